@@ -1,0 +1,1 @@
+"""ROBOTS, the CP/M game, its relatives and the CRT layer that they run on."""

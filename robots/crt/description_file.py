@@ -1,0 +1,174 @@
+"""Descriptions as commented TOML files."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from .description import KEYS, MAX_STRING, OUTPUT, Description
+from .errors import CrtError, printable, suggest
+from .escapes import escape, unescape
+from .textfile import read_toml
+
+FORMAT = 1
+
+_HEADING = ("name", "title", "maker", "aliases", "notes")
+SCREEN = {
+    "rows": "lines on the screen",
+    "columns": "characters in a line",
+    "lower_case": "false shows everything in capitals",
+    "auto_wrap": "the cursor goes on to the next row after the last column",
+    "delayed_wrap": "but only when another character comes, as on a VT100",
+    "clear_homes": "clear leaves the cursor at the top left",
+    "attribute_cells": "cells that an attribute change takes; above 0, none is used",
+    "move_in_attributes": "the cursor may move while an attribute is on",
+    "emulator": "a program in a window, not a terminal on a line",
+    "unprintable": "characters that must never be printed",
+    "fill": "the character that fills a delay",
+}
+_TABLES = {"screen": SCREEN, "output": OUTPUT, "delays": OUTPUT, "keys": KEYS}
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def load(path: str | Path) -> Description:
+    """The description in a file. A fault in it raises CrtError, naming the line or key."""
+    data = read_toml(Path(path))
+    try:
+        return _from_data(data)
+    except CrtError as error:
+        raise CrtError(f"{path}: {error}") from None
+
+
+def _from_data(data: dict[str, Any]) -> Description:
+    version = next((value for key, value in data.items() if key.lower() == "format"), None)
+    if version is None:
+        raise CrtError(f"format is missing: a description starts with format = {FORMAT}")
+    if _convert("format", version, int) != FORMAT:
+        raise CrtError(f"format {version} is not format {FORMAT}; a newer file needs an upgrade")
+    top = dict(_entries("", data, ["format", *_HEADING, *_TABLES]))
+    if "name" not in top:
+        raise CrtError("name is missing: add one, such as name = 'myterm'")
+    fields: dict[str, Any] = {
+        key: _convert(key, top[key], str) for key in _HEADING if key in top and key != "aliases"
+    }
+    fields["aliases"] = tuple(_convert("aliases", a, str) for a in _listed(top.get("aliases", [])))
+    tables = {
+        table: dict(_entries(f"{table}.", top.get(table, {}), list(known)))
+        for table, known in _TABLES.items()
+    }
+    for key, value in tables["screen"].items():
+        fields[key] = _convert(f"screen.{key}", value, type(getattr(Description, key)))
+    return Description(
+        **fields,
+        output={
+            key: _convert(f"output.{key}", value, bytes)
+            for key, value in tables["output"].items()
+            if value != ""
+        },
+        delays={k: _convert(f"delays.{k}", v, float) for k, v in tables["delays"].items()},
+        keys={
+            key: tuple(_convert(f"keys.{key}", each, bytes) for each in _listed(value))
+            for key, value in tables["keys"].items()
+        },
+    )
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _entries(prefix: str, table: Any, known: list[str]) -> Iterator[tuple[str, Any]]:
+    """A table's entries under their proper keys. An unknown or repeated key is an error."""
+    if not isinstance(table, dict):
+        raise CrtError(f"{prefix[:-1]} must be a table, headed [{prefix[:-1]}]")
+    seen = set()
+    for written, value in table.items():
+        key = re.sub(r"[-\s]", "_", written.strip().lower()).replace("color", "colour")
+        if key not in known:
+            raise CrtError(f"unknown key {prefix}{written[:40]}.{_cure(key, known)}")
+        if key in seen:
+            raise CrtError(f"{prefix}{key} is given twice; remove one")
+        seen.add(key)
+        yield key, value
+
+
+def _cure(key: str, known: list[str]) -> str:
+    ours = {cap: name for name, (cap, _, _) in OUTPUT.items()} | {c: n for n, c in KEYS.items()}
+    if key and ours.get(key) in known:
+        return f" That is terminfo's name; here it is {ours[key]}."
+    for table, keys in _TABLES.items():
+        if key in keys:
+            return f" It belongs under [{table}]."
+    return suggest(key, known) or f" The keys are {', '.join(known)}."
+
+
+def _convert(key: str, value: Any, kind: type) -> Any:
+    text = str(value).strip().lower() if isinstance(value, str | int | float) else ""
+    if kind is bool:
+        if text not in _TRUTH:
+            raise CrtError(f"{key}: must be true or false")
+        return _TRUTH[text]
+    if kind is int:
+        if not re.fullmatch(r"-?[0-9]{1,18}(\.0*)?", text):
+            raise CrtError(f"{key}: must be a whole number")
+        return int(text.partition(".")[0])
+    if kind is float:
+        if not re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]*)?(e-[0-9]+)?", text):
+            raise CrtError(f"{key}: must be a number of milliseconds, such as 2 or 0.5")
+        return float(text)
+    if not isinstance(value, str):
+        raise CrtError(f"{key}: must be text in single quotes")
+    if len(value) > MAX_STRING * 4:
+        raise CrtError(
+            f"{key}: is over the limit of {MAX_STRING * (4 if kind is str else 1)} bytes"
+        )
+    if kind is str:
+        return printable(" ".join(value.split()))
+    try:
+        return unescape(value)
+    except CrtError as error:
+        raise CrtError(f"{key}: {error}") from None
+
+
+def dumps(description: Description) -> str:
+    """The text of a file from which `load` gives this description."""
+    lines = [
+        "# A terminal description for cpm-robots. Strings are in terminfo's notation: \\E is",
+        "# escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE",
+        f"format = {FORMAT}",
+    ]
+    heading = {key: getattr(description, key) for key in _HEADING}
+    lines += [f"{key} = {_toml(value)}" for key, value in heading.items() if value]
+    screen = {key: getattr(description, key) for key in SCREEN}
+    lines += _table("[screen]", screen, SCREEN)
+    lines += _table("[output]", description.output, {k: v[2] for k, v in OUTPUT.items()})
+    lines += _table("[delays]  # in milliseconds", description.delays, dict.fromkeys(OUTPUT, ""))
+    lines += _table("[keys]  # what each key sends", description.keys, dict.fromkeys(KEYS, ""))
+    return "\n".join(lines) + "\n"
+
+
+def _table(header: str, values: Mapping[str, Any], comments: Mapping[str, str]) -> list[str]:
+    lines = []
+    for key, comment in comments.items():
+        if key in values:
+            entry = f"{key} = {_toml(values[key])}"
+            lines.append(f"{entry:30}  # {comment}" if comment else entry)
+    return ["", header, *lines] if lines else []
+
+
+def _toml(value: Any) -> str:
+    # Written here because TOML libraries emit neither comments nor single-quoted strings.
+    if isinstance(value, tuple):
+        items = [_toml(item) for item in value]
+        rows = [", ".join(items[at : at + 8]) for at in range(0, len(items), 8)]
+        return "[" + ",\n    ".join(rows) + "]"
+    if isinstance(value, bytes):
+        text = escape(value)
+        if "'" in text and "''" not in text:
+            return f"'''{text}'''"
+        return _toml(text.replace("'", r"\047"))
+    if isinstance(value, str):
+        if "'" not in value:
+            return f"'{value}'"
+        return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()

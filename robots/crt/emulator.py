@@ -1,0 +1,164 @@
+"""An emulator of any described terminal: it obeys the description's own strings."""
+
+from .description import OUTPUT, Description
+from .frame import COLOUR_BITS, Frame, Style
+
+_Action = tuple[str, tuple[int, ...]]
+_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_PENS = {"highlight": Style.HIGHLIGHT, "bold": Style.BOLD}
+_WITHOUT_EFFECT = ("cancel", "init", "reset", "mouse_on", "mouse_off")
+_SEVEN_BITS = bytes(code & 127 for code in range(256))
+
+
+class Emulator:
+    """Feed it bytes and look at `frame`. It wraps, scrolls and folds case as described."""
+
+    def __init__(self, description: Description) -> None:
+        self.description = description
+        self.frame = Frame(description.rows, description.columns)
+        self._actions = _action_table(description)
+        self._prefixes = {code[:n] for code in self._actions for n in range(1, len(code))}
+        self._pen: int = Style.PLAIN
+        self._about_to_wrap = False
+        self._pending = b""
+        self._matched = 0
+        self._cursor_before = self.frame.cursor
+        self._in_unknown_sequence = False
+
+    def feed(self, data: bytes) -> None:
+        for byte in data.translate(_SEVEN_BITS):
+            self._take(byte)
+
+    def _take(self, byte: int) -> None:
+        if self._in_unknown_sequence:
+            self._in_unknown_sequence = 32 <= byte < 64
+            if byte != 27:
+                return
+        code = self._pending + bytes([byte])
+        if not self._pending:
+            self._cursor_before = self.frame.cursor
+        if code in self._actions:
+            # A string may begin with another, as clear often does with home. The shorter one
+            # is obeyed at once, and its motion undone if the longer one arrives.
+            self.frame.cursor = self._cursor_before
+            self._obey(*self._actions[code])
+            self._matched = len(code)
+        elif code not in self._prefixes:
+            if byte not in (0, 127):
+                self._reject(code)
+            return
+        self._pending = code if code in self._prefixes else b""
+        if not self._pending:
+            self._matched = 0
+
+    def _reject(self, code: bytes) -> None:
+        matched, self._matched, self._pending = self._matched, 0, b""
+        if matched:
+            self.feed(code[matched:])
+        elif len(code) == 1:
+            if code >= b" ":
+                self._print(code[0])
+        elif code[0] >= 32 and code[0] not in self.description.unprintable:
+            self._print(code[0])
+            self.feed(code[1:])
+        elif self.description.ansi:
+            # The start of a long known string may hold whole sequences; go on from the last.
+            last = code.rfind(b"\x1b")
+            if last > 0:
+                self.feed(code[last:])
+            else:
+                self._in_unknown_sequence = code[1] == 91 and (
+                    len(code) == 2 or 32 <= code[-1] < 64
+                )
+                self._in_unknown_sequence |= len(code) == 2 and 32 <= code[1] < 48
+
+    def _obey(self, name: str, values: tuple[int, ...]) -> None:
+        frame = self.frame
+        row, column = frame.cursor
+        if name in _WITHOUT_EFFECT:
+            return
+        if name in (*_PENS, "colour", "plain"):
+            self._change_pen(name, values)
+            return
+        self._about_to_wrap = False
+        if name == "address":
+            row, column = values
+        elif name == "home":
+            row = column = 0
+        elif name == "carriage_return":
+            column = 0
+        elif name == "to_row":
+            row = values[0]
+        elif name == "to_column":
+            column = values[0]
+        elif name == "line_feed":
+            row = self._next_row(row)
+        elif name == "erase_line":
+            frame.put(row, column, " " * frame.columns)
+        elif name == "clear":
+            frame.chars[:], frame.styles[:] = b" " * len(frame.chars), bytes(len(frame.chars))
+            if self.description.clear_homes:
+                row = column = 0
+        else:
+            down, across = _STEPS[name.removesuffix("_by")]
+            count = values[0] if values else 1
+            row, column = row + down * count, column + across * count
+        frame.cursor = max(0, min(row, frame.rows - 1)), max(0, min(column, frame.columns - 1))
+
+    def _change_pen(self, name: str, values: tuple[int, ...]) -> None:
+        for _ in range(self.description.attribute_cells):
+            self._print(32)
+        if name == "colour":
+            self._pen = self._pen & ~COLOUR_BITS | values[0]
+        else:
+            self._pen = self._pen | _PENS[name] if name in _PENS else Style.PLAIN
+
+    def _next_row(self, row: int) -> int:
+        frame = self.frame
+        if row + 1 < frame.rows:
+            return row + 1
+        frame.chars[:] = frame.chars[frame.columns :] + b" " * frame.columns
+        frame.styles[:] = frame.styles[frame.columns :] + bytes(frame.columns)
+        return row
+
+    def _print(self, byte: int) -> None:
+        frame, description = self.frame, self.description
+        if byte >= 96 and not description.lower_case:
+            byte -= 32
+        if self._about_to_wrap:
+            frame.cursor, self._about_to_wrap = (self._next_row(frame.cursor[0]), 0), False
+        row, column = frame.cursor
+        frame.put(row, column, chr(byte), self._pen)
+        if column + 1 < frame.columns:
+            frame.cursor = row, column + 1
+        elif description.auto_wrap and description.delayed_wrap:
+            self._about_to_wrap = True
+        elif description.auto_wrap:
+            frame.cursor = self._next_row(row), 0
+
+
+def _action_table(description: Description) -> dict[bytes, _Action]:
+    """Every string that the description can produce. Later entries win a clash."""
+    rows, columns = description.rows, description.columns
+    table: dict[bytes, _Action] = {b"\r": ("carriage_return", ()), b"\n": ("line_feed", ())}
+    table[b"\b"] = "left", ()
+    if description.ansi:
+        # ECMA-48 gives these to every such terminal, whichever forms its description uses.
+        table |= {
+            b"\x1b[" + bytes([65 + n]): (name, ())
+            for n, name in enumerate(("up", "down", "right", "left"))
+        }
+    for name in (*_WITHOUT_EFFECT, *(name for name in OUTPUT if name not in _WITHOUT_EFFECT)):
+        if name not in description.output:
+            continue
+        choices: list[tuple[int, ...]] = [()]
+        if name == "address":
+            choices = [(row, column) for row in range(rows) for column in range(columns)]
+        elif OUTPUT[name][1]:
+            choices = [(n,) for n in range(8 if name == "colour" else max(rows, columns))]
+        template = description.template(name)
+        for values in choices:
+            code = template.expand(*values).translate(_SEVEN_BITS)
+            if (name, code) != ("down", b"\n"):
+                table[code] = name, values
+    return table

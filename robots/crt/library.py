@@ -1,0 +1,91 @@
+"""Finding a description by name: in given folders, bundled, or in the system's terminfo."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from .description import NAME, Description
+from .description_file import load
+from .errors import CrtError, suggest
+
+
+def bundled_folder() -> Path:
+    spec = find_spec("termcaps")
+    if spec is None or spec.origin is None:
+        raise CrtError("the bundled terminals are missing; install cpm-robots again")
+    return Path(spec.origin).parent
+
+
+def squeeze(name: str) -> str:
+    """A name without case, spaces or dashes, so that `ADM 3A` is `adm3a`."""
+    return re.sub(r"[^a-z0-9+]", "", name.lower())
+
+
+def files(folders: Sequence[Path] = ()) -> Iterator[Path]:
+    """Every description file, those in `folders` before the bundled ones."""
+    for folder in (*folders, bundled_folder()):
+        yield from sorted(folder.glob("*.toml"))
+
+
+def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
+    """The file of the terminal with this name, alias or title."""
+    wanted = squeeze(name)
+    paths = list(files(folders)) if wanted else []
+    for path in paths:
+        if squeeze(path.stem) == wanted:
+            return path
+    for path in paths:
+        # Parsing every file would slow start-up, so parse only those that mention the name.
+        try:
+            if wanted in squeeze(path.read_text("latin-1")):
+                found = load(path)
+                if wanted in map(squeeze, (found.name, found.title, *found.aliases)):
+                    return find_file(path.stem, folders)
+        except (OSError, CrtError):
+            continue  # A broken file is reported when it is asked for by its own name.
+    return None
+
+
+def looks_like_file(name: str) -> bool:
+    return os.sep in name or name.lower().endswith(".toml")
+
+
+def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:
+    """The description of this name, from a file or else from terminfo."""
+    if path := find_file(name, folders):
+        return load(path)
+    from .terminfo import system_entry
+
+    for spelling in dict.fromkeys((name, name.lower(), squeeze(name))):
+        if found := system_entry(spelling):
+            return found
+    return None
+
+
+def find(name: str, folders: Sequence[Path] = ()) -> Description:
+    """The description that a name or a path stands for. Raises CrtError if there is none."""
+    if looks_like_file(name) and (os.path.exists(name) or not find_file(name, folders)):
+        return load(name)
+    if os.path.isfile(name) and not find_file(name, folders):
+        return load(name)
+    try:
+        found = lookup(name, folders)
+    except CrtError as error:
+        from .terminfo import MissingToolError
+
+        if isinstance(error, MissingToolError):
+            raise CrtError(f"{unknown(name, folders)}\n{error}") from None
+        raise
+    if found is None:
+        raise CrtError(
+            f"{unknown(name, folders)}\nSee 'cpm-robots-config list', install ncurses-term "
+            "for more, or describe it with 'cpm-robots-config'."
+        )
+    return found
+
+
+def unknown(name: str, folders: Sequence[Path] = ()) -> str:
+    shown = name if NAME.fullmatch(name) else repr(name[:64])
+    return f"unknown terminal {shown}.{suggest(name, [path.stem for path in files(folders)])}"

@@ -1,0 +1,151 @@
+"""Terminfo's % parameter language and its $<..> delays, compiled once per string."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from .errors import CrtError
+
+MAX_DELAY_MS = 5000
+MAX_FIELD_WIDTH = 99
+
+DELAY = re.compile(rb"\$<(\d+\.?\d*|\.\d+)([*/]{0,2})>")
+_TOKEN = re.compile(
+    rb"""%(?: p(?P<param>[1-9]) | P(?P<store>[a-zA-Z]) | g(?P<load>[a-zA-Z])
+          | '(?P<char>.)' | \{(?P<number>\d{1,9})\}
+          | (?P<format>(?::[-\#\ ]*|[\#\ ]*)\d{0,9}(?:\.\d{1,9})?[doxX])
+          | (?P<simple>[-+*/m&|^=<>AO!~ic%?te;]) )""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def _divide(a: int, b: int) -> int:
+    return int(a / b) if b else 0
+
+
+_BINARY: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": _divide,
+    "m": lambda a, b: a - b * _divide(a, b) if b else 0,
+    "&": operator.and_, "|": operator.or_, "^": operator.xor,
+    "=": operator.eq, "<": operator.lt, ">": operator.gt,
+    "A": lambda a, b: bool(a and b), "O": lambda a, b: bool(a or b),
+}  # fmt: skip
+
+
+def _no_fill(milliseconds: float) -> bytes:
+    return b""
+
+
+class Template:
+    """A capability string, ready to be expanded.
+
+    As in terminfo, % is an ordinary character in a string that takes no parameters.
+    """
+
+    def __init__(self, source: bytes, parameters: int = 0) -> None:
+        self._code: list[tuple[str, Any]] = []
+        self._parameters = parameters
+        at = 0
+        while at < len(source):
+            if delay := DELAY.match(source, at):
+                if float(delay[1]) > MAX_DELAY_MS:
+                    raise CrtError(f"a delay is over the limit of {MAX_DELAY_MS} ms")
+                self._code.append(("delay", float(delay[1])))
+                at = delay.end()
+            elif parameters and source[at] == 37:
+                at = self._compile_token(source, at)
+            else:
+                self._add_text(source[at : at + 1])
+                at += 1
+        # Strings that came from termcap name no parameter: they find them on the stack.
+        self._stacked = all(op != "param" for op, _ in self._code)
+        self._link_jumps()
+
+    def _add_text(self, text: bytes) -> None:
+        if self._code and self._code[-1][0] == "text":
+            text = self._code.pop()[1] + text
+        self._code.append(("text", text))
+
+    def _compile_token(self, source: bytes, at: int) -> int:
+        token = _TOKEN.match(source, at)
+        if not token or not token.lastgroup:
+            found = source[at : at + 3].decode("latin-1")
+            raise CrtError(f"{found!r} is no % operation on numbers; a percent sign is %%")
+        kind, text = token.lastgroup, token[token.lastgroup].decode("latin-1")
+        if text == "%" and kind == "simple":
+            self._add_text(b"%")
+        elif kind == "simple":
+            self._code.append((text, None))
+        elif kind == "param":
+            self._code.append((kind, int(text) - 1))
+        elif kind in ("char", "number"):
+            self._code.append(("push", ord(text) if kind == "char" else int(text)))
+        elif kind == "format":
+            if any(int(width) > MAX_FIELD_WIDTH for width in re.findall(r"\d+", text)):
+                raise CrtError(f"%{text} is wider than the limit of {MAX_FIELD_WIDTH}")
+            self._code.append((kind, b"%" + text.lstrip(":").encode()))
+        else:
+            self._code.append((kind, text))
+        return token.end()
+
+    def _link_jumps(self) -> None:
+        """Give each %t and %e the place that it skips to. A missing %; is the end."""
+        for start, (op, _) in enumerate(self._code):
+            if op not in ("t", "e"):
+                continue
+            depth, end = 0, start + 1
+            while end < len(self._code):
+                other = self._code[end][0]
+                if depth == 0 and (other == ";" or (op, other) == ("t", "e")):
+                    break
+                depth += (other == "?") - (other == ";")
+                end += 1
+            self._code[start] = (op, end + 1)
+
+    def expand(self, *values: int, fill: Callable[[float], bytes] = _no_fill) -> bytes:
+        """The bytes for these parameters. `fill` turns each delay into fill characters."""
+        params = [*values, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+        stack = params[: self._parameters][::-1] if self._stacked else []
+        variables: dict[str, int] = {}
+        incremented = False
+        out = b""
+        code, at = self._code, 0
+        while at < len(code):
+            op, arg = code[at]
+            at += 1
+            if op == "text":
+                out += arg
+            elif op == "param":
+                stack.append(params[arg])
+            elif op == "push":
+                stack.append(arg)
+            elif op == "load":
+                stack.append(variables.get(arg, 0))
+            elif op == "delay":
+                out += fill(arg)
+            elif op == "e":
+                at = arg
+            elif op == "i" and not incremented:
+                incremented = True
+                params[0] += 1
+                params[1] += 1
+                if self._stacked:
+                    stack[:2] = params[: min(2, len(stack))]
+            elif op not in "i?;":
+                top = stack.pop() if stack else 0
+                if op == "format":
+                    out += arg % (top if arg.endswith(b"d") else top & 0xFFFFFFFF)
+                elif op == "c":
+                    # Like ncurses, send 0 with the top bit set: a true NUL passes for fill.
+                    out += bytes([top & 255 or 128])
+                elif op == "t":
+                    at = at if top else arg
+                elif op == "store":
+                    variables[arg] = top
+                elif op in "!~":
+                    stack.append(int(not top) if op == "!" else ~top)
+                else:
+                    result = _BINARY[op](stack.pop() if stack else 0, top)
+                    stack.append((result + 2**31) % 2**32 - 2**31)
+        return out

@@ -1,0 +1,31 @@
+"""Turning the signals that end a program into exceptions, so that cleanup runs."""
+
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
+from types import FrameType
+
+_FATAL = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+
+
+@contextlib.contextmanager
+def orderly_exit() -> Iterator[None]:
+    """Within this, SIGINT raises KeyboardInterrupt and the others SystemExit, once only."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    leaving = False
+
+    def leave(number: int, _: FrameType | None) -> None:
+        nonlocal leaving
+        if not leaving:  # A second signal must not cut the cleanup short.
+            leaving = True
+            raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    with contextlib.ExitStack() as handlers:
+        for number in _FATAL:
+            # nohup asks that a hang-up be ignored.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                handlers.callback(signal.signal, number, signal.signal(number, leave))
+        yield

@@ -1,0 +1,1 @@
+"""The bundled terminal descriptions, one TOML file each."""
