@@ -1,0 +1,70 @@
+"""The chase bot. It is given the physics and what a player can see, never the seed."""
+
+import time
+from typing import NamedTuple
+
+from ..games.chase import State
+from ..games.physics import Physics, Position
+from .beam import Line, search
+
+HINT_SECONDS = 0.13
+_WIDTHS = (8, 30, 100)
+
+
+class Advice(NamedTuple):
+    move: str
+    wins: bool
+
+
+class Chaser:
+    """Advises one move at a time, and remembers the line that it is following."""
+
+    def __init__(self, physics: Physics) -> None:
+        self._physics = physics
+        self._line: dict[Position, Advice] = {}
+
+    def advise(self, state: State, seconds: float | None = None) -> Advice:
+        """A good move. With no limit of `seconds`, the same state gives the same advice."""
+        if state.waiting:
+            return Advice("wait", wins=self._physics.wait_out(state.position))
+        if state.position not in self._line:
+            self._think(state, seconds)
+        return self._line.get(state.position) or Advice(self._escape(state), wins=False)
+
+    def _think(self, state: State, seconds: float | None) -> None:
+        physics, variant = self._physics, self._physics.variant
+        deadline = None if seconds is None else time.monotonic() + seconds
+        line = Line([], wins=False)
+        # A narrow search is quick and often enough; a wide one finds more to wait for.
+        for width in _WIDTHS[-1:] if variant.wait_bonus and not deadline else _WIDTHS:
+            found = search(physics, state.position, width, deadline)
+            late = deadline is not None and time.monotonic() > deadline
+            if found.wins or not late or not line.moves:
+                line = found
+            if found.wins or late:
+                break
+        if variant.relocation and state.fresh and not line.wins:
+            return
+        self._line = {}
+        position: Position | None = state.position
+        for move in line.moves:
+            if position:
+                self._line[position] = Advice(move, line.wins)
+                position = None if move == "wait" else physics.turn(position, move)
+
+    def _escape(self, state: State) -> str:
+        physics, position = self._physics, state.position
+        if physics.variant.relocation and state.fresh:
+            return "relocate"
+        adjacent = position.slow & physics.field.near(position.player)
+        # The screwdriver leaves no heap, and a lone robot needs one to run into.
+        strands_one = (position.slow ^ adjacent).bit_count() == 1 and not position.obstacles
+        if state.sonic_charges and adjacent and not strands_one:
+            return "sonic"
+        if state.fast_teleports:
+            return "fast"
+        if state.safe_teleports and physics.safe_cells(position):
+            return "safe"
+        if physics.variant.teleport:
+            return "teleport"
+        return next((way for way in physics.directions if physics.turn(position, way)), "stay")

@@ -1,0 +1,72 @@
+"""What every game has in common."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+State = TypeVar("State")
+Item = TypeVar("Item")
+
+
+class Refused(Exception):  # noqa: N818
+    """A move that the rules do not allow. It costs nothing; the message tells the player why."""
+
+
+class SetupError(Exception):
+    """A game, an option or a board that cannot be played."""
+
+
+class Setup(NamedTuple):
+    """All that a game depends on, besides its moves."""
+
+    game: str
+    seed: int
+    rows: int
+    columns: int
+    options: Mapping[str, Any]
+
+
+class Rules(Protocol[State]):
+    """A game. States are immutable; a move is a short line of text."""
+
+    # Raised whenever the same setup and moves would give another game.
+    version: int
+
+    def start(self) -> State: ...
+
+    def apply(self, state: State, move: str) -> State:
+        """The state after a move. Raises Refused."""
+
+    def is_over(self, state: State) -> bool: ...
+
+    def score(self, state: State) -> int | None:
+        """The entry for the score table; None in a game between players."""
+
+    def fingerprint(self, state: State) -> bytes:
+        """Bytes that differ between states, on every machine and release alike."""
+
+
+class Dice:
+    """The `draw`th random stream of a seed.
+
+    It uses only `Random.random()`, the one method whose sequence Python promises to keep.
+    """
+
+    def __init__(self, seed: int, draw: int | str) -> None:
+        self._random = Random(f"{seed}/{draw}").random
+
+    def fraction(self) -> float:
+        return self._random()
+
+    def below(self, limit: int) -> int:
+        return int(self._random() * limit)
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
+    def sample(self, items: Sequence[Item], count: int) -> list[Item]:
+        pool = list(items)
+        for index in range(count):
+            other = index + self.below(len(pool) - index)
+            pool[index], pool[other] = pool[other], pool[index]
+        return pool[:count]

@@ -1,0 +1,249 @@
+"""The one engine of the chase games."""
+
+from typing import Literal, NamedTuple
+
+from .base import Dice, Refused, Setup, SetupError
+from .field import DIRECTIONS, Field, gather, members
+from .physics import Physics, Position
+from .variants import VARIANTS, Supply
+
+KILL_POINTS = 10
+MOST_SAFE_TELEPORTS = 10
+MOST_LEVEL = 999
+_SIDES = range(5, 1001)
+
+
+class State(NamedTuple):
+    position: Position
+    level: int
+    phase: Literal["playing", "cleared", "won", "dead"] = "playing"
+    score: int = 0
+    fresh: bool = True  # no move has been made on this level
+    waiting: bool = False  # the player has chosen to wait to the end
+    wait_kills: int = 0
+    fast_teleports: int = 0
+    sonic_charges: int = 0
+    safe_teleports: int = 0
+    draws: int = 0  # how many random streams have been used
+
+
+class Chase:
+    """Moves are the names in DIRECTIONS and those in `_actions`; "next" follows a cleared level."""
+
+    version = 1
+
+    def __init__(self, setup: Setup) -> None:
+        variant = VARIANTS[setup.game]
+        if setup.options.get("growth") == "linear":
+            variant = variant._replace(multiplies=False)
+        self._first_level = setup.options.get("level", 1)
+        if setup.rows not in _SIDES or setup.columns not in _SIDES:
+            raise SetupError(f"a field of {setup.rows}x{setup.columns} cannot be played")
+        if self._first_level not in range(1, MOST_LEVEL + 1):
+            raise SetupError(f"the level must be from 1 to {MOST_LEVEL}")
+        self.variant = variant
+        self.field = Field(setup.rows, setup.columns)
+        self.physics = Physics(variant, self.field)
+        self._seed = setup.seed
+        self._careful = bool(setup.options.get("safe"))
+        offered = (
+            ("relocate", self._relocate, variant.relocation),
+            ("redeal", self._redeal, variant.relocation),
+            ("teleport", self._teleport, variant.teleport),
+            ("fast", self._fast_teleport, variant.fast_teleports),
+            ("sonic", self._sonic, variant.sonic_charges),
+            ("safe", self._safe_teleport, variant.safe_teleports),
+            ("wait", self._wait, not variant.real_time),
+            ("tick", self._robots_turn, variant.real_time),
+        )
+        self._actions = {name: action for name, action, allowed in offered if allowed}
+
+    def offers(self, move: str) -> bool:
+        return move in self._actions or move in self.physics.directions
+
+    def start(self) -> State:
+        variant = self.variant
+        return self._deal(
+            State(
+                Position(0, 0, 0, 0),
+                self._first_level,
+                fast_teleports=_or_none(variant.fast_teleports).at_start,
+                sonic_charges=_or_none(variant.sonic_charges).at_start,
+                safe_teleports=_or_none(variant.safe_teleports).at_start,
+            )
+        )
+
+    def apply(self, state: State, move: str) -> State:
+        if state.phase == "cleared" and move == "next":
+            return self._next_level(state)
+        if state.phase != "playing" or (state.waiting and move != "wait"):
+            raise Refused("Not now")
+        if not self.offers(move):
+            raise Refused("No diagonals here" if move in DIRECTIONS else "Not in this game")
+        after = self._actions[move](state) if move in self._actions else self._step(state, move)
+        if after.phase == "dead" and move in DIRECTIONS:
+            if self.variant.always_safe or (self._careful and self._can_survive(state)):
+                raise Refused("That would be fatal")
+        return after
+
+    def is_over(self, state: State) -> bool:
+        return state.phase in ("dead", "won")
+
+    def score(self, state: State) -> int:
+        return state.score
+
+    def fingerprint(self, state: State) -> bytes:
+        player, *sets = state.position
+        pieces = [cells.to_bytes((cells.bit_length() + 7) // 8) for cells in sets]
+        return b"/".join([*pieces, " ".join(map(str, (player, *state[1:]))).encode()])
+
+    def is_trapped(self, state: State) -> bool:
+        """Whether every step, and standing still, is blocked or fatal."""
+        return not any(self.physics.turn(state.position, way) for way in self.physics.directions)
+
+    def _can_survive(self, state: State) -> bool:
+        return self.variant.real_time or not self.is_trapped(state)
+
+    def population(self, level: int) -> tuple[int, int, int]:
+        """How many slow robots, fast robots and mines a level has."""
+        variant = self.variant
+        slow = variant.per_level**level if variant.multiplies else variant.per_level * level
+        slow += variant.base
+        fast = variant.fast_per_level * level
+        room = self.field.rows * self.field.columns // 3 // (1 + variant.mines_per_robot)
+        room = min(room, variant.most_robots or room)
+        if slow + fast > room:
+            fast = fast * room // (slow + fast)
+            slow = room - fast
+        return slow, fast, slow * variant.mines_per_robot
+
+    def _deal(self, state: State) -> State:
+        field, dice = self.field, Dice(self._seed, state.draws)
+        slow, fast, mines = self.population(state.level)
+        cells = list(members(field.everywhere))
+        player = field.cell(field.rows // 2, field.columns // 2)
+        if self.variant.random_start:
+            player = dice.pick(cells)
+        cells.remove(player)
+        chosen = dice.sample(cells, slow + fast + mines)
+        groups = chosen[:slow], chosen[slow : slow + fast], chosen[slow + fast :]
+        return state._replace(
+            position=Position(player, *map(gather, groups)),
+            phase="playing",
+            fresh=True,
+            draws=state.draws + 1,
+        )
+
+    def _next_level(self, state: State) -> State:
+        variant = self.variant
+        safe = state.safe_teleports + _or_none(variant.safe_teleports).per_level
+        return self._deal(
+            state._replace(
+                level=state.level + 1,
+                fast_teleports=state.fast_teleports + _or_none(variant.fast_teleports).per_level,
+                sonic_charges=state.sonic_charges + _or_none(variant.sonic_charges).per_level,
+                safe_teleports=min(safe, MOST_SAFE_TELEPORTS),
+            )
+        )
+
+    def _step(self, state: State, direction: str) -> State:
+        moved = self.physics.walk(state.position, direction)
+        if moved is None:
+            at_wall = self.field.neighbour(state.position.player, direction) is None
+            raise Refused("The wall is in the way" if at_wall else "A heap is in the way")
+        crushed = state.position.weight - moved.weight if self.variant.pushing else 0
+        state = state._replace(
+            position=moved, fresh=False, score=state.score + 2 * KILL_POINTS * crushed
+        )
+        if self.physics.is_struck(moved):
+            return state._replace(phase="dead")
+        return state if self.variant.real_time else self._robots_turn(state)
+
+    def _robots_turn(self, state: State) -> State:
+        before = state.position
+        slow, fast, obstacles, caught = self.physics.chase(*before)
+        after = Position(before.player, slow, fast, obstacles)
+        killed = before.weight - after.weight - caught
+        if self.variant.real_time:  # Merged robots are fewer, but not dead.
+            killed = (self.field.step(before.slow, before.player)[0] & obstacles).bit_count()
+        state = state._replace(
+            position=after,
+            fresh=False,
+            score=state.score + KILL_POINTS * killed,
+            wait_kills=state.wait_kills + killed * state.waiting,
+        )
+        return state._replace(phase="dead", waiting=False) if caught else self._if_cleared(state)
+
+    def _if_cleared(self, state: State) -> State:
+        if state.position.slow or state.position.fast:
+            return state
+        variant, kills = self.variant, state.wait_kills
+        earned = kills // variant.wait_kills_for_one if variant.wait_kills_for_one else 0
+        return state._replace(
+            phase="won" if variant.real_time else "cleared",
+            waiting=False,
+            wait_kills=0,
+            score=state.score + kills * variant.wait_bonus,
+            safe_teleports=min(state.safe_teleports + earned, MOST_SAFE_TELEPORTS),
+        )
+
+    def _wait(self, state: State) -> State:
+        careful = self._careful and not state.waiting
+        if careful and not self.physics.wait_out(state.position) and self._can_survive(state):
+            raise Refused("That would be fatal")
+        return self._robots_turn(state._replace(waiting=True))
+
+    def _jump(self, state: State, cells: int) -> State:
+        """Put the player on one of `cells`, at random."""
+        if not cells:
+            raise Refused("There is no safe place")
+        # Bisect for the chosen bit: listing a large field's cells would be slow.
+        rank = Dice(self._seed, state.draws).below(cells.bit_count())
+        low, high = 0, cells.bit_length()
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if (cells >> middle).bit_count() > rank else (low, middle)
+        return state._replace(position=state.position._replace(player=low), draws=state.draws + 1)
+
+    def _relocate(self, state: State) -> State:
+        if not state.fresh:
+            raise Refused("Only before the first move")
+        return self._jump(state, self.physics.empty_cells(state.position))
+
+    def _redeal(self, state: State) -> State:
+        if not state.fresh:
+            raise Refused("Only before the first move")
+        return self._deal(state)
+
+    def _teleport(self, state: State) -> State:
+        return self._robots_turn(self._jump(state, self.physics.empty_cells(state.position)))
+
+    def _fast_teleport(self, state: State) -> State:
+        if not state.fast_teleports:
+            raise Refused("No fast teleports left")
+        state = state._replace(fast_teleports=state.fast_teleports - 1, fresh=False)
+        return self._jump(state, self.physics.empty_cells(state.position))
+
+    def _safe_teleport(self, state: State) -> State:
+        if not state.safe_teleports:
+            raise Refused("No safe teleports left")
+        state = state._replace(safe_teleports=state.safe_teleports - 1)
+        return self._robots_turn(self._jump(state, self.physics.safe_cells(state.position)))
+
+    def _sonic(self, state: State) -> State:
+        if not state.sonic_charges:
+            raise Refused("No sonic charges left")
+        position = state.position
+        hit = position.slow & self.field.near(position.player)
+        return self._if_cleared(
+            state._replace(
+                position=position._replace(slow=position.slow ^ hit),
+                score=state.score + KILL_POINTS * hit.bit_count(),
+                sonic_charges=state.sonic_charges - 1,
+                fresh=False,
+            )
+        )
+
+
+def _or_none(supply: Supply | None) -> Supply:
+    return supply or Supply(0, 0)

@@ -1,0 +1,207 @@
+"""Micro Robots, by Andreas Kuhnekath."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Literal, NamedTuple
+
+from . import micro_board, table
+from .base import Dice, Refused, Setup, SetupError
+from .micro_board import CELLS, TILES, Board, links, routes_from, shortest_route
+
+WINNING_CHIPS = 5
+STOCK = 25
+DEMONSTRATION_SECONDS = 30
+ANNOUNCE_SECONDS = 10
+LONGEST_CLAIM = 30
+
+
+class State(NamedTuple):
+    phase: Literal["lay", "think", "announce", "show", "result", "over"]
+    chips: tuple[int, ...]
+    side: str = "A"
+    tiles: tuple[tuple[int, int], ...] = ()
+    board: Board = ()
+    round: int = 0
+    start: str = ""
+    target: str = ""
+    via: str = ""
+    rerolled: str = ""  # a target that the dice gave but that could not be reached
+    seat: int = 0
+    claim: int = 0
+    route: tuple[str, ...] = ()
+    seconds: int = 0  # spent in this phase
+    verdict: Literal["", "right", "wrong", "late", "passed"] = ""
+    paid: int | None = None  # who was given the penalty chip
+    points: int = 0
+
+
+class Micro:
+    """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass, next."""
+
+    version = 1
+
+    def __init__(self, setup: Setup) -> None:
+        options = setup.options
+        self.seats = table.seats_from(options)
+        self.solo = bool(options.get("solo"))
+        self.goal = int(options.get("chips", table.PUZZLES if self.solo else WINNING_CHIPS))
+        self._timer = int(options.get("timer", DEMONSTRATION_SECONDS))
+        self._least = int(options.get("least", 1))
+        self._expert = bool(options.get("expert"))
+        self._seed = setup.seed
+        self._tasks = cache(self._find_tasks)
+        self._own_board = micro_board.parse_board(options["board"]) if "board" in options else ()
+        if self._own_board and not self._tasks(self._own_board):
+            raise SetupError("no route can be set on this board; check its cells")
+        self._moves: dict[tuple[str, str], Callable[[State, str], State]] = {
+            ("lay", "side"): self._choose_side,
+            ("lay", "lay"): self._lay,
+            ("lay", "shuffle"): self._shuffle,
+            ("think", "buzz"): self._buzz,
+            ("think", "tick"): self._tick,
+            ("think", "pass"): lambda state, _: state._replace(phase="result", verdict="passed"),
+            ("announce", "claim"): self._claim,
+            ("announce", "tick"): self._tick,
+            ("show", "go"): self._go,
+            ("show", "back"): self._back,
+            ("show", "tick"): self._tick,
+            ("show", "pass"): lambda state, _: self._fail(state, "wrong"),
+            ("result", "next"): self._next,
+        }
+
+    def start(self) -> State:
+        state = State("lay", (0,) * len(self.seats), board=self._own_board)
+        return self._roll(state) if self._own_board else state
+
+    def apply(self, state: State, move: str) -> State:
+        verb, _, argument = move.partition(" ")
+        if (state.phase, verb) not in self._moves:
+            raise Refused("Not now")
+        return self._moves[state.phase, verb](state, argument)
+
+    def is_over(self, state: State) -> bool:
+        return state.phase == "over"
+
+    def score(self, state: State) -> int | None:
+        return state.points if self.solo else None
+
+    def fingerprint(self, state: State) -> bytes:
+        return repr(tuple(state)).encode()
+
+    def seconds_left(self, state: State) -> int | None:
+        limit = {"announce": ANNOUNCE_SECONDS, "show": self._timer}.get(state.phase)
+        return None if limit is None or self.solo else limit - state.seconds
+
+    def shortest(self, state: State) -> list[str]:
+        return shortest_route(state.board, state.start, state.target, state.via) or []
+
+    def _choose_side(self, state: State, side: str) -> State:
+        if side not in TILES or state.tiles:
+            raise Refused("All four tiles show the same side")
+        return state._replace(side=side)
+
+    def _lay(self, state: State, argument: str) -> State:
+        number, _, turns = argument.partition(" ")
+        tile = table.number_in(number, range(4), "Tiles are")
+        if tile in dict(state.tiles):
+            raise Refused("That tile is laid already")
+        tiles = (*state.tiles, (tile, table.number_in(turns, range(4), "Turns are")))
+        state = state._replace(tiles=tiles)
+        if len(tiles) < 4:
+            return state
+        return self._roll(state._replace(board=micro_board.lay(state.side, tiles)))
+
+    def _shuffle(self, state: State, _: str) -> State:
+        dice = Dice(self._seed, "tiles")
+        left = [tile for tile in range(4) if tile not in dict(state.tiles)]
+        for tile in dice.sample(left, len(left)):
+            state = self._lay(state, f"{tile} {dice.below(4)}")
+        return state
+
+    def _find_tasks(self, board: Board) -> dict[tuple[str, str, str], int]:
+        """Every (start, target, via) that can be done, and its shortest length."""
+        routes = {cell: routes_from(board, cell) for cell in CELLS}
+        tasks = {}
+        for start in CELLS:
+            for via in routes[start] if self._expert else [start]:
+                for target in routes[via]:
+                    if target not in (start, via) and (via != start or not self._expert):
+                        length = len(routes[start][via]) + len(routes[via][target]) - 2
+                        tasks[start, target, via if self._expert else ""] = length
+        return tasks
+
+    def _roll(self, state: State) -> State:
+        """Roll until the task can be done. The last target is the start, if any route leaves it."""
+        dice = Dice(self._seed, state.round)
+        everything = self._tasks(state.board)
+        least = min(self._least, max(everything.values()))
+        allowed = {task for task, length in everything.items() if length >= least}
+        starts = sorted({task[0] for task in allowed})
+        start = state.target if state.target in starts else dice.pick(starts)
+        reachable, rerolled = routes_from(state.board, start), ""
+        while True:
+            target, via = dice.pick(CELLS), dice.pick(CELLS) if self._expert else ""
+            if (start, target, via) in allowed:
+                break
+            rerolled = rerolled if target in reachable else target
+        return State(
+            "show" if self.solo else "think",
+            state.chips,
+            board=state.board,
+            round=state.round + 1,
+            start=start,
+            target=target,
+            via=via,
+            rerolled=rerolled,
+            route=(start,),
+            points=state.points,
+        )
+
+    def _buzz(self, state: State, seat: str) -> State:
+        number = table.number_in(seat, range(len(self.seats)), "Seats are")
+        return state._replace(phase="announce", seat=number, seconds=0)
+
+    def _claim(self, state: State, moves: str) -> State:
+        claim = table.number_in(moves, range(1, LONGEST_CLAIM + 1), "Announce")
+        return state._replace(phase="show", claim=claim, seconds=0)
+
+    def _tick(self, state: State, _: str) -> State:
+        state = state._replace(seconds=state.seconds + 1)
+        return self._fail(state, "late") if self.seconds_left(state) == 0 else state
+
+    def _go(self, state: State, cell: str) -> State:
+        if cell not in links(state.board)[state.route[-1]]:
+            raise Refused(f"{state.route[-1]} does not lead to {cell}")
+        state = state._replace(route=(*state.route, cell))
+        moves = len(state.route) - 1
+        arrived = cell == state.target and (not state.via or state.via in state.route)
+        if self.solo and arrived:
+            points = table.puzzle_points(moves, len(self.shortest(state)) - 1)
+            return state._replace(phase="result", verdict="right", points=state.points + points)
+        if self.solo or moves < state.claim:
+            return state
+        if not arrived:
+            return self._fail(state, "wrong")
+        chips = table.give(state.chips, state.seat)
+        return state._replace(phase="result", verdict="right", chips=chips)
+
+    def _back(self, state: State, _: str) -> State:
+        if not self.solo or len(state.route) < 2:
+            raise Refused("No move can be taken back")
+        return state._replace(route=state.route[:-1])
+
+    def _fail(self, state: State, verdict: Literal["wrong", "late"]) -> State:
+        state = state._replace(phase="result", verdict="passed" if self.solo else verdict)
+        if not state.chips[state.seat]:
+            return state
+        others = (seat for seat in range(len(self.seats)) if seat != state.seat)
+        poorest = min(others, key=state.chips.__getitem__)
+        chips = table.give(table.give(state.chips, state.seat, -1), poorest)
+        return state._replace(chips=chips, paid=poorest)
+
+    def _next(self, state: State, _: str) -> State:
+        if self.solo:
+            over = state.round >= self.goal
+        else:
+            over = max(state.chips) >= self.goal or sum(state.chips) >= STOCK
+        return state._replace(phase="over") if over else self._roll(state)

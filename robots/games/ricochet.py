@@ -1,0 +1,185 @@
+"""Ricochet Robots, by Alex Randolph."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from . import table
+from .base import Dice, Refused, Setup, SetupError
+from .ricochet_board import STEPS, Move, Puzzle, Robots, place_robots, random_board
+from .ricochet_text import parse_layout
+
+BIDDING_SECONDS = 60
+HIGHEST_BID = 99
+MOST_LEAST = 10
+
+
+class State(NamedTuple):
+    phase: Literal["deal", "bid", "show", "result", "over"]
+    chips: tuple[int, ...]
+    robots: Robots  # where they stood when the round began
+    stock: tuple[int, ...]  # the targets not yet won, by their index on the board
+    target: int = 0
+    round: int = 0
+    draws: int = 0
+    rerolled: int | None = None  # a target that was drawn but is walled off
+    seconds: int = 0  # since the round began
+    closes_at: int | None = None
+    bids: tuple[tuple[int, int], ...] = ()  # (moves, seat); the one to be shown next is first
+    route: tuple[Move, ...] = ()
+    winner: int | None = None
+    par: int = 0
+    points: int = 0
+
+
+class Ricochet:
+    """Moves: bid SEAT N, tick, go ROBOT DIRECTION, back, pass, next.
+
+    A solo puzzle begins with "par N" or "redeal": the solver's verdict is a move, so that a
+    saved game does not depend on the solver.
+    """
+
+    version = 1
+
+    def __init__(self, setup: Setup) -> None:
+        options = setup.options
+        self.seats = table.seats_from(options)
+        self.solo = bool(options.get("solo"))
+        self.least = int(options.get("least", 1))
+        if self.least > MOST_LEAST:
+            raise SetupError(f"--least is at most {MOST_LEAST} in ricochet: longer ones are rare")
+        self.must_turn = not options.get("no_turn")
+        self._timer = int(options.get("timer", BIDDING_SECONDS))
+        self._seed = setup.seed
+        dice = Dice(setup.seed, "board")
+        if "board" in options:
+            self.board, placed, self._first_target = parse_layout(options["board"])
+        else:
+            self.board, placed, self._first_target = random_board(dice), (), None
+        self._robots = place_robots(self.board, dice, 4 + bool(options.get("clear_robot")), placed)
+        self.goal = int(
+            options.get("chips", table.PUZZLES if self.solo else len(self.board.targets))
+        )
+        if self.start().phase == "over":
+            raise SetupError("no target on this board can be reached; check its walls")
+        self._moves: dict[tuple[str, str], Callable[[State, str], State]] = {
+            ("deal", "par"): self._par,
+            ("deal", "redeal"): self._redeal,
+            ("bid", "bid"): self._bid,
+            ("bid", "tick"): self._tick,
+            ("bid", "pass"): self._pass_round,
+            ("show", "go"): self._go,
+            ("show", "back"): self._back,
+            ("show", "pass"): self._give_up,
+            ("result", "next"): self._next,
+        }
+
+    def start(self) -> State:
+        stock = tuple(range(len(self.board.targets)))
+        return self._draw(State("deal", (0,) * len(self.seats), self._robots, stock, round=1))
+
+    def apply(self, state: State, move: str) -> State:
+        verb, _, argument = move.partition(" ")
+        if (state.phase, verb) not in self._moves:
+            raise Refused("Not now")
+        return self._moves[state.phase, verb](state, argument)
+
+    def is_over(self, state: State) -> bool:
+        return state.phase == "over"
+
+    def score(self, state: State) -> int | None:
+        return state.points if self.solo else None
+
+    def fingerprint(self, state: State) -> bytes:
+        return repr(tuple(state)).encode()
+
+    def seconds_left(self, state: State) -> int | None:
+        running = state.phase == "bid" and state.closes_at is not None
+        return (state.closes_at or 0) - state.seconds if running else None
+
+    def puzzle(self, state: State) -> Puzzle:
+        return Puzzle(self.board, state.robots, self.board.targets[state.target], self.must_turn)
+
+    def _draw(self, state: State) -> State:
+        order = Dice(self._seed, state.draws).sample(state.stock, len(state.stock))
+        if not state.draws and self._first_target:
+            order.insert(0, self.board.targets.index(self._first_target))
+        fresh = State(
+            "deal" if self.solo else "bid",
+            state.chips,
+            state.robots,
+            state.stock,
+            round=state.round,
+            draws=state.draws + 1,
+            points=state.points,
+        )
+        for target in order:
+            puzzle = self.puzzle(fresh._replace(target=target))
+            if puzzle.is_walled_off():
+                fresh = fresh._replace(rerolled=target)
+            elif not puzzle.is_solved_by(()):
+                return fresh._replace(target=target)
+        return state._replace(phase="over")
+
+    def _par(self, state: State, moves: str) -> State:
+        par = table.number_in(moves, range(1, HIGHEST_BID + 1), "Par is")
+        return state._replace(phase="show", par=par, bids=((HIGHEST_BID, 0),))
+
+    def _redeal(self, state: State, _: str) -> State:
+        robots = place_robots(self.board, Dice(self._seed, f"r{state.draws}"), len(state.robots))
+        return self._draw(state._replace(robots=robots))
+
+    def _bid(self, state: State, argument: str) -> State:
+        who, _, number = argument.partition(" ")
+        seat = table.number_in(who, range(len(self.seats)), "Seats are")
+        moves = table.number_in(number, range(1, HIGHEST_BID + 1), "Bid")
+        if any(bidder == seat and earlier <= moves for earlier, bidder in state.bids):
+            raise Refused("You can only lower your bid")
+        bids = [*(bid for bid in state.bids if bid[1] != seat), (moves, seat)]
+        return state._replace(
+            bids=tuple(sorted(bids, key=lambda bid: bid[0])),
+            closes_at=state.closes_at or state.seconds + self._timer,
+        )
+
+    def _tick(self, state: State, _: str) -> State:
+        state = state._replace(seconds=state.seconds + 1)
+        return state._replace(phase="show") if self.seconds_left(state) == 0 else state
+
+    def _pass_round(self, state: State, _: str) -> State:
+        if state.bids:
+            raise Refused("There is a bid to be shown")
+        return state._replace(phase="result")
+
+    def _go(self, state: State, argument: str) -> State:
+        number, _, direction = argument.partition(" ")
+        robot = table.number_in(number, range(len(state.robots)), "Robots are")
+        puzzle, (bid, seat) = self.puzzle(state), state.bids[0]
+        route = (*state.route, (robot, direction))
+        if direction not in STEPS or puzzle.after(route) == puzzle.after(state.route):
+            raise Refused("It cannot move that way")
+        if len(route) > bid:
+            raise Refused("No moves left: undo, or give up")
+        state = state._replace(route=route)
+        if not puzzle.is_solved_by(route):
+            return state
+        state = state._replace(phase="result", winner=seat)
+        if self.solo:
+            return state._replace(points=state.points + table.puzzle_points(len(route), state.par))
+        stock = tuple(target for target in state.stock if target != state.target)
+        return state._replace(chips=table.give(state.chips, seat), stock=stock)
+
+    def _back(self, state: State, _: str) -> State:
+        if not state.route:
+            raise Refused("No move can be taken back")
+        return state._replace(route=state.route[:-1])
+
+    def _give_up(self, state: State, _: str) -> State:
+        return state._replace(
+            phase="show" if state.bids[1:] else "result", bids=state.bids[1:], route=()
+        )
+
+    def _next(self, state: State, _: str) -> State:
+        if (state.round if self.solo else max(state.chips)) >= self.goal:
+            return state._replace(phase="over")
+        robots = self.puzzle(state).after(state.route)
+        after = self._draw(state._replace(robots=robots, round=state.round + 1))
+        return state._replace(phase="over") if after.phase == "over" else after

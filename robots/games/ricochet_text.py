@@ -1,0 +1,156 @@
+"""The text form of a Ricochet board, which is both printed and read.
+
+A cell is two characters and its east side: a robot's letter or a star, then `_` for a wall
+below or `.` for none, then `|` for a wall or a space.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .base import SetupError
+from .ricochet_board import (
+    ANY, CENTRE, COLOURS, SIDE, Board, Move, Robots, Target, Wall, cell_name,
+)  # fmt: skip
+
+LETTERS = "".join(colour[0].upper() for colour in COLOURS)
+MARGIN = 3  # the row's number and the west edge
+CELL_WIDTH = 3
+_TARGET_COLOURS = (*COLOURS[:4], ANY)
+_ROW = re.compile(r"\s*\d*\s*[|!](.{40,}[|!])\s*")
+_PLACE = re.compile(r"\b([a-z])\s?(\d+)\b")
+
+
+class Layout(NamedTuple):
+    board: Board
+    robots: Robots
+    target: Target | None
+
+
+def grid(board: Board, robots: Robots, target: Target | None) -> list[str]:
+    marks = {cell: LETTERS[robot] for robot, cell in enumerate(robots)}
+    if target:
+        marks.setdefault(target.cell, "*")
+    lines = [
+        " " * MARGIN + "  ".join(chr(65 + column) for column in range(SIDE)),
+        " " * MARGIN + "_" * (SIDE * CELL_WIDTH - 1),
+    ]
+    for row in range(SIDE):
+        line = f"{row + 1:2}|"
+        for cell in range(row * SIDE, (row + 1) * SIDE):
+            floor = board.is_walled(cell, "S")
+            if cell in CENTRE:
+                line += "##|" if board.is_walled(cell, "E") else "###"
+                continue
+            line += marks.get(cell, "_" if floor else " ") + ("_" if floor else ".")
+            line += "|" if board.is_walled(cell, "E") else "_" if row == SIDE - 1 else " "
+        lines.append(line)
+    return lines
+
+
+def format_layout(layout: Layout) -> str:
+    board, _, target = layout
+    lines = grid(*layout)
+    if target:
+        lines.append(f"Target: {target.colour} at {cell_name(target.cell)}")
+    for colour in _TARGET_COLOURS:
+        if names := [cell_name(each.cell) for each in board.targets if each.colour == colour]:
+            lines.append(f"{colour.capitalize()} targets: {' '.join(names)}")
+    return "\n".join(lines)
+
+
+def format_moves(moves: Sequence[Move]) -> str:
+    """Moves as in `red N E, blue S`."""
+    text, last = "", None
+    for robot, direction in moves:
+        text += f" {direction}" if robot == last else f", {COLOURS[robot]} {direction}"
+        last = robot
+    return text.removeprefix(", ")
+
+
+def parse_layout(text: str) -> Layout:
+    walls: list[Wall] = []
+    marks: dict[str, int] = {}
+    targets: set[Target] = set()
+    current: tuple[str, list[int]] | None = None
+    rows = 0
+    for number, line in enumerate(text.expandtabs().split("\n"), 1):
+        try:
+            if row := _ROW.fullmatch(line):
+                _read_row(row[1].upper().replace("!", "|"), rows, walls, marks)
+                rows += 1
+            elif line.count("|") > 1:
+                raise SetupError(
+                    "a row is its number, then 16 cells of 3 characters between | and |"
+                )
+            elif named := re.match(r"\s*(\w+)\s+targets?\s*:(.*)", line.lower()):
+                targets |= {Target(_colour(named[1]), cell) for cell in _places(named[2])}
+            elif named := re.match(r"\s*target\s*:\s*([a-z]*)(.*)", line.lower()):
+                current = _colour(named[1]), _places(named[2])
+        except SetupError as error:
+            raise SetupError(f"line {number}: {error}") from None
+    if rows != SIDE:
+        raise SetupError(
+            f"found {rows} rows, not {SIDE}; for the form, see: cpm-robots solve ricochet --seed 1"
+        )
+    for colour, letter in zip(COLOURS[:4], LETTERS, strict=False):
+        if letter not in marks:
+            raise SetupError(f"the {colour} robot is missing; put {letter} in its cell")
+    target = _current_target(current, marks.get("*"), targets)
+    robots = tuple(marks[letter] for letter in LETTERS if letter in marks)
+    return Layout(Board(walls, targets | ({target} if target else set())), robots, target)
+
+
+def _read_row(row: str, index: int, walls: list[Wall], marks: dict[str, int]) -> None:
+    if index >= SIDE:
+        raise SetupError(f"a board has only {SIDE} rows")
+    if len(row) != SIDE * CELL_WIDTH:
+        raise SetupError(f"row {index + 1} has {len(row)} characters after its first |, not 48")
+    for column in range(SIDE):
+        cell = index * SIDE + column
+        *inside, side = row[column * CELL_WIDTH : (column + 1) * CELL_WIDTH]
+        allowed = " ._#" if cell in CENTRE else f" ._*{LETTERS}"
+        wrong = [c for c in inside if c not in allowed] + [c for c in side if c not in " _|#"]
+        if wrong:
+            raise SetupError(
+                f"{wrong[0]!r} does not belong in {cell_name(cell)}, or is out of line"
+            )
+        walls += [(cell, "S")] * ("_" in inside) + [(cell, "E")] * (side == "|")
+        for mark in inside:
+            if mark in LETTERS + "*":
+                if mark in marks or (mark != "*" and "*" not in inside and cell in marks.values()):
+                    other = cell_name(marks.get(mark, cell))
+                    raise SetupError(f"{mark} at {cell_name(cell)} clashes with the one at {other}")
+                marks[mark] = cell
+
+
+def _colour(word: str) -> str:
+    if word not in _TARGET_COLOURS:
+        raise SetupError(f"a target is {', '.join(_TARGET_COLOURS)}, not {word[:20]!r}")
+    return word
+
+
+def _places(text: str) -> list[int]:
+    if rest := re.sub(r"\bat\b|[\s,;.]", "", _PLACE.sub("", text)):
+        raise SetupError(f"{rest[:20]!r} is no cell; cells are A1 to P16")
+    cells = []
+    for letter, number in _PLACE.findall(text):
+        row, column = int(number[:9]) - 1, ord(letter) - 97
+        if not 0 <= row < SIDE or column >= SIDE or row * SIDE + column in CENTRE:
+            raise SetupError(f"{letter.upper()}{number[:9]} is off the board or in its centre")
+        cells.append(row * SIDE + column)
+    return cells
+
+
+def _current_target(
+    named: tuple[str, list[int]] | None, star: int | None, listed: set[Target]
+) -> Target | None:
+    if named is None:
+        starred = next((target for target in listed if target.cell == star), None)
+        if starred is None and (star is not None or not listed):
+            raise SetupError("the target is not named; add a line such as 'Target: red at C3'")
+        return starred
+    cells = {*named[1], star} - {None}
+    if len(cells) != 1:
+        raise SetupError("give the target one place: a * on the board, 'at C3', or both alike")
+    return Target(named[0], named[1][0] if star is None else star)

@@ -1,0 +1,81 @@
+"""The chase games, as values for one engine."""
+
+from typing import NamedTuple
+
+
+class Supply(NamedTuple):
+    at_start: int
+    per_level: int
+
+
+class Variant(NamedTuple):
+    size: tuple[int, int] | None = None  # None fills the screen
+    shrinks: bool = False  # on a small screen, use as many cells as fit
+    # Level n has base + n * per_level robots, or per_level ** n if they multiply.
+    base: int = 0
+    per_level: int = 0
+    multiplies: bool = False
+    fast_per_level: int = 0
+    most_robots: int | None = None
+    mines_per_robot: int = 0
+    random_start: bool = False
+    heaps: bool = True  # obstacles are heaps, which collisions make; otherwise they are mines
+    real_time: bool = False  # robots step on a tick and merge; mines last; no diagonals
+    relocation: bool = False
+    teleport: bool = True
+    always_safe: bool = False
+    wait_bonus: bool = False
+    pushing: bool = False
+    fast_teleports: Supply | None = None
+    sonic_charges: Supply | None = None
+    safe_teleports: Supply | None = None
+    wait_kills_for_one: int = 0
+
+
+def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool) -> Variant:
+    return Variant(
+        size=(30, 45),
+        shrinks=True,
+        per_level=slow,
+        fast_per_level=fast,
+        safe_teleports=safe,
+        wait_kills_for_one=kills,
+        pushing=pushing,
+    )
+
+
+VARIANTS = {
+    "cpm": Variant(
+        base=2,
+        per_level=2,
+        mines_per_robot=8,
+        random_start=True,
+        heaps=False,
+        relocation=True,
+        teleport=False,
+    ),
+    "unix": Variant(per_level=5, multiplies=True),
+    "cyleth": Variant(per_level=5, fast_teleports=Supply(5, 3), sonic_charges=Supply(3, 1)),
+    "minefield": Variant(
+        size=(13, 13),
+        base=4,
+        mines_per_robot=5,
+        random_start=True,
+        heaps=False,
+        real_time=True,
+        teleport=False,
+    ),
+    "bsd": Variant(
+        size=(22, 59),
+        per_level=10,
+        most_robots=40,
+        random_start=True,
+        always_safe=True,
+        wait_bonus=True,
+    ),
+    "gnome": _gnome(8, 2, Supply(1, 0), 1, pushing=True),
+    "gnome-classic": _gnome(10, 0, None, 0, pushing=False),
+    "gnome-safe": _gnome(10, 0, Supply(0, 0), 1, pushing=False),
+    "gnome-easy": _gnome(8, 2, Supply(3, 1), 1, pushing=True),
+    "gnome-nightmare": _gnome(2, 8, Supply(2, 1), 2, pushing=True),
+}
