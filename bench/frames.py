@@ -1,0 +1,24 @@
+"""The screens that both sides draw: cpm rounds as the bot plays them."""
+
+from functools import cache
+
+from robots.bots.chaser import Chaser
+from robots.crt import Frame
+from robots.games.base import Setup
+from robots.games.chase import Chase
+from robots.ui.chase_view import ChaseView, field_size
+
+ROUNDS = (2, 9, 19, 29)
+
+
+@cache
+def round_frames(rows, columns, level, seed, turns=12):
+    """The first screen of a round and those after each of its first turns."""
+    rules = Chase(Setup("cpm", seed, *field_size("cpm", (rows, columns)), {"level": level}))
+    view, bot, state = ChaseView("cpm", rules), Chaser(rules.physics), rules.start()
+    frames = []
+    while state.phase == "playing" and len(frames) <= turns:
+        frames.append(Frame(rows, columns))
+        view.draw(frames[-1], state)
+        state = rules.apply(state, bot.advise(state._replace(fresh=False)).move)
+    return frames

@@ -1,0 +1,61 @@
+"""Real ncurses drawing given frames. It runs as a child, since curses holds one terminal.
+
+Reads a pickled list of frames on standard input and writes ncurses' output, with MARK after
+each frame. Output is a pipe, which has no baud rate, so ncurses leaves padding out.
+"""
+
+import curses
+import os
+import pickle
+import subprocess
+import sys
+
+MARK = b"\xfe\xfd\xfe"
+
+
+def draw(term, frames, terminfo=None):
+    """ncurses' bytes for each frame: the first includes its set-up of the terminal."""
+    plain = [(f.lines(), bytes(f.styles), f.cursor) for f in frames]
+    size = {"LINES": str(frames[0].rows), "COLUMNS": str(frames[0].columns)}
+    extra = {"TERMINFO": str(terminfo)} if terminfo else {}
+    result = subprocess.run(
+        [sys.executable, __file__],
+        input=pickle.dumps(plain),
+        env={**os.environ, "TERM": term, "LC_ALL": "C", **size, **extra},
+        capture_output=True,
+        check=True,
+    )
+    return result.stdout.split(MARK)[:-1]
+
+
+def attribute(style):
+    colour = curses.color_pair(style & 7) if curses.has_colors() else 0
+    return colour | curses.A_BOLD * (style >> 3 & 1) | curses.A_STANDOUT * (style >> 4 & 1)
+
+
+def main():
+    frames = pickle.load(sys.stdin.buffer)
+    screen = curses.initscr()
+    curses.nonl()  # lets ncurses use a line feed to move down
+    curses.typeahead(-1)
+    screen.keypad(True)
+    if curses.has_colors() and any(any(styles) for _, styles, _ in frames):
+        curses.start_color()
+        curses.use_default_colors()
+        for colour in range(1, 8):
+            curses.init_pair(colour, colour, -1)
+    for lines, styles, cursor in frames:
+        screen.erase()
+        for row, line in enumerate(lines):
+            for column, char in enumerate(line):
+                style = styles[row * len(line) + column]
+                if char != " " or style:
+                    screen.addch(row, column, char, attribute(style))
+        screen.move(*cursor)
+        screen.refresh()
+        os.write(1, MARK)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""CONFIG: describes terminals and sets up the line."""

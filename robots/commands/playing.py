@@ -1,0 +1,121 @@
+"""The subcommands that take over a screen: play, resume and replay."""
+
+import argparse
+import contextlib
+import getpass
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..command import note, open_terminal, say
+from ..crt.errors import printable
+from ..games.base import SetupError
+from ..games.catalog import OPTIONS
+from ..games.table import MOST_SEATS
+from ..records import log
+from ..records.log import RecordError
+from ..records.match import Match
+from ..records.scores import MAX_NAME
+from ..settings import store
+from ..ui import loop
+from ..ui.session import Session, Wishes
+
+
+def play(args: argparse.Namespace) -> None:
+    wishes = Wishes(_options(args), _name(args.name), args.seed, not args.no_intro, args.demo)
+    _sit(args, wishes, lambda session: session.begin(args.game))
+
+
+def resume(args: argparse.Namespace) -> None:
+    if args.list:
+        say("\n".join(map(str, log.unfinished_games())) or "There is no unfinished game.")
+        return
+    path = args.file or next(log.unfinished_games(), None)
+    if path is None:
+        raise RecordError("there is no unfinished game; start one with: cpm-robots")
+    try:
+        match = Match.resume(path)
+    except RecordError as error:
+        raise RecordError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
+    _sit(args, Wishes({}, match.player), lambda session: session.resume(match))
+
+
+def _sit(args: argparse.Namespace, wishes: Wishes, begin: Callable[[Session], None]) -> None:
+    session = None
+    try:
+        with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
+            session = Session(terminal, wishes)
+            begin(session)
+            loop.run(terminal, session.scenes)
+    finally:
+        # The terminal has been given back by now, so this keeps nobody waiting for it.
+        if session:
+            session.close()
+            for warning in session.warnings:
+                note(warning)
+    match = session.match if session else None
+    if match and match.path and match.saved:
+        score = match.rules.score(match.state)
+        ending = (
+            "'cpm-robots replay' shows the game." if match.ended else "'cpm-robots resume' goes on."
+        )
+        say(ending if score is None else f"Score {score}. {ending}")
+
+
+def _name(given: str | None) -> str:
+    if not given:
+        with contextlib.suppress(OSError, KeyError):
+            given = getpass.getuser()
+    return printable(" ".join((given or "").split()))[:MAX_NAME] or "Player"
+
+
+def _options(args: argparse.Namespace) -> dict[str, Any]:
+    options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name)}
+    for name in options:
+        if args.game not in OPTIONS[name]:
+            games = ", ".join(OPTIONS[name])
+            raise SetupError(f"--{name.replace('_', '-')} is not for {args.game}, only for {games}")
+    if "computer" in options:
+        options["computer"] = args.computer.lower().replace(",", " ").split()
+    if "players" in options:
+        options["players"] = _players(args.players)
+    if "board" in options:
+        from .solving import board_text
+
+        options["board"] = board_text(args.game, args.board)
+    return options
+
+
+def _players(text: str) -> list[str]:
+    from ..ui.table_form import numbered_players
+
+    if text.isdecimal():
+        return numbered_players(min(int(text[:9]), MOST_SEATS + 1))
+    return [_name(name) for name in text.split(",") if name.strip()]
+
+
+def replay(args: argparse.Namespace) -> None:
+    from ..ui.replay import Recording, ReplayScene, asciicast
+
+    path = args.file or next(iter(log.all_games()), None)
+    if path is None:
+        raise RecordError("there is no saved game; start one with: cpm-robots")
+    recording = Recording(path)
+    for warning in recording.match.warnings:
+        note(warning)
+    if args.cast:
+        text = "\n".join(asciicast(recording, args.speed))
+        if args.cast == Path("-"):
+            print(text)
+        elif args.cast.resolve() == path.resolve():
+            raise RecordError("--cast names the saved game itself; choose another file")
+        else:
+            store(args.cast, text + "\n")
+        return
+    with open_terminal(args) as terminal:
+        scenes: list[loop.Scene] = []
+        scenes.append(ReplayScene(terminal, scenes, recording, args.speed))
+        screen = terminal.rows, terminal.columns
+        if not loop.fits(needed := scenes[0].needs(screen), screen):
+            raise SetupError(loop.too_small("this game", needed, screen))
+        loop.run(terminal, scenes)

@@ -1,0 +1,102 @@
+"""The solve subcommand, and the reading of boards that people have typed."""
+
+import argparse
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..bots.ricochet_solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Solution
+from ..bots.ricochet_solver import solve as solve_puzzle
+from ..command import say
+from ..crt.textfile import read_text
+from ..games import micro_board
+from ..games.base import Dice, SetupError
+from ..games.ricochet_board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
+from ..games.ricochet_text import Layout, format_layout, format_moves, parse_layout
+
+MAX_BOARD_BYTES = 64 * 1024
+
+Parsed = TypeVar("Parsed")
+
+
+def _read(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
+    text = read_text(Path("/dev/stdin") if path == Path("-") else path, MAX_BOARD_BYTES)
+    try:
+        return parse(text)
+    except SetupError as error:
+        raise SetupError(f"{path}: {error}") from None
+
+
+def board_text(game: str, path: Path) -> str:
+    """A typed board in its clean form, to be kept with the game."""
+    if game == "micro":
+        return micro_board.format_board(_read(path, micro_board.parse_board))
+    return format_layout(_read(path, parse_layout))
+
+
+def solve(args: argparse.Namespace) -> None:
+    (_solve_micro if args.game == "micro" else _solve_ricochet)(args)
+
+
+def _solve_micro(args: argparse.Namespace) -> None:
+    board = _read(args.board, micro_board.parse_board)
+    start, target = micro_board.parse_cell(args.start), micro_board.parse_cell(args.target)
+    via = micro_board.parse_cell(args.via) if args.via else ""
+    route = micro_board.shortest_route(board, start, target, via)
+    if args.json:
+        print(json.dumps({"route": route}))
+        return
+    say(micro_board.format_board(board) + "\n")
+    if route is None:
+        say(f"{target} cannot be reached from {start}{f' via {via}' if via else ''}.")
+    else:
+        say(f"{_count(len(route) - 1)}: {' '.join(route)}")
+
+
+def _count(moves: int) -> str:
+    return f"{moves} move{'s' * (moves != 1)}"
+
+
+def _solve_ricochet(args: argparse.Namespace) -> None:
+    count = 4 + args.clear_robot
+    if args.board is None:
+        puzzle = random_puzzle(args.seed, count, not args.no_turn)
+    else:
+        board, robots, target = _read(args.board, parse_layout)
+        if target is None:
+            raise SetupError(
+                f"{args.board} names no target; add a line such as 'Target: red at C3'"
+            )
+        puzzle = Puzzle(
+            board, place_robots(board, Dice(0, 0), count, robots), target, not args.no_turn
+        )
+    seconds, megabytes = args.time_limit or DEFAULT_SECONDS, args.memory_limit or DEFAULT_MEGABYTES
+    solution = solve_puzzle(puzzle, seconds, megabytes)
+    if args.json:
+        print(json.dumps(_as_json(puzzle, solution)))
+    else:
+        say(format_layout(Layout(puzzle.board, puzzle.robots, puzzle.target)) + "\n")
+        say(_in_words(solution) + " (The target's robot need not turn.)" * args.no_turn)
+
+
+def _in_words(solution: Solution) -> str:
+    limit = f"Stopped at a limit, having proved that it needs {solution.lower_bound} or more."
+    if solution.moves is None:
+        return "The target cannot be reached." if solution.optimal else limit
+    route = f"{_count(len(solution.moves))}: {format_moves(solution.moves)}"
+    return route if solution.optimal else f"{route}\nThat may not be the shortest. {limit}"
+
+
+def _as_json(puzzle: Puzzle, solution: Solution) -> dict[str, Any]:
+    moves = solution.moves
+    return {
+        "walls": [[*divmod(cell, SIDE), side] for cell, side in sorted(puzzle.board.walls)],
+        "robots": {COLOURS[n]: divmod(cell, SIDE) for n, cell in enumerate(puzzle.robots)},
+        "target": {"colour": puzzle.target.colour, "at": divmod(puzzle.target.cell, SIDE)},
+        "moves": None if moves is None else [[COLOURS[robot], way] for robot, way in moves],
+        "optimal": solution.optimal,
+        "lower_bound": solution.lower_bound,
+        "upper_bound": None if moves is None else len(moves),
+        "must_turn": puzzle.must_turn,
+    }

@@ -1,0 +1,136 @@
+"""A game in progress. Play, resume and replay all go through `Match.play`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from ..games.base import Refused, Setup, SetupError
+from ..games.catalog import rules_for
+from . import log
+from .log import END, Header, RecordError
+
+HINT, UNDO = "hint", "undo"
+_MARKS = {HINT: "hints", UNDO: "undo"}
+_AUTOMATIC = ("tick", "redeal")
+
+
+class Match:
+    """The rules, the state, its history and its file. Every game also has the moves
+    HINT, which only marks it, and END; a practice game has UNDO."""
+
+    def __init__(self, setup: Setup, player: str = "", marks: tuple[str, ...] = ()) -> None:
+        self.setup = setup
+        self.player = player
+        self.rules = rules_for(setup)
+        self.state: Any = self.rules.start()
+        self.marks = list(marks)
+        self.last_move = ""
+        self.ended = False
+        self.saved = False  # whether the file holds every move so far
+        self.path: Path | None = None
+        self.warnings: list[str] = []
+        self._history: list[Any] = []
+        self._header, self._check = log.header_line(
+            Header(setup, self.rules.version, player, marks)
+        )
+        self._writer: log.Writer | None = None
+        self._saving = False
+
+    @property
+    def over(self) -> bool:
+        return self.ended or self.rules.is_over(self.state)
+
+    def keep(self) -> Self:
+        """Save every move from now on. The file is made at the first."""
+        self.path, self._saving = log.new_path(self.setup.game), True
+        return self
+
+    def play(self, move: str) -> None:
+        """Apply a move and write it down. Raises Refused, and then nothing has changed."""
+        if self.ended:
+            raise Refused("The game is over")
+        practice = self.setup.options.get("practice")
+        if move == UNDO and practice:
+            if not self._history:
+                raise Refused("Nothing to undo")
+            self.state = self._history.pop()
+        elif move == END:
+            self.ended = True
+        elif move != HINT:
+            before, self.state = self.state, self.rules.apply(self.state, move)
+            # One undo takes back what the player did, with all that followed by itself.
+            if practice and move not in _AUTOMATIC and not getattr(before, "waiting", False):
+                self._history.append(before)
+        if move in _MARKS and _MARKS[move] not in self.marks:
+            self.marks.append(_MARKS[move])
+        self.last_move = move
+        self._check = log.chain(self._check, move, self.rules.fingerprint(self.state))
+        self._write(log.record_line(move, self._check))
+        if self.over and not self.ended and not practice and self._saving:
+            self.play(END)
+
+    def _write(self, line: bytes) -> None:
+        if not self._saving or self.path is None:
+            return
+        try:
+            self._writer = self._writer or log.Writer(self.path, self._header)
+            self._writer.append(line)
+            self.saved = True
+        except OSError as error:
+            self._cannot_save(error)
+
+    def _cannot_save(self, error: OSError) -> None:
+        self._saving = self.saved = False
+        self.warnings.append(f"Game not saved: {error.strerror}")
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.close()
+        self._writer, self._saving = None, False
+
+    @classmethod
+    def replay(cls, path: Path) -> Iterator[tuple[str, Self]]:
+        """The same match again and again: at its start, and after each checked move."""
+        return cls._follow(path, log.read(path))
+
+    @classmethod
+    def _follow(cls, path: Path, saved: log.Log) -> Iterator[tuple[str, Self]]:
+        header = saved.header
+        try:
+            match = cls(header.setup, header.player, header.marks)
+        except (SetupError, TypeError, ValueError) as error:
+            raise RecordError(f"{path}: {error}") from None
+        if header.rules_version != match.rules.version:
+            raise RecordError(
+                f"{path} has newer rules, version {header.rules_version}; upgrade cpm-robots"
+            )
+        match.path, match._check = path, saved.first_check
+        if saved.torn:
+            match.warnings.append("A torn last move was dropped")
+        yield "", match
+        for number, (move, check) in enumerate(saved.records, 2):
+            try:
+                match.play(move)
+            except (Refused, ValueError, LookupError):
+                raise log.damaged(path, number) from None
+            if match._check != check:
+                raise log.damaged(path, number)
+            yield move, match
+
+    @classmethod
+    def resume(cls, path: Path) -> Self:
+        """The match in a file, ready to go on. The file is not touched unless all of it is sound."""
+        saved = log.read(path)
+        *_, (_, match) = cls._follow(path, saved)
+        if match.ended:
+            raise RecordError(f"that game is finished; watch it with: cpm-robots replay {path}")
+        match._saving = match.saved = True
+        try:
+            match._writer = log.Writer(path)
+            if saved.torn:
+                match._writer.truncate(saved.whole_length)
+        except BlockingIOError:
+            raise RecordError(f"{path} is being played on another terminal") from None
+        except OSError as error:
+            match._cannot_save(error)
+        return match

@@ -1,0 +1,128 @@
+"""The user's folders, the choices that CONFIG saves, and atomic writes."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+
+from .crt.description import Description
+from .crt.errors import CrtError, suggest
+from .crt.library import find
+from .crt.link import Line
+from .crt.textfile import read_toml
+
+FORMAT = 1
+_APP = "cpm-robots"
+_LINE_KEYS = {"port": str, "baud": int, "framing": str, "flow": str, "terminal": str}
+
+
+class Settings(NamedTuple):
+    consoles: dict[str, str]  # the description chosen for each value of $TERM
+    line: Line | None = None
+    line_terminal: str = ""
+
+
+def settings_file() -> Path:
+    return platformdirs.user_config_path(_APP) / "settings.toml"
+
+
+def terminals_folder() -> Path:
+    return platformdirs.user_config_path(_APP) / "terminals"
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path(_APP)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Afterwards the file is whole: new, or on any failure as it was. Raises OSError."""
+    path = Path(os.path.realpath(path))
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+        path.write_bytes(data)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def store(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise CrtError(f"cannot write {path}: {error.strerror}; nothing was changed") from None
+
+
+def load() -> Settings:
+    path = settings_file()
+    if not os.path.exists(path):
+        return Settings({})
+    data = read_toml(path)
+    try:
+        return _from_data(data)
+    except CrtError as error:
+        raise CrtError(
+            f"{path}: {error}\nCorrect the file, or delete it to start afresh."
+        ) from None
+
+
+def _table(name: str, data: Any, known: list[str]) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise CrtError(f"{name} must be a table, headed [{name}]")
+    for key in data:
+        if known and key.lower() not in known:
+            raise CrtError(f"unknown key {key[:40]}.{suggest(key, known)}")
+    return {key.lower() if known else key: value for key, value in data.items()}
+
+
+def _from_data(data: dict[str, Any]) -> Settings:
+    data = {key.lower(): value for key, value in data.items()}
+    if str(data.get("format")) != str(FORMAT):
+        raise CrtError(f"format must be {FORMAT}; a newer file needs a newer release")
+    data = _table("settings", data, ["format", "console", "line"])
+    consoles = _table("console", data.get("console", {}), [])
+    if not all(isinstance(name, str) for name in consoles.values()):
+        raise CrtError("each entry of [console] must be a terminal's name in quotes")
+    if "line" not in data:
+        return Settings(consoles)
+    fields: dict[str, Any] = {}
+    for key, value in _table("line", data["line"], list(_LINE_KEYS)).items():
+        try:
+            fields[key] = _LINE_KEYS[key](str(value).strip())
+        except ValueError:
+            raise CrtError(f"line.{key} must be a whole number") from None
+    if not fields.get("port"):
+        raise CrtError("line.port is missing")
+    terminal = fields.pop("terminal", "")
+    return Settings(consoles, Line(**fields), terminal)
+
+
+def save(settings: Settings) -> None:
+    import tomli_w
+
+    data: dict[str, Any] = {"format": FORMAT, "console": settings.consoles}
+    if settings.line:
+        data["line"] = {**vars(settings.line), "terminal": settings.line_terminal}
+    store(settings_file(), "# Written by cpm-robots-config.\n" + tomli_w.dumps(data))
+
+
+def find_terminal(name: str) -> Description:
+    """A description by name or path: the user's own, a bundled one, or the system's."""
+    return find(name, [terminals_folder()])
+
+
+def console_terminal() -> Description:
+    """The description for the terminal that started the program."""
+    from .crt.console import describe_console
+
+    chosen = load().consoles.get(os.environ.get("TERM", ""))
+    return find_terminal(chosen) if chosen else describe_console([terminals_folder()])

@@ -1,0 +1,1 @@
+"""The play loop, and the scenes and views that run in it."""

@@ -1,0 +1,78 @@
+"""The one play loop: key -> scene -> frame."""
+
+from abc import ABC, abstractmethod
+
+from ..crt import Frame, Terminal
+from ..crt.keys import Key
+
+Size = tuple[int, int]
+SMALLEST_SCREEN = (12, 32)
+
+
+class Scene(ABC):
+    """A screen that takes keys. Only the top scene is drawn, and only its time runs."""
+
+    mouse = False
+    elapsed = 0.0  # since the last tick
+
+    @abstractmethod
+    def draw(self, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def press(self, key: Key) -> None: ...
+
+    def needs(self, screen: Size) -> Size:
+        """The least rows and columns that it can be drawn in."""
+        return SMALLEST_SCREEN
+
+    def period(self) -> float | None:
+        """Seconds between ticks; None while it only waits for keys."""
+        return None
+
+    def tick(self) -> None:  # noqa: B027
+        pass
+
+
+def fits(needed: Size, screen: Size) -> bool:
+    return needed[0] <= screen[0] and needed[1] <= screen[1]
+
+
+def too_small(what: str, needed: Size, screen: Size) -> str:
+    return (
+        f"{what} needs {needed[0]} rows and {needed[1]} columns; "
+        f"this screen is too small at {screen[0]}x{screen[1]}"
+    )
+
+
+def run(terminal: Terminal, scenes: list[Scene]) -> None:
+    """Run until no scene is left. Scenes change the list themselves."""
+    while scenes:
+        scene, frame = scenes[-1], terminal.frame()
+        screen = frame.rows, frame.columns
+        needed = scene.needs(screen)
+        if not fits(needed, screen):
+            for row, line in enumerate(("Too small.", "Enlarge to", f"{needed[0]}x{needed[1]}")):
+                frame.put(row, 0, line)
+            terminal.show(frame)
+            terminal.read()
+            continue
+        scene.draw(frame)
+        terminal.show(frame, mouse=scene.mouse)
+        period, before = scene.period(), terminal.clock
+        key = terminal.read(None if period is None else max(0, period - scene.elapsed))
+        if period is not None:
+            scene.elapsed += terminal.clock - before
+        if key is None:
+            scene.elapsed = 0
+            scene.tick()
+        elif key != "resize":
+            scene.press(key)
+
+
+def folded(key: Key) -> Key:
+    """A key without its case, and a keypad digit as the digit."""
+    return key.lower().removeprefix("keypad_") if isinstance(key, str) else key
+
+
+def first_fitting(width: int, *texts: str) -> str:
+    return next((text for text in texts if len(text) <= width), texts[-1][:width])
