@@ -32,7 +32,7 @@ def search(physics: Physics, start: Position, width: int, deadline: float | None
     seen: set[tuple[int, int, int]] = set()
     visited = list(beam)
     for _ in range(_LONGEST_LINE):
-        children = []
+        children: list[_Node] = []
         for node in beam:
             children += _children(physics, node, seen)
             if deadline is not None and time.monotonic() > deadline:

@@ -90,7 +90,7 @@ class _Search:
         self.bounds = _lower_bounds(puzzle)
         self.depth = 0  # no shorter route exists
         self.tried: dict[int, int] = {}  # position -> moves that were not enough from it
-        self._must_stop = lambda: (
+        self._must_stop: Callable[[], bool] = lambda: (
             time.monotonic() > deadline or len(self.tried) > most_positions or cancelled()
         )
         # For each cell: the cells crossed as bits, the stop at the wall, the step and the axis.

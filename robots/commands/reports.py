@@ -59,5 +59,6 @@ def autoplay(args: argparse.Namespace) -> None:
     else:
         spread = "" if error is None else f" (standard error {error:.0f})"
         say(
-            f"{args.game}, {len(points)} games from seed {seed}: mean {mean:.0f}{spread}, best {max(points)}"
+            f"{args.game}, {len(points)} games from seed {seed}: "
+            f"mean {mean:.0f}{spread}, best {max(points)}"
         )

@@ -26,7 +26,12 @@ SCREEN = {
     "unprintable": "characters that must never be printed",
     "fill": "the character that fills a delay",
 }
-_TABLES = {"screen": SCREEN, "output": OUTPUT, "delays": OUTPUT, "keys": KEYS}
+_TABLES: dict[str, Mapping[str, object]] = {
+    "screen": SCREEN,
+    "output": OUTPUT,
+    "delays": OUTPUT,
+    "keys": KEYS,
+}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 

@@ -34,7 +34,8 @@ class Line:
         bits, parity, stops = self.framing[:1], self.framing[1:2], self.framing[2:]
         if bits not in ("7", "8") or parity not in tuple("NEOMS") or stops not in ("1", "2"):
             raise CrtError(
-                "framing is data bits (7, 8), parity (N, E, O, M, S) and stop bits (1, 2), as in 8N1"
+                "framing is data bits (7, 8), parity (N, E, O, M, S) "
+                "and stop bits (1, 2), as in 8N1"
             )
         if self.flow not in FLOWS:
             raise CrtError(f"flow control must be one of {', '.join(FLOWS)}")

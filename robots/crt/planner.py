@@ -120,7 +120,7 @@ def _paint(controls: Controls, shown: Shown, wanted: Frame, changed: bytes) -> l
         stops.insert(0, _Stop(wanted.cursor, shown.cursor, shown.pen, 0))
         work = min(_WORK_AT_ONE_BAUD // controls.baud, _MOST_WORK_PER_STOP) * len(stops)
         stops = [stops[index] for index in best_order(_savings(router, stops), work)[1:]]
-    steps = []
+    steps: list[Step] = []
     cursor, pen = shown.cursor, shown.pen
     for stop in stops:
         steps += _write(controls, wanted, stop, router.travel(cursor, pen, stop.entry, stop.pen))

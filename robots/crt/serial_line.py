@@ -49,6 +49,17 @@ def open_line(line: Line) -> Link:
             ) from None
 
 
+def check_port(port: str) -> None:
+    """Raise the error that opening a device would. A URL's server need not be up yet."""
+    if "://" not in port:
+        open_line(Line(port)).close()
+        return
+    try:
+        serial.serial_for_url(port, do_not_open=True)
+    except (ValueError, OSError) as error:
+        raise CrtError(f"cannot use {port} ({error}); try socket:// or rfc2217://") from None
+
+
 def _keep_modes(device: str, cleanup: contextlib.ExitStack) -> None:
     """Arrange to put the device's modes back, which pyserial does not."""
     descriptor = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)

@@ -36,7 +36,8 @@ class State(NamedTuple):
 
 
 class Micro:
-    """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass, next."""
+    """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass
+    and next."""
 
     version = 1
 

@@ -83,7 +83,7 @@ def shortest_route(board: Board, start: str, target: str, via: str = "") -> list
 
 def parse_cell(text: str) -> str:
     """W6 from `w6`, `6W` or `white 6`."""
-    words = sorted(_WORD.findall(text.lower()))
+    words: list[str] = sorted(_WORD.findall(text.lower()))
     if len(words) != 2 or _NAMES.get(words[1], "") + words[0] not in CELLS:
         raise SetupError(
             f"{text[:20]!r} is no cell; give a colour ({', '.join(COLOURS.values())}) "

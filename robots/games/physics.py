@@ -43,7 +43,7 @@ class Physics:
         return Position(cell, slow, fast, obstacles)
 
     def chase(self, player: int, slow: int, fast: int, obstacles: int) -> tuple[int, int, int, int]:
-        """The robots' turn: slow, fast, obstacles, and the weight of those that caught the player."""
+        """The robots' turn: slow, fast, obstacles, and the weight of any on the player."""
         field = self.field
         near = field.near(player)
         caught = 0

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from .base import SetupError
 from .ricochet_board import (
-    ANY, CENTRE, COLOURS, SIDE, Board, Move, Robots, Target, Wall, cell_name,
+    ANY,
+    CENTRE,
+    COLOURS,
+    SIDE,
+    Board,
+    Move,
+    Robots,
+    Target,
+    Wall,
+    cell_name,
 )  # fmt: skip
 
 LETTERS = "".join(colour[0].upper() for colour in COLOURS)
@@ -108,7 +117,8 @@ def _read_row(row: str, index: int, walls: list[Wall], marks: dict[str, int]) ->
         raise SetupError(f"row {index + 1} has {len(row)} characters after its first |, not 48")
     for column in range(SIDE):
         cell = index * SIDE + column
-        *inside, side = row[column * CELL_WIDTH : (column + 1) * CELL_WIDTH]
+        at = column * CELL_WIDTH
+        inside, side = row[at : at + 2], row[at + 2]
         allowed = " ._#" if cell in CENTRE else f" ._*{LETTERS}"
         wrong = [c for c in inside if c not in allowed] + [c for c in side if c not in " _|#"]
         if wrong:

@@ -119,7 +119,7 @@ class Match:
 
     @classmethod
     def resume(cls, path: Path) -> Self:
-        """The match in a file, ready to go on. The file is not touched unless all of it is sound."""
+        """The match in a file, ready to go on. A file that is not sound is not touched."""
         saved = log.read(path)
         *_, (_, match) = cls._follow(path, saved)
         if match.ended:

@@ -16,7 +16,7 @@ class Ending(Scene):
         heading: Sequence[str],
         table: Sequence[Entry],
         own_id: str,
-        actions: Mapping[Key, Callable[[], object]],
+        actions: Mapping[str, Callable[[], object]],
     ) -> None:
         self._heading, self._table, self._own_id, self._actions = heading, table, own_id, actions
 
@@ -40,5 +40,5 @@ class Ending(Scene):
         frame.cursor = frame.rows - 1, len(prompt)
 
     def press(self, key: Key) -> None:
-        if action := self._actions.get(folded(key)):
+        if action := self._actions.get(str(folded(key))):
             action()

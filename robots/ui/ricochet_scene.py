@@ -143,8 +143,9 @@ class RicochetScene(TableScene):
         if solution is None or not solution.moves:
             return []
         movers = ", ".join(COLOURS[robot] for robot in sorted(dict(solution.moves)))
+        kind = "shortest" if solution.optimal else "best known"
         return [
-            f"The {'shortest' if solution.optimal else 'best known'} route has {len(solution.moves)} moves",
+            f"The {kind} route has {len(solution.moves)} moves",
             f"The robots that move: {movers}",
             f"It begins {format_moves(solution.moves[:1])}",
         ]

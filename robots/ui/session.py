@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -203,7 +203,13 @@ class Session:
                 table = scores.tables(scores.load()).get((match.setup.game, field), [])
             except RecordError as error:
                 heading[-1] = str(error)
-        actions = {"y": again, "enter": again, "n": self.quit, "q": self.quit, "o": self.show_menu}
+        actions: dict[str, Callable[[], object]] = {
+            "y": again,
+            "enter": again,
+            "n": self.quit,
+            "q": self.quit,
+            "o": self.show_menu,
+        }
         own_id = match.path.stem if match.path else ""
         self.scenes[:] = [Ending(heading, table, own_id, {**actions, "r": self.terminal.redraw})]
 

@@ -1,0 +1,49 @@
+"""Cursor addressing as a manual describes it, to and from terminfo's notation."""
+
+import re
+from typing import NamedTuple
+
+ENCODINGS = {"binary": b"%c", "decimal": b"%d", "2-digit": b"%02d", "3-digit": b"%03d"}
+
+_TEXT = rb"((?:[^%]|%%)*)"
+_NUMBER = rb"%p([12])(?:%'(.)'%\+|%\{(\d+)\}%\+)?(%c|%d|%02d|%03d)"
+_SIMPLE = re.compile(_TEXT + rb"(%i)?" + _TEXT + _NUMBER + _TEXT + _NUMBER + _TEXT, re.DOTALL)
+
+
+class Addressing(NamedTuple):
+    lead_in: bytes = b""
+    row_first: bool = True
+    encoding: str = "binary"
+    separator: bytes = b""
+    terminator: bytes = b""
+    row_offset: int = 32
+    column_offset: int = 32
+
+    def template(self) -> bytes:
+        numbers = [
+            b"%%p%d" % parameter + b"%%{%d}%%+" % offset * bool(offset) + ENCODINGS[self.encoding]
+            for parameter, offset in ((1, self.row_offset), (2, self.column_offset))
+        ]
+        first, second = numbers if self.row_first else numbers[::-1]
+        lead, between, end = (
+            text.replace(b"%", b"%%") for text in (self.lead_in, self.separator, self.terminator)
+        )
+        return lead + first + between + second + end
+
+
+def analyse(template: bytes) -> Addressing | None:
+    """The parts of an address string; None if it does more than add offsets."""
+    match = _SIMPLE.fullmatch(template)
+    if not match:
+        return None
+    before, increment, after, *first, between = match.groups()[:8]
+    *second, end = match.groups()[8:]
+    if first[0] == second[0] or first[3] != second[3]:
+        return None
+    offsets = {
+        parameter: (char[0] if char else int(number or 0)) + bool(increment)
+        for parameter, char, number, _ in (first, second)
+    }
+    lead, between, end = (text.replace(b"%%", b"%") for text in (before + after, between, end))
+    encoding = next(name for name, code in ENCODINGS.items() if code == first[3])
+    return Addressing(lead, first[0] == b"1", encoding, between, end, offsets[b"1"], offsets[b"2"])

@@ -1,0 +1,68 @@
+"""Learning a terminal's arrow and keypad keys by having them pressed."""
+
+from functools import partial
+
+from robots.crt import CrtError
+from robots.crt.controls import Controls
+
+from . import notation
+from .draft import Draft
+from .questions import HOW_TO_TYPE
+from .talk import Talk
+from .wire import Target
+
+_PATIENCE_SECONDS = 30
+_GROUPS = {
+    "arrow": {way: f"{way} arrow" for way in ("up", "down", "left", "right")},
+    "keypad": {f"keypad_{digit}": f"keypad {digit}" for digit in range(1, 10)},
+}
+
+
+def learn_keys(talk: Talk, draft: Draft, target: Target | None) -> None:
+    """Without a `target` to press keys on, their codes are typed."""
+    for group, keys in _GROUPS.items():
+        explanation = (
+            "The games can be played without them. ANSI and VT52 keypads are known already."
+        )
+        default = "yes" if group == "arrow" and not draft.keys else "no"
+        if not talk.confirm(f"Learn the {group} keys", explanation, default):
+            continue
+        for name, label in keys.items():
+            if target is None:
+                talk.ask(
+                    f"Code of {label}", HOW_TO_TYPE, partial(_typed, talk, draft, name), "skip"
+                )
+                continue
+            sequence = _pressed(talk, draft, target, label)
+            try:
+                _keep(talk, draft, name, b"" if sequence in (b"\r", b" ") else sequence)
+            except CrtError as error:
+                talk.say(f"  {error}; skipped.")
+
+
+def _pressed(talk: Talk, draft: Draft, target: Target, label: str) -> bytes:
+    controls = Controls(draft.build())
+    with target.open() as wire:
+        # The init string can change what the keys send.
+        wire.write(controls.get("init"))
+        try:
+            wire.discard_input()
+            talk.say(f"Press {label}, or Return to skip it.")
+            return wire.read_burst(_PATIENCE_SECONDS)
+        finally:
+            wire.write(b"\r" + controls.get("reset"))
+
+
+def _typed(talk: Talk, draft: Draft, name: str, text: str) -> None:
+    _keep(talk, draft, name, b"" if text.lower() in ("", "skip", "none") else notation.parse(text))
+
+
+def _keep(talk: Talk, draft: Draft, name: str, sequence: bytes) -> None:
+    if len(sequence) == 1 and sequence.isalnum():
+        talk.say("  That is an ordinary key, which needs no learning.")
+    elif sequence:
+        owner = next((k for k, sent in draft.keys.items() if sequence in sent and k != name), None)
+        if owner or b"\x03" in sequence:
+            raise CrtError(f"That is also the key for {owner or 'leaving'}")
+        draft.keys[name] = (sequence,)
+        talk.say(f"  = {notation.echo(sequence)}")

@@ -1,0 +1,107 @@
+"""The user's stored descriptions, and the choice of which to use."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from robots import settings
+from robots.crt import CrtError, Description, Line
+from robots.crt.description_file import dumps, load
+from robots.crt.library import files, find_file, squeeze, unknown
+from robots.crt.terminfo import source_entry, system_entry
+
+
+def listing(word: str = "") -> Iterator[str]:
+    """A line for each terminal whose name, alias or title holds `word`."""
+    seen = set()
+    for path in files([settings.terminals_folder()]):
+        if path.stem in seen:
+            continue
+        seen.add(path.stem)
+        own = " (yours)" if is_own(path) else ""
+        try:
+            found = load(path)
+        except CrtError:
+            yield f"{path.stem:16}broken; run check on it{own}"
+            continue
+        if any(
+            squeeze(word) in squeeze(name)
+            for name in (path.stem, found.title, found.maker, *found.aliases)
+        ):
+            yield f"{path.stem:15} {f'{found.rows}x{found.columns}':6} {found.title}{own}"
+
+
+def is_own(path: Path) -> bool:
+    return path.parent == settings.terminals_folder()
+
+
+def stored_file(name: str) -> Path | None:
+    return find_file(name, [settings.terminals_folder()])
+
+
+def imported(source: str, entry: str | None = None) -> Description:
+    """A description from a source file, or else from the system's terminfo."""
+    if os.path.exists(source) or os.sep in source or entry:
+        return source_entry(Path(source), entry)
+    found = system_entry(source) or system_entry(squeeze(source))
+    if found is None:
+        raise CrtError(
+            f"{unknown(source)}\nIt is no file and no terminfo entry; "
+            "install ncurses-term for more entries."
+        )
+    return found
+
+
+def write(path: Path, description: Description) -> str:
+    """Write a description, keeping what it replaces. Returns what to tell the user."""
+    text, kept = dumps(description), ""
+    if path.is_file() and (old := path.read_bytes()) != text.encode():
+        backup = path.with_name(path.name + ".bak")
+        settings.write_atomically(backup, old)
+        kept = f"; the old one is {backup.name}"
+    settings.store(path, text)
+    return f"Saved {path}{kept}."
+
+
+def save(description: Description) -> str:
+    return write(settings.terminals_folder() / f"{description.name}.toml", description)
+
+
+def is_stored(description: Description) -> bool:
+    path = stored_file(description.name)
+    try:
+        return path is not None and load(path) == description
+    except CrtError:
+        return False
+
+
+def use(description: Description, line: Line | None) -> str:
+    """Make this the terminal on `line`, or the one for the present $TERM."""
+    saved = settings.load()
+    term = os.environ.get("TERM", "")
+    report = [] if is_stored(description) else [save(description)]
+    if line:
+        settings.save(saved._replace(line=line, line_terminal=description.name))
+        report.append(f"Using {description.name} on {line}.\nPlay with: cpm-robots --serial")
+    else:
+        settings.save(saved._replace(consoles={**saved.consoles, term: description.name}))
+        report.append(
+            f"Using {description.name} wherever TERM is {term or 'not set'}.\nPlay with: cpm-robots"
+        )
+    return "\n".join(report + [description.notes] * bool(line and description.notes))
+
+
+def delete(path: Path) -> None:
+    """Remove a description of the user's, and any choice that would be left pointing at nothing."""
+    saved = settings.load()
+    try:
+        path.unlink()
+    except OSError as error:
+        raise CrtError(f"cannot delete {path}: {error.strerror}") from None
+    if stored_file(path.stem) is None and path.stem in (
+        *saved.consoles.values(),
+        saved.line_terminal,
+    ):
+        consoles = {term: name for term, name in saved.consoles.items() if name != path.stem}
+        on_line = "" if saved.line_terminal == path.stem else saved.line_terminal
+        settings.save(saved._replace(consoles=consoles, line_terminal=on_line))
