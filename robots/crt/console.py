@@ -21,6 +21,10 @@ from .link import DescriptorLink, Line
 _ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "continue", signal.SIGTSTP: "suspend"}
 _NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
 _RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
+_FROM_BLESSED = (
+    "cup", "clear", "home", "cr", "cuu1", "cud1", "cub1", "cuf1", "el", "smcup", "rmcup",
+    "rev", "setaf", "sgr0", "kmous",
+)  # fmt: skip
 _PTY_RATE = 38400  # what a pseudo-terminal claims when nobody has set a rate
 
 
@@ -54,22 +58,20 @@ def describe_console(folders: Sequence[Path] = ()) -> Description:
 
 def _from_blessed(term: str) -> Description | None:
     import blessed
-    import jinxed
 
     from .terminfo import from_capabilities
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), contextlib.ExitStack() as later:
         warnings.simplefilter("ignore")
-        kind = blessed.Terminal(kind=term, stream=io.StringIO(), force_styling=True).kind
+        # NO_COLOR would empty blessed's cursor addressing too.
+        if "NO_COLOR" in os.environ:
+            later.callback(os.environ.update, NO_COLOR=os.environ.pop("NO_COLOR"))
+        entry = blessed.Terminal(kind=term, stream=io.StringIO(), force_styling=True)
     # blessed passes off any terminal that it does not know as an xterm.
-    if kind != term or not NAME.fullmatch(term):
+    if entry.kind != term or not NAME.fullmatch(term):
         return None
-    # Its own database is asked directly, since NO_COLOR empties blessed's strings.
-    entry = jinxed.Terminal(term)
-    names = "cup clear home cr cuu1 cud1 cub1 cuf1 el smcup rmcup rev bold setaf sgr0 kmous"
-    strings = {name: value for name in names.split() if (value := entry.tigetstr(name))}
-    numbers = {name: 1 for name in ("am", "xenl", "msgr") if entry.tigetflag(name) > 0}
-    return from_capabilities(term, "", numbers, strings)
+    strings = {name: str(getattr(entry, name)).encode("latin-1") for name in _FROM_BLESSED}
+    return from_capabilities(term, "", {"am": 1}, {n: s for n, s in strings.items() if s})
 
 
 class ConsoleLink(DescriptorLink):

@@ -70,8 +70,8 @@ digits    repeat the next move
 w         wait until the end, for an extra point a robot
 """,
     "micro": """\
-The robot [ ] moves along a row or column, to a cell of the same colour or number. Find a route \
-to the target * *. In the expert game it must visit < >.
+The robot, shown as [W6], moves along a row or column to a cell of the same colour or number. \
+Find a route to the target, *G1*. In the expert game it must visit a third cell, <R2>.
 
 When you have one, press your buzzer key and announce its length. Then show it in time, in \
 exactly that many moves. Right wins a chip; wrong costs you one. Five chips win the game. Alone, \

@@ -1,0 +1,74 @@
+"""Our bot beside BSD's own under bsd rules; hints; resuming a long game."""
+
+import contextlib
+import os
+import re
+import shutil
+import statistics
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pyte
+
+from robots.bots.autoplay import Autopilot, play_all
+from robots.bots.chaser import HINT_SECONDS, Chaser
+from robots.games.base import Setup
+from robots.games.chase import Chase
+from robots.games.variants import VARIANTS
+from robots.records.match import Match
+from robots.ui.chase_view import field_size
+
+from .console import on_pty
+
+
+def summary(scores):
+    error = statistics.stdev(scores) / len(scores) ** 0.5
+    return f"mean {statistics.mean(scores):.0f}, standard error {error:.0f}, {len(scores)} games"
+
+
+def autobot_game(program):
+    screen = pyte.Screen(80, 24)
+    stream = pyte.ByteStream(screen)
+    with tempfile.NamedTemporaryFile() as scores, on_pty(program, "-Aj", scores.name, term="vt100") as master:
+        with contextlib.suppress(OSError):  # which is how a pty says that the game has ended
+            while data := os.read(master, 65536):
+                stream.feed(data)
+    return int(re.search(r"Score: (\d+)", "\n".join(screen.display))[1])
+
+
+def hints():
+    slowest = 0
+    for game in VARIANTS:
+        for seed, level in enumerate((1, 2, 4, 9, 29)):
+            rules = Chase(Setup(game, seed, *field_size(game, (50, 132)), {"level": level}))
+            state, began = rules.start(), time.perf_counter()
+            Chaser(rules.physics).advise(state, HINT_SECONDS)
+            slowest = max(slowest, time.perf_counter() - began)
+    print(f"slowest hint, any game at 50x132: {slowest:.2f} s (target 0.2)")
+
+
+def resuming():
+    match = Match(Setup("cpm", 1, *field_size("cpm", (24, 80)), {})).keep()
+    pilot = Autopilot(match.rules)
+    for _ in range(10_000):
+        match.play(pilot.choose(match.state))
+    match.close()
+    began = time.perf_counter()
+    Match.resume(match.path).close()
+    print(f"resuming 10,000 moves, to round {match.state.level}: {time.perf_counter() - began:.2f} s (target 1)")
+
+
+def main():
+    hints()
+    resuming()
+    began = time.perf_counter()
+    ours = [result.score for result in play_all([Setup("bsd", n, 22, 59, {}) for n in range(1000)])]
+    print(f"our bot: {summary(ours)}, in {time.perf_counter() - began:.0f} s (target 1,150 in 480 s)")
+    program = shutil.which("robots", path="/usr/games:" + os.environ["PATH"])
+    if not program:
+        raise SystemExit("install bsdgames for the comparison with robots -Aj")
+    # It sleeps between moves, so many games run at once.
+    with ThreadPoolExecutor(80) as pool:
+        theirs = list(pool.map(autobot_game, [program] * 320))
+    print(f"robots -Aj: {summary(theirs)}; ours is {statistics.mean(ours) / statistics.mean(theirs):.2f} times that")

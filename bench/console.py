@@ -1,0 +1,98 @@
+"""Start-up, the time from a key to its last byte, and how planning grows with the screen."""
+
+import contextlib
+import os
+import select
+import statistics
+import subprocess
+import sys
+import termios
+import time
+import tracemalloc
+from pathlib import Path
+
+from robots.crt import find
+from robots.crt.controls import Controls
+from robots.crt.planner import update_with
+
+from .frames import round_frames
+
+GAME = str(Path(sys.executable).with_name("cpm-robots"))
+
+
+@contextlib.contextmanager
+def on_pty(*words, term="xterm-256color"):
+    master, slave = os.openpty()
+    termios.tcsetwinsize(slave, (24, 80))
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
+    process = subprocess.Popen(words, env={**os.environ, "TERM": term}, start_new_session=True, **streams)
+    os.close(slave)
+    try:
+        yield master
+    finally:
+        process.kill()
+        process.wait()
+        os.close(master)
+
+
+def read_until(master, text):
+    data = b""
+    while text not in data:
+        data += os.read(master, 65536)
+
+
+def start_up():
+    ours, theirs = [], []
+    for _ in range(21):
+        began = time.perf_counter()
+        with on_pty(GAME, "--no-intro") as master:
+            read_until(master, b"help")
+            ours.append(time.perf_counter() - began)
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "-c", "import blessed"], check=True)
+        theirs.append(time.perf_counter() - began)
+    own, peer = statistics.median(ours), statistics.median(theirs)
+    print(f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: {own / peer:.2f} (target 1.6)")
+
+
+def latency(level):
+    times = []
+    for seed in range(12):
+        with on_pty(GAME, "--no-intro", "--level", str(level), "--seed", str(seed)) as master:
+            read_until(master, b"help")
+            for _ in range(6):
+                began, last = time.perf_counter(), None
+                os.write(master, b"5")
+                while select.select([master], [], [], 0.03)[0]:
+                    os.read(master, 65536)
+                    last = time.perf_counter()
+                if last:
+                    times.append(last - began)
+    print(f"key to last byte, round {level}: median {statistics.median(times) * 1000:.1f} ms (target 5)")
+
+
+def growth():
+    for rows, columns, level in ((24, 80, 9), (100, 250, 99)):
+        controls = Controls(find("vt100"), 9600)
+        games = [round_frames(rows, columns, level, seed, turns=4) for seed in range(4)]
+        pairs = [pair for game in games for pair in zip(game, game[1:], strict=False)]
+        cells = sum(a != b for old, new in pairs for a, b in zip(old.chars, new.chars, strict=True))
+        began = time.perf_counter()
+        for pair in pairs:
+            update_with(controls, *pair)
+        seconds = time.perf_counter() - began
+        tracemalloc.start()
+        update_with(Controls(find("vt100"), 9600), None, games[0][0])
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(
+            f"{rows}x{columns}, {2 * level + 2} robots: {cells / len(pairs):.0f} changed cells a turn, "
+            f"{seconds / cells * 1e6:.0f} us a cell; planning a whole screen peaks at {peak / 1e6:.1f} MB"
+        )
+
+
+def main():
+    start_up()
+    latency(9)
+    latency(29)
+    growth()

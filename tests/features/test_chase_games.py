@@ -1,0 +1,190 @@
+"""Every chase game, and the bot's help."""
+
+import json
+
+import pytest
+
+from robots.bots.autoplay import Autopilot
+from robots.bots.chaser import Chaser
+from robots.games.variants import VARIANTS
+from robots.records import log
+from robots.records.match import Match
+from tests.support.screens import run
+from tests.support.twin import Twin
+
+QUICK = "--no-intro", "--seed", 1
+
+
+def logged():
+    return [move for path in log.all_games()[:1] for move, _ in log.read(path).records]
+
+
+@pytest.mark.parametrize("game", [name for name in VARIANTS if name != "minefield"])
+def test_a_level_is_cleared_and_the_player_dies(anywhere, game):
+    screen, twin = anywhere(game, *QUICK), Twin(game)
+    screen.wait_for_exactly(twin.lines())
+    screen.type(twin.clear_level())
+    screen.wait("cleared!")
+    screen.type(twin.play("next"))
+    screen.wait_for_exactly(twin.lines())
+    screen.type(twin.die())
+    screen.wait("You died")
+    screen.type("\r")
+    screen.wait(f"Your score: {twin.state.score}")
+    screen.type("n")
+    assert screen.exit_status() == 0
+
+
+def minefield_won_by_standing():
+    def wins(seed):
+        twin = Twin("minefield", seed)
+        return twin.rules.physics.wait_out(twin.state.position)
+
+    return next(filter(wins, range(200))), next(s for s in range(200) if not wins(s))
+
+
+def test_minefield_is_won_and_lost_on_the_clock(anywhere):
+    for seed, ending in zip(minefield_won_by_standing(), ("You win!", "You died"), strict=True):
+        screen = anywhere("minefield", "--no-intro", "--seed", seed, "--tick", 0.02).wait("Robots 4")
+        screen.type("j")
+        screen.wait(ending)
+
+
+@pytest.mark.parametrize(("stop", "go"), [("?", "\r"), ("o", "q"), ("p", "p"), ("q", "n"), ("\x13", "\x11")])
+@pytest.mark.parametrize("link", ["console", "serial"])
+def test_the_minefield_clock_stops(request, link, stop, go):
+    screen = request.getfixturevalue(link)("minefield", *QUICK, "--tick", 0.2).wait("Robots 4")
+    screen.pump(0.3)
+    assert logged() == []  # It starts with the first move.
+    screen.type("j" + stop)
+    screen.until(logged)
+    screen.pump(0.7)
+    assert logged() == ["stay"]
+    screen.type(go)
+    screen.until(lambda: "tick" in logged())
+
+
+def test_a_slow_redraw_costs_no_time_in_minefield(serial):
+    screen = serial("minefield", *QUICK, "--tick", 0.1, baud=1200).wait("#")
+    screen.type("j")
+    screen.until(lambda: len(screen.text()) > 0 and len(screen.received) > 150)
+    assert logged() == ["stay"]
+
+
+def test_the_menu_switches_games_and_resumes_them(anywhere):
+    screen, twin = anywhere(*QUICK).wait("Round"), Twin()
+    screen.type(twin.step() + "oc")
+    screen.wait("[Sonic Screwdriver]")
+    screen.type("o")
+    screen.wait("Resume cpm")
+    screen.type("m")
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_the_menu_says_what_a_game_needs(console):
+    screen = console(*QUICK, size=(12, 32)).wait("#")
+    screen.type("oe")
+    screen.wait("bsd needs 24 rows")
+
+
+def click(screen, text):
+    row = next(n for n, line in enumerate(screen.lines()) if text in line)
+    screen.type(f"\x1b[<0;{screen.lines()[row].index(text) + 1};{row + 1}M")
+
+
+def test_cyleth_by_mouse(console):
+    screen, twin = console("cyleth", *QUICK).wait("[Pass]"), Twin("cyleth")
+    for text, move in (("[Fast", "fast"), ("[Sonic", "sonic"), ("[ < ]", "w"), ("#", "nw")):
+        click(screen, text)
+        twin.play(move)
+        screen.wait_for_exactly(twin.lines())
+
+
+def test_mouse_and_arrows_obey_safe(console):
+    def fatal_to_stand(seed):
+        twin = Twin("cyleth", seed, level=9)
+        turn, position = twin.rules.physics.turn, twin.state.position
+        return not turn(position, "stay") and not turn(position, "n") and turn(position, "s")
+
+    seed = next(filter(fatal_to_stand, range(500)))
+    for press in (lambda s: click(s, "[Pass]"), lambda s: s.type("\x1b[A")):
+        screen = console("cyleth", "--no-intro", "--safe", "--level", 9, "--seed", seed).wait("[Pass]")
+        press(screen)
+        screen.wait("That would be fatal")
+        assert logged() == []
+
+
+@pytest.mark.parametrize(("keys", "steps"), [("3l", 3), ("L", None), ("xl", None)])
+def test_bsd_counts_and_runs(console, keys, steps):
+    screen, twin = console("bsd", "--no-intro", "--seed", 3, "--jump").wait("Level"), Twin("bsd", 3)
+    screen.type(keys)
+    made = 0
+    while made != steps and twin.rules.physics.turn(twin.state.position, "e"):
+        made += len(twin.play("e"))
+    screen.wait_for_exactly(twin.lines())
+    assert logged() == ["e"] * made
+    assert made >= 3
+
+
+def test_capitals_only_step_in_bsd(console):
+    screen = console("bsd", "--no-intro", "--seed", 3, "--emulate", "adm3a-upper", "--baud", 115200)
+    screen.wait("LEVEL").type("lq")
+    screen.wait("REALLY QUIT")
+    assert logged() == ["e"]
+
+
+def test_auto_teleport(console):
+    seed = next(s for s in range(999) if (t := Twin("unix", s, level=4)).rules.is_trapped(t.state))
+    screen = console("unix", "--no-intro", "--seed", seed, "--level", 4, "--auto-teleport")
+    assert screen.until(logged)[0] == "teleport"
+
+
+def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
+    screen = console("--no-intro", "--seed", 2, "--level", 9).wait("Round")
+    screen.type("a")
+    screen.wait("in found. Try ")
+    screen.type("w")
+    screen.wait("Press Return")
+    screen.type("qy")
+    screen.exit_status()
+    assert "(seed, level, hints)" in run("cpm-robots", "scores").stdout
+
+
+def test_fair_deals_only_what_the_bot_can_win(console):
+    def unfair(seed):
+        twin = Twin(seed=seed)
+        return not Chaser(twin.rules.physics).advise(twin.state).wins
+
+    screen = console("--no-intro", "--fair", "--seed", next(filter(unfair, range(99)))).wait("Round")
+    assert set(logged()) == {"redeal"}
+    *_, (_, match) = Match.replay(log.all_games()[0])
+    twin = Twin()
+    twin.rules, twin.state = match.rules, match.state
+    keys = twin.clear_level()
+    assert " " not in keys
+    screen.type(keys)
+    screen.wait("Round cleared!")
+
+
+def test_practice_undoes_even_a_death(console):
+    screen, twin = console(*QUICK, "--practice").wait("Round"), Twin()
+    screen.type(twin.step() + "w")
+    screen.wait("You died").type("z")
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_the_demo_plays_on_and_keeps_nothing(console, home):
+    twin = Twin(seed=2, size=(12, 32))
+    assert Autopilot(twin.rules).choose(twin.state) != "relocate"
+    screen = console("--demo", "--seed", 2, size=(12, 80)).wait("Demonstration")
+    screen.wait("Round 2").type("qy")
+    assert screen.exit_status() == 0
+    assert not home.exists()
+
+
+def test_autoplay_is_repeatable_and_shows_progress(console):
+    words = "autoplay", "unix", "--games", 3, "--seed", 5
+    first, second = (json.loads(run("cpm-robots", *words, "--json").stdout) for _ in range(2))
+    assert first == second
+    assert len(first["scores"]) == 3
+    console(*words).wait("3/3 games").wait(f"best {max(first['scores'])}")

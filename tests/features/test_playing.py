@@ -1,0 +1,215 @@
+"""ROBOTS on a console and on a serial terminal."""
+
+import os
+import re
+import signal
+import termios
+
+import pytest
+
+from robots.crt import find
+from robots.crt.emulator import Emulator
+from tests.support.screens import BIN, run
+from tests.support.twin import Twin
+
+QUICK = "--no-intro", "--seed", 1
+
+
+def win_then_lose(screen, twin):
+    screen.wait_for_exactly(twin.lines())
+    screen.type(twin.clear_level())
+    screen.wait("Round cleared!").wait("Score 40")
+    screen.type("hk")  # A stray move does nothing here.
+    screen.type(twin.play("next"))
+    screen.wait_for_exactly(twin.lines())
+    assert screen.text().count("%") == 6
+    screen.type(twin.die())
+    screen.wait_for_exactly(twin.lines())
+    assert "X" in screen.text()
+    screen.type("\r")
+    screen.wait("Play again?").wait("ann")
+
+
+@pytest.mark.parametrize("size", [(24, 80), (50, 132), (12, 32)])
+def test_a_round_is_won_and_a_game_lost_in_tmux(screens, size):
+    screen = screens("tmux", *size).start_console("cpm-robots", *QUICK)
+    twin = Twin(size=size)
+    screen.wait_for_exactly(twin.lines())
+    assert screen.lines()[0] == screen.lines()[-2] == "#" * size[1]
+    screen.type(twin.clear_level())
+    screen.wait("cleared!")
+    screen.type(twin.play("next") + twin.die())
+    screen.wait("You died")
+    screen.type("\ry")
+    screen.wait_for_exactly(Twin(seed=2, size=size).lines())
+    screen.type("qy")
+    assert screen.exit_status() == 0
+
+
+@pytest.mark.parametrize("model", ["vt100", "vt52"])
+def test_config_then_serial_play_on_a_real_xterm(screens, model):
+    screen, twin = screens(model), Twin()
+    assert run("cpm-robots-config", "use", model, "--port", screen.port, "--baud", 9600).returncode == 0
+    screen.start_beside("cpm-robots", "--serial", *QUICK)
+    win_then_lose(screen, twin)
+    screen.type("y")
+    twin = Twin(seed=2)
+    screen.wait_for_exactly(twin.lines())
+    screen.press("Up", "KP_Left")
+    twin.play("n", "w")
+    screen.wait_for_exactly(twin.lines())
+    half_sequence = b"\x1bF\x1bY#" if model == "vt52" else b"\x1b[5;9r\x1b[?6h\x1b(0\x1b[20h\x1b[7m\x1b[1;"
+    screen.garble(b"GARBAGE\n\n\nGARBAGE" + half_sequence)
+    screen.wait("GARBAGE")
+    screen.press("ctrl+r")
+    screen.wait_for_exactly(twin.lines())
+    screen.press("ctrl+c")
+    assert screen.exit_status() == 0
+    assert f"Playing on {screen.port} at 9600 baud" in screen.process.stdout.read()
+
+
+@pytest.mark.parametrize("key", ["\x12", "r", "R"])
+def test_redraw_restores_a_garbled_screen(anywhere, key):
+    screen, twin = anywhere(*QUICK), Twin()
+    screen.wait_for_exactly(twin.lines())
+    screen.garble(b"\x1b[3;3HGARBAGE\x1b[4;9r\x1b[?6h\x1b[31;7mMORE\x1b[2")
+    screen.wait("GARBAGE")
+    screen.type(key)
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_instructions_come_first_and_are_paged(console):
+    screen = console("--seed", 1, size=(12, 32)).wait("(1/3)")
+    screen.type("\r\r")
+    screen.wait("Ctrl-R").wait("Press Return to play")
+    screen.type("\r")
+    screen.wait_for_exactly(Twin(size=(12, 32)).lines())
+
+
+def test_help_and_the_menu_give_the_field_back(anywhere):
+    screen, twin = anywhere(*QUICK).wait("Round"), Twin()
+    screen.type(twin.step() + "?")
+    screen.wait("You ($) are shut in")
+    screen.type("\ro")
+    screen.wait("Ricochet Robots")
+    screen.type("qqn")
+    screen.wait_for_exactly(twin.lines())
+
+
+@pytest.mark.parametrize(
+    "keys",
+    ["yuihjkbnm", "YUIHJKBNM", "789456123", "\x1bOw\x1bOx\x1bOy\x1bOt\x1bOu\x1bOv\x1bOq\x1bOr\x1bOs",
+     "\x1b[H\x1b[A\x1b[5~\x1b[D\x1b[E\x1b[C\x1b[F\x1b[B\x1b[6~"],
+)  # fmt: skip
+def test_every_key_set_moves_alike(console, keys):
+    screen, twin = console("--no-intro", "--seed", 2).wait("Round"), Twin(seed=2)
+    screen.type(keys)
+    twin.play("nw", "n", "ne", "w", "stay", "e", "sw", "s", "se")
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_space_relocates_only_before_the_first_move(console):
+    screen, twin = console(*QUICK).wait("Round"), Twin()
+    screen.type("  j ")
+    twin.play("relocate", "relocate", "stay", "stay")
+    screen.wait_for_exactly(twin.lines())
+    screen.until(lambda: screen.cursor() == twin.frame().cursor)
+
+
+def test_resizing_never_loses_the_round(console):
+    screen, twin = console(*QUICK).wait("Round"), Twin()
+    screen.type(twin.step())
+    screen.wait_for_exactly(twin.lines())
+    screen.resize(10, 30)
+    screen.wait("Too small").wait("24x80")
+    twin.size = 30, 100
+    screen.resize(*twin.size)
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_colour_and_no_color(console):
+    colours = []
+    for env in ({}, {"NO_COLOR": "1"}):
+        screen = console(*QUICK, env=env)
+        screen.wait_for_exactly(Twin().lines())
+        colours.append({cell.fg for row in screen.screen.buffer.values() for cell in row.values()})
+    assert {"red", "green"} < colours[0]
+    assert colours[1] == {"default"}
+
+
+def test_start_up_sends_no_query(console):
+    sent = console(*QUICK).wait("Round").received
+    assert not re.search(rb"\x1b(Z|P|\]|\[[>=?0-9;$]*[cnpqt])|\x05", sent)
+
+
+@pytest.mark.parametrize("name", ["vt52", "adm3a", "hz1510", "d200"])
+def test_a_serial_login_with_no_size(screens, name):
+    screen, twin, description = screens(), Twin(), find(name)
+    screen.set_size(0, 0)
+    screen.start_console("cpm-robots", *QUICK, term=name)
+
+    def shown():
+        screen.pump()
+        emulator = Emulator(description)
+        emulator.feed(screen.received)
+        return emulator.frame.lines()
+
+    screen.until(lambda: shown() == twin.lines())
+    screen.type(description.keys.get("down", (b"2",))[0])  # ^Z on the d200
+    twin.play("s")
+    screen.until(lambda: shown() == twin.lines())
+    assert b"\x1b[" not in screen.received
+
+
+@pytest.mark.parametrize(
+    ("way", "status"),
+    [("\x03", 0), ("qy", 0), (signal.SIGINT, 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGQUIT, 131)],
+)  # fmt: skip
+def test_the_terminal_is_restored_on_every_way_out(screens, way, status):
+    screen = screens()
+    modes = termios.tcgetattr(screen.slave)
+    screen.start_console("cpm-robots", "cyleth", *QUICK).wait("Teleport")
+    screen.type(way) if isinstance(way, str) else screen.process.send_signal(way)
+    assert screen.exit_status() == status
+    screen.pump()
+    assert termios.tcgetattr(screen.slave) == modes
+    assert screen.received.endswith(b"\x1b[?1049l")
+    assert screen.received.count(b"1006h") == screen.received.count(b"1006l") == 1
+
+
+def test_a_closed_window_leaves_the_game_saved(console):
+    screen, twin = console(*QUICK).wait("Round"), Twin()
+    screen.type(twin.step())
+    screen.wait_for_exactly(twin.lines())
+    screen.hang_up()
+    assert screen.exit_status() in (1, 129)
+    console("resume").wait_for_exactly(twin.lines())
+
+
+def test_ctrl_z_and_fg(screens):
+    screen, twin = screens("tmux").start_console("bash", "--norc"), Twin()
+    screen.type(f"{BIN}/cpm-robots --no-intro --seed 1\r")
+    screen.wait_for_exactly(twin.lines())
+    screen.type("\x1a")
+    screen.wait("Stopped")
+    screen.type("echo $((6*7))\r")
+    screen.wait("42")
+    screen.type("fg\r")
+    screen.wait_for_exactly(twin.lines())
+    screen.type(twin.step())
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_configuring_a_port_leaves_the_console_alone(console, screens):
+    run("cpm-robots-config", "use", "adm3a", "--port", screens().port, check=True)
+    console(*QUICK).wait_for_exactly(Twin().lines())
+
+
+def test_the_description_saved_for_this_term_is_used(console):
+    run("cpm-robots-config", "use", "vt100", env={"TERM": "oddterm"}, check=True)
+    console(*QUICK, term="oddterm").wait_for_exactly(Twin().lines())
+
+
+def test_blessed_is_the_last_resort(console):
+    env = {"PATH": os.devnull, "NO_COLOR": "1"}
+    console(*QUICK, term="alacritty", env=env).wait_for_exactly(Twin().lines())

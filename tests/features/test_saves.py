@@ -1,0 +1,92 @@
+"""Nothing is lost: resume, replay and scores, as a user meets them."""
+
+import json
+
+import pyte
+import pytest
+
+from robots.records import log
+from tests.support.screens import run
+from tests.support.twin import Twin
+
+QUICK = "--no-intro", "--seed", 1
+
+
+def play_a_little(console, seed=1):
+    screen, twin = console("--no-intro", "--seed", seed).wait("Round"), Twin(seed=seed)
+    screen.type(twin.step() + twin.step())
+    screen.wait_for_exactly(twin.lines())
+    return screen, twin
+
+
+def test_resume_after_sigkill_on_another_terminal(console, anywhere):
+    screen, twin = play_a_little(console)
+    screen.process.kill()
+    screen.exit_status()
+    screen = anywhere("resume")
+    screen.wait_for_exactly(twin.lines())
+    screen.type(twin.step())
+    screen.wait_for_exactly(twin.lines())
+
+
+def test_a_new_game_keeps_the_unfinished_one(console):
+    screen, twin = play_a_little(console)
+    screen.type("\x03")
+    screen.wait("'cpm-robots resume' goes on").exit_status()
+    screen, _ = play_a_little(console, seed=3)
+    screen.type("qy")
+    screen.exit_status()
+    small = console("resume", size=(20, 80))
+    assert small.exit_status() == 2
+    small.wait("needs 24 rows")
+    console("resume").wait_for_exactly(twin.lines())
+
+
+def test_a_torn_record_is_noted(console):
+    screen, _ = play_a_little(console)
+    screen.type("\x03")
+    screen.exit_status()
+    with log.all_games()[0].open("ab") as file:
+        file.write(b"nw 12")
+    console("resume").wait("A torn last move was dropped")
+
+
+@pytest.mark.parametrize("keys", ["qy", "\x03"])
+def test_quitting_keeps_the_score(console, keys):
+    screen, twin = console(*QUICK, "--name", "Zoë\x1b[2J").wait("Round"), Twin()
+    screen.type(twin.clear_level() + keys)
+    screen.exit_status()
+    table = run("cpm-robots", "scores", "cpm").stdout
+    assert "cpm, field 21x78" in table
+    assert "40  Zoë\\x1b[2J" in table
+
+
+def test_an_unwritable_home_gives_a_warning_and_the_game_goes_on(console):
+    screen, twin = console(*QUICK, env={"XDG_DATA_HOME": "/dev/null/data"}).wait("Round"), Twin()
+    screen.type(twin.clear_level()[:1])
+    screen.wait("Game not saved").type("w")
+    screen.wait("Score not saved").type("\rn")
+    assert screen.exit_status() == 0
+
+
+def test_replay_pauses_steps_and_speeds_up(console, anywhere):
+    screen, twin = console(*QUICK).wait("Round"), Twin()
+    keys = twin.clear_level()
+    screen.type(keys + "qy")
+    screen.exit_status()
+    screen = anywhere("replay", "--speed", 0.0625).wait("Replay x0.0625")
+    screen.type(" \x1b[H..,")
+    screen.wait(f"Paused 1/{len(keys)}")
+    screen.type(" " + "+" * 10)
+    screen.wait("End; q leaves")
+    assert screen.lines()[:23] == twin.lines()[:23]
+
+
+def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
+    screen, twin = play_a_little(console)
+    run("cpm-robots", "replay", "--cast", tmp_path / "game.cast", check=True)
+    header, *events = map(json.loads, (tmp_path / "game.cast").read_text().splitlines())
+    screen = pyte.Screen(header["width"], header["height"])
+    pyte.Stream(screen).feed("".join(text for _, _, text in events))
+    assert (header["version"], [event[:2] for event in events]) == (2, [[0, "o"], [0.25, "o"], [0.5, "o"]])
+    assert screen.display == twin.lines()

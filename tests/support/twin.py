@@ -1,0 +1,56 @@
+"""A copy of the game on a screen, which says what to type and what must then be shown."""
+
+from robots.bots.autoplay import Autopilot
+from robots.crt import Frame
+from robots.games.base import Refused, Setup
+from robots.games.catalog import rules_for
+from robots.ui.chase_keys import key_map
+from robots.ui.chase_view import ChaseView, field_size
+
+
+class Twin:
+    def __init__(self, game="cpm", seed=1, size=(24, 80), **options):
+        self.game, self.size = game, size
+        self.rules = rules_for(Setup(game, seed, *field_size(game, size), options))
+        self.state = self.rules.start()
+        self.keys = {move: key for key, move in reversed(key_map(game).items())}
+        self.keys |= {"relocate": " ", "next": "\r"}
+
+    def play(self, *moves):
+        """Make the moves, and return their keys."""
+        for move in moves:
+            self.state = self.rules.apply(self.state, move)
+            while self.state.waiting:
+                self.state = self.rules.apply(self.state, "wait")
+        return "".join(self.keys.get(move, "") for move in moves)
+
+    def clear_level(self):
+        pilot, keys = Autopilot(self.rules), ""
+        while self.state.phase == "playing":
+            keys += self.play(pilot.choose(self.state))
+        assert self.state.phase == "cleared", "choose a seed that the bot wins"
+        return keys
+
+    def die(self):
+        keys = ""
+        while self.state.phase != "dead":
+            keys += self.play("next" if self.state.phase == "cleared" else "wait")
+        return keys
+
+    def step(self):
+        """A move that is survived."""
+        for move in self.rules.physics.directions[1:]:
+            try:
+                if self.rules.apply(self.state, move).phase == "playing":
+                    return self.play(move)
+            except Refused:
+                continue
+        raise AssertionError("trapped; choose another seed")
+
+    def frame(self):
+        frame = Frame(*self.size)
+        ChaseView(self.game, self.rules).draw(frame, self.state)
+        return frame
+
+    def lines(self):
+        return self.frame().lines()
