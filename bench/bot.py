@@ -30,7 +30,10 @@ def summary(scores):
 def autobot_game(program):
     screen = pyte.Screen(80, 24)
     stream = pyte.ByteStream(screen)
-    with tempfile.NamedTemporaryFile() as scores, on_pty(program, "-Aj", scores.name, term="vt100") as master:
+    with (
+        tempfile.NamedTemporaryFile() as scores,
+        on_pty(program, "-Aj", scores.name, term="vt100") as master,
+    ):
         with contextlib.suppress(OSError):  # which is how a pty says that the game has ended
             while data := os.read(master, 65536):
                 stream.feed(data)
@@ -56,7 +59,9 @@ def resuming():
     match.close()
     began = time.perf_counter()
     Match.resume(match.path).close()
-    print(f"resuming 10,000 moves, to round {match.state.level}: {time.perf_counter() - began:.2f} s (target 1)")
+    print(
+        f"resuming 10,000 moves, to round {match.state.level}: {time.perf_counter() - began:.2f} s (target 1)"
+    )
 
 
 def main():
@@ -64,11 +69,15 @@ def main():
     resuming()
     began = time.perf_counter()
     ours = [result.score for result in play_all([Setup("bsd", n, 22, 59, {}) for n in range(1000)])]
-    print(f"our bot: {summary(ours)}, in {time.perf_counter() - began:.0f} s (target 1,150 in 480 s)")
+    print(
+        f"our bot: {summary(ours)}, in {time.perf_counter() - began:.0f} s (target 1,150 in 480 s)"
+    )
     program = shutil.which("robots", path="/usr/games:" + os.environ["PATH"])
     if not program:
         raise SystemExit("install bsdgames for the comparison with robots -Aj")
     # It sleeps between moves, so many games run at once.
     with ThreadPoolExecutor(80) as pool:
         theirs = list(pool.map(autobot_game, [program] * 320))
-    print(f"robots -Aj: {summary(theirs)}; ours is {statistics.mean(ours) / statistics.mean(theirs):.2f} times that")
+    print(
+        f"robots -Aj: {summary(theirs)}; ours is {statistics.mean(ours) / statistics.mean(theirs):.2f} times that"
+    )

@@ -1,5 +1,6 @@
 """Start-up, the time from a key to its last byte, and how planning grows with the screen."""
 
+import compileall
 import contextlib
 import os
 import select
@@ -11,6 +12,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
+import robots
 from robots.crt import find
 from robots.crt.controls import Controls
 from robots.crt.planner import update_with
@@ -25,7 +27,9 @@ def on_pty(*words, term="xterm-256color"):
     master, slave = os.openpty()
     termios.tcsetwinsize(slave, (24, 80))
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
-    process = subprocess.Popen(words, env={**os.environ, "TERM": term}, start_new_session=True, **streams)
+    process = subprocess.Popen(
+        words, env={**os.environ, "TERM": term}, start_new_session=True, **streams
+    )
     os.close(slave)
     try:
         yield master
@@ -42,6 +46,8 @@ def read_until(master, text):
 
 
 def start_up():
+    # pip compiles what it installs, blessed included; a checkout must not be timed without.
+    compileall.compile_dir(Path(robots.__file__).parent, quiet=1)
     ours, theirs = [], []
     for _ in range(21):
         began = time.perf_counter()
@@ -52,7 +58,9 @@ def start_up():
         subprocess.run([sys.executable, "-c", "import blessed"], check=True)
         theirs.append(time.perf_counter() - began)
     own, peer = statistics.median(ours), statistics.median(theirs)
-    print(f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: {own / peer:.2f} (target 1.6)")
+    print(
+        f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: {own / peer:.2f} (target 1.6)"
+    )
 
 
 def latency(level):
@@ -68,7 +76,9 @@ def latency(level):
                     last = time.perf_counter()
                 if last:
                     times.append(last - began)
-    print(f"key to last byte, round {level}: median {statistics.median(times) * 1000:.1f} ms (target 5)")
+    print(
+        f"key to last byte, round {level}: median {statistics.median(times) * 1000:.1f} ms (target 5)"
+    )
 
 
 def growth():

@@ -68,12 +68,20 @@ def main():
             own = ours(name, games, baud)
             total = (own.seconds + own.turns * 10 / baud) / (peer.turns * 10 / baud)
             timings.append(f"{name:9}{baud:6}{own.seconds / own.count * 1000:13.1f}{total:10.2f}")
-    print("\nterminal   baud  planning ms  with line time, over ncurses' line time", *timings, sep="\n")
+    print(
+        "\nterminal   baud  planning ms  with line time, over ncurses' line time",
+        *timings,
+        sep="\n",
+    )
     ratios = {}
     for path in files():
         games = games_for(path.stem, 2)
         ratios[path.stem] = ours(path.stem, games).turns / theirs(path.stem, games).turns
     print("\nevery bundled terminal, turns (target: below 1)")
-    print(", ".join(f"{name} {ratio:.2f}" for name, ratio in sorted(ratios.items(), key=lambda r: r[1])))
+    print(
+        ", ".join(
+            f"{name} {ratio:.2f}" for name, ratio in sorted(ratios.items(), key=lambda r: r[1])
+        )
+    )
     if chart := os.environ.get("CHART"):
         write_chart(chart, bars)

@@ -29,7 +29,7 @@ def draw(term, frames, terminfo=None):
 
 
 def attribute(style):
-    colour = curses.color_pair(style & 7) if curses.has_colors() else 0
+    colour = curses.color_pair(style & 7) if style & 7 and curses.has_colors() else 0
     return colour | curses.A_BOLD * (style >> 3 & 1) | curses.A_STANDOUT * (style >> 4 & 1)
 
 

@@ -48,9 +48,13 @@ def main():
     plain = [timed(plain_search, puzzle, PLAIN_SECONDS) for puzzle in puzzles]
     for name, results in (("ours", ours), (f"plain, stopped at {PLAIN_SECONDS} s", plain)):
         times = sorted(seconds * 1000 for _, seconds in results)
-        print(f"{name}: median {times[DEALS // 2]:.0f} ms, 95% {times[DEALS * 95 // 100]:.0f} ms, worst {times[-1]:.0f} ms")
+        print(
+            f"{name}: median {times[DEALS // 2]:.0f} ms, 95% {times[DEALS * 95 // 100]:.0f} ms, worst {times[-1]:.0f} ms"
+        )
     both = [(a, b) for a, b in zip(ours, plain, strict=True) if b[0] is not None]
-    print(f"ours proved {sum(s.optimal for s, _ in ours)} of {DEALS} optimal, in {megabytes:.0f} MB")
+    print(
+        f"ours proved {sum(s.optimal for s, _ in ours)} of {DEALS} optimal, in {megabytes:.0f} MB"
+    )
     print(
         f"plain finished {len(both)}; lengths agree on {sum(len(a[0].moves) == b[0] for a, b in both)}; "
         f"on those ours took {sum(a[1] for a, _ in both) / sum(b[1] for _, b in both):.3f} of its time"

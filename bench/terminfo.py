@@ -26,7 +26,10 @@ def entry_names():
 
 def addresses_agree(description, name):
     rows, columns = description.rows, description.columns
-    places = [(n % rows, n % columns) for n in range(max(rows, columns))] + [(rows - 1, 0), (0, columns - 1)]
+    places = [(n % rows, n % columns) for n in range(max(rows, columns))] + [
+        (rows - 1, 0),
+        (0, columns - 1),
+    ]
     words = [sys.executable, "-S", "-c", _TPARM, name, *(str(n) for place in places for n in place)]
     theirs = subprocess.check_output(words, text=True).split("\n")[:-1]
     template = description.template("address")
@@ -52,7 +55,9 @@ def verdict(name):
     try:
         description = system_entry(name)
     except CrtError as error:
-        return "no cursor addressing" if "no cursor addressing" in str(error) else f"refused: {error}"
+        return (
+            "no cursor addressing" if "no cursor addressing" in str(error) else f"refused: {error}"
+        )
     if not addresses_agree(description, name):
         return f"WRONG address bytes: {name}"
     return "right" if draws_correctly(description) else f"WRONG in the emulator: {name}"

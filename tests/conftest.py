@@ -8,7 +8,11 @@ from hypothesis import HealthCheck, settings
 from tests.support.screens import Pyte, Tmux, Xterm, missing, need, run
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

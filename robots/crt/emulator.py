@@ -16,7 +16,10 @@ class Emulator:
     def __init__(self, description: Description) -> None:
         self.description = description
         self.frame = Frame(description.rows, description.columns)
-        self._actions = _action_table(description)
+        # The top bit is parity, except on a screen so wide that its addresses need it.
+        last = description.template("address").expand(1, description.columns - 1)
+        self._mask = _SEVEN_BITS if last.isascii() else None
+        self._actions = _action_table(description, self._mask)
         self._prefixes = {code[:n] for code in self._actions for n in range(1, len(code))}
         self._pen: int = Style.PLAIN
         self._about_to_wrap = False
@@ -26,7 +29,7 @@ class Emulator:
         self._in_unknown_sequence = False
 
     def feed(self, data: bytes) -> None:
-        for byte in data.translate(_SEVEN_BITS):
+        for byte in data.translate(self._mask):
             self._take(byte)
 
     def _take(self, byte: int) -> None:
@@ -137,7 +140,7 @@ class Emulator:
             frame.cursor = self._next_row(row), 0
 
 
-def _action_table(description: Description) -> dict[bytes, _Action]:
+def _action_table(description: Description, mask: bytes | None) -> dict[bytes, _Action]:
     """Every string that the description can produce. Later entries win a clash."""
     rows, columns = description.rows, description.columns
     table: dict[bytes, _Action] = {b"\r": ("carriage_return", ()), b"\n": ("line_feed", ())}
@@ -158,7 +161,7 @@ def _action_table(description: Description) -> dict[bytes, _Action]:
             choices = [(n,) for n in range(8 if name == "colour" else max(rows, columns))]
         template = description.template(name)
         for values in choices:
-            code = template.expand(*values).translate(_SEVEN_BITS)
+            code = template.expand(*values).translate(mask)
             if (name, code) != ("down", b"\n"):
                 table[code] = name, values
     return table

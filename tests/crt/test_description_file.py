@@ -27,7 +27,11 @@ def test_bundled_files_are_complete_and_round_trip(tmp_path, path):
 
 
 def test_names_match_in_any_case_or_spacing():
-    assert [find(name).name for name in ("VT-100", "ADM 3A", "Wyse_50")] == ["vt100", "adm3a", "wy50"]
+    assert [find(name).name for name in ("VT-100", "ADM 3A", "Wyse_50")] == [
+        "vt100",
+        "adm3a",
+        "wy50",
+    ]
     assert len(list(files())) >= 40
 
 
@@ -48,7 +52,9 @@ def test_format_1_still_opens():
         ("# caf\xe9\n" + VT100).encode("latin-1"),
         VT100 + "\x1a" * 100,
         VT100 + "\x1aleft over\0\0",
-        VT100.replace("rows =", "ROWS =").replace("[output]", "[Output]").replace("erase_line", "Erase-Line"),
+        VT100.replace("rows =", "ROWS =")
+        .replace("[output]", "[Output]")
+        .replace("erase_line", "Erase-Line"),
         re.sub(r"= (\d+)", r'= "\1"', VT100).replace("true", "'Yes'"),
     ],
     ids=range(10),

@@ -18,16 +18,22 @@ print(json.dumps([curses.tparm(s.encode(), a, b).hex() for s, a, b in json.load(
 values = st.sampled_from(["%p1", "%p2", "%{7}", "%{0}", "%{300}", "%' '", "%ga"])
 expressions = st.recursive(
     values,
-    lambda inner: st.tuples(inner, inner, st.sampled_from([f"%{op}" for op in "+-*/m&|^=<>AO"])).map("".join)
-    | st.tuples(inner, st.sampled_from(["%!", "%~"])).map("".join),
+    lambda inner: (
+        st.tuples(inner, inner, st.sampled_from([f"%{op}" for op in "+-*/m&|^=<>AO"])).map("".join)
+        | st.tuples(inner, st.sampled_from(["%!", "%~"])).map("".join)
+    ),
     max_leaves=5,
 )
-outputs = st.sampled_from(["%d", "%02d", "%3d", "%x", "%X", "%o", "%:-4d", "%2.2X", "%Pa", "%{127}%&%c"])
+outputs = st.sampled_from(
+    ["%d", "%02d", "%3d", "%x", "%X", "%o", "%:-4d", "%2.2X", "%Pa", "%{127}%&%c"]
+)
 statements = st.recursive(
     st.tuples(expressions, outputs).map("".join) | st.sampled_from(["A", ";", "%%", "%i"]),
-    lambda inner: st.builds("%?{}%t{}%e{}%;".format, expressions, inner, inner)
-    | st.builds("%?{}%t{}%e{}%t{}%;".format, expressions, inner, expressions, inner)
-    | st.builds("{}{}".format, inner, inner),
+    lambda inner: (
+        st.builds("%?{}%t{}%e{}%;".format, expressions, inner, inner)
+        | st.builds("%?{}%t{}%e{}%t{}%;".format, expressions, inner, expressions, inner)
+        | st.builds("{}{}".format, inner, inner)
+    ),
     max_leaves=6,
 )
 

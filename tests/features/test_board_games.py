@@ -25,7 +25,11 @@ def micro_route(screen, round_number):
         task = re.search(r"From (\w\d) to (\w\d)(?: via (\w\d))?", screen.text())
         marked = task and f"[{task[1]}]" in screen.text() and f"*{task[2]}*" in screen.text()
         cells = re.findall(r"[BYGRPW][1-6]", " ".join(line[:32] for line in screen.lines()[2:13]))
-        return marked and len(cells) == 36 and micro_board.shortest_route(tuple(cells), *task.groups(""))
+        return (
+            marked
+            and len(cells) == 36
+            and micro_board.shortest_route(tuple(cells), *task.groups(""))
+        )
 
     return screen.until(read)[1:]
 
@@ -54,7 +58,9 @@ def test_micro_between_two_players(anywhere):
 
 
 def test_micro_against_the_computer(anywhere):
-    screen = anywhere("micro", *QUICK, "--computer", "hard", "--chips", 2, "--expert").wait("Lay the")
+    screen = anywhere("micro", *QUICK, "--computer", "hard", "--chips", 2, "--expert").wait(
+        "Lay the"
+    )
     screen.type("\r")
     for number in (1, 2):
         route = micro_route(screen, f"Round {number}")

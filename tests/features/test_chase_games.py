@@ -45,12 +45,16 @@ def minefield_won_by_standing():
 
 def test_minefield_is_won_and_lost_on_the_clock(anywhere):
     for seed, ending in zip(minefield_won_by_standing(), ("You win!", "You died"), strict=True):
-        screen = anywhere("minefield", "--no-intro", "--seed", seed, "--tick", 0.02).wait("Robots 4")
+        screen = anywhere("minefield", "--no-intro", "--seed", seed, "--tick", 0.02).wait(
+            "Robots 4"
+        )
         screen.type("j")
         screen.wait(ending)
 
 
-@pytest.mark.parametrize(("stop", "go"), [("?", "\r"), ("o", "q"), ("p", "p"), ("q", "n"), ("\x13", "\x11")])
+@pytest.mark.parametrize(
+    ("stop", "go"), [("?", "\r"), ("o", "q"), ("p", "p"), ("q", "n"), ("\x13", "\x11")]
+)
 @pytest.mark.parametrize("link", ["console", "serial"])
 def test_the_minefield_clock_stops(request, link, stop, go):
     screen = request.getfixturevalue(link)("minefield", *QUICK, "--tick", 0.2).wait("Robots 4")
@@ -108,7 +112,9 @@ def test_mouse_and_arrows_obey_safe(console):
 
     seed = next(filter(fatal_to_stand, range(500)))
     for press in (lambda s: click(s, "[Pass]"), lambda s: s.type("\x1b[A")):
-        screen = console("cyleth", "--no-intro", "--safe", "--level", 9, "--seed", seed).wait("[Pass]")
+        screen = console("cyleth", "--no-intro", "--safe", "--level", 9, "--seed", seed).wait(
+            "[Pass]"
+        )
         press(screen)
         screen.wait("That would be fatal")
         assert logged() == []
@@ -155,7 +161,9 @@ def test_fair_deals_only_what_the_bot_can_win(console):
         twin = Twin(seed=seed)
         return not Chaser(twin.rules.physics).advise(twin.state).wins
 
-    screen = console("--no-intro", "--fair", "--seed", next(filter(unfair, range(99)))).wait("Round")
+    screen = console("--no-intro", "--fair", "--seed", next(filter(unfair, range(99)))).wait(
+        "Round"
+    )
     assert set(logged()) == {"redeal"}
     *_, (_, match) = Match.replay(log.all_games()[0])
     twin = Twin()

@@ -47,7 +47,12 @@ class Dialogue:
 
     def describe_vt52(self, port, **changes):
         self.answer("LOWER CASE", "y")
-        for question, text in (("Command (", "line"), ("Port", port), ("Baud", "38400"), ("Framing", "")):
+        for question, text in (
+            ("Command (", "line"),
+            ("Port", port),
+            ("Baud", "38400"),
+            ("Framing", ""),
+        ):
             self.answer(question, text)
         self.answer("Flow")
         self.answer("Command (", "create")
@@ -87,7 +92,9 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens):
     talk.answer("Command (", "quit")
     assert talk.screen.exit_status() == 0
     twin = Twin()
-    xterm.start_beside("cpm-robots", "--serial", "--no-intro", "--seed", 1).wait_for_exactly(twin.lines())
+    xterm.start_beside("cpm-robots", "--serial", "--no-intro", "--seed", 1).wait_for_exactly(
+        twin.lines()
+    )
     xterm.press("Up")
     twin.play("n")
     xterm.wait_for_exactly(twin.lines())
@@ -96,7 +103,9 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens):
 def test_swapped_row_and_column_lead_to_the_fix(screens):
     xterm = screens("vt52")
     talk = Dialogue(screens().start_console(CONFIG))
-    talk.describe_vt52(xterm.port, **{"comes first": "column", "first row": "31", "Cursor up": "ESC B"})
+    talk.describe_vt52(
+        xterm.port, **{"comes first": "column", "first row": "31", "Cursor up": "ESC B"}
+    )
     talk.answer("arrow keys", "n")
     talk.answer("keypad keys", "n")
     talk.answer("Command (", "test")
@@ -108,7 +117,12 @@ def test_swapped_row_and_column_lead_to_the_fix(screens):
     xterm.wait("A B C D E")
     talk.answer("[order]")
     xterm.wait("[ ]")
-    for question, text in (("[offsets]", "n"), ("change it", ""), ("first row (31)", "32"), ("first column", "")):
+    for question, text in (
+        ("[offsets]", "n"),
+        ("change it", ""),
+        ("first row (31)", "32"),
+        ("first column", ""),
+    ):
         talk.answer(question, text)
     box_holds_x(xterm)
     for name in ("offsets", "size", "lower case", "home", "carriage return"):
@@ -126,10 +140,15 @@ def test_swapped_row_and_column_lead_to_the_fix(screens):
     assert "up" not in saved.output
 
 
-@pytest.mark.parametrize(("model", "size"), [("vt52", (24, 80)), ("vt100", (24, 80)), ("vt220", (30, 100))])
+@pytest.mark.parametrize(
+    ("model", "size"), [("vt52", (24, 80)), ("vt100", (24, 80)), ("vt220", (30, 100))]
+)
 def test_detect_names_xterms_modes(screens, model, size):
     result = run(CONFIG, "detect", "--port", screens(model, *size).port)
-    assert f"as {model} (DEC {model.upper()}), with {size[0]} rows and {size[1]} columns" in result.stdout
+    assert (
+        f"as {model} (DEC {model.upper()}), with {size[0]} rows and {size[1]} columns"
+        in result.stdout
+    )
 
 
 def test_detect_on_the_console(screens):
@@ -169,7 +188,22 @@ def test_detect_tries_families_on_a_silent_terminal_and_ends(screens):
 
 def test_bare_config_picks_a_terminal_a_port_and_settings(screens):
     port = screens().port
-    result = pipe("y", "", "?", "nonesuch", "ADM 3A", port, "fast", "300", "back", "1200", "7e1", "none", "", "")
+    result = pipe(
+        "y",
+        "",
+        "?",
+        "nonesuch",
+        "ADM 3A",
+        port,
+        "fast",
+        "300",
+        "back",
+        "1200",
+        "7e1",
+        "none",
+        "",
+        "",
+    )
     saved = settings.load()
     assert (result.returncode, saved.line_terminal) == (0, "adm3a")
     assert str(saved.line) == f"{port} at 1200 baud, 7E1, flow none"
@@ -201,7 +235,23 @@ def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
 
 
 def test_copy_edit_search_and_delete():
-    pipe("y", "copy adm3a", "mine", "", "edit", "", "", "25", "back", "12", *[""] * 24, "n", "n", "save", "y")
+    pipe(
+        "y",
+        "copy adm3a",
+        "mine",
+        "",
+        "edit",
+        "",
+        "",
+        "25",
+        "back",
+        "12",
+        *[""] * 24,
+        "n",
+        "n",
+        "save",
+        "y",
+    )
     mine = settings.find_terminal("mine")
     assert (mine.rows, mine.output) == (12, find("adm3a").output)
     result = pipe("y", "search mine", "delete vt100", "delete mine", "y")

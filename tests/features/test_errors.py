@@ -82,7 +82,9 @@ def test_a_busy_port_names_getty(screens):
 def test_a_getty_is_found_although_it_takes_no_lock(screens, tmp_path):
     line, getty = screens(), shutil.copy(shutil.which("sleep"), tmp_path / "agetty")
     line.start(getty, 60, stdin=line.slave, stdout=subprocess.DEVNULL)
-    eventually(lambda: "getty" in run("cpm-robots-config", "use", "vt100", "--port", line.port).stderr)
+    eventually(
+        lambda: "getty" in run("cpm-robots-config", "use", "vt100", "--port", line.port).stderr
+    )
 
 
 def test_a_forbidden_port_names_the_group():

@@ -14,7 +14,9 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.parametrize("way", ["pipx", "wheel", "git"])
 def test_install(tmp_path, screens, way):
     source, target = tmp_path / "source", tmp_path / "target"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build", "tests"))
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "build", "tests")
+    )
     if way == "pipx":
         places = {"PIPX_HOME": "pipx", "PIPX_BIN_DIR": "bin", "PIPX_MAN_DIR": "man"}
         env = {name: str(target / place) for name, place in places.items()}
@@ -34,5 +36,8 @@ def test_install(tmp_path, screens, way):
     shutil.rmtree(source)
     (tmp_path / "config.py").write_text("raise SystemExit('shadowed')")
     assert "adm3a" in run(target / "bin/cpm-robots-config", "list", cwd=tmp_path).stdout
-    assert "moves" in run(target / "bin/cpm-robots", "solve", "ricochet", "--seed", 1, cwd=tmp_path).stdout
+    assert (
+        "moves"
+        in run(target / "bin/cpm-robots", "solve", "ricochet", "--seed", 1, cwd=tmp_path).stdout
+    )
     screens().start_console(target / "bin/cpm-robots", "--no-intro").wait("Round 1")

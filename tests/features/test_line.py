@@ -34,7 +34,9 @@ def answer(server, screen):
 def over_socket(screens, server):
     def start(*words, baud=115200):
         url = f"socket://127.0.0.1:{server.getsockname()[1]}"
-        screen = screens().start_beside("cpm-robots", *words, "--port", url, "--baud", baud, "--terminal", "vt100")
+        screen = screens().start_beside(
+            "cpm-robots", *words, "--port", url, "--baud", baud, "--terminal", "vt100"
+        )
         screen.connection = answer(server, screen)
         return screen
 
@@ -77,7 +79,9 @@ def test_keys_typed_ahead_are_all_played_and_stale_frames_skipped(serial):
     assert screen.received.count(b"$") <= 2
 
 
-@pytest.mark.parametrize(("xoff", "xon"), [(b"\x13", b"\x11"), (b"\x93", b"\x11"), (b"\x13", b"\x91")])
+@pytest.mark.parametrize(
+    ("xoff", "xon"), [(b"\x13", b"\x11"), (b"\x93", b"\x11"), (b"\x13", b"\x91")]
+)
 def test_xoff_stops_output_with_no_cpu_and_xon_resumes(any_link, xoff, xon):
     screen, twin = any_link(*QUICK), Twin()
     screen.wait_for_exactly(twin.lines())
@@ -157,7 +161,9 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
     screen, twin = serial(*QUICK).wait("Round"), Twin()
     screen.garble(b"\x1b[5;5HGARBAGE")
     # Keys cannot be told from noise, so leave out those that would leave the field.
-    noise = bytes(b for b in random.Random(seed).randbytes(300) if chr(b & 127) not in "\x03\r\n\tqQoO?")
+    noise = bytes(
+        b for b in random.Random(seed).randbytes(300) if chr(b & 127) not in "\x03\r\n\tqQoO?"
+    )
     screen.type(b"j" + noise + b"\x13\x1b[1\x12")
 
     def shows_the_logged_position():

@@ -49,7 +49,10 @@ def test_a_round_is_won_and_a_game_lost_in_tmux(screens, size):
 @pytest.mark.parametrize("model", ["vt100", "vt52"])
 def test_config_then_serial_play_on_a_real_xterm(screens, model):
     screen, twin = screens(model), Twin()
-    assert run("cpm-robots-config", "use", model, "--port", screen.port, "--baud", 9600).returncode == 0
+    assert (
+        run("cpm-robots-config", "use", model, "--port", screen.port, "--baud", 9600).returncode
+        == 0
+    )
     screen.start_beside("cpm-robots", "--serial", *QUICK)
     win_then_lose(screen, twin)
     screen.type("y")
@@ -58,7 +61,9 @@ def test_config_then_serial_play_on_a_real_xterm(screens, model):
     screen.press("Up", "KP_Left")
     twin.play("n", "w")
     screen.wait_for_exactly(twin.lines())
-    half_sequence = b"\x1bF\x1bY#" if model == "vt52" else b"\x1b[5;9r\x1b[?6h\x1b(0\x1b[20h\x1b[7m\x1b[1;"
+    half_sequence = (
+        b"\x1bF\x1bY#" if model == "vt52" else b"\x1b[5;9r\x1b[?6h\x1b(0\x1b[20h\x1b[7m\x1b[1;"
+    )
     screen.garble(b"GARBAGE\n\n\nGARBAGE" + half_sequence)
     screen.wait("GARBAGE")
     screen.press("ctrl+r")

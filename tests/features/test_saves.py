@@ -88,5 +88,8 @@ def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
     header, *events = map(json.loads, (tmp_path / "game.cast").read_text().splitlines())
     screen = pyte.Screen(header["width"], header["height"])
     pyte.Stream(screen).feed("".join(text for _, _, text in events))
-    assert (header["version"], [event[:2] for event in events]) == (2, [[0, "o"], [0.25, "o"], [0.5, "o"]])
+    assert (header["version"], [event[:2] for event in events]) == (
+        2,
+        [[0, "o"], [0.25, "o"], [0.5, "o"]],
+    )
     assert screen.display == twin.lines()

@@ -78,7 +78,9 @@ class Screen:
         eventually(lambda: self.text() == wanted, lambda: f"{self.text()}\nis not\n{wanted}")
 
     def start(self, *words, env=None, **options):
-        self.process = subprocess.Popen(command(*words), env={**os.environ, **(env or {})}, **options)
+        self.process = subprocess.Popen(
+            command(*words), env={**os.environ, **(env or {})}, **options
+        )
         self.cleanup.callback(_end, self.process)
         return self
 
@@ -156,7 +158,9 @@ class Pyte(OnPty):
     def lines(self):
         self.pump()
         buffer, screen = self.screen.buffer, self.screen
-        return ["".join(buffer[y][x].data for x in range(screen.columns)) for y in range(screen.lines)]
+        return [
+            "".join(buffer[y][x].data for x in range(screen.columns)) for y in range(screen.lines)
+        ]
 
     def cursor(self):
         self.pump()
@@ -210,7 +214,16 @@ class Xterm(OnPty):
         tty.setraw(self.slave)
         reader, writer = os.pipe()
         server = subprocess.Popen(
-            [tools[0], "-displayfd", str(writer), "-nolisten", "tcp", "-screen", "0", "1200x900x24"],
+            [
+                tools[0],
+                "-displayfd",
+                str(writer),
+                "-nolisten",
+                "tcp",
+                "-screen",
+                "0",
+                "1200x900x24",
+            ],
             pass_fds=[writer],
             stderr=subprocess.DEVNULL,
         )
@@ -229,7 +242,9 @@ class Xterm(OnPty):
         )
         words = [tools[1], "-ti", model, "-geometry", f"{columns}x{rows}+0+0"]
         words += [f"-S{self.port}/{self.master}", *(w for r in resources for w in ("-xrm", r))]
-        xterm = subprocess.Popen(words, pass_fds=[self.master], env=self._env, stderr=subprocess.DEVNULL)
+        xterm = subprocess.Popen(
+            words, pass_fds=[self.master], env=self._env, stderr=subprocess.DEVNULL
+        )
         self.cleanup.callback(_end, xterm)
         window = b""
         while not window.endswith(b"\n"):

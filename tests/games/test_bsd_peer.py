@@ -1,0 +1,106 @@
+"""Our bsd rules against Debian's robots(6), whose positions are read off its screen."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+from robots.bots.beam import search
+from robots.games.base import Refused, Setup
+from robots.games.chase import Chase, State
+from robots.games.field import gather
+from robots.games.physics import Position
+from robots.ui.chase_keys import key_map
+from tests.support.screens import need
+
+RULES = Chase(Setup("bsd", 0, 22, 59, {}))
+KEYS = {move: key for key, move in reversed(key_map("bsd").items())}
+
+
+class Peer:
+    def __init__(self, screens, scores):
+        self.screen = screens().start_console(need("robots"), scores, term="vt100")
+
+    def look(self):
+        """The position and the score, once the cursor has come to rest on the player."""
+        lines, cell = self.screen.lines(), RULES.field.cell
+        found = {
+            piece: [
+                cell(r, m.start())
+                for r in range(22)
+                for m in re.finditer(re.escape(piece), lines[r + 1][1:60])
+            ]
+            for piece in "@+*"
+        }
+        row, column = self.screen.cursor()
+        score = re.search(r"Score: (\d+)", lines[21])
+        if not score or found["@"] != [cell(row - 1, column - 1)]:
+            return None
+        return Position(found["@"][0], gather(found["+"]), 0, gather(found["*"])), int(score[1])
+
+    def new_level(self, level):
+        def dealt():
+            seen = self.look()
+            return seen and seen[0].weight == min(10 * level, 40) and not seen[0].obstacles and seen
+
+        position, score = self.screen.until(dealt)
+        return State(position, level, score=score)
+
+    def expect(self, state):
+        """The state once the peer agrees, which may be on its next level."""
+        if state.phase == "cleared":
+            dealt = self.new_level(state.level + 1)
+            assert dealt.score == state.score
+            return dealt
+        self.screen.until(lambda: self.look() == (state.position, state.score))
+        return state
+
+    def teleport(self, state):
+        """The state after its teleport; None if that was fatal."""
+
+        def landed():
+            seen = self.look()
+            if "AARRrr" in self.screen.text() or (seen and seen[0] != state.position):
+                return seen or "dead"
+
+        self.screen.type("t")
+        seen = self.screen.until(landed)
+        if seen == "dead" or seen[0].weight > state.position.weight:
+            return None
+        return self.expect(
+            RULES.apply(
+                state._replace(position=state.position._replace(player=seen[0].player)), "stay"
+            )
+        )
+
+
+def play(peer):
+    """One game, to a death or its fifth level: the turns and the refusals that agreed."""
+    turns = refusals = 0
+    state = peer.new_level(1)
+    while state and state.level < 5:
+        line = search(RULES.physics, state.position, 4)
+        for move in line.moves:
+            for way in RULES.physics.directions:
+                try:
+                    RULES.apply(state, way)
+                except Refused:  # If the peer took it, its next position would differ.
+                    peer.screen.type(KEYS[way])
+                    refusals += 1
+            peer.screen.type(KEYS[move])
+            state = RULES.apply(state, move)
+            while state.waiting:
+                state = RULES.apply(state, "wait")
+            state, turns = peer.expect(state), turns + 1
+        if not line.wins:
+            state = peer.teleport(state)
+    return turns, refusals
+
+
+def test_a_thousand_turns_agree(screens, tmp_path):
+    (tmp_path / "scores").touch()
+    results = []
+    while sum(turns for turns, _ in results) < 1000:
+        # The peer sleeps after every move, so several play at once.
+        peers = [Peer(screens, tmp_path / "scores") for _ in range(10)]
+        with ThreadPoolExecutor(len(peers)) as pool:
+            results += pool.map(play, peers)
+    assert sum(refusals for _, refusals in results) > 100

@@ -1,0 +1,140 @@
+import itertools
+import re
+from pathlib import Path
+
+import pytest
+
+from robots.commands.solving import board_text
+from robots.games.base import Refused, Setup, SetupError
+from robots.games.micro import Micro
+from robots.games.micro_board import CELLS, COLOURS, TILES, lay, links, parse_board, routes_from
+
+TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
+BOARD = parse_board(TEXT)
+# Each row is one colour and no column repeats a number, so no move leaves a row.
+ISLANDS = "\n".join(
+    " ".join(f"{c}{(n + r) % 6 + 1}" for n in range(6)) for r, c in enumerate(COLOURS)
+)
+
+
+def start(players=2, **options):
+    rules = Micro(Setup("micro", 1, 6, 6, {"players": ["x"] * players, "board": TEXT, **options}))
+    return rules, rules.start()
+
+
+def play(rules, state, *moves):
+    for move in moves:
+        state = rules.apply(state, move)
+    return state
+
+
+def win(rules, state, seat):
+    route = rules.shortest(state)[1:]
+    return play(
+        rules, state, f"buzz {seat}", f"claim {len(route)}", *(f"go {cell}" for cell in route)
+    )
+
+
+@pytest.mark.parametrize("side", TILES)
+def test_our_tiles_connect_every_pair_in_every_arrangement(side):
+    for order in itertools.permutations(range(4)):
+        for turns in itertools.product(range(4), repeat=4):
+            # Moves are reversible, so reaching all from one cell connects every pair.
+            assert set(routes_from(lay(side, list(zip(order, turns, strict=True))), "W1")) == set(
+                CELLS
+            )
+
+
+def test_routes_are_legal_and_as_short_as_floyd_warshall_says():
+    def linked(a, b):
+        (r, c), (s, d) = divmod(BOARD.index(a), 6), divmod(BOARD.index(b), 6)
+        return (r == s or c == d) and (a[0] == b[0] or a[1] == b[1])
+
+    far = {(a, b): 0 if a == b else 1 if linked(a, b) else 99 for a in CELLS for b in CELLS}
+    for via, a, b in itertools.product(CELLS, repeat=3):
+        far[a, b] = min(far[a, b], far[a, via] + far[via, b])
+    for a in CELLS:
+        for b, route in routes_from(BOARD, a).items():
+            assert len(route) - 1 == far[a, b]
+            assert all(itertools.starmap(linked, itertools.pairwise(route)))
+
+
+def test_a_longer_route_counts_if_it_is_as_announced():
+    rules, state = start()
+    route = [links(BOARD)[state.start][0], *rules.shortest(state)]
+    state = play(rules, state, "buzz 1", f"claim {len(route)}", *(f"go {cell}" for cell in route))
+    assert state.chips == (0, 1)
+    assert rules.apply(state, "next").start == state.target
+
+
+def test_a_wrong_answer_pays_the_first_of_the_poorest():
+    rules, state = start(4, timer=2)
+    state = play(rules, state._replace(chips=(2, 1, 0, 0)), "buzz 0", "claim 5", "tick", "tick")
+    assert (state.verdict, state.chips) == ("late", (1, 1, 1, 0))
+
+
+def test_an_illegal_step_is_refused():
+    rules, state = start()
+    with pytest.raises(Refused, match="does not lead"):
+        play(rules, state, "buzz 0", "claim 2", f"go {state.start}")
+
+
+def test_the_game_also_ends_when_the_chips_run_out():
+    rules, state = start(8)
+    for number in range(25):
+        assert not rules.is_over(state)
+        state = rules.apply(win(rules, state, number % 8), "next")
+    assert (state.phase, state.chips) == ("over", (4, 3, 3, 3, 3, 3, 3, 3))
+
+
+def test_the_expert_route_must_visit_its_cell():
+    rules, state = start(expert=True)
+    while state.via in (direct := routes_from(BOARD, state.start)[state.target]):
+        state = play(rules, state, "pass", "next")
+    assert win(rules, state, 0).verdict == "right"
+    moves = f"claim {len(direct) - 1}", *(f"go {cell}" for cell in direct[1:])
+    assert play(rules, state, "buzz 0", *moves).verdict == "wrong"
+
+
+def test_an_unreachable_target_is_rolled_again():
+    rules, state = start(board=ISLANDS)
+    rerolled = []
+    for _ in range(9):
+        assert state.start[0] == state.target[0]
+        rerolled.append(state.rerolled)
+        state = play(rules, state, "pass", "next")
+    assert any(rerolled)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TEXT.lower(),
+        re.sub(r"(\w)(\d)", r"\2\1", TEXT),
+        re.sub(r"(\w)(\d)", lambda m: f"{COLOURS[m[1]]} {m[2]}", TEXT),
+        re.sub(r"(\w)(\d)", lambda m: f"{m[2]} {COLOURS[m[1]].title()},", TEXT),
+        TEXT.replace(" ", "\t"),
+        TEXT.replace(" ", ";"),
+        "\ufeffMy board 2, with W6 in it\r\n\r\n" + TEXT.replace("\n", "\r\n\r\n"),
+    ],
+    ids=range(7),
+)
+def test_boards_as_people_type_them(tmp_path, text):
+    (tmp_path / "board").write_bytes(text.encode())
+    assert board_text("micro", tmp_path / "board") == TEXT.strip()
+
+
+@pytest.mark.parametrize(
+    ("new", "message"),
+    [
+        (
+            BOARD[0],
+            rf"{BOARD[0]} is at row 1, column 1 .* again at row 2, column 2 .*missing: {BOARD[7]}",
+        ),
+        ("X9", r"row 2, column 2 \(line 2\): 'X9' is no cell"),
+        ("", f"row 2 .* has 5 cells.*missing: {BOARD[7]}"),
+    ],
+)
+def test_a_faulty_cell_is_named_with_its_place(new, message):
+    with pytest.raises(SetupError, match=message):
+        parse_board(TEXT.replace(BOARD[7], new))

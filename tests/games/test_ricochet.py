@@ -1,0 +1,105 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from robots.bots.ricochet_solver import solve
+from robots.games.base import Refused, Setup, SetupError
+from robots.games.ricochet import Ricochet
+from robots.games.ricochet_board import Board, Target, random_puzzle, wall_beside
+from robots.games.ricochet_text import Layout, format_layout, parse_layout
+
+TEXT = (Path(__file__).parents[1] / "samples/ricochet.txt").read_text()
+
+
+def start(**options):
+    rules = Ricochet(
+        Setup("ricochet", 1, 16, 16, {"players": ["a", "b", "c"], "timer": 2, **options})
+    )
+    return rules, rules.start()
+
+
+def play(rules, state, *moves):
+    for move in moves:
+        state = rules.apply(state, move)
+    return state
+
+
+def solution(rules, state):
+    return [f"go {robot} {way}" for robot, way in solve(rules.puzzle(state)).moves]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_boards_have_17_targets_in_corners_and_survive_printing(seed):
+    board, robots, target, _ = random_puzzle(seed, 4 + seed % 2)
+    assert sorted(Counter(each.colour for each in board.targets).values()) == [1, 4, 4, 4, 4]
+    for _, cell in board.targets:
+        assert [sum(board.is_walled(cell, side) for side in axis) for axis in ("NS", "EW")] == [
+            1,
+            1,
+        ]
+    read = parse_layout(format_layout(Layout(board, robots, target)))
+    assert (read.board.walls, read.board.targets, *read[1:]) == (
+        board.walls,
+        board.targets,
+        robots,
+        target,
+    )
+
+
+def test_the_lowest_and_earliest_bid_shows_first_and_then_the_next():
+    rules, state = start()
+    state = play(rules, state, "tick", "bid 0 30", "bid 2 20", "tick", "bid 1 20")
+    with pytest.raises(Refused, match="only lower"):
+        rules.apply(state, "bid 2 21")
+    state = play(rules, state, "tick", "go 0 S", "pass")
+    assert (state.bids, state.route) == (((20, 1), (30, 0)), ())
+    won = play(rules, state, *solution(rules, state))
+    assert won.chips == (0, 1, 0)
+    assert rules.apply(won, "next").robots == rules.puzzle(won).after(won.route) != state.robots
+
+
+def test_a_route_may_not_exceed_its_bid():
+    rules, state = start()
+    moves = solution(rules, state)
+    with pytest.raises(Refused, match="No moves left"):
+        play(rules, state, f"bid 0 {len(moves) - 1}", "tick", "tick", *moves)
+
+
+def test_the_game_ends_with_the_last_chip():
+    rules, state = start()
+    while not rules.is_over(state):
+        state = play(
+            rules,
+            state,
+            f"bid {state.round % 3} 99",
+            "tick",
+            "tick",
+            *solution(rules, state),
+            "next",
+        )
+    assert state.chips == (5, 6, 6)
+
+
+def test_a_walled_off_target_is_drawn_again():
+    shut_in, free = Target("red", 17), Target("blue", 15)
+    board = Board([wall_beside(17, side) for side in "NESW"], [shut_in, free])
+    rules, state = start(board=format_layout(Layout(board, (40, 41, 42, 43), shut_in)))
+    assert (rules.puzzle(state).target, board.targets[state.rerolled]) == (free, shut_in)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("Y.", " .", "yellow robot is missing"),
+        ("Y.", "R.", "R at N6 clashes with the one at O2"),
+        ("Y.", "Q.", "line 4: 'Q' does not belong in O2"),
+        ("Y.", "Y..", "line 4: row 2 has 49 characters"),
+        ("at G14", "at G13", "one place"),
+        ("Target: red", "Target: pink", "not 'pink'"),
+        ("B2", "B22", "off the board"),
+    ],
+)
+def test_a_fault_in_a_typed_board_is_named(old, new, message):
+    with pytest.raises(SetupError, match=message):
+        parse_layout(TEXT.replace(old, new))

@@ -1,0 +1,102 @@
+import errno
+import json
+from pathlib import Path
+
+import pytest
+
+from robots.games.base import Setup
+from robots.games.catalog import TITLES
+from robots.records import log
+from robots.records.log import RecordError
+from robots.records.match import Match
+
+RECORDINGS = Path(__file__).parent / "recordings"
+
+
+@pytest.fixture
+def match():
+    match = Match(Setup("cpm", 2, 21, 78, {"practice": True}), "ann").keep()
+    for move in ("relocate", "stay", "hint", "stay", "undo"):
+        match.play(move)
+    yield match
+    match.close()
+
+
+@pytest.mark.parametrize("game", TITLES)
+def test_committed_recordings_replay(game):
+    *_, (_, match) = Match.replay(RECORDINGS / f"{game}.game")
+    score, chips = json.loads((RECORDINGS / "results.json").read_text())[game]
+    assert match.ended
+    assert (match.rules.score(match.state), list(getattr(match.state, "chips", []))) == (
+        score,
+        chips,
+    )
+
+
+def test_a_resumed_game_has_its_state_marks_and_history(match):
+    match.close()
+    resumed = Match.resume(match.path)
+    assert (resumed.state, resumed.marks) == (match.state, ["hints", "undo"])
+    resumed.play("undo")
+    assert resumed.state.fresh
+    resumed.close()
+
+
+def test_a_game_in_play_cannot_be_resumed_twice(match):
+    assert list(log.unfinished_games()) == []
+    with pytest.raises(RecordError, match="being played"):
+        Match.resume(match.path)
+
+
+def test_a_record_torn_anywhere_is_dropped(match):
+    match.close()
+    whole = match.path.read_bytes()
+    for cut in range(1, len("undo 12345678\n")):
+        match.path.write_bytes(whole[:-cut])
+        resumed = Match.resume(match.path)
+        resumed.play("undo")
+        resumed.close()
+        assert (resumed.warnings, match.path.read_bytes()) == (
+            ["A torn last move was dropped"],
+            whole,
+        )
+
+
+def test_damage_anywhere_is_refused_and_left_alone(match):
+    match.close()
+    whole = match.path.read_bytes()
+    for at in range(len(whole) - 1):
+        damaged = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
+        match.path.write_bytes(damaged)
+        with pytest.raises(RecordError):
+            Match.resume(match.path)
+        assert match.path.read_bytes() == damaged
+
+
+def test_newer_files_are_refused(match):
+    match.close()
+    newer_rules = log.header_line(log.Header(match.setup, 2, "", ()))[0]
+    for content in (match.path.read_bytes().replace(b"game 1 ", b"game 2 "), newer_rules):
+        match.path.write_bytes(content)
+        with pytest.raises(RecordError, match="newer"):
+            Match.resume(match.path)
+
+
+def test_a_save_that_passed_through_windows_opens(match):
+    match.close()
+    match.path.write_bytes(b"\xef\xbb\xbf" + match.path.read_bytes().replace(b"\n", b"\r\n"))
+    *_, (_, replayed) = Match.replay(match.path)
+    assert replayed.state == match.state
+
+
+def test_a_full_disk_warns_once_and_the_game_goes_on(match, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(log.Writer, "append", full)
+    match.play("undo")
+    match.play("undo")
+    assert (match.warnings, match.state) == (
+        ["Game not saved: No space left on device"],
+        match.rules.start(),
+    )
