@@ -32,11 +32,11 @@ def autobot_game(program):
     stream = pyte.ByteStream(screen)
     with (
         tempfile.NamedTemporaryFile() as scores,
-        on_pty(program, "-Aj", scores.name, term="vt100") as master,
+        on_pty(program, "-Aj", scores.name, term="vt100") as (master, _),
+        contextlib.suppress(OSError),  # which is how a pty says that the game has ended
     ):
-        with contextlib.suppress(OSError):  # which is how a pty says that the game has ended
-            while data := os.read(master, 65536):
-                stream.feed(data)
+        while data := os.read(master, 65536):
+            stream.feed(data)
     return int(re.search(r"Score: (\d+)", "\n".join(screen.display))[1])
 
 
@@ -60,7 +60,8 @@ def resuming():
     began = time.perf_counter()
     Match.resume(match.path).close()
     print(
-        f"resuming 10,000 moves, to round {match.state.level}: {time.perf_counter() - began:.2f} s (target 1)"
+        f"resuming 10,000 moves, to round {match.state.level}: "
+        f"{time.perf_counter() - began:.2f} s (target 1)"
     )
 
 
@@ -79,5 +80,6 @@ def main():
     with ThreadPoolExecutor(80) as pool:
         theirs = list(pool.map(autobot_game, [program] * 320))
     print(
-        f"robots -Aj: {summary(theirs)}; ours is {statistics.mean(ours) / statistics.mean(theirs):.2f} times that"
+        f"robots -Aj: {summary(theirs)}; "
+        f"ours is {statistics.mean(ours) / statistics.mean(theirs):.2f} times that"
     )

@@ -3,13 +3,14 @@
 import compileall
 import contextlib
 import os
+import re
 import select
 import statistics
 import subprocess
 import sys
 import termios
 import time
-import tracemalloc
+from itertools import pairwise
 from pathlib import Path
 
 import robots
@@ -23,16 +24,16 @@ GAME = str(Path(sys.executable).with_name("cpm-robots"))
 
 
 @contextlib.contextmanager
-def on_pty(*words, term="xterm-256color"):
+def on_pty(*words, term="xterm-256color", size=(24, 80)):
     master, slave = os.openpty()
-    termios.tcsetwinsize(slave, (24, 80))
+    termios.tcsetwinsize(slave, size)
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
     process = subprocess.Popen(
         words, env={**os.environ, "TERM": term}, start_new_session=True, **streams
     )
     os.close(slave)
     try:
-        yield master
+        yield master, process
     finally:
         process.kill()
         process.wait()
@@ -51,7 +52,7 @@ def start_up():
     ours, theirs = [], []
     for _ in range(21):
         began = time.perf_counter()
-        with on_pty(GAME, "--no-intro") as master:
+        with on_pty(GAME, "--no-intro") as (master, _):
             read_until(master, b"help")
             ours.append(time.perf_counter() - began)
         began = time.perf_counter()
@@ -59,14 +60,15 @@ def start_up():
         theirs.append(time.perf_counter() - began)
     own, peer = statistics.median(ours), statistics.median(theirs)
     print(
-        f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: {own / peer:.2f} (target 1.6)"
+        f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: "
+        f"{own / peer:.2f} (target 1.6)"
     )
 
 
 def latency(level):
     times = []
     for seed in range(12):
-        with on_pty(GAME, "--no-intro", "--level", str(level), "--seed", str(seed)) as master:
+        with on_pty(GAME, "--no-intro", "--level", str(level), "--seed", str(seed)) as (master, _):
             read_until(master, b"help")
             for _ in range(6):
                 began, last = time.perf_counter(), None
@@ -77,7 +79,8 @@ def latency(level):
                 if last:
                     times.append(last - began)
     print(
-        f"key to last byte, round {level}: median {statistics.median(times) * 1000:.1f} ms (target 5)"
+        f"key to last byte, round {level}: "
+        f"median {statistics.median(times) * 1000:.1f} ms (target 5)"
     )
 
 
@@ -85,19 +88,21 @@ def growth():
     for rows, columns, level in ((24, 80, 9), (100, 250, 99)):
         controls = Controls(find("vt100"), 9600)
         games = [round_frames(rows, columns, level, seed, turns=4) for seed in range(4)]
-        pairs = [pair for game in games for pair in zip(game, game[1:], strict=False)]
+        pairs = [pair for game in games for pair in pairwise(game)]
         cells = sum(a != b for old, new in pairs for a, b in zip(old.chars, new.chars, strict=True))
         began = time.perf_counter()
         for pair in pairs:
             update_with(controls, *pair)
         seconds = time.perf_counter() - began
-        tracemalloc.start()
-        update_with(Controls(find("vt100"), 9600), None, games[0][0])
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
+        words = GAME, "--no-intro", "--level", str(level), "--baud", "115200"
+        with on_pty(*words, term="vt100", size=(rows, columns)) as (master, process):
+            read_until(master, b"help")
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]
         print(
-            f"{rows}x{columns}, {2 * level + 2} robots: {cells / len(pairs):.0f} changed cells a turn, "
-            f"{seconds / cells * 1e6:.0f} us a cell; planning a whole screen peaks at {peak / 1e6:.1f} MB"
+            f"{rows}x{columns}, {2 * level + 2} robots: "
+            f"{cells / len(pairs):.0f} changed cells a turn, "
+            f"{seconds / cells * 1e6:.0f} us a cell; "
+            f"the game peaks at {int(peak) / 1024:.0f} MB"
         )
 
 

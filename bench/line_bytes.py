@@ -4,6 +4,7 @@ import copy
 import os
 import time
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from robots.crt import find
@@ -46,7 +47,7 @@ def theirs(name, games):
 def ours(name, games, baud=9600, absolute=False):
     controls = Controls(replace(find(name), delays={}), baud, absolute=absolute)
     first = sum(len(update_with(controls, None, game[0])) for game in games)
-    pairs = [pair for game in games for pair in zip(game, game[1:], strict=False)]
+    pairs = [pair for game in games for pair in pairwise(game)]
     began = time.perf_counter()
     turns = sum(len(update_with(controls, *pair)) for pair in pairs)
     return Cost(first, turns, len(pairs), time.perf_counter() - began)

@@ -49,14 +49,17 @@ def main():
     for name, results in (("ours", ours), (f"plain, stopped at {PLAIN_SECONDS} s", plain)):
         times = sorted(seconds * 1000 for _, seconds in results)
         print(
-            f"{name}: median {times[DEALS // 2]:.0f} ms, 95% {times[DEALS * 95 // 100]:.0f} ms, worst {times[-1]:.0f} ms"
+            f"{name}: median {times[DEALS // 2]:.0f} ms, "
+            f"95% {times[DEALS * 95 // 100]:.0f} ms, worst {times[-1]:.0f} ms"
         )
     both = [(a, b) for a, b in zip(ours, plain, strict=True) if b[0] is not None]
     print(
         f"ours proved {sum(s.optimal for s, _ in ours)} of {DEALS} optimal, in {megabytes:.0f} MB"
     )
     print(
-        f"plain finished {len(both)}; lengths agree on {sum(len(a[0].moves) == b[0] for a, b in both)}; "
-        f"on those ours took {sum(a[1] for a, _ in both) / sum(b[1] for _, b in both):.3f} of its time"
+        f"plain finished {len(both)}; "
+        f"lengths agree on {sum(len(a[0].moves) == b[0] for a, b in both)}; "
+        f"on those ours took "
+        f"{sum(a[1] for a, _ in both) / sum(b[1] for _, b in both):.3f} of its time"
     )
     print("targets: median 50 ms, 95% 2000 ms, 500 MB")

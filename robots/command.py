@@ -64,7 +64,7 @@ def run_command(name: str, work: Callable[[], object]) -> int:
     """Run a command, and turn what stops it into a message and an exit status."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="backslashreplace")
     try:
         with orderly_exit():
             work()

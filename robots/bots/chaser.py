@@ -28,15 +28,21 @@ class Chaser:
         if state.waiting:
             return Advice("wait", wins=self._physics.wait_out(state.position))
         if state.position not in self._line:
-            self._think(state, seconds)
+            # A narrow search is quick and often enough; a wide one finds more to wait for.
+            thorough = self._physics.variant.wait_bonus and seconds is None
+            self._think(state, seconds, _WIDTHS[-1:] if thorough else _WIDTHS)
         return self._line.get(state.position) or Advice(self._escape(state), wins=False)
 
-    def _think(self, state: State, seconds: float | None) -> None:
+    def holds_a_win(self, state: State) -> bool:
+        """Whether a brief search wins from here. Later advice follows that line."""
+        self._think(state, None, _WIDTHS[:2])
+        return state.position in self._line and self._line[state.position].wins
+
+    def _think(self, state: State, seconds: float | None, widths: tuple[int, ...]) -> None:
         physics, variant = self._physics, self._physics.variant
         deadline = None if seconds is None else time.monotonic() + seconds
         line = Line([], wins=False)
-        # A narrow search is quick and often enough; a wide one finds more to wait for.
-        for width in _WIDTHS[-1:] if variant.wait_bonus and not deadline else _WIDTHS:
+        for width in widths:
             found = search(physics, state.position, width, deadline)
             late = deadline is not None and time.monotonic() > deadline
             if found.wins or not late or not line.moves:

@@ -8,7 +8,7 @@ from ..games.ricochet_board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
 
 DEFAULT_SECONDS = 30.0
 DEFAULT_MEGABYTES = 400
-_BYTES_PER_POSITION = 170  # measured, at the moment when the table doubles
+_BYTES_PER_POSITION = 170  # about 90, and room for the table to double
 _FALLBACK_SHARE = 0.2  # of the time, kept for finding some route when the best is out of reach
 _CHECK_EVERY = 2048
 _FAR = 1000

@@ -23,7 +23,7 @@ _NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)"
 _RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
 _FROM_BLESSED = (
     "cup", "clear", "home", "cr", "cuu1", "cud1", "cub1", "cuf1", "el", "smcup", "rmcup",
-    "rev", "setaf", "sgr0", "kmous",
+    "rev", "setaf", "sgr0", "kmous", "csr",
 )  # fmt: skip
 _PTY_RATE = 38400  # what a pseudo-terminal claims when nobody has set a rate
 

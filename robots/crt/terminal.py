@@ -155,7 +155,8 @@ class Terminal:
             patience = max(0, deadline - time.monotonic())
             timeout = patience if timeout is None else min(timeout, patience)
         data = self._link.receive(timeout, until_writable)
-        alerts, self._link.alerts[:] = list(self._link.alerts), []
+        # A signal handler may add to the list at any moment.
+        alerts = [self._link.alerts.pop(0) for _ in range(len(self._link.alerts))]
         for key in (*alerts, *self._decoder.feed(data, time.monotonic())):
             if key in ("ctrl-s", "ctrl-q"):
                 self._stopped = self._obeys_xoff and key == "ctrl-s"

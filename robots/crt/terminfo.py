@@ -16,7 +16,9 @@ from .textfile import read_text
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 _TOOL_SECONDS = 30
 _SET_UP = ("is1", "is2", "is3")
-_MODES = ("smcup", "rmir", "rmacs", "smkx")
+_MODES = ("rmir", "rmacs", "smkx")
+# What noise can change on a VT100's heirs: scroll region, origin, newline mode, character set.
+_VT100_DEFAULTS = b"\x1b[r\x1b[?6l\x1b[20l\x1b(B\x0f"
 
 
 class MissingToolError(CrtError):
@@ -181,8 +183,12 @@ def _output(
             output.pop(name, None)
     # An emulator's set-up strings would reset its user's window. smcup also pins
     # memory-relative addresses to the screen.
-    init = joined(*_MODES) if emulator else joined(*_SET_UP, *_MODES)
-    output["init"] = init if len(init) <= MAX_STRING else joined(*_MODES)
+    set_up = b"" if emulator else joined(*_SET_UP)
+    enter, modes = joined("smcup"), joined(*_MODES)
+    if strings.get("csr", b"").startswith(b"\x1b[%i%p1%d;%p2%dr"):
+        enter += _VT100_DEFAULTS
+    fits = len(set_up + enter + modes) <= MAX_STRING
+    output["init"] = set_up * fits + enter + modes
     output["reset"] = joined("rmkx", "rmcup")
     return output
 

@@ -86,6 +86,8 @@ def _explain(message: str, text: str) -> str:
         message = "a backslash in double quotes; use single quotes, as in '\\E[H'"
     elif message.startswith("Invalid value"):
         message = "not a value; put text in single quotes, and write true or false in lower case"
+    elif message.startswith(("Invalid statement", "Expected '='")):
+        message = "not of the form key = value; remove it, or start a comment with #"
     elif message.startswith("Cannot overwrite"):
         message = "this key is given twice; remove one"
     return f", line {number}: {message}"

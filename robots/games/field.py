@@ -22,7 +22,12 @@ def members(cells: int) -> Iterator[int]:
 
 
 def gather(cells: Iterable[int]) -> int:
-    return sum(1 << cell for cell in set(cells))
+    """The set of these cells."""
+    listed = list(cells)
+    bits = bytearray(max(listed, default=0) // 8 + 1)
+    for cell in listed:
+        bits[cell >> 3] |= 1 << (cell & 7)
+    return int.from_bytes(bits, "little")
 
 
 class Field:

@@ -47,6 +47,8 @@ class Ricochet:
         self.least = int(options.get("least", 1))
         if self.least > MOST_LEAST:
             raise SetupError(f"--least is at most {MOST_LEAST} in ricochet: longer ones are rare")
+        if self.least > 1 and not self.solo:
+            raise SetupError("in ricochet, a least length is for solo puzzles")
         self.must_turn = not options.get("no_turn")
         self._timer = int(options.get("timer", BIDDING_SECONDS))
         self._seed = setup.seed

@@ -1,5 +1,6 @@
 """Playing a chase game: keys become moves, runs and waits."""
 
+import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ _RUN_SECONDS = 0.03
 _DEMO_MOVE_SECONDS = 0.25
 _DEMO_PAUSE_SECONDS = 2.0
 _LONGEST_RUN = 999
-_DEALS_AT_A_TIME = 8
+_DEALING_SECONDS = 0.2
 
 
 class ChaseScene(GameScene):
@@ -122,11 +123,14 @@ class ChaseScene(GameScene):
         return "teleport"
 
     def _deal_fairly(self) -> None:
-        for _ in range(_DEALS_AT_A_TIME):
-            self._dealing = not self._bot.advise(self._state).wins
-            if not self._dealing:
-                return
+        """Deal until the bot can win, but stop now and then so that keys are heard."""
+        pause_at = time.monotonic() + _DEALING_SECONDS
+        while not self._bot.holds_a_win(self._state):
             self.play("redeal")
+            if time.monotonic() > pause_at:
+                self._dealing = True
+                return
+        self._dealing = False
 
     def play_key(self, key: Key) -> None:
         # A key typed during a run is meant for the position after it.

@@ -11,8 +11,9 @@ from .view import View
 _TOP, _LEFT, _CELL_HEIGHT, _CELL_WIDTH = 2, 1, 2, 5
 _PANEL = _LEFT + SIDE * _CELL_WIDTH + 2
 _BELOW = _TOP + SIDE * _CELL_HEIGHT
+# Blue is drawn in cyan: many terminals' own blue is too dark to read.
 _STYLES = {
-    "B": Style.BLUE, "Y": Style.YELLOW, "G": Style.GREEN,
+    "B": Style.CYAN, "Y": Style.YELLOW, "G": Style.GREEN,
     "R": Style.RED, "P": Style.MAGENTA, "W": Style.WHITE,
 }  # fmt: skip
 

@@ -39,7 +39,7 @@ class Pager(Scene):
             frame.put(row, 0, line, Style.PLAIN if first + row else Style.BOLD | Style.GREEN)
         more = self._page + 1 < self._pages
         prompt = f"Return: more ({self._page + 1}/{self._pages})  q: skip"
-        prompt = prompt if more else "Press Return to play"
+        prompt = prompt if more else "Press Return to go on"
         frame.put(height, 0, prompt, Style.CYAN)
         frame.cursor = height, len(prompt)
 

@@ -1,7 +1,5 @@
 """How Ricochet Robots looks."""
 
-import re
-
 from ..crt import Click, Frame, Style
 from ..games.ricochet import Ricochet, State
 from ..games.ricochet_board import COLOURS, SIDE, cell_name
@@ -14,8 +12,9 @@ _TOP = 2
 _PANEL = MARGIN + SIDE * CELL_WIDTH + 2
 _BELOW = _TOP + SIDE
 NOTE_ROW = _BELOW + 2
+# Blue is drawn in cyan, as in Micro Robots. The dark blue is for the floor's dots.
 _STYLES = {
-    "red": Style.RED, "green": Style.GREEN, "blue": Style.BLUE, "yellow": Style.YELLOW,
+    "red": Style.RED, "green": Style.GREEN, "blue": Style.CYAN, "yellow": Style.YELLOW,
     "clear": Style.WHITE, "any": Style.MAGENTA,
 }  # fmt: skip
 
@@ -40,8 +39,7 @@ class RicochetView(View):
         robots, target = puzzle.after(state.route), puzzle.target
         for row, line in enumerate(grid(rules.board, robots, target)):
             frame.put(row, 0, line)
-            for wall in re.finditer("[|_#]+", line):
-                frame.put(row, wall.start(), wall[0], Style.CYAN)
+            frame.plot([(row, at) for at, char in enumerate(line) if char == "."], ".", Style.BLUE)
         frame.put(*spot(target.cell), "*", _STYLES[target.colour] | Style.BOLD * self._colour)
         for robot, cell in enumerate(robots):
             frame.put(*spot(cell), LETTERS[robot], _STYLES[COLOURS[robot]] | Style.HIGHLIGHT)

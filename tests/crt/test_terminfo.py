@@ -9,7 +9,10 @@ from robots.crt.library import files
 from robots.crt.terminfo import source_entry, system_entry
 from tests.support.screens import run
 
-TERMINFO = "mine|My terminal,\n\tam, cols#64, lines#16, clear=^Z$<2*>,\n\tcup=\\E=%p1%' '%+%c%p2%' '%+%c,\n"
+TERMINFO = (
+    "mine|My terminal,\n\tam, cols#64, lines#16, clear=^Z$<2*>,\n"
+    "\tcup=\\E=%p1%' '%+%c%p2%' '%+%c,\n"
+)
 TERMCAP = "mine|My terminal:\\\n\t:am:co#64:li#16:cl=2*^Z:cm=\\E=%+ %+ :\n"
 
 

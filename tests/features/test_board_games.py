@@ -93,7 +93,7 @@ def test_micro_solo_on_an_own_board_by_mouse(console):
 
 
 def test_a_board_game_is_set_up_without_a_shell(serial):
-    screen = serial("micro").wait("Press Return to play")
+    screen = serial("micro").wait("Press Return to go on")
     screen.type("\rbdd")
     screen.wait("hard").type("a\r")
     screen.wait("Player2").wait("Bot1")

@@ -86,7 +86,7 @@ def test_redraw_restores_a_garbled_screen(anywhere, key):
 def test_instructions_come_first_and_are_paged(console):
     screen = console("--seed", 1, size=(12, 32)).wait("(1/3)")
     screen.type("\r\r")
-    screen.wait("Ctrl-R").wait("Press Return to play")
+    screen.wait("Ctrl-R").wait("Press Return to go on")
     screen.type("\r")
     screen.wait_for_exactly(Twin(size=(12, 32)).lines())
 
@@ -103,9 +103,14 @@ def test_help_and_the_menu_give_the_field_back(anywhere):
 
 @pytest.mark.parametrize(
     "keys",
-    ["yuihjkbnm", "YUIHJKBNM", "789456123", "\x1bOw\x1bOx\x1bOy\x1bOt\x1bOu\x1bOv\x1bOq\x1bOr\x1bOs",
-     "\x1b[H\x1b[A\x1b[5~\x1b[D\x1b[E\x1b[C\x1b[F\x1b[B\x1b[6~"],
-)  # fmt: skip
+    [
+        "yuihjkbnm",
+        "YUIHJKBNM",
+        "789456123",
+        "\x1bOw\x1bOx\x1bOy\x1bOt\x1bOu\x1bOv\x1bOq\x1bOr\x1bOs",
+        "\x1b[H\x1b[A\x1b[5~\x1b[D\x1b[E\x1b[C\x1b[F\x1b[B\x1b[6~",
+    ],
+)
 def test_every_key_set_moves_alike(console, keys):
     screen, twin = console("--no-intro", "--seed", 2).wait("Round"), Twin(seed=2)
     screen.type(keys)
@@ -168,8 +173,15 @@ def test_a_serial_login_with_no_size(screens, name):
 
 @pytest.mark.parametrize(
     ("way", "status"),
-    [("\x03", 0), ("qy", 0), (signal.SIGINT, 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGQUIT, 131)],
-)  # fmt: skip
+    [
+        ("\x03", 0),
+        ("qy", 0),
+        (signal.SIGINT, 0),
+        (signal.SIGTERM, 143),
+        (signal.SIGHUP, 129),
+        (signal.SIGQUIT, 131),
+    ],
+)
 def test_the_terminal_is_restored_on_every_way_out(screens, way, status):
     screen = screens()
     modes = termios.tcgetattr(screen.slave)

@@ -36,40 +36,40 @@ class Peer:
             return None
         return Position(found["@"][0], gather(found["+"]), 0, gather(found["*"])), int(score[1])
 
-    def new_level(self, level):
+    def new_level(self, level, score=0):
         def dealt():
             seen = self.look()
-            return seen and seen[0].weight == min(10 * level, 40) and not seen[0].obstacles and seen
+            fresh = seen and seen[0].weight == min(10 * level, 40) and not seen[0].obstacles
+            return fresh and seen[1] == score and seen
 
-        position, score = self.screen.until(dealt)
-        return State(position, level, score=score)
+        return State(self.screen.until(dealt)[0], level, score=score)
 
     def expect(self, state):
         """The state once the peer agrees, which may be on its next level."""
         if state.phase == "cleared":
-            dealt = self.new_level(state.level + 1)
-            assert dealt.score == state.score
-            return dealt
+            return self.new_level(state.level + 1, state.score)
         self.screen.until(lambda: self.look() == (state.position, state.score))
         return state
 
-    def teleport(self, state):
-        """The state after its teleport; None if that was fatal."""
+    def is_over(self):
+        return re.search("AARRrr|Another game", self.screen.text())
 
-        def landed():
+    def teleport(self, state):
+        """The state after its teleport; None if that ended the level, one way or the other."""
+
+        def has_answered():
             seen = self.look()
-            if "AARRrr" in self.screen.text() or (seen and seen[0] != state.position):
-                return seen or "dead"
+            if not seen or self.is_over():
+                return self.is_over() and "ended"
+            if not seen[0].obstacles and seen[1] > state.score:
+                return "ended"
+            landed = state._replace(position=state.position._replace(player=seen[0].player))
+            if RULES.physics.turn(landed.position, "stay") == seen[0]:
+                return RULES.apply(landed, "stay")
 
         self.screen.type("t")
-        seen = self.screen.until(landed)
-        if seen == "dead" or seen[0].weight > state.position.weight:
-            return None
-        return self.expect(
-            RULES.apply(
-                state._replace(position=state.position._replace(player=seen[0].player)), "stay"
-            )
-        )
+        answer = self.screen.until(has_answered)
+        return None if answer == "ended" else self.expect(answer)
 
 
 def play(peer):
