@@ -37,7 +37,9 @@ def autobot_game(program):
     ):
         while data := os.read(master, 65536):
             stream.feed(data)
-    return int(re.search(r"Score: (\d+)", "\n".join(screen.display))[1])
+    # Its death cry can cover the score, so the score table is read too; 0 is never entered there.
+    found = re.search(r"(\d+) \S+ +\(autobot\)|Score: (\d+)", "\n".join(screen.display))
+    return int(found[1] or found[2]) if found else 0
 
 
 def hints():

@@ -1,6 +1,5 @@
 """Micro Robots, by Andreas Kuhnekath."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -35,7 +34,7 @@ class State(NamedTuple):
     points: int = 0
 
 
-class Micro:
+class Micro(table.TableGame[State]):
     """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass
     and next."""
 
@@ -43,8 +42,7 @@ class Micro:
 
     def __init__(self, setup: Setup) -> None:
         options = setup.options
-        self.seats = table.seats_from(options)
-        self.solo = bool(options.get("solo"))
+        super().__init__(options)
         self.goal = int(options.get("chips", table.PUZZLES if self.solo else WINNING_CHIPS))
         self._timer = int(options.get("timer", DEMONSTRATION_SECONDS))
         self._least = int(options.get("least", 1))
@@ -54,7 +52,7 @@ class Micro:
         self._own_board = micro_board.parse_board(options["board"]) if "board" in options else ()
         if self._own_board and not self._tasks(self._own_board):
             raise SetupError("no route can be set on this board; check its cells")
-        self._moves: dict[tuple[str, str], Callable[[State, str], State]] = {
+        self.moves = {
             ("lay", "side"): self._choose_side,
             ("lay", "lay"): self._lay,
             ("lay", "shuffle"): self._shuffle,
@@ -73,21 +71,6 @@ class Micro:
     def start(self) -> State:
         state = State("lay", (0,) * len(self.seats), board=self._own_board)
         return self._roll(state) if self._own_board else state
-
-    def apply(self, state: State, move: str) -> State:
-        verb, _, argument = move.partition(" ")
-        if (state.phase, verb) not in self._moves:
-            raise Refused("Not now")
-        return self._moves[state.phase, verb](state, argument)
-
-    def is_over(self, state: State) -> bool:
-        return state.phase == "over"
-
-    def score(self, state: State) -> int | None:
-        return state.points if self.solo else None
-
-    def fingerprint(self, state: State) -> bytes:
-        return repr(tuple(state)).encode()
 
     def seconds_left(self, state: State) -> int | None:
         limit = {"announce": ANNOUNCE_SECONDS, "show": self._timer}.get(state.phase)

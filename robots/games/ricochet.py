@@ -1,6 +1,5 @@
 """Ricochet Robots, by Alex Randolph."""
 
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from . import table
@@ -31,7 +30,7 @@ class State(NamedTuple):
     points: int = 0
 
 
-class Ricochet:
+class Ricochet(table.TableGame[State]):
     """Moves: bid SEAT N, tick, go ROBOT DIRECTION, back, pass, next.
 
     A solo puzzle begins with "par N" or "redeal": the solver's verdict is a move, so that a
@@ -42,8 +41,7 @@ class Ricochet:
 
     def __init__(self, setup: Setup) -> None:
         options = setup.options
-        self.seats = table.seats_from(options)
-        self.solo = bool(options.get("solo"))
+        super().__init__(options)
         self.least = int(options.get("least", 1))
         if self.least > MOST_LEAST:
             raise SetupError(f"--least is at most {MOST_LEAST} in ricochet: longer ones are rare")
@@ -63,7 +61,7 @@ class Ricochet:
         )
         if self.start().phase == "over":
             raise SetupError("no target on this board can be reached; check its walls")
-        self._moves: dict[tuple[str, str], Callable[[State, str], State]] = {
+        self.moves = {
             ("deal", "par"): self._par,
             ("deal", "redeal"): self._redeal,
             ("bid", "bid"): self._bid,
@@ -78,21 +76,6 @@ class Ricochet:
     def start(self) -> State:
         stock = tuple(range(len(self.board.targets)))
         return self._draw(State("deal", (0,) * len(self.seats), self._robots, stock, round=1))
-
-    def apply(self, state: State, move: str) -> State:
-        verb, _, argument = move.partition(" ")
-        if (state.phase, verb) not in self._moves:
-            raise Refused("Not now")
-        return self._moves[state.phase, verb](state, argument)
-
-    def is_over(self, state: State) -> bool:
-        return state.phase == "over"
-
-    def score(self, state: State) -> int | None:
-        return state.points if self.solo else None
-
-    def fingerprint(self, state: State) -> bytes:
-        return repr(tuple(state)).encode()
 
     def seconds_left(self, state: State) -> int | None:
         running = state.phase == "bid" and state.closes_at is not None

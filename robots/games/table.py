@@ -1,7 +1,7 @@
 """What the two board games share: seats, chips, and the scoring of solo puzzles."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .base import Refused, SetupError
 
@@ -17,7 +17,7 @@ class Seat(NamedTuple):
     level: str = ""  # a computer's; empty for a person
 
 
-def seats_from(options: Mapping[str, Any]) -> tuple[Seat, ...]:
+def _seats_from(options: Mapping[str, Any]) -> tuple[Seat, ...]:
     people = [Seat(str(name)) for name in options.get("players", ["You"])]
     levels = options.get("computer", [])
     for level in levels:
@@ -30,6 +30,45 @@ def seats_from(options: Mapping[str, Any]) -> tuple[Seat, ...]:
     elif not 2 <= len(seats) <= MOST_SEATS:
         raise SetupError(f"this game is for 2 to {MOST_SEATS}; add --computer easy, or use --solo")
     return seats
+
+
+class _TableState(Protocol):
+    @property
+    def phase(self) -> str: ...
+
+    @property
+    def points(self) -> int: ...
+
+    def __iter__(self) -> Iterator[object]: ...
+
+
+State = TypeVar("State", bound=_TableState)
+
+
+class TableGame(Generic[State]):
+    """A game in phases. A move is a verb and its argument."""
+
+    # What each verb does in each phase.
+    moves: dict[tuple[str, str], Callable[[State, str], State]]
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.seats = _seats_from(options)
+        self.solo = bool(options.get("solo"))
+
+    def apply(self, state: State, move: str) -> State:
+        verb, _, argument = move.partition(" ")
+        if (state.phase, verb) not in self.moves:
+            raise Refused("Not now")
+        return self.moves[state.phase, verb](state, argument)
+
+    def is_over(self, state: State) -> bool:
+        return state.phase == "over"
+
+    def score(self, state: State) -> int | None:
+        return state.points if self.solo else None
+
+    def fingerprint(self, state: State) -> bytes:
+        return repr(tuple(state)).encode()
 
 
 def leaders(chips: tuple[int, ...]) -> list[int]:

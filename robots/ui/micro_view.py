@@ -77,7 +77,7 @@ class MicroView(View):
         if state.phase == "lay":
             return "Lay the tiles"
         if state.phase == "think":
-            return f"Buzz with {table_view.buzzer_keys(rules)} when you have a route"
+            return table_view.invitation(rules, "Buzz with {} when you have a route")
         if state.phase == "announce":
             return f"{name}, how many moves? "
         if state.phase == "show":

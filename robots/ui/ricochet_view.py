@@ -59,7 +59,7 @@ class RicochetView(View):
         if state.phase == "deal":
             return "Dealing a puzzle"
         if state.phase == "bid":
-            return f"Bid: {table_view.buzzer_keys(rules)}, a number, Return"
+            return table_view.invitation(rules, "Bid: {}, a number, Return")
         if state.phase == "show":
             moves, seat = state.bids[0]
             return "Your move" if rules.solo else f"{rules.seats[seat].name} to show {moves}"

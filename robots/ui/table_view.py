@@ -38,8 +38,14 @@ def draw_players(
         frame.put(spare_row, 0, joined)
 
 
-def buzzer_keys(rules: TableRules) -> str:
-    return " ".join(BUZZERS[n].upper() for n, seat in enumerate(rules.seats) if not seat.level)
+def invitation(rules: TableRules, wording: str) -> str:
+    """The prompt while everyone thinks. `wording` has a place for the people's buzzers."""
+    keys = [BUZZERS[n].upper() for n, seat in enumerate(rules.seats) if not seat.level]
+    return (
+        wording.format(" or ".join(keys) if len(keys) < 3 else " ".join(keys))
+        if keys
+        else "The computers are thinking"
+    )
 
 
 def final_words(rules: TableRules, state: TableState) -> str:

@@ -154,6 +154,11 @@ def test_board_games_are_clear_in_capitals_on_52_columns(console, game):
     console(game, *QUICK, "--emulate", "adm3a-upper", "--baud", 115200).wait("? FOR HELP")
 
 
+@pytest.mark.parametrize("game", ["micro", "ricochet"])
+def test_the_computers_play_the_demo(console, game):
+    console(game, "--demo", "--seed", 1).wait("The computers are thinking").wait("Bot2")
+
+
 def test_solve_micro():
     words = "cpm-robots", "solve", "micro", SAMPLES / "micro.txt", "--from", "white 6", "--to", "1g"
     route = json.loads(run(*words, "--json").stdout)["route"]

@@ -1,0 +1,46 @@
+"""Makes the README's animation: a recorded game, exported as asciicast and played in pyte."""
+
+import json
+from pathlib import Path
+
+import pyte
+from PIL import Image, ImageDraw, ImageFont
+
+from robots.ui.replay import Recording, asciicast
+
+ROOT = Path(__file__).parents[1]
+COLOURS = {"red": "#ff6b6b", "green": "#5af78e", "brown": "#f3d55b", "cyan": "#4fb8c9"}
+WIDTH, HEIGHT, MARGIN = 8, 16, 8
+
+
+def picture(screen, font):
+    size = screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN
+    image = Image.new("RGB", size, "#101418")
+    draw = ImageDraw.Draw(image)
+    for row, cells in screen.buffer.items():
+        for column, cell in cells.items():
+            place = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
+            draw.text(place, cell.data, COLOURS.get(cell.fg, "#e6e6e6"), font)
+    return image
+
+
+def main():
+    recording = Recording(ROOT / "tests/records/recordings/cpm.game")
+    header, *events = map(json.loads, asciicast(recording, speed=1.5))
+    screen = pyte.Screen(header["width"], header["height"])
+    stream, font = pyte.Stream(screen), ImageFont.truetype("DejaVuSansMono-Bold.ttf", 13)
+    pictures = []
+    for _, _, text in events:
+        stream.feed(text)
+        pictures.append(picture(screen, font))
+    palette = pictures[0].quantize(128, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    times = [event[0] for event in events]
+    durations = [1000 * (b - a) for a, b in zip(times, [*times[1:], times[-1] + 3], strict=True)]
+    first.save(
+        ROOT / "docs/robots.gif", save_all=True, append_images=rest, duration=durations, loop=0
+    )
+
+
+if __name__ == "__main__":
+    main()
