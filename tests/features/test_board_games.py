@@ -8,6 +8,8 @@ import pytest
 
 from robots.bots.ricochet_solver import solve
 from robots.games import micro_board
+from robots.games.ricochet_board import Board, Target
+from robots.games.ricochet_text import Layout, format_layout
 from robots.records import log
 from robots.records.match import Match
 from tests.support.screens import run
@@ -137,6 +139,15 @@ def test_ricochet_solo_with_hints_by_degrees(console):
         screen.wait(hint)
     screen.type(keys + "\r")
     screen.wait("You scored 10 of 10")
+
+
+def test_a_hard_board_does_not_block_the_keyboard(console, tmp_path):
+    layout = Layout(Board([], []), (0, 15, 240, 255), Target("red", 3 * 16 + 8))
+    (tmp_path / "open").write_text(format_layout(layout))
+    screen = console("ricochet", *QUICK, "--board", tmp_path / "open").wait("Target: red at I4")
+    screen.type("a")
+    screen.wait("No route found yet").type("\x03")
+    assert screen.exit_status() == 0
 
 
 def test_ricochet_by_mouse(console):

@@ -1,0 +1,43 @@
+"""Whatever is answered, the dialogue goes on, and what it stores loads."""
+
+import random
+
+import pytest
+
+from robots import settings
+from robots.crt.description_file import load
+from robots_config.talk import Talk
+from robots_config.utility import Utility
+
+ANSWERS = [
+    *("create", "copy vt52", "edit", "edit hz1500", "keys", "save", "show", "delete", "line", "pick"),
+    *("import", "test", "search", "back", "?", "none", "y", "n", "vt100", "mine", "ESC Y", "^Z", "~"),
+    *("0", "24", "99999", "²", "%", "$<9999>", "%p1%d%p2%d", "column", "dec", "é\x1b[2J", "\0", "x" * 300),
+    *[""] * 25,
+]  # fmt: skip
+
+
+class Monkey(Talk):
+    def __init__(self, seed):
+        self.answers = random.Random(seed).choices(ANSWERS, k=400)
+        self.written = ""
+
+    def _write(self, text):
+        self.written += text
+
+    def _read_line(self):
+        if not self.answers:
+            raise EOFError
+        return self.answers.pop()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_answers(seed):
+    talk = Monkey(seed)
+    with pytest.raises(EOFError):
+        while True:
+            Utility(talk, None, None).run()
+    assert talk.written.replace("\n", "").isprintable()
+    stored = {load(path).name for path in settings.terminals_folder().glob("*.toml")}
+    for name in {*stored, *settings.load().consoles.values()}:
+        assert settings.find_terminal(name).name == name
