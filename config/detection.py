@@ -27,7 +27,7 @@ FAMILIES = (
     "ibm3101",
     "d200",
 )
-_ANSWER_SECONDS = 0.4
+_ANSWER_SECONDS = 0.7
 _MODELS = {
     1: "vt100",
     4: "vt131",

@@ -10,11 +10,49 @@ from robots_config.talk import Talk
 from robots_config.utility import Utility
 
 ANSWERS = [
-    *("create", "copy vt52", "edit", "edit hz1500", "keys", "save", "show", "delete", "line", "pick"),
-    *("import", "test", "search", "back", "?", "none", "y", "n", "vt100", "mine", "ESC Y", "^Z", "~"),
-    *("0", "24", "99999", "²", "%", "$<9999>", "%p1%d%p2%d", "column", "dec", "é\x1b[2J", "\0", "x" * 300),
+    *(
+        "create",
+        "copy vt52",
+        "edit",
+        "edit hz1500",
+        "keys",
+        "save",
+        "show",
+        "delete",
+        "line",
+        "pick",
+    ),
+    *(
+        "import",
+        "test",
+        "search",
+        "back",
+        "?",
+        "none",
+        "y",
+        "n",
+        "vt100",
+        "mine",
+        "ESC Y",
+        "^Z",
+        "~",
+    ),
+    *(
+        "0",
+        "24",
+        "99999",
+        "²",
+        "%",
+        "$<9999>",
+        "%p1%d%p2%d",
+        "column",
+        "dec",
+        "é\x1b[2J",
+        "\0",
+        "x" * 300,
+    ),
     *[""] * 25,
-]  # fmt: skip
+]
 
 
 class Monkey(Talk):
