@@ -52,12 +52,17 @@ def play(setup: Setup) -> Result:
     return Result(state.score, state.level)
 
 
+def _leave_signals_to_parent() -> None:
+    """The parent takes Ctrl-C and ends a worker by SIGTERM, which an inherited handler can miss."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def play_all(setups: Sequence[Setup]) -> Iterator[Result]:
     """Each game's result, in order, using every core."""
     workers = min(os.cpu_count() or 1, len(setups))
     if workers < 2:
         yield from map(play, setups)
         return
-    # Ctrl-C is for the parent, which ends the workers.
-    with Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with Pool(workers, _leave_signals_to_parent) as pool:
         yield from pool.imap(play, setups)

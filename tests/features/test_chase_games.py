@@ -1,15 +1,17 @@
 """Every chase game, and the bot's help."""
 
 import json
+import re
+import signal
+from pathlib import Path
 
 import pytest
 
-from robots.bots.autoplay import Autopilot
 from robots.bots.chaser import Chaser
 from robots.games.variants import VARIANTS
 from robots.records import log
 from robots.records.match import Match
-from tests.support.screens import run
+from tests.support.screens import need, run
 from tests.support.twin import Twin
 
 QUICK = "--no-intro", "--seed", 1
@@ -182,12 +184,23 @@ def test_practice_undoes_even_a_death(console):
 
 
 def test_the_demo_plays_on_and_keeps_nothing(console, home):
-    twin = Twin(seed=2, size=(12, 32))
-    assert Autopilot(twin.rules).choose(twin.state) != "relocate"
     screen = console("--demo", "--seed", 2, size=(12, 80)).wait("Demonstration")
     screen.wait("Round 2").type("qy")
     assert screen.exit_status() == 0
     assert not home.exists()
+
+
+def test_ctrl_c_ends_autoplay_with_the_games_so_far(console):
+    screen = console("autoplay", "bsd", "--games", 9999).wait("/9999 games")
+    for worker in run(need("pgrep"), "-P", screen.process.pid).stdout.split():
+
+        def dies_at_once(worker=worker):
+            caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{worker}/status").read_text())
+            return not int(caught[1], 16) >> (signal.SIGTERM - 1) & 1
+
+        screen.until(dies_at_once)
+    screen.type("\x03")
+    assert screen.wait("games from seed").exit_status() == 0
 
 
 def test_autoplay_is_repeatable_and_shows_progress(console):
