@@ -4,7 +4,7 @@ import pytest
 
 from bench import terminfo
 from bench.line_bytes import STAND_INS
-from robots.crt import CrtError, find
+from robots.crt import CrtError, Frame, find, update
 from robots.crt.library import files
 from robots.crt.terminfo import source_entry, system_entry
 from tests.support.screens import run
@@ -54,6 +54,14 @@ def test_a_file_of_several_entries_needs_a_name(tmp_path):
     for name, message in ((None, "--entry: mine, wide"), ("vt100", "no entry vt100")):
         with pytest.raises(CrtError, match=message):
             source_entry(path, name)
+
+
+def test_memory_relative_addresses_are_pinned_before_anything_is_drawn(tmp_path):
+    (tmp_path / "source").write_text(TERMINFO + "\tda, db, smcup=\\EP1, rmcup=\\EP4,\n")
+    found, frame = source_entry(tmp_path / "source"), Frame(16, 64)
+    frame.put(1, 2, "x")
+    assert update(found, None, frame).lstrip(b"\r").startswith(b'\x1bP1\x1a\x1b=!"x')
+    assert found.output["reset"] == b"\x1bP4"
 
 
 def test_a_missing_tool_says_what_to_install(monkeypatch):
