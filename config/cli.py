@@ -16,12 +16,13 @@ from robots.command import (
     chosen_line,
     chosen_terminal,
     emulated_link,
+    has_line_settings,
     line_from,
     note,
     run_command,
     say,
-)  # fmt: skip
-from robots.crt import CrtError, LineError
+)
+from robots.crt import CrtError, Line, LineError
 from robots.crt.description_file import dumps, load
 
 from . import shelf
@@ -59,7 +60,7 @@ def _use(args: argparse.Namespace) -> None:
     found, line = settings.find_terminal(args.name), None
     if args.port is not None:
         line = line_from(args)
-    elif (args.baud, args.framing, args.flow) != (None,) * 3:
+    elif has_line_settings(args):
         if (saved := settings.load().line) is None:
             raise CrtError("line settings need a port; add --port DEVICE")
         line = line_from(args, saved)
@@ -80,14 +81,14 @@ def _import(args: argparse.Namespace) -> None:
 
 
 @contextlib.contextmanager
-def _dialogue(args: argparse.Namespace, *, on_port: bool = False) -> Iterator[Talk]:
-    """A dialogue in the emulated terminal, on the port if asked, or else on the console."""
-    line, _ = chosen_line(args)
+def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Talk]:
+    """A dialogue in the emulated terminal, on `line` if given, or else on the console."""
     try:
         if args.emulate:
-            with contextlib.closing(emulated_link(args)) as link:
+            emulated = settings.find_terminal(args.emulate)
+            with contextlib.closing(emulated_link(args, emulated)) as link:
                 yield WireTalk(Wire(link))
-        elif line and on_port:
+        elif line:
             with Target(line) as target, target.open() as wire:
                 say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
                 yield WireTalk(wire)
@@ -101,8 +102,9 @@ def _converse(args: argparse.Namespace) -> None:
     from .utility import Utility
 
     saved = settings.load()  # A broken file is reported before any answer is typed in vain.
-    with _dialogue(args, on_port=True) as talk:
-        Utility(talk, chosen_line(args)[0], saved.line).run()
+    line, _ = chosen_line(args)
+    with _dialogue(args, line) as talk:
+        Utility(talk, line, saved.line).run()
 
 
 def _test(args: argparse.Namespace) -> None:
@@ -110,9 +112,10 @@ def _test(args: argparse.Namespace) -> None:
     from .proving import prove
 
     args.terminal = args.name or args.terminal
-    tested = chosen_terminal(args)
+    line, saved_name = chosen_line(args)
+    tested = chosen_terminal(args, line, saved_name)
     draft, report = Draft(tested), ""
-    with _dialogue(args) as talk, Target(chosen_line(args)[0], talk.wire) as target:
+    with _dialogue(args) as talk, Target(line, talk.wire) as target:
         report = "Every test passed." if prove(talk, draft, target) else "The test was stopped."
         if draft.build() != tested and talk.confirm(
             f"Save the changes to {tested.name}", "They become your own copy."
@@ -125,9 +128,10 @@ def _test(args: argparse.Namespace) -> None:
 def _detect(args: argparse.Namespace) -> None:
     from .detection import detect
 
+    line, _ = chosen_line(args)
     finding = None
     with _dialogue(args) as talk:
-        finding = detect(talk, chosen_line(args)[0], talk.wire)
+        finding = detect(talk, line, talk.wire)
     if finding is None:
         raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
     line = finding.line

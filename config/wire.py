@@ -21,7 +21,7 @@ class Wire:
     def __init__(self, link: Link) -> None:
         self.link = link
         line = link.line
-        self.byte_seconds = line.bits_per_character / line.baud if line else 0.0
+        self.byte_seconds = line.byte_seconds if line else 0.0
         self._input = b""
         self._stopped = False
 

@@ -95,6 +95,10 @@ def add_line_options(parser: argparse.ArgumentParser, *, to_save: bool = False) 
     group.add_argument("--flow", metavar="xonxoff|rtscts|none", help="flow control (xonxoff)")
 
 
+def has_line_settings(args: argparse.Namespace) -> bool:
+    return (args.baud, args.framing, args.flow) != (None, None, None)
+
+
 def line_from(args: argparse.Namespace, base: Line | None = None) -> Line:
     """The line that the options describe. What they leave out comes from `base`."""
     given = {name: getattr(args, name) for name in ("port", "baud", "framing", "flow")}
@@ -115,8 +119,8 @@ def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
     return line_from(args), ""
 
 
-def chosen_terminal(args: argparse.Namespace) -> Description:
-    line, saved_name = chosen_line(args)
+def chosen_terminal(args: argparse.Namespace, line: Line | None, saved_name: str) -> Description:
+    """The description to use, given what `chosen_line` returned."""
     if name := args.terminal or args.emulate or saved_name:
         return settings.find_terminal(name)
     if line is None:
@@ -125,16 +129,18 @@ def chosen_terminal(args: argparse.Namespace) -> Description:
     return settings.find_terminal(_ASSUMED_TERMINAL)
 
 
-def emulated_link(args: argparse.Namespace, host: Description | None = None) -> "Link":
+def emulated_link(
+    args: argparse.Namespace, emulated: Description, host: Description | None = None
+) -> "Link":
     from .crt.emulated import EmulatedLink
 
-    emulated, line = settings.find_terminal(args.emulate), line_from(args)
+    line = line_from(args)
     return EmulatedLink(open_console(host or settings.console_terminal()), emulated, line)
 
 
 def open_terminal(args: argparse.Namespace) -> Terminal:
     """The terminal that a game's options ask for."""
-    line, _ = chosen_line(args)
+    line, saved_name = chosen_line(args)
     if line is None:
         from .crt.console import require_terminal
 
@@ -145,10 +151,10 @@ def open_terminal(args: argparse.Namespace) -> Terminal:
         # Here --terminal describes the window in which the emulated terminal is shown.
         host = settings.find_terminal(args.terminal) if args.terminal else None
         description = settings.find_terminal(args.emulate)
-        return Terminal(emulated_link(args, host), description, absolute=args.absolute)
-    description = chosen_terminal(args)
+        return Terminal(emulated_link(args, description, host), description, absolute=args.absolute)
+    description = chosen_terminal(args, line, saved_name)
     if line is None:
-        stated = line_from(args) if (args.baud, args.framing, args.flow) != (None,) * 3 else None
+        stated = line_from(args) if has_line_settings(args) else None
         return open_console(description, stated, absolute=args.absolute)
     reconnect = note if args.reconnect else None
     terminal = open_serial(description, line, absolute=args.absolute, reconnect=reconnect)

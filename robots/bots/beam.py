@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..games.chase import KILL_POINTS
 from ..games.physics import Physics, Position
 
 # What the rest of a game is worth in points, and the share of that which is lost for each
@@ -81,7 +82,8 @@ def _best_wait(
 def _teleport_worth(physics: Physics, position: Position) -> float:
     robots = position.weight
     survival = physics.safe_cells(position).bit_count() / physics.empty_cells(position).bit_count()
-    return survival * (10 * robots + _FUTURE) * (1 - _LOSS_PER_ROBOT * robots) - 10 * robots
+    points = KILL_POINTS * robots
+    return survival * (points + _FUTURE) * (1 - _LOSS_PER_ROBOT * robots) - points
 
 
 def _moves(node: _Node) -> list[str]:

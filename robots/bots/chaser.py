@@ -35,7 +35,8 @@ class Chaser:
 
     def holds_a_win(self, state: State) -> bool:
         """Whether a brief search wins from here. Later advice follows that line."""
-        self._think(state, None, _WIDTHS[:2])
+        if state.position not in self._line:
+            self._think(state, None, _WIDTHS[:2])
         return state.position in self._line and self._line[state.position].wins
 
     def _think(self, state: State, seconds: float | None, widths: tuple[int, ...]) -> None:

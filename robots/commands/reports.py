@@ -11,7 +11,6 @@ from ..games.base import Setup, SetupError
 from ..games.variants import VARIANTS
 from ..records import scores as score_table
 
-_BEST = 10
 _USUAL_SCREEN = (24, 80)
 
 
@@ -21,10 +20,10 @@ def scores(args: argparse.Namespace) -> None:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
     for (game, field), table in sorted(score_table.tables(entries).items()):
         say(f"{game}, field {field}")
-        for rank, entry in enumerate(table if args.all else table[:_BEST], 1):
+        for rank, entry in enumerate(table if args.all else table[: score_table.BEST], 1):
             say(score_table.row(rank, entry).replace("\n", " "))
-        if len(table) > _BEST and not args.all:
-            say(f"    and {len(table) - _BEST} more; --all shows them")
+        if len(table) > score_table.BEST and not args.all:
+            say(f"    and {len(table) - score_table.BEST} more; --all shows them")
 
 
 def autoplay(args: argparse.Namespace) -> None:

@@ -2,12 +2,12 @@
 
 from .description import OUTPUT, Description
 from .frame import COLOUR_BITS, Frame, Style
+from .keys import SEVEN_BITS
 
 _Action = tuple[str, tuple[int, ...]]
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _PENS = {"highlight": Style.HIGHLIGHT, "bold": Style.BOLD}
 _WITHOUT_EFFECT = ("cancel", "init", "reset", "mouse_on", "mouse_off")
-_SEVEN_BITS = bytes(code & 127 for code in range(256))
 
 
 class Emulator:
@@ -18,7 +18,7 @@ class Emulator:
         self.frame = Frame(description.rows, description.columns)
         # The top bit is parity, except on a screen so wide that its addresses need it.
         last = description.template("address").expand(1, description.columns - 1)
-        self._mask = _SEVEN_BITS if last.isascii() else None
+        self._mask = SEVEN_BITS if last.isascii() else None
         self._actions = _action_table(description, self._mask)
         self._prefixes = {code[:n] for code in self._actions for n in range(1, len(code))}
         self._pen: int = Style.PLAIN

@@ -23,7 +23,7 @@ _LINE_FEED_SECONDS = 0.1
 _LONGEST_SEQUENCE = 4096
 _ESC, _IAC = 27, 255
 _XON_XOFF = b"\x11\x13"
-_SEVEN_BITS = bytes(code & 127 for code in range(256))
+SEVEN_BITS = bytes(code & 127 for code in range(256))
 
 _CONTROLS = {8: "backspace", 9: "tab", 10: "enter", 13: "enter", 27: "escape", 127: "backspace"}
 _FINALS = {
@@ -52,7 +52,7 @@ _UTF8 = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf
 def swallows(sequence: bytes, ansi: bool) -> bool:
     """Whether the decoder takes this sequence whole without being told of it."""
     is_open = _UNFINISHED[ansi].fullmatch
-    sequence = sequence.translate(_SEVEN_BITS)
+    sequence = sequence.translate(SEVEN_BITS)
     return not is_open(sequence) and all(is_open(sequence[:n]) for n in range(1, len(sequence)))
 
 
@@ -61,7 +61,7 @@ class Decoder:
 
     def __init__(self, description: Description) -> None:
         self._described = {
-            sequence.replace(b"\x9b", b"\x1b[").translate(_SEVEN_BITS).replace(b"\0", b""): name
+            sequence.replace(b"\x9b", b"\x1b[").translate(SEVEN_BITS).replace(b"\0", b""): name
             for name, sequences in reversed(list(description.keys.items()))
             for sequence in sequences
         }

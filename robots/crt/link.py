@@ -44,6 +44,10 @@ class Line:
     def bits_per_character(self) -> int:
         return 1 + int(self.framing[0]) + (self.framing[1] != "N") + int(self.framing[2])
 
+    @property
+    def byte_seconds(self) -> float:
+        return self.bits_per_character / self.baud
+
     def __str__(self) -> str:
         return f"{self.port} at {self.baud} baud, {self.framing}, flow {self.flow}"
 

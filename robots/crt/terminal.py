@@ -44,7 +44,7 @@ class Terminal:
             absolute=absolute,
         )
         self.has_colour = self._controls.coloured
-        self._byte_seconds = line.bits_per_character / line.baud if line and link.paced else 0.0
+        self._byte_seconds = line.byte_seconds if line and link.paced else 0.0
         self._keys: deque[Key] = deque()
         self._wanted: Frame | None = None
         self._shown: Shown | None = None

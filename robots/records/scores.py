@@ -12,6 +12,7 @@ from .log import RecordError
 
 FORMAT = 1
 MAX_NAME = 16
+BEST = 10  # how many entries a table shows
 _LOCK_SECONDS = 20
 
 

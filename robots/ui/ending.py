@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ..crt import Frame, Style
 from ..crt.keys import Key
-from ..records.scores import Entry, row
+from ..records.scores import BEST, Entry, row
 from .loop import Scene, first_fitting, folded
-
-_BEST = 10
 
 
 class Ending(Scene):
@@ -24,7 +22,7 @@ class Ending(Scene):
         for index, line in enumerate(self._heading):
             frame.put(index, 0, line, Style.PLAIN if index else Style.BOLD | Style.GREEN)
         top = len(self._heading) + 1
-        room = min(_BEST, frame.rows - top - 2)
+        room = min(BEST, frame.rows - top - 2)
         ranked = [
             (rank, entry)
             for rank, entry in enumerate(self._table, 1)

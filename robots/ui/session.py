@@ -152,9 +152,7 @@ class Session:
     def show_menu(self) -> None:
         items = [Item(title, partial(self._choose, game)) for game, title in TITLES.items()]
         for path in islice(log.unfinished_games(), 0 if self.demo else _RESUMABLE_IN_MENU):
-            game = "-".join(path.stem.split("-")[2:-1])
-            started = f"{path.stem[4:6]}-{path.stem[6:8]} {path.stem[9:11]}:{path.stem[11:13]}"
-            items.append(Item(f"Resume {game} of {started}", partial(self._choose, path)))
+            items.append(Item(f"Resume {log.label(path)}", partial(self._choose, path)))
         self.scenes.append(Menu("Games", lambda: items, self._close_top))
 
     def _choose(self, choice: str | Path) -> str | None:

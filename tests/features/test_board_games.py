@@ -12,10 +12,9 @@ from robots.games.ricochet_board import Board, Target
 from robots.games.ricochet_text import Layout, format_layout
 from robots.records import log
 from robots.records.match import Match
-from tests.support.screens import run
+from tests.support.screens import QUICK, run
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-QUICK = "--no-intro", "--seed", 1
 ARROWS = {"N": "\x1b[A", "S": "\x1b[B", "E": "\x1b[C", "W": "\x1b[D"}
 
 
@@ -88,8 +87,7 @@ def test_micro_solo_on_an_own_board_by_mouse(console):
     screen.type("a")
     screen.wait(f"shortest route has {len(route)} moves")
     for cell in route:
-        row = next(n for n, line in enumerate(screen.lines()) if cell in line)
-        screen.type(f"\x1b[<0;{screen.lines()[row].index(cell) + 1};{row + 1}M")
+        screen.click(cell)
     screen.wait("Solved in").type("\r")
     screen.wait("You scored 10 of 10")
 

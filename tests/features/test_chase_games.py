@@ -11,10 +11,8 @@ from robots.bots.chaser import Chaser
 from robots.games.variants import VARIANTS
 from robots.records import log
 from robots.records.match import Match
-from tests.support.screens import need, run
+from tests.support.screens import QUICK, need, run
 from tests.support.twin import Twin
-
-QUICK = "--no-intro", "--seed", 1
 
 
 def logged():
@@ -93,15 +91,10 @@ def test_the_menu_says_what_a_game_needs(console):
     screen.wait("bsd needs 24 rows")
 
 
-def click(screen, text):
-    row = next(n for n, line in enumerate(screen.lines()) if text in line)
-    screen.type(f"\x1b[<0;{screen.lines()[row].index(text) + 1};{row + 1}M")
-
-
 def test_cyleth_by_mouse(console):
     screen, twin = console("cyleth", *QUICK).wait("[Pass]"), Twin("cyleth")
     for text, move in (("[Fast", "fast"), ("[Sonic", "sonic"), ("[ < ]", "w"), ("#", "nw")):
-        click(screen, text)
+        screen.click(text)
         twin.play(move)
         screen.wait_for_exactly(twin.lines())
 
@@ -113,7 +106,7 @@ def test_mouse_and_arrows_obey_safe(console):
         return not turn(position, "stay") and not turn(position, "n") and turn(position, "s")
 
     seed = next(filter(fatal_to_stand, range(500)))
-    for press in (lambda s: click(s, "[Pass]"), lambda s: s.type("\x1b[A")):
+    for press in (lambda s: s.click("[Pass]"), lambda s: s.type("\x1b[A")):
         screen = console("cyleth", "--no-intro", "--safe", "--level", 9, "--seed", seed).wait(
             "[Pass]"
         )

@@ -11,10 +11,8 @@ import pytest
 
 from robots.records import log
 from robots.records.match import Match
-from tests.support.screens import BIN, eventually, need
+from tests.support.screens import BIN, QUICK, eventually, need
 from tests.support.twin import Twin
-
-QUICK = "--no-intro", "--seed", 1
 
 
 @pytest.fixture

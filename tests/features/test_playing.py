@@ -9,10 +9,8 @@ import pytest
 
 from robots.crt import find
 from robots.crt.emulator import Emulator
-from tests.support.screens import BIN, run
+from tests.support.screens import BIN, QUICK, run
 from tests.support.twin import Twin
-
-QUICK = "--no-intro", "--seed", 1
 
 
 def win_then_lose(screen, twin):

@@ -6,10 +6,8 @@ import pyte
 import pytest
 
 from robots.records import log
-from tests.support.screens import run
+from tests.support.screens import QUICK, run
 from tests.support.twin import Twin
-
-QUICK = "--no-intro", "--seed", 1
 
 
 def play_a_little(console, seed=1):

@@ -19,6 +19,7 @@ import pytest
 
 BIN = Path(sys.executable).parent
 PATIENCE = 30
+QUICK = "--no-intro", "--seed", 1
 
 
 def need(tool):
@@ -171,6 +172,10 @@ class Pyte(OnPty):
 
     def garble(self, data):
         self.stream.feed(data)
+
+    def click(self, text):
+        row, line = next((n, line) for n, line in enumerate(self.lines()) if text in line)
+        self.type(f"\x1b[<0;{line.index(text) + 1};{row + 1}M")
 
     def resize(self, rows, columns):
         self.screen.resize(rows, columns)
