@@ -15,8 +15,8 @@ from pathlib import Path
 
 import robots
 from robots.crt import find
-from robots.crt.controls import Controls
-from robots.crt.planner import update_with
+from robots.crt.draw.controls import Controls
+from robots.crt.draw.planner import update_with
 
 from .frames import round_frames
 

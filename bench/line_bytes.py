@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from robots.crt import find
-from robots.crt.controls import Controls
-from robots.crt.library import files
-from robots.crt.planner import update_with
+from robots.crt.describe.library import files
+from robots.crt.draw.controls import Controls
+from robots.crt.draw.planner import update_with
 
 from . import ncurses_peer
 from .chart import write_chart

@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 from robots.crt import CrtError, update
-from robots.crt.emulator import Emulator
-from robots.crt.terminfo import system_entry
+from robots.crt.describe.terminfo import system_entry
+from robots.crt.emulate.emulator import Emulator
 
 from .frames import round_frames
 

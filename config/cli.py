@@ -9,21 +9,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from robots import settings
-from robots.command import (
-    Parser,
-    Version,
+from robots.cli.lines import (
     add_line_options,
     chosen_line,
     chosen_terminal,
     emulated_link,
     has_line_settings,
     line_from,
-    note,
-    run_command,
-    say,
 )
+from robots.cli.running import Parser, Version, note, run_command, say
 from robots.crt import CrtError, Line, LineError
-from robots.crt.description_file import dumps, load
+from robots.crt.describe.description_file import dumps, load
 
 from . import shelf
 from .talk import Back, StreamTalk, Talk, WireTalk
@@ -55,7 +51,7 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _use(args: argparse.Namespace) -> None:
-    from robots.crt.serial_line import check_port
+    from robots.crt.links.serial_line import check_port
 
     found, line = settings.find_terminal(args.name), None
     if args.port is not None:

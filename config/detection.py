@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from robots.crt import Description, Line, find
-from robots.crt.controls import Controls
-from robots.crt.description import MAX_SIDE
+from robots.crt.describe.description import MAX_SIDE
+from robots.crt.draw.controls import Controls
 
 from . import notation
 from .patterns import letters

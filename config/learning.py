@@ -3,7 +3,7 @@
 from functools import partial
 
 from robots.crt import CrtError
-from robots.crt.controls import Controls
+from robots.crt.draw.controls import Controls
 
 from . import notation
 from .draft import Draft

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from robots.crt import CrtError, Line
-from robots.crt.serial_line import available_ports, check_port
+from robots.crt.links.serial_line import available_ports, check_port
 
 from .talk import Back, Talk
 

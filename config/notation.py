@@ -4,8 +4,8 @@ import curses.ascii
 import re
 
 from robots.crt import CrtError
-from robots.crt.description import MAX_STRING
-from robots.crt.escapes import unescape
+from robots.crt.describe.description import MAX_STRING
+from robots.crt.describe.escapes import unescape
 
 _CONTROLS = [str(name) for name in curses.ascii.controlnames]
 _CODES = {name: code for code, name in enumerate(_CONTROLS)} | {

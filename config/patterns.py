@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from robots.crt import Description
-from robots.crt.controls import Controls
+from robots.crt.draw.controls import Controls
 
 _BOX = (4, 12)  # where the X must land
 _IN_BOX = "Is the X between the brackets"

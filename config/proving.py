@@ -1,6 +1,6 @@
 """Test and amend: show each pattern, and go to the answer at fault."""
 
-from robots.crt.controls import Controls
+from robots.crt.draw.controls import Controls
 
 from .draft import Draft
 from .patterns import ORDER, Check, checks, fresh

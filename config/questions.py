@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from robots.crt import CrtError
-from robots.crt.description import MAX_SIDE, NAME
-from robots.crt.escapes import escape, unescape
-from robots.crt.params import MAX_DELAY_MS, Template
+from robots.crt.describe.description import MAX_SIDE, NAME
+from robots.crt.describe.escapes import escape, unescape
+from robots.crt.describe.params import MAX_DELAY_MS, Template
 
 from . import notation
 from .addressing import ENCODINGS

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from robots import settings
 from robots.crt import CrtError, Description, Line
-from robots.crt.description_file import dumps, load
-from robots.crt.library import files, find_file, squeeze, unknown
-from robots.crt.terminfo import source_entry, system_entry
+from robots.crt.describe.description_file import dumps, load
+from robots.crt.describe.library import files, find_file, squeeze, unknown
+from robots.crt.describe.terminfo import source_entry, system_entry
 
 
 def listing(word: str = "") -> Iterator[str]:

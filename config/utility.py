@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from robots import settings
 from robots.crt import CrtError, Description, Line, LineError
-from robots.crt.description_file import dumps
+from robots.crt.describe.description_file import dumps
 
 from . import shelf
 from .detection import detect

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from robots.crt import Line
-from robots.crt.link import Link
+from robots.crt.links.link import Link
 
 _PIECE = 8
 _TELNET = re.compile(rb"\xff(?:[\xfb-\xfe].|\xfa.*?\xff\xf0|[\xf0-\xf9])", re.DOTALL)
@@ -90,14 +90,14 @@ class Target:
     @contextlib.contextmanager
     def open(self) -> Iterator[Wire]:
         if self._wire is None and self.line:
-            from robots.crt.serial_line import open_line
+            from robots.crt.links.serial_line import open_line
 
             # The port stays open, since closing it drops DTR and hangs up a modem.
             self._wire = Wire(self._cleanup.enter_context(contextlib.closing(open_line(self.line))))
         if self._wire:
             yield self._wire
             return
-        from robots.crt.console import ConsoleLink
+        from robots.crt.links.console import ConsoleLink
 
         # The console goes back to its own line editing for each question.
         with contextlib.closing(ConsoleLink()) as link:

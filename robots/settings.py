@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import platformdirs
 
-from .crt.description import Description
+from .crt.describe.description import Description
+from .crt.describe.library import find
 from .crt.errors import CrtError, suggest
-from .crt.library import find
-from .crt.link import Line
+from .crt.links.link import Line
 from .crt.textfile import read_toml
 
 FORMAT = 1
@@ -122,7 +122,7 @@ def find_terminal(name: str) -> Description:
 
 def console_terminal() -> Description:
     """The description for the terminal that started the program."""
-    from .crt.console import describe_console
+    from .crt.links.console import describe_console
 
     chosen = load().consoles.get(os.environ.get("TERM", ""))
     return find_terminal(chosen) if chosen else describe_console([terminals_folder()])

@@ -25,7 +25,14 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("LOGNAME", "ann")
-    for name in ("NO_COLOR", "LINES", "COLUMNS", "TMUX"):
+    for name in (
+        "NO_COLOR",
+        "LINES",
+        "COLUMNS",
+        "TMUX",
+        "PYTHONUNBUFFERED",
+        "PYTHONDONTWRITEBYTECODE",
+    ):
         monkeypatch.delenv(name, raising=False)
     return folder
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from robots import crt
-from robots.crt.description import OUTPUT
-from robots.crt.description_file import SCREEN, load
-from robots.crt.library import files
+from robots.crt.describe.description import OUTPUT
+from robots.crt.describe.description_file import SCREEN, load
+from robots.crt.describe.library import files
 from tests.support.screens import need, run
 from tests.support.twin import Twin
 

@@ -1,13 +1,13 @@
 """The terminal-independent CRT layer. It knows nothing of the games."""
 
-from .description import Description
+from .describe.description import Description
+from .describe.library import find
+from .draw.frame import Frame, Style
+from .draw.planner import update
 from .errors import CrtError, LineError
-from .frame import Frame, Style
-from .keys import Click
-from .library import find
-from .link import Line
+from .input.keys import Click
+from .links.link import Line
 from .opening import open_console, open_serial
-from .planner import update
 from .terminal import Terminal
 
 __all__ = [

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from .description import Description
-from .keys import Decoder
-from .link import Line
+from .describe.description import Description
+from .input.keys import Decoder
+from .links.link import Line
 from .terminal import Terminal
 
 
@@ -13,7 +13,7 @@ def open_console(
     description: Description | None = None, line: Line | None = None, *, absolute: bool = False
 ) -> Terminal:
     """The terminal that started the program. A `line` states its rate and flow control."""
-    from .console import ConsoleLink, describe_console
+    from .links.console import ConsoleLink, describe_console
 
     description = description or describe_console()
     link = ConsoleLink(
@@ -32,7 +32,7 @@ def open_serial(
     reconnect: Callable[[str], None] | None = None,
 ) -> Terminal:
     """A terminal on a port. With `reconnect`, a lost line is reported to it and waited for."""
-    from .serial_line import ReconnectingLink, open_line
+    from .links.serial_line import ReconnectingLink, open_line
 
     line = _suited(line, description)
     link = ReconnectingLink(line, reconnect) if reconnect else open_line(line)

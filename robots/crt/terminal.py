@@ -6,14 +6,14 @@ import time
 from collections import deque
 from typing import Self
 
-from .controls import Controls
-from .description import Description
+from .describe.description import Description
+from .draw.controls import Controls
+from .draw.frame import Frame
+from .draw.planner import Shown, Step, plan
 from .errors import LineError
-from .frame import Frame
-from .keys import Decoder, Key
-from .link import Link
-from .planner import Shown, Step, plan
-from .signals import orderly_exit
+from .input.keys import Decoder, Key
+from .links.link import Link
+from .links.signals import orderly_exit
 
 # How far output may run ahead of the line. A VT100 has room for 32 characters after its XOFF.
 _LEAD_SECONDS = 0.008

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..crt import Click, Frame
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..games.chase import Chase, State
 from ..games.field import DIRECTIONS
 from ..records.match import HINT, UNDO, Match

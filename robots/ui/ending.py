@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from ..crt import Frame, Style
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..records.scores import BEST, Entry, row
 from .loop import Scene, first_fitting, folded
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import Protocol
 
 from ..crt import Frame, Terminal
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..games.base import Refused
 from ..records.match import Match
 from .loop import Scene, Size, folded

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from ..crt import Frame, Terminal
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 
 Size = tuple[int, int]
 SMALLEST_SCREEN = (12, 32)

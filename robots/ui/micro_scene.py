@@ -2,7 +2,7 @@
 
 from ..bots.opponents import micro_move
 from ..crt import Click, Frame
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..games.base import SetupError
 from ..games.micro import Micro, State
 from ..games.micro_board import COLOURS, parse_cell

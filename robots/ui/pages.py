@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..crt import Click, Frame, Style
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from .loop import Scene, first_fitting, folded
 
 _WIDEST_TEXT = 76

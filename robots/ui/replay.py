@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..crt import Frame, Terminal, find, update
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..games.catalog import BOARD_GAMES, TITLES
 from ..records.log import END
 from ..records.match import HINT, Match

@@ -5,7 +5,7 @@ import threading
 from ..bots.opponents import ricochet_move
 from ..bots.ricochet_solver import Solution, solve
 from ..crt import Click, Frame
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..games.ricochet import Ricochet, State
 from ..games.ricochet_board import COLOURS, Puzzle
 from ..games.ricochet_text import LETTERS, format_moves

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 
 from ..crt import Click
-from ..crt.keys import Key
+from ..crt.input.keys import Key
 from ..records.match import HINT, Match
 from .game_scene import GameScene, Host
 from .loop import folded

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.crt import CrtError, find
-from robots.crt.library import files
-from robots.crt.params import Template
+from robots.crt.describe.library import files
+from robots.crt.describe.params import Template
 from robots_config.addressing import ENCODINGS, Addressing, analyse
 from robots_config.notation import parse, parse_offset, spell
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from robots import settings
-from robots.crt.description_file import load
+from robots.crt.describe.description_file import load
 from robots_config.talk import Talk
 from robots_config.utility import Utility
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from robots.crt import CrtError, find
-from robots.crt.description_file import dumps, load
-from robots.crt.library import files
+from robots.crt.describe.description_file import dumps, load
+from robots.crt.describe.library import files
 
 VT100 = dumps(find("vt100"))
 

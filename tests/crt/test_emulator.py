@@ -6,10 +6,10 @@ from bench import ncurses_peer
 from bench.frames import round_frames
 from bench.line_bytes import STAND_INS
 from robots.crt import Frame, find, update
-from robots.crt.controls import Controls
-from robots.crt.emulator import Emulator
-from robots.crt.library import files
-from robots.crt.terminfo import system_entry
+from robots.crt.describe.library import files
+from robots.crt.describe.terminfo import system_entry
+from robots.crt.draw.controls import Controls
+from robots.crt.emulate.emulator import Emulator
 from tests.support.frames import sequence
 from tests.support.screens import run
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.crt import Click, find
-from robots.crt.keys import Decoder
+from robots.crt.input.keys import Decoder
 
 
 def decode(name, data, gap=0.034):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.crt import CrtError
-from robots.crt.escapes import escape, unescape
-from robots.crt.params import Template
+from robots.crt.describe.escapes import escape, unescape
+from robots.crt.describe.params import Template
 from tests.support.screens import run
 
 TPARM = """

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from bench import line_bytes
 from robots.crt import Frame, Style, find, update
-from robots.crt.controls import Controls
-from robots.crt.planner import Shown, plan, update_with
+from robots.crt.draw.controls import Controls
+from robots.crt.draw.planner import Shown, plan, update_with
 from tests.support.frames import seeds, sequence
 
 COLOURS = "default", "red", "green", "brown", "blue", "magenta", "cyan", "white"

@@ -5,8 +5,8 @@ import pytest
 from bench import terminfo
 from bench.line_bytes import STAND_INS
 from robots.crt import CrtError, Frame, find, update
-from robots.crt.library import files
-from robots.crt.terminfo import source_entry, system_entry
+from robots.crt.describe.library import files
+from robots.crt.describe.terminfo import source_entry, system_entry
 from tests.support.screens import run
 
 TERMINFO = (

@@ -10,7 +10,7 @@ import pytest
 from bench.frames import round_frames
 from robots.crt import Line, Terminal, find
 from robots.crt import terminal as terminal_module
-from robots.crt.link import Link
+from robots.crt.links.link import Link
 
 FILL = 1 / 960  # the manual counts in fill characters at 9600 baud
 ADAPTER_LATENCY = 0.002

@@ -9,7 +9,7 @@ import pytest
 
 from robots import settings
 from robots.crt import find
-from robots.crt.description_file import load
+from robots.crt.describe.description_file import load
 from tests.support.screens import run
 from tests.support.twin import Twin
 

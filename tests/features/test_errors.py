@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from robots.crt.serial_line import _explain
+from robots.crt.links.serial_line import _explain
 from tests.support.screens import eventually, run
 
 

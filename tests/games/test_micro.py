@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from robots.commands.solving import board_text
+from robots.cli.solving import board_text
 from robots.games.base import Refused, Setup, SetupError
 from robots.games.micro import Micro
 from robots.games.micro_board import CELLS, COLOURS, TILES, lay, links, parse_board, routes_from

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from robots.crt import Click, Terminal, find
-from robots.crt.link import Link
+from robots.crt.links.link import Link
 from robots.games.base import SetupError
 from robots.games.catalog import TITLES
 from robots.records import log

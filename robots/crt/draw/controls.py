@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .description import Description
+from ..describe.description import Description
 from .frame import COLOUR_BITS, Frame, Position, Style
 
 # Some USB adapters ignore XOFF, so an operation this long gets its fill even with flow control.

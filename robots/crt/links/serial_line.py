@@ -12,7 +12,7 @@ from pathlib import Path
 
 import serial
 
-from .errors import CrtError, LineError
+from ..errors import CrtError, LineError
 from .link import DescriptorLink, Line, Link
 
 _FAULTS = (OSError, termios.error)  # SerialException is an OSError

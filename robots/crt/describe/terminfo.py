@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..errors import CrtError, printable, suggest
+from ..input.keys import swallows
+from ..textfile import read_text
 from .description import ATTRIBUTES, KEYS, MAX_STRING, NAME, OUTPUT, Description
-from .errors import CrtError, printable, suggest
 from .escapes import unescape
-from .keys import swallows
 from .params import DELAY, Template
-from .textfile import read_text
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 _TOOL_SECONDS = 30

@@ -2,7 +2,7 @@
 
 import re
 
-from .errors import CrtError
+from ..errors import CrtError
 
 _LETTERS = {
     "E": 27, "e": 27, "n": 10, "l": 10, "r": 13, "t": 9, "b": 8, "f": 12, "a": 7, "s": 32,

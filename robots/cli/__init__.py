@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from .command import Parser, Version, add_line_options, number_between, run_command
-from .crt.errors import suggest
-from .games.base import SetupError
-from .games.catalog import ALIASES, TITLES
+from ..crt.errors import suggest
+from ..games.base import SetupError
+from ..games.catalog import ALIASES, TITLES
+from .lines import add_line_options
+from .running import Parser, Version, number_between, run_command
 
 __all__ = ["main"]
 
@@ -156,7 +157,7 @@ def _dispatch(words: list[str]) -> None:
     )
     add_options(parser)
     args = parser.parse_args(words)
-    getattr(import_module(f".commands.{module}", __package__), command)(args)
+    getattr(import_module(f".{module}", __package__), command)(args)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from ..errors import CrtError, suggest
 from .description import NAME, Description
 from .description_file import load
-from .errors import CrtError, suggest
 
 
 def bundled_folder() -> Path:

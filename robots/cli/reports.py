@@ -6,10 +6,10 @@ import os
 import statistics
 import sys
 
-from ..command import say
 from ..games.base import Setup, SetupError
 from ..games.variants import VARIANTS
 from ..records import scores as score_table
+from .running import say
 
 _USUAL_SCREEN = (24, 80)
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..command import note, open_terminal, say
 from ..crt.errors import printable
 from ..games.base import SetupError
 from ..games.catalog import OPTIONS
@@ -19,6 +18,8 @@ from ..records.scores import MAX_NAME
 from ..settings import store
 from ..ui import loop
 from ..ui.session import Session, Wishes
+from .lines import open_terminal
+from .running import note, say
 
 
 def play(args: argparse.Namespace) -> None:

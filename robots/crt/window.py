@@ -2,12 +2,12 @@
 
 import contextlib
 
-from .description import Description
-from .emulator import Emulator
+from .describe.description import Description
+from .draw.frame import Frame, Style
+from .emulate.emulator import Emulator
 from .errors import CrtError
-from .frame import Frame, Style
-from .keys import Click, Key
-from .link import Line, Link
+from .input.keys import Click, Key
+from .links.link import Line, Link
 from .terminal import Terminal
 
 _PLAIN_KEYS = {"enter": b"\r", "tab": b"\t", "backspace": b"\x7f", "escape": b"\x1b"}

@@ -1,84 +1,17 @@
-"""What the two commands share: line options, opening a terminal, and reporting errors."""
+"""The options that say where a terminal is, and opening it there."""
 
 import argparse
-import contextlib
-import os
-import sys
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
-from . import settings
-from .crt import CrtError, Description, Line, LineError, Terminal, open_console, open_serial
-from .crt.errors import printable
-from .crt.signals import orderly_exit
-from .games.base import SetupError
-from .records.log import RecordError
+from .. import settings
+from ..crt import CrtError, Description, Line, Terminal, open_console, open_serial
+from .running import note, say
 
 if TYPE_CHECKING:
-    from .crt.link import Link
+    from ..crt.links.link import Link
 
 _ASSUMED_TERMINAL = "vt100"
-
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise CrtError(f"{message}\nSee '{self.prog} --help'.")
-
-
-class Version(argparse.Action):
-    """--version, which looks the number up only when asked."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"{parser.prog} {version('cpm-robots')}")
-        parser.exit()
-
-
-def number_between(low: float, high: float, kind: type = int) -> Callable[[str], float]:
-    def convert(text: str) -> float:
-        with contextlib.suppress(ValueError):
-            value: float = kind(text)
-            if low <= value <= high:
-                return value
-        whole = "whole " if kind is int else ""
-        raise argparse.ArgumentTypeError(f"must be a {whole}number from {low} to {high}")
-
-    return convert
-
-
-def say(text: object) -> None:
-    """Print a line of text, whatever control codes a name or a file put in it."""
-    for line in str(text).split("\n"):
-        print(printable(line), flush=True)
-
-
-def note(text: object) -> None:
-    with contextlib.suppress(OSError):  # The terminal may be gone.
-        for line in str(text).split("\n"):
-            print(printable(line), file=sys.stderr, flush=True)
-
-
-def run_command(name: str, work: Callable[[], object]) -> int:
-    """Run a command, and turn what stops it into a message and an exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        with orderly_exit():
-            work()
-    except KeyboardInterrupt:
-        return 0
-    except (CrtError, SetupError, RecordError) as error:
-        note(f"{name}: {error}")
-        return 1 if isinstance(error, LineError) else 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would complain again at exit
-    except OSError as error:
-        note(f"{name}: {error.filename or 'output'}: {error.strerror}")
-        return 2
-    return 0
 
 
 def add_line_options(parser: argparse.ArgumentParser, *, to_save: bool = False) -> None:
@@ -132,7 +65,7 @@ def chosen_terminal(args: argparse.Namespace, line: Line | None, saved_name: str
 def emulated_link(
     args: argparse.Namespace, emulated: Description, host: Description | None = None
 ) -> "Link":
-    from .crt.emulated import EmulatedLink
+    from ..crt.window import EmulatedLink
 
     line = line_from(args)
     return EmulatedLink(open_console(host or settings.console_terminal()), emulated, line)
@@ -142,7 +75,7 @@ def open_terminal(args: argparse.Namespace) -> Terminal:
     """The terminal that a game's options ask for."""
     line, saved_name = chosen_line(args)
     if line is None:
-        from .crt.console import require_terminal
+        from ..crt.links.console import require_terminal
 
         if args.reconnect:
             raise CrtError("--reconnect is for a port; add --port or --serial")

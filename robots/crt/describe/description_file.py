@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..errors import CrtError, printable, suggest
+from ..textfile import read_toml
 from .description import KEYS, MAX_STRING, OUTPUT, Description
-from .errors import CrtError, printable, suggest
 from .escapes import escape, unescape
-from .textfile import read_toml
 
 FORMAT = 1
 

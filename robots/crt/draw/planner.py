@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..describe.description import Description
 from .controls import Controls
-from .description import Description
 from .frame import Frame, Position, Style
 from .motion import Router
 from .tour import Savings, best_order

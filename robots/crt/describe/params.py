@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from .errors import CrtError
+from ..errors import CrtError
 
 MAX_DELAY_MS = 5000
 MAX_FIELD_WIDTH = 99

@@ -10,7 +10,7 @@ import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from .errors import CrtError, LineError
+from ..errors import CrtError, LineError
 
 FLOWS = ("xonxoff", "rtscts", "none")
 _MOST_QUEUED = 64  # bytes left with the driver; more could not be recalled or skipped

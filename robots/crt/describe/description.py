@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .errors import CrtError
+from ..errors import CrtError
 from .params import MAX_DELAY_MS, Template
 
 MAX_SIDE = 1000

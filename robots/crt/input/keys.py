@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .description import Description
+from ..describe.description import Description
 
 
 class Click(NamedTuple):

@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType
 
-from .description import MAX_SIDE, NAME, Description
-from .errors import CrtError
-from .library import lookup, unknown
+from ..describe.description import MAX_SIDE, NAME, Description
+from ..describe.library import lookup, unknown
+from ..errors import CrtError
 from .link import DescriptorLink, Line
 
 _ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "continue", signal.SIGTSTP: "suspend"}
@@ -45,7 +45,7 @@ def describe_console(folders: Sequence[Path] = ()) -> Description:
     try:
         found = lookup(term, folders)
     except CrtError as error:
-        from .terminfo import MissingToolError
+        from ..describe.terminfo import MissingToolError
 
         if not isinstance(error, MissingToolError):
             raise
@@ -59,7 +59,7 @@ def describe_console(folders: Sequence[Path] = ()) -> Description:
 def _from_blessed(term: str) -> Description | None:
     import blessed
 
-    from .terminfo import from_capabilities
+    from ..describe.terminfo import from_capabilities
 
     with warnings.catch_warnings(), contextlib.ExitStack() as later:
         warnings.simplefilter("ignore")

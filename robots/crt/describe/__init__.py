@@ -1,0 +1,1 @@
+"""Terminal descriptions: their file, their strings, terminfo, and the library of them."""

@@ -1,0 +1,1 @@
+"""Bytes meant for a described terminal -> the frame that it would show."""

@@ -1,0 +1,1 @@
+"""The one decoder: bytes from a terminal -> keys and events."""

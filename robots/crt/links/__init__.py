@@ -1,0 +1,1 @@
+"""Byte channels to terminals: the console, ports and sockets."""
