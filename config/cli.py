@@ -72,8 +72,8 @@ def _import(args: argparse.Namespace) -> None:
     found = shelf.imported(args.source, args.entry)
     if args.output == Path("-"):
         say(dumps(found).rstrip())
-    else:
-        say(shelf.write(args.output, found) if args.output else shelf.save(found))
+    elif report := shelf.write(args.output, found) if args.output else shelf.save(found):
+        say(report)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,8 @@
 """The user's stored descriptions, and the choice of which to use."""
 
+import contextlib
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from robots.crt import CrtError, Description, Line
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.describe.library import files, find_file, squeeze, unknown
 from robots.crt.describe.terminfo import source_entry, system_entry
+from robots.crt.textfile import cause
 
 
 def listing(word: str = "") -> Iterator[str]:
@@ -41,7 +44,7 @@ def stored_file(name: str) -> Path | None:
 
 def imported(source: str, entry: str | None = None) -> Description:
     """A description from a source file, or else from the system's terminfo."""
-    if os.path.exists(source) or os.sep in source or entry:
+    if os.path.lexists(source) or os.sep in source or entry:
         return source_entry(Path(source), entry)
     found = system_entry(source) or system_entry(squeeze(source))
     if found is None:
@@ -54,13 +57,31 @@ def imported(source: str, entry: str | None = None) -> Description:
 
 def write(path: Path, description: Description) -> str:
     """Write a description, keeping what it replaces. Returns what to tell the user."""
-    text, kept = dumps(description), ""
-    if path.is_file() and (old := path.read_bytes()) != text.encode():
-        backup = path.with_name(path.name + ".bak")
-        settings.write_atomically(backup, old)
-        kept = f"; the old one is {backup.name}"
+    text = dumps(description)
+    if settings.descriptor_of(path) is not None:
+        settings.store(path, text)
+        return ""  # A report would become part of the description.
+    backup = _back_up(path, text.encode())
     settings.store(path, text)
-    return f"Saved {path}{kept}."
+    return f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
+
+
+def _back_up(path: Path, new: bytes) -> Path | None:
+    """Copy a file that is about to change, and return the copy."""
+    if not os.path.isfile(path):
+        return None
+    backup = path.with_name(path.name + ".bak")
+    try:
+        if (old := path.read_bytes()) == new:
+            return None
+        settings.write_atomically(backup, old)
+    except OSError as error:
+        raise CrtError(
+            f"cannot keep the old {path} as {backup.name}: {cause(error)}; nothing was changed"
+        ) from None
+    with contextlib.suppress(OSError):  # FAT keeps no permissions.
+        shutil.copymode(path, backup)
+    return backup
 
 
 def save(description: Description) -> str:

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import select
+import stat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,9 +13,10 @@ from .crt.describe.description import Description
 from .crt.describe.library import find
 from .crt.errors import CrtError, suggest
 from .crt.links.link import Line
-from .crt.textfile import read_toml
+from .crt.textfile import cause, is_loop, read_toml
 
 FORMAT = 1
+_MOST_LINKS = 40  # as many as Linux follows
 _APP = "cpm-robots"
 _LINE_KEYS = {"port": str, "baud": int, "framing": str, "flow": str, "terminal": str}
 
@@ -36,16 +39,51 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(_APP)
 
 
+def descriptor_of(path: Path) -> int | None:
+    """The descriptor that a path such as /dev/stdout or /dev/fd/3 names, if it names one."""
+    folders = {os.path.realpath(f"{top}/fd") for top in ("/dev", "/proc/self", "/proc/thread-self")}
+    for _ in range(_MOST_LINKS):
+        folder = os.path.realpath(path.parent)
+        if folder in folders and path.name.isdecimal() and len(path.name) < 10:
+            return int(path.name)
+        if not os.path.islink(path):
+            break
+        path = Path(folder, os.readlink(path))
+    return None
+
+
+def _write_through(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(descriptor, rest) :]
+        except BlockingIOError:
+            select.select([], [descriptor], [])
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    """Afterwards the file is whole: new, or on any failure as it was. Raises OSError."""
-    path = Path(os.path.realpath(path))
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+    """Afterwards the file is whole: new, or on any failure as it was. Raises OSError.
+
+    A descriptor, a device or a named pipe is written to, and never replaced.
+    """
+    if (descriptor := descriptor_of(path)) is not None:
+        _write_through(descriptor, data)  # Opening it anew would lose the shell's >>.
+        return
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and not stat.S_ISREG(mode):
         path.write_bytes(data)
         return
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name[:48]}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
+            if mode is not None:
+                with contextlib.suppress(PermissionError):  # FAT keeps no permissions.
+                    os.fchmod(file.fileno(), stat.S_IMODE(mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -56,15 +94,19 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def store(path: Path, text: str) -> None:
+    """Write a file for the user. Raises CrtError, or BrokenPipeError if its reader has left."""
     try:
         write_atomically(path, text.encode())
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise CrtError(f"cannot write {path}: {error.strerror}; nothing was changed") from None
+        outcome = "; nothing was changed" if descriptor_of(path) is None else ""
+        raise CrtError(f"cannot write {path}: {cause(error)}{outcome}") from None
 
 
 def load() -> Settings:
     path = settings_file()
-    if not os.path.exists(path):
+    if not os.path.exists(path) and not is_loop(path):
         return Settings({})
     data = read_toml(path)
     try:

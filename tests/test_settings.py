@@ -1,9 +1,13 @@
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from config import shelf
 from robots import settings
-from robots.crt import CrtError, Line
+from robots.crt import CrtError, Line, find
 
 FORMAT_1 = """format = 1
 [console]
@@ -41,3 +45,77 @@ def test_a_failed_write_changes_nothing(monkeypatch):
         settings.save(settings.Settings({}))
     assert settings.load() == SETTINGS
     assert os.listdir(settings.settings_file().parent) == ["settings.toml"]
+
+
+@pytest.mark.parametrize("folder", ["/dev/fd", "/proc/self/fd"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_descriptor_is_appended_to(tmp_path, folder, linked):
+    if not os.path.isdir(folder):
+        pytest.skip(f"this system has no {folder}")
+    log = tmp_path / "log"
+    log.write_text("old\n")
+    with log.open("a") as file:
+        path = Path(folder, str(file.fileno()))
+        if linked:
+            (tmp_path / "link").symlink_to(path)
+            path = tmp_path / "link"
+        settings.store(path, "new\n")
+    assert log.read_text() == "old\nnew\n"
+
+
+def test_an_import_to_stdout_is_only_the_description(tmp_path):
+    words = [sys.executable, "-m", "config", "import", "vt100", "-o"]
+    printed = subprocess.check_output([*words, "-"])
+    assert subprocess.check_output([*words, "/dev/stdout"]) == printed
+    log = tmp_path / "log"
+    log.write_bytes(b"old\n")
+    with log.open("a") as file:
+        subprocess.run([*words, "/dev/stdout"], stdout=file, check=True)
+    assert log.read_bytes() == b"old\n" + printed
+    assert not list(tmp_path.glob("*.bak"))
+
+
+def test_a_closed_pipe_is_no_fault_of_the_file():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with pytest.raises(BrokenPipeError):
+        settings.store(Path(f"/dev/fd/{writer}"), "text")
+    os.close(writer)
+
+
+def test_a_replaced_file_and_its_backup_keep_its_permissions(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text("old")
+    path.chmod(0o600)
+    shelf.write(path, find("vt100"))
+    assert {file.name: file.stat().st_mode & 0o777 for file in tmp_path.glob("mine*")} == {
+        "mine.toml": 0o600,
+        "mine.toml.bak": 0o600,
+    }
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda: settings.store(Path("loop"), "text"),
+        lambda: settings.store(Path("loop/inner"), "text"),
+        lambda: shelf.write(Path("loop"), find("vt100")),
+        lambda: shelf.write(Path("old"), find("vt100")),
+        lambda: shelf.imported("loop"),
+        lambda: find("loop"),
+        lambda: find("./loop"),
+        lambda: settings.find_terminal("vt100"),
+        settings.load,
+    ],
+    ids=range(9),
+)
+def test_a_loop_of_links_is_named_and_left_alone(tmp_path, monkeypatch, action):
+    monkeypatch.chdir(tmp_path)
+    Path("old").write_text("old")
+    links = [Path("loop"), Path("old.bak"), settings.settings_file(), settings.terminals_folder()]
+    for link in links:
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(link.name)
+    with pytest.raises(CrtError, match="links form a loop"):
+        action()
+    assert all(link.is_symlink() for link in links)

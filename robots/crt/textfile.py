@@ -1,6 +1,8 @@
 """Reading text files as people really save them."""
 
 import codecs
+import errno
+import os
 import re
 import stat
 from pathlib import Path
@@ -19,6 +21,24 @@ _MARKS = (
 )
 
 
+def cause(error: OSError) -> str:
+    """Why a file could not be used, in words for its owner."""
+    if error.errno == errno.ELOOP:
+        return "its symbolic links form a loop (ls -l shows where they lead)"
+    return error.strerror or str(error)
+
+
+def is_loop(path: str | Path) -> bool:
+    """Whether symbolic links on this path go round, so that it only seems not to exist."""
+    try:
+        os.stat(path)
+    except OSError as error:
+        return error.errno == errno.ELOOP
+    except ValueError:  # a NUL in the name
+        pass
+    return False
+
+
 def read_text(path: Path, limit: int) -> str:
     """The file's text, whatever its encoding, line ends and CP/M padding."""
     try:
@@ -30,7 +50,7 @@ def read_text(path: Path, limit: int) -> str:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise CrtError(f"cannot read {path}: {error.strerror}") from None
+        raise CrtError(f"cannot read {path}: {cause(error)}") from None
     if len(data) > limit:
         raise CrtError(f"{path} is over the limit of {limit // 1024} KB; is it the right file?")
     # CP/M ends a text with ^Z and leaves the rest of the 128-byte record as it was.

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import CrtError, suggest
+from ..textfile import is_loop
 from .description import NAME, Description
 from .description_file import load
 
@@ -26,6 +27,8 @@ def squeeze(name: str) -> str:
 def files(folders: Sequence[Path] = ()) -> Iterator[Path]:
     """Every description file, those in `folders` before the bundled ones."""
     for folder in (*folders, bundled_folder()):
+        if is_loop(folder):
+            raise CrtError(f"cannot read {folder}: its symbolic links form a loop; remove it")
         yield from sorted(folder.glob("*.toml"))
 
 
@@ -68,7 +71,7 @@ def find(name: str, folders: Sequence[Path] = ()) -> Description:
     """The description that a name or a path stands for. Raises CrtError if there is none."""
     if looks_like_file(name) and (os.path.exists(name) or not find_file(name, folders)):
         return load(name)
-    if os.path.isfile(name) and not find_file(name, folders):
+    if (os.path.isfile(name) or is_loop(name)) and not find_file(name, folders):
         return load(name)
     try:
         found = lookup(name, folders)
