@@ -12,7 +12,7 @@ import platformdirs
 from .crt.describe.description import Description
 from .crt.describe.library import find
 from .crt.errors import CrtError, suggest
-from .crt.links.link import Line
+from .crt.links.line import Line
 from .crt.textfile import cause, is_loop, read_toml
 
 FORMAT = 1

@@ -6,7 +6,7 @@ from .draw.frame import Frame, Style
 from .draw.planner import update
 from .errors import CrtError, LineError
 from .input.keys import Click
-from .links.link import Line
+from .links.line import Line
 from .opening import open_console, open_serial
 from .terminal import Terminal
 

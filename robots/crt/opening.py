@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .describe.description import Description
 from .input.keys import Decoder
-from .links.link import Line
+from .links.line import Line
 from .terminal import Terminal
 
 
@@ -16,11 +16,7 @@ def open_console(
     from .links.console import ConsoleLink, describe_console
 
     description = description or describe_console()
-    link = ConsoleLink(
-        line and _suited(line, description),
-        emulator=description.emulator,
-        xon_xoff=not Decoder(description).needs_xon_xoff,
-    )
+    link = ConsoleLink(line and _suited(line, description), emulator=description.emulator)
     return Terminal(link, description, absolute=absolute)
 
 

@@ -7,7 +7,8 @@ from .draw.frame import Frame, Style
 from .emulate.emulator import Emulator
 from .errors import CrtError
 from .input.keys import Click, Key
-from .links.link import Line, Link
+from .links.line import Line
+from .links.link import Link
 from .terminal import Terminal
 
 _PLAIN_KEYS = {"enter": b"\r", "tab": b"\t", "backspace": b"\x7f", "escape": b"\x1b"}

@@ -16,7 +16,8 @@ from types import FrameType
 from ..describe.description import MAX_SIDE, NAME, Description
 from ..describe.library import lookup, unknown
 from ..errors import CrtError
-from .link import DescriptorLink, Line
+from .line import Line
+from .link import DescriptorLink
 
 _ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "continue", signal.SIGTSTP: "suspend"}
 _NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
@@ -77,9 +78,7 @@ def _from_blessed(term: str) -> Description | None:
 class ConsoleLink(DescriptorLink):
     """The console, with echo and translation off until it is closed."""
 
-    def __init__(
-        self, line: Line | None = None, *, emulator: bool = False, xon_xoff: bool = True
-    ) -> None:
+    def __init__(self, line: Line | None = None, *, emulator: bool = False) -> None:
         """A `line` overrides the rate that the console reports."""
         require_terminal()
         import blessed
@@ -97,8 +96,6 @@ class ConsoleLink(DescriptorLink):
         except OSError:
             writer = os.dup(1)
         super().__init__("the terminal", 0, writer, line, paced)
-        # Only a real line's driver is asked to obey XOFF; Terminal does it for the others.
-        self._xon_xoff = xon_xoff and on_a_line and line is not None and line.flow == "xonxoff"
         self._modes = contextlib.ExitStack()
         self._resources = contextlib.ExitStack()
         self._resources.callback(os.close, writer)
@@ -122,9 +119,9 @@ class ConsoleLink(DescriptorLink):
 
     def _set_modes(self) -> None:
         modes = termios.tcgetattr(0)
-        modes[0] &= ~(termios.ICRNL | termios.INLCR | termios.IGNCR | termios.IXANY | termios.IXON)
-        if self._xon_xoff:
-            modes[0] |= termios.IXON | termios.ISTRIP
+        # Only the decoder can tell parity from UTF-8 and telnet, so it gets every byte as it came.
+        modes[0] &= ~(termios.ICRNL | termios.INLCR | termios.IGNCR | termios.ISTRIP)
+        modes[0] &= ~(termios.IXON | termios.IXOFF | termios.IXANY | termios.PARMRK)
         # An address byte may equal a line feed, and an arrow key may send ^Z or ^V.
         modes[1] &= ~termios.OPOST
         modes[3] &= ~(termios.ISIG | termios.IEXTEN | termios.ICANON | termios.ECHO)
@@ -173,4 +170,8 @@ def _reported_line(on_a_line: bool) -> Line | None:
     baud = next((rate for rate in _RATES if getattr(termios, f"B{rate}") == modes[5]), None)
     if baud is None or (baud >= _PTY_RATE and not on_a_line):
         return None
-    return Line("the terminal", baud, flow="xonxoff" if modes[0] & termios.IXON else "none")
+    bits = 7 if modes[2] & termios.CSIZE == termios.CS7 else 8
+    parity = "N" if not modes[2] & termios.PARENB else "O" if modes[2] & termios.PARODD else "E"
+    stops = 2 if modes[2] & termios.CSTOPB else 1
+    flow = "xonxoff" if modes[0] & termios.IXON else "none"
+    return Line("the terminal", baud, f"{bits}{parity}{stops}", flow)

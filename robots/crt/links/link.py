@@ -8,48 +8,12 @@ import struct
 import termios
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 
-from ..errors import CrtError, LineError
+from ..errors import LineError
+from .line import Line
 
-FLOWS = ("xonxoff", "rtscts", "none")
 _MOST_QUEUED = 64  # bytes left with the driver; more could not be recalled or skipped
 _HELD_POLL_SECONDS = 0.05
-
-
-@dataclass(frozen=True)
-class Line:
-    """A serial line's settings. `port` is a device or a pyserial URL."""
-
-    port: str = ""
-    baud: int = 9600
-    framing: str = "8N1"
-    flow: str = "xonxoff"
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "framing", self.framing.upper().replace("-", ""))
-        object.__setattr__(self, "flow", self.flow.lower().replace("/", ""))
-        if not 50 <= self.baud <= 4_000_000:
-            raise CrtError("the baud rate must be from 50 to 4000000, such as 9600")
-        bits, parity, stops = self.framing[:1], self.framing[1:2], self.framing[2:]
-        if bits not in ("7", "8") or parity not in tuple("NEOMS") or stops not in ("1", "2"):
-            raise CrtError(
-                "framing is data bits (7, 8), parity (N, E, O, M, S) "
-                "and stop bits (1, 2), as in 8N1"
-            )
-        if self.flow not in FLOWS:
-            raise CrtError(f"flow control must be one of {', '.join(FLOWS)}")
-
-    @property
-    def bits_per_character(self) -> int:
-        return 1 + int(self.framing[0]) + (self.framing[1] != "N") + int(self.framing[2])
-
-    @property
-    def byte_seconds(self) -> float:
-        return self.bits_per_character / self.baud
-
-    def __str__(self) -> str:
-        return f"{self.port} at {self.baud} baud, {self.framing}, flow {self.flow}"
 
 
 class Link(ABC):

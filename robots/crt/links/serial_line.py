@@ -13,7 +13,8 @@ from pathlib import Path
 import serial
 
 from ..errors import CrtError, LineError
-from .link import DescriptorLink, Line, Link
+from .line import Line
+from .link import DescriptorLink, Link
 
 _FAULTS = (OSError, termios.error)  # SerialException is an OSError
 _RETRY_SECONDS = 0.5
@@ -29,10 +30,11 @@ def open_line(line: Line) -> Link:
             port = serial.serial_for_url(
                 line.port,
                 baudrate=line.baud,
-                bytesize=int(line.framing[0]),
-                parity=line.framing[1],
-                stopbits=int(line.framing[2]),
-                xonxoff=line.flow == "xonxoff",
+                bytesize=line.data_bits,
+                parity=line.parity,
+                stopbits=line.stop_bits,
+                # We obey XOFF ourselves, but from across a network that would come too late.
+                xonxoff=line.flow == "xonxoff" and line.port.lower().startswith("rfc2217://"),
                 rtscts=line.flow == "rtscts",
                 exclusive=True,
                 timeout=_RETRY_SECONDS,
@@ -130,13 +132,7 @@ class _DirectLink(DescriptorLink):
     def __init__(self, line: Line, port: serial.SerialBase, cleanup: contextlib.ExitStack) -> None:
         descriptor = port.fileno()
         super().__init__(line.port, descriptor, descriptor, line)
-        if os.isatty(descriptor):
-            # The driver must see an XOFF even when it has a parity bit.
-            modes = termios.tcgetattr(descriptor)
-            modes[0] |= termios.ISTRIP
-            with contextlib.suppress(termios.error):
-                termios.tcsetattr(descriptor, termios.TCSANOW, modes)
-        else:
+        if not os.isatty(descriptor):
             with socket.socket(fileno=os.dup(descriptor)) as connection:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
