@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from robots.crt import Description, Line, find
 from robots.crt.describe.description import MAX_SIDE
-from robots.crt.draw.controls import Controls
 
 from . import notation
 from .patterns import letters
@@ -71,7 +70,7 @@ def detect(talk: Talk, line: Line | None, wire: Wire | None = None) -> Finding |
     with Target(line, wire) as target:
         for name in FAMILIES:
             with target.open() as opened:
-                opened.write(letters(Controls(find(name), line.baud if line else None)))
+                opened.write(letters(opened.controls(find(name))))
             explanation = "Say yes if the screen was cleared and the letters stand in one line."
             if talk.confirm(f"[{name}] Is A B C D E alone on a clear screen", explanation, "no"):
                 return _announce(talk, name, None, line)

@@ -1,9 +1,9 @@
 """Learning a terminal's arrow and keypad keys by having them pressed."""
 
+from dataclasses import replace
 from functools import partial
 
 from robots.crt import CrtError
-from robots.crt.draw.controls import Controls
 
 from . import notation
 from .draft import Draft
@@ -41,8 +41,10 @@ def learn_keys(talk: Talk, draft: Draft, target: Target | None) -> None:
 
 
 def _pressed(talk: Talk, draft: Draft, target: Target, label: str) -> bytes:
-    controls = Controls(draft.build())
+    description = draft.build()
     with target.open() as wire:
+        controls = wire.controls(description)
+        wire.expect(replace(description, keys={}))
         # The init string can change what the keys send.
         wire.write(controls.get("init"))
         try:
@@ -50,6 +52,7 @@ def _pressed(talk: Talk, draft: Draft, target: Target, label: str) -> bytes:
             talk.say(f"Press {label}, or Return to skip it.")
             return wire.read_burst(_PATIENCE_SECONDS)
         finally:
+            wire.expect(None)
             wire.write(b"\r" + controls.get("reset"))
 
 

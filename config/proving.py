@@ -1,26 +1,19 @@
 """Test and amend: show each pattern, and go to the answer at fault."""
 
-from robots.crt.draw.controls import Controls
-
 from .draft import Draft
 from .patterns import ORDER, Check, checks, fresh
 from .questions import QUESTIONS, interview
 from .talk import Back, Talk
-from .wire import Target, Wire
+from .wire import Target
 
 _LOOK = "Look at the terminal's screen. BACK shows the test before this one."
 _ALSO_SUSPECT = {"highlight": ("plain",), "erase_line": ("erase_line_delay",)}
 
 
-def controls_for(draft: Draft, wire: Wire) -> Controls:
-    line = wire.link.line
-    return Controls(draft.build(), line.baud if line else None)
-
-
 def prove(talk: Talk, draft: Draft, target: Target) -> bool:
     """Go through every check, amending `draft`. Returns whether all of them passed in the end."""
     with target.open() as wire:
-        wire.write(controls_for(draft, wire).get("init"))
+        wire.write(wire.controls(draft.build()).get("init"))
     try:
         at = 0
         while at < len(applicable := list(checks(draft.build()))):
@@ -34,14 +27,14 @@ def prove(talk: Talk, draft: Draft, target: Target) -> bool:
         return True
     finally:
         with target.open() as wire:
-            controls = controls_for(draft, wire)
+            controls = wire.controls(draft.build())
             wire.link.send_all(controls.plain() + fresh(controls) + controls.get("reset"))
 
 
 def _passes(talk: Talk, draft: Draft, target: Target, check: Check) -> bool:
     while True:
         with target.open() as wire:
-            wire.write(check.draw(controls_for(draft, wire)))
+            wire.write(check.draw(wire.controls(draft.build())))
         label = f"[{check.name.replace('_', ' ')}] {check.question}"
         if check is not ORDER:
             return talk.confirm(label, _LOOK)

@@ -118,7 +118,6 @@ class WireTalk(Talk):
         self._newline = b"\r\n" + bytes(
             round(_SCROLL_SECONDS / wire.byte_seconds) if unguarded else 0
         )
-        self._last_byte = b""
 
     def _write(self, text: str) -> None:
         # A tilde is a Hazeltine's escape.
@@ -128,18 +127,17 @@ class WireTalk(Talk):
     def _read_line(self) -> str:
         text = ""
         while True:
-            previous, byte = self._last_byte, self._wire.read_byte()
-            self._last_byte = byte
+            byte = self._wire.read_byte()
             if byte == b"\x04" and not text:
                 raise EOFError
-            if byte == b"\r" or (byte == b"\n" and previous != b"\r"):
+            if byte in b"\r\n":
                 self._write("\n")
                 return text
             if byte in b"\b\x7f\x15":
                 kept = "" if byte == b"\x15" else text[:-1]
                 self._write("\b \b" * (len(text) - len(kept)))
                 text = kept
-            elif byte != b"\n" and len(text) < _LONGEST_LINE:
+            elif len(text) < _LONGEST_LINE:
                 typed = byte.decode() if byte >= b" " else f"^{chr(byte[0] + 64)}"
                 text += typed
                 self._write(typed)

@@ -1,60 +1,82 @@
 """Raw access to a terminal that has no description yet."""
 
 import contextlib
-import re
 import time
 from collections.abc import Iterator
 from typing import Self
 
-from robots.crt import Line
+from robots.crt import Description, Line
+from robots.crt.draw.controls import Controls
+from robots.crt.input.decoder import Decoder
+from robots.crt.input.keys import ModemResult
 from robots.crt.links.link import Link
+from robots.crt.pump import Pump
 
-_PIECE = 8
-_TELNET = re.compile(rb"\xff(?:[\xfb-\xfe].|\xfa.*?\xff\xf0|[\xf0-\xf9])", re.DOTALL)
 _GAP_SECONDS = 0.15
 _STUCK_SECONDS = 10
+_LONGEST_BURST = 128
+_MOST_TYPED_AHEAD = 65536
 
 
 class Wire:
-    """Bytes out at the line's pace, and bytes in. Ctrl-C raises KeyboardInterrupt."""
+    """Bytes out at the line's pace, and decoded bytes in. Ctrl-C raises KeyboardInterrupt."""
 
     def __init__(self, link: Link) -> None:
         self.link = link
-        line = link.line
-        self.byte_seconds = line.byte_seconds if line else 0.0
+        self.byte_seconds = link.line.byte_seconds if link.line else 0.0
+        self._pump = Pump(link)
         self._input = b""
-        self._stopped = False
 
-    def _listen(self, timeout: float | None) -> None:
-        for byte in _TELNET.sub(b"", self.link.receive(timeout)):
-            byte &= 127
-            if byte == 3:
+    def controls(self, description: Description) -> Controls:
+        """Its bytes with every delay filled, since flow control is not proved yet."""
+        line = self.link.line
+        if line is None:
+            return Controls(description)
+        return Controls(description, line.baud, bits_per_character=line.bits_per_character)
+
+    def expect(self, description: Description | None) -> None:
+        """Decode what comes as the games would for this terminal."""
+        self._pump.driver.decoder = Decoder(description, self.link.line)
+
+    def _listen(self, timeout: float | None, *, until_idle: bool = False) -> None:
+        for event in self._pump.listen(timeout, until_idle=until_idle):
+            if isinstance(event, ModemResult):
+                if event.hung_up:
+                    self.link.hung_up(f"the modem says {event.text}")
+            elif event.key == "ctrl-c":
                 raise KeyboardInterrupt
-            if byte in b"\x11\x13" and (not self.link.line or self.link.line.flow == "xonxoff"):
-                self._stopped = byte == 0x13
-            elif byte:
-                self._input += bytes([byte])
+            elif event.data.isascii() and len(self._input) < _MOST_TYPED_AHEAD:
+                self._input += event.data.replace(b"\0", b"")
 
     def write(self, data: bytes) -> None:
-        size = _PIECE if self.link.paced else len(data) or 1
-        for at in range(0, len(data), size):
-            # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
-            give_up = time.monotonic() + _STUCK_SECONDS
-            while self._stopped and (left := give_up - time.monotonic()) > 0:
-                self._listen(left)
-            self._stopped = False
-            piece = data[at : at + size]
-            self.link.send_all(piece, _STUCK_SECONDS)
-            due = time.monotonic() + len(piece) * self.byte_seconds * self.link.paced
-            while (left := due - time.monotonic()) > 0:
-                self._listen(left)
+        driver = self._pump.driver
+        driver.write(data)
+        give_up = time.monotonic() + _STUCK_SECONDS
+        try:
+            while not self._pump.is_idle():
+                if self._pump.send():
+                    give_up = time.monotonic() + _STUCK_SECONDS
+                left = give_up - time.monotonic()
+                if left > 0:
+                    self._listen(left, until_idle=True)
+                elif driver.stopped:
+                    # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
+                    driver.stopped = False
+                else:
+                    return
+        finally:
+            driver.restart()
 
     def read_byte(self, timeout: float | None = None) -> bytes:
+        """The timeout is for a key to begin."""
         deadline = None if timeout is None else time.monotonic() + timeout
         while not self._input:
             left = None if deadline is None else deadline - time.monotonic()
             if left is not None and left <= 0:
-                break
+                unfinished = self._pump.driver.decoder.deadline() is not None
+                if not unfinished or left < -_STUCK_SECONDS:
+                    break
+                left = _GAP_SECONDS
             self._listen(left)
         byte, self._input = self._input[:1], self._input[1:]
         return byte
@@ -62,7 +84,7 @@ class Wire:
     def read_burst(self, timeout: float | None) -> bytes:
         """What one key or one answer sends: bytes until a pause, and not without end."""
         data = self.read_byte(timeout)
-        while 0 < len(data) < 128 and (
+        while 0 < len(data) < _LONGEST_BURST and (
             byte := self.read_byte(_GAP_SECONDS + 3 * self.byte_seconds)
         ):
             data += byte

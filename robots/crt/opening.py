@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .describe.description import Description
-from .input.keys import Decoder
+from .input.decoder import needs_xon_xoff
 from .links.line import Line
 from .terminal import Terminal
 
@@ -37,5 +37,5 @@ def open_serial(
 
 def _suited(line: Line, description: Description) -> Line:
     """Where an arrow key sends ^S or ^Q, those cannot also be flow control."""
-    clash = line.flow == "xonxoff" and Decoder(description).needs_xon_xoff
+    clash = line.flow == "xonxoff" and needs_xon_xoff(description)
     return replace(line, flow="none") if clash else line

@@ -1,22 +1,31 @@
-"""A terminal in use: frames go out at the line's pace while keys come in."""
+"""A terminal in use: a blocking loop around the driver, and what the control keys mean."""
 
 import contextlib
 import os
 import time
 from collections import deque
-from typing import Self
+from typing import NamedTuple, Self
 
 from .describe.description import Description
-from .draw.controls import Controls
 from .draw.frame import Frame
-from .draw.planner import Shown, Step, plan
+from .draw.painter import Painter
+from .driver import controls_for
 from .errors import LineError
-from .input.keys import Decoder, Key
+from .input.keys import Key, ModemResult
 from .links.link import Link
 from .links.signals import orderly_exit
+from .pump import Pump
 
-# How far output may run ahead of the line. A VT100 has room for 32 characters after its XOFF.
-_LEAD_SECONDS = 0.008
+MOST_TYPED_AHEAD = 4096
+_LAST_KEYS_SECONDS = 0.5  # for the keys typed ahead of a Ctrl-C or a lost line
+_FLOOD_TURN_SECONDS = 0.25  # in a flood, keys and drawing take turns of this length
+_FLOOD_EVENTS = 256  # so many at once suggest that more are waiting, perhaps a Ctrl-C
+_MOST_READS = 16
+
+
+class _Ending(NamedTuple):
+    error: BaseException
+    at: float
 
 
 class Terminal:
@@ -26,34 +35,21 @@ class Terminal:
     """
 
     def __init__(self, link: Link, description: Description, *, absolute: bool = False) -> None:
-        line = link.line
         self.description = description
         self.rows, self.columns = link.size() or (description.rows, description.columns)
         # Seconds spent waiting with nothing left to send: time that the user could use.
         self.clock = 0.0
         self.redraws = 0
+        colour = not os.environ.get("NO_COLOR")
+        controls = controls_for(description, link.line, colour=colour, absolute=absolute)
+        self.has_colour = controls.coloured
         self._link = link
-        self._decoder = Decoder(description)
-        self._obeys_xoff = not self._decoder.needs_xon_xoff and (not line or line.flow == "xonxoff")
-        self._controls = Controls(
-            description,
-            line.baud if line else None,
-            bits_per_character=line.bits_per_character if line else 10,
-            flow_control=bool(line and line.flow != "none"),
-            colour=not os.environ.get("NO_COLOR"),
-            absolute=absolute,
-        )
-        self.has_colour = self._controls.coloured
-        self._byte_seconds = line.byte_seconds if line and link.paced else 0.0
+        self._painter = Painter(controls)
+        self._pump = Pump(link, description, self._painter)
         self._keys: deque[Key] = deque()
-        self._wanted: Frame | None = None
-        self._shown: Shown | None = None
-        self._steps: deque[Step] = deque()
-        self._stale = False
-        self._unsent = b""
-        self._line_free_at = 0.0
-        self._stopped = False
-        self._mouse_wanted = self._mouse_on = self._started = False
+        self._ending: _Ending | None = None
+        self._hung_up = False
+        self._drawn_at = time.monotonic()
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -71,18 +67,15 @@ class Terminal:
 
     def show(self, frame: Frame, *, mouse: bool = False) -> None:
         """Have `frame` drawn while `read` waits. It replaces any frame not yet finished."""
-        old = self._wanted
-        self._wanted, self._mouse_wanted = frame, mouse
-        if old and (old.rows, old.columns) != (frame.rows, frame.columns):
-            self._shown = None
-        if not old or vars(old) != vars(frame) or old is frame or mouse != self._mouse_on:
-            self._stale = True
+        self._painter.show(frame, mouse=mouse)
 
     def redraw(self) -> None:
         """Assume nothing of the terminal: set it up again and repaint."""
         self._link.restart()
+        self._pump.driver.restart()
+        self._painter.redraw()
         self.redraws += 1
-        self._shown, self._stale, self._stopped, self._unsent = None, True, False, b""
+        self._hung_up = False
 
     def read(self, timeout: float | None = None, *, until_redraw: bool = False) -> Key | None:
         """The next key, "resize" when the size has changed, or None after `timeout`.
@@ -91,90 +84,96 @@ class Terminal:
         """
         deadline = None if timeout is None else self.clock + timeout
         redraws = self.redraws
-        self._listen(0)
+        for _ in range(_MOST_READS):
+            if self._listen(0) < _FLOOD_EVENTS:
+                break
+        if self._keys and time.monotonic() - self._drawn_at > _FLOOD_TURN_SECONDS:
+            self._draw_a_while()
         while True:
+            self._end_if_due()
             if self._keys:
-                key = self._keys.popleft()
-                if key == "ctrl-c":
-                    raise KeyboardInterrupt
-                return key
+                return self._keys.popleft()
             if until_redraw and self.redraws != redraws:
                 return None
-            delay = self._send()
-            held = self._stopped or bool(self._unsent) or self._link.held()
-            if held or delay:
-                self._listen(None if held else delay, until_writable=held and not self._stopped)
-                continue
+            self._pump.send()
             left = None if deadline is None else deadline - self.clock
-            if left is not None and left <= 0:
-                return None
-            before = time.monotonic()
-            undisturbed = self._listen(left)
-            if undisturbed and not self._link.held():
-                self.clock += time.monotonic() - before
-
-    def _send(self) -> float:
-        """Send what is due, and return the seconds until the line wants more or is free."""
-        if self._stopped:
-            return 0
-        room = _LEAD_SECONDS - max(0, self._line_free_at - time.monotonic())
-        if not self._unsent and room >= 0:
-            self._replan()
-            while self._steps and len(self._unsent) * self._byte_seconds <= room:
-                self._take(self._steps.popleft())
-        now = time.monotonic()
-        if self._unsent:
-            sent = self._link.send(self._unsent)
-            self._unsent = self._unsent[sent:]
-            self._line_free_at = max(self._line_free_at, now) + sent * self._byte_seconds
-        if self._steps or (self._stale and self._wanted):
-            return max(self._line_free_at - now - _LEAD_SECONDS / 2, 1e-4)
-        return max(self._line_free_at - now, 0)
-
-    def _replan(self) -> None:
-        if not self._stale or self._wanted is None:
-            return
-        self._stale = False
-        self._steps = deque(plan(self._controls, self._shown, self._wanted))
-        redrawing = self._shown is None
-        if redrawing:
-            self._shown, self._started = Shown(self._wanted), True
-            self._take(self._steps.popleft())
-        if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
-            self._mouse_on = self._mouse_wanted
-            self._unsent += self._controls.get("mouse_on" if self._mouse_on else "mouse_off")
-
-    def _take(self, step: Step) -> None:
-        if self._shown:
-            self._shown.advance(step)
-        self._unsent += step.data
-
-    def _listen(self, timeout: float | None, until_writable: bool = False) -> bool:
-        """Wait for input and deal with it. Returns whether the wait was an ordinary one."""
-        if (deadline := self._decoder.deadline()) is not None:
-            patience = max(0, deadline - time.monotonic())
-            timeout = patience if timeout is None else min(timeout, patience)
-        data = self._link.receive(timeout, until_writable)
-        # A signal handler may add to the list at any moment.
-        alerts = [self._link.alerts.pop(0) for _ in range(len(self._link.alerts))]
-        for key in (*alerts, *self._decoder.feed(data, time.monotonic())):
-            if key in ("ctrl-s", "ctrl-q"):
-                self._stopped = self._obeys_xoff and key == "ctrl-s"
-            elif key in ("ctrl-z", "suspend"):
-                self._suspend()
-                alerts.append("suspend")
-            elif key in ("ctrl-r", "redraw"):
-                self._refit()
+            if not self._pump.is_idle():
+                self._listen(None, until_idle=True)
+            elif left is None or left > 0:
+                self._wait(left)
             else:
+                return None
+            self._drawn_at = time.monotonic()
+
+    def _wait(self, timeout: float | None) -> None:
+        before, redraws = time.monotonic(), self.redraws
+        self._listen(timeout)
+        if self.redraws == redraws and not self._link.held():
+            self.clock += time.monotonic() - before
+
+    def _draw_a_while(self) -> None:
+        until = time.monotonic() + _FLOOD_TURN_SECONDS
+        while not self._ending and not self._pump.driver.stopped:
+            self._pump.send()
+            left = until - time.monotonic()
+            if left <= 0 or self._pump.is_idle():
+                break
+            self._listen(left, until_idle=True)
+        self._drawn_at = time.monotonic()
+
+    def _end_if_due(self) -> None:
+        ending = self._ending
+        if ending and (not self._keys or time.monotonic() > ending.at):
+            self._ending = None
+            self._keys.clear()
+            raise ending.error
+
+    def _end(self, error: BaseException) -> None:
+        self._ending = self._ending or _Ending(error, time.monotonic() + _LAST_KEYS_SECONDS)
+
+    def _listen(self, timeout: float | None, *, until_idle: bool = False) -> int:
+        """Wait for input and deal with it. Returns how many events there were."""
+        if self._ending:
+            return 0
+        try:
+            events = self._pump.listen(timeout, until_idle=until_idle)
+            # A signal handler may add to the list at any moment.
+            while self._link.alerts:
+                self._obey("ctrl-z" if self._link.alerts.pop(0) == "suspend" else "ctrl-r")
+            for event in events:
+                if isinstance(event, ModemResult):
+                    self._hear_modem(event)
+                elif event.key is not None and not self._ending:
+                    self._obey(event.key)
+        except LineError as error:
+            self._end(error)
+            return 0
+        return len(events)
+
+    def _obey(self, key: Key) -> None:
+        if key == "ctrl-c":
+            self._end(KeyboardInterrupt())
+        elif key == "ctrl-r":
+            self._refit()
+        elif key == "ctrl-z":
+            self._suspend()
+        elif key not in ("ctrl-s", "ctrl-q") and not self._hung_up:
+            if len(self._keys) < MOST_TYPED_AHEAD:
                 self._keys.append(key)
-        return not alerts
+
+    def _hear_modem(self, result: ModemResult) -> None:
+        if result.connected:
+            self._refit()
+        elif result.hung_up and not self._hung_up:
+            self._link.hung_up(f"the modem says {result.text}")
+            # Between calls, the modem would take our output for commands.
+            self._hung_up = self._pump.driver.stopped = True
 
     def _refit(self) -> None:
         size = self._link.size() or (self.rows, self.columns)
         if size != (self.rows, self.columns):
             self.rows, self.columns = size
-            self._wanted = None
-            self._steps.clear()
+            self._painter.redraw(keep_frame=False)
             self._keys.append("resize")
         self.redraw()
 
@@ -185,16 +184,7 @@ class Terminal:
             self._refit()
 
     def _restore(self) -> None:
-        """Leave the terminal in its usual modes, with the cursor on an empty last row."""
-        if not self._started:
-            return
-        controls = self._controls
-        data = controls.cancel() + controls.plain()
-        if self._mouse_on:
-            data += controls.get("mouse_off")
-        data += controls.address(self.rows - 1, 0)
-        data += controls.get("erase_line") or b"\n"
-        self._started = self._mouse_on = False
-        with contextlib.suppress(LineError):
-            self._link.restart()
-            self._link.send_all(data + controls.get("reset"))
+        if closing := self._painter.leave(self.rows):
+            with contextlib.suppress(LineError):
+                self._link.restart()
+                self._link.send_all(closing)

@@ -1,15 +1,48 @@
+import itertools
+
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from robots.crt import Click, find
-from robots.crt.input.keys import Decoder
+from robots.crt import Click, Line, find
+from robots.crt.input.decoder import Decoder
+from robots.crt.input.keys import ModemResult, Press
+from robots.crt.input.telnet import LONGEST_COMMAND
+
+TERMINALS = {
+    name: find(name) for name in ("vt100", "vt220", "vt52", "adm3a", "tvi950", "xterm", "putty")
+}
+LINE = Line("port")
+TELNET = b"\xff\xfd\x03", b"\xff\xfb\x13", b"\xff\xfa\x1f\0\x03\0\x12\xff\xf0", b"\xff\xf1"
+MODEM = b"\r\nRING\r\n", b"\r\nOK\r\n", b"\r\nCONNECT 2400/ARQ\r\n", b"\r\nNO DIAL TONE\r\n"
+UTF8 = tuple(text.encode() for text in "\xf6\xf1\xc3\xd2\u0443\u0451\u03c0\u20ac\u4e2d\U0001f916")
+ANSWERS = b"\x1b[?1;2c", b"\x9b?62;1c", b"\x9b24;80R", b"\x901$r0m\x9c", b"\x1b[<64;1;1M", b"\x8fP"
 
 
-def decode(name, data, gap=0.034):
-    decoder = Decoder(find(name))
-    keys = [key for n, byte in enumerate(data) for key in decoder.feed(bytes([byte]), n * gap)]
-    return keys + decoder.feed(b"", 1e6)
+def events(decoder, pieces, gap):
+    """What comes of pieces that arrive `gap` apart, with every deadline kept as a loop would."""
+    found = []
+    for now, piece in (*((n * gap, piece) for n, piece in enumerate(pieces)), (1e6, b"")):
+        while (deadline := decoder.deadline()) is not None and deadline <= now:
+            found += decoder.feed(b"", deadline)
+        found += decoder.feed(piece, now)
+    return found
+
+
+def keys_in(found):
+    return [event.key for event in found if isinstance(event, Press) and event.key]
+
+
+def decode(name, data, gap=0.034, line=None):
+    pieces = [bytes([byte]) for byte in data] if isinstance(data, bytes) else data
+    return keys_in(events(Decoder(TERMINALS.get(name) or find(name), line), pieces, gap))
+
+
+def with_parity(data, parity):
+    def top(byte):
+        return {"even": byte.bit_count() % 2, "odd": 1 - byte.bit_count() % 2, "mark": 1}[parity]
+
+    return bytes(byte | top(byte) << 7 for byte in data)
 
 
 @pytest.mark.parametrize(
@@ -37,11 +70,103 @@ def test_decoding(name, data, keys):
 
 
 def test_accented_letters_are_not_commands_on_an_emulator():
-    assert Decoder(find("xterm")).feed("é\u0443€h".encode(), 0) == ["h"]
+    assert decode("xterm", ["é\u0443€h".encode()]) == ["h"]
 
 
-@given(st.binary(), st.sampled_from(["vt100", "vt52", "tvi950", "xterm"]))
-def test_ctrl_r_gets_through_after_any_noise(noise, name):
-    decoder = Decoder(find(name))
-    decoder.feed(noise, 0)
-    assert decoder.feed(b"\x12", 2)[-1] == "ctrl-r"
+@pytest.mark.parametrize("gap", [0, 0.034, 0.1])
+@pytest.mark.parametrize("name", ["vt100", "vt220", "putty", "xterm"])
+def test_what_nobody_typed_is_no_key(name, gap):
+    for noise in (*TELNET, *MODEM, *UTF8, *ANSWERS):
+        assert decode(name, b"h" + noise + b"k", gap, LINE) == ["h", "k"], noise
+
+
+@pytest.mark.parametrize("framing", ["8N1", "7E1"])
+@pytest.mark.parametrize("parity", ["even", "odd", "mark"])
+@pytest.mark.parametrize("name", ["vt100", "vt220", "adm3a", "xterm"])
+def test_keys_with_a_parity_bit(name, parity, framing):
+    sent = {bytes([code]): chr(code) for code in range(32, 127)}
+    sent |= {b"\r": "enter", b"\x7f": "backspace", b"\x1b": "escape", b"\x0f": "ctrl-o"}
+    sent |= {b"\x1b[1~": "home", b"\x1bOq": "keypad_1", b"\x1b[C": "right", b"\x13": "ctrl-s"}
+    sent |= {b"\r\nNO CARRIER\r\n": None, b"\r\nRING\r\n": None}
+    pieces = [with_parity(data, parity) for data in sent]
+    assert decode(name, pieces, 0.6, Line("port", framing=framing)) == [
+        key for key in sent.values() if key
+    ]
+
+
+def test_the_description_and_the_framing_settle_the_top_bit():
+    assert decode("adm3a", b"\xc3\xb6", line=LINE) == ["C", "6"]
+    assert decode("vt220", b"\xc3\xb6", line=Line("port", framing="7E1")) == ["C", "6"]
+    assert decode("vt220", b"\xe9h", line=LINE) == ["i", "h"]
+    assert decode("vt220", b"\xe9h", line=Line("port", framing="8E1")) == ["h"]
+
+
+def test_8_bit_controls():
+    assert decode("vt220", b"\x9bA\x8fq\x9b6~\x8fD") == ["up", "keypad_1", "page_down", "left"]
+
+
+@pytest.mark.parametrize("gap", [0.06, 0.3, 0.45])
+@pytest.mark.parametrize("name", ["vt100", "adm3a", "xterm"])
+def test_a_key_soon_after_escape_is_kept(name, gap):
+    for code in range(32, 127):
+        assert decode(name, bytes([27, code]), gap, LINE) == ["escape", chr(code)]
+    assert decode(name, b"\x1b\x1b\x7f", gap, LINE) == ["escape", "escape", "backspace"]
+    assert decode(name, b"\x1b[A", gap, LINE) == ["up"]
+
+
+def test_modem_results_are_reported_and_other_lines_are_keys():
+    found = events(Decoder(None, LINE), [b"\r\r\nNO CARRIER (00:01:02)\r\n\r\nRIN5"], 0)
+    assert found[1] == ModemResult("NO CARRIER (00:01:02)")
+    assert found[1].hung_up
+    assert keys_in(found) == ["enter", "enter", *"RIN5"]
+
+
+def test_flow_control_can_come_in_the_middle_of_anything():
+    assert decode("vt100", b"\xc3\x13\xb6\r\nRI\x11NG\r\n", line=LINE) == ["ctrl-s", "ctrl-q"]
+
+
+def test_input_that_waited_for_a_busy_program_is_not_taken_for_late():
+    decoder = Decoder(TERMINALS["vt100"], LINE)
+    assert keys_in(decoder.feed(b"\xc3", 0) + decoder.feed(b"\xb6\x1b[A", 0.9)) == ["up"]
+
+
+fragments = st.sampled_from(
+    [*TELNET, *MODEM, *UTF8, *ANSWERS, b"\x1b", b"\x1b[", b"\x1bP", b"\x1b[M", b"\x1bO", b"\r\n"]
+)
+streams = st.lists(
+    fragments
+    | st.builds(lambda data, n: data[:n], fragments, st.integers(1, 5))
+    | st.binary(max_size=3)
+).map(b"".join)
+names = st.sampled_from(list(TERMINALS))
+
+
+@settings(max_examples=300)
+@given(streams, names, st.sampled_from(["8N1", "7E1", "8E1"]), st.sets(st.integers(0, 80)))
+def test_the_result_does_not_depend_on_where_reads_are_cut(data, name, framing, cuts):
+    edges = [0, *sorted(cuts), len(data) + 80]
+    whole, *others = (
+        events(Decoder(TERMINALS[name], Line("port", framing=framing)), pieces, gap)
+        for pieces, gap in (
+            ([data], 0),
+            ([data[start:end] for start, end in itertools.pairwise(edges)], 0.001),
+            ([bytes([byte]) for byte in data], 0.001),
+        )
+    )
+    assert others == [whole, whole]
+
+
+@settings(max_examples=200)
+@given(streams, names, st.sampled_from([(b"\x12", "ctrl-r"), (b"\x03", "ctrl-c")]))
+@example(b"\x1bPa string that never ends", "vt100", (b"\x12", "ctrl-r"))
+def test_ctrl_r_and_ctrl_c_get_through_at_once_after_any_noise(noise, name, key):
+    decoder = Decoder(TERMINALS[name])
+    # In a telnet command these bytes are data, so they may need a pause first.
+    decoder.feed(noise.replace(b"\xff", b""), 0)
+    assert keys_in(decoder.feed(key[0], 0))[-1:] == [key[1]]
+    decoder.feed(noise, 1)
+    assert keys_in(decoder.feed(key[0], 4))[-1:] == [key[1]]
+
+
+def test_a_false_subnegotiation_ends_even_in_a_flood():
+    assert "ctrl-r" in decode("vt100", [b"\xff\xfa" + b"\x12" * LONGEST_COMMAND])

@@ -8,8 +8,7 @@ import pyte
 import pytest
 
 from bench.frames import round_frames
-from robots.crt import Line, Terminal, find
-from robots.crt import terminal as terminal_module
+from robots.crt import Line, Terminal, find, pump, terminal
 from robots.crt.links.link import Link
 
 FILL = 1 / 960  # the manual counts in fill characters at 9600 baud
@@ -76,13 +75,14 @@ class ModelVT100(Link):
 
 def play(monkeypatch, description, baud, flow):
     model = ModelVT100(Line("model", baud, flow=flow))
-    monkeypatch.setattr(terminal_module, "time", SimpleNamespace(monotonic=lambda: model.now))
-    terminal, frames = Terminal(model, description), round_frames(24, 80, 29, 0, turns=5)
+    for module in (pump, terminal):
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: model.now))
+    vt100, frames = Terminal(model, description), round_frames(24, 80, 29, 0, turns=5)
     for frame in frames:
-        terminal.show(frame)
-        terminal.read(0)
-    terminal.redraw()
-    terminal.read(1)
+        vt100.show(frame)
+        vt100.read(0)
+    vt100.redraw()
+    vt100.read(1)
     return model, frames[-1]
 
 

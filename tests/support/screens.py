@@ -278,5 +278,8 @@ class Xterm(OnPty):
     def press(self, *names):
         self._xdotool("key", *names)
 
+    def wheel(self, notches):
+        self._xdotool("click", "--repeat", str(notches), "4")
+
     def garble(self, data):
         os.write(self.slave, data)

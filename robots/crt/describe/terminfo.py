@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import CrtError, printable, suggest
-from ..input.keys import swallows
 from ..textfile import read_text
 from .description import ATTRIBUTES, KEYS, MAX_STRING, NAME, OUTPUT, Description
 from .escapes import unescape
+from .key_shapes import swallows
 from .params import DELAY, Template
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024

@@ -1,8 +1,8 @@
 """An emulator of any described terminal: it obeys the description's own strings."""
 
 from ..describe.description import OUTPUT, Description
+from ..describe.key_shapes import SEVEN_BITS
 from ..draw.frame import COLOUR_BITS, Frame, Style
-from ..input.keys import SEVEN_BITS
 
 _Action = tuple[str, tuple[int, ...]]
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}

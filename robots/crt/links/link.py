@@ -49,6 +49,10 @@ class Link(ABC):
     def restart(self) -> None:  # noqa: B027
         """Drop output not yet sent, and undo an XOFF."""
 
+    def hung_up(self, cause: str) -> None:
+        """The call has dropped, although the port is still open."""
+        raise LineError(f"lost {self.line.port if self.line else 'the terminal'} ({cause})")
+
     def can_suspend(self) -> bool:
         return False
 

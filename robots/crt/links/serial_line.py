@@ -220,6 +220,10 @@ class ReconnectingLink(Link):
     def held(self) -> bool:
         return self._link is not None and self._link.held()
 
+    def hung_up(self, cause: str) -> None:
+        # The port stays open: with DTR down, a modem would not answer the next call.
+        self._report(f"lost {self._settings.port} ({cause}). Waiting for a call; Ctrl-C stops.")
+
     def restart(self) -> None:
         if self._link:
             self._link.restart()

@@ -1,0 +1,81 @@
+"""Keeping a screen up to date, a step at a time, as the wanted frame changes."""
+
+import re
+from collections import deque
+
+from .controls import Controls
+from .frame import Frame
+from .planner import Shown, Step, plan
+
+# On the alternate screen, xterm's heirs turn the wheel into arrow keys. Mode 1007 governs that
+# (xterm's ctlseqs). Its state cannot be had without a query, so it is left as most have it: on.
+_ALTERNATE_SCREEN = re.compile(rb"\x1b\[\?(?:1049|1047|47)h")
+_WHEEL_OFF, _WHEEL_ON = b"\x1b[?1007l", b"\x1b[?1007h"
+
+
+class Painter:
+    def __init__(self, controls: Controls) -> None:
+        self.controls = controls
+        self._has_wheel = bool(_ALTERNATE_SCREEN.search(controls.get("init")))
+        self._wanted: Frame | None = None
+        self._shown: Shown | None = None
+        self._steps: deque[Step] = deque()
+        self._stale = False
+        self._mouse_wanted = self._mouse_on = self._started = False
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._steps) or (self._stale and self._wanted is not None)
+
+    def show(self, frame: Frame, *, mouse: bool = False) -> None:
+        """Draw `frame` from now on, in place of any that is not finished."""
+        old = self._wanted
+        self._wanted, self._mouse_wanted = frame, mouse
+        if old and (old.rows, old.columns) != (frame.rows, frame.columns):
+            self._shown = None
+        if not old or vars(old) != vars(frame) or old is frame or mouse != self._mouse_on:
+            self._stale = True
+
+    def redraw(self, *, keep_frame: bool = True) -> None:
+        """Assume nothing of the terminal: set it up again and repaint."""
+        self._shown, self._stale = None, True
+        self._steps.clear()
+        if not keep_frame:
+            self._wanted = None
+
+    def step(self) -> bytes:
+        """The next bytes, which must be sent whole. They count as shown."""
+        if self._stale and self._wanted is not None:
+            return self._replan(self._wanted)
+        return self._take() if self._steps else b""
+
+    def _take(self) -> bytes:
+        step = self._steps.popleft()
+        if self._shown:
+            self._shown.advance(step)
+        return step.data
+
+    def _replan(self, wanted: Frame) -> bytes:
+        self._stale = False
+        self._steps = deque(plan(self.controls, self._shown, wanted))
+        data, redrawing = b"", self._shown is None
+        if redrawing:
+            self._shown, self._started = Shown(wanted), True
+            data = self._take() + _WHEEL_OFF * self._has_wheel
+        if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
+            self._mouse_on = self._mouse_wanted
+            data += self.controls.get("mouse_on" if self._mouse_on else "mouse_off")
+        return data
+
+    def leave(self, rows: int) -> bytes:
+        """What puts the terminal in its usual modes, with the cursor on an empty last row."""
+        if not self._started:
+            return b""
+        controls = self.controls
+        data = controls.cancel() + controls.plain()
+        if self._mouse_on:
+            data += controls.get("mouse_off")
+        data += controls.address(rows - 1, 0) + (controls.get("erase_line") or b"\n")
+        self._started = self._mouse_on = False
+        self.redraw()
+        return data + _WHEEL_ON * self._has_wheel + controls.get("reset")

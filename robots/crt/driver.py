@@ -1,0 +1,117 @@
+"""A terminal's driver. It does no I/O and reads no clock.
+
+Bytes and the time go in; events, the bytes that are due and the next deadline come out. It gives
+no key a meaning, except XON and XOFF where the caller asks for that.
+"""
+
+from collections import deque
+
+from .describe.description import Description
+from .draw.controls import Controls
+from .draw.painter import Painter
+from .input.decoder import Decoder, needs_xon_xoff
+from .input.keys import Event, Press
+from .links.line import Line
+
+# How far output may run ahead of the line. A VT100 has room for 32 characters after its XOFF.
+_LEAD_SECONDS = 0.008
+_PIECE = 8  # of plain bytes, sent between two looks at the line
+
+
+def controls_for(
+    description: Description, line: Line | None, *, colour: bool = True, absolute: bool = False
+) -> Controls:
+    """A description's bytes on this line, with the fill that its rate and flow control need."""
+    return Controls(
+        description,
+        line.baud if line else None,
+        bits_per_character=line.bits_per_character if line else 10,
+        flow_control=bool(line and line.flow != "none"),
+        colour=colour,
+        absolute=absolute,
+    )
+
+
+class Driver:
+    def __init__(
+        self,
+        decoder: Decoder,
+        painter: Painter | None = None,
+        *,
+        byte_seconds: float = 0.0,
+        obey_xoff: bool = True,
+    ) -> None:
+        """Without a `painter` it sends only what is written. No `byte_seconds`, no pacing."""
+        self.decoder = decoder
+        self.stopped = False  # by an XOFF
+        self._painter = painter
+        self._byte_seconds = byte_seconds
+        self._obey_xoff = obey_xoff
+        self._written: deque[bytes] = deque()
+        self._due = b""
+        self._line_free_at = 0.0
+
+    def receive(self, data: bytes, now: float) -> list[Event]:
+        """What the terminal sent. Call it at each deadline too, with no data."""
+        events = []
+        for event in self.decoder.feed(data, now):
+            if self._obey_xoff and isinstance(event, Press) and event.key in ("ctrl-s", "ctrl-q"):
+                self.stopped = event.key == "ctrl-s"
+            else:
+                events.append(event)
+        return events
+
+    def write(self, data: bytes) -> None:
+        """Queue bytes, to go out ahead of any drawing."""
+        self._written.extend(data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
+
+    def restart(self) -> None:
+        """Drop what has not been sent, and undo an XOFF."""
+        self.stopped, self._due = False, b""
+        self._written.clear()
+
+    def output(self, now: float) -> bytes:
+        """The bytes that are due. They stay due until `sent` says that the line took them."""
+        if self.stopped:
+            return b""
+        room = _LEAD_SECONDS - max(0, self._line_free_at - now)
+        if not self._due:
+            while self._has_more() and len(self._due) * self._byte_seconds <= room:
+                self._due += self._next_piece()
+        return self._due
+
+    def _has_more(self) -> bool:
+        return bool(self._written or (self._painter and self._painter.has_work))
+
+    def _next_piece(self) -> bytes:
+        if self._written or self._painter is None:
+            return self._written.popleft()
+        return self._painter.step()
+
+    def sent(self, count: int, now: float) -> None:
+        self._due = self._due[count:]
+        self._line_free_at = max(self._line_free_at, now) + count * self._byte_seconds
+
+    @property
+    def blocked(self) -> bool:
+        """Whether bytes are due that the line has not taken."""
+        return bool(self._due) and not self.stopped
+
+    def is_idle(self, now: float) -> bool:
+        """Whether everything has had time to reach the screen."""
+        return not (self.stopped or self._due or self._has_more() or now < self._line_free_at)
+
+    def deadline(self, now: float) -> float | None:
+        """When there is next something to do, even if no byte comes and the line stays as it is."""
+        times = [self.decoder.deadline()]
+        if not self.stopped and not self._due:
+            if self._has_more():
+                times.append(max(now, self._line_free_at - _LEAD_SECONDS / 2))
+            elif now < self._line_free_at:
+                times.append(self._line_free_at)
+        return min((time for time in times if time is not None), default=None)
+
+
+def xoff_applies(description: Description | None, line: Line | None) -> bool:
+    """Whether ^S and ^Q are flow control for this terminal on this line."""
+    return (line is None or line.flow == "xonxoff") and not needs_xon_xoff(description)

@@ -1,0 +1,155 @@
+"""Characters -> keys. A sequence that is not known is still taken whole, and is no key."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from ..describe.key_shapes import SEVEN_BITS, STRING, UNFINISHED
+from .keys import Click, Key, Press
+from .stage import ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
+
+_LINE_FEED_SECONDS = 0.1
+_LONGEST_SEQUENCE = 1024
+_DEL = "\x7f"
+_LEAVE_AND_REDRAW = "\x03\x12"
+
+_CONTROLS = {
+    "\b": "backspace", "\t": "tab", "\n": "enter", "\r": "enter", ESC: "escape", _DEL: "backspace",
+}  # fmt: skip
+_FINALS = {
+    "A": "up", "B": "down", "C": "right", "D": "left", "H": "home", "F": "end",
+    "E": "keypad_5", "G": "keypad_5",
+}  # fmt: skip
+_KEYPAD = {chr(ord("p") + digit): f"keypad_{digit}" for digit in range(10)} | {"M": "enter"}
+_NUMBERED = {"1": "home", "7": "home", "4": "end", "8": "end", "5": "page_up", "6": "page_down"}
+_COMMON = {
+    **{f"{lead}{final}": key for lead in "[O" for final, key in _FINALS.items()},
+    **{f"{lead}{final}": key for lead in "O?" for final, key in _KEYPAD.items()},
+    **{f"[{number}~": key for number, key in _NUMBERED.items()},
+}
+# What terminals really send after ESC, and so may be a sequence even when it comes late.
+_OPENERS = {False: "[O?/", True: "[OP]/("}
+
+
+def as_received(sequence: bytes, ansi: bool) -> str:
+    """A described key as the earlier stages pass it on."""
+    if ansi:
+        sequence = sequence.replace(b"\x9b", b"\x1b[").replace(b"\x8f", b"\x1bO")
+    return sequence.translate(SEVEN_BITS).replace(b"\0", b"").decode()
+
+
+class Sequences(Stage):
+    def __init__(
+        self,
+        report: Callable[[Press], None],
+        described: Mapping[str, str],
+        *,
+        ansi: bool,
+        burst: float,
+        urgent: str,
+    ) -> None:
+        """One key's bytes come at most `burst` seconds apart; a person is slower than that.
+
+        The `urgent` characters can come in the middle of a sequence without ending it.
+        """
+        self._report = report
+        self._described = described
+        self._prefixes = {key[:n] for key in described for n in range(1, len(key))}
+        self._unfinished = UNFINISHED[ansi].fullmatch
+        self._openers = _OPENERS[ansi]
+        self._burst = burst
+        self._urgent = urgent
+        self._last = ""
+        self._last_time = 0.0
+        self._perhaps_typed = False  # what is held may be Esc and then another key
+
+    def expects(self, text: str) -> bool:
+        if STRING.fullmatch(self.held):
+            return text == ESC + "\\"
+        if not self.held or len(text) > 1:
+            return False
+        sequence = self.held + text
+        known = sequence in self._prefixes or sequence in self._described
+        return known or len(self.held) > 1 or text in self._openers
+
+    def take(self, char: str, at: float) -> None:
+        if char in self._urgent and self.held + char not in self._described:
+            self._single(char)
+            return
+        pause, after_return = at - self._last_time, self._last == "\r"
+        self._last, self._last_time = char, at
+        if char in "\n\0" and after_return and pause <= _LINE_FEED_SECONDS:
+            return
+        is_fill = (char == "\0" and self.held) or (char == _DEL and len(self.held) > 1)
+        if not is_fill or self.held + char in self._described:
+            self._add(char, late=pause > self._burst)
+        self.deadline = at + (SEQUENCE_SECONDS if len(self.held) > 2 else ESCAPE_SECONDS)
+
+    def _add(self, char: str, late: bool) -> None:
+        held, sequence = self.held, self.held + char
+        after_lone_key = late and len(held) == 1
+        if sequence in self._prefixes:
+            self.held, self._perhaps_typed = sequence, after_lone_key
+        elif sequence in self._described:
+            self.held, self._perhaps_typed = sequence, False
+            self.give_up()
+        elif held and self._is_cut_short_by(char, after_lone_key):
+            self.give_up()
+            self._add(char, late)
+        elif self._unfinished(sequence) and len(sequence) < _LONGEST_SEQUENCE:
+            self.held, self._perhaps_typed = sequence, after_lone_key
+        elif not held:
+            self._single(char)
+        elif held.endswith(ESC) and len(held) > 1 and STRING.fullmatch(held) and char != "\\":
+            self.held = ESC  # What looked like a string's end starts another sequence.
+            self._add(char, late)
+        else:
+            self.held, self._perhaps_typed = "", False
+            self._report(Press(_standard(sequence), sequence.encode()))
+
+    def _is_cut_short_by(self, char: str, after_lone_key: bool) -> bool:
+        # Ctrl-C and Ctrl-R get through whatever noise came before them.
+        if self.held in self._described or char in _LEAVE_AND_REDRAW:
+            return True
+        if after_lone_key:
+            return self.held != ESC or char not in self._openers
+        if self._unfinished(self.held + char):
+            return False
+        return char == ESC or (char < " " and char != "\a" and self.held[0] == ESC)
+
+    def give_up(self) -> None:
+        held, typed = self.held, self._perhaps_typed
+        self.held, self._perhaps_typed = "", False
+        if held in self._described:
+            name = self._described[held]
+            self._report(Press(None if name == "ignore" else name, held.encode()))
+        elif len(held) == 1 or typed:
+            for char in held:
+                self._single(char)
+        elif held:
+            self._report(Press(None, held.encode()))
+
+    def _single(self, char: str) -> None:
+        key: Key | None = None
+        if char in _CONTROLS:
+            key = _CONTROLS[char]
+        elif "\0" < char < " ":
+            key = f"ctrl-{chr(ord(char) + 64).lower()}"
+        elif " " <= char <= "~":
+            key = char
+        self._report(Press(key, char.encode()))
+
+
+def _standard(sequence: str) -> Key | None:
+    if not sequence.startswith(ESC):
+        return None
+    rest = sequence.lstrip(ESC)
+    if press := re.fullmatch(r"\[<0;(\d{1,4});(\d{1,4})M", rest):
+        return Click(int(press[2]) - 1, int(press[1]) - 1)
+    if press := re.fullmatch(r"\[M (.)(.)", rest, re.DOTALL):
+        return Click((ord(press[2]) - 33) % 128, (ord(press[1]) - 33) % 128)
+    return _COMMON.get(rest)
+
+
+def uses_xon_xoff(described: Mapping[str, str]) -> bool:
+    """Whether a key that matters sends ^S or ^Q, which then cannot be flow control."""
+    return any(set(key) & set(XON_XOFF) for key, name in described.items() if name != "ignore")

@@ -1,0 +1,46 @@
+"""The blocking loop's one step: moving bytes between a driver and a link."""
+
+import time
+
+from .describe.description import Description
+from .draw.painter import Painter
+from .driver import Driver, xoff_applies
+from .input.decoder import Decoder
+from .input.keys import Event
+from .links.link import Link
+
+
+class Pump:
+    def __init__(
+        self, link: Link, description: Description | None = None, painter: Painter | None = None
+    ) -> None:
+        line = link.line
+        self.link = link
+        self.driver = Driver(
+            Decoder(description, line),
+            painter,
+            byte_seconds=line.byte_seconds if line and link.paced else 0.0,
+            obey_xoff=xoff_applies(description, line),
+        )
+
+    def send(self) -> int:
+        """Send what is due, without waiting, and return how many bytes went."""
+        due = self.driver.output(time.monotonic())
+        count = self.link.send(due) if due else 0
+        if count:
+            self.driver.sent(count, time.monotonic())
+        return count
+
+    def is_idle(self) -> bool:
+        return self.driver.is_idle(time.monotonic()) and not self.link.held()
+
+    def listen(self, timeout: float | None, *, until_idle: bool = False) -> list[Event]:
+        """Wait for input, for the driver's deadline, for a full line to clear, or the timeout."""
+        driver, now = self.driver, time.monotonic()
+        deadline = driver.deadline(now)
+        if deadline is not None:
+            timeout = max(0, deadline - now if timeout is None else min(timeout, deadline - now))
+        full = driver.blocked or (not driver.stopped and self.link.held())
+        if until_idle and not full and driver.is_idle(now):
+            timeout = 0
+        return driver.receive(self.link.receive(timeout, full), time.monotonic())
