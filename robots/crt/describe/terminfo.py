@@ -6,15 +6,18 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..errors import CrtError, printable, suggest
+from ..errors import CrtError, printable
 from ..textfile import read_text
 from .description import ATTRIBUTES, KEYS, MAX_STRING, NAME, OUTPUT, Description
 from .escapes import unescape
 from .key_shapes import swallows
 from .params import DELAY, Template
+from .source import Entry, Source, label
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 _TOOL_SECONDS = 30
+# tic only warns of some faults, and goes on without the capability.
+_FAULT = re.compile("Illegal|Missing separator|wrong type|resolution of")
 _SET_UP = ("is1", "is2", "is3")
 _MODES = ("rmir", "rmacs", "smkx")
 # What noise can change on a VT100's heirs: scroll region, origin, newline mode, character set.
@@ -43,49 +46,51 @@ def _run(*command: str) -> subprocess.CompletedProcess[str]:
         raise CrtError(f"{command[0]} did not finish in {_TOOL_SECONDS} seconds") from None
 
 
-def system_entry(name: str, folder: str | None = None) -> Description | None:
+def system_entry(name: str) -> Description | None:
     """The terminfo entry of this name, or None where there is none."""
     if not NAME.fullmatch(name):
         return None
-    result = _run("infocmp", "-1", "-x", *(["-A", folder] if folder else []), name)
+    result = _run("infocmp", "-1", "-x", name)
     return None if result.returncode else _parse(name, result.stdout)
 
 
 def source_entry(path: Path, name: str | None = None) -> Description:
     """An entry of a terminfo or termcap source file. A lone entry needs no name."""
-    text = read_text(path, MAX_SOURCE_BYTES)
+    source = Source(read_text(path, MAX_SOURCE_BYTES))
+    try:
+        entry = source.pick(name)
+        listing = _compile(source, entry)
+    except MissingToolError:
+        raise
+    except CrtError as error:
+        raise CrtError(f"{path} {error}") from None
+    if name is None or name == entry.code or not NAME.fullmatch(name):
+        name = entry.name
+    return _parse(printable(name[:65]), listing, entry.title)
+
+
+def _compile(source: Source, entry: Entry) -> str:
+    """What infocmp lists for an entry, once tic has compiled it."""
+    text, used = source.extract(entry)
     with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "source")
-        source.write_bytes(text.encode("latin-1", errors="replace") + b"\n")
-        compiled = Path(folder, "compiled")
-        compiled.mkdir()
-        result = _run("tic", "-x", "-o", str(compiled), str(source))
-        files = sorted(compiled.glob("*/*"))
-        # tic only warns of some faults, and goes on without the capability.
-        faults = re.search(r".*(Illegal|Missing separator|wrong type).*", result.stderr)
-        if result.returncode or not files or (faults and len(text) < MAX_STRING * 16):
-            said = faults[0] if faults else result.stderr.strip().split("\n")[0]
-            cause = said.replace(f'"{source}", ', "")[:160] or "it holds no entry"
-            raise CrtError(f"{path} is not sound terminfo or termcap source: {cause}")
-        names = [file.name for file in files]
-        if name is None:
-            entries = sorted({_first_name(file) for file in files})
-            if len(entries) > 1:
-                some = ", ".join(entries[:8]) + (", ..." if len(entries) > 8 else "")
-                raise CrtError(f"{path} has {len(entries)} entries; pick one with --entry: {some}")
-            name = entries[0]
-        found = system_entry(name, str(compiled)) if name in names else None
-    if found is None:
-        raise CrtError(f"{path} has no entry {name}.{suggest(name, names)}")
-    return found
+        file = Path(folder, "source")
+        file.write_bytes(text.encode("latin-1", errors="replace"))
+        compiled = _run("tic", "-x", "-o", folder, str(file))
+        listed = _run("infocmp", "-1", "-x", "-A", folder, label(entry))
+    said = compiled.stderr.strip().split("\n")
+    fault = next(filter(_FAULT.search, said), None)
+    if not (fault or compiled.returncode or listed.returncode):
+        return listed.stdout
+    # Columns are dropped, since the labels have moved them.
+    cause = re.sub(r", col \d+", "", (fault or said[-1]).replace(f'"{file}", ', ""))[:200]
+    for each in used:
+        cause = cause.replace(label(each), each.name[:64])
+    raise CrtError(
+        f"is not sound terminfo or termcap source: {printable(cause) or 'tic cannot compile it'}"
+    )
 
 
-def _first_name(compiled: Path) -> str:
-    """The main name of a compiled entry: its names follow a 12-byte header."""
-    return re.split(rb"[|\0]", compiled.read_bytes()[12:])[0].decode("latin-1")
-
-
-def _parse(name: str, listing: str) -> Description:
+def _parse(name: str, listing: str, title: str | None = None) -> Description:
     names, *lines = (line for line in listing.split("\n") if line and line[0] != "#")
     numbers: dict[str, int] = {}
     strings: dict[str, bytes] = {}
@@ -96,8 +101,9 @@ def _parse(name: str, listing: str) -> Description:
             strings[match[1]] = unescape(match[3]).replace(b"\0", b"\x80")
         elif match:
             numbers[match[1]] = int(match[3] or "1", 0)
-    title = names.rstrip(",").split("|")[-1]
-    return from_capabilities(name, printable(title), numbers, strings)
+    if title is None:
+        title = names.rstrip(",").split("|")[-1]
+    return from_capabilities(name, title, numbers, strings)
 
 
 def from_capabilities(
@@ -112,6 +118,10 @@ def from_capabilities(
         numbers.get("colors", 0) > 8 or "AX" in numbers
     )
     rows = numbers.get("lines") or 24
+    try:
+        Template(strings["cup"], 2)
+    except CrtError as error:
+        raise CrtError(f"terminfo's {name} cannot be used: output.address: {error}") from None
     output, delays = {}, {}
     for capability, source in _output(numbers, strings, emulator).items():
         # A starred delay is per line affected, and only clearing affects more than one.
@@ -145,7 +155,12 @@ def from_capabilities(
 
 
 def _scale_delays(source: bytes, lines: int) -> bytes:
-    return DELAY.sub(lambda d: b"$<%g>" % (float(d[1]) * (lines if b"*" in d[2] else 1)), source)
+    def scaled(delay: re.Match[bytes]) -> bytes:
+        milliseconds = float(delay[1]) * (lines if b"*" in delay[2] else 1)
+        # With an exponent it would no longer be a delay, but text to print.
+        return b"$<%s>" % (b"%.3f" % min(milliseconds, 1e9)).rstrip(b"0").rstrip(b".")
+
+    return DELAY.sub(scaled, source)
 
 
 def _output(
@@ -202,7 +217,7 @@ def _is_sound(source: bytes, parameters: int) -> bool:
     if parameters and (template.expand(1) == template.expand(2) or re.search(b"%g[A-Z]", source)):
         return False
     # A motion made of spaces would rub out what it passes.
-    return bool(template.expand(1).strip(b" ")) and len(source) <= MAX_STRING
+    return bool(template.expand(1).strip(b" "))
 
 
 def _keys(strings: Mapping[str, bytes]) -> dict[str, tuple[bytes, ...]]:

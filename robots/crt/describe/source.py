@@ -1,0 +1,156 @@
+"""Cutting one entry out of terminfo or termcap source, so that the others cannot spoil it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..errors import CrtError, printable, suggest
+from .description import NAME
+
+MAX_USED_ENTRIES = 200
+MAX_ENTRY_BYTES = 64 * 1024
+
+_NAMES_START = re.compile(r"[^:|=\s]+\|")
+_TERMCAP_START = re.compile(r"[^,:]*:(?:\w\w[=#:]|\\?$)")
+# A comma inside a terminfo title is followed by nothing like a capability.
+_TERMINFO_NAMES_END = re.compile(r",(?=\s*(?:$|[a-zA-Z.]\w*[,=#@]))|$")
+_TERMCAP_FIELD = re.compile(r"::+|(?:[^:\\^]+|\\.|\^\\?)+", re.DOTALL)
+_TERMINFO_FIELD = re.compile(r"(?:[^,\\^]+|\\.|\^\\?)+", re.DOTALL)
+_REFERENCE = re.compile(r"([\s\\#]*(?:tc|use)=)([^\s\\]+)")
+# Termcap allowed any two characters as a name. tic takes only those that it knows.
+_PRIVATE = re.compile(r"[\s\\]*(?<!\\)(?![\w@%&*!#]\w|k;)[^\s\\^.=#][^\s\\=](?:=|#\d|\s*\Z)")
+_NOTHING = ".xx"  # a capability that is commented out, since tic refuses an empty field
+_EMPTY_LINE = ":\\\n\t:" + _NOTHING
+
+
+class Entry(NamedTuple):
+    line: int  # of its names, counted from 1
+    names: list[str]
+    title: str
+    body: str  # from the separator after the names
+    termcap: bool
+
+    @property
+    def code(self) -> str | None:
+        """The two letters that old termcap put before the name that people use."""
+        old = self.termcap and len(self.names) > 1 and len(self.names[0]) == 2
+        return self.names[0] if old else None
+
+    @property
+    def name(self) -> str:
+        usable = (name for name in self.names if name != self.code and NAME.fullmatch(name))
+        return next(usable, self.names[0])
+
+
+class Source:
+    """A file's entries. Its errors go on from the file's name."""
+
+    def __init__(self, text: str) -> None:
+        self._entries = [entry for block in _blocks(text) if (entry := _entry(*block))]
+        # As in termcap, the first entry of a name is the one that counts.
+        self._by_name = {name: entry for entry in self._entries[::-1] for name in entry.names}
+
+    def pick(self, name: str | None) -> Entry:
+        """The entry of this name. A lone entry needs none."""
+        if not self._entries:
+            raise CrtError("is not sound terminfo or termcap source: it holds no entry")
+        if name is not None:
+            if name not in self._by_name:
+                raise CrtError(f"has no entry {name}.{suggest(name, list(self._by_name))}")
+            return self._by_name[name]
+        names = sorted({entry.name for entry in self._entries})
+        if len(names) > 1:
+            some = ", ".join(printable(each[:64]) for each in names[:8])
+            more = ", ..." if len(names) > 8 else ""
+            raise CrtError(f"has {len(names)} entries; pick one with --entry: {some}{more}")
+        return self._entries[0]
+
+    def extract(self, wanted: Entry) -> tuple[str, list[Entry]]:
+        """Source for tic that holds only `wanted` and what it uses, and those entries.
+
+        Each stays on its line, and goes by its `label`, since old names clash.
+        """
+        used = {wanted.line: wanted}
+        bodies: dict[int, str] = {}
+
+        def visit(entry: Entry, users: tuple[int, ...]) -> None:
+            def rewrite(field: re.Match[str]) -> str:
+                if entry.termcap and field[0].startswith("::"):
+                    return ":"
+                if entry.termcap and _PRIVATE.match(field[0]):
+                    return _NOTHING + _EMPTY_LINE * field[0].count("\n")
+                reference = _REFERENCE.match(field[0])
+                other = self._by_name.get(reference[2]) if reference else None
+                if reference is None or other is None:  # tic then tries the system's entries.
+                    return field[0]
+                if other.line in users:
+                    raise CrtError(f"has a loop: {printable(other.name[:64])} uses itself")
+                if other.line not in used:
+                    used[other.line] = other
+                    if len(used) > MAX_USED_ENTRIES:
+                        raise CrtError(f"has an entry built from over {MAX_USED_ENTRIES} others")
+                    visit(other, (*users, other.line))
+                return reference[1] + label(other) + field[0][reference.end() :]
+
+            if len(entry.body) > MAX_ENTRY_BYTES:
+                raise CrtError(
+                    f"has an entry over {MAX_ENTRY_BYTES // 1024} KB, at line {entry.line}"
+                )
+            fields = _TERMCAP_FIELD if entry.termcap else _TERMINFO_FIELD
+            bodies[entry.line] = fields.sub(rewrite, entry.body)
+
+        visit(wanted, (wanted.line,))
+        parts, at = [], 1
+        for line, body in sorted(bodies.items()):
+            parts.append("\n" * (line - at) + f"{label(used[line])}|an entry{body}")
+            at = line + body.count("\n")
+        return "".join(parts) + "\n", list(used.values())
+
+
+def label(entry: Entry) -> str:
+    return f"line{entry.line}-entry"
+
+
+def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each entry's first line number, and its lines. A comment or a blank line is left as #."""
+    lines: list[str] = []
+    start, continued = 0, False
+    for number, line in enumerate(text.split("\n"), 1):
+        # Within a termcap entry, an indented # begins a key's name.
+        if not line.strip() or (line if continued else line.lstrip()).startswith("#"):
+            lines.append("#")
+            continue
+        if not line[0].isspace() and (not continued or _NAMES_START.match(line)):
+            if start:
+                yield start, lines
+            start, lines = number, []
+        if line.rstrip().endswith(":\\"):
+            line = line.rstrip()
+        lines.append(line)
+        continued = line.endswith("\\")
+    if start:
+        yield start, lines
+
+
+def _entry(line: int, lines: list[str]) -> Entry | None:
+    """None for text that is no entry, such as a heading."""
+    while lines[-1] == "#":
+        lines.pop()
+    first, text = lines[0].rstrip(), "\n".join(lines)
+    termcap = bool(_TERMCAP_START.match(first)) or (not first.endswith(",") and ":" in text)
+    if termcap:
+        end = text.index(":")
+        text = text.removesuffix("\\") if text.endswith(":\\") else text
+    elif "," in first and (separator := _TERMINFO_NAMES_END.search(first)):
+        end = separator.start()
+    else:
+        return None
+    heading, body = text[:end], text[end:]
+    if not body.strip(":,\\ \t\n"):
+        return None
+    fields = [field.strip() for field in heading.replace("\\\n", "").split("|")]
+    names = [field for field in fields if len(field.split()) == 1]
+    if not names:
+        return None
+    # Names that ran over several lines must not shift the line numbers in tic's messages.
+    return Entry(line, names, fields[-1], _EMPTY_LINE * heading.count("\n") + body, termcap)
