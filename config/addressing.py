@@ -7,7 +7,9 @@ ENCODINGS = {"binary": b"%c", "decimal": b"%d", "2-digit": b"%02d", "3-digit": b
 
 _TEXT = rb"((?:[^%]|%%)*)"
 _NUMBER = rb"%p([12])(?:%'(.)'%\+|%\{(\d+)\}%\+)?(%c|%d|%02d|%03d)"
-_SIMPLE = re.compile(_TEXT + rb"(%i)?" + _TEXT + _NUMBER + _TEXT + _NUMBER + _TEXT, re.DOTALL)
+_SIMPLE = re.compile(
+    _TEXT + rb"(?:(%i)" + _TEXT + rb")?" + _NUMBER + _TEXT + _NUMBER + _TEXT, re.DOTALL
+)
 
 
 class Addressing(NamedTuple):
@@ -36,8 +38,8 @@ def analyse(template: bytes) -> Addressing | None:
     match = _SIMPLE.fullmatch(template)
     if not match:
         return None
-    before, increment, after, *first, between = match.groups()[:8]
-    *second, end = match.groups()[8:]
+    before, increment, after, *first, between = match.groups(b"")[:8]
+    *second, end = match.groups(b"")[8:]
     if first[0] == second[0] or first[3] != second[3]:
         return None
     offsets = {

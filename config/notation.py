@@ -50,8 +50,8 @@ def parse(text: str) -> bytes:
         data += piece[0].encode() if digits_meant else _decode(kind, piece[kind])
         if kind != "gap" and data.endswith(b"\x1b["):
             bracket_typed = kind == "literal"
-    if len(data) > MAX_STRING:
-        raise CrtError(f"that is over the limit of {MAX_STRING} bytes")
+        if len(data) > MAX_STRING:
+            raise CrtError(f"that is over the limit of {MAX_STRING} bytes")
     return data
 
 

@@ -20,22 +20,24 @@ class EmulatedLink(Link):
     def __init__(self, host: Terminal, description: Description, line: Line) -> None:
         super().__init__(line)
         self._host = host
-        self._emulator = Emulator(description)
+        self._description = description
         self._caption = f" {description.title or description.name}, {line.baud} baud "
         self._corner = (0, 0)
         self._mouse = "mouse_on" in description.output
-        self._cleanup = contextlib.ExitStack()
-        self._cleanup.enter_context(host)
-        if not self._fits():
-            self.close()
-            raise CrtError(self._too_small())
+        with contextlib.ExitStack() as cleanup:
+            cleanup.enter_context(host)
+            # Before the emulator is made, which costs in proportion to its screen.
+            if not self._fits():
+                raise CrtError(self._too_small())
+            self._emulator = Emulator(description)
+            self._cleanup = cleanup.pop_all()
 
     def _fits(self) -> bool:
-        screen = self._emulator.frame
+        screen = self._description
         return self._host.rows >= screen.rows and self._host.columns >= screen.columns
 
     def _too_small(self) -> str:
-        wanted, host = self._emulator.description, self._host
+        wanted, host = self._description, self._host
         return (
             f"an emulated {wanted.name} needs a window of {wanted.rows}x{wanted.columns}; "
             f"enlarge this one from {host.rows}x{host.columns}"
@@ -72,7 +74,7 @@ class EmulatedLink(Link):
         return b"" if key is None else self._encode(key)
 
     def _encode(self, key: Key) -> bytes:
-        description = self._emulator.description
+        description = self._description
         if isinstance(key, Click):
             row, column = key.row - self._corner[0], key.column - self._corner[1]
             return b"\x1b[<0;%d;%dM" % (column + 1, row + 1) if min(row, column) >= 0 else b""

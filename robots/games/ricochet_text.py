@@ -26,7 +26,7 @@ LETTERS = "".join(colour[0].upper() for colour in COLOURS)
 MARGIN = 3  # the row's number and the west edge
 CELL_WIDTH = 3
 _TARGET_COLOURS = (*COLOURS[:4], ANY)
-_ROW = re.compile(r"\s*\d*\s*[|!](.{40,}[|!])\s*")
+_ROW = re.compile(r"\d*\s*[|!](.{40,}[|!])")
 _PLACE = re.compile(r"\b([a-z])\s?(\d+)\b")
 
 
@@ -85,7 +85,7 @@ def parse_layout(text: str) -> Layout:
     rows = 0
     for number, line in enumerate(text.expandtabs().split("\n"), 1):
         try:
-            if row := _ROW.fullmatch(line):
+            if row := _ROW.fullmatch(line.strip()):
                 _read_row(row[1].upper().replace("!", "|"), rows, walls, marks)
                 rows += 1
             elif line.count("|") > 1:

@@ -3,11 +3,22 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from robots.cli.solving import board_text
 from robots.games.base import Refused, Setup, SetupError
 from robots.games.micro import Micro
-from robots.games.micro_board import CELLS, COLOURS, TILES, lay, links, parse_board, routes_from
+from robots.games.micro_board import (
+    CELLS,
+    COLOURS,
+    TILES,
+    format_board,
+    lay,
+    links,
+    parse_board,
+    routes_from,
+)
 
 TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
 BOARD = parse_board(TEXT)
@@ -138,3 +149,13 @@ def test_boards_as_people_type_them(tmp_path, text):
 def test_a_faulty_cell_is_named_with_its_place(new, message):
     with pytest.raises(SetupError, match=message):
         parse_board(TEXT.replace(BOARD[7], new))
+
+
+@given(st.permutations(CELLS))
+def test_any_board_reads_back(cells):
+    assert parse_board(format_board(tuple(cells))) == tuple(cells)
+
+
+@pytest.mark.parametrize("filler", [" ", "a", "1", "a 1 "])
+def test_a_long_line_is_passed_over(filler):
+    assert parse_board(filler * (500_000 // len(filler)) + "\n" + TEXT) == BOARD

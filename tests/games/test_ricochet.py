@@ -2,11 +2,21 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from robots.bots.ricochet_solver import solve
 from robots.games.base import Refused, Setup, SetupError
 from robots.games.ricochet import Ricochet
-from robots.games.ricochet_board import Board, Target, random_puzzle, wall_beside
+from robots.games.ricochet_board import (
+    ANY,
+    CENTRE,
+    COLOURS,
+    Board,
+    Target,
+    random_puzzle,
+    wall_beside,
+)
 from robots.games.ricochet_text import Layout, format_layout, parse_layout
 
 TEXT = (Path(__file__).parents[1] / "samples/ricochet.txt").read_text()
@@ -103,3 +113,31 @@ def test_a_walled_off_target_is_drawn_again():
 def test_a_fault_in_a_typed_board_is_named(old, new, message):
     with pytest.raises(SetupError, match=message):
         parse_layout(TEXT.replace(old, new))
+
+
+CELLS = st.sampled_from([cell for cell in range(256) if cell not in CENTRE])
+TARGETS = st.builds(Target, st.sampled_from([*COLOURS[:4], ANY]), CELLS)
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 255), st.sampled_from("ES")), max_size=200),
+    st.lists(CELLS, min_size=4, max_size=5, unique=True),
+    st.lists(TARGETS, min_size=1, unique=True),
+    st.sampled_from(["none", "apart", "under a robot"]),
+)
+def test_any_layout_reads_back(walls, robots, targets, place):
+    if place == "under a robot":
+        targets[0] = targets[0]._replace(cell=robots[0])
+    board = Board(walls, set(targets))
+    target = None if place == "none" else targets[0]
+    read = parse_layout(format_layout(Layout(board, tuple(robots), target)))
+    assert (read.robots, read.target) == (tuple(robots), target)
+    assert set(read.board.targets) == set(targets)
+    for way in "NESW":
+        assert all(read.board.is_walled(n, way) == board.is_walled(n, way) for n in range(256))
+
+
+@pytest.mark.parametrize("filler", [" ", "\t", "1", "a"], ids=repr)
+def test_a_long_line_is_passed_over(filler):
+    layout = parse_layout(filler * 500_000 + "?\n" + TEXT)
+    assert format_layout(layout) == format_layout(parse_layout(TEXT))

@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..errors import CrtError
+from ..errors import CrtError, printable
 from .params import MAX_DELAY_MS, Template
+from .params import MAX_STRING as MAX_STRING
 
 MAX_SIDE = 1000
-MAX_STRING = 1024
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
 
 # Each capability: its name in terminfo, how many parameters it takes, what it does.
@@ -47,6 +47,10 @@ KEYS = {
 }  # fmt: skip
 
 
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Description:
     """A terminal. Making one checks it, so every Description can be drawn on."""
@@ -72,6 +76,9 @@ class Description:
     keys: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        for key in ("title", "maker", "notes"):
+            object.__setattr__(self, key, _one_line(getattr(self, key)))
+        object.__setattr__(self, "aliases", tuple(map(_one_line, self.aliases)))
         if not NAME.fullmatch(self.name):
             raise CrtError("name: use up to 64 letters, digits and + . _ -, as in vt100")
         for key, low in (("rows", 1), ("columns", 1), ("attribute_cells", 0)):
@@ -91,6 +98,8 @@ class Description:
         if "address" not in self.output:
             raise CrtError("output.address is missing: the games need cursor addressing")
         for name, source in self.output.items():
+            if name not in OUTPUT:
+                raise CrtError(f"output.{name}: there is no such capability")
             if not 0 < len(source) <= MAX_STRING:
                 raise CrtError(f"output.{name}: must be from 1 to {MAX_STRING} bytes long")
             try:

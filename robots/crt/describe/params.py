@@ -8,9 +8,11 @@ from typing import Any
 from ..errors import CrtError
 
 MAX_DELAY_MS = 5000
+MAX_TOTAL_DELAY_MS = 60_000
+MAX_STRING = 1024
 MAX_FIELD_WIDTH = 99
 
-DELAY = re.compile(rb"\$<(\d+\.?\d*|\.\d+)([*/]{0,2})>")
+DELAY = re.compile(rb"\$<(\d+(?:\.\d*)?|\.\d+)([*/]{0,2})>")
 _TOKEN = re.compile(
     rb"""%(?: p(?P<param>[1-9]) | P(?P<store>[a-zA-Z]) | g(?P<load>[a-zA-Z])
           | '(?P<char>.)' | \{(?P<number>\d{1,9})\}
@@ -44,6 +46,8 @@ class Template:
     """
 
     def __init__(self, source: bytes, parameters: int = 0) -> None:
+        if len(source) > MAX_STRING:
+            raise CrtError(f"that is over the limit of {MAX_STRING} bytes")
         self._code: list[tuple[str, Any]] = []
         self._parameters = parameters
         at = 0
@@ -58,6 +62,9 @@ class Template:
             else:
                 self._add_text(source[at : at + 1])
                 at += 1
+        self.delay_ms: float = sum(arg for op, arg in self._code if op == "delay")
+        if self.delay_ms > MAX_TOTAL_DELAY_MS:
+            raise CrtError(f"its delays add up to over the limit of {MAX_TOTAL_DELAY_MS} ms")
         # Strings that came from termcap name no parameter: they find them on the stack.
         self._stacked = all(op != "param" for op, _ in self._code)
         self._link_jumps()

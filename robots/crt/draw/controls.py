@@ -1,12 +1,16 @@
 """The bytes for each operation on one terminal at one rate, fill characters included."""
 
-from functools import cache
+from functools import lru_cache
 
 from ..describe.description import Description
 from .frame import COLOUR_BITS, Frame, Position, Style
 
 # Some USB adapters ignore XOFF, so an operation this long gets its fill even with flow control.
 _LONG_DELAY_MS = 10
+# For one operation: enough for the longest single delay at 115,200 baud.
+MAX_FILL = 64 * 1024
+_LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had instead
+_CACHE_BYTES = 16 * 1024 * 1024
 # Terminals drop NUL and DEL as fill, and lines take XON and XOFF for themselves.
 _RISKY = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80))
 _CAPITALS = bytes.maketrans(b"`abcdefghijklmnopqrstuvwxyz{|}~", b"'ABCDEFGHIJKLMNOPQRSTUVWXYZ(!)-")
@@ -31,6 +35,8 @@ class Controls:
         self._per_millisecond = (baud or 0) / bits_per_character / 1000
         self._shortest_delay = _LONG_DELAY_MS if flow_control else 0
         self._templates = {name: description.template(name) for name in description.output}
+        longest = max(len(self._get(name, 1, 1)) for name in self._templates)
+        cache = lru_cache(_CACHE_BYTES // max(longest, 1))
         self.get = cache(self._get)
         self.address = cache(self._address)
         self.vertical = cache(self._vertical)
@@ -47,18 +53,20 @@ class Controls:
         stand_in = next((c for c in b"-?" if c not in description.unprintable), 32)
         self._chars = bytes(stand_in if c in description.unprintable else c for c in chars)
 
-    def _fill(self, milliseconds: float) -> bytes:
-        if milliseconds < self._shortest_delay:
-            return b""
-        # Rounding to the nearest gives the counts in the VT100's manual.
-        return self.description.fill * int(milliseconds * self._per_millisecond + 0.5)
-
     def _get(self, capability: str, *values: int) -> bytes:
         """A capability's bytes; none if the terminal lacks it."""
         if capability not in self._templates:
             return b""
-        delay = self._fill(self.description.delays.get(capability, 0))
-        return self._templates[capability].expand(*values, fill=self._fill) + delay
+        template, after = self._templates[capability], self.description.delays.get(capability, 0)
+        per_millisecond = min(self._per_millisecond, MAX_FILL / max(template.delay_ms + after, 1))
+
+        def fill(milliseconds: float) -> bytes:
+            if milliseconds < self._shortest_delay:
+                return b""
+            # Rounding to the nearest gives the counts in the VT100's manual.
+            return self.description.fill * int(milliseconds * per_millisecond + 0.5)
+
+        return template.expand(*values, fill=fill) + fill(after)
 
     def _bare_address(self, row: int, column: int) -> bytes:
         return self._templates["address"].expand(row, column)
@@ -88,7 +96,9 @@ class Controls:
         counted = self.get(f"{name}_by", count)
         if counted and not self.description.ansi and _risks(counted.rstrip(b"\0")):
             counted = b""
-        return min(filter(None, (self.get(name) * count, counted, to)), key=len, default=None)
+        step = self.get(name)
+        walk = step * count if count == 1 or len(step) * count <= _LONGEST_WALK else b""
+        return min(filter(None, (walk, counted, to)), key=len, default=None)
 
     def _vertical(self, start: int, end: int) -> bytes | None:
         """The cheapest way from one row to another in the same column, if there is one."""

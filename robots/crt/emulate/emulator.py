@@ -1,5 +1,7 @@
 """An emulator of any described terminal: it obeys the description's own strings."""
 
+from bisect import bisect_right
+
 from ..describe.description import OUTPUT, Description
 from ..describe.key_shapes import SEVEN_BITS
 from ..draw.frame import COLOUR_BITS, Frame, Style
@@ -20,7 +22,7 @@ class Emulator:
         last = description.template("address").expand(1, description.columns - 1)
         self._mask = SEVEN_BITS if last.isascii() else None
         self._actions = _action_table(description, self._mask)
-        self._prefixes = {code[:n] for code in self._actions for n in range(1, len(code))}
+        self._codes = sorted(self._actions)
         self._pen: int = Style.PLAIN
         self._about_to_wrap = False
         self._pending = b""
@@ -46,13 +48,18 @@ class Emulator:
             self.frame.cursor = self._cursor_before
             self._obey(*self._actions[code])
             self._matched = len(code)
-        elif code not in self._prefixes:
+        elif not self._is_prefix(code):
             if byte not in (0, 127):
                 self._reject(code)
             return
-        self._pending = code if code in self._prefixes else b""
+        self._pending = code if self._is_prefix(code) else b""
         if not self._pending:
             self._matched = 0
+
+    def _is_prefix(self, code: bytes) -> bool:
+        """Whether a longer string begins with this one."""
+        after = bisect_right(self._codes, code)
+        return after < len(self._codes) and self._codes[after].startswith(code)
 
     def _reject(self, code: bytes) -> None:
         matched, self._matched, self._pending = self._matched, 0, b""
