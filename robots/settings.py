@@ -11,9 +11,10 @@ import platformdirs
 
 from .crt.describe.description import Description
 from .crt.describe.library import find
-from .crt.errors import CrtError, suggest
+from .crt.errors import CrtError
 from .crt.links.line import Line
-from .crt.textfile import cause, is_loop, read_toml
+from .crt.textfile import cause, is_loop
+from .crt.tomlfile import as_table, entries, format_of, read_toml, reread_toml
 
 FORMAT = 1
 _MOST_LINKS = 40  # as many as Linux follows
@@ -117,27 +118,17 @@ def load() -> Settings:
         ) from None
 
 
-def _table(name: str, data: Any, known: list[str]) -> dict[str, Any]:
-    if not isinstance(data, dict):
-        raise CrtError(f"{name} must be a table, headed [{name}]")
-    for key in data:
-        if known and key.lower() not in known:
-            raise CrtError(f"unknown key {key[:40]}.{suggest(key, known)}")
-    return {key.lower() if known else key: value for key, value in data.items()}
-
-
 def _from_data(data: dict[str, Any]) -> Settings:
-    data = {key.lower(): value for key, value in data.items()}
-    if str(data.get("format")) != str(FORMAT):
+    if str(format_of(data)) != str(FORMAT):
         raise CrtError(f"format must be {FORMAT}; a newer file needs a newer release")
-    data = _table("settings", data, ["format", "console", "line"])
-    consoles = _table("console", data.get("console", {}), [])
+    data = entries("", data, ["format", "console", "line"])
+    consoles = as_table("console", data.get("console", {}))  # $TERM's case matters.
     if not all(isinstance(name, str) for name in consoles.values()):
         raise CrtError("each entry of [console] must be a terminal's name in quotes")
     if "line" not in data:
         return Settings(consoles)
     fields: dict[str, Any] = {}
-    for key, value in _table("line", data["line"], list(_LINE_KEYS)).items():
+    for key, value in entries("line", data["line"], list(_LINE_KEYS)).items():
         try:
             fields[key] = _LINE_KEYS[key](str(value).strip())
         except ValueError:
@@ -154,7 +145,21 @@ def save(settings: Settings) -> None:
     data: dict[str, Any] = {"format": FORMAT, "console": settings.consoles}
     if settings.line:
         data["line"] = {**vars(settings.line), "terminal": settings.line_terminal}
-    store(settings_file(), "# Written by cpm-robots-config.\n" + tomli_w.dumps(data))
+    # Reading drops or changes some invisible characters, unless they are escaped.
+    text = "# Written by cpm-robots-config.\n" + "".join(
+        char if char.isascii() or char.isprintable() else f"\\U{ord(char):08x}"
+        for char in tomli_w.dumps(data)
+    )
+    try:
+        whole = _from_data(reread_toml(text)) == settings
+    except CrtError:
+        whole = False
+    if not whole:
+        raise CrtError(
+            "nothing was saved, since it would not read back; "
+            "give $TERM and the port in UTF-8, and the port without spaces around it"
+        )
+    store(settings_file(), text)
 
 
 def find_terminal(name: str) -> Description:

@@ -1,13 +1,18 @@
 import os
+import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from config import shelf
 from robots import settings
 from robots.crt import CrtError, Line, find
+from robots.crt.describe.description_file import dumps
+from robots_config import shelf
 
 FORMAT_1 = """format = 1
 [console]
@@ -119,3 +124,60 @@ def test_a_loop_of_links_is_named_and_left_alone(tmp_path, monkeypatch, action):
     with pytest.raises(CrtError, match="links form a loop"):
         action()
     assert all(link.is_symlink() for link in links)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("baud = 1200", "baud = 1200\nBAUD = 300"),
+        ("format = 1", "format = 1\nFormat = 1"),
+        ("[line]", "[Console]\n[line]"),
+    ],
+)
+def test_a_key_given_twice_in_another_case_is_refused(old, new):
+    settings.store(settings.settings_file(), FORMAT_1.replace(old, new))
+    with pytest.raises(CrtError, match="given twice"):
+        settings.load()
+
+
+TEXT = st.text() | st.text("aA.[{'\"\\#\n\r\x1a\0 \xa0\ufeff\u200b", max_size=40)
+LINES = st.builds(
+    Line,
+    TEXT.map(str.strip).filter(bool),
+    st.integers(50, 4_000_000),
+    st.sampled_from(["8N1", "7e2"]),
+    st.sampled_from(["none", "xon/xoff", "rtscts"]),
+)
+
+
+@given(st.dictionaries(TEXT, TEXT), st.none() | LINES, TEXT.map(str.strip))
+@example({"a." * 20: "[" * 20, "VT100": "a", "vt100": "b"}, None, "")
+def test_any_settings_read_back(consoles, line, terminal):
+    saved = settings.Settings(consoles, line, terminal if line else "")
+    settings.save(saved)
+    assert settings.load() == saved
+
+
+@pytest.mark.parametrize("port", [" /dev/ttyS0", "/dev/\udce9", ""])
+def test_settings_that_would_not_read_back_are_not_saved(port):
+    settings.save(SETTINGS)
+    with pytest.raises(CrtError, match="nothing was saved"):
+        settings.save(SETTINGS._replace(line=Line(port)))
+    assert settings.load() == SETTINGS
+
+
+def test_released_settings_and_descriptions_open_whole(home):
+    shutil.copytree(Path(__file__).parent / "samples/released/config", home / "config/cpm-robots")
+    assert settings.load() == SETTINGS._replace(consoles={"oddterm": "wy85"})
+    paths = list(settings.terminals_folder().glob("*.toml"))
+    assert len(paths) == 7
+    for path in paths:
+        written = tomllib.loads(path.read_text())
+        found = settings.find_terminal(path.stem)
+        written["title"] = " ".join(written["title"].split())
+        rewritten = tomllib.loads(dumps(found))
+        for key, value in written.items():
+            if isinstance(value, dict):
+                assert value.items() <= rewritten[key].items(), (path.name, key)
+            elif key != "format":
+                assert value == rewritten[key], (path.name, key)

@@ -1,9 +1,13 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from robots.crt import CrtError, find
+from robots.crt import CrtError, Description, find
+from robots.crt.describe.description import KEYS, OUTPUT
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.describe.library import files
 
@@ -96,3 +100,73 @@ def test_a_fault_is_named(tmp_path, old, new, message):
     with pytest.raises(CrtError, match=message) as error:
         load(path)
     assert str(path) in str(error.value)
+
+
+TEXT = st.text() | st.text("a.[]{'\"\\#=\n\r\x1a\0 \xa0\ufeff\u200b\udce9", max_size=60)
+BYTES = st.binary(min_size=1) | st.text("a[{'\"\\#^%\x1b\1\0 .", min_size=1).map(str.encode)
+FIXED = [name for name, (_, parameters, _) in OUTPUT.items() if not parameters]
+
+
+@st.composite
+def descriptions(draw):
+    output = {"plain": b"p", **draw(st.dictionaries(st.sampled_from(FIXED), BYTES))}
+    if "mouse_on" in output or "mouse_off" in output:
+        output = {"mouse_on": b"m", "mouse_off": b"n", **output}
+    output["address"] = draw(BYTES).replace(b"%", b"%%") + b"%p1%{96}%^%c%p2%'''%+%c"
+    keys = dict.fromkeys(draw(st.sets(st.sampled_from(list(KEYS)), min_size=1)), ())
+    for sequence in draw(st.lists(BYTES.filter(lambda data: 3 not in data), unique=True)):
+        keys[draw(st.sampled_from(sorted(keys)))] += (sequence,)
+    flags = [name for name, value in vars(Description).items() if isinstance(value, bool)]
+    return Description(
+        name=draw(st.from_regex(r"[A-Za-z0-9][a-z+._-]{0,63}", fullmatch=True)),
+        **{name: draw(TEXT) for name in ("title", "maker", "notes")},
+        **{name: draw(st.integers(1, 1000)) for name in ("rows", "columns", "attribute_cells")},
+        **{name: draw(st.booleans()) for name in flags},
+        aliases=tuple(draw(st.lists(TEXT))),
+        unprintable=draw(st.binary()),
+        fill=draw(st.binary(min_size=1, max_size=1)),
+        output=output,
+        delays=draw(st.dictionaries(st.sampled_from(sorted(output)), st.floats(0, 5000))),
+        keys=keys,
+    )
+
+
+@given(descriptions())
+@example(replace(find("vt100"), title="[" * 40, notes="." * 40, delays={"clear": 1234.5678}))
+def test_any_description_reads_back(tmp_path, description):
+    assert load(saved(tmp_path, dumps(description))) == description
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"notes": "x" * 5000},
+        {"keys": {"f1": (b"\x1bOP",)}},
+        {"keys": {"ignore": tuple(b"\x80" * 1000 + b"%d" % n for n in range(70))}},
+    ],
+    ids=["long notes", "unknown key", "large file"],
+)
+def test_what_would_not_read_back_is_not_written(changes):
+    with pytest.raises(CrtError, match="cannot be written"):
+        dumps(replace(find("vt100"), **changes))
+
+
+@pytest.mark.parametrize("filler", ["\n", "\r", " ", "\x1a"], ids=repr)
+def test_a_file_that_is_nearly_all_padding_opens(tmp_path, filler):
+    assert load(saved(tmp_path, VT100 + filler * 250_000)) == find("vt100")
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        (" " * 250_000 + "?", "not a value"),
+        ("0x" + "f" * 5000, "1000 digits"),
+        ("['a', " * 5000, "nested"),
+        ("{'a' = " * 5000, "nested"),
+        ("{" + "'a'." * 50_000 + "b = 1}", "nested"),
+    ],
+    ids=range(5),
+)
+def test_a_huge_value_is_refused(tmp_path, value, message):
+    with pytest.raises(CrtError, match=message):
+        load(saved(tmp_path, VT100.replace("rows = 24", f"rows = {value}")))

@@ -1,12 +1,12 @@
 """Descriptions as commented TOML files."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..errors import CrtError, printable, suggest
-from ..textfile import read_toml
+from ..errors import CrtError, suggest
+from ..tomlfile import entries, format_of, read_toml, reread_toml
 from .description import KEYS, MAX_STRING, OUTPUT, Description
 from .escapes import escape, unescape
 
@@ -45,12 +45,12 @@ def load(path: str | Path) -> Description:
 
 
 def _from_data(data: dict[str, Any]) -> Description:
-    version = next((value for key, value in data.items() if key.lower() == "format"), None)
+    version = format_of(data)
     if version is None:
         raise CrtError(f"format is missing: a description starts with format = {FORMAT}")
     if _convert("format", version, int) != FORMAT:
         raise CrtError(f"format {version} is not format {FORMAT}; a newer file needs an upgrade")
-    top = dict(_entries("", data, ["format", *_HEADING, *_TABLES]))
+    top = entries("", data, ["format", *_HEADING, *_TABLES], _cure)
     if "name" not in top:
         raise CrtError("name is missing: add one, such as name = 'myterm'")
     fields: dict[str, Any] = {
@@ -58,7 +58,7 @@ def _from_data(data: dict[str, Any]) -> Description:
     }
     fields["aliases"] = tuple(_convert("aliases", a, str) for a in _listed(top.get("aliases", [])))
     tables = {
-        table: dict(_entries(f"{table}.", top.get(table, {}), list(known)))
+        table: entries(table, top.get(table, {}), list(known), _cure)
         for table, known in _TABLES.items()
     }
     for key, value in tables["screen"].items():
@@ -82,21 +82,6 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _entries(prefix: str, table: Any, known: list[str]) -> Iterator[tuple[str, Any]]:
-    """A table's entries under their proper keys. An unknown or repeated key is an error."""
-    if not isinstance(table, dict):
-        raise CrtError(f"{prefix[:-1]} must be a table, headed [{prefix[:-1]}]")
-    seen = set()
-    for written, value in table.items():
-        key = re.sub(r"[-\s]", "_", written.strip().lower()).replace("color", "colour")
-        if key not in known:
-            raise CrtError(f"unknown key {prefix}{written[:40]}.{_cure(key, known)}")
-        if key in seen:
-            raise CrtError(f"{prefix}{key} is given twice; remove one")
-        seen.add(key)
-        yield key, value
-
-
 def _cure(key: str, known: list[str]) -> str:
     ours = {cap: name for name, (cap, _, _) in OUTPUT.items()} | {c: n for n, c in KEYS.items()}
     if key and ours.get(key) in known:
@@ -104,7 +89,7 @@ def _cure(key: str, known: list[str]) -> str:
     for table, keys in _TABLES.items():
         if key in keys:
             return f" It belongs under [{table}]."
-    return suggest(key, known) or f" The keys are {', '.join(known)}."
+    return suggest(key, known)
 
 
 def _convert(key: str, value: Any, kind: type) -> Any:
@@ -128,7 +113,7 @@ def _convert(key: str, value: Any, kind: type) -> Any:
             f"{key}: is over the limit of {MAX_STRING * (4 if kind is str else 1)} bytes"
         )
     if kind is str:
-        return printable(" ".join(value.split()))
+        return value.strip()
     try:
         return unescape(value)
     except CrtError as error:
@@ -136,7 +121,17 @@ def _convert(key: str, value: Any, kind: type) -> Any:
 
 
 def dumps(description: Description) -> str:
-    """The text of a file from which `load` gives this description."""
+    """The text of a file from which `load` gives this description. Raises CrtError if none can."""
+    text = _text(description)
+    try:
+        if _from_data(reread_toml(text)) != description:
+            raise CrtError("it would not read back the same")
+    except CrtError as error:
+        raise CrtError(f"{description.name} cannot be written as a file: {error}") from None
+    return text
+
+
+def _text(description: Description) -> str:
     lines = [
         "# A terminal description for cpm-robots. Strings are in terminfo's notation: \\E is",
         "# escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE",
@@ -176,4 +171,4 @@ def _toml(value: Any) -> str:
         if "'" not in value:
             return f"'{value}'"
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+    return str(value).lower().removesuffix(".0")
