@@ -42,13 +42,22 @@ def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
     for path in paths:
         # Parsing every file would slow start-up, so parse only those that mention the name.
         try:
-            if wanted in squeeze(path.read_text("latin-1")):
+            if _quotes(path.read_text("latin-1"), wanted):
                 found = load(path)
                 if wanted in map(squeeze, (found.name, found.title, *found.aliases)):
                     return find_file(path.stem, folders)
         except (OSError, CrtError):
             continue  # A broken file is reported when it is asked for by its own name.
     return None
+
+
+def _quotes(text: str, wanted: str) -> bool:
+    """Whether a squeezed name stands between quotes in the text. It may hold quotes itself."""
+    if wanted not in squeeze(text):
+        return False
+    pieces = filter(None, map(squeeze, re.split("['\"]", text)))
+    quoted = "'?".join(map(re.escape, wanted))
+    return re.search(f"'{quoted}'", "'".join(pieces) + "'") is not None
 
 
 def looks_like_file(name: str) -> bool:
