@@ -1,6 +1,7 @@
-"""Our bot beside BSD's own under bsd rules; hints; resuming a long game."""
+"""Our bot beside BSD's own under bsd rules; hints; resuming a long game; a large score table."""
 
 import contextlib
+import json
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ from robots.bots.chaser import HINT_SECONDS, Chaser
 from robots.games.base import Setup
 from robots.games.chase import Chase
 from robots.games.variants import VARIANTS
+from robots.records import scores as score_table
 from robots.records.match import Match
 from robots.ui.chase_view import field_size
 
@@ -67,9 +69,26 @@ def resuming():
     )
 
 
+def scoring():
+    entry = score_table.Entry("cpm", "21x78", 0, "ann", "2026-01-01", (), "own")
+    entries = [entry._replace(score=n % 5000, id=f"{n:026}")._asdict() for n in range(100_000)]
+    text = json.dumps({"format": 1, "scores": entries}, indent=1)
+    score_table.table_file().parent.mkdir(parents=True, exist_ok=True)
+    score_table.table_file().write_text(text)
+    score_table.add(entry)
+    began = time.perf_counter()
+    score_table.add(entry._replace(score=10))
+    score_table.standings(entry.game, entry.field, entry.id)
+    ours, began = time.perf_counter() - began, time.perf_counter()
+    json.loads(text)
+    ratio = ours / (time.perf_counter() - began)
+    print(f"entering and ranking a score among 100,000: {ours:.2f} s, {ratio:.2f} of json.loads")
+
+
 def main():
     hints()
     resuming()
+    scoring()
     began = time.perf_counter()
     ours = [result.score for result in play_all([Setup("bsd", n, 22, 59, {}) for n in range(1000)])]
     print(

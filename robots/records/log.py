@@ -1,9 +1,10 @@
 """The move log: a header line, then a line per move, each ending in a check value."""
 
 import contextlib
-import fcntl
 import json
 import os
+import re
+import stat
 import time
 import zlib
 from collections.abc import Iterator
@@ -11,12 +12,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..games.base import Setup
-from ..settings import data_folder, write_atomically
+from ..settings import data_folder
+from . import locks
 
 FORMAT = 1
 MAGIC = "cpm-robots-game"
 MAX_BYTES = 32 * 1024 * 1024
+MAX_HEADER = 16 * 1024
 END = "end"
+
+_LINE = re.compile(r"\S[^\r\n]*")
+_WHOLE_RECORD = re.compile(r" [0-9a-f]{8}\Z")
+_PLAIN_ENDING = re.compile(rb"\n([a-z][ -~]*) [0-9a-f]{8}\n\Z")
+_PADDING = "\x1a\0 \t\r\n"
+_CPM_RECORD = 128
 
 
 class RecordError(Exception):
@@ -30,12 +39,33 @@ class Header(NamedTuple):
     marks: tuple[str, ...]
 
 
+class Record(NamedTuple):
+    move: str
+    check: int | None  # None if the line has none
+    at: int  # its place in the text
+
+
 class Log(NamedTuple):
     header: Header
-    records: list[tuple[str, int]]  # each move with its check value
     first_check: int
-    whole_length: int  # bytes up to the end of the last whole record
+    text: str  # up to the end of the last whole record
+    encoding: str
     torn: bool
+
+    @property
+    def records(self) -> list[tuple[str, int | None]]:
+        """Each move with its check value."""
+        return [(record.move, record.check) for record in self.scan()]
+
+    def scan(self) -> Iterator[Record]:
+        """The records one by one, so that damage in a huge file is met before the rest is split."""
+        lines = _LINE.finditer(self.text, self.text.index(MAGIC))
+        next(lines)  # the header
+        return (Record(*_split(line[0]), line.start()) for line in lines)
+
+    def line_number(self, record: Record) -> int:
+        before = self.text[: record.at]
+        return 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
 
 
 def games_folder() -> Path:
@@ -81,23 +111,53 @@ def read(path: Path) -> Log:
         raise RecordError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise RecordError(f"{path} is over the limit of {MAX_BYTES >> 20} MB for a game")
-    whole = data.rfind(b"\n") + 1
-    first, *lines = data[:whole].decode("utf-8-sig", errors="replace").rstrip().split("\n")
-    header, check = _parse_header(path, first)
-    records = [_split(path, number, line) for number, line in enumerate(lines, 2)]
-    return Log(header, records, check, whole, torn=whole < len(data))
+    text, encoding = _decode(data)
+    text = _without_padding(text)
+    last_line = max(text.rfind("\n"), text.rfind("\r")) + 1
+    unended = text[last_line:].strip()
+    torn = bool(unended) and not _WHOLE_RECORD.search(unended)
+    first = _LINE.search(text, text.startswith("\ufeff"))
+    header, check = _parse_header(path, first[0] if first else "")
+    return Log(header, check, text[:last_line] if torn else text, encoding, torn)
+
+
+def _decode(data: bytes) -> tuple[str, str]:
+    """The text, with any byte order mark still in it, and the encoding that gives it back."""
+    encoding = json.detect_encoding(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if data.startswith(b"\xff") else "-be"
+    return data.decode(encoding, errors="replace"), encoding
+
+
+def _without_padding(text: str) -> str:
+    """CP/M ends a text with ^Z and leaves the rest of its record; a power cut can leave NULs."""
+    content = text.rstrip(_PADDING)
+    mark = content.find("\x1a", -_CPM_RECORD)
+    if mark > 0 and content[mark - 1] in "\r\n":
+        return content[:mark]
+    line_end = re.match(r"[ \t]*\r?\n?", text[len(content) :])
+    return content + (line_end[0] if line_end else "")
+
+
+def is_saved_game(path: Path) -> bool:
+    """Whether a file begins as one, whatever its name and however damaged. Raises OSError."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        text, _ = _decode(file.read(MAX_BYTES))
+    return text.removeprefix("\ufeff").lstrip().startswith(MAGIC)
 
 
 def damaged(path: Path, line: int) -> RecordError:
     return RecordError(f"{path} is damaged at line {line}; it was left as it is")
 
 
-def _split(path: Path, number: int, line: str) -> tuple[str, int]:
+def _split(line: str) -> tuple[str, int | None]:
     text, _, check = line.rstrip().rpartition(" ")
     try:
         return text, int(check, 16)
     except ValueError:
-        raise damaged(path, number) from None
+        return text, None
 
 
 def _parse_header(path: Path, line: str) -> tuple[Header, int]:
@@ -106,8 +166,8 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
         raise RecordError(f"{path} is not a saved game; they are in {games_folder()}")
     if version != str(FORMAT):
         raise RecordError(f"{path} has a newer format, {version[:9]}; upgrade cpm-robots")
-    text, check = _split(path, 1, line)
-    if check != chain(0, text, b""):
+    text, check = _split(line)
+    if check is None or len(text) > MAX_HEADER or check != chain(0, text, b""):
         raise damaged(path, 1)
     try:
         facts = json.loads(text.split(" ", 2)[2])
@@ -115,51 +175,47 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
         setup = Setup(str(facts["game"]), seed, rows, columns, dict(facts["options"]))
         marks = tuple(map(str, facts["marks"]))
         return Header(setup, int(facts["rules"]), str(facts["player"]), marks), check
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise damaged(path, 1) from None
 
 
 def all_games() -> list[Path]:
     """Every saved game, the one played last first."""
+    folder = games_folder()
+    try:
+        names = os.listdir(folder)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise RecordError(f"cannot read {folder}: {error.strerror}") from None
     dated = []
-    for path in games_folder().glob("*.game"):
+    for name in names:
         with contextlib.suppress(OSError):
-            dated.append((path.stat().st_mtime_ns, path))
-    return [path for _, path in sorted(dated, reverse=True)]
+            if name.endswith(".game") and stat.S_ISREG(
+                (facts := os.stat(f"{folder}/{name}")).st_mode
+            ):
+                dated.append((facts.st_mtime_ns, name))
+    return [folder / name for _, name in sorted(dated, reverse=True)]
 
 
 def unfinished_games() -> Iterator[Path]:
     """Those that have no end record and that nobody is playing."""
-    for path in all_games():
-        with contextlib.suppress(OSError), path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            file.seek(max(0, path.stat().st_size - 32))
-            last = file.read().split(b"\n")[-2:][0]
-            fcntl.flock(file, fcntl.LOCK_UN)
-            if not last.startswith(END.encode() + b" "):
-                yield path
+    return filter(_can_go_on, all_games())
 
 
-class Writer:
-    """Appends to a log, unbuffered, and holds a lock on it. Its methods raise OSError."""
-
-    def __init__(self, path: Path, header: bytes = b"") -> None:
-        """With a `header`, the file is new."""
-        if header:
-            write_atomically(path, header)
-        self._descriptor = os.open(path, os.O_WRONLY | os.O_APPEND)
-        try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self.close()
-            raise
-
-    def truncate(self, length: int) -> None:
-        os.ftruncate(self._descriptor, length)
-
-    def append(self, line: bytes) -> None:
-        while line:
-            line = line[os.write(self._descriptor, line) :]
-
-    def close(self) -> None:
-        os.close(self._descriptor)
+def _can_go_on(path: Path) -> bool:
+    try:
+        with path.open("rb", buffering=0) as file:
+            if locks.is_claimed(file.fileno()):
+                return False
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _CPM_RECORD))
+            tail = file.read()
+    except OSError:
+        return False
+    # Only a file that an editor or a crash has touched needs to be read whole.
+    if b"\x1a" not in tail and (plain := _PLAIN_ENDING.search(tail)):
+        return plain[1] != END.encode()
+    try:
+        return read(path).text.rsplit(None, 2)[-2] != END
+    except RecordError:
+        return True  # so that resuming it says what is wrong

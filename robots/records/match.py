@@ -1,5 +1,8 @@
 """A game in progress. Play, resume and replay all go through `Match.play`."""
 
+import contextlib
+import errno
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +11,7 @@ from ..games.base import Refused, Setup, SetupError
 from ..games.catalog import rules_for
 from . import log
 from .log import END, Header, RecordError
+from .writer import Writer
 
 HINT, UNDO = "hint", "undo"
 _MARKS = {HINT: "hints", UNDO: "undo"}
@@ -33,7 +37,7 @@ class Match:
         self._header, self._check = log.header_line(
             Header(setup, self.rules.version, player, marks)
         )
-        self._writer: log.Writer | None = None
+        self._writer: Writer | None = None
         self._saving = False
 
     @property
@@ -73,7 +77,7 @@ class Match:
         if not self._saving or self.path is None:
             return
         try:
-            self._writer = self._writer or log.Writer(self.path, self._header)
+            self._writer = self._writer or Writer.create(self.path, self._header)
             self._writer.append(line)
             self.saved = True
         except OSError as error:
@@ -100,6 +104,8 @@ class Match:
             match = cls(header.setup, header.player, header.marks)
         except (SetupError, TypeError, ValueError) as error:
             raise RecordError(f"{path}: {error}") from None
+        except (AttributeError, OverflowError):  # an option of the wrong kind
+            raise log.damaged(path, 1) from None
         if header.rules_version != match.rules.version:
             raise RecordError(
                 f"{path} has newer rules, version {header.rules_version}; upgrade cpm-robots"
@@ -108,29 +114,50 @@ class Match:
         if saved.torn:
             match.warnings.append("A torn last move was dropped")
         yield "", match
-        for number, (move, check) in enumerate(saved.records, 2):
+        for record in saved.scan():
             try:
-                match.play(move)
+                match.play(record.move)
             except (Refused, ValueError, LookupError):
-                raise log.damaged(path, number) from None
-            if match._check != check:
-                raise log.damaged(path, number)
-            yield move, match
+                raise log.damaged(path, saved.line_number(record)) from None
+            if match._check != record.check:
+                raise log.damaged(path, saved.line_number(record))
+            yield record.move, match
 
     @classmethod
     def resume(cls, path: Path) -> Self:
         """The match in a file, ready to go on. A file that is not sound is not touched."""
-        saved = log.read(path)
-        *_, (_, match) = cls._follow(path, saved)
-        if match.ended:
-            raise RecordError(f"that game is finished; watch it with: cpm-robots replay {path}")
-        match._saving = match.saved = True
-        try:
-            match._writer = log.Writer(path)
-            if saved.torn:
-                match._writer.truncate(saved.whole_length)
-        except BlockingIOError:
-            raise RecordError(f"{path} is being played on another terminal") from None
-        except OSError as error:
-            match._cannot_save(error)
+        with contextlib.ExitStack() as on_failure:
+            # The lock comes first, or moves could be added between reading and writing.
+            writer = _claim(path)
+            if isinstance(writer, Writer):
+                on_failure.callback(writer.close)
+            saved = log.read(path)
+            _, match = deque(cls._follow(path, saved), maxlen=1).pop()
+            if match.ended:
+                raise RecordError(f"that game is finished; watch it with: cpm-robots replay {path}")
+            if isinstance(writer, Writer):
+                match._save_after(saved, writer)
+            else:
+                match._cannot_save(writer)
+            on_failure.pop_all()
         return match
+
+    def _save_after(self, saved: log.Log, writer: Writer) -> None:
+        self._writer = writer
+        self._saving = self.saved = True
+        try:
+            writer.go_on_from(len(saved.text.encode(saved.encoding)), saved.encoding)
+            if not saved.text.endswith(("\n", "\r")):
+                writer.append(b"\n")
+        except OSError as error:
+            self._cannot_save(error)
+
+
+def _claim(path: Path) -> Writer | OSError:
+    """A writer, or why there is none: a game that cannot be saved can still be played."""
+    try:
+        return Writer(path) if path.is_file() else OSError(errno.EINVAL, "not an ordinary file")
+    except BlockingIOError:
+        raise RecordError(f"{path} is being played on another terminal") from None
+    except OSError as error:
+        return error

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ..crt import Frame, Style
 from ..crt.input.keys import Key
-from ..records.scores import BEST, Entry, row
+from ..records.scores import BEST, Ranked, row
 from .loop import Scene, first_fitting, folded
 
 
@@ -12,7 +12,7 @@ class Ending(Scene):
     def __init__(
         self,
         heading: Sequence[str],
-        table: Sequence[Entry],
+        table: Sequence[Ranked],
         own_id: str,
         actions: Mapping[str, Callable[[], object]],
     ) -> None:
@@ -24,9 +24,7 @@ class Ending(Scene):
         top = len(self._heading) + 1
         room = min(BEST, frame.rows - top - 2)
         ranked = [
-            (rank, entry)
-            for rank, entry in enumerate(self._table, 1)
-            if rank <= room or entry.id == self._own_id
+            (rank, entry) for rank, entry in self._table if rank <= room or entry.id == self._own_id
         ]
         for index, (rank, entry) in enumerate(ranked, top):
             own = entry.id == self._own_id

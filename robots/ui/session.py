@@ -1,5 +1,6 @@
 """A sitting at one terminal: starting, switching, resuming and ending games."""
 
+import contextlib
 import os
 import time
 from collections.abc import Callable, Mapping
@@ -14,6 +15,7 @@ from ..games.catalog import BOARD_GAMES, OPTIONS, TITLES
 from ..games.chase import Chase
 from ..records import log, scores
 from ..records.log import END, RecordError
+from ..records.marks import option_marks
 from ..records.match import Match
 from .chase_scene import ChaseScene
 from .chase_view import field_size
@@ -26,15 +28,6 @@ from .view import view_for
 
 _BOARD_SIZES = {"micro": (6, 6), "ricochet": (16, 16)}
 _SEATING = ("players", "computer", "solo")
-# Options that make a score hard to compare, with the value that does not.
-_MARKED = {
-    "level": 1,
-    "fair": False,
-    "growth": "exponential",
-    "tick": 1,
-    "board": None,
-    "chips": None,
-}
 _RESUMABLE_IN_MENU = 3
 
 
@@ -59,6 +52,8 @@ class Session:
         self._game_scene: GameScene | None = None
         self._games_begun = 0
         self._recorded: scores.Entry | None = None
+        if not self.demo:
+            scores.prepare()
 
     @property
     def _screen(self) -> Size:
@@ -102,11 +97,10 @@ class Session:
             options = {"players": [wishes.player], **opponent, **options}
         chosen = wishes.seed is not None
         seed = (wishes.seed or 0) + self._games_begun if chosen else int.from_bytes(os.urandom(6))
-        marks = [name for name, usual in _MARKED.items() if options.get(name, usual) != usual]
         setup = Setup(
             game, seed, *(_BOARD_SIZES.get(game) or field_size(game, self._screen)), options
         )
-        match = Match(setup, wishes.player, tuple(["seed"] * chosen + marks))
+        match = Match(setup, wishes.player, tuple(["seed"] * chosen + option_marks(options)))
         return match if self.demo else match.keep()
 
     def _require_room(self, match: Match) -> None:
@@ -151,8 +145,9 @@ class Session:
 
     def show_menu(self) -> None:
         items = [Item(title, partial(self._choose, game)) for game, title in TITLES.items()]
-        for path in islice(log.unfinished_games(), 0 if self.demo else _RESUMABLE_IN_MENU):
-            items.append(Item(f"Resume {log.label(path)}", partial(self._choose, path)))
+        with contextlib.suppress(RecordError):  # The other games can be played all the same.
+            for path in islice(log.unfinished_games(), 0 if self.demo else _RESUMABLE_IN_MENU):
+                items.append(Item(f"Resume {log.label(path)}", partial(self._choose, path)))
         self.scenes.append(Menu("Games", lambda: items, self._close_top))
 
     def _choose(self, choice: str | Path) -> str | None:
@@ -177,7 +172,8 @@ class Session:
             score,
             match.player,
             time.strftime("%Y-%m-%d"),
-            tuple(match.marks),
+            # A saved game may lack a mark that its options earn.
+            tuple(dict.fromkeys([*match.marks, *option_marks(setup.options)])),
             match.path.stem,
         )
         if entry != self._recorded:
@@ -194,11 +190,12 @@ class Session:
             return
         self._end(match)
         field = f"{match.setup.rows}x{match.setup.columns}"
+        own_id = match.path.stem if match.path else ""
         heading, table = [f"{TITLES[match.setup.game]}: game over"], []
         if (score := match.rules.score(match.state)) is not None:
             heading += [f"Your score: {score}", f"Best on a field of {field}:"]
             try:
-                table = scores.tables(scores.load()).get((match.setup.game, field), [])
+                table = scores.standings(match.setup.game, field, own_id)
             except RecordError as error:
                 heading[-1] = str(error)
         actions: dict[str, Callable[[], object]] = {
@@ -208,7 +205,6 @@ class Session:
             "q": self.quit,
             "o": self.show_menu,
         }
-        own_id = match.path.stem if match.path else ""
         self.scenes[:] = [Ending(heading, table, own_id, {**actions, "r": self.terminal.redraw})]
 
     def _end(self, match: Match) -> None:

@@ -9,6 +9,7 @@ from robots.games.catalog import TITLES
 from robots.records import log
 from robots.records.log import RecordError
 from robots.records.match import Match
+from robots.records.writer import Writer
 
 RECORDINGS = Path(__file__).parent / "recordings"
 
@@ -51,7 +52,8 @@ def test_a_game_in_play_cannot_be_resumed_twice(match):
 def test_a_record_torn_anywhere_is_dropped(match):
     match.close()
     whole = match.path.read_bytes()
-    for cut in range(1, len("undo 12345678\n")):
+    # A record that lacks only its newline is whole.
+    for cut in range(2, len("undo 12345678\n")):
         match.path.write_bytes(whole[:-cut])
         resumed = Match.resume(match.path)
         resumed.play("undo")
@@ -93,7 +95,7 @@ def test_a_full_disk_warns_once_and_the_game_goes_on(match, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(log.Writer, "append", full)
+    monkeypatch.setattr(Writer, "append", full)
     match.play("undo")
     match.play("undo")
     assert (match.warnings, match.state) == (

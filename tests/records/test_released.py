@@ -1,0 +1,50 @@
+"""What the first release stored. The samples are never written again."""
+
+import json
+import shutil
+import zlib
+from pathlib import Path
+
+import pytest
+
+from robots.records import log, scores
+from robots.records.match import Match
+from robots.settings import data_folder
+from tests.support.screens import run
+
+SAMPLES = Path(__file__).parents[1] / "samples/released/data"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def copied(home):
+    shutil.copytree(SAMPLES, data_folder())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_save_replays_resumes_and_takes_a_move(name):
+    path, expected = log.games_folder() / f"{name}.game", EXPECTED[name]
+    assert path in log.unfinished_games()
+    *_, (_, match) = Match.replay(path)
+    assert zlib.crc32(match.rules.fingerprint(match.state)) == expected["state"]
+    assert (match.rules.score(match.state), match.marks) == (expected["score"], expected["marks"])
+    resumed = Match.resume(path)
+    resumed.play(expected["next"])
+    resumed.close()
+    *_, (move, again) = Match.replay(path)
+    assert (move, again.state, again.warnings) == (expected["next"], resumed.state, [])
+
+
+def test_the_scores_open_whole_and_outlast_a_new_one():
+    assert run("cpm-robots", "scores", "--all").stdout == (SAMPLES / "scores.txt").read_text()
+    before, new = scores.load(), scores.Entry("bsd", "22x59", 5, "bob", "2027-01-01", (), "new")
+    assert scores.add(new) == []
+    assert scores.tables(scores.load()) == scores.tables([*before, new])
+
+
+def test_a_resumed_game_gets_the_mark_that_it_lacked(console):
+    screen = console("resume", log.games_folder() / "micro-solo-expert.game")
+    screen.until(screen.text)
+    screen.type("\x03")
+    assert screen.exit_status() == 0
+    assert "(seed, expert)" in run("cpm-robots", "scores", "micro").stdout
