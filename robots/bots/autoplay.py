@@ -1,9 +1,13 @@
 """Whole chase games played by the bot, with no screen."""
 
+import contextlib
+import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Sequence
-from multiprocessing import Pool
+import threading
+from collections.abc import Generator, Iterable, Iterator
+from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from ..games.base import Setup
@@ -13,6 +17,10 @@ from .chaser import Chaser
 # The bot can play some games for ever, so a game ends here.
 LAST_LEVEL = 30
 MOST_RELOCATIONS = 20
+
+
+class WorkerError(Exception):
+    """A process that was playing games has died."""
 
 
 class Result(NamedTuple):
@@ -52,17 +60,74 @@ def play(setup: Setup) -> Result:
     return Result(state.score, state.level)
 
 
-def _leave_signals_to_parent() -> None:
-    """The parent takes Ctrl-C and ends a worker by SIGTERM, which an inherited handler can miss."""
+def play_all(setups: Iterable[Setup]) -> Generator[Result, None, None]:
+    """Each game's result, in order, using every core. Raises WorkerError.
+
+    A setup is taken only when a core is free for it. The standard pools will not do: one hangs
+    when a worker dies, and the other cannot stop a game that has begun.
+    """
+    waiting = iter(setups)
+    first = list(islice(waiting, os.cpu_count() or 1))
+    if len(first) < 2:
+        yield from map(play, chain(first, waiting))
+        return
+    with contextlib.ExitStack() as cleanup:
+        with _ignoring_ctrl_c():
+            workers = [_start_worker(cleanup) for _ in first]
+        try:
+            yield from _share_out(chain(first, waiting), workers)
+        except (EOFError, OSError):
+            raise WorkerError("a worker process died, perhaps for lack of memory") from None
+
+
+def _share_out(setups: Iterable[Setup], idle: list[Connection]) -> Iterator[Result]:
+    numbered = enumerate(setups)
+    busy: dict[Connection, int] = {}
+    finished: dict[int, Result] = {}
+    due = 0
+    while True:
+        for number, setup in islice(numbered, len(idle)):
+            worker = idle.pop()
+            worker.send(setup)
+            busy[worker] = number
+        if not busy:
+            return
+        ready = wait(list(busy))
+        for worker in [each for each in busy if each in ready]:
+            finished[busy.pop(worker)] = worker.recv()
+            idle.append(worker)
+            while due in finished:
+                yield finished.pop(due)
+                due += 1
+
+
+@contextlib.contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """A worker inherits this, and so leaves Ctrl-C to its parent even while it starts."""
+    with contextlib.ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            restore.callback(signal.signal, signal.SIGINT, handler)
+        yield
+
+
+def _start_worker(cleanup: contextlib.ExitStack) -> Connection:
+    ours, theirs = multiprocessing.Pipe()
+    cleanup.enter_context(ours)
+    with theirs:
+        process = multiprocessing.Process(target=_work, args=(theirs,), daemon=True)
+        process.start()
+    cleanup.callback(process.join)
+    cleanup.callback(process.kill)
+    return ours
+
+
+def _work(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-def play_all(setups: Sequence[Setup]) -> Iterator[Result]:
-    """Each game's result, in order, using every core."""
-    workers = min(os.cpu_count() or 1, len(setups))
-    if workers < 2:
-        yield from map(play, setups)
-        return
-    with Pool(workers, _leave_signals_to_parent) as pool:
-        yield from pool.imap(play, setups)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    # A forked worker holds both ends of its pipe, so only the sentinel tells of the parent's death.
+    with contextlib.suppress(EOFError, OSError):
+        while parent.sentinel not in wait([connection, parent.sentinel]):
+            connection.send(play(connection.recv()))

@@ -3,7 +3,9 @@
 import argparse
 import contextlib
 import getpass
-from collections.abc import Callable
+import os
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +97,25 @@ def _players(text: str) -> list[str]:
     return [_name(name) for name in text.split(",") if name.strip()]
 
 
+def _export(lines: Iterable[str], path: Path) -> None:
+    from ..records.guard import stored_at
+
+    if path != Path("-") and (kept := stored_at(path)):
+        raise RecordError(f"--cast would overwrite {kept}; choose another file than {path}")
+    if path == Path("-") or _is_standard_output(path):
+        for line in lines:
+            print(line)
+    else:
+        store(path, "".join(f"{line}\n" for line in lines))
+
+
+def _is_standard_output(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except OSError:
+        return False
+
+
 def replay(args: argparse.Namespace) -> None:
     from ..ui.replay import Recording, ReplayScene, asciicast
 
@@ -105,13 +126,7 @@ def replay(args: argparse.Namespace) -> None:
     for warning in recording.match.warnings:
         note(warning)
     if args.cast:
-        text = "\n".join(asciicast(recording, args.speed))
-        if args.cast == Path("-"):
-            print(text)
-        elif args.cast.resolve() == path.resolve():
-            raise RecordError("--cast names the saved game itself; choose another file")
-        else:
-            store(args.cast, text + "\n")
+        _export(asciicast(recording, args.speed), args.cast)
         return
     with open_terminal(args) as terminal:
         scenes: list[loop.Scene] = []

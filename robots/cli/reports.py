@@ -1,6 +1,7 @@
 """The subcommands that print figures: scores and autoplay."""
 
 import argparse
+import contextlib
 import json
 import os
 import statistics
@@ -9,7 +10,7 @@ import sys
 from ..games.base import Setup, SetupError
 from ..games.variants import VARIANTS
 from ..records import scores as score_table
-from .running import say
+from .running import UnfinishedError, say
 
 _USUAL_SCREEN = (24, 80)
 
@@ -20,36 +21,47 @@ def scores(args: argparse.Namespace) -> None:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
     for (game, field), table in sorted(score_table.tables(entries).items()):
         say(f"{game}, field {field}")
-        for rank, entry in enumerate(table if args.all else table[: score_table.BEST], 1):
-            say(score_table.row(rank, entry).replace("\n", " "))
+        shown = enumerate(table if args.all else table[: score_table.BEST], 1)
+        say("\n".join(score_table.row(rank, entry).replace("\n", " ") for rank, entry in shown))
         if len(table) > score_table.BEST and not args.all:
             say(f"    and {len(table) - score_table.BEST} more; --all shows them")
 
 
 def autoplay(args: argparse.Namespace) -> None:
-    from ..bots.autoplay import play_all
+    from ..bots.autoplay import Result, WorkerError, play_all
     from ..ui.chase_view import field_size
 
     if args.game not in VARIANTS:
         raise SetupError(f"autoplay is for the chase games; try: cpm-robots solve {args.game}")
     seed = int.from_bytes(os.urandom(4)) if args.seed is None else args.seed
     size = field_size(args.game, _USUAL_SCREEN)
-    setups = [Setup(args.game, seed + n, *size, {}) for n in range(args.games)]
-    points, levels = [], []
+    setups = (Setup(args.game, seed + n, *size, {}) for n in range(args.games))
+    results: list[Result] = []
+    total, failure = 0, None
     progress = sys.stderr.isatty()
     try:
-        for result in play_all(setups):
-            points.append(result.score)
-            levels.append(result.level)
-            if progress:
-                line = f"{len(points)}/{args.games} games, mean {sum(points) / len(points):.0f}"
-                print(f"\r{line}  ", end="", file=sys.stderr, flush=True)
+        with contextlib.closing(play_all(setups)) as games:
+            for result in games:
+                results.append(result)
+                total += result.score
+                if progress:
+                    line = f"{len(results)}/{args.games} games, mean {total / len(results):.0f}"
+                    print(f"\r{line}  ", end="", file=sys.stderr, flush=True)
     except KeyboardInterrupt:
-        if not points:
-            raise
+        pass
+    except WorkerError as error:
+        failure = error
     finally:
         if progress:
             print(file=sys.stderr)
+    if results:
+        _summarise(args, seed, [each.score for each in results], [each.level for each in results])
+    if failure:
+        rest = f"--seed {seed + len(results)} --games {args.games - len(results)}"
+        raise UnfinishedError(f"{failure}; {rest} plays the rest")
+
+
+def _summarise(args: argparse.Namespace, seed: int, points: list[int], levels: list[int]) -> None:
     mean = statistics.fmean(points)
     error = statistics.stdev(points) / len(points) ** 0.5 if len(points) > 1 else None
     if args.json:

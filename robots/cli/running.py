@@ -5,7 +5,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..crt import CrtError, LineError
 from ..crt.errors import printable
@@ -14,7 +14,14 @@ from ..games.base import SetupError
 from ..records.log import RecordError
 
 
+class UnfinishedError(Exception):
+    """Work that was rightly asked for, and broke off."""
+
+
 class Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file, flush=True)  # argparse hides a failed write
+
     def error(self, message: str) -> NoReturn:
         raise CrtError(f"{message}\nSee '{self.prog} --help'.")
 
@@ -25,7 +32,7 @@ class Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
-        print(f"{parser.prog} {version('cpm-robots')}")
+        print(f"{parser.prog} {version('cpm-robots')}", flush=True)
         parser.exit()
 
 
@@ -43,8 +50,8 @@ def number_between(low: float, high: float, kind: type = int) -> Callable[[str],
 
 def say(text: object) -> None:
     """Print a line of text, whatever control codes a name or a file put in it."""
-    for line in str(text).split("\n"):
-        print(printable(line), flush=True)
+    lines = str(text).split("\n")
+    print("\n".join(line if line.isprintable() else printable(line) for line in lines), flush=True)
 
 
 def note(text: object) -> None:
@@ -53,22 +60,41 @@ def note(text: object) -> None:
             print(printable(line), file=sys.stderr, flush=True)
 
 
-def run_command(name: str, work: Callable[[], object]) -> int:
-    """Run a command, and turn what stops it into a message and an exit status."""
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # It was closed. This takes its number, which a save or a port would otherwise get.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again at exit, complain, and make the status 120."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def run_command(name: str, work: Callable[[], object]) -> int:
+    """Run a command, and turn what stops it into a message and an exit status."""
+    _prepare_streams()
     try:
         with orderly_exit():
             work()
-    except KeyboardInterrupt:
+            sys.stdout.flush()
+    except (KeyboardInterrupt, BrokenPipeError):
         return 0
-    except (CrtError, SetupError, RecordError) as error:
+    except (CrtError, SetupError, RecordError, UnfinishedError) as error:
         note(f"{name}: {error}")
-        return 1 if isinstance(error, LineError) else 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would complain again at exit
+        return 1 if isinstance(error, LineError | UnfinishedError) else 2
     except OSError as error:
         note(f"{name}: {error.filename or 'output'}: {error.strerror}")
         return 2
+    finally:
+        _drop_unwritable_output()
     return 0

@@ -1,0 +1,192 @@
+"""The options and commands of cpm-robots-config."""
+
+import argparse
+import contextlib
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from robots import settings
+from robots.cli.lines import (
+    add_line_options,
+    chosen_line,
+    chosen_terminal,
+    emulated_link,
+    has_line_settings,
+    line_from,
+)
+from robots.cli.running import Parser, Version, note, run_command, say
+from robots.crt import CrtError, Line, LineError
+from robots.crt.describe.description_file import dumps, load
+
+from . import shelf
+from .talk import Back, StreamTalk, Talk, WireTalk
+from .wire import Target, Wire
+
+_NAME = "cpm-robots-config"
+
+
+def _list(args: argparse.Namespace) -> None:
+    nothing = f"None matches. '{_NAME} import NAME' takes one from terminfo."
+    say("\n".join(shelf.listing(" ".join(args.word))) or nothing)
+
+
+def _show(args: argparse.Namespace) -> None:
+    say(dumps(settings.find_terminal(args.name)).rstrip())
+
+
+def _check(args: argparse.Namespace) -> None:
+    from robots.ui.loop import SMALLEST_SCREEN, fits, too_small
+
+    path = Path(args.file) if os.path.exists(args.file) else shelf.stored_file(args.file)
+    found = load(path or args.file)
+    size = found.rows, found.columns
+    say(f"OK: {found.name}, {found.rows}x{found.columns}, {len(found.output)} capabilities.")
+    if not fits(SMALLEST_SCREEN, size):
+        say(f"Note: {too_small('the game', SMALLEST_SCREEN, size)}.")
+
+
+def _use(args: argparse.Namespace) -> None:
+    from robots.crt.links.serial_line import check_port
+
+    found, line = settings.find_terminal(args.name), None
+    if args.port is not None:
+        line = line_from(args)
+    elif has_line_settings(args):
+        if (saved := settings.load().line) is None:
+            raise CrtError("line settings need a port; add --port DEVICE")
+        line = line_from(args, saved)
+    if line and not args.force:
+        try:
+            check_port(line.port)
+        except LineError as error:
+            raise LineError(f"{error}\nNothing was saved; --force saves it as it is.") from None
+    say(shelf.use(found, line))
+
+
+def _import(args: argparse.Namespace) -> None:
+    found = shelf.imported(args.source, args.entry)
+    if args.output == Path("-"):
+        say(dumps(found).rstrip())
+    elif report := shelf.write(args.output, found) if args.output else shelf.save(found):
+        say(report)
+
+
+@contextlib.contextmanager
+def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Talk]:
+    """A dialogue in the emulated terminal, on `line` if given, or else on the console."""
+    try:
+        if args.emulate:
+            emulated = settings.find_terminal(args.emulate)
+            with contextlib.closing(emulated_link(args, emulated)) as link:
+                yield WireTalk(Wire(link))
+        elif line:
+            with Target(line) as target, target.open() as wire:
+                say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
+                yield WireTalk(wire)
+        else:
+            yield StreamTalk()
+    except (EOFError, Back):
+        note("Stopped; nothing more was saved.")
+
+
+def _converse(args: argparse.Namespace) -> None:
+    from .utility import Utility
+
+    saved = settings.load()  # A broken file is reported before any answer is typed in vain.
+    line, _ = chosen_line(args)
+    with _dialogue(args, line) as talk:
+        Utility(talk, line, saved.line).run()
+
+
+def _test(args: argparse.Namespace) -> None:
+    from .draft import Draft
+    from .proving import prove
+
+    args.terminal = args.name or args.terminal
+    line, saved_name = chosen_line(args)
+    tested = chosen_terminal(args, line, saved_name)
+    draft, report = Draft(tested), ""
+    with _dialogue(args) as talk, Target(line, talk.wire) as target:
+        report = "Every test passed." if prove(talk, draft, target) else "The test was stopped."
+        if draft.build() != tested and talk.confirm(
+            f"Save the changes to {tested.name}", "They become your own copy."
+        ):
+            report += "\n" + shelf.save(draft.build())
+    if report:
+        say(report)
+
+
+def _detect(args: argparse.Namespace) -> None:
+    from .detection import detect
+
+    line, _ = chosen_line(args)
+    finding = None
+    with _dialogue(args) as talk:
+        finding = detect(talk, line, talk.wire)
+    if finding is None:
+        raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
+    line = finding.line
+    where = f" --port {shlex.quote(line.port)} --baud {line.baud}" if line else ""
+    say(f"To use it: {_NAME} use {finding.based_on}{where}")
+    if line and finding.description.name != finding.based_on:
+        say(f"To use its whole screen, run {_NAME}, and there LINE, DETECT and SAVE.")
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog=_NAME,
+        description="Describe a terminal and set up its line. With no command, it asks questions: "
+        "here, or on the terminal itself if a line is given.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=Version, nargs=0, help="show the version")
+    parser.set_defaults(run=_converse)
+    add_line_options(parser)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    made = {}
+    for name, run, purpose in (
+        ("list", _list, "list the known terminals"),
+        ("show", _show, "print a description"),
+        ("check", _check, "check a description file"),
+        ("use", _use, "choose the terminal for this console, or for a port"),
+        ("import", _import, "make a description from terminfo or termcap"),
+        ("test", _test, "try a description on the terminal's own screen"),
+        ("detect", _detect, "ask the terminal what it is"),
+    ):
+        made[name] = commands.add_parser(name, help=purpose, description=purpose)
+        made[name].set_defaults(run=run)
+    made["list"].add_argument("word", nargs="*", metavar="WORD")
+    made["check"].add_argument("file", metavar="FILE")
+    for name in ("show", "use"):
+        made[name].add_argument("name", metavar="NAME|FILE")
+    made["use"].add_argument(
+        "--force", action="store_true", help="even if the port cannot be opened now"
+    )
+    add_line_options(made["use"], to_save=True)
+    add = made["import"].add_argument
+    add("source", metavar="TERMINFO-NAME|SOURCE-FILE")
+    add("--entry", metavar="NAME", help="which entry of a source file")
+    add("-o", "--output", type=Path, metavar="FILE", help="write here, not among your terminals")
+    made["test"].add_argument(
+        "name", nargs="?", metavar="NAME|FILE", help="by default, the one in use"
+    )
+    made["test"].add_argument(
+        "--terminal", metavar="NAME|FILE", help="the same, as the game spells it"
+    )
+    for name in ("test", "detect"):
+        add_line_options(made[name])
+    return parser
+
+
+def _dispatch(words: list[str]) -> None:
+    parser = _parser()
+    args = parser.parse_args(words)
+    if args.run is not _converse and words[0].startswith("-"):
+        parser.error("put the options after the command")
+    args.run(args)
+
+
+def run(words: list[str]) -> int:
+    return run_command(_NAME, lambda: _dispatch(words))

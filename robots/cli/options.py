@@ -1,0 +1,161 @@
+"""The options of cpm-robots. A subcommand's code is imported only when it runs."""
+
+import argparse
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from ..crt.errors import suggest
+from ..games.base import SetupError
+from ..games.catalog import ALIASES, TITLES
+from .lines import add_line_options
+from .running import Parser, Version, number_between, run_command
+
+_NAME = "cpm-robots"
+_EPILOG = f"""\
+games:
+  cpm (the default), unix or daleks, cyleth, minefield, bsd, gnome,
+  gnome-classic, gnome-safe, gnome-easy, gnome-nightmare, micro, ricochet
+
+other commands, each with its own --help:
+  {_NAME} resume [FILE]         go on with an unfinished game
+  {_NAME} replay [FILE]         watch a game, or export it
+  {_NAME} scores [GAME]         show the best scores
+  {_NAME} autoplay GAME         let the bot play, with no screen
+  {_NAME} solve micro|ricochet  find a shortest route
+
+cpm-robots-config describes a terminal and sets up a serial line."""
+_seed = number_between(-(2**63), 2**63)
+
+
+def _game(text: str) -> str:
+    name = ALIASES.get(text.lower(), text.lower())
+    if name not in TITLES:
+        cure = suggest(name, [*TITLES, *ALIASES, *_SUBCOMMANDS])
+        raise SetupError(f"unknown game {text[:40]}.{cure or f' The games are {_ALL_GAMES}.'}")
+    return name
+
+
+def _add_terminal_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--terminal", metavar="NAME|FILE", help="a description: yours, bundled, or terminfo's")
+    add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
+    add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
+    add_line_options(parser)
+
+
+def _play_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "ROBOTS, the CP/M game, and its relatives, on any terminal."
+    parser.epilog = _EPILOG
+    parser.usage = "%(prog)s [GAME] [options]"
+    add = parser.add_argument
+    add("game", nargs="?", type=_game, default="cpm", metavar="GAME", help="one of those below")
+    add("--version", action=Version, nargs=0, help="show the version")
+    add("--seed", type=_seed, metavar="N", help="deal the same game again")
+    add("--name", help="your name in the scores (your login)")
+    add("--no-intro", action="store_true", help="skip the instructions")
+    add("--demo", action="store_true", help="let the computer play, game after game")
+    _add_terminal_options(parser)
+    add = parser.add_argument_group("chase games").add_argument
+    add("--level", type=number_between(1, 999), metavar="N", help="start at this round or level")
+    add("--safe", action="store_true", help="refuse a fatal move while a safe one exists")
+    add("--practice", action="store_true", help="allow undo")
+    add("--auto-teleport", action="store_true", help="teleport when trapped")
+    add("--jump", action="store_true", help="skip the frames of a run or a wait")
+    add("--fair", action="store_true", help="cpm: deal only rounds that the bot can win")
+    add("--growth", choices=("exponential", "linear"), help="unix: 5, 25, 125 robots or 5, 10, 15")
+    add("--tick", type=number_between(0.01, 3600, float), metavar="SECONDS", help="minefield: (1)")
+    add = parser.add_argument_group("board games").add_argument
+    add("--players", metavar="N|NAME,NAME", help="the people at the keyboard")
+    add("--computer", metavar="LEVEL,LEVEL", help="opponents: easy, medium or hard")
+    add("--solo", action="store_true", help="puzzles, scored against the shortest route")
+    add("--least", type=number_between(1, 30), metavar="N", help="the least length of a puzzle")
+    add("--chips", type=number_between(1, 99), metavar="N", help="chips that win, or solo puzzles")
+    add("--timer", type=number_between(1, 999), metavar="SECONDS", help="to show (30) or bid (60)")
+    add("--board", type=Path, metavar="FILE", help="your own board")
+    add("--expert", action="store_true", help="micro: routes must visit a third cell")
+    _add_ricochet_options(add)
+
+
+def _add_ricochet_options(add: Callable[..., object]) -> None:
+    add("--clear-robot", action="store_true", help="ricochet: add the clear robot")
+    add("--no-turn", action="store_true", help="ricochet: the target's robot need not turn")
+
+
+def _resume_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Go on with an unfinished game: by default, the one played last."
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
+    parser.add_argument("--list", action="store_true", help="list the unfinished games")
+    _add_terminal_options(parser)
+
+
+def _replay_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Watch a saved game: by default, the one played last."
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE")
+    add("--speed", type=number_between(0.0625, 64, float), default=1.0, metavar="FACTOR")
+    add("--cast", type=Path, metavar="FILE", help="export as asciicast v2; - is standard output")
+    _add_terminal_options(parser)
+
+
+def _scores_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Show the best ten scores for each game and field size."
+    parser.add_argument("game", nargs="?", type=_game, metavar="GAME")
+    parser.add_argument("--all", action="store_true", help="show every score")
+
+
+def _autoplay_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Let the bot play a chase game, on the field of a 24x80 screen."
+    add = parser.add_argument
+    add("game", type=_game, metavar="GAME")
+    add("--games", type=number_between(1, 1_000_000), default=10, metavar="N", help="(10)")
+    add("--seed", type=_seed, metavar="N", help="the first game's seed; the others count up")
+    add("--json", action="store_true", help="print JSON")
+
+
+def _solve_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Find a shortest route."
+    games = parser.add_subparsers(dest="game", required=True)
+    micro = games.add_parser("micro", help="on a Micro Robots board")
+    micro.add_argument("board", type=Path, metavar="BOARD", help="six rows of six cells")
+    micro.add_argument("--from", dest="start", required=True, metavar="CELL")
+    micro.add_argument("--to", dest="target", required=True, metavar="CELL")
+    micro.add_argument("--via", metavar="CELL", help="a cell that the route must visit")
+    ricochet = games.add_parser("ricochet", help="on a Ricochet Robots board")
+    source = ricochet.add_mutually_exclusive_group(required=True).add_argument
+    source("board", nargs="?", type=Path, metavar="BOARD", help="a file in the form printed")
+    source("--seed", type=_seed, metavar="N", help="a random deal")
+    add = ricochet.add_argument
+    add("--time-limit", type=number_between(0.001, 86400, float), metavar="SECONDS", help="(30)")
+    add("--memory-limit", type=number_between(1, 10**6), metavar="MB", help="(400)")
+    _add_ricochet_options(add)
+    for game in (micro, ricochet):
+        game.add_argument("--json", action="store_true", help="print JSON")
+
+
+# Each subcommand: its options, and the module with the function of the same name.
+_SUBCOMMANDS = {
+    "resume": (_resume_options, "playing"),
+    "replay": (_replay_options, "playing"),
+    "scores": (_scores_options, "reports"),
+    "autoplay": (_autoplay_options, "reports"),
+    "solve": (_solve_options, "solving"),
+}
+_ALL_GAMES = ", ".join(TITLES)
+
+
+def _dispatch(words: list[str]) -> None:
+    command = words.pop(0) if words and words[0] in _SUBCOMMANDS else "play"
+    add_options, module = _SUBCOMMANDS.get(command, (_play_options, "playing"))
+    parser = Parser(
+        prog=_NAME if command == "play" else f"{_NAME} {command}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add_options(parser)
+    args = parser.parse_args(words)
+    getattr(import_module(f".{module}", __package__), command)(args)
+
+
+def run(words: list[str]) -> int:
+    return run_command(_NAME, lambda: _dispatch(words))
