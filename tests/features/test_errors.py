@@ -69,6 +69,33 @@ def test_error_on_a_console(console, words, size, term, message):
     assert message.encode() in screen.received
 
 
+@pytest.mark.parametrize(
+    "command", ["cpm-robots --reconnect --terminal vt100", "cpm-robots-config use vt100"]
+)
+@pytest.mark.parametrize(
+    ("port", "cause"),
+    [
+        ("hwgrep://(", "no regular expression"),
+        ("hwgrep://USB&n=x", "n cannot be x"),
+        ("socket://127.0.0.1", "no port number"),
+        ("socket://127.0.0.1:99999", "from 1 to 65535"),
+        ("socket://[::1:23", "no host name"),
+        ("rfc2217://127.0.0.1:telnet", "from 1 to 65535"),
+        ("rfc2217://a..b:23", "no host name"),
+        ("loop://?logging=loud", "logging cannot be loud"),
+        ("spy://", "names no device"),
+        ("alt:///dev/null?klass=Serial", "no option klass"),
+        ("alt:///dev/null", "not a serial port"),
+    ],
+)
+def test_a_port_that_can_never_work_is_not_waited_for_or_saved(home, command, port, cause):
+    result = run(*command.split(), "--port", port)
+    assert result.returncode == 1
+    assert cause in result.stderr
+    assert len(result.stderr.splitlines()) <= 2
+    assert not home.exists()
+
+
 def test_a_busy_port_names_getty(screens):
     line = screens()
     fcntl.flock(line.slave, fcntl.LOCK_EX)

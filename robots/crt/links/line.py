@@ -1,5 +1,6 @@
 """A serial line's settings."""
 
+import os
 from dataclasses import dataclass
 
 from ..errors import CrtError
@@ -17,6 +18,11 @@ class Line:
     flow: str = "xonxoff"
 
     def __post_init__(self) -> None:
+        if isinstance(self.port, os.PathLike):
+            object.__setattr__(self, "port", os.fspath(self.port))
+        texts = self.port, self.framing, self.flow
+        if not isinstance(self.baud, int | float) or not all(isinstance(t, str) for t in texts):
+            raise CrtError('a line is written as in Line("/dev/ttyUSB0", 300, "7E1", "none")')
         object.__setattr__(self, "framing", self.framing.upper().replace("-", ""))
         object.__setattr__(self, "flow", self.flow.lower().replace("/", ""))
         if not 50 <= self.baud <= 4_000_000:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from types import FrameType
 
-_FATAL = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+from .host import system
 
 
 @contextlib.contextmanager
@@ -24,8 +24,8 @@ def orderly_exit() -> Iterator[None]:
             raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
     with contextlib.ExitStack() as handlers:
-        for number in _FATAL:
+        for number in system.FATAL_SIGNALS:
             # nohup asks that a hang-up be ignored.
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            if number not in system.HANG_UP_SIGNALS or signal.getsignal(number) != signal.SIG_IGN:
                 handlers.callback(signal.signal, number, signal.signal(number, leave))
         yield

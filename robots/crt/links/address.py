@@ -1,0 +1,138 @@
+"""Reading a port's name: a device, or one of pyserial's URLs, whose own errors are tracebacks."""
+
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlsplit
+
+import serial
+
+from ..errors import CrtError, LineError
+from .host import system
+
+_LONGEST = 1024
+_LOGGING = "debug|info|warning|error"
+_ANYTHING = ".*"
+# Each URL's options, with the pattern of their values.
+_OPTIONS = {
+    "socket": {"logging": _LOGGING},
+    "rfc2217": {
+        "logging": _LOGGING,
+        "ign_set_control": _ANYTHING,
+        "poll_modem": _ANYTHING,
+        "timeout": r"(?=.*[1-9])(\d{1,4}(\.\d*)?|\.\d+)",
+    },
+    "loop": {"logging": _LOGGING},
+    "spy": {"file": r"[^\0]+", "color": _ANYTHING, "raw": _ANYTHING, "all": _ANYTHING},
+    "alt": {"class": "Serial|PosixPollSerial|VTIMESerial"},
+    "hwgrep": {"n": r"[2-9]|[1-9]\d{1,3}", "skip_busy": _ANYTHING},
+}
+_FORMS = {
+    "socket": "socket://HOST:PORT",
+    "rfc2217": "rfc2217://HOST:PORT[?ign_set_control][&poll_modem][&timeout=SECONDS]",
+    "loop": "loop://",
+    "spy": "spy://DEVICE[?file=LOG][&color][&raw]",
+    "alt": "alt://DEVICE[?class=PosixPollSerial]",
+    "hwgrep": "hwgrep://PATTERN[&n=2][&skip_busy]",
+}
+
+
+class AddressError(LineError):
+    """A port's name that can never work, so that there is no use in waiting for it."""
+
+
+class _FaultError(Exception):
+    """What is wrong with a URL, in words."""
+
+
+@dataclass(frozen=True)
+class Address:
+    scheme: str = ""  # empty for a plain device
+    device: str = ""
+    host: str = ""
+    number: int = 0  # the TCP port
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+def parse(port: str) -> Address:
+    if not port or len(port) > _LONGEST or "\0" in port:
+        raise AddressError(f"{port[:64]!r} is no port; name a device such as {system.EXAMPLE_PORT}")
+    scheme, is_url, rest = port.partition("://")
+    if not is_url:
+        return Address(device=port)
+    scheme = scheme.lower()
+    if scheme not in _OPTIONS:
+        return _other_url(port, scheme)
+    try:
+        return _known_url(scheme, rest)
+    except _FaultError as fault:
+        raise AddressError(
+            f"cannot open {port} ({fault}); check the address against {_FORMS[scheme]}"
+        ) from None
+
+
+def _known_url(scheme: str, rest: str) -> Address:
+    place, _, query = rest.partition("&" if scheme == "hwgrep" else "?")
+    options = _options(scheme, query)
+    if scheme in ("socket", "rfc2217"):
+        host, number = _server(place)
+        return Address(scheme, host=host, number=number, options=options)
+    if scheme in ("spy", "alt"):
+        if not place or "://" in place:
+            raise _FaultError("it names no device")
+        return Address(scheme, device=place, options=options)
+    if scheme == "hwgrep":
+        _check_pattern(place)
+    return Address(scheme, options=options)
+
+
+def _options(scheme: str, query: str) -> dict[str, str]:
+    options = parse_qsl(query, keep_blank_values=True)
+    for name, value in options:
+        if name not in _OPTIONS[scheme]:
+            raise _FaultError(f"there is no option {name}")
+        if not re.fullmatch(_OPTIONS[scheme][name], value, re.ASCII):
+            raise _FaultError(f"{name} cannot be {value or 'empty'}")
+    return dict(options)
+
+
+def _server(place: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(f"//{place}")
+        host = parts.hostname or "localhost"
+        host.encode("idna")
+    except ValueError:
+        raise _FaultError("that is no host name") from None
+    if re.search(r"[\s\\]", host):
+        raise _FaultError("that is no host name")
+    try:
+        number = parts.port
+    except ValueError:
+        number = 0
+    if number is None:
+        raise _FaultError("it has no port number")
+    if not number:
+        raise _FaultError("the port number must be from 1 to 65535")
+    return host, number
+
+
+def _check_pattern(pattern: str) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(pattern, re.IGNORECASE)
+    except (re.error, OverflowError, RecursionError, ValueError):
+        raise _FaultError("the pattern is no regular expression") from None
+
+
+def _other_url(url: str, scheme: str) -> Address:
+    """A URL for a handler that was added to pyserial, which alone can judge it."""
+    if scheme == "cp2110":
+        cure = "it needs the hidapi package and the adapter's path"
+    else:
+        cure = f"name a device, {_FORMS['socket']} or rfc2217://HOST:PORT"
+    try:
+        serial.serial_for_url(url, do_not_open=True)
+    except (ValueError, OSError):
+        raise CrtError(f"cannot use {url} (pyserial has no {scheme}:// here); {cure}") from None
+    return Address(scheme)

@@ -1,0 +1,95 @@
+"""The link that consoles, ports and sockets share."""
+
+import contextlib
+
+from ..errors import LineError
+from .channel import Channel
+from .host import system
+from .line import Line
+from .link import Link
+from .outflow import Outflow
+
+_MOST_QUEUED = 64  # bytes left with the driver; more could not be recalled or skipped
+_MOVING_POLL_SECONDS = 0.002
+_STUCK_POLL_SECONDS = 0.05
+
+
+class ChannelLink(Link):
+    """A link over a channel, which it closes."""
+
+    def __init__(self, name: str, channel: Channel, line: Line | None, paced: bool = True) -> None:
+        super().__init__(line, paced)
+        self.name = name
+        self._channel = channel
+        self._outflow = Outflow(channel, line if self.paced else None)
+        self._closed = False
+
+    def lost(self, cause: object) -> LineError:
+        return LineError(f"lost {self.name} ({getattr(cause, 'strerror', None) or cause})")
+
+    def descriptors(self) -> list[int]:
+        channel = self._channel
+        return [channel.reader] if channel.waker is None else [channel.reader, channel.waker]
+
+    def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
+        channel, writers = self._channel, []
+        if until_writable and channel.queued() > _MOST_QUEUED:
+            # A driver with a backlog still calls itself writable.
+            poll = _STUCK_POLL_SECONDS if self._outflow.is_stuck() else _MOVING_POLL_SECONDS
+            timeout = poll if timeout is None else min(timeout, poll)
+        elif until_writable and channel.writer is None:
+            timeout = 0
+        elif until_writable and channel.writer is not None:
+            writers = [channel.writer]
+        try:
+            ready = system.wait(self.descriptors(), writers, timeout)[0]
+            if channel.waker in ready:
+                self.alerts.extend(channel.alerts())
+            if channel.reader not in ready:
+                return b""
+            data = channel.read()
+        except BlockingIOError:
+            return b""
+        except OSError as error:
+            raise self.lost(error) from None
+        if not data:
+            raise self.lost("unplugged, hung up, or read by another program such as getty")
+        return data
+
+    def send(self, data: bytes) -> int:
+        try:
+            sent = 0 if self.held() else self._channel.write(data)
+        except BlockingIOError:
+            return 0
+        except OSError as error:
+            raise self.lost(error) from None
+        self._outflow.wrote(sent)
+        return sent
+
+    def held(self) -> bool:
+        writer = self._channel.writer
+        if self._channel.queued() > _MOST_QUEUED:
+            return True
+        return writer is not None and not system.wait([], [writer], 0)[1]
+
+    def restart(self) -> None:
+        if self._outflow.is_stuck():
+            self._channel.discard()
+
+    def send_break(self) -> bool:
+        self._outflow.wait_out()
+        try:
+            return self._channel.send_break()
+        except OSError as error:
+            raise self.lost(error) from None
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            # Closing puts the old rate back, which would garble bytes that are still going out.
+            self._outflow.wait_out()
+        finally:
+            with contextlib.suppress(OSError):
+                self._channel.close()

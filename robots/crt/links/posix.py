@@ -1,0 +1,233 @@
+"""All that is particular to Linux, macOS and the BSDs."""
+
+import contextlib
+import errno
+import fcntl
+import locale
+import os
+import re
+import select
+import signal
+import struct
+import sys
+import termios
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import TYPE_CHECKING
+
+from .channel import Channel
+from .line import Line
+
+if TYPE_CHECKING:
+    import serial
+
+FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+HANG_UP_SIGNALS = (signal.SIGHUP,)
+PORT_FAULTS = (OSError, termios.error)
+ASSUMED_TERM = ""
+if sys.platform == "darwin":
+    EXAMPLE_PORT = "/dev/cu.usbserial"
+    PERMISSION_CURE = "see who owns it with ls -l"
+    BUSY_CURE = "close the program using it"
+else:
+    EXAMPLE_PORT = "/dev/ttyUSB0"
+    PERMISSION_CURE = "join the dialout group (sudo usermod -aG dialout $USER) and log in again"
+    BUSY_CURE = "close the program using it, or its getty: systemctl stop serial-getty@{name}"
+
+_NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
+_RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
+_PTY_RATE = 38400  # what a pseudo-terminal claims when nobody has set a rate
+_ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "redraw", signal.SIGTSTP: "suspend"}
+
+
+def is_terminal(descriptor: int) -> bool:
+    return os.isatty(descriptor)
+
+
+def wait(
+    readers: list[int], writers: list[int], timeout: float | None
+) -> tuple[list[int], list[int]]:
+    """Those that are ready. It is select, since macOS cannot poll a device."""
+    return select.select(readers, writers, [], timeout)[:2]
+
+
+class _Tty(Channel):
+    writer: int
+
+    def __init__(self, reader: int, writer: int, cleanup: contextlib.ExitStack) -> None:
+        self.reader, self.writer = reader, writer
+        self._cleanup = cleanup
+
+    def read(self) -> bytes:
+        return os.read(self.reader, 4096)
+
+    def write(self, data: bytes) -> int:
+        return os.write(self.writer, data)
+
+    def queued(self) -> int:
+        try:
+            return int(struct.unpack("i", fcntl.ioctl(self.writer, termios.TIOCOUTQ, bytes(4)))[0])
+        except OSError:
+            return 0
+
+    def discard(self) -> None:
+        with contextlib.suppress(termios.error):
+            termios.tcflush(self.writer, termios.TCOFLUSH)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+class _Port(_Tty):
+    def send_break(self) -> bool:
+        try:
+            termios.tcsendbreak(self.writer, 0)
+        except termios.error:
+            return False
+        return True
+
+
+def device_name(typed: str) -> str:
+    return typed
+
+
+def open_device(device: str, configure: "Callable[[str], serial.SerialBase]") -> Channel:
+    """A port, opened by `configure` but used by its descriptor, since pyserial's write spins."""
+    with contextlib.ExitStack() as cleanup:
+        # pyserial does not put the modes back, so a descriptor of our own outlives its one.
+        keeper = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
+        cleanup.callback(os.close, keeper)
+        if not os.isatty(keeper):
+            raise OSError(errno.ENOTTY, "not a terminal")
+        if _has_getty(device):
+            raise OSError(errno.EBUSY, "busy")
+        modes = termios.tcgetattr(keeper)
+
+        @cleanup.callback
+        def restore() -> None:
+            with contextlib.suppress(termios.error):
+                termios.tcsetattr(keeper, termios.TCSANOW, modes)
+
+        port = configure(device)
+        cleanup.callback(port.close)
+        return _Port(port.fileno(), port.fileno(), cleanup.pop_all())
+
+
+def _has_getty(device: str) -> bool:
+    """A getty takes no lock, so look for it in /proc, on a system that has one."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if b"getty" in (process / "comm").read_bytes():
+                target = os.path.realpath(device)
+                words = os.fsdecode((process / "cmdline").read_bytes()).split("\0")
+                if {target, target.removeprefix("/dev/")} & set(words):
+                    return True
+                if os.readlink(process / "fd" / "0") == target:
+                    return True
+    return False
+
+
+class Console(_Tty):
+    """Standard input and output, with echo and translation off until it is closed."""
+
+    def __init__(self) -> None:
+        import blessed
+
+        # With styling off, blessed sends no queries.
+        self._blessed = blessed.Terminal(force_styling=None)
+        name = os.ttyname(1)
+        self.on_a_line = not _NOT_A_LINE.fullmatch(name)
+        self.line = _reported_line(self.on_a_line)
+        self.utf8 = _locale_is_utf8()
+        try:
+            # Our own descriptor can be non-blocking without the shell's becoming so.
+            writer = os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
+        except OSError:
+            writer = os.dup(1)
+        super().__init__(0, writer, contextlib.ExitStack())
+        self._cleanup.callback(os.close, writer)
+        if threading.current_thread() is threading.main_thread():
+            self._catch_signals()
+        self._modes = contextlib.ExitStack()
+        self._cleanup.callback(self._restore_modes)
+        self._modes.enter_context(self._blessed.cbreak())
+        self._set_modes()
+
+    def _catch_signals(self) -> None:
+        self.waker, alarm = os.pipe()
+        for end in (self.waker, alarm):
+            os.set_blocking(end, False)
+            self._cleanup.callback(os.close, end)
+
+        def alert(number: int, _: FrameType | None) -> None:
+            with contextlib.suppress(BlockingIOError):
+                os.write(alarm, bytes([number]))
+
+        for number in _ALERTS:
+            self._cleanup.callback(signal.signal, number, signal.signal(number, alert))
+
+    def alerts(self) -> list[str]:
+        numbers = b""
+        if self.waker is not None:
+            with contextlib.suppress(BlockingIOError):
+                numbers = os.read(self.waker, 4096)
+        if signal.SIGCONT in numbers:  # The shell has had the terminal meanwhile.
+            with contextlib.suppress(termios.error):
+                self._set_modes()
+            return ["redraw"]
+        return [alert for number, alert in _ALERTS.items() if number in numbers]
+
+    def _set_modes(self) -> None:
+        modes = termios.tcgetattr(0)
+        # Only the decoder can tell parity from UTF-8 and telnet, so it gets every byte as it came.
+        modes[0] &= ~(termios.ICRNL | termios.INLCR | termios.IGNCR | termios.ISTRIP)
+        modes[0] &= ~(termios.IXON | termios.IXOFF | termios.IXANY | termios.PARMRK)
+        # An address byte may equal a line feed, and an arrow key may send ^Z or ^V.
+        modes[1] &= ~termios.OPOST
+        modes[3] &= ~(termios.ISIG | termios.IEXTEN | termios.ICANON | termios.ECHO)
+        termios.tcsetattr(0, termios.TCSANOW, modes)
+
+    def _restore_modes(self) -> None:
+        with contextlib.suppress(termios.error):  # After a hang-up there is nothing to restore.
+            self._modes.close()
+
+    def size(self) -> tuple[int, int]:
+        return self._blessed.height, self._blessed.width
+
+    def can_suspend(self) -> bool:
+        try:
+            return self.waker is not None and os.tcgetpgrp(0) == os.getpgrp()
+        except OSError:
+            return False
+
+    def suspend(self) -> None:
+        self._restore_modes()
+        handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        os.killpg(os.getpgrp(), signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, handler)
+        self._modes.enter_context(self._blessed.cbreak())
+        self._set_modes()
+        self.alerts()  # The caller redraws anyway.
+
+
+def _reported_line(on_a_line: bool) -> Line | None:
+    modes = termios.tcgetattr(1)
+    baud = next((rate for rate in _RATES if getattr(termios, f"B{rate}") == modes[5]), None)
+    if baud is None or (baud >= _PTY_RATE and not on_a_line):
+        return None
+    bits = 7 if modes[2] & termios.CSIZE == termios.CS7 else 8
+    parity = "N" if not modes[2] & termios.PARENB else "O" if modes[2] & termios.PARODD else "E"
+    stops = 2 if modes[2] & termios.CSTOPB else 1
+    flow = "xonxoff" if modes[0] & termios.IXON else "none"
+    return Line("the terminal", baud, f"{bits}{parity}{stops}", flow)
+
+
+def _locale_is_utf8() -> bool:
+    # In the C locale Python sets LC_CTYPE to one of these and turns on its UTF-8 mode
+    # (PEP 538 and 540), which says nothing of the terminal.
+    coerced = os.environ.get("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
+    if coerced and sys.flags.utf8_mode and not os.environ.get("LC_ALL"):
+        return False
+    return locale.getencoding().upper().replace("-", "") == "UTF8"
