@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint bench clean
+.PHONY: play test quick lint bench clean
 
 play: .venv/installed
 	@$(BIN)/cpm-robots $(ARGS)
 
 test: lint
 	$(BIN)/pytest -q -n 3 $(ARGS)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -q -n 2 -m quick $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

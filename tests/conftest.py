@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.screens import Pyte, Tmux, Xterm, missing, need, run
+from tests.support import selection
+from tests.support.in_process import InProcessScreens
+from tests.support.screens import Pyte, Tmux, missing, need, run
+from tests.support.xterm import XServer, Xterm
 
 settings.register_profile(
     "seeded",
@@ -15,6 +18,20 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_generate_tests(metafunc):
+    if selection.is_feature(metafunc.definition):
+        ids = pytest.HIDDEN_PARAM, "in_process"
+        metafunc.parametrize("in_process", [False, True], indirect=True, ids=ids)
+
+
+@pytest.hookimpl(tryfirst=True)  # so that -m sees the marks
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if selection.can_run(item)]
+    for item in items:
+        if selection.is_quick(item):
+            item.add_marker("quick")
 
 
 @pytest.fixture(autouse=True)
@@ -44,8 +61,24 @@ def ncurses_term():
         missing("ncurses-term")
 
 
+@pytest.fixture(autouse=True)
+def in_process(request, home, monkeypatch):
+    """In a feature test's in-process variant, what stands in for processes, ptys and time."""
+    if getattr(request, "param", False):
+        with contextlib.closing(InProcessScreens(monkeypatch)) as stand_in:
+            yield stand_in
+    else:
+        yield None
+
+
+@pytest.fixture(scope="session")
+def x_server():
+    with contextlib.closing(XServer()) as server:
+        yield server
+
+
 @pytest.fixture
-def screens():
+def screens(in_process, x_server):
     """Makes screens, and ends all that was started on them."""
     with contextlib.ExitStack() as cleanup:
         # A socket's path must be short.
@@ -53,11 +86,11 @@ def screens():
 
         def make(kind="pyte", rows=24, columns=80):
             if kind == "pyte":
-                screen = Pyte(rows, columns)
+                screen = in_process.make(rows, columns) if in_process else Pyte(rows, columns)
             elif kind == "tmux":
                 screen = Tmux(folder, rows, columns)
             else:
-                screen = Xterm(folder, kind, rows, columns)
+                screen = Xterm(x_server, folder, kind, rows, columns)
             cleanup.callback(screen.close)
             return screen
 

@@ -1,8 +1,9 @@
-"""Our commands on real screens that we did not write: pyte on a pty, tmux and xterm."""
+"""Our commands on real screens that we did not write: pyte on a pty, and tmux."""
 
 import contextlib
 import fcntl
 import os
+import re
 import select
 import shlex
 import shutil
@@ -11,14 +12,13 @@ import subprocess
 import sys
 import termios
 import time
-import tty
 from pathlib import Path
 
 import pyte
 import pytest
 
 BIN = Path(sys.executable).parent
-PATIENCE = 30
+PATIENCE = 60  # only a failing test waits so long, or one on a very busy machine
 QUICK = "--no-intro", "--seed", 1
 
 
@@ -39,7 +39,13 @@ def command(*words):
     return [str(program if program.exists() else words[0]), *map(str, words[1:])]
 
 
-def run(*words, stdin="", env=None, **options):
+def run(*words, stdin="", env=None, check=False, **options):
+    result = run_process(words, stdin, env, **options)
+    assert not (check and result.returncode), f"{words} failed\n{result.stderr}"
+    return result
+
+
+def run_process(words, stdin, env, **options):
     return subprocess.run(
         command(*words),
         input=stdin,
@@ -52,11 +58,14 @@ def run(*words, stdin="", env=None, **options):
 
 
 def eventually(condition, describe=lambda: ""):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"timed out\n{describe()}"
-        time.sleep(0.005)
-    return result
+    deadline, pause = time.monotonic() + PATIENCE, 0.004
+    while True:
+        late = time.monotonic() > deadline  # The last look comes after the deadline.
+        if result := condition():
+            return result
+        assert not late, f"timed out\n{describe()}"
+        time.sleep(pause)
+        pause = min(pause * 1.2, 0.03)  # Looking takes the CPU from what is waited for.
 
 
 class Screen:
@@ -67,8 +76,8 @@ class Screen:
     def text(self):
         return "\n".join(line.rstrip() for line in self.lines()).rstrip()
 
-    def until(self, condition):
-        return eventually(condition, self.text)
+    def until(self, condition, describe=None):
+        return eventually(condition, describe or self.text)
 
     def wait(self, text):
         self.until(lambda: text in self.text())
@@ -76,13 +85,13 @@ class Screen:
 
     def wait_for_exactly(self, lines):
         wanted = "\n".join(line.rstrip() for line in lines).rstrip()
-        eventually(lambda: self.text() == wanted, lambda: f"{self.text()}\nis not\n{wanted}")
+        self.until(lambda: self.text() == wanted, lambda: f"{self.text()}\nis not\n{wanted}")
 
     def start(self, *words, env=None, **options):
         self.process = subprocess.Popen(
             command(*words), env={**os.environ, **(env or {})}, **options
         )
-        self.cleanup.callback(_end, self.process)
+        self.cleanup.callback(end_process, self.process)
         return self
 
     def start_beside(self, *words, env=None):
@@ -92,13 +101,14 @@ class Screen:
 
     def exit_status(self):
         self.until(lambda: self.lines() and self.process.poll() is not None)
+        self.lines()  # what it wrote last
         return self.process.returncode
 
     def close(self):
         self.cleanup.close()
 
 
-def _end(process):
+def end_process(process):
     process.kill()
     process.wait()
     for pipe in (process.stdin, process.stdout, process.stderr):
@@ -108,8 +118,7 @@ def _end(process):
 
 
 class OnPty(Screen):
-    def __init__(self, rows, columns):
-        super().__init__()
+    def open_pty(self, rows, columns):
         self.master, self.slave = os.openpty()
         self.port = os.ttyname(self.slave)
         self.cleanup.callback(self.hang_up)
@@ -134,14 +143,53 @@ class OnPty(Screen):
             self.master = None
 
 
-class Pyte(OnPty):
+class PyteScreen(Screen):
+    """What pyte makes of the bytes that `pump` feeds it."""
+
+    def __init__(self, rows, columns):
+        super().__init__()
+        self.screen = pyte.Screen(columns, rows)
+        self.stream = pyte.ByteStream(self.screen)
+        self.received = b""
+        self._lines = {}
+
+    def feed(self, data):
+        self.received += data
+        self.stream.feed(data.replace(b"\0", b""))
+
+    def lines(self):
+        self.pump()
+        screen = self.screen
+        for y in screen.dirty:
+            row = screen.buffer[y]
+            self._lines[y] = "".join([row[x].data for x in range(screen.columns)])
+        screen.dirty.clear()
+        return [self._lines[y] for y in range(screen.lines)]
+
+    def cursor(self):
+        self.pump()
+        return self.screen.cursor.y, self.screen.cursor.x
+
+    def garble(self, data):
+        self.stream.feed(data)
+
+    def click(self, text):
+        row, line = self.until(
+            lambda: next(((n, line) for n, line in enumerate(self.lines()) if text in line), None)
+        )
+        self.type(f"\x1b[<0;{line.index(text) + 1};{row + 1}M")
+
+    def resize(self, rows, columns):
+        self.screen.resize(rows, columns)
+        self.set_size(rows, columns)
+
+
+class Pyte(PyteScreen, OnPty):
     """pyte at the far end of a pty. Another `channel`, such as a socket, can take its place."""
 
     def __init__(self, rows=24, columns=80):
         super().__init__(rows, columns)
-        self.screen = pyte.Screen(columns, rows)
-        self.stream = pyte.ByteStream(self.screen)
-        self.received = b""
+        self.open_pty(rows, columns)
         self.channel = None
 
     def pump(self, timeout=0):
@@ -153,33 +201,10 @@ class Pyte(OnPty):
                 break
             if not data:
                 break
-            self.received += data
-            self.stream.feed(data.replace(b"\0", b""))
-
-    def lines(self):
-        self.pump()
-        buffer, screen = self.screen.buffer, self.screen
-        return [
-            "".join(buffer[y][x].data for x in range(screen.columns)) for y in range(screen.lines)
-        ]
-
-    def cursor(self):
-        self.pump()
-        return self.screen.cursor.y, self.screen.cursor.x
+            self.feed(data)
 
     def type(self, keys):
         os.write(self.channel or self.master, keys if isinstance(keys, bytes) else keys.encode())
-
-    def garble(self, data):
-        self.stream.feed(data)
-
-    def click(self, text):
-        row, line = next((n, line) for n, line in enumerate(self.lines()) if text in line)
-        self.type(f"\x1b[<0;{line.index(text) + 1};{row + 1}M")
-
-    def resize(self, rows, columns):
-        self.screen.resize(rows, columns)
-        self.set_size(rows, columns)
 
 
 class Tmux(Screen):
@@ -207,79 +232,4 @@ class Tmux(Screen):
             device.write(data)
 
     def exit_status(self):
-        return int(self.wait("EXIT").text().split("EXIT")[1].split()[0])
-
-
-class Xterm(OnPty):
-    """A real xterm as a DEC terminal on a pty, on an X server of its own."""
-
-    def __init__(self, folder, model, rows=24, columns=80):
-        tools = need("Xvfb"), need("xterm"), need("xdotool")
-        super().__init__(rows, columns)
-        tty.setraw(self.slave)
-        reader, writer = os.pipe()
-        server = subprocess.Popen(
-            [
-                tools[0],
-                "-displayfd",
-                str(writer),
-                "-nolisten",
-                "tcp",
-                "-screen",
-                "0",
-                "1200x900x24",
-            ],
-            pass_fds=[writer],
-            stderr=subprocess.DEVNULL,
-        )
-        self.cleanup.callback(server.wait)
-        self.cleanup.callback(server.terminate)
-        os.close(writer)
-        with os.fdopen(reader) as pipe:
-            self._env = {**os.environ, "DISPLAY": f":{pipe.readline().strip()}", "LC_ALL": "C"}
-        self._dump = folder / f"screen{id(self)}"
-        resources = (
-            f"*printerCommand: cat > {self._dump}.t && mv {self._dump}.t {self._dump}",
-            "*printAttributes: 0",
-            "*printerExtent: true",
-            "*printerAutoClose: true",
-            "*VT100.translations: #override <Key>F12: print()",
-        )
-        words = [tools[1], "-ti", model, "-geometry", f"{columns}x{rows}+0+0"]
-        words += [f"-S{self.port}/{self.master}", *(w for r in resources for w in ("-xrm", r))]
-        xterm = subprocess.Popen(
-            words, pass_fds=[self.master], env=self._env, stderr=subprocess.DEVNULL
-        )
-        self.cleanup.callback(_end, xterm)
-        window = b""
-        while not window.endswith(b"\n"):
-            assert select.select([self.slave], [], [], PATIENCE)[0], "xterm did not start"
-            window += os.read(self.slave, 64)
-        self._xdotool("mousemove", "50", "50")
-        self.lines()
-
-    def _xdotool(self, *words):
-        subprocess.run(["xdotool", *words], env=self._env, check=True)
-
-    def lines(self):
-        self._dump.unlink(missing_ok=True)
-        for _ in range(PATIENCE):  # A key is lost if the window is not up yet.
-            self._xdotool("key", "F12")
-            deadline = time.monotonic() + 2
-            while time.monotonic() < deadline:
-                if self._dump.exists():
-                    return self._dump.read_text("latin-1").replace("\r", "").split("\n")
-                time.sleep(0.01)
-        raise AssertionError("xterm printed no screen")
-
-    def type(self, keys):
-        self._xdotool("type", "--delay", "2", "--", keys)
-
-    def press(self, *names):
-        self._xdotool("key", *names)
-
-    def wheel(self, notches):
-        self._xdotool("click", "--repeat", str(notches), "4")
-
-    def garble(self, data):
-        os.write(self.slave, data)
+        return int(self.until(lambda: re.search(r"EXIT (\d+)", self.text()))[1])
