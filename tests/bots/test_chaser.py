@@ -10,6 +10,7 @@ from robots.games.variants import VARIANTS
 
 
 @pytest.mark.parametrize("size", [(21, 50), (21, 78), (47, 130)])
+@pytest.mark.slow
 def test_most_cpm_deals_can_be_won_and_a_found_win_is_real(size):
     wins = 0
     for seed in range(20):

@@ -70,6 +70,7 @@ class Monkey(Talk):
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.slow
 def test_random_answers(seed):
     talk = Monkey(seed)
     with pytest.raises(EOFError):

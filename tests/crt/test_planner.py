@@ -56,6 +56,7 @@ def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size,
 
 @settings(max_examples=60)
 @given(seeds, st.floats(0, 1))
+@pytest.mark.slow
 def test_a_plan_can_be_abandoned_after_any_step(seed, share):
     controls, judge = Controls(find("xterm"), 1200), Judge(12, 32)
     first, *others, last = sequence(seed, 12, 32)

@@ -75,6 +75,7 @@ def test_a_missing_tool_says_what_to_install(monkeypatch):
         find("wy85")
 
 
+@pytest.mark.slow
 def test_all_of_terminfo_reads_back_as_it_was_written(ncurses_term, tmp_path):
     def usable(name):
         try:

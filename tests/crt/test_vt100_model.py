@@ -88,6 +88,7 @@ def play(monkeypatch, description, baud, flow):
 
 @pytest.mark.parametrize("flow", ["xonxoff", "none"])
 @pytest.mark.parametrize("baud", [300, 600, 1200, 2400, 4800, 9600, 19200])
+@pytest.mark.slow
 def test_no_character_is_lost(monkeypatch, baud, flow):
     model, frame = play(monkeypatch, find("vt100"), baud, flow)
     assert (model.lost, model.screen.display) == (0, frame.lines())

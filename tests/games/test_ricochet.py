@@ -76,6 +76,7 @@ def test_a_route_may_not_exceed_its_bid():
         play(rules, state, f"bid 0 {len(moves) - 1}", "tick", "tick", *moves)
 
 
+@pytest.mark.slow
 def test_the_game_ends_with_the_last_chip():
     rules, state = start()
     while not rules.is_over(state):
@@ -125,6 +126,7 @@ TARGETS = st.builds(Target, st.sampled_from([*COLOURS[:4], ANY]), CELLS)
     st.lists(TARGETS, min_size=1, unique=True),
     st.sampled_from(["none", "apart", "under a robot"]),
 )
+@pytest.mark.slow
 def test_any_layout_reads_back(walls, robots, targets, place):
     if place == "under a robot":
         targets[0] = targets[0]._replace(cell=robots[0])

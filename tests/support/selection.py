@@ -24,7 +24,7 @@ _NEEDS_THE_SYSTEM = re.compile(
     | \bneed\( | \bscreens\((?!\))             # a tool; a screen that is not pyte
     | \.(master|slave|hang_up|start)\b         # the pty itself
     | \.process\b(?!\.(stdout|stderr|poll)\b)  # signals, pids and standard input
-    | \.start_console\((?!\s*"cpm-robots")     # the console's own line editing
+    | \.start_console\((?!\s*"cpm-robots"|.*--emulate)  # the console's line editing
     | /dev/(std|fd|tty\b)
     """,
     re.VERBOSE,
@@ -50,7 +50,7 @@ def can_run(item):
 def is_quick(item):
     if item.get_closest_marker("slow"):
         return False
-    if is_feature(item):
+    if is_feature(item) and _STARTS_A_COMMAND.search(_text(item)):
         return _parameters(item)["in_process"]
     return "screens" not in item.fixturenames and not _STARTS_A_PROCESS.search(_text(item))
 

@@ -45,6 +45,7 @@ class Unplugged(Link):
 
 @pytest.mark.parametrize("variant", range(len(OPTIONS)))
 @pytest.mark.parametrize("game", TITLES)
+@pytest.mark.slow
 def test_random_keys(game, variant):
     dice = random.Random(f"{game}{variant}")
     terminal = Terminal(Unplugged(), find(dice.choice(["vt100", "xterm", "osborne52"])))

@@ -1,0 +1,172 @@
+"""The driver on a made-up clock, with pyte as the terminal."""
+
+import random
+
+import pyte
+import pytest
+
+from robots.crt import Frame, Line, find
+from robots.crt.draw.painter import Painter
+from robots.crt.driver import Driver, controls_for, xoff_applies
+from robots.crt.input.decoder import Decoder
+from tests.support.frames import sequence
+
+VT100 = find("vt100")
+SIZE = 24, 80
+LEAD_SECONDS = 0.008
+XOFF, XON = b"\x13", b"\x11"
+
+
+class MeasuredPainter(Painter):
+    longest_step = 0
+
+    def step(self):
+        data = super().step()
+        self.longest_step = max(self.longest_step, len(data))
+        return data
+
+
+class Rig:
+    """A caller that wakes only at deadlines, and a line that carries a byte at a time."""
+
+    def __init__(self, baud=9600, **options):
+        line = Line(baud=baud)
+        self.byte_seconds, self.painter = (
+            line.byte_seconds,
+            MeasuredPainter(controls_for(VT100, line)),
+        )
+        self.driver = Driver(
+            Decoder(VT100, line), self.painter, byte_seconds=line.byte_seconds, **options
+        )
+        self.now = self.carried_at = 100.0
+        self.sent = b""
+
+    def turn(self, room=None):
+        """Send what is due and fits. Returns whether there is more to do."""
+        data = self.driver.output(self.now)[:room]
+        if data:
+            self.driver.sent(len(data), self.now)
+            self.sent += data
+            self.carried_at = max(self.carried_at, self.now) + len(data) * self.byte_seconds
+        self.ahead = self.carried_at - self.now
+        deadline = self.driver.deadline(self.now)
+        if deadline is not None:
+            assert deadline >= self.now
+            self.now = deadline
+        return deadline is not None or self.driver.blocked
+
+    def finish(self, room=lambda: None):
+        assert not all(self.turn(room()) for _ in range(50_000)), "it never comes to rest"
+
+    def keys(self, data):
+        return [event.key for event in self.driver.receive(data, self.now)]
+
+    def shown(self):
+        screen = pyte.Screen(SIZE[1], SIZE[0])
+        pyte.ByteStream(screen).feed(self.sent.replace(b"\0", b""))
+        return screen.display
+
+
+@pytest.mark.parametrize("baud", [300, 9600, 115200])
+@pytest.mark.parametrize("seed", range(4))
+def test_output_keeps_the_line_busy_and_only_a_lead_and_a_step_ahead(seed, baud):
+    rig, (frame,) = Rig(baud), sequence(seed, *SIZE, count=1)
+    began = rig.now
+    rig.painter.show(frame)
+    while rig.turn():
+        assert rig.ahead <= LEAD_SECONDS + rig.painter.longest_step * rig.byte_seconds + 1e-9
+    assert rig.shown() == frame.lines()
+    assert rig.now - began == pytest.approx(len(rig.sent) * rig.byte_seconds)
+    assert rig.driver.is_idle(rig.now)
+    assert not rig.driver.is_idle(rig.now - rig.byte_seconds)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_last_frame_arrives_through_partial_writes_xoffs_and_new_frames(seed):
+    rig, dice = Rig(), random.Random(seed)
+
+    def room():
+        return dice.choice((0, 1, 2, 5, None))
+
+    for frame in sequence(seed, *SIZE):
+        rig.painter.show(frame)
+        for _ in range(dice.randrange(60)):
+            rig.turn(room())
+        assert rig.keys(XOFF) == []
+        before = rig.sent
+        rig.finish()
+        assert rig.sent == before
+        assert not rig.driver.is_idle(rig.now + 60)
+        assert rig.keys(XON) == []
+    rig.finish(room)
+    assert rig.shown() == frame.lines()
+
+
+def test_xoff_is_a_key_if_the_caller_says_so():
+    rig = Rig(obey_xoff=False)
+    assert rig.keys(XON + XOFF) == ["ctrl-q", "ctrl-s"]
+    rig.driver.write(b"hello")
+    rig.finish()
+    assert rig.sent == b"hello"
+
+
+@pytest.mark.parametrize(
+    ("flow", "applies"), [("xonxoff", True), ("rtscts", False), ("none", False)]
+)
+def test_xoff_applies_by_the_lines_flow_control(flow, applies):
+    assert xoff_applies(VT100, Line(flow=flow)) == applies
+
+
+@pytest.mark.parametrize("before", [b"", XOFF])
+def test_control_keys_are_plain_keys(before):
+    rig = Rig()
+    assert rig.keys(before + b"\x03\x12\x1a") == ["ctrl-c", "ctrl-r", "ctrl-z"]
+    assert (rig.driver.stopped, rig.driver.output(rig.now)) == (bool(before), b"")
+
+
+def test_written_bytes_go_whole_and_ahead_of_drawing():
+    rig, frame, text = Rig(), Frame(*SIZE), b"0123456789" * 9
+    frame.put(3, 3, "drawn")
+    rig.painter.show(frame)
+    rig.driver.write(text)
+    rig.finish(lambda: 3)
+    assert rig.sent.startswith(text)
+    assert rig.shown() == frame.lines()
+
+
+def test_a_full_line_is_waited_for_with_no_deadline():
+    driver = Rig().driver
+    driver.write(b"abc")
+    assert (driver.deadline(5), driver.output(5)) == (5, b"abc")
+    driver.sent(1, 5)
+    assert (driver.blocked, driver.deadline(9), driver.output(9)) == (True, None, b"bc")
+
+
+def test_restart_drops_output_and_undoes_an_xoff():
+    rig = Rig()
+    rig.driver.write(b"stale" * 20)
+    rig.turn(room=0)
+    rig.keys(XOFF)
+    rig.driver.restart()
+    rig.driver.write(b"fresh")
+    rig.finish()
+    assert rig.sent == b"fresh"
+
+
+def test_with_no_rate_everything_is_due_at_once():
+    driver = Driver(Decoder(None))
+    driver.write(bytes(5000))
+    driver.sent(len(driver.output(0)), 0)
+    assert (driver.is_idle(0), driver.deadline(0)) == (True, None)
+
+
+@pytest.mark.parametrize("before", [b"", XOFF])
+def test_a_lone_escape_becomes_a_key_at_the_deadline(before):
+    rig = Rig()
+    assert rig.keys(before + b"\x1b") == []
+    deadline = rig.driver.deadline(rig.now)
+    rig.now = deadline - 0.001
+    assert rig.keys(b"") == []
+    rig.now = deadline
+    assert rig.keys(b"") == ["escape"]
+    assert rig.driver.deadline(rig.now) is None
