@@ -11,6 +11,7 @@ import sys
 import termios
 import time
 from itertools import pairwise
+from operator import ne
 from pathlib import Path
 
 import robots
@@ -61,7 +62,7 @@ def start_up():
     own, peer = statistics.median(ours), statistics.median(theirs)
     print(
         f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: "
-        f"{own / peer:.2f} (target 1.6)"
+        f"{own / peer:.2f} (target 1.2)"
     )
 
 
@@ -89,7 +90,7 @@ def growth():
         controls = Controls(find("vt100"), 9600)
         games = [round_frames(rows, columns, level, seed, turns=4) for seed in range(4)]
         pairs = [pair for game in games for pair in pairwise(game)]
-        cells = sum(a != b for old, new in pairs for a, b in zip(old.chars, new.chars, strict=True))
+        cells = sum(sum(map(ne, "".join(old.lines()), "".join(new.lines()))) for old, new in pairs)
         began = time.perf_counter()
         for pair in pairs:
             update_with(controls, *pair)

@@ -1,14 +1,18 @@
 """Our bytes over ncurses' for the same screens, with padding left out of both."""
 
-import copy
 import os
+import re
+import subprocess
+import tempfile
 import time
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
-from robots.crt import find
+from robots.crt import Frame, find
 from robots.crt.describe.library import files
+from robots.crt.describe.terminfo import source_entry
 from robots.crt.draw.controls import Controls
 from robots.crt.draw.planner import update_with
 
@@ -28,24 +32,31 @@ class Cost(NamedTuple):
     seconds: float = 0  # spent planning the turns
 
 
+def unstyled(frame):
+    plain = Frame(frame.rows, frame.columns)
+    for row, line in enumerate(frame.lines()):
+        plain.put(row, 0, line)
+    plain.cursor = frame.cursor
+    return plain
+
+
 def games_for(name, seeds, rounds=ROUNDS):
     description = find(name)
     size = min(description.rows, 24), min(description.columns, 80)
-    games = copy.deepcopy([round_frames(*size, n, seed) for n in rounds for seed in range(seeds)])
+    games = [round_frames(*size, n, seed) for n in rounds for seed in range(seeds)]
     if "colour" not in description.output or name == "minicom":
-        for frame in (frame for game in games for frame in game):
-            frame.styles[:] = bytes(len(frame.styles))
+        return [[unstyled(frame) for frame in game] for game in games]
     return games
 
 
-def theirs(name, games):
-    drawn = [ncurses_peer.draw(STAND_INS.get(name, name), game) for game in games]
+def theirs(name, games, terminfo=None):
+    drawn = [ncurses_peer.draw(STAND_INS.get(name, name), game, terminfo) for game in games]
     turns = [len(data) for game in drawn for data in game[1:]]
     return Cost(sum(len(game[0]) for game in drawn), sum(turns), len(turns))
 
 
-def ours(name, games, baud=9600, absolute=False):
-    controls = Controls(replace(find(name), delays={}), baud, absolute=absolute)
+def ours(name, games, baud=9600, absolute=False, description=None):
+    controls = Controls(replace(description or find(name), delays={}), baud, absolute=absolute)
     first = sum(len(update_with(controls, None, game[0])) for game in games)
     pairs = [pair for game in games for pair in pairwise(game)]
     began = time.perf_counter()
@@ -53,8 +64,19 @@ def ours(name, games, baud=9600, absolute=False):
     return Cost(first, turns, len(pairs), time.perf_counter() - began)
 
 
+def like_for_like(name, games):
+    """The ratio when both sides have terminfo's entry, with no padding to sway ncurses."""
+    source = re.sub(r"\$<[^>]*>", "", subprocess.check_output(["infocmp", name], text=True))
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "source")
+        file.write_text(source)
+        subprocess.run(["tic", "-o", folder, file], check=True)
+        own = ours(name, games, description=source_entry(file))
+        return own.turns / theirs(name, games, folder).turns
+
+
 def main():
-    print("terminal  bytes a turn  ncurses  ratio  target  first screen  --absolute")
+    print("terminal  bytes a turn  ncurses  ratio  target  first screen  --absolute  like for like")
     bars, timings = {}, []
     for name, target in TARGETS.items():
         games = games_for(name, 8)
@@ -64,6 +86,7 @@ def main():
         print(
             f"{name:9}{bars[name][0]:13.0f}{bars[name][1]:9.0f}{own.turns / peer.turns:7.3f}"
             f"{target:8}{own.first / peer.first:14.3f}{absolute:12.2f}"
+            f"{like_for_like(name, games):15.3f}"
         )
         for baud in (1200, 9600, 19200):
             own = ours(name, games, baud)

@@ -15,7 +15,10 @@ MARK = b"\xfe\xfd\xfe"
 
 def draw(term, frames, terminfo=None):
     """ncurses' bytes for each frame: the first includes its set-up of the terminal."""
-    plain = [(f.lines(), bytes(f.styles), f.cursor) for f in frames]
+    plain = [
+        (f.lines(), [f.cell(r, c).style for r in range(f.rows) for c in range(f.columns)], f.cursor)
+        for f in frames
+    ]
     size = {"LINES": str(frames[0].rows), "COLUMNS": str(frames[0].columns)}
     extra = {"TERMINFO": str(terminfo)} if terminfo else {}
     result = subprocess.run(

@@ -3,6 +3,7 @@
 from typing import Any
 
 from robots.crt import Description
+from robots.crt.describe.capabilities import ATTRIBUTES
 
 from .addressing import Addressing, analyse
 
@@ -31,7 +32,7 @@ class Draft:
         """Raises CrtError if it is not valid."""
         output, facts = dict(self.output), dict(self.facts)
         if "plain" not in output:
-            for attribute in ("highlight", "bold", "colour"):
+            for attribute in ATTRIBUTES:
                 output.pop(attribute, None)
         if output.get("address", b"").startswith(b"~"):
             facts["unprintable"] = b"~"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from robots import crt
-from robots.crt.describe.description import OUTPUT
+from robots.crt.describe.capabilities import OUTPUT
 from robots.crt.describe.description_file import SCREEN, load
 from robots.crt.describe.library import files
 from tests.support.screens import need, run

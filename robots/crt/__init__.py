@@ -2,8 +2,9 @@
 
 from .describe.description import Description
 from .describe.library import find
-from .draw.frame import Frame, Style
+from .draw.frame import Frame
 from .draw.planner import update
+from .draw.style import Style
 from .errors import CrtError, LineError
 from .input.keys import Click
 from .links.line import Line

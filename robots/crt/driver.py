@@ -18,17 +18,14 @@ _LEAD_SECONDS = 0.008
 _PIECE = 8  # of plain bytes, sent between two looks at the line
 
 
-def controls_for(
-    description: Description, line: Line | None, *, colour: bool = True, absolute: bool = False
-) -> Controls:
+def controls_for(description: Description, line: Line | None, **options: bool) -> Controls:
     """A description's bytes on this line, with the fill that its rate and flow control need."""
     return Controls(
         description,
         line.baud if line else None,
         bits_per_character=line.bits_per_character if line else 10,
         flow_control=bool(line and line.flow != "none"),
-        colour=colour,
-        absolute=absolute,
+        **options,
     )
 
 

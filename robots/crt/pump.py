@@ -1,13 +1,35 @@
 """The blocking loop's one step: moving bytes between a driver and a link."""
 
+import os
 import time
+from dataclasses import replace
 
+from .describe.capabilities import DIRECT_COLOURS
 from .describe.description import Description
 from .draw.painter import Painter
-from .driver import Driver, xoff_applies
+from .driver import Driver, controls_for, xoff_applies
 from .input.decoder import Decoder
 from .input.keys import Event
 from .links.link import Link
+
+
+def painter_for(
+    link: Link, description: Description, *, absolute: bool = False, last_cell: bool = False
+) -> Painter:
+    """A painter that uses all that this link and the environment add to the description."""
+    # The locale and COLORTERM speak for a window, never for hardware that logged in on a line.
+    utf8 = link.utf8 and description.emulator
+    if (
+        utf8
+        and description.colours == 256
+        and os.environ.get("COLORTERM") in ("truecolor", "24bit")
+    ):
+        description = replace(description, output={**DIRECT_COLOURS, **description.output})
+    colour = not os.environ.get("NO_COLOR")
+    controls = controls_for(
+        description, link.line, colour=colour, absolute=absolute, utf8=utf8, last_cell=last_cell
+    )
+    return Painter(controls, link.size())
 
 
 class Pump:

@@ -1,20 +1,17 @@
 """A terminal in use: a blocking loop around the driver, and what the control keys mean."""
 
 import contextlib
-import os
 import time
 from collections import deque
 from typing import NamedTuple, Self
 
 from .describe.description import Description
 from .draw.frame import Frame
-from .draw.painter import Painter
-from .driver import controls_for
 from .errors import LineError
 from .input.keys import Key, ModemResult
 from .links.link import Link
 from .links.signals import orderly_exit
-from .pump import Pump
+from .pump import Pump, painter_for
 
 MOST_TYPED_AHEAD = 4096
 _LAST_KEYS_SECONDS = 0.5  # for the keys typed ahead of a Ctrl-C or a lost line
@@ -40,11 +37,9 @@ class Terminal:
         # Seconds spent waiting with nothing left to send: time that the user could use.
         self.clock = 0.0
         self.redraws = 0
-        colour = not os.environ.get("NO_COLOR")
-        controls = controls_for(description, link.line, colour=colour, absolute=absolute)
-        self.has_colour = controls.coloured
         self._link = link
-        self._painter = Painter(controls)
+        self._painter = painter_for(link, description, absolute=absolute)
+        self.has_colour = self._painter.controls.coloured
         self._pump = Pump(link, description, self._painter)
         self._keys: deque[Key] = deque()
         self._ending: _Ending | None = None
@@ -172,7 +167,7 @@ class Terminal:
     def _refit(self) -> None:
         size = self._link.size() or (self.rows, self.columns)
         if size != (self.rows, self.columns):
-            self.rows, self.columns = size
+            self.rows, self.columns = self._painter.screen = size
             self._painter.redraw(keep_frame=False)
             self._keys.append("resize")
         self.redraw()

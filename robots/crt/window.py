@@ -3,7 +3,8 @@
 import contextlib
 
 from .describe.description import Description
-from .draw.frame import Frame, Style
+from .draw.frame import Frame
+from .draw.style import Style
 from .emulate.emulator import Emulator
 from .errors import CrtError
 from .input.keys import Click, Key
@@ -54,10 +55,8 @@ class EmulatedLink(Link):
             for row in range(top - 1, top + screen.rows + 1):
                 frame.put(row, left - 1, " " * (screen.columns + 2), Style.HIGHLIGHT)
             frame.put(top + screen.rows, left + 1, self._caption, Style.HIGHLIGHT)
-        for row in range(screen.rows):
-            source, at = row * screen.columns, (top + row) * frame.columns + left
-            frame.chars[at : at + screen.columns] = screen.chars[source : source + screen.columns]
-            frame.styles[at : at + screen.columns] = screen.styles[source : source + screen.columns]
+        frame.paste(top, left, screen)
+        frame.cursor_hidden, frame.bell, screen.bell = screen.cursor_hidden, screen.bell, False
         frame.cursor = top + screen.cursor[0], left + screen.cursor[1]
         return frame
 

@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from robots.crt import CrtError, Description, find
-from robots.crt.describe.description import KEYS, OUTPUT
+from robots.crt.describe.capabilities import KEYS, OUTPUT, PAIRS
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.describe.library import files
 
@@ -72,9 +72,9 @@ def test_files_as_people_save_them(tmp_path, content):
     [
         ("rows =", "rowz =", "screen.rowz. Did you mean rows"),
         ("address = '", "cup = '", "here it is address"),
-        ("format = 1", "format = 1\nrows = 3", r"belongs under \[screen\]"),
-        ("format = 1", "format = 2", "newer"),
-        ("format = 1", "", "format is missing"),
+        ("format = 2", "format = 2\nrows = 3", r"belongs under \[screen\]"),
+        ("format = 2", "format = 3", "newer"),
+        ("format = 2", "", "format is missing"),
         ("'^H'", "\u2018^H\u2019", r"line \d+: curly quotes"),
         (r"'\E[K'", r'"\E[K"', r"line \d+: a backslash in double quotes"),
         (r"'\E[K'", r"'\q'", r"output.erase_line: \\q is no escape"),
@@ -110,8 +110,9 @@ FIXED = [name for name, (_, parameters, _) in OUTPUT.items() if not parameters]
 @st.composite
 def descriptions(draw):
     output = {"plain": b"p", **draw(st.dictionaries(st.sampled_from(FIXED), BYTES))}
-    if "mouse_on" in output or "mouse_off" in output:
-        output = {"mouse_on": b"m", "mouse_off": b"n", **output}
+    for pair in PAIRS:
+        if output.keys() & pair:
+            output = dict.fromkeys(pair, b"m") | output
     output["address"] = draw(BYTES).replace(b"%", b"%%") + b"%p1%{96}%^%c%p2%'''%+%c"
     keys = dict.fromkeys(draw(st.sets(st.sampled_from(list(KEYS)), min_size=1)), ())
     for sequence in draw(st.lists(BYTES.filter(lambda data: 3 not in data), unique=True)):

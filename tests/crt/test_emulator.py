@@ -4,8 +4,8 @@ import pytest
 
 from bench import ncurses_peer
 from bench.frames import round_frames
-from bench.line_bytes import STAND_INS
-from robots.crt import Frame, find, update
+from bench.line_bytes import STAND_INS, unstyled
+from robots.crt import find, update
 from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import system_entry
 from robots.crt.draw.controls import Controls
@@ -37,8 +37,7 @@ def test_it_shows_what_ncurses_draws(ncurses_term, tmp_path, name):
     description = system_entry(name)
     frames = []
     for coloured in round_frames(description.rows, description.columns, 9, 0, turns=4):
-        frames.append(frame := Frame(coloured.rows, coloured.columns))
-        frame.chars[:], frame.cursor = coloured.chars, coloured.cursor
+        frames.append(unstyled(coloured))
     emulator = Emulator(description)
     for frame, data in zip(frames, ncurses_peer.draw("peer", frames, tmp_path), strict=True):
         emulator.feed(data)

@@ -1,7 +1,6 @@
 import re
 from dataclasses import replace
 
-import pyte
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,32 +8,12 @@ from hypothesis import strategies as st
 from bench import line_bytes
 from robots.crt import Frame, Style, find, update
 from robots.crt.draw.controls import Controls
-from robots.crt.draw.planner import Shown, plan, update_with
+from robots.crt.draw.planner import plan, update_with
+from robots.crt.draw.steps import Shown
 from tests.support.frames import seeds, sequence
+from tests.support.judge import Judge
 
-COLOURS = "default", "red", "green", "brown", "blue", "magenta", "cyan", "white"
 VT100 = find("vt100")
-
-
-class Judge:
-    def __init__(self, rows, columns):
-        self.screen = pyte.Screen(columns, rows)
-        self._stream = pyte.ByteStream(self.screen)
-
-    def feed(self, data):
-        self._stream.feed(data.replace(b"\0", b""))
-
-    def check(self, frame, colour):
-        assert self.screen.display == frame.lines()
-        assert (self.screen.cursor.y, self.screen.cursor.x) == frame.cursor
-        for at, style in enumerate(frame.styles):
-            cell = self.screen.buffer[at // frame.columns][at % frame.columns]
-            assert cell.reverse == bool(style & Style.HIGHLIGHT)
-            if cell.data != " " or cell.reverse:
-                assert (cell.fg, cell.bold) == (
-                    COLOURS[style & 7 * colour],
-                    bool(style & Style.BOLD),
-                )
 
 
 @settings(max_examples=150)
@@ -97,7 +76,7 @@ def test_passing_over_text_retypes_it_when_that_is_cheapest():
 
 
 def test_absolute_addressing_uses_no_relative_move():
-    old, new = sequence(5, 24, 80, 2, styled=False)
+    old, new = sequence(5, 24, 80, 2, with_styles=False)
     data = update_with(Controls(VT100, absolute=True), old, new)
     assert re.fullmatch(rb"(\x1b\[\d+;\d+H|\x1b\[K|\x1b\[H\x1b\[J|[ -~])+", data)
 

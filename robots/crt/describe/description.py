@@ -5,46 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..errors import CrtError, printable
+from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
 from .params import MAX_DELAY_MS, Template
 from .params import MAX_STRING as MAX_STRING
 
 MAX_SIDE = 1000
+COLOUR_COUNTS = (8, 16, 256)
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
-
-# Each capability: its name in terminfo, how many parameters it takes, what it does.
-OUTPUT: dict[str, tuple[str, int, str]] = {
-    "address": ("cup", 2, "go to row %p1, column %p2, both counted from 0"),
-    "clear": ("clear", 0, "clear the screen"),
-    "home": ("home", 0, "go to the top left corner"),
-    "carriage_return": ("cr", 0, "go to the start of this row"),
-    "up": ("cuu1", 0, "go up one row"),
-    "down": ("cud1", 0, "go down one row"),
-    "left": ("cub1", 0, "go left one column"),
-    "right": ("cuf1", 0, "go right one column"),
-    "up_by": ("cuu", 1, "go up %p1 rows"),
-    "down_by": ("cud", 1, "go down %p1 rows"),
-    "left_by": ("cub", 1, "go left %p1 columns"),
-    "right_by": ("cuf", 1, "go right %p1 columns"),
-    "to_row": ("vpa", 1, "go to row %p1 in this column"),
-    "to_column": ("hpa", 1, "go to column %p1 in this row"),
-    "erase_line": ("el", 0, "erase to the end of the row"),
-    "cancel": ("", 0, "end a half-received sequence"),
-    "init": ("is2", 0, "sent at the start and with every redraw"),
-    "reset": ("rmcup", 0, "sent on leaving"),
-    "highlight": ("smso", 0, "start highlighted text"),
-    "bold": ("bold", 0, "start bold text"),
-    "colour": ("setaf", 1, "start colour %p1, from 0 (black) to 7 (white)"),
-    "plain": ("sgr0", 0, "end highlight, bold and colour"),
-    "mouse_on": ("", 0, "start reporting clicks, as xterm does"),
-    "mouse_off": ("", 0, "stop reporting clicks"),
-}
-ATTRIBUTES = ("highlight", "bold", "colour")
-KEYS = {
-    "up": "kcuu1", "down": "kcud1", "left": "kcub1", "right": "kcuf1",
-    "home": "khome", "end": "kend", "page_up": "kpp", "page_down": "knp",
-    **{f"keypad_{digit}": "" for digit in range(10)},
-    "enter": "kent", "ignore": "",
-}  # fmt: skip
 
 
 def _one_line(text: str) -> str:
@@ -71,6 +38,8 @@ class Description:
     emulator: bool = False
     unprintable: bytes = b""
     fill: bytes = b"\0"
+    colours: int = 8
+    graphics: bytes = b""
     output: Mapping[str, bytes] = field(default_factory=dict)
     delays: Mapping[str, float] = field(default_factory=dict)
     keys: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
@@ -86,6 +55,10 @@ class Description:
                 raise CrtError(f"screen.{key}: must be from {low} to {MAX_SIDE}")
         if len(self.fill) != 1:
             raise CrtError("screen.fill: must be one character, usually '\\000' or '\\177'")
+        if self.colours not in COLOUR_COUNTS:
+            raise CrtError("screen.colours: must be 8, 16 or 256")
+        if len(self.graphics) % 2 or not re.fullmatch(rb"[ -~]*", self.graphics):
+            raise CrtError("screen.graphics: must be pairs of printable characters, as in 'qqxx'")
         self._check_output()
         self._check_keys()
         for name, delay in self.delays.items():
@@ -106,14 +79,15 @@ class Description:
                 template = self.template(name)
             except CrtError as error:
                 raise CrtError(f"output.{name}: {error}") from None
-            if OUTPUT[name][1] and template.expand(1, 2) == template.expand(2, 2):
+            if OUTPUT[name].parameters and template.expand(1, 2) == template.expand(2, 2):
                 raise CrtError(f"output.{name}: does not use its parameter, %p1")
             if name == "address" and template.expand(2, 1) == template.expand(2, 2):
                 raise CrtError("output.address: does not use the column, %p2")
             if name in ATTRIBUTES and "plain" not in self.output:
                 raise CrtError(f"output.{name}: needs output.plain, to end it")
-        if ("mouse_on" in self.output) != ("mouse_off" in self.output):
-            raise CrtError("output.mouse_on and output.mouse_off: give both or neither")
+        for first, second in PAIRS:
+            if (first in self.output) != (second in self.output):
+                raise CrtError(f"output.{first} and output.{second}: give both or neither")
 
     def _check_keys(self) -> None:
         owners: dict[bytes, str] = {}
@@ -127,7 +101,7 @@ class Description:
                     raise CrtError(f"keys.{name}: keys.{owners[sequence]} sends the same")
 
     def template(self, capability: str) -> Template:
-        return Template(self.output[capability], OUTPUT[capability][1])
+        return Template(self.output[capability], OUTPUT[capability].parameters)
 
     @property
     def ansi(self) -> bool:

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..errors import CrtError, suggest
 from ..tomlfile import entries, format_of, read_toml, reread_toml
-from .description import KEYS, MAX_STRING, OUTPUT, Description
+from .capabilities import KEYS, OUTPUT
+from .description import MAX_STRING, Description
 from .escapes import escape, unescape
 
-FORMAT = 1
+FORMAT = 2  # It only adds keys to format 1.
 
 _HEADING = ("name", "title", "maker", "aliases", "notes")
 SCREEN = {
@@ -25,6 +26,8 @@ SCREEN = {
     "emulator": "a program in a window, not a terminal on a line",
     "unprintable": "characters that must never be printed",
     "fill": "the character that fills a delay",
+    "colours": "how many output.colour can choose from: 8, 16 or 256",
+    "graphics": "as terminfo's acsc: each VT100 line-drawing letter, then this terminal's",
 }
 _TABLES: dict[str, Mapping[str, object]] = {
     "screen": SCREEN,
@@ -48,8 +51,8 @@ def _from_data(data: dict[str, Any]) -> Description:
     version = format_of(data)
     if version is None:
         raise CrtError(f"format is missing: a description starts with format = {FORMAT}")
-    if _convert("format", version, int) != FORMAT:
-        raise CrtError(f"format {version} is not format {FORMAT}; a newer file needs an upgrade")
+    if not 1 <= _convert("format", version, int) <= FORMAT:
+        raise CrtError(f"format {version} is not 1 to {FORMAT}; a newer file needs an upgrade")
     top = entries("", data, ["format", *_HEADING, *_TABLES], _cure)
     if "name" not in top:
         raise CrtError("name is missing: add one, such as name = 'myterm'")
@@ -141,7 +144,7 @@ def _text(description: Description) -> str:
     lines += [f"{key} = {_toml(value)}" for key, value in heading.items() if value]
     screen = {key: getattr(description, key) for key in SCREEN}
     lines += _table("[screen]", screen, SCREEN)
-    lines += _table("[output]", description.output, {k: v[2] for k, v in OUTPUT.items()})
+    lines += _table("[output]", description.output, {k: v.meaning for k, v in OUTPUT.items()})
     lines += _table("[delays]  # in milliseconds", description.delays, dict.fromkeys(OUTPUT, ""))
     lines += _table("[keys]  # what each key sends", description.keys, dict.fromkeys(KEYS, ""))
     return "\n".join(lines) + "\n"

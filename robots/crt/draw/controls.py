@@ -3,7 +3,9 @@
 from functools import lru_cache
 
 from ..describe.description import Description
-from .frame import COLOUR_BITS, Frame, Position, Style
+from .appearance import ATTRIBUTE_BITS, Appearance
+from .frame import Frame
+from .style import GRAPHIC, Colour, Rendition, Rgb, rendition
 
 # Some USB adapters ignore XOFF, so an operation this long gets its fill even with flow control.
 _LONG_DELAY_MS = 10
@@ -13,7 +15,7 @@ _LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had in
 _CACHE_BYTES = 16 * 1024 * 1024
 # Terminals drop NUL and DEL as fill, and lines take XON and XOFF for themselves.
 _RISKY = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80))
-_CAPITALS = bytes.maketrans(b"`abcdefghijklmnopqrstuvwxyz{|}~", b"'ABCDEFGHIJKLMNOPQRSTUVWXYZ(!)-")
+_ANSI_WHOLE_REGION = b"\x1b[r"
 
 
 class Controls:
@@ -28,6 +30,8 @@ class Controls:
         flow_control: bool = False,
         colour: bool = True,
         absolute: bool = False,
+        utf8: bool = False,
+        last_cell: bool = False,
     ) -> None:
         self.description = description
         self.baud = baud
@@ -35,7 +39,7 @@ class Controls:
         self._per_millisecond = (baud or 0) / bits_per_character / 1000
         self._shortest_delay = _LONG_DELAY_MS if flow_control else 0
         self._templates = {name: description.template(name) for name in description.output}
-        longest = max(len(self._get(name, 1, 1)) for name in self._templates)
+        longest = max(len(self._get(name, 1, 1, 1)) for name in self._templates)
         cache = lru_cache(_CACHE_BYTES // max(longest, 1))
         self.get = cache(self._get)
         self.address = cache(self._address)
@@ -43,15 +47,12 @@ class Controls:
         self.horizontal = cache(self._horizontal)
         self.pen = cache(self._pen)
         self._fixed_risks = min(_risks(self._bare_address(n, n + 1)) for n in range(1, 5))
+        self._encoding = "utf-8" if utf8 else "latin-1"
+        self.appearance = Appearance(description, colour=colour, utf8=utf8, last_cell=last_cell)
+        self.coloured = self.appearance.coloured
 
-        offered = {"highlight": Style.HIGHLIGHT, "bold": Style.BOLD, "colour": COLOUR_BITS * colour}
-        usable = sum(bits for name, bits in offered.items() if name in description.output)
-        self.styled = bool(usable) and not description.attribute_cells
-        self.coloured = self.styled and bool(usable & COLOUR_BITS)
-        self._styles = bytes(style & usable * self.styled for style in range(256))
-        chars = bytes(range(256)) if description.lower_case else _CAPITALS
-        stand_in = next((c for c in b"-?" if c not in description.unprintable), 32)
-        self._chars = bytes(stand_in if c in description.unprintable else c for c in chars)
+    def has(self, capability: str) -> bool:
+        return capability in self._templates
 
     def _get(self, capability: str, *values: int) -> bytes:
         """A capability's bytes; none if the terminal lacks it."""
@@ -93,37 +94,71 @@ class Controls:
         if not distance:
             return b""
         name, count = (forward, distance) if distance > 0 else (back, -distance)
-        counted = self.get(f"{name}_by", count)
-        if counted and not self.description.ansi and _risks(counted.rstrip(b"\0")):
-            counted = b""
-        step = self.get(name)
+        return min(filter(None, (self.times(name, f"{name}_by", count), to)), key=len, default=None)
+
+    def times(self, single: str, counted: str, count: int) -> bytes:
+        """The shorter of an operation repeated and its counted form; none if it has neither."""
+        step = self.get(single)
         walk = step * count if count == 1 or len(step) * count <= _LONGEST_WALK else b""
-        return min(filter(None, (walk, counted, to)), key=len, default=None)
+        return min(filter(None, (walk, self.counted(counted, count))), key=len, default=b"")
+
+    def counted(self, capability: str, *values: int) -> bytes:
+        """A capability's bytes, unless a number in them might be lost on the way."""
+        data = self.get(capability, *values)
+        return b"" if not self.description.ansi and _risks(data.rstrip(b"\0")) else data
 
     def _vertical(self, start: int, end: int) -> bytes | None:
         """The cheapest way from one row to another in the same column, if there is one."""
-        return self._repeat("down", "up", end - start, self._straight_to("to_row", end))
+        return self._repeat("down", "up", end - start, self.counted("to_row", end))
 
     def _horizontal(self, start: int, end: int) -> bytes | None:
         """The cheapest way from one column to another in the same row, if there is one."""
-        return self._repeat("right", "left", end - start, self._straight_to("to_column", end))
+        return self._repeat("right", "left", end - start, self.counted("to_column", end))
 
-    def _straight_to(self, capability: str, place: int) -> bytes:
-        data = self.get(capability, place)
-        return b"" if not self.description.ansi and _risks(data.rstrip(b"\0")) else data
+    def region(self, top: int, bottom: int) -> bytes:
+        """The bytes that confine scrolling to these rows. The cursor may then be anywhere."""
+        return self.counted("region", top, bottom)
 
-    def _pen(self, old: int, new: int) -> bytes:
+    def whole_region(self, rows: int | None) -> bytes:
+        """The bytes that undo `region`; none if they need the screen's size and it is unknown."""
+        if self.region(0, 1).startswith(b"\x1b[1;2r"):
+            return self.region(0, 1).replace(b"\x1b[1;2r", _ANSI_WHOLE_REGION)
+        return self.region(0, rows - 1) if rows else b""
+
+    def inserted(self, cells: tuple[str, ...]) -> bytes:
+        """The bytes that print these cells in insert mode, whose delay follows each of them."""
+        start = self.get("insert_on")
+        fill = start[len(start.rstrip(self.description.fill)) :]
+        return start + b"".join(self.encode((c,)) + fill for c in cells) + self.get("insert_off")
+
+    def encode(self, cells: tuple[str, ...]) -> bytes:
+        return "".join(cells).encode(self._encoding)
+
+    def _pen(self, old_style: int, new_style: int) -> bytes:
         """The bytes that change the style of what is printed next."""
+        old, new = rendition(old_style), rendition(new_style)
         data = b""
-        if old & ~new & ~COLOUR_BITS or (old & COLOUR_BITS and not new & COLOUR_BITS):
-            data, old = self.get("plain"), Style.PLAIN
-        if new & ~old & Style.HIGHLIGHT:
-            data += self.get("highlight")
-        if new & ~old & Style.BOLD:
-            data += self.get("bold")
-        if (new ^ old) & COLOUR_BITS:
-            data += self.get("colour", new & COLOUR_BITS)
+        if old_style & ~new_style & GRAPHIC:
+            data += self.get("graphics_off")
+        if (
+            old.attributes & ~new.attributes & ~GRAPHIC
+            or (new.foreground is None and old.foreground is not None)
+            or (new.background is None and old.background is not None)
+        ):
+            data, old = data + self.get("plain"), Rendition()
+        for name, bit in (*ATTRIBUTE_BITS.items(), ("graphics_on", GRAPHIC)):
+            if new.attributes & ~old.attributes & bit:
+                data += self.get(name)
+        if new.foreground != old.foreground:
+            data += self._colour("colour", new.foreground)
+        if new.background != old.background:
+            data += self._colour("background", new.background)
         return data
+
+    def _colour(self, capability: str, colour: Colour) -> bytes:
+        if isinstance(colour, Rgb):
+            return self.get(f"direct_{capability}", *colour)
+        return self.get(capability, colour)
 
     def cancel(self) -> bytes:
         """Bytes that end a half-received sequence and are otherwise harmless."""
@@ -131,21 +166,22 @@ class Controls:
         return self.get("cancel") or b"\r" * 3
 
     def plain(self) -> bytes:
-        return self.get("plain") if self.styled else b""
+        return self.get("plain") if self.appearance.styled else b""
+
+    def usual_modes(self, rows: int) -> list[bytes]:
+        """What ends each mode that drawing may be cut off in."""
+        ends = [self.get(name) for name in ("insert_off", "graphics_off", "show_cursor")]
+        return [*ends, self.whole_region(rows)]
+
+    def set_up(self, rows: int) -> bytes:
+        """The bytes that bring a terminal in any state to a known one."""
+        init = self.get("init")
+        others = (end for end in self.usual_modes(rows) if end.rstrip(b"\0") not in init)
+        return self.cancel() + init + b"".join(others) + self.plain()
 
     def showable(self, frame: Frame) -> Frame:
         """The frame as this terminal can show it."""
-        shown = Frame(frame.rows, frame.columns)
-        shown.chars = frame.chars.translate(self._chars)
-        shown.styles = frame.styles.translate(self._styles)
-        # Writing the bottom-right cell scrolls many terminals.
-        shown.chars[-1], shown.styles[-1] = 32, Style.PLAIN
-        shown.cursor = _inside(frame.cursor, frame)
-        return shown
-
-
-def _inside(position: Position, frame: Frame) -> Position:
-    return max(0, min(position[0], frame.rows - 1)), max(0, min(position[1], frame.columns - 1))
+        return self.appearance.showable(frame)
 
 
 def _risks(data: bytes) -> int:

@@ -1,40 +1,23 @@
-"""A screenful of characters: what a program wants to be shown."""
+"""A screenful of cells: what a program wants to be shown."""
 
-import unicodedata
 from collections.abc import Iterable
-from typing import Final
+from typing import NamedTuple
+
+from .row import RIGHT_HALF, Row, blanks, styled
+from .style import Style
+from .text import to_ascii, to_cells
 
 Position = tuple[int, int]
+Size = tuple[int, int]
 
 
-class Style:
-    """One colour, joined by `|` with BOLD and HIGHLIGHT. What a terminal lacks is left out."""
-
-    PLAIN: Final = 0
-    RED: Final = 1
-    GREEN: Final = 2
-    YELLOW: Final = 3
-    BLUE: Final = 4
-    MAGENTA: Final = 5
-    CYAN: Final = 6
-    WHITE: Final = 7
-    BOLD: Final = 8
-    HIGHLIGHT: Final = 16
-
-
-COLOUR_BITS: Final = 7
-
-
-def to_ascii(text: str) -> str:
-    """Text that any terminal can show: accents go, and what else is not ASCII becomes `?`."""
-    if text.isascii() and text.isprintable():
-        return text
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return "".join(c if " " <= c <= "~" else "?" for c in letters)
+class Cell(NamedTuple):
+    text: str  # empty for the right half of a wide character
+    style: int
 
 
 class Frame:
-    """A grid of printable ASCII with a style per cell, and the cursor's place.
+    """A grid of characters with a style each, and the cursor. Text never acts as a control code.
 
     Rows and columns count from 0. What falls outside the grid is cut off.
     """
@@ -42,26 +25,83 @@ class Frame:
     def __init__(self, rows: int, columns: int) -> None:
         self.rows = rows
         self.columns = columns
-        self.chars = bytearray(b" " * (rows * columns))
-        self.styles = bytearray(rows * columns)
         self.cursor: Position = (0, 0)
+        self.cursor_hidden = False
+        self.bell = False  # rung once each time that the frame is shown
+        self._rows = [blanks(columns)] * rows
 
     def put(self, row: int, column: int, text: str, style: int = Style.PLAIN) -> None:
-        if not 0 <= row < self.rows or column >= self.columns:
-            return
-        data = to_ascii(text).encode()[max(0, -column) : self.columns - column]
-        at = row * self.columns + max(0, column)
-        self.chars[at : at + len(data)] = data
-        self.styles[at : at + len(data)] = bytes([style]) * len(data)
+        """Put text as ASCII, which looks the same on every terminal."""
+        self.put_cells(row, column, styled(tuple(to_ascii(text)), style))
+
+    def write(self, row: int, column: int, text: str, style: int = Style.PLAIN) -> int:
+        """Put Unicode text, and return the column after it."""
+        cells = to_cells(text)
+        self.put_cells(row, column, styled(cells, style))
+        return column + len(cells)
 
     def plot(self, cells: Iterable[Position], char: str, style: int = Style.PLAIN) -> None:
-        """Put one character in many cells."""
-        code = ord(to_ascii(char)[0])
+        """Put one character, as ASCII, in many cells."""
+        char = to_ascii(char)[0]
+        by_row: dict[int, list[int]] = {}
         for row, column in cells:
             if 0 <= row < self.rows and 0 <= column < self.columns:
-                self.chars[row * self.columns + column] = code
-                self.styles[row * self.columns + column] = style
+                by_row.setdefault(row, []).append(column)
+        for row, columns in by_row.items():
+            if RIGHT_HALF in self._rows[row].cells:
+                for column in columns:
+                    self.put(row, column, char, style)
+                continue
+            texts, styles = list(self._rows[row].cells), list(self._rows[row].styles)
+            for column in columns:
+                texts[column], styles[column] = char, style
+            self._rows[row] = Row(tuple(texts), tuple(styles))
+
+    def cell(self, row: int, column: int) -> Cell:
+        return Cell(self._rows[row].cells[column], self._rows[row].styles[column])
 
     def lines(self) -> list[str]:
-        text = self.chars.decode()
-        return [text[at : at + self.columns] for at in range(0, len(text), self.columns)]
+        return ["".join(row.cells) for row in self._rows]
+
+    def copy(self) -> "Frame":
+        twin = Frame(0, 0)
+        vars(twin).update(vars(self), _rows=self._rows.copy())
+        return twin
+
+    # The rest is for the layer's own use.
+
+    @property
+    def size(self) -> Size:
+        return self.rows, self.columns
+
+    def same_as(self, other: "Frame") -> bool:
+        return vars(self) == vars(other)
+
+    def row(self, row: int) -> Row:
+        return self._rows[row]
+
+    def set_row(self, row: int, content: Row) -> None:
+        self._rows[row] = content
+
+    def put_cells(self, row: int, column: int, part: Row) -> None:
+        if not 0 <= row < self.rows or column >= self.columns:
+            return
+        if column < 0 or column + len(part.cells) > self.columns:
+            part, column = part.part(max(0, -column), self.columns - column), max(0, column)
+        self._rows[row] = self._rows[row].replaced(column, part)
+
+    def paste(self, top: int, left: int, other: "Frame") -> None:
+        for row, content in enumerate(other._rows, top):
+            self.put_cells(row, left, content)
+
+    def erase_from(self, row: int, column: int, style: int = Style.PLAIN) -> None:
+        """Blank this cell and all that follow it, to the end of the screen."""
+        self.put_cells(row, column, blanks(self.columns - column, style))
+        self._rows[row + 1 :] = [blanks(self.columns, style)] * (self.rows - row - 1)
+
+    def scroll(self, top: int, bottom: int, count: int, style: int = Style.PLAIN) -> None:
+        """Move rows `top` to `bottom` up, or down if `count` is negative, and bring in blanks."""
+        region = self._rows[top : bottom + 1]
+        fresh = [blanks(self.columns, style)] * min(abs(count), len(region))
+        moved = region[count:] + fresh if count >= 0 else fresh + region[:count]
+        self._rows[top : bottom + 1] = moved

@@ -1,17 +1,18 @@
 """The cheapest way from one cell to another."""
 
 from .controls import Controls
-from .frame import Frame, Position, Style
+from .frame import Frame, Position
+from .row import RIGHT_HALF
+from .style import SHOWS_ON_BLANK, Style
 
 
 class Router:
     """Finds cursor motions over one screen, on which some cells are known to be right."""
 
-    def __init__(self, controls: Controls, wanted: Frame, settled: bytes) -> None:
-        """`settled` holds each cell's character where it is right already, and 0 elsewhere."""
+    def __init__(self, controls: Controls, shown: Frame, wanted: Frame) -> None:
         self._controls = controls
-        self._settled = settled
-        self._styles = wanted.styles
+        self._shown = shown
+        self._wanted = wanted
         self._columns = wanted.columns
         self._return = controls.get("carriage_return")
         self._home = controls.get("home")
@@ -64,20 +65,23 @@ class Router:
             best, room = lead + vertical + across, len(across)
         distance = end_column - column
         if 0 < distance < room:
-            if text := self._retype(end_row * self._columns + column, distance, pen):
+            if text := self._retype(end_row, column, distance, pen):
                 return lead + vertical + text
-            if vertical and (text := self._retype(row * self._columns + column, distance, pen)):
+            if vertical and (text := self._retype(row, column, distance, pen)):
                 return lead + text + vertical
         return best
 
-    def _retype(self, at: int, count: int, pen: int) -> bytes:
+    def _retype(self, row: int, column: int, count: int, pen: int) -> bytes:
         """The characters that pass over these cells and leave them as they look, if any do."""
-        text = self._settled[at : at + count]
-        if 0 in text:
+        shown, wanted, end = self._shown.row(row), self._wanted.row(row), column + count
+        cells, styles = wanted.cells[column:end], wanted.styles[column:end]
+        if cells != shown.cells[column:end] or styles != shown.styles[column:end]:
             return b""
-        if self._styles.count(pen, at, at + count) == count:
-            return text
-        for char, style in zip(text, self._styles[at : at + count], strict=True):
-            if style != pen and (char != 32 or (style | pen) & Style.HIGHLIGHT):
-                return b""
-        return text
+        text = "".join(cells)
+        if not text.isascii() or RIGHT_HALF in cells:
+            return b""
+        if styles.count(pen) < count:
+            for char, style in zip(cells, styles, strict=True):
+                if style != pen and (char != " " or (style | pen) & SHOWS_ON_BLANK):
+                    return b""
+        return text.encode()

@@ -4,8 +4,9 @@ import re
 from collections import deque
 
 from .controls import Controls
-from .frame import Frame
-from .planner import Shown, Step, plan
+from .frame import Frame, Size
+from .planner import plan
+from .steps import Shown, Step
 
 # On the alternate screen, xterm's heirs turn the wheel into arrow keys. Mode 1007 governs that
 # (xterm's ctlseqs). Its state cannot be had without a query, so it is left as most have it: on.
@@ -14,13 +15,15 @@ _WHEEL_OFF, _WHEEL_ON = b"\x1b[?1007l", b"\x1b[?1007h"
 
 
 class Painter:
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, controls: Controls, screen: Size | None = None) -> None:
+        """`screen` is the terminal's size, where the link knows it."""
         self.controls = controls
+        self.screen = screen
         self._has_wheel = bool(_ALTERNATE_SCREEN.search(controls.get("init")))
         self._wanted: Frame | None = None
         self._shown: Shown | None = None
         self._steps: deque[Step] = deque()
-        self._stale = False
+        self._stale = self._bell_due = False
         self._mouse_wanted = self._mouse_on = self._started = False
 
     @property
@@ -30,10 +33,11 @@ class Painter:
     def show(self, frame: Frame, *, mouse: bool = False) -> None:
         """Draw `frame` from now on, in place of any that is not finished."""
         old = self._wanted
-        self._wanted, self._mouse_wanted = frame, mouse
-        if old and (old.rows, old.columns) != (frame.rows, frame.columns):
+        self._wanted, self._mouse_wanted = frame.copy(), mouse
+        self._bell_due |= frame.bell
+        if old and old.size != frame.size:
             self._shown = None
-        if not old or vars(old) != vars(frame) or old is frame or mouse != self._mouse_on:
+        if not old or not old.same_as(frame) or frame.bell or mouse != self._mouse_on:
             self._stale = True
 
     def redraw(self, *, keep_frame: bool = True) -> None:
@@ -57,14 +61,16 @@ class Painter:
 
     def _replan(self, wanted: Frame) -> bytes:
         self._stale = False
-        self._steps = deque(plan(self.controls, self._shown, wanted))
+        self._steps = deque(plan(self.controls, self._shown, wanted, self.screen))
         data, redrawing = b"", self._shown is None
         if redrawing:
-            self._shown, self._started = Shown(wanted), True
+            self._shown, self._started = Shown(Frame(*wanted.size)), True
             data = self._take() + _WHEEL_OFF * self._has_wheel
         if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
             self._mouse_on = self._mouse_wanted
             data += self.controls.get("mouse_on" if self._mouse_on else "mouse_off")
+        data += self.controls.get("bell") * self._bell_due
+        self._bell_due = False
         return data
 
     def leave(self, rows: int) -> bytes:
@@ -72,7 +78,7 @@ class Painter:
         if not self._started:
             return b""
         controls = self.controls
-        data = controls.cancel() + controls.plain()
+        data = controls.cancel() + controls.plain() + b"".join(controls.usual_modes(rows))
         if self._mouse_on:
             data += controls.get("mouse_off")
         data += controls.address(rows - 1, 0) + (controls.get("erase_line") or b"\n")

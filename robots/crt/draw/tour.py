@@ -73,42 +73,55 @@ class _Search:
                 moved = moved or bool(touched)
             sweep += 1
 
-    def _swap_at(self, a: int, least_gain: int, sweep: int) -> tuple[int, ...]:
-        """Replace a>a1, b>b1 and c>c1 by a>b1, c>a1 and b>c1, if that gains enough."""
+    def _swap_at(self, stop: int, least_gain: int, sweep: int) -> tuple[int, ...]:
+        """Swap the two stretches after `stop`, if some choice of them gains enough.
+
+            stop > first ... first_end > second ... second_end > rest
+            stop > second ... second_end > first ... first_end > rest
+
+        Returns the stops whose successors changed.
+        """
         order, place, savings = self.order, self.place, self.savings
         count = len(order)
-        at_a = place[a]
-        a1 = order[(at_a + 1) % count]
-        old = savings[a].get(a1, 0)
-        best_gain, best = least_gain - 1, []
+        first = order[(place[stop] + 1) % count]
+        saved_now = savings[stop].get(first, 0)
+        best_gain = least_gain - 1
+        best: list[tuple[int, int]] = []
         self.work -= 1
-        for b1, saved in savings[a].items():
-            if saved - old < least_gain or b1 == a1:
+        for second, saved in savings[stop].items():
+            if saved - saved_now < least_gain or second == first:
                 continue
-            at_b1 = place[b1]
-            b = order[at_b1 - 1]
-            from_b = savings[b]
-            gain_so_far = saved - old - from_b.get(b1, 0)
-            span = (at_a - at_b1) % count
-            choices = self.sources[a1] + [order[place[c1] - 1] for c1 in from_b]
-            for at in range(at_b1, at_b1 + min(span, _SCAN)):
-                if order[(at + 1) % count] not in savings[order[at % count]]:
-                    choices.append(order[at % count])
-                    break
-            self.work -= len(choices)
-            for c in choices:
-                if (place[c] - at_b1) % count < span:
-                    from_c, c1 = savings[c], order[(place[c] + 1) % count]
-                    gain = gain_so_far + from_c.get(a1, 0) + from_b.get(c1, 0) - from_c.get(c1, 0)
-                    if gain > best_gain:
-                        best_gain, best = gain, [(b, c)]
-                    elif gain == best_gain and best:
-                        best.append((b, c))
+            first_end = order[place[second] - 1]
+            from_first_end = savings[first_end]
+            gain_so_far = saved - saved_now - from_first_end.get(second, 0)
+            room = (place[stop] - place[second]) % count  # the second stretch ends before `stop`
+            for second_end in self._likely_ends(first, first_end, second, room):
+                if (place[second_end] - place[second]) % count >= room:
+                    continue
+                rest, from_second_end = order[(place[second_end] + 1) % count], savings[second_end]
+                new_links = from_second_end.get(first, 0) + from_first_end.get(rest, 0)
+                gain = gain_so_far + new_links - from_second_end.get(rest, 0)
+                if gain > best_gain:
+                    best_gain, best = gain, [(first_end, second_end)]
+                elif gain == best_gain and best:
+                    best.append((first_end, second_end))
         if not best:
             return ()
-        b, c = best[(a + sweep) % len(best)]
-        self._swap(*sorted((at_a, place[b], place[c])))
-        return a, b, c
+        first_end, second_end = best[(stop + sweep) % len(best)]
+        self._swap(*sorted((place[stop], place[first_end], place[second_end])))
+        return stop, first_end, second_end
+
+    def _likely_ends(self, first: int, first_end: int, second: int, room: int) -> list[int]:
+        """Ends for the second stretch that make a link that saves, or break one that does not."""
+        order, place, savings = self.order, self.place, self.savings
+        ends = self.sources[first] + [order[place[rest] - 1] for rest in savings[first_end]]
+        for at in range(place[second], place[second] + min(room, _SCAN)):
+            end = order[at % len(order)]
+            if order[(at + 1) % len(order)] not in savings[end]:
+                ends.append(end)
+                break
+        self.work -= len(ends)
+        return ends
 
     def _swap(self, first: int, middle: int, last: int) -> None:
         order, place = self.order, self.place

@@ -2,13 +2,22 @@
 
 from bisect import bisect_right
 
-from ..describe.description import OUTPUT, Description
+from ..describe.capabilities import ATTRIBUTES, OUTPUT
+from ..describe.description import Description
 from ..describe.key_shapes import SEVEN_BITS
-from ..draw.frame import COLOUR_BITS, Frame, Style
+from ..draw.appearance import ATTRIBUTE_BITS
+from ..draw.frame import Frame
+from ..draw.glyphs import LINE_DRAWING
+from ..draw.row import blanks
+from ..draw.style import Style, rendition
 
 _Action = tuple[str, tuple[int, ...]]
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-_PENS = {"highlight": Style.HIGHLIGHT, "bold": Style.BOLD}
+_SWITCHES = {
+    "insert_on": ("insert", True), "insert_off": ("insert", False),
+    "graphics_on": ("graphics", True), "graphics_off": ("graphics", False),
+}  # fmt: skip
+_EDITS = ("erase_", "insert_", "delete_", "scroll_")
 _WITHOUT_EFFECT = ("cancel", "init", "reset", "mouse_on", "mouse_off")
 
 
@@ -24,6 +33,10 @@ class Emulator:
         self._actions = _action_table(description, self._mask)
         self._codes = sorted(self._actions)
         self._pen: int = Style.PLAIN
+        self._modes = {"insert": False, "graphics": False}
+        self._region = 0, description.rows - 1
+        pairs = description.graphics.decode()
+        self._glyphs = {pairs[n + 1]: LINE_DRAWING.get(pairs[n]) for n in range(0, len(pairs), 2)}
         self._about_to_wrap = False
         self._pending = b""
         self._matched = 0
@@ -87,8 +100,17 @@ class Emulator:
         row, column = frame.cursor
         if name in _WITHOUT_EFFECT:
             return
-        if name in (*_PENS, "colour", "plain"):
+        if name in (*ATTRIBUTES, "plain"):
             self._change_pen(name, values)
+            return
+        if name in _SWITCHES:
+            mode, self._modes[mode] = _SWITCHES[name]
+            return
+        if name in ("hide_cursor", "show_cursor"):
+            frame.cursor_hidden = name == "hide_cursor"
+            return
+        if name == "bell":
+            frame.bell = True
             return
         self._about_to_wrap = False
         if name == "address":
@@ -103,10 +125,17 @@ class Emulator:
             column = values[0]
         elif name == "line_feed":
             row = self._next_row(row)
-        elif name == "erase_line":
-            frame.put(row, column, " " * frame.columns)
+        elif name == "region":
+            self._region, row, column = (values[0], values[1]), 0, 0
+        elif name.startswith(_EDITS):
+            self._edit(name, values[0] if values else 1)
+        elif name == "reverse_line_feed":
+            if row == self._region[0]:
+                self._edit("scroll_down", 1)
+            else:
+                row -= 1
         elif name == "clear":
-            frame.chars[:], frame.styles[:] = b" " * len(frame.chars), bytes(len(frame.chars))
+            frame.erase_from(0, 0)
             if self.description.clear_homes:
                 row = column = 0
         else:
@@ -115,20 +144,36 @@ class Emulator:
             row, column = row + down * count, column + across * count
         frame.cursor = max(0, min(row, frame.rows - 1)), max(0, min(column, frame.columns - 1))
 
+    def _edit(self, name: str, count: int) -> None:
+        frame, (top, bottom) = self.frame, self._region
+        row, column = frame.cursor
+        if name.startswith("scroll_"):
+            frame.scroll(top, bottom, count if "up" in name else -count)
+        elif name == "erase_below":
+            frame.erase_from(row, column)
+        elif name.startswith("erase_"):
+            frame.put(row, column, " " * (frame.columns if name == "erase_line" else count))
+        elif "line" in name:
+            frame.scroll(row, bottom, count if "delete" in name else -count)
+        elif "delete" in name:
+            frame.set_row(row, frame.row(row).deleted(column, count))
+        else:
+            frame.set_row(row, frame.row(row).inserted(column, blanks(count)))
+
     def _change_pen(self, name: str, values: tuple[int, ...]) -> None:
         for _ in range(self.description.attribute_cells):
             self._print(32)
         if name == "colour":
-            self._pen = self._pen & ~COLOUR_BITS | values[0]
+            self._pen = rendition(self._pen)._replace(foreground=values[0]).style
+        elif name == "background":
+            self._pen = rendition(self._pen)._replace(background=values[0]).style
         else:
-            self._pen = self._pen | _PENS[name] if name in _PENS else Style.PLAIN
+            self._pen = self._pen | ATTRIBUTE_BITS[name] if name != "plain" else Style.PLAIN
 
     def _next_row(self, row: int) -> int:
-        frame = self.frame
-        if row + 1 < frame.rows:
-            return row + 1
-        frame.chars[:] = frame.chars[frame.columns :] + b" " * frame.columns
-        frame.styles[:] = frame.styles[frame.columns :] + bytes(frame.columns)
+        if row != self._region[1]:
+            return min(row + 1, self.frame.rows - 1)
+        self._edit("scroll_up", 1)
         return row
 
     def _print(self, byte: int) -> None:
@@ -138,7 +183,10 @@ class Emulator:
         if self._about_to_wrap:
             frame.cursor, self._about_to_wrap = (self._next_row(frame.cursor[0]), 0), False
         row, column = frame.cursor
-        frame.put(row, column, chr(byte), self._pen)
+        if self._modes["insert"]:
+            self._edit("insert_character", 1)
+        glyph = self._glyphs.get(chr(byte)) if self._modes["graphics"] else None
+        frame.write(row, column, glyph or chr(byte), self._pen)
         if column + 1 < frame.columns:
             frame.cursor = row, column + 1
         elif description.auto_wrap and description.delayed_wrap:
@@ -159,16 +207,22 @@ def _action_table(description: Description, mask: bytes | None) -> dict[bytes, _
             for n, name in enumerate(("up", "down", "right", "left"))
         }
     for name in (*_WITHOUT_EFFECT, *(name for name in OUTPUT if name not in _WITHOUT_EFFECT)):
-        if name not in description.output:
+        if name not in description.output or name.startswith("direct_"):
             continue
         choices: list[tuple[int, ...]] = [()]
         if name == "address":
             choices = [(row, column) for row in range(rows) for column in range(columns)]
-        elif OUTPUT[name][1]:
-            choices = [(n,) for n in range(8 if name == "colour" else max(rows, columns))]
+        elif name == "region":
+            choices = [(top, bottom) for bottom in range(rows) for top in range(bottom)]
+        elif OUTPUT[name].parameters:
+            count = description.colours if name in ATTRIBUTES else max(rows, columns) + 1
+            choices = [(n,) for n in range(count)]
         template = description.template(name)
+        action = {"scroll_up": "line_feed", "scroll_down": "reverse_line_feed"}.get(name, name)
         for values in choices:
             code = template.expand(*values).translate(mask)
             if (name, code) != ("down", b"\n"):
-                table[code] = name, values
+                table[code] = action, values
+    if description.ansi and "region" in description.output:
+        table[b"\x1b[r"] = "region", (0, rows - 1)
     return table

@@ -52,7 +52,7 @@ def describe_console(folders: Sequence[Path] = ()) -> Description:
 def _from_blessed(term: str) -> Description | None:
     import blessed
 
-    from ..describe.terminfo import from_capabilities
+    from ..describe.importing import from_capabilities
 
     with warnings.catch_warnings(), contextlib.ExitStack() as later:
         warnings.simplefilter("ignore")

@@ -1,0 +1,88 @@
+"""What a description can say that a terminal does, and the keys that it can name."""
+
+from typing import NamedTuple
+
+
+class Capability(NamedTuple):
+    terminfo: str  # its name there, if it has one
+    parameters: int
+    meaning: str
+
+
+OUTPUT = {
+    "address": Capability("cup", 2, "go to row %p1, column %p2, both counted from 0"),
+    "clear": Capability("clear", 0, "clear the screen"),
+    "home": Capability("home", 0, "go to the top left corner"),
+    "carriage_return": Capability("cr", 0, "go to the start of this row"),
+    "up": Capability("cuu1", 0, "go up one row"),
+    "down": Capability("cud1", 0, "go down one row"),
+    "left": Capability("cub1", 0, "go left one column"),
+    "right": Capability("cuf1", 0, "go right one column"),
+    "up_by": Capability("cuu", 1, "go up %p1 rows"),
+    "down_by": Capability("cud", 1, "go down %p1 rows"),
+    "left_by": Capability("cub", 1, "go left %p1 columns"),
+    "right_by": Capability("cuf", 1, "go right %p1 columns"),
+    "to_row": Capability("vpa", 1, "go to row %p1 in this column"),
+    "to_column": Capability("hpa", 1, "go to column %p1 in this row"),
+    "erase_line": Capability("el", 0, "erase to the end of the row"),
+    "erase_below": Capability("ed", 0, "erase to the end of the screen"),
+    "erase_characters": Capability("ech", 1, "erase %p1 cells, without moving"),
+    "scroll_up": Capability("ind", 0, "on the last row, scroll up"),
+    "scroll_down": Capability("ri", 0, "on the first row, scroll down"),
+    "scroll_up_by": Capability("indn", 1, "scroll up %p1 rows"),
+    "scroll_down_by": Capability("rin", 1, "scroll down %p1 rows"),
+    "region": Capability("csr", 2, "scroll only rows %p1 to %p2"),
+    "insert_line": Capability("il1", 0, "open a blank row here"),
+    "insert_lines": Capability("il", 1, "open %p1 blank rows here"),
+    "delete_line": Capability("dl1", 0, "take this row out"),
+    "delete_lines": Capability("dl", 1, "take %p1 rows out"),
+    "insert_character": Capability("ich1", 0, "open a blank cell here"),
+    "insert_characters": Capability("ich", 1, "open %p1 blank cells here"),
+    "insert_on": Capability("smir", 0, "start inserting what is printed"),
+    "insert_off": Capability("rmir", 0, "stop inserting"),
+    "delete_character": Capability("dch1", 0, "take this cell out"),
+    "delete_characters": Capability("dch", 1, "take %p1 cells out"),
+    "cancel": Capability("", 0, "end a half-received sequence"),
+    "init": Capability("is2", 0, "sent at the start and with every redraw"),
+    "reset": Capability("rmcup", 0, "sent on leaving"),
+    "highlight": Capability("smso", 0, "start highlighted text"),
+    "bold": Capability("bold", 0, "start bold text"),
+    "dim": Capability("dim", 0, "start dim text"),
+    "underline": Capability("smul", 0, "start underlined text"),
+    "blink": Capability("blink", 0, "start blinking text"),
+    "colour": Capability("setaf", 1, "start colour %p1; 0 is black and 7 is white"),
+    "background": Capability("setab", 1, "start background colour %p1"),
+    "direct_colour": Capability("", 3, "start the colour of red %p1, green %p2, blue %p3"),
+    "direct_background": Capability("", 3, "the same, for the background"),
+    "plain": Capability("sgr0", 0, "end every attribute and colour"),
+    "graphics_on": Capability("smacs", 0, "start the line-drawing set"),
+    "graphics_off": Capability("rmacs", 0, "end the line-drawing set"),
+    "hide_cursor": Capability("civis", 0, "hide the cursor"),
+    "show_cursor": Capability("cnorm", 0, "show the cursor"),
+    "bell": Capability("bel", 0, "ring the bell"),
+    "mouse_on": Capability("", 0, "start reporting clicks, as xterm does"),
+    "mouse_off": Capability("", 0, "stop reporting clicks"),
+}
+ATTRIBUTES = (
+    "highlight", "bold", "dim", "underline", "blink",
+    "colour", "background", "direct_colour", "direct_background",
+)  # fmt: skip
+# Neither of a pair is any use without the other.
+PAIRS = (
+    ("mouse_on", "mouse_off"),
+    ("insert_on", "insert_off"),
+    ("graphics_on", "graphics_off"),
+    ("hide_cursor", "show_cursor"),
+    ("direct_colour", "direct_background"),
+)
+# ISO 8613-6's direct colours, with semicolons as xterm's heirs take them (xterm's ctlseqs).
+DIRECT_COLOURS = {
+    "direct_colour": b"\x1b[38;2;%p1%d;%p2%d;%p3%dm",
+    "direct_background": b"\x1b[48;2;%p1%d;%p2%d;%p3%dm",
+}
+KEYS = {
+    "up": "kcuu1", "down": "kcud1", "left": "kcub1", "right": "kcuf1",
+    "home": "khome", "end": "kend", "page_up": "kpp", "page_down": "knp",
+    **{f"keypad_{digit}": "" for digit in range(10)},
+    "enter": "kent", "ignore": "",
+}  # fmt: skip

@@ -1,0 +1,222 @@
+"""terminfo's capabilities -> a description, leaving out what cannot be trusted."""
+
+import re
+from collections.abc import Mapping
+
+from ..errors import CrtError
+from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS
+from .description import COLOUR_COUNTS, MAX_STRING, Description
+from .key_shapes import swallows
+from .params import DELAY, MAX_DELAY_MS, Template
+
+_MOVING_ROWS = (
+    "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by", "region",
+    "insert_line", "insert_lines", "delete_line", "delete_lines",
+)  # fmt: skip
+_INSERTING = ("insert_character", "insert_characters", "insert_on")
+_DELETING = ("delete_character", "delete_characters")
+# A starred delay is per line affected, and these may affect them all.
+_WHOLE_SCREEN = ("clear", "erase_below", *_MOVING_ROWS)
+_SET_UP = ("is1", "is2", "is3")
+_MODES = ("rmir", "rmacs", "smkx")
+# What noise can change on a VT100's heirs: scroll region, origin, newline mode, character set.
+_VT100_DEFAULTS = b"\x1b[r\x1b[?6l\x1b[20l\x1b(B\x0f"
+
+
+def from_capabilities(
+    name: str, title: str, numbers: Mapping[str, int], strings: Mapping[str, bytes]
+) -> Description:
+    """A description from terminfo's capabilities. A flag is a number, present when set."""
+    if not strings.get("cup"):
+        raise CrtError(f"{name} has no cursor addressing, which the games need; pick another")
+    if "hc" in numbers or ("os" in numbers and "eo" not in numbers):
+        raise CrtError(f"{name} overstrikes, so a robot could not be rubbed out; pick another")
+    emulator = bool(re.search(rb"\?(1049|1047|47)h", strings.get("smcup", b""))) or (
+        numbers.get("colors", 0) > 8 or "AX" in numbers
+    )
+    rows = numbers.get("lines") or 24
+    try:
+        Template(strings["cup"], 2)
+    except CrtError as error:
+        raise CrtError(f"terminfo's {name} cannot be used: output.address: {error}") from None
+    output, delays = {}, {}
+    for capability, source in _output(numbers, strings, emulator).items():
+        source = _scale_delays(source, rows if capability in _WHOLE_SCREEN else 1)
+        too_slow = any(float(delay[1]) > MAX_DELAY_MS for delay in DELAY.finditer(source))
+        if too_slow and capability in ("erase_below", *_MOVING_ROWS):
+            continue
+        if last := re.search(DELAY.pattern + rb"\Z", source):
+            source = source[: last.start()]
+        if source:
+            output[capability] = source
+            if last and float(last[1]):
+                delays[capability] = float(last[1])
+    for pair in PAIRS:
+        if not all(each in output for each in pair):
+            _drop(output, *pair)
+            delays = {each: delay for each, delay in delays.items() if each in output}
+    try:
+        return Description(
+            name=name,
+            title=title,
+            rows=rows,
+            columns=numbers.get("cols") or 80,
+            auto_wrap="am" in numbers,
+            delayed_wrap="xenl" in numbers,
+            attribute_cells=numbers.get("xmc", 0),
+            move_in_attributes="msgr" in numbers,
+            emulator=emulator,
+            unprintable=b"~" if "hz" in numbers or strings["cup"].startswith(b"~") else b"",
+            fill=bytes([(strings.get("pad") or b"\0")[0] & 127]),
+            colours=_colours(numbers) if "colour" in output else COLOUR_COUNTS[0],
+            graphics=_graphics(strings) if "graphics_on" in output else b"",
+            output=output,
+            delays=delays,
+            keys=_keys(strings),
+        )
+    except CrtError as error:
+        raise CrtError(f"terminfo's {name} cannot be used: {error}") from None
+
+
+def _scale_delays(source: bytes, lines: int) -> bytes:
+    def scaled(delay: re.Match[bytes]) -> bytes:
+        milliseconds = float(delay[1]) * (lines if b"*" in delay[2] else 1)
+        # With an exponent it would no longer be a delay, but text to print.
+        return b"$<%s>" % (b"%.3f" % min(milliseconds, 1e9)).rstrip(b"0").rstrip(b".")
+
+    return DELAY.sub(scaled, source)
+
+
+def _output(
+    numbers: Mapping[str, int], strings: Mapping[str, bytes], emulator: bool
+) -> dict[str, bytes]:
+    def joined(*names: str) -> bytes:
+        return b"".join(strings.get(name, b"") for name in names)
+
+    output = {
+        name: strings[cap]
+        for name, (cap, parameters, _) in OUTPUT.items()
+        if cap in strings and (name == "address" or _is_sound(strings[cap], parameters))
+    }
+    if "clear" not in output and "ed" in strings:
+        output["clear"] = Template(strings["cup"], 2).expand(0, 0) + strings["ed"]
+    if strings.get("nel") == output.get("down") == b"\n" or "OTNL" in numbers:
+        output.pop("down", None)  # Here a line feed also returns the carriage.
+    if strings["cup"].startswith(b"\x1b["):
+        output["cancel"] = b"\x18\x1b\\" if emulator else b"\x18"
+        if "rev" in strings:
+            output["highlight"] = strings["rev"]
+        if not re.search(rb"\[0?[;m]", joined("sgr0")):
+            _drop(output, "colour", "dim", "underline", "blink")
+        if "colour" not in output:
+            _drop(output, "background")
+        elif numbers.get("colors", 0) >= 1 << 24:
+            output |= DIRECT_COLOURS
+        if b"\x1b[?25h" in joined("cnorm") and b"\x1b[?25l" in joined("civis"):
+            # The rest of these strings would change the shape of the user's cursor.
+            output["hide_cursor"], output["show_cursor"] = b"\x1b[?25l", b"\x1b[?25h"
+        if emulator and joined("kmous") in (b"\x1b[M", b"\x1b[<"):
+            output["mouse_on"], output["mouse_off"] = b"\x1b[?1000;1006h", b"\x1b[?1000;1006l"
+    else:
+        # Outside ECMA-48, only what ends as standout does is sure to have a matching end.
+        _drop(output, "bold", "colour", "background", "plain")
+        if joined("rmul") != joined("rmso"):
+            _drop(output, "underline")
+        for name in ("dim", "blink"):
+            if "underline" not in output or output.get(name, b"")[:-1] != output["underline"][:-1]:
+                _drop(output, name)
+        if _is_sound(joined("rmso"), 0):
+            output["plain"] = strings["rmso"]
+    # With xhp an attribute sticks to the cell, whatever is written over it.
+    if "xhp" in numbers or "xt" in numbers or not DELAY.sub(b"", output.get("plain", b"")):
+        _drop(output, *ATTRIBUTES, "plain")
+    _drop(output, *_unreliable(numbers, strings))
+    for name in ("insert_on", "insert_character"):
+        if name in output:
+            output[name] += joined("ip")
+    # An emulator's set-up strings would reset its user's window. smcup also pins
+    # memory-relative addresses to the screen.
+    set_up = b"" if emulator else joined(*_SET_UP)
+    enter, modes = joined("smcup"), joined(*_MODES)
+    if "graphics_on" in output:
+        modes += joined("enacs")
+    if strings.get("csr", b"").startswith(b"\x1b[%i%p1%d;%p2%dr"):
+        enter += _VT100_DEFAULTS
+    fits = len(set_up + enter + modes) <= MAX_STRING
+    output["init"] = set_up * fits + enter + modes
+    output["reset"] = joined("rmkx", "rmcup")
+    return output
+
+
+def _drop(output: dict[str, bytes], *names: str) -> None:
+    for name in names:
+        output.pop(name, None)
+
+
+def _unreliable(numbers: Mapping[str, int], strings: Mapping[str, bytes]) -> list[str]:
+    """The capabilities that do more on this terminal than their names say (terminfo(5))."""
+    names: list[str] = []
+    # Rows come back from memory, or what scrolls out of a region is kept.
+    if any(flag in numbers for flag in ("da", "db", "ndscr", "OTns")):
+        names += _MOVING_ROWS
+    if "in" in numbers:  # Inserting stops at a cell that was never typed in.
+        names += (*_INSERTING, *_DELETING)
+    if "smdc" in strings:
+        names += _DELETING
+    if DELAY.sub(b"", strings.get("ip", b"")):  # Each inserted character needs more than time.
+        names += ("insert_on", "insert_character")
+    if "smir" in strings:  # Beside insert mode, ich1 may not work alone.
+        names.append("insert_character")
+    # With U8, the terminal ignores its line-drawing set while it takes UTF-8.
+    if not _graphics(strings) or numbers.get("U8"):
+        names.append("graphics_on")
+    return names
+
+
+def _graphics(strings: Mapping[str, bytes]) -> bytes:
+    """The pairs of acsc that a seven-bit line can carry."""
+    pairs = re.findall(b"..", strings.get("acsc", b""), re.DOTALL)
+    return b"".join(pair for pair in pairs if re.fullmatch(rb"[ -~]+", pair))
+
+
+def _colours(numbers: Mapping[str, int]) -> int:
+    count = numbers.get("colors", 0)
+    if count > COLOUR_COUNTS[-1]:  # setaf takes red, green and blue for all but the first eight.
+        return COLOUR_COUNTS[0]
+    return max((each for each in COLOUR_COUNTS if each <= count), default=COLOUR_COUNTS[0])
+
+
+def _is_sound(source: bytes, parameters: int) -> bool:
+    """Whether an optional capability can be trusted to do only what its name says."""
+    try:
+        template = Template(source, parameters)
+    except CrtError:
+        return False
+    if parameters and (
+        template.expand(1, 2) == template.expand(2, 2) or re.search(b"%g[A-Z]", source)
+    ):
+        return False
+    # A motion made of spaces would rub out what it passes.
+    return bool(template.expand(1).strip(b" "))
+
+
+def _keys(strings: Mapping[str, bytes]) -> dict[str, tuple[bytes, ...]]:
+    def usable(sequence: bytes) -> bool:
+        ordinary = len(sequence) == 1 and (sequence >= b" " or sequence in b"\r\x1b")
+        return bool(sequence) and not ordinary and b"\x03" not in sequence
+
+    sent = {cap: DELAY.sub(b"", text) for cap, text in strings.items() if cap.startswith("k")}
+    keys: dict[str, tuple[bytes, ...]] = {}
+    for name, cap in KEYS.items():
+        if usable(sent.get(cap, b"")) and (sent[cap],) not in keys.values():
+            keys[name] = (sent[cap],)
+    ansi = strings["cup"].startswith(b"\x1b[")
+    others = {
+        sequence
+        for cap, sequence in sent.items()
+        if len(sequence) > 1 and usable(sequence) and cap != "kmous"
+        if (sequence,) not in keys.values() and not swallows(sequence, ansi)
+    }
+    if others:
+        keys["ignore"] = tuple(sorted(others))
+    return keys

@@ -1,0 +1,138 @@
+"""Fitting a frame to a terminal: each glyph and style becomes the best that it has."""
+
+from functools import lru_cache
+
+from ..describe.description import Description
+from . import glyphs, palette
+from .frame import Frame
+from .row import RIGHT_HALF, Row, blanks
+from .style import GRAPHIC, SHOWS_ON_BLANK, Colour, Rendition, Rgb, Style, rendition
+
+# Each attribute's capability, the most telling first.
+ATTRIBUTE_BITS = {
+    "highlight": Style.HIGHLIGHT, "underline": Style.UNDERLINE, "bold": Style.BOLD,
+    "dim": Style.DIM, "blink": Style.BLINK,
+}  # fmt: skip
+_STAND_INS = {Style.UNDERLINE: Style.HIGHLIGHT, Style.BLINK: Style.BOLD}
+_CAPITALS = str.maketrans("`abcdefghijklmnopqrstuvwxyz{|}~", "'ABCDEFGHIJKLMNOPQRSTUVWXYZ(!)-")
+_BASIC_COLOURS = 8
+
+
+class Appearance:
+    def __init__(
+        self, description: Description, *, colour: bool, utf8: bool, last_cell: bool
+    ) -> None:
+        """`last_cell` asks for the bottom-right cell, where writing it cannot scroll."""
+        output = description.output if not description.attribute_cells else {}
+        self._description = description
+        self._utf8 = utf8
+        self._attributes = sum(bit for name, bit in ATTRIBUTE_BITS.items() if name in output)
+        self.coloured = colour and "colour" in output
+        self.styled = self.coloured or bool(self._attributes)
+        self._backgrounds = self.coloured and "background" in output
+        self._direct = "direct_colour" in output
+        waits_to_wrap = description.ansi and description.delayed_wrap
+        self.shows_last_cell = last_cell and (waits_to_wrap or not description.auto_wrap)
+        pairs = (
+            description.graphics.decode("latin-1") if "graphics_on" in description.output else ""
+        )
+        self._graphics = {
+            glyphs.LINE_DRAWING[letter]: char
+            for letter, char in zip(pairs[::2], pairs[1::2], strict=True)
+            if letter in glyphs.LINE_DRAWING
+        }
+        self._alters_ascii = bool(description.unprintable) or not description.lower_case
+        self._style = lru_cache(4096)(self._fit_style)
+        self._glyph = lru_cache(4096)(self._fit_glyph)
+        self._row = lru_cache(512)(self._fit_row)
+
+    def showable(self, frame: Frame) -> Frame:
+        shown = frame.copy()
+        for row in range(frame.rows):
+            shown.set_row(row, self._row(frame.row(row)))
+        if not self.shows_last_cell:
+            # Writing the bottom-right cell scrolls many terminals.
+            shown.put_cells(frame.rows - 1, frame.columns - 1, blanks(1))
+        row, column = frame.cursor
+        shown.cursor = max(0, min(row, frame.rows - 1)), max(0, min(column, frame.columns - 1))
+        shown.cursor_hidden = frame.cursor_hidden and "hide_cursor" in self._description.output
+        return shown
+
+    def _fit_row(self, row: Row) -> Row:
+        cells, styles = row
+        if any(styles):
+            styles = tuple(
+                [
+                    style and self._style(style, cell == " ")
+                    for cell, style in zip(cells, styles, strict=True)
+                ]
+            )
+        if not self._alters_ascii and (self._utf8 or "".join(cells).isascii()):
+            return Row(cells, styles)
+        fitted = [self._glyph(cell) for cell in cells]
+        return Row(
+            tuple(cell for cell, _ in fitted),
+            tuple(style | graphic for style, (_, graphic) in zip(styles, fitted, strict=True)),
+        )
+
+    def _fit_glyph(self, cell: str) -> tuple[str, int]:
+        """What to print, and GRAPHIC if that is in the line-drawing set."""
+        if cell == RIGHT_HALF:
+            return (cell if self._utf8 else " "), 0
+        if not cell.isascii():
+            if self._utf8:
+                return cell, 0
+            if graphic := self._graphics.get(glyphs.simplest(cell[0])):
+                return graphic, GRAPHIC
+            cell = glyphs.in_ascii(cell[0])
+        if not self._description.lower_case:
+            cell = cell.translate(_CAPITALS)
+        allowed = (c for c in (cell, "-", "?") if ord(c) not in self._description.unprintable)
+        return next(allowed, " "), 0
+
+    def _fit_style(self, style: int, on_blank: bool) -> int:
+        attributes, front, back = rendition(style)
+        if back is not None and not self._backgrounds:
+            # Dark text on a light ground is what reverse video gives.
+            text = palette.WHITE if front is None else front
+            if palette.brightness(back) > palette.brightness(text):
+                attributes, front = attributes ^ Style.HIGHLIGHT, back
+            back = None
+        wanted = Rendition(attributes, front, back)
+        fitted = self._fit_colours(wanted) if self.coloured else Rendition(attributes)
+        style = fitted._replace(attributes=self._fit_attributes(fitted.attributes)).style
+        return Style.PLAIN if on_blank and not style & SHOWS_ON_BLANK else style
+
+    def _fit_attributes(self, wanted: int) -> int:
+        for lacking, other in _STAND_INS.items():
+            if wanted & lacking & ~self._attributes:
+                wanted |= other
+        wanted &= self._attributes
+        if self._description.ansi:
+            return wanted
+        # Outside ECMA-48, one attribute often ends another.
+        first = next((bit for bit in ATTRIBUTE_BITS.values() if wanted & bit), Style.PLAIN)
+        return first | wanted & Style.BOLD
+
+    def _fit_colours(self, wanted: Rendition) -> Rendition:
+        attributes = wanted.attributes
+        front, back = self._fit_colour(wanted.foreground), self._fit_colour(wanted.background)
+        if self._description.colours < 2 * _BASIC_COLOURS:
+            if isinstance(back, int):
+                back %= _BASIC_COLOURS
+            if front == palette.DARK_GREY and back in (None, palette.BLACK):
+                attributes, front = attributes | Style.DIM, None
+            elif isinstance(front, int) and front >= _BASIC_COLOURS:
+                attributes, front = attributes | Style.BOLD, front - _BASIC_COLOURS
+        if back is not None and front == back and wanted.foreground != wanted.background:
+            front = palette.BLACK if palette.brightness(back) > 0.5 else palette.WHITE
+        return Rendition(attributes, front, back)
+
+    def _fit_colour(self, colour: Colour) -> Colour:
+        count = self._description.colours
+        if colour is None or (isinstance(colour, int) and colour < count):
+            return colour
+        direct: Rgb = palette.rgb_of(colour)
+        if self._direct:
+            return direct
+        return palette.nearest_of_256(direct) if count == 256 else palette.nearest_of_16(direct)

@@ -1,0 +1,169 @@
+"""Moving rows that are on the screen already, by scrolling or by inserting and deleting lines."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from .frame import Frame, Position
+from .row import Row, blanks
+from .steps import Plan, Step
+from .stops import estimate
+from .writing import write_cells
+
+_MOST_SCROLLS = 4  # in one update, as when several windows move at once
+_DISTANCES_TRIED = 3
+_MOST_COPIES = 3  # a row that is commoner than this says nothing about where it came from
+_CAPABILITIES = (
+    "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by",
+    "insert_line", "insert_lines", "delete_line", "delete_lines",
+)  # fmt: skip
+
+# The bytes that turn a shown row, or a blank one for None, into a wanted row.
+_RowCost = Callable[[int | None, int], int]
+
+
+class Scroll(NamedTuple):
+    top: int
+    bottom: int
+    distance: int  # rows up; down if negative
+
+    def source(self, row: int) -> int | None:
+        """The row that this one shows afterwards; None if it is blank."""
+        if not self.top <= row <= self.bottom:
+            return row
+        return row + self.distance if self.top <= row + self.distance <= self.bottom else None
+
+    def apply(self, frame: Frame) -> None:
+        frame.scroll(self.top, self.bottom, self.distance)
+
+
+def with_scrolling(plan: Plan, wanted: Frame) -> Plan:
+    """The plan with any scrolls that look worth their cost."""
+    if any(map(plan.controls.has, _CAPABILITIES)):
+        for _ in range(_MOST_SCROLLS):
+            better = _best_scroll(plan, wanted)
+            if better is None:
+                break
+            plan = better
+    return plan
+
+
+def _best_scroll(plan: Plan, wanted: Frame) -> Plan | None:
+    shown, rows = plan.frame, range(wanted.rows)
+
+    @cache
+    def cost(source: int | None, row: int) -> int:
+        old = blanks(wanted.columns) if source is None else shown.row(source)
+        return estimate(plan.controls, old, wanted.row(row))
+
+    best: tuple[Scroll, Step] | None = None
+    best_saving = 0
+    for distance in _likely_distances(shown, wanted):
+        for scroll in _regions(distance, wanted.rows, cost):
+            saving = sum(cost(row, row) - cost(scroll.source(row), row) for row in rows)
+            for step in _ways(plan, scroll) if saving > best_saving else ():
+                if saving - len(step.data) > best_saving:
+                    best, best_saving = (scroll, step), saving - len(step.data)
+    if best is None:
+        return None
+    scroll, step = best
+    plan = plan.branch()
+    feed = plan.controls.get("scroll_up")
+    # Rolling has a line feed between rows in any case, so its scrolls cost only what they add.
+    extra = (len(feed) - 1) * scroll.distance
+    if feed and scroll.distance > 0 and _is_whole(plan, scroll) and extra < len(step.data):
+        _roll(plan, wanted, scroll.distance)
+    else:
+        plan.add(step)
+    return plan
+
+
+def _likely_distances(shown: Frame, wanted: Frame) -> list[int]:
+    places: dict[Row, list[int]] = {}
+    for row in range(shown.rows):
+        places.setdefault(shown.row(row), []).append(row)
+    votes: Counter[int] = Counter()
+    for row in range(wanted.rows):
+        sources = places.get(wanted.row(row), [])
+        if sources and row not in sources:
+            nearest = sorted(sources, key=lambda source: abs(source - row))[:_MOST_COPIES]
+            # A row says more the more it holds, and the fewer its copies.
+            weight = wanted.row(row).inked().count(1) // len(sources)
+            votes.update({source - row: weight for source in nearest if weight})
+    return [distance for distance, _ in votes.most_common(_DISTANCES_TRIED)]
+
+
+def _regions(distance: int, rows: int, cost: _RowCost) -> set[Scroll]:
+    """The stretch of rows that gains most by moving, alone and as far as each edge."""
+    first = max(0, -distance)
+    best, best_gain, gain = (first, first), 0, 0
+    for row in range(first, min(rows, rows - distance)):
+        if gain <= 0:
+            first, gain = row, 0
+        gain += cost(row, row) - cost(row + distance, row)
+        if gain > best_gain:
+            best, best_gain = (first, row), gain
+    top, bottom = best[0] + min(distance, 0), best[1] + max(distance, 0)
+    return {Scroll(high, low, distance) for high in (top, 0) for low in (bottom, rows - 1)}
+
+
+def _is_whole(plan: Plan, scroll: Scroll) -> bool:
+    return plan.whole_screen and (scroll.top, scroll.bottom) == (0, plan.frame.rows - 1)
+
+
+def _ways(plan: Plan, scroll: Scroll) -> Iterator[Step]:
+    """Each single step that makes this scroll. None leaves a region set."""
+    controls, count, up = plan.controls, abs(scroll.distance), scroll.distance > 0
+    name, edge = ("scroll_up", scroll.bottom) if up else ("scroll_down", scroll.top)
+    if turn := controls.times(name, f"{name}_by", count):
+        if _is_whole(plan, scroll):
+            place = _place_to_scroll(plan, edge, turn == controls.get(name) * count, up)
+            yield Step(plan.travel(place) + turn, place, change=scroll.apply)
+        elif region := controls.region(scroll.top, scroll.bottom):
+            whole = controls.whole_region(plan.frame.rows if plan.whole_screen else None)
+            if whole:
+                data = controls.pen(plan.pen, 0) + region + controls.address(edge, 0) + turn
+                yield Step(data + whole, None, change=scroll.apply)
+    yield from _by_lines(plan, scroll)
+
+
+def _place_to_scroll(plan: Plan, edge: int, by_steps: bool, up: bool) -> Position:
+    """terminfo promises scrolling only from a corner, but a motion scrolls from any column."""
+    output = plan.controls.description.output
+    motion, scroll = ("down", "scroll_up") if up else ("up", "scroll_down")
+    keeps_column = by_steps and output.get(motion) == output.get(scroll)
+    return edge, (plan.cursor[1] if keeps_column and plan.cursor and plan.cursor[0] == edge else 0)
+
+
+def _by_lines(plan: Plan, scroll: Scroll) -> Iterator[Step]:
+    """Delete lines at one end of the region, and insert as many at the other."""
+    controls, count = plan.controls, abs(scroll.distance)
+    delete = controls.times("delete_line", "delete_lines", count)
+    insert = controls.times("insert_line", "insert_lines", count)
+    low = scroll.bottom - count + 1
+    actions = [(scroll.top, delete), (low, insert)]
+    if scroll.distance < 0:
+        actions = [(low, delete), (scroll.top, insert)]
+    if plan.whole_screen and scroll.bottom == plan.frame.rows - 1:
+        actions = [(scroll.top, delete if scroll.distance > 0 else insert)]
+    if all(action for _, action in actions):
+        (row, data), *others = actions
+        data = plan.travel((row, 0)) + data
+        for row, action in others:
+            data += controls.address(row, 0) + action
+        yield Step(data, (row, 0), change=scroll.apply)
+
+
+def _roll(plan: Plan, wanted: Frame, count: int) -> None:
+    """Scroll as a printer does, writing each row while it is at the bottom."""
+    bottom = wanted.rows - 1
+    for row in range(bottom - count, bottom):
+        passing = plan.frame.copy()
+        passing.set_row(bottom, wanted.row(row))
+        if not plan.controls.appearance.shows_last_cell:
+            passing.put_cells(bottom, wanted.columns - 1, blanks(1))
+        write_cells(plan, passing, last=False)
+        place = _place_to_scroll(plan, bottom, by_steps=True, up=True)
+        data = plan.travel(place) + plan.controls.get("scroll_up")
+        plan.add(Step(data, place, change=Scroll(0, bottom, 1).apply))

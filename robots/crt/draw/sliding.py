@@ -1,0 +1,78 @@
+"""Moving the rest of a row sideways, by inserting or deleting characters."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from .controls import Controls
+from .frame import Frame
+from .row import RIGHT_HALF, Row, blanks
+from .steps import Plan, Step
+from .stops import estimate
+
+_SAMPLE = 6  # cells that are looked for elsewhere in the row
+_CAPABILITIES = (
+    "insert_character", "insert_characters", "insert_on", "delete_character", "delete_characters",
+)  # fmt: skip
+
+
+class _Slide(NamedTuple):
+    data: bytes
+    result: Row
+    advance: int = 0  # how far it takes the cursor
+
+
+def with_sliding(plan: Plan, wanted: Frame) -> Plan:
+    """The plan with a slide in each row where one looks worth its cost."""
+    controls = plan.controls
+    if not any(map(controls.has, _CAPABILITIES)):
+        return plan
+    for number in range(wanted.rows):
+        old, new = plan.frame.row(number), wanted.row(number)
+        if old.cells == new.cells or RIGHT_HALF in old.cells or RIGHT_HALF in new.cells:
+            continue
+        column = old.differences(new).find(1)
+        best, least = None, None
+        for slide in _slides(controls, old, new, column, plan.whole_screen):
+            least = estimate(controls, old, new) if least is None else least
+            cost = len(slide.data) + estimate(controls, slide.result, new)
+            if cost < least:
+                best, least = slide, cost
+        if best:
+            plan = plan.branch()
+            data = plan.travel((number, column)) + best.data
+            change = partial(_set_row, number, best.result)
+            plan.add(Step(data, (number, column + best.advance), change=change))
+    return plan
+
+
+def _set_row(number: int, row: Row, frame: Frame) -> None:
+    frame.set_row(number, row)
+
+
+def _slides(controls: Controls, old: Row, new: Row, column: int, whole: bool) -> Iterator[_Slide]:
+    for count in _distances(new, old, column):
+        if delete := controls.times("delete_character", "delete_characters", count):
+            yield _Slide(delete, old.deleted(column, count))
+    for count in _distances(old, new, column):
+        # What is pushed past the frame's edge is lost only if that is the screen's edge too.
+        if column + count >= len(old.cells) or not (whole or 1 not in old.inked()[-count:]):
+            continue
+        text = new.part(column, column + count)
+        text = blanks(count) if any(text.styles) else text
+        typed, result = controls.encode(text.cells), old.inserted(column, text)
+        if room := controls.times("insert_character", "insert_characters", count):
+            yield _Slide(room, old.inserted(column, blanks(count)))
+            yield _Slide(room + typed, result, count)
+        if controls.has("insert_on"):
+            yield _Slide(controls.inserted(text.cells), result, count)
+
+
+def _distances(near: Row, far: Row, column: int) -> set[int]:
+    """How much further right `far` may hold what `near` holds from `column` on."""
+    sample = near.cells[column : column + _SAMPLE]
+    found = {"".join(far.cells[column + 1 :]).find("".join(sample)) + 1}
+    if sample.count(" ") > _SAMPLE // 2:
+        found.clear()
+    found.add(len("".join(far.cells).rstrip()) - len("".join(near.cells).rstrip()))
+    return {count for count in found if 0 < count < len(far.cells) - column}

@@ -1,0 +1,61 @@
+"""A plan's steps, and what a terminal is believed to show after each."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .controls import Controls
+from .frame import Frame, Position
+from .motion import Router
+from .style import Style
+
+
+class Step(NamedTuple):
+    """Bytes to be sent whole, and their effect. A plan can be dropped after any step."""
+
+    data: bytes
+    cursor: Position | None
+    pen: int = Style.PLAIN
+    change: Callable[[Frame], object] | None = None
+
+
+class Shown:
+    """What a terminal is believed to show. A cursor of None could be anywhere."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame.copy()
+        self.cursor: Position | None = None if frame.cursor_hidden else frame.cursor
+        self.pen: int = Style.PLAIN
+
+    def advance(self, step: Step) -> None:
+        if step.change:
+            step.change(self.frame)
+        self.cursor, self.pen = step.cursor, step.pen
+
+
+class Plan(Shown):
+    """Steps in the making, and where they leave the screen."""
+
+    def __init__(self, controls: Controls, start: Shown, whole_screen: bool) -> None:
+        """Unless it is the `whole_screen`, the terminal's edges may lie beyond the frame's."""
+        super().__init__(start.frame)
+        self.cursor, self.pen = start.cursor, start.pen
+        self.controls = controls
+        self.whole_screen = whole_screen
+        self.steps: list[Step] = []
+        self.cost = 0
+
+    def add(self, step: Step) -> None:
+        self.advance(step)
+        self.steps.append(step)
+        self.cost += len(step.data)
+
+    def branch(self) -> "Plan":
+        """A copy, in which something can be tried."""
+        twin = Plan(self.controls, self, self.whole_screen)
+        twin.steps, twin.cost = self.steps.copy(), self.cost
+        return twin
+
+    def travel(self, end: Position) -> bytes:
+        """The bytes that take the cursor to `end` with a plain pen, as blanks must be made in."""
+        router = Router(self.controls, self.frame, self.frame)
+        return router.travel(self.cursor, self.pen, end, Style.PLAIN)

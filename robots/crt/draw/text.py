@@ -1,0 +1,39 @@
+"""Text -> cells. No control code survives this."""
+
+import unicodedata
+
+from .row import RIGHT_HALF
+
+_LONGEST_CELL = 5  # a character and its combining marks
+_CONTROLS = ("Cc", "Cs", "Zl", "Zp")
+# Format characters can reverse text, and terminals disagree on what a selector does to a width.
+_SELECTORS = "\ufe0e\ufe0f"
+
+
+def to_ascii(text: str) -> str:
+    """Text that any terminal can show: accents go, and what else is not ASCII becomes `?`."""
+    if text.isascii() and text.isprintable():
+        return text
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(c if " " <= c <= "~" else "?" for c in letters)
+
+
+def to_cells(text: str) -> tuple[str, ...]:
+    """A cell for each column. A control code becomes `?`; a mark with no character is dropped."""
+    if text.isascii():
+        return tuple(to_ascii(text))
+    from wcwidth import wcwidth
+
+    cells: list[str] = []
+    for char in unicodedata.normalize("NFC", text):
+        category, width = unicodedata.category(char), wcwidth(char)
+        if category == "Cf" or char in _SELECTORS:
+            continue
+        if category in _CONTROLS or width < 0:
+            cells.append("?")
+        elif width:
+            cells += (char, RIGHT_HALF)[:width]
+        elif cells:
+            last = -2 if cells[-1] == RIGHT_HALF else -1
+            cells[last] = (cells[last] + char)[:_LONGEST_CELL]
+    return tuple(cells)
