@@ -15,11 +15,11 @@ import pyte
 from robots.bots.autoplay import Autopilot, play_all
 from robots.bots.chaser import HINT_SECONDS, Chaser
 from robots.games.base import Setup
-from robots.games.chase import Chase
-from robots.games.variants import VARIANTS
+from robots.games.chase.rules import Chase
+from robots.games.chase.variants import VARIANTS
 from robots.records import scores as score_table
 from robots.records.match import Match
-from robots.ui.chase_view import field_size
+from robots.ui.chase.view import field_size
 
 from .console import on_pty
 

@@ -5,8 +5,8 @@ from functools import cache
 from robots.bots.chaser import Chaser
 from robots.crt import Frame
 from robots.games.base import Setup
-from robots.games.chase import Chase
-from robots.ui.chase_view import ChaseView, field_size
+from robots.games.chase.rules import Chase
+from robots.ui.chase.view import ChaseView, field_size
 
 ROUNDS = (2, 9, 19, 29)
 

@@ -4,7 +4,7 @@ import resource
 import time
 
 from robots.bots.ricochet_solver import solve
-from robots.games.ricochet_board import AXIS, STEPS, TURNED, random_puzzle
+from robots.games.ricochet.board import AXIS, STEPS, TURNED, random_puzzle
 
 DEALS = 500
 PLAIN_SECONDS = 0.5

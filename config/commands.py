@@ -20,7 +20,7 @@ from robots.cli.running import Parser, Version, note, run_command, say
 from robots.crt import CrtError, Line, LineError
 from robots.crt.describe.description_file import dumps, load
 
-from . import shelf
+from . import user_library
 from .talk import Back, StreamTalk, Talk, WireTalk
 from .wire import Target, Wire
 
@@ -29,7 +29,7 @@ _NAME = "cpm-robots-config"
 
 def _list(args: argparse.Namespace) -> None:
     nothing = f"None matches. '{_NAME} import NAME' takes one from terminfo."
-    say("\n".join(shelf.listing(" ".join(args.word))) or nothing)
+    say("\n".join(user_library.listing(" ".join(args.word))) or nothing)
 
 
 def _show(args: argparse.Namespace) -> None:
@@ -39,7 +39,7 @@ def _show(args: argparse.Namespace) -> None:
 def _check(args: argparse.Namespace) -> None:
     from robots.ui.loop import SMALLEST_SCREEN, fits, too_small
 
-    path = Path(args.file) if os.path.exists(args.file) else shelf.stored_file(args.file)
+    path = Path(args.file) if os.path.exists(args.file) else user_library.stored_file(args.file)
     found = load(path or args.file)
     size = found.rows, found.columns
     say(f"OK: {found.name}, {found.rows}x{found.columns}, {len(found.output)} capabilities.")
@@ -62,14 +62,18 @@ def _use(args: argparse.Namespace) -> None:
             check_port(line.port)
         except LineError as error:
             raise LineError(f"{error}\nNothing was saved; --force saves it as it is.") from None
-    say(shelf.use(found, line))
+    say(user_library.use(found, line))
 
 
 def _import(args: argparse.Namespace) -> None:
-    found = shelf.imported(args.source, args.entry)
+    found = user_library.imported(args.source, args.entry)
     if args.output == Path("-"):
         say(dumps(found).rstrip())
-    elif report := shelf.write(args.output, found) if args.output else shelf.save(found):
+    elif (
+        report := user_library.write(args.output, found)
+        if args.output
+        else user_library.save(found)
+    ):
         say(report)
 
 
@@ -102,18 +106,20 @@ def _converse(args: argparse.Namespace) -> None:
 
 def _test(args: argparse.Namespace) -> None:
     from .draft import Draft
-    from .proving import prove
+    from .screen_checks import run_checks
 
     args.terminal = args.name or args.terminal
     line, saved_name = chosen_line(args)
     tested = chosen_terminal(args, line, saved_name)
     draft, report = Draft(tested), ""
     with _dialogue(args) as talk, Target(line, talk.wire) as target:
-        report = "Every test passed." if prove(talk, draft, target) else "The test was stopped."
+        report = (
+            "Every test passed." if run_checks(talk, draft, target) else "The test was stopped."
+        )
         if draft.build() != tested and talk.confirm(
             f"Save the changes to {tested.name}", "They become your own copy."
         ):
-            report += "\n" + shelf.save(draft.build())
+            report += "\n" + user_library.save(draft.build())
     if report:
         say(report)
 

@@ -9,13 +9,13 @@ from robots import settings
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps
 
-from . import shelf
+from . import user_library
 from .detection import detect
 from .draft import Draft
 from .learning import learn_keys
 from .line_setup import ask_line
-from .proving import prove
 from .questions import interview
+from .screen_checks import run_checks
 from .talk import Back, Talk, one_of
 from .wire import Target
 
@@ -78,7 +78,7 @@ class Utility:
 
     def _parse_command(self, text: str) -> tuple[str, str]:
         word, _, argument = text.partition(" ")
-        if text and shelf.stored_file(text):
+        if text and user_library.stored_file(text):
             return "pick", text
         return word and one_of(word, [*self._commands, "quit"]), argument.strip()
 
@@ -115,7 +115,9 @@ class Utility:
         raise CrtError("There is no screen to use: answers are piped. Choose a port with LINE.")
 
     def _list(self, word: str) -> None:
-        self._talk.say("\n".join(shelf.listing(word)) or "None matches; IMPORT reaches terminfo.")
+        self._talk.say(
+            "\n".join(user_library.listing(word)) or "None matches; IMPORT reaches terminfo."
+        )
 
     def _search(self, word: str) -> None:
         self._list(word or self._talk.ask("Search for", "Part of a name or a maker.", str))
@@ -129,7 +131,7 @@ class Utility:
                 self._line = ask_line(self._talk, self._line or self._saved_line)
                 self._adopt(found)
                 if self._talk.confirm("Save", "Stores the terminal and the line for the game."):
-                    self._talk.say(shelf.use(found, self._line))
+                    self._talk.say(user_library.use(found, self._line))
                     self._unsaved = False
                 return
 
@@ -167,7 +169,7 @@ class Utility:
         entry = ""
         if os.path.isfile(source):
             entry = talk.ask("Entry", "Its name, if the file holds several.", str, "the only one")
-        self._adopt(found := shelf.imported(source, entry or None))
+        self._adopt(found := user_library.imported(source, entry or None))
         talk.say(f"Imported {found.name}. Next, TEST it, and SAVE it.")
 
     def _keys(self, name: str) -> None:
@@ -180,7 +182,7 @@ class Utility:
         tested = self._current(name)
         draft = Draft(tested)
         with self._required_target() as target:
-            passed = prove(self._talk, draft, target)
+            passed = run_checks(self._talk, draft, target)
         if draft.build() != self._terminal:
             self._adopt(draft.build())
         self._talk.say("Every test passed." if passed else "The test was stopped.")
@@ -196,11 +198,11 @@ class Utility:
 
     def _delete(self, name: str) -> None:
         name = name or self._talk.ask("Delete which", "One that LIST marks as yours.", str)
-        path = shelf.stored_file(name)
-        if path is None or not shelf.is_own(path):
+        path = user_library.stored_file(name)
+        if path is None or not user_library.is_own(path):
             raise CrtError(f"{name} is not one of yours; LIST marks those.")
         if self._talk.confirm(f"Delete {path.stem}", f"Removes {path}.", "no"):
-            shelf.delete(path)
+            user_library.delete(path)
             self._talk.say("Deleted.")
 
     def _save(self, name: str) -> None:
@@ -209,7 +211,7 @@ class Utility:
         if self._talk.confirm(
             f"Use {found.name} {where}", "If not, it is only stored, for --terminal."
         ):
-            self._talk.say(shelf.use(found, self._line))
-        elif not shelf.is_stored(found):
-            self._talk.say(shelf.save(found))
+            self._talk.say(user_library.use(found, self._line))
+        elif not user_library.is_stored(found):
+            self._talk.say(user_library.save(found))
         self._terminal, self._unsaved = found, False

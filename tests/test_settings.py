@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from robots import settings
 from robots.crt import CrtError, Line, find
 from robots.crt.describe.description_file import dumps
-from robots_config import shelf
+from robots_config import user_library
 
 FORMAT_1 = """format = 1
 [console]
@@ -92,7 +92,7 @@ def test_a_replaced_file_and_its_backup_keep_its_permissions(tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text("old")
     path.chmod(0o600)
-    shelf.write(path, find("vt100"))
+    user_library.write(path, find("vt100"))
     assert {file.name: file.stat().st_mode & 0o777 for file in tmp_path.glob("mine*")} == {
         "mine.toml": 0o600,
         "mine.toml.bak": 0o600,
@@ -104,9 +104,9 @@ def test_a_replaced_file_and_its_backup_keep_its_permissions(tmp_path):
     [
         lambda: settings.store(Path("loop"), "text"),
         lambda: settings.store(Path("loop/inner"), "text"),
-        lambda: shelf.write(Path("loop"), find("vt100")),
-        lambda: shelf.write(Path("old"), find("vt100")),
-        lambda: shelf.imported("loop"),
+        lambda: user_library.write(Path("loop"), find("vt100")),
+        lambda: user_library.write(Path("old"), find("vt100")),
+        lambda: user_library.imported("loop"),
         lambda: find("loop"),
         lambda: find("./loop"),
         lambda: settings.find_terminal("vt100"),

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from ..games.base import Setup
-from ..games.chase import Chase, State
+from ..games.chase.rules import Chase, State
 from .chaser import Chaser
 
 # The bot can play some games for ever, so a game ends here.

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..games.chase import KILL_POINTS
-from ..games.physics import Physics, Position
+from ..games.chase.physics import Physics, Position
+from ..games.chase.rules import KILL_POINTS
 
 # What the rest of a game is worth in points, and the share of that which is lost for each
 # robot still alive at a teleport. The bsd mean barely depends on either.

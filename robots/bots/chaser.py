@@ -3,8 +3,8 @@
 import time
 from typing import NamedTuple
 
-from ..games.chase import State
-from ..games.physics import Physics, Position
+from ..games.chase.physics import Physics, Position
+from ..games.chase.rules import State
 from .beam import Line, search
 
 HINT_SECONDS = 0.13

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ..games import micro, ricochet
 from ..games.base import Dice
-from ..games.ricochet_board import Move
+from ..games.micro import rules as micro
+from ..games.ricochet import rules as ricochet
+from ..games.ricochet.board import Move
 
 
 class _Skill(NamedTuple):

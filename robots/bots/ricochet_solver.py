@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..games.ricochet_board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
+from ..games.ricochet.board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
 
 DEFAULT_SECONDS = 30.0
 DEFAULT_MEGABYTES = 400

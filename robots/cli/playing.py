@@ -90,7 +90,7 @@ def _options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _players(text: str) -> list[str]:
-    from ..ui.table_form import numbered_players
+    from ..ui.table.form import numbered_players
 
     if text.isdecimal():
         return numbered_players(min(int(text[:9]), MOST_SEATS + 1))

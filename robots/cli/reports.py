@@ -8,7 +8,7 @@ import statistics
 import sys
 
 from ..games.base import Setup, SetupError
-from ..games.variants import VARIANTS
+from ..games.chase.variants import VARIANTS
 from ..records import scores as score_table
 from .running import UnfinishedError, say
 
@@ -29,7 +29,7 @@ def scores(args: argparse.Namespace) -> None:
 
 def autoplay(args: argparse.Namespace) -> None:
     from ..bots.autoplay import Result, WorkerError, play_all
-    from ..ui.chase_view import field_size
+    from ..ui.chase.view import field_size
 
     if args.game not in VARIANTS:
         raise SetupError(f"autoplay is for the chase games; try: cpm-robots solve {args.game}")

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 from ..bots.ricochet_solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Solution
 from ..bots.ricochet_solver import solve as solve_puzzle
 from ..crt.textfile import read_text
-from ..games import micro_board
 from ..games.base import Dice, SetupError
-from ..games.ricochet_board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
-from ..games.ricochet_text import Layout, format_layout, format_moves, parse_layout
+from ..games.micro import board as micro_board
+from ..games.ricochet.board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
+from ..games.ricochet.text import Layout, format_layout, format_moves, parse_layout
 from .running import say
 
 MAX_BOARD_BYTES = 64 * 1024

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .base import Rules, Setup, SetupError
-from .variants import VARIANTS
+from .chase.variants import VARIANTS
 
 TITLES = {
     "cpm": "ROBOTS for CP/M",
@@ -47,15 +47,15 @@ OPTIONS = {
 
 def rules_for(setup: Setup) -> Rules[Any]:
     if setup.game in VARIANTS:
-        from .chase import Chase
+        from .chase.rules import Chase
 
         return Chase(setup)
     if setup.game == "micro":
-        from .micro import Micro
+        from .micro.rules import Micro
 
         return Micro(setup)
     if setup.game == "ricochet":
-        from .ricochet import Ricochet
+        from .ricochet.rules import Ricochet
 
         return Ricochet(setup)
     raise SetupError(f"there is no game called {setup.game}; a newer release may have it")

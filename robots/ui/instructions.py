@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..games.catalog import TITLES
-from ..games.variants import VARIANTS, Variant
+from ..games.chase.variants import VARIANTS, Variant
 
 _KEYPAD = """
   7 8 9   y u i   or use the

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from ..crt import Terminal
 from ..games.base import Setup, SetupError
 from ..games.catalog import BOARD_GAMES, OPTIONS, TITLES
-from ..games.chase import Chase
+from ..games.chase.rules import Chase
 from ..records import log, scores
 from ..records.log import END, RecordError
 from ..records.marks import option_marks
 from ..records.match import Match
-from .chase_scene import ChaseScene
-from .chase_view import field_size
+from .chase.scene import ChaseScene
+from .chase.view import field_size
 from .ending import Ending
 from .game_scene import GameScene
 from .instructions import instructions
@@ -77,7 +77,7 @@ class Session:
                 # Made again: the window may have changed while the instructions were read.
                 self._enter(self._new_match(game, options))
                 return
-            from .table_form import TableForm
+            from .table.form import TableForm
 
             form = TableForm(game, options, partial(self._try_to_start, game))
             self.scenes[-1] = Menu(TITLES[game], form.items, self._close_top)
@@ -118,10 +118,10 @@ class Session:
     def _scene_for(self, match: Match) -> GameScene:
         if isinstance(match.rules, Chase):
             return ChaseScene(self, match, match.rules)
-        from ..games.micro import Micro
-        from ..games.ricochet import Ricochet
-        from .micro_scene import MicroScene
-        from .ricochet_scene import RicochetScene
+        from ..games.micro.rules import Micro
+        from ..games.ricochet.rules import Ricochet
+        from .micro.scene import MicroScene
+        from .ricochet.scene import RicochetScene
 
         if isinstance(match.rules, Micro):
             return MicroScene(self, match, match.rules)

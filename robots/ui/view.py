@@ -19,16 +19,16 @@ class View(ABC):
 
 
 def view_for(setup: Setup, rules: Rules[Any], colour: bool) -> View:
-    from ..games.chase import Chase
+    from ..games.chase.rules import Chase
 
     if isinstance(rules, Chase):
-        from .chase_view import ChaseView
+        from .chase.view import ChaseView
 
         return ChaseView(setup.game, rules)
-    from ..games.micro import Micro
-    from ..games.ricochet import Ricochet
-    from .micro_view import MicroView
-    from .ricochet_view import RicochetView
+    from ..games.micro.rules import Micro
+    from ..games.ricochet.rules import Ricochet
+    from .micro.view import MicroView
+    from .ricochet.view import RicochetView
 
     if isinstance(rules, Micro):
         return MicroView(rules, colour)

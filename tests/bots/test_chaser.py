@@ -4,9 +4,9 @@ from robots.bots.autoplay import play
 from robots.bots.chaser import Chaser
 from robots.bots.opponents import micro_move
 from robots.games.base import Setup
-from robots.games.chase import Chase
-from robots.games.micro import Micro
-from robots.games.variants import VARIANTS
+from robots.games.chase.rules import Chase
+from robots.games.chase.variants import VARIANTS
+from robots.games.micro.rules import Micro
 
 
 @pytest.mark.parametrize("size", [(21, 50), (21, 78), (47, 130)])

@@ -2,7 +2,7 @@ import pytest
 
 from bench.solver import plain_search
 from robots.bots.ricochet_solver import solve
-from robots.games.ricochet_board import STEPS, Board, Puzzle, Target, random_puzzle, wall_beside
+from robots.games.ricochet.board import STEPS, Board, Puzzle, Target, random_puzzle, wall_beside
 
 
 @pytest.mark.parametrize(("robots", "must_turn"), [(4, True), (4, False), (5, True)])

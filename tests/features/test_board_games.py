@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from robots.bots.ricochet_solver import solve
-from robots.games import micro_board
-from robots.games.ricochet_board import Board, Target
-from robots.games.ricochet_text import Layout, format_layout
+from robots.games.micro import board as micro_board
+from robots.games.ricochet.board import Board, Target
+from robots.games.ricochet.text import Layout, format_layout
 from robots.records import log
 from robots.records.match import Match
 from tests.support.screens import QUICK, run

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from robots.bots.chaser import Chaser
-from robots.games.variants import VARIANTS
+from robots.games.chase.variants import VARIANTS
 from robots.records import log
 from robots.records.match import Match
 from tests.support.screens import QUICK, need, run

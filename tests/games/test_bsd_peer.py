@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from robots.bots.beam import search
 from robots.games.base import Refused, Setup
-from robots.games.chase import Chase, State
-from robots.games.field import gather
-from robots.games.physics import Position
-from robots.ui.chase_keys import key_map
+from robots.games.chase.field import gather
+from robots.games.chase.physics import Position
+from robots.games.chase.rules import Chase, State
+from robots.ui.chase.keys import key_map
 from tests.support.screens import need
 
 RULES = Chase(Setup("bsd", 0, 22, 59, {}))

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.games.base import Refused, Setup
-from robots.games.chase import Chase, State
-from robots.games.field import Field, gather
-from robots.games.physics import Position
+from robots.games.chase.field import Field, gather
+from robots.games.chase.physics import Position
+from robots.games.chase.rules import Chase, State
 
 
 class Picture:

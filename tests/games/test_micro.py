@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from robots.cli.solving import board_text
 from robots.games.base import Refused, Setup, SetupError
-from robots.games.micro import Micro
-from robots.games.micro_board import (
+from robots.games.micro.board import (
     CELLS,
     COLOURS,
     TILES,
@@ -19,6 +18,7 @@ from robots.games.micro_board import (
     parse_board,
     routes_from,
 )
+from robots.games.micro.rules import Micro
 
 TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
 BOARD = parse_board(TEXT)

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from robots.bots.ricochet_solver import solve
 from robots.games.base import Refused, Setup, SetupError
-from robots.games.ricochet import Ricochet
-from robots.games.ricochet_board import (
+from robots.games.ricochet.board import (
     ANY,
     CENTRE,
     COLOURS,
@@ -17,7 +16,8 @@ from robots.games.ricochet_board import (
     random_puzzle,
     wall_beside,
 )
-from robots.games.ricochet_text import Layout, format_layout, parse_layout
+from robots.games.ricochet.rules import Ricochet
+from robots.games.ricochet.text import Layout, format_layout, parse_layout
 
 TEXT = (Path(__file__).parents[1] / "samples/ricochet.txt").read_text()
 

@@ -4,8 +4,8 @@ from robots.bots.autoplay import Autopilot
 from robots.crt import Frame
 from robots.games.base import Refused, Setup
 from robots.games.catalog import rules_for
-from robots.ui.chase_keys import key_map
-from robots.ui.chase_view import ChaseView, field_size
+from robots.ui.chase.keys import key_map
+from robots.ui.chase.view import ChaseView, field_size
 
 
 class Twin:

@@ -2,18 +2,18 @@
 
 import threading
 
-from ..bots.opponents import ricochet_move
-from ..bots.ricochet_solver import Solution, solve
-from ..crt import Click, Frame
-from ..crt.input.keys import Key
-from ..games.ricochet import Ricochet, State
-from ..games.ricochet_board import COLOURS, Puzzle
-from ..games.ricochet_text import LETTERS, format_moves
-from ..records.match import Match
-from .game_scene import Host
-from .loop import first_fitting
-from .ricochet_view import NOTE_ROW, RicochetView, spot
-from .table_scene import TableScene
+from ...bots.opponents import ricochet_move
+from ...bots.ricochet_solver import Solution, solve
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...games.ricochet.board import COLOURS, Puzzle
+from ...games.ricochet.rules import Ricochet, State
+from ...games.ricochet.text import LETTERS, format_moves
+from ...records.match import Match
+from ..game_scene import Host
+from ..loop import first_fitting
+from ..table.scene import TableScene
+from .view import NOTE_ROW, RicochetView, spot
 
 _SOLVER_SECONDS = 15
 _POLL_SECONDS = 0.05

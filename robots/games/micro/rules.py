@@ -3,9 +3,10 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from . import micro_board, table
-from .base import Dice, Refused, Setup, SetupError
-from .micro_board import CELLS, TILES, Board, links, routes_from, shortest_route
+from .. import table
+from ..base import Dice, Refused, Setup, SetupError
+from . import board as micro_board
+from .board import CELLS, TILES, Board, links, routes_from, shortest_route
 
 WINNING_CHIPS = 5
 STOCK = 25

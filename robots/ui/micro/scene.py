@@ -1,15 +1,15 @@
 """Playing Micro Robots."""
 
-from ..bots.opponents import micro_move
-from ..crt import Click, Frame
-from ..crt.input.keys import Key
-from ..games.base import SetupError
-from ..games.micro import Micro, State
-from ..games.micro_board import COLOURS, parse_cell
-from ..records.match import Match
-from .game_scene import Host
-from .micro_view import MicroView
-from .table_scene import TableScene
+from ...bots.opponents import micro_move
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...games.base import SetupError
+from ...games.micro.board import COLOURS, parse_cell
+from ...games.micro.rules import Micro, State
+from ...records.match import Match
+from ..game_scene import Host
+from ..table.scene import TableScene
+from .view import MicroView
 
 
 class MicroScene(TableScene):

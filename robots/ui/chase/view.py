@@ -1,12 +1,12 @@
 """How a chase game looks, and how large its field is on a given screen."""
 
-from ..crt import Click, Frame, Style
-from ..games.chase import Chase, State
-from ..games.field import DIRECTIONS
-from ..games.variants import VARIANTS
-from .loop import SMALLEST_SCREEN, Size, first_fitting
-from .pages import wrap
-from .view import View
+from ...crt import Click, Frame, Style
+from ...games.chase.field import DIRECTIONS
+from ...games.chase.rules import Chase, State
+from ...games.chase.variants import VARIANTS
+from ..loop import SMALLEST_SCREEN, Size, first_fitting
+from ..pages import wrap
+from ..view import View
 
 _PANEL_WIDTH = 21
 _NARROWEST_CYLETH_FIELD = 20

@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 
-from ..crt import Click
-from ..crt.input.keys import Key
-from ..records.match import HINT, Match
-from .game_scene import GameScene, Host
-from .loop import folded
-from .table_view import BUZZERS, TableRules, TableState
+from ...crt import Click
+from ...crt.input.keys import Key
+from ...records.match import HINT, Match
+from ..game_scene import GameScene, Host
+from ..loop import folded
+from .view import BUZZERS, TableRules, TableState
 
 _DEMO_PAUSE_SECONDS = 3.0
 _EVENTUALLY = 10**6

@@ -10,7 +10,7 @@ _LOOK = "Look at the terminal's screen. BACK shows the test before this one."
 _ALSO_SUSPECT = {"highlight": ("plain",), "erase_line": ("erase_line_delay",)}
 
 
-def prove(talk: Talk, draft: Draft, target: Target) -> bool:
+def run_checks(talk: Talk, draft: Draft, target: Target) -> bool:
     """Go through every check, amending `draft`. Returns whether all of them passed in the end."""
     with target.open() as wire:
         wire.write(wire.controls(draft.build()).get("init"))

@@ -1,12 +1,12 @@
 """How Micro Robots looks."""
 
-from ..crt import Click, Frame, Style
-from ..games import micro_board
-from ..games.micro import Micro, State
-from ..games.micro_board import SIDE
-from . import table_view
-from .loop import Size
-from .view import View
+from ...crt import Click, Frame, Style
+from ...games.micro import board as micro_board
+from ...games.micro.board import SIDE
+from ...games.micro.rules import Micro, State
+from ..loop import Size
+from ..table import view as table_view
+from ..view import View
 
 _TOP, _LEFT, _CELL_HEIGHT, _CELL_WIDTH = 2, 1, 2, 5
 _PANEL = _LEFT + SIDE * _CELL_WIDTH + 2

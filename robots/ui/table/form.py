@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from ..games.table import LEVELS, MOST_SEATS
-from .pages import Item
+from ...games.table import LEVELS, MOST_SEATS
+from ..pages import Item
 
 _SWITCHES = {
     "micro": {"expert": "Expert game"},

@@ -8,8 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .base import SetupError
-from .ricochet_board import (
+from ..base import SetupError
+from .board import (
     ANY,
     CENTRE,
     COLOURS,

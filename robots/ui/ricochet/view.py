@@ -1,12 +1,12 @@
 """How Ricochet Robots looks."""
 
-from ..crt import Click, Frame, Style
-from ..games.ricochet import Ricochet, State
-from ..games.ricochet_board import COLOURS, SIDE, cell_name
-from ..games.ricochet_text import CELL_WIDTH, LETTERS, MARGIN, format_moves, grid
-from . import table_view
-from .loop import Size
-from .view import View
+from ...crt import Click, Frame, Style
+from ...games.ricochet.board import COLOURS, SIDE, cell_name
+from ...games.ricochet.rules import Ricochet, State
+from ...games.ricochet.text import CELL_WIDTH, LETTERS, MARGIN, format_moves, grid
+from ..loop import Size
+from ..table import view as table_view
+from ..view import View
 
 _TOP = 2
 _PANEL = MARGIN + SIDE * CELL_WIDTH + 2

@@ -4,18 +4,18 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..crt import Click, Frame
-from ..crt.input.keys import Key
-from ..games.chase import Chase, State
-from ..games.field import DIRECTIONS
-from ..records.match import HINT, UNDO, Match
-from .chase_keys import describe, key_map
-from .chase_view import ChaseView
-from .game_scene import GameScene, Host
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...games.chase.field import DIRECTIONS
+from ...games.chase.rules import Chase, State
+from ...records.match import HINT, UNDO, Match
+from ..game_scene import GameScene, Host
+from .keys import describe, key_map
+from .view import ChaseView
 
 if TYPE_CHECKING:
-    from ..bots.autoplay import Autopilot
-    from ..bots.chaser import Chaser
+    from ...bots.autoplay import Autopilot
+    from ...bots.chaser import Chaser
 
 _RUN_SECONDS = 0.03
 _DEMO_MOVE_SECONDS = 0.25
@@ -48,13 +48,13 @@ class ChaseScene(GameScene):
 
     @cached_property
     def _bot(self) -> "Chaser":
-        from ..bots.chaser import Chaser
+        from ...bots.chaser import Chaser
 
         return Chaser(self._rules.physics)
 
     @cached_property
     def _pilot(self) -> "Autopilot":
-        from ..bots.autoplay import Autopilot
+        from ...bots.autoplay import Autopilot
 
         return Autopilot(self._rules)
 
@@ -193,7 +193,7 @@ class ChaseScene(GameScene):
             self._paused = self._rules.variant.real_time
 
     def _hint(self) -> None:
-        from ..bots.chaser import HINT_SECONDS
+        from ...bots.chaser import HINT_SECONDS
 
         advice = self._bot.advise(self._state, HINT_SECONDS)
         self.play(HINT)

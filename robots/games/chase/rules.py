@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from .base import Dice, Refused, Setup, SetupError
+from ..base import Dice, Refused, Setup, SetupError
 from .field import DIRECTIONS, Field, gather, members
 from .physics import Physics, Position
 from .variants import VARIANTS, Supply

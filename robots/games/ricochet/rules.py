@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from . import table
-from .base import Dice, Refused, Setup, SetupError
-from .ricochet_board import STEPS, Move, Puzzle, Robots, place_robots, random_board
-from .ricochet_text import parse_layout
+from .. import table
+from ..base import Dice, Refused, Setup, SetupError
+from .board import STEPS, Move, Puzzle, Robots, place_robots, random_board
+from .text import parse_layout
 
 BIDDING_SECONDS = 60
 HIGHEST_BID = 99

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..crt import Frame, Style
-from ..games import micro, ricochet, table
-from .loop import first_fitting
+from ...crt import Frame, Style
+from ...games import table
+from ...games.micro import rules as micro
+from ...games.ricochet import rules as ricochet
+from ..loop import first_fitting
 
 BUZZERS = "slxmeidk"
 _PANEL_WIDTH = 17

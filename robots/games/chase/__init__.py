@@ -1,0 +1,1 @@
+"""The chase games: one engine, and the values that make each game of it."""

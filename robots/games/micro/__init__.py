@@ -1,0 +1,1 @@
+"""Micro Robots, by Andreas Kuhnekath."""

@@ -1,0 +1,1 @@
+"""Ricochet Robots, by Alex Randolph."""

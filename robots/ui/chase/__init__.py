@@ -1,0 +1,1 @@
+"""The chase games on a screen."""

@@ -1,0 +1,1 @@
+"""Micro Robots on a screen."""

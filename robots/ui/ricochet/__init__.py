@@ -1,0 +1,1 @@
+"""Ricochet Robots on a screen."""
