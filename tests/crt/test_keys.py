@@ -121,6 +121,30 @@ def test_modem_results_are_reported_and_other_lines_are_keys():
     assert keys_in(found) == ["enter", "enter", *"RIN5"]
 
 
+@pytest.mark.parametrize(
+    "report",
+    [
+        b"\r\nRING\r\n\r\nDATE = 0321\r\nTIME = 1405\r\nNMBR=5551234\r\nNAME = JO HILL\r\n",
+        b"\r\n+MCR: V34\r\n\r\n+MRR: 28800\r\n\r\n+ER: LAPM\r\n\r\nCONNECT 9600\r\n",
+        b"\r\0\nRING\r\0\n",
+    ],
+)
+def test_a_modems_longer_reports_are_no_keys(report):
+    assert decode("vt100", report + b"N5", line=LINE) == ["N", "5"]
+
+
+def test_a_stall_in_a_result_line_lets_only_return_through():
+    line = b"\r\nNO CARRIER\r\n"
+    for cut in range(1, len(line)):
+        found = events(Decoder(TERMINALS["vt100"], LINE), [line[:cut], line[cut:]], 0.45)
+        assert ModemResult("NO CARRIER") in found
+        assert set(keys_in(found)) <= {"enter"}
+
+
+def test_a_character_may_stall_for_longer_on_a_network():
+    assert decode("vt220", b"\xd1\x83", 0.4, Line("socket://127.0.0.1:1")) == []
+
+
 def test_flow_control_can_come_in_the_middle_of_anything():
     assert decode("vt100", b"\xc3\x13\xb6\r\nRI\x11NG\r\n", line=LINE) == ["ctrl-s", "ctrl-q"]
 

@@ -55,6 +55,7 @@ class Decoder:
         urgent = "" if uses_xon_xoff(described) else XON_XOFF
         byte_seconds = line.byte_seconds if line else 0.0
         straggle = _STRAGGLE_SECONDS + 2 * byte_seconds
+        emulator = description is not None and description.emulator
         self._sequences = Sequences(
             self._events.append,
             described,
@@ -71,7 +72,7 @@ class Decoder:
         top_bit = TopBit(
             self._modem.take if modem else self._sequences.take,
             _top_bit_meaning(description, line),
-            ESCAPE_SECONDS if description and description.emulator else straggle,
+            ESCAPE_SECONDS if emulator or (line and line.is_url) else straggle,
             lambda text: self._modem.expects(text) or self._sequences.expects(text),
         )
         self._stages: list[Stage] = [Telnet(top_bit.take), top_bit, self._modem, self._sequences]

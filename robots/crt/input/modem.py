@@ -1,21 +1,31 @@
 """Taking a modem's result lines out of the input. Each stands between two CR LFs.
 
-The words are from Hayes' table of basic result codes and the USRobotics Courier's manual, but for
-CARRIER, PROTOCOL and COMPRESSION, which are unchecked.
+The words are from Hayes' table of basic result codes and the USRobotics Courier's manual. Those
+that report on a connection, from CARRIER on, and caller ID's fields are unchecked.
 """
 
 import re
 from collections.abc import Callable
 
 from .keys import ModemResult
-from .stage import ESCAPE_SECONDS, Sink, Stage
+from .stage import ESCAPE_SECONDS, SEQUENCE_SECONDS, Sink, Stage
 
+_NEW_LINE = "\r\n"
 _WORDS = (
     "OK", "CONNECT", "RING", "RINGING", "NO CARRIER", "ERROR", "NO DIALTONE", "NO DIAL TONE",
-    "BUSY", "NO ANSWER", "VOICE", "DELAYED", "BLACKLISTED", "CARRIER", "PROTOCOL", "COMPRESSION",
+    "BUSY", "NO ANSWER", "VOICE", "DELAYED", "BLACKLISTED",
+    "CARRIER", "PROTOCOL", "COMPRESSION", "+MCR", "+MRR", "+ER", "+DR", "+ILRR", "+CLIP", "+CRING",
 )  # fmt: skip
-_STARTS = {f"\r\n{word}"[:length] for word in _WORDS for length in range(1, len(word) + 3)}
-_RESULT = re.compile(rf"\r\n((?:{'|'.join(_WORDS)})(?:[ :/][ -~]{{0,60}})?)(?:\r\n?)?")
+_CALLER_ID = ("DATE", "TIME", "NMBR", "NAME", "MESG", "DDN_NMBR")
+_HEADS = (*_WORDS, *(field + equals for field in _CALLER_ID for equals in ("=", " =")))
+_STARTS = {(_NEW_LINE + head)[:n] for head in _HEADS for n in range(1, len(head) + 3)}
+_RESULT = re.compile(
+    rf"\r\n((?:{'|'.join(map(re.escape, _HEADS))})(?:(?:[ :/]|(?<==))[ -~]{{0,60}})?)(?:\r\n?)?"
+)
+
+
+def _could_be_a_result(text: str) -> bool:
+    return text in _STARTS or bool(_RESULT.fullmatch(text))
 
 
 class Modem(Stage):
@@ -30,33 +40,54 @@ class Modem(Stage):
         self._patience = patience
         self._urgent = urgent
         self._times: list[float] = []
+        # A line may also follow a CR LF that is gone: the end of another, or one that stalled.
+        self._line_began: float | None = None
+
+    def _line(self) -> str:
+        return self.held if self.held.startswith("\r") else _NEW_LINE + self.held
 
     def expects(self, text: str) -> bool:
-        return len(self.held) > 1 and self._could_be_a_result(self.held + text)
-
-    @staticmethod
-    def _could_be_a_result(text: str) -> bool:
-        return text in _STARTS or bool(_RESULT.fullmatch(text))
+        begun = self.held not in ("", "\r")
+        return begun and _could_be_a_result(self._line() + text)
 
     def take(self, char: str, at: float) -> None:
-        if char in self._urgent or (not self.held and char != "\r"):
+        if char in self._urgent:
             self._sink(char, at)
-        elif self._could_be_a_result(self.held + char):
-            self.held += char
-            self._times.append(at)
-            has_letters = len(self.held) > 2
-            self.deadline = at + (ESCAPE_SECONDS if has_letters else self._patience)
-            if has_letters and char == "\n":
-                self.give_up()
+        elif char == "\0" and self.held.endswith("\r"):
+            return  # Telnet pads a carriage return so.
+        elif not self.held and char != "\r" and not self._starts_a_line(char, at):
+            self._pass_on(char, at)
+        elif not self.held or _could_be_a_result(self._line() + char):
+            self._hold(char, at)
         else:
             self.give_up()
             self.take(char, at)
 
+    def _starts_a_line(self, char: str, at: float) -> bool:
+        recent = self._line_began is not None and at - self._line_began <= SEQUENCE_SECONDS
+        return recent and _NEW_LINE + char in _STARTS
+
+    def _hold(self, char: str, at: float) -> None:
+        self.held += char
+        self._times.append(at)
+        letters = len(self._line()) - len(_NEW_LINE)
+        wait = (
+            self._patience if letters < 1 else ESCAPE_SECONDS if letters < 2 else SEQUENCE_SECONDS
+        )
+        self.deadline = at + wait
+        if letters > 0 and char == "\n":
+            self.give_up()
+
+    def _pass_on(self, char: str, at: float) -> None:
+        self._line_began = at if char == "\n" else None
+        self._sink(char, at)
+
     def give_up(self) -> None:
-        held, times = self.held, self._times
+        result, held, times = _RESULT.fullmatch(self._line()), self.held, self._times
         self.held, self._times = "", []
-        if result := _RESULT.fullmatch(held):
+        if result:
+            self._line_began = times[-1]
             self._report(ModemResult(result[1]))
             return
         for char, at in zip(held, times, strict=True):
-            self._sink(char, at)
+            self._pass_on(char, at)

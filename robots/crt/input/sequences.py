@@ -1,6 +1,7 @@
 """Characters -> keys. A sequence that is not known is still taken whole, and is no key."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 
 from ..describe.key_shapes import SEVEN_BITS, STRING, UNFINISHED
@@ -53,7 +54,7 @@ class Sequences(Stage):
         """
         self._report = report
         self._described = described
-        self._prefixes = {key[:n] for key in described for n in range(1, len(key))}
+        self._sorted = sorted(described)
         self._unfinished = UNFINISHED[ansi].fullmatch
         self._openers = _OPENERS[ansi]
         self._burst = burst
@@ -62,13 +63,18 @@ class Sequences(Stage):
         self._last_time = 0.0
         self._perhaps_typed = False  # what is held may be Esc and then another key
 
+    def _is_prefix(self, text: str) -> bool:
+        """Whether a longer described key begins with this."""
+        after = bisect_right(self._sorted, text)
+        return after < len(self._sorted) and self._sorted[after].startswith(text)
+
     def expects(self, text: str) -> bool:
         if STRING.fullmatch(self.held):
             return text == ESC + "\\"
         if not self.held or len(text) > 1:
             return False
         sequence = self.held + text
-        known = sequence in self._prefixes or sequence in self._described
+        known = self._is_prefix(sequence) or sequence in self._described
         return known or len(self.held) > 1 or text in self._openers
 
     def take(self, char: str, at: float) -> None:
@@ -87,7 +93,7 @@ class Sequences(Stage):
     def _add(self, char: str, late: bool) -> None:
         held, sequence = self.held, self.held + char
         after_lone_key = late and len(held) == 1
-        if sequence in self._prefixes:
+        if self._is_prefix(sequence):
             self.held, self._perhaps_typed = sequence, after_lone_key
         elif sequence in self._described:
             self.held, self._perhaps_typed = sequence, False

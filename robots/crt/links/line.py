@@ -37,6 +37,10 @@ class Line:
             raise CrtError(f"flow control must be one of {', '.join(FLOWS)}")
 
     @property
+    def is_url(self) -> bool:
+        return "://" in self.port
+
+    @property
     def data_bits(self) -> int:
         return int(self.framing[0])
 
