@@ -45,6 +45,8 @@ class Controls:
         self.address = cache(self._address)
         self.vertical = cache(self._vertical)
         self.horizontal = cache(self._horizontal)
+        self.times = cache(self._times)
+        self.counted = cache(self._counted)
         self.pen = cache(self._pen)
         self._fixed_risks = min(_risks(self._bare_address(n, n + 1)) for n in range(1, 5))
         self._encoding = "utf-8" if utf8 else "latin-1"
@@ -96,13 +98,13 @@ class Controls:
         name, count = (forward, distance) if distance > 0 else (back, -distance)
         return min(filter(None, (self.times(name, f"{name}_by", count), to)), key=len, default=None)
 
-    def times(self, single: str, counted: str, count: int) -> bytes:
+    def _times(self, single: str, counted: str, count: int) -> bytes:
         """The shorter of an operation repeated and its counted form; none if it has neither."""
         step = self.get(single)
         walk = step * count if count == 1 or len(step) * count <= _LONGEST_WALK else b""
         return min(filter(None, (walk, self.counted(counted, count))), key=len, default=b"")
 
-    def counted(self, capability: str, *values: int) -> bytes:
+    def _counted(self, capability: str, *values: int) -> bytes:
         """A capability's bytes, unless a number in them might be lost on the way."""
         data = self.get(capability, *values)
         return b"" if not self.description.ansi and _risks(data.rstrip(b"\0")) else data

@@ -54,8 +54,8 @@ def plan(
     start = Plan(controls, shown or Shown(Frame(*frame.size)), screen == frame.size)
     if shown is None:
         _clear(start, controls.set_up(frame.rows))
-    if wanted.cursor_hidden:
-        _set_cursor_hidden(start, True)
+    if wanted.cursor_hidden and not start.frame.cursor_hidden:
+        start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
     best: Plan | None = None
     for candidate in _beginnings(start, wanted) if shown else [start]:
         if best is None or candidate.cost + _cells_to_write(candidate.frame, wanted) < best.cost:
@@ -63,7 +63,6 @@ def plan(
             if best is None or candidate.cost < best.cost:
                 best = candidate
     assert best is not None
-    _set_cursor_hidden(best, wanted.cursor_hidden)
     return best.steps
 
 
@@ -139,9 +138,5 @@ def _clear(start: Plan, lead: bytes) -> None:
     start.add(Step(lead + clear, cursor, change=partial(_erase_from, 0) if clear else _forget))
 
 
-def _set_cursor_hidden(start: Plan, hidden: bool) -> None:
-    if start.frame.cursor_hidden != hidden:
-        data = start.controls.get("hide_cursor" if hidden else "show_cursor")
-        start.add(
-            Step(data, start.cursor, start.pen, lambda f: setattr(f, "cursor_hidden", hidden))
-        )
+def _hide_cursor(frame: Frame) -> None:
+    frame.cursor_hidden = True

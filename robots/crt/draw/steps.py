@@ -16,19 +16,30 @@ class Step(NamedTuple):
     cursor: Position | None
     pen: int = Style.PLAIN
     change: Callable[[Frame], object] | None = None
+    result: Frame | None = None  # the whole screen afterwards, which spares working it out
 
 
 class Shown:
     """What a terminal is believed to show. A cursor of None could be anywhere."""
 
     def __init__(self, frame: Frame) -> None:
-        self.frame = frame.copy()
+        self._frame = frame.copy()
+        self._changes: list[Callable[[Frame], object]] = []  # not made until the frame is needed
         self.cursor: Position | None = None if frame.cursor_hidden else frame.cursor
         self.pen: int = Style.PLAIN
 
+    @property
+    def frame(self) -> Frame:
+        for change in self._changes:
+            change(self._frame)
+        self._changes.clear()
+        return self._frame
+
     def advance(self, step: Step) -> None:
-        if step.change:
-            step.change(self.frame)
+        if step.result:
+            self._frame, self._changes = step.result.copy(), []
+        elif step.change:
+            self._changes.append(step.change)
         self.cursor, self.pen = step.cursor, step.pen
 
 

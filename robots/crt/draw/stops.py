@@ -47,7 +47,9 @@ def _row_stops(
             if cell == RIGHT_HALF:
                 changed[column] = changed[column - 1]
     must_erase = has_corner and bool(changed[-1])
-    if changed.count(1) > 1 or must_erase:
+    # A row that ends in ink has no tail to erase, and only a long gap could be worth it.
+    has_tail = new.cells[-1] == " "
+    if must_erase or changed.count(1) > (1 if has_tail else _USUAL_MOTION + 1):
         for start, end, erase in _erasures(controls, bytes(changed), new, must_erase):
             yield Stop((number, start), (number, start), Style.PLAIN, end - start, erase)
             changed[start:end] = bytes(end - start)

@@ -15,8 +15,9 @@ _PIECE = 8  # characters per step, so that a slow line can be interrupted inside
 
 def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     """Add the steps that make every cell right. The `last` ones end at the wanted cursor."""
-    router = Router(plan.controls, plan.frame.copy(), wanted)
-    stops = list(stops_between(plan.controls, plan.frame, wanted))
+    shown = plan.frame.copy()
+    router = Router(plan.controls, shown, wanted)
+    stops = list(stops_between(plan.controls, shown, wanted))
     for stop in in_order(plan, router, stops, wanted.cursor) if last else stops:
         if stop.blank and not stop.pen and not plan.pen & SHOWS_ON_BLANK:
             if plan.controls.description.move_in_attributes:
@@ -25,12 +26,11 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     if not last:
         return
     if wanted.cursor_hidden:
-        ending = Step(plan.controls.pen(plan.pen, Style.PLAIN), plan.cursor)
-    else:
-        travel = router.travel(plan.cursor, plan.pen, wanted.cursor, Style.PLAIN)
-        ending = Step(travel, wanted.cursor)
-    if ending.data:
-        plan.add(ending)
+        plan.add(Step(plan.controls.pen(plan.pen, Style.PLAIN), plan.cursor, result=wanted))
+        return
+    data = router.travel(plan.cursor, plan.pen, wanted.cursor, Style.PLAIN)
+    data += plan.controls.get("show_cursor") if shown.cursor_hidden else b""
+    plan.add(Step(data, wanted.cursor, result=wanted))
 
 
 def _visit(plan: Plan, wanted: Frame, stop: Stop, lead: bytes) -> None:
