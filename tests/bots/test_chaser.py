@@ -25,6 +25,7 @@ def test_most_cpm_deals_can_be_won_and_a_found_win_is_real(size):
 
 
 @pytest.mark.parametrize("game", VARIANTS)
+@pytest.mark.slow
 def test_the_bot_plays_every_game_to_an_end(game):
     assert max(play(Setup(game, seed, 13, 20, {})).score for seed in range(3)) > 0
 

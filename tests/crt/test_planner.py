@@ -24,6 +24,7 @@ VT100 = find("vt100")
     st.sampled_from([(24, 80), (3, 7), (12, 32)]),
     st.booleans(),
 )
+@pytest.mark.slow
 def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size, absolute):
     controls = Controls(find(name), baud, absolute=absolute)
     judge, shown = Judge(*size), None

@@ -30,6 +30,7 @@ STYLES = 0, 0, 0, Style.RED, Style.BOLD, Style.REVERSE, Style.UNDERLINE
     st.sampled_from([(0, 0), (0, 0), (3, 11)]),
     st.floats(0, 1.5),
 )
+@pytest.mark.slow
 def test_edits_come_out_right_in_pyte_even_if_plans_are_dropped(
     seed, name, baud, size, spare, share
 ):

@@ -47,6 +47,7 @@ def win(rules, state, seat):
 
 
 @pytest.mark.parametrize("side", TILES)
+@pytest.mark.slow
 def test_our_tiles_connect_every_pair_in_every_arrangement(side):
     for order in itertools.permutations(range(4)):
         for turns in itertools.product(range(4), repeat=4):

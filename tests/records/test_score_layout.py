@@ -36,6 +36,7 @@ def store(entries):
 
 
 @given(st.lists(ENTRIES, min_size=20, max_size=50), st.lists(ENTRIES, min_size=1, max_size=3))
+@pytest.mark.slow
 def test_standings_match_a_plain_list(model, added):
     store(model)
     for new in added:

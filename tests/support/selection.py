@@ -39,6 +39,8 @@ def can_run(item):
     """False for the in-process variant of a test that has no use for one."""
     if not _parameters(item).get("in_process"):
         return True
+    if _parameters(item).get("anywhere", "console") != "console":
+        return False  # Once is enough; the other screens are there for being real.
     text = _text(item)
     return bool(
         _STARTS_A_COMMAND.search(text)
