@@ -15,7 +15,8 @@ quick: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict robots config
+	$(BIN)/mypy --strict --platform linux robots config
+	$(BIN)/mypy --strict --platform win32 --cache-dir .mypy_cache/win32 robots config
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev

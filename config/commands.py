@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import os
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from robots.cli.lines import (
 from robots.cli.running import Parser, Version, note, run_command, say
 from robots.crt import CrtError, Line, LineError
 from robots.crt.describe.description_file import dumps, load
+from robots.crt.links.host import system
 
 from . import user_library
 from .talk import Back, StreamTalk, Talk, WireTalk
@@ -134,7 +134,7 @@ def _detect(args: argparse.Namespace) -> None:
     if finding is None:
         raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
     line = finding.line
-    where = f" --port {shlex.quote(line.port)} --baud {line.baud}" if line else ""
+    where = f" --port {system.quote(line.port)} --baud {line.baud}" if line else ""
     say(f"To use it: {_NAME} use {finding.based_on}{where}")
     if line and finding.description.name != finding.based_on:
         say(f"To use its whole screen, run {_NAME}, and there LINE, DETECT and SAVE.")

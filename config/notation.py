@@ -1,13 +1,16 @@
 """Control sequences as terminal manuals print them: ESC =, <ESC>Y, ^Z, CTRL-Z, 1Bh, 27."""
 
-import curses.ascii
 import re
 
 from robots.crt import CrtError
 from robots.crt.describe.description import MAX_STRING
 from robots.crt.describe.escapes import unescape
 
-_CONTROLS = [str(name) for name in curses.ascii.controlnames]
+_CONTROLS = [
+    "NUL", "SOH", "STX", "ETX", "EOT", "ENQ", "ACK", "BEL", "BS", "HT", "LF", "VT", "FF", "CR",
+    "SO", "SI", "DLE", "DC1", "DC2", "DC3", "DC4", "NAK", "SYN", "ETB", "CAN", "EM", "SUB", "ESC",
+    "FS", "GS", "RS", "US", "SP",
+]  # fmt: skip
 _CODES = {name: code for code, name in enumerate(_CONTROLS)} | {
     "ESCAPE": 27, "SPACE": 32, "DEL": 127, "RUBOUT": 127, "TAB": 9, "NULL": 0, "TILDE": 126,
     "RETURN": 13, "XON": 17, "XOFF": 19,

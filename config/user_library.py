@@ -11,6 +11,7 @@ from robots.crt import CrtError, Description, Line
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.describe.library import files, find_file, squeeze, unknown
 from robots.crt.describe.terminfo import source_entry, system_entry
+from robots.crt.links.host import system
 from robots.crt.textfile import cause
 
 
@@ -44,7 +45,7 @@ def stored_file(name: str) -> Path | None:
 
 def imported(source: str, entry: str | None = None) -> Description:
     """A description from a source file, or else from the system's terminfo."""
-    if os.path.lexists(source) or os.sep in source or entry:
+    if os.path.lexists(source) or os.path.basename(source) != source or entry:
         return source_entry(Path(source), entry)
     found = system_entry(source) or system_entry(squeeze(source))
     if found is None:
@@ -85,6 +86,8 @@ def _back_up(path: Path, new: bytes) -> Path | None:
 
 
 def save(description: Description) -> str:
+    if system.is_reserved(description.name):
+        raise CrtError(f"{description.name} is a device's name here; give the terminal another")
     return write(settings.terminals_folder() / f"{description.name}.toml", description)
 
 

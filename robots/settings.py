@@ -12,6 +12,7 @@ import platformdirs
 from .crt.describe.description import Description
 from .crt.describe.library import find
 from .crt.errors import CrtError
+from .crt.links.host import system
 from .crt.links.line import Line
 from .crt.textfile import cause, is_loop
 from .crt.tomlfile import as_table, entries, format_of, read_toml, reread_toml
@@ -29,15 +30,15 @@ class Settings(NamedTuple):
 
 
 def settings_file() -> Path:
-    return platformdirs.user_config_path(_APP) / "settings.toml"
+    return platformdirs.user_config_path(_APP, appauthor=False) / "settings.toml"
 
 
 def terminals_folder() -> Path:
-    return platformdirs.user_config_path(_APP) / "terminals"
+    return platformdirs.user_config_path(_APP, appauthor=False) / "terminals"
 
 
 def data_folder() -> Path:
-    return platformdirs.user_data_path(_APP)
+    return platformdirs.user_data_path(_APP, appauthor=False)
 
 
 def descriptor_of(path: Path) -> int | None:
@@ -83,12 +84,11 @@ def write_atomically(path: Path, data: bytes) -> None:
     try:
         with draft.open("wb") as file:
             if mode is not None:
-                with contextlib.suppress(PermissionError):  # FAT keeps no permissions.
-                    os.fchmod(file.fileno(), stat.S_IMODE(mode))
+                system.set_permissions(file.fileno(), stat.S_IMODE(mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        system.replace(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

@@ -4,12 +4,13 @@ import contextlib
 import multiprocessing
 import os
 import signal
-import threading
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, islice
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import _ConnectionBase as Connection  # Windows has its own kind.
+from multiprocessing.connection import wait
 from typing import NamedTuple
 
+from ..crt.links.host import system
 from ..games.base import Setup
 from ..games.chase.rules import Chase, State
 from .chaser import Chaser
@@ -17,6 +18,7 @@ from .chaser import Chaser
 # The bot can play some games for ever, so a game ends here.
 LAST_LEVEL = 30
 MOST_RELOCATIONS = 20
+_MOST_WORKERS = 60  # Windows cannot wait on many more at once.
 
 
 class WorkerError(Exception):
@@ -67,12 +69,12 @@ def play_all(setups: Iterable[Setup]) -> Generator[Result, None, None]:
     when a worker dies, and the other cannot stop a game that has begun.
     """
     waiting = iter(setups)
-    first = list(islice(waiting, os.cpu_count() or 1))
+    first = list(islice(waiting, min(os.cpu_count() or 1, _MOST_WORKERS)))
     if len(first) < 2:
         yield from map(play, chain(first, waiting))
         return
     with contextlib.ExitStack() as cleanup:
-        with _ignoring_ctrl_c():
+        with system.ctrl_c_ignored():
             workers = [_start_worker(cleanup) for _ in first]
         try:
             yield from _share_out(chain(first, waiting), workers)
@@ -99,16 +101,6 @@ def _share_out(setups: Iterable[Setup], idle: list[Connection]) -> Iterator[Resu
             while due in finished:
                 yield finished.pop(due)
                 due += 1
-
-
-@contextlib.contextmanager
-def _ignoring_ctrl_c() -> Iterator[None]:
-    """A worker inherits this, and so leaves Ctrl-C to its parent even while it starts."""
-    with contextlib.ExitStack() as restore:
-        if threading.current_thread() is threading.main_thread():
-            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            restore.callback(signal.signal, signal.SIGINT, handler)
-        yield
 
 
 def _start_worker(cleanup: contextlib.ExitStack) -> Connection:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from .. import settings
 from ..crt import CrtError, Description, Line, Terminal, open_console, open_serial
+from ..crt.links.host import system
 from .running import note, say
 
 if TYPE_CHECKING:
@@ -36,8 +37,12 @@ def line_from(args: argparse.Namespace, base: Line | None = None) -> Line:
     """The line that the options describe. What they leave out comes from `base`."""
     given = {name: getattr(args, name) for name in ("port", "baud", "framing", "flow")}
     if given["port"] == "":
-        raise CrtError("--port is empty; name a device such as /dev/ttyUSB0")
+        raise CrtError(f"--port is empty; name a device such as {system.EXAMPLE_PORT}")
     return replace(base or Line(), **{n: v for n, v in given.items() if v is not None})
+
+
+def _same_port(one: str, other: str) -> bool:
+    return system.device_name(one) == system.device_name(other)
 
 
 def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
@@ -47,7 +52,7 @@ def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
     saved = settings.load()
     if args.serial and saved.line is None:
         raise CrtError("no line is saved; run: cpm-robots-config use NAME --port DEVICE")
-    if saved.line and (args.serial or args.port == saved.line.port):
+    if saved.line and (args.serial or _same_port(args.port, saved.line.port)):
         return line_from(args, saved.line), saved.line_terminal
     return line_from(args), ""
 

@@ -67,7 +67,7 @@ def _sit(args: argparse.Namespace, wishes: Wishes, begin: Callable[[Session], No
 
 def _name(given: str | None) -> str:
     if not given:
-        with contextlib.suppress(OSError, KeyError):
+        with contextlib.suppress(OSError, KeyError, ImportError):
             given = getpass.getuser()
     return printable(" ".join((given or "").split()))[:MAX_NAME] or "Player"
 

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from ..crt import CrtError, LineError
 from ..crt.errors import printable
+from ..crt.links.host import system
 from ..crt.links.signals import orderly_exit
 from ..games.base import SetupError
 from ..records.log import RecordError
@@ -67,7 +68,7 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=system.STREAM_ENCODING, errors="backslashreplace")
 
 
 def _drop_unwritable_output() -> None:
@@ -87,12 +88,14 @@ def run_command(name: str, work: Callable[[], object]) -> int:
         with orderly_exit():
             work()
             sys.stdout.flush()
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt:
         return 0
     except (CrtError, SetupError, RecordError, UnfinishedError) as error:
         note(f"{name}: {error}")
         return 1 if isinstance(error, LineError | UnfinishedError) else 2
     except OSError as error:
+        if system.is_broken_pipe(error):
+            return 0
         note(f"{name}: {error.filename or 'output'}: {error.strerror}")
         return 2
     finally:

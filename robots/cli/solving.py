@@ -21,7 +21,7 @@ Parsed = TypeVar("Parsed")
 
 
 def _read(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
-    text = read_text(Path("/dev/stdin") if path == Path("-") else path, MAX_BOARD_BYTES)
+    text = read_text(None if path == Path("-") else path, MAX_BOARD_BYTES)
     try:
         return parse(text)
     except SetupError as error:

@@ -1,7 +1,6 @@
 """The blocking loop's one step: moving bytes between a driver and a link."""
 
 import os
-import time
 from dataclasses import replace
 
 from .describe.capabilities import DIRECT_COLOURS
@@ -10,6 +9,7 @@ from .draw.painter import Painter
 from .driver import Driver, controls_for, xoff_applies
 from .input.decoder import Decoder
 from .input.keys import Event
+from .links.host import system
 from .links.link import Link
 
 
@@ -47,22 +47,22 @@ class Pump:
 
     def send(self) -> int:
         """Send what is due, without waiting, and return how many bytes went."""
-        due = self.driver.output(time.monotonic())
+        due = self.driver.output(system.clock())
         count = self.link.send(due) if due else 0
         if count:
-            self.driver.sent(count, time.monotonic())
+            self.driver.sent(count, system.clock())
         return count
 
     def is_idle(self) -> bool:
-        return self.driver.is_idle(time.monotonic()) and not self.link.held()
+        return self.driver.is_idle(system.clock()) and not self.link.held()
 
     def listen(self, timeout: float | None, *, until_idle: bool = False) -> list[Event]:
         """Wait for input, for the driver's deadline, for a full line to clear, or the timeout."""
-        driver, now = self.driver, time.monotonic()
+        driver, now = self.driver, system.clock()
         deadline = driver.deadline(now)
         if deadline is not None:
             timeout = max(0, deadline - now if timeout is None else min(timeout, deadline - now))
         full = driver.blocked or (not driver.stopped and self.link.held())
         if until_idle and not full and driver.is_idle(now):
             timeout = 0
-        return driver.receive(self.link.receive(timeout, full), time.monotonic())
+        return driver.receive(self.link.receive(timeout, full), system.clock())

@@ -38,26 +38,27 @@ def is_loop(path: str | Path) -> bool:
     return False
 
 
-def read_text(path: Path, limit: int) -> str:
-    """The file's text, whatever its encoding, line ends and CP/M padding."""
+def read_text(path: Path | None, limit: int) -> str:
+    """A file's text, whatever its encoding, line ends and CP/M padding. None is standard input."""
+    name = path or "standard input"
     try:
-        mode = path.stat().st_mode
+        mode = os.stat(path or 0).st_mode
         if stat.S_ISDIR(mode):
-            raise CrtError(f"{path} is a folder; name a file in it")
+            raise CrtError(f"{name} is a folder; name a file in it")
         if stat.S_ISCHR(mode):
-            raise CrtError(f"{path} is a device; name a text file")
-        with path.open("rb") as file:
+            raise CrtError(f"{name} is a device; name a text file")
+        with open(path or 0, "rb", closefd=path is not None) as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise CrtError(f"cannot read {path}: {cause(error)}") from None
+        raise CrtError(f"cannot read {name}: {cause(error)}") from None
     if len(data) > limit:
-        raise CrtError(f"{path} is over the limit of {limit // 1024} KB; is it the right file?")
+        raise CrtError(f"{name} is over the limit of {limit // 1024} KB; is it the right file?")
     text = _decode(data)
     if padding := _PADDING.search(text, max(0, len(text) - _LONGEST_PADDING)):
         text = text[: padding.start()]
     text = text.rstrip("\x1a\0").replace("\ufeff", "").replace("\u200b", "")
     if "\0" in text:
-        raise CrtError(f"{path} is a binary file; save it as plain text")
+        raise CrtError(f"{name} is a binary file; save it as plain text")
     # Any number of returns before a line feed are one line end; others are one each.
     text = "\n".join(line.rstrip("\r") for line in text.split("\n")).replace("\r", "\n")
     return re.sub("[\xa0\u202f]", " ", text)

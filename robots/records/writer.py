@@ -6,16 +6,17 @@ import os
 from pathlib import Path
 from typing import Self
 
+from ..crt.links.host import system
 from . import locks
 
 
 class Writer:
     """Appends to a log, unbuffered. Its methods raise OSError."""
 
-    def __init__(self, path: Path, flags: int = 0) -> None:
+    def __init__(self, path: Path, *, new: bool = False) -> None:
         """Raises BlockingIOError if the game is being played."""
         self._encoding = "utf-8"
-        self._descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | flags, 0o666)
+        self._descriptor = system.open_to_append(path, new=new)
         try:
             if not locks.claim(self._descriptor):
                 raise BlockingIOError(errno.EAGAIN, "it is in use")
@@ -30,11 +31,11 @@ class Writer:
         draft = path.with_name(f".{path.name}.tmp")
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(draft.unlink, missing_ok=True)
-            writer = cls(draft, os.O_CREAT | os.O_EXCL)
+            writer = cls(draft, new=True)
             on_failure.callback(writer.close)
             writer.append(header)
             os.fsync(writer._descriptor)
-            draft.replace(path)
+            system.replace(draft, path)
             on_failure.pop_all()
         return writer
 

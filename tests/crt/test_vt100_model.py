@@ -8,7 +8,8 @@ import pyte
 import pytest
 
 from bench.frames import round_frames
-from robots.crt import Line, Terminal, find, pump, terminal
+from robots.crt import Line, Terminal, find, terminal
+from robots.crt.links.host import system
 from robots.crt.links.link import Link
 
 FILL = 1 / 960  # the manual counts in fill characters at 9600 baud
@@ -75,7 +76,7 @@ class ModelVT100(Link):
 
 def play(monkeypatch, description, baud, flow):
     model = ModelVT100(Line("model", baud, flow=flow))
-    for module in (pump, terminal):
+    for module in (system, terminal):
         monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: model.now))
     vt100, frames = Terminal(model, description), round_frames(24, 80, 29, 0, turns=5)
     for frame in frames:

@@ -61,7 +61,7 @@ def _quotes(text: str, wanted: str) -> bool:
 
 
 def looks_like_file(name: str) -> bool:
-    return os.sep in name or name.lower().endswith(".toml")
+    return os.path.basename(name) != name or name.lower().endswith(".toml")
 
 
 def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:

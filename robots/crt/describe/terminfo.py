@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from ..errors import CrtError, printable
+from ..links.host import system
 from ..textfile import read_text
 from .description import NAME, Description
 from .escapes import unescape
@@ -34,7 +35,7 @@ def _run(*command: str) -> subprocess.CompletedProcess[str]:
         )
     except OSError:
         raise MissingToolError(
-            f"{command[0]} is needed to read terminfo; install ncurses-bin (or ncurses)"
+            f"{command[0]} is needed to read terminfo; {system.TERMINFO_CURE}"
         ) from None
     except subprocess.TimeoutExpired:
         raise CrtError(f"{command[0]} did not finish in {_TOOL_SECONDS} seconds") from None

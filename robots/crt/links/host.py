@@ -1,5 +1,13 @@
-"""The one place that knows which operating system this is."""
+"""The one place that asks which operating system this is.
 
-from . import posix as system
+Both modules offer the same names, and mypy checks their callers against each.
+"""
+
+import sys
+
+if sys.platform == "win32":
+    from . import windows as system
+else:
+    from . import posix as system
 
 __all__ = ["system"]

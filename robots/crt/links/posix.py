@@ -1,4 +1,8 @@
-"""All that is particular to Linux, macOS and the BSDs."""
+"""All that is particular to Linux, macOS and the BSDs. windows.py has the same names."""
+
+import sys
+
+assert sys.platform != "win32"
 
 import contextlib
 import errno
@@ -7,26 +11,26 @@ import locale
 import os
 import re
 import select
+import shlex
 import signal
 import struct
-import sys
 import termios
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING
+from typing import Any
 
 from .channel import Channel
 from .line import Line
 
-if TYPE_CHECKING:
-    import serial
-
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 HANG_UP_SIGNALS = (signal.SIGHUP,)
 PORT_FAULTS = (OSError, termios.error)
-ASSUMED_TERM = ""
+ASSUMED_TERM = ""  # what a console is when $TERM is not set
+STREAM_ENCODING = None  # of redirected output; None leaves it to the locale
+TERMINFO_CURE = "install ncurses-bin (or ncurses)"
 if sys.platform == "darwin":
     EXAMPLE_PORT = "/dev/cu.usbserial"
     PERMISSION_CURE = "see who owns it with ls -l"
@@ -42,6 +46,11 @@ _PTY_RATE = 38400  # what a pseudo-terminal claims when nobody has set a rate
 _ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "redraw", signal.SIGTSTP: "suspend"}
 
 
+def clock() -> float:
+    """Seconds, fine enough to pace a line by."""
+    return time.monotonic()
+
+
 def is_terminal(descriptor: int) -> bool:
     return os.isatty(descriptor)
 
@@ -51,6 +60,58 @@ def wait(
 ) -> tuple[list[int], list[int]]:
     """Those that are ready. It is select, since macOS cannot poll a device."""
     return select.select(readers, writers, [], timeout)[:2]
+
+
+@contextlib.contextmanager
+def ctrl_c_ignored() -> Iterator[None]:
+    """A process started within this ignores Ctrl-C from its first moment."""
+    with contextlib.ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            restore.callback(signal.signal, signal.SIGINT, handler)
+        yield
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError)
+
+
+def quote(word: str) -> str:
+    """A word as the user would type it in a command."""
+    return shlex.quote(word)
+
+
+def is_reserved(file_name: str) -> bool:
+    """Whether the name stands for a device in every folder."""
+    return False
+
+
+def open_to_append(path: Path, *, new: bool) -> int:
+    """A descriptor that writes bytes as they are, to a file that can be renamed meanwhile."""
+    return os.open(path, os.O_WRONLY | os.O_APPEND | (os.O_CREAT | os.O_EXCL) * new, 0o666)
+
+
+def try_lock(descriptor: int, *, exclusive: bool) -> bool:
+    """Lock a file until it is closed, if that needs no wait. Others can still read it."""
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def unlock(descriptor: int) -> None:
+    fcntl.flock(descriptor, fcntl.LOCK_UN)
+
+
+def set_permissions(descriptor: int, mode: int) -> None:
+    with contextlib.suppress(PermissionError):  # FAT keeps none.
+        os.fchmod(descriptor, mode)
+
+
+def replace(draft: Path, path: Path) -> None:
+    """Rename a file over another, which somebody may be reading."""
+    draft.replace(path)
 
 
 class _Tty(Channel):
@@ -90,11 +151,14 @@ class _Port(_Tty):
 
 
 def device_name(typed: str) -> str:
+    """One spelling for all that name the same port."""
     return typed
 
 
-def open_device(device: str, configure: "Callable[[str], serial.SerialBase]") -> Channel:
-    """A port, opened by `configure` but used by its descriptor, since pyserial's write spins."""
+def open_device(device: str, settings: dict[str, Any]) -> Channel:
+    """A port, set up by pyserial but used by its descriptor, since pyserial's write spins."""
+    import serial
+
     with contextlib.ExitStack() as cleanup:
         # pyserial does not put the modes back, so a descriptor of our own outlives its one.
         keeper = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
@@ -110,7 +174,7 @@ def open_device(device: str, configure: "Callable[[str], serial.SerialBase]") ->
             with contextlib.suppress(termios.error):
                 termios.tcsetattr(keeper, termios.TCSANOW, modes)
 
-        port = configure(device)
+        port = serial.Serial(device, **settings)
         cleanup.callback(port.close)
         return _Port(port.fileno(), port.fileno(), cleanup.pop_all())
 

@@ -64,8 +64,11 @@ class Relay(Mailbox):
 class RelayedPort(Channel):
     """A pyserial port with no descriptor. Its timeout must be READ_SECONDS."""
 
-    def __init__(self, port: "serial.SerialBase") -> None:
+    def __init__(
+        self, port: "serial.SerialBase", cancel_write: Callable[[], None] | None = None
+    ) -> None:
         self._port = port
+        self._cancel_write = cancel_write
         self._input = Relay(lambda: port.read(getattr(port, "in_waiting", 0) or 1))
         self.reader = self._input.descriptor
         self._changed = threading.Condition()
@@ -110,6 +113,8 @@ class RelayedPort(Channel):
     def discard(self) -> None:
         with self._changed:
             self._unsent.clear()
+            if self._in_flight and self._cancel_write:
+                self._cancel_write()
 
     def send_break(self) -> bool:
         self._port.send_break()
@@ -122,7 +127,4 @@ class RelayedPort(Channel):
         self.discard()
         self._writer.join(_LAST_WRITE_SECONDS)
         self._input.close()
-        self._close_port()
-
-    def _close_port(self) -> None:
         self._port.close()

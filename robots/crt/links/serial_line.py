@@ -5,7 +5,7 @@ import errno
 import os
 import time
 from collections.abc import Callable
-from functools import partial
+from typing import Any
 
 import serial
 
@@ -44,23 +44,22 @@ def _open(address: Address, line: Line) -> Channel:
     if address.scheme == "socket":
         return SocketChannel(address.host, address.number)
     # Every option is set here: pyserial's setters reconfigure the port.
-    configure = partial(
-        serial.serial_for_url,
-        baudrate=line.baud,
-        bytesize=line.data_bits,
-        parity=line.parity,
-        stopbits=line.stop_bits,
+    settings: dict[str, Any] = {
+        "baudrate": line.baud,
+        "bytesize": line.data_bits,
+        "parity": line.parity,
+        "stopbits": line.stop_bits,
         # We obey XOFF ourselves, but from across a network that would come too late.
-        xonxoff=line.flow == "xonxoff" and address.scheme == "rfc2217",
-        rtscts=line.flow == "rtscts",
-        exclusive=True,
-        timeout=READ_SECONDS,
-    )
+        "xonxoff": line.flow == "xonxoff" and address.scheme == "rfc2217",
+        "rtscts": line.flow == "rtscts",
+        "exclusive": True,
+        "timeout": READ_SECONDS,
+    }
     if address.scheme == "hwgrep":
-        return system.open_device(_matching_device(line.port), configure)
+        return system.open_device(_matching_device(line.port), settings)
     if address.device:
-        return system.open_device(system.device_name(address.device), configure)
-    return RelayedPort(configure(line.port))
+        return system.open_device(system.device_name(address.device), settings)
+    return RelayedPort(serial.serial_for_url(line.port, **settings))
 
 
 def _matching_device(url: str) -> str:

@@ -1,0 +1,286 @@
+"""All that is particular to Windows. posix.py has the same names, and says what each is for."""
+
+import sys
+
+assert sys.platform == "win32"
+
+import _winapi
+import codecs
+import contextlib
+import ctypes
+import errno
+import functools
+import msvcrt
+import os
+import re
+import select
+import signal
+import struct
+import time
+from collections.abc import Iterator
+from ctypes import wintypes
+from pathlib import Path
+from typing import Any
+
+from ..errors import CrtError
+from .channel import Channel
+from .line import Line
+from .relay import READ_SECONDS, Mailbox, Relay, RelayedPort
+
+FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
+HANG_UP_SIGNALS: tuple[int, ...] = ()
+PORT_FAULTS = (OSError,)
+ASSUMED_TERM = "xterm-256color"
+STREAM_ENCODING = "utf-8"
+EXAMPLE_PORT = "COM3"
+PERMISSION_CURE = BUSY_CURE = "close the program using it"
+TERMINFO_CURE = "Windows has none, so use a bundled terminal or a file imported on another system"
+
+# The flags and layouts of the console API, as in learn.microsoft.com/windows/console.
+_WINDOW_INPUT, _INSERT_MODE, _EXTENDED_FLAGS, _VT_INPUT = 0x8, 0x20, 0x80, 0x200
+_PROCESSED_OUTPUT, _WRAP, _VT_OUTPUT, _NO_AUTO_RETURN = 0x1, 0x2, 0x4, 0x8
+_INPUT_RECORD = struct.Struct("<H2xiHHH2sI")  # kind, down, repeats, key, scan code, text, shifts
+_BUFFER_INFO = struct.Struct("<10x4h4x")  # the window's left, top, right and bottom
+_KEY_EVENT = 1
+# A console that takes the flag for VT input without obeying it, as Wine's does, gives only these.
+_ARROWS = {0x25: b"\x1b[D", 0x26: b"\x1b[A", 0x27: b"\x1b[C", 0x28: b"\x1b[B"}
+
+_SHARE_ALL, _CREATE_NEW = 0x7, 1
+_LOCK_AT_ONCE, _LOCK_EXCLUSIVE, _LOCK_VIOLATION = 0x1, 0x2, 33
+# Locked bytes cannot be read, so the lock is on one that lies far past any file's end.
+_LOCKED_PLACE = struct.pack("PPIIP", 0, 0, 0, 1 << 16, 0)  # an OVERLAPPED
+_REPLACE_SECONDS = 2
+_SIGNAL_SECONDS = 0.1
+
+_kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+
+
+def _call(name: str, handle: int, *arguments: object) -> None:
+    if not getattr(_kernel, name)(wintypes.HANDLE(handle), *arguments):
+        raise ctypes.WinError(ctypes.get_last_error())
+
+
+def _console_mode(handle: int) -> int:
+    mode = wintypes.DWORD()
+    _call("GetConsoleMode", handle, ctypes.byref(mode))
+    return mode.value
+
+
+def is_terminal(descriptor: int) -> bool:
+    try:  # isatty would pass NUL and COM1.
+        _console_mode(msvcrt.get_osfhandle(descriptor))
+    except OSError:
+        return False
+    return True
+
+
+def clock() -> float:
+    return time.perf_counter()  # Before Python 3.13, monotonic() goes in steps of 16 ms here.
+
+
+@functools.cache
+def _sharpen_timers() -> None:
+    """Waits otherwise come in steps of 16 ms, which would leave a paced line idle."""
+    ctypes.WinDLL("winmm").timeBeginPeriod(1)
+
+
+def wait(
+    readers: list[int], writers: list[int], timeout: float | None
+) -> tuple[list[int], list[int]]:
+    _sharpen_timers()
+    deadline = time.perf_counter() + (float("inf") if timeout is None else timeout)
+    while True:
+        # Ctrl-C does not interrupt select here, and is noticed only between calls.
+        left = max(0, deadline - time.perf_counter())
+        if not readers and not writers:
+            time.sleep(min(left, _SIGNAL_SECONDS))
+        elif any(ready := select.select(readers, writers, [], min(left, _SIGNAL_SECONDS))[:2]):
+            return ready
+        if left <= _SIGNAL_SECONDS:
+            return [], []
+
+
+@contextlib.contextmanager
+def ctrl_c_ignored() -> Iterator[None]:
+    _kernel.SetConsoleCtrlHandler(None, True)
+    try:
+        yield
+    finally:
+        _kernel.SetConsoleCtrlHandler(None, False)
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    return error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None
+
+
+def quote(word: str) -> str:
+    return word if re.fullmatch(r"[\w:./\\-]+", word) else f'"{word}"'
+
+
+def is_reserved(file_name: str) -> bool:
+    return bool(re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", file_name, re.IGNORECASE))
+
+
+def open_to_append(path: Path, *, new: bool) -> int:
+    how = _CREATE_NEW if new else _winapi.OPEN_EXISTING
+    try:
+        handle = _winapi.CreateFile(str(path), _winapi.GENERIC_WRITE, _SHARE_ALL, 0, how, 0, 0)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    return msvcrt.open_osfhandle(handle, os.O_APPEND | os.O_NOINHERIT)
+
+
+def try_lock(descriptor: int, *, exclusive: bool) -> bool:
+    flags = _LOCK_AT_ONCE | _LOCK_EXCLUSIVE * exclusive
+    place = ctypes.create_string_buffer(_LOCKED_PLACE)
+    try:
+        _call("LockFileEx", msvcrt.get_osfhandle(descriptor), flags, 0, 1, 0, place)
+    except OSError as error:
+        if error.winerror != _LOCK_VIOLATION:
+            raise
+        return False
+    return True
+
+
+def unlock(descriptor: int) -> None:
+    place = ctypes.create_string_buffer(_LOCKED_PLACE)
+    _call("UnlockFileEx", msvcrt.get_osfhandle(descriptor), 0, 1, 0, place)
+
+
+def set_permissions(descriptor: int, mode: int) -> None:
+    """A new file takes its folder's permissions here."""
+
+
+def replace(draft: Path, path: Path) -> None:
+    give_up = time.monotonic() + _REPLACE_SECONDS
+    while time.monotonic() < give_up:
+        with contextlib.suppress(PermissionError):  # Whoever is reading the file forbids it.
+            return os.replace(draft, path)
+        time.sleep(0.01)
+    return os.replace(draft, path)
+
+
+def device_name(typed: str) -> str:
+    port = re.fullmatch(r"(?:[\\/]{2}\.[\\/])?(COM\d+):?", typed, re.IGNORECASE)
+    return port[1].upper() if port else typed
+
+
+def open_device(device: str, settings: dict[str, Any]) -> Channel:
+    import serial
+
+    class Port(serial.Serial):
+        """pyserial has no public way to keep the settings that it finds."""
+
+        _port_handle: int
+        found: Any = None
+
+        def _reconfigure_port(self) -> None:
+            state = ctypes.create_string_buffer(struct.pack("<I24x", 28))  # a DCB, size first
+            if not _kernel.GetCommState(wintypes.HANDLE(self._port_handle), state):
+                raise OSError(errno.ENOTTY, "not a port")
+            self.found = state
+            try:
+                super()._reconfigure_port()  # type: ignore[misc]
+            except serial.SerialException:
+                raise ValueError("settings refused") from None
+
+        def close(self) -> None:
+            if self.is_open:
+                _kernel.SetCommState(wintypes.HANDLE(self._port_handle), self.found)
+            super().close()
+
+    try:
+        port = Port(device, **settings)
+    except serial.SerialException as error:
+        # pyserial keeps the cause only as text. A port in use is one to which access is denied.
+        if "PermissionError" in str(error):
+            raise OSError(errno.ENOTTY if os.path.isdir(device) else errno.EBUSY, "") from None
+        raise OSError(errno.ENOENT if "FileNotFound" in str(error) else errno.EIO, "") from None
+    return RelayedPort(port, cancel_write=port.cancel_write)
+
+
+class Console(Channel):
+    """The console in virtual-terminal mode. Its UTF-16 is UTF-8 to us, whatever the code page."""
+
+    on_a_line = False
+    line: Line | None = None
+    utf8 = True
+
+    def __init__(self) -> None:
+        self._input, self._output = msvcrt.get_osfhandle(0), msvcrt.get_osfhandle(1)
+        self._typed = codecs.getincrementaldecoder("utf-16-le")("replace")
+        self._written = codecs.getincrementaldecoder("utf-8")("replace")
+        with contextlib.ExitStack() as cleanup:
+            found = {handle: _console_mode(handle) for handle in (self._input, self._output)}
+            for handle, mode in found.items():
+                cleanup.callback(_call, "SetConsoleMode", handle, mode)
+            # Quick Edit would take the clicks. It is left on if its old state cannot be read.
+            kept = found[self._input] & (_EXTENDED_FLAGS | _INSERT_MODE)
+            output_mode = _PROCESSED_OUTPUT | _WRAP | _VT_OUTPUT | _NO_AUTO_RETURN
+            try:
+                _call("SetConsoleMode", self._input, kept | _WINDOW_INPUT | _VT_INPUT)
+                _call("SetConsoleMode", self._output, output_mode)
+            except OSError:
+                raise CrtError(
+                    "this console has no virtual-terminal mode; use Windows Terminal, "
+                    "or clear 'Use legacy console' in its properties"
+                ) from None
+            self._size, self._reading = self.size(), True
+            self._resizes = cleanup.enter_context(contextlib.closing(Mailbox()))
+            cleanup.callback(self._resizes.end)
+            self._keys = cleanup.enter_context(contextlib.closing(Relay(self._read_events)))
+            cleanup.callback(self._stop_reading)
+            self.reader, self.waker = self._keys.descriptor, self._resizes.descriptor
+            self._cleanup = cleanup.pop_all()
+
+    def _read_events(self) -> bytes:
+        waited = _winapi.WaitForSingleObject(self._input, round(READ_SECONDS * 1000))
+        # The resize event tells of the buffer, which need not change with the window.
+        if (size := self.size()) != self._size:
+            self._size = size
+            self._resizes.put(b"!")
+        if waited == _winapi.WAIT_TIMEOUT or not self._reading:
+            return b""
+        records, count = ctypes.create_string_buffer(256 * _INPUT_RECORD.size), wintypes.DWORD()
+        _call("ReadConsoleInputW", self._input, records, 256, ctypes.byref(count))
+        data = b""
+        for record in _INPUT_RECORD.iter_unpack(records.raw[: count.value * _INPUT_RECORD.size]):
+            kind, down, repeats, key, _, text, _ = record
+            if kind == _KEY_EVENT and down:
+                typed = self._typed.decode(text).encode() if any(text) else _ARROWS.get(key, b"")
+                data += typed * max(repeats, 1)
+        return data
+
+    def _stop_reading(self) -> None:
+        """What is typed from now on belongs to the next prompt."""
+        self._reading = False
+
+    def read(self) -> bytes:
+        return self._keys.take()
+
+    def write(self, data: bytes) -> int:
+        text = self._written.decode(data.replace(b"\0", b"")).encode("utf-16-le")
+        while text:
+            count = wintypes.DWORD()
+            _call("WriteConsoleW", self._output, text, len(text) // 2, ctypes.byref(count), None)
+            text = text[2 * count.value :]
+        return len(data)
+
+    def alerts(self) -> list[str]:
+        return ["redraw"] if self._resizes.take() else []
+
+    def size(self) -> tuple[int, int]:
+        info = ctypes.create_string_buffer(_BUFFER_INFO.size)
+        if not _kernel.GetConsoleScreenBufferInfo(wintypes.HANDLE(self._output), info):
+            return 0, 0
+        left, top, right, bottom = _BUFFER_INFO.unpack(info.raw)
+        return bottom - top + 1, right - left + 1
+
+    def can_suspend(self) -> bool:
+        return False
+
+    def suspend(self) -> None:
+        """Windows has no job control."""
+
+    def close(self) -> None:
+        self._cleanup.close()
