@@ -150,6 +150,12 @@ class _Port(_Tty):
         return True
 
 
+def ports() -> dict[str, str]:
+    from serial.tools.list_ports import comports
+
+    return {port.device: port.description for port in comports()}
+
+
 def device_name(typed: str) -> str:
     """One spelling for all that name the same port."""
     return typed

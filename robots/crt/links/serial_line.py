@@ -111,10 +111,8 @@ def _explain_server(url: str, error: Exception) -> str:
 
 
 def available_ports() -> list[tuple[str, str]]:
-    """The devices that pyserial finds, each with what it says of it."""
-    from serial.tools.list_ports import comports
-
-    return sorted((port.device, port.description) for port in comports())
+    """The devices that can be found, each with what the system says of it."""
+    return sorted(system.ports().items())
 
 
 class ReconnectingLink(Link):

@@ -17,6 +17,7 @@ import select
 import signal
 import struct
 import time
+import winreg
 from collections.abc import Iterator
 from ctypes import wintypes
 from pathlib import Path
@@ -49,6 +50,7 @@ _SHARE_ALL, _CREATE_NEW = 0x7, 1
 _LOCK_AT_ONCE, _LOCK_EXCLUSIVE, _LOCK_VIOLATION = 0x1, 0x2, 33
 # Locked bytes cannot be read, so the lock is on one that lies far past any file's end.
 _LOCKED_PLACE = struct.pack("PPIIP", 0, 0, 0, 1 << 16, 0)  # an OVERLAPPED
+_PORTS_KEY = r"HARDWARE\DEVICEMAP\SERIALCOMM"
 _REPLACE_SECONDS = 2
 _SIGNAL_SECONDS = 0.1
 
@@ -158,6 +160,18 @@ def replace(draft: Path, path: Path) -> None:
             return os.replace(draft, path)
         time.sleep(0.01)
     return os.replace(draft, path)
+
+
+def ports() -> dict[str, str]:
+    found = {}
+    with contextlib.suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, _PORTS_KEY) as key:
+        for index in range(winreg.QueryInfoKey(key)[1]):
+            found[str(winreg.EnumValue(key, index)[1])] = "n/a"
+    with contextlib.suppress(AttributeError):  # Wine lacks a call that pyserial's list needs.
+        from serial.tools.list_ports import comports
+
+        found |= {port.device: port.description for port in comports()}
+    return found
 
 
 def device_name(typed: str) -> str:
