@@ -18,13 +18,23 @@ _LEAD_SECONDS = 0.008
 _PIECE = 8  # of plain bytes, sent between two looks at the line
 
 
+def flow_for(description: Description | None, line: Line | None) -> str:
+    """The flow control in force: what the line states, or else what the terminal has."""
+    if line and line.states_flow:
+        flow = line.flow
+    else:
+        flow = description.default_flow if description else "xonxoff"
+    # Where an arrow key sends ^S or ^Q, those cannot also be flow control.
+    return "none" if flow == "xonxoff" and needs_xon_xoff(description) else flow
+
+
 def controls_for(description: Description, line: Line | None, **options: bool) -> Controls:
     """A description's bytes on this line, with the fill that its rate and flow control need."""
     return Controls(
         description,
         line.baud if line else None,
         bits_per_character=line.bits_per_character if line else 10,
-        flow_control=bool(line and line.flow != "none"),
+        flow_control=flow_for(description, line) != "none",
         **options,
     )
 
@@ -111,4 +121,4 @@ class Driver:
 
 def xoff_applies(description: Description | None, line: Line | None) -> bool:
     """Whether ^S and ^Q are flow control for this terminal on this line."""
-    return (line is None or line.flow == "xonxoff") and not needs_xon_xoff(description)
+    return flow_for(description, line) == "xonxoff"

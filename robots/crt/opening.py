@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from .describe.description import Description
 from .describe.library import find
+from .driver import flow_for
 from .errors import CrtError
-from .input.decoder import needs_xon_xoff
 from .links.line import Line
 from .terminal import Terminal
 
@@ -63,6 +63,4 @@ def _wrong_type(argument: str, given: object, wanted: str) -> CrtError:
 
 
 def _suited(line: Line, description: Description) -> Line:
-    """Where an arrow key sends ^S or ^Q, those cannot also be flow control."""
-    clash = line.flow == "xonxoff" and needs_xon_xoff(description)
-    return replace(line, flow="none") if clash else line
+    return replace(line, flow=flow_for(description, line))

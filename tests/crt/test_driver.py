@@ -1,6 +1,7 @@
 """The driver on a made-up clock, with pyte as the terminal."""
 
 import random
+from dataclasses import replace
 
 import pyte
 import pytest
@@ -170,3 +171,12 @@ def test_a_lone_escape_becomes_a_key_at_the_deadline(before):
     rig.now = deadline
     assert rig.keys(b"") == ["escape"]
     assert rig.driver.deadline(rig.now) is None
+
+
+@pytest.mark.parametrize("line", [None, Line(baud=19200), replace(Line(), baud=19200)])
+def test_a_terminal_without_xon_xoff_is_never_stopped_and_gets_all_its_fill(line):
+    adm3a = find("adm3a")
+    assert (adm3a.default_flow, VT100.default_flow) == ("none", "xonxoff")
+    assert not xoff_applies(adm3a, line) and xoff_applies(VT100, line)
+    assert controls_for(adm3a, line).get("clear") == (b"\x1a\0\0" if line else b"\x1a")
+    assert xoff_applies(adm3a, Line(flow="xonxoff"))

@@ -36,6 +36,7 @@ class Description:
     attribute_cells: int = 0
     move_in_attributes: bool = True
     emulator: bool = False
+    xon_xoff: bool = True
     unprintable: bytes = b""
     fill: bytes = b"\0"
     colours: int = 8
@@ -102,6 +103,11 @@ class Description:
 
     def template(self, capability: str) -> Template:
         return Template(self.output[capability], OUTPUT[capability].parameters)
+
+    @property
+    def default_flow(self) -> str:
+        """The flow control of a line to this terminal, where none is stated."""
+        return "xonxoff" if self.xon_xoff else "none"
 
     @property
     def ansi(self) -> bool:

@@ -24,6 +24,7 @@ SCREEN = {
     "attribute_cells": "cells that an attribute change takes; above 0, none is used",
     "move_in_attributes": "the cursor may move while an attribute is on",
     "emulator": "a program in a window, not a terminal on a line",
+    "xon_xoff": "it sends XOFF when it needs time, and XON when it is ready",
     "unprintable": "characters that must never be printed",
     "fill": "the character that fills a delay",
     "colours": "how many output.colour can choose from: 8, 16 or 256",

@@ -66,6 +66,7 @@ def from_capabilities(
             attribute_cells=numbers.get("xmc", 0),
             move_in_attributes="msgr" in numbers,
             emulator=emulator,
+            xon_xoff=emulator or _is_like_vt100(strings) or "xon" in numbers or "nxon" in numbers,
             unprintable=b"~" if "hz" in numbers or strings["cup"].startswith(b"~") else b"",
             fill=bytes([(strings.get("pad") or b"\0")[0] & 127]),
             colours=_colours(numbers) if "colour" in output else COLOUR_COUNTS[0],
@@ -76,6 +77,10 @@ def from_capabilities(
         )
     except CrtError as error:
         raise CrtError(f"terminfo's {name} cannot be used: {error}") from None
+
+
+def _is_like_vt100(strings: Mapping[str, bytes]) -> bool:
+    return strings.get("csr", b"").startswith(b"\x1b[%i%p1%d;%p2%dr")
 
 
 def _scale_delays(source: bytes, lines: int) -> bytes:
@@ -140,7 +145,7 @@ def _output(
     enter, modes = joined("smcup"), joined(*_MODES)
     if "graphics_on" in output:
         modes += joined("enacs")
-    if strings.get("csr", b"").startswith(b"\x1b[%i%p1%d;%p2%dr"):
+    if _is_like_vt100(strings):
         enter += _VT100_DEFAULTS
     fits = len(set_up + enter + modes) <= MAX_STRING
     output["init"] = set_up * fits + enter + modes

@@ -8,6 +8,13 @@ from ..errors import CrtError
 FLOWS = ("xonxoff", "rtscts", "none")
 
 
+class _Unstated(str):
+    """The flow control of a line that was given none. It reads as the usual one."""
+
+
+_USUAL_FLOW = _Unstated("xonxoff")
+
+
 @dataclass(frozen=True)
 class Line:
     """A serial line's settings. `port` is a device or a pyserial URL."""
@@ -15,7 +22,7 @@ class Line:
     port: str = ""
     baud: int = 9600
     framing: str = "8N1"
-    flow: str = "xonxoff"
+    flow: str = _USUAL_FLOW
 
     def __post_init__(self) -> None:
         if isinstance(self.port, os.PathLike):
@@ -24,7 +31,8 @@ class Line:
         if not isinstance(self.baud, int | float) or not all(isinstance(t, str) for t in texts):
             raise CrtError('a line is written as in Line("/dev/ttyUSB0", 300, "7E1", "none")')
         object.__setattr__(self, "framing", self.framing.upper().replace("-", ""))
-        object.__setattr__(self, "flow", self.flow.lower().replace("/", ""))
+        if self.states_flow:
+            object.__setattr__(self, "flow", self.flow.lower().replace("/", ""))
         if not 50 <= self.baud <= 4_000_000:
             raise CrtError("the baud rate must be from 50 to 4000000, such as 9600")
         bits, parity, stops = self.framing[:1], self.framing[1:2], self.framing[2:]
@@ -35,6 +43,11 @@ class Line:
             )
         if self.flow not in FLOWS:
             raise CrtError(f"flow control must be one of {', '.join(FLOWS)}")
+
+    @property
+    def states_flow(self) -> bool:
+        """Whether `flow` was given. If not, the terminal's description decides."""
+        return not isinstance(self.flow, _Unstated)
 
     @property
     def is_url(self) -> bool:

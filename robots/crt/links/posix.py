@@ -290,8 +290,9 @@ def _reported_line(on_a_line: bool) -> Line | None:
     bits = 7 if modes[2] & termios.CSIZE == termios.CS7 else 8
     parity = "N" if not modes[2] & termios.PARENB else "O" if modes[2] & termios.PARODD else "E"
     stops = 2 if modes[2] & termios.CSTOPB else 1
-    flow = "xonxoff" if modes[0] & termios.IXON else "none"
-    return Line("the terminal", baud, f"{bits}{parity}{stops}", flow)
+    line = Line("the terminal", baud, f"{bits}{parity}{stops}")
+    # IXON is on at every login, so it says nothing of the terminal.
+    return line if modes[0] & termios.IXON else Line(line.port, baud, line.framing, "none")
 
 
 def _locale_is_utf8() -> bool:
