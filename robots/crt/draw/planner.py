@@ -85,7 +85,7 @@ def _cells_to_write(shown: Frame, wanted: Frame) -> int:
     count = 0
     for number in range(wanted.rows):
         old, new = shown.row(number), wanted.row(number)
-        if old is blanks(wanted.columns):
+        if old == blanks(wanted.columns):
             count += wanted.columns - new.cells.count(" ")
         elif old != new:
             count += (

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .style import Style
 
 RIGHT_HALF = ""  # the cell after a wide character
+_NONZERO = bytes([0] + [1] * 255)
 
 
 class Row(NamedTuple):
@@ -46,15 +47,31 @@ class Row(NamedTuple):
 
     def differences(self, other: "Row") -> bytes:
         """1 for each cell that differs, 0 for the others."""
-        differ = bytes(map(ne, self.cells, other.cells))
-        if self.styles == other.styles:
-            return differ
-        restyled = bytes(map(ne, self.styles, other.styles))
-        return (int.from_bytes(differ) | int.from_bytes(restyled)).to_bytes(len(differ))
+        differ = _unequal_cells(self.cells, other.cells)
+        if self.styles != other.styles:
+            differ |= _unequal_styles(self.styles, other.styles)
+        return differ.to_bytes(len(self.cells)).translate(_NONZERO)
 
     def inked(self) -> bytes:
         """1 for each cell that is not a plain blank."""
         return self.differences(blanks(len(self.cells)))
+
+
+# These two give a byte for each cell, 0 where they agree. Big integers compare at C speed.
+
+
+def _unequal_cells(ours: tuple[str, ...], theirs: tuple[str, ...]) -> int:
+    left, right = "".join(ours), "".join(theirs)
+    if left.isascii() and right.isascii():
+        return int.from_bytes(left.encode()) ^ int.from_bytes(right.encode())
+    return int.from_bytes(map(ne, ours, theirs))
+
+
+def _unequal_styles(ours: tuple[int, ...], theirs: tuple[int, ...]) -> int:
+    try:
+        return int.from_bytes(bytearray(ours)) ^ int.from_bytes(bytearray(theirs))
+    except ValueError:  # Only the usual colours fit in a byte.
+        return int.from_bytes(map(ne, ours, theirs))
 
 
 @lru_cache(512)

@@ -29,7 +29,7 @@ def with_sliding(plan: Plan, wanted: Frame) -> Plan:
         return plan
     for number in range(wanted.rows):
         old, new = plan.frame.row(number), wanted.row(number)
-        if old.cells == new.cells or RIGHT_HALF in old.cells or RIGHT_HALF in new.cells:
+        if not _may_have_slid(old.cells, new.cells):
             continue
         column = old.differences(new).find(1)
         best, least = None, None
@@ -44,6 +44,11 @@ def with_sliding(plan: Plan, wanted: Frame) -> Plan:
             change = partial(_set_row, number, best.result)
             plan.add(Step(data, (number, column + best.advance), change=change))
     return plan
+
+
+def _may_have_slid(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+    same_right_edge = old[-1] != " " and old[-2:] == new[-2:]
+    return not (same_right_edge or old == new or RIGHT_HALF in old or RIGHT_HALF in new)
 
 
 def _set_row(number: int, row: Row, frame: Frame) -> None:

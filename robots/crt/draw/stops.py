@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from .controls import Controls
@@ -12,6 +13,7 @@ from .style import SHOWS_ON_BLANK, Style
 # The gap between two words is typed over, which leaves far fewer stops in a page of text.
 _RUN = re.compile(b"\1+(?:(?<=\1\1)\0\1{2,})*")
 _LONG_BLANK = re.compile(b"\0{8,}")
+_ENTRY = attrgetter("entry")
 _USUAL_MOTION = 3  # bytes, for estimates
 
 
@@ -31,11 +33,7 @@ def stops_between(controls: Controls, shown: Frame, wanted: Frame) -> Iterator[S
         old, new = shown.row(number), wanted.row(number)
         if old != new:
             has_corner = number == wanted.rows - 1 and not controls.appearance.shows_last_cell
-            yield from sorted(_row_stops(controls, number, old, new, has_corner), key=_column)
-
-
-def _column(stop: Stop) -> int:
-    return stop.entry[1]
+            yield from sorted(_row_stops(controls, number, old, new, has_corner), key=_ENTRY)
 
 
 def _row_stops(
@@ -54,6 +52,12 @@ def _row_stops(
             yield Stop((number, start), (number, start), Style.PLAIN, end - start, erase)
             changed[start:end] = bytes(end - start)
     for run in _RUN.finditer(changed):
+        start, end = run.span()
+        if end - start == 1:  # the commonest case in a game, and worth its short cut
+            cell, pen = new.cells[start], new.styles[start]
+            leaving = (number, end) if end < len(changed) and len(cell) == 1 else None
+            yield Stop((number, start), leaving, pen, 1, b"", not pen and cell == " ")
+            continue
         for start, end, pen in _by_pen(new, *run.span()):
             start, end = changed.find(1, start, end), changed.rfind(1, start, end) + 1
             if start >= 0:

@@ -5,7 +5,7 @@ from functools import partial
 from .frame import Frame
 from .motion import Router
 from .ordering import in_order
-from .row import RIGHT_HALF, Row, blanks
+from .row import RIGHT_HALF
 from .steps import Plan, Step
 from .stops import Stop, after_writing, stops_between
 from .style import SHOWS_ON_BLANK, Style
@@ -18,11 +18,12 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     shown = plan.frame.copy()
     router = Router(plan.controls, shown, wanted)
     stops = list(stops_between(plan.controls, shown, wanted))
+    keeps_pen = plan.controls.description.move_in_attributes
     for stop in in_order(plan, router, stops, wanted.cursor) if last else stops:
-        if stop.blank and not stop.pen and not plan.pen & SHOWS_ON_BLANK:
-            if plan.controls.description.move_in_attributes:
-                stop = stop._replace(pen=plan.pen)
-        _visit(plan, wanted, stop, router.travel(plan.cursor, plan.pen, stop.entry, stop.pen))
+        pen = stop.pen
+        if stop.blank and not pen and keeps_pen and not plan.pen & SHOWS_ON_BLANK:
+            pen = plan.pen
+        _visit(plan, wanted, stop, pen, router.travel(plan.cursor, plan.pen, stop.entry, pen))
     if not last:
         return
     if wanted.cursor_hidden:
@@ -33,22 +34,23 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     plan.add(Step(data, wanted.cursor, result=wanted))
 
 
-def _visit(plan: Plan, wanted: Frame, stop: Stop, lead: bytes) -> None:
+def _visit(plan: Plan, wanted: Frame, stop: Stop, pen: int, lead: bytes) -> None:
     number, start = stop.entry
     if stop.erase:
-        change = partial(_put, number, start, blanks(stop.length))
+        change = partial(_copy, wanted, number, start, start + stop.length)
         plan.add(Step(lead + stop.erase, stop.exit, Style.PLAIN, change))
         return
     row, last = wanted.row(number), start + stop.length
     while start < last:
-        end = min(start + _PIECE, last)
-        end += row.cells[end : end + 1] == (RIGHT_HALF,)
-        piece = Row(row.cells[start:end], row.styles[start:end])
-        cursor = after_writing(row, number, stop.entry[1], end)
-        data = lead + plan.controls.encode(piece.cells)
-        plan.add(Step(data, cursor, stop.pen, partial(_put, number, start, piece)))
+        end = last
+        cursor = stop.exit
+        if end - start > _PIECE:
+            end = start + _PIECE + (row.cells[start + _PIECE] == RIGHT_HALF)
+            cursor = after_writing(row, number, stop.entry[1], end)
+        data = lead + plan.controls.encode(row.cells[start:end])
+        plan.add(Step(data, cursor, pen, partial(_copy, wanted, number, start, end)))
         start, lead = end, b""
 
 
-def _put(row: int, column: int, piece: Row, frame: Frame) -> None:
-    frame.put_cells(row, column, piece)
+def _copy(wanted: Frame, row: int, start: int, end: int, frame: Frame) -> None:
+    frame.put_cells(row, start, wanted.row(row).part(start, end))
