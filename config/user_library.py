@@ -64,7 +64,19 @@ def write(path: Path, description: Description) -> str:
         return ""  # A report would become part of the description.
     backup = _back_up(path, text.encode())
     settings.store(path, text)
-    return f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
+    report = f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
+    if hidden := _hidden_by(path, description):
+        report += f"\nIt hides the bundled {' and '.join(hidden)}; to undo that, delete the file."
+    return report
+
+
+def _hidden_by(path: Path, description: Description) -> list[str]:
+    """The bundled terminals that one of this file's names used to stand for."""
+    if not is_own(path):
+        return []
+    names = (path.stem, description.name, *description.aliases)
+    bundled = (find_file(name) for name in names if stored_file(name) == path)
+    return sorted({file.stem for file in bundled if file})
 
 
 def _back_up(path: Path, new: bytes) -> Path | None:

@@ -119,7 +119,8 @@ def test_old_entries_are_listed_by_the_names_that_people_use():
     ("file", "fault"), [("other-entry-broken", "Illegal"), ("other-entry-warning", "wrong type")]
 )
 def test_a_fault_in_the_entry_or_in_one_that_it_uses_is_named(tmp_path, file, fault, asked):
-    text = (CASES / f"{file}.termcap").read_text() + "heir|an heir:tc=other:\n" + "#\n" * 20_000
+    text = (CASES / f"{file}.termcap").read_text().replace("it=8", "co=80")
+    text += "heir|an heir:tc=other:\n" + "#\n" * 20_000
     (tmp_path / "source").write_text(text)
     with pytest.raises(CrtError, match=f"line 5, terminal 'other': {fault}"):
         source_entry(tmp_path / "source", asked)

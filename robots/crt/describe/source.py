@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from ..errors import CrtError, printable, suggest
 from .description import NAME
+from .library import squeeze
+from .needed import TERMCAP_WITH_PARAMETERS, is_needed
+from .termcap import translate
 
 MAX_USED_ENTRIES = 200
 MAX_ENTRY_BYTES = 64 * 1024
+MAX_ALIASES = 32
 
 _NAMES_START = re.compile(r"[^:|=\s]+\|")
 _TERMCAP_START = re.compile(r"[^,:]*:(?:\w\w[=#:]|\\?$)")
@@ -19,6 +23,10 @@ _TERMINFO_FIELD = re.compile(r"(?:[^,\\^]+|\\.|\^\\?)+", re.DOTALL)
 _REFERENCE = re.compile(r"([\s\\#]*(?:tc|use)=)([^\s\\]+)")
 # Termcap allowed any two characters as a name. tic takes only those that it knows.
 _PRIVATE = re.compile(r"[\s\\]*(?<!\\)(?![\w@%&*!#]\w|k;)[^\s\\^.=#][^\s\\=](?:=|#\d|\s*\Z)")
+_GAP = r"(?:\\\n|#\n|\s)*+"  # between fields: continued lines, comments and indentation
+_CAPABILITY = re.compile(
+    _GAP + r"(?P<name>[^\s\\^=][\w;]*+)(?:(?P<kind>[=#@])(?P<value>.*)|\s*\Z)", re.DOTALL
+)
 _NOTHING = ".xx"  # a capability that is commented out, since tic refuses an empty field
 _EMPTY_LINE = ":\\\n\t:" + _NOTHING
 
@@ -41,6 +49,18 @@ class Entry(NamedTuple):
         usable = (name for name in self.names if name != self.code and NAME.fullmatch(name))
         return next(usable, self.names[0])
 
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        others = dict.fromkeys(name[:64] for name in self.names[: MAX_ALIASES + 1])
+        return tuple(name for name in others if name != self.name)
+
+
+class Extract(NamedTuple):
+    text: str  # source for tic
+    entries: list[Entry]
+    # Strings that tic must not translate, by the words that stand in for them in the text.
+    strings: dict[bytes, bytes | CrtError]
+
 
 class Source:
     """A file's entries. Its errors go on from the file's name."""
@@ -55,9 +75,12 @@ class Source:
         if not self._entries:
             raise CrtError("is not sound terminfo or termcap source: it holds no entry")
         if name is not None:
-            if name not in self._by_name:
-                raise CrtError(f"has no entry {name}.{suggest(name, list(self._by_name))}")
-            return self._by_name[name]
+            alike = (
+                e for e in self._entries if squeeze(name) in filter(None, map(squeeze, e.names))
+            )
+            if found := self._by_name.get(name) or next(alike, None):
+                return found
+            raise CrtError(f"has no entry {name}.{suggest(name, list(self._by_name))}")
         names = sorted({entry.name for entry in self._entries})
         if len(names) > 1:
             some = ", ".join(printable(each[:64]) for each in names[:8])
@@ -65,13 +88,14 @@ class Source:
             raise CrtError(f"has {len(names)} entries; pick one with --entry: {some}{more}")
         return self._entries[0]
 
-    def extract(self, wanted: Entry) -> tuple[str, list[Entry]]:
-        """Source for tic that holds only `wanted` and what it uses, and those entries.
+    def extract(self, wanted: Entry, *, only_needed: bool = False) -> Extract:
+        """Source for tic that holds only `wanted` and the entries that it uses.
 
         Each stays on its line, and goes by its `label`, since old names clash.
         """
         used = {wanted.line: wanted}
         bodies: dict[int, str] = {}
+        strings: dict[bytes, bytes | CrtError] = {}
 
         def visit(entry: Entry, users: tuple[int, ...]) -> None:
             def rewrite(field: re.Match[str]) -> str:
@@ -79,6 +103,10 @@ class Source:
                     return ":"
                 if entry.termcap and _PRIVATE.match(field[0]):
                     return _NOTHING + _EMPTY_LINE * field[0].count("\n")
+                if entry.termcap and (string := _with_parameters(field[0])):
+                    word = f"string-{len(strings)}-of-termcap"
+                    strings[word.encode()] = _translated(entry, string)
+                    return f"{string['name']}={word}" + _EMPTY_LINE * field[0].count("\n")
                 reference = _REFERENCE.match(field[0])
                 other = self._by_name.get(reference[2]) if reference else None
                 if reference is None or other is None:  # tic then tries the system's entries.
@@ -97,14 +125,55 @@ class Source:
                     f"has an entry over {MAX_ENTRY_BYTES // 1024} KB, at line {entry.line}"
                 )
             fields = _TERMCAP_FIELD if entry.termcap else _TERMINFO_FIELD
-            bodies[entry.line] = fields.sub(rewrite, entry.body)
+            body = _needed_part(entry, fields) if only_needed else entry.body
+            bodies[entry.line] = fields.sub(rewrite, body)
 
         visit(wanted, (wanted.line,))
         parts, at = [], 1
         for line, body in sorted(bodies.items()):
             parts.append("\n" * (line - at) + f"{label(used[line])}|an entry{body}")
             at = line + body.count("\n")
-        return "".join(parts) + "\n", list(used.values())
+        return Extract("".join(parts) + "\n", list(used.values()), strings)
+
+
+def _with_parameters(field: str) -> re.Match[str] | None:
+    found = _CAPABILITY.match(field)
+    return (
+        found
+        if found and found["kind"] == "=" and found["name"] in TERMCAP_WITH_PARAMETERS
+        else None
+    )
+
+
+def _translated(entry: Entry, string: re.Match[str]) -> bytes | CrtError:
+    """An error is kept for later, since another entry's string may take this one's place."""
+    try:
+        return translate(re.sub(r"\\\n(?:#\n)*[ \t]*", "", string["value"]))
+    except CrtError as error:
+        return CrtError(f"terminal '{entry.name[:64]}', {string['name']}: {error}")
+
+
+def _needed_part(entry: Entry, fields: re.Pattern[str]) -> str:
+    """An entry's body without the capabilities that no description is made from."""
+    in_unneeded_string = False
+
+    def rewrite(field: re.Match[str]) -> str:
+        nonlocal in_unneeded_string
+        if not field[0].strip(":\\# \t\n"):
+            return field[0]
+        if found := _CAPABILITY.match(field[0]):
+            # A separator that is missing after a number may hide a capability that matters.
+            runs_on = found["kind"] != "=" and re.search("[=#]", found["value"] or "")
+            unneeded = not (runs_on or is_needed(found["name"], entry.termcap))
+            in_unneeded_string = unneeded and found["kind"] == "="
+        else:
+            unneeded = in_unneeded_string  # A stray separator has cut that string in two.
+        if not unneeded:
+            return field[0]
+        lines = field[0].count("\n")
+        return _NOTHING + _EMPTY_LINE * lines if entry.termcap else "\n\t" * lines + _NOTHING
+
+    return fields.sub(rewrite, entry.body)
 
 
 def label(entry: Entry) -> str:

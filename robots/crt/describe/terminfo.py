@@ -3,7 +3,9 @@
 import re
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import CrtError, printable
 from ..links.host import system
@@ -11,7 +13,7 @@ from ..textfile import read_text
 from .description import NAME, Description
 from .escapes import unescape
 from .importing import from_capabilities
-from .source import Entry, Source, label
+from .source import Entry, Extract, Source, label
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 _TOOL_SECONDS = 30
@@ -21,6 +23,20 @@ _FAULT = re.compile("Illegal|Missing separator|wrong type|resolution of")
 
 class MissingToolError(CrtError):
     """infocmp or tic is not installed."""
+
+
+class _UnsoundError(CrtError):
+    """A fault in an entry's source."""
+
+
+class _Listing(NamedTuple):
+    title: str
+    numbers: dict[str, int]
+    strings: dict[str, bytes]
+
+
+def _unsound(cause: str) -> _UnsoundError:
+    return _UnsoundError(f"is not sound terminfo or termcap source: {printable(cause)}")
 
 
 def _run(*command: str) -> subprocess.CompletedProcess[str]:
@@ -46,7 +62,7 @@ def system_entry(name: str) -> Description | None:
     if not NAME.fullmatch(name):
         return None
     result = _run("infocmp", "-1", "-x", name)
-    return None if result.returncode else _parse(name, result.stdout)
+    return None if result.returncode else from_capabilities(name, *_parse(result.stdout))
 
 
 def source_entry(path: Path, name: str | None = None) -> Description:
@@ -54,38 +70,50 @@ def source_entry(path: Path, name: str | None = None) -> Description:
     source = Source(read_text(path, MAX_SOURCE_BYTES))
     try:
         entry = source.pick(name)
-        listing = _compile(source, entry)
+        try:
+            compiled = _compile(source.extract(entry), entry)
+        except _UnsoundError:
+            compiled = _compile(source.extract(entry, only_needed=True), entry)
     except MissingToolError:
         raise
     except CrtError as error:
         raise CrtError(f"{path} {error}") from None
-    if name is None or name == entry.code or not NAME.fullmatch(name):
-        name = entry.name
-    return _parse(printable(name[:65]), listing, entry.title)
+    name = printable(entry.name[:65])
+    found = from_capabilities(name, entry.title, compiled.numbers, compiled.strings)
+    return replace(found, aliases=entry.aliases)
 
 
-def _compile(source: Source, entry: Entry) -> str:
+def _compile(extract: Extract, entry: Entry) -> _Listing:
     """What infocmp lists for an entry, once tic has compiled it."""
-    text, used = source.extract(entry)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "source")
-        file.write_bytes(text.encode("latin-1", errors="replace"))
+        file.write_bytes(extract.text.encode("latin-1", errors="replace"))
         compiled = _run("tic", "-x", "-o", folder, str(file))
         listed = _run("infocmp", "-1", "-x", "-A", folder, label(entry))
     said = compiled.stderr.strip().split("\n")
     fault = next(filter(_FAULT.search, said), None)
     if not (fault or compiled.returncode or listed.returncode):
-        return listed.stdout
+        return _put_back(_parse(listed.stdout), extract)
     # Columns are dropped, since the labels have moved them.
     cause = re.sub(r", col \d+", "", (fault or said[-1]).replace(f'"{file}", ', ""))[:200]
-    for each in used:
+    for each in extract.entries:
         cause = cause.replace(label(each), each.name[:64])
-    raise CrtError(
-        f"is not sound terminfo or termcap source: {printable(cause) or 'tic cannot compile it'}"
-    )
+    raise _unsound(cause or "tic cannot compile it")
 
 
-def _parse(name: str, listing: str, title: str | None = None) -> Description:
+def _put_back(listing: _Listing, extract: Extract) -> _Listing:
+    """With the strings that were kept from tic. Only addressing cannot be done without."""
+    strings = {}
+    for name, listed in listing.strings.items():
+        string = extract.strings.get(listed, listed)
+        if isinstance(string, bytes):
+            strings[name] = string
+        elif name == "cup":
+            raise _unsound(str(string))
+    return listing._replace(strings=strings)
+
+
+def _parse(listing: str) -> _Listing:
     names, *lines = (line for line in listing.split("\n") if line and line[0] != "#")
     numbers: dict[str, int] = {}
     strings: dict[str, bytes] = {}
@@ -96,6 +124,4 @@ def _parse(name: str, listing: str, title: str | None = None) -> Description:
             strings[match[1]] = unescape(match[3]).replace(b"\0", b"\x80")
         elif match:
             numbers[match[1]] = int(match[3] or "1", 0)
-    if title is None:
-        title = names.rstrip(",").split("|")[-1]
-    return from_capabilities(name, title, numbers, strings)
+    return _Listing(names.rstrip(",").split("|")[-1], numbers, strings)
