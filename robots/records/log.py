@@ -23,6 +23,9 @@ END = "end"
 
 _LINE = re.compile(r"\S[^\r\n]*")
 _WHOLE_RECORD = re.compile(r" [0-9a-f]{8}\Z")
+# Only a move's first word is as long as a check value, so a spoilt check value is no match.
+_START_OF_RECORD = re.compile(r"[a-z_-]+(?: [!-~]{1,7})*")
+_LAST_LINE = re.compile(r".*[\r\n][^\S\r\n]*+(?P<line>[^\s#][^\r\n]*)(?P<end>\r?\n?)", re.DOTALL)
 _PLAIN_ENDING = re.compile(rb"\n([a-z][ -~]*) [0-9a-f]{8}\n\Z")
 _PADDING = "\x1a\0 \t\r\n"
 _CPM_RECORD = 128
@@ -48,9 +51,10 @@ class Record(NamedTuple):
 class Log(NamedTuple):
     header: Header
     first_check: int
-    text: str  # up to the end of the last whole record
+    text: str  # up to any torn record
     encoding: str
     torn: bool
+    comments: str = ""  # those that follow a torn record
 
     @property
     def records(self) -> list[tuple[str, int | None]]:
@@ -59,7 +63,7 @@ class Log(NamedTuple):
 
     def scan(self) -> Iterator[Record]:
         """The records one by one, so that damage in a huge file is met before the rest is split."""
-        lines = _LINE.finditer(self.text, self.text.index(MAGIC))
+        lines = _lines(self.text)
         next(lines)  # the header
         return (Record(*_split(line[0]), line.start()) for line in lines)
 
@@ -111,14 +115,34 @@ def read(path: Path) -> Log:
         raise RecordError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise RecordError(f"{path} is over the limit of {MAX_BYTES >> 20} MB for a game")
+    return parse(path, data)
+
+
+def parse(path: Path, data: bytes) -> Log:
     text, encoding = _decode(data)
     text = _without_padding(text)
-    last_line = max(text.rfind("\n"), text.rfind("\r")) + 1
-    unended = text[last_line:].strip()
-    torn = bool(unended) and not _WHOLE_RECORD.search(unended)
-    first = _LINE.search(text, text.startswith("\ufeff"))
+    first = next(_lines(text), None)
     header, check = _parse_header(path, first[0] if first else "")
-    return Log(header, check, text[:last_line] if torn else text, encoding, torn)
+    last = _LAST_LINE.match(text)
+    if last is None or not _is_torn(last["line"].rstrip(), ended=bool(last["end"])):
+        return Log(header, check, text, encoding, torn=False)
+    return Log(header, check, text[: last.start("line")], encoding, True, text[last.end() :])
+
+
+def _lines(text: str) -> Iterator[re.Match[str]]:
+    """The header and the records, without blank lines and comments."""
+    lines = _LINE.finditer(text, text.startswith("\ufeff"))
+    return (line for line in lines if not line[0].startswith("#"))
+
+
+def _is_torn(line: str, ended: bool) -> bool:
+    """A crash leaves no line end, but an editor adds one. Then the line must look cut short."""
+    return bool(_START_OF_RECORD.fullmatch(line)) if ended else not _WHOLE_RECORD.search(line)
+
+
+def encode(text: str, encoding: str) -> bytes:
+    """The bytes that a log's text was read from."""
+    return text.encode(encoding, errors="surrogateescape")
 
 
 def _decode(data: bytes) -> tuple[str, str]:
@@ -126,7 +150,8 @@ def _decode(data: bytes) -> tuple[str, str]:
     encoding = json.detect_encoding(data).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if data.startswith(b"\xff") else "-be"
-    return data.decode(encoding, errors="replace"), encoding
+    # A comment may be in any code page, and must keep its length in bytes.
+    return data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace"), encoding
 
 
 def _without_padding(text: str) -> str:
@@ -145,11 +170,19 @@ def is_saved_game(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         text, _ = _decode(file.read(MAX_BYTES))
-    return text.removeprefix("\ufeff").lstrip().startswith(MAGIC)
+    first = next(_lines(text), None)
+    return first is not None and first[0].startswith(MAGIC)
 
 
 def damaged(path: Path, line: int) -> RecordError:
-    return RecordError(f"{path} is damaged at line {line}; it was left as it is")
+    return RecordError(
+        f"{path} is damaged at line {line}; it was left as it is. "
+        "Delete that line and all after it to go on from there."
+    )
+
+
+def damaged_header(path: Path) -> RecordError:
+    return RecordError(f"{path} is damaged in its header; it was left as it is")
 
 
 def _split(line: str) -> tuple[str, int | None]:
@@ -164,11 +197,13 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
     magic, version, *_ = [*line.split(" ", 2), ""]
     if magic != MAGIC:
         raise RecordError(f"{path} is not a saved game; they are in {games_folder()}")
+    if not line.isascii():
+        raise damaged_header(path)
     if version != str(FORMAT):
         raise RecordError(f"{path} has a newer format, {version[:9]}; upgrade cpm-robots")
     text, check = _split(line)
     if check is None or len(text) > MAX_HEADER or check != chain(0, text, b""):
-        raise damaged(path, 1)
+        raise damaged_header(path)
     try:
         facts = json.loads(text.split(" ", 2)[2])
         seed, rows, columns = (int(facts[key]) for key in ("seed", "rows", "columns"))
@@ -176,7 +211,7 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
         marks = tuple(map(str, facts["marks"]))
         return Header(setup, int(facts["rules"]), str(facts["player"]), marks), check
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
-        raise damaged(path, 1) from None
+        raise damaged_header(path) from None
 
 
 def all_games() -> list[Path]:
@@ -216,6 +251,7 @@ def _can_go_on(path: Path) -> bool:
     if b"\x1a" not in tail and (plain := _PLAIN_ENDING.search(tail)):
         return plain[1] != END.encode()
     try:
-        return read(path).text.rsplit(None, 2)[-2] != END
+        last = _LAST_LINE.match(read(path).text)
+        return last is None or _split(last["line"])[0] != END
     except RecordError:
         return True  # so that resuming it says what is wrong

@@ -11,6 +11,7 @@ from ..games.base import Refused, Setup, SetupError
 from ..games.catalog import rules_for
 from . import log
 from .log import END, Header, RecordError
+from .rescue import rescue
 from .writer import Writer
 
 HINT, UNDO = "hint", "undo"
@@ -77,17 +78,33 @@ class Match:
         if not self._saving or self.path is None:
             return
         try:
+            self._mend_file()
             self._writer = self._writer or Writer.create(self.path, self._header)
             self._writer.append(line)
             self.saved = True
         except OSError as error:
             self._cannot_save(error)
 
+    def _mend_file(self, *, thorough: bool = False) -> None:
+        """An editor may have put another file in the place of ours. Raises OSError."""
+        if self._writer is None or self._writer.is_intact(thorough=thorough):
+            return
+        old, self._writer = self._writer, None
+        self._writer = rescue(old)
+        if self._writer.path != self.path:
+            self.path = self._writer.path
+            self.warnings.append(f"The save was changed, so the game is now in {self.path.name}")
+
     def _cannot_save(self, error: OSError) -> None:
         self._saving = self.saved = False
         self.warnings.append(f"Game not saved: {error.strerror}")
 
     def close(self) -> None:
+        try:
+            if self._saving:
+                self._mend_file(thorough=True)
+        except OSError as error:
+            self._cannot_save(error)
         if self._writer:
             self._writer.close()
         self._writer, self._saving = None, False
@@ -105,7 +122,7 @@ class Match:
         except (SetupError, TypeError, ValueError) as error:
             raise RecordError(f"{path}: {error}") from None
         except (AttributeError, OverflowError):  # an option of the wrong kind
-            raise log.damaged(path, 1) from None
+            raise log.damaged_header(path) from None
         if header.rules_version != match.rules.version:
             raise RecordError(
                 f"{path} has newer rules, version {header.rules_version}; upgrade cpm-robots"
@@ -146,9 +163,7 @@ class Match:
         self._writer = writer
         self._saving = self.saved = True
         try:
-            writer.go_on_from(len(saved.text.encode(saved.encoding)), saved.encoding)
-            if not saved.text.endswith(("\n", "\r")):
-                writer.append(b"\n")
+            writer.go_on_from(saved)
         except OSError as error:
             self._cannot_save(error)
 

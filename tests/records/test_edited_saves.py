@@ -3,6 +3,7 @@
 import fcntl
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from robots.games.base import Setup
 from robots.records import locks, log
 from robots.records.log import END, RecordError
 from robots.records.match import Match
+
+NOTES = "\n# my cpm-robots-game, café\n  # end 12345678\n"
 
 
 def saved(*moves, player="ann"):
@@ -30,9 +33,13 @@ def moves_in(path):
 @st.composite
 def editors(draw):
     newline = draw(st.sampled_from(["\n", "\r\n", "\r"]))
-    gaps = st.sampled_from(["\n", "\n", " \t\n", "\n\n", "\n  \n", "\n" * 300])
-    start = draw(st.sampled_from(["", "\ufeff"])) + draw(st.sampled_from(["", "\n", " \n\n"]))
-    end = draw(gaps | st.sampled_from(["", " ", "\n  ", "\x1a", "\n\x1a\nend 12345678\n"]))
+    gaps = st.sampled_from(["\n", "\n", " \t\n", "\n\n", "\n  \n", "\n" * 300, NOTES])
+    start = draw(st.sampled_from(["", "\ufeff"])) + draw(
+        st.sampled_from(["", "\n", " \n\n", NOTES[1:]])
+    )
+    end = draw(
+        gaps | st.sampled_from(["", " ", "\n  ", "\n# note", "\x1a", "\n\x1a\nend 12345678\n"])
+    )
     padding = draw(st.sampled_from(["", "\x1a" * 90, "\0" * 90]))
     encoding = draw(st.sampled_from(["utf-8", "utf-8", "utf-16-le", "utf-16-be"]))
     between = draw(st.lists(gaps, min_size=8, max_size=8))
@@ -72,7 +79,7 @@ def test_an_edited_finished_game_stays_finished(edit):
 def test_damage_is_placed_by_the_editors_line_numbers():
     path = saved("relocate", "hint")
     path.write_bytes(path.read_bytes().replace(b"\nhint", b"\r\n\r\n\nhunt"))
-    with pytest.raises(RecordError, match="line 5"):
+    with pytest.raises(RecordError, match=r"line 5.*Delete that line and all after it"):
         Match.resume(path)
 
 
@@ -122,3 +129,111 @@ def test_resume_waits_for_one_who_only_lists(monkeypatch):
         match = Match.resume(path)
         assert (lister.closed, match.saved) == (True, True)
     match.close()
+
+
+@pytest.mark.parametrize("after", [b"\n", b"\r\n", b" \n\n", b"\n# caf\xe9\n", b"\n# note"])
+def test_a_torn_move_is_dropped_though_an_editor_ended_its_line(after):
+    path = saved("hint", "relocate")
+    whole = path.read_bytes().replace(b"\nhint", b"\n# d\xe9j\xe0 vu\nhint")
+    for cut in range(2, len("relocate 12345678\n")):
+        path.write_bytes(whole[:-cut] + after)
+        match = Match.resume(path)
+        match.play("hint")
+        match.close()
+        assert (match.warnings, moves_in(path)) == (["A torn last move was dropped"], ["hint"] * 2)
+        assert after.strip() in path.read_bytes()
+
+
+@pytest.mark.parametrize("recording", sorted(Path(__file__).parent.glob("recordings/*.game")))
+def test_every_kind_of_move_can_be_torn(recording):
+    header, *lines = recording.read_bytes().splitlines(keepends=True)
+    for line in {line.split()[0]: line for line in lines}.values():
+        for length in range(1, len(line) - 1):
+            assert log.parse(recording, header + line[:length] + b"\n").torn, line[:length]
+
+
+def test_the_cure_for_damage_works():
+    path = saved("relocate", "hint", "hint")
+    lines = path.read_text().replace("hint", "hunt", 1).splitlines(keepends=True)
+    path.write_text("".join(lines))
+    with pytest.raises(RecordError, match="line 3"):
+        Match.resume(path)
+    path.write_text("".join(lines[:2]))
+    assert moves_in(path) == ["relocate"]
+
+
+def by_rename(path, data):
+    path.with_suffix(".new").write_bytes(data)
+    path.with_suffix(".new").replace(path)
+
+
+@pytest.fixture(params=["new", "resumed"])
+def playing(request):
+    if request.param == "new":
+        match = Match(Setup("cpm", 2, 9, 20, {"practice": True})).keep()
+    else:
+        match = Match.resume(saved("relocate"))
+        match.play("undo")
+    match.play("relocate")
+    match.play("hint")
+    yield match
+    match.close()
+
+
+@pytest.mark.parametrize("later", [[], ["hint", "relocate"]])
+@pytest.mark.parametrize("write", [by_rename, Path.write_bytes])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.encode() + b"# mine",
+        lambda text: text.replace("\n", "\r\n# mine\r\n").encode("utf-16"),
+        lambda text: text[: text.rindex("hint")].encode() + b"# mine\n",
+    ],
+)
+def test_a_save_edited_in_play_keeps_the_edit_and_every_move(playing, edit, write, later):
+    path, before = playing.path, moves_in(playing.path)
+    write(path, edit(path.read_text()))
+    for move in later:
+        playing.play(move)
+        assert (moves_in(path)[-1], list(log.unfinished_games())) == (move, [])
+    playing.close()
+    assert (moves_in(path), log.all_games(), playing.warnings) == (before + later, [path], [])
+    assert "# mine" in log.read(path).text
+
+
+@pytest.mark.parametrize("later", [[], ["hint"]])
+@pytest.mark.parametrize("delete", [Path.unlink, lambda path: shutil.rmtree(path.parent)])
+def test_a_save_deleted_in_play_is_written_again(playing, delete, later):
+    path, before = playing.path, moves_in(playing.path)
+    delete(path)
+    for move in later:
+        playing.play(move)
+    playing.close()
+    assert moves_in(path) == before + later
+
+
+@pytest.mark.parametrize("write", [by_rename, Path.write_bytes])
+def test_a_save_spoilt_in_play_is_left_and_the_game_gets_a_new_name(playing, write):
+    path, before = playing.path, moves_in(playing.path)
+    spoilt = path.read_bytes().replace(b"hint", b"hunt")
+    write(path, spoilt)
+    playing.close()
+    assert (path.read_bytes(), moves_in(playing.path)) == (spoilt, before)
+    assert playing.path.name in playing.warnings[0]
+
+
+def test_a_copy_that_another_process_took_up_is_left_to_it(playing):
+    path, before = playing.path, moves_in(playing.path)
+    by_rename(path, path.read_bytes())
+    other = Match.resume(path)
+    playing.play("hint")
+    other.play("relocate")
+    other.close()
+    assert (moves_in(path), moves_in(playing.path)) == ([*before, "relocate"], [*before, "hint"])
+
+
+def test_a_save_that_cannot_be_written_again_is_not_called_saved(playing):
+    shutil.rmtree(log.games_folder())
+    log.games_folder().touch()
+    playing.close()
+    assert (playing.saved, playing.warnings[0][:14]) == (False, "Game not saved")
