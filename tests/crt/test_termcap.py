@@ -117,6 +117,7 @@ def test_every_string_with_parameters_is_padded_with_zeros(imported):
     assert found.template("region").expand(1, 4) == b"\x1b[02;05r"
     assert found.template("down_by").expand(7) == b"\x1b[007B"
     assert found.template("up_by").expand(7) == b"\x1b[7A"
+    assert found.xon_xoff  # known by its scroll region as a VT100's heir
     assert found.delays == {"address": 5, "region": 60}
     assert not {"left_by", "right_by"} & set(found.output)
 

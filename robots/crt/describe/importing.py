@@ -80,7 +80,7 @@ def from_capabilities(
 
 
 def _is_like_vt100(strings: Mapping[str, bytes]) -> bool:
-    return strings.get("csr", b"").startswith(b"\x1b[%i%p1%d;%p2%dr")
+    return bool(re.match(rb"\x1b\[%i%p1%(0[23])?d;%p2%(0[23])?dr", strings.get("csr", b"")))
 
 
 def _scale_delays(source: bytes, lines: int) -> bytes:
