@@ -27,13 +27,18 @@ def to_cells(text: str) -> tuple[str, ...]:
     cells: list[str] = []
     for char in unicodedata.normalize("NFC", text):
         category, width = unicodedata.category(char), wcwidth(char)
-        if category == "Cf" or char in _SELECTORS:
-            continue
         if category in _CONTROLS or width < 0:
             cells.append("?")
-        elif width:
+        elif width and category != "Cf":
             cells += (char, RIGHT_HALF)[:width]
         elif cells:
             last = -2 if cells[-1] == RIGHT_HALF else -1
-            cells[last] = (cells[last] + char)[:_LONGEST_CELL]
+            cells[last] = with_mark(cells[last], char)
     return tuple(cells)
+
+
+def with_mark(cell: str, mark: str) -> str:
+    """A cell after a character of no width has followed it."""
+    if unicodedata.category(mark) == "Cf" or mark in _SELECTORS:
+        return cell
+    return unicodedata.normalize("NFC", cell + mark)[:_LONGEST_CELL]

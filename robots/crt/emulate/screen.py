@@ -1,0 +1,253 @@
+"""An emulated screen: what any terminal can do, whichever codes ask for it."""
+
+from collections import deque
+from functools import lru_cache
+
+from ..draw.frame import Frame, Position
+from ..draw.row import RIGHT_HALF, Row, blanks, styled
+from ..draw.style import Rendition, Style, rendition
+from ..draw.text import to_cells, with_mark
+
+SCROLLBACK_ROWS = 1000
+_TAB_WIDTH = 8
+
+_cells_of = lru_cache(4096)(to_cells)
+
+
+class Screen:
+    """Rows and columns count from 0, and no argument can take the cursor off the screen."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.frame = Frame(rows, columns)
+        self.scrollback: deque[Row] = deque(maxlen=SCROLLBACK_ROWS)
+        self.row = self.column = 0
+        self.pen: int = Style.PLAIN
+        self.top, self.bottom = 0, rows - 1  # the region that scrolls
+        self.tabs = set(range(_TAB_WIDTH, columns, _TAB_WIDTH))
+        self.auto_wrap = True
+        self.delayed_wrap = True
+        self.about_to_wrap = False
+        self.inserting = False
+        self.erases_in_colour = False
+        self.double_rows: set[int] = set()  # those whose characters are twice as wide
+        self._main: Frame | None = None  # put aside while the alternate screen is up
+
+    @property
+    def rows(self) -> int:
+        return self.frame.rows
+
+    @property
+    def columns(self) -> int:
+        return self.frame.columns
+
+    @property
+    def cursor(self) -> Position:
+        return self.row, self.column
+
+    @property
+    def width(self) -> int:
+        """How many characters the cursor's row holds."""
+        columns = self.frame.columns
+        return max(1, columns // 2) if self.row in self.double_rows else columns
+
+    @property
+    def blank_style(self) -> int:
+        if not self.pen or not self.erases_in_colour:
+            return Style.PLAIN
+        return Rendition(background=rendition(self.pen).background).style
+
+    def print(self, text: str) -> None:
+        """Print text that holds no control code."""
+        if text.isascii():
+            self._print_cells(tuple(text))
+            return
+        cells: list[str] = []
+        for char in text:
+            if own := _cells_of(char):
+                cells += own
+            else:
+                self._print_cells(tuple(cells))
+                cells.clear()
+                self._combine(char)
+        self._print_cells(tuple(cells))
+
+    def _print_cells(self, cells: tuple[str, ...]) -> None:
+        at = 0
+        while at < len(cells):
+            if self.about_to_wrap and self.auto_wrap:
+                self.new_line()
+            end = min(at + self.width - self.column, len(cells))
+            if end < len(cells) and cells[end] == RIGHT_HALF:
+                end -= 1
+            if end == at:  # A wide character does not fit in the last column.
+                if self.auto_wrap and self.column:
+                    self.new_line()
+                else:
+                    at += 2
+                continue
+            self._place(styled(cells[at:end], self.pen))
+            at = end
+
+    def _place(self, part: Row) -> None:
+        old = self.frame.row(self.row)
+        new = old.inserted(self.column, part) if self.inserting else old.replaced(self.column, part)
+        self.frame.set_row(self.row, new)
+        self.column += len(part.cells)
+        self.about_to_wrap = self.column >= self.width
+        if self.about_to_wrap:
+            self.column = self.width - 1
+            if self.auto_wrap and not self.delayed_wrap:
+                self.new_line()
+
+    def _combine(self, mark: str) -> None:
+        row, column = self.frame.row(self.row), self.column - (not self.about_to_wrap)
+        if column > 0 and row.cells[column] == RIGHT_HALF:
+            column -= 1
+        if column >= 0:
+            cells = list(row.cells)
+            cells[column] = with_mark(cells[column], mark)
+            self.frame.set_row(self.row, Row(tuple(cells), row.styles))
+
+    def move_to(self, row: int, column: int) -> None:
+        self.row = max(0, min(row, self.frame.rows - 1))
+        self.column = max(0, min(column, self.width - 1))
+        self.about_to_wrap = False
+
+    def move_by(self, down: int, across: int) -> None:
+        """The cursor stops at the region's edges, unless it is beyond them already."""
+        highest = self.top if self.row >= self.top else 0
+        lowest = self.bottom if self.row <= self.bottom else self.rows - 1
+        self.move_to(max(highest, min(self.row + down, lowest)), self.column + across)
+
+    def carriage_return(self) -> None:
+        self.column, self.about_to_wrap = 0, False
+
+    def line_feed(self) -> None:
+        if self.row == self.bottom:
+            self.scroll(1)
+            self.about_to_wrap = False
+        else:
+            self.move_to(self.row + 1, self.column)
+
+    def reverse_line_feed(self) -> None:
+        if self.row == self.top:
+            self.scroll(-1)
+            self.about_to_wrap = False
+        else:
+            self.move_to(self.row - 1, self.column)
+
+    def new_line(self) -> None:
+        self.carriage_return()
+        self.line_feed()
+
+    def tab(self, count: int = 1) -> None:
+        """Go to a later tab stop, or an earlier one if `count` is negative."""
+        if count > 0:
+            stops = sorted(stop for stop in self.tabs if self.column < stop < self.width)
+            self.column = stops[count - 1] if count <= len(stops) else self.width - 1
+        else:
+            stops = sorted(stop for stop in self.tabs if stop < self.column)
+            self.move_to(self.row, stops[count] if -count <= len(stops) else 0)
+
+    def set_region(self, top: int, bottom: int) -> bool:
+        """Returns whether it is one, of two rows or more."""
+        bottom = min(bottom, self.rows - 1)
+        if not 0 <= top < bottom:
+            return False
+        self.top, self.bottom = top, bottom
+        return True
+
+    def reset_region(self) -> None:
+        self.top, self.bottom = 0, self.rows - 1
+
+    def scroll(self, count: int) -> None:
+        """Scroll the region up, or down if `count` is negative."""
+        if count > 0 and self.top == 0 and self._main is None:
+            self.scrollback.extend(map(self.frame.row, range(min(count, self.bottom + 1))))
+        self._move_rows(self.top, count)
+
+    def insert_lines(self, count: int) -> None:
+        if self.top <= self.row <= self.bottom:
+            self._move_rows(self.row, -count)
+            self.carriage_return()
+
+    def delete_lines(self, count: int) -> None:
+        self.insert_lines(-count)
+
+    def _move_rows(self, top: int, count: int) -> None:
+        self.frame.scroll(top, self.bottom, count, self.blank_style)
+        if self.double_rows:
+            region = range(top, self.bottom + 1)
+            moved = {row - count for row in self.double_rows if row in region}
+            self.double_rows = self.double_rows.difference(region) | moved.intersection(region)
+
+    def insert_characters(self, count: int) -> None:
+        room = blanks(min(count, self.columns), self.blank_style)
+        self._edit_row(self.frame.row(self.row).inserted(self.column, room))
+
+    def delete_characters(self, count: int) -> None:
+        self._edit_row(self.frame.row(self.row).deleted(self.column, count, self.blank_style))
+
+    def erase_columns(self, start: int, end: int) -> None:
+        """Blank the cursor's row from `start` up to, but not including, `end`."""
+        gap = blanks(min(end, self.columns) - start, self.blank_style)
+        self._edit_row(self.frame.row(self.row).replaced(start, gap))
+
+    def _edit_row(self, row: Row) -> None:
+        self.frame.set_row(self.row, row)
+        self.about_to_wrap = False
+
+    def erase_rows(self, start: int, end: int) -> None:
+        for row in range(start, end):
+            self.frame.set_row(row, blanks(self.columns, self.blank_style))
+        self.double_rows.difference_update(range(start, end))
+        self.about_to_wrap = False
+
+    def erase_below(self) -> None:
+        self.erase_columns(self.column, self.columns)
+        self.erase_rows(self.row + bool(self.column), self.rows)
+
+    def erase_above(self) -> None:
+        self.erase_columns(0, self.column + 1)
+        self.erase_rows(0, self.row)
+
+    def use_alternate(self, wanted: bool) -> None:
+        """Put up a blank second screen, or go back to the first."""
+        if wanted and self._main is None:
+            self._main = self.frame.copy()
+            self.erase_rows(0, self.rows)
+        elif not wanted and self._main is not None:
+            self.frame.paste(0, 0, self._main)
+            self._main = None
+            self.double_rows.clear()
+
+    def resize(self, rows: int, columns: int) -> None:
+        """Keep what fits, and the cursor's row in any case."""
+        self.reset_region()
+        lost = max(0, self.row + 1 - rows)
+        self.scroll(lost)
+        self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
+        self.frame = _resized(self.frame, rows, columns)
+        self._main = self._main and _resized(self._main, rows, columns)
+        self.reset_region()
+        self.move_to(self.row - lost, self.column)
+
+    def snapshot(self) -> Frame:
+        """The screen as it looks, with double-width rows spaced out. It takes the bell."""
+        frame = self.frame.copy()
+        self.frame.bell = False
+        frame.cursor = self.row, self.column * (2 if self.row in self.double_rows else 1)
+        for number in self.double_rows.intersection(range(self.rows)):
+            row = frame.row(number)
+            frame.set_row(number, blanks(self.columns))
+            for column in range(self.columns // 2):
+                if row.cells[column] != RIGHT_HALF:
+                    frame.write(number, 2 * column, row.cells[column] + " ", row.styles[column])
+        return frame
+
+
+def _resized(old: Frame, rows: int, columns: int) -> Frame:
+    new = Frame(rows, columns)
+    new.paste(0, 0, old)
+    new.cursor_hidden, new.bell = old.cursor_hidden, old.bell
+    return new
