@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,13 +15,15 @@ from robots.cli.lines import (
     emulated_link,
     has_line_settings,
     line_from,
+    saved_line,
+    suited_line,
 )
 from robots.cli.running import Parser, Version, note, run_command, say
-from robots.crt import CrtError, Line, LineError
+from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.links.host import system
 
-from . import user_library
+from . import choices, user_library
 from .talk import Back, StreamTalk, Talk, WireTalk
 from .wire import Target, Wire
 
@@ -50,19 +53,52 @@ def _check(args: argparse.Namespace) -> None:
 def _use(args: argparse.Namespace) -> None:
     from robots.crt.links.serial_line import check_port
 
-    found, line = settings.find_terminal(args.name), None
-    if args.port is not None:
-        line = line_from(args)
-    elif has_line_settings(args):
-        if (saved := settings.load().line) is None:
-            raise CrtError("line settings need a port; add --port DEVICE")
-        line = line_from(args, saved)
+    found = settings.find_terminal(args.name)
+    line = _line_to_save(args, found)
+    if line is None and not _suits_console(found, force=args.force):
+        raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
     if line and not args.force:
         try:
             check_port(line.port)
         except LineError as error:
             raise LineError(f"{error}\nNothing was saved; --force saves it as it is.") from None
-    say(user_library.use(found, line))
+    say(choices.use(found, line, args.line_name or ""))
+
+
+def _line_to_save(args: argparse.Namespace, terminal: Description) -> Line | None:
+    if args.port is None:
+        if not has_line_settings(args) and not args.line_name:
+            return None
+        if not settings.load().lines:
+            raise CrtError("line settings need a port; add --port DEVICE")
+        args.serial = True
+    saved = saved_line(args)
+    line, _ = chosen_line(args)
+    if saved and args.port and not saved.is_named(args.port) and saved.terminal != terminal.name:
+        line = line_from(args)  # Another terminal on the port has switches of its own.
+    return line and suited_line(args, line, terminal)
+
+
+def _suits_console(terminal: Description, *, force: bool) -> bool:
+    """Warn of a choice that would garble this window, and ask if anybody is there to answer."""
+    warning = choices.console_warning(terminal)
+    if force or not warning:
+        return True
+    note(warning)
+    if not sys.stdin.isatty():
+        return True
+    try:
+        return StreamTalk().confirm("Use it here all the same", "Say yes if TERM is wrong.", "no")
+    except (EOFError, Back):
+        return False
+
+
+def _lines(args: argparse.Namespace) -> None:
+    say("\n".join(choices.listing()))
+
+
+def _forget(args: argparse.Namespace) -> None:
+    say(choices.forget(args.which))
 
 
 def _import(args: argparse.Namespace) -> None:
@@ -111,6 +147,7 @@ def _test(args: argparse.Namespace) -> None:
     args.terminal = args.name or args.terminal
     line, saved_name = chosen_line(args)
     tested = chosen_terminal(args, line, saved_name)
+    line = line and suited_line(args, line, tested)
     draft, report = Draft(tested), ""
     with _dialogue(args) as talk, Target(line, talk.wire) as target:
         report = (
@@ -157,6 +194,8 @@ def _parser() -> Parser:
         ("show", _show, "print a description"),
         ("check", _check, "check a description file"),
         ("use", _use, "choose the terminal for this console, or for a port"),
+        ("lines", _lines, "list the saved lines and consoles"),
+        ("forget", _forget, "forget a saved line, or this console's choice"),
         ("import", _import, "make a description from terminfo or termcap"),
         ("test", _test, "try a description on the terminal's own screen"),
         ("detect", _detect, "ask the terminal what it is"),
@@ -168,8 +207,12 @@ def _parser() -> Parser:
     for name in ("show", "use"):
         made[name].add_argument("name", metavar="NAME|FILE")
     made["use"].add_argument(
-        "--force", action="store_true", help="even if the port cannot be opened now"
+        "--force", action="store_true", help="even if the port will not open, or TERM disagrees"
     )
+    made["use"].add_argument(
+        "--name", dest="line_name", metavar="NAME", help="a name for the line, which --port takes"
+    )
+    made["forget"].add_argument("which", metavar="PORT|NAME|console")
     add_line_options(made["use"], to_save=True)
     add = made["import"].add_argument
     add("source", metavar="TERMINFO-NAME|SOURCE-FILE")

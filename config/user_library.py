@@ -1,4 +1,4 @@
-"""The user's stored descriptions, and the choice of which to use."""
+"""The user's stored descriptions."""
 
 import contextlib
 import os
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from robots import settings
-from robots.crt import CrtError, Description, Line
+from robots.crt import CrtError, Description
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.describe.library import files, find_file, squeeze, unknown
 from robots.crt.describe.terminfo import source_entry, system_entry
@@ -109,35 +109,3 @@ def is_stored(description: Description) -> bool:
         return path is not None and load(path) == description
     except CrtError:
         return False
-
-
-def use(description: Description, line: Line | None) -> str:
-    """Make this the terminal on `line`, or the one for the present $TERM."""
-    saved = settings.load()
-    term = os.environ.get("TERM", "")
-    report = [] if is_stored(description) else [save(description)]
-    if line:
-        settings.save(saved._replace(line=line, line_terminal=description.name))
-        report.append(f"Using {description.name} on {line}.\nPlay with: cpm-robots --serial")
-    else:
-        settings.save(saved._replace(consoles={**saved.consoles, term: description.name}))
-        report.append(
-            f"Using {description.name} wherever TERM is {term or 'not set'}.\nPlay with: cpm-robots"
-        )
-    return "\n".join(report + [description.notes] * bool(line and description.notes))
-
-
-def delete(path: Path) -> None:
-    """Remove a description of the user's, and any choice that would be left pointing at nothing."""
-    saved = settings.load()
-    try:
-        path.unlink()
-    except OSError as error:
-        raise CrtError(f"cannot delete {path}: {error.strerror}") from None
-    if stored_file(path.stem) is None and path.stem in (
-        *saved.consoles.values(),
-        saved.line_terminal,
-    ):
-        consoles = {term: name for term, name in saved.consoles.items() if name != path.stem}
-        on_line = "" if saved.line_terminal == path.stem else saved.line_terminal
-        settings.save(saved._replace(consoles=consoles, line_terminal=on_line))

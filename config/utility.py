@@ -9,7 +9,7 @@ from robots import settings
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps
 
-from . import user_library
+from . import choices, user_library
 from .detection import detect
 from .draft import Draft
 from .learning import learn_keys
@@ -131,7 +131,7 @@ class Utility:
                 self._line = ask_line(self._talk, self._line or self._saved_line)
                 self._adopt(found)
                 if self._talk.confirm("Save", "Stores the terminal and the line for the game."):
-                    self._talk.say(user_library.use(found, self._line))
+                    self._talk.say(choices.use(found, self._line))
                     self._unsaved = False
                 return
 
@@ -202,7 +202,7 @@ class Utility:
         if path is None or not user_library.is_own(path):
             raise CrtError(f"{name} is not one of yours; LIST marks those.")
         if self._talk.confirm(f"Delete {path.stem}", f"Removes {path}.", "no"):
-            user_library.delete(path)
+            choices.delete(path)
             self._talk.say("Deleted.")
 
     def _save(self, name: str) -> None:
@@ -211,7 +211,7 @@ class Utility:
         if self._talk.confirm(
             f"Use {found.name} {where}", "If not, it is only stored, for --terminal."
         ):
-            self._talk.say(user_library.use(found, self._line))
+            self._talk.say(choices.use(found, self._line))
         elif not user_library.is_stored(found):
             self._talk.say(user_library.save(found))
         self._terminal, self._unsaved = found, False

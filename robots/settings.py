@@ -2,14 +2,17 @@
 
 import contextlib
 import os
+import re
 import select
 import stat
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import platformdirs
 
-from .crt.describe.description import Description
+from .crt.describe.description import NAME, Description
 from .crt.describe.library import find
 from .crt.errors import CrtError
 from .crt.links.host import system
@@ -17,16 +20,83 @@ from .crt.links.line import Line
 from .crt.textfile import cause, is_loop
 from .crt.tomlfile import as_table, entries, format_of, read_toml, reread_toml
 
-FORMAT = 1
+FORMAT = 2
 _MOST_LINKS = 40  # as many as Linux follows
 _APP = "cpm-robots"
-_LINE_KEYS = {"port": str, "baud": int, "framing": str, "flow": str, "terminal": str}
+_LINE_KEYS = {"name": str, "port": str, "baud": int, "framing": str, "flow": str, "terminal": str}
+_COM_PORT = re.compile(r"COM\d+", re.IGNORECASE)
+_PLACES = ("console", "here", "port", "emulator", "back", "none")  # answers in CONFIG's dialogue
+
+
+class SavedLine(NamedTuple):
+    line: Line
+    terminal: str = ""
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or self.line.port
+
+    def is_named(self, name: str) -> bool:
+        return bool(name) and name.lower() == self.name.lower()
 
 
 class Settings(NamedTuple):
     consoles: dict[str, str]  # the description chosen for each value of $TERM
-    line: Line | None = None
-    line_terminal: str = ""
+    lines: tuple[SavedLine, ...] = ()  # in the order of saving
+
+    @property
+    def line(self) -> Line | None:
+        """The line that was saved last."""
+        return self.lines[-1].line if self.lines else None
+
+    @property
+    def line_terminal(self) -> str:
+        return self.lines[-1].terminal if self.lines else ""
+
+    def find_line(self, wanted: str) -> SavedLine | None:
+        """The line with this name, or on this port by any of the device's names."""
+        for saved in reversed(self.lines):
+            if saved.line.port == wanted or saved.is_named(wanted):
+                return saved
+        return next((s for s in reversed(self.lines) if same_port(s.line.port, wanted)), None)
+
+    def with_line(self, new: SavedLine) -> "Settings":
+        """With `new` last, in place of the line on its port, whose name it keeps if it has none."""
+        old = self.find_line(new.line.port)
+        if old and not new.name:
+            new = new._replace(name=old.name)
+        lines = (*(saved for saved in self.lines if saved is not old), new)
+        check_names(lines)
+        return self._replace(lines=lines)
+
+
+def same_port(one: str, other: str) -> bool:
+    return _device(one) == _device(other)
+
+
+def _device(port: str) -> str:
+    name = system.device_name(port)
+    if _COM_PORT.fullmatch(name):
+        return name.upper()  # Resolving it would open it.
+    return name if "://" in name or "\0" in name else os.path.realpath(name)
+
+
+def check_names(lines: Sequence[SavedLine]) -> None:
+    """Each name must lead to one line, and be no other answer to "which port?"."""
+    owners: dict[str, SavedLine] = {}
+    for saved in filter(lambda saved: saved.name, lines):
+        name = saved.name.lower()
+        if not NAME.fullmatch(name) or name in _PLACES or _COM_PORT.fullmatch(name):
+            raise CrtError(
+                f"a line cannot be named {name[:64]}; use up to 64 letters, digits and + . _ -, "
+                "as in den"
+            )
+        if (owner := owners.setdefault(name, saved)) is not saved:
+            raise CrtError(
+                f"{name} already names the line on {owner.line.port}; "
+                "choose another name, or forget that line"
+            )
 
 
 def settings_file() -> Path:
@@ -119,36 +189,55 @@ def load() -> Settings:
 
 
 def _from_data(data: dict[str, Any]) -> Settings:
-    if str(format_of(data)) != str(FORMAT):
-        raise CrtError(f"format must be {FORMAT}; a newer file needs a newer release")
+    version = str(format_of(data))
+    if version not in ("1", str(FORMAT)):
+        raise CrtError(f"format must be 1 or {FORMAT}; a newer file needs a newer release")
     data = entries("", data, ["format", "console", "line"])
+    if version != "1" and len(data) == 1:
+        raise CrtError("it has neither [console] nor [[line]], so it seems to be cut short")
     consoles = as_table("console", data.get("console", {}))  # $TERM's case matters.
     if not all(isinstance(name, str) for name in consoles.values()):
         raise CrtError("each entry of [console] must be a terminal's name in quotes")
-    if "line" not in data:
-        return Settings(consoles)
+    tables = data.get("line", [])
+    lines = [_saved_line(table) for table in (tables if isinstance(tables, list) else [tables])]
+    check_names(lines)
+    return Settings(consoles, tuple(map(_migrated, lines) if version == "1" else lines))
+
+
+def _saved_line(table: Any) -> SavedLine:
     fields: dict[str, Any] = {}
-    for key, value in entries("line", data["line"], list(_LINE_KEYS)).items():
+    for key, value in entries("line", table, list(_LINE_KEYS)).items():
         try:
             fields[key] = _LINE_KEYS[key](str(value).strip())
         except ValueError:
             raise CrtError(f"line.{key} must be a whole number") from None
     if not fields.get("port"):
         raise CrtError("line.port is missing")
-    terminal = fields.pop("terminal", "")
-    return Settings(consoles, Line(**fields), terminal)
+    terminal, name = fields.pop("terminal", ""), fields.pop("name", "")
+    return SavedLine(Line(**fields), terminal, name)
+
+
+def _migrated(saved: SavedLine) -> SavedLine:
+    """Format 1 said xonxoff by default, even for a terminal that has none."""
+    if saved.terminal and saved.line.flow == "xonxoff":
+        with contextlib.suppress(CrtError):  # A broken description is reported when it is used.
+            flow = find_terminal(saved.terminal).default_flow
+            return saved._replace(line=replace(saved.line, flow=flow))
+    return saved
 
 
 def save(settings: Settings) -> None:
     import tomli_w
 
-    data: dict[str, Any] = {"format": FORMAT, "console": settings.consoles}
-    if settings.line:
-        data["line"] = {**vars(settings.line), "terminal": settings.line_terminal}
+    tables = [tomli_w.dumps({"format": FORMAT, "console": settings.consoles})]
+    for saved in settings.lines:
+        name = {"name": saved.name} if saved.name else {}
+        fields = {**name, **vars(saved.line), "terminal": saved.terminal}
+        tables.append("[[line]]\n" + tomli_w.dumps(fields))
     # Reading drops or changes some invisible characters, unless they are escaped.
     text = "# Written by cpm-robots-config.\n" + "".join(
         char if char.isascii() or char.isprintable() else f"\\U{ord(char):08x}"
-        for char in tomli_w.dumps(data)
+        for char in "\n".join(tables)
     )
     try:
         whole = _from_data(reread_toml(text)) == settings

@@ -24,8 +24,10 @@ framing = "7E1"
 flow = "none"
 terminal = "adm3a"
 """
-SETTINGS = settings.Settings(
-    {"oddterm": "vt52"}, Line("/dev/ttyUSB0", 1200, "7E1", "none"), "adm3a"
+LINE = settings.SavedLine(Line("/dev/ttyUSB0", 1200, "7E1", "none"), "adm3a")
+SETTINGS = settings.Settings({"oddterm": "vt52"}, (LINE,))
+FORMAT_2 = FORMAT_1.replace("format = 1", "format = 2").replace("[line]", "[[line]]") + (
+    '[[line]]\nname = "den"\nport = "COM3"\nterminal = "vt100"\n'
 )
 
 
@@ -35,6 +37,42 @@ SETTINGS = settings.Settings(
 def test_format_1_opens(text):
     settings.store(settings.settings_file(), text)
     assert settings.load() == SETTINGS
+
+
+def test_format_2_opens():
+    settings.store(settings.settings_file(), FORMAT_2)
+    assert settings.load().lines == (LINE, settings.SavedLine(Line("COM3"), "vt100", "den"))
+    assert settings.load().find_line("com3").name == "den"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 2", "format = 3", "newer release"),
+        ('"den"', '"a b"', "cannot be named"),
+        ("baud = 1200", 'name = "DEN"', "already names"),
+        ('port = "COM3"', "", "port is missing"),
+    ],
+)
+def test_a_bad_format_2_file_is_refused(old, new, cause):
+    settings.store(settings.settings_file(), FORMAT_2.replace(old, new))
+    with pytest.raises(CrtError, match=cause):
+        settings.load()
+
+
+@pytest.mark.parametrize(
+    ("version", "terminal", "flow"),
+    [
+        (1, "adm3a", "none"),
+        (1, "vt100", "xonxoff"),
+        (1, "gone", "xonxoff"),
+        (2, "adm3a", "xonxoff"),
+    ],
+)
+def test_format_1s_xonxoff_is_kept_only_for_a_terminal_that_has_it(version, terminal, flow):
+    text = FORMAT_1.replace("none", "xonxoff").replace("adm3a", terminal)
+    settings.store(settings.settings_file(), text.replace("format = 1", f"format = {version}"))
+    assert settings.load().line == Line("/dev/ttyUSB0", 1200, "7E1", flow)
 
 
 def test_a_misspelt_key_is_named():
@@ -150,10 +188,11 @@ LINES = st.builds(
 )
 
 
-@given(st.dictionaries(TEXT, TEXT), st.none() | LINES, TEXT.map(str.strip))
-@example({"a." * 20: "[" * 20, "VT100": "a", "vt100": "b"}, None, "")
-def test_any_settings_read_back(consoles, line, terminal):
-    saved = settings.Settings(consoles, line, terminal if line else "")
+@given(st.dictionaries(TEXT, TEXT), st.lists(st.tuples(LINES, TEXT.map(str.strip)), max_size=4))
+@example({"a." * 20: "[" * 20, "VT100": "a", "vt100": "b"}, [])
+def test_any_settings_read_back(consoles, pairs):
+    lines = (settings.SavedLine(*pair, f"Line{n}" * (n % 2)) for n, pair in enumerate(pairs))
+    saved = settings.Settings(consoles, tuple(lines))
     settings.save(saved)
     assert settings.load() == saved
 
@@ -162,7 +201,7 @@ def test_any_settings_read_back(consoles, line, terminal):
 def test_settings_that_would_not_read_back_are_not_saved(port):
     settings.save(SETTINGS)
     with pytest.raises(CrtError, match="nothing was saved"):
-        settings.save(SETTINGS._replace(line=Line(port)))
+        settings.save(SETTINGS._replace(lines=(settings.SavedLine(Line(port)),)))
     assert settings.load() == SETTINGS
 
 

@@ -18,15 +18,21 @@ _ASSUMED_TERMINAL = "vt100"
 def add_line_options(parser: argparse.ArgumentParser, *, to_save: bool = False) -> None:
     group = parser.add_argument_group("the line")
     where = group.add_mutually_exclusive_group()
-    where.add_argument("--port", metavar="DEVICE|URL", help="a serial port, or any pyserial URL")
+    where.add_argument(
+        "--port", metavar="DEVICE|URL|NAME", help="a serial port, a pyserial URL or a saved line"
+    )
     if to_save:
         parser.set_defaults(serial=False, emulate=None)
     else:
-        where.add_argument("--serial", action="store_true", help="the line that CONFIG saved")
+        where.add_argument("--serial", action="store_true", help="the line that CONFIG saved last")
         where.add_argument("--emulate", metavar="NAME", help="an emulated terminal inside this one")
     group.add_argument("--baud", type=int, metavar="N", help="the rate (9600)")
     group.add_argument("--framing", metavar="8N1", help="data bits, parity and stop bits (8N1)")
-    group.add_argument("--flow", metavar="xonxoff|rtscts|none", help="flow control (xonxoff)")
+    group.add_argument(
+        "--flow",
+        metavar="xonxoff|rtscts|none",
+        help="flow control (xonxoff, if the terminal has it)",
+    )
 
 
 def has_line_settings(args: argparse.Namespace) -> bool:
@@ -41,20 +47,39 @@ def line_from(args: argparse.Namespace, base: Line | None = None) -> Line:
     return replace(base or Line(), **{n: v for n, v in given.items() if v is not None})
 
 
-def _same_port(one: str, other: str) -> bool:
-    return system.device_name(one) == system.device_name(other)
+def saved_line(args: argparse.Namespace) -> settings.SavedLine | None:
+    """The saved line that --port or --serial means, if there is one."""
+    if args.port:
+        return settings.load().find_line(args.port)
+    if not args.serial:
+        return None
+    if not (lines := settings.load().lines):
+        raise CrtError("no line is saved; run: cpm-robots-config use NAME --port DEVICE")
+    return lines[-1]
 
 
 def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
     """The port to use, if any, and the terminal that CONFIG saved for it."""
-    if args.port is None and not args.serial:
-        return None, ""
-    saved = settings.load()
-    if args.serial and saved.line is None:
-        raise CrtError("no line is saved; run: cpm-robots-config use NAME --port DEVICE")
-    if saved.line and (args.serial or _same_port(args.port, saved.line.port)):
-        return line_from(args, saved.line), saved.line_terminal
-    return line_from(args), ""
+    saved = saved_line(args)
+    if saved is None:
+        return (None if args.port is None else line_from(args)), ""
+    line = line_from(args, saved.line)
+    if saved.is_named(line.port):
+        line = replace(line, port=saved.line.port)
+    return line, saved.terminal
+
+
+def suited_line(args: argparse.Namespace, line: Line, description: Description) -> Line:
+    """The line without XON/XOFF if the terminal has none, unless that was asked for.
+
+    It is asked for by --flow, or by having been saved for this very terminal.
+    """
+    if args.flow is not None or line.flow != "xonxoff":
+        return line
+    saved = saved_line(args)
+    if saved and saved.terminal == description.name:
+        return line
+    return replace(line, flow=description.default_flow)
 
 
 def chosen_terminal(args: argparse.Namespace, line: Line | None, saved_name: str) -> Description:
@@ -72,7 +97,7 @@ def emulated_link(
 ) -> "Link":
     from ..crt.window import EmulatedLink
 
-    line = line_from(args)
+    line = suited_line(args, line_from(args), emulated)
     return EmulatedLink(open_console(host or settings.console_terminal()), emulated, line)
 
 
@@ -92,8 +117,11 @@ def open_terminal(args: argparse.Namespace) -> Terminal:
         return Terminal(emulated_link(args, description, host), description, absolute=args.absolute)
     description = chosen_terminal(args, line, saved_name)
     if line is None:
-        stated = line_from(args) if has_line_settings(args) else None
+        stated = (
+            suited_line(args, line_from(args), description) if has_line_settings(args) else None
+        )
         return open_console(description, stated, absolute=args.absolute)
+    line = suited_line(args, line, description)
     reconnect = note if args.reconnect else None
     terminal = open_serial(description, line, absolute=args.absolute, reconnect=reconnect)
     say(f"Playing on {line}, as {description.name}.\nCtrl-C, here or there, stops the game.")

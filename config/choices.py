@@ -1,0 +1,123 @@
+"""Which terminal is on which line or console: saving, listing and forgetting that."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from robots import settings
+from robots.crt import CrtError, Description, Line
+from robots.crt.errors import suggest
+from robots.crt.links.host import system
+from robots.settings import SavedLine
+
+from . import user_library
+
+CONSOLE = "console"
+_UNDO = f"cpm-robots-config forget {CONSOLE}"
+
+
+def _term() -> str:
+    return os.environ.get("TERM", "")
+
+
+def console_description() -> Description | None:
+    """What $TERM says that this window is, whatever was chosen for it."""
+    from robots.crt.links.console import describe_console
+
+    try:
+        return describe_console([settings.terminals_folder()])
+    except CrtError:
+        return None
+
+
+def console_warning(description: Description) -> str:
+    """A warning, if this window addresses its cursor in another way than `description`."""
+    window = console_description()
+    if window is None or _sample_address(window) == _sample_address(description):
+        return ""
+    return (
+        f"TERM says that this screen is {window.name}.\n"
+        f"The codes of {description.name} would garble it."
+    )
+
+
+def _sample_address(description: Description) -> bytes:
+    return description.template("address").expand(13, 19)
+
+
+def use(description: Description, line: Line | None, name: str = "") -> str:
+    """Make this the terminal on `line`, or the one for the present $TERM."""
+    saved = settings.load()
+    if line:
+        saved = saved.with_line(SavedLine(line, description.name, name))
+        play = "Play with: cpm-robots --serial"
+        if len(saved.lines) > 1:
+            play += f", or --port {system.quote(saved.lines[-1].label)}"
+        outcome = [f"Using {description.name} on {line}.", play, description.notes]
+    else:
+        saved = saved._replace(consoles={**saved.consoles, _term(): description.name})
+        outcome = [
+            f"Using {description.name} wherever TERM is {_term() or 'not set'}.",
+            "Play with: cpm-robots",
+            f"Undo with: {_UNDO}",
+        ]
+    stored = "" if user_library.is_stored(description) else user_library.save(description)
+    settings.save(saved)
+    return "\n".join(filter(None, (stored, *outcome)))
+
+
+def listing() -> Iterator[str]:
+    saved = settings.load()
+    for each in saved.lines:
+        name = f"{each.name}: " if each.name else ""
+        last = " (--serial)" if each is saved.lines[-1] else ""
+        yield f"{name}{each.terminal or 'no terminal'} on {each.line}{last}"
+    for term, terminal in saved.consoles.items():
+        here = " (this console)" if term == _term() else ""
+        yield f"{terminal} wherever TERM is {term or 'not set'}{here}"
+    if not saved.lines and not saved.consoles:
+        yield "No line is saved, and no terminal is chosen for a console."
+
+
+def forget(which: str) -> str:
+    """Forget a line, by its name or port, or a console's choice, by `console` or its $TERM."""
+    saved = settings.load()
+    if found := saved.find_line(which):
+        settings.save(saved._replace(lines=tuple(e for e in saved.lines if e is not found)))
+        return f"Forgot {found.terminal or 'the line'} on {found.line}."
+    term = _term() if which.lower() == CONSOLE else which
+    if term in saved.consoles:
+        others = {key: name for key, name in saved.consoles.items() if key != term}
+        settings.save(saved._replace(consoles=others))
+        return f"Forgot {saved.consoles[term]} for consoles where TERM is {term or 'not set'}."
+    if which.lower() == CONSOLE:
+        return "No terminal is chosen for this console; it goes by TERM."
+    known = [CONSOLE, *saved.consoles, *(each.label for each in saved.lines)]
+    raise CrtError(
+        f"nothing is saved for {which[:64]}.{suggest(which, known)}\n"
+        "The command 'lines' lists what is."
+    )
+
+
+def name_line(port: str, name: str) -> None:
+    """Give a saved line a name, or with "" take it away."""
+    saved = settings.load()
+    found = saved.find_line(port)
+    lines = tuple(each._replace(name=name) if each is found else each for each in saved.lines)
+    settings.check_names(lines)
+    settings.save(saved._replace(lines=lines))
+
+
+def delete(path: Path) -> None:
+    """Remove a description of the user's, and any choice that would be left pointing at nothing."""
+    saved, gone = settings.load(), path.stem
+    try:
+        path.unlink()
+    except OSError as error:
+        raise CrtError(f"cannot delete {path}: {error.strerror}") from None
+    left = settings.Settings(
+        {term: name for term, name in saved.consoles.items() if name != gone},
+        tuple(e._replace(terminal="") if e.terminal == gone else e for e in saved.lines),
+    )
+    if left != saved and user_library.stored_file(gone) is None:
+        settings.save(left)
