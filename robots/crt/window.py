@@ -45,7 +45,7 @@ class EmulatedLink(Link):
         )
 
     def _picture(self) -> Frame:
-        screen, frame = self._emulator.frame, self._host.frame()
+        screen, frame = self._emulator.snapshot(), self._host.frame()
         if not self._fits():
             frame.put(0, 0, f"Enlarge to {screen.rows}x{screen.columns}")
             return frame
@@ -56,7 +56,7 @@ class EmulatedLink(Link):
                 frame.put(row, left - 1, " " * (screen.columns + 2), Style.HIGHLIGHT)
             frame.put(top + screen.rows, left + 1, self._caption, Style.HIGHLIGHT)
         frame.paste(top, left, screen)
-        frame.cursor_hidden, frame.bell, screen.bell = screen.cursor_hidden, screen.bell, False
+        frame.cursor_hidden, frame.bell = screen.cursor_hidden, screen.bell
         frame.cursor = top + screen.cursor[0], left + screen.cursor[1]
         return frame
 

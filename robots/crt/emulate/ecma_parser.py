@@ -19,7 +19,9 @@ _STRING_BODY = re.compile(r"[^\x07\x18\x1a\x1b\x80-\x9f]+")
 
 
 class Handler(Protocol):
-    vt52: bool  # whether escapes are the VT52's
+    @property
+    def vt52(self) -> bool:
+        """Whether escapes are the VT52's."""
 
     def print(self, text: str) -> None: ...
     def control(self, char: str) -> None: ...
