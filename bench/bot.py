@@ -18,8 +18,7 @@ from robots.games.base import Setup
 from robots.games.chase.rules import Chase
 from robots.games.chase.variants import VARIANTS
 from robots.records import scores as score_table
-from robots.records.match import Match
-from robots.ui.chase.view import field_size
+from robots.ui import catalog
 
 from .console import on_pty
 
@@ -48,7 +47,9 @@ def hints():
     slowest = 0
     for game in VARIANTS:
         for seed, level in enumerate((1, 2, 4, 9, 29)):
-            rules = Chase(Setup(game, seed, *field_size(game, (50, 132)), {"level": level}))
+            rules = Chase(
+                Setup(game, seed, *catalog.find(game).field_size((50, 132)), {"level": level})
+            )
             state, began = rules.start(), time.perf_counter()
             Chaser(rules.physics).advise(state, HINT_SECONDS)
             slowest = max(slowest, time.perf_counter() - began)
@@ -56,13 +57,13 @@ def hints():
 
 
 def resuming():
-    match = Match(Setup("cpm", 1, *field_size("cpm", (24, 80)), {})).keep()
+    match = catalog.new_match(Setup("cpm", 1, *catalog.find("cpm").field_size((24, 80)), {})).keep()
     pilot = Autopilot(match.rules)
     for _ in range(10_000):
         match.play(pilot.choose(match.state))
     match.close()
     began = time.perf_counter()
-    Match.resume(match.path).close()
+    catalog.resume(match.path).close()
     print(
         f"resuming 10,000 moves, to round {match.state.level}: "
         f"{time.perf_counter() - began:.2f} s (target 1)"

@@ -6,7 +6,7 @@ from robots.bots.chaser import Chaser
 from robots.crt import Frame
 from robots.games.base import Setup
 from robots.games.chase.rules import Chase
-from robots.ui.chase.view import ChaseView, field_size
+from robots.ui import catalog
 
 ROUNDS = (2, 9, 19, 29)
 
@@ -14,8 +14,9 @@ ROUNDS = (2, 9, 19, 29)
 @cache
 def round_frames(rows, columns, level, seed, turns=12):
     """The first screen of a round and those after each of its first turns."""
-    rules = Chase(Setup("cpm", seed, *field_size("cpm", (rows, columns)), {"level": level}))
-    view, bot, state = ChaseView("cpm", rules), Chaser(rules.physics), rules.start()
+    game = catalog.find("cpm")
+    rules = Chase(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
+    view, bot, state = game.view(rules, True), Chaser(rules.physics), rules.start()
     frames = []
     while state.phase == "playing" and len(frames) <= turns:
         frames.append(Frame(rows, columns))

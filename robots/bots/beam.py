@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..games.chase.physics import Physics, Position
@@ -11,70 +12,79 @@ from ..games.chase.rules import KILL_POINTS
 # robot still alive at a teleport. The bsd mean barely depends on either.
 _FUTURE = 900
 _LOSS_PER_ROBOT = 0.006
-_LONGEST_LINE = 400
+_LONGEST_PLAN = 400
 _WAITS_PER_WIDTH = 40
 
-# A node: its rank, its position, the step that led to it and the node before.
-_Node = tuple[int, int, int, int, int, str, "_Node | None"]
+_TIE_BITS = 10
+_TIE_MASK = (1 << _TIE_BITS) - 1
+_BY_RANK = attrgetter("rank")
+
+_Seen = set[tuple[int, int, int]]  # the player and the robots, whatever the obstacles
 
 
-class Line(NamedTuple):
+class _Node(NamedTuple):
+    rank: int  # the robots' weight, above some bits that break ties; the lowest is best
+    position: Position
+    step: str  # what led here from `parent`
+    parent: "_Node | None"
+
+
+class Plan(NamedTuple):
     """Steps to take. Unless they win, they end where escaping looks best."""
 
     moves: list[str]
     wins: bool
 
 
-def search(physics: Physics, start: Position, width: int, deadline: float | None = None) -> Line:
-    """The best line among the `width` most promising positions at each depth."""
+def search(physics: Physics, start: Position, width: int, deadline: float | None = None) -> Plan:
+    """The best plan among the `width` most promising positions at each depth."""
     variant = physics.variant
-    beam: list[_Node] = [(start.weight << 10, *start, "", None)]
+    beam = [_Node(start.weight << _TIE_BITS, start, "", None)]
     best, best_worth = beam[0], _teleport_worth(physics, start)
-    seen: set[tuple[int, int, int]] = set()
+    seen: _Seen = set()
     visited = list(beam)
-    for _ in range(_LONGEST_LINE):
+    for _ in range(_LONGEST_PLAN):
         children: list[_Node] = []
         for node in beam:
             children += _children(physics, node, seen)
             if deadline is not None and time.monotonic() > deadline:
-                return Line(_moves(best), wins=False)
+                return Plan(_moves(best), wins=False)
         if not children:
             break
-        children.sort(key=lambda node: node[0])
+        children.sort(key=_BY_RANK)
         beam = children[:width]
-        if not (beam[0][2] or beam[0][3]):
+        if not beam[0].position.weight:
             rewarded = variant.wait_bonus or variant.wait_kills_for_one
             ending = _best_wait(physics, visited, width, deadline) if rewarded else None
-            return Line([*_moves(ending), "wait"] if ending else _moves(beam[0]), wins=True)
+            return Plan([*_moves(ending), "wait"] if ending else _moves(beam[0]), wins=True)
         visited += beam
         if not variant.teleport:
             best = beam[0]
             continue
         for node in beam:
-            worth = _teleport_worth(physics, Position(*node[1:5]))
+            worth = _teleport_worth(physics, node.position)
             if worth > best_worth:
                 best, best_worth = node, worth
-    return Line(_moves(best), wins=False)
+    return Plan(_moves(best), wins=False)
 
 
-def _children(physics: Physics, node: _Node, seen: set[tuple[int, int, int]]) -> Iterator[_Node]:
-    _, player, slow, fast, obstacles, _, _ = node
+def _children(physics: Physics, node: _Node, seen: _Seen) -> Iterator[_Node]:
     for direction in physics.directions:
-        after = physics.turn(Position(player, slow, fast, obstacles), direction)
-        if after and (key := after[:3]) not in seen:
+        after = physics.turn(node.position, direction)
+        if after and (key := (after.player, after.slow, after.fast)) not in seen:
             seen.add(key)
             # The hash scatters ties, or the whole beam would run into the same corner.
-            yield (after.weight << 10 | hash(key) & 1023, *after, direction, node)
+            yield _Node(after.weight << _TIE_BITS | hash(key) & _TIE_MASK, after, direction, node)
 
 
 def _best_wait(
     physics: Physics, nodes: list[_Node], width: int, deadline: float | None
 ) -> _Node | None:
     """The position with the most robots from which waiting wins, since each earns a bonus."""
-    for node in sorted(nodes, key=lambda node: -node[0])[: width * _WAITS_PER_WIDTH]:
+    for node in sorted(nodes, key=_BY_RANK, reverse=True)[: width * _WAITS_PER_WIDTH]:
         if deadline is not None and time.monotonic() > deadline:
             break
-        if physics.wait_out(Position(*node[1:5])):
+        if physics.wait_out(node.position):
             return node
     return None
 
@@ -88,7 +98,7 @@ def _teleport_worth(physics: Physics, position: Position) -> float:
 
 def _moves(node: _Node) -> list[str]:
     moves = []
-    while node[6] is not None:
-        moves.append(node[5])
-        node = node[6]
+    while node.parent is not None:
+        moves.append(node.step)
+        node = node.parent
     return moves[::-1]

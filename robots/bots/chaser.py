@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..games.chase.physics import Physics, Position
 from ..games.chase.rules import State
-from .beam import Line, search
+from .beam import Plan, search
 
 HINT_SECONDS = 0.13
 _WIDTHS = (8, 30, 100)
@@ -17,46 +17,46 @@ class Advice(NamedTuple):
 
 
 class Chaser:
-    """Advises one move at a time, and remembers the line that it is following."""
+    """Advises one move at a time, and remembers the plan that it is following."""
 
     def __init__(self, physics: Physics) -> None:
         self._physics = physics
-        self._line: dict[Position, Advice] = {}
+        self._plan: dict[Position, Advice] = {}
 
     def advise(self, state: State, seconds: float | None = None) -> Advice:
         """A good move. With no limit of `seconds`, the same state gives the same advice."""
         if state.waiting:
             return Advice("wait", wins=self._physics.wait_out(state.position))
-        if state.position not in self._line:
+        if state.position not in self._plan:
             # A narrow search is quick and often enough; a wide one finds more to wait for.
             thorough = self._physics.variant.wait_bonus and seconds is None
             self._think(state, seconds, _WIDTHS[-1:] if thorough else _WIDTHS)
-        return self._line.get(state.position) or Advice(self._escape(state), wins=False)
+        return self._plan.get(state.position) or Advice(self._escape(state), wins=False)
 
     def holds_a_win(self, state: State) -> bool:
-        """Whether a brief search wins from here. Later advice follows that line."""
-        if state.position not in self._line:
+        """Whether a brief search wins from here. Later advice follows that plan."""
+        if state.position not in self._plan:
             self._think(state, None, _WIDTHS[:2])
-        return state.position in self._line and self._line[state.position].wins
+        return state.position in self._plan and self._plan[state.position].wins
 
     def _think(self, state: State, seconds: float | None, widths: tuple[int, ...]) -> None:
         physics, variant = self._physics, self._physics.variant
         deadline = None if seconds is None else time.monotonic() + seconds
-        line = Line([], wins=False)
+        plan = Plan([], wins=False)
         for width in widths:
             found = search(physics, state.position, width, deadline)
             late = deadline is not None and time.monotonic() > deadline
-            if found.wins or not late or not line.moves:
-                line = found
+            if found.wins or not late or not plan.moves:
+                plan = found
             if found.wins or late:
                 break
-        if variant.relocation and state.fresh and not line.wins:
+        if variant.relocation and state.fresh and not plan.wins:
             return
-        self._line = {}
+        self._plan = {}
         position: Position | None = state.position
-        for move in line.moves:
+        for move in plan.moves:
             if position:
-                self._line[position] = Advice(move, line.wins)
+                self._plan[position] = Advice(move, plan.wins)
                 position = None if move == "wait" else physics.turn(position, move)
 
     def _escape(self, state: State) -> str:

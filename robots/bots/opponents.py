@@ -6,6 +6,12 @@ from ..games.base import Dice
 from ..games.micro import rules as micro
 from ..games.ricochet import rules as ricochet
 from ..games.ricochet.board import Move
+from ..games.spelling import Plain, spell
+
+
+class SeatedMove(NamedTuple):
+    seat: int
+    move: str
 
 
 class _Skill(NamedTuple):
@@ -23,14 +29,14 @@ _SKILLS = {
 _RICOCHET_IS_HARDER = 1.5
 
 
-def _thought(level: str, seat: int, puzzle: object, length: int) -> tuple[float, int]:
+def _thought(level: str, seat: int, puzzle: Plain, length: int) -> tuple[float, int]:
     """When a computer speaks, and what it says. Its dice come from the puzzle, not the game."""
-    skill, dice = _SKILLS[level], Dice(seat, repr(puzzle))
+    skill, dice = _SKILLS[level], Dice(seat, spell(puzzle))
     seconds = (skill.glance + skill.per_move * length) * (0.7 + 0.6 * dice.fraction())
     return seconds, length - (length > 1 and dice.fraction() < skill.slips)
 
 
-def micro_move(rules: micro.Micro, state: micro.State) -> str | None:
+def micro_move(rules: micro.Micro, state: micro.State) -> SeatedMove | None:
     """What a computer does this second, if anything."""
     if state.phase not in ("think", "announce", "show"):
         return None
@@ -42,23 +48,24 @@ def micro_move(rules: micro.Micro, state: micro.State) -> str | None:
     }
     if state.phase == "think":
         ready = [(when, seat) for seat, (when, _) in thoughts.items() if when <= state.seconds]
-        return f"buzz {min(ready)[1]}" if ready else None
+        if not ready:
+            return None
+        _, first = min(ready)
+        return SeatedMove(first, f"buzz {first}")
     if state.seat not in thoughts:
         return None
     if state.phase == "announce":
-        return f"claim {thoughts[state.seat][1]}"
-    return f"go {route[len(state.route)]}"
+        return SeatedMove(state.seat, f"claim {thoughts[state.seat][1]}")
+    return SeatedMove(state.seat, f"go {route[len(state.route)]}")
 
 
 def ricochet_move(
     rules: ricochet.Ricochet, state: ricochet.State, route: list[Move] | None
-) -> str | None:
+) -> SeatedMove | None:
     """What a computer that has found `route` does this second, if anything."""
-    if state.phase == "show" and rules.seats[state.bids[0][1]].level:
-        done = len(state.route)
-        if not route or done == state.bids[0][0] or list(state.route) != route[:done]:
-            return "back" if route and list(state.route) != route[:done] else "pass"
-        return "go {} {}".format(*route[done])
+    showing = rules.seat_showing(state)
+    if showing is not None and rules.seats[showing].level:
+        return SeatedMove(showing, _next_slide(state, route))
     if state.phase != "bid" or not route:
         return None
     bidders = {seat for _, seat in state.bids}
@@ -66,5 +73,12 @@ def ricochet_move(
         if player.level and seat not in bidders and len(route) <= _SKILLS[player.level].deepest:
             when, bid = _thought(player.level, seat, (state.round, state.robots), len(route))
             if when * _RICOCHET_IS_HARDER <= state.seconds:
-                return f"bid {seat} {bid}"
+                return SeatedMove(seat, f"bid {seat} {bid}")
     return None
+
+
+def _next_slide(state: ricochet.State, route: list[Move] | None) -> str:
+    done, (bid, _) = len(state.route), state.bids[0]
+    if route and list(state.route) != route[:done]:
+        return "back"
+    return "pass" if not route or done == bid else "go {} {}".format(*route[done])

@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from ..crt.errors import suggest
 from ..games.base import SetupError
-from ..games.catalog import ALIASES, TITLES
+from ..ui.catalog import ALIASES, DEFAULT, NAMES
 from .lines import add_line_options
 from .running import Parser, Version, number_between, run_command
 
@@ -30,8 +31,8 @@ _seed = number_between(-(2**63), 2**63)
 
 def _game(text: str) -> str:
     name = ALIASES.get(text.lower(), text.lower())
-    if name not in TITLES:
-        cure = suggest(name, [*TITLES, *ALIASES, *_SUBCOMMANDS])
+    if name not in NAMES:
+        cure = suggest(name, [*NAMES, *ALIASES, *_SUBCOMMANDS])
         raise SetupError(f"unknown game {text[:40]}.{cure or f' The games are {_ALL_GAMES}.'}")
     return name
 
@@ -44,19 +45,30 @@ def _add_terminal_options(parser: argparse.ArgumentParser) -> None:
     add_line_options(parser)
 
 
+def _game_option_group(parser: argparse.ArgumentParser, title: str) -> Callable[..., object]:
+    """What adds an option to a new group, and its name to `game_options`."""
+    group = parser.add_argument_group(title)
+
+    def add(flag: str, **details: Any) -> None:
+        parser.get_default("game_options").append(group.add_argument(flag, **details).dest)
+
+    return add
+
+
 def _play_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "ROBOTS, the CP/M game, and its relatives, on any terminal."
     parser.epilog = _EPILOG
     parser.usage = "%(prog)s [GAME] [options]"
-    add = parser.add_argument
-    add("game", nargs="?", type=_game, default="cpm", metavar="GAME", help="one of those below")
+    add: Callable[..., object] = parser.add_argument
+    add("game", nargs="?", type=_game, default=DEFAULT, metavar="GAME", help="one of those below")
     add("--version", action=Version, nargs=0, help="show the version")
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
     add("--demo", action="store_true", help="let the computer play, game after game")
     _add_terminal_options(parser)
-    add = parser.add_argument_group("chase games").add_argument
+    parser.set_defaults(game_options=[])
+    add = _game_option_group(parser, "chase games")
     add("--level", type=number_between(1, 999), metavar="N", help="start at this round or level")
     add("--safe", action="store_true", help="refuse a fatal move while a safe one exists")
     add("--practice", action="store_true", help="allow undo")
@@ -65,7 +77,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--fair", action="store_true", help="cpm: deal only rounds that the bot can win")
     add("--growth", choices=("exponential", "linear"), help="unix: 5, 25, 125 robots or 5, 10, 15")
     add("--tick", type=number_between(0.01, 3600, float), metavar="SECONDS", help="minefield: (1)")
-    add = parser.add_argument_group("board games").add_argument
+    add = _game_option_group(parser, "board games")
     add("--players", metavar="N|NAME,NAME", help="the people at the keyboard")
     add("--computer", metavar="LEVEL,LEVEL", help="opponents: easy, medium or hard")
     add("--solo", action="store_true", help="puzzles, scored against the shortest route")
@@ -117,11 +129,13 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Find a shortest route."
     games = parser.add_subparsers(dest="game", required=True)
     micro = games.add_parser("micro", help="on a Micro Robots board")
+    micro.set_defaults(function="solve_micro")
     micro.add_argument("board", type=Path, metavar="BOARD", help="six rows of six cells")
     micro.add_argument("--from", dest="start", required=True, metavar="CELL")
     micro.add_argument("--to", dest="target", required=True, metavar="CELL")
     micro.add_argument("--via", metavar="CELL", help="a cell that the route must visit")
     ricochet = games.add_parser("ricochet", help="on a Ricochet Robots board")
+    ricochet.set_defaults(function="solve_ricochet")
     source = ricochet.add_mutually_exclusive_group(required=True).add_argument
     source("board", nargs="?", type=Path, metavar="BOARD", help="a file in the form printed")
     source("--seed", type=_seed, metavar="N", help="a random deal")
@@ -133,7 +147,8 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
         game.add_argument("--json", action="store_true", help="print JSON")
 
 
-# Each subcommand: its options, and the module with the function of the same name.
+# Each subcommand: its options, and the module with its function, which has the same name unless
+# the options give a `function`.
 _SUBCOMMANDS = {
     "resume": (_resume_options, "playing"),
     "replay": (_replay_options, "playing"),
@@ -141,7 +156,7 @@ _SUBCOMMANDS = {
     "autoplay": (_autoplay_options, "reports"),
     "solve": (_solve_options, "solving"),
 }
-_ALL_GAMES = ", ".join(TITLES)
+_ALL_GAMES = ", ".join(NAMES)
 
 
 def _dispatch(words: list[str]) -> None:
@@ -154,7 +169,7 @@ def _dispatch(words: list[str]) -> None:
     )
     add_options(parser)
     args = parser.parse_args(words)
-    getattr(import_module(f".{module}", __package__), command)(args)
+    getattr(import_module(f".{module}", __package__), getattr(args, "function", command))(args)
 
 
 def run(words: list[str]) -> int:

@@ -7,26 +7,24 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 from ..crt.errors import printable
-from ..games.base import SetupError
-from ..games.catalog import OPTIONS
-from ..games.table import MOST_SEATS
+from ..games.base import GivenOptions, SetupError
 from ..records import log
 from ..records.log import RecordError
-from ..records.match import Match
 from ..records.scores import MAX_NAME
 from ..settings import store
-from ..ui import loop
-from ..ui.session import Session, Wishes
+from ..ui import catalog, loop
+from ..ui.session import Preferences, Session
 from .lines import open_terminal
 from .running import note, say
 
 
 def play(args: argparse.Namespace) -> None:
-    wishes = Wishes(_options(args), _name(args.name), args.seed, not args.no_intro, args.demo)
-    _sit(args, wishes, lambda session: session.begin(args.game))
+    preferences = Preferences(
+        _options(args), _name(args.name), args.seed, not args.no_intro, args.demo
+    )
+    _sit(args, preferences, lambda session: session.begin(catalog.find(args.game)))
 
 
 def resume(args: argparse.Namespace) -> None:
@@ -37,17 +35,19 @@ def resume(args: argparse.Namespace) -> None:
     if path is None:
         raise RecordError("there is no unfinished game; start one with: cpm-robots")
     try:
-        match = Match.resume(path)
+        match = catalog.resume(path)
     except RecordError as error:
         raise RecordError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
-    _sit(args, Wishes({}, match.player), lambda session: session.resume(match))
+    _sit(args, Preferences({}, match.player), lambda session: session.resume(match))
 
 
-def _sit(args: argparse.Namespace, wishes: Wishes, begin: Callable[[Session], None]) -> None:
+def _sit(
+    args: argparse.Namespace, preferences: Preferences, begin: Callable[[Session], None]
+) -> None:
     session = None
     try:
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
-            session = Session(terminal, wishes)
+            session = Session(terminal, preferences)
             begin(session)
             loop.run(terminal, session.scenes)
     finally:
@@ -72,11 +72,11 @@ def _name(given: str | None) -> str:
     return printable(" ".join((given or "").split()))[:MAX_NAME] or "Player"
 
 
-def _options(args: argparse.Namespace) -> dict[str, Any]:
-    options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name)}
+def _options(args: argparse.Namespace) -> GivenOptions:
+    options = {name: getattr(args, name) for name in args.game_options if getattr(args, name)}
     for name in options:
-        if args.game not in OPTIONS[name]:
-            games = ", ".join(OPTIONS[name])
+        if name not in catalog.find(args.game).options:
+            games = ", ".join(game.name for game in catalog.games() if name in game.options)
             raise SetupError(f"--{name.replace('_', '-')} is not for {args.game}, only for {games}")
     if "computer" in options:
         options["computer"] = args.computer.lower().replace(",", " ").split()
@@ -90,6 +90,7 @@ def _options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _players(text: str) -> list[str]:
+    from ..games.table import MOST_SEATS
     from ..ui.table.form import numbered_players
 
     if text.isdecimal():

@@ -8,8 +8,8 @@ import statistics
 import sys
 
 from ..games.base import Setup, SetupError
-from ..games.chase.variants import VARIANTS
 from ..records import scores as score_table
+from ..ui import catalog
 from .running import UnfinishedError, say
 
 _USUAL_SCREEN = (24, 80)
@@ -29,12 +29,12 @@ def scores(args: argparse.Namespace) -> None:
 
 def autoplay(args: argparse.Namespace) -> None:
     from ..bots.autoplay import Result, WorkerError, play_all
-    from ..ui.chase.view import field_size
 
-    if args.game not in VARIANTS:
+    game = catalog.find(args.game)
+    if not game.autoplays:
         raise SetupError(f"autoplay is for the chase games; try: cpm-robots solve {args.game}")
     seed = int.from_bytes(os.urandom(4)) if args.seed is None else args.seed
-    size = field_size(args.game, _USUAL_SCREEN)
+    size = game.field_size(_USUAL_SCREEN)
     setups = (Setup(args.game, seed + n, *size, {}) for n in range(args.games))
     results: list[Result] = []
     total, failure = 0, None

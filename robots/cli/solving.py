@@ -13,6 +13,7 @@ from ..games.base import Dice, SetupError
 from ..games.micro import board as micro_board
 from ..games.ricochet.board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
 from ..games.ricochet.text import Layout, format_layout, format_moves, parse_layout
+from ..ui import catalog
 from .running import say
 
 MAX_BOARD_BYTES = 64 * 1024
@@ -30,16 +31,10 @@ def _read(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
 
 def board_text(game: str, path: Path) -> str:
     """A typed board in its clean form, to be kept with the game."""
-    if game == "micro":
-        return micro_board.format_board(_read(path, micro_board.parse_board))
-    return format_layout(_read(path, parse_layout))
+    return _read(path, catalog.find(game).clean_board)
 
 
-def solve(args: argparse.Namespace) -> None:
-    (_solve_micro if args.game == "micro" else _solve_ricochet)(args)
-
-
-def _solve_micro(args: argparse.Namespace) -> None:
+def solve_micro(args: argparse.Namespace) -> None:
     board = _read(args.board, micro_board.parse_board)
     start, target = micro_board.parse_cell(args.start), micro_board.parse_cell(args.target)
     via = micro_board.parse_cell(args.via) if args.via else ""
@@ -58,7 +53,7 @@ def _count(moves: int) -> str:
     return f"{moves} move{'s' * (moves != 1)}"
 
 
-def _solve_ricochet(args: argparse.Namespace) -> None:
+def solve_ricochet(args: argparse.Namespace) -> None:
     count = 4 + args.clear_robot
     if args.board is None:
         puzzle = random_puzzle(args.seed, count, not args.no_turn)

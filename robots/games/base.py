@@ -1,11 +1,16 @@
 """What every game has in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 State = TypeVar("State")
 Item = TypeVar("Item")
+
+# Options by name, as the command line or a save gives them. `read_options` gives them their types.
+GivenOptions = Mapping[str, object]
+# Who makes a move: a seat's number, or None for the match itself, as with a tick or a redeal.
+Mover = int | None
 
 
 class Refused(Exception):  # noqa: N818
@@ -23,19 +28,22 @@ class Setup(NamedTuple):
     seed: int
     rows: int
     columns: int
-    options: Mapping[str, Any]
+    options: GivenOptions
 
 
 class Rules(Protocol[State]):
-    """A game. States are immutable; a move is a short line of text."""
+    """One version of a game. States are immutable; a move is a short line of text."""
 
-    # Raised whenever the same setup and moves would give another game.
-    version: int
+    seat_count: int
+    allows_undo: bool
 
     def start(self) -> State: ...
 
     def apply(self, state: State, move: str) -> State:
         """The state after a move. Raises Refused."""
+
+    def movers(self, state: State, move: str) -> Collection[Mover]:
+        """Who may make a move, if it can be made at all. May raise Refused."""
 
     def is_over(self, state: State) -> bool: ...
 
@@ -43,7 +51,7 @@ class Rules(Protocol[State]):
         """The entry for the score table; None in a game between players."""
 
     def fingerprint(self, state: State) -> bytes:
-        """Bytes that differ between states, on every machine and release alike."""
+        """Bytes from a fixed list of fields, on every machine and release alike."""
 
 
 class Dice:

@@ -1,9 +1,13 @@
 """What the two board games share: seats, chips, and the scoring of solo puzzles."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Annotated, Generic, NamedTuple, Protocol, TypeVar
 
-from .base import Refused, SetupError
+from .base import Mover, Refused, SetupError
+from .options import Between
+from .spelling import spell
 
 MOST_SEATS = 8
 LEVELS = ("easy", "medium", "hard")
@@ -17,14 +21,26 @@ class Seat(NamedTuple):
     level: str = ""  # a computer's; empty for a person
 
 
-def _seats_from(options: Mapping[str, Any]) -> tuple[Seat, ...]:
-    people = [Seat(str(name)) for name in options.get("players", ["You"])]
-    levels = options.get("computer", [])
+@dataclass(frozen=True)
+class TableOptions:
+    players: tuple[str, ...] = ("You",)
+    computer: tuple[str, ...] = ()  # a level for each
+    solo: bool = False
+    least: Annotated[int, Between(1, 30)] = 1
+    # Where these are None, the game has its own.
+    chips: Annotated[int, Between(1, 99)] | None = None
+    timer: Annotated[int, Between(1, 999)] | None = None
+    board: str | None = None
+
+
+def _seats_from(options: TableOptions) -> tuple[Seat, ...]:
+    people = [Seat(name) for name in options.players]
+    levels = options.computer
     for level in levels:
         if level not in LEVELS:
             raise SetupError(f"a computer's level is {', '.join(LEVELS)}, not {level}")
     seats = (*people, *(Seat(f"Bot{n}", level) for n, level in enumerate(levels, 1)))
-    if options.get("solo"):
+    if options.solo:
         if len(seats) != 1 or levels:
             raise SetupError("--solo is for one person; leave out the other players")
     elif not 2 <= len(seats) <= MOST_SEATS:
@@ -32,28 +48,63 @@ def _seats_from(options: Mapping[str, Any]) -> tuple[Seat, ...]:
     return seats
 
 
-class _TableState(Protocol):
+class TableState(Protocol):
     @property
     def phase(self) -> str: ...
 
     @property
     def points(self) -> int: ...
 
-    def __iter__(self) -> Iterator[object]: ...
+    @property
+    def round(self) -> int: ...
+
+    @property
+    def chips(self) -> tuple[int, ...]: ...
 
 
-State = TypeVar("State", bound=_TableState)
+State = TypeVar("State", bound=TableState)
 
 
-class TableGame(Generic[State]):
+class TableGame(ABC, Generic[State]):
     """A game in phases. A move is a verb and its argument."""
 
+    allows_undo = False
+    thinking: str  # the phase in which everyone looks for a route
+    goal: int  # the chips that win, or the number of solo puzzles
     # What each verb does in each phase.
     moves: dict[tuple[str, str], Callable[[State, str], State]]
+    seatless_verbs: tuple[str, ...]
+    calling_verb: str  # its argument begins with the seat that calls out
+    # The fields that a save's check value covers. Saved games depend on this list.
+    checked: tuple[str, ...]
 
-    def __init__(self, options: Mapping[str, Any]) -> None:
+    def __init__(self, options: TableOptions) -> None:
         self.seats = _seats_from(options)
-        self.solo = bool(options.get("solo"))
+        self.seat_count = len(self.seats)
+        self.solo = options.solo
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def seconds_left(self, state: State) -> int | None:
+        """None while no timer runs."""
+
+    @abstractmethod
+    def seat_showing(self, state: State) -> int | None:
+        """Whose turn it is, if it is one player's."""
+
+    def movers(self, state: State, move: str) -> Collection[Mover]:
+        verb, _, argument = move.partition(" ")
+        if verb in self.seatless_verbs:
+            return (None,)
+        if verb == self.calling_verb:
+            return (self.seat_in(argument.partition(" ")[0]),)
+        showing = self.seat_showing(state)
+        return (None, *range(self.seat_count)) if showing is None else (showing,)
+
+    def seat_in(self, text: str) -> int:
+        return number_in(text, range(self.seat_count), "Seats are")
 
     def apply(self, state: State, move: str) -> State:
         verb, _, argument = move.partition(" ")
@@ -68,7 +119,7 @@ class TableGame(Generic[State]):
         return state.points if self.solo else None
 
     def fingerprint(self, state: State) -> bytes:
-        return repr(tuple(state)).encode()
+        return spell(tuple(getattr(state, name) for name in self.checked)).encode()
 
 
 def leaders(chips: tuple[int, ...]) -> list[int]:

@@ -1,1 +1,1 @@
-"""What is kept of games: move logs, which are both saves and replays, and scores."""
+"""Matches: their history, clocks and computer seats, and what is kept of them."""

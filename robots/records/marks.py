@@ -1,7 +1,6 @@
 """Which options mark a score, because they make it hard to compare."""
 
-from collections.abc import Mapping
-from typing import Any
+from ..games.base import GivenOptions
 
 # The options that change the deal, the rules or the clock, each with the value that does not.
 MARKED = {
@@ -29,6 +28,6 @@ UNMARKED = {
 }
 
 
-def option_marks(options: Mapping[str, Any]) -> list[str]:
+def option_marks(options: GivenOptions) -> list[str]:
     changed = (name for name, usual in MARKED.items() if options.get(name, usual) != usual)
     return [name.replace("_", "-") for name in changed]

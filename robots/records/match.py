@@ -3,12 +3,11 @@
 import contextlib
 import errno
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
-from ..games.base import Refused, Setup, SetupError
-from ..games.catalog import rules_for
+from ..games.base import Mover, Refused, Rules, SetupError, State
 from . import log
 from .log import END, Header, RecordError
 from .rescue import rescue
@@ -16,28 +15,27 @@ from .writer import Writer
 
 HINT, UNDO = "hint", "undo"
 _MARKS = {HINT: "hints", UNDO: "undo"}
-_AUTOMATIC = ("tick", "redeal")
+
+GameRules = TypeVar("GameRules", bound=Rules[Any])
 
 
-class Match:
+class Match(Generic[GameRules, State]):
     """The rules, the state, its history and its file. Every game also has the moves
     HINT, which only marks it, and END; a practice game has UNDO."""
 
-    def __init__(self, setup: Setup, player: str = "", marks: tuple[str, ...] = ()) -> None:
-        self.setup = setup
-        self.player = player
-        self.rules = rules_for(setup)
-        self.state: Any = self.rules.start()
-        self.marks = list(marks)
+    def __init__(self, header: Header, rules: GameRules) -> None:
+        self.setup = header.setup
+        self.player = header.player
+        self.rules = rules
+        self.state: State = rules.start()
+        self.marks = list(header.marks)
         self.last_move = ""
         self.ended = False
         self.saved = False  # whether the file holds every move so far
         self.path: Path | None = None
         self.warnings: list[str] = []
-        self._history: list[Any] = []
-        self._header, self._check = log.header_line(
-            Header(setup, self.rules.version, player, marks)
-        )
+        self._history: list[State] = []
+        self._header, self._check = log.header_line(header)
         self._writer: Writer | None = None
         self._saving = False
 
@@ -50,11 +48,22 @@ class Match:
         self.path, self._saving = log.new_path(self.setup.game), True
         return self
 
+    def play_as(self, seat: Mover, move: str) -> None:
+        """Play a seat's move, or with None the match's own. Raises Refused if it is not theirs."""
+        if seat is not None and seat not in range(self.rules.seat_count):
+            raise Refused("There is no such seat")
+        if move not in (HINT, UNDO, END) and seat not in self.rules.movers(self.state, move):
+            raise Refused("That is not your move")
+        self.play(move)
+
     def play(self, move: str) -> None:
-        """Apply a move and write it down. Raises Refused, and then nothing has changed."""
+        """Apply a move and write it down. Raises Refused, and then nothing has changed.
+
+        This takes a move as the log has it, and asks for no seat: a live move needs `play_as`.
+        """
         if self.ended:
             raise Refused("The game is over")
-        practice = self.setup.options.get("practice")
+        practice = self.rules.allows_undo
         if move == UNDO and practice:
             if not self._history:
                 raise Refused("Nothing to undo")
@@ -64,7 +73,7 @@ class Match:
         elif move != HINT:
             before, self.state = self.state, self.rules.apply(self.state, move)
             # One undo takes back what the player did, with all that followed by itself.
-            if practice and move not in _AUTOMATIC and not getattr(before, "waiting", False):
+            if practice and None not in self.rules.movers(before, move):
                 self._history.append(before)
         if move in _MARKS and _MARKS[move] not in self.marks:
             self.marks.append(_MARKS[move])
@@ -110,23 +119,20 @@ class Match:
         self._writer, self._saving = None, False
 
     @classmethod
-    def replay(cls, path: Path) -> Iterator[tuple[str, Self]]:
+    def replay(
+        cls, path: Path, rules_for: Callable[[Header], GameRules]
+    ) -> Iterator[tuple[str, Self]]:
         """The same match again and again: at its start, and after each checked move."""
-        return cls._follow(path, log.read(path))
+        return cls._follow(path, log.read(path), rules_for)
 
     @classmethod
-    def _follow(cls, path: Path, saved: log.Log) -> Iterator[tuple[str, Self]]:
-        header = saved.header
+    def _follow(
+        cls, path: Path, saved: log.Log, rules_for: Callable[[Header], GameRules]
+    ) -> Iterator[tuple[str, Self]]:
         try:
-            match = cls(header.setup, header.player, header.marks)
-        except (SetupError, TypeError, ValueError) as error:
+            match = cls(saved.header, rules_for(saved.header))
+        except SetupError as error:
             raise RecordError(f"{path}: {error}") from None
-        except (AttributeError, OverflowError):  # an option of the wrong kind
-            raise log.damaged_header(path) from None
-        if header.rules_version != match.rules.version:
-            raise RecordError(
-                f"{path} has newer rules, version {header.rules_version}; upgrade cpm-robots"
-            )
         match.path, match._check = path, saved.first_check
         if saved.torn:
             match.warnings.append("A torn last move was dropped")
@@ -141,7 +147,7 @@ class Match:
             yield record.move, match
 
     @classmethod
-    def resume(cls, path: Path) -> Self:
+    def resume(cls, path: Path, rules_for: Callable[[Header], GameRules]) -> Self:
         """The match in a file, ready to go on. A file that is not sound is not touched."""
         with contextlib.ExitStack() as on_failure:
             # The lock comes first, or moves could be added between reading and writing.
@@ -149,7 +155,7 @@ class Match:
             if isinstance(writer, Writer):
                 on_failure.callback(writer.close)
             saved = log.read(path)
-            _, match = deque(cls._follow(path, saved), maxlen=1).pop()
+            _, match = deque(cls._follow(path, saved, rules_for), maxlen=1).pop()
             if match.ended:
                 raise RecordError(f"that game is finished; watch it with: cpm-robots replay {path}")
             if isinstance(writer, Writer):
@@ -166,6 +172,9 @@ class Match:
             writer.go_on_from(saved)
         except OSError as error:
             self._cannot_save(error)
+
+
+AnyMatch = Match[Any, Any]  # for code that serves every game, and looks into no state
 
 
 def _claim(path: Path) -> Writer | OSError:

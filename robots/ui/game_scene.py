@@ -1,21 +1,23 @@
 """What playing any game involves: help, quitting, the menu, and the end of the game."""
 
 from abc import abstractmethod
-from typing import Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
 from ..crt import Frame, Terminal
 from ..crt.input.keys import Key
-from ..games.base import Refused
-from ..records.match import Match
+from ..games.base import Mover, Refused
+from ..records.referees.base import Referee
 from .loop import Scene, Size, folded
 from .view import View
+
+GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
+GameView = TypeVar("GameView", bound=View[Any])
 
 
 class Host(Protocol):
     """What a game's scene may ask of the session."""
 
     terminal: Terminal
-    demo: bool
 
     def show_instructions(self) -> None: ...
     def show_menu(self) -> None: ...
@@ -24,22 +26,30 @@ class Host(Protocol):
     def quit(self) -> None: ...
 
 
-class GameScene(Scene):
-    view: View
+class GameScene(Scene, Generic[GameReferee, GameView]):
+    """Keys become moves for the referee, and its match's state becomes a frame."""
 
-    def __init__(self, host: Host, match: Match) -> None:
+    def __init__(self, host: Host, referee: GameReferee, view: GameView) -> None:
         self.host = host
-        self.match = match
+        self.referee = referee
+        self.match = referee.match
+        self.view = view
         self.message = ""
         self._asking_to_quit = False
         self._warnings_shown = 0
+        self._record_if_over()
 
     @abstractmethod
     def play_key(self, key: Key) -> None:
         """Deal with a key that is the game's own."""
 
-    def close(self) -> None:
-        """Stop any work in the background."""
+    def catch_up(self) -> None:
+        """Take note of the moves that have just been made, by anyone."""
+        self._record_if_over()
+
+    def _record_if_over(self) -> None:
+        if self.match.over:
+            self.host.record_score()
 
     def needs(self, screen: Size) -> Size:
         return self.view.needs(screen)
@@ -53,21 +63,22 @@ class GameScene(Scene):
     def draw(self, frame: Frame) -> None:
         self.view.draw(frame, self.match.state, self.prompt())
 
-    def period(self) -> float | None:
-        return None if self._asking_to_quit else self.running_period()
+    def deadline(self) -> float | None:
+        return None if self._asking_to_quit else self.referee.deadline()
 
-    def running_period(self) -> float | None:
-        return None
+    def advance(self, now: float) -> None:
+        self.referee.advance(now)
+        self.catch_up()
+        if self.referee.wants_next_game:
+            self.host.finish()
 
-    def play(self, move: str) -> bool:
+    def play_as(self, seat: Mover, move: str) -> bool:
         """Make a move, or else say why it is refused."""
         try:
-            self.match.play(move)
+            self.referee.play(seat, move)
         except Refused as refusal:
             self.message = str(refusal)
             return False
-        if self.match.over:
-            self.host.record_score()
         return True
 
     def press(self, key: Key) -> None:
@@ -87,5 +98,6 @@ class GameScene(Scene):
             self.host.show_menu()
         elif command == "enter" and self.match.over:
             self.host.finish()
-        elif not self.host.demo:
+        elif not self.referee.demo:
             self.play_key(key)
+            self.catch_up()

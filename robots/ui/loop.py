@@ -13,7 +13,7 @@ class Scene(ABC):
     """A screen that takes keys. Only the top scene is drawn, and only its time runs."""
 
     mouse = False
-    elapsed = 0.0  # since the last tick
+    clock = 0.0  # seconds for which it has been on top with a deadline
 
     @abstractmethod
     def draw(self, frame: Frame) -> None: ...
@@ -25,12 +25,12 @@ class Scene(ABC):
         """The least rows and columns that it can be drawn in."""
         return SMALLEST_SCREEN
 
-    def period(self) -> float | None:
-        """Seconds between ticks; None while it only waits for keys."""
+    def deadline(self) -> float | None:
+        """When, on its `clock`, it will change by itself. None stops that clock."""
         return None
 
-    def tick(self) -> None:  # noqa: B027
-        pass
+    def advance(self, now: float) -> None:  # noqa: B027
+        """Do whatever is due."""
 
 
 def fits(needed: Size, screen: Size) -> bool:
@@ -58,15 +58,15 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
             continue
         scene.draw(frame)
         terminal.show(frame, mouse=scene.mouse)
-        period, before = scene.period(), terminal.clock
-        key = terminal.read(None if period is None else max(0, period - scene.elapsed))
-        if period is not None:
-            scene.elapsed += terminal.clock - before
-        if key is None:
-            scene.elapsed = 0
-            scene.tick()
-        elif key != "resize":
-            scene.press(key)
+        deadline, before = scene.deadline(), terminal.clock
+        key = terminal.read(None if deadline is None else max(0, deadline - scene.clock))
+        if deadline is not None:
+            scene.clock += terminal.clock - before
+            if key is None:  # Rounding must not leave it a hair short.
+                scene.clock = max(scene.clock, deadline)
+            scene.advance(scene.clock)
+        if key is not None and key != "resize":
+            scenes[-1].press(key)
 
 
 def folded(key: Key) -> Key:

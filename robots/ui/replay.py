@@ -4,27 +4,25 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..crt import Frame, Terminal, find, update
 from ..crt.input.keys import Key
-from ..games.catalog import BOARD_GAMES, TITLES
 from ..records.log import END
-from ..records.match import HINT, Match
+from ..records.match import HINT
+from . import catalog
+from .game import Pace
 from .instructions import REPLAY
 from .loop import Scene, Size, folded
 from .pages import Pager
-from .view import view_for
+from .view import View
 
 SLOWEST, FASTEST = 1 / 16, 64
-_MOVE_SECONDS = 0.25
-_BOARD_MOVE_SECONDS = 0.8
-_TICK_SECONDS = 0.05
 _PAUSE_SECONDS = 1.5
 
 
 class Moment(NamedTuple):
-    state: Any
+    state: object  # only its game's view looks into it
     after: float  # seconds since the moment before, at normal speed
 
 
@@ -33,18 +31,16 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self.moments: list[Moment] = []
-        for move, match in Match.replay(path):
+        for move, match in catalog.replay(path):
+            if not self.moments:
+                self.game = catalog.find(match.setup.game)
             if move not in (HINT, END):
-                self.moments.append(Moment(match.state, _seconds(match.setup.game, move)))
+                self.moments.append(Moment(match.state, _seconds(self.game.pace, move)))
         self.match = match
 
 
-def _seconds(game: str, move: str) -> float:
-    if move == "next":
-        return _PAUSE_SECONDS
-    if game in BOARD_GAMES:
-        return _TICK_SECONDS if move == "tick" else _BOARD_MOVE_SECONDS
-    return _MOVE_SECONDS
+def _seconds(pace: Pace, move: str) -> float:
+    return {"next": _PAUSE_SECONDS, "tick": pace.tick}.get(move, pace.move)
 
 
 class ReplayScene(Scene):
@@ -53,9 +49,10 @@ class ReplayScene(Scene):
     ) -> None:
         self._terminal, self._scenes, self._speed = terminal, scenes, speed
         self._moments = recording.moments
-        self._view = view_for(recording.match.setup, recording.match.rules, terminal.has_colour)
+        self._view: View[object] = recording.game.view(recording.match.rules, terminal.has_colour)
         self._at, self._last = 0, len(self._moments) - 1
         self._paused = False
+        self._shown_at = 0.0
 
     def needs(self, screen: Size) -> Size:
         return self._view.needs(screen)
@@ -66,13 +63,14 @@ class ReplayScene(Scene):
         message = f"{doing} {self._at}/{self._last} ?=help"
         self._view.draw(frame, self._moments[self._at].state, message)
 
-    def period(self) -> float | None:
+    def deadline(self) -> float | None:
         if self._paused or self._at == self._last:
             return None
-        return self._moments[self._at + 1].after / self._speed
+        return self._shown_at + self._moments[self._at + 1].after / self._speed
 
-    def tick(self) -> None:
-        self._at += 1
+    def advance(self, now: float) -> None:
+        if (deadline := self.deadline()) is not None and now >= deadline:
+            self._at, self._shown_at = self._at + 1, now
 
     def press(self, key: Key) -> None:
         key = folded(key)
@@ -97,12 +95,11 @@ class ReplayScene(Scene):
 
 def asciicast(recording: Recording, speed: float = 1) -> Iterator[str]:
     """The lines of an asciicast v2 file."""
-    setup = recording.match.setup
-    view = view_for(setup, recording.match.rules, colour=True)
+    view: View[object] = recording.game.view(recording.match.rules, True)
     rows, columns = (max(pair) for pair in zip(view.needs((24, 80)), (24, 80), strict=True))
     xterm = find("xterm-256color")
     xterm = replace(xterm, output={n: s for n, s in xterm.output.items() if n != "init"})
-    header = {"version": 2, "width": columns, "height": rows, "title": TITLES[setup.game]}
+    header = {"version": 2, "width": columns, "height": rows, "title": recording.game.title}
     yield json.dumps({**header, "env": {"TERM": xterm.name}})
     shown, clock = None, 0.0
     for moment in recording.moments:

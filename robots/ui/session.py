@@ -3,53 +3,52 @@
 import contextlib
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..crt import Terminal
-from ..games.base import Setup, SetupError
-from ..games.catalog import BOARD_GAMES, OPTIONS, TITLES
-from ..games.chase.rules import Chase
+from ..games.base import GivenOptions, Setup, SetupError
 from ..records import log, scores
 from ..records.log import END, RecordError
 from ..records.marks import option_marks
-from ..records.match import Match
-from .chase.scene import ChaseScene
-from .chase.view import field_size
+from ..records.match import AnyMatch
+from ..records.referees.base import Referee
+from . import catalog
 from .ending import Ending
-from .game_scene import GameScene
+from .game import AnyGame
 from .instructions import instructions
 from .loop import Scene, Size, fits, too_small
 from .pages import Item, Menu, Pager
-from .view import view_for
 
-_BOARD_SIZES = {"micro": (6, 6), "ricochet": (16, 16)}
-_SEATING = ("players", "computer", "solo")
 _RESUMABLE_IN_MENU = 3
 
 
-class Wishes(NamedTuple):
+class Preferences(NamedTuple):
     """What the user asked for, which holds for every game of the sitting."""
 
-    options: Mapping[str, Any]
+    options: GivenOptions
     player: str
     seed: int | None = None
     intro: bool = True
     demo: bool = False
 
 
+def _game_of(match: AnyMatch) -> AnyGame:
+    return catalog.find(match.setup.game)
+
+
 class Session:
-    def __init__(self, terminal: Terminal, wishes: Wishes) -> None:
+    def __init__(self, terminal: Terminal, preferences: Preferences) -> None:
         self.terminal = terminal
-        self.demo = wishes.demo
+        self.demo = preferences.demo
         self.scenes: list[Scene] = []
-        self.match: Match | None = None
+        self.match: AnyMatch | None = None
         self.warnings: list[str] = []
-        self._wishes = wishes
-        self._game_scene: GameScene | None = None
+        self._preferences = preferences
+        self._referee: Referee[Any, Any] | None = None
         self._games_begun = 0
         self._recorded: scores.Entry | None = None
         if not self.demo:
@@ -59,76 +58,60 @@ class Session:
     def _screen(self) -> Size:
         return self.terminal.rows, self.terminal.columns
 
-    def begin(self, game: str, *, from_menu: bool = False) -> None:
+    def begin(self, game: AnyGame, *, from_menu: bool = False) -> None:
         """Go through a game's instructions and set-up to its first field. Raises SetupError."""
         options = {
             name: value
-            for name, value in self._wishes.options.items()
-            if game in OPTIONS[name] and not (from_menu and name == "board")
+            for name, value in self._preferences.options.items()
+            if name in game.options and not (from_menu and name == "board")
         }
         match = self._new_match(game, options)
         self._require_room(match)
-        if self.demo or not self._wishes.intro:
+        if self.demo or not self._preferences.intro:
             self._enter(match)
             return
 
         def go_on() -> None:
-            if game not in BOARD_GAMES or any(name in options for name in _SEATING):
+            if form := game.form(options, partial(self._try_to_start, game)):
+                self.scenes[-1] = Menu(game.title, form, self._close_top)
+            else:
                 # Made again: the window may have changed while the instructions were read.
                 self._enter(self._new_match(game, options))
-                return
-            from .table.form import TableForm
 
-            form = TableForm(game, options, partial(self._try_to_start, game))
-            self.scenes[-1] = Menu(TITLES[game], form.items, self._close_top)
+        text = instructions(game, match.rules.allows_undo)
+        self.scenes.append(Pager(text, go_on, self.terminal.redraw))
 
-        self.scenes.append(Pager(instructions(game, options), go_on, self.terminal.redraw))
-
-    def resume(self, match: Match) -> None:
+    def resume(self, match: AnyMatch) -> None:
         self._require_room(match)
         self._enter(match)
 
-    def _new_match(self, game: str, options: Mapping[str, Any]) -> Match:
-        wishes = self._wishes
-        if game in BOARD_GAMES and self.demo:
-            options = {**options, "players": [], "computer": ["hard", "medium"], "solo": False}
-        elif game in BOARD_GAMES:
-            opponent = {} if any(name in options for name in _SEATING) else {"computer": ["easy"]}
-            options = {"players": [wishes.player], **opponent, **options}
-        chosen = wishes.seed is not None
-        seed = (wishes.seed or 0) + self._games_begun if chosen else int.from_bytes(os.urandom(6))
-        setup = Setup(
-            game, seed, *(_BOARD_SIZES.get(game) or field_size(game, self._screen)), options
-        )
-        match = Match(setup, wishes.player, tuple(["seed"] * chosen + option_marks(options)))
+    def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
+        player, first_seed = self._preferences.player, self._preferences.seed
+        options = game.seat(options, player, self.demo)
+        marks = option_marks(options)
+        if first_seed is None:
+            seed = int.from_bytes(os.urandom(6))
+        else:
+            seed, marks = first_seed + self._games_begun, ["seed", *marks]
+        setup = Setup(game.name, seed, *game.field_size(self._screen), options)
+        match = catalog.new_match(setup, player, tuple(marks))
         return match if self.demo else match.keep()
 
-    def _require_room(self, match: Match) -> None:
-        needed = view_for(match.setup, match.rules, colour=False).needs(self._screen)
+    def _require_room(self, match: AnyMatch) -> None:
+        needed = _game_of(match).view(match.rules, False).needs(self._screen)
         if not fits(needed, self._screen):
             match.close()
             raise SetupError(too_small(match.setup.game, needed, self._screen))
 
-    def _enter(self, match: Match) -> None:
+    def _enter(self, match: AnyMatch) -> None:
         self.close()
         self.match, self._games_begun = match, self._games_begun + 1
-        self._game_scene = self._scene_for(match)
-        self.scenes[:] = [self._game_scene]
+        game = _game_of(match)
+        self._referee = game.referee(match, self.demo)
+        view = game.view(match.rules, self.terminal.has_colour)
+        self.scenes[:] = [game.scene(self, self._referee, view)]
 
-    def _scene_for(self, match: Match) -> GameScene:
-        if isinstance(match.rules, Chase):
-            return ChaseScene(self, match, match.rules)
-        from ..games.micro.rules import Micro
-        from ..games.ricochet.rules import Ricochet
-        from .micro.scene import MicroScene
-        from .ricochet.scene import RicochetScene
-
-        if isinstance(match.rules, Micro):
-            return MicroScene(self, match, match.rules)
-        assert isinstance(match.rules, Ricochet)
-        return RicochetScene(self, match, match.rules)
-
-    def _try_to_start(self, game: str, options: Mapping[str, Any]) -> str | None:
+    def _try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
         try:
             self._enter(self._new_match(game, options))
         except SetupError as error:
@@ -140,20 +123,20 @@ class Session:
 
     def show_instructions(self) -> None:
         if self.match:
-            text = instructions(self.match.setup.game, self.match.setup.options)
+            text = instructions(_game_of(self.match), self.match.rules.allows_undo)
             self.scenes.append(Pager(text, self._close_top, self.terminal.redraw))
 
     def show_menu(self) -> None:
-        items = [Item(title, partial(self._choose, game)) for game, title in TITLES.items()]
+        items = [Item(game.title, partial(self._choose, game)) for game in catalog.games()]
         with contextlib.suppress(RecordError):  # The other games can be played all the same.
             for path in islice(log.unfinished_games(), 0 if self.demo else _RESUMABLE_IN_MENU):
                 items.append(Item(f"Resume {log.label(path)}", partial(self._choose, path)))
         self.scenes.append(Menu("Games", lambda: items, self._close_top))
 
-    def _choose(self, choice: str | Path) -> str | None:
+    def _choose(self, choice: AnyGame | Path) -> str | None:
         try:
             if isinstance(choice, Path):
-                self.resume(Match.resume(choice))
+                self.resume(catalog.resume(choice))
             else:
                 self.begin(choice, from_menu=True)
         except (SetupError, RecordError) as error:
@@ -184,14 +167,15 @@ class Session:
         """After the last position has been seen: the scores, and the offer of another game."""
         match = self.match
         assert match is not None
-        again = partial(self._try_to_start, match.setup.game, match.setup.options)
+        game = _game_of(match)
+        again = partial(self._try_to_start, game, match.setup.options)
         if self.demo:
             again()
             return
         self._end(match)
         field = f"{match.setup.rows}x{match.setup.columns}"
         own_id = match.path.stem if match.path else ""
-        heading, table = [f"{TITLES[match.setup.game]}: game over"], []
+        heading, table = [f"{game.title}: game over"], []
         if (score := match.rules.score(match.state)) is not None:
             heading += [f"Your score: {score}", f"Best on a field of {field}:"]
             try:
@@ -207,9 +191,9 @@ class Session:
         }
         self.scenes[:] = [Ending(heading, table, own_id, {**actions, "r": self.terminal.redraw})]
 
-    def _end(self, match: Match) -> None:
+    def _end(self, match: AnyMatch) -> None:
         if match.last_move and not match.ended:
-            match.play(END)
+            match.play_as(None, END)
 
     def quit(self) -> None:
         if self.match:
@@ -218,8 +202,8 @@ class Session:
 
     def close(self) -> None:
         """Put the present game away. Unless it has ended, it can be resumed."""
-        if self._game_scene:
-            self._game_scene.close()
+        if self._referee:
+            self._referee.close()
         if self.match:
             self.match.close()
             self.record_score()

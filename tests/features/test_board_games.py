@@ -11,7 +11,7 @@ from robots.games.micro import board as micro_board
 from robots.games.ricochet.board import Board, Target
 from robots.games.ricochet.text import Layout, format_layout
 from robots.records import log
-from robots.records.match import Match
+from robots.ui import catalog
 from tests.support.screens import QUICK, run
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -36,7 +36,7 @@ def micro_route(screen, round_number):
 
 
 def ricochet_route():
-    *_, (_, match) = Match.replay(log.all_games()[0])
+    *_, (_, match) = catalog.replay(log.all_games()[0])
     moves = solve(match.rules.puzzle(match.state)).moves
     return len(moves), "".join("rgbyc"[robot] + ARROWS[way] for robot, way in moves)
 

@@ -10,7 +10,7 @@ import pytest
 from robots.bots.chaser import Chaser
 from robots.games.chase.variants import VARIANTS
 from robots.records import log
-from robots.records.match import Match
+from robots.ui import catalog
 from tests.support.screens import QUICK, need, run
 from tests.support.twin import Twin
 
@@ -160,7 +160,7 @@ def test_fair_deals_only_what_the_bot_can_win(console):
         "Round"
     )
     assert set(logged()) == {"redeal"}
-    *_, (_, match) = Match.replay(log.all_games()[0])
+    *_, (_, match) = catalog.replay(log.all_games()[0])
     twin = Twin()
     twin.rules, twin.state = match.rules, match.state
     keys = twin.clear_level()

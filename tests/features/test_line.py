@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from robots.records import log
-from robots.records.match import Match
+from robots.ui import catalog
 from tests.support.screens import BIN, QUICK, eventually, need
 from tests.support.twin import Twin
 
@@ -165,7 +165,7 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
     screen.type(b"j" + noise + b"\x13\x1b[1\x12")
 
     def shows_the_logged_position():
-        *_, (_, match) = Match.replay(log.all_games()[0])
+        *_, (_, match) = catalog.replay(log.all_games()[0])
         twin.state = match.state
         return screen.lines()[:23] == twin.lines()[:23]
 

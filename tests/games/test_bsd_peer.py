@@ -8,11 +8,11 @@ from robots.games.base import Refused, Setup
 from robots.games.chase.field import gather
 from robots.games.chase.physics import Position
 from robots.games.chase.rules import Chase, State
-from robots.ui.chase.keys import key_map
+from robots.ui.chase.keys import VI_KEYS
 from tests.support.screens import need
 
 RULES = Chase(Setup("bsd", 0, 22, 59, {}))
-KEYS = {move: key for key, move in reversed(key_map("bsd").items())}
+KEYS = {move: key for key, move in reversed(VI_KEYS.moves.items())}
 
 
 class Peer:
@@ -77,8 +77,8 @@ def play(peer):
     turns = refusals = 0
     state = peer.new_level(1)
     while state and state.level < 5:
-        line = search(RULES.physics, state.position, 4)
-        for move in line.moves:
+        plan = search(RULES.physics, state.position, 4)
+        for move in plan.moves:
             for way in RULES.physics.directions:
                 try:
                     RULES.apply(state, way)
@@ -90,7 +90,7 @@ def play(peer):
             while state.waiting:
                 state = RULES.apply(state, "wait")
             state, turns = peer.expect(state), turns + 1
-        if not line.wins:
+        if not plan.wins:
             state = peer.teleport(state)
     return turns, refusals
 

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from robots.games.base import Setup
 from robots.records import locks, log
 from robots.records.log import END, RecordError
-from robots.records.match import Match
+from robots.ui import catalog
 
 NOTES = "\n# my cpm-robots-game, café\n  # end 12345678\n"
 
 
 def saved(*moves, player="ann"):
-    match = Match(Setup("cpm", 2, 9, 20, {"practice": True}), player).keep()
+    match = catalog.new_match(Setup("cpm", 2, 9, 20, {"practice": True}), player).keep()
     for move in moves:
         match.play(move)
     match.close()
@@ -27,7 +27,7 @@ def saved(*moves, player="ann"):
 
 
 def moves_in(path):
-    return [move for move, _ in Match.replay(path)][1:]
+    return [move for move, _ in catalog.replay(path)][1:]
 
 
 @st.composite
@@ -59,7 +59,7 @@ def test_an_edited_save_goes_on_and_opens_again(edit, moves, player):
     edit(path)
     for move in ("relocate", END):
         assert path in log.unfinished_games()
-        match = Match.resume(path)
+        match = catalog.resume(path)
         match.play(move)
         match.close()
         assert (match.warnings, match.player) == ([], player)
@@ -80,7 +80,7 @@ def test_damage_is_placed_by_the_editors_line_numbers():
     path = saved("relocate", "hint")
     path.write_bytes(path.read_bytes().replace(b"\nhint", b"\r\n\r\n\nhunt"))
     with pytest.raises(RecordError, match=r"line 5.*Delete that line and all after it"):
-        Match.resume(path)
+        catalog.resume(path)
 
 
 @pytest.mark.parametrize(
@@ -99,13 +99,13 @@ def test_an_absurd_header_is_refused(facts):
     text = f"{log.MAGIC} 1 {json.dumps(usual | facts)}"
     path.write_bytes(log.record_line(text, log.chain(0, text, b"")))
     with pytest.raises(RecordError):
-        Match.resume(path)
+        catalog.resume(path)
 
 
 def test_a_save_is_locked_before_it_is_read(monkeypatch):
     path, read, free = saved("hint"), log.read, []
     monkeypatch.setattr(log, "read", lambda p: free.append([*log.unfinished_games()]) or read(p))
-    Match.resume(path).close()
+    catalog.resume(path).close()
     assert free == [[]]
 
 
@@ -126,7 +126,7 @@ def test_resume_waits_for_one_who_only_lists(monkeypatch):
     with path.open() as lister:
         fcntl.flock(lister, fcntl.LOCK_SH)
         monkeypatch.setattr(locks.time, "sleep", lambda _: lister.close())
-        match = Match.resume(path)
+        match = catalog.resume(path)
         assert (lister.closed, match.saved) == (True, True)
     match.close()
 
@@ -137,7 +137,7 @@ def test_a_torn_move_is_dropped_though_an_editor_ended_its_line(after):
     whole = path.read_bytes().replace(b"\nhint", b"\n# d\xe9j\xe0 vu\nhint")
     for cut in range(2, len("relocate 12345678\n")):
         path.write_bytes(whole[:-cut] + after)
-        match = Match.resume(path)
+        match = catalog.resume(path)
         match.play("hint")
         match.close()
         assert (match.warnings, moves_in(path)) == (["A torn last move was dropped"], ["hint"] * 2)
@@ -157,7 +157,7 @@ def test_the_cure_for_damage_works():
     lines = path.read_text().replace("hint", "hunt", 1).splitlines(keepends=True)
     path.write_text("".join(lines))
     with pytest.raises(RecordError, match="line 3"):
-        Match.resume(path)
+        catalog.resume(path)
     path.write_text("".join(lines[:2]))
     assert moves_in(path) == ["relocate"]
 
@@ -170,9 +170,9 @@ def by_rename(path, data):
 @pytest.fixture(params=["new", "resumed"])
 def playing(request):
     if request.param == "new":
-        match = Match(Setup("cpm", 2, 9, 20, {"practice": True})).keep()
+        match = catalog.new_match(Setup("cpm", 2, 9, 20, {"practice": True})).keep()
     else:
-        match = Match.resume(saved("relocate"))
+        match = catalog.resume(saved("relocate"))
         match.play("undo")
     match.play("relocate")
     match.play("hint")
@@ -225,7 +225,7 @@ def test_a_save_spoilt_in_play_is_left_and_the_game_gets_a_new_name(playing, wri
 def test_a_copy_that_another_process_took_up_is_left_to_it(playing):
     path, before = playing.path, moves_in(playing.path)
     by_rename(path, path.read_bytes())
-    other = Match.resume(path)
+    other = catalog.resume(path)
     playing.play("hint")
     other.play("relocate")
     other.close()

@@ -5,27 +5,26 @@ from pathlib import Path
 import pytest
 
 from robots.games.base import Setup
-from robots.games.catalog import TITLES
 from robots.records import log
 from robots.records.log import RecordError
-from robots.records.match import Match
 from robots.records.writer import Writer
+from robots.ui import catalog
 
 RECORDINGS = Path(__file__).parent / "recordings"
 
 
 @pytest.fixture
 def match():
-    match = Match(Setup("cpm", 2, 21, 78, {"practice": True}), "ann").keep()
+    match = catalog.new_match(Setup("cpm", 2, 21, 78, {"practice": True}), "ann").keep()
     for move in ("relocate", "stay", "hint", "stay", "undo"):
         match.play(move)
     yield match
     match.close()
 
 
-@pytest.mark.parametrize("game", TITLES)
+@pytest.mark.parametrize("game", catalog.NAMES)
 def test_committed_recordings_replay(game):
-    *_, (_, match) = Match.replay(RECORDINGS / f"{game}.game")
+    *_, (_, match) = catalog.replay(RECORDINGS / f"{game}.game")
     score, chips = json.loads((RECORDINGS / "results.json").read_text())[game]
     assert match.ended
     assert (match.rules.score(match.state), list(getattr(match.state, "chips", []))) == (
@@ -36,7 +35,7 @@ def test_committed_recordings_replay(game):
 
 def test_a_resumed_game_has_its_state_marks_and_history(match):
     match.close()
-    resumed = Match.resume(match.path)
+    resumed = catalog.resume(match.path)
     assert (resumed.state, resumed.marks) == (match.state, ["hints", "undo"])
     resumed.play("undo")
     assert resumed.state.fresh
@@ -46,7 +45,7 @@ def test_a_resumed_game_has_its_state_marks_and_history(match):
 def test_a_game_in_play_cannot_be_resumed_twice(match):
     assert list(log.unfinished_games()) == []
     with pytest.raises(RecordError, match="being played"):
-        Match.resume(match.path)
+        catalog.resume(match.path)
 
 
 def test_a_record_torn_anywhere_is_dropped(match):
@@ -55,7 +54,7 @@ def test_a_record_torn_anywhere_is_dropped(match):
     # A record that lacks only its newline is whole.
     for cut in range(2, len("undo 12345678\n")):
         match.path.write_bytes(whole[:-cut])
-        resumed = Match.resume(match.path)
+        resumed = catalog.resume(match.path)
         resumed.play("undo")
         resumed.close()
         assert (resumed.warnings, match.path.read_bytes()) == (
@@ -71,7 +70,7 @@ def test_damage_anywhere_is_refused_and_left_alone(match):
         damaged = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
         match.path.write_bytes(damaged)
         with pytest.raises(RecordError):
-            Match.resume(match.path)
+            catalog.resume(match.path)
         assert match.path.read_bytes() == damaged
 
 
@@ -81,13 +80,13 @@ def test_newer_files_are_refused(match):
     for content in (match.path.read_bytes().replace(b"game 1 ", b"game 2 "), newer_rules):
         match.path.write_bytes(content)
         with pytest.raises(RecordError, match="newer"):
-            Match.resume(match.path)
+            catalog.resume(match.path)
 
 
 def test_a_save_that_passed_through_windows_opens(match):
     match.close()
     match.path.write_bytes(b"\xef\xbb\xbf" + match.path.read_bytes().replace(b"\n", b"\r\n"))
-    *_, (_, replayed) = Match.replay(match.path)
+    *_, (_, replayed) = catalog.replay(match.path)
     assert replayed.state == match.state
 
 

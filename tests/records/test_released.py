@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from robots.records import log, scores
-from robots.records.match import Match
 from robots.settings import data_folder
+from robots.ui import catalog
 from tests.support.screens import run
 
 SAMPLES = Path(__file__).parents[1] / "samples/released/data"
@@ -25,13 +25,13 @@ def copied(home):
 def test_a_save_replays_resumes_and_takes_a_move(name):
     path, expected = log.games_folder() / f"{name}.game", EXPECTED[name]
     assert path in log.unfinished_games()
-    *_, (_, match) = Match.replay(path)
+    *_, (_, match) = catalog.replay(path)
     assert zlib.crc32(match.rules.fingerprint(match.state)) == expected["state"]
     assert (match.rules.score(match.state), match.marks) == (expected["score"], expected["marks"])
-    resumed = Match.resume(path)
+    resumed = catalog.resume(path)
     resumed.play(expected["next"])
     resumed.close()
-    *_, (move, again) = Match.replay(path)
+    *_, (move, again) = catalog.replay(path)
     assert (move, again.state, again.warnings) == (expected["next"], resumed.state, [])
 
 

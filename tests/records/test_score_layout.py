@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.cli.options import _play_options
-from robots.games.catalog import OPTIONS
 from robots.records import scores
 from robots.records.marks import MARKED, UNMARKED, option_marks
+from robots.ui import catalog
 
+OPTIONS = {name for game in catalog.games() for name in game.options}
 ENTRY = scores.Entry("cpm", "21x78", 10, "ann", "2026-01-01", (), "own")
 AWKWARD = st.sampled_from(["ann", "Zoë", '",\n', ', "id": "1"}', "\ud800"])
 ENTRIES = st.builds(

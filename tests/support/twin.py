@@ -3,17 +3,17 @@
 from robots.bots.autoplay import Autopilot
 from robots.crt import Frame
 from robots.games.base import Refused, Setup
-from robots.games.catalog import rules_for
-from robots.ui.chase.keys import key_map
-from robots.ui.chase.view import ChaseView, field_size
+from robots.ui import catalog
 
 
 class Twin:
     def __init__(self, game="cpm", seed=1, size=(24, 80), **options):
         self.game, self.size = game, size
-        self.rules = rules_for(Setup(game, seed, *field_size(game, size), options))
+        record = catalog.find(game)
+        self.rules = catalog.new_match(Setup(game, seed, *record.field_size(size), options)).rules
+        self.view = record.view(self.rules, True)
         self.state = self.rules.start()
-        self.keys = {move: key for key, move in reversed(key_map(game).items())}
+        self.keys = {move: key for key, move in reversed(self.view.look.keys.moves.items())}
         self.keys |= {"relocate": " ", "next": "\r"}
 
     def play(self, *moves):
@@ -49,7 +49,7 @@ class Twin:
 
     def frame(self):
         frame = Frame(*self.size)
-        ChaseView(self.game, self.rules).draw(frame, self.state)
+        self.view.draw(frame, self.state)
         return frame
 
     def lines(self):

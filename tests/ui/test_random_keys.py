@@ -7,11 +7,10 @@ import pytest
 from robots.crt import Click, Terminal, find
 from robots.crt.links.link import Link
 from robots.games.base import SetupError
-from robots.games.catalog import TITLES
 from robots.records import log
-from robots.records.match import Match
+from robots.ui import catalog
 from robots.ui.loop import fits
-from robots.ui.session import Session, Wishes
+from robots.ui.session import Preferences, Session
 
 KEYS = [
     *"yuihjkbnmlLtfswxzpprgc.> 0123456789sssee?",
@@ -44,16 +43,16 @@ class Unplugged(Link):
 
 
 @pytest.mark.parametrize("variant", range(len(OPTIONS)))
-@pytest.mark.parametrize("game", TITLES)
+@pytest.mark.parametrize("game", catalog.NAMES)
 @pytest.mark.slow
 def test_random_keys(game, variant):
     dice = random.Random(f"{game}{variant}")
     terminal = Terminal(Unplugged(), find(dice.choice(["vt100", "xterm", "osborne52"])))
-    session = Session(terminal, Wishes(OPTIONS[variant], "ann", seed=variant))
+    session = Session(terminal, Preferences(OPTIONS[variant], "ann", seed=variant))
     for _ in range(600):
         if not session.scenes:
             try:
-                session.begin(game)
+                session.begin(catalog.find(game))
             except SetupError:
                 terminal.columns = 80
                 continue
@@ -61,8 +60,8 @@ def test_random_keys(game, variant):
         assert fits(scene.needs((24, terminal.columns)), (24, terminal.columns))
         scene.draw(terminal.frame())
         chance = dice.random()
-        if chance < 0.2 and scene.period() is not None:
-            scene.tick()
+        if chance < 0.2 and (deadline := scene.deadline()) is not None:
+            scene.advance(deadline)
         elif chance < 0.25:
             scene.press(Click(dice.randrange(26), dice.randrange(84)))
         else:
@@ -70,5 +69,5 @@ def test_random_keys(game, variant):
     session.close()
     assert log.all_games()
     for path in log.all_games():
-        *_, (_, replayed) = Match.replay(path)
+        *_, (_, replayed) = catalog.replay(path)
         assert path != session.match.path or replayed.state == session.match.state

@@ -1,8 +1,11 @@
 """The one engine of the chase games."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Annotated, Literal, NamedTuple
 
-from ..base import Dice, Refused, Setup, SetupError
+from ..base import Dice, Mover, Refused, Setup, SetupError
+from ..options import Between, read_options
 from .field import DIRECTIONS, Field, gather, members
 from .physics import Physics, Position
 from .variants import VARIANTS, Supply
@@ -10,7 +13,25 @@ from .variants import VARIANTS, Supply
 KILL_POINTS = 10
 MOST_SAFE_TELEPORTS = 10
 MOST_LEVEL = 999
+PLAYER = 0  # the one seat
 _SIDES = range(5, 1001)
+# What a save's check value covers, after the position. Saved games depend on this list.
+_CHECKED = attrgetter(
+    "level", "phase", "score", "fresh", "waiting", "wait_kills",
+    "fast_teleports", "sonic_charges", "safe_teleports", "draws",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ChaseOptions:
+    level: Annotated[int, Between(1, MOST_LEVEL)] = 1
+    safe: bool = False
+    practice: bool = False
+    fair: bool = False
+    growth: Literal["exponential", "linear"] = "exponential"
+    tick: Annotated[float, Between(0.01, 3600)] = 1
+    auto_teleport: bool = False
+    jump: bool = False
 
 
 class State(NamedTuple):
@@ -30,22 +51,20 @@ class State(NamedTuple):
 class Chase:
     """Moves are the names in DIRECTIONS and those in `_actions`; "next" follows a cleared level."""
 
-    version = 1
+    seat_count = 1
 
     def __init__(self, setup: Setup) -> None:
+        self.options = read_options(ChaseOptions, setup.options)
+        self.allows_undo = self.options.practice
         variant = VARIANTS[setup.game]
-        if setup.options.get("growth") == "linear":
+        if self.options.growth == "linear":
             variant = variant._replace(multiplies=False)
-        self._first_level = setup.options.get("level", 1)
         if setup.rows not in _SIDES or setup.columns not in _SIDES:
             raise SetupError(f"a field of {setup.rows}x{setup.columns} cannot be played")
-        if self._first_level not in range(1, MOST_LEVEL + 1):
-            raise SetupError(f"the level must be from 1 to {MOST_LEVEL}")
         self.variant = variant
         self.field = Field(setup.rows, setup.columns)
         self.physics = Physics(variant, self.field)
         self._seed = setup.seed
-        self._careful = bool(setup.options.get("safe"))
         offered = (
             ("relocate", self._relocate, variant.relocation),
             ("redeal", self._redeal, variant.relocation),
@@ -66,7 +85,7 @@ class Chase:
         return self._deal(
             State(
                 Position(0, 0, 0, 0),
-                self._first_level,
+                self.options.level,
                 fast_teleports=_or_none(variant.fast_teleports).at_start,
                 sonic_charges=_or_none(variant.sonic_charges).at_start,
                 safe_teleports=_or_none(variant.safe_teleports).at_start,
@@ -82,9 +101,13 @@ class Chase:
             raise Refused("No diagonals here" if move in DIRECTIONS else "Not in this game")
         after = self._actions[move](state) if move in self._actions else self._step(state, move)
         if after.phase == "dead" and move in DIRECTIONS:
-            if self.variant.always_safe or (self._careful and self._can_survive(state)):
+            if self.variant.always_safe or (self.options.safe and self._can_survive(state)):
                 raise Refused("That would be fatal")
         return after
+
+    def movers(self, state: State, move: str) -> tuple[Mover]:
+        # Once the player has chosen to wait, the turns follow by themselves.
+        return (None,) if state.waiting or move in ("tick", "redeal") else (PLAYER,)
 
     def is_over(self, state: State) -> bool:
         return state.phase in ("dead", "won")
@@ -93,9 +116,11 @@ class Chase:
         return state.score
 
     def fingerprint(self, state: State) -> bytes:
-        player, *sets = state.position
+        position = state.position
+        sets = position.slow, position.fast, position.obstacles
         pieces = [cells.to_bytes((cells.bit_length() + 7) // 8) for cells in sets]
-        return b"/".join([*pieces, " ".join(map(str, (player, *state[1:]))).encode()])
+        figures = " ".join(map(str, (position.player, *_CHECKED(state))))
+        return b"/".join([*pieces, figures.encode()])
 
     def is_trapped(self, state: State) -> bool:
         """Whether every step, and standing still, is blocked or fatal."""
@@ -188,7 +213,7 @@ class Chase:
         )
 
     def _wait(self, state: State) -> State:
-        careful = self._careful and not state.waiting
+        careful = self.options.safe and not state.waiting
         if careful and not self.physics.wait_out(state.position) and self._can_survive(state):
             raise Refused("That would be fatal")
         return self._robots_turn(state._replace(waiting=True))

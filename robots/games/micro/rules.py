@@ -1,10 +1,12 @@
-"""Micro Robots, by Andreas Kuhnekath."""
+"""The rules of Micro Robots."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
 from .. import table
 from ..base import Dice, Refused, Setup, SetupError
+from ..options import read_options
 from . import board as micro_board
 from .board import CELLS, TILES, Board, links, routes_from, shortest_route
 
@@ -13,6 +15,11 @@ STOCK = 25
 DEMONSTRATION_SECONDS = 30
 ANNOUNCE_SECONDS = 10
 LONGEST_CLAIM = 30
+
+
+@dataclass(frozen=True)
+class MicroOptions(table.TableOptions):
+    expert: bool = False
 
 
 class State(NamedTuple):
@@ -39,18 +46,24 @@ class Micro(table.TableGame[State]):
     """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass
     and next."""
 
-    version = 1
+    thinking = "think"
+    seatless_verbs = ("tick",)
+    calling_verb = "buzz"
+    checked = (
+        "phase", "chips", "side", "tiles", "board", "round", "start", "target", "via",
+        "rerolled", "seat", "claim", "route", "seconds", "verdict", "paid", "points",
+    )  # fmt: skip
 
     def __init__(self, setup: Setup) -> None:
-        options = setup.options
+        options = read_options(MicroOptions, setup.options)
         super().__init__(options)
-        self.goal = int(options.get("chips", table.PUZZLES if self.solo else WINNING_CHIPS))
-        self._timer = int(options.get("timer", DEMONSTRATION_SECONDS))
-        self._least = int(options.get("least", 1))
-        self._expert = bool(options.get("expert"))
+        self.goal = options.chips or (table.PUZZLES if self.solo else WINNING_CHIPS)
+        self._timer = options.timer or DEMONSTRATION_SECONDS
+        self._least = options.least
+        self._expert = options.expert
         self._seed = setup.seed
         self._tasks = cache(self._find_tasks)
-        self._own_board = micro_board.parse_board(options["board"]) if "board" in options else ()
+        self._own_board = () if options.board is None else micro_board.parse_board(options.board)
         if self._own_board and not self._tasks(self._own_board):
             raise SetupError("no route can be set on this board; check its cells")
         self.moves = {
@@ -76,6 +89,9 @@ class Micro(table.TableGame[State]):
     def seconds_left(self, state: State) -> int | None:
         limit = {"announce": ANNOUNCE_SECONDS, "show": self._timer}.get(state.phase)
         return None if limit is None or self.solo else limit - state.seconds
+
+    def seat_showing(self, state: State) -> int | None:
+        return state.seat if state.phase in ("announce", "show") else None
 
     def shortest(self, state: State) -> list[str]:
         return shortest_route(state.board, state.start, state.target, state.via) or []
@@ -143,8 +159,7 @@ class Micro(table.TableGame[State]):
         )
 
     def _buzz(self, state: State, seat: str) -> State:
-        number = table.number_in(seat, range(len(self.seats)), "Seats are")
-        return state._replace(phase="announce", seat=number, seconds=0)
+        return state._replace(phase="announce", seat=self.seat_in(seat), seconds=0)
 
     def _claim(self, state: State, moves: str) -> State:
         claim = table.number_in(moves, range(1, LONGEST_CLAIM + 1), "Announce")

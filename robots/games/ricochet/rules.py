@@ -1,15 +1,23 @@
-"""Ricochet Robots, by Alex Randolph."""
+"""The rules of Ricochet Robots."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from .. import table
 from ..base import Dice, Refused, Setup, SetupError
+from ..options import read_options
 from .board import STEPS, Move, Puzzle, Robots, place_robots, random_board
 from .text import parse_layout
 
 BIDDING_SECONDS = 60
 HIGHEST_BID = 99
 MOST_LEAST = 10
+
+
+@dataclass(frozen=True)
+class RicochetOptions(table.TableOptions):
+    clear_robot: bool = False
+    no_turn: bool = False
 
 
 class State(NamedTuple):
@@ -37,28 +45,32 @@ class Ricochet(table.TableGame[State]):
     saved game does not depend on the solver.
     """
 
-    version = 1
+    thinking = "bid"
+    seatless_verbs = ("tick", "par", "redeal")
+    calling_verb = "bid"
+    checked = (
+        "phase", "chips", "robots", "stock", "target", "round", "draws", "rerolled",
+        "seconds", "closes_at", "bids", "route", "winner", "par", "points",
+    )  # fmt: skip
 
     def __init__(self, setup: Setup) -> None:
-        options = setup.options
+        options = read_options(RicochetOptions, setup.options)
         super().__init__(options)
-        self.least = int(options.get("least", 1))
+        self.least = options.least
         if self.least > MOST_LEAST:
             raise SetupError(f"--least is at most {MOST_LEAST} in ricochet: longer ones are rare")
         if self.least > 1 and not self.solo:
             raise SetupError("in ricochet, a least length is for solo puzzles")
-        self.must_turn = not options.get("no_turn")
-        self._timer = int(options.get("timer", BIDDING_SECONDS))
+        self.must_turn = not options.no_turn
+        self._timer = options.timer or BIDDING_SECONDS
         self._seed = setup.seed
         dice = Dice(setup.seed, "board")
-        if "board" in options:
-            self.board, placed, self._first_target = parse_layout(options["board"])
+        if options.board is not None:
+            self.board, placed, self._first_target = parse_layout(options.board)
         else:
             self.board, placed, self._first_target = random_board(dice), (), None
-        self._robots = place_robots(self.board, dice, 4 + bool(options.get("clear_robot")), placed)
-        self.goal = int(
-            options.get("chips", table.PUZZLES if self.solo else len(self.board.targets))
-        )
+        self._robots = place_robots(self.board, dice, 4 + options.clear_robot, placed)
+        self.goal = options.chips or (table.PUZZLES if self.solo else len(self.board.targets))
         if self.start().phase == "over":
             raise SetupError("no target on this board can be reached; check its walls")
         self.moves = {
@@ -80,6 +92,9 @@ class Ricochet(table.TableGame[State]):
     def seconds_left(self, state: State) -> int | None:
         running = state.phase == "bid" and state.closes_at is not None
         return (state.closes_at or 0) - state.seconds if running else None
+
+    def seat_showing(self, state: State) -> int | None:
+        return state.bids[0][1] if state.phase == "show" else None
 
     def puzzle(self, state: State) -> Puzzle:
         return Puzzle(self.board, state.robots, self.board.targets[state.target], self.must_turn)
@@ -115,7 +130,7 @@ class Ricochet(table.TableGame[State]):
 
     def _bid(self, state: State, argument: str) -> State:
         who, _, number = argument.partition(" ")
-        seat = table.number_in(who, range(len(self.seats)), "Seats are")
+        seat = self.seat_in(who)
         moves = table.number_in(number, range(1, HIGHEST_BID + 1), "Bid")
         if any(bidder == seat and earlier <= moves for earlier, bidder in state.bids):
             raise Refused("You can only lower your bid")

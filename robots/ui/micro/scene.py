@@ -1,31 +1,24 @@
 """Playing Micro Robots."""
 
-from ...bots.opponents import micro_move
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...games.base import SetupError
 from ...games.micro.board import COLOURS, parse_cell
-from ...games.micro.rules import Micro, State
-from ...records.match import Match
+from ...games.micro.rules import State
+from ...records.referees.micro import MicroReferee
 from ..game_scene import Host
 from ..table.scene import TableScene
 from .view import MicroView
 
 
-class MicroScene(TableScene):
-    view: MicroView
-    _thinking = "think"
-
-    def __init__(self, host: Host, match: Match, rules: Micro) -> None:
-        super().__init__(host, match, rules)
-        self.view = MicroView(rules, host.terminal.has_colour)
-        self._rules = rules
+class MicroScene(TableScene[MicroReferee, MicroView]):
+    def __init__(self, host: Host, referee: MicroReferee, view: MicroView) -> None:
+        super().__init__(host, referee, view)
         self._skipped = self._turns = 0  # the tile in hand
 
     @property
     def _state(self) -> State:
-        state: State = self.match.state
-        return state
+        return self.referee.state
 
     def _tile_in_hand(self) -> int:
         left = [tile for tile in range(4) if tile not in dict(self._state.tiles)]
@@ -39,14 +32,8 @@ class MicroScene(TableScene):
     def prompt(self) -> str:
         return super().prompt() or self.view.prompt(self._state) + self.typed.upper()
 
-    def computer_move(self, later: int = 0) -> str | None:
-        return micro_move(self._rules, self._state._replace(seconds=self._state.seconds + later))
-
-    def seat_showing(self) -> int | None:
-        return self._state.seat if self._state.phase in ("announce", "show") else None
-
     def hints(self) -> list[str]:
-        route = self._rules.shortest(self._state)
+        route = self.referee.rules.shortest(self._state)
         return [
             f"The shortest route has {len(route) - 1} moves",
             f"It begins {route[0]} {route[1]}",
@@ -62,9 +49,9 @@ class MicroScene(TableScene):
         elif phase == "show":
             self._route_key(key)
         elif key == "p":
-            self.stop_thinking()
+            self.referee.stop_thinking()
         elif (seat := self.buzzer(key)) is not None:
-            self.play(f"buzz {seat}")
+            self.play_as(seat, f"buzz {seat}")
 
     def _lay_key(self, key: Key) -> None:
         if key == "s":

@@ -18,7 +18,7 @@ _STYLES = {
 }  # fmt: skip
 
 
-class MicroView(View):
+class MicroView(View[State]):
     def __init__(self, rules: Micro, colour: bool) -> None:
         self._rules, self._colour = rules, colour
 

@@ -1,23 +1,16 @@
-"""Playing Ricochet Robots. The solver works in a thread, so it never holds up a key."""
+"""Playing Ricochet Robots."""
 
-import threading
-
-from ...bots.opponents import ricochet_move
-from ...bots.ricochet_solver import Solution, solve
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...games.ricochet.board import COLOURS, Puzzle
-from ...games.ricochet.rules import Ricochet, State
+from ...games.ricochet.board import COLOURS
+from ...games.ricochet.rules import State
 from ...games.ricochet.text import LETTERS, format_moves
-from ...records.match import Match
+from ...records.referees.ricochet import RicochetReferee
 from ..game_scene import Host
 from ..loop import first_fitting
 from ..table.scene import TableScene
 from .view import NOTE_ROW, RicochetView, spot
 
-_SOLVER_SECONDS = 15
-_POLL_SECONDS = 0.05
-_USUAL_SECONDS = 0.05  # most puzzles are solved in this, which spares the screen a change
 _DIRECTIONS = {
     key: direction
     for direction, keys in (
@@ -30,86 +23,37 @@ _DIRECTIONS = {
 }
 
 
-class _Solving:
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle = puzzle
-        self.solution: Solution | None = None
-        self.cancelled = threading.Event()
-        thread = threading.Thread(target=self._work, daemon=True)
-        thread.start()
-        thread.join(_USUAL_SECONDS)
-
-    def _work(self) -> None:
-        self.solution = solve(self.puzzle, _SOLVER_SECONDS, cancelled=self.cancelled.is_set)
-
-
-class RicochetScene(TableScene):
-    view: RicochetView
-    _thinking = "bid"
-
-    def __init__(self, host: Host, match: Match, rules: Ricochet) -> None:
-        super().__init__(host, match, rules)
-        self.view = RicochetView(rules, host.terminal.has_colour)
-        self._rules = rules
+class RicochetScene(TableScene[RicochetReferee, RicochetView]):
+    def __init__(self, host: Host, referee: RicochetReferee, view: RicochetView) -> None:
+        super().__init__(host, referee, view)
         self._bidder: int | None = None
         self._begin_puzzle()
-        self._act_on_solution()
 
     @property
     def _state(self) -> State:
-        state: State = self.match.state
-        return state
+        return self.referee.state
 
     def _begin_puzzle(self) -> None:
-        puzzle = self._rules.puzzle(self._state)
-        self._solving = _Solving(puzzle)
-        self._robot = puzzle.target.takers(puzzle.robots)[0]
+        self._puzzle = self.referee.puzzle
+        self._robot = self._puzzle.target.takers(self._puzzle.robots)[0]
 
-    def close(self) -> None:
-        self._solving.cancelled.set()
-
-    def play(self, move: str) -> bool:
-        played = super().play(move)
+    def catch_up(self) -> None:
+        super().catch_up()
         if self._state.phase != "bid":
             self._bidder = None
-        if self._rules.puzzle(self._state) != self._solving.puzzle:
-            self.close()
+        if self.referee.puzzle != self._puzzle:
             self._begin_puzzle()
-        if move == "next":
-            self._act_on_solution()
-        return played
-
-    def _act_on_solution(self) -> None:
-        state, solution = self._state, self._solving.solution
-        if solution is None:
-            return
-        if state.phase == "deal":
-            length = len(solution.moves or [])
-            self.play(f"par {length}" if length >= self._rules.least else "redeal")
-        elif state.phase == "bid" and not state.bids and solution.moves is None:
-            if solution.optimal or self.host.demo:
-                self.play("pass")
-
-    def running_period(self) -> float | None:
-        period = super().running_period()
-        waiting = self._state.phase == "deal" or self._solving.solution is None
-        return period or (_POLL_SECONDS if waiting else None)
-
-    def tick(self) -> None:
-        if super().running_period():
-            super().tick()
-        self._act_on_solution()
 
     def draw(self, frame: Frame) -> None:
         super().draw(frame)
         state = self._state
-        if state.phase == "show" and not self._computer_is_showing():
-            frame.cursor = spot(self._solving.puzzle.after(state.route)[self._robot])
+        if state.phase == "show" and not self.referee.computer_is_showing():
+            frame.cursor = spot(self._puzzle.after(state.route)[self._robot])
         elif state.phase in ("result", "over"):
             frame.put(NOTE_ROW, 0, self._verdict(frame.columns))
 
     def _verdict(self, width: int) -> str:
-        solution = self._solving.solution
+        solution = self.referee.solution
         if solution is None:
             return "Looking for the shortest route"
         if solution.moves is None:
@@ -122,24 +66,13 @@ class RicochetScene(TableScene):
     def prompt(self) -> str:
         usual = ""
         if self._bidder is not None:
-            usual = f"{self._rules.seats[self._bidder].name} bids: {self.typed}"
-        elif self._state.phase == "show" and not self._computer_is_showing():
+            usual = f"{self.referee.rules.seats[self._bidder].name} bids: {self.typed}"
+        elif self._state.phase == "show" and not self.referee.computer_is_showing():
             usual = f"{self.view.prompt(self._state)}; moving {COLOURS[self._robot]}"
         return super().prompt() or usual
 
-    def computer_move(self, later: int = 0) -> str | None:
-        solution, state = self._solving.solution, self._state
-        if solution is None:
-            return None
-        return ricochet_move(
-            self._rules, state._replace(seconds=state.seconds + later), solution.moves
-        )
-
-    def seat_showing(self) -> int | None:
-        return self._state.bids[0][1] if self._state.phase == "show" else None
-
     def hints(self) -> list[str]:
-        solution = self._solving.solution
+        solution = self.referee.solution
         if solution is None or not solution.moves:
             return []
         movers = ", ".join(COLOURS[robot] for robot in sorted(dict(solution.moves)))
@@ -174,13 +107,13 @@ class RicochetScene(TableScene):
             if key in ("enter", "escape"):
                 self._bidder, self.typed = None, ""
             if moves is not None:
-                self.play(f"bid {bidder} {moves}")
+                self.play_as(bidder, f"bid {bidder} {moves}")
         elif key == "p" or (key == "enter" and self._state.bids):
-            self.stop_thinking()
+            self.referee.stop_thinking()
 
     def _click(self, click: Click) -> None:
         """A click on a robot chooses it; one in line with the chosen robot slides it that way."""
-        cell, robots = self.view.cell_at(click), self._solving.puzzle.after(self._state.route)
+        cell, robots = self.view.cell_at(click), self._puzzle.after(self._state.route)
         if cell is None:
             return
         if cell in robots:

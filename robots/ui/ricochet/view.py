@@ -23,7 +23,7 @@ def spot(cell: int) -> tuple[int, int]:
     return _TOP + cell // SIDE, MARGIN + cell % SIDE * CELL_WIDTH
 
 
-class RicochetView(View):
+class RicochetView(View[State]):
     def __init__(self, rules: Ricochet, colour: bool) -> None:
         self._rules, self._colour = rules, colour
 

@@ -1,16 +1,16 @@
-"""The menu that sets up a board game, for those with no shell to give options in."""
+"""Seating a board game, and the menu that sets one up for those with no shell."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar
 
+from ...games.base import GivenOptions
 from ...games.table import LEVELS, MOST_SEATS
+from ..game import Form, Start
 from ..pages import Item
 
-_SWITCHES = {
-    "micro": {"expert": "Expert game"},
-    "ricochet": {"clear_robot": "Clear robot", "no_turn": "No turn needed"},
-}
+Value = TypeVar("Value")
+
+_SEATING = ("players", "computer", "solo")
 _CHIPS = (0, 1, 2, 3, 5, 8, 25)  # 0 is the game's usual number
 
 
@@ -18,41 +18,66 @@ def numbered_players(count: int) -> list[str]:
     return [f"Player{n}" for n in range(1, count + 1)]
 
 
-class TableForm:
+def _is_seated(options: GivenOptions) -> bool:
+    return any(name in options for name in _SEATING)
+
+
+def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
+    if demo:
+        return {**options, "players": [], "computer": ["hard", "medium"], "solo": False}
+    opponent = {} if _is_seated(options) else {"computer": ["easy"]}
+    return {"players": [player], **opponent, **options}
+
+
+def form_for(switches: Mapping[str, str], options: GivenOptions, start: Start) -> Form | None:
+    """`switches` are the game's own yes-or-no options, with their labels."""
+    return None if _is_seated(options) else _TableForm(switches, options, start).items
+
+
+class _Setting(Generic[Value]):
+    """Choosing it goes on to its next value."""
+
     def __init__(
-        self, game: str, options: Mapping[str, Any], start: Callable[[dict[str, Any]], str | None]
+        self, label: str, values: Sequence[Value], given: Value | None = None, zero: str = "0"
     ) -> None:
+        self._label, self._values, self._zero = label, values, zero
+        self.value = values[0] if given is None else given
+
+    def item(self) -> Item:
+        shown = str(self.value or self._zero)
+        if isinstance(self.value, bool):
+            shown = "yes" if self.value else "no"
+        return Item(f"{self._label:20}{shown}", self._change)
+
+    def _change(self) -> None:
+        values, now = self._values, self.value
+        self.value = values[(values.index(now) + 1) % len(values) if now in values else 0]
+
+
+class _TableForm:
+    def __init__(self, switches: Mapping[str, str], options: GivenOptions, start: Start) -> None:
         self._options, self._start = options, start
-        # Each setting: its label, and the values that choosing it goes through.
-        self._choices: dict[str, tuple[str, tuple[Any, ...]]] = {
-            "people": ("People", tuple(range(1, MOST_SEATS + 1))),
-            "computers": ("Computers (0: solo)", (1, 2, 3, 0)),
-            "skill": ("Their level", LEVELS),
-            "least": ("Least moves", tuple(range(1, 9))),
-            "chips": ("Chips or puzzles", _CHIPS),
-            **{name: (label, (False, True)) for name, label in _SWITCHES[game].items()},
+        self._people = _Setting("People", range(1, MOST_SEATS + 1))
+        self._computers = _Setting("Computers (0: solo)", (1, 2, 3, 0))
+        self._skill = _Setting("Their level", LEVELS)
+        # These are options as they stand.
+        self._others: dict[str, _Setting[object]] = {
+            "least": _Setting("Least moves", range(1, 9), options.get("least")),
+            "chips": _Setting("Chips or puzzles", _CHIPS, options.get("chips"), zero="usual"),
         }
-        self._values = {n: options.get(n, values[0]) for n, (_, values) in self._choices.items()}
+        for name, label in switches.items():
+            self._others[name] = _Setting(label, (False, True), options.get(name))
 
     def items(self) -> list[Item]:
-        items = [Item("Start", self._begin)]
-        for name, (label, _) in self._choices.items():
-            value = self._values[name]
-            if isinstance(value, bool):
-                value = "yes" if value else "no"
-            shown = "usual" if (name, value) == ("chips", 0) else value
-            items.append(Item(f"{label:20}{shown}", partial(self._change, name)))
-        return items
-
-    def _change(self, name: str) -> None:
-        values, now = self._choices[name][1], self._values[name]
-        self._values[name] = values[(values.index(now) + 1) % len(values) if now in values else 0]
+        seating = self._people.item(), self._computers.item(), self._skill.item()
+        others = (setting.item() for setting in self._others.values())
+        return [Item("Start", self._begin), *seating, *others]
 
     def _begin(self) -> str | None:
-        values = dict(self._values)
-        people, computers, skill = (values.pop(n) for n in ("people", "computers", "skill"))
-        values["computer"] = [skill] * computers
-        values["solo"] = (people, computers) == (1, 0)
+        people, computers = self._people.value, self._computers.value
+        options = {**self._options, **{name: each.value for name, each in self._others.items()}}
+        options["computer"] = [self._skill.value] * computers
+        options["solo"] = (people, computers) == (1, 0)
         if people > 1:
-            values["players"] = numbered_players(people)
-        return self._start({n: value for n, value in {**self._options, **values}.items() if value})
+            options["players"] = numbered_players(people)
+        return self._start({name: value for name, value in options.items() if value})

@@ -4,23 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from ...crt import Frame, Style
 from ...games import table
-from ...games.micro import rules as micro
-from ...games.ricochet import rules as ricochet
+from ...games.table import State, TableGame
 from ..loop import first_fitting
 
 BUZZERS = "slxmeidk"
 _PANEL_WIDTH = 17
-
-TableRules = micro.Micro | ricochet.Ricochet
-TableState = micro.State | ricochet.State
 
 
 def draw_players(
     frame: Frame,
     left: int,
     spare_row: int,
-    rules: TableRules,
-    state: TableState,
+    rules: TableGame[State],
+    state: State,
     bids: Mapping[int, int],
 ) -> None:
     """A panel from column `left`; where that is too narrow, one line on `spare_row`."""
@@ -40,7 +36,7 @@ def draw_players(
         frame.put(spare_row, 0, joined)
 
 
-def invitation(rules: TableRules, wording: str) -> str:
+def invitation(rules: TableGame[State], wording: str) -> str:
     """The prompt while everyone thinks. `wording` has a place for the people's buzzers."""
     keys = [BUZZERS[n].upper() for n, seat in enumerate(rules.seats) if not seat.level]
     return (
@@ -50,7 +46,7 @@ def invitation(rules: TableRules, wording: str) -> str:
     )
 
 
-def final_words(rules: TableRules, state: TableState) -> str:
+def final_words(rules: TableGame[State], state: State) -> str:
     if rules.solo:
         return f"You scored {state.points} of {state.round * table.PERFECT_POINTS}. Press Return"
     names = [rules.seats[seat].name for seat in table.leaders(state.chips)]

@@ -1,0 +1,1 @@
+"""What happens in a match by itself: timers, computer seats and fair dealing."""

@@ -1,0 +1,15 @@
+"""Running a match of Micro Robots."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from ...bots.opponents import SeatedMove, micro_move
+from ...games.micro.rules import Micro, State
+from .table import TableReferee
+
+
+class MicroReferee(TableReferee[Micro, State]):
+    _demo_moves: ClassVar[Mapping[str, str]] = {"lay": "shuffle", "result": "next"}
+
+    def _computer_move(self, later: int = 0) -> SeatedMove | None:
+        return micro_move(self.rules, self.state._replace(seconds=self.state.seconds + later))

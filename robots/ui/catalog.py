@@ -1,0 +1,78 @@
+"""The games by name, and their matches. A game's record is imported only when it is wanted."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..games.base import Rules, Setup, SetupError
+from ..games.chase.variants import VARIANTS
+from ..games.options import unknown_option
+from ..records.log import Header
+from ..records.match import AnyMatch, Match
+
+if TYPE_CHECKING:
+    from .game import AnyGame
+
+
+def _chase(name: str) -> "AnyGame":
+    from .chase.games import GAMES
+
+    return GAMES[name]
+
+
+def _micro() -> "AnyGame":
+    from .micro.game import GAME
+
+    return GAME
+
+
+def _ricochet() -> "AnyGame":
+    from .ricochet.game import GAME
+
+    return GAME
+
+
+_LOADERS: dict[str, Callable[[], "AnyGame"]] = {
+    **{name: partial(_chase, name) for name in VARIANTS},
+    "micro": _micro,
+    "ricochet": _ricochet,
+}
+NAMES = tuple(_LOADERS)
+ALIASES = {"daleks": "unix"}
+DEFAULT = "cpm"
+
+
+def find(name: str) -> "AnyGame":
+    if name not in _LOADERS:
+        raise SetupError(f"there is no game called {name[:40]}; a newer release may have it")
+    return _LOADERS[name]()
+
+
+def games() -> "list[AnyGame]":
+    return [find(name) for name in NAMES]
+
+
+def new_match(setup: Setup, player: str = "", marks: tuple[str, ...] = ()) -> AnyMatch:
+    """A match by the game's newest rules. Raises SetupError."""
+    header = Header(setup, max(find(setup.game).rules), player, marks)
+    return Match(header, _rules_for(header))
+
+
+def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:
+    return Match.replay(path, _rules_for)
+
+
+def resume(path: Path) -> AnyMatch:
+    return Match.resume(path, _rules_for)
+
+
+def _rules_for(header: Header) -> Rules[Any]:
+    game, version = find(header.setup.game), header.rules_version
+    if version not in game.rules:
+        raise SetupError(f"it has newer rules, version {version}; upgrade cpm-robots")
+    for name in header.setup.options:
+        if name not in game.options:
+            raise unknown_option(name)
+    rules: Rules[Any] = game.rules[version](header.setup)
+    return rules

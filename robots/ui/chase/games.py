@@ -1,0 +1,63 @@
+"""The record of each chase game."""
+
+from functools import partial
+
+from ...games.chase.rules import Chase, ChaseOptions, State
+from ...games.chase.variants import VARIANTS, Variant
+from ...games.options import option_names
+from ...records.referees.chase import ChaseReferee
+from ..game import Game, Pace
+from . import help as texts
+from .keys import SONIC_KEYS, VI_KEYS
+from .scene import ChaseScene
+from .view import ChaseView, Look, field_size
+
+ChaseGame = Game[Chase, State, ChaseReferee, ChaseView]
+
+
+def _options(variant: Variant) -> tuple[str, ...]:
+    applies = {
+        "level": not variant.real_time,
+        "jump": not variant.real_time,
+        "tick": variant.real_time,
+        "fair": variant.relocation,
+        "growth": variant.multiplies,
+        "auto_teleport": variant.teleport,
+    }
+    return tuple(name for name in option_names(ChaseOptions) if applies.get(name, True))
+
+
+def _game(name: str, title: str, text: str, look: Look) -> ChaseGame:
+    return Game(
+        name,
+        title,
+        rules={1: Chase},
+        options=_options(VARIANTS[name]),
+        field_size=partial(field_size, VARIANTS[name], look),
+        referee=ChaseReferee,
+        view=lambda rules, colour: ChaseView(rules, look),
+        scene=ChaseScene,
+        help=text + texts.ADVICE,
+        pace=Pace(move=0.25, tick=0.25),
+        autoplays=True,
+    )
+
+
+def _gnome(name: str, title: str) -> ChaseGame:
+    return _game(name, title, texts.gnome(VARIANTS[name]), Look())
+
+
+_ALL = (
+    _game("cpm", "ROBOTS for CP/M", texts.CPM, Look(stage="Round")),
+    _game("unix", "Unix robots (Daleks)", texts.UNIX, Look()),
+    _game("cyleth", "Cyleth", texts.CYLETH, Look(has_panel=True, keys=SONIC_KEYS)),
+    _game("minefield", "Robot Minefield", texts.MINEFIELD, Look(pitch=2)),
+    # Its box alone is 24 rows high.
+    _game("bsd", "BSD robots", texts.BSD, Look("@", "+", side_status=True, keys=VI_KEYS)),
+    _gnome("gnome", "GNOME Robots"),
+    _gnome("gnome-classic", "GNOME classic"),
+    _gnome("gnome-safe", "GNOME safe moves"),
+    _gnome("gnome-easy", "GNOME easy"),
+    _gnome("gnome-nightmare", "GNOME nightmare"),
+)
+GAMES = {game.name: game for game in _ALL}

@@ -1,0 +1,44 @@
+"""The one record of a game. Nothing else knows one game from another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple
+
+from ..games.base import GivenOptions, Setup, State
+from ..records.match import GameRules, Match
+from .game_scene import GameReferee, GameView, Host
+from .loop import Scene, Size
+from .pages import Item
+
+Start = Callable[[GivenOptions], str | None]  # starts a game, or says why it cannot
+Form = Callable[[], Sequence[Item]]  # a menu's items, as they now stand
+
+
+class Pace(NamedTuple):
+    """Seconds before a move in a replay."""
+
+    move: float
+    tick: float
+
+
+class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
+    name: str
+    title: str
+    # By version. A new game gets the highest, and a saved one keeps its own.
+    rules: Mapping[int, Callable[[Setup], GameRules]]
+    options: tuple[str, ...]  # the fields of its rules' options that apply to it
+    field_size: Callable[[Size], Size]  # for a new game on a screen of this size
+    referee: Callable[[Match[GameRules, State], bool], GameReferee]  # given: is it a demo?
+    view: Callable[[GameRules, bool], GameView]  # given: is there colour?
+    scene: Callable[[Host, GameReferee, GameView], Scene]
+    help: str  # a line is a paragraph
+    pace: Pace
+    autoplays: bool = False
+    # The options with the seats filled, given the player's name and whether it is a demo.
+    seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options
+    # A menu that asks for what the options leave open, if they leave anything.
+    form: Callable[[GivenOptions, Start], Form | None] = lambda options, start: None
+    # A typed board in the form that a save keeps. Raises SetupError.
+    clean_board: Callable[[str], str] = lambda text: text
+
+
+AnyGame = Game[Any, Any, Any, Any]  # its parts fit one another, whichever they are

@@ -1,0 +1,29 @@
+"""The record of Micro Robots."""
+
+from functools import partial
+
+from ...games.micro.board import SIDE, format_board, parse_board
+from ...games.micro.rules import Micro, MicroOptions, State
+from ...games.options import option_names
+from ...records.referees.micro import MicroReferee
+from ..game import Game, Pace
+from ..table.form import fill_seats, form_for
+from .help import HELP
+from .scene import MicroScene
+from .view import MicroView
+
+GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
+    "micro",
+    "Micro Robots",
+    rules={1: Micro},
+    options=option_names(MicroOptions),
+    field_size=lambda screen: (SIDE, SIDE),
+    referee=MicroReferee,
+    view=MicroView,
+    scene=MicroScene,
+    help=HELP,
+    pace=Pace(move=0.8, tick=0.05),
+    seat=fill_seats,
+    form=partial(form_for, {"expert": "Expert game"}),
+    clean_board=lambda text: format_board(parse_board(text)),
+)

@@ -1,0 +1,30 @@
+"""The record of Ricochet Robots."""
+
+from functools import partial
+
+from ...games.options import option_names
+from ...games.ricochet.board import SIDE
+from ...games.ricochet.rules import Ricochet, RicochetOptions, State
+from ...games.ricochet.text import format_layout, parse_layout
+from ...records.referees.ricochet import RicochetReferee
+from ..game import Game, Pace
+from ..table.form import fill_seats, form_for
+from .help import HELP
+from .scene import RicochetScene
+from .view import RicochetView
+
+GAME: Game[Ricochet, State, RicochetReferee, RicochetView] = Game(
+    "ricochet",
+    "Ricochet Robots",
+    rules={1: Ricochet},
+    options=option_names(RicochetOptions),
+    field_size=lambda screen: (SIDE, SIDE),
+    referee=RicochetReferee,
+    view=RicochetView,
+    scene=RicochetScene,
+    help=HELP,
+    pace=Pace(move=0.8, tick=0.05),
+    seat=fill_seats,
+    form=partial(form_for, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),
+    clean_board=lambda text: format_layout(parse_layout(text)),
+)

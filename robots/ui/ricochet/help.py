@@ -1,0 +1,17 @@
+"""The instructions for Ricochet Robots. A line is a paragraph."""
+
+HELP = """\
+Robots (R G B Y, and the clear C) slide until a wall or a robot stops them. Bring the robot of \
+the target's colour to the target (*). Any robot may move, each slide counts, and the target's \
+robot must turn on its way.
+
+To bid, press your buzzer key, a number and Return. The first bid starts the timer. The lowest \
+bid is then shown, and wins a chip. Alone, you score by how near you come to the shortest route.
+
+r g b y   choose a robot, or click it
+arrows    slide it; so do 8 4 6 2, or a click in line with it
+z         take a move back
+p         pass, or give up
+Return    run the timer out, or hurry a computer
+a         advice: the length, the robots, the first move
+"""
