@@ -1,15 +1,11 @@
 """A game's options: as the command line or a save gives them, and as a checked type."""
 
 from collections.abc import Mapping
-from dataclasses import fields
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple, TypeVar, get_args, get_origin
+from typing import Annotated, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 from .base import GivenOptions, SetupError
 
-if TYPE_CHECKING:
-    from _typeshed import DataclassInstance
-
-Options = TypeVar("Options", bound="DataclassInstance")
+Options = TypeVar("Options")  # a named tuple or a dataclass
 
 _IN_WORDS: Mapping[object, str] = {
     bool: "true or false",
@@ -25,13 +21,13 @@ class Between(NamedTuple):
     high: float
 
 
-def option_names(kind: type[Options]) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind))
+def option_names(kind: type) -> tuple[str, ...]:
+    return tuple(get_type_hints(kind))
 
 
 def read_options(kind: type[Options], given: GivenOptions) -> Options:
-    """Check each given value against its field of the dataclass `kind`. Raises SetupError."""
-    types = {field.name: field.type for field in fields(kind)}
+    """Check each given value against its field of `kind`. Raises SetupError."""
+    types = get_type_hints(kind, include_extras=True)
     values = {}
     for name, value in given.items():
         if name not in types:

@@ -1,6 +1,5 @@
 """The one engine of the chase games."""
 
-from dataclasses import dataclass
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple
 
@@ -22,8 +21,7 @@ _CHECKED = attrgetter(
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class ChaseOptions:
+class ChaseOptions(NamedTuple):  # A dataclass would add a millisecond to start-up.
     level: Annotated[int, Between(1, MOST_LEVEL)] = 1
     safe: bool = False
     practice: bool = False

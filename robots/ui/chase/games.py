@@ -4,7 +4,6 @@ from functools import partial
 
 from ...games.chase.rules import Chase, ChaseOptions, State
 from ...games.chase.variants import VARIANTS, Variant
-from ...games.options import option_names
 from ...records.referees.chase import ChaseReferee
 from ..game import Game, Pace
 from . import help as texts
@@ -24,7 +23,7 @@ def _options(variant: Variant) -> tuple[str, ...]:
         "growth": variant.multiplies,
         "auto_teleport": variant.teleport,
     }
-    return tuple(name for name in option_names(ChaseOptions) if applies.get(name, True))
+    return tuple(name for name in ChaseOptions._fields if applies.get(name, True))
 
 
 def _game(name: str, title: str, text: str, look: Look) -> ChaseGame:
