@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test quick lint bench clean
+.PHONY: play test test-windows quick lint bench clean
 
 play: .venv/installed
 	@$(BIN)/cpm-robots $(ARGS)
 
 test: lint
 	$(BIN)/pytest -q -n 3 $(ARGS)
+
+test-windows: .venv/installed-dev
+	@$(BIN)/python -m tests.windows.environment
+	$(BIN)/pytest -q tests/windows $(ARGS)
 
 quick: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 -m quick $(ARGS)

@@ -10,6 +10,7 @@ class Channel(ABC):
     reader: int
     waker: int | None = None
     writer: int | None = None
+    why_ended = "unplugged or hung up"  # what it means when `read` gives nothing
 
     @abstractmethod
     def read(self) -> bytes:

@@ -53,7 +53,7 @@ class ChannelLink(Link):
         except OSError as error:
             raise self.lost(error) from None
         if not data:
-            raise self.lost("unplugged, hung up, or read by another program such as getty")
+            raise self.lost(channel.why_ended)
         return data
 
     def send(self, data: bytes) -> int:

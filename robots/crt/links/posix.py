@@ -116,6 +116,7 @@ def replace(draft: Path, path: Path) -> None:
 
 class _Tty(Channel):
     writer: int
+    why_ended = "unplugged, hung up, or read by another program such as getty"
 
     def __init__(self, reader: int, writer: int, cleanup: contextlib.ExitStack) -> None:
         self.reader, self.writer = reader, writer

@@ -11,6 +11,8 @@ _CONNECT_SECONDS = 5
 class SocketChannel(Channel):
     """pyserial's own would drop what the server says first, and sleep when it closes."""
 
+    why_ended = "the other end closed the connection"
+
     def __init__(self, host: str, number: int) -> None:
         self._socket = socket.create_connection((host, number), _CONNECT_SECONDS)
         self._socket.setblocking(False)

@@ -16,6 +16,7 @@ class SpiedChannel(Channel):
     def __init__(self, channel: Channel, options: Mapping[str, str]) -> None:
         self._channel = channel
         self.reader, self.writer = channel.reader, channel.writer
+        self.why_ended = channel.why_ended
         self._name = options.get("file", "standard error")
         try:
             self._log = open(  # noqa: SIM115

@@ -50,6 +50,7 @@ _SHARE_ALL, _CREATE_NEW = 0x7, 1
 _LOCK_AT_ONCE, _LOCK_EXCLUSIVE, _LOCK_VIOLATION = 0x1, 0x2, 33
 # Locked bytes cannot be read, so the lock is on one that lies far past any file's end.
 _LOCKED_PLACE = struct.pack("PPIIP", 0, 0, 0, 1 << 16, 0)  # an OVERLAPPED
+_TIMEOUT = 1460
 _PORTS_KEY = r"HARDWARE\DEVICEMAP\SERIALCOMM"
 _REPLACE_SECONDS = 2
 _SIGNAL_SECONDS = 0.1
@@ -197,6 +198,14 @@ def open_device(device: str, settings: dict[str, Any]) -> Channel:
                 super()._reconfigure_port()  # type: ignore[misc]
             except serial.SerialException:
                 raise ValueError("settings refused") from None
+
+        def read(self, size: int = 1) -> bytes:
+            try:
+                return super().read(size)
+            except serial.SerialException as error:
+                if f"{_TIMEOUT})" not in str(error):  # Wine takes a read's timeout for an error.
+                    raise
+                return b""
 
         def close(self) -> None:
             if self.is_open:
