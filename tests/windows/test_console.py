@@ -38,10 +38,11 @@ def tapped(windows, screens, tmp_path):
 def test_a_round_is_played_by_keys_and_arrows_and_ctrl_c_leaves(tapped):
     screen, twin = tapped(*QUICK), Twin()
     screen.wait_for_exactly(twin.lines())
-    screen.type("\x1b[A")
-    twin.play("n")
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.clear_level())
+    keys = twin.clear_level()
+    arrows = {"n": "\x1b[A", "s": "\x1b[B", "e": "\x1b[C", "w": "\x1b[D"}
+    typed = keys.translate({ord(twin.keys[way]): arrow for way, arrow in arrows.items()})
+    assert typed != keys
+    screen.type(typed)
     screen.wait_for_exactly(twin.lines())
     screen.type("\x1a\x03")  # Ctrl-Z has nothing to suspend to.
     assert screen.console.exit_status() == 0
@@ -87,8 +88,13 @@ def test_utf8_goes_both_ways_however_it_is_cut(windows, screens):
 
 def test_config_takes_turns_between_its_prompts_and_the_raw_console(windows, screens):
     screen = screens("pyte", 60, 80).start_console(*windows.words("cpm-robots-config"))
-    for question, answer in (("LOWER CASE", "y"), ("Command (", "pick vt52"), ("vt52", "keys")):
-        screen.wait(question).type(answer + "\r")
+    screen.wait("LOWER CASE").type("y\r")
+    screen.wait("Command (").type("copy vt52\r")
+    screen.wait("name").type("mine\r")
+    screen.wait("Maker").type("\r")
+    screen.until(lambda: screen.text().count("Command (") == 2)
+    screen.type("keys\r")
+    screen.wait("arrow keys (").type("y\r")
     for way, key in (("up", "\x0b"), ("down", "\x0e"), ("left", "\x02"), ("right", "\x0c")):
         screen.wait(f"Press {way}").type(key)
     screen.wait("= FF")

@@ -19,10 +19,10 @@ def on_port(windows, screens):
     return start
 
 
-def leave(screen):
+def leave(screen, warning=""):
     screen.type("\x03")
     assert screen.exit_status() == 0
-    assert screen.process.stderr.read() == ""
+    assert screen.process.stderr.read() == warning
 
 
 def test_a_round_on_a_com_port_is_saved_scored_and_replayed_anywhere(windows, on_port):
@@ -74,11 +74,11 @@ def test_a_game_in_play_cannot_be_resumed_until_it_is_left(windows, on_port):
     leave(first)
     with save.open("ab") as file:
         file.write(b"nw 12")  # a torn move, which must be cut off
-    for typed in (r"\\.\COM10", "com10:"):
+    for typed, warning in ((r"\\.\COM10", "A torn last move was dropped\n"), ("com10:", "")):
         second = on_port("resume", port="COM10", typed=typed).wait("#")
         second.type(twin.step())
         second.wait_for_exactly(twin.lines())
-        leave(second)
+        leave(second, warning)
 
 
 def test_an_unplugged_port_ends_with_one_line(on_port):
