@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import termios
 import tty
 
 import pytest
@@ -35,6 +36,14 @@ class Windows:
         return subprocess.run(
             self.words(*words), input=stdin, capture_output=True, encoding="utf-8", timeout=300
         )
+
+    def start_console(self, screen, *words):
+        # Wine sets these modes only at its first read, which a key may precede.
+        modes = termios.tcgetattr(screen.slave)
+        modes[0] &= ~termios.ICRNL
+        modes[3] &= ~(termios.ICANON | termios.ECHO)
+        termios.tcsetattr(screen.slave, termios.TCSANOW, modes)
+        return screen.start_console(*self.words(*words))
 
     def plug(self, screen, name):
         """Put a screen on a COM port."""

@@ -47,5 +47,10 @@ with open_console() as terminal:
         report["keys"].append(terminal.read())
     assert kernel.SetConsoleWindowInfo(screen, True, struct.pack("<4h", 0, 0, 59, 19))
     report["resized"] = [terminal.read(), terminal.rows, terminal.columns]
+    press("\x1a\x03")  # Ctrl-Z has nothing to suspend to.
+    try:
+        terminal.read()
+    except KeyboardInterrupt:
+        report["interrupted"] = True
 report["after"] = modes()
 Path(sys.argv[1]).write_text(json.dumps(report))

@@ -30,7 +30,7 @@ def tapped(windows, screens, tmp_path):
         copy = tmp_path / "copy"
         copy.write_bytes(b"")
         program = "python", windows_path(HERE / "tapped.py"), windows_path(copy)
-        return Tap(screens("pyte", *size).start_console(*windows.words(*program, *words)), copy)
+        return Tap(windows.start_console(screens("pyte", *size), *program, *words), copy)
 
     return start
 
@@ -44,7 +44,7 @@ def test_a_round_is_played_by_keys_and_arrows_and_ctrl_c_leaves(tapped):
     assert typed != keys
     screen.type(typed)
     screen.wait_for_exactly(twin.lines())
-    screen.type("\x1a\x03")  # Ctrl-Z has nothing to suspend to.
+    screen.type("\x03")  # Wine makes a signal of it, where Windows gives a key.
     assert screen.console.exit_status() == 0
     screen.until(lambda: screen.lines() and b"\x1b[?1049l" in screen.received[-40:])
 
@@ -53,10 +53,10 @@ def test_the_field_fills_the_window(tapped):
     tapped(*QUICK, size=(20, 60)).wait_for_exactly(Twin(size=(20, 60)).lines())
 
 
-def test_modes_clicks_repeats_and_resizing(windows, screens, tmp_path):
+def test_modes_clicks_repeats_resizing_and_ctrl_c(windows, screens, tmp_path):
     result = tmp_path / "report.json"
-    words = windows.words("python", windows_path(HERE / "console_probe.py"), windows_path(result))
-    screen = screens("pyte", 30, 100).start_console(*words)
+    words = "python", windows_path(HERE / "console_probe.py"), windows_path(result)
+    screen = windows.start_console(screens("pyte", 30, 100), *words)
     assert screen.exit_status() == 0, screen.text()
     report = json.loads(result.read_text())
     keyboard, output = report["during"]
@@ -66,6 +66,7 @@ def test_modes_clicks_repeats_and_resizing(windows, screens, tmp_path):
     assert (report["name"], report["size"]) == ("xterm-256color", [30, 100])
     assert report["click"] == [4, 11]
     assert [key for key in report["keys"] if key.isascii()] == ["up", "j", "j"]
+    assert report["interrupted"]
     assert report["resized"] == ["resize", 20, 60]
 
 
@@ -80,14 +81,14 @@ def test_utf8_goes_both_ways_however_it_is_cut(windows, screens):
         link.close()
         print(" got", typed.hex(), "and", input("? "))
     """
-    screen = screens().start_console(*windows.words("python", "-c", program)).wait("┌ö True")
+    screen = windows.start_console(screens(), "python", "-c", program).wait("┌ö True")
     screen.type("ñ.")
     screen.wait("?").type("a line\r")
     screen.wait("got c3b12e and a line")
 
 
 def test_config_takes_turns_between_its_prompts_and_the_raw_console(windows, screens):
-    screen = screens("pyte", 60, 80).start_console(*windows.words("cpm-robots-config"))
+    screen = windows.start_console(screens("pyte", 60, 80), "cpm-robots-config")
     screen.wait("LOWER CASE").type("y\r")
     screen.wait("Command (").type("copy vt52\r")
     screen.wait("name").type("mine\r")

@@ -137,7 +137,7 @@ def test_the_console_and_a_port_are_waited_on_together(windows, screens):
                 (port if link is console else console).send_all(data)
     """
     far = windows.plug(screens(), "COM9")
-    near = screens().start_console(*windows.words("python", "-c", program)).wait("break True")
+    near = windows.start_console(screens(), "python", "-c", program).wait("break True")
     near.type("out")
     far.wait("out").type("back")
     near.wait("back").type(".")
