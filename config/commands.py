@@ -101,6 +101,12 @@ def _forget(args: argparse.Namespace) -> None:
     say(choices.forget(args.which))
 
 
+def _export(args: argparse.Namespace) -> None:
+    from .exporting import write_export
+
+    write_export(settings.find_terminal(args.name), args.format, args.output)
+
+
 def _import(args: argparse.Namespace) -> None:
     found = user_library.imported(args.source, args.entry)
     if args.output == Path("-"):
@@ -197,6 +203,7 @@ def _parser() -> Parser:
         ("lines", _lines, "list the saved lines and consoles"),
         ("forget", _forget, "forget a saved line, or this console's choice"),
         ("import", _import, "make a description from terminfo or termcap"),
+        ("export", _export, "write a description as terminfo or termcap source"),
         ("test", _test, "try a description on the terminal's own screen"),
         ("detect", _detect, "ask the terminal what it is"),
     ):
@@ -204,7 +211,7 @@ def _parser() -> Parser:
         made[name].set_defaults(run=run)
     made["list"].add_argument("word", nargs="*", metavar="WORD")
     made["check"].add_argument("file", metavar="FILE")
-    for name in ("show", "use"):
+    for name in ("show", "use", "export"):
         made[name].add_argument("name", metavar="NAME|FILE")
     made["use"].add_argument(
         "--force", action="store_true", help="even if the port will not open, or TERM disagrees"
@@ -214,6 +221,9 @@ def _parser() -> Parser:
     )
     made["forget"].add_argument("which", metavar="PORT|NAME|console")
     add_line_options(made["use"], to_save=True)
+    add = made["export"].add_argument
+    add("--format", choices=("terminfo", "termcap"), default="terminfo", help="(terminfo)")
+    add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
     add = made["import"].add_argument
     add("source", metavar="TERMINFO-NAME|SOURCE-FILE")
     add("--entry", metavar="NAME", help="which entry of a source file")

@@ -58,16 +58,20 @@ def imported(source: str, entry: str | None = None) -> Description:
 
 def write(path: Path, description: Description) -> str:
     """Write a description, keeping what it replaces. Returns what to tell the user."""
-    text = dumps(description)
+    report = write_text(path, dumps(description))
+    if report and (hidden := _hidden_by(path, description)):
+        report += f"\nIt hides the bundled {' and '.join(hidden)}; to undo that, delete the file."
+    return report
+
+
+def write_text(path: Path, text: str) -> str:
+    """Write a file, keeping what it replaces. Returns what to tell the user."""
     if settings.descriptor_of(path) is not None:
         settings.store(path, text)
         return ""  # A report would become part of the description.
     backup = _back_up(path, text.encode())
     settings.store(path, text)
-    report = f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
-    if hidden := _hidden_by(path, description):
-        report += f"\nIt hides the bundled {' and '.join(hidden)}; to undo that, delete the file."
-    return report
+    return f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
 
 
 def _hidden_by(path: Path, description: Description) -> list[str]:

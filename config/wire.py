@@ -30,9 +30,10 @@ class Wire:
     def controls(self, description: Description) -> Controls:
         """Its bytes with every delay filled, since flow control is not proved yet."""
         line = self.link.line
-        if line is None:
-            return Controls(description)
-        return Controls(description, line.baud, bits_per_character=line.bits_per_character)
+        bits = line.bits_per_character if line else 10
+        controls = Controls(description, line.baud if line else None, bits_per_character=bits)
+        self._pump.driver.pause_seconds = controls.pause_seconds  # for `write` to keep
+        return controls
 
     def expect(self, description: Description | None) -> None:
         """Decode what comes as the games would for this terminal."""

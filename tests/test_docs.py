@@ -69,7 +69,7 @@ def test_the_example_description_loads(tmp_path):
 def test_the_references_are_complete():
     for name, keys in (
         ("descriptions.md", [*SCREEN, *OUTPUT]),
-        ("config.md", [path.stem for path in files()]),
+        ("terminals.md", [path.stem for path in files()]),
         ("crt.md", crt.__all__),
     ):
         assert [key for key in keys if not re.search(rf"`{re.escape(key)}[`(]", page(name))] == []
@@ -92,7 +92,7 @@ def test_links_and_paths_exist():
             "cpm-robots.6",
             ["", "resume", "replay", "scores", "autoplay", "solve micro", "solve ricochet"],
         ),
-        ("cpm-robots-config.1", ["", "use", "import", "test", "detect"]),
+        ("cpm-robots-config.1", ["", "use", "import", "export", "test", "detect"]),
     ],
 )
 def test_the_man_pages_render_and_name_every_option(manual, commands):
@@ -103,3 +103,10 @@ def test_the_man_pages_render_and_name_every_option(manual, commands):
     for words in commands:
         usage = run(manual.rpartition(".")[0], *words.split(), "--help").stdout
         assert [flag for flag in re.findall(r"--[a-z-]+", usage) if flag not in shown.stdout] == []
+
+
+def test_the_table_of_terminals_is_what_their_files_say():
+    for each in map(load, files()):
+        flow = "yes" if each.xon_xoff else "no"
+        facts = each.title, f"{each.rows}x{each.columns}", flow, ", ".join(each.aliases), each.notes
+        assert f"| `{each.name}` | {' | '.join(facts)} |" in page("terminals.md")

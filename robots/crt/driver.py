@@ -5,9 +5,10 @@ no key a meaning, except XON and XOFF where the caller asks for that.
 """
 
 from collections import deque
+from typing import NamedTuple
 
 from .describe.description import Description
-from .draw.controls import Controls
+from .draw.controls import PAUSE, Controls
 from .draw.painter import Painter
 from .input.decoder import Decoder, needs_xon_xoff
 from .input.keys import Event, Press
@@ -39,6 +40,20 @@ def controls_for(description: Description, line: Line | None, **options: bool) -
     )
 
 
+class Stretch(NamedTuple):
+    """Bytes to send, the count of PAUSEs after them, and whatever follows those."""
+
+    data: bytes
+    pauses: int
+    rest: bytes
+
+
+def until_pause(data: bytes) -> Stretch:
+    first = data.partition(PAUSE)[0]
+    rest = data[len(first) :].lstrip(PAUSE)
+    return Stretch(first, len(data) - len(first) - len(rest), rest)
+
+
 class Driver:
     def __init__(
         self,
@@ -51,12 +66,16 @@ class Driver:
         """Without a `painter` it sends only what is written. No `byte_seconds`, no pacing."""
         self.decoder = decoder
         self.stopped = False  # by an XOFF
+        # Above 0, a PAUSE in the output is kept as a silence of this length.
+        self.pause_seconds = painter.controls.pause_seconds if painter else 0.0
         self._painter = painter
         self._byte_seconds = byte_seconds
         self._obey_xoff = obey_xoff
         self._written: deque[bytes] = deque()
         self._due = b""
         self._line_free_at = 0.0
+        self._pause_due = 0.0  # the seconds of silence that follow what is due
+        self._silent_until = 0.0
 
     def receive(self, data: bytes, now: float) -> list[Event]:
         """What the terminal sent. Call it at each deadline too, with no data."""
@@ -74,7 +93,7 @@ class Driver:
 
     def restart(self) -> None:
         """Drop what has not been sent, and undo an XOFF."""
-        self.stopped, self._due = False, b""
+        self.stopped, self._due, self._pause_due = False, b"", 0.0
         self._written.clear()
 
     def output(self, now: float) -> bytes:
@@ -82,10 +101,27 @@ class Driver:
         if self.stopped:
             return b""
         room = _LEAD_SECONDS - max(0, self._line_free_at - now)
-        if not self._due:
+        if not self._due and now >= self._silent_until:
             while self._has_more() and len(self._due) * self._byte_seconds <= room:
-                self._due += self._next_piece()
+                self._make_due(self._next_piece())
+                if self._pause_due:
+                    break
+            self._pause_if_due(now)
         return self._due
+
+    def _make_due(self, piece: bytes) -> None:
+        if self.pause_seconds and PAUSE in piece:
+            piece, pauses, rest = until_pause(piece)
+            self._pause_due = pauses * self.pause_seconds
+            if rest:
+                self._written.appendleft(rest)
+        self._due += piece
+
+    def _pause_if_due(self, now: float) -> None:
+        """A pause counts from when the bytes before it have crossed the line."""
+        if self._pause_due and not self._due:
+            self._silent_until = max(self._line_free_at, now) + self._pause_due
+            self._line_free_at, self._pause_due = self._silent_until, 0.0
 
     def _has_more(self) -> bool:
         return bool(self._written or (self._painter and self._painter.has_work))
@@ -98,6 +134,11 @@ class Driver:
     def sent(self, count: int, now: float) -> None:
         self._due = self._due[count:]
         self._line_free_at = max(self._line_free_at, now) + count * self._byte_seconds
+        self._pause_if_due(now)
+
+    def silence_left(self, now: float) -> float:
+        """The seconds until a pause that has begun is over."""
+        return max(0, self._silent_until - now)
 
     @property
     def blocked(self) -> bool:
@@ -113,7 +154,7 @@ class Driver:
         times = [self.decoder.deadline()]
         if not self.stopped and not self._due:
             if self._has_more():
-                times.append(max(now, self._line_free_at - _LEAD_SECONDS / 2))
+                times.append(max(now, self._silent_until, self._line_free_at - _LEAD_SECONDS / 2))
             elif now < self._line_free_at:
                 times.append(self._line_free_at)
         return min((time for time in times if time is not None), default=None)

@@ -1,12 +1,13 @@
 """The blocking loop's one step: moving bytes between a driver and a link."""
 
 import os
+import time
 from dataclasses import replace
 
 from .describe.capabilities import DIRECT_COLOURS
 from .describe.description import Description
 from .draw.painter import Painter
-from .driver import Driver, controls_for, xoff_applies
+from .driver import Driver, controls_for, until_pause, xoff_applies
 from .input.decoder import Decoder
 from .input.keys import Event
 from .links.host import system
@@ -29,7 +30,7 @@ def painter_for(
     controls = controls_for(
         description, link.line, colour=colour, absolute=absolute, utf8=utf8, last_cell=last_cell
     )
-    return Painter(controls, link.size())
+    return Painter(controls, description.usable_size(link.size()))
 
 
 class Pump:
@@ -52,6 +53,19 @@ class Pump:
         if count:
             self.driver.sent(count, system.clock())
         return count
+
+    def send_last(self, data: bytes) -> None:
+        """Send closing bytes now, whatever is due and despite an XOFF, keeping their pauses."""
+        pause_seconds, line = self.driver.pause_seconds, self.link.line
+        if not pause_seconds:
+            self.link.send_all(data)
+            return
+        time.sleep(self.driver.silence_left(system.clock()))
+        while data:
+            first, pauses, data = until_pause(data)
+            self.link.send_all(first)
+            if pauses:
+                time.sleep(len(first) * (line.byte_seconds if line else 0) + pauses * pause_seconds)
 
     def is_idle(self) -> bool:
         return self.driver.is_idle(system.clock()) and not self.link.held()

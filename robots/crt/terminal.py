@@ -33,7 +33,10 @@ class Terminal:
 
     def __init__(self, link: Link, description: Description, *, absolute: bool = False) -> None:
         self.description = description
-        self.rows, self.columns = link.size() or (description.rows, description.columns)
+        self.rows, self.columns = description.usable_size(link.size()) or (
+            description.rows,
+            description.columns,
+        )
         # Seconds spent waiting with nothing left to send: time that the user could use.
         self.clock = 0.0
         self.redraws = 0
@@ -165,7 +168,7 @@ class Terminal:
             self._hung_up = self._pump.driver.stopped = True
 
     def _refit(self) -> None:
-        size = self._link.size() or (self.rows, self.columns)
+        size = self.description.usable_size(self._link.size()) or (self.rows, self.columns)
         if size != (self.rows, self.columns):
             self.rows, self.columns = self._painter.screen = size
             self._painter.redraw(keep_frame=False)
@@ -182,4 +185,4 @@ class Terminal:
         if closing := self._painter.leave(self.rows):
             with contextlib.suppress(LineError):
                 self._link.restart()
-                self._link.send_all(closing)
+                self._pump.send_last(closing)

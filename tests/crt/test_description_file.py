@@ -128,6 +128,7 @@ def descriptions(draw):
         fill=draw(st.binary(min_size=1, max_size=1)),
         output=output,
         delays=draw(st.dictionaries(st.sampled_from(sorted(output)), st.floats(0, 5000))),
+        mandatory_delays=draw(st.frozensets(st.sampled_from(sorted(output)))),
         keys=keys,
     )
 
@@ -172,3 +173,16 @@ def test_a_file_that_is_nearly_all_padding_opens(tmp_path, filler):
 def test_a_huge_value_is_refused(tmp_path, value, message):
     with pytest.raises(CrtError, match=message):
         load(saved(tmp_path, VT100.replace("rows = 24", f"rows = {value}")))
+
+
+def test_a_format_1_copy_of_a_bundled_terminal_has_its_flow_control(tmp_path):
+    old = re.sub(r"xon_xoff.*\n", "", dumps(find("adm3a"))).replace("format = 2", "format = 1")
+    assert load(saved(tmp_path, old)).default_flow == "none"
+    assert load(saved(tmp_path, old.replace("'adm3a'", "'mine'"))).default_flow == "xonxoff"
+
+
+def test_no_fill_character_reads_back_and_excludes_a_true_nul(tmp_path):
+    text = VT100.replace(r"fill = '\000'", "fill = ''")
+    assert load(saved(tmp_path, text)) == replace(find("vt100"), fill=b"")
+    with pytest.raises(CrtError, match=r"output.bell: .* write NUL as \\200"):
+        load(saved(tmp_path, text.replace("'^G'", r"'\000'")))

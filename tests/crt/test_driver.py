@@ -6,7 +6,7 @@ from dataclasses import replace
 import pyte
 import pytest
 
-from robots.crt import Frame, Line, find
+from robots.crt import Frame, Line, find, update
 from robots.crt.draw.painter import Painter
 from robots.crt.driver import Driver, controls_for, xoff_applies
 from robots.crt.input.decoder import Decoder
@@ -180,3 +180,39 @@ def test_a_terminal_without_xon_xoff_is_never_stopped_and_gets_all_its_fill(line
     assert not xoff_applies(adm3a, line) and xoff_applies(VT100, line)
     assert controls_for(adm3a, line).get("clear") == (b"\x1a\0\0" if line else b"\x1a")
     assert xoff_applies(adm3a, Line(flow="xonxoff"))
+
+
+def test_a_mandatory_delay_is_filled_despite_flow_control():
+    line = Line(baud=19200, flow="xonxoff")
+    marked = replace(VT100, mandatory_delays=frozenset({"erase_line"}))
+    inline = replace(VT100, output={**VT100.output, "bell": b"a$<1/>b$<1>c"})
+    assert controls_for(VT100, line).get("erase_line") == b"\x1b[K"
+    assert controls_for(marked, line).get("erase_line") == b"\x1b[K\0\0\0\0"
+    assert controls_for(inline, line).get("bell") == b"a\0\0bc"
+
+
+@pytest.mark.parametrize("room", [1, 5, None])
+@pytest.mark.parametrize("baud", [1200, 115200])
+def test_without_a_fill_character_the_line_is_silent_for_each_delay(baud, room):
+    line, (frame,) = Line(baud=baud, flow="none"), sequence(1, *SIZE, count=1)
+    pausing = replace(VT100, fill=b"")
+
+    def arrivals(description):
+        rig, times = Rig(baud), []
+        painter = Painter(controls_for(description, line))
+        rig.driver = Driver(Decoder(description, line), painter, byte_seconds=line.byte_seconds)
+        painter.show(frame)
+        rig.driver.write(painter.controls.get("clear") * 2)
+        more = True
+        while more:
+            more = rig.turn(room)
+            new = len(rig.sent) - len(times)
+            times += [rig.carried_at - n * line.byte_seconds for n in reversed(range(new))]
+        return list(zip(rig.sent, times, strict=True))
+
+    filled, paused = [each for each in arrivals(VT100) if each[0]], arrivals(pausing)
+    assert [byte for byte, _ in paused] == [byte for byte, _ in filled]
+    assert [time for _, time in paused] == pytest.approx([time for _, time in filled], abs=1e-6)
+    assert update(pausing, None, frame, baud) == update(VT100, None, frame, baud).replace(
+        b"\0", b""
+    )

@@ -61,7 +61,10 @@ def test_any_string_expands_or_is_refused(source, value):
 
 
 def test_delays_and_plain_percent_signs():
-    assert Template(b"a$<2.5*/>b%").expand(fill=lambda ms: b"<%g>" % ms) == b"a<2.5>b%"
+    assert (
+        Template(b"a$<2.5*/>b%").expand(fill=lambda delay: b"<%g>" % delay.milliseconds)
+        == b"a<2.5>b%"
+    )
 
 
 @pytest.mark.parametrize("source", [b"%p1%999999999d", b"$<99999>", b"%p1%s", b"%"])

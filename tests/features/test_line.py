@@ -239,7 +239,7 @@ def test_the_socat_recipe(screens):
 @pytest.mark.parametrize("name", ["adm3a-upper", "vt52", "hz1500", "tvi925", "osborne52", "d200"])
 def test_emulated_hardware(console, name):
     screen = console(*QUICK, "--emulate", name, "--baud", 38400)
-    twin = Twin(size=(24, 52 if name == "osborne52" else 80))
+    twin = Twin(size=(24, 51 if name == "osborne52" else 80))
 
     def wait():
         lines = [" " * ((80 - twin.size[1]) // 2) + line for line in twin.lines()]

@@ -6,16 +6,25 @@ from dataclasses import dataclass, field
 
 from ..errors import CrtError, printable
 from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
-from .params import MAX_DELAY_MS, Template
+from .params import MAX_DELAY_MS, Delay, Template
 from .params import MAX_STRING as MAX_STRING
 
 MAX_SIDE = 1000
 COLOUR_COUNTS = (8, 16, 256)
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
+_CSI = (b"\x1b[", b"\x9b")
 
 
 def _one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def speaks_ansi(output: Mapping[str, bytes]) -> bool:
+    """Whether these are ECMA-48's strings. A TeleVideo 955 has its address, and nothing else."""
+    others = [output[name] for name in ("erase_line", "erase_below", "right") if name in output]
+    return output["address"].startswith(_CSI) and (
+        not others or any(lead in string for string in others for lead in _CSI)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +38,7 @@ class Description:
     notes: str = ""
     rows: int = 24
     columns: int = 80
+    fixed_width: bool = False
     lower_case: bool = True
     auto_wrap: bool = True
     delayed_wrap: bool = False
@@ -43,19 +53,22 @@ class Description:
     graphics: bytes = b""
     output: Mapping[str, bytes] = field(default_factory=dict)
     delays: Mapping[str, float] = field(default_factory=dict)
+    mandatory_delays: frozenset[str] = frozenset()
     keys: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for key in ("title", "maker", "notes"):
             object.__setattr__(self, key, _one_line(getattr(self, key)))
         object.__setattr__(self, "aliases", tuple(map(_one_line, self.aliases)))
+        mandatory = frozenset(self.mandatory_delays).intersection(self.delays)
+        object.__setattr__(self, "mandatory_delays", mandatory)
         if not NAME.fullmatch(self.name):
             raise CrtError("name: use up to 64 letters, digits and + . _ -, as in vt100")
         for key, low in (("rows", 1), ("columns", 1), ("attribute_cells", 0)):
             if not low <= getattr(self, key) <= MAX_SIDE:
                 raise CrtError(f"screen.{key}: must be from {low} to {MAX_SIDE}")
-        if len(self.fill) != 1:
-            raise CrtError("screen.fill: must be one character, usually '\\000' or '\\177'")
+        if len(self.fill) > 1:
+            raise CrtError("screen.fill: must be one character, usually '\\000', or '' for none")
         if self.colours not in COLOUR_COUNTS:
             raise CrtError("screen.colours: must be 8, 16 or 256")
         if len(self.graphics) % 2 or not re.fullmatch(rb"[ -~]*", self.graphics):
@@ -76,6 +89,8 @@ class Description:
                 raise CrtError(f"output.{name}: there is no such capability")
             if not 0 < len(source) <= MAX_STRING:
                 raise CrtError(f"output.{name}: must be from 1 to {MAX_STRING} bytes long")
+            if not self.fill and b"\0" in source:
+                raise CrtError(f"output.{name}: with no fill character, write NUL as \\200")
             try:
                 template = self.template(name)
             except CrtError as error:
@@ -104,6 +119,15 @@ class Description:
     def template(self, capability: str) -> Template:
         return Template(self.output[capability], OUTPUT[capability].parameters)
 
+    def delay_after(self, capability: str) -> Delay:
+        return Delay(self.delays.get(capability, 0), capability in self.mandatory_delays)
+
+    def usable_size(self, reported: tuple[int, int] | None) -> tuple[int, int] | None:
+        """How much may be used of the rows and columns that the system reports."""
+        if reported and self.fixed_width:
+            return reported[0], min(reported[1], self.columns)
+        return reported
+
     @property
     def default_flow(self) -> str:
         """The flow control of a line to this terminal, where none is stated."""
@@ -112,4 +136,4 @@ class Description:
     @property
     def ansi(self) -> bool:
         """Whether the terminal speaks in ECMA-48 control sequences."""
-        return self.output["address"].startswith((b"\x1b[", b"\x9b"))
+        return speaks_ansi(self.output)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ _HEADING = ("name", "title", "maker", "aliases", "notes")
 SCREEN = {
     "rows": "lines on the screen",
     "columns": "characters in a line",
+    "fixed_width": "never use more columns, whatever size the system reports",
     "lower_case": "false shows everything in capitals",
     "auto_wrap": "the cursor goes on to the next row after the last column",
     "delayed_wrap": "but only when another character comes, as on a VT100",
@@ -26,7 +28,7 @@ SCREEN = {
     "emulator": "a program in a window, not a terminal on a line",
     "xon_xoff": "it sends XOFF when it needs time, and XON when it is ready",
     "unprintable": "characters that must never be printed",
-    "fill": "the character that fills a delay",
+    "fill": "the character that fills a delay; with none, the line pauses",
     "colours": "how many output.colour can choose from: 8, 16 or 256",
     "graphics": "as terminfo's acsc: each VT100 line-drawing letter, then this terminal's",
 }
@@ -43,9 +45,20 @@ def load(path: str | Path) -> Description:
     """The description in a file. A fault in it raises CrtError, naming the line or key."""
     data = read_toml(Path(path))
     try:
-        return _from_data(data)
+        found = _from_data(data)
     except CrtError as error:
         raise CrtError(f"{path}: {error}") from None
+    return _with_bundled_flow(found) if str(format_of(data)) == "1" else found
+
+
+def _with_bundled_flow(old: Description) -> Description:
+    """Format 1 could not deny XON/XOFF, so a copy of a bundled terminal goes by the original."""
+    from .library import bundled_folder
+
+    path = bundled_folder() / f"{old.name}.toml"
+    if path.is_file() and (bundled := load(path)).output["address"] == old.output["address"]:
+        return replace(old, xon_xoff=old.xon_xoff and bundled.xon_xoff)
+    return old
 
 
 def _from_data(data: dict[str, Any]) -> Description:
@@ -67,14 +80,19 @@ def _from_data(data: dict[str, Any]) -> Description:
     }
     for key, value in tables["screen"].items():
         fields[key] = _convert(f"screen.{key}", value, type(getattr(Description, key)))
+    delays = tables["delays"]
+    mandatory = {key for key, value in delays.items() if str(value).rstrip().endswith("/")}
+    for key in mandatory:
+        delays[key] = delays[key].rstrip().removesuffix("/")
     return Description(
         **fields,
+        mandatory_delays=frozenset(mandatory),
         output={
             key: _convert(f"output.{key}", value, bytes)
             for key, value in tables["output"].items()
             if value != ""
         },
-        delays={k: _convert(f"delays.{k}", v, float) for k, v in tables["delays"].items()},
+        delays={k: _convert(f"delays.{k}", v, float) for k, v in delays.items()},
         keys={
             key: tuple(_convert(f"keys.{key}", each, bytes) for each in _listed(value))
             for key, value in tables["keys"].items()
@@ -146,7 +164,12 @@ def _text(description: Description) -> str:
     screen = {key: getattr(description, key) for key in SCREEN}
     lines += _table("[screen]", screen, SCREEN)
     lines += _table("[output]", description.output, {k: v.meaning for k, v in OUTPUT.items()})
-    lines += _table("[delays]  # in milliseconds", description.delays, dict.fromkeys(OUTPUT, ""))
+    delays = {
+        key: f"{_toml(delay)}/" if key in description.mandatory_delays else delay
+        for key, delay in description.delays.items()
+    }
+    header = "[delays]  # in milliseconds; one with / is needed even with flow control"
+    lines += _table(header, delays, dict.fromkeys(OUTPUT, ""))
     lines += _table("[keys]  # what each key sends", description.keys, dict.fromkeys(KEYS, ""))
     return "\n".join(lines) + "\n"
 

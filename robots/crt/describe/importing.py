@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from ..errors import CrtError
 from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS
-from .description import COLOUR_COUNTS, MAX_STRING, Description
+from .description import COLOUR_COUNTS, MAX_STRING, Description, speaks_ansi
+from .entry import OURS, read_back
 from .key_shapes import swallows
-from .params import DELAY, MAX_DELAY_MS, Template
+from .params import DELAY, MAX_DELAY_MS, Delay, Template, split_delay
 
 _MOVING_ROWS = (
     "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by", "region",
@@ -29,6 +30,8 @@ def from_capabilities(
     """A description from terminfo's capabilities. A flag is a number, present when set."""
     if not strings.get("cup"):
         raise CrtError(f"{name} has no cursor addressing, which the games need; pick another")
+    if OURS in numbers:
+        return read_back(name, title, numbers, strings)
     if "hc" in numbers or ("os" in numbers and "eo" not in numbers):
         raise CrtError(f"{name} overstrikes, so a robot could not be rubbed out; pick another")
     emulator = bool(re.search(rb"\?(1049|1047|47)h", strings.get("smcup", b""))) or (
@@ -39,18 +42,19 @@ def from_capabilities(
         Template(strings["cup"], 2)
     except CrtError as error:
         raise CrtError(f"terminfo's {name} cannot be used: output.address: {error}") from None
-    output, delays = {}, {}
+    output, delays, mandatory = {}, {}, set()
     for capability, source in _output(numbers, strings, emulator).items():
         source = _scale_delays(source, rows if capability in _WHOLE_SCREEN else 1)
         too_slow = any(float(delay[1]) > MAX_DELAY_MS for delay in DELAY.finditer(source))
         if too_slow and capability in ("erase_below", *_MOVING_ROWS):
             continue
-        if last := re.search(DELAY.pattern + rb"\Z", source):
-            source = source[: last.start()]
+        source, last = split_delay(source)
         if source:
             output[capability] = source
-            if last and float(last[1]):
-                delays[capability] = float(last[1])
+            if last.milliseconds:
+                delays[capability] = last.milliseconds
+            if last.mandatory:
+                mandatory.add(capability)
     for pair in PAIRS:
         if not all(each in output for each in pair):
             _drop(output, *pair)
@@ -68,12 +72,13 @@ def from_capabilities(
             emulator=emulator,
             xon_xoff=emulator or _is_like_vt100(strings) or "xon" in numbers or "nxon" in numbers,
             unprintable=b"~" if "hz" in numbers or strings["cup"].startswith(b"~") else b"",
-            fill=bytes([(strings.get("pad") or b"\0")[0] & 127]),
+            fill=b"" if "npc" in numbers else bytes([(strings.get("pad") or b"\0")[0] & 127]),
             colours=_colours(numbers) if "colour" in output else COLOUR_COUNTS[0],
             graphics=_graphics(strings) if "graphics_on" in output else b"",
             output=output,
             delays=delays,
-            keys=_keys(strings),
+            mandatory_delays=frozenset(mandatory),
+            keys=_keys(strings, speaks_ansi(output)),
         )
     except CrtError as error:
         raise CrtError(f"terminfo's {name} cannot be used: {error}") from None
@@ -86,8 +91,7 @@ def _is_like_vt100(strings: Mapping[str, bytes]) -> bool:
 def _scale_delays(source: bytes, lines: int) -> bytes:
     def scaled(delay: re.Match[bytes]) -> bytes:
         milliseconds = float(delay[1]) * (lines if b"*" in delay[2] else 1)
-        # With an exponent it would no longer be a delay, but text to print.
-        return b"$<%s>" % (b"%.3f" % min(milliseconds, 1e9)).rstrip(b"0").rstrip(b".")
+        return bytes(Delay(min(milliseconds, 1e9), b"/" in delay[2]))
 
     return DELAY.sub(scaled, source)
 
@@ -107,7 +111,7 @@ def _output(
         output["clear"] = Template(strings["cup"], 2).expand(0, 0) + strings["ed"]
     if strings.get("nel") == output.get("down") == b"\n" or "OTNL" in numbers:
         output.pop("down", None)  # Here a line feed also returns the carriage.
-    if strings["cup"].startswith(b"\x1b["):
+    if strings["cup"].startswith(b"\x1b[") and speaks_ansi(output):
         output["cancel"] = b"\x18\x1b\\" if emulator else b"\x18"
         if "rev" in strings:
             output["highlight"] = strings["rev"]
@@ -205,7 +209,7 @@ def _is_sound(source: bytes, parameters: int) -> bool:
     return bool(template.expand(1).strip(b" "))
 
 
-def _keys(strings: Mapping[str, bytes]) -> dict[str, tuple[bytes, ...]]:
+def _keys(strings: Mapping[str, bytes], ansi: bool) -> dict[str, tuple[bytes, ...]]:
     def usable(sequence: bytes) -> bool:
         ordinary = len(sequence) == 1 and (sequence >= b" " or sequence in b"\r\x1b")
         return bool(sequence) and not ordinary and b"\x03" not in sequence
@@ -215,7 +219,6 @@ def _keys(strings: Mapping[str, bytes]) -> dict[str, tuple[bytes, ...]]:
     for name, cap in KEYS.items():
         if usable(sent.get(cap, b"")) and (sent[cap],) not in keys.values():
             keys[name] = (sent[cap],)
-    ansi = strings["cup"].startswith(b"\x1b[")
     others = {
         sequence
         for cap, sequence in sent.items()

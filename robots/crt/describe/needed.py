@@ -12,7 +12,7 @@ _PAIRS = """
     smso=so rmso=se smul=us rmul=ue bold=md dim=mh blink=mb rev=mr sgr0=me setaf=AF setab=AB
     smacs=as rmacs=ae enacs=eA acsc=ac cols=co lines=li colors=Co xmc=sg
     am=am xenl=xn msgr=ms hz=hz hc=hc os=os eo=eo xhp=xs xt=xt da=da db=db ndscr=ND in=in
-    OTns=ns OTNL=NL AX=AX U8=U8 xon=xo nxon=nx
+    OTns=ns OTNL=NL AX=AX U8=U8 xon=xo nxon=nx npc=NP RB=RB
 """
 TERMCAP_NAMES = dict(pair.split("=") for pair in _PAIRS.split())
 TERMCAP_WITH_PARAMETERS = {

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import CrtError
 
@@ -35,7 +35,24 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
 }  # fmt: skip
 
 
-def _no_fill(milliseconds: float) -> bytes:
+class Delay(NamedTuple):
+    milliseconds: float
+    mandatory: bool = False  # even with flow control, which terminfo marks with /
+
+    def __bytes__(self) -> bytes:
+        # With an exponent it would no longer be a delay, but text to print.
+        number = (b"%.3f" % self.milliseconds).rstrip(b"0").rstrip(b".")
+        return b"$<%s%s>" % (number, b"/" * self.mandatory)
+
+
+def split_delay(source: bytes) -> tuple[bytes, Delay]:
+    """A string without the delay at its end, and that delay."""
+    if last := re.search(DELAY.pattern + rb"\Z", source):
+        return source[: last.start()], Delay(float(last[1]), b"/" in last[2])
+    return source, Delay(0)
+
+
+def _no_fill(delay: Delay) -> bytes:
     return b""
 
 
@@ -55,14 +72,14 @@ class Template:
             if delay := DELAY.match(source, at):
                 if float(delay[1]) > MAX_DELAY_MS:
                     raise CrtError(f"a delay is over the limit of {MAX_DELAY_MS} ms")
-                self._code.append(("delay", float(delay[1])))
+                self._code.append(("delay", Delay(float(delay[1]), b"/" in delay[2])))
                 at = delay.end()
             elif parameters and source[at] == 37:
                 at = self._compile_token(source, at)
             else:
                 self._add_text(source[at : at + 1])
                 at += 1
-        self.delay_ms: float = sum(arg for op, arg in self._code if op == "delay")
+        self.delay_ms: float = sum(arg.milliseconds for op, arg in self._code if op == "delay")
         if self.delay_ms > MAX_TOTAL_DELAY_MS:
             raise CrtError(f"its delays add up to over the limit of {MAX_TOTAL_DELAY_MS} ms")
         # Strings that came from termcap name no parameter: they find them on the stack.
@@ -110,7 +127,7 @@ class Template:
                 end += 1
             self._code[start] = (op, end + 1)
 
-    def expand(self, *values: int, fill: Callable[[float], bytes] = _no_fill) -> bytes:
+    def expand(self, *values: int, fill: Callable[[Delay], bytes] = _no_fill) -> bytes:
         """The bytes for these parameters. `fill` turns each delay into fill characters."""
         params = [*values, 0, 0, 0, 0, 0, 0, 0, 0, 0]
         stack = params[: self._parameters][::-1] if self._stacked else []

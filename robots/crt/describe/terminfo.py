@@ -80,7 +80,7 @@ def source_entry(path: Path, name: str | None = None) -> Description:
         raise CrtError(f"{path} {error}") from None
     name = printable(entry.name[:65])
     found = from_capabilities(name, entry.title, compiled.numbers, compiled.strings)
-    return replace(found, aliases=entry.aliases)
+    return replace(found, aliases=entry.aliases or found.aliases)
 
 
 def _compile(extract: Extract, entry: Entry) -> _Listing:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ..describe.description import Description
+from ..describe.params import Delay
 from .appearance import ATTRIBUTE_BITS, Appearance
 from .frame import Frame
 from .style import GRAPHIC, Colour, Rendition, Rgb, rendition
@@ -15,6 +16,10 @@ _LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had in
 _CACHE_BYTES = 16 * 1024 * 1024
 # Terminals drop NUL and DEL as fill, and lines take XON and XOFF for themselves.
 _RISKY = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80))
+# For a terminal with no fill character, this stands for a character's time of silence. It is
+# never sent, and such a description may not hold it.
+PAUSE = b"\0"
+_UNKNOWN_RATE_PAUSE_SECONDS = 0.001
 _ANSI_WHOLE_REGION = b"\x1b[r"
 
 
@@ -37,6 +42,11 @@ class Controls:
         self.baud = baud
         self.absolute = absolute
         self._per_millisecond = (baud or 0) / bits_per_character / 1000
+        self._fill = description.fill or PAUSE
+        self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none
+        if not description.fill:
+            self.pause_seconds = bits_per_character / baud if baud else _UNKNOWN_RATE_PAUSE_SECONDS
+            self._per_millisecond = 1 / self.pause_seconds / 1000
         self._shortest_delay = _LONG_DELAY_MS if flow_control else 0
         self._templates = {name: description.template(name) for name in description.output}
         longest = max(len(self._get(name, 1, 1, 1)) for name in self._templates)
@@ -60,16 +70,21 @@ class Controls:
         """A capability's bytes; none if the terminal lacks it."""
         if capability not in self._templates:
             return b""
-        template, after = self._templates[capability], self.description.delays.get(capability, 0)
-        per_millisecond = min(self._per_millisecond, MAX_FILL / max(template.delay_ms + after, 1))
+        template, after = self._templates[capability], self.description.delay_after(capability)
+        total = template.delay_ms + after.milliseconds
+        per_millisecond = min(self._per_millisecond, MAX_FILL / max(total, 1))
 
-        def fill(milliseconds: float) -> bytes:
-            if milliseconds < self._shortest_delay:
+        def fill(delay: Delay) -> bytes:
+            if delay.milliseconds < self._shortest_delay and not delay.mandatory:
                 return b""
             # Rounding to the nearest gives the counts in the VT100's manual.
-            return self.description.fill * int(milliseconds * per_millisecond + 0.5)
+            return self._fill * int(delay.milliseconds * per_millisecond + 0.5)
 
         return template.expand(*values, fill=fill) + fill(after)
+
+    def without_pauses(self, data: bytes) -> bytes:
+        """The bytes for a caller that has no driver to keep the pauses."""
+        return data.replace(PAUSE, b"") if self.pause_seconds else data
 
     def _bare_address(self, row: int, column: int) -> bytes:
         return self._templates["address"].expand(row, column)
@@ -130,7 +145,7 @@ class Controls:
     def inserted(self, cells: tuple[str, ...]) -> bytes:
         """The bytes that print these cells in insert mode, whose delay follows each of them."""
         start = self.get("insert_on")
-        fill = start[len(start.rstrip(self.description.fill)) :]
+        fill = start[len(start.rstrip(self._fill)) :]
         return start + b"".join(self.encode((c,)) + fill for c in cells) + self.get("insert_off")
 
     def encode(self, cells: tuple[str, ...]) -> bytes:

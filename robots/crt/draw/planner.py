@@ -38,7 +38,7 @@ def update_with(
 ) -> bytes:
     shown = Shown(controls.showable(old)) if old is not None and old.size == new.size else None
     data = b"".join(step.data for step in plan(controls, shown, new, screen))
-    return data + controls.get("bell") * new.bell
+    return controls.without_pauses(data + controls.get("bell") * new.bell)
 
 
 def plan(

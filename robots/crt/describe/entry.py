@@ -1,0 +1,180 @@
+"""A description as the capabilities of a terminfo entry, and back again.
+
+The standard capabilities are what curses needs. Whatever they do not give back exactly is added
+as extended capabilities named cpm_*, whose values are text in the notation of a description file.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..errors import CrtError
+from .capabilities import ATTRIBUTES, KEYS, OUTPUT
+from .description import COLOUR_COUNTS, Description
+from .escapes import escape, unescape
+from .params import split_delay
+
+OURS = "RB"  # Marks an entry that we wrote, and can trust. It has two letters, for termcap.
+
+# curses sends smcup as a program starts. It leaves is2 to `tput init`.
+_STRINGS = {name: each.terminfo for name, each in OUTPUT.items() if each.terminfo}
+_STRINGS["init"] = "smcup"
+_KEYS = {name: capability for name, capability in KEYS.items() if capability}
+_FLAGS = {
+    "auto_wrap": "am", "delayed_wrap": "xenl", "move_in_attributes": "msgr", "xon_xoff": "xon",
+}  # fmt: skip
+_FACTS = (
+    "title", "maker", "aliases", "notes", "fixed_width", "lower_case", "clear_homes", "emulator",
+    "unprintable", "fill", "colours", "graphics",
+)  # fmt: skip
+_MOST_PAIRS = 0x7FFF  # The older of ncurses' compiled forms has 16-bit numbers.
+
+
+class Entry(NamedTuple):
+    flags: list[str]
+    numbers: dict[str, int]
+    strings: dict[str, bytes]
+
+
+def standard_entry(description: Description) -> Entry:
+    """The capabilities from which other programs can draw on this terminal."""
+    flags = [flag for fact, flag in _FLAGS.items() if getattr(description, fact)]
+    flags += ["hz"] * (b"~" in description.unprintable) + ["npc"] * (not description.fill)
+    numbers = {"cols": description.columns, "lines": description.rows}
+    if description.attribute_cells:
+        numbers["xmc"] = description.attribute_cells
+    if "colour" in description.output and not description.attribute_cells:
+        numbers["colors"] = description.colours
+        numbers["pairs"] = min(description.colours**2, _MOST_PAIRS)
+    strings = {cap: _with_delay(description, name) for name, cap in _STRINGS.items()}
+    if description.attribute_cells:  # curses loses its place among attributes that take room.
+        strings |= {OUTPUT[name].terminfo: b"" for name in (*ATTRIBUTES, "plain")}
+    strings |= {cap: description.keys[n][0] for n, cap in _KEYS.items() if description.keys.get(n)}
+    strings |= _for_curses(description, strings)
+    strings = {cap: string.replace(b"\0", b"\x80") for cap, string in strings.items() if string}
+    return Entry([*flags, OURS], numbers, strings)
+
+
+def _with_delay(description: Description, name: str) -> bytes:
+    delay = description.delay_after(name)
+    return description.output.get(name, b"") + (bytes(delay) if delay.milliseconds else b"")
+
+
+def _for_curses(description: Description, strings: Mapping[str, bytes]) -> dict[str, bytes]:
+    """What terminfo(5) wants beyond our strings, or in place of them. An empty one is left out."""
+    more = {"clear": _homing_clear(description, strings), "rev": strings["smso"]}
+    more |= {f"rm{mode}": strings["sgr0"] for mode in ("so", "ul") if strings[f"sm{mode}"]}
+    if description.fill != b"\0":
+        more["pad"] = description.fill
+    if strings["smacs"]:
+        more["acsc"] = description.graphics
+    if strings["smir"]:
+        more["ich1"] = b""  # Given both, a program sends both.
+        more["ip"] = strings["smir"].removeprefix(description.output["insert_on"])
+    if description.ansi and strings.get("kcuu1") == b"\x1bOA":
+        # We take the arrows in either of their modes, but curses only in the one that is named.
+        more["smkx"], more["rmkx"] = b"\x1b[?1h", b"\x1b[?1l"
+    if description.ansi and description.emulator and strings["setab"]:
+        more["op"] = b"\x1b[39;49m"
+    return more
+
+
+def _homing_clear(description: Description, strings: Mapping[str, bytes]) -> bytes:
+    def address(row: int) -> bytes:
+        delay = description.delay_after("address")
+        place = description.template("address").expand(row, 0, fill=bytes)
+        return place + (bytes(delay) if delay.milliseconds else b"")
+
+    home = strings["home"] or address(0)
+    if strings["clear"]:
+        return strings["clear"] + (b"" if description.clear_homes else home)
+    if strings["ed"]:
+        return home + strings["ed"]
+    if strings["ind"]:
+        return address(description.rows - 1) + strings["ind"] * description.rows + home
+    return b""  # curses then erases each row, or writes every cell.
+
+
+def extensions(description: Description, title: str, entry: Entry) -> dict[str, bytes]:
+    """What must be added to a standard entry for `read_back` to give this description."""
+    numbers = entry.numbers | dict.fromkeys(entry.flags, 1)
+    held = _facts(title, numbers, entry.strings)
+    added = {
+        f"cpm_{fact}": _encode(getattr(description, fact))
+        for fact in _FACTS
+        if getattr(description, fact) != held.get(fact, getattr(Description, fact))
+    }
+    for name in OUTPUT:
+        if (ours := _with_delay(description, name)) != _output(entry.strings).get(name, b""):
+            added[f"cpm_{name}"] = _encode(ours)
+    for name in KEYS:
+        if (sent := description.keys.get(name, ())) != _keys(entry.strings).get(name, ()):
+            added[f"cpm_key_{name}"] = _encode(sent)
+    return added
+
+
+def _facts(title: str, numbers: Mapping[str, int], strings: Mapping[str, bytes]) -> dict[str, Any]:
+    return {fact: flag in numbers for fact, flag in _FLAGS.items()} | {
+        "title": title,
+        "rows": numbers.get("lines", Description.rows),
+        "columns": numbers.get("cols", Description.columns),
+        "attribute_cells": numbers.get("xmc", 0),
+        "unprintable": b"~" * ("hz" in numbers),
+        "fill": b"" if "npc" in numbers else strings.get("pad", b"\0")[:1],
+        "colours": numbers.get("colors", COLOUR_COUNTS[0]),
+        "graphics": strings.get("acsc", b""),
+    }
+
+
+def _output(strings: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {name: strings[cap] for name, cap in _STRINGS.items() if cap in strings}
+
+
+def _keys(strings: Mapping[str, bytes]) -> dict[str, tuple[bytes, ...]]:
+    return {name: (strings[cap],) for name, cap in _KEYS.items() if cap in strings}
+
+
+def _encode(value: object) -> bytes:
+    if isinstance(value, tuple):
+        return b" ".join(_encode(item).replace(b" ", rb"\040") for item in value)
+    data = value if isinstance(value, bytes) else str(value).encode()
+    # infocmp does not escape a backslash that follows a caret.
+    return rb"\136".join(escape(part).encode() for part in data.split(b"^"))
+
+
+def _decode(text: bytes, kind: type) -> Any:
+    if kind is tuple:
+        return tuple(_decode(item, str) for item in text.split())
+    data = unescape(text.decode("latin-1"))
+    if kind is bool:
+        return data == b"True"
+    if kind is int:
+        return int(data[:9]) if data.isdigit() else 0
+    return data if kind is bytes else data.decode(errors="replace")
+
+
+def read_back(
+    name: str, title: str, numbers: Mapping[str, int], strings: Mapping[str, bytes]
+) -> Description:
+    """The description that an entry marked with OURS was written from."""
+    facts, output, keys = _facts(title, numbers, strings), _output(strings), _keys(strings)
+    added = {cap[4:]: text for cap, text in strings.items() if cap.startswith("cpm_")}
+    try:
+        for key, text in added.items():
+            if key in _FACTS:
+                facts[key] = _decode(text, type(getattr(Description, key)))
+            elif key in OUTPUT:
+                output[key] = _decode(text, bytes)
+            elif key.removeprefix("key_") in KEYS:
+                keys[key.removeprefix("key_")] = tuple(_decode(t, bytes) for t in text.split())
+        split = {key: split_delay(string) for key, string in output.items() if string}
+        delays = {key: delay for key, (_, delay) in split.items() if delay.milliseconds}
+        return Description(
+            name=name,
+            **facts,
+            output={key: string for key, (string, _) in split.items()},
+            delays={key: delay.milliseconds for key, delay in delays.items()},
+            mandatory_delays=frozenset(key for key, delay in delays.items() if delay.mandatory),
+            keys={key: sent for key, sent in keys.items() if sent},
+        )
+    except CrtError as error:
+        raise CrtError(f"terminfo's {name} cannot be used: {error}") from None
