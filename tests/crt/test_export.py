@@ -22,6 +22,7 @@ BUNDLED = [path.stem for path in files()]
 PLUS_32 = b"\x1b=%p1%{32}%+%c%p2%{32}%+%c"
 VALUES = [(0, 0), (5, 41), (9, 30), (10, 31), (23, 79)]
 COLOURS = [(n, 1) for n in range(256)]
+PALETTE = ("colour", "background")
 
 
 def by_hand(name, *, output=(), **facts):
@@ -58,7 +59,7 @@ def behaviour(description, names=None):
     return {
         name: [
             description.template(name).expand(*values, 7, fill=bytes)
-            for values in (COLOURS[: description.colours] if name in ATTRIBUTES else VALUES)
+            for values in (COLOURS[: description.colours] if name in PALETTE else VALUES)
         ]
         for name in names or description.output
     }
