@@ -94,12 +94,13 @@ REASONS = [
         [("lower_case", False, "adm3a-upper hz2000")],
     ),
     Reason(
-        "A Z-29 loses characters in insert mode, and its entry swaps smacs and rmacs.",
+        "A Z-29 loses characters in insert mode, and its entry swaps smacs and rmacs. Its mode "
+        "is left to its owner.",
         "terminfo.src: the comment on z29, and the h19's strings.",
         [
             ("output.insert_on", ABSENT, "z29"),
             ("output.insert_off", ABSENT, "z29"),
-            ("output.init", b"\x1b<\x1b[?2h\x1bv\x1bO\x1bG", "z29"),
+            ("output.init", b"\x1bv\x1bO\x1bG", "z29"),
         ],
     ),
     Reason(
