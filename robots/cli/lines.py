@@ -15,17 +15,29 @@ if TYPE_CHECKING:
 _ASSUMED_TERMINAL = "vt100"
 
 
-def add_line_options(parser: argparse.ArgumentParser, *, to_save: bool = False) -> None:
+def add_line_options(
+    parser: argparse.ArgumentParser, *, to_save: bool = False, emulate_apart: bool = False
+) -> None:
+    """With `emulate_apart`, the caller adds an --emulate that can go with a port."""
     group = parser.add_argument_group("the line")
     where = group.add_mutually_exclusive_group()
     where.add_argument(
         "--port", metavar="DEVICE|URL|NAME", help="a serial port, a pyserial URL or a saved line"
     )
     if to_save:
-        parser.set_defaults(serial=False, emulate=None)
+        parser.set_defaults(serial=False, emulate=None, phosphor=None)
     else:
         where.add_argument("--serial", action="store_true", help="the line that CONFIG saved last")
-        where.add_argument("--emulate", metavar="NAME", help="an emulated terminal inside this one")
+        if not emulate_apart:
+            where.add_argument(
+                "--emulate", metavar="NAME", help="an emulated terminal inside this one"
+            )
+        group.add_argument(
+            "--phosphor",
+            type=str.lower,
+            choices=("green", "amber", "white", "none"),
+            help="the emulated screen's colour (its own)",
+        )
     group.add_argument("--baud", type=int, metavar="N", help="the rate (9600)")
     group.add_argument("--framing", metavar="8N1", help="data bits, parity and stop bits (8N1)")
     group.add_argument(
@@ -98,7 +110,7 @@ def emulated_link(
     from ..crt.window import EmulatedLink
 
     line = suited_line(args, line_from(args), emulated)
-    return EmulatedLink(open_console(host or settings.console_terminal()), emulated, line)
+    return EmulatedLink(host or settings.console_terminal(), emulated, line, args.phosphor)
 
 
 def open_terminal(args: argparse.Namespace) -> Terminal:

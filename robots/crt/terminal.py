@@ -31,7 +31,14 @@ class Terminal:
     Ctrl-R redraws, Ctrl-Z suspends on a console, and Ctrl-C raises KeyboardInterrupt.
     """
 
-    def __init__(self, link: Link, description: Description, *, absolute: bool = False) -> None:
+    def __init__(
+        self,
+        link: Link,
+        description: Description,
+        *,
+        absolute: bool = False,
+        last_cell: bool = False,
+    ) -> None:
         self.description = description
         self.rows, self.columns = description.usable_size(link.size()) or (
             description.rows,
@@ -41,7 +48,7 @@ class Terminal:
         self.clock = 0.0
         self.redraws = 0
         self._link = link
-        self._painter = painter_for(link, description, absolute=absolute)
+        self._painter = painter_for(link, description, absolute=absolute, last_cell=last_cell)
         self.has_colour = self._painter.controls.coloured
         self._pump = Pump(link, description, self._painter)
         self._keys: deque[Key] = deque()

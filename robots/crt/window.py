@@ -1,13 +1,15 @@
 """The emulated back end: a described terminal, shown in a window on another terminal."""
 
 import contextlib
+import time
 
+from .bezel import Bezel, caption_for, phosphor_for
 from .describe.description import Description
 from .draw.frame import Frame
-from .draw.style import Style
 from .emulate.emulator import Emulator
 from .errors import CrtError
 from .input.keys import Click, Key
+from .links import console
 from .links.line import Line
 from .links.link import Link
 from .terminal import Terminal
@@ -16,14 +18,17 @@ _PLAIN_KEYS = {"enter": b"\r", "tab": b"\t", "backspace": b"\x7f", "escape": b"\
 
 
 class EmulatedLink(Link):
-    """Bytes sent here appear on `host`; keys pressed there come back in the terminal's codes."""
+    """Bytes sent here appear on the console, which is `real`; its keys come back translated."""
 
-    def __init__(self, host: Terminal, description: Description, line: Line) -> None:
+    def __init__(
+        self, real: Description, description: Description, line: Line, phosphor: str | None = None
+    ) -> None:
         super().__init__(line)
-        self._host = host
+        link = console.ConsoleLink(emulator=real.emulator)
+        self._host = host = Terminal(link, real, last_cell=True)
         self._description = description
-        self._caption = f" {description.title or description.name}, {line.baud} baud "
-        self._corner = (0, 0)
+        colours = phosphor_for(description, phosphor) if host.has_colour else None
+        self._bezel = Bezel(caption_for(description, line), colours)
         self._mouse = "mouse_on" in description.output
         with contextlib.ExitStack() as cleanup:
             cleanup.enter_context(host)
@@ -45,20 +50,13 @@ class EmulatedLink(Link):
         )
 
     def _picture(self) -> Frame:
-        screen, frame = self._emulator.snapshot(), self._host.frame()
         if not self._fits():
+            frame, screen = self._host.frame(), self._description
             frame.put(0, 0, f"Enlarge to {screen.rows}x{screen.columns}")
+            self._bezel.end_caption()
             return frame
-        top, left = (frame.rows - screen.rows) // 2, (frame.columns - screen.columns) // 2
-        self._corner = top, left
-        if top and left:
-            for row in range(top - 1, top + screen.rows + 1):
-                frame.put(row, left - 1, " " * (screen.columns + 2), Style.HIGHLIGHT)
-            frame.put(top + screen.rows, left + 1, self._caption, Style.HIGHLIGHT)
-        frame.paste(top, left, screen)
-        frame.cursor_hidden, frame.bell = screen.cursor_hidden, screen.bell
-        frame.cursor = top + screen.cursor[0], left + screen.cursor[1]
-        return frame
+        size = self._host.rows, self._host.columns
+        return self._bezel.picture(self._emulator.snapshot(), size, time.monotonic())
 
     def send(self, data: bytes) -> int:
         self._emulator.feed(data)
@@ -67,15 +65,21 @@ class EmulatedLink(Link):
     def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
         self._host.show(self._picture(), mouse=self._mouse)
         redraws = self._host.redraws
+        if (ends := self._bezel.caption_ends) is not None:
+            left = max(0.0, ends - time.monotonic())
+            timeout = left if timeout is None else min(timeout, left)
         key = self._host.read(timeout, until_redraw=True)
         if self._host.redraws != redraws:
             self.alerts.append("redraw")
-        return b"" if key is None else self._encode(key)
+        if key is None:
+            return b""
+        self._bezel.end_caption()
+        return self._encode(key)
 
     def _encode(self, key: Key) -> bytes:
         description = self._description
         if isinstance(key, Click):
-            row, column = key.row - self._corner[0], key.column - self._corner[1]
+            row, column = key.row - self._bezel.corner[0], key.column - self._bezel.corner[1]
             return b"\x1b[<0;%d;%dM" % (column + 1, row + 1) if min(row, column) >= 0 else b""
         if description.keys.get(key):
             return description.keys[key][0]

@@ -47,9 +47,17 @@ def _top_bit_meaning(description: Description | None, line: Line | None) -> Mean
 
 class Decoder:
     def __init__(
-        self, description: Description | None, line: Line | None = None, *, modem: bool = True
+        self,
+        description: Description | None,
+        line: Line | None = None,
+        *,
+        modem: bool = True,
+        verbatim: bool = False,
     ) -> None:
-        """With no description, only the usual keys are known. `modem` delays Return a little."""
+        """With no description, only the usual keys are known. `modem` delays Return a little.
+
+        `verbatim` is for a keyboard on no line: nothing is fill, and no answer is expected.
+        """
         self._events: list[Event] = []
         described = _described_keys(description)
         urgent = "" if uses_xon_xoff(described) else XON_XOFF
@@ -62,6 +70,7 @@ class Decoder:
             ansi=description is not None and description.ansi,
             burst=max(_BURST_SECONDS, 2.5 * byte_seconds),
             urgent=urgent,
+            verbatim=verbatim,
         )
         self._modem = Modem(
             self._sequences.take,

@@ -47,6 +47,7 @@ class Sequences(Stage):
         ansi: bool,
         burst: float,
         urgent: str,
+        verbatim: bool = False,
     ) -> None:
         """One key's bytes come at most `burst` seconds apart; a person is slower than that.
 
@@ -55,10 +56,11 @@ class Sequences(Stage):
         self._report = report
         self._described = described
         self._sorted = sorted(described)
-        self._unfinished = UNFINISHED[ansi].fullmatch
+        self._unfinished = UNFINISHED[ansi and not verbatim].fullmatch
         self._openers = _OPENERS[ansi]
         self._burst = burst
         self._urgent = urgent
+        self._padded = not verbatim
         self._last = ""
         self._last_time = 0.0
         self._perhaps_typed = False  # what is held may be Esc and then another key
@@ -83,10 +85,10 @@ class Sequences(Stage):
             return
         pause, after_return = at - self._last_time, self._last == "\r"
         self._last, self._last_time = char, at
-        if char in "\n\0" and after_return and pause <= _LINE_FEED_SECONDS:
+        if self._padded and char in "\n\0" and after_return and pause <= _LINE_FEED_SECONDS:
             return
         is_fill = (char == "\0" and self.held) or (char == _DEL and len(self.held) > 1)
-        if not is_fill or self.held + char in self._described:
+        if not (is_fill and self._padded) or self.held + char in self._described:
             self._add(char, late=pause > self._burst)
         self.deadline = at + (SEQUENCE_SECONDS if len(self.held) > 2 else ESCAPE_SECONDS)
 

@@ -28,6 +28,7 @@ from .line import Line
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 HANG_UP_SIGNALS = (signal.SIGHUP,)
 PORT_FAULTS = (OSError, termios.error)
+HAS_PTYS = True  # whether hosted.py can be used
 ASSUMED_TERM = ""  # what a console is when $TERM is not set
 STREAM_ENCODING = None  # of redirected output; None leaves it to the locale
 TERMINFO_CURE = "install ncurses-bin (or ncurses)"

@@ -31,6 +31,7 @@ from .relay import READ_SECONDS, Mailbox, Relay, RelayedPort
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
 HANG_UP_SIGNALS: tuple[int, ...] = ()
 PORT_FAULTS = (OSError,)
+HAS_PTYS = False
 ASSUMED_TERM = "xterm-256color"
 STREAM_ENCODING = "utf-8"
 EXAMPLE_PORT = "COM3"

@@ -1,0 +1,17 @@
+"""The entry to cpm-robots-term. Nothing is imported until Ctrl-C can be caught."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+__all__ = ["main"]
+
+
+def main(argv: "Sequence[str] | None" = None) -> int:
+    """Run cpm-robots-term, and return its exit status."""
+    try:
+        from ..cli.starting import start
+
+        return start(f"{__package__}.options", argv)
+    except KeyboardInterrupt:
+        return 0

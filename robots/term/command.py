@@ -1,0 +1,103 @@
+"""A command on a pseudo-terminal, as the machine."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+
+from ..crt import CrtError, Description, Line, LineError
+from ..crt.draw.frame import Size
+from ..crt.links.channel_link import ChannelLink
+from ..crt.links.host import system
+from ..crt.links.link import Link
+from .machine import Machine
+from .timing import earliest
+
+# These speak of the real terminal, which the command does not see.
+_OF_THE_REAL_TERMINAL = ("LINES", "COLUMNS", "TERMCAP", "TERM_PROGRAM", "VTE_VERSION")
+_MOST_LEFT_BEHIND = 128 * 1024  # more than a pty holds; beyond it, a background job is writing
+_TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
+
+
+@contextlib.contextmanager
+def environment(emulated: Description) -> Iterator[dict[str, str]]:
+    """The variables that tell a command what it is talking to."""
+    variables = {k: v for k, v in os.environ.items() if k not in _OF_THE_REAL_TERMINAL}
+    if not emulated.emulator:
+        variables.pop("COLORTERM", None)
+        # Hardware knows no UTF-8, and programs go by the locale, not by $TERM.
+        locale = next(filter(None, map(variables.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+        if re.search("utf-?8", locale, re.IGNORECASE):
+            variables["LC_ALL" if variables.get("LC_ALL") else "LC_CTYPE"] = "C"
+    yield variables | {"TERM": emulated.name}
+
+
+class Command(Machine):
+    """With a `line`, its output comes no faster than that would carry it."""
+
+    def __init__(
+        self,
+        words: list[str],
+        variables: dict[str, str],
+        size: Size,
+        erase: bytes,
+        line: Line | None,
+    ) -> None:
+        # Where there are no ptys, the module is empty and nothing comes here.
+        from ..crt.links.hosted import Hosted  # type: ignore[attr-defined, unused-ignore]
+
+        words = words or [variables.get("SHELL") or "/bin/sh"]
+        try:
+            self._hosted = Hosted(words, variables, size, erase, line.baud if line else None)
+        except OSError as error:
+            raise CrtError(
+                f"cannot run {words[0][:200]} ({error.strerror}); check its name and its path"
+            ) from None
+        super().__init__(ChannelLink(words[0], self._hosted, None), line)
+        self._byte_seconds = line.byte_seconds if line else 0.0
+        self._on_the_line = b""
+        self._line_time = 0.0  # when the first of those bytes set out
+        self._left_behind = 0
+
+    def write(self, data: bytes) -> None:
+        if self._byte_seconds and self._hosted.interrupts(data):
+            # A real line's driver drops its queue too. A pty's would take minutes at 300 baud.
+            self._hosted.drop_output()
+            self._on_the_line = b""
+        super().write(data)
+
+    def watched(self) -> list[Link]:
+        return [] if self._on_the_line else super().watched()
+
+    def deadline(self) -> float | None:
+        if self._on_the_line:
+            wait = min(len(self._on_the_line) * self._byte_seconds, _TICK_SECONDS)
+            return earliest(super().deadline(), self._line_time + max(wait, self._byte_seconds))
+        return 0.0 if self._hosted.has_exited and not self.ended else super().deadline()
+
+    def read(self, ready: bool) -> bytes:
+        if not self._byte_seconds:
+            return self._fetch(ready)
+        now = system.clock()
+        if not self._on_the_line:
+            self._on_the_line, self._line_time = self._fetch(ready), now
+        count = min(int((now - self._line_time) / self._byte_seconds), len(self._on_the_line))
+        self._line_time += count * self._byte_seconds
+        data, self._on_the_line = self._on_the_line[:count], self._on_the_line[count:]
+        return data
+
+    def _fetch(self, ready: bool) -> bytes:
+        exited, data = self._hosted.has_exited, b""
+        if self.link and (ready or exited):
+            with contextlib.suppress(LineError):  # Some systems close the pty at the exit.
+                data = self.link.receive(0)
+        if exited:
+            self._left_behind += len(data)
+            self.ended = not data or self._left_behind > _MOST_LEFT_BEHIND
+        return data
+
+    def resize(self, size: Size) -> None:
+        self._hosted.resize(size)
+
+    def outcome(self) -> int:
+        return int(self._hosted.status())

@@ -1,0 +1,143 @@
+"""Where keys go: to the machine, or after the escape key to the menu."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from ..crt import CrtError, LineError
+from ..crt.input.keys import Press
+from . import scrollback, transfers
+from .keyboard import Keyboard, key_name, letter_of
+from .session import Session
+
+_LONGEST_NAME = 1024
+_USUAL_LOG = "term.log"
+
+
+class _LeftError(Exception):
+    """The user has backed out of a question."""
+
+
+class Menu:
+    def __init__(
+        self, session: Session, keyboard: Keyboard, escape: bytes, delays: transfers.Delays
+    ) -> None:
+        self._session = session
+        self._keyboard = keyboard
+        self._escape = escape
+        self._delays = delays
+        # Each may return a line to show.
+        self._actions: dict[str, Callable[[], str | None]] = {
+            "r": session.redraw,
+            "b": lambda: scrollback.browse(session),
+            "l": self._switch_log,
+            "e": self._switch_echo,
+            "k": self._send_break,
+            "t": self._send_text,
+            "u": self._send_file,
+            "d": self._receive_file,
+            "s": lambda: session.type(b"\x13"),
+            "g": lambda: session.type(b"\x11"),
+        }
+
+    def attend(self) -> None:
+        """Pass keys on until the user quits. Raises EndedError if the machine ends first."""
+        session = self._session
+        while True:
+            press = session.next_key()
+            if press.data != self._escape:
+                session.type(self._keyboard.translate(press, session.bezel.corner))
+                continue
+            session.present(self._lines())
+            choice = session.next_key()
+            if letter_of(choice) == "q":
+                return
+            self._obey(choice)
+            session.present([])
+
+    def _lines(self) -> list[str]:
+        """They fit 52 columns, and read the same in capitals."""
+        log = "stop log" if self._session.log.path else "log     "
+        echo = "no echo" if self._session.echo else "echo   "
+        escape = key_name(self._escape)
+        return [
+            f"R redraw     B scroll back  L {log}  E {echo}",
+            "T type file  U XMODEM send  D XMODEM receive      ",
+            "S send ^S    G send ^Q      K break     Q quit    ",
+            f"{escape} sends {escape}. Return goes back. Which? ",
+        ]
+
+    def _obey(self, choice: Press) -> None:
+        session = self._session
+        if choice.data == self._escape:
+            session.type(self._escape)
+        elif action := self._actions.get(letter_of(choice)):
+            try:
+                session.tell(action() or "")
+            except _LeftError:
+                pass
+            except LineError:
+                raise
+            except CrtError as error:
+                session.tell(str(error))
+
+    def _ask(self, question: str) -> str:
+        text = ""
+        while True:
+            self._session.present(["Return accepts; Esc goes back.", f"{question} {text}"])
+            press = self._session.next_key()
+            typed = press.data.decode(errors="replace")
+            if typed in ("\b", "\x7f"):
+                text = text[:-1]
+            elif press.key == "enter":
+                return text.strip()
+            elif typed in ("\x1b", "\x03") or press.data == self._escape:
+                raise _LeftError
+            elif typed == "\x15":
+                text = ""
+            elif typed.isprintable() and len(text) < _LONGEST_NAME:
+                text += typed
+
+    def _ask_path(self, question: str, usual: str = "") -> Path:
+        name = self._ask(f"{question} ({usual}):" if usual else f"{question}:") or usual
+        if not name:
+            raise _LeftError
+        name = os.path.expanduser(name)
+        if not self._session.display.description.lower_case and not os.path.lexists(name):
+            name = name.lower() if name.isupper() else name  # It could not be typed otherwise.
+        return Path(name)
+
+    def _switch_log(self) -> str:
+        log = self._session.log
+        if path := log.path:
+            log.close()
+            return f"The log is in {path}. Unknown codes: {self._session.emulator.unknown_count}."
+        log.start(self._ask_path("Add to the file", _USUAL_LOG))
+        return f"Logging to {log.path}."
+
+    def _switch_echo(self) -> str:
+        self._session.echo = not self._session.echo
+        return f"Local echo is {'on' if self._session.echo else 'off'}."
+
+    def _send_break(self) -> str:
+        link = self._session.machine.link
+        if link and link.send_break():
+            return "Break sent."
+        return "A break needs a port, rfc2217:// or telnet://."
+
+    def _send_text(self) -> str:
+        return transfers.type_file(self._session, self._ask_path("Type the file"), self._delays)
+
+    def _send_file(self) -> str:
+        from .xmodem_transfers import send
+
+        return send(self._session, self._ask_path("Send the file"))
+
+    def _receive_file(self) -> str:
+        from .xmodem_transfers import receive
+
+        return receive(self._session, self._ask_path("Receive as"), self._may_replace)
+
+    def _may_replace(self, path: Path) -> bool:
+        self._session.present([f"{path} exists. Replace it? (Y/N) "])
+        return letter_of(self._session.next_key()) == "y"

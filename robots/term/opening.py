@@ -1,0 +1,126 @@
+"""From the options to a running session."""
+
+import argparse
+import contextlib
+from dataclasses import replace
+
+from .. import settings
+from ..cli import lines
+from ..cli.running import note, say
+from ..crt import CrtError, Description, Line
+from ..crt.bezel import Bezel, caption_for, phosphor_for
+from ..crt.draw.frame import Size
+from ..crt.driver import flow_for
+from ..crt.emulate.emulator import Emulator, modern_description
+from ..crt.links.host import system
+from ..crt.links.link import Link
+from .display import Display
+from .keyboard import Keyboard, key_name
+from .log import Log
+from .machine import Connection, Machine
+from .menu import Menu
+from .session import EndedError, Session
+from .transfers import Delays
+
+
+def sit(args: argparse.Namespace) -> int:
+    """Run the session that the options ask for, and return its exit status."""
+    _check(args)
+    emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
+    with contextlib.ExitStack() as cleanup:
+        log = cleanup.enter_context(contextlib.closing(Log()))
+        if args.log:
+            log.start(args.log)
+        display = cleanup.enter_context(contextlib.closing(_open_display(args)))
+        size = (emulated.rows, emulated.columns) if args.emulate else display.size
+        emulator = Emulator(emulated, size=size, log=log.unknown)
+        keyboard = Keyboard(emulator, args.backspace, args.arrows)
+        machine: Machine
+        if args.connect:
+            machine = Connection(_far_line(args), emulated.name, size, patient=args.reconnect)
+        else:
+            erase = keyboard.erase(display.description)
+            machine = _start_command(args, emulated, size, erase, cleanup)
+        cleanup.callback(machine.close)
+        bezel = _bezel(args, emulated, machine.line, display)
+        session = Session(display, machine, emulator, bezel, log, resizes=not args.emulate)
+        session.echo = args.echo
+        delays = Delays(args.char_delay / 1000, args.line_delay / 1000)
+        with contextlib.suppress(EndedError):
+            Menu(session, keyboard, args.escape, delays).attend()
+            return 0
+        session.finish()
+        return machine.outcome()
+
+
+def _check(args: argparse.Namespace) -> None:
+    if args.connect == "":
+        raise CrtError(f"--connect is empty; name a device such as {system.EXAMPLE_PORT}")
+    if args.connect and args.command:
+        raise CrtError("--connect takes the place of a command; give one or the other")
+    if not args.connect and not system.HAS_PTYS:
+        raise CrtError("running a command needs a POSIX system; here, use --connect, or WSL")
+    if args.reconnect and not (args.connect or _has_port(args)):
+        raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
+
+
+def _has_port(args: argparse.Namespace) -> bool:
+    return args.port is not None or bool(args.serial)
+
+
+def _changed(args: argparse.Namespace, **changes: object) -> argparse.Namespace:
+    return argparse.Namespace(**vars(args) | changes)
+
+
+def _open_display(args: argparse.Namespace) -> Display:
+    if args.connect or (args.emulate and not _has_port(args)):
+        args = _changed(args, baud=None, framing=None, flow=None)  # They are another line's.
+    args = _changed(args, emulate=None)
+    line, saved_name = lines.chosen_line(args)
+    if line is None:
+        from ..crt.links.console import ConsoleLink, require_terminal
+
+        require_terminal()
+    description = lines.chosen_terminal(args, line, saved_name)
+    on_a_port = line is not None
+    if line or lines.has_line_settings(args):
+        line = lines.suited_line(args, line or lines.line_from(args), description)
+        line = replace(line, flow=flow_for(description, line))
+    link: Link
+    if line and on_a_port:
+        from ..crt.links.serial_line import ReconnectingLink, open_line
+
+        link = ReconnectingLink(line, note) if args.reconnect else open_line(line)
+        say(f"Showing on {line}, as {description.name}.\nCtrl-C here stops it.")
+    else:
+        link = ConsoleLink(line, emulator=description.emulator)
+    return Display(link, description, absolute=args.absolute, modem=on_a_port and args.reconnect)
+
+
+def _far_line(args: argparse.Namespace) -> Line:
+    """A machine's ^S and ^Q are data, unless XON/XOFF is asked for."""
+    return lines.line_from(_changed(args, port=args.connect), Line(flow="none"))
+
+
+def _start_command(
+    args: argparse.Namespace,
+    emulated: Description,
+    size: Size,
+    erase: bytes,
+    cleanup: contextlib.ExitStack,
+) -> Machine:
+    from .command import Command, environment
+
+    paced = args.emulate and not _has_port(args) and lines.has_line_settings(args)
+    variables = cleanup.enter_context(environment(emulated))
+    return Command(args.command, variables, size, erase, lines.line_from(args) if paced else None)
+
+
+def _bezel(
+    args: argparse.Namespace, emulated: Description, line: Line | None, display: Display
+) -> Bezel:
+    caption = ""
+    if args.emulate or args.connect:
+        caption = caption_for(emulated, line) if args.emulate else "Connected"
+        caption += f"; {key_name(args.escape)} for the menu" if args.escape else ""
+    return Bezel(caption, phosphor_for(emulated, args.phosphor) if display.coloured else None)

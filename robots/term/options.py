@@ -1,0 +1,79 @@
+"""The options of cpm-robots-term."""
+
+import argparse
+import re
+from pathlib import Path
+
+from ..cli.lines import add_line_options
+from ..cli.running import Parser, Version, number_between, run_command
+
+_NAME = "cpm-robots-term"
+_EPILOG = f"""\
+--baud, --framing and --flow are those of --connect, else of --port, else of the
+emulated terminal, else of this console. Ctrl-] opens the menu.
+
+examples:
+  {_NAME} --emulate kaypro -- RunCPM
+  {_NAME} --emulate tvi950 --connect /dev/ttyUSB0 --baud 9600
+  {_NAME} --serial -- htop"""
+_milliseconds = number_between(0, 10_000)
+
+
+def _control_key(text: str) -> bytes:
+    if text.lower() == "none":
+        return b""
+    named = re.fullmatch(r"(?:\^|CTRL[-+]|C-)([@-_])", text.upper())
+    if not named or named[1] in "[MQS":
+        raise argparse.ArgumentTypeError(
+            "must be none or a control key, such as ^A; not ^[, ^M, ^Q or ^S"
+        )
+    return bytes([ord(named[1]) & 31])
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog=_NAME,
+        usage="%(prog)s [options] [-- COMMAND ...]",
+        description="Run any program on any emulated terminal, and show it on any real one.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="what to run (your shell)")
+    add("--version", action=Version, nargs=0, help="show the version")
+    add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
+    add("--connect", metavar="DEVICE|URL", help="a machine: port, socket://, rfc2217://, telnet://")
+    add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")
+    add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
+    add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
+    add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
+    add_line_options(parser, emulate_apart=True)
+    add = parser.add_argument_group("the keyboard").add_argument
+    add("--escape", type=_control_key, default=b"\x1d", metavar="KEY", help="the menu's key (^])")
+    add("--backspace", type=str.lower, choices=("bs", "del"), help="what Backspace sends")
+    add(
+        "--arrows",
+        type=str.lower,
+        choices=("wordstar", "always"),
+        help="arrows send ^E ^X ^S ^D; or count as arrows even where they send a control code",
+    )
+    add("--echo", action="store_true", help="show what is typed, for a half-duplex machine")
+    add("--char-delay", type=_milliseconds, default=10, metavar="MS", help="in a text file (10)")
+    add("--line-delay", type=_milliseconds, default=100, metavar="MS", help="after a line (100)")
+    return parser
+
+
+def run(words: list[str]) -> int:
+    status = 0
+
+    def work() -> None:
+        nonlocal status
+        args = _parser().parse_args(words)
+        if args.command[:1] == ["--"]:
+            del args.command[0]
+        from .opening import sit
+
+        status = sit(args)
+
+    return run_command(_NAME, work) or status

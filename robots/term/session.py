@@ -1,0 +1,170 @@
+"""The loop: the machine's bytes -> emulator -> frame -> the real terminal."""
+
+from collections import deque
+from collections.abc import Callable
+
+from ..crt import Frame
+from ..crt.bezel import Bezel
+from ..crt.emulate.emulator import Emulator
+from ..crt.input.keys import Press
+from ..crt.links.host import system
+from ..crt.links.link import wait_for_any
+from .display import Display
+from .keyboard import separated
+from .log import Log
+from .machine import Machine
+from .panel import add_panel
+from .timing import Shutter, earliest
+
+_NOTICE_SECONDS = 4.0
+_LAST_LOOK_SECONDS = 0.01
+
+
+class EndedError(Exception):
+    """The command has exited, or the machine is lost."""
+
+
+class Session:
+    """Whoever wants a key or a pause calls `turn` meanwhile, so the program never waits for us."""
+
+    def __init__(
+        self,
+        display: Display,
+        machine: Machine,
+        emulator: Emulator,
+        bezel: Bezel,
+        log: Log,
+        *,
+        resizes: bool,
+    ) -> None:
+        """`resizes` says that the emulated screen follows the real one's size."""
+        self.display = display
+        self.machine = machine
+        self.emulator = emulator
+        self.bezel = bezel
+        self.log = log
+        self.echo = False
+        self.keys: deque[Press] = deque()
+        self.last_heard = b""  # the machine's last byte, unless it has been answered
+        self.listener: Callable[[bytes], None] = self.obey  # takes the machine's bytes
+        self._resizes = resizes
+        self._shutter = Shutter(display.byte_seconds)
+        self._panel: list[str] = []
+        self._cover: Frame | None = None
+        self._notice = ""
+        self._notice_ends: float | None = None
+        self._caption_ends: float | None = None
+
+    def obey(self, data: bytes) -> None:
+        """Put bytes on the emulated screen."""
+        if data:
+            if failure := self.log.feed(self.emulator, data):
+                self.tell(failure)
+            self.machine.write(self.emulator.take_replies())
+            self._shutter.changed(data, system.clock())
+
+    def type(self, data: bytes) -> None:
+        """Send bytes as the emulated keyboard would."""
+        self.machine.write(data)
+        self.last_heard = b""
+        self._shutter.key_sent()
+        if self.echo:
+            self.obey(data)
+
+    def present(self, panel: list[str], cover: Frame | None = None) -> None:
+        """Put lines at the foot of the screen, and `cover` in place of the program's screen."""
+        self._panel, self._cover = panel, cover
+        self._shutter.hurry()
+
+    def tell(self, notice: str) -> None:
+        """Show a line until the next key, or for a few seconds."""
+        self._notice = notice
+        drawing = len(notice) * self.display.byte_seconds
+        self._notice_ends = system.clock() + _NOTICE_SECONDS + drawing if notice else None
+        self._shutter.hurry()
+
+    def redraw(self) -> None:
+        self.display.redraw()
+        self.machine.stopped = False
+        self._refit()
+
+    def next_key(self) -> Press:
+        while not self.keys:
+            self.turn()
+        self._uncover()
+        return self.keys.popleft()
+
+    def _uncover(self) -> None:
+        if self._notice:
+            self.tell("")
+        if self._caption_ends is not None:
+            self.bezel.end_caption()
+            self._caption_ends = None
+            self._shutter.hurry()
+
+    def turn(self, until: float | None = None) -> None:
+        """Draw what is due, wait for something to happen, and take in a bounded piece of it."""
+        if self.machine.ended:
+            raise EndedError
+        self._turn(until)
+
+    def _turn(self, until: float | None = None) -> None:
+        display, machine = self.display, self.machine
+        machine.send()
+        self._draw()
+        deadline = earliest(
+            until,
+            display.deadline(),
+            machine.deadline(),
+            self._shutter.due(display.is_drawing),
+            self._notice_ends,
+            self._caption_ends,
+        )
+        timeout = None if deadline is None else max(0.0, deadline - system.clock())
+        ready = wait_for_any([display.link, *machine.watched()], timeout)
+        for press in display.listen(display.link in ready):
+            self.keys += separated(press, display.description)
+        if display.heed_alerts():
+            self._refit()
+        trouble = machine.trouble
+        if data := machine.read(machine.link in ready):
+            self.last_heard = data[-1:]
+            self.listener(data)
+        if machine.trouble != trouble:
+            self._shutter.hurry()
+
+    def _refit(self) -> None:
+        if self._resizes:
+            self.emulator.resize(*self.display.size)
+            self.machine.resize(self.display.size)
+        self._shutter.hurry()
+
+    def _draw(self) -> None:
+        now = system.clock()
+        if self._notice_ends is not None and now >= self._notice_ends:
+            self.tell("")
+        due = earliest(self._shutter.due(self.display.is_drawing), self._caption_ends)
+        if due is not None and now >= due:
+            self._shutter.taken(now)
+            self._show(now)
+        self.display.send()
+
+    def _show(self, now: float) -> None:
+        screen = self._cover or self.emulator.snapshot()
+        frame = self.bezel.picture(screen, self.display.size, now)
+        self._caption_ends = self.bezel.caption_ends
+        if lines := self._panel or list(filter(None, [self._notice or self.machine.trouble])):
+            add_panel(frame, lines, self.bezel.panel_style, takes_cursor=bool(self._panel))
+        modes = self.emulator.modes
+        self.display.show(frame, mouse=modes.mouse, mark_pastes=modes.bracketed_paste)
+
+    def finish(self) -> None:
+        """Draw the last screen. On a line that has stopped, a key gives that up."""
+        self.keys.clear()
+        self._uncover()
+        self.bezel.end_caption()
+        self.present([])
+        self._draw()
+        while not self.display.is_idle() and not (self.keys and self.display.is_stopped):
+            self.keys.clear()
+            self._turn(system.clock() + _LAST_LOOK_SECONDS)

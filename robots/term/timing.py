@@ -1,0 +1,79 @@
+"""When to look at the program's screen, and when to try a full line again."""
+
+import math
+
+from ..crt.links.host import system
+
+_SETTLE_SECONDS = 0.002
+_LONGEST_SETTLE_SECONDS = 0.03
+_FRAME_SECONDS = 1 / 30  # as often as the eye can use
+_SLOW_FRAME_SECONDS = 0.1
+# While the line is still busy with the last screen, a newer one interrupts it only this often,
+# or else the rows that are drawn last would never be reached.
+_BUSY_GAP_SECONDS, _BUSY_FLOOD_SECONDS = 0.25, 1.0
+_LONGEST_ECHO = 4  # bytes: one character in UTF-8
+
+
+def earliest(*times: float | None) -> float | None:
+    return min((time for time in times if time is not None), default=None)
+
+
+class Shutter:
+    """Chooses the screens that are worth drawing. It does no I/O and reads no clock.
+
+    A key's echo is taken at once, a burst when it has settled, and a flood now and then.
+    """
+
+    def __init__(self, byte_seconds: float) -> None:
+        self._settle = min(max(_SETTLE_SECONDS, 4 * byte_seconds), _LONGEST_SETTLE_SECONDS)
+        self._interval = _SLOW_FRAME_SECONDS if byte_seconds else _FRAME_SECONDS
+        self._taken_at = self._last_change = -math.inf
+        self._first_change: float | None = None
+        self._answering = False
+        self._urgent = True
+
+    def key_sent(self) -> None:
+        self._answering = True
+
+    def changed(self, data: bytes, now: float) -> None:
+        if self._first_change is None:
+            self._first_change = now
+            is_text = len(data) <= _LONGEST_ECHO and min(data) >= 32
+            self._urgent |= self._answering and is_text
+        self._last_change = now
+
+    def hurry(self) -> None:
+        self._urgent = True
+
+    def due(self, busy: bool) -> float | None:
+        """When to take the next screen. `busy` says that the last is still being drawn."""
+        if self._urgent:
+            return -math.inf
+        if self._first_change is None:
+            return None
+        gap = 0 if self._answering else _BUSY_GAP_SECONDS if busy else self._interval / 2
+        settled = max(self._last_change + self._settle, self._taken_at + gap)
+        return min(settled, self._first_change + (_BUSY_FLOOD_SECONDS if busy else self._interval))
+
+    def taken(self, now: float) -> None:
+        self._answering &= self._first_change is None
+        self._taken_at, self._first_change, self._urgent = now, None, False
+
+
+class Stall:
+    """A line that takes no more is tried again: soon at first, and then less and less often."""
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+
+    def note(self, stalled: bool, *, moved: bool) -> None:
+        if not stalled:
+            self._since = None
+        elif moved or self._since is None:
+            self._since = system.clock()
+
+    def retry_at(self) -> float | None:
+        if self._since is None:
+            return None
+        now = system.clock()
+        return now + min(max((now - self._since) / 4, 0.001), 0.25)

@@ -1,0 +1,15 @@
+import pytest
+
+
+@pytest.fixture
+def term(screens, tmp_path, monkeypatch):
+    """Starts cpm-robots-term, in a folder of its own, on a pty that pyte reads."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("PS1", "ready> ")
+    monkeypatch.setenv("SHELL", "/bin/sh")
+
+    def start(*words, size=(24, 80), **options):
+        return screens("pyte", *size).start_console("cpm-robots-term", *words, **options)
+
+    return start
