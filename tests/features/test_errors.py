@@ -55,7 +55,7 @@ def test_error(home, words, status, message):
         ((), (11, 80), "xterm", "needs 12 rows and 80 columns"),
         ((), (24, 31), "xterm", "needs 24 rows and 32 columns"),
         (("bsd",), (24, 60), "xterm", "needs 24 rows and 77 columns"),
-        (("ricochet",), (20, 80), "xterm", "needs 23 rows and 52 columns"),
+        (("ricochet",), (20, 80), "xterm", "needs 23 rows and 51 columns"),
         (("micro", "--players", "1"), (24, 80), "xterm", "or use --solo"),
         (("--emulate", "pcw"), (24, 80), "xterm", "needs a window of 31x90"),
         ((), (24, 80), "dumb", "no cursor addressing"),

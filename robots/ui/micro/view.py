@@ -23,7 +23,7 @@ class MicroView(View[State]):
         self._rules, self._colour = rules, colour
 
     def needs(self, screen: Size) -> Size:
-        return _BELOW + 5, 52
+        return _BELOW + 5, 51
 
     def _put_cell(self, frame: Frame, row: int, column: int, cell: str, marks: str = "  ") -> None:
         if not cell:

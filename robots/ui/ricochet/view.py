@@ -28,7 +28,7 @@ class RicochetView(View[State]):
         self._rules, self._colour = rules, colour
 
     def needs(self, screen: Size) -> Size:
-        return _BELOW + 5, 52
+        return _BELOW + 5, 51
 
     def draw(self, frame: Frame, state: State, message: str = "") -> None:
         rules = self._rules
