@@ -33,6 +33,17 @@ class Addressing(NamedTuple):
         return lead + first + between + second + end
 
 
+def rivals(addressing: Addressing) -> list[Addressing]:
+    """The same codes with each other usual order and offset, the likeliest first."""
+    offsets = (32, 0, 1) if addressing.encoding == "binary" else (1, 0)
+    usual = (
+        addressing._replace(row_first=row_first, row_offset=offset, column_offset=offset)
+        for offset in offsets
+        for row_first in (True, False)
+    )
+    return [rival for rival in usual if rival != addressing]
+
+
 def analyse(template: bytes) -> Addressing | None:
     """The parts of an address string; None if it does more than add offsets."""
     match = _SIMPLE.fullmatch(template)

@@ -1,18 +1,14 @@
 """The options and commands of cpm-robots-config."""
 
 import argparse
-import contextlib
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
 from robots import settings
 from robots.cli.lines import (
     add_line_options,
     chosen_line,
-    chosen_terminal,
-    emulated_link,
     has_line_settings,
     line_from,
     saved_line,
@@ -21,11 +17,10 @@ from robots.cli.lines import (
 from robots.cli.running import Parser, Version, note, run_command, say
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
-from robots.crt.links.host import system
+from robots.crt.errors import suggest
 
 from . import choices, user_library
-from .talk import Back, StreamTalk, Talk, WireTalk
-from .wire import Target, Wire
+from .talk import Back, StreamTalk
 
 _NAME = "cpm-robots-config"
 
@@ -119,68 +114,22 @@ def _import(args: argparse.Namespace) -> None:
         say(report)
 
 
-@contextlib.contextmanager
-def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Talk]:
-    """A dialogue in the emulated terminal, on `line` if given, or else on the console."""
-    try:
-        if args.emulate:
-            emulated = settings.find_terminal(args.emulate)
-            with contextlib.closing(emulated_link(args, emulated)) as link:
-                yield WireTalk(Wire(link))
-        elif line:
-            with Target(line) as target, target.open() as wire:
-                say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
-                yield WireTalk(wire)
-        else:
-            yield StreamTalk()
-    except (EOFError, Back):
-        note("Stopped; nothing more was saved.")
-
-
 def _converse(args: argparse.Namespace) -> None:
-    from .utility import Utility
+    from .conversing import converse
 
-    saved = settings.load()  # A broken file is reported before any answer is typed in vain.
-    line, _ = chosen_line(args)
-    with _dialogue(args, line) as talk:
-        Utility(talk, line, saved.line).run()
+    converse(args)
 
 
 def _test(args: argparse.Namespace) -> None:
-    from .draft import Draft
-    from .screen_checks import run_checks
+    from .conversing import test
 
-    args.terminal = args.name or args.terminal
-    line, saved_name = chosen_line(args)
-    tested = chosen_terminal(args, line, saved_name)
-    line = line and suited_line(args, line, tested)
-    draft, report = Draft(tested), ""
-    with _dialogue(args) as talk, Target(line, talk.wire) as target:
-        report = (
-            "Every test passed." if run_checks(talk, draft, target) else "The test was stopped."
-        )
-        if draft.build() != tested and talk.confirm(
-            f"Save the changes to {tested.name}", "They become your own copy."
-        ):
-            report += "\n" + user_library.save(draft.build())
-    if report:
-        say(report)
+    test(args)
 
 
 def _detect(args: argparse.Namespace) -> None:
-    from .detection import detect
+    from .conversing import detect
 
-    line, _ = chosen_line(args)
-    finding = None
-    with _dialogue(args) as talk:
-        finding = detect(talk, line, talk.wire)
-    if finding is None:
-        raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
-    line = finding.line
-    where = f" --port {system.quote(line.port)} --baud {line.baud}" if line else ""
-    say(f"To use it: {_NAME} use {finding.based_on}{where}")
-    if line and finding.description.name != finding.based_on:
-        say(f"To use its whole screen, run {_NAME}, and there LINE, DETECT and SAVE.")
+    detect(args)
 
 
 def _parser() -> Parser:
@@ -234,6 +183,10 @@ def _parser() -> Parser:
     made["test"].add_argument(
         "--terminal", metavar="NAME|FILE", help="the same, as the game spells it"
     )
+    made["test"].add_argument(
+        "--quick", action="store_true", help="one pattern for all, and single ones if it is wrong"
+    )
+    parser.set_defaults(commands=list(made))
     for name in ("test", "detect"):
         add_line_options(made[name])
     return parser
@@ -241,6 +194,10 @@ def _parser() -> Parser:
 
 def _dispatch(words: list[str]) -> None:
     parser = _parser()
+    commands = parser.get_default("commands")
+    is_mistyped = words and not words[0].startswith("-") and words[0] not in commands
+    if is_mistyped and (near := suggest(words[0], commands)):
+        parser.error(f"there is no command {words[0]}.{near}")
     args = parser.parse_args(words)
     if args.run is not _converse and words[0].startswith("-"):
         parser.error("put the options after the command")

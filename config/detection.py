@@ -8,24 +8,14 @@ from robots.crt import Description, Line, find
 from robots.crt.describe.description import MAX_SIDE
 
 from . import notation
+from .choices import console_description
+from .families import FAMILIES
 from .patterns import letters
+from .sharing import shared
 from .talk import Talk
 from .wire import Target, Wire
 
 RATES = (9600, 19200, 4800, 2400, 1200, 300, 38400, 115200)
-# One terminal for each main way of addressing the cursor.
-FAMILIES = (
-    "adm3a",
-    "vt52",
-    "vt100",
-    "tvi950",
-    "viewpoint",
-    "hz1500",
-    "hz1510",
-    "hp2621",
-    "ibm3101",
-    "d200",
-)
 _ANSWER_SECONDS = 0.7
 _MODELS = {
     1: "vt100",
@@ -37,13 +27,17 @@ _MODELS = {
     64: "vt420",
     65: "vt520",
 }
-_ANSWER = re.compile(rb"\x1b/[A-CH-MZ]|\x1b\[\?(\d{1,3})[\d;]*c")
+_ANSWER = re.compile(rb"\x1b/[A-CH-MZ]|\x1b\[\?(\d{1,3})([\d;]*)c")
+_HAS_COLOUR = b"22"  # among the attributes in an answer (xterm's ctlseqs)
+_IN_COLOUR = "xterm"
 
 
 class Finding(NamedTuple):
     description: Description
     line: Line | None
     based_on: str  # the bundled terminal; the description differs from it at most in size
+    by_term: bool = False  # it is what $TERM says, so there is nothing to choose
+    in_colour: str = ""  # a terminal to choose instead, if it reports colour that would go unused
 
 
 def detect(talk: Talk, line: Line | None, wire: Wire | None = None) -> Finding | None:
@@ -58,24 +52,49 @@ def detect(talk: Talk, line: Line | None, wire: Wire | None = None) -> Finding |
             size = _measure(opened) if answer and answer[1] else None
         rate = f" at {each.baud} baud" if each else ""
         if answer:
-            name = _MODELS.get(int(answer[1]), "ansi") if answer[1] else "vt52"
             talk.say(f"It answers {notation.spell(answer[0])}{rate}.")
-            return _announce(talk, name, size, each)
+            here = each is None and wire is None
+            return _interpret(talk, answer, size, each, here=here)
         talk.say(f"No answer to ESC Z or ESC [ c{rate}.")
     if len(lines) > 1:
         line = _readable_rate(talk, [each for each in lines if each])
         if line is None:
             talk.say("Nothing came through. Check the cable (null modem), the framing and ON LINE.")
             return None
-    with Target(line, wire) as target:
+    with Target(line, wire) as target, shared(talk, target) as both:
         for name in FAMILIES:
             with target.open() as opened:
                 opened.write(letters(opened.controls(find(name))))
+            both.leave_pattern_alone()
             explanation = "Say yes if the screen was cleared and the letters stand in one line."
-            if talk.confirm(f"[{name}] Is A B C D E alone on a clear screen", explanation, "no"):
-                return _announce(talk, name, None, line)
+            if both.confirm(f"[{name}] Is A B C D E alone on a clear screen", explanation, "no"):
+                return _announce(both, name, None, line)
     talk.say(f"None fits. Tried {', '.join(FAMILIES)}. Describe it from its manual with CREATE.")
     return None
+
+
+def _interpret(
+    talk: Talk,
+    answer: re.Match[bytes],
+    size: tuple[int, int] | None,
+    line: Line | None,
+    *,
+    here: bool,
+) -> Finding:
+    if not answer[1]:
+        return _announce(talk, "vt52", None, line)
+    # Emulators answer as some DEC terminal, which had no colour; $TERM knows them better.
+    window = console_description() if here else None
+    if window and window.ansi and (window.emulator or "colour" in window.output):
+        rows, columns = size or (window.rows, window.columns)
+        talk.say(f"It works as {window.name}, with {rows} rows and {columns} columns.")
+        talk.say("TERM says so already, so nothing need be chosen.")
+        return Finding(window, None, window.name, by_term=True)
+    finding = _announce(talk, _MODELS.get(int(answer[1]), "vt100"), size, line)
+    if _HAS_COLOUR not in answer[2].split(b";"):
+        return finding
+    talk.say(f"It also has colour. If it is an emulator, {_IN_COLOUR} suits it better.")
+    return finding._replace(in_colour=_IN_COLOUR)
 
 
 def _query(wire: Wire, question: bytes, answer: re.Pattern[bytes]) -> re.Match[bytes] | None:

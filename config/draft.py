@@ -3,7 +3,7 @@
 from typing import Any
 
 from robots.crt import Description
-from robots.crt.describe.capabilities import ATTRIBUTES
+from robots.crt.describe.capabilities import ATTRIBUTES, PAIRS
 
 from .addressing import Addressing, analyse
 
@@ -14,6 +14,7 @@ class Draft:
         self.output = dict(start.output) if start else {"carriage_return": b"\r"}
         self.delays = dict(start.delays) if start else {}
         self.keys = dict(start.keys) if start else {}
+        self.proved: set[str] = set()  # the checks that it has passed, and what they tried
         # None where the address string does more than a manual's questions can describe.
         self.addressing = analyse(start.output["address"]) if start else Addressing()
 
@@ -34,6 +35,10 @@ class Draft:
         if "plain" not in output:
             for attribute in ATTRIBUTES:
                 output.pop(attribute, None)
+        for first, second in PAIRS:
+            if first not in output or second not in output:
+                output.pop(first, None)
+                output.pop(second, None)
         if output.get("address", b"").startswith(b"~"):
             facts["unprintable"] = b"~"
         delays = {name: delay for name, delay in self.delays.items() if delay and name in output}

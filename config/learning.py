@@ -7,7 +7,7 @@ from robots.crt import CrtError
 
 from . import notation
 from .draft import Draft
-from .questions import HOW_TO_TYPE
+from .kinds import HOW_TO_TYPE
 from .talk import Talk
 from .wire import Target
 
@@ -18,9 +18,11 @@ _GROUPS = {
 }
 
 
-def learn_keys(talk: Talk, draft: Draft, target: Target | None) -> None:
+def learn_keys(talk: Talk, draft: Draft, target: Target | None, *, keypad: bool = True) -> None:
     """Without a `target` to press keys on, their codes are typed."""
     for group, keys in _GROUPS.items():
+        if group == "keypad" and not keypad:
+            continue
         explanation = (
             "The games can be played without them. ANSI and VT52 keypads are known already."
         )
@@ -50,7 +52,7 @@ def _pressed(talk: Talk, draft: Draft, target: Target, label: str) -> bytes:
         try:
             wire.discard_input()
             talk.say(f"Press {label}, or Return to skip it.")
-            return wire.read_burst(_PATIENCE_SECONDS)
+            return talk.read_key(wire, _PATIENCE_SECONDS)
         finally:
             wire.expect(None)
             wire.write(b"\r" + controls.get("reset"))

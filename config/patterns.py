@@ -5,25 +5,38 @@ from functools import partial
 from typing import NamedTuple
 
 from robots.crt import Description
+from robots.crt.describe.capabilities import ATTRIBUTES, OUTPUT, PAIRS
 from robots.crt.draw.controls import Controls
+
+from . import marks
+from .marks import at
 
 _BOX = (4, 12)  # where the X must land
 _IN_BOX = "Is the X between the brackets"
-# For each motion: its parameter, and where the cursor starts, as a distance from the box.
-_MOTIONS = {
-    "up": ((), (1, 0)), "down": ((), (-1, 0)), "left": ((), (0, 1)), "right": ((), (0, -1)),
-    "up_by": ((3,), (3, 0)), "down_by": ((3,), (-3, 0)),
-    "left_by": ((5,), (0, 5)), "right_by": ((5,), (0, -5)),
-    "to_row": ((_BOX[0],), (2, 0)), "to_column": ((_BOX[1],), (0, 7)),
-}  # fmt: skip
+_MARK_ALONE = "Is [X] alone and whole, with no junk"
+_RED = {1: (1,), 3: (255, 0, 0)}  # by the number of parameters
+_USUAL_ATTRIBUTES = ("highlight", "bold", "colour")
 
 
 class Check(NamedTuple):
     name: str  # an optional check is named for its capability
     question: str
     draw: Callable[[Controls], bytes]
-    suspects: tuple[str, ...] = ()  # the questions whose answers may be at fault
-    optional: bool = True
+    suspects: tuple[str, ...]  # the questions whose answers may be at fault
+    optional: bool = False
+
+    @property
+    def proves(self) -> set[str]:
+        """Its own name, and those of the capabilities that it tries."""
+        return {self.name, *self.suspects, "address"}
+
+
+def _optional(name: str, question: str, draw: Callable[[str, Controls], bytes]) -> Check:
+    others = [other for pair in PAIRS if name in pair for other in pair if other != name]
+    if name in ATTRIBUTES:
+        others.append("plain")
+    others += {"erase_line": ["erase_line_delay"], "graphics_on": ["graphics"]}.get(name, [])
+    return Check(name, question, partial(draw, name), (name, *others), optional=True)
 
 
 def fresh(c: Controls) -> bytes:
@@ -46,34 +59,31 @@ def letters(c: Controls) -> bytes:
 
 
 def _offsets(c: Controls) -> bytes:
-    # The brackets are put there by plain typing, which no offset can shift.
-    brackets = b"\r\n" * _BOX[0] + b" " * (_BOX[1] - 1) + b"[ ]"
-    return fresh(c) + brackets + c.get("address", *_BOX) + b"X\r\n"
+    return fresh(c) + marks.typed_brackets(*_BOX) + at(c, *_BOX) + b"X\r\n"
 
 
-def _corners(c: Controls) -> bytes:
-    rows, columns = c.description.rows, c.description.columns
-    words = [
+def corner_words(description: Description) -> list[tuple[int, int, bytes]]:
+    rows, columns = description.rows, description.columns
+    return [
         (0, 0, b"ONE"),
         (0, columns - 3, b"TWO"),
         (rows - 2, 0, b"THREE"),
         (rows - 1, 0, b"FOUR"),
+        (rows - 1, columns - 5, b"FIVE"),
     ]
-    words += [(rows - 1, columns - 5, b"FIVE"), (2, 0, b"")]
-    return fresh(c) + b"".join(c.get("address", max(r, 0), max(k, 0)) + w for r, k, w in words)
+
+
+def _corners(c: Controls) -> bytes:
+    words = (at(c, row, column) + word for row, column, word in corner_words(c.description))
+    return fresh(c) + b"".join(words) + at(c, 2, 0)
 
 
 def _below(c: Controls) -> bytes:
-    return c.get("address", _BOX[0] + 2, 0)
+    return at(c, _BOX[0] + 2, 0)
 
 
-def _motion(name: str, c: Controls) -> bytes:
-    values, (down, across) = _MOTIONS[name]
-    row, column = _BOX
-    # The brackets come first, so that a motion which rubs one out is caught.
-    brackets = c.get("address", row, column - 1) + b"[ ]"
-    mark = c.get("address", row + down, column + across) + c.get(name, *values) + b"X"
-    return fresh(c) + brackets + mark + _below(c)
+def _mark(name: str, c: Controls) -> bytes:
+    return fresh(c) + marks.MARKS[name](c, *_BOX) + _below(c)
 
 
 def _to_margin(name: str, c: Controls) -> bytes:
@@ -82,15 +92,38 @@ def _to_margin(name: str, c: Controls) -> bytes:
     return fresh(c) + arrow + c.get(name) + b"X" + _below(c)
 
 
-def _erase_line(c: Controls) -> bytes:
+def _erase_line(name: str, c: Controls) -> bytes:
     text = c.get("address", 1, 0) + b"KEEP JUNK JUNK" + c.get("address", 2, 0) + b"KEEP"
-    return fresh(c) + text + c.get("address", 1, 4) + c.get("erase_line") + _below(c)
+    return fresh(c) + text + c.get("address", 1, 4) + c.get(name) + _below(c)
+
+
+def usable_attributes(description: Description) -> list[str]:
+    """Attributes that take up cells are never used, so they are not tried either."""
+    if description.attribute_cells:
+        return []
+    return [name for name in ATTRIBUTES if name in description.output]
+
+
+def styled(c: Controls, name: str, word: bytes) -> bytes:
+    return c.get(name, *_RED.get(OUTPUT[name].parameters, ())) + word + c.get("plain")
 
 
 def _attribute(name: str, c: Controls) -> bytes:
-    start = c.get(name, 1) if name == "colour" else c.get(name)
-    words = b"ONE-" + start + b"TWO" + c.get("plain") + b"-THREE"
-    return fresh(c) + words + _below(c)
+    return fresh(c) + b"ONE-" + styled(c, name, b"TWO") + b"-THREE" + _below(c)
+
+
+def line_sample(c: Controls) -> bytes:
+    """Four cells of horizontal line from the line-drawing set; nothing if it has none."""
+    pairs = c.description.graphics
+    horizontal = dict(zip(pairs[::2], pairs[1::2], strict=True)).get(ord("q"))
+    if horizontal is None or not c.has("graphics_on"):
+        return b""
+    return c.get("graphics_on") + bytes([horizontal]) * 4 + c.get("graphics_off")
+
+
+def _line(_: str, c: Controls) -> bytes:
+    word = b"two" if c.description.lower_case else b"TWO"  # Small letters show a set left on.
+    return fresh(c) + b"ONE" + (line_sample(c) or b"    ") + word + _below(c)
 
 
 def _after(name: str, c: Controls) -> bytes:
@@ -98,57 +131,86 @@ def _after(name: str, c: Controls) -> bytes:
     return fresh(c) + modes + c.get("address", 2, 0) + b"READY" + _below(c)
 
 
+_ADDRESSING = ("lead_in", "encoding", "separator", "terminator", "formula", "address_delay")
 ORDER = Check(
     "order",
     "Do A B C D E run across, down, or neither",
     letters,
-    ("lead_in", "encoding", "separator", "terminator", "formula", "address_delay"),
-    optional=False,
+    (*_ADDRESSING, "order", "row_offset", "column_offset"),
 )
-_BASICS = (
-    Check(
-        "clear",
-        "Is the junk gone, with ABCDEFGHIJ whole at the top left",
-        _clear,
-        ("clear", "clear_homes", "clear_delay"),
-        optional=False,
-    ),
-    ORDER,
-    Check("offsets", _IN_BOX, _offsets, ("row_offset", "column_offset", "formula"), optional=False),
-    Check(
-        "size",
-        "Are ONE to FIVE all whole and in the corners, THREE above FOUR",
-        _corners,
-        ("rows", "columns"),
-        optional=False,
-    ),
+OFFSETS = Check("offsets", _IN_BOX, _offsets, ("row_offset", "column_offset", "formula"))
+_CLEAR = Check(
+    "clear",
+    "Is the junk gone, with ABCDEFGHIJ whole at the top left",
+    _clear,
+    ("clear", "clear_homes", "clear_delay"),
 )
+_SIZE = Check(
+    "size",
+    "Are ONE to FIVE all whole and in the corners, THREE above FOUR",
+    _corners,
+    ("rows", "columns"),
+)
+_LOWER_CASE = Check(
+    "lower_case",
+    "Is the second word in small letters",
+    lambda c: fresh(c) + b"BIG small\r\n",
+    ("lower_case",),
+)
+_WRAP = Check(
+    "wrap", _MARK_ALONE, lambda c: fresh(c) + marks.wrap(c, 2) + _below(c), ("auto_wrap",)
+)
+_STANDS_OUT = "Does only TWO stand out, with no gap beside it"
+_USUAL = (
+    *(
+        _optional(n, "Does the arrow point at an X", _to_margin)
+        for n in ("home", "carriage_return")
+    ),
+    *(_optional(name, _IN_BOX, _mark) for name in marks.MOTIONS),
+    _optional("erase_line", "Do you see KEEP twice, and no junk", _erase_line),
+    *(_optional(n, "Is READY the only word above", _after) for n in ("init", "reset")),
+    *(_optional(name, _STANDS_OUT, _attribute) for name in _USUAL_ATTRIBUTES),
+)
+_FURTHER = (
+    *(_optional(n, _STANDS_OUT, _attribute) for n in ATTRIBUTES if n not in _USUAL_ATTRIBUTES),
+    *(
+        _optional(name, _MARK_ALONE, _mark)
+        for name in OUTPUT
+        if name in marks.MARKS and name not in (*marks.MOTIONS, "erase_line")
+    ),
+    _optional("graphics_on", "Does a straight line join ONE to TWO", _line),
+    _optional("hide_cursor", "Has the cursor gone", _after),
+    _optional("show_cursor", "Can you see the cursor", _after),
+    _optional("bell", "Did it beep", _after),
+)
+
+
+def _applicable(description: Description, optional: tuple[Check, ...]) -> Iterator[Check]:
+    unused = set(ATTRIBUTES) - set(usable_attributes(description))
+    if b"q" not in description.graphics[::2]:
+        unused.add("graphics_on")  # There is no line to draw.
+    return (c for c in optional if c.name in description.output and c.name not in unused)
+
+
+def usual_checks(description: Description) -> Iterator[Check]:
+    """The basic checks, and then those of the capabilities that the games draw with most."""
+    yield from (_CLEAR, ORDER, OFFSETS, _SIZE)
+    if description.lower_case:
+        yield _LOWER_CASE
+    yield from _applicable(description, _USUAL)
 
 
 def checks(description: Description) -> Iterator[Check]:
-    """Every check that applies, the basic ones first."""
-    yield from _BASICS
-    if description.lower_case:
-        question = "Is the second word in small letters"
-        yield Check(
-            "lower_case",
-            question,
-            lambda c: fresh(c) + b"BIG small\r\n",
-            ("lower_case",),
-            optional=False,
-        )
-    optional = [
-        *(
-            Check(n, "Does the arrow point at an X", partial(_to_margin, n))
-            for n in ("home", "carriage_return")
-        ),
-        *(Check(name, _IN_BOX, partial(_motion, name)) for name in _MOTIONS),
-        Check("erase_line", "Do you see KEEP twice, and no junk", _erase_line),
-        *(Check(n, "Is READY the only word above", partial(_after, n)) for n in ("init", "reset")),
-    ]
-    if not description.attribute_cells:
-        question = "Does only TWO stand out, with no gap beside it"
-        optional += [
-            Check(n, question, partial(_attribute, n)) for n in ("highlight", "bold", "colour")
-        ]
-    yield from (check for check in optional if check.name in description.output)
+    yield from usual_checks(description)
+    yield from _applicable(description, _FURTHER)
+
+
+def checks_with_wrap(description: Description) -> Iterator[Check]:
+    """All that the combined pattern tries. The games never depend on wrapping, but vi does."""
+    yield from checks(description)
+    yield _WRAP
+
+
+def provable(description: Description) -> set[str]:
+    # Every pattern begins with cancel.
+    return {"cancel"}.union(*(check.proves for check in checks(description)))

@@ -1,66 +1,148 @@
 """Test and amend: show each pattern, and go to the answer at fault."""
 
+import contextlib
+from collections.abc import Callable, Iterator
+
+from robots.crt import Description
+from robots.crt.describe.capabilities import ATTRIBUTES
+from robots.crt.draw.controls import Controls
+
+from . import combined, patterns
+from .addressing import rivals
 from .draft import Draft
-from .patterns import ORDER, Check, checks, fresh
-from .questions import QUESTIONS, interview
+from .patterns import OFFSETS, ORDER, Check, fresh
+from .questions import interview
 from .talk import Back, Talk
 from .wire import Target
 
 _LOOK = "Look at the terminal's screen. BACK shows the test before this one."
-_ALSO_SUSPECT = {"highlight": ("plain",), "erase_line": ("erase_line_delay",)}
+_CURES = (
+    "CHANGE asks again for the answers that may be at fault. TRY shows the usual orders and "
+    "offsets until one fits. DROP does without this capability, which the games can. "
+    "STOP ends the test."
+)
 
 
-def run_checks(talk: Talk, draft: Draft, target: Target) -> bool:
-    """Go through every check, amending `draft`. Returns whether all of them passed in the end."""
-    with target.open() as wire:
-        wire.write(wire.controls(draft.build()).get("init"))
+def run_checks(talk: Talk, draft: Draft, target: Target, *, quick: bool = False) -> bool:
+    """Go through every check, amending `draft`. Returns whether all of them passed in the end.
+
+    A `quick` test shows one combined pattern, and the single ones only if that is wrong.
+    """
+    trial = _Trial(talk, draft, target)
+    trial.show(lambda c: c.get("init"))
     try:
-        at = 0
-        while at < len(applicable := list(checks(draft.build()))):
-            try:
-                if _passes(talk, draft, target, applicable[at]):
-                    at += 1
-                elif not _amend(talk, draft, applicable[at]):
-                    return False
-            except Back:
-                at = max(0, at - 1)
-        return True
+        if quick:
+            return trial.all_at_once() or trial.one_by_one(patterns.checks_with_wrap)
+        # Piped answers cannot see a question that their script does not expect.
+        return trial.one_by_one(patterns.checks if talk.attended else patterns.usual_checks)
     finally:
         with target.open() as wire:
-            controls = wire.controls(draft.build())
-            wire.link.send_all(controls.plain() + fresh(controls) + controls.get("reset"))
+            c = wire.controls(draft.build())
+            wire.link.send_all(c.plain() + c.get("show_cursor") + fresh(c) + c.get("reset"))
 
 
-def _passes(talk: Talk, draft: Draft, target: Target, check: Check) -> bool:
-    while True:
-        with target.open() as wire:
-            wire.write(check.draw(wire.controls(draft.build())))
+def verdict(draft: Draft, passed: bool) -> str:
+    if not passed:
+        return "The test was stopped."
+    left = [c.name for c in patterns.checks(draft.build()) if c.name not in draft.proved]
+    return "Every test passed." + f" The quick test also tries {', '.join(left)}." * bool(left)
+
+
+class _Trial:
+    def __init__(self, talk: Talk, draft: Draft, target: Target) -> None:
+        self._talk, self._draft, self._target = talk, draft, target
+
+    def show(self, draw: Callable[[Controls], bytes]) -> None:
+        with self._target.open() as wire:
+            wire.write(draw(wire.controls(self._draft.build())))
+
+    def all_at_once(self) -> bool:
+        description = self._draft.build()
+        if not combined.fits(description):
+            return False
+        self.show(combined.draw)
+        right = self._talk.confirm(f"[all] {combined.QUESTION}", combined.EXPLANATION)
+        self.show(lambda c: c.get("show_cursor"))
+        if right:
+            for check in patterns.checks(description):
+                self._draft.proved.update(check.proves)
+        return right
+
+    def one_by_one(self, checks: Callable[[Description], Iterator[Check]]) -> bool:
+        passed: list[str] = []
+        while check := next((c for c in checks(self._draft.build()) if c.name not in passed), None):
+            try:
+                if self._passes(check):
+                    passed.append(check.name)
+                    self._draft.proved.update(check.proves)
+                elif not self._amend(check):
+                    return False
+            except Back:
+                del passed[-1:]
+        return True
+
+    def _passes(self, check: Check) -> bool:
+        talk, draft = self._talk, self._draft
         label = f"[{check.name.replace('_', ' ')}] {check.question}"
-        if check is not ORDER:
-            return talk.confirm(label, _LOOK)
-        answer = talk.choose(label, _LOOK, ("across", "down", "neither"), "across")
-        if answer != "down" or draft.addressing is None:
-            return answer == "across"
-        talk.say("Then row and column are the wrong way round.")
-        draft.readdress(row_first=not draft.addressing.row_first)
-        interview(talk, draft, ["order"])
+        while True:
+            self.show(check.draw)
+            talk.leave_pattern_alone()
+            if check is not ORDER:
+                return talk.confirm(label, _LOOK)
+            answer = talk.choose(label, _LOOK, ("across", "down", "neither"), "across")
+            if answer != "down" or draft.addressing is None:
+                return answer == "across"
+            talk.say("Then row and column are the wrong way round.")
+            draft.readdress(row_first=not draft.addressing.row_first)
+            interview(talk, draft, ["order"])
 
+    def _amend(self, check: Check) -> bool:
+        """Change or drop what failed. Returns False if the user stops the test."""
+        cures = {"change": "change it"}
+        if self._draft.addressing and self._may_be_addressing(check):
+            cures["try"] = "try the usual addressing"
+        if check.optional:
+            cures["drop"] = "drop it"
+        default = "drop" if check.optional else "change"
+        if check is ORDER and "try" in cures and self._talk.attended:
+            default = "try"
+        question = f"Something is wrong: {', '.join(cures.values())}, or stop"
+        choice = self._talk.choose(question, _CURES, [*cures, "stop"], default)
+        if choice == "drop":
+            self._drop(check.name)
+        elif choice == "change" or (choice == "try" and not self._try_addressing()):
+            interview(self._talk, self._draft, check.suspects)
+        if check.optional:
+            self.show(lambda c: c.get("init") + c.plain())  # A wrong code may have set a mode.
+        return choice != "stop"
 
-def _amend(talk: Talk, draft: Draft, check: Check) -> bool:
-    """Change or drop what failed. Returns False if the user stops the test."""
-    suspects = check.suspects
-    if check.optional and check.name in QUESTIONS:
-        suspects = (check.name, *_ALSO_SUSPECT.get(check.name, ()))
-    choices = [*["change"] * bool(suspects), *["drop"] * check.optional, "stop"]
-    choice = talk.choose(
-        f"Something is wrong: {', '.join(choices[:-1])} it, or stop",
-        "CHANGE asks again for the answers that may be at fault. DROP does without this "
-        "capability, which the games can. STOP ends the test.",
-        choices,
-        "drop" if check.optional else "change",
-    )
-    if choice == "drop":
-        draft.drop(check.name)
-    elif choice == "change":
-        interview(talk, draft, suspects)
-    return choice != "stop"
+    def _drop(self, capability: str) -> None:
+        draft = self._draft
+        draft.drop(capability)
+        if capability in ATTRIBUTES and draft.output.keys().isdisjoint(ATTRIBUTES):
+            draft.drop("plain")  # Nothing is left that could prove it.
+
+    def _may_be_addressing(self, check: Check) -> bool:
+        if check.name != "clear":
+            return check in (ORDER, OFFSETS)
+        description = self._draft.build()
+        homes = description.clear_homes or "home" in description.output
+        return not (homes and "clear" in description.output)
+
+    def _try_addressing(self) -> bool:
+        """Show each usual order and offset until one is right."""
+        draft, original = self._draft, self._draft.addressing
+        assert original is not None
+        with contextlib.ExitStack() as undo:
+            undo.callback(draft.readdress, **original._asdict())
+            for rival in rivals(original):
+                draft.readdress(**rival._asdict())
+                self.show(OFFSETS.draw)
+                self._talk.leave_pattern_alone()
+                first = "row" if rival.row_first else "column"
+                label = f"[{first} first, from {rival.row_offset}] {OFFSETS.question}"
+                if self._talk.confirm(label, "Say no to see the next.", "no"):
+                    undo.pop_all()
+                    return True
+        self._talk.say("None fits, so check these against the manual.")
+        return False

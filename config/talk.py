@@ -28,6 +28,7 @@ class Talk(ABC):
 
     width = _NARROW_SCREEN
     capitals = False
+    attended = True  # somebody reads the questions; else the answers are a script
     wire: Wire | None = None  # where the dialogue is on the terminal's own line
 
     @abstractmethod
@@ -44,6 +45,13 @@ class Talk(ABC):
             textwrap.fill(printable(line), self.width, break_on_hyphens=False)
             for line in text.split("\n")
         )
+
+    def leave_pattern_alone(self) -> None:  # noqa: B027
+        """A test pattern was just drawn, which the next words need not be printed over."""
+
+    def read_key(self, wire: Wire, timeout: float) -> bytes:
+        """What a key that is pressed on `wire` sends; nothing if it is skipped."""
+        return wire.read_burst(timeout)
 
     def say(self, text: str) -> None:
         self._emit(self._wrapped(text) + "\n")
@@ -91,6 +99,7 @@ class StreamTalk(Talk):
 
     def __init__(self) -> None:
         self.width = max(min(shutil.get_terminal_size().columns, 80) - 1, 20)
+        self.attended = sys.stdin.isatty()
 
     def _write(self, text: str) -> None:
         print(text, end="", flush=True)
@@ -108,26 +117,32 @@ class StreamTalk(Talk):
         return text
 
 
+def print_on(wire: Wire, text: str) -> None:
+    """Print on a terminal of any make."""
+    line = wire.link.line
+    unguarded = line is not None and line.flow == "none"
+    newline = b"\r\n" + bytes(round(_SCROLL_SECONDS / wire.byte_seconds) if unguarded else 0)
+    # A tilde is a Hazeltine's escape.
+    data = text.replace("~", "\\176").encode("ascii", errors="replace")
+    wire.write(data.replace(b"\n", newline))
+
+
 class WireTalk(Talk):
     """On a bare line, where echo and rubbing out are ours to do."""
 
     def __init__(self, wire: Wire) -> None:
         self.wire = self._wire = wire
-        line = wire.link.line
-        unguarded = line is not None and line.flow == "none"
-        self._newline = b"\r\n" + bytes(
-            round(_SCROLL_SECONDS / wire.byte_seconds) if unguarded else 0
-        )
 
     def _write(self, text: str) -> None:
-        # A tilde is a Hazeltine's escape.
-        data = text.replace("~", "\\176").encode("ascii", errors="replace")
-        self._wire.write(data.replace(b"\n", self._newline))
+        print_on(self._wire, text)
+
+    def _read_byte(self) -> bytes:
+        return self._wire.read_byte()
 
     def _read_line(self) -> str:
         text = ""
         while True:
-            byte = self._wire.read_byte()
+            byte = self._read_byte()
             if byte == b"\x04" and not text:
                 raise EOFError
             if byte in b"\r\n":

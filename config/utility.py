@@ -3,51 +3,63 @@
 import contextlib
 import os
 from collections.abc import Callable
-from dataclasses import replace
 
 from robots import settings
-from robots.crt import CrtError, Description, Line, LineError
+from robots.crt import CrtError, Description, LineError
 from robots.crt.describe.description_file import dumps
+from robots.crt.errors import suggest
 
-from . import choices, user_library
-from .detection import detect
-from .draft import Draft
-from .learning import learn_keys
-from .line_setup import ask_line
-from .questions import interview
-from .screen_checks import run_checks
+from . import choices, editing, families, user_library
+from .places import Place
 from .talk import Back, Talk, one_of
-from .wire import Target
+from .workbench import Workbench
 
 _HELP = """\
 pick    choose a terminal and its line, and save
 list    the known terminals; search WORD finds one
 detect  find out what the terminal is
-create  describe a terminal from its manual
-copy    start from a known one; edit changes one
+new     describe one by what it is like, and save
+create  describe one from nothing; copy copies one
+edit    change an answer, as in: edit clear
 import  take one from terminfo or termcap
 keys    learn its arrow and keypad keys
-test    try it on the terminal's own screen
-line    choose the port and its settings
+quick   try it in one pattern; test, one by one
+where   say where it is; line sets a port alone
+lines   what is saved; name or forget a line
 show    print its file; delete removes one of yours
 save    store the terminal and the line
 quit    leave"""
 _WHICH = "A name such as vt100 or ADM 3A, or a file. LIST shows the names."
+_FAVOURED = ("quit", "line")  # where a beginning fits QUICK or LINES too
 
 
 class Utility:
-    def __init__(self, talk: Talk, line: Line | None, saved_line: Line | None) -> None:
+    def __init__(self, talk: Talk, place: Place | None = None) -> None:
         self._talk = talk
-        self._saved_line = saved_line  # only ever a default: a pattern must not go there unasked
-        self._line = line
-        self._terminal: Description | None = None
-        self._unsaved = False
+        self._bench = bench = Workbench(talk, place)
         self._commands: dict[str, Callable[[str], object]] = {
-            "pick": self._pick, "list": self._list, "search": self._search, "detect": self._detect,
-            "create": self._create, "copy": self._copy, "edit": self._edit, "import": self._import,
-            "keys": self._keys, "test": self._test, "line": self._set_line, "show": self._show,
-            "delete": self._delete, "save": self._save, "help": lambda _: talk.say(_HELP),
-        }  # fmt: skip
+            "pick": self._pick,
+            "list": self._list,
+            "search": self._search,
+            "detect": lambda _: bench.detect(),
+            "new": self._new,
+            "create": lambda _: bench.create(),
+            "copy": lambda name: bench.copy(self._find(name)),
+            "edit": self._edit,
+            "import": self._import,
+            "keys": lambda name: bench.keys(self._current(name)),
+            "quick": lambda name: bench.test(self._current(name), quick=True),
+            "test": lambda name: bench.test(self._current(name)),
+            "where": lambda _: bench.set_place(),
+            "line": lambda _: bench.set_line(),
+            "lines": lambda _: talk.say("\n".join(choices.listing())),
+            "name": bench.name_line,
+            "forget": self._forget,
+            "show": self._show,
+            "delete": self._delete,
+            "save": lambda name: bench.save(self._current(name)),
+            "help": lambda _: talk.say(_HELP),
+        }
 
     def run(self) -> None:
         talk = self._talk
@@ -59,13 +71,13 @@ class Utility:
             )
         talk.say("Return takes the answer in brackets. ? explains, BACK goes back.\n" + _HELP)
         while True:
-            default = "save" if self._unsaved else "quit" if self._terminal else "pick"
+            default = "save" if self._bench.unsaved else "quit" if self._bench.terminal else "pick"
             try:
                 command, argument = talk.ask("Command", _HELP, self._parse_command, default)
                 command = command or default
                 if command != "quit":
                     self._commands[command](argument)
-                elif not self._unsaved or talk.confirm(
+                elif not self._bench.unsaved or talk.confirm(
                     "Quit without saving", "SAVE stores your changes.", "no"
                 ):
                     return
@@ -80,7 +92,17 @@ class Utility:
         word, _, argument = text.partition(" ")
         if text and user_library.stored_file(text):
             return "pick", text
-        return word and one_of(word, [*self._commands, "quit"]), argument.strip()
+        return word and self._command(word.lower()), argument.strip()
+
+    def _command(self, word: str) -> str:
+        names = [*self._commands, "quit"]
+        begun = [name for name in names if name.startswith(word)]
+        if not begun:
+            raise CrtError(
+                f"There is no such command.{suggest(word, names) or ' HELP lists them.'}"
+            )
+        favoured = [name for name in begun if name in _FAVOURED]
+        return favoured[0] if favoured and len(begun) == 2 else one_of(word, names)
 
     def _find(self, name: str) -> Description:
         """The terminal named, or else one that the user is asked for."""
@@ -89,30 +111,20 @@ class Utility:
             if text.lower() == "list":
                 self._list("")
                 return None
-            return settings.find_terminal(text) if text else self._terminal
+            return settings.find_terminal(text) if text else self._bench.terminal
 
         found = settings.find_terminal(name) if name else None
         while found is None:
             found = self._talk.ask(
-                "Terminal", _WHICH, convert, self._terminal.name if self._terminal else ""
+                "Terminal",
+                _WHICH,
+                convert,
+                self._bench.terminal.name if self._bench.terminal else "",
             )
         return found
 
     def _current(self, name: str) -> Description:
-        return self._terminal if self._terminal and not name else self._find(name)
-
-    def _adopt(self, description: Description) -> None:
-        self._terminal, self._unsaved = description, True
-
-    def _target(self) -> Target | None:
-        if self._talk.wire:
-            return Target(wire=self._talk.wire)
-        return Target(self._line) if self._line or (os.isatty(0) and os.isatty(1)) else None
-
-    def _required_target(self) -> Target:
-        if target := self._target():
-            return target
-        raise CrtError("There is no screen to use: answers are piped. Choose a port with LINE.")
+        return self._bench.terminal if self._bench.terminal and not name else self._find(name)
 
     def _list(self, word: str) -> None:
         self._talk.say(
@@ -128,38 +140,24 @@ class Utility:
             self._talk.say(f"{found.title or found.name}. {found.notes}")
             name = ""
             with contextlib.suppress(Back):
-                self._line = ask_line(self._talk, self._line or self._saved_line)
-                self._adopt(found)
-                if self._talk.confirm("Save", "Stores the terminal and the line for the game."):
-                    self._talk.say(choices.use(found, self._line))
-                    self._unsaved = False
+                self._bench.pick(found)
                 return
 
-    def _set_line(self, _: str) -> None:
-        self._line, self._unsaved = ask_line(self._talk, self._line or self._saved_line), True
+    def _new(self, name: str) -> None:
+        self._bench.new(settings.find_terminal(name) if name else families.ask_relation(self._talk))
 
-    def _describe(self, draft: Draft) -> None:
-        interview(self._talk, draft)
-        while True:
-            self._adopt(draft.build())
-            with contextlib.suppress(Back):
-                self._keys("")
-                break
-            interview(self._talk, draft, from_last=True)
-        self._talk.say("Next, TEST it on the screen, and SAVE it.")
-
-    def _create(self, _: str) -> None:
-        self._describe(Draft())
-
-    def _copy(self, name: str) -> None:
-        original = self._find(name)
-        draft = Draft(replace(original, name=f"my-{original.name}"[:64], aliases=()))
-        interview(self._talk, draft, ("name", "title"))
-        self._adopt(draft.build())
-        self._talk.say("Next, EDIT it, TEST it, and SAVE it.")
-
-    def _edit(self, name: str) -> None:
-        self._describe(Draft(self._current(name)))
+    def _edit(self, request: str) -> None:
+        """The request names an answer to change, or else the terminal to edit."""
+        if editing.names_an_answer(request) or "=" in request:
+            self._bench.edit(self._current(""), request)
+            return
+        try:
+            terminal = self._current(request)
+        except CrtError:
+            if near := editing.nearest(request):
+                raise CrtError(f"That is no terminal and no answer.{near}") from None
+            raise
+        self._bench.edit(terminal)
 
     def _import(self, source: str) -> None:
         talk = self._talk
@@ -169,29 +167,8 @@ class Utility:
         entry = ""
         if os.path.isfile(source):
             entry = talk.ask("Entry", "Its name, if the file holds several.", str, "the only one")
-        self._adopt(found := user_library.imported(source, entry or None))
+        self._bench.adopt(found := user_library.imported(source, entry or None))
         talk.say(f"Imported {found.name}. Next, TEST it, and SAVE it.")
-
-    def _keys(self, name: str) -> None:
-        draft = Draft(self._current(name))
-        with self._target() or contextlib.nullcontext() as target:
-            learn_keys(self._talk, draft, target)
-        self._adopt(draft.build())
-
-    def _test(self, name: str) -> None:
-        tested = self._current(name)
-        draft = Draft(tested)
-        with self._required_target() as target:
-            passed = run_checks(self._talk, draft, target)
-        if draft.build() != self._terminal:
-            self._adopt(draft.build())
-        self._talk.say("Every test passed." if passed else "The test was stopped.")
-
-    def _detect(self, _: str) -> None:
-        self._required_target()
-        if finding := detect(self._talk, self._line, self._talk.wire):
-            self._line = finding.line
-            self._adopt(finding.description)
 
     def _show(self, name: str) -> None:
         self._talk.say(dumps(self._current(name)).rstrip())
@@ -205,13 +182,8 @@ class Utility:
             choices.delete(path)
             self._talk.say("Deleted.")
 
-    def _save(self, name: str) -> None:
-        found = self._current(name)
-        where = f"on {self._line.port}" if self._line else "on this console"
-        if self._talk.confirm(
-            f"Use {found.name} {where}", "If not, it is only stored, for --terminal."
-        ):
-            self._talk.say(choices.use(found, self._line))
-        elif not user_library.is_stored(found):
-            self._talk.say(user_library.save(found))
-        self._terminal, self._unsaved = found, False
+    def _forget(self, which: str) -> None:
+        if not which:
+            self._talk.say("\n".join(choices.listing()))
+            which = self._talk.ask("Forget which", "A line's name or port, or CONSOLE.", str)
+        self._talk.say(choices.forget(which))

@@ -3,17 +3,19 @@
 import contextlib
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Self
 
 from robots.crt import Description, Line
 from robots.crt.draw.controls import Controls
 from robots.crt.input.decoder import Decoder
 from robots.crt.input.keys import ModemResult
-from robots.crt.links.link import Link
+from robots.crt.links.link import Link, wait_for_any
 from robots.crt.pump import Pump
 
 _GAP_SECONDS = 0.15
 _STUCK_SECONDS = 10
+_GLANCE_SECONDS = 0.05
 _LONGEST_BURST = 128
 _MOST_TYPED_AHEAD = 65536
 
@@ -24,12 +26,15 @@ class Wire:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.byte_seconds = link.line.byte_seconds if link.line else 0.0
+        self.beside: Wire | None = None  # another keyboard, which is heeded while this one waits
         self._pump = Pump(link)
         self._input = b""
 
     def controls(self, description: Description) -> Controls:
         """Its bytes with every delay filled, since flow control is not proved yet."""
         line = self.link.line
+        if description.emulator and (size := self.link.size()):
+            description = replace(description, rows=size[0], columns=size[1])
         bits = line.bits_per_character if line else 10
         controls = Controls(description, line.baud if line else None, bits_per_character=bits)
         self._pump.driver.pause_seconds = controls.pause_seconds  # for `write` to keep
@@ -58,7 +63,10 @@ class Wire:
                 if self._pump.send():
                     give_up = time.monotonic() + _STUCK_SECONDS
                 left = give_up - time.monotonic()
-                if left > 0:
+                if left > 0 and self.beside:
+                    self._listen(min(left, _GLANCE_SECONDS), until_idle=True)
+                    self.beside._listen(0)
+                elif left > 0:
                     self._listen(left, until_idle=True)
                 elif driver.stopped:
                     # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
@@ -81,6 +89,23 @@ class Wire:
             self._listen(left)
         byte, self._input = self._input[:1], self._input[1:]
         return byte
+
+    def first_to_speak(self, timeout: float | None) -> "Wire | None":
+        """This wire or the one beside it, whichever has input first; None if time runs out."""
+        wires = [self, self.beside] if self.beside else [self]
+        deadline = None if timeout is None else time.monotonic() + timeout
+        while True:
+            for wire in wires:
+                wire._listen(0)
+                wire.link.alerts.clear()  # There is nothing to redraw.
+                if wire._input:
+                    return wire
+            now = time.monotonic()
+            if deadline is not None and now >= deadline:
+                return None
+            deadlines = [deadline, *(wire._pump.driver.decoder.deadline() for wire in wires)]
+            left = min((max(0, each - now) for each in deadlines if each is not None), default=None)
+            wait_for_any([wire.link for wire in wires], left)
 
     def read_burst(self, timeout: float | None) -> bytes:
         """What one key or one answer sends: bytes until a pause, and not without end."""

@@ -51,6 +51,8 @@ ANSWERS = [
         "\0",
         "x" * 300,
     ),
+    *("new", "new adm3a", "edit bold", "insert_on = ESC q", "region", "1B 3D", "all", "more"),
+    *("lines", "forget", "name", "where", "here", "emulator", "quick", "80x24", "graphics_on"),
     *[""] * 25,
 ]
 
@@ -59,6 +61,7 @@ class Monkey(Talk):
     def __init__(self, seed):
         self.answers = random.Random(seed).choices(ANSWERS, k=400)
         self.written = ""
+        self.attended = bool(seed % 2)
 
     def _write(self, text):
         self.written += text
@@ -75,7 +78,7 @@ def test_random_answers(seed):
     talk = Monkey(seed)
     with pytest.raises(EOFError):
         while True:
-            Utility(talk, None, None).run()
+            Utility(talk).run()
     assert talk.written.replace("\n", "").isprintable()
     stored = {load(path).name for path in settings.terminals_folder().glob("*.toml")}
     for name in {*stored, *settings.load().consoles.values()}:

@@ -1,0 +1,111 @@
+"""Changing one answer at a time."""
+
+import re
+from collections.abc import Iterator
+
+from robots.crt import CrtError
+from robots.crt.describe.capabilities import ATTRIBUTES, PAIRS
+from robots.crt.errors import suggest
+
+from .draft import Draft
+from .questions import QUESTIONS, USUAL, interview, take_answer
+from .talk import Back, Talk
+
+_WHICH = (
+    "Give a name from the list to be asked for it, or answer at once, as in: clear = ESC *. "
+    "NONE as the value removes it. LIST shows the answers again, MORE names all else that a "
+    "terminal can have, and ALL asks every usual question."
+)
+_SHORT_FORMS = {"xon": "xon_xoff", "wrap": "auto_wrap", "leadin": "lead_in"}
+_PARTNERS = {one: other for pair in PAIRS for one, other in (pair, pair[::-1])}
+
+
+def _spelt(words: str) -> str:
+    name = re.sub(r"[-\s/]+", "_", words.strip().lower()).replace("color", "colour")
+    return _SHORT_FORMS.get(name, name)
+
+
+def names_an_answer(request: str) -> bool:
+    return _spelt(request.partition("=")[0]) in QUESTIONS
+
+
+def nearest(request: str) -> str:
+    return suggest(_spelt(request.partition("=")[0]), list(QUESTIONS))
+
+
+def change(talk: Talk, draft: Draft, request: str) -> None:
+    """Act on "clear", by asking for it, or on "clear = ESC *"."""
+    words, _, value = request.partition("=")
+    name = _spelt(words)
+    if name not in QUESTIONS:
+        raise CrtError(f"There is no answer called {words.strip()[:40]}.{nearest(request)}")
+    if not QUESTIONS[name].applies(draft):
+        raise CrtError(f"{name} does not apply to this terminal as it is described so far")
+    if not value.strip():
+        interview(talk, draft, [name])
+    elif echo := take_answer(talk, QUESTIONS[name], draft, value.strip()):
+        talk.say(f"  = {echo}")
+    if name in draft.output:
+        _complete(talk, draft, name)
+
+
+def _complete(talk: Talk, draft: Draft, name: str) -> None:
+    """Ask for what a capability is no use without."""
+    needed = [_PARTNERS[name]] if name in _PARTNERS else []
+    needed += ["plain"] * (name in ATTRIBUTES)
+    interview(talk, draft, [other for other in needed if other not in draft.output])
+    if missing := [other for other in needed if other not in draft.output]:
+        talk.say(f"Without {missing[0]}, {name} is left out.")
+    elif name.startswith("graphics") and not draft.fact("graphics"):
+        interview(talk, draft, ["graphics"])
+
+
+def _answers(draft: Draft) -> Iterator[str]:
+    for name, question in QUESTIONS.items():
+        if question.applies(draft) and name not in ("name", "title"):
+            value = question.present(draft)
+            if name in draft.output or (name in USUAL and value != "0") or "offset" in name:
+                yield f"{name} = {value}"
+
+
+def _list(talk: Talk, draft: Draft) -> None:
+    """Two answers to a row where they fit, so that the list stays on the screen."""
+    half, row = talk.width // 2, ""
+    for answer in _answers(draft):
+        if row and len(row) < half and len(answer) <= half:
+            talk.say(row.ljust(half) + answer)
+            row = ""
+            continue
+        if row:
+            talk.say(row)
+        row = answer
+    if row:
+        talk.say(row)
+
+
+def review(talk: Talk, draft: Draft) -> None:
+    """Show the answers, and change any until the user is content."""
+
+    def act(text: str) -> bool:
+        word = text.lower()
+        if word in ("", "none", "no", "n"):
+            return False
+        try:
+            if word == "list":
+                _list(talk, draft)
+            elif word == "more":
+                talk.say(
+                    " ".join(n for n, q in QUESTIONS.items() if n not in USUAL and q.applies(draft))
+                )
+            elif word == "all":
+                interview(talk, draft)
+            else:
+                change(talk, draft, text)
+        except Back:
+            pass
+        return True
+
+    _list(talk, draft)
+    talk.say("To change one, type such as: clear = ESC *")
+    while talk.ask("Change which", _WHICH, act, "none"):
+        pass

@@ -1,0 +1,197 @@
+"""The terminal in hand and where it is: describing it, trying it there, and saving it."""
+
+import contextlib
+from dataclasses import replace
+
+from robots import settings
+from robots.crt import CrtError, Description
+
+from . import choices, editing, families, user_library
+from .detection import detect
+from .draft import Draft
+from .learning import learn_keys
+from .places import Place, ask_line, ask_place, reach
+from .questions import interview
+from .screen_checks import run_checks, verdict
+from .sharing import has_screen
+from .talk import Back, Talk
+
+
+class Workbench:
+    def __init__(self, talk: Talk, place: Place | None) -> None:
+        self._talk = talk
+        self.place = place  # None until it is known: no pattern goes anywhere unasked
+        self.terminal: Description | None = None
+        self.unsaved = False
+        self._inherited: dict[str, bytes] = {}  # from another terminal, and not yet proved
+
+    def adopt(self, description: Description) -> None:
+        self.terminal, self.unsaved, self._inherited = description, True, {}
+
+    def _revise(self, original: Description, draft: Draft) -> None:
+        inherited = self._inherited if original == self.terminal else {}
+        if draft.build() != self.terminal:
+            self.adopt(draft.build())
+        self._inherited = {n: code for n, code in inherited.items() if n not in draft.proved}
+
+    def _inherit(self, draft: Draft, relation: Description) -> None:
+        self.adopt(draft.build())
+        self._inherited = {n: code for n, code in relation.output.items() if n != "cancel"}
+
+    def _locate(self, terminal: Description | None) -> Place | None:
+        """Where the terminal is; None if there is no screen to use, and nobody to ask."""
+        if self.place is None and self._talk.attended:
+            self.place = ask_place(self._talk, terminal)
+        place = self.place
+        return place if place and (place.line or self._talk.wire or has_screen()) else None
+
+    def _required_place(self, terminal: Description | None) -> Place:
+        if place := self._locate(terminal):
+            return place
+        raise CrtError("There is no screen to use: answers are piped. Choose a port with LINE.")
+
+    def set_line(self) -> None:
+        self.place, self.unsaved = ask_line(self._talk, self.place, self.terminal), True
+
+    def set_place(self) -> None:
+        self.place = ask_place(self._talk, self.terminal)
+
+    def pick(self, found: Description) -> None:
+        self.place = ask_line(self._talk, self.place, found)
+        self.adopt(found)
+        default = self._warn_of_console(found, self.place)
+        if self._talk.confirm("Save", "Stores the terminal and the line for the game.", default):
+            self._talk.say(choices.use(found, self.place.line_for(found)))
+            self.unsaved = False
+
+    def new(self, relation: Description) -> None:
+        """The short way: inherit, change what differs, test, learn the arrows and save."""
+        talk, draft = self._talk, families.offspring(relation)
+        first = ("name", "title", "size", "xon_xoff")
+        interview(talk, draft, first)
+        while True:
+            talk.say(f"It inherits these from {relation.name}. Hold them against the manual.")
+            with contextlib.suppress(Back):
+                editing.review(talk, draft)
+                break
+            interview(talk, draft, first, from_last=True)
+        self._inherit(draft, relation)
+        if self._locate(draft.build()) and not self.test(draft.build(), quick=True):
+            return
+        self.keys(self.terminal or relation, keypad=False)
+        self.save(self.terminal or relation)
+
+    def create(self) -> None:
+        self._talk.say("If it is like a known terminal, go BACK and take NEW, which asks less.")
+        self._walk(Draft(), None)
+
+    def copy(self, original: Description) -> None:
+        draft = Draft(replace(original, name=f"my-{original.name}"[:64], aliases=()))
+        interview(self._talk, draft, ("name", "title"))
+        self._inherit(draft, original)
+        self._talk.say("Next, EDIT it, TEST it, and SAVE it.")
+
+    def edit(self, original: Description, request: str = "") -> None:
+        draft = Draft(original)
+        if request:
+            editing.change(self._talk, draft, request)
+        elif self._talk.attended:
+            with contextlib.suppress(Back):
+                editing.review(self._talk, draft)
+        else:
+            self._walk(draft, original)  # as a script of answers expects
+            return
+        self._revise(original, draft)
+
+    def _walk(self, draft: Draft, original: Description | None) -> None:
+        """The long way: every usual question."""
+        interview(self._talk, draft)
+        while True:
+            with contextlib.suppress(Back):
+                if original is None:
+                    self._settle_xon_xoff(draft)
+                    self.adopt(draft.build())
+                else:
+                    self._revise(original, draft)
+                    original = self.terminal
+                self.keys(draft.build())
+                break
+            interview(self._talk, draft, from_last=True)
+        self._talk.say("Next, TEST it on the screen, and SAVE it.")
+
+    def _settle_xon_xoff(self, draft: Draft) -> None:
+        """Ask, unless the line's flow control has answered it or a script would not expect it."""
+        flow = self.place.line.flow if self.place and self.place.line else ""
+        if self._talk.attended and flow not in ("xonxoff", "none"):
+            interview(self._talk, draft, ["xon_xoff"])
+            return
+        draft.facts["xon_xoff"] = flow != "none"
+        has = "no " * (flow == "none")
+        self._talk.say(f"It is taken to have {has}XON/XOFF; EDIT XON changes that.")
+
+    def keys(self, original: Description, *, keypad: bool = True) -> None:
+        draft, place = Draft(original), self._locate(original)
+        if place is None or (place.emulator and not place.emulated):
+            learn_keys(self._talk, draft, None, keypad=keypad)
+        else:
+            with reach(self._talk, place, original) as (talk, target):
+                learn_keys(talk, draft, target, keypad=keypad)
+        self._revise(original, draft)
+
+    def test(self, original: Description, *, quick: bool = False) -> bool:
+        draft, place = Draft(original), self._required_place(original)
+        with reach(self._talk, place, original) as (talk, target):
+            passed = run_checks(talk, draft, target, quick=quick)
+        self._talk.say(verdict(draft, passed))
+        if place.emulator and not place.emulated:
+            self._talk.say("The emulator believes the description, so that is no proof of it.")
+            draft.proved.clear()
+        self._revise(original, draft)
+        return passed
+
+    def detect(self) -> None:
+        place = self._required_place(None)
+        if place.emulator:
+            raise CrtError("The emulator is what you say it is. Choose another place with WHERE.")
+        if finding := detect(self._talk, place.line, self._talk.wire):
+            self.place = place._replace(line=finding.line)
+            self.adopt(finding.description)
+            self.unsaved = not finding.by_term
+
+    def _warn_of_console(self, terminal: Description, place: Place) -> str:
+        """Warn if the choice would garble this window, and return the default for making it."""
+        warning = "" if place.line else choices.console_warning(terminal)
+        if warning:
+            self._talk.say(warning)
+        return "no" if warning and self._talk.attended else "yes"
+
+    def save(self, found: Description) -> None:
+        talk = self._talk
+        inherited = self._inherited if found == self.terminal else {}
+        if unproved := [name for name, code in inherited.items() if found.output.get(name) == code]:
+            talk.say(
+                f"Inherited, and never proved on the terminal: {', '.join(unproved)}. "
+                "QUICK tries them, and EDIT NAME = NONE removes one."
+            )
+        place = self._locate(found) or Place()
+        line = place.line_for(found)
+        if not place.emulator and talk.confirm(
+            f"Use {found.name} on {line.port if line else 'this console'}",
+            "If not, it is only stored, for --terminal.",
+            self._warn_of_console(found, place),
+        ):
+            talk.say(choices.use(found, line))
+        elif not user_library.is_stored(found):
+            talk.say(user_library.save(found))
+        if place.emulator:
+            talk.say(f"Play with: cpm-robots --emulate {found.name}")
+        self.terminal, self.unsaved, self._inherited = found, False, inherited
+
+    def name_line(self, name: str) -> None:
+        saved = settings.load()
+        line = (self.place and self.place.line) or saved.line
+        if line is None or saved.find_line(line.port) is None:
+            raise CrtError("SAVE the line first.")
+        name = name or self._talk.ask(f"Name for {line.port}", "Such as den, or NONE.", str)
+        choices.name_line(line.port, "" if name.lower() == "none" else name)
+        self._talk.say("\n".join(choices.listing()))

@@ -1,0 +1,236 @@
+"""Describing a terminal with few answers, on the right screen."""
+
+import os
+import re
+import select
+import threading
+
+import pytest
+
+from robots import settings
+from robots.crt import find
+from robots_config import marks
+from tests.features.test_config import CONFIG, VT52, Dialogue, box_holds_x, pipe
+from tests.support.screens import run
+
+
+class Counted(Dialogue):
+    answers = 0
+
+    def answer(self, question, text=""):
+        self.answers += 1
+        super().answer(question, text)
+
+
+def start(screens, *words):
+    talk = Counted(screens().start_console(CONFIG, *words))
+    talk.answer("LOWER CASE")
+    return talk
+
+
+def all_marks_are_right(screen, count):
+    def is_drawn():
+        text = screen.text()
+        return "FIVE" in text and text.partition("[all]")[0]
+
+    picture = screen.until(lambda: "[all]" in screen.text() and is_drawn())
+    assert picture.count("[X]") == picture.count("X") == count, picture
+    assert not re.search("JUNK|#", picture), picture
+    assert picture.startswith("ONE".ljust(77) + "TWO"), picture
+
+
+# EXPORT
+
+
+def test_a_wrong_inheritance_is_found_and_dropped(screens):
+    xterm, talk = screens("vt52"), start(screens)
+    talk.answer("Command (", "new h19")
+    for question, text in (
+        ("Short name", "mine"), ("Maker", ""), ("Rows and", "80 by 24"), ("XON/XOFF", "n"),
+        ("Change which", ""), ("Where is", xterm.port), ("none)", "115200"),
+    ):  # fmt: skip
+        talk.answer(question, text)
+    xterm.wait("[all]")
+    assert xterm.text().count("[X]") < xterm.text().partition("[all]")[0].count("X")
+    talk.answer("[all]", "n")
+    talk.answer("[clear]")
+    while True:
+        asked = talk.screen.until(
+            lambda: talk.screen.pump() or re.search(rb"\[([a-z ]+)\] |Every", unread(talk))
+        )
+        if not asked[1]:
+            break
+        name = asked[1].decode()
+        lacks = name.startswith(("insert", "delete", "highlight", "hide"))
+        if name == "delete line":
+            xterm.wait("[ ]")
+        talk.answer(f"[{name}]", "n" * lacks)
+        if lacks:
+            talk.answer("drop it")
+    talk.answer("arrow keys", "n")
+    talk.answer("Use mine")
+    talk.expect("flow none")
+    saved = settings.find_terminal("mine")
+    assert not [name for name in saved.output if name.startswith(("insert", "delete"))]
+    assert (saved.rows, saved.output["erase_below"]) == (24, b"\x1bJ")
+    assert b"never proved" not in talk.screen.received
+
+
+def unread(talk):
+    return talk.screen.received[talk._seen :]
+
+
+def test_the_combined_pattern_on_a_real_xterm(screens):
+    xterm = screens("vt420")
+    screens().start_console(CONFIG, "test", "xterm", "--quick", "--port", xterm.port)
+    drawn = [name for name in find("xterm").output if name in marks.MARKS]
+    all_marks_are_right(xterm, len(drawn) + 2)
+
+
+def test_what_is_inherited_and_never_proved_is_named():
+    result = pipe("y", "new wy60", "mine", "", "", "", "", "n", "n")
+    assert re.search(r"never proved.*insert_line", result.stdout, re.DOTALL)
+    assert settings.find_terminal("mine").output["address"] == find("wy60").output["address"]
+    assert "never proved" in pipe("y", "copy vt100", "", "", "save", "n").stdout
+
+
+def test_both_screens_ask_and_both_keyboards_answer(screens):
+    terminal, talk = screens(), start(screens)
+    talk.answer("Command (", "keys vt100")
+    talk.answer("Where is", terminal.port)
+    talk.answer("Rate", "115200")
+    terminal.wait("Learn the arrow keys").type("y\r")
+    terminal.wait("Press up arrow")
+    talk.expect("Press up arrow")
+    talk.screen.type("\x1b[A")
+    talk.expect("not on the computer")
+    terminal.type("\x1b[9A")
+    talk.expect("Press down arrow")
+    talk.screen.type("\r")
+    for way in ("left", "right"):
+        terminal.wait(f"Press {way} arrow").type("\r")
+    talk.answer("keypad keys")
+    talk.answer("Command (", "test")
+    talk.expect("[clear]")
+    terminal.wait("ABCDEFGHIJ").type("n")
+    terminal.wait("[clear]").type("\r")
+    terminal.wait("Something is wrong").type("stop\r")
+    talk.answer("Command (", "save")
+    talk.answer("Use vt100")
+    talk.expect("Play with")
+    assert talk.screen.received.count(b"Where is") == 1
+    assert b"\x1b" not in talk.screen.received
+    keys = settings.find_terminal("vt100").keys
+    assert keys == {**find("vt100").keys, "up": (b"\x1b[9A",)}
+
+
+def test_the_dialogue_on_a_port_is_also_here(screens):
+    terminal = screens()
+    talk = start(screens, "--port", terminal.port, "--baud", "115200")
+    terminal.wait("Command (").type("lines\r")
+    talk.expect("No line is saved")
+    talk.answer("Command (", "quit")
+    assert talk.screen.exit_status() == 0
+
+
+def test_no_pattern_goes_to_this_window_unasked(screens):
+    talk = Dialogue(screens("pyte", 30, 100).start_console(CONFIG, "test", "wy50"))
+    talk.answer("Where is", "here")
+    talk.expect("would garble")
+    talk.answer("all the same")
+    assert b"\x1b" not in talk.screen.received
+    talk.answer("Where is", "emulator")
+    talk.screen.wait("[clear]").wait("ABCDEFGHIJ").type("n\rstop\r")
+    assert talk.screen.exit_status() == 0
+
+
+@pytest.mark.parametrize("offset", ["0", "64"])
+def test_wrong_order_and_offsets_together_lead_to_the_fix(screens, offset):
+    xterm, talk = screens("vt52"), Dialogue(screens().start_console(CONFIG))
+    wrong = {"comes first": "column", "first row": offset, "first column": offset}
+    talk.describe_vt52(xterm.port, **wrong)
+    for question, text in (("arrow keys", "n"), ("keypad keys", "n"), ("Command (", "test")):
+        talk.answer(question, text)
+    talk.answer("[clear]")
+    talk.expect("[order]")
+    assert "A B C D E" not in xterm.text()
+    talk.answer("", "neither")
+    talk.answer("(try)")
+    talk.expect("[row first, from 32]")
+    box_holds_x(xterm)
+    talk.answer("", "y")
+    xterm.wait("A B C D E")
+
+
+def test_edit_changes_one_answer_and_completes_a_pair():
+    result = pipe(
+        "y", "copy adm3a", "mine", "", "edit clear = ESC *", "edit insert on", "ESC q", "ESC r",
+        "edit hide_cursor = ESC . 0", "", "edit delete lines", r"\E[M", r"\E[%p1%dM", "edit xon",
+        "y", "edit claer", "save", "n",
+    )  # fmt: skip
+    mine = settings.find_terminal("mine")
+    changes = {
+        "clear": b"\x1b*", "insert_on": b"\x1bq", "insert_off": b"\x1br",
+        "delete_lines": b"\x1b[%p1%dM",
+    }  # fmt: skip
+    assert (mine.output, mine.xon_xoff) == ({**find("adm3a").output, **changes}, True)
+    for said in ("hide_cursor is left out", "must use its number", "Did you mean clear"):
+        assert said in result.stdout
+
+
+def test_a_doubtful_answer_is_asked_again(screens):
+    talk = start(screens)
+    talk.answer("Command (", "edit vt52")
+    talk.answer("Change which", "lead-in")
+    talk.answer("lead-in (", "ESC = r c")
+    talk.answer("Keep it as ESC = r c")
+    talk.answer("lead-in (ESC Y)", "ESC =")
+    talk.expect("hex 1B 3D)")
+
+
+def test_a_script_is_warned_and_asked_nothing_new():
+    result = pipe("y", "create", *(VT52 | {"Cursor up": "1B 41"}).values(), "n", "n", "save", "y")
+    assert "1Bh 41h" in result.stdout
+    assert "would garble" in result.stdout
+    assert settings.console_terminal().output["up"] == b"1B)"
+
+
+def test_a_mistyped_command_suggests_the_nearest():
+    assert "Did you mean forget?" in run(CONFIG, "froget").stderr
+    result = pipe("y", "craete", "q")
+    assert "Did you mean create?" in result.stdout
+    assert result.stderr == ""
+
+
+def test_lines_are_saved_named_and_forgotten_in_the_dialogue(screens):
+    one, two = screens().port, screens().port
+    result = pipe(
+        "y", "adm3a", one, "1200", "", "", "", "name den", "vt100", two, "", "", "", "", "lines"
+    )
+    assert f"den: adm3a on {one} at 1200 baud, 8N1, flow none" in result.stdout
+    assert f"vt100 on {two} at 9600 baud, 8N1, flow xonxoff" in result.stdout
+    pipe("y", "forget den")
+    assert [saved.terminal for saved in settings.load().lines] == ["vt100"]
+
+
+def test_detect_takes_an_unknown_dec_answer_for_a_vt100(screens):
+    line = screens()
+
+    def answer():
+        while select.select([line.master], [], [], 60)[0]:
+            if b"\x1bZ" in os.read(line.master, 99):
+                return line.type("\x1b[?12;7;0;102c")
+
+    thread = threading.Thread(target=answer)
+    thread.start()
+    result = run(CONFIG, "detect", "--port", line.port)
+    thread.join()
+    assert "use vt100 --port" in result.stdout
+
+
+def test_detect_leaves_an_xterm_its_colour(screens):
+    xterm = screens("vt420")
+    assert "keep its colour" in run(CONFIG, "detect", "--port", xterm.port).stdout
+    xterm.start_console(CONFIG, "detect").wait("nothing need be chosen")
+    assert xterm.exit_status() == 0
+    assert "use vt" not in xterm.text()
