@@ -83,6 +83,12 @@ def _list(talk: Talk, draft: Draft) -> None:
         talk.say(row)
 
 
+def _further(draft: Draft) -> str:
+    names = (n for n in QUESTIONS if n not in USUAL and not n.endswith("_delay"))
+    listed = " ".join(name for name in names if QUESTIONS[name].applies(draft))
+    return f"{listed}\nEach capability has a delay too, such as bell_delay."
+
+
 def review(talk: Talk, draft: Draft) -> None:
     """Show the answers, and change any until the user is content."""
 
@@ -94,9 +100,7 @@ def review(talk: Talk, draft: Draft) -> None:
             if word == "list":
                 _list(talk, draft)
             elif word == "more":
-                talk.say(
-                    " ".join(n for n, q in QUESTIONS.items() if n not in USUAL and q.applies(draft))
-                )
+                talk.say(_further(draft))
             elif word == "all":
                 interview(talk, draft)
             else:

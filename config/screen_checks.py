@@ -38,7 +38,7 @@ def run_checks(talk: Talk, draft: Draft, target: Target, *, quick: bool = False)
     finally:
         with target.open() as wire:
             c = wire.controls(draft.build())
-            wire.link.send_all(c.plain() + c.get("show_cursor") + fresh(c) + c.get("reset"))
+            wire.write_last(c.plain() + c.get("show_cursor") + fresh(c) + c.get("reset"))
 
 
 def verdict(draft: Draft, passed: bool) -> str:

@@ -76,6 +76,10 @@ class Wire:
         finally:
             driver.restart()
 
+    def write_last(self, data: bytes) -> None:
+        """Send closing bytes at once, even after Ctrl-C or an XOFF."""
+        self._pump.send_last(data)
+
     def read_byte(self, timeout: float | None = None) -> bytes:
         """The timeout is for a key to begin."""
         deadline = None if timeout is None else time.monotonic() + timeout

@@ -81,7 +81,7 @@ class EmulatedLink(Link):
         if isinstance(key, Click):
             row, column = key.row - self._bezel.corner[0], key.column - self._bezel.corner[1]
             return b"\x1b[<0;%d;%dM" % (column + 1, row + 1) if min(row, column) >= 0 else b""
-        if description.keys.get(key):
+        if description.keys.get(key) and key != "enter":  # That is the keypad's, not Return.
             return description.keys[key][0]
         if key.startswith("ctrl-"):
             return bytes([ord(key[-1]) & 31])

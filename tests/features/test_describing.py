@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import sys
 import threading
 
 import pytest
@@ -11,7 +12,7 @@ from robots import settings
 from robots.crt import find
 from robots_config import marks
 from tests.features.test_config import CONFIG, VT52, Dialogue, box_holds_x, pipe
-from tests.support.screens import run
+from tests.support.screens import need, run
 
 
 class Counted(Dialogue):
@@ -39,7 +40,55 @@ def all_marks_are_right(screen, count):
     assert picture.startswith("ONE".ljust(77) + "TWO"), picture
 
 
-# EXPORT
+CURSES_PROGRAM = """
+import curses
+
+def draw(window):
+    for row in range(24):
+        window.addstr(row, 3 * row, f"row {row}")
+    window.getkey()
+    window.erase()
+    window.addstr(2, 70, "far right")
+    key = window.getkey()
+    window.addstr(20, 1, "arrow: " + key)
+    window.getkey()
+
+curses.wrapper(draw)
+"""
+
+
+def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(screens, tmp_path):
+    xterm, talk = screens("vt52"), start(screens)
+    for question, text in (
+        ("Command (", "new"), ("Which family", "adm3a"), ("Short name", "myvt52"),
+        ("Maker", "My VT52"), ("Rows and columns", ""), ("XON/XOFF", "yes"),
+        ("Change which", "lead-in = ESC Y"), ("Change which", "clear = <ESC>H <ESC>J"),
+        ("Change which", r"home = \EH"), ("Change which", "up = 1Bh A"),
+        ("Change which", "right = 27 C"), ("Change which", "erase line = ESC K"), ("Change which", ""),
+        ("Where is", xterm.port), ("9600 8N1 xonxoff", ""),
+    ):  # fmt: skip
+        talk.answer(question, text)
+    all_marks_are_right(xterm, 8)  # offsets, scrolling, four motions, erasing and wrapping
+    talk.answer("[all]")
+    talk.answer("arrow keys")
+    for way in ("Up", "Down", "Left", "Right"):
+        talk.expect(f"Press {way.lower()}")
+        xterm.press(way)
+    talk.answer("Use myvt52")
+    talk.answer("Command (quit)")
+    assert talk.screen.exit_status() == 0
+    assert talk.answers <= 20
+    assert b"\x1b" not in talk.screen.received
+
+    source = tmp_path / "myvt52.ti"
+    source.write_text(run(CONFIG, "export", "myvt52", check=True).stdout)
+    run(need("tic"), "-o", tmp_path, source, check=True)
+    env = {"TERMINFO": str(tmp_path)}
+    xterm.start_console(sys.executable, "-c", CURSES_PROGRAM, term="myvt52", env=env)
+    xterm.wait_for_exactly([" " * 3 * row + f"row {row}" for row in range(24)])
+    xterm.type(" ")
+    xterm.wait("far right").press("Left")
+    xterm.wait_for_exactly(["", "", " " * 70 + "far right", *[""] * 17, " arrow: KEY_LEFT"])
 
 
 def test_a_wrong_inheritance_is_found_and_dropped(screens):
