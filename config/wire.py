@@ -1,7 +1,6 @@
 """Raw access to a terminal that has no description yet."""
 
 import contextlib
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
@@ -10,6 +9,7 @@ from robots.crt import Description, Line
 from robots.crt.draw.controls import Controls
 from robots.crt.input.decoder import Decoder
 from robots.crt.input.keys import ModemResult
+from robots.crt.links.host import system
 from robots.crt.links.link import Link, wait_for_any
 from robots.crt.pump import Pump
 
@@ -57,12 +57,12 @@ class Wire:
     def write(self, data: bytes) -> None:
         driver = self._pump.driver
         driver.write(data)
-        give_up = time.monotonic() + _STUCK_SECONDS
+        give_up = system.clock() + _STUCK_SECONDS
         try:
             while not self._pump.is_idle():
                 if self._pump.send():
-                    give_up = time.monotonic() + _STUCK_SECONDS
-                left = give_up - time.monotonic()
+                    give_up = system.clock() + _STUCK_SECONDS
+                left = give_up - system.clock()
                 if left > 0 and self.beside:
                     self._listen(min(left, _GLANCE_SECONDS), until_idle=True)
                     self.beside._listen(0)
@@ -82,9 +82,9 @@ class Wire:
 
     def read_byte(self, timeout: float | None = None) -> bytes:
         """The timeout is for a key to begin."""
-        deadline = None if timeout is None else time.monotonic() + timeout
+        deadline = None if timeout is None else system.clock() + timeout
         while not self._input:
-            left = None if deadline is None else deadline - time.monotonic()
+            left = None if deadline is None else deadline - system.clock()
             if left is not None and left <= 0:
                 unfinished = self._pump.driver.decoder.deadline() is not None
                 if not unfinished or left < -_STUCK_SECONDS:
@@ -97,14 +97,14 @@ class Wire:
     def first_to_speak(self, timeout: float | None) -> "Wire | None":
         """This wire or the one beside it, whichever has input first; None if time runs out."""
         wires = [self, self.beside] if self.beside else [self]
-        deadline = None if timeout is None else time.monotonic() + timeout
+        deadline = None if timeout is None else system.clock() + timeout
         while True:
             for wire in wires:
                 wire._listen(0)
                 wire.link.alerts.clear()  # There is nothing to redraw.
                 if wire._input:
                     return wire
-            now = time.monotonic()
+            now = system.clock()
             if deadline is not None and now >= deadline:
                 return None
             deadlines = [deadline, *(wire._pump.driver.decoder.deadline() for wire in wires)]

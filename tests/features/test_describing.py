@@ -64,8 +64,8 @@ def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
         ("Maker", "My VT52"), ("Rows and columns", ""), ("XON/XOFF", "yes"),
         ("Change which", "lead-in = ESC Y"), ("Change which", "clear = <ESC>H <ESC>J"),
         ("Change which", r"home = \EH"), ("Change which", "up = 1Bh A"),
-        ("Change which", "right = 27 C"), ("Change which", "erase line = ESC K"), ("Change which", ""),
-        ("Where is", xterm.port), ("9600 8N1 xonxoff", ""),
+        ("Change which", "right = 27 C"), ("Change which", "erase line = ESC K"),
+        ("Change which", ""), ("Where is", xterm.port), ("9600 8N1 xonxoff", ""),
     ):  # fmt: skip
         talk.answer(question, text)
     all_marks_are_right(xterm, 8)  # offsets, scrolling, four motions, erasing and wrapping
