@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from robots import settings
-from robots.crt import CrtError, Description, Line, open_console
+from robots.crt import CrtError, Description, Line
 from robots.crt.links.serial_line import available_ports, check_port
 
 from . import choices
@@ -171,7 +171,7 @@ def reach(talk: Talk, place: Place, terminal: Description) -> Iterator[tuple[Tal
         from robots.crt.window import EmulatedLink
 
         emulated = place.emulated or terminal
-        host = open_console(settings.console_terminal())
+        host = settings.console_terminal()
         with contextlib.closing(
             EmulatedLink(host, emulated, Line(flow=emulated.default_flow))
         ) as link:

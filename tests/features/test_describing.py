@@ -283,3 +283,18 @@ def test_detect_leaves_an_xterm_its_colour(screens):
     xterm.start_console(CONFIG, "detect").wait("nothing need be chosen")
     assert xterm.exit_status() == 0
     assert "use vt" not in xterm.text()
+
+
+def test_create_asks_about_xon_xoff_and_then_where_the_terminal_is(screens):
+    terminal, talk = screens(), start(screens)
+    talk.answer("Command (", "create")
+    for question, text in VT52.items():
+        talk.answer(question, text)
+    talk.answer("Has it XON/XOFF", "no")
+    talk.answer("Where is", terminal.port)
+    talk.answer("(9600 8N1 none)", "38400 7e1")
+    terminal.wait("arrow keys").type("n\r")
+    for question in ("keypad keys", "Command (save)", "Use myvt52"):
+        talk.answer(question)
+    talk.expect("Play with")
+    assert str(settings.load().line) == f"{terminal.port} at 38400 baud, 7E1, flow none"
