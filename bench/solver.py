@@ -1,7 +1,12 @@
 """The Ricochet solver beside a plain breadth-first search."""
 
+import json
+import os
 import resource
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 from robots.bots.ricochet_solver import solve
 from robots.games.ricochet.board import AXIS, STEPS, TURNED, random_puzzle
@@ -41,7 +46,22 @@ def timed(search, *arguments):
     return search(*arguments), time.perf_counter() - began
 
 
+def hardest():
+    """In a process of its own, so that the memory is this position's alone."""
+    board = Path(__file__).parents[1] / "tests/samples/ricochet-25.txt"
+    words = sys.executable, "-m", "robots", "solve", "ricochet", board, "--json"
+    began = time.perf_counter()
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        answer = json.load(process.stdout)
+        megabytes = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    print(
+        f"the hardest position: {answer['lower_bound']} moves, proved: {answer['optimal']}, "
+        f"in {time.perf_counter() - began:.1f} s and {megabytes:.0f} MB (target 10 s, 400 MB)"
+    )
+
+
 def main():
+    hardest()
     puzzles = [random_puzzle(seed) for seed in range(DEALS)]
     ours = [timed(solve, puzzle) for puzzle in puzzles]
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -2,11 +2,12 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..bots.ricochet_solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Solution
+from ..bots.ricochet_solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress, Solution
 from ..bots.ricochet_solver import solve as solve_puzzle
 from ..crt.textfile import read_text
 from ..games.base import Dice, SetupError
@@ -67,12 +68,36 @@ def solve_ricochet(args: argparse.Namespace) -> None:
             board, place_robots(board, Dice(0, 0), count, robots), target, not args.no_turn
         )
     seconds, megabytes = args.time_limit or DEFAULT_SECONDS, args.memory_limit or DEFAULT_MEGABYTES
-    solution = solve_puzzle(puzzle, seconds, megabytes)
+    solution = _solve_with_progress(puzzle, seconds, megabytes)
     if args.json:
         print(json.dumps(_as_json(puzzle, solution)))
     else:
         say(format_layout(Layout(puzzle.board, puzzle.robots, puzzle.target)) + "\n")
         say(_in_words(solution) + " (The target's robot need not turn.)" * args.no_turn)
+
+
+def _solve_with_progress(puzzle: Puzzle, seconds: float, megabytes: float) -> Solution:
+    """Ctrl-C ends a long search as a limit does."""
+    proved = 0
+    shown = ""
+
+    def report(progress: Progress) -> None:
+        nonlocal proved, shown
+        proved = progress.lower_bound
+        line = f"{proved} moves or more; {progress.positions / 1e6:.1f} million positions"
+        if line != shown and sys.stderr.isatty():
+            shown = line
+            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        return solve_puzzle(puzzle, seconds, megabytes, report=report)
+    except KeyboardInterrupt:
+        if not proved:
+            raise
+        return Solution(None, optimal=False, lower_bound=proved)
+    finally:
+        if shown:
+            print(f"\r{' ' * (len(shown) + 2)}\r", end="", file=sys.stderr, flush=True)
 
 
 def _in_words(solution: Solution) -> str:
