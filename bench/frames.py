@@ -4,6 +4,7 @@ from functools import cache
 
 from robots.bots.chaser import Chaser
 from robots.crt import Frame
+from robots.crt.draw.abilities import Abilities
 from robots.games.base import Setup
 from robots.games.chase.rules import Chase
 from robots.ui import catalog
@@ -16,7 +17,11 @@ def round_frames(rows, columns, level, seed, turns=12):
     """The first screen of a round and those after each of its first turns."""
     game = catalog.find("cpm")
     rules = Chase(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
-    view, bot, state = game.view(rules, True), Chaser(rules.physics), rules.start()
+    view, bot, state = (
+        game.view(rules, Abilities(8, backgrounds=True, slow=True)),
+        Chaser(rules.physics),
+        rules.start(),
+    )
     frames = []
     while state.phase == "playing" and len(frames) <= turns:
         frames.append(Frame(rows, columns))

@@ -6,6 +6,7 @@ from collections import deque
 from typing import NamedTuple, Self
 
 from .describe.description import Description
+from .draw.abilities import abilities_of
 from .draw.frame import Frame
 from .errors import LineError
 from .input.keys import Key, ModemResult
@@ -49,7 +50,9 @@ class Terminal:
         self.redraws = 0
         self._link = link
         self._painter = painter_for(link, description, absolute=absolute, last_cell=last_cell)
-        self.has_colour = self._painter.controls.coloured
+        self._painter = painter_for(link, description, absolute=absolute)
+        self.abilities = abilities_of(self._painter.controls)
+        self.has_colour = bool(self.abilities.colours)
         self._pump = Pump(link, description, self._painter)
         self._keys: deque[Key] = deque()
         self._ending: _Ending | None = None

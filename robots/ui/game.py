@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple
 
+from ..crt.draw.abilities import Abilities
 from ..games.base import GivenOptions, Setup, State
 from ..records.match import GameRules, Match
 from .game_scene import GameReferee, GameView, Host
@@ -28,7 +29,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     options: tuple[str, ...]  # the fields of its rules' options that apply to it
     field_size: Callable[[Size], Size]  # for a new game on a screen of this size
     referee: Callable[[Match[GameRules, State], bool], GameReferee]  # given: is it a demo?
-    view: Callable[[GameRules, bool], GameView]  # given: is there colour?
+    view: Callable[[GameRules, Abilities], GameView]
     scene: Callable[[Host, GameReferee, GameView], Scene]
     help: str  # a line is a paragraph
     pace: Pace

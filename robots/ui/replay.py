@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..crt import Frame, Terminal, find, update
+from ..crt.draw.abilities import ALL_ABILITIES
 from ..crt.input.keys import Key
 from ..records.log import END
 from ..records.match import HINT
@@ -49,7 +50,7 @@ class ReplayScene(Scene):
     ) -> None:
         self._terminal, self._scenes, self._speed = terminal, scenes, speed
         self._moments = recording.moments
-        self._view: View[object] = recording.game.view(recording.match.rules, terminal.has_colour)
+        self._view: View[object] = recording.game.view(recording.match.rules, terminal.abilities)
         self._at, self._last = 0, len(self._moments) - 1
         self._paused = False
         self._shown_at = 0.0
@@ -95,7 +96,7 @@ class ReplayScene(Scene):
 
 def asciicast(recording: Recording, speed: float = 1) -> Iterator[str]:
     """The lines of an asciicast v2 file."""
-    view: View[object] = recording.game.view(recording.match.rules, True)
+    view: View[object] = recording.game.view(recording.match.rules, ALL_ABILITIES)
     rows, columns = (max(pair) for pair in zip(view.needs((24, 80)), (24, 80), strict=True))
     xterm = find("xterm-256color")
     xterm = replace(xterm, output={n: s for n, s in xterm.output.items() if n != "init"})

@@ -98,7 +98,7 @@ class Session:
         return match if self.demo else match.keep()
 
     def _require_room(self, match: AnyMatch) -> None:
-        needed = _game_of(match).view(match.rules, False).needs(self._screen)
+        needed = _game_of(match).view(match.rules, self.terminal.abilities).needs(self._screen)
         if not fits(needed, self._screen):
             match.close()
             raise SetupError(too_small(match.setup.game, needed, self._screen))
@@ -108,7 +108,7 @@ class Session:
         self.match, self._games_begun = match, self._games_begun + 1
         game = _game_of(match)
         self._referee = game.referee(match, self.demo)
-        view = game.view(match.rules, self.terminal.has_colour)
+        view = game.view(match.rules, self.terminal.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 
     def _try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:

@@ -2,6 +2,7 @@
 
 from robots.bots.autoplay import Autopilot
 from robots.crt import Frame
+from robots.crt.draw.abilities import Abilities
 from robots.games.base import Refused, Setup
 from robots.ui import catalog
 
@@ -11,7 +12,7 @@ class Twin:
         self.game, self.size = game, size
         record = catalog.find(game)
         self.rules = catalog.new_match(Setup(game, seed, *record.field_size(size), options)).rules
-        self.view = record.view(self.rules, True)
+        self.view = record.view(self.rules, Abilities())
         self.state = self.rules.start()
         self.keys = {move: key for key, move in reversed(self.view.look.keys.moves.items())}
         self.keys |= {"relocate": " ", "next": "\r"}

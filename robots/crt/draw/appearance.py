@@ -25,11 +25,11 @@ class Appearance:
         """`last_cell` asks for the bottom-right cell, where writing it cannot scroll."""
         output = description.output if not description.attribute_cells else {}
         self._description = description
-        self._utf8 = utf8
+        self.utf8 = utf8
         self._attributes = sum(bit for name, bit in ATTRIBUTE_BITS.items() if name in output)
         self.coloured = colour and "colour" in output
         self.styled = self.coloured or bool(self._attributes)
-        self._backgrounds = self.coloured and "background" in output
+        self.has_backgrounds = self.coloured and "background" in output
         self._direct = "direct_colour" in output
         waits_to_wrap = description.ansi and description.delayed_wrap
         self.shows_last_cell = last_cell and (waits_to_wrap or not description.auto_wrap)
@@ -41,6 +41,8 @@ class Appearance:
             for letter, char in zip(pairs[::2], pairs[1::2], strict=True)
             if letter in glyphs.LINE_DRAWING
         }
+        self.has_line_drawing = utf8 or set("┌┐└┘├┤┬┴┼─│") <= set(self._graphics)
+        self.has_reverse = "highlight" in output
         self._alters_ascii = bool(description.unprintable) or not description.lower_case
         self._style = lru_cache(4096)(self._fit_style)
         self._glyph = lru_cache(4096)(self._fit_glyph)
@@ -67,7 +69,7 @@ class Appearance:
                     for cell, style in zip(cells, styles, strict=True)
                 ]
             )
-        if not self._alters_ascii and (self._utf8 or "".join(cells).isascii()):
+        if not self._alters_ascii and (self.utf8 or "".join(cells).isascii()):
             return Row(cells, styles)
         fitted = [self._glyph(cell) for cell in cells]
         return Row(
@@ -78,9 +80,9 @@ class Appearance:
     def _fit_glyph(self, cell: str) -> tuple[str, int]:
         """What to print, and GRAPHIC if that is in the line-drawing set."""
         if cell == RIGHT_HALF:
-            return (cell if self._utf8 else " "), 0
+            return (cell if self.utf8 else " "), 0
         if not cell.isascii():
-            if self._utf8:
+            if self.utf8:
                 return cell, 0
             if graphic := self._graphics.get(glyphs.simplest(cell[0])):
                 return graphic, GRAPHIC
@@ -92,7 +94,7 @@ class Appearance:
 
     def _fit_style(self, style: int, on_blank: bool) -> int:
         attributes, front, back = rendition(style)
-        if back is not None and not self._backgrounds:
+        if back is not None and not self.has_backgrounds:
             # Dark text on a light ground is what reverse video gives.
             text = palette.WHITE if front is None else front
             if palette.brightness(back) > palette.brightness(text):

@@ -34,7 +34,7 @@ def _game(name: str, title: str, text: str, look: Look) -> ChaseGame:
         options=_options(VARIANTS[name]),
         field_size=partial(field_size, VARIANTS[name], look),
         referee=ChaseReferee,
-        view=lambda rules, colour: ChaseView(rules, look),
+        view=lambda rules, abilities: ChaseView(rules, look),
         scene=ChaseScene,
         help=text + texts.ADVICE,
         pace=Pace(move=0.25, tick=0.25),

@@ -1,6 +1,7 @@
 """How Micro Robots looks."""
 
 from ...crt import Click, Frame, Style
+from ...crt.draw.abilities import Abilities
 from ...games.micro import board as micro_board
 from ...games.micro.board import SIDE
 from ...games.micro.rules import Micro, State
@@ -19,8 +20,8 @@ _STYLES = {
 
 
 class MicroView(View[State]):
-    def __init__(self, rules: Micro, colour: bool) -> None:
-        self._rules, self._colour = rules, colour
+    def __init__(self, rules: Micro, abilities: Abilities) -> None:
+        self._rules, self._colour = rules, bool(abilities.colours)
 
     def needs(self, screen: Size) -> Size:
         return _BELOW + 5, 51

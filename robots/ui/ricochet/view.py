@@ -1,6 +1,7 @@
 """How Ricochet Robots looks."""
 
 from ...crt import Click, Frame, Style
+from ...crt.draw.abilities import Abilities
 from ...games.ricochet.board import COLOURS, SIDE, cell_name
 from ...games.ricochet.rules import Ricochet, State
 from ...games.ricochet.text import CELL_WIDTH, LETTERS, MARGIN, format_moves, grid
@@ -24,8 +25,8 @@ def spot(cell: int) -> tuple[int, int]:
 
 
 class RicochetView(View[State]):
-    def __init__(self, rules: Ricochet, colour: bool) -> None:
-        self._rules, self._colour = rules, colour
+    def __init__(self, rules: Ricochet, abilities: Abilities) -> None:
+        self._rules, self._colour = rules, bool(abilities.colours)
 
     def needs(self, screen: Size) -> Size:
         return _BELOW + 5, 51

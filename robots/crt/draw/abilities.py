@@ -1,0 +1,31 @@
+"""What a screen is good for, so that a program can choose the form that suits it."""
+
+from typing import NamedTuple
+
+from .controls import Controls
+
+_SLOW_BAUD = 38400  # Up to here, a screenful of decoration takes a good part of a second.
+
+
+class Abilities(NamedTuple):
+    colours: int = 0  # 0, 8, 16 or 256
+    backgrounds: bool = False
+    unicode: bool = False
+    line_drawing: bool = False  # Unicode's, or the terminal's own
+    reverse: bool = False
+    slow: bool = False  # on a line where bytes are time
+
+
+ALL_ABILITIES = Abilities(256, backgrounds=True, unicode=True, line_drawing=True, reverse=True)
+
+
+def abilities_of(controls: Controls) -> Abilities:
+    appearance = controls.appearance
+    return Abilities(
+        controls.description.colours if appearance.coloured else 0,
+        backgrounds=appearance.has_backgrounds,
+        unicode=appearance.utf8,
+        line_drawing=appearance.has_line_drawing,
+        reverse=appearance.has_reverse,
+        slow=controls.baud is not None and controls.baud <= _SLOW_BAUD,
+    )

@@ -1,0 +1,73 @@
+"""The games' colours.
+
+No colour can be read well on both a black and a white window, so coloured text always brings its
+own ground. All other text keeps the window's colours.
+"""
+
+from typing import NamedTuple
+
+from ..crt import Style
+from ..crt.draw.abilities import Abilities
+
+
+class Hue(NamedTuple):
+    """One colour's numbers in each palette. Every pairing below has a contrast of 4.5 or more."""
+
+    light: int  # of 256: as text on the dark ground, and as a ground for black text
+    dark: int  # of 256: as a ground for white text, such as a trail's
+    basic: int  # of 8
+
+
+RED = Hue(203, 88, 1)
+GREEN = Hue(77, 22, 2)
+YELLOW = Hue(220, 58, 3)
+BLUE = Hue(69, 18, 4)
+PINK = Hue(212, 89, 5)
+CYAN = Hue(80, 23, 6)
+WHITE = Hue(255, 240, 7)
+GREY = Hue(247, 237, 7)
+HUES = RED, GREEN, YELLOW, BLUE, PINK, CYAN, WHITE, GREY
+
+_GROUND, _BLACK, _WHITE = 234, 16, 231
+_BASIC_BLACK, _BASIC_WHITE, _BASIC_MAGENTA = 0, 7, 5
+_DARK_BASICS = (RED.basic, BLUE.basic)  # These can be read only as a ground.
+
+
+def _on(text: int, ground: int) -> int:
+    return Style.colour(text) | Style.background(Style.colour(ground))
+
+
+class Theme:
+    def __init__(self, abilities: Abilities) -> None:
+        self.abilities = abilities
+        self.coloured = abilities.backgrounds and not abilities.slow
+        self.rich = self.coloured and abilities.colours == 256
+
+    @property
+    def ground(self) -> int:
+        """For a board's empty cells, and for plain text among them."""
+        return self.text(WHITE)
+
+    def text(self, hue: Hue) -> int:
+        """Coloured text on the ground."""
+        if self.rich:
+            return _on(hue.light, _GROUND)
+        if not self.coloured:
+            return Style.PLAIN
+        if hue.basic in (*_DARK_BASICS, _BASIC_MAGENTA):
+            return self.solid(hue)
+        return _on(hue.basic, _BASIC_BLACK)
+
+    def solid(self, hue: Hue) -> int:
+        """A block of colour with text on it; reverse video where there is no colour."""
+        if self.rich:
+            return _on(_BLACK, hue.light)
+        if not self.coloured:
+            return Style.REVERSE
+        if hue.basic == _BASIC_MAGENTA:  # Neither black nor white is quite clear enough on it.
+            return _on(_BASIC_BLACK, CYAN.basic)
+        return _on(_BASIC_WHITE if hue.basic in _DARK_BASICS else _BASIC_BLACK, hue.basic)
+
+    def tint(self, hue: Hue) -> int:
+        """A faint wash of colour, with white text."""
+        return _on(_WHITE, hue.dark) if self.rich else self.text(hue)
