@@ -1,13 +1,17 @@
 """Starting a command so that Ctrl-C is a KeyboardInterrupt even in the middle of an import."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+# Importing makes many objects and no garbage, so the usual collections only slow the start.
+_OBJECTS_PER_COLLECTION = 100_000
+
 
 def start(module: str, argv: Sequence[str] | None) -> int:
     """Import a module, and return the exit status that its `run` gives."""
-    usual_hook = sys.unraisablehook
+    usual_hook, usual_thresholds = sys.unraisablehook, gc.get_threshold()
 
     def keep_interrupt(lost: "sys.UnraisableHookArgs") -> None:
         # Python drops what a callback raises, and each import runs one. Raise it at the next call.
@@ -17,6 +21,7 @@ def start(module: str, argv: Sequence[str] | None) -> int:
             usual_hook(lost)
 
     sys.unraisablehook = keep_interrupt
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         status: int = import_module(module).run(list(sys.argv[1:] if argv is None else argv))
     except RuntimeError as error:
@@ -26,6 +31,7 @@ def start(module: str, argv: Sequence[str] | None) -> int:
         raise
     finally:
         sys.unraisablehook = usual_hook
+        gc.set_threshold(*usual_thresholds)
     return status
 
 
