@@ -22,7 +22,7 @@ def _term() -> str:
 
 def console_description() -> Description | None:
     """What $TERM says that this window is, whatever was chosen for it."""
-    from robots.crt.links.console import describe_console
+    from robots.crt.describe.this_console import describe_console
 
     try:
         return describe_console([settings.terminals_folder()])

@@ -258,7 +258,7 @@ def find_terminal(name: str) -> Description:
 
 def console_terminal() -> Description:
     """The description for the terminal that started the program."""
-    from .crt.links.console import describe_console
+    from .crt.describe.this_console import describe_console
 
     chosen = load().consoles.get(os.environ.get("TERM", ""))
     return find_terminal(chosen) if chosen else describe_console([terminals_folder()])

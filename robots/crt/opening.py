@@ -19,7 +19,8 @@ def open_console(
     absolute: bool = False,
 ) -> Terminal:
     """The terminal that started the program. A `line` states its rate and flow control."""
-    from .links.console import ConsoleLink, describe_console
+    from .describe.this_console import describe_console
+    from .links.console import ConsoleLink
 
     if not isinstance(line, Line | None):
         raise _wrong_type("line", line, "a Line, such as Line(baud=1200)")

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..errors import CrtError, printable
+from ..limits import MAX_SIDE as MAX_SIDE
 from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
 from .params import MAX_DELAY_MS, Delay, Template
 from .params import MAX_STRING as MAX_STRING
 
-MAX_SIDE = 1000
 COLOUR_COUNTS = (8, 16, 256)
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
 _CSI = (b"\x1b[", b"\x9b")

@@ -53,7 +53,7 @@ def load(path: str | Path) -> Description:
 
 def _with_bundled_flow(old: Description) -> Description:
     """Format 1 could not deny XON/XOFF, so a copy of a bundled terminal goes by the original."""
-    from .library import bundled_folder
+    from .names import bundled_folder
 
     path = bundled_folder() / f"{old.name}.toml"
     if path.is_file() and (bundled := load(path)).output["address"] == old.output["address"]:

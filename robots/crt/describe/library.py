@@ -3,25 +3,14 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import CrtError, suggest
 from ..textfile import is_loop
 from .description import NAME, Description
 from .description_file import load
-
-
-def bundled_folder() -> Path:
-    spec = find_spec("termcaps")
-    if spec is None or spec.origin is None:
-        raise CrtError("the bundled terminals are missing; install cpm-robots again")
-    return Path(spec.origin).parent
-
-
-def squeeze(name: str) -> str:
-    """A name without case, spaces or dashes, so that `ADM 3A` is `adm3a`."""
-    return re.sub(r"[^a-z0-9+]", "", name.lower())
+from .names import bundled_folder as bundled_folder
+from .names import squeeze as squeeze
 
 
 def files(folders: Sequence[Path] = ()) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import CrtError, printable, suggest
 from .description import NAME
-from .library import squeeze
+from .names import squeeze
 from .needed import TERMCAP_WITH_PARAMETERS, is_needed
 from .termcap import translate
 
