@@ -1,0 +1,36 @@
+"""Makes the manual's pictures: `python -m tools.screenshots [NAME...]`, by default all of them."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from .camera import display, photograph
+
+PICTURES = Path(__file__).parents[1] / "docs/pictures"
+
+
+class Shot(NamedTuple):
+    options: str  # for cpm-robots
+    keys: tuple[str | float, ...] = ()  # xdotool's names, or seconds to wait
+    size: tuple[int, int] = (24, 80)
+    window: str = "black"
+    term: str = "xterm-256color"
+
+
+SHOTS = {
+    "cpm": Shot("--no-intro --seed 1 --level 5"),
+}
+
+
+def main(names):
+    if unknown := [name for name in names if name not in SHOTS]:
+        sys.exit(f"There is no shot called {unknown[0]}. There are: {', '.join(SHOTS)}")
+    PICTURES.mkdir(exist_ok=True)
+    for name in names or SHOTS:
+        options, *rest = SHOTS[name]
+        with display() as env:  # A display each, so that no shot sees another's saves.
+            photograph(env, PICTURES / f"{name}.png", ["cpm-robots", *options.split()], *rest)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
