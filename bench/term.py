@@ -144,7 +144,9 @@ def flood(host, folder):
         last = [str(number) for number in range(199978, 200001)]
         final = "never, as the program was held up for over 60 s"
         if watcher.wait(ended.exists, 60):
-            final = seconds(watcher, lambda: [r.strip() for r in watcher.screen.display[:23]] == last)
+            final = seconds(
+                watcher, lambda: [r.strip() for r in watcher.screen.display[:23]] == last
+            )
     with hosted(host, "vt100", SHELL, folder) as (master, _):
         settle(master)
         watcher = Watcher(master)
