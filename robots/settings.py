@@ -89,8 +89,8 @@ def check_names(lines: Sequence[SavedLine]) -> None:
         name = saved.name.lower()
         if not NAME.fullmatch(name) or name in _PLACES or _COM_PORT.fullmatch(name):
             raise CrtError(
-                f"a line cannot be named {name[:64]}; use up to 64 letters, digits and + . _ -, "
-                "as in den"
+                f"a line cannot be named {name[:64]}; use up to 64 ASCII letters, digits "
+                "and + . _ -, as in den"
             )
         if (owner := owners.setdefault(name, saved)) is not saved:
             raise CrtError(
@@ -201,7 +201,9 @@ def _from_data(data: dict[str, Any]) -> Settings:
     tables = data.get("line", [])
     lines = [_saved_line(table) for table in (tables if isinstance(tables, list) else [tables])]
     check_names(lines)
-    return Settings(consoles, tuple(map(_migrated, lines) if version == "1" else lines))
+    if version == "1":  # It said xonxoff by default, even for a terminal that has none.
+        lines = [_with_default_flow(saved) for saved in lines]
+    return Settings(consoles, tuple(lines))
 
 
 def _saved_line(table: Any) -> SavedLine:
@@ -214,11 +216,11 @@ def _saved_line(table: Any) -> SavedLine:
     if not fields.get("port"):
         raise CrtError("line.port is missing")
     terminal, name = fields.pop("terminal", ""), fields.pop("name", "")
-    return SavedLine(Line(**fields), terminal, name)
+    saved = SavedLine(Line(**fields), terminal, name)
+    return saved if "flow" in fields else _with_default_flow(saved)
 
 
-def _migrated(saved: SavedLine) -> SavedLine:
-    """Format 1 said xonxoff by default, even for a terminal that has none."""
+def _with_default_flow(saved: SavedLine) -> SavedLine:
     if saved.terminal and saved.line.flow == "xonxoff":
         with contextlib.suppress(CrtError):  # A broken description is reported when it is used.
             flow = find_terminal(saved.terminal).default_flow

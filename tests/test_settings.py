@@ -75,6 +75,11 @@ def test_format_1s_xonxoff_is_kept_only_for_a_terminal_that_has_it(version, term
     assert settings.load().line == Line("/dev/ttyUSB0", 1200, "7E1", flow)
 
 
+def test_a_line_that_states_no_flow_has_its_terminals():
+    settings.store(settings.settings_file(), FORMAT_2.replace('flow = "none"', ""))
+    assert [saved.line.flow for saved in settings.load().lines] == ["none", "xonxoff"]
+
+
 def test_a_misspelt_key_is_named():
     settings.store(settings.settings_file(), FORMAT_1.replace("baud", "boud"))
     with pytest.raises(CrtError, match="Did you mean baud"):
