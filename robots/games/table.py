@@ -13,6 +13,8 @@ MOST_SEATS = 8
 LEVELS = ("easy", "medium", "hard")
 PUZZLES = 10
 PERFECT_POINTS = 10
+POINTS_PER_HINT = 1
+ADVICE = "advice"  # the move that counts a hint, in rules that charge for them
 _POINTS_PER_EXTRA_MOVE = 2
 
 
@@ -94,6 +96,9 @@ class TableGame(ABC, Generic[State]):
     def seat_showing(self, state: State) -> int | None:
         """Whose turn it is, if it is one player's."""
 
+    def charges_for_hints(self, state: State) -> bool:
+        return self.solo and (state.phase, ADVICE) in self.moves
+
     def movers(self, state: State, move: str) -> Collection[Mover]:
         verb, _, argument = move.partition(" ")
         if verb in self.seatless_verbs:
@@ -130,8 +135,13 @@ def give(chips: tuple[int, ...], seat: int, count: int = 1) -> tuple[int, ...]:
     return tuple(held + count * (index == seat) for index, held in enumerate(chips))
 
 
-def puzzle_points(moves: int, shortest: int) -> int:
-    return max(1, PERFECT_POINTS - _POINTS_PER_EXTRA_MOVE * (moves - shortest))
+def puzzle_points(moves: int, shortest: int, hints: int = 0) -> int:
+    lost = _POINTS_PER_EXTRA_MOVE * (moves - shortest) + POINTS_PER_HINT * hints
+    return max(1, PERFECT_POINTS - lost)
+
+
+def counted(count: int, noun: str = "move") -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def number_in(text: str, allowed: range, what: str) -> int:
