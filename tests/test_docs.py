@@ -27,6 +27,16 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
+def check_term_example(words, screens, line):
+    """cat stands in for the command, which need not be installed."""
+    if "--" in words:
+        words = [*words[: words.index("--")], "--", "cat"]
+    screen = screens().start_console(*words)
+    on_a_port = re.search("Showing on", screen.until(screen.text))
+    (line if on_a_port else screen).type("\x1dq")
+    assert screen.exit_status() == 0, screen.text()
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -39,6 +49,9 @@ def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
         if not text.startswith("cpm-robots"):
             continue
         words = shlex.split(text.replace("/dev/ttyUSB0", line.port), comments=True)
+        if words[0] == "cpm-robots-term":
+            check_term_example(words, screens, line)
+            continue
         screen = screens().start_console(*words)
 
         def has_ended_or_waits(screen=screen):
@@ -93,6 +106,7 @@ def test_links_and_paths_exist():
             ["", "resume", "replay", "scores", "autoplay", "solve micro", "solve ricochet"],
         ),
         ("cpm-robots-config.1", ["", "use", "import", "export", "test", "detect"]),
+        ("cpm-robots-term.1", [""]),
     ],
 )
 def test_the_man_pages_render_and_name_every_option(manual, commands):

@@ -1,5 +1,6 @@
 """Makes the manual's pictures: `python -m tools.screenshots [NAME...]`, by default all of them."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -10,15 +11,24 @@ PICTURES = Path(__file__).parents[1] / "docs/pictures"
 
 
 class Shot(NamedTuple):
-    options: str  # for cpm-robots
+    options: str  # for the program
     keys: tuple[str | float, ...] = ()  # xdotool's names, or seconds to wait
     size: tuple[int, int] = (24, 80)
     window: str = "black"
     term: str = "xterm-256color"
+    program: str = "cpm-robots"
 
 
 SHOTS = {
     "cpm": Shot("--no-intro --seed 1 --level 5"),
+    "term": Shot(
+        "--emulate vt220 --phosphor amber -- dialog --title ' CP/M 2.2 ' --menu 'Drive A:' 12 48 5 "
+        "WS.COM WordStar MBASIC.COM BASIC-80 TURBO.COM 'Turbo Pascal' ROBOTS.COM Robots "
+        "CONFIG.COM 'Terminal set-up'",
+        ("Down", "Down", "Down", "ctrl+bracketright"),
+        size=(26, 84),
+        program="cpm-robots-term",
+    ),
 }
 
 
@@ -27,9 +37,9 @@ def main(names):
         sys.exit(f"There is no shot called {unknown[0]}. There are: {', '.join(SHOTS)}")
     PICTURES.mkdir(exist_ok=True)
     for name in names or SHOTS:
-        options, *rest = SHOTS[name]
+        options, *rest, program = SHOTS[name]
         with display() as env:  # A display each, so that no shot sees another's saves.
-            photograph(env, PICTURES / f"{name}.png", ["cpm-robots", *options.split()], *rest)
+            photograph(env, PICTURES / f"{name}.png", [program, *shlex.split(options)], *rest)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,6 @@ class Terminal:
         self.redraws = 0
         self._link = link
         self._painter = painter_for(link, description, absolute=absolute, last_cell=last_cell)
-        self._painter = painter_for(link, description, absolute=absolute)
         self.abilities = abilities_of(self._painter.controls)
         self.has_colour = bool(self.abilities.colours)
         self._pump = Pump(link, description, self._painter)

@@ -1,11 +1,8 @@
 """A command on a pseudo-terminal, as the machine."""
 
 import contextlib
-import os
-import re
-from collections.abc import Iterator
 
-from ..crt import CrtError, Description, Line, LineError
+from ..crt import CrtError, Line, LineError
 from ..crt.draw.frame import Size
 from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
@@ -13,23 +10,8 @@ from ..crt.links.link import Link
 from .machine import Machine
 from .timing import earliest
 
-# These speak of the real terminal, which the command does not see.
-_OF_THE_REAL_TERMINAL = ("LINES", "COLUMNS", "TERMCAP", "TERM_PROGRAM", "VTE_VERSION")
 _MOST_LEFT_BEHIND = 128 * 1024  # more than a pty holds; beyond it, a background job is writing
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
-
-
-@contextlib.contextmanager
-def environment(emulated: Description) -> Iterator[dict[str, str]]:
-    """The variables that tell a command what it is talking to."""
-    variables = {k: v for k, v in os.environ.items() if k not in _OF_THE_REAL_TERMINAL}
-    if not emulated.emulator:
-        variables.pop("COLORTERM", None)
-        # Hardware knows no UTF-8, and programs go by the locale, not by $TERM.
-        locale = next(filter(None, map(variables.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-        if re.search("utf-?8", locale, re.IGNORECASE):
-            variables["LC_ALL" if variables.get("LC_ALL") else "LC_CTYPE"] = "C"
-    yield variables | {"TERM": emulated.name}
 
 
 class Command(Machine):

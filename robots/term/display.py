@@ -28,7 +28,8 @@ class Display:
         line = link.line
         self.link = link
         self.description = description
-        self.size: Size = link.size() or (description.rows, description.columns)
+        usual = description.rows, description.columns
+        self.size: Size = description.usable_size(link.size()) or usual
         self.byte_seconds = line.byte_seconds if line and link.paced else 0.0
         self.uses_xoff = line is not None and xoff_applies(description, line)
         self._painter = painter_for(link, description, absolute=absolute, last_cell=True)
@@ -121,7 +122,7 @@ class Display:
 
     def redraw(self) -> None:
         """Assume nothing of the terminal, its size included. Nothing is drawn until `show`."""
-        self._painter.screen = self.link.size()
+        self._painter.screen = self.description.usable_size(self.link.size())
         self.size = self._painter.screen or self.size
         self.link.restart()
         self._driver.restart()

@@ -1,11 +1,14 @@
 """Where keys go: to the machine, or after the escape key to the menu."""
 
 import os
+import stat
 from collections.abc import Callable
 from pathlib import Path
 
 from ..crt import CrtError, LineError
 from ..crt.input.keys import Press
+from ..crt.textfile import cause
+from ..settings import write_atomically
 from . import scrollback, transfers
 from .keyboard import Keyboard, key_name, letter_of
 from .session import Session
@@ -57,13 +60,13 @@ class Menu:
 
     def _lines(self) -> list[str]:
         """They fit 52 columns, and read the same in capitals."""
-        log = "stop log" if self._session.log.path else "log     "
-        echo = "no echo" if self._session.echo else "echo   "
+        log = "stop log" if self._session.log.path else "log"
+        echo = "no echo" if self._session.echo else "echo"
         escape = key_name(self._escape)
         return [
-            f"R redraw     B scroll back  L {log}  E {echo}",
-            "T type file  U XMODEM send  D XMODEM receive      ",
-            "S send ^S    G send ^Q      K break     Q quit    ",
+            f"R redraw     B scroll back  L {log:8}  E {echo}",
+            "T type file  U XMODEM send  D XMODEM receive",
+            "S send ^S    G send ^Q      K break     Q quit",
             f"{escape} sends {escape}. Return goes back. Which? ",
         ]
 
@@ -136,8 +139,40 @@ class Menu:
     def _receive_file(self) -> str:
         from .xmodem_transfers import receive
 
-        return receive(self._session, self._ask_path("Receive as"), self._may_replace)
+        path = self._ask_path("Receive as")
+        replacing = _is_taken(path)
+        if replacing and not self._may_replace(path):
+            return f"{path} is as it was."
+        try:
+            data = receive(self._session)
+        except transfers.StoppedError as error:
+            return f"{error}. Nothing was written."
+        while True:  # What has come is not given up until the user says so.
+            try:
+                if replacing or not _is_taken(path) or self._may_replace(path):
+                    write_atomically(path, data)
+                    return f"Received {path}, {len(data)} bytes."
+                reason = f"{path} is as it was"
+            except OSError as error:
+                reason = f"cannot write {path}: {cause(error)}"
+            except CrtError as error:
+                reason = str(error)
+            path, replacing = self._ask_path(f"{reason}. Save it as"), False
 
     def _may_replace(self, path: Path) -> bool:
         self._session.present([f"{path} exists. Replace it? (Y/N) "])
         return letter_of(self._session.next_key()) == "y"
+
+
+def _is_taken(path: Path) -> bool:
+    """Whether a file has this name. Raises CrtError if none could be written there."""
+    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):
+        raise CrtError(f"cannot write in {path.parent}; name a file in another folder")
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise CrtError(f"{path} is a folder or a device; name a file")
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise CrtError(f"cannot write {path}: {cause(error)}") from None
+    return True

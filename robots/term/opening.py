@@ -109,7 +109,8 @@ def _start_command(
     erase: bytes,
     cleanup: contextlib.ExitStack,
 ) -> Machine:
-    from .command import Command, environment
+    from .command import Command
+    from .surroundings import environment
 
     paced = args.emulate and not _has_port(args) and lines.has_line_settings(args)
     variables = cleanup.enter_context(environment(emulated))

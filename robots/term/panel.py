@@ -1,23 +1,36 @@
 """Our own few lines, at the foot of the program's screen."""
 
 import textwrap
+from typing import NamedTuple
 
 from ..crt import Frame
+from ..crt.draw.frame import Position, Size
 from ..crt.draw.row import blanks
 from ..crt.draw.style import Rendition, rendition
 from ..crt.errors import printable
 
 
-def add_panel(frame: Frame, lines: list[str], style: int, *, takes_cursor: bool) -> None:
-    width = max(1, frame.columns - 1)  # Many terminals cannot show the last cell.
-    rows = [
-        row
-        for line in map(printable, lines)
-        for row in ([line] if len(line) <= width else textwrap.wrap(line, width))
-    ][-frame.rows :]
-    ground = Rendition(background=rendition(style).background).style
-    for number, text in enumerate(rows, frame.rows - len(rows)):
-        frame.set_row(number, blanks(frame.columns, ground))
-        end = frame.write(number, 0, text, style)
-        if takes_cursor:
-            frame.cursor, frame.cursor_hidden = (number, min(end, frame.columns - 1)), False
+class Panel(NamedTuple):
+    lines: list[str]
+    style: int
+    takes_cursor: bool
+
+    def put_on(self, frame: Frame, corner: Position, screen: Size) -> None:
+        """It keeps to as much of the program's screen, at `corner`, as the frame shows."""
+        left, bottom = max(0, corner[1]), min(frame.rows, corner[0] + screen[0])
+        columns = min(frame.columns, screen[1])
+        rows = self._rows(max(1, columns - 1))[-bottom:]  # Many terminals lack the last cell.
+        ground = blanks(columns, Rendition(background=rendition(self.style).background).style)
+        box = " " * max(map(len, rows))
+        for number, text in enumerate(rows, bottom - len(rows)):
+            frame.put_cells(number, left, ground)
+            frame.write(number, left, box, self.style)
+            end = frame.write(number, left, text, self.style)
+            if self.takes_cursor:
+                frame.cursor, frame.cursor_hidden = (number, end), False
+
+    def _rows(self, width: int) -> list[str]:
+        rows: list[str] = []
+        for line in map(printable, self.lines):
+            rows += [line] if len(line) <= width else textwrap.wrap(line, width)
+        return rows

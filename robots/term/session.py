@@ -13,7 +13,7 @@ from .display import Display
 from .keyboard import separated
 from .log import Log
 from .machine import Machine
-from .panel import add_panel
+from .panel import Panel
 from .timing import Shutter, earliest
 
 _NOTICE_SECONDS = 4.0
@@ -154,7 +154,8 @@ class Session:
         frame = self.bezel.picture(screen, self.display.size, now)
         self._caption_ends = self.bezel.caption_ends
         if lines := self._panel or list(filter(None, [self._notice or self.machine.trouble])):
-            add_panel(frame, lines, self.bezel.panel_style, takes_cursor=bool(self._panel))
+            panel = Panel(lines, self.bezel.panel_style, takes_cursor=bool(self._panel))
+            panel.put_on(frame, self.bezel.corner, screen.size)
         modes = self.emulator.modes
         self.display.show(frame, mouse=modes.mouse, mark_pastes=modes.bracketed_paste)
 

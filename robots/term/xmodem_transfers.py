@@ -7,9 +7,8 @@ and prompts, so the wires here pass those to the screen.
 import contextlib
 import io
 import logging
-import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from xmodem import ACK, CAN, CRC, EOT, NAK, SOH, STX, XMODEM  # type: ignore[import-untyped]
@@ -17,7 +16,6 @@ from xmodem import ACK, CAN, CRC, EOT, NAK, SOH, STX, XMODEM  # type: ignore[imp
 from ..crt import CrtError
 from ..crt.links.host import system
 from ..crt.textfile import cause
-from ..settings import write_atomically
 from .session import EndedError, Session
 from .transfers import MAX_FILE_BYTES, Progress, StoppedError
 
@@ -190,15 +188,9 @@ def send(session: Session, path: Path) -> str:
     return f"Sent {path}, {len(data)} bytes."
 
 
-def receive(session: Session, path: Path, may_replace: Callable[[Path], bool]) -> str:
+def receive(session: Session) -> bytes:
+    """Raises StoppedError unless the whole file comes."""
     wire, file = _ReceivingWire(session), io.BytesIO()
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise CrtError(f"{path} is a folder or a device; name a file")
-    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):
-        raise CrtError(f"cannot write in {path.parent}; name a file in another folder")
-    existed = os.path.lexists(path)
-    if existed and not may_replace(path):
-        return f"{path} is as it was."
 
     def report(_: int, accepted: int, errors: int, __: int) -> None:
         wire.blocks = accepted
@@ -207,21 +199,12 @@ def receive(session: Session, path: Path, may_replace: Callable[[Path], bool]) -
         wire.progress.report(f"Received {file.tell()} bytes.")
 
     wire.progress.report("Waiting for the sender.")
-    try:
-        with wire.attached():
-            modem = XMODEM(wire.get, wire.put)
-            try:
-                count = modem.recv(file, retry=_TRIES, quiet=True, callback=report)
-            except EOFError:
-                count = wire.put(ACK)
-            if count is None:
-                raise StoppedError("Too many errors" if wire.blocks else "No sender answered")
-    except StoppedError as error:
-        return f"{error}. Nothing was written."
-    if not existed and os.path.lexists(path) and not may_replace(path):
-        return f"{path} is as it was."
-    try:
-        write_atomically(path, file.getvalue())
-    except OSError as error:
-        raise CrtError(f"cannot write {path}: {cause(error)}") from None
-    return f"Received {path}, {file.tell()} bytes."
+    with wire.attached():
+        try:
+            count = XMODEM(wire.get, wire.put).recv(file, retry=_TRIES, quiet=True, callback=report)
+        except EOFError:
+            wire.put(ACK)
+            return b""
+        if count is None:
+            raise StoppedError("Too many errors" if wire.blocks else "No sender answered")
+    return file.getvalue()

@@ -19,7 +19,7 @@ def wine(tmp_path_factory):
 
 
 class Windows:
-    """Runs our two commands, or `python`, on Windows."""
+    """Runs our three commands, or `python`, on Windows."""
 
     def __init__(self, wine):
         self.folder = wine.user_folder

@@ -101,7 +101,7 @@ class Wine:
         stamp.write_text(recipe)
 
     def _install_checkout(self):
-        """Windows' pip installs our wheel, and so makes the two commands' .exe files."""
+        """Windows' pip installs our wheel, and so makes the three commands' .exe files."""
         source = self._scratch / "source"
         unwanted = shutil.ignore_patterns(".*", "*.egg-info", "build", "tests", "__pycache__")
         shutil.copytree(ROOT, source, ignore=unwanted)

@@ -1,0 +1,164 @@
+"""--connect, to machines that the tests play, and a real terminal on a port."""
+
+import contextlib
+import os
+import select
+import socket
+import subprocess
+import tty
+from pathlib import Path
+
+import pytest
+
+from tests.support.hosted import MENU, recorder, wait_for_keys
+from tests.support.screens import PATIENCE, end_process, need, run
+
+IAC, DONT, DO, WONT, WILL, SB, SE, BREAK = (bytes([n]) for n in (*range(255, 249, -1), 240, 243))
+TERMINAL_TYPE, WINDOW_SIZE, ENVIRONMENT = b"\x18", b"\x1f", b"\x27"
+
+
+@pytest.fixture
+def server():
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        listening.settimeout(PATIENCE)
+        yield listening
+
+
+def address(server):
+    return f"127.0.0.1:{server.getsockname()[1]}"
+
+
+@pytest.fixture
+def port():
+    """A machine's end of a line, and the name of ours."""
+    master, slave = os.openpty()
+    tty.setraw(slave)
+    yield master, os.ttyname(slave)
+    os.close(master)
+    os.close(slave)
+
+
+def heard(descriptor, ending):
+    data = b""
+    while not data.endswith(ending):
+        assert select.select([descriptor], [], [], PATIENCE)[0], data
+        piece = os.read(descriptor, 4096)
+        assert piece, data
+        data += piece
+    return data
+
+
+def test_a_machines_bytes_are_raw(term, port):
+    machine, name = port
+    screen = term("--emulate", "hz1510", "--connect", name, "--baud", 1200).wait("1200 baud")
+    os.write(machine, b"\r\nNO CARRIER\r\n\x1b\x11\x13\x11\xff\xfdA>")  # ^S and ^Q are an address
+    screen.wait("A>").type("\x03\x13\x1a\r")
+    assert screen.lines()[1].startswith("NO CARRIER")
+    assert screen.lines()[17].rstrip() == " " * 19 + "}A>"
+    assert heard(machine, b"\r") == b"\x03\x13\x1a\r"
+    screen.type(MENU + "k")
+    screen.wait("Break sent").type(MENU + "q")
+    assert screen.exit_status() == 0
+
+
+def test_a_machines_xoff_is_obeyed_when_that_is_asked_for(term, port):
+    machine, name = port
+    screen = term("--connect", name, "--flow", "xonxoff", "--echo").wait("Connected")
+    os.write(machine, b"\x13wait ")
+    screen.wait("wait").type("key")
+    screen.wait("wait key")
+    assert not select.select([machine], [], [], 0)[0]
+    os.write(machine, b"\x11")
+    assert heard(machine, b"y") == b"key"
+
+
+def test_a_lost_machine_leaves_its_last_words(term, server):
+    screen = term("--connect", f"socket://{address(server)}")
+    with server.accept()[0] as call:
+        call.sendall(b"\n\n\n\nGoodbye")
+    assert screen.exit_status() == 1
+    assert "Goodbye" in screen.text()
+    assert "lost socket://" in screen.text()
+
+
+def test_reconnecting_keeps_the_screen_and_the_menu(term, tmp_path, port):
+    machine, name = port
+    screen = term("--connect", "adapter", "--reconnect").wait("Waiting: there is no port")
+    screen.type(MENU)
+    screen.wait("Which?").type("\r")
+    os.symlink(name, "adapter")
+    screen.until(lambda: "Waiting" not in (text := screen.text()) and "Which" not in text)
+    os.write(machine, b"back")
+    screen.wait("back")
+
+
+def test_a_dropped_call_is_made_again(term, server):
+    screen = term("--connect", f"socket://{address(server)}", "--reconnect")
+    with server.accept()[0] as call:
+        call.sendall(b"one ")
+    with server.accept()[0] as call:
+        call.sendall(b"two")
+        screen.wait_for_exactly(["one two"])
+
+
+def test_telnet(term, server):
+    screen = term("--connect", f"telnet://{address(server)}")
+    with server.accept()[0] as call:
+        call.sendall(IAC + DO + TERMINAL_TYPE + IAC + DO + ENVIRONMENT + IAC + DO + WINDOW_SIZE)
+        call.sendall(IAC + SB + TERMINAL_TYPE + b"\1" + IAC + SE + b"login: ")
+        answers = heard(call.fileno(), b"xterm-256color" + IAC + SE)
+        assert IAC + WONT + ENVIRONMENT in answers
+        assert IAC + SB + WINDOW_SIZE + bytes([0, 80, 0, 24]) in answers
+        call.sendall(IAC + DO + b"\x12" + IAC + SB + b"\x1f" + IAC + SE + b"?")  # both are wrong
+        screen.wait("login: ?").type("ann\r" + MENU + "k")
+        assert heard(call.fileno(), IAC + BREAK).endswith(b"ann\r\0" + IAC + BREAK)
+        screen.resize(30, 100)
+        heard(call.fileno(), bytes([0, 100, 0, 30]) + IAC + SE)
+
+
+@pytest.mark.parametrize(("scheme", "accepter"), [("rfc2217", "telnet(rfc2217),"), ("telnet",) * 2])
+def test_xmodem_through_ser2net(term, port, scheme, accepter):
+    machine, name = port
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        place = address(spare)
+    accepter = f"{accepter.rstrip(',')},tcp,{place.replace(':', ',')}"
+    Path("ser2net.yaml").write_text(
+        f"connection: &one\n  accepter: {accepter}\n  connector: serialdev,{name},9600n81,local\n"
+    )
+    data = bytes(range(256)) * 4 + b"\r\0\r\n" * 32
+    Path("there").write_bytes(data)
+    url = f"{scheme}://{place}" + "?ign_set_control" * (scheme == "rfc2217")
+    with contextlib.ExitStack() as cleanup:
+        words = need("ser2net"), "-n", "-u", "-c", "ser2net.yaml"
+        cleanup.callback(end_process, subprocess.Popen(words))
+        screen = term("--connect", url, "--reconnect", "--echo").wait("Connected")
+        screen.until(lambda: screen.type("x") or select.select([machine], [], [], 0.1)[0])
+        screen.type("\r")
+        heard(machine, b"\r")
+        script = f"{need('sx')} there && echo receiving && {need('rx')} back && touch done"
+        far_end = subprocess.Popen(["sh", "-c", script], stdin=machine, stdout=machine)
+        cleanup.callback(end_process, far_end)
+        screen.type(MENU + "dhere\r")
+        screen.wait("Received here").type(MENU + "uhere\r")
+        screen.wait("Sent here").until(Path("done").exists)
+    assert Path("here").read_bytes() == Path("back").read_bytes() == data
+
+
+def test_xoff_from_a_real_terminal_stops_the_drawing_but_not_the_program(screens, term):
+    screen = screens()
+    line = "--port", screen.port, "--terminal", "vt100"
+    screen.start_beside("cpm-robots-term", *line, "--echo", *recorder()).wait("READY")
+    screen.type("\x13abc" + MENU + "s")
+    wait_for_keys(screen, b"abc\x13")
+    assert screen.text() == "READY"
+    screen.type("\x11")
+    screen.wait_for_exactly(["READYabc"])
+
+
+def test_with_connect_the_port_has_its_saved_settings(screens, port):
+    (machine, name), screen = port, screens()
+    run("cpm-robots-config", "use", "vt100", "--port", screen.port, "--baud", 19200, check=True)
+    screen.start_beside("cpm-robots-term", "--serial", "--connect", name, "--baud", 300)
+    assert "19200 baud" in screen.process.stdout.readline()
+    screen.wait("Connected").type("hello")
+    assert heard(machine, b"o") == b"hello"

@@ -1,0 +1,26 @@
+"""cpm-robots-term on Windows, which can connect but cannot host a command."""
+
+import socket
+
+from tests.support.screens import PATIENCE
+
+
+def test_a_machine_is_shown_on_the_console_and_gets_its_keys(windows, screens):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(PATIENCE)
+        url = f"telnet://127.0.0.1:{server.getsockname()[1]}"
+        words = "cpm-robots-term", "--emulate", "adm3a", "--connect", url
+        screen = windows.start_console(screens(), *words)
+        with server.accept()[0] as call:
+            call.settimeout(PATIENCE)
+            call.sendall(b"\x1a\x1b=##A>\x1b=#%dir")
+            screen.wait("A>dir").type("x")
+            assert call.recv(9) == b"x"
+            screen.type("\x1dq")
+            assert screen.exit_status() == 0
+
+
+def test_hosting_says_that_it_needs_posix(windows):
+    result = windows.run("cpm-robots-term", "--", "cmd")
+    assert result.returncode == 2
+    assert "needs a POSIX system" in result.stderr
