@@ -98,11 +98,12 @@ def line_bytes(folder):
                 name: [pool.submit(bytes_sent, host, term, *script, folder) for host in HOSTS]
                 for name, script in scripts(text).items()
             }
-            for name, futures in runs.items():
-                ours, *peers = (future.result() for future in futures)
+            counts = {name: [future.result() for future in run] for name, run in runs.items()}
+            counts["all"] = [sum(column) for column in zip(*counts.values(), strict=True)]
+            for name, (ours, *peers) in counts.items():
                 print(
-                    f"{term:7}{name:5}{ours:6} /{peers[0]:6} /{peers[1]:6}"
-                    f"{ours / min(peers):6.2f} (target {target})",
+                    f"{term:7}{name:5}{ours:6} /{peers[0]:6} /{peers[1]:6}{ours / min(peers):6.2f}",
+                    f"(target {target})" * (name == "all"),
                     flush=True,
                 )
 

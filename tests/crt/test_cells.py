@@ -23,7 +23,7 @@ STYLES = (
     Style.background(Style.BLUE) | Style.YELLOW, Style.background(Style.rgb(0, 0, 0)),
     Style.UNDERLINE | Style.BOLD, Style.REVERSE | Style.background(Style.colour(100)),
 )  # fmt: skip
-UNICODE = (*WORDS, "中文", "┌─┐", "Zoë", "q\u0323", "🤖")
+UNICODE = (*WORDS, "中文", "┌─┐", "Zoë", "q\u0323", "🤖", "हिन्दी")
 
 
 def written(text, style=0, size=(2, 12)):
@@ -115,6 +115,26 @@ def test_every_character_has_one_ascii_stand_in():
 )
 def test_a_style_falls_back(name, style, start):
     assert drawn(name, written("x", style)).startswith(start)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: Frame(2, 2).write(0, 0, "a", "red"),
+        lambda: Frame(2, 2).put(0, 0, b"a"),
+        lambda: Frame(2, 2).cell(-1, 0),
+        lambda: Style.background(17),
+        lambda: Style.colour("red"),
+        lambda: update("vt100", None, Frame(2, 2)),
+    ],
+)
+def test_a_wrong_call_is_refused_where_it_is_made(call):
+    with pytest.raises(CrtError):
+        call()
+
+
+def test_spacing_marks_and_flags_are_as_wide_as_the_c_library_says():
+    assert [Frame.width_of(text) for text in ("हिन्दी", "🇩🇪")] == [5, 2]
 
 
 def test_a_colour_out_of_range_is_refused():

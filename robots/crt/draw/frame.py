@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..errors import CrtError
 from .row import RIGHT_HALF, Row, blanks, styled
 from .style import Style
 from .text import to_ascii, to_cells
@@ -16,6 +17,13 @@ class Cell(NamedTuple):
     style: int
 
 
+def _check(text: object, style: object) -> None:
+    if not isinstance(text, str):
+        raise CrtError(f"text must be a str, not {type(text).__name__}")
+    if not isinstance(style, int) or style < 0:
+        raise CrtError("a style is made from Style's values, as in Style.RED | Style.BOLD")
+
+
 class Frame:
     """A grid of characters with a style each, and the cursor. Text never acts as a control code.
 
@@ -23,6 +31,8 @@ class Frame:
     """
 
     def __init__(self, rows: int, columns: int) -> None:
+        if rows < 0 or columns < 0:
+            raise ValueError(f"a frame cannot be {rows}x{columns}")
         self.rows = rows
         self.columns = columns
         self.cursor: Position = (0, 0)
@@ -32,16 +42,19 @@ class Frame:
 
     def put(self, row: int, column: int, text: str, style: int = Style.PLAIN) -> None:
         """Put text as ASCII, which looks the same on every terminal."""
+        _check(text, style)
         self.put_cells(row, column, styled(tuple(to_ascii(text)), style))
 
     def write(self, row: int, column: int, text: str, style: int = Style.PLAIN) -> int:
         """Put Unicode text, and return the column after it."""
+        _check(text, style)
         cells = to_cells(text)
         self.put_cells(row, column, styled(cells, style))
         return column + len(cells)
 
     def plot(self, cells: Iterable[Position], char: str, style: int = Style.PLAIN) -> None:
         """Put one character, as ASCII, in many cells."""
+        _check(char, style)
         char = to_ascii(char)[0]
         by_row: dict[int, list[int]] = {}
         for row, column in cells:
@@ -57,7 +70,14 @@ class Frame:
                 texts[column], styles[column] = char, style
             self._rows[row] = Row(tuple(texts), tuple(styles))
 
+    @staticmethod
+    def width_of(text: str) -> int:
+        """The columns that `write` would take."""
+        return len(to_cells(text))
+
     def cell(self, row: int, column: int) -> Cell:
+        if not (0 <= row < self.rows and 0 <= column < self.columns):
+            raise CrtError(f"there is no cell {row}, {column} in {self.rows}x{self.columns}")
         return Cell(self._rows[row].cells[column], self._rows[row].styles[column])
 
     def lines(self) -> list[str]:

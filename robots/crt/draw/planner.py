@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..describe.description import Description
+from ..errors import CrtError
 from .controls import Controls
 from .frame import Frame, Size
 from .row import blanks, styled
@@ -30,6 +31,8 @@ def update(
     utf8: bool = False,
 ) -> bytes:
     """The bytes that turn a screen showing `old` into `new`. None is an unknown screen."""
+    if not isinstance(description, Description):
+        raise CrtError('update needs a Description, such as find("vt100")')
     return update_with(Controls(description, baud, utf8=utf8), old, new)
 
 

@@ -56,6 +56,8 @@ class Style:
     @staticmethod
     def background(colour: int) -> int:
         """That colour behind the text, as in `Style.background(Style.BLUE)`."""
+        if not isinstance(colour, int) or colour & _ATTRIBUTES or colour < 0:
+            raise CrtError("a background is a colour, as in Style.background(Style.colour(17))")
         return Rendition(background=rendition(colour).foreground).style
 
 
@@ -103,5 +105,5 @@ def _colour(code: int) -> Colour:
 
 
 def _check_range(*numbers: int) -> None:
-    if not all(0 <= number <= 255 for number in numbers):
-        raise CrtError("a colour's numbers must be from 0 to 255")
+    if not all(isinstance(number, int) and 0 <= number <= 255 for number in numbers):
+        raise CrtError("a colour's numbers must be whole, from 0 to 255")

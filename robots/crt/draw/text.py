@@ -5,6 +5,7 @@ import unicodedata
 from .row import RIGHT_HALF
 
 _LONGEST_CELL = 5  # a character and its combining marks
+_FLAG_LETTERS = range(0x1F1E6, 0x1F200)
 _CONTROLS = ("Cc", "Cs", "Zl", "Zp")
 # Format characters can reverse text, and terminals disagree on what a selector does to a width.
 _SELECTORS = "\ufe0e\ufe0f"
@@ -27,6 +28,9 @@ def to_cells(text: str) -> tuple[str, ...]:
     cells: list[str] = []
     for char in unicodedata.normalize("NFC", text):
         category, width = unicodedata.category(char), wcwidth(char)
+        # As in the C library, which terminals follow, these each have a cell of their own.
+        if category == "Mc" or ord(char) in _FLAG_LETTERS:
+            width = 1
         if category in _CONTROLS or width < 0:
             cells.append("?")
         elif width and category != "Cf":

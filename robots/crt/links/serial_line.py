@@ -65,7 +65,8 @@ def _open(address: Address, line: Line) -> Channel:
 def _matching_device(url: str) -> str:
     try:
         return str(serial.serial_for_url("hwgrep" + url[len("hwgrep") :], do_not_open=True).port)
-    except serial.SerialException:
+    # Under Wine, pyserial's list of ports lacks a function that it needs.
+    except (serial.SerialException, AttributeError):
         raise FileNotFoundError(errno.ENOENT, "no match") from None
 
 
