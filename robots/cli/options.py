@@ -24,6 +24,7 @@ other commands, each with its own --help:
   {_NAME} scores [GAME]         show the best scores
   {_NAME} autoplay GAME         let the bot play, with no screen
   {_NAME} solve micro|ricochet  find a shortest route
+  {_NAME} edit GAME FILE        enter your own micro or ricochet board
 
 cpm-robots-config describes a terminal and sets up a serial line."""
 _seed = number_between(-(2**63), 2**63)
@@ -147,6 +148,13 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
         game.add_argument("--json", action="store_true", help="print JSON")
 
 
+def _edit_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Enter or change a board, by keys and mouse, to play with --board."
+    parser.add_argument("game", type=_game, metavar="micro|ricochet")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a new file, or a board to change")
+    _add_terminal_options(parser)
+
+
 # Each subcommand: its options, and the module with its function, which has the same name unless
 # the options give a `function`.
 _SUBCOMMANDS = {
@@ -155,6 +163,7 @@ _SUBCOMMANDS = {
     "scores": (_scores_options, "reports"),
     "autoplay": (_autoplay_options, "reports"),
     "solve": (_solve_options, "solving"),
+    "edit": (_edit_options, "editing"),
 }
 _ALL_GAMES = ", ".join(NAMES)
 

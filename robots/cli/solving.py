@@ -15,9 +15,8 @@ from ..games.micro import board as micro_board
 from ..games.ricochet.board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
 from ..games.ricochet.text import Layout, format_layout, format_moves, parse_layout
 from ..ui import catalog
+from ..ui.editor.document import MAX_BOARD_BYTES
 from .running import say
-
-MAX_BOARD_BYTES = 64 * 1024
 
 Parsed = TypeVar("Parsed")
 

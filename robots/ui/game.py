@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple
 from ..crt.draw.abilities import Abilities
 from ..games.base import GivenOptions, Setup, State
 from ..records.match import GameRules, Match
+from .editor.board_editor import BoardEditor
 from .game_scene import GameReferee, GameView, Host
 from .loop import Scene, Size
 from .pages import Item
@@ -40,6 +41,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     form: Callable[[GivenOptions, Start], Form | None] = lambda options, start: None
     # A typed board in the form that a save keeps. Raises SetupError.
     clean_board: Callable[[str], str] = lambda text: text
+    editor: Callable[[], BoardEditor[Any]] | None = None
 
 
 AnyGame = Game[Any, Any, Any, Any]  # its parts fit one another, whichever they are

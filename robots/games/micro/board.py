@@ -1,7 +1,7 @@
 """Micro Robots boards: tiles, routes, and the text that people type."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ..base import SetupError
@@ -9,6 +9,7 @@ from ..base import SetupError
 SIDE = 6
 COLOURS = {"B": "blue", "Y": "yellow", "G": "green", "R": "red", "P": "pink", "W": "white"}
 CELLS = tuple(f"{colour}{number}" for colour in COLOURS for number in range(1, 7))
+EMPTY = ".."  # how the editor writes a cell that is not yet filled
 
 Board = tuple[str, ...]  # 36 cells, row by row
 
@@ -93,14 +94,11 @@ def parse_cell(text: str) -> str:
 
 
 def parse_board(text: str) -> Board:
-    """Six rows of six cells. Lines that look nothing like a row, such as a title, are skipped."""
+    """Six rows of six cells, each of the 36 once."""
     places: dict[str, str] = {}
     rows = 0
     repeated = ""
-    for number, line in enumerate(text.split("\n"), 1):
-        cells = _cells_in(line.partition("#")[0])
-        if sum(map(_is_cell, cells)) < 3:
-            continue
+    for number, cells in written_rows(text):
         rows += 1
         if rows > SIDE:
             raise SetupError(f"line {number} is a seventh row; a board has six")
@@ -124,11 +122,19 @@ def parse_board(text: str) -> Board:
     return tuple(places)
 
 
-def _cells_in(line: str) -> list[str]:
+def written_rows(text: str, *, gaps: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and cells. Lines that look nothing like one, such as a title, go."""
+    for number, line in enumerate(text.split("\n"), 1):
+        cells = _cells_in(line.partition("#")[0], gaps=gaps)
+        if sum(map(_is_cell, cells)) + cells.count(EMPTY) >= 3:
+            yield number, cells
+
+
+def _cells_in(line: str, *, gaps: bool = False) -> list[str]:
     """A line's cells as written. A lone word and a lone number side by side are one cell."""
     cells: list[str] = []
     for part in re.split(r"[\s,;|\"']+", line):
-        if not _WORD.search(part):
+        if not _WORD.search(part) and not (gaps and part == EMPTY):
             continue
         last = cells[-1] if cells else ""
         if (last.isalpha() and part.isdecimal()) or (last.isdecimal() and part.isalpha()):

@@ -8,6 +8,7 @@ from ...games.options import option_names
 from ...records.referees.micro import MicroReferee
 from ..game import Game, Pace
 from ..table.form import fill_seats, form_for
+from .editor import MicroEditor
 from .help import HELP
 from .scene import MicroScene
 from .view import MicroView
@@ -26,4 +27,5 @@ GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     seat=fill_seats,
     form=partial(form_for, {"expert": "Expert game"}),
     clean_board=lambda text: format_board(parse_board(text)),
+    editor=MicroEditor,
 )

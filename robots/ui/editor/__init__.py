@@ -1,0 +1,1 @@
+"""The board editor: what is the same for every game."""
