@@ -29,7 +29,7 @@ def edit(args: argparse.Namespace) -> None:
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
             document.editor.suit(terminal.abilities)
             scenes: list[loop.Scene] = []
-            scenes.append(EditorScene(f"{game.title} board", document, scenes, terminal.redraw))
+            scenes.append(EditorScene(f"{game.title} board", document, scenes, terminal))
             screen = terminal.rows, terminal.columns
             if not loop.fits(needed := scenes[0].needs(screen), screen):
                 raise SetupError(loop.too_small("the editor", needed, screen))

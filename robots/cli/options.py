@@ -8,7 +8,7 @@ from typing import Any
 
 from ..crt.errors import suggest
 from ..games.base import SetupError
-from ..ui.catalog import ALIASES, DEFAULT, NAMES
+from ..ui.catalog import ALIASES, NAMES
 from .lines import add_line_options
 from .running import Parser, Version, number_between, run_command
 
@@ -61,12 +61,15 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     parser.usage = "%(prog)s [GAME] [options]"
     add: Callable[..., object] = parser.add_argument
-    add("game", nargs="?", type=_game, default=DEFAULT, metavar="GAME", help="one of those below")
+    add("game", nargs="?", type=_game, metavar="GAME", help="one of those below")
     add("--version", action=Version, nargs=0, help="show the version")
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
     add("--demo", action="store_true", help="let the computer play, game after game")
+    way_in = parser.add_mutually_exclusive_group().add_argument
+    way_in("--menu", action="store_true", help="start at the menu of games, scores and replays")
+    way_in("--daily", action="store_true", help="today's puzzle, the same for everyone")
     _add_terminal_options(parser)
     parser.set_defaults(game_options=[])
     add = _game_option_group(parser, "chase games")
@@ -99,6 +102,9 @@ def _resume_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Go on with an unfinished game: by default, the one played last."
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
     parser.add_argument("--list", action="store_true", help="list the unfinished games")
+    parser.add_argument(
+        "--long", action="store_true", help="list with date, round and score, even into a pipe"
+    )
     _add_terminal_options(parser)
 
 

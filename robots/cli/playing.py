@@ -21,15 +21,38 @@ from .running import note, say
 
 
 def play(args: argparse.Namespace) -> None:
+    if args.menu and args.game:
+        raise SetupError(f"--menu offers every game; leave out either it or {args.game}")
+    game_options = any(getattr(args, name) for name in args.game_options)
+    if args.daily and (args.game or game_options or args.demo or args.seed is not None):
+        raise SetupError("--daily is the same for everyone; leave out the game and its options")
     preferences = Preferences(
         _options(args), _name(args.name), args.seed, not args.no_intro, args.demo
     )
-    _sit(args, preferences, lambda session: session.begin(catalog.find(args.game)))
+    if args.menu or args.daily:
+        _sit(args, preferences, Session.show_menu if args.menu else Session.begin_daily)
+    else:
+        game = catalog.find(args.game or catalog.DEFAULT)
+        _sit(args, preferences, lambda session: session.begin(game))
+
+
+def _list_unfinished(*, detailed: bool) -> None:
+    from ..ui.summary import summarise
+
+    path = None
+    for path in log.unfinished_games():
+        if detailed:
+            summary = summarise(path)
+            say(f"{summary.game:16}{summary.details}\n    {path}")
+        else:
+            say(path)
+    if path is None:
+        say("There is no unfinished game.")
 
 
 def resume(args: argparse.Namespace) -> None:
-    if args.list:
-        say("\n".join(map(str, log.unfinished_games())) or "There is no unfinished game.")
+    if args.list or args.long:
+        _list_unfinished(detailed=args.long or sys.stdout.isatty())  # Scripts get bare paths.
         return
     path = args.file or next(log.unfinished_games(), None)
     if path is None:
@@ -74,10 +97,12 @@ def _name(given: str | None) -> str:
 
 def _options(args: argparse.Namespace) -> GivenOptions:
     options = {name: getattr(args, name) for name in args.game_options if getattr(args, name)}
+    chosen = args.game or catalog.DEFAULT
     for name in options:
-        if name not in catalog.find(args.game).options:
+        # In the menu, an option goes to the games that have it. A board suits only one.
+        if name not in catalog.find(chosen).options and not (args.menu and name != "board"):
             games = ", ".join(game.name for game in catalog.games() if name in game.options)
-            raise SetupError(f"--{name.replace('_', '-')} is not for {args.game}, only for {games}")
+            raise SetupError(f"--{name.replace('_', '-')} is not for {chosen}, only for {games}")
     if "computer" in options:
         options["computer"] = args.computer.lower().replace(",", " ").split()
     if "players" in options:

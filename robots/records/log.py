@@ -80,13 +80,6 @@ def new_path(game: str) -> Path:
     return games_folder() / f"{time.strftime('%Y%m%d-%H%M%S')}-{game}-{os.urandom(3).hex()}.game"
 
 
-def label(path: Path) -> str:
-    """The game and its starting time, read back from a name that `new_path` made."""
-    name = path.stem
-    game = "-".join(name.split("-")[2:-1])
-    return f"{game} of {name[4:6]}-{name[6:8]} {name[9:11]}:{name[11:13]}"
-
-
 def chain(previous: int, move: str, fingerprint: bytes) -> int:
     """A check value that covers every move and position so far."""
     return zlib.crc32(fingerprint, zlib.crc32(move.encode(), previous))
@@ -235,10 +228,10 @@ def all_games() -> list[Path]:
 
 def unfinished_games() -> Iterator[Path]:
     """Those that have no end record and that nobody is playing."""
-    return filter(_can_go_on, all_games())
+    return filter(can_go_on, all_games())
 
 
-def _can_go_on(path: Path) -> bool:
+def can_go_on(path: Path) -> bool:
     try:
         with path.open("rb", buffering=0) as file:
             if locks.is_claimed(file.fileno()):

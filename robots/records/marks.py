@@ -2,6 +2,7 @@
 
 from ..games.base import GivenOptions
 
+DAILY = "daily"  # the mark of a day's puzzle
 # The options that change the deal, the rules or the clock, each with the value that does not.
 MARKED = {
     "level": 1,

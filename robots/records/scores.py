@@ -24,17 +24,19 @@ BEST = 10  # how many entries a table shows
 ASIDE_PREFIX = "scores-damaged-"
 _LOCK_SECONDS = 20
 _LARGE_BYTES = 256 * 1024
+_DAILY = "daily "
 _SEPARATOR, _CLOSING = b",\n", b"\n]}\n"
 
 
 class Entry(NamedTuple):
     game: str
-    field: str  # its size, as 21x78
+    field: str  # its size, as 21x78, or what `daily_field` gives
     score: int
     name: str
     date: str
     marks: tuple[str, ...]
     id: str  # the game's file; a resumed game replaces its earlier entry
+    level: int | None = None  # the one reached; an entry may lack it
 
 
 class Ranked(NamedTuple):
@@ -164,11 +166,15 @@ def _entry(fields: dict[str, Any]) -> Entry:
     texts = (entry.game, entry.field, entry.name, entry.date, entry.id, *entry.marks)
     if not isinstance(entry.score, int) or set(map(type, texts)) != {str}:
         raise TypeError
+    if not isinstance(entry.level, int | None):
+        raise TypeError
     return entry
 
 
 def _line(entry: Entry) -> bytes:
-    return json.dumps(entry._asdict()).encode()
+    fields = {name: value for name, value in entry._asdict().items() if value is not None}
+    fields["id"] = fields.pop("id")  # It comes last, for `_line_ending`.
+    return json.dumps(fields).encode()
 
 
 def _line_ending(entry_id: str) -> bytes:
@@ -191,6 +197,21 @@ def tables(entries: Iterable[Entry]) -> dict[tuple[str, str], list[Entry]]:
     return grouped
 
 
-def row(rank: int, entry: Entry) -> str:
+def daily_field(date: str) -> str:
+    """Each day's puzzle has a table of its own."""
+    return _DAILY + date
+
+
+def is_daily(field: str) -> bool:
+    return field.startswith(_DAILY)
+
+
+def field_in_words(field: str) -> str:
+    return f"puzzle of {field.removeprefix(_DAILY)}" if is_daily(field) else f"field {field}"
+
+
+def row(rank: int, entry: Entry, stage: str = "level") -> str:
+    level = "" if entry.level is None else f" {stage} {entry.level}"
     marks = f" ({', '.join(entry.marks)})" if entry.marks else ""
-    return f"{rank:3} {entry.score:6}  {entry.name[:MAX_NAME]:{MAX_NAME}} {entry.date}{marks}"
+    name = f"{entry.name[:MAX_NAME]:{MAX_NAME}}"
+    return f"{rank:3} {entry.score:6}  {name} {entry.date}{level}{marks}"

@@ -1,5 +1,6 @@
 """The games by name, and their matches. A game's record is imported only when it is wanted."""
 
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from ..games.base import Rules, Setup, SetupError
 from ..games.chase.variants import VARIANTS
 from ..games.options import unknown_option
 from ..records.log import Header
+from ..records.marks import DAILY
 from ..records.match import AnyMatch, Match
 
 if TYPE_CHECKING:
@@ -41,6 +43,8 @@ _LOADERS: dict[str, Callable[[], "AnyGame"]] = {
 NAMES = tuple(_LOADERS)
 ALIASES = {"daleks": "unix"}
 DEFAULT = "cpm"
+# Its board owes nothing to the screen, and with one puzzle nothing depends on the player's moves.
+_DAILY_GAME, _DAILY_OPTIONS = "ricochet", {"solo": True, "chips": 1, "least": 6}
 
 
 def find(name: str) -> "AnyGame":
@@ -57,6 +61,27 @@ def new_match(setup: Setup, player: str = "", marks: tuple[str, ...] = ()) -> An
     """A match by the game's newest rules. Raises SetupError."""
     header = Header(setup, max(find(setup.game).rules), player, marks)
     return Match(header, _rules_for(header))
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def daily_match(date: str, player: str) -> AnyMatch:
+    """The puzzle of a date such as 2026-12-25, whose digits are its seed."""
+    game = find(_DAILY_GAME)
+    options = game.seat(_DAILY_OPTIONS, player, False)
+    setup = Setup(game.name, int(date.replace("-", "")), *game.field_size((0, 0)), options)
+    return new_match(setup, player, (DAILY,))
+
+
+def date_of(daily_seed: int) -> str:
+    return f"{daily_seed // 10000}-{daily_seed // 100 % 100:02}-{daily_seed % 100:02}"
+
+
+def stage_of(name: str) -> str:
+    """What a game calls its levels. A score table may name a game that we lack."""
+    return find(name).stage if name in NAMES else "Level"
 
 
 def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:

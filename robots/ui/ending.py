@@ -1,40 +1,88 @@
-"""The screen after a game: its score table, and the offer of another."""
+"""A score table on the screen: after a game, with the offer of another, or from the menu."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from ..crt import Frame, Style
+from ..crt import Click, Frame, Terminal
 from ..crt.input.keys import Key
-from ..records.scores import BEST, Ranked, row
-from .loop import Scene, first_fitting, folded
+from ..records.scores import BEST, MAX_NAME, Entry, Ranked
+from .loop import Scene, clicked_key, first_fitting, folded
+from .pages import wrap
+from .sheet import Sheet, text_width
+from .theme import Theme
+
+PLAY_AGAIN = (
+    "Play again? (y/n, or o for other games)  [Yes] [No] [Other games]",
+    "Play again? (y/n/o)  [Yes] [No] [Other games]",
+    "Play again? [Yes] [No] [Other]",
+)
+GO_BACK = ("Press Return to go back",)
+_BUTTONS = {"[Yes]": "y", "[No]": "n", "[Other games]": "o", "[Other]": "o", GO_BACK[0]: "enter"}
+_NARROW = 50
 
 
-class Ending(Scene):
+class Standings(NamedTuple):
+    title: str
+    news: Sequence[str]  # paragraphs above the table
+    table: Sequence[Ranked] = ()
+    stage: str = "Level"
+    own_id: str = ""
+
+
+class ScorePage(Scene):
+    mouse = True
+
     def __init__(
         self,
-        heading: Sequence[str],
-        table: Sequence[Ranked],
-        own_id: str,
-        actions: Mapping[str, Callable[[], object]],
+        terminal: Terminal,
+        standings: Standings,
+        prompts: Sequence[str],
+        actions: Mapping[str, Callable[[], str | None]],
     ) -> None:
-        self._heading, self._table, self._own_id, self._actions = heading, table, own_id, actions
+        """`prompts` are the longest first. An action may say why it cannot be done."""
+        self._terminal, self._standings = terminal, standings
+        self._prompts, self._actions = prompts, actions
+        self._refusal = ""
 
     def draw(self, frame: Frame) -> None:
-        for index, line in enumerate(self._heading):
-            frame.put(index, 0, line, Style.PLAIN if index else Style.BOLD | Style.GREEN)
-        top = len(self._heading) + 1
-        room = min(BEST, frame.rows - top - 2)
-        ranked = [
-            (rank, entry) for rank, entry in self._table if rank <= room or entry.id == self._own_id
-        ]
-        for index, (rank, entry) in enumerate(ranked, top):
-            own = entry.id == self._own_id
-            frame.put(index, 0, (">" if own else " ") + row(rank, entry), Style.YELLOW * own)
-        prompt = first_fitting(
-            frame.columns - 1, "Play again? (y/n, or o for other games)", "Play again? (y/n/o)"
-        )
-        frame.put(frame.rows - 1, 0, prompt, Style.CYAN)
-        frame.cursor = frame.rows - 1, len(prompt)
+        title, news, table, stage, own_id = self._standings
+        width = text_width(frame)
+        prompt = [*wrap(self._refusal, width)][: 3 * bool(self._refusal)]
+        prompt.append(first_fitting(width, *self._prompts))
+        lines = wrap("\n".join(news), width)[: frame.rows - 1 - len(prompt)] if news else []
+        room = max(0, frame.rows - 2 - len(lines) - len(prompt))
+        own = [each for each in table if each.entry.id == own_id][:room]
+        others = [each for each in table if each.rank <= BEST and each not in own]
+        shown = sorted([*own, *others[: room - len(own)]], key=lambda each: each.rank)
+        gap = int(bool(lines and shown) and room > len(shown))
+        top = len(lines) + gap + bool(shown)
+        sheet = Sheet(frame, Theme(self._terminal.abilities), title, top + len(shown), prompt)
+        for row, line in enumerate(lines):
+            sheet.put(row, 0, line, sheet.body if row else sheet.strong)
+        if shown:
+            sheet.put(top - 1, 0, _columns(width, "", "Score", stage, "Name", "Date"), sheet.quiet)
+        for row, (rank, entry) in enumerate(shown, top):
+            line = _row(width, rank, entry)
+            if entry.id == own_id:
+                sheet.mark(row, ">" + line[1:])
+            else:
+                sheet.put(row, 0, line)
 
     def press(self, key: Key) -> None:
-        if action := self._actions.get(str(folded(key))):
-            action()
+        if isinstance(key, Click):
+            key = clicked_key(self, self._terminal, key, _BUTTONS) or key
+        key, self._refusal = folded(key), ""
+        if key in ("r", "ctrl-l"):
+            self._terminal.redraw()
+        elif action := self._actions.get(str(key)):
+            self._refusal = action() or ""
+
+
+def _row(width: int, rank: int, entry: Entry) -> str:
+    marks = f"  ({', '.join(entry.marks)})" if entry.marks else ""
+    return _columns(width, rank, entry.score, entry.level or "", entry.name, entry.date + marks)
+
+
+def _columns(width: int, rank: object, score: object, level: object, name: str, rest: str) -> str:
+    name_width = MAX_NAME if width > _NARROW else MAX_NAME // 2 + 2
+    return f" {rank:>3} {score:>6} {level:>6}  {name[:name_width]:{name_width}} {rest}"

@@ -34,6 +34,9 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     scene: Callable[[Host, GameReferee, GameView], Scene]
     help: str  # a line is a paragraph
     pace: Pace
+    about: str  # a line for the menu, of at most 45 characters
+    level: Callable[[State], int]  # how far a game has got
+    stage: str = "Round"  # what its levels are called
     autoplays: bool = False
     # The options with the seats filled, given the player's name and whether it is a demo.
     seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options

@@ -1,17 +1,21 @@
 """What playing any game involves: help, quitting, the menu, and the end of the game."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
-from ..crt import Frame, Terminal
+from ..crt import Click, Frame, Terminal
 from ..crt.input.keys import Key
 from ..games.base import Mover, Refused
 from ..records.referees.base import Referee
-from .loop import Scene, Size, folded
+from .loop import Scene, Size, clicked_key, folded
 from .view import View
 
 GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
 GameView = TypeVar("GameView", bound=View[Any])
+
+_QUIT_BUTTONS = {"[Yes]": "y", "(y": "y"}
+_BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?", "?=help": "?"}
 
 
 class Host(Protocol):
@@ -28,6 +32,8 @@ class Host(Protocol):
 
 class GameScene(Scene, Generic[GameReferee, GameView]):
     """Keys become moves for the referee, and its match's state becomes a frame."""
+
+    mouse = True
 
     def __init__(self, host: Host, referee: GameReferee, view: GameView) -> None:
         self.host = host
@@ -57,7 +63,8 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     def prompt(self) -> str:
         """What replaces the view's usual prompt, if anything."""
         if self._asking_to_quit:
-            return "Really quit? (y/n)"
+            slow = self.host.terminal.abilities.slow
+            return "Really quit? (y/n)" + " [Yes] [No]" * (not slow)
         return "; ".join(self.match.warnings[self._warnings_shown :]) or self.message
 
     def draw(self, frame: Frame) -> None:
@@ -81,7 +88,14 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
             return False
         return True
 
+    def labels(self) -> Mapping[str, str]:
+        """The words that can be clicked wherever they are shown, and the key of each."""
+        return _BUTTONS
+
     def press(self, key: Key) -> None:
+        if isinstance(key, Click):
+            labels = _QUIT_BUTTONS if self._asking_to_quit else self.labels()
+            key = clicked_key(self, self.host.terminal, key, labels) or key
         command = folded(key)
         self.message, self._warnings_shown = "", len(self.match.warnings)
         if self._asking_to_quit:

@@ -4,7 +4,7 @@ from .game import AnyGame
 
 _UNDO = "z         take a move back\n"
 _COMMON = """\
-o         other games; this one is kept
+o         the menu; this game is kept
 ?         these instructions
 Ctrl-R    redraw the screen
 q         quit; Ctrl-C leaves at once and keeps the game
@@ -12,7 +12,7 @@ q         quit; Ctrl-C leaves at once and keeps the game
 REPLAY = """\
 Replay
 
-space     pause, and go on
+space     pause, and go on; so does a click
 right .   one move forward
 left ,    one move back
 + -       faster, slower

@@ -1,8 +1,9 @@
 """The one play loop: key -> scene -> frame."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
-from ..crt import Frame, Terminal
+from ..crt import Click, Frame, Terminal
 from ..crt.input.keys import Key
 
 Size = tuple[int, int]
@@ -67,6 +68,19 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
             scene.advance(scene.clock)
         if key is not None and key != "resize":
             scenes[-1].press(key)
+
+
+def clicked_key(scene: Scene, terminal: Terminal, click: Click, keys: Mapping[str, str]) -> str:
+    """The key of the label that is under a click, or "". `keys` are by label."""
+    frame = terminal.frame()
+    scene.draw(frame)
+    if not 0 <= click.row < frame.rows:
+        return ""
+    line = "".join(frame.cell(click.row, column).text[:1] or " " for column in range(frame.columns))
+    for label, key in keys.items():
+        if label in line[max(0, click.column - len(label) + 1) : click.column + len(label)]:
+            return key
+    return ""
 
 
 def folded(key: Key) -> Key:

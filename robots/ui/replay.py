@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..crt import Frame, Terminal, find, update
+from ..crt import Click, Frame, Terminal, find, update
 from ..crt.draw.abilities import ALL_ABILITIES
 from ..crt.input.keys import Key
 from ..records.log import END
@@ -14,12 +14,14 @@ from ..records.match import HINT
 from . import catalog
 from .game import Pace
 from .instructions import REPLAY
-from .loop import Scene, Size, folded
+from .loop import Scene, Size, clicked_key, folded
 from .pages import Pager
 from .view import View
 
 SLOWEST, FASTEST = 1 / 16, 64
 _PAUSE_SECONDS = 1.5
+_NARROWEST_WITH_BUTTONS = 50
+_LABELS = {"[<]": "left", "[>]": "right", "[q]": "q", "q leaves": "q", "?=help": "?"}
 
 
 class Moment(NamedTuple):
@@ -45,6 +47,8 @@ def _seconds(pace: Pace, move: str) -> float:
 
 
 class ReplayScene(Scene):
+    mouse = True
+
     def __init__(
         self, terminal: Terminal, scenes: list[Scene], recording: Recording, speed: float
     ) -> None:
@@ -61,7 +65,9 @@ class ReplayScene(Scene):
     def draw(self, frame: Frame) -> None:
         doing = "Paused" if self._paused else f"Replay x{self._speed:g}"
         doing = "End; q leaves" if self._at == self._last else doing
-        message = f"{doing} {self._at}/{self._last} ?=help"
+        place = f"{doing} {self._at}/{self._last}"
+        roomy = frame.columns >= _NARROWEST_WITH_BUTTONS and not self._terminal.abilities.slow
+        message = f"{place}{' [<] [>] [q]' * roomy} ?=help"
         self._view.draw(frame, self._moments[self._at].state, message)
 
     def deadline(self) -> float | None:
@@ -74,6 +80,8 @@ class ReplayScene(Scene):
             self._at, self._shown_at = self._at + 1, now
 
     def press(self, key: Key) -> None:
+        if isinstance(key, Click):
+            key = clicked_key(self, self._terminal, key, _LABELS) or " "
         key = folded(key)
         jumps = {"right": 1, ".": 1, "left": -1, ",": -1, "end": self._last, "home": -self._last}
         if key in jumps:
@@ -84,13 +92,13 @@ class ReplayScene(Scene):
             factor = 0.5 if key in ("-", "down") else 2
             self._speed = max(SLOWEST, min(self._speed * factor, FASTEST))
         elif key == "?":
-            self._scenes.append(Pager(REPLAY, self._leave_help, self._terminal.redraw))
-        elif key == "r":
+            self._scenes.append(Pager(REPLAY, self._close_top, self._terminal))
+        elif key in ("r", "ctrl-l"):
             self._terminal.redraw()
-        elif key == "q":
-            self._scenes.clear()
+        elif key in ("q", "escape"):
+            self._close_top()
 
-    def _leave_help(self) -> None:
+    def _close_top(self) -> None:
         self._scenes.pop()
 
 

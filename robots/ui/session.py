@@ -1,36 +1,34 @@
 """A sitting at one terminal: starting, switching, resuming and ending games."""
 
-import contextlib
 import os
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..crt import Terminal
 from ..games.base import GivenOptions, Setup, SetupError
-from ..records import log, scores
+from ..records import scores
 from ..records.log import END, RecordError
-from ..records.marks import option_marks
+from ..records.marks import DAILY, option_marks
 from ..records.match import AnyMatch
 from ..records.referees.base import Referee
+from ..records.saves import Saves
 from . import catalog
-from .ending import Ending
 from .game import AnyGame
 from .instructions import instructions
 from .loop import Scene, Size, fits, too_small
-from .pages import Item, Menu, Pager
+from .pages import Pager
 
-_RESUMABLE_IN_MENU = 3
+_ALL_SAVES = Saves()
 
 
 class Preferences(NamedTuple):
     """What the user asked for, which holds for every game of the sitting."""
 
     options: GivenOptions
-    player: str
+    player: str | Callable[[], str]  # a function is asked as each game is made
     seed: int | None = None
     intro: bool = True
     demo: bool = False
@@ -40,53 +38,84 @@ def _game_of(match: AnyMatch) -> AnyGame:
     return catalog.find(match.setup.game)
 
 
+def _field_of(match: AnyMatch) -> str:
+    """Which of its game's score tables a match belongs in."""
+    setup = match.setup
+    if DAILY in match.marks:
+        return scores.daily_field(catalog.date_of(setup.seed))
+    return f"{setup.rows}x{setup.columns}"
+
+
 class Session:
-    def __init__(self, terminal: Terminal, preferences: Preferences) -> None:
+    def __init__(
+        self, terminal: Terminal, preferences: Preferences, saves: Saves | None = _ALL_SAVES
+    ) -> None:
+        """With no `saves`, none is listed, and neither games nor scores are kept."""
         self.terminal = terminal
         self.demo = preferences.demo
+        self.saves = None if self.demo else saves
         self.scenes: list[Scene] = []
         self.match: AnyMatch | None = None
         self.warnings: list[str] = []
+        self.chosen_options: dict[str, GivenOptions] = {}  # in the menu, by game
         self._preferences = preferences
         self._referee: Referee[Any, Any] | None = None
         self._games_begun = 0
         self._recorded: scores.Entry | None = None
-        if not self.demo:
+        if self.saves:
             scores.prepare()
 
     @property
     def _screen(self) -> Size:
         return self.terminal.rows, self.terminal.columns
 
+    @property
+    def _player(self) -> str:
+        player = self._preferences.player
+        return player if isinstance(player, str) else player()
+
+    def options_for(self, game: AnyGame) -> GivenOptions:
+        """For a game from the menu. A typed board is only for the game that it came with."""
+        given = self._preferences.options
+        usual = {name: given[name] for name in given if name in game.options and name != "board"}
+        return self.chosen_options.get(game.name, usual)
+
     def begin(self, game: AnyGame, *, from_menu: bool = False) -> None:
         """Go through a game's instructions and set-up to its first field. Raises SetupError."""
-        options = {
-            name: value
-            for name, value in self._preferences.options.items()
-            if name in game.options and not (from_menu and name == "board")
-        }
-        match = self._new_match(game, options)
-        self._require_room(match)
-        if self.demo or not self._preferences.intro:
-            self._enter(match)
-            return
+        options = self.options_for(game)
+        if not from_menu and "board" in game.options and "board" in self._preferences.options:
+            options = {**options, "board": self._preferences.options["board"]}
 
         def go_on() -> None:
-            if form := game.form(options, partial(self._try_to_start, game)):
-                self.scenes[-1] = Menu(game.title, form, self._close_top)
+            if form := game.form(options, partial(self.try_to_start, game)):
+                from .menu.scene import Menu
+
+                self.scenes[-1] = Menu(self.terminal, game.title, form, self.close_top)
             else:
                 # Made again: the window may have changed while the instructions were read.
                 self._enter(self._new_match(game, options))
 
-        text = instructions(game, match.rules.allows_undo)
-        self.scenes.append(Pager(text, go_on, self.terminal.redraw))
+        self._introduce(self._new_match(game, options), go_on)
+
+    def begin_daily(self) -> None:
+        """Today's puzzle, which no option alters. Raises SetupError."""
+        match = self._kept(catalog.daily_match(catalog.today(), self._player))
+        self._introduce(match, partial(self._enter, match))
+
+    def _introduce(self, match: AnyMatch, go_on: Callable[[], None]) -> None:
+        self._require_room(match)
+        if self.demo or not self._preferences.intro:
+            self._enter(match)
+        else:
+            text = instructions(_game_of(match), match.rules.allows_undo)
+            self.scenes.append(Pager(text, go_on, self.terminal))
 
     def resume(self, match: AnyMatch) -> None:
         self._require_room(match)
         self._enter(match)
 
     def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
-        player, first_seed = self._preferences.player, self._preferences.seed
+        player, first_seed = self._player, self._preferences.seed
         options = game.seat(options, player, self.demo)
         marks = option_marks(options)
         if first_seed is None:
@@ -94,8 +123,10 @@ class Session:
         else:
             seed, marks = first_seed + self._games_begun, ["seed", *marks]
         setup = Setup(game.name, seed, *game.field_size(self._screen), options)
-        match = catalog.new_match(setup, player, tuple(marks))
-        return match if self.demo else match.keep()
+        return self._kept(catalog.new_match(setup, player, tuple(marks)))
+
+    def _kept(self, match: AnyMatch) -> AnyMatch:
+        return self.saves.keep(match) if self.saves else match
 
     def _require_room(self, match: AnyMatch) -> None:
         needed = _game_of(match).view(match.rules, self.terminal.abilities).needs(self._screen)
@@ -111,53 +142,62 @@ class Session:
         view = game.view(match.rules, self.terminal.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 
-    def _try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
+    def _attempt(self, work: Callable[[], None]) -> str | None:
+        """Do it, or else say why it cannot be done."""
         try:
-            self._enter(self._new_match(game, options))
+            work()
         except SetupError as error:
             return str(error)
+        except RecordError as error:
+            return self.explain(error)
         return None
 
-    def _close_top(self) -> None:
+    def explain(self, error: RecordError) -> str:
+        return self.saves.explain(error) if self.saves else "That cannot be opened now"
+
+    def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
+        return self._attempt(lambda: self.resume(self._new_match(game, options)))
+
+    def choose_game(self, game: AnyGame) -> str | None:
+        return self._attempt(lambda: self.begin(game, from_menu=True))
+
+    def choose_daily(self) -> str | None:
+        if self.demo:
+            return "The computer leaves today's puzzle to you"
+        return self._attempt(self.begin_daily)
+
+    def choose_save(self, path: Path) -> str | None:
+        return self._attempt(lambda: self.resume(catalog.resume(path)))
+
+    def close_top(self) -> None:
         self.scenes.pop()
 
     def show_instructions(self) -> None:
         if self.match:
             text = instructions(_game_of(self.match), self.match.rules.allows_undo)
-            self.scenes.append(Pager(text, self._close_top, self.terminal.redraw))
+            self.scenes.append(Pager(text, self.close_top, self.terminal))
 
     def show_menu(self) -> None:
-        items = [Item(game.title, partial(self._choose, game)) for game in catalog.games()]
-        with contextlib.suppress(RecordError):  # The other games can be played all the same.
-            for path in islice(log.unfinished_games(), 0 if self.demo else _RESUMABLE_IN_MENU):
-                items.append(Item(f"Resume {log.label(path)}", partial(self._choose, path)))
-        self.scenes.append(Menu("Games", lambda: items, self._close_top))
+        from .menu.home import show_home
 
-    def _choose(self, choice: AnyGame | Path) -> str | None:
-        try:
-            if isinstance(choice, Path):
-                self.resume(catalog.resume(choice))
-            else:
-                self.begin(choice, from_menu=True)
-        except (SetupError, RecordError) as error:
-            return str(error)
-        return None
+        show_home(self)
 
     def record_score(self) -> None:
         match = self.match
         score = match.rules.score(match.state) if match else None
         if match is None or match.path is None or score is None or not (score or match.over):
             return
-        setup = match.setup
+        # A saved game may lack a mark that its options earn. A day's puzzle has no choice of them.
+        earned = [] if DAILY in match.marks else option_marks(match.setup.options)
         entry = scores.Entry(
-            setup.game,
-            f"{setup.rows}x{setup.columns}",
+            match.setup.game,
+            _field_of(match),
             score,
             match.player,
             time.strftime("%Y-%m-%d"),
-            # A saved game may lack a mark that its options earn.
-            tuple(dict.fromkeys([*match.marks, *option_marks(setup.options)])),
+            tuple(dict.fromkeys([*match.marks, *earned])),
             match.path.stem,
+            _game_of(match).level(match.state),
         )
         if entry != self._recorded:
             self._recorded = entry
@@ -165,31 +205,33 @@ class Session:
 
     def finish(self) -> None:
         """After the last position has been seen: the scores, and the offer of another game."""
+        from .ending import PLAY_AGAIN, ScorePage, Standings
+
         match = self.match
         assert match is not None
         game = _game_of(match)
-        again = partial(self._try_to_start, game, match.setup.options)
+        again = partial(self.try_to_start, game, match.setup.options)
         if self.demo:
             again()
             return
         self._end(match)
-        field = f"{match.setup.rows}x{match.setup.columns}"
-        own_id = match.path.stem if match.path else ""
-        heading, table = [f"{game.title}: game over"], []
+        field, own_id = _field_of(match), match.path.stem if match.path else ""
+        reached = f"{game.stage.lower()} {game.level(match.state)}"
+        news, table = [f"It ended in {reached}."], []
         if (score := match.rules.score(match.state)) is not None:
-            heading += [f"Your score: {score}", f"Best on a field of {field}:"]
+            best = f"The best scores, {scores.field_in_words(field)}:"
             try:
-                table = scores.standings(match.setup.game, field, own_id)
+                table = scores.standings(game.name, field, own_id)
             except RecordError as error:
-                heading[-1] = str(error)
-        actions: dict[str, Callable[[], object]] = {
-            "y": again,
-            "enter": again,
-            "n": self.quit,
-            "q": self.quit,
-            "o": self.show_menu,
+                best = self.explain(error)
+            news = [f"Your score: {score}, in {reached}", best]
+        actions: dict[str, Callable[[], str | None]] = {
+            **dict.fromkeys(("y", "enter"), again),
+            **dict.fromkeys(("n", "q"), self.quit),
+            **dict.fromkeys(("o", "tab"), self.show_menu),
         }
-        self.scenes[:] = [Ending(heading, table, own_id, {**actions, "r": self.terminal.redraw})]
+        standings = Standings(f"{game.title}: game over", news, table, game.stage, own_id)
+        self.scenes[:] = [ScorePage(self.terminal, standings, PLAY_AGAIN, actions)]
 
     def _end(self, match: AnyMatch) -> None:
         if match.last_move and not match.ended:

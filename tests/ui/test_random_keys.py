@@ -5,12 +5,12 @@ import random
 import pytest
 
 from robots.crt import Click, Terminal, find
-from robots.crt.links.link import Link
 from robots.games.base import SetupError
 from robots.records import log
 from robots.ui import catalog
 from robots.ui.loop import fits
 from robots.ui.session import Preferences, Session
+from tests.support.sitting import Unplugged
 
 KEYS = [
     *"yuihjkbnmlLtfswxzpprgc.> 0123456789sssee?",
@@ -29,17 +29,6 @@ OPTIONS = (
         "timer": 2,
     },
 )
-
-
-class Unplugged(Link):
-    def receive(self, timeout, until_writable=False):
-        return b""
-
-    def send(self, data):
-        return len(data)
-
-    def close(self):
-        pass
 
 
 @pytest.mark.parametrize("variant", range(len(OPTIONS)))

@@ -26,7 +26,7 @@ def _options(variant: Variant) -> tuple[str, ...]:
     return tuple(name for name in ChaseOptions._fields if applies.get(name, True))
 
 
-def _game(name: str, title: str, text: str, look: Look) -> ChaseGame:
+def _game(name: str, title: str, about: str, text: str, look: Look) -> ChaseGame:
     return Game(
         name,
         title,
@@ -38,25 +38,58 @@ def _game(name: str, title: str, text: str, look: Look) -> ChaseGame:
         scene=ChaseScene,
         help=text + texts.ADVICE,
         pace=Pace(move=0.25, tick=0.25),
+        about=about,
+        level=lambda state: state.level,
+        stage=look.stage,
         autoplays=True,
     )
 
 
-def _gnome(name: str, title: str) -> ChaseGame:
-    return _game(name, title, texts.gnome(VARIANTS[name]), Look())
+def _gnome(name: str, title: str, about: str) -> ChaseGame:
+    return _game(name, title, about, texts.gnome(VARIANTS[name]), Look())
 
 
 _ALL = (
-    _game("cpm", "ROBOTS for CP/M", texts.CPM, Look(stage="Round")),
-    _game("unix", "Unix robots (Daleks)", texts.UNIX, Look()),
-    _game("cyleth", "Cyleth", texts.CYLETH, Look(has_panel=True, keys=SONIC_KEYS)),
-    _game("minefield", "Robot Minefield", texts.MINEFIELD, Look(pitch=2)),
+    _game(
+        "cpm",
+        "ROBOTS for CP/M",
+        "The original: lure the robots onto mines",
+        texts.CPM,
+        Look(stage="Round"),
+    ),
+    _game(
+        "unix",
+        "Unix robots (Daleks)",
+        "Make them collide, and teleport when trapped",
+        texts.UNIX,
+        Look(),
+    ),
+    _game(
+        "cyleth",
+        "Cyleth",
+        "With fast teleports and a sonic screwdriver",
+        texts.CYLETH,
+        Look(has_panel=True, keys=SONIC_KEYS),
+    ),
+    _game(
+        "minefield",
+        "Robot Minefield",
+        "In real time: four robots that will not wait",
+        texts.MINEFIELD,
+        Look(pitch=2),
+    ),
     # Its box alone is 24 rows high.
-    _game("bsd", "BSD robots", texts.BSD, Look("@", "+", side_status=True, keys=VI_KEYS)),
-    _gnome("gnome", "GNOME Robots"),
-    _gnome("gnome-classic", "GNOME classic"),
-    _gnome("gnome-safe", "GNOME safe moves"),
-    _gnome("gnome-easy", "GNOME easy"),
-    _gnome("gnome-nightmare", "GNOME nightmare"),
+    _game(
+        "bsd",
+        "BSD robots",
+        "As robots(6) plays, with vi's keys",
+        texts.BSD,
+        Look("@", "+", side_status=True, keys=VI_KEYS),
+    ),
+    _gnome("gnome", "GNOME Robots", "Fast robots, and heaps that can be pushed"),
+    _gnome("gnome-classic", "GNOME classic", "Ten more robots on each level, and no aids"),
+    _gnome("gnome-safe", "GNOME safe moves", "Classic, but waiting earns safe teleports"),
+    _gnome("gnome-easy", "GNOME easy", "A free safe teleport on each level"),
+    _gnome("gnome-nightmare", "GNOME nightmare", "Nearly every robot is fast"),
 )
 GAMES = {game.name: game for game in _ALL}

@@ -15,7 +15,6 @@ _LONGEST_RUN = 999
 class ChaseScene(GameScene[ChaseReferee, ChaseView]):
     def __init__(self, host: Host, referee: ChaseReferee, view: ChaseView) -> None:
         super().__init__(host, referee, view)
-        self.mouse = view.look.has_panel
         self._rules = referee.rules
         self._keys = view.look.keys
         self._count = ""  # the repeat count so far, or "x" before a run

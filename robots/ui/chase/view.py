@@ -135,7 +135,7 @@ class ChaseView(View[State]):
 
     def move_at(self, click: Click, state: State) -> str | None:
         """The move that a click asks for: a button's, or a step towards that cell."""
-        for row, column, label, move in _BUTTONS:
+        for row, column, label, move in _BUTTONS * self.look.has_panel:
             if click.row == row and 0 <= click.column - self._width - 1 - column < len(label):
                 return move
         if click.row >= self._height or click.column >= self._width:

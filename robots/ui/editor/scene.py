@@ -1,10 +1,10 @@
 """Editing a board: the panel, undoing, saving and leaving."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
-from ...crt import Click, CrtError, Frame, Style
+from ...crt import Click, CrtError, Frame, Style, Terminal
 from ...crt.errors import printable
 from ...crt.input.keys import Key
 from ...games.base import Refused
@@ -50,10 +50,10 @@ class EditorScene(Scene, Generic[Draft]):
     mouse = True
 
     def __init__(
-        self, title: str, document: Document[Draft], scenes: list[Scene], redraw: Callable[[], None]
+        self, title: str, document: Document[Draft], scenes: list[Scene], terminal: Terminal
     ) -> None:
         self._title, self._document, self._editor = title, document, document.editor
-        self._scenes, self._redraw = scenes, redraw
+        self._scenes, self._terminal = scenes, terminal
         self._message = ""
         self._leaving = False
         self._board = _Area(0, 0, 0, 0)
@@ -135,9 +135,9 @@ class EditorScene(Scene, Generic[Draft]):
             self._scenes.clear()
         elif key == "?":
             text = f"{self._title}\n\n{self._editor.help}{_HELP}"
-            self._scenes.append(Pager(text, self._leave_help, self._redraw))
+            self._scenes.append(Pager(text, self._leave_help, self._terminal))
         elif key == "ctrl-l":
-            self._redraw()
+            self._terminal.redraw()
         elif key:
             try:
                 self._document.change(self._editor.press(self._document.draft, key))

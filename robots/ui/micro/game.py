@@ -24,6 +24,8 @@ GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     scene=MicroScene,
     help=HELP,
     pace=Pace(move=0.8, tick=0.05),
+    about="Leap by colour or number; find the way first",
+    level=lambda state: state.round,
     seat=fill_seats,
     form=partial(form_for, {"expert": "Expert game"}),
     clean_board=lambda text: format_board(parse_board(text)),

@@ -24,6 +24,8 @@ GAME: Game[Ricochet, State, RicochetReferee, RicochetView] = Game(
     scene=RicochetScene,
     help=HELP,
     pace=Pace(move=0.8, tick=0.05),
+    about="Slide robots to a target in the fewest moves",
+    level=lambda state: state.round,
     seat=fill_seats,
     form=partial(form_for, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),
     clean_board=lambda text: format_layout(parse_layout(text)),

@@ -1,0 +1,28 @@
+"""What the menus may ask of the session."""
+
+from pathlib import Path
+from typing import Protocol
+
+from ...crt import Terminal
+from ...games.base import GivenOptions
+from ...records.log import RecordError
+from ...records.saves import Saves
+from ..game import AnyGame
+from ..loop import Scene
+
+
+class Sitting(Protocol):
+    terminal: Terminal
+    scenes: list[Scene]
+    saves: Saves | None
+    chosen_options: dict[str, GivenOptions]  # by game
+
+    def options_for(self, game: AnyGame) -> GivenOptions: ...
+    def close_top(self) -> None: ...
+    def explain(self, error: RecordError) -> str: ...
+
+    # These may say why they cannot be done.
+    def choose_game(self, game: AnyGame) -> str | None: ...
+    def choose_daily(self) -> str | None: ...
+    def choose_save(self, path: Path) -> str | None: ...
+    def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None: ...

@@ -1,0 +1,152 @@
+"""The menu, and whose saves it shows."""
+
+import shutil
+
+import pytest
+
+from robots.crt import Click
+from robots.games.base import Setup
+from robots.records import log, scores
+from robots.records.saves import VisitorSaves
+from robots.ui import catalog, summary
+from robots.ui.menu import home as home_menu
+from robots.ui.menu.options import SETTINGS
+from tests.support.contrast import faint_text
+from tests.support.sitting import Sitting
+
+
+def save(game="cpm", move="relocate", **options):
+    size = catalog.find(game).field_size((24, 80))
+    match = catalog.new_match(Setup(game, 1, *size, options), "bob").keep()
+    match.play(move)
+    match.close()
+    return match.path
+
+
+def at_menu(**details):
+    sitting = Sitting(**details)
+    sitting.show_menu()
+    return sitting
+
+
+def test_every_game_has_its_letter_and_its_whole_line():
+    lines = at_menu().text().splitlines()
+    for letter, game in zip("abcdefghijkl", catalog.games(), strict=True):
+        assert any(f"{letter}  {game.title:21} {game.about}" in line for line in lines)
+
+
+def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monkeypatch):
+    first, read = save(level=7), []
+    for number in range(2000):
+        shutil.copy(first, first.with_name(f"{number}.game"))
+    monkeypatch.setattr(home_menu, "summarise", lambda p: read.append(p) or summary.summarise(p))
+    sitting = at_menu()
+    assert "Unfinished games: 2001" in sitting.text()
+    assert "round 7, score 0" in sitting.press("end").text()
+    assert len(read) < 30
+    assert sitting.press("enter").match.path == log.all_games()[-1]
+
+
+@pytest.mark.parametrize("size", [(12, 32), (24, 51), (24, 80), (50, 160)])
+def test_m_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
+    for level in range(1, 31):
+        save("minefield", "stay") if level > 29 else save(level=level)
+    sitting, seen = at_menu(size=size), ""
+    for _ in range(50):
+        seen += sitting.press("down").text()
+    assert all(f"round {level}," in " ".join(seen.split()) for level in range(1, 30))
+    sitting.press("m")
+    assert sitting.match or "minefield needs" in sitting.text()
+
+
+def test_a_damaged_save_is_listed_as_such():
+    path = save()
+    path.write_text(path.read_text() + "n 00000000\n")
+    path.with_name("junk.game").write_text("junk\n")
+    text = at_menu().text()
+    assert "damaged" in text
+    assert "cannot be read" in text
+
+
+def test_options_are_set_by_mouse_and_hold_for_that_game_alone():
+    sitting = at_menu().click("[+]").click("Safe").click("Fair").click("Fair").click("Start at")
+    assert sitting.click("Start  ").match.setup.options == {"safe": True, "level": 2}
+    assert sitting.press("o", "b").match.setup.options == {}
+    assert sitting.press("o", "a").match.setup.options == {"safe": True, "level": 2}
+
+
+@pytest.mark.parametrize("game", catalog.games(), ids=catalog.NAMES)
+def test_every_value_of_every_option_starts_a_game(game):
+    sitting = at_menu().press(*["down"] * catalog.NAMES.index(game.name), "+", "a")
+    assert sitting.match.setup.game == game.name
+    if game.autoplays:
+        for name in game.options:
+            for value in SETTINGS[name].values:
+                catalog.new_match(Setup(game.name, 1, 21, 45, {name: value}))
+    sitting.close()
+
+
+def test_scores_show_the_level_and_a_replay_returns_to_the_menu():
+    sitting = at_menu(options={"level": 4}).press("b", "w", "j", "enter")
+    assert scores.load()[0].level == 4
+    assert "in level 4" in sitting.text()
+    table = sitting.click("[Other games]").click("Scores").press("a").text()
+    assert "Level" in table
+    assert " 4  ann" in table
+    sitting.click("Press Return").click("[q back]").click("Replays").click("Watch unix")
+    assert "1/" in sitting.click("[>]").text()
+    assert "Watch unix" in sitting.click("[q]").text()
+
+
+def test_the_daily_puzzle_depends_on_the_date_alone(monkeypatch):
+    def dealt(date, **details):
+        monkeypatch.setattr(catalog, "today", lambda: date)
+        sitting = at_menu(**details).press("t")
+        while sitting.match.state.phase == "deal":
+            sitting.wait()
+        sitting.close()
+        assert sitting.match.marks == ["daily"]
+        return sitting.match.rules.fingerprint(sitting.match.state)
+
+    other = {"size": (50, 160), "options": {"clear_robot": True}, "seed": 9}
+    assert dealt("2027-01-02") == dealt("2027-01-02", **other) != dealt("2027-01-03")
+    assert "daily" in at_menu().text()
+
+
+def test_a_visitor_sees_only_the_games_of_the_visit():
+    save("unix", "teleport")
+    names = iter(["guest1", "guest2"])
+    sitting = at_menu(saves=VisitorSaves(), player=lambda: next(names))
+    assert "Resume" not in sitting.text()
+    assert "No game has been saved" in sitting.press("m", "r").text()
+    assert sitting.press("a", " ").match.player == "guest1"
+    own = sitting.match.path
+    text = sitting.press("o", "c", "o").text()
+    assert "Resume cpm" in text
+    assert "Resume unix" not in text
+    own.write_text("spoilt")
+    assert "That cannot be opened now" in sitting.press("m").text()
+
+
+def test_with_no_saves_nothing_is_listed_or_kept(home):
+    sitting = at_menu(saves=None)
+    assert "Replays" not in sitting.text()
+    sitting.press("a", "w", "j", "enter").close()
+    assert not home.exists()
+
+
+def test_prompts_can_be_clicked():
+    sitting = at_menu(intro=True, size=(12, 32)).press("a")
+    assert "(2/" in sitting.press(Click(3, 3)).text()
+    sitting.click("q: skip").press("q").click("[No]").press("w", "j").click("Press Return")
+    assert "Play again?" in sitting.text()
+    assert not sitting.click("[Yes]").match.over
+    assert sitting.press("q").click("[Yes]").scenes == []
+
+
+@pytest.mark.parametrize("terminal", ["xterm-256color", "xterm"])
+def test_every_page_can_be_read_on_black_and_on_white(terminal):
+    save()
+    sitting = at_menu(terminal=terminal, intro=True)
+    for keys in ([], ["+"], ["?"], ["q", "a", "w", "j", "enter"], ["o", "s"], ["a"]):
+        assert faint_text(sitting.press(*keys).frame()) == []
