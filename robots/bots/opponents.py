@@ -60,7 +60,7 @@ def micro_move(rules: micro.Micro, state: micro.State) -> SeatedMove | None:
 
 
 def ricochet_move(
-    rules: ricochet.Ricochet, state: ricochet.State, route: list[Move] | None
+    rules: ricochet.FirstRicochet, state: ricochet.State, route: list[Move] | None
 ) -> SeatedMove | None:
     """What a computer that has found `route` does this second, if anything."""
     showing = rules.seat_showing(state)

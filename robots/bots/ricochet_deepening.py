@@ -5,7 +5,7 @@ It usually ends in a small part of the time that NumPy takes to load.
 
 from collections.abc import Callable, Sequence
 
-from ..games.ricochet.board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
+from ..games.ricochet.board import AXIS, SIDE, STEPS, Move, Puzzle
 from .ricochet_bounds import FAR, LimitError, lower_bounds, named_moves
 
 BYTES_PER_POSITION = 170  # about 90, and room for the table to double
@@ -45,9 +45,9 @@ class Deepening:
 
     def run(self, deepest: int = FAR - 1) -> list[Move] | None:
         robots = self.puzzle.robots
-        axes = 0 if self.puzzle.must_turn else TURNED
         starts = []
         for runner in self.puzzle.target.takers(robots):
+            axes = self.puzzle.axes(runner)
             helpers = tuple(robots[n] for n in self.movable if n != runner)
             # Fixed robots count in the key too: they differ from one runner to the next.
             key = sum(_CODES[cell] for n, cell in enumerate(robots) if n != runner)

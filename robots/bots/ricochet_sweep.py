@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ..games.ricochet.board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
+from ..games.ricochet.board import AXIS, SIDE, STEPS, Move, Puzzle
 from .ricochet_bounds import FAR, LimitError, lower_bounds, named_moves
 
 # A position is eight bytes: the moves so far, the helpers' cells in order, and in the last two,
@@ -77,10 +77,10 @@ class Sweep:
         return None
 
     def _starts(self) -> Positions:
-        robots, axes = self._puzzle.robots, 0 if self._puzzle.must_turn else TURNED
+        robots, axes = self._puzzle.robots, self._puzzle.axes
         return _packed(
             [
-                _fields(0, [cell for cell in robots if cell != robots[n]], axes, robots[n])
+                _fields(0, [cell for cell in robots if cell != robots[n]], axes(n), robots[n])
                 for n in self._puzzle.target.takers(robots)
             ]
         )

@@ -41,7 +41,7 @@ def solution(rules, state):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_boards_have_17_targets_in_corners_and_survive_printing(seed):
-    board, robots, target, _ = random_puzzle(seed, 4 + seed % 2)
+    board, robots, target, *_ = random_puzzle(seed, 4 + seed % 2)
     assert sorted(Counter(each.colour for each in board.targets).values()) == [1, 4, 4, 4, 4]
     for _, cell in board.targets:
         assert [sum(board.is_walled(cell, side) for side in axis) for axis in ("NS", "EW")] == [
@@ -143,3 +143,30 @@ def test_any_layout_reads_back(walls, robots, targets, place):
 def test_a_long_line_is_passed_over(filler):
     layout = parse_layout(filler * 500_000 + "?\n" + TEXT)
     assert format_layout(layout) == format_layout(parse_layout(TEXT))
+
+
+def test_a_hint_costs_a_point():
+    rules, state = start(players=["a"], solo=True)
+    route = solution(rules, state)
+    assert play(rules, state, f"par {len(route)}", "advice", "advice", *route).points == 8
+
+
+@pytest.mark.parametrize("solved", [True, False])
+@pytest.mark.parametrize("no_turn", [True, False])
+def test_a_lone_target_is_dealt_afresh(solved, no_turn):
+    board = format_layout(Layout(Board([], []), (17, 90, 92, 94), Target("red", 0)))
+    rules, first = start(players=["a"], solo=True, board=board, no_turn=no_turn)
+    second = play(rules, first, "par 2", *(solution(rules, first) if solved else ["pass"]), "next")
+    assert (second.phase, second.round) == ("deal", 2)
+    assert second.robots[0] != 0
+    assert second.robots != first.robots
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_way_on_counts_the_turns_already_made(seed):
+    puzzle = random_puzzle(seed)
+    moves = solve(puzzle).moves
+    for done in range(1, len(moves)):
+        rest = solve(puzzle.rest_after(moves[:done])).moves
+        assert len(rest) == len(moves) - done
+        assert puzzle.is_solved_by(moves[:done] + rest)

@@ -14,9 +14,12 @@ class Abilities(NamedTuple):
     line_drawing: bool = False  # Unicode's, or the terminal's own
     reverse: bool = False
     slow: bool = False  # on a line where bytes are time
+    underline: bool = False  # together with any other attribute
 
 
-ALL_ABILITIES = Abilities(256, backgrounds=True, unicode=True, line_drawing=True, reverse=True)
+ALL_ABILITIES = Abilities(
+    256, backgrounds=True, unicode=True, line_drawing=True, reverse=True, underline=True
+)
 
 
 def abilities_of(controls: Controls) -> Abilities:
@@ -28,4 +31,5 @@ def abilities_of(controls: Controls) -> Abilities:
         line_drawing=appearance.has_line_drawing,
         reverse=appearance.has_reverse,
         slow=controls.baud is not None and controls.baud <= _SLOW_BAUD,
+        underline=appearance.has_underline,
     )

@@ -43,6 +43,7 @@ class Appearance:
         }
         self.has_line_drawing = utf8 or set("┌┐└┘├┤┬┴┼─│") <= set(self._graphics)
         self.has_reverse = "highlight" in output
+        self.has_underline = description.ansi and "underline" in output
         self._alters_ascii = bool(description.unprintable) or not description.lower_case
         self._style = lru_cache(4096)(self._fit_style)
         self._glyph = lru_cache(4096)(self._fit_glyph)

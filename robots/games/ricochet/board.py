@@ -100,6 +100,15 @@ class Puzzle(NamedTuple):
     robots: Robots
     target: Target
     must_turn: bool = True
+    earlier: tuple[Move, ...] = ()  # the moves that led here, which count towards a turn
+
+    def axes(self, robot: int, moves: Sequence[Move] = ()) -> int:
+        """Those that a robot has moved along, after `moves`. TURNED if it need not turn."""
+        used = {AXIS[way] for mover, way in (*self.earlier, *moves) if mover == robot}
+        return sum(used) if self.must_turn else TURNED
+
+    def rest_after(self, moves: Sequence[Move]) -> "Puzzle":
+        return self._replace(robots=self.after(moves), earlier=(*self.earlier, *moves))
 
     def after(self, moves: Sequence[Move]) -> Robots:
         robots = self.robots
@@ -108,12 +117,12 @@ class Puzzle(NamedTuple):
         return robots
 
     def is_solved_by(self, moves: Sequence[Move]) -> bool:
+        robot = self.taker_on_target(moves)
+        return robot is not None and self.axes(robot, moves) == TURNED
+
+    def taker_on_target(self, moves: Sequence[Move] = ()) -> int | None:
         robots = self.after(moves)
-        for robot in self.target.takers(robots):
-            axes = {AXIS[direction] for mover, direction in moves if mover == robot}
-            if robots[robot] == self.target.cell and (len(axes) == 2 or not self.must_turn):
-                return True
-        return False
+        return next((n for n in self.target.takers(robots) if robots[n] == self.target.cell), None)
 
     def is_walled_off(self) -> bool:
         reaching = self.board.distances(self.target.cell)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from .. import table
 from ..base import Dice, Refused, Setup, SetupError
 from ..options import read_options
-from .board import STEPS, Move, Puzzle, Robots, place_robots, random_board
+from .board import COLOURS, STEPS, Move, Puzzle, Robots, place_robots, random_board
 from .text import parse_layout
 
 BIDDING_SECONDS = 60
@@ -36,10 +36,11 @@ class State(NamedTuple):
     winner: int | None = None
     par: int = 0
     points: int = 0
+    hints: int = 0  # paid for in this round
 
 
-class Ricochet(table.TableGame[State]):
-    """Moves: bid SEAT N, tick, go ROBOT DIRECTION, back, pass, next.
+class FirstRicochet(table.TableGame[State]):
+    """Version 1. Moves: bid SEAT N, tick, go ROBOT DIRECTION, back, pass, next.
 
     A solo puzzle begins with "par N" or "redeal": the solver's verdict is a move, so that a
     saved game does not depend on the solver.
@@ -48,7 +49,7 @@ class Ricochet(table.TableGame[State]):
     thinking = "bid"
     seatless_verbs = ("tick", "par", "redeal")
     calling_verb = "bid"
-    checked = (
+    checked: tuple[str, ...] = (
         "phase", "chips", "robots", "stock", "target", "round", "draws", "rerolled",
         "seconds", "closes_at", "bids", "route", "winner", "par", "points",
     )  # fmt: skip
@@ -155,15 +156,16 @@ class Ricochet(table.TableGame[State]):
         puzzle, (bid, seat) = self.puzzle(state), state.bids[0]
         route = (*state.route, (robot, direction))
         if direction not in STEPS or puzzle.after(route) == puzzle.after(state.route):
-            raise Refused("It cannot move that way")
+            raise Refused(f"{COLOURS[robot].capitalize()} cannot move that way")
         if len(route) > bid:
-            raise Refused("No moves left: undo, or give up")
+            raise Refused("No moves left: z takes one back, t starts again, p gives up")
         state = state._replace(route=route)
         if not puzzle.is_solved_by(route):
             return state
         state = state._replace(phase="result", winner=seat)
         if self.solo:
-            return state._replace(points=state.points + table.puzzle_points(len(route), state.par))
+            points = table.puzzle_points(len(route), state.par, state.hints)
+            return state._replace(points=state.points + points)
         stock = tuple(target for target in state.stock if target != state.target)
         return state._replace(chips=table.give(state.chips, seat), stock=stock)
 
@@ -183,3 +185,29 @@ class Ricochet(table.TableGame[State]):
         robots = self.puzzle(state).after(state.route)
         after = self._draw(state._replace(robots=robots, round=state.round + 1))
         return state._replace(phase="over") if after.phase == "over" else after
+
+
+class Ricochet(FirstRicochet):
+    """Version 2: the move "advice" costs a solo player points, and no deal is a stale one."""
+
+    checked = (*FirstRicochet.checked, "hints")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.moves["show", table.ADVICE] = lambda state, _: state._replace(hints=state.hints + 1)
+
+    def _draw(self, state: State) -> State:
+        if not state.draws and self._first_target:  # A board's own position is set as it is.
+            return super()._draw(state)
+        stock = tuple(target for target in state.stock if not self._is_stale(state, target))
+        drawn = super()._draw(state._replace(stock=stock))
+        if drawn.phase == "over" and stock != state.stock:
+            dice = Dice(self._seed, f"s{state.draws}")
+            robots = place_robots(self.board, dice, len(state.robots))
+            return super()._draw(state._replace(robots=robots))
+        return drawn._replace(stock=state.stock)
+
+    def _is_stale(self, state: State, target: int) -> bool:
+        """Its robot is on it already, or its shortest route has just been shown."""
+        just_seen = state.phase == "result" and target == state.target
+        return just_seen or self.puzzle(state._replace(target=target)).taker_on_target() is not None

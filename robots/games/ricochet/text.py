@@ -25,7 +25,7 @@ from .board import (
 LETTERS = "".join(colour[0].upper() for colour in COLOURS)
 MARGIN = 3  # the row's number and the west edge
 CELL_WIDTH = 3
-_TARGET_COLOURS = (*COLOURS[:4], ANY)
+TARGET_COLOURS = (*COLOURS[:4], ANY)
 _ROW = re.compile(r"\d*\s*[|!](.{40,}[|!])")
 _PLACE = re.compile(r"\b([a-z])\s?(\d+)\b")
 
@@ -62,7 +62,7 @@ def format_layout(layout: Layout) -> str:
     lines = grid(*layout)
     if target:
         lines.append(f"Target: {target.colour} at {cell_name(target.cell)}")
-    for colour in _TARGET_COLOURS:
+    for colour in TARGET_COLOURS:
         if names := [cell_name(each.cell) for each in board.targets if each.colour == colour]:
             lines.append(f"{colour.capitalize()} targets: {' '.join(names)}")
     return "\n".join(lines)
@@ -77,7 +77,7 @@ def format_moves(moves: Sequence[Move]) -> str:
     return text.removeprefix(", ")
 
 
-def parse_layout(text: str) -> Layout:
+def parse_layout(text: str, needs_target: bool = True) -> Layout:
     walls: list[Wall] = []
     marks: dict[str, int] = {}
     targets: set[Target] = set()
@@ -105,7 +105,8 @@ def parse_layout(text: str) -> Layout:
     for colour, letter in zip(COLOURS[:4], LETTERS, strict=False):
         if letter not in marks:
             raise SetupError(f"the {colour} robot is missing; put {letter} in its cell")
-    target = _current_target(current, marks.get("*"), targets)
+    has_target = needs_target or current or "*" in marks
+    target = _current_target(current, marks.get("*"), targets) if has_target else None
     robots = tuple(marks[letter] for letter in LETTERS if letter in marks)
     return Layout(Board(walls, targets | ({target} if target else set())), robots, target)
 
@@ -135,8 +136,8 @@ def _read_row(row: str, index: int, walls: list[Wall], marks: dict[str, int]) ->
 
 
 def _colour(word: str) -> str:
-    if word not in _TARGET_COLOURS:
-        raise SetupError(f"a target is {', '.join(_TARGET_COLOURS)}, not {word[:20]!r}")
+    if word not in TARGET_COLOURS:
+        raise SetupError(f"a target is {', '.join(TARGET_COLOURS)}, not {word[:20]!r}")
     return word
 
 

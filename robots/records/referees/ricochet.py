@@ -3,10 +3,10 @@
 import threading
 
 from ...bots.opponents import SeatedMove, ricochet_move
-from ...bots.ricochet_solver import Solution, solve
+from ...bots.ricochet_solver import Progress, Solution, solve
 from ...games.base import Mover
-from ...games.ricochet.board import Puzzle
-from ...games.ricochet.rules import Ricochet, State
+from ...games.ricochet.board import Move, Puzzle
+from ...games.ricochet.rules import FirstRicochet, State
 from ..match import Match
 from .table import TableReferee
 
@@ -19,6 +19,7 @@ class _Solving:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.solution: Solution | None = None
+        self.progress = Progress(0, 0)
         self.heard = False  # the referee has acted on the solution
         self.cancelled = threading.Event()
         thread = threading.Thread(target=self._work, daemon=True)
@@ -26,12 +27,20 @@ class _Solving:
         thread.join(_USUAL_SECONDS)
 
     def _work(self) -> None:
-        self.solution = solve(self.puzzle, _SOLVER_SECONDS, cancelled=self.cancelled.is_set)
+        self.solution = solve(
+            self.puzzle, _SOLVER_SECONDS, cancelled=self.cancelled.is_set, report=self._note
+        )
+
+    def _note(self, progress: Progress) -> None:
+        self.progress = progress
 
 
-class RicochetReferee(TableReferee[Ricochet, State]):
-    def __init__(self, match: Match[Ricochet, State], demo: bool) -> None:
+class RicochetReferee(TableReferee[FirstRicochet, State]):
+    def __init__(self, match: Match[FirstRicochet, State], demo: bool) -> None:
         super().__init__(match, demo)
+        self.deals_rejected = 0  # for this solo puzzle
+        self._least = self.rules.least
+        self._advising: _Solving | None = None
         self._solving = _Solving(self.puzzle)
         self._act_on_solution()
 
@@ -44,8 +53,40 @@ class RicochetReferee(TableReferee[Ricochet, State]):
         """None while the solver is at work."""
         return self._solving.solution
 
+    @property
+    def progress(self) -> Progress:
+        return self._solving.progress
+
+    def solution_after(self, route: tuple[Move, ...]) -> Solution | None:
+        """The way on from part of an attempt. While it is None, ask again at each deadline."""
+        whole = self.solution
+        if not route:
+            return whole
+        if whole and whole.moves and tuple(whole.moves[: len(route)]) == route:
+            rest = whole.moves[len(route) :]
+            return Solution(rest, whole.optimal, max(0, whole.lower_bound - len(route)))
+        puzzle = self.puzzle.rest_after(route)
+        if self._advising is None or self._advising.puzzle != puzzle:
+            self._stop_advising()
+            self._advising = _Solving(puzzle)
+        return self._advising.solution
+
+    def settle_for_any_deal(self) -> None:
+        """Stop looking for a long puzzle, this once."""
+        if self.state.phase == "deal":
+            self._least = 1
+            if self.solution is None:  # A hard one may take many seconds.
+                self.play(None, "redeal")
+            self._act_on_solution()
+
     def close(self) -> None:
         self._solving.cancelled.set()
+        self._stop_advising()
+
+    def _stop_advising(self) -> None:
+        if self._advising:
+            self._advising.cancelled.set()
+        self._advising = None
 
     def play(self, seat: Mover, move: str) -> None:
         super().play(seat, move)
@@ -53,6 +94,7 @@ class RicochetReferee(TableReferee[Ricochet, State]):
             self.close()
             self._solving = _Solving(self.puzzle)
         if move == "next":
+            self.deals_rejected, self._least = 0, self.rules.least
             self._act_on_solution()
 
     def _act_on_solution(self) -> None:
@@ -63,7 +105,8 @@ class RicochetReferee(TableReferee[Ricochet, State]):
         self._solving.heard = True
         if state.phase == "deal":
             length = len(solution.moves or [])
-            self.play(None, f"par {length}" if length >= self.rules.least else "redeal")
+            self.deals_rejected += length < self._least
+            self.play(None, f"par {length}" if length >= self._least else "redeal")
         elif state.phase == "bid" and not state.bids and solution.moves is None:
             if solution.optimal or self.demo:
                 self.play(None, "pass")

@@ -4,19 +4,20 @@ from functools import partial
 
 from ...games.options import option_names
 from ...games.ricochet.board import SIDE
-from ...games.ricochet.rules import Ricochet, RicochetOptions, State
+from ...games.ricochet.rules import FirstRicochet, Ricochet, RicochetOptions, State
 from ...games.ricochet.text import format_layout, parse_layout
 from ...records.referees.ricochet import RicochetReferee
 from ..game import Game, Pace
 from ..table.form import fill_seats, form_for
+from .editor import RicochetEditor
 from .help import HELP
 from .scene import RicochetScene
 from .view import RicochetView
 
-GAME: Game[Ricochet, State, RicochetReferee, RicochetView] = Game(
+GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
     "ricochet",
     "Ricochet Robots",
-    rules={1: Ricochet},
+    rules={1: FirstRicochet, 2: Ricochet},
     options=option_names(RicochetOptions),
     field_size=lambda screen: (SIDE, SIDE),
     referee=RicochetReferee,
@@ -29,4 +30,5 @@ GAME: Game[Ricochet, State, RicochetReferee, RicochetView] = Game(
     seat=fill_seats,
     form=partial(form_for, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),
     clean_board=lambda text: format_layout(parse_layout(text)),
+    editor=RicochetEditor,
 )

@@ -2,16 +2,17 @@
 
 HELP = """\
 Robots (R G B Y, and the clear C) slide until a wall or a robot stops them. Bring the robot of \
-the target's colour to the target (*). Any robot may move, each slide counts, and the target's \
-robot must turn on its way.
+the target's colour to the star; small letters are other targets. Any robot may move, each slide \
+counts, and the target's robot must turn on its way.
 
 To bid, press your buzzer key, a number and Return. The first bid starts the timer. The lowest \
 bid is then shown, and wins a chip. Alone, you score by how near you come to the shortest route.
 
 r g b y   choose a robot, or click it
 arrows    slide it; so do 8 4 6 2, or a click in line with it
-z         take a move back
+z t       take a move back; try again from the start
 p         pass, or give up
 Return    run the timer out, or hurry a computer
-a         advice: the length, the robots, the first move
+a         advice from here, move by move; alone, each costs a point
+space     after a round: the shortest route; left and right step through it
 """

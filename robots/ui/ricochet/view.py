@@ -1,76 +1,112 @@
-"""How Ricochet Robots looks."""
+"""How Ricochet Robots looks, and what each position has to say."""
 
-from ...crt import Click, Frame, Style
+from collections.abc import Mapping
+
+from ...crt import Click, Frame
 from ...crt.draw.abilities import Abilities
-from ...games.ricochet.board import COLOURS, SIDE, cell_name
-from ...games.ricochet.rules import Ricochet, State
-from ...games.ricochet.text import CELL_WIDTH, LETTERS, MARGIN, format_moves, grid
-from ..loop import Size
-from ..table import view as table_view
-from ..view import View
-
-_TOP = 2
-_PANEL = MARGIN + SIDE * CELL_WIDTH + 2
-_BELOW = _TOP + SIDE
-NOTE_ROW = _BELOW + 2
-# Blue is drawn in cyan, as in Micro Robots. The dark blue is for the floor's dots.
-_STYLES = {
-    "red": Style.RED, "green": Style.GREEN, "blue": Style.CYAN, "yellow": Style.YELLOW,
-    "clear": Style.WHITE, "any": Style.MAGENTA,
-}  # fmt: skip
+from ...games.ricochet.board import ANY, COLOURS, Move, cell_name
+from ...games.ricochet.rules import FirstRicochet, State
+from ...games.ricochet.text import format_moves
+from ...games.table import counted, puzzle_points
+from ..table.board_view import BoardView
+from ..table.layout import Area
+from ..theme import Theme
+from .form import Form
+from .forms import forms_for
+from .picture import Picture, picture_of
 
 
-def spot(cell: int) -> tuple[int, int]:
-    return _TOP + cell // SIDE, MARGIN + cell % SIDE * CELL_WIDTH
+class RicochetView(BoardView[State]):
+    title = "Ricochet Robots"
 
+    def __init__(self, rules: FirstRicochet, abilities: Abilities) -> None:
+        self._rules, self._forms = rules, forms_for(Theme(abilities))
+        super().__init__(rules, abilities, [form.size for form in self._forms])
+        # A scene sets these. They are no part of a game's state.
+        self.chosen: int | None = None
+        self.advice: Move | None = None
+        self.lag = 0  # the cells that the last slide has still to go
 
-class RicochetView(View[State]):
-    def __init__(self, rules: Ricochet, abilities: Abilities) -> None:
-        self._rules, self._colour = rules, bool(abilities.colours)
+    @property
+    def form(self) -> Form:
+        return self._forms[self.layout.form]
 
-    def needs(self, screen: Size) -> Size:
-        return _BELOW + 5, 51
+    def cell_at(self, click: Click) -> int | None:
+        return self.form.cell_at(self.layout.board, click)
 
-    def draw(self, frame: Frame, state: State, message: str = "") -> None:
-        rules = self._rules
+    def draw_board(self, frame: Frame, state: State) -> None:
+        picture = Picture(self._rules.board)  # While dealing, robots would only flicker.
+        if state.phase != "deal":
+            puzzle = self._rules.puzzle(state)
+            picture = picture_of(puzzle, state.route, self.chosen, self.lag, self.advice)
+        self.form.draw(frame, self.layout.board, picture)
+
+    def draw_extras(self, frame: Frame, area: Area, state: State) -> int:
+        """Which piece is to go where, as they look on the board."""
+        if state.phase == "deal" or area.rows < 2:
+            return 0
+        marks, column = self.form.marks, area.left
+        width = min(self.form.width, 3)
+        for robot in self._rules.puzzle(state).target.takers(state.robots):
+            mark = marks.robot(robot, width)
+            column = frame.write(area.top + 1, column, mark.text, mark.style)
+        column = frame.write(area.top + 1, column, " to ")
+        mark = marks.live_target(width)
+        frame.write(area.top + 1, column, f"{mark.text:^{width}}", mark.style)
+        return 2
+
+    def task(self, state: State) -> str:
         if state.phase == "deal":
-            table_view.draw_lines(frame, 0, [], message or self.prompt(state), None)
-            return
-        puzzle = rules.puzzle(state)
-        robots, target = puzzle.after(state.route), puzzle.target
-        for row, line in enumerate(grid(rules.board, robots, target)):
-            frame.put(row, 0, line)
-            frame.plot([(row, at) for at, char in enumerate(line) if char == "."], ".", Style.BLUE)
-        frame.put(*spot(target.cell), "*", _STYLES[target.colour] | Style.BOLD * self._colour)
-        for robot, cell in enumerate(robots):
-            frame.put(*spot(cell), LETTERS[robot], _STYLES[COLOURS[robot]] | Style.HIGHLIGHT)
-        bids = {seat: moves for moves, seat in state.bids}
-        table_view.draw_players(frame, _PANEL, _BELOW + 3, rules, state, bids)
+            return ""
+        target = self._rules.puzzle(state).target
         task = f"Target: {target.colour} at {cell_name(target.cell)}"
         if state.rerolled is not None:
-            task += f" ({cell_name(rules.board.targets[state.rerolled].cell)} cannot be reached)"
-        elif not rules.must_turn:
-            task += " (no turn needed)"
-        route = f"Route ({len(state.route)}): {format_moves(state.route)}" if state.route else ""
-        prompt = message or self.prompt(state)
-        table_view.draw_lines(frame, _BELOW, [task, route], prompt, rules.seconds_left(state))
+            walled_off = self._rules.board.targets[state.rerolled]
+            return f"{task} ({cell_name(walled_off.cell)} cannot be reached)"
+        return task if self._rules.must_turn else f"{task} (no turn needed)"
+
+    def remarks(self, state: State) -> Mapping[int, str]:
+        return {} if self._rules.solo else {seat: f"bid {moves}" for moves, seat in state.bids}
+
+    def story(self, state: State) -> list[str]:
+        return [f"Route ({len(state.route)}): {format_moves(state.route)}"] if state.route else []
+
+    def news(self, state: State) -> str:
+        if state.phase != "show":
+            return ""
+        puzzle, (bid, seat) = self._rules.puzzle(state), state.bids[0]
+        early, news = puzzle.taker_on_target(state.route), []
+        if early is not None:
+            whose = "the" if puzzle.target.colour == ANY else "its"
+            news.append(f"{COLOURS[early].capitalize()} is on {whose} target, but must turn first")
+        if len(state.route) == bid:
+            news.append(f"The bid of {counted(bid)} is used up")
+            if seat in self.keyboard.seats:
+                news[-1] += ": z goes back, t starts again, p gives up"
+        return ". ".join(news)
 
     def prompt(self, state: State) -> str:
         rules = self._rules
         if state.phase == "deal":
-            return "Dealing a puzzle"
+            wanted = f" of {rules.least} moves or more" if rules.least > 1 else ""
+            return f"Dealing a puzzle{wanted}"
         if state.phase == "bid":
-            return table_view.invitation(rules, "Bid: {}, a number, Return")
+            return self.invitation("Bid: {}, a number, Return")
         if state.phase == "show":
             moves, seat = state.bids[0]
-            return "Your move" if rules.solo else f"{rules.seats[seat].name} to show {moves}"
+            verb = "to show" if seat in self.keyboard.seats else "is showing"
+            return (
+                "Your move" if rules.solo else f"{rules.seats[seat].name} {verb} {counted(moves)}"
+            )
         if state.phase == "over":
-            return table_view.final_words(rules, state)
-        if state.winner is None:
-            return "Not solved. Press Return"
-        chip = f"A chip for {rules.seats[state.winner].name}"
-        return f"{f'Solved in {len(state.route)}' if rules.solo else chip}. Press Return"
+            return self.final_words(state)
+        return f"{self._verdict(state)}. Press Return"
 
-    def cell_at(self, click: Click) -> int | None:
-        row, column = click.row - _TOP, (click.column - MARGIN) // CELL_WIDTH
-        return row * SIDE + column if 0 <= row < SIDE and 0 <= column < SIDE else None
+    def _verdict(self, state: State) -> str:
+        if state.winner is None:
+            return "Not solved"
+        if not self._rules.solo:
+            return f"A chip for {self._rules.seats[state.winner].name}"
+        points = counted(puzzle_points(len(state.route), state.par, state.hints), "point")
+        helped = f" with {counted(state.hints, 'hint')}" if state.hints else ""
+        return f"Solved in {counted(len(state.route))}{helped}: {points}"

@@ -1,5 +1,6 @@
 """What playing the board games shares: buttons, hints, and a second look at a finished round."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
@@ -18,7 +19,8 @@ from .talk import Button, Talk, button
 Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
 View = TypeVar("View", bound=BoardView[Any])
 
-_HELP = button("?", "for help")
+_HELP = Button("", "? for help", ("?",))
+_HINT_POLL_SECONDS = 0.1
 _STEPS = {"right": 1, ".": 1, "6": 1, "left": -1, ",": -1, "4": -1}
 
 
@@ -72,6 +74,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def was_solved(self) -> bool:
         """Whether `state`, a result, is a success."""
 
+    def hint_given(self) -> None:
+        """A chance to make the hinted move easier, as by choosing its piece."""
+
     def apply_to_retry(self, state: State, move: str) -> State:
         after: State = self.referee.rules.apply(state, move)
         return after
@@ -90,7 +95,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     @property
     def next_move_is_hinted(self) -> bool:
         here = [hint for position, hint in self._hints_given if position == self.position()]
-        return bool(here) and self.state.phase != "result" and (self.hints() or [""])[-1] in here
+        return bool(here) and self._may_hint() and (self.hints() or [""])[-1] in here
 
     def is_watching(self) -> bool:
         """Whether the turn is a computer's, or a person's at another keyboard."""
@@ -126,6 +131,12 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             if awaited == self.position():
                 self._hint()
 
+    def deadline(self) -> float | None:
+        deadline = super().deadline()
+        if self._hint_awaited is None or self._asking_to_quit:
+            return deadline
+        return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
+
     def usual_prompt(self) -> str:
         if self.step is not None and (steps := self.shortest_steps()):
             return f"Shortest route, move {self.step} of {len(steps) - 1}. Press Return"
@@ -159,7 +170,12 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             return [button("enter", "next"), again, *(look if self.shortest_steps() else ())]
         if self.is_watching():
             return [button("enter", "hurry")] if self.referee.computer_is_showing() else []
-        hint = [button("a", "hint")] if self._may_hint() else []
+        charged = not self.retry and self.referee.rules.charges_for_hints(self.state)
+        hint = (
+            [button("a", f"hint (-{POINTS_PER_HINT})" if charged else "hint")]
+            if self._may_hint()
+            else []
+        )
         return [*self.phase_buttons(), *hint, *leave]
 
     def draw(self, frame: Frame) -> None:
@@ -231,6 +247,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             if not self.retry and self.play(HINT) and self._pay_for_hint():
                 hint += f" (costs {counted(POINTS_PER_HINT, 'point')})"
         self.message = hint
+        self.hint_given()
 
     def _pay_for_hint(self) -> bool:
         return self.referee.rules.charges_for_hints(self.state) and self.play(ADVICE)

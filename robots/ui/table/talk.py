@@ -12,7 +12,7 @@ _KEY_NAMES = {"enter": "Return", " ": "Space", "escape": "Esc", "backspace": "De
 
 
 class Button(NamedTuple):
-    cap: str  # as on the key
+    cap: str  # as on the key; empty if the label names it
     label: str
     keys: tuple[str, ...]  # what a click on it presses
 
@@ -73,6 +73,8 @@ def _fitted(lines: Sequence[str], width: int, rows: int) -> list[str]:
 
 
 def _width(each: Button) -> int:
+    if not each.cap:
+        return len(each.label)
     return len(each.cap) + 2 + (len(each.label) + 2 if each.label else 0)
 
 
@@ -92,11 +94,11 @@ def _draw_buttons(
 ) -> Hotspots:
     hotspots = []
     for each in buttons:
-        if colours.rich:
+        if each.cap and colours.rich:
             frame.put(row, column, f" {each.cap} ", colours.tint(theme.WHITE))
-        else:
+        elif each.cap:
             frame.put(row, column, f"[{each.cap}]")
-        frame.put(row, column + len(each.cap) + 3, each.label)
+        frame.put(row, column + (len(each.cap) + 3 if each.cap else 0), each.label)
         hotspots.append((Area(row, column, 1, _width(each)), each))
         column += _width(each) + 1
     return hotspots
