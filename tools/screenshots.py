@@ -21,6 +21,16 @@ class Shot(NamedTuple):
 
 SHOTS = {
     "cpm": Shot("--no-intro --seed 1 --level 5"),
+    "ricochet": Shot(
+        "ricochet --no-intro --solo --seed 4 --least 7", (3, "p"), size=(36, 120), window="white"
+    ),
+    "ricochet-small": Shot(
+        "ricochet --no-intro --players Ann,Bob --seed 4",
+        ("l", "9", "Return", "s", "5", "Return", "Return", "r", "Up", "Right", "b", "Down"),
+    ),
+    "ricochet-vt100": Shot(
+        "ricochet --no-intro --solo --seed 4 --emulate vt100 --baud 115200", ("Down", "Left")
+    ),
     "term": Shot(
         "--emulate vt220 --phosphor amber -- dialog --title ' CP/M 2.2 ' --menu 'Drive A:' 12 48 5 "
         "WS.COM WordStar MBASIC.COM BASIC-80 TURBO.COM 'Turbo Pascal' ROBOTS.COM Robots "

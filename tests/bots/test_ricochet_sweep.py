@@ -75,3 +75,10 @@ def test_an_easy_position_does_not_load_numpy():
         "sys.exit('numpy' in sys.modules)"
     )
     assert run(sys.executable, "-c", program).returncode == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_turns_already_made_count(seed):
+    puzzle = random_puzzle(seed)
+    moves = solve(puzzle).moves
+    assert len(sweep(puzzle.rest_after(moves[:-1]))) == 1

@@ -32,7 +32,9 @@ class Slabs(Form):
             if board.is_walled(cell, "W"):
                 # Only the left of a character has a sliver as thick as the level ones.
                 free = canvas[row][column].text in " ▒" and (row, column) not in slivers
-                if free and marks[cell].weight < Weight.PIECE:
+                if marks[cell].weight == Weight.PIECE:  # A thin one would be lost beside it.
+                    slivers[row, column - 1] = "▐"
+                elif free:
                     slivers[row, column] = "▎"
                 else:
                     slivers[row, column - 1] = "▕"
@@ -81,7 +83,8 @@ class Rows(Form):
             row, column = self.corner(cell)
             if is_edge(cell, "N"):
                 self._rule(canvas[row - 1], column)
-            if board.is_walled(cell, "S") and cell not in CENTRE:
+            filled = cell in CENTRE and not self.theme.abilities.underline
+            if board.is_walled(cell, "S") and not filled:
                 self._rule(canvas[row], column)
 
     def _rule(self, line: list[Cell], column: int) -> None:

@@ -64,7 +64,7 @@ x         remove the target, or the clear robot
     def tools(self, draft: Draft) -> Sequence[Sequence[Tool]]:
         target = draft.target_at(self._at)
         return [
-            [Tool(f"{key} wall {where}", key) for key, (_, where) in _WALLS.items()],
+            *([Tool(f"{key} wall {where}", key)] for key, (_, where) in _WALLS.items()),
             [Tool(f"t target ({target.colour if target else 'none'})", "t")],
             [Tool("* first", "*"), Tool("x remove", "x")],
             [Tool(f"{key} {COLOURS[robot]}", key) for key, robot in _ROBOTS.items()],
