@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from robots import settings
+from robots.cli.lines import line_called, use_command
 from robots.crt import CrtError, Description, Line
+from robots.crt.describe.library import find_file
 from robots.crt.errors import suggest
 from robots.crt.links.host import system
 from robots.settings import SavedLine
@@ -45,13 +48,61 @@ def _sample_address(description: Description) -> bytes:
     return description.template("address").expand(13, 19)
 
 
+def find_terminal(name: str) -> Description:
+    """The terminal of this name, or else the one on the saved line of this name."""
+    try:
+        return settings.find_terminal(name)
+    except CrtError:
+        if (saved := line_called(name)) is None:
+            raise
+    if not saved.terminal:
+        raise CrtError(f"the line {saved.name} has no terminal; run: {use_command(saved)}")
+    return settings.find_terminal(saved.terminal)
+
+
+def users(terminal: str) -> list[str]:
+    """The lines and consoles for which this terminal is chosen."""
+    saved = settings.load()
+    consoles = (term for term, name in saved.consoles.items() if name == terminal)
+    return [
+        *(f"the line {each.label}" for each in saved.lines_of(terminal)),
+        *(f"consoles where TERM is {term or 'not set'}" for term in consoles),
+    ]
+
+
+def is_in_use(description: Description, line: Line) -> bool:
+    """Whether just this is saved already."""
+    old = settings.load().find_line(line.port)
+    if old is None or old.terminal != description.name:
+        return False
+    return replace(old.line, port=line.port) == line
+
+
+def replaced(description: Description, line: Line | None, verb: str) -> str:
+    """What this choice would take the place of, as in "lab was vt52 at 9600 baud"."""
+    saved = settings.load()
+    if line is None:
+        chosen = saved.consoles.get(_term(), description.name)
+        return f"The choice for this console {verb} {chosen}." * (chosen != description.name)
+    old = saved.find_line(line.port)
+    if old is None or is_in_use(description, line):
+        return ""
+    how = f"at {old.line.baud} baud, {old.line.framing}, flow {old.line.flow}"
+    return f"{old.label} {verb} {old.terminal or 'saved'} {how}."
+
+
 def use(description: Description, line: Line | None, name: str = "") -> str:
     """Make this the terminal on `line`, or the one for the present $TERM."""
     saved = settings.load()
+    was = replaced(description, line, "was")
     if line:
+        line = replace(line, port=settings.absolute_port(line.port))
+        old = saved.find_line(line.port)
+        if old and old.name and name and not old.is_named(name):
+            was = f"{was} {old.name} is now called {name}.".lstrip()
         saved = saved.with_line(SavedLine(line, description.name, name))
         play = "Play with: cpm-robots --serial"
-        if len(saved.lines) > 1:
+        if len(saved.lines) > 1 or saved.lines[-1].name:
             play += f", or --port {system.quote(saved.lines[-1].label)}"
         outcome = [f"Using {description.name} on {line}.", play, description.notes]
     else:
@@ -63,7 +114,7 @@ def use(description: Description, line: Line | None, name: str = "") -> str:
         ]
     stored = "" if user_library.is_stored(description) else user_library.save(description)
     settings.save(saved)
-    return "\n".join(filter(None, (stored, *outcome)))
+    return "\n".join(filter(None, (stored, was, *outcome)))
 
 
 def listing() -> Iterator[str]:
@@ -106,6 +157,19 @@ def name_line(port: str, name: str) -> None:
     lines = tuple(each._replace(name=name) if each is found else each for each in saved.lines)
     settings.check_names(lines)
     settings.save(saved._replace(lines=lines))
+
+
+def deletion_warning(path: Path) -> str:
+    """What deleting a description does to the lines and consoles that use it."""
+    name = path.stem
+    if not (using := users(name)):
+        return ""
+    warning = f"{name} is in use on {' and '.join(using)}."
+    if bundled := find_file(name):
+        return f"{warning} The bundled {bundled.stem} would take its place."
+    if settings.load().lines_of(name):
+        return f"{warning} A line without it gets a VT100's codes, until you PICK another."
+    return f"{warning} Without it, they go by TERM."
 
 
 def delete(path: Path) -> None:

@@ -10,7 +10,9 @@ from robots.cli.lines import (
     add_line_options,
     chosen_line,
     has_line_settings,
+    line_called,
     line_from,
+    named_terminal,
     saved_line,
     suited_line,
 )
@@ -31,7 +33,7 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _show(args: argparse.Namespace) -> None:
-    say(dumps(settings.find_terminal(args.name)).rstrip())
+    say(dumps(choices.find_terminal(args.name)).rstrip())
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -48,7 +50,7 @@ def _check(args: argparse.Namespace) -> None:
 def _use(args: argparse.Namespace) -> None:
     from robots.crt.links.serial_line import check_port
 
-    found = settings.find_terminal(args.name)
+    found = named_terminal(args.name)
     line = _line_to_save(args, found)
     if line is None and not _suits_console(found, force=args.force):
         raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
@@ -99,7 +101,7 @@ def _forget(args: argparse.Namespace) -> None:
 def _export(args: argparse.Namespace) -> None:
     from .exporting import write_export
 
-    write_export(settings.find_terminal(args.name), args.format, args.output)
+    write_export(choices.find_terminal(args.name), args.format, args.output, line_called(args.name))
 
 
 def _import(args: argparse.Namespace) -> None:
@@ -171,7 +173,7 @@ def _parser() -> Parser:
     made["forget"].add_argument("which", metavar="PORT|NAME|console")
     add_line_options(made["use"], to_save=True)
     add = made["export"].add_argument
-    add("--format", choices=("terminfo", "termcap"), default="terminfo", help="(terminfo)")
+    add("--format", choices=("terminfo", "termcap"), help="(by the ending of FILE, or terminfo)")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
     add = made["import"].add_argument
     add("source", metavar="TERMINFO-NAME|SOURCE-FILE")

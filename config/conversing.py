@@ -5,7 +5,14 @@ import contextlib
 from collections.abc import Iterator
 
 from robots import settings
-from robots.cli.lines import chosen_line, chosen_terminal, emulated_link, suited_line
+from robots.cli.lines import (
+    chosen_line,
+    chosen_terminal,
+    emulated_link,
+    line_called,
+    named_terminal,
+    suited_line,
+)
 from robots.cli.running import note, say
 from robots.crt import Line, LineError
 from robots.crt.links.host import system
@@ -27,7 +34,7 @@ def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Ta
     """A dialogue in the emulated terminal, on `line` if given, or else on the console."""
     try:
         if args.emulate:
-            emulated = settings.find_terminal(args.emulate)
+            emulated = named_terminal(args.emulate)
             with contextlib.closing(emulated_link(args, emulated)) as link:
                 yield WireTalk(Wire(link))
         elif line:
@@ -55,6 +62,10 @@ def converse(args: argparse.Namespace) -> None:
 
 def test(args: argparse.Namespace) -> None:
     args.terminal = args.name or args.terminal
+    if args.terminal and (saved := line_called(args.terminal)):
+        args.terminal = choices.find_terminal(args.terminal).name
+        if args.port is None and not args.serial and not args.emulate:
+            args.port = saved.name
     line, saved_name = chosen_line(args)
     tested = chosen_terminal(args, line, saved_name)
     place = Place(line and suited_line(args, line, tested), flow_stated=True)

@@ -1,41 +1,66 @@
 """The export command: a description as source for other programs, and how to install it."""
 
+import contextlib
+import os
 import textwrap
 from pathlib import Path
 
+from robots import settings
 from robots.cli.running import note, say
-from robots.crt import Description
+from robots.crt import CrtError, Description, Line
 from robots.crt.describe.export import export
 from robots.crt.errors import printable
 from robots.crt.links.host import system
+from robots.settings import SavedLine
 
 from . import user_library
 
+STANDARD_OUTPUT = Path("-")
+_TERMCAP_ENDINGS = ("termcap", "tc", "cap")
 
-def write_export(description: Description, form: str, path: Path | None) -> None:
+
+def write_export(
+    description: Description, form: str | None, path: Path | None, line: SavedLine | None = None
+) -> None:
     """Write the source to `path`, or to standard output."""
-    exported = export(description, form)
-    path = None if path == Path("-") else path
-    limits = [line for limit in exported.limits for line in _wrapped(limit, "- ")]
-    limits = [f"What {form} cannot tell other programs:", *limits] if limits else []
-    heading = [f"{description.name} in {form}'s form, written by cpm-robots-config."]
-    paragraphs = heading + _wrapped(description.notes), _steps(description, form, "FILE"), limits
-    comments = "#\n".join("".join(f"# {line}\n" for line in each) for each in paragraphs if each)
-    text = comments.encode("ascii", "replace").decode() + exported.source
-    if path is None:
+    if path is None or path == STANDARD_OUTPUT:
+        text, _ = _source(description, form or "terminfo", line)
         print(text, end="", flush=True)  # `say` would spell out its tabs.
-    elif report := user_library.write_text(path, text):
-        file = printable(system.quote(str(path.absolute())))
-        say("\n".join([report, *_steps(description, form, file), *limits]))
+    elif report := export_file(description, form, path, line):
+        say(report)
         return
     note("Save this as a file; its opening comments say how to install it.")
+
+
+def export_file(
+    description: Description, form: str | None, path: Path, line: SavedLine | None = None
+) -> str:
+    """Write the source, by default in the form of the file's ending. Returns what to tell."""
+    ending = path.name.lower().rpartition(".")[2]
+    form = form or ("termcap" if ending in _TERMCAP_ENDINGS else "terminfo")
+    text, limits = _source(description, form, line)
+    report = user_library.write_text(path, text)
+    file = printable(system.quote(str(path.absolute())))
+    return report and "\n".join([report, *_steps(description, form, file, line), *limits])
+
+
+def _source(description: Description, form: str, line: SavedLine | None) -> tuple[str, list[str]]:
+    """The commented source, and the lines that say what it cannot hold."""
+    exported = export(description, form)
+    limits = [row for limit in exported.limits for row in _wrapped(limit, "- ")]
+    limits = [f"What {form} cannot tell other programs:", *limits] if limits else []
+    heading = [f"{description.name} in {form}'s form, written by cpm-robots-config."]
+    steps = _steps(description, form, "FILE", line)
+    paragraphs = heading + _wrapped(description.notes), steps, limits
+    comments = "#\n".join("".join(f"# {row}\n" for row in each) for each in paragraphs if each)
+    return comments.encode("ascii", "replace").decode() + exported.source, limits
 
 
 def _wrapped(text: str, bullet: str = "") -> list[str]:
     return textwrap.wrap(text, 76, initial_indent=bullet, subsequent_indent=" " * len(bullet))
 
 
-def _steps(description: Description, form: str, file: str) -> list[str]:
+def _steps(description: Description, form: str, file: str, line: SavedLine | None) -> list[str]:
     name = description.name
     if form == "terminfo":
         install = [
@@ -54,6 +79,29 @@ def _steps(description: Description, form: str, file: str) -> list[str]:
         *install,
         "Then, on the terminal:",
         f"    export TERM={name}",
-        "For a login on it, name it after the port and the rate:",
-        f"    agetty -L ttyUSB0 9600 {name}",
+        *_login_steps(name, line),
     ]
+
+
+def _login_steps(name: str, line: SavedLine | None) -> list[str]:
+    saved = [line] if line else []
+    with contextlib.suppress(CrtError):  # Broken settings need not stop an export.
+        saved = saved or settings.load().lines_of(name)
+    if commands := list(filter(None, (_agetty(each.line, name) for each in saved))):
+        return ["For a login on it:", *commands]
+    baud = saved[-1].line.baud if saved else Line.baud
+    return [
+        "For a login on it, with your own port and rate:",
+        _agetty(Line("/dev/ttyUSB0", baud), name),
+    ]
+
+
+def _agetty(line: Line, name: str) -> str:
+    """Nothing unless the port is in /dev, from where agetty(8) names it. Its -h is RTS/CTS."""
+    port = line.port
+    if not port.startswith("/dev/") and os.path.islink(port):
+        port = os.path.realpath(port)
+    if not port.startswith("/dev/"):
+        return ""
+    device = printable(system.quote(port.removeprefix("/dev/")))
+    return f"    sudo agetty -L{' -h' * (line.flow == 'rtscts')} {device} {line.baud} {name}"

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from robots import settings
 from robots.crt import Description, find
 
-from . import notation
+from . import choices, notation
 from .addressing import analyse
 from .draft import Draft
 from .patterns import provable
@@ -29,7 +28,7 @@ def ask_relation(talk: Talk) -> Description:
         addressing = analyse(family.output["address"])
         lead_in = notation.spell(addressing.lead_in if addressing else _lead_in(family))
         talk.say(f"  {name:10} {lead_in:11} {family.title}")
-    return talk.ask("Which family or terminal is it like", _WHICH, settings.find_terminal)
+    return talk.ask("Which family or terminal is it like", _WHICH, choices.find_terminal)
 
 
 def _lead_in(family: Description) -> bytes:

@@ -13,6 +13,7 @@ from robots.crt.describe.params import MAX_DELAY_MS, Template
 from . import notation
 from .addressing import ENCODINGS
 from .draft import Draft
+from .misreadings import Doubt, doubt, offset_doubt
 from .talk import one_of
 
 HOW_TO_TYPE = (
@@ -28,7 +29,7 @@ class Question(NamedTuple):
     present: Callable[[Draft], str]  # the default
     accept: Callable[[Draft, str], str | None]  # stores an answer, and may return its echo
     applies: Callable[[Draft], object] = lambda _: True
-    takes_sequence: bool = False  # in a manual's notation
+    doubt: Callable[[str], Doubt | None] = lambda _: None  # about how an answer reads
 
 
 def _sequence_in(text: str) -> bytes:
@@ -80,7 +81,7 @@ def sequence(name: str, text: str, explanation: str) -> Question:
     def present(draft: Draft) -> str:
         return notation.spell(draft.output.get(name, b"")) or "none"
 
-    return Question(text, f"{explanation} {HOW_TO_TYPE}", present, accept, takes_sequence=True)
+    return Question(text, f"{explanation} {HOW_TO_TYPE}", present, accept, doubt=doubt)
 
 
 def delay(name: str, after: str) -> Question:
@@ -122,19 +123,22 @@ def address_text(part: str, text: str, explanation: str) -> Question:
     def present(draft: Draft) -> str:
         return notation.spell(getattr(draft.addressing, part)) or ("" if required else "none")
 
-    return address(text, f"{explanation} {HOW_TO_TYPE}", present, accept)._replace(
-        takes_sequence=True
-    )
+    return address(text, f"{explanation} {HOW_TO_TYPE}", present, accept)._replace(doubt=doubt)
 
 
 def offset(part: str, what: str) -> Question:
+    def accept(draft: Draft, answer: str) -> str:
+        number = notation.parse_offset(answer)
+        draft.readdress(**{part: number})
+        return f"{number}  (hex {number:02X})"
+
     return address(
         f"Number sent for the first {what}",
         f"The offset added to the {what}, counted from 0. "
         "Often 32 (a space) in binary, and 1 in decimal.",
         lambda draft: str(getattr(draft.addressing, part)),
-        lambda draft, answer: draft.readdress(**{part: notation.parse_offset(answer)}),
-    )
+        accept,
+    )._replace(doubt=offset_doubt)
 
 
 def set_encoding(draft: Draft, answer: str) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from robots import settings
+from robots.cli.lines import refuse_mistyped_line
 from robots.crt import CrtError, Description, Line
 from robots.crt.links.serial_line import available_ports, check_port
 
@@ -36,6 +37,7 @@ class Place(NamedTuple):
     flow_stated: bool = False  # if not, the flow control follows the terminal
     emulator: bool = False
     emulated: Description | None = None  # by default, the terminal that is being tried
+    nowhere: bool = False  # only its file is to be saved
 
     def line_for(self, terminal: Description | None) -> Line | None:
         if self.line is None or terminal is None or self.flow_stated:
@@ -51,6 +53,7 @@ def on_port(port: str, terminal: Description | None, present: Place | None = Non
     if present and present.line and settings.same_port(present.line.port, port):
         return present._replace(line=replace(present.line, port=port))
     if saved is None:
+        refuse_mistyped_line(port)
         return Place(Line(port))
     # Any other flow may just have been the default of the terminal that it was saved with.
     stated = saved.line.flow == "rtscts" or terminal is None or terminal.name == saved.terminal
@@ -124,21 +127,33 @@ def _set(place: Place, name: str, text: str) -> Place:
 def _set_any(place: Place, text: str) -> Place:
     for word in re.findall(r"[^\s,]+", text):
         name = "baud" if word.isdecimal() else "framing" if word[0].isdecimal() else "flow"
-        place = _set(place, name, word)
+        try:
+            place = _set(place, name, word)
+        except CrtError as error:
+            raise CrtError(f"{word[:20]}: {error}.\nAnswer as in: 1200 7E1 none") from None
     return place
 
 
-def ask_place(talk: Talk, terminal: Description | None) -> Place:
+def ask_place(talk: Talk, terminal: Description | None, *, to_save: bool = False) -> Place:
     """Ask where the terminal is, and for a port its settings, in one answer each."""
     offered = _offer_ports(talk)
     warning = choices.console_warning(terminal) if terminal else ""
+    its_lines = settings.load().lines_of(terminal.name) if terminal else []
+    its_line = its_lines[0] if len(its_lines) == 1 else None
+    default = its_line.label if its_line else "" if warning else "here"
+    if to_save:
+        talk.say("To save only its file, answer NONE.")
 
     def take(text: str) -> Place:
+        if its_line and not text:
+            return _checked(talk, on_port(its_line.line.port, terminal))
+        if to_save and text.lower() == "none":
+            return Place(nowhere=True)
         word, _, name = text.partition(" ")
         if word.lower() in ("", "h", "here", choices.CONSOLE):
             return Place()
         if word.lower() in ("e", "emulate", "emulator"):
-            emulated = settings.find_terminal(name.strip()) if name else None
+            emulated = choices.find_terminal(name.strip()) if name else None
             return Place(emulator=True, emulated=emulated)
         if word.lower() in ("p", "port"):
             text = name.strip() or talk.ask("Port", f"{_A_PORT}.", str)
@@ -146,7 +161,7 @@ def ask_place(talk: Talk, terminal: Description | None) -> Place:
 
     while True:
         question = "Where is the terminal: here, a port, or emulator"
-        place = talk.ask(question, _WHERE, take, "" if warning else "here")
+        place = talk.ask(question, _WHERE, take, default)
         with contextlib.suppress(Back):
             if line := place.line_for(terminal):
                 return talk.ask(
@@ -155,7 +170,7 @@ def ask_place(talk: Talk, terminal: Description | None) -> Place:
                     partial(_set_any, place),
                     f"{line.baud} {line.framing} {line.flow}",
                 )
-            if place.emulator or not warning:
+            if place.emulator or place.nowhere or not warning:
                 return place
             talk.say(warning)
             if talk.confirm("Is it here all the same", "Say yes if TERM is wrong.", "no"):

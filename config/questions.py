@@ -11,7 +11,7 @@ from robots.crt.describe.escapes import escape
 from . import kinds, notation
 from .draft import Draft
 from .kinds import Question
-from .misreadings import doubt
+from .misreadings import Doubt
 from .talk import Back, Talk, one_of
 
 _OPTIONAL = "It is optional, and makes drawing quicker."
@@ -142,13 +142,29 @@ QUESTIONS = USUAL | _FURTHER
 
 def take_answer(talk: Talk, question: Question, draft: Draft, text: str) -> str | None:
     """Store an answer, and return its echo. One that seems to be misread is queried first."""
-    if question.takes_sequence and (warning := doubt(text)):
-        talk.say(warning)
-        if talk.attended and not talk.confirm(
-            f"Keep it as {notation.spell(notation.parse(text))}", "Say no to type it again.", "no"
-        ):
-            raise CrtError("Then type it again")
+    if doubt := question.doubt(text):
+        talk.say(doubt.warning)
+        if talk.attended:
+            text = _settle(talk, text, doubt)
     return question.accept(draft, text) if text else None
+
+
+def _settle(talk: Talk, typed: str, doubt: Doubt) -> str:
+    """The answer that the user wants, of the one typed and the one probably meant."""
+    if doubt.meant:
+        choice = talk.choose(
+            f"Take it as {doubt.meant}",
+            "NO lets you type it again, and KEEP takes it as you typed it.",
+            ("yes", "no", "keep"),
+            "yes",
+        )
+        if choice != "no":
+            return doubt.meant if choice == "yes" else typed
+        raise CrtError("Then type it again; to have it as it was, answer KEEP")
+    reading = notation.spell(notation.parse(typed))
+    if talk.confirm(f"Keep it as {reading}", "Say no to type it again.", "no"):
+        return typed
+    raise CrtError("Then type it again")
 
 
 def interview(

@@ -51,6 +51,7 @@ def verdict(draft: Draft, passed: bool) -> str:
 class _Trial:
     def __init__(self, talk: Talk, draft: Draft, target: Target) -> None:
         self._talk, self._draft, self._target = talk, draft, target
+        self._combined: Description | None = None  # as it was in the last combined pattern
 
     def show(self, draw: Callable[[Controls], bytes]) -> None:
         with self._target.open() as wire:
@@ -60,6 +61,7 @@ class _Trial:
         description = self._draft.build()
         if not combined.fits(description):
             return False
+        self._combined = description
         self.show(combined.draw)
         right = self._talk.confirm(f"[all] {combined.QUESTION}", combined.EXPLANATION)
         self.show(lambda c: c.get("show_cursor"))
@@ -75,11 +77,17 @@ class _Trial:
                 if self._passes(check):
                     passed.append(check.name)
                     self._draft.proved.update(check.proves)
+                    if check is OFFSETS and self._deserves_a_retry() and self.all_at_once():
+                        return True
                 elif not self._amend(check):
                     return False
             except Back:
                 del passed[-1:]
         return True
+
+    def _deserves_a_retry(self) -> bool:
+        """Every mark rests on clearing and addressing, so mending those may mend them all."""
+        return self._combined is not None and self._combined != self._draft.build()
 
     def _passes(self, check: Check) -> bool:
         talk, draft = self._talk, self._draft

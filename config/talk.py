@@ -72,6 +72,8 @@ class Talk(ABC):
                 return convert(text)
             except CrtError as error:
                 self.say(f"{error}".rstrip(".") + "." * (not str(error).endswith("?")))
+                if text.lower() == "quit":
+                    self.say("BACK goes back a question, and Ctrl-C leaves at once.")
 
     def choose(
         self, question: str, explanation: str, choices: Sequence[str], default: str = ""

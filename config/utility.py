@@ -3,14 +3,16 @@
 import contextlib
 import os
 from collections.abc import Callable
+from pathlib import Path
 
-from robots import settings
+from robots.cli.lines import line_called
 from robots.crt import CrtError, Description, LineError
 from robots.crt.describe.description_file import dumps
 from robots.crt.errors import suggest
 
 from . import choices, editing, families, user_library
-from .places import Place
+from .exporting import STANDARD_OUTPUT, export_file
+from .places import Place, on_port
 from .talk import Back, Talk, one_of
 from .workbench import Workbench
 
@@ -21,7 +23,7 @@ detect  find out what the terminal is
 new     describe one by what it is like, and save
 create  describe one from nothing; copy copies one
 edit    change an answer, as in: edit clear
-import  take one from terminfo or termcap
+import  read terminfo or termcap; export writes it
 keys    learn its arrow and keypad keys
 quick   try it in one pattern; test, one by one
 where   say where it is; line sets a port alone
@@ -29,8 +31,12 @@ lines   what is saved; name or forget a line
 show    print its file; delete removes one of yours
 save    store the terminal and the line
 quit    leave"""
-_WHICH = "A name such as vt100 or ADM 3A, or a file. LIST shows the names."
-_FAVOURED = ("quit", "line")  # where a beginning fits QUICK or LINES too
+_WHICH = "A name such as vt100 or ADM 3A, a saved line's name, or a file. LIST shows the names."
+_FAVOURED = ("quit", "line", "edit")  # where a beginning fits QUICK, LINES or EXPORT too
+
+
+class _Quit(Exception):  # noqa: N818
+    """The user typed `quit` for a terminal's name."""
 
 
 class Utility:
@@ -47,9 +53,10 @@ class Utility:
             "copy": lambda name: bench.copy(self._find(name)),
             "edit": self._edit,
             "import": self._import,
-            "keys": lambda name: bench.keys(self._current(name)),
-            "quick": lambda name: bench.test(self._current(name), quick=True),
-            "test": lambda name: bench.test(self._current(name)),
+            "export": self._export,
+            "keys": lambda name: bench.keys(self._current(name, go_there=True)),
+            "quick": lambda name: bench.test(self._current(name, go_there=True), quick=True),
+            "test": lambda name: bench.test(self._current(name, go_there=True)),
             "where": lambda _: bench.set_place(),
             "line": lambda _: bench.set_line(),
             "lines": lambda _: talk.say("\n".join(choices.listing())),
@@ -76,8 +83,10 @@ class Utility:
                 command, argument = talk.ask("Command", _HELP, self._parse_command, default)
                 command = command or default
                 if command != "quit":
-                    self._commands[command](argument)
-                elif not self._bench.unsaved or talk.confirm(
+                    with contextlib.suppress(_Quit):
+                        self._commands[command](argument)
+                        continue
+                if not self._bench.unsaved or talk.confirm(
                     "Quit without saving", "SAVE stores your changes.", "no"
                 ):
                     return
@@ -104,16 +113,32 @@ class Utility:
         favoured = [name for name in begun if name in _FAVOURED]
         return favoured[0] if favoured and len(begun) == 2 else one_of(word, names)
 
-    def _find(self, name: str) -> Description:
-        """The terminal named, or else one that the user is asked for."""
+    def _find(self, name: str, *, go_there: bool = False) -> Description:
+        """The terminal named, or else one that the user is asked for.
+
+        A line's name stands for its terminal, and with `go_there` for its place too.
+        """
+
+        def look_up(text: str) -> Description:
+            found = choices.find_terminal(text)
+            if go_there and not self._talk.wire and (saved := line_called(text)):
+                self._bench.place = on_port(saved.name, found)
+            return found
 
         def convert(text: str) -> Description | None:
             if text.lower() == "list":
                 self._list("")
                 return None
-            return settings.find_terminal(text) if text else self._bench.terminal
+            try:
+                return look_up(text) if text else self._bench.terminal
+            except CrtError:
+                if text.lower() == "quit":
+                    raise _Quit from None
+                if text.lower() in self._commands:
+                    raise CrtError("That is a command; BACK returns to those") from None
+                raise
 
-        found = settings.find_terminal(name) if name else None
+        found = look_up(name) if name else None
         while found is None:
             found = self._talk.ask(
                 "Terminal",
@@ -123,8 +148,10 @@ class Utility:
             )
         return found
 
-    def _current(self, name: str) -> Description:
-        return self._bench.terminal if self._bench.terminal and not name else self._find(name)
+    def _current(self, name: str, *, go_there: bool = False) -> Description:
+        if self._bench.terminal and not name:
+            return self._bench.terminal
+        return self._find(name, go_there=go_there)
 
     def _list(self, word: str) -> None:
         self._talk.say(
@@ -136,7 +163,7 @@ class Utility:
 
     def _pick(self, name: str) -> None:
         while True:
-            found = self._find(name)
+            found = self._find(name, go_there=True)
             self._talk.say(f"{found.title or found.name}. {found.notes}")
             name = ""
             with contextlib.suppress(Back):
@@ -144,7 +171,7 @@ class Utility:
                 return
 
     def _new(self, name: str) -> None:
-        self._bench.new(settings.find_terminal(name) if name else families.ask_relation(self._talk))
+        self._bench.new(choices.find_terminal(name) if name else families.ask_relation(self._talk))
 
     def _edit(self, request: str) -> None:
         """The request names an answer to change, or else the terminal to edit."""
@@ -170,14 +197,31 @@ class Utility:
         self._bench.adopt(found := user_library.imported(source, entry or None))
         talk.say(f"Imported {found.name}. Next, TEST it, and SAVE it.")
 
+    def _export(self, name: str) -> None:
+        found = self._current(name)
+        default = f"{found.name}.ti"
+
+        def write(text: str) -> str:
+            path = Path(os.path.expanduser(text or default))
+            if path == STANDARD_OUTPUT or not str(path).isprintable():
+                raise CrtError(f"Name a file, such as {default}")
+            return export_file(found, None, path, line_called(name) if name else None)
+
+        explanation = "It is written as terminfo, or as termcap if its name ends in .termcap."
+        self._talk.say(self._talk.ask("To which file", explanation, write, default))
+
     def _show(self, name: str) -> None:
         self._talk.say(dumps(self._current(name)).rstrip())
 
     def _delete(self, name: str) -> None:
         name = name or self._talk.ask("Delete which", "One that LIST marks as yours.", str)
         path = user_library.stored_file(name)
+        if path is None and line_called(name):
+            raise CrtError(f"{name} is a saved line, not a terminal; FORGET removes a line.")
         if path is None or not user_library.is_own(path):
             raise CrtError(f"{name} is not one of yours; LIST marks those.")
+        if warning := choices.deletion_warning(path):
+            self._talk.say(warning)
         if self._talk.confirm(f"Delete {path.stem}", f"Removes {path}.", "no"):
             choices.delete(path)
             self._talk.say("Deleted.")

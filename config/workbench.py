@@ -24,6 +24,8 @@ class Workbench:
         self.terminal: Description | None = None
         self.unsaved = False
         self._inherited: dict[str, bytes] = {}  # from another terminal, and not yet proved
+        self._proved_output: dict[str, bytes] | None = None  # what last passed on a terminal
+        self._line_asked = False  # the user has set a line, and not yet saved it
 
     def adopt(self, description: Description) -> None:
         self.terminal, self.unsaved, self._inherited = description, True, {}
@@ -52,6 +54,7 @@ class Workbench:
 
     def set_line(self) -> None:
         self.place, self.unsaved = ask_line(self._talk, self.place, self.terminal), True
+        self._line_asked = True
 
     def set_place(self) -> None:
         self.place = ask_place(self._talk, self.terminal)
@@ -59,7 +62,7 @@ class Workbench:
     def pick(self, found: Description) -> None:
         self.place = ask_line(self._talk, self.place, found)
         self.adopt(found)
-        default = self._warn_of_console(found, self.place)
+        default = self._warn(found, self.place)
         if self._talk.confirm("Save", "Stores the terminal and the line for the game.", default):
             self._talk.say(choices.use(found, self.place.line_for(found)))
             self.unsaved = False
@@ -146,6 +149,8 @@ class Workbench:
         if place.emulator and not place.emulated:
             self._talk.say("The emulator believes the description, so that is no proof of it.")
             draft.proved.clear()
+        else:
+            self._proved_output = dict(draft.build().output) if passed else None
         self._revise(original, draft)
         return passed
 
@@ -158,8 +163,10 @@ class Workbench:
             self.adopt(finding.description)
             self.unsaved = not finding.by_term
 
-    def _warn_of_console(self, terminal: Description, place: Place) -> str:
-        """Warn if the choice would garble this window, and return the default for making it."""
+    def _warn(self, terminal: Description, place: Place) -> str:
+        """Say what the choice would replace or garble, and return the default for making it."""
+        if old := choices.replaced(terminal, place.line_for(terminal), "is now"):
+            self._talk.say(f"{old} This would replace that.")
         warning = "" if place.line else choices.console_warning(terminal)
         if warning:
             self._talk.say(warning)
@@ -173,19 +180,43 @@ class Workbench:
                 f"Inherited, and never proved on the terminal: {', '.join(unproved)}. "
                 "QUICK tries them, and EDIT NAME = NONE removes one."
             )
-        place = self._locate(found) or Place()
-        line = place.line_for(found)
-        if not place.emulator and talk.confirm(
-            f"Use {found.name} on {line.port if line else 'this console'}",
-            "If not, it is only stored, for --terminal.",
-            self._warn_of_console(found, place),
-        ):
-            talk.say(choices.use(found, line))
-        elif not user_library.is_stored(found):
-            talk.say(user_library.save(found))
+        if self.place is None and talk.attended and not choices.users(found.name):
+            place = ask_place(talk, found, to_save=True)
+            self.place = None if place.nowhere else place
+        # A script expects the question about this console.
+        place = self.place or Place(nowhere=talk.attended)
+        if place.emulator or place.nowhere or not self._offer_use(found, place):
+            self._store(found)
         if place.emulator:
             talk.say(f"Play with: cpm-robots --emulate {found.name}")
+        if found.output == self._proved_output:
+            talk.say("EXPORT writes it as terminfo or termcap, for vi and getty.")
         self.terminal, self.unsaved, self._inherited = found, False, inherited
+
+    def _offer_use(self, found: Description, place: Place) -> bool:
+        """Returns whether the choice was saved."""
+        line = place.line_for(found)
+        wanted = self._talk.confirm(
+            f"Use {found.name} on {line.port if line else 'this console'}",
+            "If not, it is only stored, for --terminal.",
+            self._warn(found, place),
+        )
+        # Saving a line anew would make it the one that --serial means.
+        if not wanted or (line and not self._line_asked and choices.is_in_use(found, line)):
+            return False
+        self._talk.say(choices.use(found, line))
+        self._line_asked = False
+        return True
+
+    def _store(self, found: Description) -> None:
+        """Save the description alone."""
+        talk, is_stored = self._talk, user_library.is_stored(found)
+        talk.say(f"{found.name} is stored already." if is_stored else user_library.save(found))
+        if using := choices.users(found.name):
+            talk.say(f"It stays in use on {' and '.join(using)}. PICK puts it on another.")
+        for saved in settings.load().lines_of(found.name):
+            if saved.line.flow == "xonxoff" and not found.xon_xoff:
+                talk.say(f"{saved.label} is set to XON/XOFF, which it lacks; PICK changes that.")
 
     def name_line(self, name: str) -> None:
         saved = settings.load()

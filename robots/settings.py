@@ -61,6 +61,9 @@ class Settings(NamedTuple):
                 return saved
         return next((s for s in reversed(self.lines) if same_port(s.line.port, wanted)), None)
 
+    def lines_of(self, terminal: str) -> list[SavedLine]:
+        return [saved for saved in self.lines if saved.terminal == terminal]
+
     def with_line(self, new: SavedLine) -> "Settings":
         """With `new` last, in place of the line on its port, whose name it keeps if it has none."""
         old = self.find_line(new.line.port)
@@ -73,6 +76,18 @@ class Settings(NamedTuple):
 
 def same_port(one: str, other: str) -> bool:
     return _device(one) == _device(other)
+
+
+def is_relative(port: str) -> bool:
+    """Whether the port is a path that depends on the present folder."""
+    name = system.device_name(port)
+    is_path = name and "://" not in name and not _COM_PORT.fullmatch(name.rstrip(":"))
+    return bool(is_path) and not system.is_reserved(name) and not os.path.isabs(name)
+
+
+def absolute_port(port: str) -> str:
+    """The port as any folder reaches it. A link stays, since it outlasts its target's name."""
+    return str(Path(port).absolute()) if is_relative(port) else port
 
 
 def _device(port: str) -> str:

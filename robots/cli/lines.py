@@ -1,11 +1,14 @@
 """The options that say where a terminal is, and opening it there."""
 
 import argparse
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from .. import settings
-from ..crt import CrtError, Description, Line, Terminal, open_console, open_serial
+from ..crt import CrtError, Description, Line, LineError, Terminal, open_console, open_serial
+from ..crt.describe.library import find_file
+from ..crt.errors import suggest
 from ..crt.links.host import system
 from .running import note, say
 
@@ -70,10 +73,42 @@ def saved_line(args: argparse.Namespace) -> settings.SavedLine | None:
     return lines[-1]
 
 
+def refuse_mistyped_line(port: str) -> None:
+    """Raise LineError if this is no port, but is nearly the name of a saved line."""
+    if not settings.is_relative(port) or os.path.dirname(port) or os.path.lexists(port):
+        return
+    if near := suggest(port, [saved.name.lower() for saved in settings.load().lines if saved.name]):
+        raise LineError(f"there is no port or saved line {port[:64]}.{near}")
+
+
+def line_called(name: str) -> settings.SavedLine | None:
+    """The saved line whose name was given for a terminal's. A terminal of that name comes first."""
+    if find_file(name, [settings.terminals_folder()]):
+        return None
+    try:
+        settings.find_terminal(name)
+    except CrtError:
+        return next((saved for saved in settings.load().lines if saved.is_named(name)), None)
+    return None
+
+
+def named_terminal(name: str) -> Description:
+    """The terminal of this name. A line's name is refused, with the option that takes it."""
+    try:
+        return settings.find_terminal(name)
+    except CrtError:
+        if (saved := line_called(name)) is None:
+            raise
+    its = f", or {saved.terminal} for its terminal" if saved.terminal else ""
+    raise CrtError(f"{saved.name} is a saved line, not a terminal; give --port {saved.name}{its}")
+
+
 def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
     """The port to use, if any, and the terminal that CONFIG saved for it."""
     saved = saved_line(args)
     if saved is None:
+        if args.port and not getattr(args, "force", False):
+            refuse_mistyped_line(args.port)
         return (None if args.port is None else line_from(args)), ""
     line = line_from(args, saved.line)
     if saved.is_named(line.port):
@@ -96,12 +131,20 @@ def suited_line(args: argparse.Namespace, line: Line, description: Description) 
 
 def chosen_terminal(args: argparse.Namespace, line: Line | None, saved_name: str) -> Description:
     """The description to use, given what `chosen_line` returned."""
-    if name := args.terminal or args.emulate or saved_name:
-        return settings.find_terminal(name)
+    if name := args.terminal or args.emulate:
+        return named_terminal(name)
+    if saved_name:
+        return settings.find_terminal(saved_name)
     if line is None:
         return settings.console_terminal()
     note("No terminal is named for this port, so a VT100 is assumed; --terminal names another.")
+    if saved := settings.load().find_line(line.port):
+        note(f"To choose one for good: {use_command(saved)}")
     return settings.find_terminal(_ASSUMED_TERMINAL)
+
+
+def use_command(saved: settings.SavedLine) -> str:
+    return f"cpm-robots-config use NAME --port {system.quote(saved.label)}"
 
 
 def emulated_link(
@@ -124,8 +167,8 @@ def open_terminal(args: argparse.Namespace) -> Terminal:
         require_terminal()
     if args.emulate:
         # Here --terminal describes the window in which the emulated terminal is shown.
-        host = settings.find_terminal(args.terminal) if args.terminal else None
-        description = settings.find_terminal(args.emulate)
+        host = named_terminal(args.terminal) if args.terminal else None
+        description = named_terminal(args.emulate)
         return Terminal(emulated_link(args, description, host), description, absolute=args.absolute)
     description = chosen_terminal(args, line, saved_name)
     if line is None:

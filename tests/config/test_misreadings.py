@@ -3,7 +3,7 @@ import pytest
 from robots.crt.describe.description_file import load
 from robots.crt.describe.library import files
 from robots_config import notation
-from robots_config.misreadings import doubt
+from robots_config.misreadings import doubt, offset_doubt
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from robots_config.misreadings import doubt
     ],
 )  # fmt: skip
 def test_a_likely_misreading_is_named(typed, advice):
-    assert advice in doubt(typed)
+    assert advice in doubt(typed).warning
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,31 @@ def test_a_likely_misreading_is_named(typed, advice):
     ],
 )  # fmt: skip
 def test_a_plain_answer_raises_no_doubt(typed):
-    assert doubt(typed) == ""
+    assert doubt(typed) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("1B 59", b"\x1bY"),
+        ("1b3d", b"\x1b="),
+        ("ESC ctrlq", b"\x1b\x11"),
+        ("C-z ctrl/p", b"\x1a\x10"),
+    ],
+)
+def test_the_form_that_is_offered_reads_as_meant(typed, meant):
+    offered = doubt(typed).meant
+    assert (notation.parse(offered), doubt(offered)) == (meant, None)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("20", 32), ("1F", 31), ("40", 64), ("040", 32)])
+def test_an_offset_in_another_base_is_doubted(typed, meant):
+    assert notation.parse_offset(offset_doubt(typed).meant) == meant
+
+
+@pytest.mark.parametrize("typed", ["", "0", "1", "31", "32", "64", "96", "20h", "0x20", "SP"])
+def test_a_usual_offset_is_not(typed):
+    assert offset_doubt(typed) is None
 
 
 def test_no_bundled_sequence_is_doubted():

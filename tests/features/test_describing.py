@@ -298,3 +298,17 @@ def test_create_asks_about_xon_xoff_and_then_where_the_terminal_is(screens):
         talk.answer(question)
     talk.expect("Play with")
     assert str(settings.load().line) == f"{terminal.port} at 38400 baud, 7E1, flow none"
+
+
+def test_the_quick_pattern_is_tried_again_once_addressing_is_mended(screens):
+    terminal, talk = screens(), start(screens)
+    for question, text in (
+        ("Command (", "copy vt100"), ("Short name", "mine"), ("Maker", ""),
+        ("Command (", "edit order = column"), ("Command (", "quick"), ("Where is", terminal.port),
+        ("Rate", "115200"), ("[all]", "n"), ("[clear]", ""), ("[order]", "down"),
+        ("row or column (row)", ""), ("[order]", ""), ("[offsets]", ""), ("[all]", ""),
+        ("Command (save)", ""), ("Use mine", ""),
+    ):  # fmt: skip
+        talk.answer(question, text)
+    talk.expect("EXPORT writes it")
+    assert settings.find_terminal("mine").template("address").expand(3, 9) == b"\x1b[4;10H"

@@ -87,3 +87,10 @@ def test_a_script_is_warned_but_not_asked():
     assert use("vt100").stderr == ""
     assert "would garble" in use("wy50").stderr
     assert settings.console_terminal().name == "wy50"
+
+
+def test_the_game_explains_a_line_name_in_the_wrong_place(screens):
+    port = screens().port
+    assert "--port den" in use("adm3a", "--port", port, "--name", "den").stdout
+    assert "Did you mean den?" in run("cpm-robots", "--port", "dne").stderr
+    assert "give --port den" in run("cpm-robots", "--port", port, "--terminal", "den").stderr

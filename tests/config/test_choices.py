@@ -1,0 +1,168 @@
+"""Saved lines are never changed unannounced, and their names work where a terminal's does."""
+
+import os
+
+import pytest
+
+from robots import settings
+from robots.crt import Line, find
+from robots_config import choices
+from robots_config.cli import main
+from robots_config.talk import Talk
+from robots_config.utility import Utility
+
+LAB, DEN = "/dev/ttyLAB", "/dev/ttyDEN"
+
+
+class Typist(Talk):
+    width = 500
+
+    def __init__(self, answers, attended):
+        self.answers, self.attended, self.written = ["y", *answers], attended, ""
+
+    def _write(self, text):
+        self.written += text
+
+    def _read_line(self):
+        assert self.answers, self.written
+        return self.answers.pop(0)
+
+
+def dialogue(*answers, attended=True):
+    """What is shown in a dialogue that takes just these answers."""
+    talk = Typist(answers, attended)
+    Utility(talk).run()
+    assert talk.answers == []
+    return talk.written
+
+
+@pytest.fixture
+def config(capsys):
+    def run(words):
+        main(words.split())
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def two_lines(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("robots_config.places.check_port", lambda port: None)
+    choices.use(find("vt52"), Line(LAB, 1200, flow="rtscts"), "lab")
+    choices.use(find("adm3a"), Line(DEN, 2400, flow="none"), "den")
+
+
+def test_use_says_what_it_replaces(config):
+    assert "den was adm3a at 2400 baud" in config("use wy50 --baud 300 --force")
+    assert " was " not in config("use wy50 --port den --force")
+    assert "den is now called hall" in config("use wy50 --port den --name hall --force")
+    config("use vt100")
+    assert "this console was vt100" in config("use vt220")
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [("pick wy50", "", "", "", "", "n"), ("where", "den", "", "save wy50", "n")],
+)
+def test_the_dialogue_says_it_before_asking(answers):
+    before = settings.load()
+    said = dialogue(*answers, "quit", *["y"] * answers[0].startswith("pick"))
+    assert said.index("den is now adm3a at 2400 baud") < said.rindex("(yes)?")
+    assert settings.load() == before
+
+
+def test_delete_names_the_lines_that_use_it():
+    dialogue("copy vt52", "mine", "", "save", "lab", "", "", "quit")
+    said = dialogue("delete lab", "delete mine", "n", "quit")
+    assert "FORGET removes a line" in said
+    assert said.index("in use on the line lab. A line without") < said.index("Delete mine")
+    dialogue("edit rows = 12", "den", "save", "quit")
+    assert "The bundled adm3a would take" in dialogue("delete adm3a", "n", "quit")
+
+
+@pytest.mark.parametrize("port", ["ttyB", "./ttyB"])
+def test_a_relative_port_is_saved_whole_with_its_link(config, port):
+    os.symlink("elsewhere", "ttyB")
+    config(f"use vt100 --port {port} --force")
+    assert settings.load().line.port == os.path.join(os.getcwd(), "ttyB")
+
+
+@pytest.mark.parametrize("port", ["COM3", "com12", "loop://", "/dev/../dev/ttyS0"])
+def test_other_ports_are_saved_as_typed(config, port):
+    config(f"use vt100 --port {port} --force")
+    assert settings.load().line.port == port
+
+
+@pytest.mark.parametrize("saving", [("save",), ("where", "", "", "save", "")])
+def test_saving_an_edit_leaves_the_lines_alone(saving):
+    before = settings.load()
+    said = dialogue("edit clear = ESC *", "vt52", *saving, "quit")
+    assert "stays in use on the line lab" in said
+    assert (settings.load(), settings.find_terminal("vt52").output["clear"]) == (before, b"\x1b*")
+
+
+def test_a_line_that_is_set_anew_becomes_the_last():
+    dialogue("line", "lab", "", "", "", "save vt52", "", "quit")
+    assert settings.load().line.port == LAB
+
+
+def test_a_file_can_be_saved_with_no_place():
+    before = settings.load()
+    dialogue("copy vt52", "mine", "", "save", "none", "quit")
+    assert (settings.load(), settings.find_terminal("mine").name) == (before, "mine")
+
+
+def test_the_dialogue_exports_and_e_is_still_edit(tmp_path):
+    said = dialogue("export lab", "", "ex vt100", "-", "x.termcap", "e rows", "vt52", "", "q", "y")
+    assert "sudo agetty -L -h ttyLAB 1200 vt52" in said
+    assert "cup=" in (tmp_path / "vt52.ti").read_text()
+    assert ":cm=" in (tmp_path / "x.termcap").read_text()
+
+
+@pytest.mark.parametrize(
+    ("words", "mark"),
+    [("x.termcap", ":cm="), ("X.TC", ":cm="), ("x", "cup="), ("x.tc --format terminfo", "cup=")],
+)
+def test_an_export_goes_by_the_ending_and_the_saved_line(config, tmp_path, words, mark):
+    assert "sudo agetty -L ttyDEN 2400 adm3a" in config(f"export adm3a -o {words}")
+    assert mark in (tmp_path / words.split()[0]).read_text()
+
+
+def test_a_line_name_is_taken_or_explained(config):
+    assert config("show lab") == config("show vt52")
+    assert config("export LAB") == config("export vt52")
+    assert f"no port {LAB}" in config("test lab")
+    assert "give --port lab, or vt52" in config("use lab")
+    assert f"Port ({LAB})" in dialogue("pick", "lab", "", "", "", "", "", "quit")
+    assert "Did you mean den?" in config("use vt100 --port dne")
+    assert "Did you mean den?" in dialogue("where", "dne", "here", "quit")
+    assert "--port hall" in config("use vt100 --port den --name hall --force")
+
+
+def test_quit_is_obeyed_where_a_terminal_is_asked_for():
+    assert "That is a command" in dialogue("pick", "help", "quit")
+    assert "Quit without saving" in dialogue("copy vt52", "", "", "pick", "quit", "y")
+
+
+def test_a_wrong_line_setting_gets_an_example():
+    assert "as in: 1200 7E1 none" in dialogue("where", "lab", "fast", "", "quit")
+
+
+@pytest.mark.parametrize(
+    ("answers", "echo"),
+    [
+        (["edit lead-in = 1B 3D", "vt52", ""], "= ESC =  (hex 1B 3D)"),
+        (["edit row offset = 20", "vt52", ""], "= 32  (hex 20)"),
+        (["edit row offset = 20", "vt52", "keep"], "= 20  (hex 14)"),
+        (["edit column offset = 20h", "vt52"], "= 32  (hex 20)"),
+    ],
+)
+def test_a_misreading_is_mended_in_one_answer(answers, echo):
+    assert echo in dialogue(*answers, "quit", "y")
+
+
+def test_a_script_is_only_warned_of_an_offset():
+    said = dialogue("edit row offset = 20", "vt52", "quit", "y", attended=False)
+    assert "20h is 32" in said
+    assert "= 20  (hex 14)" in said
