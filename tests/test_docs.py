@@ -56,7 +56,7 @@ def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
 
         def has_ended_or_waits(screen=screen):
             waits = re.search(
-                r"Return|\? for help|\?=help|Playing on|CONFIG for|CONFIG FOR", screen.text()
+                r"Return|for help|\?=help|Playing on|CONFIG for|CONFIG FOR", screen.text()
             )
             return waits or screen.process.poll() is not None
 
@@ -103,7 +103,7 @@ def test_links_and_paths_exist():
     [
         (
             "cpm-robots.6",
-            ["", "resume", "replay", "scores", "autoplay", "solve micro", "solve ricochet"],
+            ["", "resume", "replay", "scores", "autoplay", "edit", "solve micro", "solve ricochet"],
         ),
         ("cpm-robots-config.1", ["", "use", "import", "export", "test", "detect"]),
         ("cpm-robots-term.1", [""]),

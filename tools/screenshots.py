@@ -19,6 +19,9 @@ class Shot(NamedTuple):
     program: str = "cpm-robots"
 
 
+_MICRO = "micro --no-intro --seed 1 --least 4 --players Ann,Bob"
+_MICRO_ROUTE = "Return", "s", "4", "Return", *"y1y4y5"
+
 SHOTS = {
     "cpm": Shot("--no-intro --seed 1 --level 5"),
     "ricochet": Shot(
@@ -30,6 +33,14 @@ SHOTS = {
     ),
     "ricochet-vt100": Shot(
         "ricochet --no-intro --solo --seed 4 --emulate vt100 --baud 115200", ("Down", "Left")
+    ),
+    "micro": Shot(_MICRO, _MICRO_ROUTE, size=(38, 120)),
+    "micro-vt100": Shot(f"{_MICRO} --emulate vt100 --baud 115200", _MICRO_ROUTE, size=(26, 84)),
+    "micro-editor": Shot(
+        "-c 'cd && exec cpm-robots edit micro mine.txt'",  # The board is left in the camera's home.
+        tuple("w6r1b3g2p5y4b2r1g4w3y"),
+        size=(25, 80),
+        program="sh",
     ),
     "term": Shot(
         "--emulate vt220 --phosphor amber -- dialog --title ' CP/M 2.2 ' --menu 'Drive A:' 12 48 5 "

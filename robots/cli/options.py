@@ -75,7 +75,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add = _game_option_group(parser, "chase games")
     add("--level", type=number_between(1, 999), metavar="N", help="start at this round or level")
     add("--safe", action="store_true", help="refuse a fatal move while a safe one exists")
-    add("--practice", action="store_true", help="allow undo")
+    add("--practice", action="store_true", help="allow undo; micro: forgive a forbidden step")
     add("--auto-teleport", action="store_true", help="teleport when trapped")
     add("--jump", action="store_true", help="skip the frames of a run or a wait")
     add("--fair", action="store_true", help="cpm: deal only rounds that the bot can win")

@@ -21,7 +21,7 @@ UNMARKED = {
     "safe": "it refuses only what a careful player would not do",
     "auto_teleport": "it makes a move that the player could make",
     "jump": "it changes only what is drawn",
-    "practice": "an undo is marked when it is used",
+    "practice": "an undo is marked when it is used, and solo puzzles forgive steps anyway",
     "solo": "every score of a board game is a solo score",
     "players": "a game between players has no score",
     "computer": "a game between players has no score",

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple
 from ..crt.draw.abilities import Abilities
 from ..games.base import GivenOptions, Setup, State
 from ..records.match import GameRules, Match
-from .editor.board_editor import BoardEditor
+from .board_editor import BoardEditor
 from .game_scene import GameReferee, GameView, Host
 from .loop import Scene, Size
 from .pages import Item

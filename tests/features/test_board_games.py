@@ -18,12 +18,12 @@ def test_a_board_game_is_set_up_without_a_shell(serial):
 
 @pytest.mark.parametrize("game", ["micro", "ricochet"])
 def test_board_games_are_clear_in_capitals_on_52_columns(console, game):
-    screen = console(game, *QUICK, "--emulate", "osborne52", "--baud", 115200).wait("? for help")
+    screen = console(game, *QUICK, "--emulate", "osborne52", "--baud", 115200).wait("for help")
     screen.type("\r")
     screen.wait("Bot1")
-    console(game, *QUICK, "--emulate", "adm3a-upper", "--baud", 115200).wait("? FOR HELP")
+    console(game, *QUICK, "--emulate", "adm3a-upper", "--baud", 115200).wait("FOR HELP")
 
 
 @pytest.mark.parametrize("game", ["micro", "ricochet"])
 def test_the_computers_play_the_demo(console, game):
-    console(game, "--demo", "--seed", 1).wait("The computers are thinking").wait("Bot2")
+    console(game, "--demo", "--seed", 1).wait("The computers are").wait("Bot2")

@@ -34,9 +34,9 @@ def test_an_unfinished_board_is_saved_and_taken_up_again(console, board):
 def test_the_mouse_alone_is_enough(console, board):
     board.write_text(TEXT)
     screen = console("edit", "micro", board).wait("ready to play")
-    screen.click("x empty")
-    screen.wait("1 cell is empty").click("z undo")
-    screen.wait("ready to play").click("q quit")
+    screen.click("empty")
+    screen.wait("1 cell is empty").click("undo")
+    screen.wait("ready to play").click("quit")
     screen.wait("To play it: cpm-robots micro --board")
 
 

@@ -18,7 +18,10 @@ from robots.games.micro.board import (
     parse_board,
     routes_from,
 )
+from robots.games.micro.draft import fault, format_draft, parse_draft
 from robots.games.micro.rules import Micro
+from robots.games.micro.strict import StrictMicro
+from robots.ui import catalog
 
 TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
 BOARD = parse_board(TEXT)
@@ -28,8 +31,8 @@ ISLANDS = "\n".join(
 )
 
 
-def start(players=2, **options):
-    rules = Micro(Setup("micro", 1, 6, 6, {"players": ["x"] * players, "board": TEXT, **options}))
+def start(players=2, version=Micro, **options):
+    rules = version(Setup("micro", 1, 6, 6, {"players": ["x"] * players, "board": TEXT, **options}))
     return rules, rules.start()
 
 
@@ -89,6 +92,56 @@ def test_an_illegal_step_is_refused():
     rules, state = start()
     with pytest.raises(Refused, match="does not lead"):
         play(rules, state, "buzz 0", "claim 2", f"go {state.start}")
+
+
+@pytest.mark.parametrize(
+    ("version", "options", "fails"),
+    [(StrictMicro, {}, True), (StrictMicro, {"practice": True}, False), (Micro, {}, False)],
+)
+def test_a_forbidden_step_costs_a_chip_only_in_version_2(version, options, fails):
+    rules, state = start(version=version, **options)
+    state = play(rules, state._replace(chips=(1, 0)), "buzz 0", "claim 2")
+    for cell in {*CELLS} - {state.start, *links(BOARD)[state.start]}:
+        if fails:
+            after = rules.apply(state, f"go {cell}")
+            assert (after.verdict, after.forbidden, after.chips) == ("wrong", cell, (0, 1))
+        else:
+            with pytest.raises(Refused, match="does not lead"):
+                rules.apply(state, f"go {cell}")
+    with pytest.raises(Refused, match="there already"):
+        rules.apply(state, f"go {state.start}")
+
+
+@pytest.mark.parametrize(("hints", "points"), [(0, 10), (3, 7), (20, 1)])
+def test_hints_cost_points_in_their_own_puzzle(hints, points):
+    rules, state = start(1, StrictMicro, solo=True)
+    state = play(rules, state, *["advice"] * hints, *(f"go {c}" for c in rules.shortest(state)[1:]))
+    assert (state.points, rules.apply(state, "next").hints) == (points, 0)
+
+
+@pytest.mark.parametrize("expert", [False, True])
+def test_following_the_hints_meets_a_claim_longer_than_need_be(expert):
+    rules, state = start(version=StrictMicro, expert=expert, least=3)
+    shortest = len(rules.shortest(state)) - 1
+    assert rules.way_on(play(rules, state, "buzz 0", f"claim {shortest - 1}")) == []
+    state = play(rules, state, "buzz 0", f"claim {shortest + 4}")
+    while state.phase == "show":
+        state = rules.apply(state, f"go {rules.way_on(state)[1]}")
+    assert state.verdict == "right"
+
+
+@given(st.lists(st.sampled_from([*CELLS, *[""] * 20]), min_size=36, max_size=36).map(tuple))
+def test_any_draft_reads_back_and_is_faulted_unless_it_is_a_board(draft):
+    assert parse_draft(format_draft(draft)) == draft
+    assert bool(fault(draft)) == ({*draft} != {*CELLS})
+
+
+@pytest.mark.parametrize(
+    ("name", "chips", "points"), [("micro-2", (0, 2), 0), ("micro-2-solo", (0,), 19)]
+)
+def test_games_saved_under_version_2_replay(name, chips, points):
+    *_, (_, match) = catalog.replay(Path(__file__).parents[1] / f"records/recordings/{name}.game")
+    assert (match.ended, match.state.chips, match.state.points) == (True, chips, points)
 
 
 def test_the_game_also_ends_when_the_chips_run_out():

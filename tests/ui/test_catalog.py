@@ -12,6 +12,7 @@ import robots
 from robots.cli.options import _EPILOG
 from robots.games.base import Refused, Setup
 from robots.games.micro.rules import Micro
+from robots.games.micro.strict import StrictMicro
 from robots.ui import catalog
 from robots.ui.micro import game as micro_game
 
@@ -86,7 +87,7 @@ def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
         return match.path
 
     old = saved("shuffle")
-    monkeypatch.setitem(micro_game.GAME.rules, 2, NoShuffling)
-    for path, rules in ((old, Micro), (saved("side B"), NoShuffling)):
+    monkeypatch.setitem(micro_game.GAME.rules, 3, NoShuffling)
+    for path, rules in ((old, StrictMicro), (saved("side B"), NoShuffling)):
         *_, (_, match) = catalog.replay(path)
         assert type(match.rules) is rules

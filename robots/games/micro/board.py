@@ -82,6 +82,28 @@ def shortest_route(board: Board, start: str, target: str, via: str = "") -> list
     return first + second[1:] if first and second else None
 
 
+def exact_route(board: Board, start: str, target: str, via: str, moves: int) -> list[str] | None:
+    """A route of just so many moves, if there is one."""
+    routes = {(start, not via): [start]}  # by their last cell, and whether they have visited `via`
+    for _ in range(moves):
+        routes = {
+            (other, visited or other == via): [*route, other]
+            for (cell, visited), route in routes.items()
+            for other in links(board)[cell]
+        }
+    return routes.get((target, True))
+
+
+def why_not_linked(board: Board, cell: str, other: str) -> str:
+    if other == cell:
+        why = "the robot is there already"
+    elif other in board and board.index(other) in _IN_LINE[board.index(cell)]:
+        why = "neither colour nor number is the same"
+    else:
+        why = "they share no row or column"
+    return f"{cell} does not lead to {other}: {why}"
+
+
 def parse_cell(text: str) -> str:
     """W6 from `w6`, `6W` or `white 6`."""
     words: list[str] = sorted(_WORD.findall(text.lower()))

@@ -1,4 +1,4 @@
-"""The rules of Micro Robots."""
+"""The rules of Micro Robots, in version 1. Version 2 builds on them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +20,7 @@ LONGEST_CLAIM = 30
 @dataclass(frozen=True)
 class MicroOptions(table.TableOptions):
     expert: bool = False
+    practice: bool = False
 
 
 class State(NamedTuple):
@@ -40,6 +41,8 @@ class State(NamedTuple):
     verdict: Literal["", "right", "wrong", "late", "passed"] = ""
     paid: int | None = None  # who was given the penalty chip
     points: int = 0
+    forbidden: str = ""  # the cell of the step that failed the demonstration
+    hints: int = 0  # paid for in this round
 
 
 class Micro(table.TableGame[State]):
@@ -49,7 +52,7 @@ class Micro(table.TableGame[State]):
     thinking = "think"
     seatless_verbs = ("tick",)
     calling_verb = "buzz"
-    checked = (
+    checked: tuple[str, ...] = (
         "phase", "chips", "side", "tiles", "board", "round", "start", "target", "via",
         "rerolled", "seat", "claim", "route", "seconds", "verdict", "paid", "points",
     )  # fmt: skip
@@ -61,6 +64,7 @@ class Micro(table.TableGame[State]):
         self._timer = options.timer or DEMONSTRATION_SECONDS
         self._least = options.least
         self._expert = options.expert
+        self._practice = options.practice
         self._seed = setup.seed
         self._tasks = cache(self._find_tasks)
         self._own_board = () if options.board is None else micro_board.parse_board(options.board)
@@ -95,6 +99,23 @@ class Micro(table.TableGame[State]):
 
     def shortest(self, state: State) -> list[str]:
         return shortest_route(state.board, state.start, state.target, state.via) or []
+
+    def way_on(self, state: State) -> list[str]:
+        """A route from the robot that would succeed: the shortest, or one that meets the claim."""
+        here, via = state.route[-1], "" if state.via in state.route else state.via
+        if not state.claim:
+            return shortest_route(state.board, here, state.target, via) or []
+        moves = state.claim + 1 - len(state.route)
+        return micro_board.exact_route(state.board, here, state.target, via, moves) or []
+
+    def points_for(self, state: State) -> int:
+        """What a solved puzzle earns."""
+        shortest = len(self.shortest(state)) - 1
+        return table.puzzle_points(len(state.route) - 1, shortest, state.hints)
+
+    def stock(self, state: State) -> int:
+        """The chips that are neither won nor lying on the target."""
+        return STOCK - sum(state.chips) - (state.phase in ("think", "announce", "show"))
 
     def _choose_side(self, state: State, side: str) -> State:
         if side not in TILES or state.tiles:
@@ -171,13 +192,13 @@ class Micro(table.TableGame[State]):
 
     def _go(self, state: State, cell: str) -> State:
         if cell not in links(state.board)[state.route[-1]]:
-            raise Refused(f"{state.route[-1]} does not lead to {cell}")
+            raise Refused(micro_board.why_not_linked(state.board, state.route[-1], cell))
         state = state._replace(route=(*state.route, cell))
         moves = len(state.route) - 1
         arrived = cell == state.target and (not state.via or state.via in state.route)
         if self.solo and arrived:
-            points = table.puzzle_points(moves, len(self.shortest(state)) - 1)
-            return state._replace(phase="result", verdict="right", points=state.points + points)
+            points = state.points + self.points_for(state)
+            return state._replace(phase="result", verdict="right", points=points)
         if self.solo or moves < state.claim:
             return state
         if not arrived:

@@ -10,7 +10,7 @@ from ...crt import CrtError
 from ...crt.textfile import read_text
 from ...games.base import SetupError
 from ...settings import store
-from .board_editor import BoardEditor, Draft
+from ..board_editor import BoardEditor, Draft
 
 MAX_BOARD_BYTES = 64 * 1024
 

@@ -1,20 +1,20 @@
 """Editing a board: the panel, undoing, saving and leaving."""
 
-import textwrap
-from collections.abc import Sequence
-from typing import Generic, NamedTuple
+from textwrap import wrap
+from typing import Generic
 
 from ...crt import Click, CrtError, Frame, Style, Terminal
 from ...crt.errors import printable
 from ...crt.input.keys import Key
 from ...games.base import Refused
-from ..loop import Scene, Size, fits, folded
+from ..board_editor import Draft, Tool
+from ..loop import Scene, Size, folded
 from ..pages import Pager
-from .board_editor import Draft, Tool
+from ..table.layout import TALK_ROWS, Area, Layout, arrange
+from ..table.talk import Button, Hotspots, Talk, draw_talk
 from .document import Document
 
-_PANEL_WIDTHS = range(22, 45)
-_ROWS_BELOW = 6
+_PANEL_COLUMNS = 26  # the least that it takes, with its margins
 _COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
 _ANSWERS = Tool("y save", "y"), Tool("n discard", "n"), Tool("c go back", "c")
 _HELP = """\
@@ -24,26 +24,9 @@ q         quit; Ctrl-C leaves at once, and keeps unsaved changes beside the file
 """
 
 
-class _Area(NamedTuple):
-    top: int
-    left: int
-    rows: int
-    columns: int
-
-    def holds(self, click: Click) -> bool:
-        row, column = click.row - self.top, click.column - self.left
-        return 0 <= row < self.rows and 0 <= column < self.columns
-
-
-def _flowed(groups: Sequence[Sequence[Tool]], width: int) -> list[list[Tool]]:
-    lines: list[list[Tool]] = []
-    for group in groups:
-        lines.append([])
-        for tool in group:
-            if lines[-1] and len("  ".join(each.label for each in (*lines[-1], tool))) > width:
-                lines.append([])
-            lines[-1].append(tool)
-    return lines
+def _button(tool: Tool) -> Button:
+    cap, _, label = tool.label.partition(" ")
+    return Button(cap, label, (tool.key,))
 
 
 class EditorScene(Scene, Generic[Draft]):
@@ -56,64 +39,58 @@ class EditorScene(Scene, Generic[Draft]):
         self._scenes, self._terminal = scenes, terminal
         self._message = ""
         self._leaving = False
-        self._board = _Area(0, 0, 0, 0)
-        self._buttons: dict[_Area, str] = {}
+        self._board = Area(0, 0, 0, 0)
+        self._hotspots: Hotspots = []
 
     def needs(self, screen: Size) -> Size:
         rows, columns = self._editor.size((0, 0))
-        beside = rows, columns + _PANEL_WIDTHS.start + 3
-        return beside if fits(beside, screen) else (rows + _ROWS_BELOW, columns)
+        return rows + TALK_ROWS, columns
 
-    def _lay_out(self, screen: Size) -> tuple[_Area, _Area]:
-        """Where the board and the panel go."""
-        room = screen[0], screen[1] - _PANEL_WIDTHS.start - 3
-        rows, columns = self._editor.size(room)
-        if not fits((rows, columns), room):
-            rows, columns = self._editor.size((screen[0] - _ROWS_BELOW, screen[1]))
-            return _Area(0, 0, rows, columns), _Area(rows, 0, screen[0] - rows, screen[1] - 1)
-        width = min(screen[1] - columns - 3, _PANEL_WIDTHS[-1])
-        top, left = (screen[0] - rows) // 2, (screen[1] - columns - width - 3) // 2
-        panel = _Area(top, left + columns + 2, screen[0] - top, width)
-        return _Area(top, left, rows, columns), panel
+    def _lay_out(self, screen: Size) -> Layout:
+        rooms = (screen[0], screen[1] - _PANEL_COLUMNS), (screen[0] - TALK_ROWS, screen[1]), (0, 0)
+        return arrange(screen, sorted(map(self._editor.size, rooms), reverse=True))
 
     def draw(self, frame: Frame) -> None:
-        self._board, panel = self._lay_out(frame.size)
-        top, left, *size = self._board
-        board = Frame(*size)
+        layout = self._lay_out(frame.size)
+        self._board = top, left, rows, columns = layout.board
+        # The tools want more rows than a game's prompt, so a panel runs to the foot of the screen.
+        area = layout.panel._replace(rows=frame.rows - top) if layout.panel else layout.below
+        assert area is not None
+        self._draw_panel(frame, area, titled=layout.panel is not None)
+        board = Frame(rows, columns)
         self._editor.draw(board, self._document.draft)
         frame.paste(top, left, board)
-        frame.cursor = top + board.cursor[0], left + board.cursor[1]
-        frame.cursor_hidden = board.cursor_hidden
-        self._draw_panel(frame, panel)
+        if not self._leaving:
+            frame.cursor = top + board.cursor[0], left + board.cursor[1]
+            frame.cursor_hidden = board.cursor_hidden
 
     def _status(self) -> str:
         if self._leaving:
             return "Save your changes before leaving?"
         return self._message or self._editor.fault(self._document.draft) or "It is ready to play."
 
-    def _draw_panel(self, frame: Frame, panel: _Area) -> None:
+    def _draw_panel(self, frame: Frame, area: Area, titled: bool) -> None:
         document = self._document
-        groups = [_ANSWERS] if self._leaving else [*self._editor.tools(document.draft), _COMMON]
-        name = printable(document.path.name)[: panel.columns - 12]
-        heading = [name + " (not saved)" * document.changed]
-        status = textwrap.wrap(printable(self._status()), panel.columns)
-        tools = _flowed(groups, panel.columns)
-        if len(status) + len(tools) + 4 <= panel.rows:
-            lines = [self._title, *heading, "", *status, ""]
-        else:
-            tools = _flowed([[tool for group in groups for tool in group]], panel.columns)
-            tools = tools[2 - panel.rows :]
-            lines = [*heading, *status][-(panel.rows - len(tools)) :]
-        for row, line in enumerate(lines, panel.top):
-            frame.write(row, panel.left, line, Style.BOLD * (line == self._title))
-        self._buttons = {}
-        for row, in_line in enumerate(tools, panel.top + len(lines)):
-            column = panel.left
-            for label, key in in_line:
-                frame.put(row, column, label)
-                frame.put(row, column, label.split()[0], Style.BOLD * bool(key))
-                self._buttons[_Area(row, column, 1, len(label))] = key
-                column += len(label) + 2
+        if titled:
+            frame.put(area.top, area.left, self._title[: area.columns], Style.BOLD)
+            area = area.after(1)
+        own = [tool for group in self._editor.tools(document.draft) for tool in group]
+        # Where rows are short the last ones go, and saving must stay within reach.
+        tools = [*own, *_COMMON] if titled else [*_COMMON[:-1], *own, _COMMON[-1]]
+        buttons = list(map(_button, _ANSWERS if self._leaving else tools))
+        name, mark = printable(document.path.name), " (not saved)" * document.changed
+        room = area.columns - len(mark)
+        name = name if len(name) <= room else f"{name[: room - 3]}..."
+        frame.write(area.top, area.left, name + mark)
+        # The buttons keep their places whatever the status is, so that clicks can follow quickly.
+        below = area.after(3 if titled else 2)
+        self._hotspots = draw_talk(frame, below, Talk("", buttons=buttons), self._editor.theme)
+        rows = range(area.top + 1 + titled, self._hotspots[0][0].top)
+        status = wrap(
+            printable(self._status()), area.columns, max_lines=len(rows), placeholder="..."
+        )
+        for row, line in zip(rows, status, strict=False):
+            frame.cursor = row, frame.write(row, area.left, line)
 
     def press(self, key: Key) -> None:
         key, self._message = folded(key), ""
@@ -122,7 +99,7 @@ class EditorScene(Scene, Generic[Draft]):
             if self._board.holds(click):
                 key = Click(click.row - self._board.top, click.column - self._board.left)
             else:
-                key = next((own for area, own in self._buttons.items() if area.holds(click)), "")
+                key = next((own.keys[0] for area, own in self._hotspots if area.holds(click)), "")
         if self._leaving:
             self._answer(key)
         elif key == "s":
@@ -155,7 +132,7 @@ class EditorScene(Scene, Generic[Draft]):
         try:
             self._document.save()
         except CrtError as error:
-            self._message = f"Not saved: {error}"
+            self._message = f"Not saved: {error}".replace(str(self._document.path), "the file")
             return False
         fault = self._editor.fault(self._document.draft)
         self._message = f"Saved. {fault or 'Quit, and you are told how to play it.'}"

@@ -7,7 +7,7 @@ from ...crt.input.keys import Key
 from ...games.base import Refused
 from ...games.micro import draft as drafts
 from ...games.micro.board import CELLS, COLOURS, SIDE, Board
-from ..editor.board_editor import BoardEditor, Tool
+from ..board_editor import BoardEditor, Tool
 from ..loop import Size
 from . import cell_keys
 from .geometry import largest
@@ -60,8 +60,8 @@ x         empty the cell; Backspace empties the one before
 
     def tools(self, draft: Board) -> Sequence[Sequence[Tool]]:
         return [
-            [Tool(f"{letter.lower()} {name}", letter.lower()) for letter, name in COLOURS.items()],
             [Tool(number, number) for number in cell_keys.NUMBERS],
+            [Tool(f"{letter.lower()} {name}", letter.lower()) for letter, name in COLOURS.items()],
             [Tool("x empty", "x"), Tool("arrows move")],
         ]
 

@@ -17,9 +17,10 @@ _BLOCK_ROBOTS = {
     4: ("    █    ", " ▟█████▙ ", "▐██o█o██▌", " ▜█▄▄▄█▛ "),
     6: (
         "     ▐█▌     ", "  ▄▄▄▄█▄▄▄▄  ", " ▐█▀▀███▀▀█▌ ",
-        "███▄▄███▄▄███", " ▐██▀▀▀▀▀██▌ ", "  ▀▀▀▀▀▀▀▀▀  ",
+        "███▄▄███▄▄███", " ▐█▄▀▀▀▀▀▄█▌ ", "  ▀▀▀▀▀▀▀▀▀  ",
     ),
 }  # fmt: skip
+_INVERSES = {"o": "●", "█": " "}  # In many fonts, a block does not quite fill its cell.
 _LINE_ROBOTS = {
     2: (" ┌─┴─┐ ", " ┤O O├ "),
     4: ("┌───┴───┐", "┤ O   O ├", "│  ───  │", "└───────┘"),
@@ -95,7 +96,8 @@ class Faces:
         for row, line in enumerate(figure, box.top + (box.rows - 1 - len(figure)) // 2):
             centre(frame, row, box, line, style)
             left = box.left + (box.columns - len(line)) // 2
-            for column in (at for at, char in enumerate(line, left) if char == "o"):
-                frame.write(row, column, "●", style | Style.REVERSE)
+            for column, char in enumerate(line, left):
+                if char in _INVERSES:
+                    frame.write(row, column, _INVERSES[char], style | Style.REVERSE)
         stand = self.style(cell) if coloured and figure else style
         frame.put(box.bottom, box.left, f"[{cell}]".center(box.columns), stand)

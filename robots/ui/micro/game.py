@@ -4,6 +4,7 @@ from functools import partial
 
 from ...games.micro.board import SIDE, format_board, parse_board
 from ...games.micro.rules import Micro, MicroOptions, State
+from ...games.micro.strict import StrictMicro
 from ...games.options import option_names
 from ...records.referees.micro import MicroReferee
 from ..game import Game, Pace
@@ -16,7 +17,7 @@ from .view import MicroView
 GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     "micro",
     "Micro Robots",
-    rules={1: Micro},
+    rules={1: Micro, 2: StrictMicro},
     options=option_names(MicroOptions),
     field_size=lambda screen: (SIDE, SIDE),
     referee=MicroReferee,
@@ -27,7 +28,7 @@ GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     about="Leap by colour or number; find the way first",
     level=lambda state: state.round,
     seat=fill_seats,
-    form=partial(form_for, {"expert": "Expert game"}),
+    form=partial(form_for, {"expert": "Expert game", "practice": "Forgive bad steps"}),
     clean_board=lambda text: format_board(parse_board(text)),
     editor=MicroEditor,
 )

@@ -37,18 +37,23 @@ class Geometry(NamedTuple):
 
     face: Size
     gutter: int  # its columns
-    rim: int  # the rows above and below the board: 1, or 0 where they cannot be spared
+    rims: int  # a row above the board and one below, as far as they can be spared
 
     @property
     def size(self) -> Size:
         rows, columns = self.face
-        return SIDE * (rows + 1) - 1 + 2 * self.rim, SIDE * (
-            columns + self.gutter
-        ) - self.gutter + 2
+        return SIDE * (rows + 1) - 1 + self.rims, SIDE * (columns + self.gutter) - self.gutter + 2
 
     def box(self, index: int) -> Box:
         (row, column), (rows, columns) = divmod(index, SIDE), self.face
-        return Box(self.rim + row * (rows + 1), 1 + column * (columns + self.gutter), rows, columns)
+        top = bool(self.rims) + row * (rows + 1)
+        return Box(top, 1 + column * (columns + self.gutter), rows, columns)
+
+    def quarter(self, number: int) -> Box:
+        """A tile's place, in reading order."""
+        corner = number // 2 * SIDE * SIDE // 2 + number % 2 * SIDE // 2
+        first, last = self.box(corner), self.box(corner + 2 * SIDE + 2)
+        return first._replace(rows=last.bottom + 1 - first.top, columns=last.right + 1 - first.left)
 
     def index_at(self, click: Click) -> int | None:
         """A click in a gutter means nothing, since a wrong step can cost a chip."""
@@ -62,7 +67,9 @@ class Geometry(NamedTuple):
 def geometries(coloured: bool) -> list[Geometry]:
     """Largest first. Blocks of colour want wide gutters; otherwise a grid's line runs there."""
     gutters = (2, 1) if coloured else (1,)
-    return [Geometry(face, gutter, rim) for face in _FACES for gutter in gutters for rim in (1, 0)]
+    return [
+        Geometry(face, gutter, rims) for face in _FACES for gutter in gutters for rims in (2, 1, 0)
+    ]
 
 
 def largest(room: Size, coloured: bool) -> Geometry:

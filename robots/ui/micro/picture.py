@@ -34,6 +34,9 @@ _ROBOT = _Ring("┏┓┗┛━┃", "██████", "######")
 _TARGET = _Ring("╔╗╚╝═║", "▒▒▒▒▒▒", "******")
 _VIA = _Ring("╭╮╰╯┄┆", "◆◆◆◆◆◆", "%%%%%%")
 CHOSEN = _Ring("┏┓┗┛━┃", "▒▒▒▒▒▒", "######")
+_START, _CHIP, _VISIT, _HINTED, _FORBIDDEN = "S", "*", "VIA", "GO!", "NO!"
+_SHORT_BADGES = {_HINTED: "?", _FORBIDDEN: "X"}
+_LONG_BADGES = {_START: "START", _CHIP: "TARGET"}
 # By the step from one cell's index to the next.
 _ARROWS = {1: "▶", -1: "◀", SIDE: "▼", -SIDE: "▲"}
 _PLAIN_ARROWS = {1: ">", -1: "<", SIDE: "V", -SIDE: "^"}
@@ -58,7 +61,7 @@ class Picture:
                 self.faces.empty(frame, self._geometry.box(index))
 
     def _draw_grid(self, frame: Frame) -> None:
-        (rows, columns), rim = self._geometry.face, self._geometry.rim
+        (rows, columns), rim = self._geometry.face, bool(self._geometry.rims)
         for row in range(self._geometry.size[0]):
             line, within = divmod(row + 1 - rim, rows + 1)
             joints = "│ ││" if within else {0: "┌─┬┐", SIDE: "└─┴┘"}.get(line, "├─┼┤")
@@ -67,19 +70,21 @@ class Picture:
 
     def draw(self, frame: Frame, board: Board, pieces: Pieces) -> None:
         self.draw_cells(frame, board)
-        theme, unicode = self._theme, self._abilities.unicode
+        theme = self._theme
         boxes = {cell: self._geometry.box(index) for index, cell in enumerate(board)}
         *trail, robot = pieces.route
-        badges = {cell: str(step or "S") for step, cell in enumerate(trail)}
+        badges = {cell: str(step) for step, cell in enumerate(trail)} | {pieces.route[0]: _START}
         for cell, ring, hue, marks, badge in (
-            (pieces.via, _VIA, hues.WHITE, "<>", "VIA"),
-            (pieces.target, _TARGET, hues.YELLOW, "**", "★" if unicode else "*"),
+            (pieces.via, _VIA, hues.WHITE, "<>", _VISIT),
+            (pieces.target, _TARGET, hues.YELLOW, "**", _CHIP),
         ):
             if cell:
                 self.faces.draw(frame, boxes[cell], cell, marks)
                 self.ring(frame, boxes[cell], ring, theme.text(hue))
                 badges.setdefault(cell, badge)
-        for cell, badge in (badges | {pieces.hinted: "GO", pieces.forbidden: "NO"}).items():
+        for cell, badge in (
+            badges | {pieces.hinted: _HINTED, pieces.forbidden: _FORBIDDEN}
+        ).items():
             if cell and cell != robot:
                 self.draw_badge(frame, boxes[cell], badge)
         self.faces.robot(frame, boxes[robot], robot)
@@ -103,27 +108,34 @@ class Picture:
             for column in (box.left, box.right):
                 frame.write(row, column, form[5], style)
 
+    @property
+    def _trail_style(self) -> int:
+        return self._theme.solid(hues.CYAN if self._theme.rich else hues.WHITE)
+
     def draw_badge(self, frame: Frame, box: Box, text: str) -> None:
         """At the foot of a face, where no pip ever is."""
         style = self._theme.ground if self._theme.coloured else Style.REVERSE
+        if self._theme.rich and (text.isdecimal() or text == _START):
+            style = self._trail_style
         if box.rows == 1:
-            if text not in ("*", "★", "VIA"):  # The cell's own marks say these.
-                frame.put(box.top, box.left + 1 - len(text), text, style)
+            if text not in (_CHIP, _VISIT):  # The cell's own marks say these.
+                text = _SHORT_BADGES.get(text, text[-1])
+                frame.put(box.top, box.middle[1] - 2, text, style)
             return
         if box.rows > 3:
-            text = {"S": "START", "★": "★ CHIP ★", "*": "* CHIP *"}.get(text, text)
-            text = text if box.columns > 11 else text.strip("★* ")
-        plain = not (self._theme.coloured or self._abilities.reverse)
-        if len(text) != 3:
-            padded = f"<{text}>" if plain else f" {text} "
-            text = padded[:3] if box.rows == 3 and len(text) == 2 else padded
+            text = _LONG_BADGES.get(text, text)
+        elif text == _CHIP and self._abilities.unicode:
+            text = "★"
+        if len(text) < 3:
+            stands_out = self._theme.coloured or self._abilities.reverse
+            text = f"{text:^3}" if stands_out else f"<{text}>"[:3]
         centre(frame, box.bottom, box, text, style)
 
     def _draw_step(self, frame: Frame, start: int, end: int) -> None:
         """An arrow in each gutter that the robot crossed."""
         step = (1 if start // SIDE == end // SIDE else SIDE) * (1 if end > start else -1)
         arrow = (_ARROWS if self._abilities.unicode else _PLAIN_ARROWS)[step]
-        style = self._theme.solid(hues.CYAN if self._theme.rich else hues.WHITE)
+        style = self._trail_style
         for index in range(start, end, step):
             box = self._geometry.box(min(index, index + step))
             if abs(step) == 1:

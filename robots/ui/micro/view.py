@@ -1,102 +1,110 @@
 """How Micro Robots looks."""
 
-from ...crt import Click, Frame, Style
+from typing import NamedTuple
+
+from ...crt import Click, Frame
 from ...crt.draw.abilities import Abilities
 from ...games.micro import board as micro_board
-from ...games.micro.board import SIDE
 from ...games.micro.rules import Micro, State
-from ..loop import Size
-from ..table import view as table_view
-from ..view import View
+from ...games.table import counted
+from ..table.board_view import BoardView
+from ..table.layout import Area
+from ..theme import Theme
+from . import words
+from .geometry import Geometry, geometries
+from .picture import CHOSEN, Picture, Pieces
+from .tray import Tray
 
-_TOP, _LEFT, _CELL_HEIGHT, _CELL_WIDTH = 2, 1, 2, 5
-_PANEL = _LEFT + SIDE * _CELL_WIDTH + 2
-_BELOW = _TOP + SIDE * _CELL_HEIGHT
-# Blue is drawn in cyan: many terminals' own blue is too dark to read.
-_STYLES = {
-    "B": Style.CYAN, "Y": Style.YELLOW, "G": Style.GREEN,
-    "R": Style.RED, "P": Style.MAGENTA, "W": Style.WHITE,
-}  # fmt: skip
+_ROWS_TO_KEEP_DICE = 16
 
 
-class MicroView(View[State]):
+class Hand(NamedTuple):
+    """The tile that is about to be laid."""
+
+    tile: int
+    turns: int
+
+
+class MicroView(BoardView[State]):
+    title = "Micro Robots"
+
     def __init__(self, rules: Micro, abilities: Abilities) -> None:
-        self._rules, self._colour = rules, bool(abilities.colours)
+        self._geometries = geometries(Theme(abilities).coloured)
+        super().__init__(rules, abilities, [each.size for each in self._geometries])
+        self._rules, self._tray = rules, Tray(self.theme)
+        # What only the scene knows.
+        self.hand: Hand | None = None
+        self.hinted = ""
+        self._spare_tiles: dict[int, Area] = {}
 
-    def needs(self, screen: Size) -> Size:
-        return _BELOW + 5, 51
+    @property
+    def _geometry(self) -> Geometry:
+        return self._geometries[self.layout.form]
 
-    def _put_cell(self, frame: Frame, row: int, column: int, cell: str, marks: str = "  ") -> None:
-        if not cell:
-            frame.put(row, column, " .. ")
-        elif self._colour:
-            # A marked cell stands out by being the only one not filled.
-            fill = Style.HIGHLIGHT if marks == "  " else Style.BOLD
-            frame.put(row, column, marks[0] + cell + marks[1], _STYLES[cell[0]] | fill)
-        else:
-            frame.put(row, column, marks[0] + cell + marks[1], Style.HIGHLIGHT * (marks == "[]"))
-
-    def draw(self, frame: Frame, state: State, message: str = "") -> None:
-        frame.put(0, _LEFT, "Micro Robots", Style.GREEN)
-        marks = {state.via: "<>", state.target: "**", **dict.fromkeys(state.route[-1:], "[]")}
-        for index, cell in enumerate(state.board or micro_board.lay(state.side, state.tiles)):
-            row, column = divmod(index, SIDE)
-            place = _TOP + row * _CELL_HEIGHT, _LEFT + column * _CELL_WIDTH
-            self._put_cell(frame, *place, cell, marks.get(cell, "  "))
+    def draw_board(self, frame: Frame, state: State) -> None:
+        picture, board = Picture(self.theme, self._geometry), Frame(*self._geometry.size)
+        self._spare_tiles = {}
         if state.phase != "lay":
-            table_view.draw_players(frame, _PANEL, _BELOW + 3, self._rules, state, {})
-        prompt = message or self.prompt(state)
-        table_view.draw_lines(
-            frame, _BELOW, self._story(state), prompt, self._rules.seconds_left(state)
-        )
+            pieces = Pieces(state.route, state.target, state.via, state.forbidden, self.hinted)
+            picture.draw(board, state.board, pieces)
+        elif self.hand is None:
+            picture.draw_cells(board, micro_board.lay(state.side, state.tiles))
+        else:
+            picture.draw_cells(board, micro_board.lay(state.side, (*state.tiles, self.hand)))
+            quarter = self._geometry.quarter(len(state.tiles))
+            picture.ring(board, quarter, CHOSEN, picture.faces.robot_style)
+        frame.paste(self.layout.board.top, self.layout.board.left, board)
 
-    def draw_tile(self, frame: Frame, state: State, number: int, turns: int) -> None:
-        """The tile in the player's hand."""
-        frame.put(0, _PANEL, f"Side {state.side}, tile {number + 1}")
-        for index, cell in enumerate(micro_board.tile(state.side, number, turns)):
-            place = _TOP + index // 3 * _CELL_HEIGHT, _PANEL + index % 3 * _CELL_WIDTH
-            self._put_cell(frame, *place, cell)
+    def draw_extras(self, frame: Frame, area: Area, state: State) -> int:
+        if state.phase != "lay":
+            rolls = [cell for cell in (state.target, state.via) if cell]
+            if state.verdict and area.rows < _ROWS_TO_KEEP_DICE:
+                rolls = []  # There is more to say now.
+            stock = None if self._rules.solo else self._rules.stock(state)
+            return self._tray.draw_rolls(frame, area, rolls, stock)
+        taken = dict((*state.tiles, self.hand) if self.hand else state.tiles)
+        spare = {n: micro_board.tile(state.side, n, 0) for n in range(4) if n not in taken}
+        self._spare_tiles = self._tray.draw_tiles(frame, area, spare)
+        return max((at.top + at.rows - area.top for at in self._spare_tiles.values()), default=0)
 
-    def _story(self, state: State) -> list[str]:
+    def task(self, state: State) -> str:
         if state.phase == "lay":
-            return [
-                "s: other side   n: next tile   t: turn it",
-                "space: lay it   Return: lay the rest at random",
-            ]
-        task = f"From {state.start} to {state.target}" + (f" via {state.via}" if state.via else "")
-        if state.rerolled:
-            task += f" ({state.rerolled} cannot be reached)"
-        lines = [task, f"Route: {' '.join(state.route)}" if len(state.route) > 1 else ""]
-        if state.phase in ("result", "over"):
-            shortest = self._rules.shortest(state)
-            lines.append(f"Shortest ({len(shortest) - 1}): {' '.join(shortest)}")
-        return lines
+            return f"Side {state.side}" + (f", tile {self.hand.tile + 1}" if self.hand else "")
+        return f"From {state.start} to {state.target}" + (f" via {state.via}" if state.via else "")
+
+    def story(self, state: State) -> list[str]:
+        return [f"Route: {' '.join(state.route)}"] if len(state.route) > 1 else []
+
+    def remarks(self, state: State) -> dict[int, str]:
+        return {state.seat: f"says {state.claim}"} if state.claim else {}
+
+    def news(self, state: State) -> str:
+        if state.phase in ("lay", "over"):
+            return ""
+        return words.reason(self._rules, state) if state.verdict else words.progress(state)
 
     def prompt(self, state: State) -> str:
         rules = self._rules
-        name = rules.seats[state.seat].name
+        name, ours = rules.seats[state.seat].name, state.seat in self.keyboard.seats
+        move = len(state.route)
         if state.phase == "lay":
             return "Lay the tiles"
         if state.phase == "think":
-            return table_view.invitation(rules, "Buzz with {} when you have a route")
+            return self.invitation("Buzz with {} when you have a route")
         if state.phase == "announce":
-            return f"{name}, how many moves? "
+            return f"{name}, how many moves? " if ours else f"{name} has buzzed"
+        if state.phase == "show" and rules.solo:
+            return f"Move {move}, to cell: "
         if state.phase == "show":
-            move = f"ove {len(state.route)}"
-            return f"M{move}, to cell: " if rules.solo else f"{name}, m{move} of {state.claim}: "
+            theirs = f"{name} shows {counted(state.claim)}"
+            return f"{name}, move {move} of {state.claim}: " if ours else theirs
         if state.phase == "over":
-            return table_view.final_words(rules, state)
-        verdict = {
-            "right": f"Solved in {len(state.route) - 1}"
-            if rules.solo
-            else f"Right! A chip for {name}",
-            "wrong": "Wrong",
-            "late": "Too late",
-        }.get(state.verdict, "Passed")
-        if state.paid is not None:
-            verdict += f": {name} pays {rules.seats[state.paid].name}"
-        return f"{verdict}. Press Return"
+            return self.final_words(state)
+        return f"{words.verdict(rules, state)}. Press Return"
 
-    def cell_at(self, click: Click, state: State) -> str | None:
-        row, column = (click.row - _TOP) // _CELL_HEIGHT, (click.column - _LEFT) // _CELL_WIDTH
-        return state.board[row * SIDE + column] if 0 <= row < SIDE and 0 <= column < SIDE else None
+    def index_at(self, click: Click) -> int | None:
+        board = self.layout.board
+        return self._geometry.index_at(Click(click.row - board.top, click.column - board.left))
+
+    def tile_at(self, click: Click) -> int | None:
+        return next((tile for tile, area in self._spare_tiles.items() if area.holds(click)), None)

@@ -7,7 +7,7 @@ from ...crt.input.keys import Key
 from ...games.base import Refused
 from ...games.ricochet.board import COLOURS, SIDE, STEPS, is_edge
 from ...games.ricochet.draft import Draft, format_draft, parse_draft
-from ..editor.board_editor import BoardEditor, Tool
+from ..board_editor import BoardEditor, Tool
 from ..loop import Size, fits
 from ..table.layout import Area
 from .form import Form

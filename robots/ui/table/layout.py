@@ -7,7 +7,7 @@ from ...crt import Click
 from ..loop import Size
 
 _GAP = 2
-_NARROWEST_PANEL = 24
+_NARROWEST_PANEL = 23
 _ROOMY_PANEL = 44  # wide enough for a prompt on one line
 _WIDEST_PANEL = 56
 _WIDEST_TALK = 79

@@ -4,17 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from ...crt import Frame
-from ...crt.draw.abilities import Abilities
-from ...crt.input.keys import Key
-from ..loop import Size
-from ..theme import Theme
+from ..crt import Frame
+from ..crt.draw.abilities import Abilities
+from ..crt.input.keys import Key
+from .loop import Size
+from .theme import Theme
 
 Draft = TypeVar("Draft")  # a board, finished or not; immutable, so that changes can be undone
 
 
 class Tool(NamedTuple):
-    """A key as the panel lists it. A click on its label presses it."""
+    """A key as the panel lists it. The label's first word is the key's cap."""
 
     label: str
     key: str = ""  # none, for a label that only explains
@@ -58,7 +58,7 @@ class BoardEditor(ABC, Generic[Draft]):
 
     @abstractmethod
     def tools(self, draft: Draft) -> Sequence[Sequence[Tool]]:
-        """The keys, in groups. Each group starts a line where there is room."""
+        """The keys, in groups, the most needed first."""
 
     @abstractmethod
     def press(self, draft: Draft, key: Key) -> Draft:
