@@ -66,7 +66,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
-    add("--demo", action="store_true", help="let the computer play, game after game")
+    add("--demo", action="store_true", help="let the computer play until a key is pressed")
     way_in = parser.add_mutually_exclusive_group().add_argument
     way_in("--menu", action="store_true", help="start at the menu of games, scores and replays")
     way_in("--daily", action="store_true", help="today's puzzle, the same for everyone")

@@ -15,7 +15,7 @@ from .input.keys import Event, Press
 from .links.line import Line
 
 # How far output may run ahead of the line. A VT100 has room for 32 characters after its XOFF.
-_LEAD_SECONDS = 0.008
+LEAD_SECONDS = 0.008
 _PIECE = 8  # of plain bytes, sent between two looks at the line
 
 
@@ -62,8 +62,10 @@ class Driver:
         *,
         byte_seconds: float = 0.0,
         obey_xoff: bool = True,
+        lead_seconds: float = LEAD_SECONDS,
     ) -> None:
         """Without a `painter` it sends only what is written. No `byte_seconds`, no pacing."""
+        self._lead_seconds = lead_seconds
         self.decoder = decoder
         self.stopped = False  # by an XOFF
         # Above 0, a PAUSE in the output is kept as a silence of this length.
@@ -100,7 +102,7 @@ class Driver:
         """The bytes that are due. They stay due until `sent` says that the line took them."""
         if self.stopped:
             return b""
-        room = _LEAD_SECONDS - max(0, self._line_free_at - now)
+        room = self._lead_seconds - max(0, self._line_free_at - now)
         if not self._due and now >= self._silent_until:
             while self._has_more() and len(self._due) * self._byte_seconds <= room:
                 self._make_due(self._next_piece())
@@ -154,7 +156,8 @@ class Driver:
         times = [self.decoder.deadline()]
         if not self.stopped and not self._due:
             if self._has_more():
-                times.append(max(now, self._silent_until, self._line_free_at - _LEAD_SECONDS / 2))
+                refill = self._line_free_at - self._lead_seconds / 2
+                times.append(max(now, self._silent_until, refill))
             elif now < self._line_free_at:
                 times.append(self._line_free_at)
         return min((time for time in times if time is not None), default=None)

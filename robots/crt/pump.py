@@ -7,7 +7,7 @@ from dataclasses import replace
 from .describe.capabilities import DIRECT_COLOURS
 from .describe.description import Description
 from .draw.painter import Painter
-from .driver import Driver, controls_for, until_pause, xoff_applies
+from .driver import LEAD_SECONDS, Driver, controls_for, until_pause, xoff_applies
 from .input.decoder import Decoder
 from .input.keys import Event
 from .links.host import system
@@ -35,15 +35,22 @@ def painter_for(
 
 class Pump:
     def __init__(
-        self, link: Link, description: Description | None = None, painter: Painter | None = None
+        self,
+        link: Link,
+        description: Description | None = None,
+        painter: Painter | None = None,
+        *,
+        modem: bool = True,
+        lead_seconds: float = LEAD_SECONDS,
     ) -> None:
         line = link.line
         self.link = link
         self.driver = Driver(
-            Decoder(description, line),
+            Decoder(description, line, modem=modem),
             painter,
             byte_seconds=line.byte_seconds if line and link.paced else 0.0,
             obey_xoff=xoff_applies(description, line),
+            lead_seconds=lead_seconds,
         )
 
     def send(self) -> int:

@@ -30,6 +30,7 @@ class Match(Generic[GameRules, State]):
         self.state: State = rules.start()
         self.marks = list(header.marks)
         self.last_move = ""
+        self.length = 0  # in moves
         self.ended = False
         self.saved = False  # whether the file holds every move so far
         self.path: Path | None = None
@@ -38,14 +39,18 @@ class Match(Generic[GameRules, State]):
         self._header, self._check = log.header_line(header)
         self._writer: Writer | None = None
         self._saving = False
+        self._sync = True
 
     @property
     def over(self) -> bool:
         return self.ended or self.rules.is_over(self.state)
 
-    def keep(self) -> Self:
-        """Save every move from now on. The file is made at the first."""
-        self.path, self._saving = log.new_path(self.setup.game), True
+    def keep(self, folder: Path | None = None, *, sync: bool = True) -> Self:
+        """Save every move from now on. The file is made at the first, and with `sync` the disk is
+        waited for then."""
+        path = log.new_path(self.setup.game)
+        self.path = folder / path.name if folder else path
+        self._saving, self._sync = True, sync
         return self
 
     def play_as(self, seat: Mover, move: str) -> None:
@@ -77,7 +82,7 @@ class Match(Generic[GameRules, State]):
                 self._history.append(before)
         if move in _MARKS and _MARKS[move] not in self.marks:
             self.marks.append(_MARKS[move])
-        self.last_move = move
+        self.last_move, self.length = move, self.length + 1
         self._check = log.chain(self._check, move, self.rules.fingerprint(self.state))
         self._write(log.record_line(move, self._check))
         if self.over and not self.ended and not practice and self._saving:
@@ -88,7 +93,7 @@ class Match(Generic[GameRules, State]):
             return
         try:
             self._mend_file()
-            self._writer = self._writer or Writer.create(self.path, self._header)
+            self._writer = self._writer or Writer.create(self.path, self._header, sync=self._sync)
             self._writer.append(line)
             self.saved = True
         except OSError as error:

@@ -27,7 +27,9 @@ class Writer:
             raise
 
     @classmethod
-    def create(cls, path: Path, content: bytes, encoding: str = "utf-8") -> Self:
+    def create(
+        cls, path: Path, content: bytes, encoding: str = "utf-8", *, sync: bool = True
+    ) -> Self:
         """A new log, which gets its name only once it is whole and locked."""
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.tmp")
@@ -36,7 +38,8 @@ class Writer:
             writer = cls(draft, new=True)
             on_failure.callback(writer.close)
             writer._write(content)
-            os.fsync(writer._descriptor)
+            if sync:
+                os.fsync(writer._descriptor)
             system.replace(draft, path)
             on_failure.pop_all()
         writer.path, writer._encoding = path, encoding

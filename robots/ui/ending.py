@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..crt import Click, Frame, Terminal
+from ..crt import Click, Frame
 from ..crt.input.keys import Key
 from ..records.scores import BEST, MAX_NAME, Entry, Ranked
+from .display import Display
 from .loop import Scene, clicked_key, first_fitting, folded
 from .pages import wrap
 from .sheet import Sheet, text_width
@@ -34,7 +35,7 @@ class ScorePage(Scene):
 
     def __init__(
         self,
-        terminal: Terminal,
+        terminal: Display,
         standings: Standings,
         prompts: Sequence[str],
         actions: Mapping[str, Callable[[], str | None]],

@@ -4,10 +4,11 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
-from ..crt import Click, Frame, Terminal
+from ..crt import Click, Frame
 from ..crt.input.keys import Key
 from ..games.base import Mover, Refused
 from ..records.referees.base import Referee
+from .display import Display
 from .loop import Scene, Size, clicked_key, folded
 from .view import View
 
@@ -21,11 +22,12 @@ _BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?",
 class Host(Protocol):
     """What a game's scene may ask of the session."""
 
-    terminal: Terminal
+    terminal: Display
 
     def show_instructions(self) -> None: ...
     def show_menu(self) -> None: ...
     def record_score(self) -> None: ...
+    def take_over(self) -> str | None: ...
     def finish(self) -> None: ...
     def quit(self) -> None: ...
 
@@ -110,8 +112,10 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
             self.host.show_instructions()
         elif command in ("o", "tab"):
             self.host.show_menu()
+        elif self.referee.demo:
+            self.message = self.host.take_over() or ""
         elif command == "enter" and self.match.over:
             self.host.finish()
-        elif not self.referee.demo:
+        else:
             self.play_key(key)
             self.catch_up()

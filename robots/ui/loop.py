@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from ..crt import Click, Frame, Terminal
 from ..crt.input.keys import Key
+from .display import Display
 
 Size = tuple[int, int]
 SMALLEST_SCREEN = (12, 32)
@@ -45,6 +46,11 @@ def too_small(what: str, needed: Size, screen: Size) -> str:
     )
 
 
+def draw_too_small(frame: Frame, needed: Size) -> None:
+    for row, line in enumerate(("Too small.", "Enlarge to", f"{needed[0]}x{needed[1]}")):
+        frame.put(row, 0, line)
+
+
 def run(terminal: Terminal, scenes: list[Scene]) -> None:
     """Run until no scene is left. Scenes change the list themselves."""
     while scenes:
@@ -52,8 +58,7 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
         screen = frame.rows, frame.columns
         needed = scene.needs(screen)
         if not fits(needed, screen):
-            for row, line in enumerate(("Too small.", "Enlarge to", f"{needed[0]}x{needed[1]}")):
-                frame.put(row, 0, line)
+            draw_too_small(frame, needed)
             terminal.show(frame)
             terminal.read()
             continue
@@ -70,7 +75,7 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
             scenes[-1].press(key)
 
 
-def clicked_key(scene: Scene, terminal: Terminal, click: Click, keys: Mapping[str, str]) -> str:
+def clicked_key(scene: Scene, terminal: Display, click: Click, keys: Mapping[str, str]) -> str:
     """The key of the label that is under a click, or "". `keys` are by label."""
     frame = terminal.frame()
     scene.draw(frame)

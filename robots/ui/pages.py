@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..crt import Click, Frame, Terminal
+from ..crt import Click, Frame
 from ..crt.input.keys import Key
+from .display import Display
 from .loop import Scene, clicked_key, folded
 from .sheet import Sheet, text_width
 from .theme import Theme
@@ -41,7 +42,7 @@ class Pager(Scene):
 
     mouse = True
 
-    def __init__(self, text: str, done: Callable[[], None], terminal: Terminal) -> None:
+    def __init__(self, text: str, done: Callable[[], None], terminal: Display) -> None:
         self._title, _, self._text = text.partition("\n")
         self._done, self._terminal = done, terminal
         self._theme = Theme(terminal.abilities)

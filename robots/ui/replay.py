@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..crt import Click, Frame, Terminal, find, update
+from ..crt import Click, Frame, find, update
 from ..crt.draw.abilities import ALL_ABILITIES
 from ..crt.input.keys import Key
 from ..records.log import END
 from ..records.match import HINT
 from . import catalog
+from .display import Display
 from .game import Pace
 from .instructions import REPLAY
 from .loop import Scene, Size, clicked_key, folded
@@ -50,7 +51,7 @@ class ReplayScene(Scene):
     mouse = True
 
     def __init__(
-        self, terminal: Terminal, scenes: list[Scene], recording: Recording, speed: float
+        self, terminal: Display, scenes: list[Scene], recording: Recording, speed: float
     ) -> None:
         self._terminal, self._scenes, self._speed = terminal, scenes, speed
         self._moments = recording.moments

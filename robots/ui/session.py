@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..crt import Terminal
 from ..games.base import GivenOptions, Setup, SetupError
 from ..records import scores
 from ..records.log import END, RecordError
@@ -16,6 +15,7 @@ from ..records.match import AnyMatch
 from ..records.referees.base import Referee
 from ..records.saves import Saves
 from . import catalog
+from .display import Display
 from .game import AnyGame
 from .instructions import instructions
 from .loop import Scene, Size, fits, too_small
@@ -48,7 +48,7 @@ def _field_of(match: AnyMatch) -> str:
 
 class Session:
     def __init__(
-        self, terminal: Terminal, preferences: Preferences, saves: Saves | None = _ALL_SAVES
+        self, terminal: Display, preferences: Preferences, saves: Saves | None = _ALL_SAVES
     ) -> None:
         """With no `saves`, none is listed, and neither games nor scores are kept."""
         self.terminal = terminal
@@ -58,7 +58,7 @@ class Session:
         self.match: AnyMatch | None = None
         self.warnings: list[str] = []
         self.chosen_options: dict[str, GivenOptions] = {}  # in the menu, by game
-        self._preferences = preferences
+        self._preferences, self._saves_for_play = preferences, saves
         self._referee: Referee[Any, Any] | None = None
         self._games_begun = 0
         self._recorded: scores.Entry | None = None
@@ -68,6 +68,10 @@ class Session:
     @property
     def _screen(self) -> Size:
         return self.terminal.rows, self.terminal.columns
+
+    @property
+    def _room_for_field(self) -> Size:
+        return self._screen
 
     @property
     def _player(self) -> str:
@@ -122,7 +126,7 @@ class Session:
             seed = int.from_bytes(os.urandom(6))
         else:
             seed, marks = first_seed + self._games_begun, ["seed", *marks]
-        setup = Setup(game.name, seed, *game.field_size(self._screen), options)
+        setup = Setup(game.name, seed, *game.field_size(self._room_for_field), options)
         return self._kept(catalog.new_match(setup, player, tuple(marks)))
 
     def _kept(self, match: AnyMatch) -> AnyMatch:
@@ -161,6 +165,15 @@ class Session:
     def choose_game(self, game: AnyGame) -> str | None:
         return self._attempt(lambda: self.begin(game, from_menu=True))
 
+    def take_over(self) -> str | None:
+        """Leave a demonstration for a game of the same kind."""
+        assert self.match is not None
+        self.demo, self.saves = False, self._saves_for_play
+        refusal = self._attempt(partial(self.begin, _game_of(self.match)))
+        if refusal:
+            self.demo, self.saves = True, None
+        return refusal
+
     def choose_daily(self) -> str | None:
         if self.demo:
             return "The computer leaves today's puzzle to you"
@@ -182,14 +195,14 @@ class Session:
 
         show_home(self)
 
-    def record_score(self) -> None:
+    def _score_entry(self) -> scores.Entry | None:
         match = self.match
         score = match.rules.score(match.state) if match else None
         if match is None or match.path is None or score is None or not (score or match.over):
-            return
+            return None
         # A saved game may lack a mark that its options earn. A day's puzzle has no choice of them.
         earned = [] if DAILY in match.marks else option_marks(match.setup.options)
-        entry = scores.Entry(
+        return scores.Entry(
             match.setup.game,
             _field_of(match),
             score,
@@ -199,9 +212,12 @@ class Session:
             match.path.stem,
             _game_of(match).level(match.state),
         )
-        if entry != self._recorded:
+
+    def record_score(self) -> None:
+        entry = self._score_entry()
+        if self.match and entry and entry != self._recorded:
             self._recorded = entry
-            match.warnings += scores.add(entry)
+            self.match.warnings += scores.add(entry)
 
     def finish(self) -> None:
         """After the last position has been seen: the scores, and the offer of another game."""
@@ -211,7 +227,9 @@ class Session:
         assert match is not None
         game = _game_of(match)
         again = partial(self.try_to_start, game, match.setup.options)
-        if self.demo:
+        if self._referee and self._referee.demo:
+            # Somebody may have begun to take over, and backed out.
+            self.demo, self.saves = True, None
             again()
             return
         self._end(match)

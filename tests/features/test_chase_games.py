@@ -183,6 +183,14 @@ def test_the_demo_plays_on_and_keeps_nothing(console, home):
     assert not home.exists()
 
 
+def test_a_key_in_the_demo_starts_a_game_that_is_kept(console):
+    screen = console("--demo", "--seed", 2, "--no-intro").wait("Demonstration")
+    screen.type("x")
+    screen.until(lambda: "Demonstration" not in screen.text())
+    screen.type("5\x03")
+    assert screen.wait("'cpm-robots resume' goes on").exit_status() == 0
+
+
 def test_ctrl_c_ends_autoplay_with_the_games_so_far(console):
     screen = console("autoplay", "bsd", "--games", 9999).wait("/9999 games")
     for worker in run(need("pgrep"), "-P", screen.process.pid).stdout.split():

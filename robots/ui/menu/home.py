@@ -1,7 +1,7 @@
 """The menu of games, with today's puzzle, scores, replays and every unfinished game."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,8 +18,8 @@ from .scene import Menu, Row
 from .sitting import Sitting
 
 
-def show_home(sitting: Sitting) -> None:
-    rows: list[Row] = [
+def game_items(sitting: Sitting) -> list[Item]:
+    games = [
         Item(
             game.title,
             partial(sitting.choose_game, game),
@@ -29,11 +29,15 @@ def show_home(sitting: Sitting) -> None:
         for game in catalog.games()
     ]
     today = f"The same for everyone on {catalog.today()}"
-    rows += [
-        Item(""),
-        Item("Today's puzzle", sitting.choose_daily, today, "t"),
-        Item("Scores", partial(_show_scores, sitting), "The best ten of each game", "s"),
-    ]
+    return [*games, Item(""), Item("Today's puzzle", sitting.choose_daily, today, "t")]
+
+
+def scores_item(show: Callable[[], str | None]) -> Item:
+    return Item("Scores", show, "The best ten of each game", "s")
+
+
+def show_home(sitting: Sitting) -> None:
+    rows: list[Row] = [*game_items(sitting), scores_item(partial(_show_scores, sitting))]
     if sitting.saves:
         rows.append(Item("Replays", partial(_show_replays, sitting), "Watch a saved game", "r"))
         with contextlib.suppress(RecordError):  # The other games can be played all the same.
@@ -88,9 +92,14 @@ def _watch(sitting: Sitting, path: Path) -> str | None:
 
 def _show_scores(sitting: Sitting) -> str | None:
     try:
-        tables = scores.tables(scores.load())
+        return show_tables(sitting, scores.tables(scores.load()))
     except RecordError as error:
         return sitting.explain(error)
+
+
+def show_tables(
+    sitting: Sitting, tables: Mapping[tuple[str, str], Sequence[scores.Entry]]
+) -> str | None:
     if not tables:
         return "No scores yet"
     rows = []

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from ...crt import Click, Frame, Terminal
+from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ..display import Display
 from ..loop import Scene, clicked_key, first_fitting, folded
 from ..pages import Item, wrap
 from ..sheet import Sheet, text_width
@@ -28,7 +29,7 @@ class Menu(Scene):
 
     def __init__(
         self,
-        terminal: Terminal,
+        terminal: Display,
         title: str,
         rows: Callable[[], Sequence[Row]],
         leave: Callable[[], None],

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Protocol
 
-from ...crt import Terminal
 from ...games.base import GivenOptions
 from ...records.log import RecordError
 from ...records.saves import Saves
+from ..display import Display
 from ..game import AnyGame
 from ..loop import Scene
 
 
 class Sitting(Protocol):
-    terminal: Terminal
+    terminal: Display
     scenes: list[Scene]
     saves: Saves | None
     chosen_options: dict[str, GivenOptions]  # by game
