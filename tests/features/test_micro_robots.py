@@ -176,6 +176,10 @@ def test_a_whole_round_by_mouse(console):
     screen.wait("Round 2")
 
 
+def test_a_very_slow_line_gets_names_in_place_of_faces(serial):
+    serial("micro", *QUICK, "--solo", baud=2400).wait("W5     R3     W6")
+
+
 def test_solve_micro():
     words = "cpm-robots", "solve", "micro", SAMPLES / "micro.txt", "--from", "white 6", "--to", "1g"
     route = json.loads(run(*words, "--json").stdout)["route"]

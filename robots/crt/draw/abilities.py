@@ -5,6 +5,7 @@ from typing import NamedTuple
 from .controls import Controls
 
 _SLOW_BAUD = 38400  # Up to here, a screenful of decoration takes a good part of a second.
+_VERY_SLOW_BAUD = 2400  # Up to here, a full screen takes eight seconds or more.
 
 
 class Abilities(NamedTuple):
@@ -14,6 +15,7 @@ class Abilities(NamedTuple):
     line_drawing: bool = False  # Unicode's, or the terminal's own
     reverse: bool = False
     slow: bool = False  # on a line where bytes are time
+    very_slow: bool = False  # where even a picture that is drawn once is too dear
     underline: bool = False  # together with any other attribute
 
 
@@ -31,5 +33,6 @@ def abilities_of(controls: Controls) -> Abilities:
         line_drawing=appearance.has_line_drawing,
         reverse=appearance.has_reverse,
         slow=controls.baud is not None and controls.baud <= _SLOW_BAUD,
+        very_slow=controls.baud is not None and controls.baud <= _VERY_SLOW_BAUD,
         underline=appearance.has_underline,
     )

@@ -43,11 +43,11 @@ x         empty the cell; Backspace empties the one before
         return drafts.fault(draft)
 
     def size(self, room: Size) -> Size:
-        return largest(room, self.theme.coloured).size
+        return largest(room, self.theme).size
 
     def draw(self, frame: Frame, draft: Board) -> None:
         self._drawn = frame.size
-        geometry = largest(frame.size, self.theme.coloured)
+        geometry = largest(frame.size, self.theme)
         picture, box = Picture(self.theme, geometry), geometry.box(self._at)
         picture.draw_cells(frame, draft)
         twice = drafts.repeated(draft)
@@ -69,7 +69,7 @@ x         empty the cell; Backspace empties the one before
         typed, self._typed = self._typed, ""
         ended_cell, self._ended_cell = self._ended_cell, False
         if isinstance(key, Click):
-            index = largest(self._drawn, self.theme.coloured).index_at(key)
+            index = largest(self._drawn, self.theme).index_at(key)
             self._at = self._at if index is None else index
         elif cell_keys.is_part(key):
             return self._type(draft, cell_keys.joined(typed, key))

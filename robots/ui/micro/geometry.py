@@ -5,9 +5,11 @@ from typing import NamedTuple
 from ...crt import Click
 from ...games.micro.board import SIDE
 from ..loop import Size, fits
+from ..theme import Theme
 
-# A cell's rows and columns, largest first. One row has no room for a die's face.
-_FACES = (11, 23), (9, 19), (7, 15), (5, 11), (3, 7), (1, 6), (1, 4)
+# A cell's rows and columns, largest first.
+_FACES = (11, 23), (9, 19), (7, 15), (5, 11), (3, 7)
+_NAMES = (1, 6), (1, 4)  # One row has room only for a cell's name.
 
 
 class Box(NamedTuple):
@@ -64,14 +66,15 @@ class Geometry(NamedTuple):
         return None
 
 
-def geometries(coloured: bool) -> list[Geometry]:
+def geometries(theme: Theme) -> list[Geometry]:
     """Largest first. Blocks of colour want wide gutters; otherwise a grid's line runs there."""
-    gutters = (2, 1) if coloured else (1,)
+    gutters = (2, 1) if theme.coloured else (1,)
+    faces = _NAMES if theme.abilities.very_slow else (*_FACES, *_NAMES)
     return [
-        Geometry(face, gutter, rims) for face in _FACES for gutter in gutters for rims in (2, 1, 0)
+        Geometry(face, gutter, rims) for face in faces for gutter in gutters for rims in (2, 1, 0)
     ]
 
 
-def largest(room: Size, coloured: bool) -> Geometry:
-    every = geometries(coloured)
+def largest(room: Size, theme: Theme) -> Geometry:
+    every = geometries(theme)
     return next((each for each in every if fits(each.size, room)), every[-1])

@@ -29,7 +29,7 @@ class MicroView(BoardView[State]):
     title = "Micro Robots"
 
     def __init__(self, rules: Micro, abilities: Abilities) -> None:
-        self._geometries = geometries(Theme(abilities).coloured)
+        self._geometries = geometries(Theme(abilities))
         super().__init__(rules, abilities, [each.size for each in self._geometries])
         self._rules, self._tray = rules, Tray(self.theme)
         # What only the scene knows.
