@@ -38,7 +38,17 @@ def _lead_in(family: Description) -> bytes:
 def offspring(relation: Description) -> Draft:
     """A draft that inherits only what a test can prove."""
     draft = Draft(
-        replace(relation, title="", maker="", aliases=(), notes="", emulator=False, keys={})
+        replace(
+            relation,
+            title="",
+            maker="",
+            aliases=(),
+            notes="",
+            sources="",
+            emulator=False,
+            keys={},
+            emulation={},
+        )
     )
     draft.facts["name"] = ""
     for name in draft.output.keys() - provable(relation):

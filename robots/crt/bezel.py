@@ -31,7 +31,8 @@ PHOSPHORS = {
 
 def phosphor_for(description: Description, chosen: str | None) -> Phosphor | None:
     """None leaves the real terminal's colours, as for "none" or a program in a window."""
-    return PHOSPHORS.get(chosen or ("none" if description.emulator else "green"))
+    usual = "none" if description.emulator else "green"
+    return PHOSPHORS.get(chosen or description.phosphor or usual)
 
 
 def caption_for(description: Description, line: Line | None) -> str:

@@ -7,6 +7,7 @@ from ..crt.draw.frame import Position
 from ..crt.draw.text import to_ascii
 from ..crt.emulate.emulator import Emulator
 from ..crt.input.keys import Press
+from ..crt.input.sequences import function_key
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
 _WORDSTAR = {
@@ -38,6 +39,8 @@ def _plain(char: str) -> Press:
 def separated(press: Press, real: Description) -> list[Press]:
     """The keys in what the decoder took for one: Alt and a key, or Esc and whatever came next."""
     key, data = press
+    if key is None and (name := function_key(data, real)):
+        return [Press(name, data)]
     if len(data) < 2 or data[0] != 0x1B or any(data in codes for codes in real.keys.values()):
         return [press]
     if data[1] == 0x1B:

@@ -80,9 +80,14 @@ DIRECT_COLOURS = {
     "direct_colour": b"\x1b[38;2;%p1%d;%p2%d;%p3%dm",
     "direct_background": b"\x1b[48;2;%p1%d;%p2%d;%p3%dm",
 }
+# The games take these for no key. They are for programs on an emulated terminal.
+FUNCTION_KEYS = {
+    "insert": "kich1", "delete": "kdch1", "back_tab": "kcbt",
+    **{f"f{number}": f"kf{number}" for number in range(1, 21)},
+}  # fmt: skip
 KEYS = {
     "up": "kcuu1", "down": "kcud1", "left": "kcub1", "right": "kcuf1",
     "home": "khome", "end": "kend", "page_up": "kpp", "page_down": "knp",
     **{f"keypad_{digit}": "" for digit in range(10)},
-    "enter": "kent", "ignore": "",
+    "enter": "kent", **FUNCTION_KEYS, "ignore": "",
 }  # fmt: skip

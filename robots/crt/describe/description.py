@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from ..errors import CrtError, printable
 from ..limits import MAX_SIDE as MAX_SIDE
 from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
+from .emulation import CHARACTER_SETS, EMULATION, PHOSPHORS
 from .params import MAX_DELAY_MS, Delay, Template
 from .params import MAX_STRING as MAX_STRING
 
 COLOUR_COUNTS = (8, 16, 256)
+MAX_EMULATED_CODES, MAX_EMULATED_STRING = 256, 64
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
 _CSI = (b"\x1b[", b"\x9b")
 
@@ -55,9 +57,14 @@ class Description:
     delays: Mapping[str, float] = field(default_factory=dict)
     mandatory_delays: frozenset[str] = frozenset()
     keys: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
+    # The rest matters only where the terminal is emulated.
+    phosphor: str = ""
+    character_set: str = ""
+    sources: str = ""
+    emulation: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for key in ("title", "maker", "notes"):
+        for key in ("title", "maker", "notes", "sources"):
             object.__setattr__(self, key, _one_line(getattr(self, key)))
         object.__setattr__(self, "aliases", tuple(map(_one_line, self.aliases)))
         mandatory = frozenset(self.mandatory_delays).intersection(self.delays)
@@ -75,6 +82,7 @@ class Description:
             raise CrtError("screen.graphics: must be pairs of printable characters, as in 'qqxx'")
         self._check_output()
         self._check_keys()
+        self._check_emulation()
         for name, delay in self.delays.items():
             if name not in self.output:
                 raise CrtError(f"delays.{name}: there is no output.{name} to wait for")
@@ -115,6 +123,25 @@ class Description:
                     raise CrtError(f"keys.{name}: ^C cannot be used, since it always leaves")
                 if owners.setdefault(sequence, name) != name:
                     raise CrtError(f"keys.{name}: keys.{owners[sequence]} sends the same")
+
+    def _check_emulation(self) -> None:
+        for key, choices in (("phosphor", PHOSPHORS), ("character_set", CHARACTER_SETS)):
+            if getattr(self, key) not in ("", *choices):
+                raise CrtError(f"emulation.{key}: must be one of {', '.join(choices)}")
+        if sum(map(len, self.emulation.values())) > MAX_EMULATED_CODES:
+            raise CrtError(f"emulation: is over the limit of {MAX_EMULATED_CODES} strings")
+        for name, sources in self.emulation.items():
+            if name not in EMULATION:
+                raise CrtError(f"emulation.{name}: there is no such effect")
+            for source in sources:
+                if not 0 < len(source) <= MAX_EMULATED_STRING:
+                    raise CrtError(
+                        f"emulation.{name}: must be from 1 to {MAX_EMULATED_STRING} bytes long"
+                    )
+                try:
+                    Template(source, EMULATION[name].parameters)
+                except CrtError as error:
+                    raise CrtError(f"emulation.{name}: {error}") from None
 
     def template(self, capability: str) -> Template:
         return Template(self.output[capability], OUTPUT[capability].parameters)

@@ -10,6 +10,7 @@ from ..errors import CrtError, suggest
 from ..tomlfile import entries, format_of, read_toml, reread_toml
 from .capabilities import KEYS, OUTPUT
 from .description import MAX_STRING, Description
+from .emulation import EMULATION
 from .escapes import escape, unescape
 
 FORMAT = 2  # It only adds keys to format 1.
@@ -32,11 +33,18 @@ SCREEN = {
     "colours": "how many output.colour can choose from: 8, 16 or 256",
     "graphics": "as terminfo's acsc: each VT100 line-drawing letter, then this terminal's",
 }
+EMULATION_FACTS = {
+    "sources": "",
+    "phosphor": "green, amber or white",
+    "character_set": "ascii, which ignores bit 7, or latin-1, cp437 or utf-8",
+}
+_EMULATION = EMULATION_FACTS | {name: effect.meaning for name, effect in EMULATION.items()}
 _TABLES: dict[str, Mapping[str, object]] = {
     "screen": SCREEN,
     "output": OUTPUT,
     "delays": OUTPUT,
     "keys": KEYS,
+    "emulation": _EMULATION,
 }
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -80,6 +88,9 @@ def _from_data(data: dict[str, Any]) -> Description:
     }
     for key, value in tables["screen"].items():
         fields[key] = _convert(f"screen.{key}", value, type(getattr(Description, key)))
+    for key in EMULATION_FACTS.keys() & tables["emulation"].keys():
+        text = _convert(f"emulation.{key}", tables["emulation"].pop(key), str)
+        fields[key] = text if key == "sources" else text.lower()
     delays = tables["delays"]
     mandatory = {key for key, value in delays.items() if str(value).rstrip().endswith("/")}
     for key in mandatory:
@@ -93,11 +104,16 @@ def _from_data(data: dict[str, Any]) -> Description:
             if value != ""
         },
         delays={k: _convert(f"delays.{k}", v, float) for k, v in delays.items()},
-        keys={
-            key: tuple(_convert(f"keys.{key}", each, bytes) for each in _listed(value))
-            for key, value in tables["keys"].items()
-        },
+        keys=_lists("keys", tables["keys"]),
+        emulation=_lists("emulation", tables["emulation"]),
     )
+
+
+def _lists(name: str, table: dict[str, Any]) -> dict[str, tuple[bytes, ...]]:
+    return {
+        key: tuple(_convert(f"{name}.{key}", each, bytes) for each in _listed(value))
+        for key, value in table.items()
+    }
 
 
 def _listed(value: Any) -> list[Any]:
@@ -171,6 +187,9 @@ def _text(description: Description) -> str:
     header = "[delays]  # in milliseconds; one with / is needed even with flow control"
     lines += _table(header, delays, dict.fromkeys(OUTPUT, ""))
     lines += _table("[keys]  # what each key sends", description.keys, dict.fromkeys(KEYS, ""))
+    facts = {key: getattr(description, key) for key in EMULATION_FACTS}
+    emulation = {**{key: text for key, text in facts.items() if text}, **description.emulation}
+    lines += _table("[emulation]  # for --emulate: the look, and more codes", emulation, _EMULATION)
     return "\n".join(lines) + "\n"
 
 

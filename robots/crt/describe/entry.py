@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..errors import CrtError
 from .capabilities import ATTRIBUTES, KEYS, OUTPUT
 from .description import COLOUR_COUNTS, Description
+from .emulation import EMULATION
 from .escapes import escape, unescape
 from .params import split_delay
 
@@ -24,7 +25,7 @@ _FLAGS = {
 }  # fmt: skip
 _FACTS = (
     "title", "maker", "aliases", "notes", "fixed_width", "lower_case", "clear_homes", "emulator",
-    "unprintable", "fill", "colours", "graphics",
+    "unprintable", "fill", "colours", "graphics", "phosphor", "character_set", "sources",
 )  # fmt: skip
 _MOST_PAIRS = 0x7FFF  # The older of ncurses' compiled forms has 16-bit numbers.
 
@@ -109,6 +110,8 @@ def extensions(description: Description, title: str, entry: Entry) -> dict[str, 
     for name in KEYS:
         if (sent := description.keys.get(name, ())) != _keys(entry.strings).get(name, ()):
             added[f"cpm_key_{name}"] = _encode(sent)
+    for name, codes in description.emulation.items():
+        added[f"cpm_obeys_{name}"] = _encode(codes)
     return added
 
 
@@ -158,6 +161,7 @@ def read_back(
     """The description that an entry marked with OURS was written from."""
     facts, output, keys = _facts(title, numbers, strings), _output(strings), _keys(strings)
     added = {cap[4:]: text for cap, text in strings.items() if cap.startswith("cpm_")}
+    emulation = {}
     try:
         for key, text in added.items():
             if key in _FACTS:
@@ -166,6 +170,8 @@ def read_back(
                 output[key] = _decode(text, bytes)
             elif key.removeprefix("key_") in KEYS:
                 keys[key.removeprefix("key_")] = tuple(_decode(t, bytes) for t in text.split())
+            elif (name_obeyed := key.removeprefix("obeys_")) in EMULATION:
+                emulation[name_obeyed] = tuple(_decode(t, bytes) for t in text.split())
         split = {key: split_delay(string) for key, string in output.items() if string}
         delays = {key: delay for key, (_, delay) in split.items() if delay.milliseconds}
         return Description(
@@ -175,6 +181,7 @@ def read_back(
             delays={key: delay.milliseconds for key, delay in delays.items()},
             mandatory_delays=frozenset(key for key, delay in delays.items() if delay.mandatory),
             keys={key: sent for key, sent in keys.items() if sent},
+            emulation=emulation,
         )
     except CrtError as error:
         raise CrtError(f"terminfo's {name} cannot be used: {error}") from None

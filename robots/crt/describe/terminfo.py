@@ -29,7 +29,9 @@ class _UnsoundError(CrtError):
     """A fault in an entry's source."""
 
 
-class _Listing(NamedTuple):
+class Listing(NamedTuple):
+    """An entry's capabilities. A flag is a number, present when set."""
+
     title: str
     numbers: dict[str, int]
     strings: dict[str, bytes]
@@ -57,12 +59,17 @@ def _run(*command: str) -> subprocess.CompletedProcess[str]:
         raise CrtError(f"{command[0]} did not finish in {_TOOL_SECONDS} seconds") from None
 
 
-def system_entry(name: str) -> Description | None:
+def system_listing(name: str) -> Listing | None:
     """The terminfo entry of this name, or None where there is none."""
     if not NAME.fullmatch(name):
         return None
     result = _run("infocmp", "-1", "-x", name)
-    return None if result.returncode else from_capabilities(name, *_parse(result.stdout))
+    return None if result.returncode else _parse(result.stdout)
+
+
+def system_entry(name: str) -> Description | None:
+    listing = system_listing(name)
+    return from_capabilities(name, *listing) if listing else None
 
 
 def source_entry(path: Path, name: str | None = None) -> Description:
@@ -83,7 +90,7 @@ def source_entry(path: Path, name: str | None = None) -> Description:
     return replace(found, aliases=entry.aliases or found.aliases)
 
 
-def _compile(extract: Extract, entry: Entry) -> _Listing:
+def _compile(extract: Extract, entry: Entry) -> Listing:
     """What infocmp lists for an entry, once tic has compiled it."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "source")
@@ -101,7 +108,7 @@ def _compile(extract: Extract, entry: Entry) -> _Listing:
     raise _unsound(cause or "tic cannot compile it")
 
 
-def _put_back(listing: _Listing, extract: Extract) -> _Listing:
+def _put_back(listing: Listing, extract: Extract) -> Listing:
     """With the strings that were kept from tic. Only addressing cannot be done without."""
     strings = {}
     for name, listed in listing.strings.items():
@@ -113,7 +120,7 @@ def _put_back(listing: _Listing, extract: Extract) -> _Listing:
     return listing._replace(strings=strings)
 
 
-def _parse(listing: str) -> _Listing:
+def _parse(listing: str) -> Listing:
     names, *lines = (line for line in listing.split("\n") if line and line[0] != "#")
     numbers: dict[str, int] = {}
     strings: dict[str, bytes] = {}
@@ -124,4 +131,4 @@ def _parse(listing: str) -> _Listing:
             strings[match[1]] = unescape(match[3]).replace(b"\0", b"\x80")
         elif match:
             numbers[match[1]] = int(match[3] or "1", 0)
-    return _Listing(names.rstrip(",").split("|")[-1], numbers, strings)
+    return Listing(names.rstrip(",").split("|")[-1], numbers, strings)

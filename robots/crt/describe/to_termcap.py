@@ -8,6 +8,9 @@ from .params import DELAY, Delay, Template
 CODES = TERMCAP_NAMES | {
     "pairs": "pa", "op": "op", "kcuu1": "ku", "kcud1": "kd", "kcub1": "kl", "kcuf1": "kr",
     "khome": "kh", "kend": "@7", "kpp": "kP", "knp": "kN", "kent": "@8",
+    "kich1": "kI", "kdch1": "kD", "kcbt": "kB",
+    **{f"kf{number}": f"k{digit}" for number, digit in enumerate("123456789;", 1)},
+    **{f"kf{number}": f"F{digit}" for number, digit in enumerate("123456789A", 11)},
 }  # fmt: skip
 # Readers of termcap assume these unless they are cancelled.
 ASSUMED = ("cr", "do", "sf", "bl", "ta", "nw", "kb", "kd", "kl")

@@ -41,6 +41,9 @@ class Parser:
     def is_between_sequences(self) -> bool:
         return self._state is None
 
+    def cancel(self) -> None:
+        self._enter(None)
+
     def feed(self, text: str) -> None:
         handler, at, end = self._handler, 0, len(text)
         while at < end:

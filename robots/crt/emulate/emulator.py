@@ -1,20 +1,19 @@
 """An emulator of any described terminal: bytes in, a frame out, and keys back."""
 
-import codecs
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from ..describe.description import Description
 from ..describe.library import find
 from ..draw.frame import Frame, Size
 from ..draw.row import Row
 from ..input.keys import Press
-from .ecma import Ecma, Model
-from .ecma_parser import Parser
 from .keyboard import Keyboard
+from .learning import learn
+from .machine import Machine
+from .model import agreeing_entry, model_of
+from .reader import Reader
 from .screen import Screen
 from .state import Modes, Outbox
-from .table import Table
 
 
 def modern_description() -> Description:
@@ -34,38 +33,33 @@ class Emulator:
         self.description = description
         self.modes = Modes()
         self._outbox = Outbox(log)
-        self._screen = screen = Screen(*(size or (description.rows, description.columns)))
-        self._keyboard = Keyboard(description, self.modes)
-        self._table = None
-        if description.emulator and description.ansi:
-            screen.erases_in_colour = True
-            self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-            model = Model(colour=True, modern=True)
-            self._parser = Parser(Ecma(screen, self.modes, self._outbox, model))
-        else:
-            self._table = Table(replace(description, rows=screen.rows, columns=screen.columns))
+        size = size or (description.rows, description.columns)
+        entry = agreeing_entry(description)
+        model = model_of(description, entry, size)
+        self._screen = Screen(*size)
+        self._machine = Machine(self._screen, self.modes, self._outbox, model)
+        self._reader = Reader(self._machine, learn(description, entry, model, size))
+        self._keyboard = Keyboard(description, entry, model, self.modes)
 
     def feed(self, data: bytes) -> None:
-        if self._table:
-            self._table.feed(data)
-        else:
-            self._parser.feed(self._decode(data))
+        self._reader.feed(data)
 
     @property
     def frame(self) -> Frame:
         """The screen as it looks now."""
-        if self._table:
-            return self._table.frame.copy()
-        bell = self._screen.frame.bell
-        frame = self._screen.snapshot()
-        self._screen.frame.bell = bell
-        return frame
+        return self._screen.picture()
 
     def snapshot(self) -> Frame:
         """The same, but a bell that has rung is in only one snapshot."""
         frame = self.frame
-        (self._table or self._screen).frame.bell = False
+        self._screen.frame.bell = False
         return frame
+
+    @property
+    def status_line(self) -> Row | None:
+        """The row below the screen, on a terminal that has one and while it is on."""
+        line = self._machine.status_line
+        return line.picture().row(0) if line else None
 
     def take_replies(self) -> bytes:
         """The terminal's answers to the program since the last call."""
@@ -76,6 +70,7 @@ class Emulator:
         return self._keyboard.encode(press)
 
     def resize(self, rows: int, columns: int) -> None:
+        self._reader.settle()
         self._screen.resize(rows, columns)
 
     @property

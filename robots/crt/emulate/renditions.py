@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from ..draw.style import Colour, Rendition, Rgb, Style, rendition
 
@@ -15,6 +16,13 @@ _CONCEAL, _REVEAL = 8, 28
 _FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR = 38, 48, 58
 _INDEXED, _DIRECT = 5, 2
 _LARGEST = 65535
+_FONTS = {0: False, 10: False, 11: True, 12: True}
+
+
+class Selection(NamedTuple):
+    pen: int
+    concealed: bool
+    other_font: bool | None  # None where it stays as it was
 
 
 def number(text: str) -> int:
@@ -23,12 +31,14 @@ def number(text: str) -> int:
 
 
 @lru_cache(1024)
-def select(style: int, concealed: bool, parameters: str) -> tuple[int, bool]:
-    """The pen, and whether text is concealed, after these parameters. Italics are left out."""
+def select(style: int, concealed: bool, parameters: str) -> Selection:
+    """What these parameters make of a pen. Italics are left out."""
     attributes, front, back = rendition(style)
     fields = iter(parameters.split(";"))
+    other_font = None
     for field in fields:
         code, *parts = map(number, field.split(":"))
+        other_font = _FONTS.get(code, other_font)
         if code == 0:
             attributes, front, back, concealed = Style.PLAIN, None, None, False
         elif code in _OFF or (code, parts) == (4, [0]):
@@ -47,7 +57,7 @@ def select(style: int, concealed: bool, parameters: str) -> tuple[int, bool]:
             front = _basic(code)
         elif code // 10 in (4, 10):
             back = _basic(code)
-    return Rendition(attributes, front, back).style, concealed
+    return Selection(Rendition(attributes, front, back).style, concealed, other_font)
 
 
 def _basic(code: int) -> Colour:

@@ -1,12 +1,14 @@
 """An emulated screen: what any terminal can do, whichever codes ask for it."""
 
 from collections import deque
+from collections.abc import Callable
 from functools import lru_cache
 
 from ..draw.frame import Frame, Position
 from ..draw.row import RIGHT_HALF, Row, blanks, styled
 from ..draw.style import Rendition, Style, rendition
 from ..draw.text import to_cells, with_mark
+from .looks import unmarked, widened
 
 SCROLLBACK_ROWS = 1000
 _TAB_WIDTH = 8
@@ -23,13 +25,16 @@ class Screen:
         self.row = self.column = 0
         self.pen: int = Style.PLAIN
         self.top, self.bottom = 0, rows - 1  # the region that scrolls
-        self.tabs = set(range(_TAB_WIDTH, columns, _TAB_WIDTH))
+        self.reset_tabs()
         self.auto_wrap = True
         self.delayed_wrap = True
         self.about_to_wrap = False
         self.inserting = False
         self.erases_in_colour = False
+        self.graphics = False  # whether text is in the line-drawing set
+        self.has_marks = False  # whether a style may hold one of looks.MARKS
         self.double_rows: set[int] = set()  # those whose characters are twice as wide
+        self._last_printed = ""
         self._main: Frame | None = None  # put aside while the alternate screen is up
 
     @property
@@ -58,6 +63,7 @@ class Screen:
 
     def print(self, text: str) -> None:
         """Print text that holds no control code."""
+        self._last_printed = text[-1:]
         if text.isascii():
             self._print_cells(tuple(text))
             return
@@ -70,6 +76,11 @@ class Screen:
                 cells.clear()
                 self._combine(char)
         self._print_cells(tuple(cells))
+
+    def repeat(self, count: int) -> None:
+        """Print the last character again, up to a screenful."""
+        if count > 0:
+            self.print(self._last_printed * min(count, self.rows * self.columns))
 
     def _print_cells(self, cells: tuple[str, ...]) -> None:
         at = 0
@@ -149,6 +160,9 @@ class Screen:
             stops = sorted(stop for stop in self.tabs if stop < self.column)
             self.move_to(self.row, stops[count] if -count <= len(stops) else 0)
 
+    def reset_tabs(self) -> None:
+        self.tabs = set(range(_TAB_WIDTH, self.columns, _TAB_WIDTH))
+
     def set_region(self, top: int, bottom: int) -> bool:
         """Returns whether it is one, of two rows or more."""
         bottom = min(bottom, self.rows - 1)
@@ -163,7 +177,8 @@ class Screen:
     def scroll(self, count: int) -> None:
         """Scroll the region up, or down if `count` is negative."""
         if count > 0 and self.top == 0 and self._main is None:
-            self.scrollback.extend(map(self.frame.row, range(min(count, self.bottom + 1))))
+            for row in map(self.frame.row, range(min(count, self.bottom + 1))):
+                self.scrollback.append(unmarked(row)[0] if self.has_marks else row)
         self._move_rows(self.top, count)
 
     def insert_lines(self, count: int) -> None:
@@ -221,29 +236,45 @@ class Screen:
             self._main = None
             self.double_rows.clear()
 
+    def reset_modes(self, auto_wrap: bool) -> None:
+        self.reset_region()
+        self.pen, self.auto_wrap = Style.PLAIN, auto_wrap
+        self.inserting = self.graphics = self.frame.cursor_hidden = False
+
+    def reset_contents(self) -> None:
+        self.use_alternate(False)
+        self.erase_rows(0, self.rows)
+        self.move_to(0, 0)
+        self.reset_tabs()
+
     def resize(self, rows: int, columns: int) -> None:
         """Keep what fits, and the cursor's row in any case."""
         self.reset_region()
         lost = max(0, self.row + 1 - rows)
-        self.scroll(lost)
+        if lost:
+            self.scroll(lost)
         self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
         self.frame = _resized(self.frame, rows, columns)
         self._main = self._main and _resized(self._main, rows, columns)
         self.reset_region()
+        self.double_rows.intersection_update(range(rows))
         self.move_to(self.row - lost, self.column)
 
-    def snapshot(self) -> Frame:
-        """The screen as it looks, with double-width rows spaced out. It takes the bell."""
-        frame = self.frame.copy()
-        self.frame.bell = False
+    def picture(self) -> Frame:
+        """The screen as it looks."""
+        frame, running = self.frame.copy(), 0
         frame.cursor = self.row, self.column * (2 if self.row in self.double_rows else 1)
-        for number in self.double_rows.intersection(range(self.rows)):
-            row = frame.row(number)
-            frame.set_row(number, blanks(self.columns))
-            for column in range(self.columns // 2):
-                if row.cells[column] != RIGHT_HALF:
-                    frame.write(number, 2 * column, row.cells[column] + " ", row.styles[column])
+        for number in range(self.rows if self.has_marks else 0):
+            row, running = unmarked(frame.row(number), running)
+            frame.set_row(number, row)
+        for number in self.double_rows:
+            frame.set_row(number, widened(frame.row(number)))
         return frame
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that undoes what is done from now on to the cells, cursor and pen."""
+        saved = vars(self) | {"frame": self.frame.copy()}
+        return lambda: vars(self).update(saved)
 
 
 def _resized(old: Frame, rows: int, columns: int) -> Frame:

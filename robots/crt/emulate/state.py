@@ -18,6 +18,10 @@ class Modes:
     mouse: bool = False
     decimal_mouse: bool = False
     reverse_screen: bool = False
+    ansi: bool = False  # a terminal with codes of its own has been told to obey ECMA-48
+
+    def reset(self) -> None:
+        vars(self).update(vars(Modes()))
 
 
 class Outbox:

@@ -5,6 +5,7 @@ taken out, and sequences become keys. Each takes a byte at a time, so it does no
 reads cut the input; only pauses do.
 """
 
+from ..describe.capabilities import FUNCTION_KEYS
 from ..describe.description import Description
 from ..links.line import Line
 from .keys import Event
@@ -29,7 +30,8 @@ def _described_keys(description: Description | None) -> dict[str, str]:
         as_received(sequence, description.ansi): name
         for name, sequences in reversed(list(description.keys.items()))
         for sequence in sequences
-        if as_received(sequence, description.ansi)
+        # A function key that sends one character is that character.
+        if len(as_received(sequence, description.ansi)) > (name in FUNCTION_KEYS)
     }
 
 

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 
+from ..describe.capabilities import FUNCTION_KEYS
+from ..describe.description import Description
 from ..describe.key_shapes import SEVEN_BITS, STRING, UNFINISHED
 from .keys import Click, Key, Press
 from .stage import ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
@@ -27,6 +29,14 @@ _COMMON = {
     **{f"{lead}{final}": key for lead in "O?" for final, key in _KEYPAD.items()},
     **{f"[{number}~": key for number, key in _NUMBERED.items()},
 }
+# As in xterm's ctlseqs, and for the Linux console's first five, terminfo.
+_FUNCTION_NUMBERS = (*range(11, 16), *range(17, 22), *range(23, 27), 28, 29, *range(31, 35))
+_FUNCTIONS = {
+    "[2~": "insert", "[3~": "delete", "[Z": "back_tab",
+    **{f"O{final}": f"f{n}" for n, final in enumerate("PQRS", 1)},
+    **{f"[[{final}": f"f{n}" for n, final in enumerate("ABCDE", 1)},
+    **{f"[{code}~": f"f{n}" for n, code in enumerate(_FUNCTION_NUMBERS, 1)},
+}  # fmt: skip
 # What terminals really send after ESC, and so may be a sequence even when it comes late.
 _OPENERS = {False: "[O?/", True: "[OP]/("}
 
@@ -36,6 +46,16 @@ def as_received(sequence: bytes, ansi: bool) -> str:
     if ansi:
         sequence = sequence.replace(b"\x9b", b"\x1b[").replace(b"\x8f", b"\x1bO")
     return sequence.translate(SEVEN_BITS).replace(b"\0", b"").decode()
+
+
+def function_key(data: bytes, description: Description | None = None) -> str | None:
+    """The name of the function key that sent this. The decoder gives no key for those."""
+    text = data.decode(errors="replace")
+    for name, sequences in description.keys.items() if description else ():
+        sent = (as_received(each, bool(description and description.ansi)) for each in sequences)
+        if name in FUNCTION_KEYS and text in sent:
+            return name
+    return _FUNCTIONS.get(text[1:]) if text.startswith(ESC) else None
 
 
 class Sequences(Stage):
@@ -129,7 +149,10 @@ class Sequences(Stage):
         self.held, self._perhaps_typed = "", False
         if held in self._described:
             name = self._described[held]
-            self._report(Press(None if name == "ignore" else name, held.encode()))
+            if name in FUNCTION_KEYS:  # terminfo calls some keys of the VT100's keypad so.
+                self._report(Press(_standard(held), held.encode()))
+            else:
+                self._report(Press(None if name == "ignore" else name, held.encode()))
         elif len(held) == 1 or typed:
             for char in held:
                 self._single(char)
@@ -160,4 +183,5 @@ def _standard(sequence: str) -> Key | None:
 
 def uses_xon_xoff(described: Mapping[str, str]) -> bool:
     """Whether a key that matters sends ^S or ^Q, which then cannot be flow control."""
-    return any(set(key) & set(XON_XOFF) for key, name in described.items() if name != "ignore")
+    moves = (key for key, name in described.items() if name not in ("ignore", *FUNCTION_KEYS))
+    return any(set(key) & set(XON_XOFF) for key in moves)
