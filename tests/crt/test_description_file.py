@@ -144,7 +144,7 @@ def test_any_description_reads_back(tmp_path, description):
     "changes",
     [
         {"notes": "x" * 5000},
-        {"keys": {"f1": (b"\x1bOP",)}},
+        {"keys": {"f99": (b"\x1bOP",)}},
         {"keys": {"ignore": tuple(b"\x80" * 1000 + b"%d" % n for n in range(70))}},
     ],
     ids=["long notes", "unknown key", "large file"],

@@ -135,6 +135,7 @@ _OTHERS: dict[str, _Act] = {
     "status_line_off": lambda m: m.use_status_line(False),
     "hide_cursor": lambda m: setattr(m.main.frame, "cursor_hidden", True),
     "show_cursor": lambda m: setattr(m.main.frame, "cursor_hidden", False),
+    "toggle_insert": lambda m: setattr(m.main, "inserting", not m.main.inserting),
     "toggle_cursor": _toggle_cursor,
     "bell": lambda m: setattr(m.main.frame, "bell", True),
     "ask_identity": lambda m: m.outbox.reply(m.model.identity),

@@ -40,9 +40,11 @@ _SGR = (
 _SGR_PARAMETERS = 9
 # Of two claims for one string, the one that does more comes first and stands.
 _FIRST = (
-    "new_line", "scroll_up", "scroll_down", "left_wrapping", "clear", "home", "toggle", "select",
-    "plain",
+    "new_line", "scroll_up", "scroll_down", "left_wrapping", "clear", "home", "toggle_insert", "toggle",
+    "select", "plain",
 )  # fmt: skip
+# What terminfo can say of a string, and a description cannot.
+_MORE_EXACT = ("new_line", "left_wrapping", "toggle_insert")
 _PRINT_FIRST = b"%p1%c"
 
 
@@ -69,7 +71,7 @@ def claims(description: Description, entry: Listing, *, with_sgr: bool) -> list[
     theirs = [
         claim
         for claim in _from_terminfo(entry, with_sgr)
-        if claim.sample not in taken or claim.action.name in ("new_line", "left_wrapping")
+        if claim.sample not in taken or claim.action.name in _MORE_EXACT
     ]
 
     def order(claim: Claim) -> tuple[int, int]:
@@ -111,10 +113,14 @@ def _action(name: str, strings: Mapping[str, bytes], flags: Mapping[str, int]) -
     string, ends = strings[name], [strings.get(end) for end in ("rmso", "rmul", "sgr0")]
     if name == "cub1" and "bw" in flags:
         return Action("left_wrapping")
-    if name == "nel" and string == strings.get("cud1"):
-        return None  # ncurses would send it for "down".
+    if name == "nel" and string in (strings.get("cud1"), strings.get("cr")):
+        return None  # ncurses would send it for the other.
+    if name in ("smir", "rmir") and strings.get("smir") == strings.get("rmir"):
+        return Action("toggle_insert")
     if name == "smir" and strings.get("rmir") == b"":
         return Action("insert_text")
+    if name in ("smam", "rmam") and strings.get("smam") == strings.get("rmam"):
+        return None  # a slip in the entry
     if name == "cnorm" and "civis" not in strings:
         return Action("ignore")
     if name in ("smso", "smul") and string == strings.get("rm" + name[2:]):

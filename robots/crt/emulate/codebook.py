@@ -35,6 +35,7 @@ class Codebook:
         self._ordered: list[bytes] = []
         self._patterns: list[tuple[Pattern, Action]] = []
         self.step = lru_cache(_REMEMBERED)(self._step)
+        self._patterns_for = lru_cache(_REMEMBERED)(self._patterns_that_begin)
         self.text = self._text_pattern()
 
     def add(self, code: bytes | Pattern, action: Action) -> None:
@@ -45,6 +46,7 @@ class Codebook:
             self._fixed[code] = action
             insort(self._ordered, code)
         self.step.cache_clear()
+        self._patterns_for.cache_clear()
         first_bytes = code.first_bytes if isinstance(code, Pattern) else {code[0]}
         if first_bytes & self._text_bytes:
             self._text_bytes -= first_bytes
@@ -54,10 +56,13 @@ class Codebook:
         choices = re.escape(bytes(sorted(self._text_bytes)))
         return re.compile(b"[%s]+" % choices if choices else b"(?!)")
 
+    def _patterns_that_begin(self, start: bytes) -> list[tuple[Pattern, Action]]:
+        return [each for each in self._patterns if start.startswith(each[0].start[: len(start)])]
+
     def _step(self, data: bytes) -> Step:
         found = [self._fixed[data]] if data in self._fixed else []
         may_go_on = begins_one(data, self._ordered)
-        for pattern, action in self._patterns:
+        for pattern, action in self._patterns_for(data[:2]):
             reading = pattern.read(data)
             may_go_on |= reading.may_go_on
             if reading.values is not None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from ..draw.row import styled
 from ..draw.style import Style, rendition
@@ -19,6 +20,15 @@ _IDLE_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i"}
 _IDLE_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
 _VT100_IDENTITY = b"\x1b[?1;2c"
 _TITLE = re.compile(r"\][012];")
+
+
+@lru_cache(4096)
+def _parsed(body: str, final: str) -> tuple[str, tuple[int, ...]]:
+    """A sequence's name, with its private and intermediate characters, and its numbers."""
+    parts = _BODY.fullmatch(body)
+    if parts is None:
+        return "", ()
+    return parts[1] + parts[3] + final, tuple(map(renditions.number, parts[2].split(";")))
 
 
 class Ecma:
@@ -89,13 +99,10 @@ class Ecma:
             self._unknown(code)
 
     def sequence(self, body: str, final: str) -> None:
-        parts = _BODY.fullmatch(body)
-        name = parts[1] + parts[3] + final if parts else ""
+        name, values = _parsed(body, final)
         if name == "m":
             self._select(body)
-            return
-        values = list(map(renditions.number, parts[2].split(";"))) if parts else []
-        if name in self._counted:
+        elif name in self._counted:
             self._counted[name](values[0] or 1)
         elif name in self._selective:
             self._selective[name](values[0], values[1] if values[1:] else 0)

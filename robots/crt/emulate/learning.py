@@ -30,17 +30,17 @@ _LINUX_PALETTE = b"\x1b]P"
 
 
 def learn(description: Description, entry: Listing, model: Model, size: Size) -> Books:
-    return _Learner(model, size).learn(description, entry)
+    return _Learner(model, size, entry).learn(description, entry)
 
 
 class _Learner:
-    def __init__(self, model: Model, size: Size) -> None:
+    def __init__(self, model: Model, size: Size, entry: Listing) -> None:
         self._model = model
-        self._count = max(*size, _FEWEST_VALUES)
+        self._count = max(*size, _FEWEST_VALUES) + 1
         own = None if model.ecma else Codebook(size, _TEXT)
         self._books = Books(own, Codebook(size, range(256)))
         self._book = own or self._books.ecma
-        self._probe = Probe(model, size, self._books)
+        self._probe = Probe(model, size, self._books, entry)
 
     def learn(self, description: Description, entry: Listing) -> Books:
         if not self._model.ecma:
@@ -49,7 +49,7 @@ class _Learner:
         for name, sources in description.emulation.items():
             for source in sources if name not in _ANSWERS else ():
                 self._add_listed(name, source)
-        with_sgr = not self._model.ecma or not re.search(rb"m", entry.strings.get("sgr", b""))
+        with_sgr = not (self._probe.trusts_sgr and b"m" in entry.strings.get("sgr", b""))
         self._add_claims(claims(description, entry, with_sgr=with_sgr))
         for string in idle_strings(description, entry):
             self._add_idle(string.translate(self._model.mask))
@@ -95,8 +95,8 @@ class _Learner:
             return claim.template.expand(*values).translate(self._model.mask)
 
         if claim.parameters:
-            is_colour = claim.action.name.endswith(("colour", "background"))
-            count = 256 if is_colour else self._count + (claim.action.name != "address")
+            takes_a_byte = claim.action.name.endswith(("colour", "background", "repeat"))
+            count = max(self._count, 256) if takes_a_byte else self._count
             self._book.add(inverse(expand, claim.parameters, count), claim.action)
         elif expand():
             self._book.add(expand(), claim.action)

@@ -63,8 +63,9 @@ class Machine:
         self.screen.repeat(total - 1)
 
     def repeat(self, byte: int, count: int) -> None:
-        if count and chr(byte).isprintable():
-            self.print(chr(byte) * count)
+        char = self.model.glyphs.get(byte, chr(byte)) if byte > 127 else chr(byte)
+        if count and char.isprintable():
+            self.print(char * count)
 
     def graphic(self, byte: int) -> None:
         self.screen.print(self.model.glyphs.get(byte, " "))
@@ -125,6 +126,7 @@ class Machine:
         self._is_for_ncurses |= self._just_ended
         if self.model.toggles:  # Nothing else could bring them to a known state.
             self._running = self.screen.pen = Style.PLAIN
+            self.screen.inserting = False
 
     def clear_unprotected(self) -> None:
         if self.protect_mode:

@@ -33,7 +33,7 @@ class Model:
     delayed_wrap: bool
     lower_case: bool
     attribute_cells: int
-    toggles: bool  # one code both starts and ends standout
+    toggles: bool  # one code both starts and ends standout, or inserting
     lead_ins: bytes  # printable characters that only begin codes
     identity: bytes
     cursor_report: Template | None
@@ -90,7 +90,9 @@ def model_of(description: Description, entry: Listing, size: Size) -> Model:
         delayed_wrap=description.delayed_wrap or (ecma and not description.auto_wrap),
         lower_case=description.lower_case,
         attribute_cells=description.attribute_cells,
-        toggles="smso" in strings and strings["smso"] == strings.get("rmso"),
+        toggles=any(
+            strings.get(f"sm{mode}", 0) == strings.get(f"rm{mode}") for mode in ("so", "ir")
+        ),
         lead_ins=description.unprintable,
         identity=emulation["identity"][0] if emulation.get("identity") else identity,
         cursor_report=Template(reports[0], 2) if reports else None,

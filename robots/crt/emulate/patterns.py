@@ -39,6 +39,8 @@ class Pattern:
         """With `swapped`, the second parameter's field comes before the first's."""
         self._fields = [_Field(field) for field in fields if set(field) != {b""}]
         self._swapped = swapped
+        # What every code of this pattern begins with.
+        self.start = _common_start(self._fields[0].ordered) if self._fields else b""
 
     @property
     def first_bytes(self) -> set[int]:

@@ -1,12 +1,17 @@
 """Whether the codes that are known so far already give a string its claimed effect."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..describe.params import DELAY, Template
+from ..describe.terminfo import Listing
 from ..draw.frame import Frame, Size
 from ..draw.row import Row, styled
 from ..draw.style import Style, rendition
+from ..errors import CrtError
 from .actions import ACTIONS, PEN
 from .claims import Claim
 from .codebook import Action
@@ -20,7 +25,7 @@ from .state import Modes, Outbox
 _LARGEST = (24, 80)
 _SAMPLES: dict[int, list[Values]] = {0: [()], 1: [(2,), (3,), (7,)], 2: [(0, 1), (3, 12), (9, 11)]}
 _AT_THE_MARGIN = ("insert_line", "delete_line", "scroll_", "left_wrapping")
-_ENDINGS = ("plain", "only_underline", "select")
+_ENDINGS = ("plain", "only_underline")
 _SGR = re.compile(rb"(\x1b\[|\x9b)[0-9;:]*m")
 
 
@@ -40,9 +45,24 @@ def _filled(rows: int, columns: int) -> Frame:
 
 
 class Probe:
-    def __init__(self, model: Model, size: Size, books: Books) -> None:
+    def __init__(self, model: Model, size: Size, books: Books, entry: Listing) -> None:
         self._model, self._books = model, books
         self._size = min(size[0], _LARGEST[0]), min(size[1], _LARGEST[1])
+        self.trusts_sgr = model.ecma and self._has_usual_sgr(entry.strings)
+
+    def _has_usual_sgr(self, strings: Mapping[str, bytes]) -> bool:
+        """Whether ECMA-48's reading of the entry's SGR strings is roughly what they mean."""
+
+        def pen_after(code: bytes) -> int:
+            return self._read(DELAY.sub(b"", code), "").machine.main.pen
+
+        is_graphic_by_sgr = _SGR.search(strings.get("smacs", b"")) and not self._model.fonts
+        if self._model.attribute_cells or is_graphic_by_sgr:
+            return False
+        with suppress(CrtError):
+            if "sgr" in strings and not pen_after(Template(strings["sgr"], 9).expand(1, 1, 1)):
+                return False
+        return not rendition(pen_after(strings.get("sgr0", b""))).attributes
 
     def is_understood(self, code: bytes) -> bool:
         """Whether it is made of whole codes. ECMA-48's have a known shape, so need not be known."""
@@ -64,8 +84,13 @@ class Probe:
             return self.is_understood(claim.sample + b"text" + bytes(claim.action.values))
         if name == "ignore" or self._is_selected_by_ecma(claim):
             return self.is_understood(claim.sample)
-        if self._model.ecma and name in ("graphics_on", "graphics_off", "save_cursor"):
+        is_graphics = name in ("graphics_on", "graphics_off")
+        if (self.trusts_sgr and is_graphics) or (self._model.ecma and name == "save_cursor"):
             return self._holds_in_ecma(claim)
+        if name == "select":
+            return False  # It must give the same from any pen, which one trial cannot show.
+        if name == "clear" and self._model.ecma and self._model.attribute_cells:
+            return False  # The machine must see it, to know ncurses by.
         samples: list[Values] = (
             [(65, 3), (66, 11)] if name == "repeat" else _SAMPLES[claim.parameters]
         )
@@ -73,13 +98,13 @@ class Probe:
 
     def _is_selected_by_ecma(self, claim: Claim) -> bool:
         """Terminals differ in how standout looks, so any rendition is taken as it is."""
-        name, model = claim.action.name, self._model
-        is_rendition = name in PEN and not name.startswith("graphics") and not model.attribute_cells
-        return model.ecma and is_rendition and bool(_SGR.search(claim.sample))
+        name = claim.action.name
+        is_rendition = name in PEN and not name.startswith("graphics")
+        return self.trusts_sgr and is_rendition and bool(_SGR.search(claim.sample))
 
     def _holds_in_ecma(self, claim: Claim) -> bool:
         """The parser keeps these in a state of its own, so they are told by their shape."""
-        usual = rb"\x1b[()*+].|[\x0e\x0f]|\x1b[no7]|(\x1b\[|\x9b)(s|[0-9;]*m)"
+        usual = rb"\x1b[()*+].|[\x0e\x0f]|\x1b[no7]|(\x1b\[|\x9b)(s|[0-9;]*1[012]m)"
         return self.is_understood(claim.sample) and bool(re.search(usual, claim.sample))
 
     def _has_effect(self, claim: Claim, values: tuple[int, ...]) -> bool:

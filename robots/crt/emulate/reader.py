@@ -63,10 +63,25 @@ class Reader:
             elif not self._held and (run := book.text.match(data, at)):
                 self._pass_on(book, run[0])
                 at = run.end()
+            elif book is own and not self._held and (end := self._take_whole(book, data, at)):
+                at = end
             elif again := self._take(book, data[at : at + 1]):
                 data, at = again + data[at + 1 :], 0
             else:
                 at += 1
+
+    def _take_whole(self, book: Codebook, data: bytes, start: int) -> int:
+        """The usual case, quickly: a whole code that begins no other. Returns its end, or 0."""
+        if data[start] >= 32:
+            return 0
+        for end in range(start + 1, len(data) + 1):
+            action, may_go_on = book.step(data[start:end])
+            if action and not may_go_on:
+                self._obey(action)
+                return end
+            if action or not may_go_on:
+                break
+        return 0
 
     def _take(self, book: Codebook, byte: bytes) -> bytes:
         """Returns the bytes that turn out to be no part of a code, to be read again."""
