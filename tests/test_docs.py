@@ -10,7 +10,8 @@ import pytest
 
 from robots import crt
 from robots.crt.describe.capabilities import OUTPUT
-from robots.crt.describe.description_file import SCREEN, load
+from robots.crt.describe.description_file import EMULATION_FACTS, SCREEN, load
+from robots.crt.describe.emulation import EMULATION
 from robots.crt.describe.library import files
 from tests.support.screens import need, run
 from tests.support.twin import Twin
@@ -81,7 +82,7 @@ def test_the_example_description_loads(tmp_path):
 
 def test_the_references_are_complete():
     for name, keys in (
-        ("descriptions.md", [*SCREEN, *OUTPUT]),
+        ("descriptions.md", [*SCREEN, *OUTPUT, *EMULATION_FACTS, *EMULATION]),
         ("terminals.md", [path.stem for path in files()]),
         ("crt.md", crt.__all__),
     ):

@@ -24,7 +24,7 @@ SAMPLE = """
 
 @pytest.mark.parametrize("name", [path.stem for path in files()])
 def test_curses_on_every_bundled_terminal(ncurses_term, name):
-    assert first_fault(find(name), seed=len(name)) is None
+    assert first_fault(find(name)) is None
 
 
 @pytest.mark.parametrize("name", SAMPLE.split())

@@ -40,8 +40,8 @@ _SGR = (
 _SGR_PARAMETERS = 9
 # Of two claims for one string, the one that does more comes first and stands.
 _FIRST = (
-    "new_line", "scroll_up", "scroll_down", "left_wrapping", "clear", "home", "toggle_insert", "toggle",
-    "select", "plain",
+    "new_line", "scroll_up", "scroll_down", "left_wrapping", "clear", "home", "toggle_insert",
+    "toggle", "select", "plain",
 )  # fmt: skip
 # What terminfo can say of a string, and a description cannot.
 _MORE_EXACT = ("new_line", "left_wrapping", "toggle_insert")
