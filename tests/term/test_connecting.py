@@ -162,3 +162,15 @@ def test_with_connect_the_port_has_its_saved_settings(screens, port):
     assert "19200 baud" in screen.process.stdout.readline()
     screen.wait("Connected").type("hello")
     assert heard(machine, b"o") == b"hello"
+
+
+def test_the_program_outlives_a_modems_call(screens, term):
+    screen = screens()
+    line = "--port", screen.port, "--terminal", "vt100", "--reconnect"
+    screen.start_beside("cpm-robots-term", *line, *recorder()).wait("READY")
+    screen.type("a\r\nNO CARRIER\r\nnoise")
+    assert "Waiting for a call" in screen.process.stderr.readline()
+    screen.garble(b"\x1b[H\x1b[2J")
+    screen.type("\r\nRING\r\n\r\nCONNECT 9600\r\n")
+    screen.wait("READY").type("b\r")
+    wait_for_keys(screen, b"ab\r")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.hosted import MENU, recorder, shell, wait_for_keys
-from tests.support.screens import run
+from tests.support.screens import BIN, run
 
 
 def test_the_shell_runs_and_its_status_is_ours(term):
@@ -184,3 +184,12 @@ def test_it_needs_a_terminal():
     result = run("cpm-robots-term", "--", "true")
     assert result.returncode == 2
     assert "not a terminal" in result.stderr
+
+
+def test_a_stop_signal_gives_the_terminal_back_until_fg(screens, term):
+    screen = screens().start_console("bash", "--norc").wait("ready>")
+    screen.type(f"{BIN}/cpm-robots-term -- sh -c 'echo $PPID > pid; echo UP$?; cat'\r")
+    screen.wait("UP0")
+    os.kill(int(Path("pid").read_text()), signal.SIGTSTP)
+    screen.wait("Stopped").type("fg\r")
+    screen.wait_for_exactly(["UP0"])

@@ -36,7 +36,7 @@ def test_redraw(term):
     screen.wait_for_exactly(["ready>"])
 
 
-@pytest.mark.parametrize("options", [(), ("--emulate", "linux")])
+@pytest.mark.parametrize("options", [(), ("--emulate", "adm3a")])
 def test_scrolling_back_a_thousand_rows(term, options):
     screen = term(*options, *shell("seq 2000; cat")).wait("2000")
     for keys, top in ((MENU + "b", 1955), ("K", 1954), ("T", 978), (" j", 1002), ("Q", 1978)):

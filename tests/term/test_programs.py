@@ -1,0 +1,124 @@
+"""less, vim and dialog show under cpm-robots-term what they show when run directly in tmux."""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from robots import settings
+from robots.crt import find
+from robots.crt.describe.library import files, find_file
+from tests.support.hosted import shell
+from tests.support.screens import Tmux, need
+
+SCRIPT = """
+LC_ALL=C; export LC_ALL; unset LESS LESSOPEN
+less -d -Ps'at line %lt' text
+vim -u NONE -i NONE -n -N --cmd 'set noesckeys shortmess+=F noshowmode fillchars=eob:-' text
+dialog --ascii-lines --no-shadow --title Pick --menu 'Which one?' 12 36 4 \
+    a Apple b Berry c Cherry d Damson e Elder f Fig 2>choice
+clear; echo "chose $(cat choice)"; cat
+"""
+# The keys, and a pattern that shows that they have had their whole effect.
+STEPS = [
+    ("", r"at line 1$"),
+    ("40gjjjkk", r"at line 41$"),
+    ("q", r"\A1 the(?!.*at line)"),
+    ("\x05\x05\x05\x19" "5G3ddOnew\x1b9G0wwi<in>\x1b10G05x12GAend\x1b", r"end$"),
+    (":q!\r", r"Cancel"),
+    ("f", r"Fig"),
+    ("\r", r"chose f"),
+]  # fmt: skip
+WORDS = ["the", "quick", "brown", "fox", "jumps", "over", "a", "lazy", "dog"]
+
+
+def write_text(folder):
+    rows = (f"{n} {' '.join(WORDS[: 2 + n * 5 % 7])}\n" for n in range(1, 200))
+    (folder / "text").write_text("".join(rows))
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    """For a size, tmux's screen after each step."""
+    for tool in ("less", "vim", "dialog", "tic"):
+        need(tool)
+    folder, known = tmp_path_factory.mktemp("t"), {}
+    write_text(folder)
+
+    def settled(screen, pattern):
+        def look():
+            first = screen.text()
+            return re.search(pattern, first, re.M | re.S) and first == screen.text() and first
+
+        return screen.until(look)
+
+    def screens_for(size):
+        if size not in known:
+            with contextlib.closing(Tmux(folder, *size)) as screen:
+                screen.start_console("sh", "-c", f"cd {folder}\n{SCRIPT}")
+                known[size] = []
+                for keys, pattern in STEPS:
+                    if keys:
+                        screen.type(keys)
+                    known[size].append(settled(screen, pattern))
+        return known[size]
+
+    return screens_for
+
+
+def follow(screen, wanted_screens, simplified):
+    def alike(text):
+        # dialog's arrows, as in "v(+)", are whatever the terminal's line-drawing set has.
+        return simplified(re.sub(r".(?=\([+-]\))", "?", text))
+
+    for (keys, _), wanted in zip(STEPS, wanted_screens, strict=True):
+        if keys:
+            screen.type(keys)
+        screen.until(
+            lambda wanted=wanted: alike(screen.text()) == alike(wanted),
+            lambda wanted=wanted: f"{screen.text()}\nis not\n{wanted}",
+        )
+
+
+@pytest.mark.parametrize("name", [path.stem for path in files()])
+def test_under_every_bundled_terminal(term, expected, name):
+    emulated = find(name)
+    size = emulated.rows, emulated.columns
+    write_text(Path())
+
+    def alike(text):
+        # An attribute that takes a cell shows as a blank, and moves what follows it.
+        text = text.replace(" ", "") if emulated.attribute_cells else text
+        return text if emulated.lower_case else text.upper()
+
+    wanted = expected(size)
+    screen = term("--emulate", name, *shell(SCRIPT), size=size)
+    screen.wait(emulated.title).type("\x1d\r")  # which ends the caption
+    follow(screen, wanted, alike)
+
+
+@pytest.mark.parametrize("options", [(), ("--emulate", "tvi950")], ids=["modern", "tvi950"])
+def test_on_xterm_as_a_vt52_over_a_port(screens, expected, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    write_text(tmp_path)
+    wanted, screen = expected((24, 80)), screens("vt52")
+    line = "--port", screen.port, "--baud", 38400, "--terminal", "vt52"
+    screen.start_beside("cpm-robots-term", *options, *line, *shell(SCRIPT))
+    screen.type = lambda keys: os.write(screen.master, keys.encode())
+    follow(screen, wanted, lambda text: text.replace(" ", "") if options else text)
+
+
+def test_the_users_own_description_gets_an_entry_that_is_gone_afterwards(term):
+    need("tic")
+    own = settings.terminals_folder() / "vt52.toml"
+    own.parent.mkdir(parents=True)
+    own.write_text(find_file("vt52").read_text().replace(r"\EY", r"\Ey"))
+    script = "echo $TERMINFO > folder; tput cup 3 5; echo here; read key"
+    screen = term("--emulate", "vt52", *shell(script)).wait("here")
+    assert screen.lines()[3].startswith("     here")
+    screen.type("\r")
+    assert screen.exit_status() == 0
+    folder = Path("folder").read_text().strip()
+    assert folder and not os.path.exists(folder)
