@@ -14,21 +14,21 @@ from tests.support.hosted import shell
 from tests.support.screens import Tmux, need
 
 SCRIPT = """
-LC_ALL=C; export LC_ALL; unset LESS LESSOPEN
-less -d -Ps'at line %lt' text
+LC_ALL=C; export LC_ALL; unset LINES COLUMNS LESS LESSOPEN
+less -d $REPAINT -Ps'at line %lt' text
 vim -u NONE -i NONE -n -N --cmd 'set noesckeys shortmess+=F noshowmode fillchars=eob:-' text
 dialog --ascii-lines --no-shadow --title Pick --menu 'Which one?' 12 36 4 \
     a Apple b Berry c Cherry d Damson e Elder f Fig 2>choice
 clear; echo "chose $(cat choice)"; cat
 """
-# The keys, and a pattern that shows that they have had their whole effect.
+# The keys, in capitals as some terminals have no others, and a pattern that shows their last effect.
 STEPS = [
     ("", r"at line 1$"),
-    ("40gjjjkk", r"at line 41$"),
-    ("q", r"\A1 the(?!.*at line)"),
-    ("\x05\x05\x05\x19" "5G3ddOnew\x1b9G0wwi<in>\x1b10G05x12GAend\x1b", r"end$"),
-    (":q!\r", r"Cancel"),
-    ("f", r"Fig"),
+    ("40GJJJKK", r"at line 41$"),
+    ("Q", r"\A1 the(?!.*at line)"),
+    ("\x05\x05\x05" "3G5GV7GDONEW\x1b9GI<IN>\x1b10G0WW5X12GAEND\x1b", r"END$"),
+    ("ZQ", r"Cancel"),
+    ("F", r"Fig"),
     ("\r", r"chose f"),
 ]  # fmt: skip
 WORDS = ["the", "quick", "brown", "fox", "jumps", "over", "a", "lazy", "dog"]
@@ -94,7 +94,9 @@ def test_under_every_bundled_terminal(term, expected, name):
         return text if emulated.lower_case else text.upper()
 
     wanted = expected(size)
-    screen = term("--emulate", name, *shell(SCRIPT), size=size)
+    # With no way to erase a row, less leaves text behind its prompt when it scrolls backwards.
+    env = {} if "erase_line" in emulated.output else {"REPAINT": "-h0"}
+    screen = term("--emulate", name, *shell(SCRIPT), size=size, env=env)
     screen.wait(emulated.title).type("\x1d\r")  # which ends the caption
     follow(screen, wanted, alike)
 
