@@ -91,7 +91,7 @@ def test_under_every_bundled_terminal(term, expected, name):
     def alike(text):
         # An attribute that takes a cell shows as a blank, and moves what follows it.
         text = text.replace(" ", "") if emulated.attribute_cells else text
-        return text if emulated.lower_case else text.upper()
+        return text if emulated.lower_case else text.upper().replace("|", "\\")
 
     wanted = expected(size)
     # With no way to erase a row, less leaves text behind its prompt when it scrolls backwards.
