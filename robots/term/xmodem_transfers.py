@@ -23,6 +23,7 @@ _START_SECONDS = 60.0
 _ANSWER_SECONDS = 10.0
 _SHORT_SECONDS = 3.0  # between invitations to a sender, and for the answer to the end
 _QUIET_SECONDS = 0.1
+_TURNAROUND_SECONDS = 0.005
 _TRIES = 12
 _BLOCK = 128
 _LIMIT = f"the limit of {MAX_FILE_BYTES // 1024 // 1024} MB"
@@ -92,6 +93,12 @@ class _Wire:
 
 
 class _SendingWire(_Wire):
+    def put(self, data: bytes, timeout: float = 0) -> int:
+        # lrzsz empties its input just after it answers, and on a pty we could be quicker than that.
+        # A second answer to the last block goes here too, or it would count for this one.
+        self.next_of(b"", _TURNAROUND_SECONDS, show_others=False)
+        return super().put(data)
+
     def get(self, count: int, timeout: float = 0) -> bytes | None:
         if not self.last_put:
             return self._invitation()

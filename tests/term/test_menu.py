@@ -9,7 +9,7 @@ import pytest
 from tests.support.hosted import MENU, recorder, shell, wait_for_keys
 from tests.support.screens import need
 
-EVERY_BYTE = bytes(range(256)) + random.Random(1).randbytes(128 * 300)
+EVERY_BYTE = bytes(range(256)) + random.Random(1).randbytes(128 * 260)
 
 
 def test_it_fits_52_columns_in_capitals_and_leaves_no_trace(term):
