@@ -21,7 +21,7 @@ dialog --ascii-lines --no-shadow --title Pick --menu 'Which one?' 12 36 4 \
     a Apple b Berry c Cherry d Damson e Elder f Fig 2>choice
 clear; echo "chose $(cat choice)"; cat
 """
-# The keys, in capitals as some terminals have no others, and a pattern that shows their last effect.
+# The keys, in capitals as some terminals have no others, and a pattern for their last effect.
 STEPS = [
     ("", r"at line 1$"),
     ("40GJJJKK", r"at line 41$"),
