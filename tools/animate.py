@@ -9,18 +9,23 @@ from PIL import Image, ImageDraw, ImageFont
 from robots.ui.replay import Recording, asciicast
 
 ROOT = Path(__file__).parents[1]
-COLOURS = {"red": "#ff6b6b", "green": "#5af78e", "brown": "#f3d55b", "cyan": "#4fb8c9"}
+TEXT, GROUND = "#e6e6e6", "#000000"
 WIDTH, HEIGHT, MARGIN = 8, 16, 8
+
+
+def colour(name, usual):
+    return usual if name == "default" else f"#{name}"
 
 
 def picture(screen, font):
     size = screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN
-    image = Image.new("RGB", size, "#101418")
+    image = Image.new("RGB", size, GROUND)
     draw = ImageDraw.Draw(image)
     for row, cells in screen.buffer.items():
         for column, cell in cells.items():
-            place = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
-            draw.text(place, cell.data, COLOURS.get(cell.fg, "#e6e6e6"), font)
+            x, y = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
+            draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), colour(cell.bg, GROUND))
+            draw.text((x, y), cell.data, colour(cell.fg, TEXT), font)
     return image
 
 
@@ -33,7 +38,11 @@ def main():
     for _, _, text in events:
         stream.feed(text)
         pictures.append(picture(screen, font))
-    palette = pictures[0].quantize(128, Image.Quantize.MAXCOVERAGE)
+    width, height = pictures[0].size
+    sample = Image.new("RGB", (width, height * len(pictures)))  # Marks bring colours of their own.
+    for number, each in enumerate(pictures):
+        sample.paste(each, (0, number * height))
+    palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     times = [event[0] for event in events]
     durations = [1000 * (b - a) for a, b in zip(times, [*times[1:], times[-1] + 3], strict=True)]

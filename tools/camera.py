@@ -27,7 +27,7 @@ def display():
     server = "Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp"
     with (
         _running(*server, "-screen", "0", "2000x1400x24", stdout=subprocess.PIPE) as process,
-        tempfile.TemporaryDirectory() as home,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,  # A game may still save.
     ):
         yield {
             "DISPLAY": f":{process.stdout.readline().decode().strip()}",

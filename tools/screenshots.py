@@ -23,7 +23,6 @@ _MICRO = "micro --no-intro --seed 1 --least 4 --players Ann,Bob"
 _MICRO_ROUTE = "Return", "s", "4", "Return", *"y1y4y5"
 
 SHOTS = {
-    "cpm": Shot("--no-intro --seed 1 --level 5"),
     "ricochet": Shot(
         "ricochet --no-intro --solo --seed 4 --least 7", (3, "p"), size=(36, 120), window="white"
     ),
@@ -42,6 +41,9 @@ SHOTS = {
         size=(25, 80),
         program="sh",
     ),
+    "cpm": Shot("--no-intro --seed 1 --level 9", ("j", "j")),
+    "cyleth": Shot("cyleth --no-intro --seed 1 --level 5", ("j", "j", "f")),
+    "menu": Shot("--no-intro --seed 1 --level 3", ("j", "j", "o", "b", "t", "o", "c", "o")),
     "term": Shot(
         "--emulate vt220 --phosphor amber -- dialog --title ' CP/M 2.2 ' --menu 'Drive A:' 12 48 5 "
         "WS.COM WordStar MBASIC.COM BASIC-80 TURBO.COM 'Turbo Pascal' ROBOTS.COM Robots "

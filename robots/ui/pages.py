@@ -13,8 +13,8 @@ from .sheet import Sheet, text_width
 from .theme import Theme
 
 _KEY_COLUMN = 12
-# A key before its meaning, a diagram of keys, or a piece named in brackets.
-_KEYS = re.compile(r"^\S.{0,8}?(?=  )|^ {2,}(?:\S +)*\S(?=  )|(?<=\()[^\w\s](?=\))")
+# A key before its meaning, or a diagram of keys.
+_KEYS = re.compile(r"^\S.{0,8}?(?=  )|^ {2,}(?:\S +)*\S(?=  )")
 
 
 class Item(NamedTuple):

@@ -242,7 +242,7 @@ def test_emulated_hardware(console, name):
     twin = Twin(size=(24, 51 if name == "osborne52" else 80))
 
     def wait():
-        lines = [" " * ((80 - twin.size[1]) // 2) + line for line in twin.lines()]
+        lines = [" " * ((80 - twin.size[1]) // 2) + line for line in twin.lines().on_line]
         screen.wait_for_exactly([line.upper() if "upper" in name else line for line in lines])
 
     wait()

@@ -108,7 +108,7 @@ def test_a_flood_does_not_stop_the_drawing(serial):
     def drawn_in_a_flood():
         with contextlib.suppress(BlockingIOError):
             screen.type("e" * 4000)
-        return screen.lines() == Twin().lines()
+        return screen.lines() == Twin().lines().on_line
 
     screen.until(drawn_in_a_flood)
 

@@ -140,9 +140,11 @@ def test_colour_and_no_color(console):
     for env in ({}, {"NO_COLOR": "1"}):
         screen = console(*QUICK, env=env)
         screen.wait_for_exactly(Twin().lines())
-        colours.append({cell.fg for row in screen.screen.buffer.values() for cell in row.values()})
-    assert {"red", "green"} < colours[0]
-    assert colours[1] == {"default"}
+        cells = [cell for row in screen.screen.buffer.values() for cell in row.values()]
+        colours.append({(c.data, c.fg, c.bg) for c in cells})
+    grounds = {char: ground for char, _, ground in colours[0]}
+    assert (grounds["%"], grounds["$"]) == ("ff5f5f", "5fd75f")  # red and green
+    assert {colour for _, *pair in colours[1] for colour in pair} == {"default"}
 
 
 def test_start_up_sends_no_query(console):

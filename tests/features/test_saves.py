@@ -77,7 +77,7 @@ def test_replay_pauses_steps_and_speeds_up(console, anywhere):
     screen.wait(f"Paused 1/{len(keys)}")
     screen.type(" " + "+" * 10)
     screen.wait("End; q leaves")
-    assert screen.lines()[:23] == twin.lines()[:23]
+    assert screen.lines()[:23] == (twin.lines().on_line if screen.on_line else twin.lines())[:23]
 
 
 def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
@@ -91,3 +91,23 @@ def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
         [[0, "o"], [0.25, "o"], [0.5, "o"]],
     )
     assert screen.display == twin.lines()
+
+
+def test_the_list_has_details_on_a_terminal_and_bare_paths_in_a_pipe(console):
+    screen, twin = play_a_little(console)
+    screen.type("\x03")
+    screen.exit_status()
+    details = f"round 1, score {twin.state.score}"
+    assert run("cpm-robots", "resume", "--list").stdout == f"{log.all_games()[0]}\n"
+    assert details in run("cpm-robots", "resume", "--list", "--long").stdout
+    console("resume", "--list").wait(details)
+
+
+def test_the_menu_and_the_daily_puzzle_from_the_command_line(console):
+    screen = console("--menu").wait("Today's puzzle")
+    screen.type("q")
+    assert screen.exit_status() == 0
+    console("--daily", "--no-intro").wait("Puzzle 1 of 1")
+    for words in (("--daily", "--seed", 1), ("--menu", "bsd")):
+        refused = run("cpm-robots", *words)
+        assert (refused.returncode, "leave out" in refused.stderr) == (2, True)

@@ -52,3 +52,10 @@ def test_a_newer_table_is_left_alone():
     stored('{"format": 2}')
     assert "newer format" in scores.add(ENTRY)[0]
     assert scores.table_file().read_text() == '{"format": 2}'
+
+
+def test_the_level_is_kept_and_shown():
+    for level in (3, 4):
+        scores.add(ENTRY._replace(level=level))
+    (entry,) = scores.load()
+    assert scores.row(1, entry, "round").endswith("2026-01-01 round 4 (seed)")

@@ -22,6 +22,7 @@ class InProcess(PyteScreen):
         return self
 
     def start_beside(self, *words, env=None):
+        self.on_line = True
         self.process = self._simulation.start(words, env=env)
         return self
 

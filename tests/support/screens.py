@@ -69,6 +69,8 @@ def eventually(condition, describe=lambda: ""):
 
 
 class Screen:
+    on_line = False  # the program reaches it at a rate
+
     def __init__(self):
         self.cleanup = contextlib.ExitStack()
         self.process = None
@@ -84,6 +86,8 @@ class Screen:
         return self
 
     def wait_for_exactly(self, lines):
+        if self.on_line:
+            lines = getattr(lines, "on_line", lines)
         wanted = "\n".join(line.rstrip() for line in lines).rstrip()
         self.until(lambda: self.text() == wanted, lambda: f"{self.text()}\nis not\n{wanted}")
 
@@ -96,6 +100,7 @@ class Screen:
 
     def start_beside(self, *words, env=None):
         """Start a command whose own console is pipes; it reaches this screen by a port."""
+        self.on_line = True
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return self.start(*words, env=env, text=True, start_new_session=True, **pipes)
 

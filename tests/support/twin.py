@@ -7,12 +7,19 @@ from robots.games.base import Refused, Setup
 from robots.ui import catalog
 
 
+class Lines(list):
+    """A console's screen. `on_line` is the same position without its decoration."""
+
+    on_line = None
+
+
 class Twin:
     def __init__(self, game="cpm", seed=1, size=(24, 80), **options):
         self.game, self.size = game, size
         record = catalog.find(game)
         self.rules = catalog.new_match(Setup(game, seed, *record.field_size(size), options)).rules
         self.view = record.view(self.rules, Abilities())
+        self._line_view = record.view(self.rules, Abilities(slow=True))
         self.state = self.rules.start()
         self.keys = {move: key for key, move in reversed(self.view.look.keys.moves.items())}
         self.keys |= {"relocate": " ", "next": "\r"}
@@ -54,4 +61,7 @@ class Twin:
         return frame
 
     def lines(self):
-        return self.frame().lines()
+        lines, bare = Lines(self.frame().lines()), Frame(*self.size)
+        self._line_view.draw(bare, self.state)
+        lines.on_line = bare.lines()
+        return lines

@@ -17,6 +17,7 @@ class Abilities(NamedTuple):
     slow: bool = False  # on a line where bytes are time
     very_slow: bool = False  # where even a picture that is drawn once is too dear
     underline: bool = False  # together with any other attribute
+    on_line: bool = False  # of any rate
 
 
 ALL_ABILITIES = Abilities(
@@ -35,4 +36,5 @@ def abilities_of(controls: Controls) -> Abilities:
         slow=controls.baud is not None and controls.baud <= _SLOW_BAUD,
         very_slow=controls.baud is not None and controls.baud <= _VERY_SLOW_BAUD,
         underline=appearance.has_underline,
+        on_line=controls.baud is not None,
     )

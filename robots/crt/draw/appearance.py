@@ -46,6 +46,7 @@ class Appearance:
         self.has_underline = description.ansi and "underline" in output
         self._alters_ascii = bool(description.unprintable) or not description.lower_case
         self._style = lru_cache(4096)(self._fit_style)
+        self._suits = lru_cache(4096)(self._needs_no_fitting)
         self._glyph = lru_cache(4096)(self._fit_glyph)
         self._row = lru_cache(512)(self._fit_row)
 
@@ -63,7 +64,7 @@ class Appearance:
 
     def _fit_row(self, row: Row) -> Row:
         cells, styles = row
-        if any(styles):
+        if not all(map(self._suits, set(styles))):
             styles = tuple(
                 [
                     style and self._style(style, cell == " ")
@@ -77,6 +78,9 @@ class Appearance:
             tuple(cell for cell, _ in fitted),
             tuple(style | graphic for style, (_, graphic) in zip(styles, fitted, strict=True)),
         )
+
+    def _needs_no_fitting(self, style: int) -> bool:
+        return not style or style == self._style(style, True) == self._style(style, False)
 
     def _fit_glyph(self, cell: str) -> tuple[str, int]:
         """What to print, and GRAPHIC if that is in the line-drawing set."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
+from operator import attrgetter
 
 from .frame import Position
 from .motion import Router
@@ -14,17 +15,24 @@ from .tour import Savings, best_order
 _WORK_AT_ONE_BAUD = 1_200_000
 _MOST_WORK_PER_STOP = 600
 _FASTEST_PLANNED_BAUD = 115_200
+_PEN = attrgetter("pen")
 
 
 def in_order(plan: Plan, router: Router, stops: list[Stop], finish: Position) -> list[Stop]:
-    """A cheap tour from the plan's cursor to `finish`. With no slow line, reading order does."""
+    """A cheap tour from the plan's cursor to `finish`. With no slow line, a plain order does."""
     baud = plan.controls.baud
     if len(stops) < 2 or not baud or baud > _FASTEST_PLANNED_BAUD:
-        return stops
+        return sorted(stops, key=_PEN) if _are_pieces_on_a_ground(stops) else stops
     # Stop 0 closes the cycle: it is left from the cursor now, and entered at its last place.
     stops = [Stop(finish, plan.cursor, plan.pen, 0), *_share_pen_with_blanks(stops)]
     work = min(_WORK_AT_ONE_BAUD // baud, _MOST_WORK_PER_STOP) * len(stops)
     return [stops[index] for index in best_order(_savings(router, stops), work)[1:]]
+
+
+def _are_pieces_on_a_ground(stops: list[Stop]) -> bool:
+    """Then blanks have a pen of their own, and changing pens costs more than moving does."""
+    scattered = sum(stop.length == 1 and bool(stop.pen & SHOWS_ON_BLANK) for stop in stops)
+    return 2 * scattered > len(stops)
 
 
 def _share_pen_with_blanks(stops: list[Stop]) -> list[Stop]:

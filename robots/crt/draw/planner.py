@@ -89,7 +89,7 @@ def _cells_to_write(shown: Frame, wanted: Frame) -> int:
     for number in range(wanted.rows):
         old, new = shown.row(number), wanted.row(number)
         if old == blanks(wanted.columns):
-            count += wanted.columns - new.cells.count(" ")
+            count += new.inked().count(1)
         elif old != new:
             count += (
                 int.from_bytes(old.differences(new)) & int.from_bytes(new.inked())

@@ -26,11 +26,13 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
         _visit(plan, wanted, stop, pen, router.travel(plan.cursor, plan.pen, stop.entry, pen))
     if not last:
         return
-    if wanted.cursor_hidden:
+    # A hidden cursor that was given a place still goes there, since screen readers follow it.
+    if wanted.cursor_hidden and wanted.cursor == (0, 0):
         plan.add(Step(plan.controls.pen(plan.pen, Style.PLAIN), plan.cursor, result=wanted))
         return
     data = router.travel(plan.cursor, plan.pen, wanted.cursor, Style.PLAIN)
-    data += plan.controls.get("show_cursor") if shown.cursor_hidden else b""
+    if shown.cursor_hidden and not wanted.cursor_hidden:
+        data += plan.controls.get("show_cursor")
     plan.add(Step(data, wanted.cursor, result=wanted))
 
 

@@ -32,6 +32,12 @@ class ChaseOptions(NamedTuple):  # A dataclass would add a millisecond to start-
     jump: bool = False
 
 
+class Turn(NamedTuple):
+    move: str
+    before: Position
+    points: int
+
+
 class State(NamedTuple):
     position: Position
     level: int
@@ -44,6 +50,7 @@ class State(NamedTuple):
     sonic_charges: int = 0
     safe_teleports: int = 0
     draws: int = 0  # how many random streams have been used
+    last: Turn | None = None  # what led here; only for telling the player
 
 
 class Chase:
@@ -101,7 +108,9 @@ class Chase:
         if after.phase == "dead" and move in DIRECTIONS:
             if self.variant.always_safe or (self.options.safe and self._can_survive(state)):
                 raise Refused("That would be fatal")
-        return after
+        if move == "redeal":
+            return after
+        return after._replace(last=Turn(move, state.position, after.score - state.score))
 
     def movers(self, state: State, move: str) -> tuple[Mover]:
         # Once the player has chosen to wait, the turns follow by themselves.
@@ -155,6 +164,7 @@ class Chase:
             phase="playing",
             fresh=True,
             draws=state.draws + 1,
+            last=None,
         )
 
     def _next_level(self, state: State) -> State:

@@ -27,6 +27,8 @@ class ChaseReferee(Referee[Chase, State]):
         super().__init__(match, demo)
         self.paused = self.rules.variant.real_time and not self.state.fresh
         self.dealing = False  # still looking for a fair deal
+        self.deals_tried = 0
+        self._taken: State | None = None  # a deal that the player took unchecked
         self._run: list[str] = []
         self._follow_up()
 
@@ -58,6 +60,10 @@ class ChaseReferee(Referee[Chase, State]):
         self._run = [direction] * times
         self._run_one()
         self._follow_up()
+
+    def stop_dealing(self) -> None:
+        """Take the deal as it is, fair or not."""
+        self.dealing, self._taken = False, self.state
 
     def hurry(self) -> None:
         """Finish any run or wait at once."""
@@ -122,7 +128,8 @@ class ChaseReferee(Referee[Chase, State]):
                 if not self.rules.is_trapped(self.state) or not self._make(self._best_teleport()):
                     break
                 self._run.clear()
-        if options.fair and self.match.last_move in ("", "next", "redeal"):
+        just_dealt = self.match.last_move in ("", "next", "redeal")
+        if options.fair and just_dealt and self.state is not self._taken:
             self._deal_fairly()
 
     def _best_teleport(self) -> str:
@@ -133,7 +140,10 @@ class ChaseReferee(Referee[Chase, State]):
     def _deal_fairly(self) -> None:
         """Deal until the bot can win, but stop now and then so that keys are heard."""
         pause_at = time.monotonic() + _DEALING_SECONDS
+        if not self.dealing:
+            self.deals_tried = 0
         while not self.bot.holds_a_win(self.state):
+            self.deals_tried += 1
             self._make("redeal")
             if time.monotonic() > pause_at:
                 self.dealing = True

@@ -8,8 +8,9 @@ from ...records.referees.chase import ChaseReferee
 from ..game import Game, Pace
 from . import help as texts
 from .keys import SONIC_KEYS, VI_KEYS
+from .look import Look, field_size
 from .scene import ChaseScene
-from .view import ChaseView, Look, field_size
+from .view import ChaseView
 
 ChaseGame = Game[Chase, State, ChaseReferee, ChaseView]
 
@@ -34,7 +35,7 @@ def _game(name: str, title: str, about: str, text: str, look: Look) -> ChaseGame
         options=_options(VARIANTS[name]),
         field_size=partial(field_size, VARIANTS[name], look),
         referee=ChaseReferee,
-        view=lambda rules, abilities: ChaseView(rules, look),
+        view=lambda rules, abilities: ChaseView(rules, look, abilities),
         scene=ChaseScene,
         help=text + texts.ADVICE,
         pace=Pace(move=0.25, tick=0.25),

@@ -16,7 +16,10 @@ _HEAPS = (
     "heap (*), which kills other robots and blocks you. Destroy them all to go on."
 )
 _TELEPORT = "t         teleport at random; the robots then move\n"
-ADVICE = "a         advice from the computer\n"
+ADVICE = """\
+mouse     step that way
+a         advice, marked o
+"""
 
 CPM = f"""\
 You ($) are shut in with robots (%) and mines (*). After each of your moves, every robot steps \
@@ -34,7 +37,6 @@ and you ($) are among the last alive. {_HEAPS}
 {_TELEPORT}\
 f         fast teleport; the robots do not move
 s         sonic screwdriver; destroys the robots next to you
-mouse     click a button, or the field to step that way
 {_RUN_AND_WAIT}"""
 MINEFIELD = """\
 Four robots (%) hunt you ($) across a minefield (*). They move on a clock, which starts with \

@@ -1,5 +1,7 @@
 """Playing a chase game: keys become moves, runs and waits."""
 
+from collections.abc import Mapping
+
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...games.chase.field import DIRECTIONS
@@ -7,7 +9,11 @@ from ...games.chase.rules import PLAYER, State
 from ...records.match import HINT, UNDO
 from ...records.referees.chase import ChaseReferee
 from ..game_scene import GameScene, Host
+from ..loop import first_fitting
+from ..pages import wrap
+from ..sheet import Sheet, text_width
 from .view import ChaseView
+from .words import OFFERED_KEYS
 
 _LONGEST_RUN = 999
 
@@ -18,6 +24,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         self._rules = referee.rules
         self._keys = view.look.keys
         self._count = ""  # the repeat count so far, or "x" before a run
+        self._advice = ""  # the move that the message names
 
     @property
     def _state(self) -> State:
@@ -25,9 +32,36 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
 
     def draw(self, frame: Frame) -> None:
         if self.referee.dealing:
-            frame.put(frame.rows - 1, 0, self.prompt() or "Looking for a fair deal")
-        else:
-            super().draw(frame)
+            self._draw_dealing(frame)
+            return
+        super().draw(frame)
+        if self._advice and self.prompt() == self.message:
+            self.view.draw_hint(frame, self._state, self._advice)
+
+    def _draw_dealing(self, frame: Frame) -> None:
+        width = text_width(frame)
+        tried = f"Deals tried: {self.referee.deals_tried}"
+        lines = wrap(f"The computer deals until it finds a round that it can win.\n{tried}", width)
+        stop = first_fitting(
+            width, "Press Return to take any deal; q quits", "Return takes any deal"
+        )
+        title, prompt = "Looking for a fair deal", super().prompt() or stop
+        sheet = Sheet(frame, self.view.theme, title, len(lines), [prompt])
+        for row, line in enumerate(lines):
+            sheet.put(row, 0, line)
+
+    def labels(self) -> Mapping[str, str]:
+        return {**super().labels(), **OFFERED_KEYS, "Return": "enter", "q leaves": "q"}
+
+    def press(self, key: Key) -> None:
+        self._advice = ""
+        super().press(key)
+
+    def advance(self, now: float) -> None:
+        before = self._state
+        super().advance(now)
+        if self._advice and self._state is not before:
+            self._advice = self.message = ""
 
     def prompt(self) -> str:
         usual = "Paused: a move goes on" if self.referee.paused else ""
@@ -41,10 +75,12 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         self.referee.hurry()
         self.catch_up()
         if self.referee.dealing:
-            return
-        if isinstance(key, Click):
+            if key in ("enter", "escape"):
+                self.referee.stop_dealing()
+        elif isinstance(key, Click):
+            count, self._count = self._count, ""
             if move := self.view.move_at(key, self._state):
-                self._move(move)
+                self._move(move, _LONGEST_RUN if count == "x" else int(count or 1))
         else:
             self._command(key)
 
@@ -96,6 +132,6 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
 
         advice = self.referee.bot.advise(self._state, HINT_SECONDS)
         self.play(HINT)
-        self.message = f"Try {self._keys.describe(advice.move)}"
+        self._advice, self.message = advice.move, f"Try {self._keys.describe(advice.move)}"
         if self._rules.variant.relocation:
             self.message = ("Win found. " if advice.wins else "No win found. ") + self.message

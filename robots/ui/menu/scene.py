@@ -62,6 +62,7 @@ class Menu(Scene):
             item = item._replace(key=letters.get(index, ""), about=item.about * (not narrow))
             self._draw_item(sheet, line, item, chosen=index == self._chosen)
         frame.cursor = sheet.top + self._chosen % height, sheet.left
+        frame.cursor_hidden = self._theme.coloured
 
     def _draw_item(self, sheet: Sheet, line: int, item: Item, *, chosen: bool) -> None:
         if item.action is None:
