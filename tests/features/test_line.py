@@ -227,6 +227,7 @@ def test_the_socat_recipe(screens):
     screen, twin, port = screens(), Twin(), free_port()
     game = f"{BIN}/cpm-robots --terminal vt100 --baud 9600 --no-intro --seed 1"
     listen = f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr"
+    screen.on_line = True
     screen.start(need("socat"), listen, f"EXEC:{game},pty,setsid,ctty,stderr")
     eventually(lambda: is_listening(port))
     with socket.create_connection(("127.0.0.1", port)) as connection:

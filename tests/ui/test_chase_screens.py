@@ -110,7 +110,7 @@ def test_a_long_search_for_a_fair_deal_counts_and_can_be_stopped(monkeypatch):
     assert sitting.press(" ").match.last_move == "relocate"
 
 
-@pytest.mark.parametrize("game", ["cpm", "bsd", "ricochet"])
+@pytest.mark.parametrize("game", catalog.NAMES)
 def test_a_replay_offers_its_help_once(game):
     sitting = playing(game)
     sitting.match.play("hint")

@@ -24,7 +24,9 @@ def test_a_bare_colour_cannot():
 
 
 def test_abilities():
-    assert abilities_of(Controls(find("adm3a"), 1200)) == Abilities(slow=True, very_slow=True)
+    assert abilities_of(Controls(find("adm3a"), 1200)) == Abilities(
+        slow=True, on_line=True, very_slow=True
+    )
     assert abilities_of(Controls(find("vt100"))) == Abilities(
         line_drawing=True, reverse=True, underline=True
     )
