@@ -41,11 +41,15 @@ def speeds():
     loads = {"numbers": lambda _: numbers, "prose": lambda _: prose, "curses": edits}
     for load, bytes_for in loads.items():
         theirs = bytes_for("vt102")
-        their_rate = len(theirs) / seconds(pyte_feed, theirs)
         for name in ("xterm-256color", "vt102", "tvi950", "adm3a"):
             data = bytes_for(name)
-            rate = len(data) / seconds(lambda name=name: Emulator(find(name)).feed, data)
-            print(f"{load:8} {name:15} {rate / 1e6:5.2f} MB/s, {rate / their_rate:5.1f} of pyte's")
+            their_seconds = seconds(pyte_feed, theirs)
+            our_seconds = seconds(lambda name=name: Emulator(find(name)).feed, data)
+            whole = their_seconds / our_seconds
+            print(
+                f"{load:8} {name:15} {len(data):7} bytes; of pyte's speed, "
+                f"{whole * len(data) / len(theirs):4.1f} a byte and {whole:4.1f} for the whole"
+            )
 
 
 def verdict(name):

@@ -67,7 +67,9 @@ class Codebook:
             may_go_on |= reading.may_go_on
             if reading.values is not None:
                 found.append(Action(action.name, reading.values + action.values))
-        return Step(min(found, key=self._overshoot, default=None), may_go_on)
+        if len(found) > 1:
+            found.sort(key=self._overshoot)
+        return Step(found[0] if found else None, may_go_on)
 
     def _overshoot(self, action: Action) -> int:
         """Where there are several forms of address, the one that is on the screen is meant."""

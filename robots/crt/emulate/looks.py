@@ -14,7 +14,7 @@ MARKS: Final = ATTRIBUTE_CELL | PROTECTED | HIDDEN
 
 def unmarked(row: Row, running: int = Style.PLAIN) -> tuple[Row, int]:
     """The row as it looks where an attribute runs into it, and the one that runs out of it."""
-    if not running and max(row.styles) < ATTRIBUTE_CELL:
+    if not running and (not any(row.styles) or max(row.styles) < ATTRIBUTE_CELL):
         return row, running
     cells, styles = [], []
     for cell, own in zip(row.cells, row.styles, strict=True):

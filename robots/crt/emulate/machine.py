@@ -76,10 +76,11 @@ class Machine:
 
     def address(self, row: int, column: int) -> None:
         """Below the screen is the status line if there is one, and otherwise the row stays."""
-        target = self.status_line if row == self.main.rows and self.status_line else self.main
-        target.pen, target.graphics = self.screen.pen, self.screen.graphics
-        self.screen = target
-        target.move_to(row if row < target.rows else target.row, column)
+        target = self.status_line if self.status_line and row == self.main.rows else self.main
+        if target is not self.screen:
+            target.pen, target.graphics = self.screen.pen, self.screen.graphics
+            self.screen = target
+        target.move_to(row if row < target.frame.rows else target.row, column)
 
     def use_status_line(self, wanted: bool) -> None:
         if not wanted:

@@ -39,6 +39,8 @@ class Pattern:
         """With `swapped`, the second parameter's field comes before the first's."""
         self._fields = [_Field(field) for field in fields if set(field) != {b""}]
         self._swapped = swapped
+        is_fixed = all(len(field.lengths) == 1 for field in self._fields)
+        self._length = sum(field.lengths[0] for field in self._fields) if is_fixed else None
         # What every code of this pattern begins with.
         self.start = _common_start(self._fields[0].ordered) if self._fields else b""
 
@@ -52,8 +54,20 @@ class Pattern:
         return found
 
     def read(self, data: bytes) -> Reading:
-        values, may_go_on = self._read(data, 0)
+        values, may_go_on = self._read_whole(data) or self._read(data, 0)
         return Reading(values[::-1] if values and self._swapped else values, may_go_on)
+
+    def _read_whole(self, data: bytes) -> Reading | None:
+        """The usual case, quickly: a whole code whose fields each have one length."""
+        if len(data) != self._length:
+            return None
+        values: Values = ()
+        for field in self._fields:
+            more = field.meanings.get(data[: field.lengths[0]])
+            if more is None:
+                return Reading(None, False)
+            values, data = values + more, data[field.lengths[0] :]
+        return Reading(values, False)
 
     def _read(self, data: bytes, index: int) -> Reading:
         if index == len(self._fields):

@@ -100,6 +100,7 @@ class Reader:
             self._undo = self.machine.screen.checkpoint() if may_go_on else None
             self._obeyed = len(code) if may_go_on else 0
             if action:
+                self._parser.cancel()
                 self._obey(action)
             else:
                 self._pass_on(book, byte)
@@ -136,12 +137,10 @@ class Reader:
     def _pass_on(self, book: Codebook, data: bytes) -> None:
         if book is self._books.ecma:
             self._parser.feed(self._decode(data))
-        elif text := _CONTROLS.sub("", self._decode(data)):
+        elif text := data.decode() if data.isascii() else _CONTROLS.sub("", self._decode(data)):
             self.machine.print(text)
 
     def _obey(self, action: Action) -> None:
-        if not self._parser.is_between_sequences:
-            self._parser.cancel()
         self.machine.text_to_insert = None
         if action.name == SKIP:
             self._skip_to, self._skipped = bytes(action.values), b""

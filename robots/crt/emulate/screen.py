@@ -65,7 +65,11 @@ class Screen:
         """Print text that holds no control code."""
         self._last_printed = text[-1:]
         if text.isascii():
-            self._print_cells(tuple(text))
+            fits = self.column + len(text) < self.width and not self.about_to_wrap
+            if fits and text:
+                self._place(styled(tuple(text), self.pen))
+            else:
+                self._print_cells(tuple(text))
             return
         cells: list[str] = []
         for char in text:
@@ -120,9 +124,10 @@ class Screen:
             self.frame.set_row(self.row, Row(tuple(cells), row.styles))
 
     def move_to(self, row: int, column: int) -> None:
-        self.row = max(0, min(row, self.frame.rows - 1))
-        self.column = max(0, min(column, self.width - 1))
-        self.about_to_wrap = False
+        frame, self.about_to_wrap = self.frame, False
+        self.row = row if 0 <= row < frame.rows else max(0, min(row, frame.rows - 1))
+        width = self.width if self.double_rows else frame.columns
+        self.column = column if 0 <= column < width else max(0, min(column, width - 1))
 
     def move_by(self, down: int, across: int) -> None:
         """The cursor stops at the region's edges, unless it is beyond them already."""
