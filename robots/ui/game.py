@@ -45,6 +45,8 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     # A typed board in the form that a save keeps. Raises SetupError.
     clean_board: Callable[[str], str] = lambda text: text
     editor: Callable[[], BoardEditor[Any]] | None = None
+    seats: int = 1  # the most who can share a match
+    switches: Mapping[str, str] = {}  # the yes-or-no options of a table, with their labels
 
 
 AnyGame = Game[Any, Any, Any, Any]  # its parts fit one another, whichever they are

@@ -55,6 +55,10 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         """Take note of the moves that have just been made, by anyone."""
         self._record_if_over()
 
+    @property
+    def is_asking_to_quit(self) -> bool:
+        return self._asking_to_quit
+
     def _record_if_over(self) -> None:
         if self.match.over:
             self.host.record_score()

@@ -57,6 +57,14 @@ class RicochetReferee(TableReferee[FirstRicochet, State]):
     def progress(self) -> Progress:
         return self._solving.progress
 
+    @property
+    def is_solving(self) -> bool:
+        return self.solution is None
+
+    @property
+    def bids(self) -> object:
+        return self.state.bids
+
     def solution_after(self, route: tuple[Move, ...]) -> Solution | None:
         """The way on from part of an attempt. While it is None, ask again at each deadline."""
         whole = self.solution

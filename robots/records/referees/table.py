@@ -23,6 +23,19 @@ class TableReferee(Referee[TableRules, State]):
     def _computer_move(self, later: int = 0) -> SeatedMove | None:
         """What a computer would do now, or `later` seconds from now."""
 
+    @property
+    def is_solving(self) -> bool:
+        """Whether the shortest route is still being looked for."""
+        return False
+
+    @property
+    def bids(self) -> object:
+        """Whatever has been called out while the thinking goes on."""
+        return None
+
+    def set_up(self) -> None:
+        """Do by chance whatever the players would do together before the first round."""
+
     def computer_is_showing(self) -> bool:
         seat = self.rules.seat_showing(self.state)
         return seat is not None and bool(self.rules.seats[seat].level)

@@ -6,6 +6,7 @@ from ...games.micro.board import SIDE, format_board, parse_board
 from ...games.micro.rules import Micro, MicroOptions, State
 from ...games.micro.strict import StrictMicro
 from ...games.options import option_names
+from ...games.table import MOST_SEATS
 from ...records.referees.micro import MicroReferee
 from ..game import Game, Pace
 from ..table.form import fill_seats, form_for
@@ -13,6 +14,8 @@ from .editor import MicroEditor
 from .help import HELP
 from .scene import MicroScene
 from .view import MicroView
+
+_SWITCHES = {"expert": "Expert game", "practice": "Forgive bad steps"}
 
 GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     "micro",
@@ -28,7 +31,9 @@ GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     about="Leap by colour or number; find the way first",
     level=lambda state: state.round,
     seat=fill_seats,
-    form=partial(form_for, {"expert": "Expert game", "practice": "Forgive bad steps"}),
+    form=partial(form_for, _SWITCHES),
     clean_board=lambda text: format_board(parse_board(text)),
     editor=MicroEditor,
+    seats=MOST_SEATS,
+    switches=_SWITCHES,
 )

@@ -81,6 +81,13 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
     def was_solved(self) -> bool:
         return self.state.verdict == "right"
 
+    def moves_made(self) -> int:
+        return len(self.state.route) - 1
+
+    def call_out(self, seat: int, moves: int) -> None:
+        if self.play_as(seat, f"buzz {seat}"):
+            self.play_as(seat, f"claim {moves}")
+
     def phase_buttons(self) -> Sequence[Button]:
         state = self.state
         if state.phase == "lay":
@@ -132,7 +139,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
         on_board = isinstance(key, Click) and self.view.layout.board.holds(key)
         seat = self.keyboard.lone_seat if on_board else self.keyboard.seat_buzzing(key)
         if key == "p":
-            self.referee.stop_thinking()
+            self.chair.stop_thinking()
         elif seat is not None:
             self.play_as(seat, f"buzz {seat}")
         elif not isinstance(key, Click) and cell_keys.is_part(key):

@@ -44,7 +44,9 @@ class MicroView(BoardView[State]):
     def draw_board(self, frame: Frame, state: State) -> None:
         picture, board = Picture(self.theme, self._geometry), Frame(*self._geometry.size)
         self._spare_tiles = {}
-        if state.phase != "lay":
+        if self.veiled:
+            picture.draw(board, state.board, Pieces((state.start,)))
+        elif state.phase != "lay":
             pieces = Pieces(state.route, state.target, state.via, state.forbidden, self.hinted)
             picture.draw(board, state.board, pieces)
         elif self.hand is None:
@@ -57,7 +59,7 @@ class MicroView(BoardView[State]):
 
     def draw_extras(self, frame: Frame, area: Area, state: State) -> int:
         if state.phase != "lay":
-            rolls = [cell for cell in (state.target, state.via) if cell]
+            rolls = [cell for cell in (state.target, state.via) if cell and not self.veiled]
             if state.verdict and area.rows < _ROWS_TO_KEEP_DICE:
                 rolls = []  # There is more to say now.
             stock = None if self._rules.solo else self._rules.stock(state)

@@ -6,6 +6,7 @@ from ...games.options import option_names
 from ...games.ricochet.board import SIDE
 from ...games.ricochet.rules import FirstRicochet, Ricochet, RicochetOptions, State
 from ...games.ricochet.text import format_layout, parse_layout
+from ...games.table import MOST_SEATS
 from ...records.referees.ricochet import RicochetReferee
 from ..game import Game, Pace
 from ..table.form import fill_seats, form_for
@@ -13,6 +14,8 @@ from .editor import RicochetEditor
 from .help import HELP
 from .scene import RicochetScene
 from .view import RicochetView
+
+_SWITCHES = {"clear_robot": "Clear robot", "no_turn": "No turn needed"}
 
 GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
     "ricochet",
@@ -28,7 +31,9 @@ GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
     about="Slide robots to a target in the fewest moves",
     level=lambda state: state.round,
     seat=fill_seats,
-    form=partial(form_for, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),
+    form=partial(form_for, _SWITCHES),
     clean_board=lambda text: format_layout(parse_layout(text)),
     editor=RicochetEditor,
+    seats=MOST_SEATS,
+    switches=_SWITCHES,
 )

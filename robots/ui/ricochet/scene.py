@@ -51,7 +51,8 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
         super().catch_up()
         before, state = self._before, self.referee.state
         self._before = state
-        if (state.draws, state.bids[:1]) != (before.draws, before.bids[:1]):
+        turn, last_turn = ((each.draws, each.phase, each.bids[:1]) for each in (state, before))
+        if turn != last_turn and not self.retry:
             self._choose_taker()
         if state.phase != "bid" and self._buzzed:
             self.message = f"Time ran out before {self._name(self._buzzed[0])} had bid"
@@ -160,11 +161,18 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
 
     def fresh_attempt(self) -> State:
         self._choose_taker()
+        self._buzzed = []
         bids = ((HIGHEST_BID, 0),)
         return self.referee.state._replace(phase="show", bids=bids, route=(), winner=None)
 
     def was_solved(self) -> bool:
         return self.state.winner is not None
+
+    def moves_made(self) -> int:
+        return len(self.state.route)
+
+    def call_out(self, seat: int, moves: int) -> None:
+        self.play_as(seat, f"bid {seat} {moves}")
 
     def phase_key(self, key: Key) -> None:
         if self.state.phase == "bid":
@@ -203,7 +211,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
             if moves is not None:
                 self.play_as(bidder, f"bid {bidder} {moves}")
         elif key == "p" or (key == "enter" and self.state.bids):
-            self.referee.stop_thinking()
+            self.chair.stop_thinking()
 
     def _click(self, click: Click) -> None:
         """A click on a robot chooses it; one in line with the chosen robot slides it that way."""

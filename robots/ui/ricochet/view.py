@@ -36,7 +36,9 @@ class RicochetView(BoardView[State]):
 
     def draw_board(self, frame: Frame, state: State) -> None:
         picture = Picture(self._rules.board)  # While dealing, robots would only flicker.
-        if state.phase != "deal":
+        if self.veiled:
+            picture = Picture(self._rules.board, state.robots)
+        elif state.phase != "deal":
             puzzle = self._rules.puzzle(state)
             picture = picture_of(puzzle, state.route, self.chosen, self.lag, self.advice)
         self.form.draw(frame, self.layout.board, picture)
@@ -45,6 +47,8 @@ class RicochetView(BoardView[State]):
         """Which piece is to go where, as they look on the board."""
         if state.phase == "deal" or area.rows < 2:
             return 0
+        if self.veiled:
+            return 2
         marks, column = self.form.marks, area.left
         width = min(self.form.width, 3)
         for robot in self._rules.puzzle(state).target.takers(state.robots):

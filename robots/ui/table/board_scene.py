@@ -7,13 +7,14 @@ from typing import Any, Generic, TypeVar
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...games.base import Refused
+from ...games.base import Mover, Refused
 from ...games.table import ADVICE, POINTS_PER_HINT, State, counted
 from ...records.match import HINT
 from ...records.referees.table import TableReferee
 from ..game_scene import GameScene, Host
 from ..loop import folded
 from .board_view import BoardView
+from .chair import Chair
 from .talk import Button, Talk, button
 
 Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
@@ -33,8 +34,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def __init__(self, host: Host, referee: Referee, view: View) -> None:
         super().__init__(host, referee, view)
         self.keyboard = view.keyboard
+        self.chair = Chair(referee)
         self.typed = ""
-        self.retry: State | None = None  # the finished round, being tried again
+        self.retry: State | None = None  # the round, being tried on this screen alone
         self.step: int | None = None  # how much of the shortest route is on the board
         self._turn_seen = self._turn()
         self._hints_given: list[tuple[object, str]] = []  # this round's, by position
@@ -68,11 +70,19 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     @abstractmethod
     def fresh_attempt(self) -> State:
-        """The finished round, ready to be shown again from its start."""
+        """The round, ready to be shown from its start."""
 
     @abstractmethod
     def was_solved(self) -> bool:
         """Whether `state`, a result, is a success."""
+
+    @abstractmethod
+    def moves_made(self) -> int:
+        """In the route of `state`."""
+
+    @abstractmethod
+    def call_out(self, seat: int, moves: int) -> None:
+        """Bid that many, or buzz and announce them."""
 
     def hint_given(self) -> None:
         """A chance to make the hinted move easier, as by choosing its piece."""
@@ -113,6 +123,14 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             return False
         return True
 
+    def play_as(self, seat: Mover, move: str) -> bool:
+        try:
+            self.chair.play(seat, move)
+        except Refused as refusal:
+            self.message = str(refusal)
+            return False
+        return True
+
     def _turn(self) -> tuple[int, str, int | None]:
         state = self.referee.state
         return state.round, state.phase, self.referee.rules.seat_showing(state)
@@ -132,7 +150,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
                 self._hint()
 
     def deadline(self) -> float | None:
-        deadline = super().deadline()
+        deadline = None if self.chair.shared else super().deadline()
         if self._hint_awaited is None or self._asking_to_quit:
             return deadline
         return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
@@ -149,7 +167,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def talk(self) -> Talk:
         state = self.state
         story = self.view.story(state)
-        if state.phase in ("result", "over"):
+        if self.referee.state.phase in ("result", "over"):
             story = [*story, self.shortest_in_words()]
         if self._asking_to_quit:
             return Talk(self.prompt(), "", story, [button("y", "quit"), button("n", "play on")])
@@ -169,7 +187,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             again = button("t", "try again")
             return [button("enter", "next"), again, *(look if self.shortest_steps() else ())]
         if self.is_watching():
-            return [button("enter", "hurry")] if self.referee.computer_is_showing() else []
+            may_hurry = self.referee.computer_is_showing() and not self.chair.shared
+            return [button("enter", "hurry")] if may_hurry else []
         charged = not self.retry and self.referee.rules.charges_for_hints(self.state)
         hint = (
             [button("a", f"hint (-{POINTS_PER_HINT})" if charged else "hint")]
@@ -179,7 +198,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         return [*self.phase_buttons(), *hint, *leave]
 
     def draw(self, frame: Frame) -> None:
-        self.view.present(frame, self.referee.state, self.on_board, self.talk())
+        talk = self.talk() if self._asking_to_quit else self.chair.amend(self.talk())
+        self.view.present(frame, self.referee.state, self.on_board, talk)
 
     def press(self, key: Key) -> None:
         clicked = self.view.button_at(key) if isinstance(key, Click) else None
@@ -194,7 +214,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             self._result_key(key)
         elif self.is_watching():
             if key == "enter":
-                self.referee.hurry()
+                self.chair.hurry()
         elif key == "a" and self._may_hint():
             self._hint()
         elif key == "escape" and self.retry:
@@ -216,7 +236,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def _result_key(self, key: Key) -> None:
         if key == "enter":
             self.retry = None
-            self.play("next")
+            self.chair.go_on()
         elif key == "t":
             self.retry, self.step = self.fresh_attempt(), None
         elif key == " " and self.step is None:
@@ -232,7 +252,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             self.step = len(steps) - 1
 
     def _may_hint(self) -> bool:
-        return self.state.phase in (self.referee.rules.thinking, "show")
+        return self.state.phase in (self.referee.rules.thinking, "show") and not self.chair.shared
 
     def _hint(self) -> None:
         self.message, position = "", self.position()

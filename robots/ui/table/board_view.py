@@ -29,6 +29,7 @@ class BoardView(View[State], Generic[State]):
         self.table = rules
         self.theme = theme.Theme(abilities)
         self.keyboard = Keyboard(rules.seats)
+        self.veiled = False  # the round's task is kept back, until every screen has the board
         self._sizes = sizes
         self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
         self._hotspots: Hotspots = []
@@ -78,7 +79,7 @@ class BoardView(View[State], Generic[State]):
             area = area or rest
         assert area is not None
         if not layout.panel:
-            for line in (self.task(state), self._standings_in_a_line(state)):
+            for line in (self._task_shown(state), self._standings_in_a_line(state)):
                 frame.put(area.top, area.left, line[: area.columns])
                 area = area.after(1)
         if (seconds := self.table.seconds_left(state)) is not None and not layout.panel:
@@ -101,6 +102,9 @@ class BoardView(View[State], Generic[State]):
             return wording.format(self.keyboard.buzzers_in_words())
         computers = all(seat.level for seat in self.table.seats)
         return f"The {'computers' if computers else 'players'} are thinking"
+
+    def _task_shown(self, state: State) -> str:
+        return "Get ready" if self.veiled else self.task(state)
 
     def _progress(self, state: State) -> str:
         if not state.round:
@@ -128,7 +132,7 @@ class BoardView(View[State], Generic[State]):
             clock = f" {seconds}s left "
             frame.put(area.top + 1, area.left + area.columns - len(clock), clock, style)
         area = area.after(3)
-        for line in textwrap.wrap(self.task(state), area.columns):
+        for line in textwrap.wrap(self._task_shown(state), area.columns):
             frame.put(area.top, area.left, line)
             area = area.after(1)
         standings = self._standings(state)

@@ -34,7 +34,7 @@ def form_for(switches: Mapping[str, str], options: GivenOptions, start: Start) -
     return None if _is_seated(options) else _TableForm(switches, options, start).items
 
 
-class _Setting(Generic[Value]):
+class Setting(Generic[Value]):
     """Choosing it goes on to its next value."""
 
     def __init__(
@@ -57,16 +57,16 @@ class _Setting(Generic[Value]):
 class _TableForm:
     def __init__(self, switches: Mapping[str, str], options: GivenOptions, start: Start) -> None:
         self._options, self._start = options, start
-        self._people = _Setting("People", range(1, MOST_SEATS + 1))
-        self._computers = _Setting("Computers (0: solo)", (1, 2, 3, 0))
-        self._skill = _Setting("Their level", LEVELS)
+        self._people = Setting("People", range(1, MOST_SEATS + 1))
+        self._computers = Setting("Computers (0: solo)", (1, 2, 3, 0))
+        self._skill = Setting("Their level", LEVELS)
         # These are options as they stand.
-        self._others: dict[str, _Setting[object]] = {
-            "least": _Setting("Least moves", range(1, 9), options.get("least")),
-            "chips": _Setting("Chips or puzzles", _CHIPS, options.get("chips"), zero="usual"),
+        self._others: dict[str, Setting[object]] = {
+            "least": Setting("Least moves", range(1, 9), options.get("least")),
+            "chips": Setting("Chips or puzzles", _CHIPS, options.get("chips"), zero="usual"),
         }
         for name, label in switches.items():
-            self._others[name] = _Setting(label, (False, True), options.get(name))
+            self._others[name] = Setting(label, (False, True), options.get(name))
 
     def items(self) -> list[Item]:
         seating = self._people.item(), self._computers.item(), self._skill.item()

@@ -21,11 +21,11 @@ class Keyboard:
 
     def buzzer_of(self, seat: int) -> str:
         """Empty for a seat that is played elsewhere."""
-        return BUZZERS[seat] if seat in self.seats else ""
+        return BUZZERS[self.seats.index(seat)] if seat in self.seats else ""
 
     def seat_buzzing(self, key: Key) -> int | None:
-        return next((seat for seat in self.seats if BUZZERS[seat] == key), None)
+        return next((seat for seat in self.seats if self.buzzer_of(seat) == key), None)
 
     def buzzers_in_words(self) -> str:
-        keys = [BUZZERS[seat].upper() for seat in self.seats]
+        keys = [self.buzzer_of(seat).upper() for seat in self.seats]
         return (" or " if len(keys) < 3 else " ").join(keys)
