@@ -36,6 +36,8 @@ class Status:
         else:
             wordings = words.news(events, slow=self._slow) or list(_HELP)
             offers = [] if self._slow else words.offers(self._rules, self._look, state)
+            if offers and wordings[0] != _HELP[0]:
+                offers.insert(0, _HELP[1])
         below, right = layout.top + layout.height, layout.left + layout.width
         if layout.above:
             _centre(frame, layout, layout.top - 1, [_GAP.join(figures).strip(), self._brief(state)])
