@@ -25,6 +25,7 @@ other commands, each with its own --help:
   {_NAME} autoplay GAME         let the bot play, with no screen
   {_NAME} solve micro|ricochet  find a shortest route
   {_NAME} edit GAME FILE        enter your own micro or ricochet board
+  {_NAME} serve                 run saved lines and telnet callers, unattended
 
 cpm-robots-config describes a terminal and sets up a serial line."""
 _seed = number_between(-(2**63), 2**63)
@@ -161,6 +162,19 @@ def _edit_options(parser: argparse.ArgumentParser) -> None:
     _add_terminal_options(parser)
 
 
+def _serve_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Serve every line that CONFIG saved, and callers, until it is stopped."
+    add = parser.add_argument
+    add("--telnet", metavar="[HOST:]PORT", help="answer callers; HOST is 127.0.0.1 unless given")
+    # With a socket and a save for each, more would pass what select can watch.
+    callers = number_between(1, 400)
+    add("--callers", type=callers, metavar="N", help="the most at once (100)")
+    add("--per-address", type=callers, metavar="N", help="the most callers from one address (8)")
+    add("--idle", type=number_between(1, 86400), metavar="SECONDS", help="before asking (180)")
+    add("--disk", type=number_between(1, 10**6), metavar="MB", help="for visitors' games (100)")
+    add("--log", action="store_true", help="log plainly, even on a terminal")
+
+
 # Each subcommand: its options, and the module with its function, which has the same name unless
 # the options give a `function`.
 _SUBCOMMANDS = {
@@ -170,6 +184,7 @@ _SUBCOMMANDS = {
     "autoplay": (_autoplay_options, "reports"),
     "solve": (_solve_options, "solving"),
     "edit": (_edit_options, "editing"),
+    "serve": (_serve_options, "serving"),
 }
 _ALL_GAMES = ", ".join(NAMES)
 

@@ -80,6 +80,11 @@ def new_path(game: str) -> Path:
     return games_folder() / f"{time.strftime('%Y%m%d-%H%M%S')}-{game}-{os.urandom(3).hex()}.game"
 
 
+def game_named_by(path: Path) -> str:
+    """The game that was given to `new_path`, without reading the file."""
+    return "-".join(path.stem.split("-")[2:-1])
+
+
 def chain(previous: int, move: str, fingerprint: bytes) -> int:
     """A check value that covers every move and position so far."""
     return zlib.crc32(fingerprint, zlib.crc32(move.encode(), previous))

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple
 from ..crt.draw.abilities import Abilities
 from ..games.base import GivenOptions, Setup, State
 from ..records.match import GameRules, Match
+from ..records.referees.thinking import Thinker
 from .board_editor import BoardEditor
 from .game_scene import GameReferee, GameView, Host
 from .loop import Scene, Size
@@ -29,7 +30,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     rules: Mapping[int, Callable[[Setup], GameRules]]
     options: tuple[str, ...]  # the fields of its rules' options that apply to it
     field_size: Callable[[Size], Size]  # for a new game on a screen of this size
-    referee: Callable[[Match[GameRules, State], bool], GameReferee]  # given: is it a demo?
+    referee: Callable[[Match[GameRules, State], bool, Thinker], GameReferee]  # is it a demo?
     view: Callable[[GameRules, Abilities], GameView]
     scene: Callable[[Host, GameReferee, GameView], Scene]
     help: str  # a line is a paragraph

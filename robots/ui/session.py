@@ -13,6 +13,7 @@ from ..records.log import END, RecordError
 from ..records.marks import DAILY, option_marks
 from ..records.match import AnyMatch
 from ..records.referees.base import Referee
+from ..records.referees.thinking import HERE, Thinker
 from ..records.saves import Saves
 from . import catalog
 from .display import Display
@@ -48,7 +49,11 @@ def _field_of(match: AnyMatch) -> str:
 
 class Session:
     def __init__(
-        self, terminal: Display, preferences: Preferences, saves: Saves | None = _ALL_SAVES
+        self,
+        terminal: Display,
+        preferences: Preferences,
+        saves: Saves | None = _ALL_SAVES,
+        thinker: Thinker = HERE,
     ) -> None:
         """With no `saves`, none is listed, and neither games nor scores are kept."""
         self.terminal = terminal
@@ -60,6 +65,7 @@ class Session:
         self.chosen_options: dict[str, GivenOptions] = {}  # in the menu, by game
         self._preferences, self._saves_for_play = preferences, saves
         self._referee: Referee[Any, Any] | None = None
+        self._thinker = thinker
         self._games_begun = 0
         self._recorded: scores.Entry | None = None
         if self.saves:
@@ -142,7 +148,7 @@ class Session:
         self.close()
         self.match, self._games_begun = match, self._games_begun + 1
         game = _game_of(match)
-        self._referee = game.referee(match, self.demo)
+        self._referee = game.referee(match, self.demo, self._thinker)
         view = game.view(match.rules, self.terminal.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 

@@ -1,5 +1,6 @@
 """The bytes for each operation on one terminal at one rate, fill characters included."""
 
+import math
 from functools import lru_cache
 
 from ..describe.description import Description
@@ -41,6 +42,7 @@ class Controls:
         self.description = description
         self.baud = baud
         self.absolute = absolute
+        self.longest_tour: float = math.inf  # More stops than this are visited in plain order.
         self._per_millisecond = (baud or 0) / bits_per_character / 1000
         self._fill = description.fill or PAUSE
         self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none

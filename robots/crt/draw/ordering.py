@@ -21,7 +21,8 @@ _PEN = attrgetter("pen")
 def in_order(plan: Plan, router: Router, stops: list[Stop], finish: Position) -> list[Stop]:
     """A cheap tour from the plan's cursor to `finish`. With no slow line, a plain order does."""
     baud = plan.controls.baud
-    if len(stops) < 2 or not baud or baud > _FASTEST_PLANNED_BAUD:
+    worth_touring = 2 <= len(stops) <= plan.controls.longest_tour
+    if not worth_touring or not baud or baud > _FASTEST_PLANNED_BAUD:
         return sorted(stops, key=_PEN) if _are_pieces_on_a_ground(stops) else stops
     # Stop 0 closes the cycle: it is left from the cursor now, and entered at its last place.
     stops = [Stop(finish, plan.cursor, plan.pen, 0), *_share_pen_with_blanks(stops)]

@@ -73,6 +73,11 @@ def ctrl_c_ignored() -> Iterator[None]:
         yield
 
 
+def lower_priority() -> None:
+    """Have this process give way to others."""
+    os.nice(10)
+
+
 def is_broken_pipe(error: OSError) -> bool:
     return isinstance(error, BrokenPipeError)
 

@@ -15,12 +15,12 @@ _MOST_UNSENT = 64 * 1024
 # All else is refused: line editing, our environment, compression and the MUDs' extensions.
 _OURS = {telopt.BINARY, telopt.SGA, telopt.TTYPE, telopt.NAWS}
 _THEIRS = {telopt.BINARY, telopt.SGA, telopt.ECHO}
-_ALL_OPTIONS = {bytes([number]) for number in range(256)}
+ALL_OPTIONS = {bytes([number]) for number in range(256)}
 
 logging.getLogger("telnetlib3").addHandler(logging.NullHandler())  # or it prints on our screen
 
 
-class _Outbox:
+class Outbox:
     """As much of an asyncio transport, and of a protocol, as TelnetWriter uses."""
 
     def __init__(self) -> None:
@@ -44,11 +44,11 @@ class TelnetChannel(SocketChannel):
         super().__init__(host, number)
         self._size = size
         self._after_return = False
-        self._outbox = _Outbox()
+        self._outbox = Outbox()
         stand_in: Any = self._outbox
         self._telnet = telnet = TelnetWriter(stand_in, stand_in, client=True)
         telnet.compression = False
-        telnet.always_wont, telnet.always_dont = _ALL_OPTIONS - _OURS, _ALL_OPTIONS - _THEIRS
+        telnet.always_wont, telnet.always_dont = ALL_OPTIONS - _OURS, ALL_OPTIONS - _THEIRS
         telnet.set_ext_send_callback(telopt.TTYPE, lambda: terminal)
         telnet.set_ext_send_callback(telopt.NAWS, lambda: self._size)
 

@@ -52,6 +52,7 @@ _LOCK_AT_ONCE, _LOCK_EXCLUSIVE, _LOCK_VIOLATION = 0x1, 0x2, 33
 # Locked bytes cannot be read, so the lock is on one that lies far past any file's end.
 _LOCKED_PLACE = struct.pack("PPIIP", 0, 0, 0, 1 << 16, 0)  # an OVERLAPPED
 _TIMEOUT = 1460
+_THIS_PROCESS, _BELOW_NORMAL = -1, 0x4000
 _PORTS_KEY = r"HARDWARE\DEVICEMAP\SERIALCOMM"
 _REPLACE_SECONDS = 2
 _SIGNAL_SECONDS = 0.1
@@ -111,6 +112,10 @@ def ctrl_c_ignored() -> Iterator[None]:
         yield
     finally:
         _kernel.SetConsoleCtrlHandler(None, False)
+
+
+def lower_priority() -> None:
+    _call("SetPriorityClass", _THIS_PROCESS, _BELOW_NORMAL)
 
 
 def is_broken_pipe(error: OSError) -> bool:

@@ -5,6 +5,7 @@ from typing import Generic
 
 from ...games.base import Mover, State
 from ..match import GameRules, Match
+from .thinking import HERE, Thinker
 
 
 class Referee(ABC, Generic[GameRules, State]):
@@ -13,10 +14,11 @@ class Referee(ABC, Generic[GameRules, State]):
     In a demonstration it also makes the moves that would wait for a person.
     """
 
-    def __init__(self, match: Match[GameRules, State], demo: bool) -> None:
+    def __init__(self, match: Match[GameRules, State], demo: bool, thinker: Thinker = HERE) -> None:
         self.match = match
         self.rules = match.rules
         self.demo = demo
+        self._thinker = thinker
         self.wants_next_game = False  # a demonstration has shown its end for long enough
         self._now = 0.0
         self._period_began = 0.0

@@ -9,6 +9,7 @@ from ...games.chase.field import DIRECTIONS
 from ...games.chase.rules import PLAYER, Chase, State
 from ..match import UNDO, Match
 from .base import Referee
+from .thinking import HERE, Thinker
 
 if TYPE_CHECKING:
     from ...bots.autoplay import Autopilot
@@ -23,8 +24,8 @@ _DEALING_SECONDS = 0.2
 
 
 class ChaseReferee(Referee[Chase, State]):
-    def __init__(self, match: Match[Chase, State], demo: bool) -> None:
-        super().__init__(match, demo)
+    def __init__(self, match: Match[Chase, State], demo: bool, thinker: Thinker = HERE) -> None:
+        super().__init__(match, demo, thinker)
         self.paused = self.rules.variant.real_time and not self.state.fresh
         self.dealing = False  # still looking for a fair deal
         self.deals_tried = 0

@@ -1,47 +1,33 @@
-"""Running a match of Ricochet Robots. The solver works in a thread, so it holds up no move."""
-
-import threading
+"""Running a match of Ricochet Robots. The solver works elsewhere, so it holds up no move."""
 
 from ...bots.opponents import SeatedMove, ricochet_move
-from ...bots.ricochet_solver import Progress, Solution, solve
+from ...bots.ricochet_solver import Progress, Solution
 from ...games.base import Mover
 from ...games.ricochet.board import Move, Puzzle
 from ...games.ricochet.rules import FirstRicochet, State
 from ..match import Match
 from .table import TableReferee
+from .thinking import HERE, Thinker
 
-_SOLVER_SECONDS = 15
 _POLL_SECONDS = 0.05
-_USUAL_SECONDS = 0.05  # most puzzles are solved in this, which spares the screen a change
 
 
 class _Solving:
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Puzzle, thinker: Thinker) -> None:
         self.puzzle = puzzle
-        self.solution: Solution | None = None
-        self.progress = Progress(0, 0)
+        self.thought = thinker.solve(puzzle)
         self.heard = False  # the referee has acted on the solution
-        self.cancelled = threading.Event()
-        thread = threading.Thread(target=self._work, daemon=True)
-        thread.start()
-        thread.join(_USUAL_SECONDS)
-
-    def _work(self) -> None:
-        self.solution = solve(
-            self.puzzle, _SOLVER_SECONDS, cancelled=self.cancelled.is_set, report=self._note
-        )
-
-    def _note(self, progress: Progress) -> None:
-        self.progress = progress
 
 
 class RicochetReferee(TableReferee[FirstRicochet, State]):
-    def __init__(self, match: Match[FirstRicochet, State], demo: bool) -> None:
-        super().__init__(match, demo)
+    def __init__(
+        self, match: Match[FirstRicochet, State], demo: bool, thinker: Thinker = HERE
+    ) -> None:
+        super().__init__(match, demo, thinker)
         self.deals_rejected = 0  # for this solo puzzle
         self._least = self.rules.least
         self._advising: _Solving | None = None
-        self._solving = _Solving(self.puzzle)
+        self._solving = _Solving(self.puzzle, self._thinker)
         self._act_on_solution()
 
     @property
@@ -51,11 +37,11 @@ class RicochetReferee(TableReferee[FirstRicochet, State]):
     @property
     def solution(self) -> Solution | None:
         """None while the solver is at work."""
-        return self._solving.solution
+        return self._solving.thought.answer
 
     @property
     def progress(self) -> Progress:
-        return self._solving.progress
+        return self._solving.thought.progress or Progress(0, 0)
 
     @property
     def is_solving(self) -> bool:
@@ -76,8 +62,8 @@ class RicochetReferee(TableReferee[FirstRicochet, State]):
         puzzle = self.puzzle.rest_after(route)
         if self._advising is None or self._advising.puzzle != puzzle:
             self._stop_advising()
-            self._advising = _Solving(puzzle)
-        return self._advising.solution
+            self._advising = _Solving(puzzle, self._thinker)
+        return self._advising.thought.answer
 
     def settle_for_any_deal(self) -> None:
         """Stop looking for a long puzzle, this once."""
@@ -88,19 +74,19 @@ class RicochetReferee(TableReferee[FirstRicochet, State]):
             self._act_on_solution()
 
     def close(self) -> None:
-        self._solving.cancelled.set()
+        self._solving.thought.cancelled.set()
         self._stop_advising()
 
     def _stop_advising(self) -> None:
         if self._advising:
-            self._advising.cancelled.set()
+            self._advising.thought.cancelled.set()
         self._advising = None
 
     def play(self, seat: Mover, move: str) -> None:
         super().play(seat, move)
         if self.puzzle != self._solving.puzzle:
             self.close()
-            self._solving = _Solving(self.puzzle)
+            self._solving = _Solving(self.puzzle, self._thinker)
         if move == "next":
             self.deals_rejected, self._least = 0, self.rules.least
             self._act_on_solution()

@@ -1,0 +1,64 @@
+"""The serve subcommand."""
+
+import argparse
+import contextlib
+import gc
+import re
+import sys
+
+from .. import settings
+from ..crt import CrtError
+from ..crt.links.host import system
+from ..serve.callers import listen
+from ..serve.console import Console, News, PlainLog
+from ..serve.limits import Limits
+from ..serve.server import Server
+
+_LOOPBACK = "127.0.0.1"
+_PLACE = re.compile(r"(?:(?:\[(?P<bracketed>[^]]+)\]|(?P<host>[^:\s]*)):)?(?P<port>[0-9]{1,5})")
+_SWITCH_SECONDS = 0.001  # the longest that the disk's thread can keep the loop waiting
+_OBJECTS_PER_COLLECTION = 20_000
+
+
+def _place(text: str) -> tuple[str, int]:
+    found = _PLACE.fullmatch(text.strip())
+    if not found or int(found["port"]) > 65535:
+        raise CrtError(
+            "--telnet takes a port up to 65535, or a host too: 2323, 0.0.0.0:2323, [::1]:2323"
+        )
+    return found["bracketed"] or found["host"] or _LOOPBACK, int(found["port"])
+
+
+def _limits(args: argparse.Namespace) -> Limits:
+    given = {
+        "callers": args.callers,
+        "callers_per_address": args.per_address,
+        "idle_seconds": args.idle,
+        "disk_bytes": args.disk and args.disk * 1_000_000,
+    }
+    return Limits(**{name: value for name, value in given.items() if value})
+
+
+def serve(args: argparse.Namespace) -> None:
+    place = None if args.telnet is None else _place(args.telnet)
+    lines = settings.load().lines
+    if not lines and not place:
+        raise CrtError(
+            "there is nothing to serve; add --telnet 2323, or save a line with: "
+            "cpm-robots-config use NAME --port DEVICE"
+        )
+    on_terminal = system.is_terminal(0) and system.is_terminal(1) and not args.log
+    console = settings.console_terminal() if on_terminal else None
+    with contextlib.ExitStack() as cleanup:
+        listener = cleanup.enter_context(listen(*place)) if place else None
+        news = News()
+        log = news if console else cleanup.enter_context(contextlib.closing(PlainLog()))
+        cleanup.callback(log, "server", "stopped")
+        server = cleanup.enter_context(Server(lines, listener, _limits(args), log))
+        if console:
+            server.loop.add(Console(server, console, news))
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.freeze()  # What is loaded by now stays, and need not be looked through again.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        while True:
+            server.loop.step()

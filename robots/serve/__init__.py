@@ -1,0 +1,1 @@
+"""`cpm-robots serve`: many terminals, unattended, from one loop."""

@@ -1,0 +1,182 @@
+"""Attract mode: a title, a demonstration and the best scores, round and round."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Callable
+from itertools import cycle
+
+from ..crt import Frame
+from ..crt.input.keys import Key
+from ..crt.links.host import system
+from ..games.base import Setup
+from ..records import scores
+from ..ui import catalog
+from ..ui.ending import ScorePage, Standings
+from ..ui.loop import Scene, Size, fits
+from ..ui.sheet import Sheet, text_width
+from ..ui.theme import Theme
+from ..ui.view import View
+from .demos import Demo
+from .house import House
+from .visit import room_for_field
+from .wire import Wire
+
+INVITATION = "Press any key to play"
+_CARD_SECONDS = 6
+_LAST_MOMENT_SECONDS = 2
+_FRAMES_PER_SECOND = 40  # for all the stations in attract mode together
+_DEMO_BYTES_PER_CELL = 2  # roughly, for a board that fills what it needs
+_LONGEST_FIRST_FRAME_SECONDS = 30
+_LETTERING = (
+    "###   ##  ###   ##  ###  ###",
+    "#  # #  # #  # #  #  #  #   ",
+    "###  #  # ###  #  #  #   ## ",
+    "# #  #  # #  # #  #  #     #",
+    "#  #  ##  ###   ##   #  ### ",
+)
+_SUBTITLE = "and its relatives"
+
+
+class _Card(Scene):
+    """It tells `over` when it has been seen for long enough."""
+
+    mouse = True
+
+    def __init__(self, wire: Wire, over: Callable[[], None]) -> None:
+        self._wire, self._over = wire, over
+
+    @abstractmethod
+    def draw(self, frame: Frame) -> None: ...
+
+    def press(self, key: Key) -> None:
+        """The station takes every key for itself."""
+
+    def deadline(self) -> float | None:
+        return _CARD_SECONDS
+
+    def advance(self, now: float) -> None:
+        if now >= _CARD_SECONDS:
+            self._over()
+
+
+class _Title(_Card):
+    def draw(self, frame: Frame) -> None:
+        theme, width = Theme(self._wire.abilities), text_width(frame)
+        sheet = Sheet(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
+        block = "█" if theme.abilities.unicode else "#"
+        wide = 2 if width >= 2 * len(_LETTERING[0]) and not theme.abilities.slow else 1
+        left = sheet.left + (width - wide * len(_LETTERING[0])) // 2
+        for row, line in enumerate(_LETTERING, sheet.top):
+            text = "".join(char * wide for char in line).replace("#", block)
+            frame.write(row, left, text, sheet.keys)
+        sheet.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
+
+
+class _Scores(_Card):
+    def __init__(self, wire: Wire, over: Callable[[], None], best: list[scores.Entry]) -> None:
+        super().__init__(wire, over)
+        game = best[0].game
+        name = catalog.find(game).title if game in catalog.NAMES else game
+        table = [scores.Ranked(*each) for each in enumerate(best, 1)]
+        standings = Standings(f"The best scores: {name}", [], table, catalog.stage_of(game))
+        self._page = ScorePage(wire, standings, [INVITATION], {})
+
+    def draw(self, frame: Frame) -> None:
+        self._page.draw(frame)
+
+
+class _Showing(_Card):
+    def __init__(self, wire: Wire, over: Callable[[], None], demo: Demo, house: House) -> None:
+        super().__init__(wire, over)
+        self._moments, self._audience = demo.moments, house.attracting
+        self._view = _view_of(demo.setup, wire)
+        self._at, self._next_at = 0, float(_LAST_MOMENT_SECONDS)
+
+    def needs(self, screen: Size) -> Size:
+        return self._view.needs(screen)
+
+    def draw(self, frame: Frame) -> None:
+        self._view.draw(frame, self._moments[self._at].state, INVITATION)
+
+    def deadline(self) -> float | None:
+        return self._next_at
+
+    def advance(self, now: float) -> None:
+        if now < self._next_at:
+            return
+        if self._at + 1 == len(self._moments):
+            self._over()
+            return
+        self._at += 1
+        coming = self._moments[self._at + 1 : self._at + 2]
+        pause = coming[0].after if coming else _LAST_MOMENT_SECONDS
+        self._next_at = now + max(pause, len(self._audience) / _FRAMES_PER_SECOND)
+
+
+def _view_of(setup: Setup, wire: Wire) -> View[object]:
+    view: View[object] = catalog.find(setup.game).view(
+        catalog.new_match(setup).rules, wire.abilities
+    )
+    return view
+
+
+class Attract:
+    """Each card is painted on a screen that is set up afresh, which mends any damage."""
+
+    def __init__(self, house: House, wire: Wire) -> None:
+        self._house, self._wire = house, wire
+        self._games = cycle(_programme())
+        self._cards = cycle((self._title, self._demo, self._scores))
+        self._coming: Setup | None = None
+        self._rounds = 0
+        self.card: Scene
+        self.next_card()
+
+    def next_card(self) -> None:
+        self.card = next(filter(None, (make() for make in self._cards)))
+        self.painted_at = system.clock()
+        self._wire.redraw()
+
+    def _title(self) -> Scene:
+        self._coming = self._setup(next(self._games))
+        self._house.demos.like(self._coming, system.clock())  # to have it ready in time
+        return _Title(self._wire, self.next_card)
+
+    def _setup(self, name: str) -> Setup:
+        game, seed = catalog.find(name), int.from_bytes(os.urandom(6))
+        room = room_for_field((self._wire.rows, self._wire.columns))
+        return Setup(name, seed, *game.field_size(room), game.seat({}, "", True))
+
+    def _demo(self) -> Scene | None:
+        wire, screen = self._wire, (self._wire.rows, self._wire.columns)
+        demo = self._coming and self._house.demos.like(self._coming, system.clock())
+        if not demo:
+            return None
+        showing = _Showing(wire, self.next_card, demo, self._house)
+        if not fits(showing.needs(screen), screen) or self._is_too_slow_for(showing):
+            return None
+        return showing
+
+    def _is_too_slow_for(self, card: Scene) -> bool:
+        """Whether the next repaint would come before the card had been seen."""
+        line, frame = self._wire.link.line, self._wire.frame()
+        if line is None:
+            return False
+        card.draw(frame)
+        inked = sum(len(text) - text.count(" ") for text in frame.lines())
+        return inked * _DEMO_BYTES_PER_CELL * line.byte_seconds > _LONGEST_FIRST_FRAME_SECONDS
+
+    def _scores(self) -> Scene | None:
+        tables = self._house.scoreboard.tables
+        today = scores.daily_field(catalog.today())
+        names = sorted(n for n in tables if n[1] == today or not scores.is_daily(n[1]))
+        if not names:
+            return None
+        self._rounds += 1
+        return _Scores(self._wire, self.next_card, tables[names[self._rounds % len(names)]])
+
+
+def _programme() -> list[str]:
+    """The game that gives its name to all this comes first, and again after every other."""
+    others = [name for name in reversed(catalog.NAMES) if name != catalog.DEFAULT]
+    return [name for other in others for name in (catalog.DEFAULT, other)]

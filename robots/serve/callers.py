@@ -1,0 +1,193 @@
+"""Callers: listening for them, counting them, and their stations."""
+
+import contextlib
+import errno
+import ipaddress
+import socket
+from collections.abc import Callable
+from functools import partial
+
+from ..crt import Description, LineError
+from .greeting import Greeting
+from .house import House
+from .known import KnownTerminals
+from .limits import Allowance
+from .loop import NEVER, Task
+from .station import Station
+from .telnet import CallerLink
+from .wire import Wire
+
+_BACKLOG = 128
+_REST_SECONDS = 0.5  # when the system has no descriptor to give
+_HOUSEHOLD_BITS = 64  # of an IPv6 address; whoever has one has all of these
+
+
+class CallerStation(Station):
+    remote = True
+
+    def __init__(
+        self, house: House, wire: Wire, name: str, origin: str, lost: Callable[[str], None]
+    ) -> None:
+        super().__init__(house, wire, name, origin)
+        assert isinstance(wire.link, CallerLink)
+        self._link, self._lost = wire.link, lost
+        self._last_words = "Goodbye."
+        self._alone_since: float | None = None
+
+    def _read(self, now: float) -> bytes:
+        return self._link.interpret(self.intake.admit(self._link.receive(0), now))
+
+    def _enforce_limits(self, now: float) -> float:
+        limits = self.house.limits
+        if self.intake.dropped > limits.flood_bytes:
+            self._last_words = "That is too much input. Goodbye."
+            raise LineError("cut off for sending too much")
+        if self.wire.held_for(now) >= limits.stall_seconds:
+            raise LineError("cut off for taking no output")
+        if self.visit:
+            self._alone_since = None
+            return NEVER
+        if self._alone_since is None:
+            self._alone_since = now
+        if now >= self._alone_since + limits.attract_seconds:
+            raise LineError("cut off for being idle")
+        return self._alone_since + limits.attract_seconds
+
+    def _say_goodbye(self, code: str, now: float) -> None:
+        if code:
+            self._last_words = f"Your game is kept under the code {code}. Goodbye."
+        raise LineError("left")
+
+    def _lose(self, why: str) -> None:
+        self._lost(why)
+        self._hang_up("was cut off")
+
+    def _hang_up(self, why: str) -> None:
+        try:
+            with contextlib.suppress(LineError):
+                words = self._last_words if self.wire.description.lower_case else "GOODBYE."
+                self._link.write(self.wire.closing_bytes() + f"{words}\r\n".encode())
+        finally:
+            self._link.close()
+            self.end_visit(why)
+
+    def close(self) -> None:
+        self._last_words = "The server is stopping."
+        if self.visit and self.visit.has_unfinished_game():
+            self._last_words += f" Your game is kept under the code {self.visit.code}."
+        self._hang_up("was there when the server stopped")
+
+
+def origin_of(host: str) -> str:
+    """What counts as one address."""
+    address = ipaddress.ip_address(host.partition("%")[0])
+    if isinstance(address, ipaddress.IPv4Address):
+        return host
+    return str(address.ipv4_mapped or ipaddress.ip_network((address, _HOUSEHOLD_BITS), False))
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Raises LineError."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            cause = "it is in use; stop what listens there, or choose another port"
+        elif code == errno.EACCES:
+            cause = "that is not allowed; choose a port above 1023, such as 2323"
+        else:
+            cause = "this machine has no such address; 0.0.0.0 means all that it has"
+        raise LineError(f"cannot listen on {host} port {port}: {cause}") from None
+
+
+class Switchboard(Task):
+    name = "telnet"
+
+    def __init__(self, house: House, listener: socket.socket) -> None:
+        self._house, self._listener = house, listener
+        listener.setblocking(False)
+        self.address: tuple[str, int] = listener.getsockname()[:2]
+        self.calls: dict[str, Greeting | CallerStation] = {}  # by name
+        self._origins: dict[str, str] = {}  # by name
+        self._known = KnownTerminals()
+        self._count = 0
+        self._accepting = Allowance(house.limits.calls_per_second, house.limits.calls_per_second)
+        self._refusal_logged = ""
+
+    def turn(self, now: float, readable: bool) -> None:
+        if self._accepting.left(now) < 1:
+            self.due, self.readers = self._accepting.ready_at(2), ()
+            return
+        self.readers = [self._listener.fileno()]
+        try:
+            connection, (host, *_) = self._listener.accept()
+        except (BlockingIOError, ConnectionError):
+            return
+        except OSError as error:
+            self._log_refusal(f"cannot answer a call: {error.strerror}")
+            self.due, self.readers = now + _REST_SECONDS, ()
+            return
+        self._accepting.spend(1, now)
+        try:
+            self._answer(connection, host)
+        except OSError:  # It has gone already.
+            connection.close()
+
+    def _answer(self, connection: socket.socket, host: str) -> None:
+        house, origin = self._house, origin_of(host)
+        if refusal := self._refusal(origin):
+            self._log_refusal(f"refused {host}: {refusal}")
+            with connection:
+                connection.setblocking(False)
+                connection.send(f"Sorry, {refusal}. Try again later.\r\n".encode())
+            return
+        self._count += 1
+        name, link = f"{host} #{self._count}", CallerLink(connection, house.limits)
+
+        def lost(why: str) -> None:
+            link.close()
+            self._end(name, why)
+
+        greeted = partial(self._seat, name, link)
+        self._origins[name], self._refusal_logged = origin, ""
+        self._put(name, Greeting(name, link, house.limits, self._known, greeted, lost))
+
+    def _refusal(self, origin: str) -> str:
+        limits = self._house.limits
+        if len(self.calls) >= limits.callers:
+            return "every line is busy"
+        if list(self._origins.values()).count(origin) >= limits.callers_per_address:
+            return "there are too many calls from that address"
+        return ""
+
+    def _log_refusal(self, news: str) -> None:
+        if news != self._refusal_logged:
+            self._house.log(self.name, news)
+        self._refusal_logged = news
+
+    def _put(self, name: str, task: Greeting | CallerStation) -> None:
+        if name in self.calls:
+            self._house.loop.remove(self.calls[name])
+        self.calls[name] = task
+        self._house.loop.add(task)
+
+    def _seat(self, name: str, link: CallerLink, description: Description) -> None:
+        house = self._house
+        # Telnet does not say, but an emulator with this many colours is new enough.
+        utf8 = description.emulator and description.colours == 256
+        controls = house.kinds.controls(description, link.line, utf8=utf8, remote=True)
+        wire = Wire(link, controls, remote=True)
+        lost = partial(self._end, name)
+        self._put(name, CallerStation(house, wire, name, self._origins[name], lost))
+        rate = f" at {wire.baud} baud" if wire.baud else ""
+        house.log(name, f"called, as {description.name}, {wire.rows}x{wire.columns}{rate}")
+
+    def _end(self, name: str, why: str) -> None:
+        self._house.loop.remove(self.calls.pop(name))
+        del self._origins[name]
+        self._house.log(name, why)
+
+    def close(self) -> None:
+        self._listener.close()

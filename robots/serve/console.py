@@ -1,0 +1,145 @@
+"""What the host sees: a table of the stations, or else a plain log."""
+
+import contextlib
+import os
+import queue
+import threading
+import time
+from collections import deque
+from typing import NamedTuple
+
+from ..crt import Description, Frame, LineError, Style
+from ..crt.errors import printable
+from ..crt.input.keys import Press
+from ..crt.links.console import ConsoleLink
+from ..crt.pump import painter_for
+from ..ui.theme import CYAN, Theme
+from .loop import Task
+from .server import Server
+from .station import Station
+from .wire import Wire
+
+_MOST_UNWRITTEN = 10_000
+_NEWS_KEPT = 50
+_REFRESH_SECONDS = 1.0
+_LAST_LINES_SECONDS = 2.0
+
+
+def _news_line(who: str, news: str, stamp: str) -> str:
+    return printable(f"{time.strftime(stamp)} {who}: {news}")
+
+
+class PlainLog:
+    """Lines on standard output. A thread writes them, so a reader that stalls stops no game."""
+
+    def __init__(self) -> None:
+        self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._write, daemon=True)
+        self._thread.start()
+
+    def __call__(self, who: str, news: str) -> None:
+        if self._lines.qsize() < _MOST_UNWRITTEN:
+            self._lines.put(_news_line(who, news, "%Y-%m-%d %H:%M:%S") + "\n")
+
+    def _write(self) -> None:
+        while line := self._lines.get():
+            with contextlib.suppress(OSError):  # sys.stdout's lock would hold up the exit.
+                os.write(1, line.encode(errors="backslashreplace"))
+
+    def close(self) -> None:
+        self._lines.put("")
+        self._thread.join(_LAST_LINES_SECONDS)
+
+
+class News(deque[str]):
+    """The log's last lines, for the table."""
+
+    def __init__(self) -> None:
+        super().__init__(maxlen=_NEWS_KEPT)
+
+    def __call__(self, who: str, news: str) -> None:
+        self.append(_news_line(who, news, "%H:%M:%S"))
+
+
+class _Row(NamedTuple):
+    name: str
+    terminal: str
+    idle: str
+    doing: str
+
+    def __str__(self) -> str:
+        return f"{self.name[-22:]:22} {self.terminal[:28]:28} {self.idle:>5}  {self.doing}"
+
+
+def _row_of(station: Station, now: float) -> _Row:
+    wire, idle = station.wire, int(now - station.heard_at)
+    terminal = f"{wire.description.name} {wire.rows}x{wire.columns} {wire.baud or ''}"
+    silence = f"{idle // 60}:{idle % 60:02}" if station.visit else ""
+    return _Row(station.name, terminal, silence, station.doing)
+
+
+class Console(Task):
+    name = "console"
+
+    def __init__(self, server: Server, description: Description, news: News) -> None:
+        self._server, self._news = server, news
+        link = ConsoleLink(emulator=description.emulator)
+        self._wire = Wire(link, painter_for(link, description).controls)
+        self._first = 0  # of the rows, where there are too many
+        self._drawn_at = float("-inf")
+
+    def turn(self, now: float, readable: bool) -> None:
+        try:
+            self._listen(now)
+            if readable or now >= self._drawn_at + _REFRESH_SECONDS:
+                self._wire.show(self._picture(now))
+                self._drawn_at = now
+            self.due = min(self._wire.send(now), self._drawn_at + _REFRESH_SECONDS)
+            self.readers = self._wire.link.descriptors()
+        except LineError:  # The stations can do without it.
+            self._server.loop.remove(self)
+            self.close()
+
+    def _listen(self, now: float) -> None:
+        wire = self._wire
+        keys = [e.key for e in wire.hear(wire.link.receive(0), now) if isinstance(e, Press)]
+        if "ctrl-c" in keys:
+            raise KeyboardInterrupt
+        if wire.link.alerts or "ctrl-r" in keys or "ctrl-l" in keys:
+            wire.link.alerts.clear()
+            wire.refit()
+            wire.redraw()
+        self._first += keys.count("down") - keys.count("up")
+
+    def _rows(self, now: float) -> list[_Row]:
+        server, rows = self._server, []
+        for port in server.ports:
+            terminal = f"{port.saved.terminal} {port.saved.line.baud}"
+            waiting = _Row(port.name, terminal, "", f"waiting: {port.trouble}")
+            rows.append(_row_of(port.station, now) if port.station else waiting)
+        for call in server.switchboard.calls.values() if server.switchboard else ():
+            greeting = _Row(call.name, "", "", call.doing)
+            rows.append(_row_of(call, now) if isinstance(call, Station) else greeting)
+        return rows
+
+    def _picture(self, now: float) -> Frame:
+        frame, rows, server = self._wire.frame(), self._rows(now), self._server
+        title = f"Serving. Lines: {sum(bool(p.station) for p in server.ports)}/{len(server.ports)}"
+        if board := server.switchboard:
+            title += "  Callers on {}:{}: {}".format(*board.address, len(board.calls))
+        frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._wire.abilities).solid(CYAN))
+        frame.put(1, 0, str(_Row("Station", "Terminal", "Idle", "Doing")), Style.BOLD)
+        room = max(1, (frame.rows - 3) * 2 // 3)
+        self._first = max(0, min(self._first, len(rows) - room))
+        shown = rows[self._first : self._first + room]
+        for number, row in enumerate(shown, 2):
+            frame.put(number, 0, str(row))
+        top = len(shown) + 3
+        for number, line in enumerate(list(self._news)[-max(1, frame.rows - 1 - top) :], top):
+            frame.put(number, 0, line)
+        more = f" Up and down show {len(rows) - len(shown)} more." * (len(rows) > len(shown))
+        frame.put(frame.rows - 1, 0, f"Ctrl-C stops the server.{more}".ljust(frame.columns - 1))
+        return frame
+
+    def close(self) -> None:
+        self._wire.restore()

@@ -1,0 +1,82 @@
+"""Demonstrations, each played once by a worker and then shown at any number of stations."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from ..bots.ricochet_solver import Solution
+from ..games.base import Setup
+from ..games.ricochet.board import Puzzle
+from ..records.referees.thinking import Thinker, Thought
+from ..ui import catalog
+from ..ui.replay import Moment
+from .worker import solve_within
+from .workers import RemoteThinker, WorkerError, Workers
+
+_SHOWN_SECONDS = 25
+_MOST_STEPS = 2000
+_SOLVER_SECONDS = 1
+_FRESH_SECONDS = 600
+_KEPT = 24
+
+
+class Demo(NamedTuple):
+    setup: Setup
+    moments: list[Moment]
+
+
+class _Patient(Thinker):
+    def solve(self, puzzle: Puzzle) -> Thought[Solution]:
+        return Thought(solve_within(puzzle, _SOLVER_SECONDS, lambda: False))
+
+
+def record(setup: Setup) -> Demo:
+    """The beginning of a game that the computer plays."""
+    game, match = catalog.find(setup.game), catalog.new_match(setup)
+    referee = game.referee(match, True, _Patient())
+    moments, seconds = [Moment(match.state, 0)], 0.0
+    for _ in range(_MOST_STEPS):
+        deadline = referee.deadline()
+        if deadline is None or match.over or seconds > _SHOWN_SECONDS:
+            break
+        length = match.length
+        referee.advance(deadline)
+        # Where a replay hurries through the clock's ticks, this leaves them out.
+        waiting = match.last_move == "tick" and game.pace.tick < game.pace.move
+        if match.length > length and not waiting:
+            moments.append(Moment(match.state, game.pace.move))
+            seconds += game.pace.move
+    return Demo(setup, moments)
+
+
+class _Kept(NamedTuple):
+    demo: Demo
+    made_at: float
+
+
+class Demos:
+    def __init__(self, workers: Workers, report: Callable[[str], None]) -> None:
+        self._thinker, self._report = RemoteThinker(workers, self._fail), report
+        self._kept: dict[tuple[str, int, int], _Kept] = {}
+        self._making: Thought[Demo] | None = None
+
+    def _fail(self, error: WorkerError) -> None:
+        self._making = None
+        self._report(f"no demonstration: {error}")
+
+    def like(self, setup: Setup, now: float) -> Demo | None:
+        """A demonstration of that game and field, if one is ready. If not, one is ordered."""
+        if self._making and (made := self._making.answer):
+            self._making = None
+            self._kept.pop(_kind(made.setup), None)
+            self._kept[_kind(made.setup)] = _Kept(made, now)
+            if len(self._kept) > _KEPT:
+                del self._kept[next(iter(self._kept))]
+        kept = self._kept.get(_kind(setup))
+        if self._making is None and (kept is None or now > kept.made_at + _FRESH_SECONDS):
+            self._making = self._thinker.ask(partial(record, setup), slow=True)
+        return kept.demo if kept else None
+
+
+def _kind(setup: Setup) -> tuple[str, int, int]:
+    return setup.game, setup.rows, setup.columns

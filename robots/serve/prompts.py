@@ -1,0 +1,78 @@
+"""The small screens that only a server has: notices, and a few letters to type."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..crt import Frame
+from ..crt.input.keys import Key
+from ..ui.display import Display
+from ..ui.loop import Scene, first_fitting, folded
+from ..ui.pages import wrap
+from ..ui.sheet import Sheet, text_width
+from ..ui.theme import Theme
+
+
+class Words(NamedTuple):
+    title: str
+    text: str
+    prompt: str
+
+
+def draw_words(frame: Frame, display: Display, words: Words) -> None:
+    lines = wrap(words.text, text_width(frame))[: frame.rows - 2]
+    sheet = Sheet(frame, Theme(display.abilities), words.title, len(lines), [words.prompt])
+    for row, line in enumerate(lines):
+        sheet.put(row, 0, line)
+
+
+class Notice(Scene):
+    """Any key, or a click, is its answer."""
+
+    mouse = True
+
+    def __init__(self, display: Display, words: Words, answered: Callable[[], None]) -> None:
+        self._display, self._words, self._answered = display, words, answered
+
+    def draw(self, frame: Frame) -> None:
+        draw_words(frame, self._display, self._words)
+
+    def press(self, key: Key) -> None:
+        self._answered()
+
+
+class Blank(Scene):
+    """A few capitals and digits to fill in. `done` gets them, and may say what is wrong."""
+
+    def __init__(
+        self,
+        display: Display,
+        words: Words,
+        length: int,
+        done: Callable[[str], str | None],
+        typed: str = "",
+    ) -> None:
+        self._display, self._words, self._length, self._done = display, words, length, done
+        self._typed, self._is_offer = typed, bool(typed)
+        self._refusal = ""
+
+    def draw(self, frame: Frame) -> None:
+        title, text, label = self._words
+        text += f"\n\n{self._refusal}" * bool(self._refusal)
+        room = text_width(frame) - self._length
+        prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ") + self._typed
+        draw_words(frame, self._display, Words(title, text, prompt))
+
+    def press(self, key: Key) -> None:
+        key = folded(key)
+        if key == "enter":
+            typed, self._typed = self._typed, ""
+            self._refusal = self._done(typed) or ""
+        elif key == "escape":
+            self._done("")
+        elif key == "ctrl-l":
+            self._display.redraw()
+        elif key in ("backspace", "left", "delete"):
+            self._typed, self._is_offer = self._typed[:-1], False
+        elif isinstance(key, str) and len(key) == 1 and key.isascii() and key.isalnum():
+            before = "" if self._is_offer else self._typed
+            self._typed, self._is_offer = (before + key.upper())[: self._length], False

@@ -1,0 +1,136 @@
+"""Visitors' saved games: a folder for each visit, named by its code, within a limit on the disk."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from ..records.match import AnyMatch
+from ..records.saves import VisitorSaves
+from ..settings import data_folder
+from .limits import Allowance, Limits
+from .loop import Errands
+
+# No vowels, so no words; and nothing that looks like something else on a worn screen.
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
+CODE_LENGTH = 6
+_BLOCK_BYTES = 4096
+_GAMES_BETWEEN_SWEEPS = 50
+
+
+def visitors_folder() -> Path:
+    return data_folder() / "visitors"
+
+
+def is_code(text: str) -> bool:
+    return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
+
+
+class Guesses:
+    """Limits the wrong codes from each line or address, and from all callers together."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._by_origin: dict[str, Allowance] = {}
+        most = limits.wrong_codes_of_callers
+        self._of_callers = Allowance(most / limits.code_seconds, most)
+
+    def allows(self, origin: str, now: float, *, remote: bool) -> bool:
+        own = self._by_origin.get(origin)
+        return (not own or own.left(now) >= 1) and (not remote or self._of_callers.left(now) >= 1)
+
+    def count_wrong(self, origin: str, now: float, *, remote: bool) -> None:
+        most = self._limits.wrong_codes
+        self._by_origin = {o: a for o, a in self._by_origin.items() if a.left(now) < most}
+        fresh = Allowance(1 / self._limits.code_seconds, most)
+        self._by_origin.setdefault(origin, fresh).spend(1, now)
+        if remote:
+            self._of_callers.spend(1, now)
+
+
+class _Folder(NamedTuple):
+    used_at: float
+    size: int
+    path: Path
+
+
+def _measure(folder: Path) -> _Folder:
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        files = [entry.stat() for entry in entries]
+        blocks = 1 + sum(-(-each.st_size // _BLOCK_BYTES) for each in files)
+        used_at = max((each.st_mtime for each in files), default=0)
+        return _Folder(used_at, blocks * _BLOCK_BYTES, folder)
+    return _Folder(0, 0, folder)
+
+
+class Shelf:
+    def __init__(self, limits: Limits, disk: Errands, in_use: Collection[str]) -> None:
+        """`in_use` always holds the codes whose folders must stay."""
+        self.limits, self.disk, self._in_use = limits, disk, in_use
+        self.is_full = False  # even with all the past visits removed
+        self._games_begun = 0
+        self._changed = True
+
+    def new_code(self) -> str:
+        while True:
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            if not self.knows(code):
+                return code
+
+    def knows(self, code: str) -> bool:
+        return is_code(code) and (code in self._in_use or os.path.isdir(visitors_folder() / code))
+
+    def count_game(self) -> None:
+        self._games_begun, self._changed = self._games_begun + 1, True
+        if self._games_begun % _GAMES_BETWEEN_SWEEPS == 0:
+            self.sweep()
+
+    def sweep(self) -> None:
+        """Remove the visits that were longest ago, until the rest are within the limit."""
+        if self._changed or self._in_use or self.is_full:
+            self._changed = False
+            self.disk.run(self._remove_oldest)
+
+    def _remove_oldest(self) -> None:
+        folders = sorted(_measure(p) for p in visitors_folder().glob("*") if is_code(p.name))
+        excess = sum(folder.size for folder in folders) - self.limits.disk_bytes
+        for folder in folders:
+            if excess > 0 and folder.path.name not in self._in_use:
+                shutil.rmtree(folder.path, ignore_errors=True)
+                excess -= folder.size
+        self.is_full = excess > 0
+
+
+class CodedSaves(VisitorSaves):
+    """The games of one code."""
+
+    def __init__(self, shelf: Shelf, code: str) -> None:
+        self._shelf, self._folder = shelf, visitors_folder() / code
+
+    def keep(self, match: AnyMatch) -> AnyMatch:
+        if self._shelf.is_full:
+            match.warnings.append("Game not saved: no room is left")
+            return match
+        return match.keep(self._folder, sync=False)
+
+    def games(self) -> list[Path]:
+        dated = []
+        for path in self._folder.glob("*.game"):
+            with contextlib.suppress(OSError):
+                dated.append((path.stat().st_mtime_ns, path))
+        return [path for _, path in sorted(dated, reverse=True)]
+
+    def put_away(self, path: Path) -> None:
+        """A game is no longer being played. Its safe keeping is left to the disk's thread."""
+        self._shelf.count_game()
+        self._shelf.disk.run(lambda: self._tidy(path))
+
+    def _tidy(self, path: Path) -> None:
+        with contextlib.suppress(OSError), path.open("r+b") as file:
+            os.fsync(file.fileno())
+        for old in self.games()[self._shelf.limits.games_per_visit :]:
+            with contextlib.suppress(OSError):
+                old.unlink()

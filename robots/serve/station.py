@@ -1,0 +1,272 @@
+"""A station: a terminal with attract mode or a visitor on it, which no key can stop."""
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Callable
+from time import thread_time
+from typing import NamedTuple
+
+from ..crt import LineError
+from ..crt.input.keys import Key, ModemResult
+from ..crt.links.host import system
+from ..ui.loop import Scene, draw_too_small, fits
+from .attract import Attract
+from .house import House
+from .intake import Intake
+from .limits import Allowance
+from .loop import NEVER, Task
+from .prompts import Notice, Words
+from .visit import Visit
+from .wire import Wire
+
+REPAINT_SECONDS = 50  # the longest that attract mode shows one card
+SILENCE_SECONDS = 60  # after which a key also repaints
+_FAREWELL_SECONDS = 20
+_MOST_TYPED_AHEAD = 64
+_KEYS_PER_TURN = 4
+# A station that asks for more of the processor than this waits for it.
+_PROCESSOR_SHARE, _PROCESSOR_BURST_SECONDS = 0.1, 0.25
+
+
+class _Timer(NamedTuple):
+    """A scene's clock, which runs only while its screen is complete."""
+
+    scene: Scene
+    deadline: float  # on that clock
+    since: float | None  # by the server's; None while the screen is being sent
+
+    @property
+    def due(self) -> float:
+        return NEVER if self.since is None else self.since + self.deadline - self.scene.clock
+
+
+class Station(Task):
+    remote = False
+
+    def __init__(self, house: House, wire: Wire, name: str, origin: str) -> None:
+        self.house, self.wire, self.name, self.origin = house, wire, name, origin
+        self.visit: Visit | None = None
+        self.heard_at = system.clock()  # the last key
+        self.intake = Intake(house.limits.bytes_per_second)
+        self._attract: Attract | None = None
+        self._notice: Scene | None = None  # in front of all else
+        self._notice_until = NEVER
+        self._keys: deque[Key] = deque()
+        self._actions: deque[Callable[[], None]] = deque()
+        self._timer: _Timer | None = None
+        self._stale = True
+        self._processor = Allowance(_PROCESSOR_SHARE, _PROCESSOR_BURST_SECONDS)
+
+    @abstractmethod
+    def _read(self, now: float) -> bytes:
+        """What the terminal has sent. Raises LineError."""
+
+    @abstractmethod
+    def _lose(self, why: str) -> None:
+        """Give the link up, and leave the loop."""
+
+    def _hear_modem(self, result: ModemResult) -> None:
+        """Only a line has a modem."""
+
+    def _enforce_limits(self, now: float) -> float:
+        """Raises LineError to hang up. Returns when to be asked again."""
+        return NEVER
+
+    @property
+    def scene(self) -> Scene:
+        if self._notice:
+            return self._notice
+        if self.visit:
+            return self.visit.scenes[-1]
+        if self._attract is None:
+            self._attract = Attract(self.house, self.wire)
+            self.house.attracting.add(self)
+        return self._attract.card
+
+    @property
+    def doing(self) -> str:
+        if self.visit is None:
+            return "attract mode"
+        match = self.visit.match
+        doing = f"playing {match.setup.game}" if match else "in the menu"
+        return f"{self.visit.initials} {doing}{', idle' * bool(self._notice)}".strip()
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return not (self._stale or self._actions) and self.wire.is_idle(system.clock())
+
+    def refresh(self) -> None:
+        self._stale = True
+        self.due = min(self.due, system.clock())
+
+    def later(self, action: Callable[[], None]) -> None:
+        self._actions.append(action)
+        self.refresh()
+
+    def end_visit(self, why: str) -> None:
+        """Back to attract mode. An unfinished game is kept under its code."""
+        visit, self.visit = self.visit, None
+        self._leave_attract_mode()
+        self._notice, self._notice_until, self._timer = None, NEVER, None
+        self._keys.clear()
+        self._actions.clear()
+        self.refresh()
+        if visit:
+            self.house.log(self.name, f"the visitor {why}")
+            visit.leave()
+
+    def _leave_attract_mode(self) -> None:
+        self._attract = None
+        self.house.attracting.discard(self)
+
+    def recover(self) -> None:
+        self.end_visit("was sent back to attract mode by that fault")
+
+    def turn(self, now: float, readable: bool) -> None:
+        if now < (rested := self._processor.ready_at()):
+            self.due, self.readers = rested, ()
+            return
+        began = thread_time()
+        try:
+            self._serve(now, readable or not self.readers)
+        except LineError as error:
+            self._lose(str(error))
+        finally:
+            self._processor.spend(thread_time() - began, now)
+
+    def _serve(self, now: float, readable: bool) -> None:
+        self._listen(now, readable and now >= self.intake.ready_at)
+        self._run_clock(now)
+        while self._actions:
+            self._actions.popleft()()
+        self._check_visit(now)
+        for _ in range(min(len(self._keys), _KEYS_PER_TURN)):
+            if self._keys:
+                self._draw()  # A scene may take a key by what it last drew.
+                self._press(self._keys.popleft(), now)
+                self._check_visit(now)
+        patience = self._mind_the_time(now)
+        self._draw()
+        sending = self.wire.send(now)
+        self._set_timer(system.clock())
+        listening = now >= self.intake.ready_at
+        self.readers = self.wire.link.descriptors() if listening else ()
+        self.due = min(
+            now if self._keys or self._actions or self._stale else NEVER,
+            NEVER if listening else self.intake.ready_at,
+            self._timer.due if self._timer else NEVER,
+            sending,
+            patience,
+            self._enforce_limits(now),
+        )
+
+    def _listen(self, now: float, readable: bool) -> None:
+        for event in self.wire.hear(self._read(now) if readable else b"", now):
+            if isinstance(event, ModemResult):
+                self._hear_modem(event)
+            elif event.key is not None and event.key not in ("ctrl-s", "ctrl-q"):
+                self._hear_key(event.key)
+        if self.wire.refit():
+            self._stale = True
+
+    def _hear_key(self, key: Key) -> None:
+        if len(self._keys) < _MOST_TYPED_AHEAD:
+            self._keys.append(key)
+
+    def _run_clock(self, now: float) -> None:
+        timer, self._timer = self._timer, None
+        if timer is None:
+            return
+        scene, is_due = timer.scene, now >= timer.due
+        if timer.since is not None:
+            scene.clock += max(0, now - timer.since)
+        if is_due:  # Rounding must not leave it a hair short.
+            scene.clock = max(scene.clock, timer.deadline)
+        if (is_due or self._keys) and scene is self.scene:
+            scene.advance(scene.clock)
+            self._stale |= is_due
+
+    def _set_timer(self, now: float) -> None:
+        scene = self.scene
+        deadline = scene.deadline() if self._fits(scene) else None
+        if deadline is not None:
+            self._timer = _Timer(scene, deadline, now if self.wire.is_idle(now) else None)
+
+    def _fits(self, scene: Scene) -> bool:
+        screen = self.wire.rows, self.wire.columns
+        return fits(scene.needs(screen), screen)
+
+    def _draw(self) -> None:
+        if not self._stale:
+            return
+        self._stale = False
+        scene, frame = self.scene, self.wire.frame()
+        if self._fits(scene):
+            scene.draw(frame)
+        else:
+            draw_too_small(frame, scene.needs(frame.size))
+        self.wire.show(frame, mouse=scene.mouse)
+
+    def _press(self, key: Key, now: float) -> None:
+        silence, self.heard_at, self._stale = now - self.heard_at, now, True
+        if key == "ctrl-r" or silence >= SILENCE_SECONDS:
+            self.wire.redraw()
+        if self._notice:
+            self._notice.press(key)
+        elif key in ("ctrl-r", "ctrl-z"):
+            return
+        elif self.visit is None:
+            self._begin_visit()
+        elif key == "ctrl-c":
+            self._see_off("left", now)
+        elif self._fits(self.scene):
+            self.scene.press(key)
+
+    def _begin_visit(self) -> None:
+        self._leave_attract_mode()
+        self.wire.redraw()  # The terminal may just have been switched on.
+        self.visit = Visit(self.house, self)
+        self.house.log(self.name, "a visitor came")
+
+    def _check_visit(self, now: float) -> None:
+        if self.visit:
+            self.visit.end_if_too_long()
+            if not self.visit.scenes:
+                self._see_off("left", now)
+
+    def _see_off(self, why: str, now: float) -> None:
+        visit = self.visit
+        code = visit.code if visit and visit.has_unfinished_game() else ""
+        self.end_visit(why)
+        self._say_goodbye(code, now)
+
+    def _say_goodbye(self, code: str, now: float) -> None:
+        """`code` is that of an unfinished game, if there is one."""
+        if code:
+            text = f"Your game is kept. To go on with it, enter the code {code} at any terminal."
+            self._show_notice(Words("Goodbye", text, "Press any key"), now + _FAREWELL_SECONDS)
+
+    def _show_notice(self, words: Words, until: float) -> None:
+        self._notice, self._notice_until = Notice(self.wire, words, self._drop_notice), until
+        self._stale = True
+
+    def _drop_notice(self) -> None:
+        self._notice, self._notice_until, self._stale = None, NEVER, True
+
+    def _mind_the_time(self, now: float) -> float:
+        """Deal with silence and with repainting, and return when that is next needed."""
+        limits = self.house.limits
+        if now >= self._notice_until:
+            self.end_visit("did not answer")
+        if self.visit and not self._notice and now >= self.heard_at + limits.idle_seconds:
+            text = f"If not, any unfinished game is kept under the code {self.visit.code}."
+            words = Words("Is anyone there?", text, "Press any key to go on")
+            self._show_notice(words, now + limits.answer_seconds)
+        if self._notice:
+            return self._notice_until
+        if self.visit:
+            return self.heard_at + limits.idle_seconds
+        if self._attract and now >= self._attract.painted_at + REPAINT_SECONDS:
+            self._attract.next_card()
+            self._stale = True
+        return (self._attract.painted_at if self._attract else now) + REPAINT_SECONDS

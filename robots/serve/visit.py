@@ -1,0 +1,228 @@
+"""One person's time at a station: a session with a code, initials, and a menu of its own."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ..crt.links.host import system
+from ..records import log
+from ..records.log import RecordError
+from ..records.match import AnyMatch
+from ..records.scores import Entry
+from ..ui import catalog
+from ..ui.loop import Size
+from ..ui.menu.home import game_items, scores_item, show_tables
+from ..ui.menu.scene import Menu
+from ..ui.pages import Item
+from ..ui.session import Preferences, Session
+from .house import House, Place
+from .prompts import Blank, Notice, Words
+from .shelf import CODE_LENGTH, CodedSaves
+from .workers import RemoteThinker, WorkerError
+
+_USUAL_SCREEN = (24, 80)
+_INITIALS = 3
+_STRANGER, _NO_INITIALS = "Guest", "???"
+
+
+def room_for_field(screen: Size) -> Size:
+    """No larger than most terminals, so that scores compare and a game can change stations."""
+    return min(screen[0], _USUAL_SCREEN[0]), min(screen[1], _USUAL_SCREEN[1])
+
+
+class Visit(Session):
+    """It is over when it has no scene left."""
+
+    def __init__(self, house: House, place: Place) -> None:
+        self.house, self.place = house, place
+        self.initials = ""
+        thinker = RemoteThinker(house.workers, self._fail)
+        preferences = Preferences({}, lambda: self.initials or _STRANGER)
+        super().__init__(place.wire, preferences, None, thinker)
+        self._take_code(house.shelf.new_code())
+        self._unnamed: Entry | None = None  # a finished game's score, not yet entered
+        self._scored = ""  # the game whose score has been dealt with
+        self._fetched: AnyMatch | None = None  # from the disk, and not yet on the screen
+        self.show_menu()
+
+    @property
+    def session(self) -> Session:
+        return self
+
+    @property
+    def _room_for_field(self) -> Size:
+        return room_for_field(self._screen)
+
+    def _fail(self, error: WorkerError) -> None:
+        def fail() -> None:
+            raise error
+
+        if self.house.visits.get(self.code) is self:
+            self.place.later(fail)
+
+    def _take_code(self, code: str) -> None:
+        self.code = code
+        self.saves = self._saves = CodedSaves(self.house.shelf, code)
+        self.house.visits[code] = self
+
+    def _give_up_code(self) -> None:
+        try:
+            for told in self.house.on_leaving:
+                told(self)
+        finally:
+            del self.house.visits[self.code]
+
+    def has_unfinished_game(self) -> bool:
+        match = self.match
+        return bool(match and match.saved and not match.ended) or bool(self._saves.unfinished())
+
+    def show_menu(self) -> None:
+        games, unfinished = game_items(self), self._saves.unfinished()
+        best = scores_item(lambda: show_tables(self, self.house.scoreboard.tables))
+        code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
+        own = [self._resume_item(path) for path in unfinished]
+
+        def rows() -> Sequence[Item]:
+            more = [row for give in self.house.menu_rows for row in give(self)]
+            return [*games, *more, best, code, *own]
+
+        title = f"ROBOTS  Your code: {self.code}"
+        self.scenes.append(Menu(self.terminal, title, rows, self.close_top))
+
+    def go_home(self) -> None:
+        """Put any game away, and show the menu alone."""
+        self.close()
+        self.scenes.clear()
+        self.show_menu()
+
+    def _resume_item(self, path: Path) -> Item:
+        name = log.game_named_by(path)
+        about = catalog.find(name).title if name in catalog.NAMES else ""
+        return Item(f"Resume {name}", partial(self.choose_save, path), about)
+
+    def choose_save(self, path: Path) -> None:
+        """A long game takes a while to play through, so that is done outside the loop."""
+        words = Words("One moment", "Your game is being fetched.", "")
+        self.scenes.append(waiting := Notice(self.terminal, words, lambda: None))
+
+        def fetch() -> AnyMatch | None:
+            try:
+                return catalog.resume(path)
+            except RecordError as error:
+                self.house.loop.post(partial(self.house.log, self.place.name, str(error)))
+                return None
+
+        def fetched(match: AnyMatch | None) -> None:
+            if waiting in self.scenes:
+                self._fetched = match
+                self.place.later(self._take_up)
+            elif match:
+                match.close()
+
+        self.house.disk.run(fetch, fetched)
+
+    def _take_up(self) -> None:
+        match, self._fetched = self._fetched, None
+        self.close_top()
+        refusal = self._attempt(partial(self.resume, match)) if match else "It cannot be opened"
+        if refusal:
+            self.tell("That game cannot go on here", refusal)
+
+    def tell(self, title: str, text: str) -> None:
+        words = Words(title, text, "Press any key")
+        self.scenes.append(Notice(self.terminal, words, self.close_top))
+
+    def _ask_for_code(self) -> None:
+        text = (
+            "The menu's title shows a code. With it, you can go on with your games at any "
+            "terminal here, or on another day. Return alone goes back."
+        )
+        words = Words("Enter a code", text, "The code")
+        self.scenes.append(Blank(self.terminal, words, CODE_LENGTH, self._try_code))
+
+    def _try_code(self, code: str) -> str | None:
+        house, place, now = self.house, self.place, system.clock()
+        if code in ("", self.code):
+            self.close_top()
+            return None
+        if not house.guesses.allows(place.origin, now, remote=place.remote):
+            return "Too many wrong codes. Wait a minute."
+        if not house.shelf.knows(code):
+            house.guesses.count_wrong(place.origin, now, remote=place.remote)
+            return "There is no such code."
+        if other := house.visits.get(code):
+            self.initials = other.initials or self.initials
+            other.place.end_visit(f"went on at {place.name}")
+        self.close()
+        self._give_up_code()
+        self._take_code(code)
+        self.go_home()
+        for path in self._saves.unfinished()[:1]:
+            self.choose_save(path)
+        return None
+
+    def record_score(self) -> None:
+        """A visitor's score waits for the game's end and for initials."""
+        match = self.match
+        if match and match.over and match.path and match.path.stem != self._scored:
+            self._unnamed = self._score_entry()
+
+    def _name_score(self, then: Callable[[], None]) -> None:
+        self.record_score()
+        entry = self._unnamed
+        if entry is None or not self.house.scoreboard.is_good(entry):
+            self._enter_score()
+            then()
+            return
+
+        def named(initials: str) -> None:
+            self.initials = initials or self.initials
+            words = Words("One moment", "Your score is being entered.", "")
+            self.scenes[:] = [waiting := Notice(self.terminal, words, lambda: None)]
+            self._enter_score(lambda: self.place.later(then) if waiting in self.scenes else None)
+
+        title = catalog.find(entry.game).title
+        words = Words("A good score", f"{entry.score} is among the best at {title}.", "Initials")
+        self.scenes[:] = [Blank(self.terminal, words, _INITIALS, named, self.initials)]
+
+    def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
+        entry, self._unnamed = self._unnamed, None
+        self._scored = entry.id if entry else self._scored
+        if entry and self.house.scoreboard.is_good(entry):
+            self.house.scoreboard.add(entry._replace(name=self.initials or _NO_INITIALS), then)
+        else:
+            then()
+
+    def finish(self) -> None:
+        self._name_score(super().finish)
+
+    def quit(self) -> None:
+        super().quit()
+        self._name_score(self.go_home)
+
+    def end_if_too_long(self) -> None:
+        match, most = self.match, self.house.limits.moves_per_game
+        if match and match.length >= most and not match.ended:
+            self.quit()
+            self.tell("That is the limit", f"A game here ends after {most} moves.")
+
+    def close(self) -> None:
+        match = self.match
+        super().close()
+        self.match = self._referee = None
+        self._enter_score()
+        if match and match.path and match.saved:
+            self._saves.put_away(match.path)
+        for warning in self.warnings:
+            self.house.log(self.place.name, warning)
+        self.warnings.clear()
+
+    def leave(self) -> None:
+        """The visit is over, for whatever reason. An unfinished game is kept."""
+        self.scenes.clear()
+        try:
+            if self._fetched:
+                self._fetched.close()
+            self.close()
+        finally:
+            self._give_up_code()

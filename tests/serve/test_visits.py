@@ -1,0 +1,183 @@
+import os
+import threading
+
+from robots.records import scores
+from robots.serve.shelf import visitors_folder
+from robots.ui import catalog
+from tests.support.served import INVITATION, MENU
+
+ANYONE = "Is anyone there?"
+
+
+def match_of(served):
+    (visit,) = served.house.visits.values()
+    return visit.match
+
+
+def score_and_quit(served, end, score):
+    end.type(" ").settled()
+    match = match_of(served)
+    match.state = match.state._replace(score=score)
+    return end.type("qy")
+
+
+def saves():
+    return sorted(visitors_folder().glob("*/*.game"))
+
+
+def begin_game(end):
+    code = end.wait(INVITATION).type(" ").code()
+    end.begin().type(" ").settled()
+    return code
+
+
+def test_a_good_score_asks_for_initials_and_is_shown_in_attract_mode(served):
+    line = served.line()
+    served.start()
+    score_and_quit(served, line.play(), 120).wait("Initials").type("a\x1b[Bb!cd\r").wait(MENU)
+    assert [(entry.name, entry.score) for entry in scores.load()] == [("ABC", 120)]
+    line.press("q", INVITATION)
+    served.run(6)
+    line.wait("ABC")
+
+
+def test_a_lost_game_asks_for_initials_and_then_shows_the_table(served):
+    caller = served.start().call().play("b")
+    match = match_of(served)
+    match.state = match.state._replace(score=70)
+    while not match.over:
+        caller.type("\r" if match.state.phase == "cleared" else "w").settled()
+    caller.press("\r", "Initials").press("zed\r", "Play again?").wait("ZED")
+
+
+def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(served):
+    for number in range(10):
+        scores.add(scores.Entry("cpm", "21x78", 100, "ann", "2026-01-01", (), str(number)))
+    caller = served.start(scores=11).call().play()
+    score_and_quit(served, caller, 100).settled().wait(MENU)
+    score_and_quit(served, caller.begin(), 110).wait("Initials").press("\r", MENU)
+    score_and_quit(served, caller.begin(), 500).settled().wait(MENU)
+    assert [entry.name for entry in scores.load()] == ["???", *["ann"] * 10]
+
+
+def test_a_good_score_is_kept_when_the_visitor_vanishes_at_the_question(served):
+    caller = served.start().call().play()
+    score_and_quit(served, caller, 90).wait("Initials").hang_up()
+    assert served.until(scores.load)[0].name == "???"
+
+
+def test_an_idle_game_asks_and_then_returns_to_attract_mode(served):
+    line = served.line()
+    served.start()
+    code = begin_game(line)
+    field = line.text()
+    served.run(175, tick=1)
+    assert ANYONE not in line.text()
+    served.run(10, tick=0.1)
+    assert ANYONE in line.text() and code in line.text()
+    assert line.type("6").settled().text() == field
+    served.run(215, tick=0.5)
+    assert not served.house.visits and code not in line.wait(INVITATION).text()
+
+
+def test_a_code_takes_a_game_to_another_station_even_after_a_restart(served):
+    line = served.line()
+    caller = served.start().call(size=(50, 160))
+    code = begin_game(caller)
+    state = match_of(served).state
+    served.stop()
+    line.pump()
+    line.screen.reset()
+    served.start()
+    line.wait(INVITATION).press(" ", MENU).settled()
+    assert "Resume" not in line.text()
+    line.type(f"x{code.lower()}\r").wait("Round 1")
+    assert match_of(served).state == state
+    assert line.type("o").code() == code
+
+
+def test_a_code_takes_a_game_from_a_station_where_it_was_left_running(served):
+    line = served.line()
+    served.start()
+    code = begin_game(line)
+    caller = served.call().wait(INVITATION).type(f" x{code}\r").wait("Round 1")
+    line.wait(INVITATION)
+    caller.type(" ").settled()
+    (save,) = saves()
+    assert [move for move, _ in catalog.replay(save)][1:] == ["relocate", "relocate"]
+
+
+def test_nobody_sees_anothers_games_nor_the_hosts(served):
+    one, two = served.start().call(), served.call()
+    begin_game(one)
+    hosts = catalog.new_match(match_of(served).setup, "ann").keep()
+    hosts.play("relocate")
+    hosts.close()
+    one.type("o").begin("b").press("o", "Resume cpm")
+    menu = two.wait(INVITATION).press(" ", MENU).settled().text()
+    assert "Resume" not in menu and "Replays" not in menu
+
+
+def test_wrong_codes_are_limited_even_over_several_calls(served):
+    line = served.line()
+    served.start()
+    code = begin_game(line)
+    caller = served.call().wait(INVITATION).type(" x" + "BBBBBB\r" * 4 + "../VISITORS\r")
+    caller.wait("no such code").settled().hang_up()
+    caller = served.call().wait(INVITATION).press(f" x{code}\r", "Too many wrong codes")
+    served.run(61, tick=1)
+    caller.press(f"{code}\r", "Round 1")
+
+
+def test_callers_together_have_few_tries_and_cannot_use_up_a_lines(served):
+    guesses = served.start().house.guesses
+    for number in range(20):
+        assert guesses.allows(f"192.0.2.{number}", 0, remote=True)
+        guesses.count_wrong(f"192.0.2.{number}", 0, remote=True)
+    assert not guesses.allows("192.0.2.99", 0, remote=True)
+    assert guesses.allows("line den", 0, remote=False)
+
+
+def test_a_damaged_save_is_refused_without_naming_a_file(served):
+    caller = served.start().call()
+    code = begin_game(caller)
+    caller.type("\x03").wait_for_hang_up()
+    saves()[0].write_text("nonsense\n")
+    caller = served.call().wait(INVITATION).press(f" x{code}\r", "cannot be opened")
+    assert b"visitors" not in caller.received
+    caller.press(" ", MENU)
+
+
+def test_the_oldest_visits_give_way_to_the_limit_on_disk(served):
+    for age, code in enumerate(("BBBBBB", "CCCCCC", "DDDDDD")):
+        (visitors_folder() / code).mkdir(parents=True)
+        (path := visitors_folder() / code / "old.game").write_bytes(bytes(40_000))
+        os.utime(path, (age, age))
+    served.start(disk_bytes=100_000).until(lambda: len(saves()) == 2)
+    assert [path.parent.name for path in saves()] == ["CCCCCC", "DDDDDD"]
+
+
+def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(served):
+    caller = served.start(disk_bytes=1000).call()
+    begin_game(caller)
+    served.run(61, tick=1)
+    served.until(lambda: served.house.shelf.is_full)
+    caller.type("o").begin().wait("no room is left").type("5").settled()
+    assert len(saves()) == 1
+
+
+def test_the_limits_on_a_visits_games_and_on_a_games_moves(served):
+    caller = served.start(games_per_visit=2, moves_per_game=3).call().play()
+    for _ in range(3):
+        caller.type(" o").begin()
+    served.until(lambda: len(saves()) == 2)
+    caller.press("   ", "ends after 3 moves").press(" ", MENU)
+
+
+def test_the_loop_never_waits_for_the_disk(served, monkeypatch):
+    syncers = []
+    monkeypatch.setattr(os, "fsync", lambda _: syncers.append(threading.current_thread()))
+    caller = served.start().call().play()
+    score_and_quit(served, caller, 50).wait("Initials").press("\r", MENU)
+    served.until(lambda: len(syncers) >= 2)
+    assert threading.main_thread() not in syncers

@@ -1,0 +1,198 @@
+"""A server in this process, on a clock that jumps, with real ptys and sockets that pyte reads."""
+
+import contextlib
+import os
+import select
+import socket
+import time
+
+from robots.crt import Line, find
+from robots.crt.emulate.emulator import Emulator
+from robots.crt.links.host import system
+from robots.crt.links.outflow import Outflow
+from robots.serve.callers import listen
+from robots.serve.limits import Limits
+from robots.serve.server import Server
+from robots.settings import SavedLine
+from tests.support.screens import PATIENCE, OnPty, PyteScreen
+
+IAC, SB, SE, WILL, WONT, DO = b"\xff", b"\xfa", b"\xf0", b"\xfb", b"\xfc", b"\xfd"
+BINARY, ECHO, SGA, TTYPE, NAWS = b"\0", b"\1", b"\3", b"\x18", b"\x1f"
+MENU, INVITATION = "Your code:", "Press any key to play"
+_TICK = 0.02
+
+
+def naws(rows, columns):
+    size = columns.to_bytes(2) + rows.to_bytes(2)
+    return IAC + SB + NAWS + size.replace(IAC, IAC * 2) + IAC + SE
+
+
+def hello(terminal="xterm", size=(24, 80)):
+    """All that a telnet client would answer."""
+    agreed = [DO + ECHO, DO + SGA, DO + BINARY, WILL + TTYPE, WILL + NAWS]
+    name = IAC + SB + TTYPE + b"\0" + terminal.upper().encode() + IAC + SE
+    return b"".join(IAC + each for each in agreed) + naws(*size) + name
+
+
+class Far(PyteScreen):
+    """The far end of a line or a call. Waiting for text runs the server."""
+
+    descriptor = None
+    closed = False
+    reads = True
+
+    def __init__(self, served, rows=24, columns=80):
+        super().__init__(rows, columns)
+        self.served = served
+        served.ends.append(self)
+
+    def pump(self):
+        while self.reads and self.descriptor is not None and not self.closed:
+            if not select.select([self.descriptor], [], [], 0)[0]:
+                return
+            try:
+                data = os.read(self.descriptor, 65536)
+            except OSError:
+                data = b""
+            self.closed = not data
+            self.feed(data)
+
+    def type(self, keys):
+        os.write(self.descriptor, keys if isinstance(keys, bytes) else keys.encode())
+        return self
+
+    def until(self, condition, describe=None):
+        return self.served.until(condition, describe or self.text)
+
+    def press(self, keys, then):
+        return self.type(keys).wait(then)
+
+    def code(self):
+        return self.wait(MENU).settled().text().split(MENU)[1].split()[0]
+
+    def settled(self):
+        while True:
+            before = len(self.received)
+            self.served.run(0.3)
+            if len(self.received) == before:
+                return self
+
+    def begin(self, letter="a"):
+        """From the menu, past a game's instructions."""
+        self.wait(MENU).type(letter)
+        self.until(lambda: MENU not in self.text())
+        return self.type("q").settled()
+
+    def play(self, letter="a"):
+        return self.wait(INVITATION).type(" ").begin(letter)
+
+
+class OnLine(Far, OnPty):
+    def __init__(self, served, terminal="vt100", baud=19200):
+        super().__init__(served)
+        self.stream.use_utf8 = False
+        self.link = served.folder / f"line{len(served.ends)}"
+        self.saved = SavedLine(Line(str(self.link), baud), terminal, self.link.name)
+        # pyte knows no other kind, so ours stands in there.
+        self.emulator = None if find(terminal).ansi else Emulator(find(terminal))
+        self.master = None
+
+    def plug_in(self):
+        self.open_pty(24, 80)
+        self.descriptor, self.closed = self.master, False
+        self.link.symlink_to(self.port)
+        return self
+
+    def unplug(self):
+        self.link.unlink()
+        self.close()
+        self.descriptor = None
+
+    def feed(self, data):
+        if self.emulator:
+            self.received += data
+            self.emulator.feed(data)
+        else:
+            super().feed(data)
+
+    def lines(self):
+        lines = super().lines()
+        return self.emulator.frame.lines() if self.emulator else lines
+
+
+class Caller(Far):
+    def __init__(self, served, size, receive_buffer):
+        super().__init__(served, *size)
+        self.socket = self.cleanup.enter_context(socket.socket())
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if receive_buffer:
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+        self.socket.connect(served.server.switchboard.address)
+        self.descriptor = self.socket.fileno()
+
+    def hang_up(self):
+        self.close()
+        self.descriptor = None
+
+    def wait_for_hang_up(self):
+        self.until(lambda: self.lines() and self.closed)
+        return self
+
+
+class Served:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.ends, self.log = folder, [], []
+        self.now = 1000.0
+        self.server = None
+        self._stop = contextlib.ExitStack()
+        monkeypatch.setattr(system, "clock", lambda: self.now)
+        # Closing waits, by the real clock, for bytes that ours has long seen arrive.
+        monkeypatch.setattr(Outflow, "wait_out", lambda self: None)
+
+    def line(self, terminal="vt100", baud=19200):
+        return OnLine(self, terminal, baud).plug_in()
+
+    def start(self, **limits):
+        lines = [end.saved for end in self.ends if isinstance(end, OnLine)]
+        listener = listen("127.0.0.1", 0)
+        server = Server(lines, listener, Limits(**limits), lambda *news: self.log.append(news))
+        self.server = self._stop.enter_context(server)
+        self.house = server.house
+        return self
+
+    def stop(self):
+        self._stop.close()
+
+    def dial(self, size=(24, 80), receive_buffer=0):
+        return Caller(self, size, receive_buffer)
+
+    def call(self, terminal="xterm", size=(24, 80), **options):
+        return self.dial(size, **options).type(hello(terminal, size))
+
+    def faults(self):
+        return [news for news in self.log if news[1].startswith("fault")]
+
+    def _tick(self, seconds=_TICK, wait=0.0):
+        self.now += seconds
+        self.server.loop.step(wait)
+        for end in self.ends:
+            end.pump()
+
+    def run(self, seconds, tick=_TICK):
+        end = self.now + seconds
+        while self.now < end:
+            self._tick(tick)
+
+    def until(self, condition, describe=lambda: ""):
+        """After the first second, time passes no faster than it really does."""
+        deadline, began = time.monotonic() + PATIENCE, self.now
+        while not (result := condition()):
+            assert time.monotonic() < deadline, f"timed out\n{describe()}\n{self.log[-9:]}"
+            # A thread needs real time, and gets it before any limit on idleness runs out.
+            self._tick(_TICK, 0.0 if self.now < began + 1 else _TICK)
+        return result
+
+    def close(self):
+        self.stop()
+        for end in self.ends:
+            end.close()
