@@ -44,9 +44,11 @@ class Command(Machine):
     def write(self, data: bytes) -> None:
         if self._byte_seconds and self._hosted.interrupts(data):
             # A real line's driver drops its queue too. A pty's would take minutes at 300 baud.
-            self._hosted.drop_output()
+            self._hosted.interrupt(data)
             self._on_the_line = b""
-        super().write(data)
+            self.unsent.clear()
+        else:
+            super().write(data)
 
     def watched(self) -> list[Link]:
         return [] if self._on_the_line else super().watched()

@@ -150,7 +150,7 @@ class Session:
         self.display.send()
 
     def _show(self, now: float) -> None:
-        screen = self._cover or self.emulator.snapshot()
+        screen = self._cover or self.emulator.snapshot(room=self.display.size[0])
         frame = self.bezel.picture(screen, self.display.size, now)
         self._caption_ends = self.bezel.caption_ends
         if lines := self._panel or list(filter(None, [self._notice or self.machine.trouble])):

@@ -130,8 +130,14 @@ def test_answers(fed, name, question, answer):
 def test_the_25th_line_is_kept_apart(fed):
     emulator = fed("h19", "a\x1bj\x1bx1\x1bY8 status\x1bkb")
     assert (shown(emulator), "".join(emulator.status_line.cells).strip()) == ("ab", "status")
+    assert [emulator.snapshot(room).lines()[-1].strip() for room in (24, 25)] == ["", "status"]
     emulator.feed(b"\x1by1")
     assert emulator.status_line is None
+
+
+def test_a_reversed_screen(fed):
+    frame = fed("vt100", "\x1b[?5ha\x1b[7mb").snapshot()
+    assert [frame.cell(0, n).style for n in range(3)] == [Style.REVERSE, 0, Style.REVERSE]
 
 
 @pytest.mark.parametrize(

@@ -103,6 +103,14 @@ class Frame:
     def set_row(self, row: int, content: Row) -> None:
         self._rows[row] = content
 
+    def with_row(self, content: Row) -> "Frame":
+        """A copy with one row more, at the bottom."""
+        taller = self.copy()
+        taller.rows += 1
+        taller._rows.append(blanks(self.columns))
+        taller.put_cells(self.rows, 0, content)
+        return taller
+
     def put_cells(self, row: int, column: int, part: Row) -> None:
         if not 0 <= row < self.rows or column >= self.columns:
             return

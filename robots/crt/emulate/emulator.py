@@ -6,6 +6,7 @@ from ..describe.description import Description
 from ..describe.library import find
 from ..draw.frame import Frame, Size
 from ..draw.row import Row
+from ..draw.style import Style
 from ..input.keys import Press
 from .keyboard import Keyboard
 from .learning import learn
@@ -49,10 +50,20 @@ class Emulator:
         """The screen as it looks now."""
         return self._screen.picture()
 
-    def snapshot(self) -> Frame:
-        """The same, but a bell that has rung is in only one snapshot."""
+    def snapshot(self, room: int = 0) -> Frame:
+        """The same, but a bell that has rung is in only one snapshot.
+
+        A status line is added below it if there is `room` for one row more.
+        """
         frame = self.frame
         self._screen.frame.bell = False
+        status = self.status_line
+        if status and 1 in status.inked() and room > frame.rows:
+            frame = frame.with_row(status)
+        if self.modes.reverse_screen:
+            for number in range(frame.rows):
+                cells, styles = frame.row(number)
+                frame.set_row(number, Row(cells, tuple(style ^ Style.REVERSE for style in styles)))
         return frame
 
     @property

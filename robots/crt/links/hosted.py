@@ -7,6 +7,7 @@ assert sys.platform != "win32"
 import contextlib
 import fcntl
 import os
+import select
 import struct
 import subprocess
 import termios
@@ -94,9 +95,17 @@ class Hosted(Channel):
             return bool(modes[3] & termios.ISIG and typed == modes[6][termios.VINTR])
         return False
 
-    def drop_output(self) -> None:
-        with contextlib.suppress(termios.error):
-            termios.tcflush(self.reader, termios.TCIFLUSH)
+    def interrupt(self, typed: bytes) -> None:
+        """Send the key that interrupts, and drop the output that the command has queued."""
+        with contextlib.suppress(termios.error, OSError):
+            # Held meanwhile, or the command would fill the queue again before the signal came.
+            termios.tcflow(self._slave, termios.TCOOFF)
+            try:
+                termios.tcflush(self.reader, termios.TCIFLUSH)
+                os.write(self.writer, typed)
+                select.select([self._slave], [], [], 0)  # Linux now acts on the key.
+            finally:
+                termios.tcflow(self._slave, termios.TCOON)
 
     def read(self) -> bytes:
         return os.read(self.reader, 4096)
