@@ -16,6 +16,21 @@ class Advice(NamedTuple):
     wins: bool
 
 
+class Verdict(NamedTuple):
+    """An answer, with the bot as it is afterwards, since another process may have had a copy."""
+
+    bot: "Chaser"
+    advice: Advice
+
+
+def hint(bot: "Chaser", state: State) -> Verdict:
+    return Verdict(bot, bot.advise(state, HINT_SECONDS))
+
+
+def judge_deal(bot: "Chaser", state: State) -> Verdict:
+    return Verdict(bot, Advice("", wins=bot.holds_a_win(state)))
+
+
 class Chaser:
     """Advises one move at a time, and remembers the plan that it is following."""
 

@@ -42,6 +42,9 @@ class Field:
         self._by_column = cache(self._split_by_column)
         self.near = lru_cache(4096)(self._near)
 
+    def __reduce__(self) -> tuple[type["Field"], tuple[int, int]]:
+        return Field, (self.rows, self.columns)  # Its caches cannot be pickled.
+
     def cell(self, row: int, column: int) -> int:
         return row * self.stride + column
 

@@ -1,19 +1,20 @@
 """A chase game's clock, its runs and waits, fair dealing, and the bot in the player's seat."""
 
 import time
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...games.base import Mover, Refused
 from ...games.chase.field import DIRECTIONS
 from ...games.chase.rules import PLAYER, Chase, State
 from ..match import UNDO, Match
 from .base import Referee
-from .thinking import HERE, Thinker
+from .thinking import HERE, Thinker, Thought
 
 if TYPE_CHECKING:
     from ...bots.autoplay import Autopilot
-    from ...bots.chaser import Chaser
+    from ...bots.chaser import Advice, Chaser, Verdict
 
 _RUN_SECONDS = 0.03
 _DEMO_MOVE_SECONDS = 0.25
@@ -21,6 +22,12 @@ _DEMO_PAUSE_SECONDS = 2.0
 # These two limit work, so they are real time, not the match's.
 _DEMO_THINKING_SECONDS = 0.2
 _DEALING_SECONDS = 0.2
+
+
+class _Asked(NamedTuple):
+    question: object
+    state: State
+    thought: "Thought[Verdict]"
 
 
 class ChaseReferee(Referee[Chase, State]):
@@ -31,6 +38,7 @@ class ChaseReferee(Referee[Chase, State]):
         self.deals_tried = 0
         self._taken: State | None = None  # a deal that the player took unchecked
         self._run: list[str] = []
+        self._asked: _Asked | None = None
         self._follow_up()
 
     @cached_property
@@ -45,6 +53,28 @@ class ChaseReferee(Referee[Chase, State]):
         from ...bots.autoplay import Autopilot
 
         return Autopilot(self.rules)
+
+    def advice(self) -> "Advice | None":
+        """For the present position. While it is None, ask again shortly."""
+        from ...bots.chaser import hint
+
+        return self._ask(hint)
+
+    def _ask(self, question: "Callable[[Chaser, State], Verdict]") -> "Advice | None":
+        asked = self._asked
+        if asked is None or asked.question is not question or asked.state is not self.state:
+            self.close()
+            thought = self._thinker.ask(partial(question, self.bot, self.state))
+            asked = self._asked = _Asked(question, self.state, thought)
+        if (verdict := asked.thought.answer) is None:
+            return None
+        self.bot, self._asked = verdict.bot, None
+        return verdict.advice
+
+    def close(self) -> None:
+        if self._asked:
+            self._asked.thought.cancelled.set()
+        self._asked = None
 
     def play(self, seat: Mover, move: str) -> None:
         if self.dealing:
@@ -140,13 +170,15 @@ class ChaseReferee(Referee[Chase, State]):
 
     def _deal_fairly(self) -> None:
         """Deal until the bot can win, but stop now and then so that keys are heard."""
+        from ...bots.chaser import judge_deal
+
         pause_at = time.monotonic() + _DEALING_SECONDS
         if not self.dealing:
             self.deals_tried = 0
-        while not self.bot.holds_a_win(self.state):
+        self.dealing = True
+        while (verdict := self._ask(judge_deal)) and not verdict.wins:
             self.deals_tried += 1
             self._make("redeal")
             if time.monotonic() > pause_at:
-                self.dealing = True
                 return
-        self.dealing = False
+        self.dealing = verdict is None

@@ -1,5 +1,6 @@
 """Playing a chase game: keys become moves, runs and waits."""
 
+import math
 from collections.abc import Mapping
 
 from ...crt import Click, Frame
@@ -16,6 +17,7 @@ from .view import ChaseView
 from .words import OFFERED_KEYS
 
 _LONGEST_RUN = 999
+_HINT_POLL_SECONDS = 0.05
 
 
 class ChaseScene(GameScene[ChaseReferee, ChaseView]):
@@ -25,6 +27,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         self._keys = view.look.keys
         self._count = ""  # the repeat count so far, or "x" before a run
         self._advice = ""  # the move that the message names
+        self._hint_awaited = False
 
     @property
     def _state(self) -> State:
@@ -54,14 +57,24 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         return {**super().labels(), **OFFERED_KEYS, "Return": "enter", "q leaves": "q"}
 
     def press(self, key: Key) -> None:
-        self._advice = ""
+        self._advice, self._hint_awaited = "", False
         super().press(key)
+
+    def deadline(self) -> float | None:
+        deadline = super().deadline()
+        if not self._hint_awaited:
+            return deadline
+        return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
 
     def advance(self, now: float) -> None:
         before = self._state
         super().advance(now)
         if self._advice and self._state is not before:
             self._advice = self.message = ""
+        if self._hint_awaited:
+            self._hint_awaited, self.message = False, ""
+            if self._state.phase == "playing":
+                self._hint()
 
     def prompt(self) -> str:
         usual = "Paused: a move goes on" if self.referee.paused else ""
@@ -128,9 +141,10 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             self.message = "Undo needs --practice"
 
     def _hint(self) -> None:
-        from ...bots.chaser import HINT_SECONDS
-
-        advice = self.referee.bot.advise(self._state, HINT_SECONDS)
+        advice = self.referee.advice()
+        if advice is None:
+            self._hint_awaited, self.message = True, "Thinking"
+            return
         self.play(HINT)
         self._advice, self.message = advice.move, f"Try {self._keys.describe(advice.move)}"
         if self._rules.variant.relocation:

@@ -1,0 +1,116 @@
+"""The real command, in real time."""
+
+import re
+import signal
+import socket
+import subprocess
+import sys
+import termios
+
+import pytest
+
+from robots import settings
+from robots.crt import Line
+from robots.settings import SavedLine, Settings
+from tests.support.screens import need, run
+from tests.support.served import INVITATION, MENU, hello
+
+
+def save_lines(*ports):
+    lines = (SavedLine(Line(port, 19200), "vt100", f"desk{n}") for n, port in enumerate(ports, 1))
+    settings.save(Settings({}, tuple(lines)))
+
+
+def start(screen, *words):
+    """Returns the port that it listens on."""
+    screen.start_beside("cpm-robots", "serve", "--telnet", 0, *words)
+    return int(re.search(r"listening on 127.0.0.1 port (\d+)", screen.process.stdout.readline())[1])
+
+
+def play(screen):
+    screen.wait(INVITATION).type("\r")
+    screen.wait(MENU).type("a")
+    screen.until(lambda: MENU not in screen.text())
+    screen.type("q")
+    return screen.wait("Round 1")
+
+
+def test_debians_telnet_plays_resizes_and_leaves(screens):
+    host, caller = screens(), screens("pyte", 30, 100)
+    port = start(host)
+    play(caller.start_console(need("telnet"), "127.0.0.1", port))
+    caller.resize(10, 30)
+    caller.wait("Too small").resize(24, 80)
+    caller.wait("Round 1").type(" \x03")
+    caller.wait("under the code").wait("Connection closed")
+    host.process.terminate()
+    assert "called, as xterm-256color, 30x100" in host.process.stdout.read()
+
+
+def test_sigterm_restores_every_terminal_and_keeps_the_games(screens, home):
+    one, two, caller = screens(), screens(), screens()
+    modes = termios.tcgetattr(one.slave)
+    save_lines(one.port, two.port, "/dev/no-such-line")
+    with socket.create_connection(("127.0.0.1", start(one))) as call:
+        caller.channel = call.fileno()
+        caller.type(hello())
+        play(caller)
+        field = play(one).text()
+        one.type(" ")
+        one.until(lambda: one.text() != field)
+        two.wait(INVITATION).type("\x13")
+        one.process.send_signal(signal.SIGTERM)
+        assert one.exit_status() == 128 + signal.SIGTERM
+        caller.wait("The server is stopping")
+    for line in (one, two):
+        assert termios.tcgetattr(line.slave) == modes and line.cursor() == (23, 0)
+    assert b"\x1b[?1049l" in caller.received[-200:]
+    assert len(list(home.glob("data/*/visitors/*/*.game"))) == 1
+    log = one.process.stdout.read()
+    assert "desk3: waiting: there is no port" in log and "\x1b" not in log
+    assert one.process.stderr.read() == ""
+
+
+def test_the_console_shows_each_station_and_caller(screens):
+    host, line, caller = screens(), screens(), screens()
+    modes = termios.tcgetattr(host.slave)
+    save_lines(line.port, "/dev/no-such-line")
+    host.start_console("cpm-robots", "serve", "--telnet", 0).wait("Lines: 1/2")
+    port = int(re.search(r"127.0.0.1:(\d+)", host.text())[1])
+    with socket.create_connection(("127.0.0.1", port)) as call:
+        caller.channel = call.fileno()
+        caller.type(hello("vt220-\x1b[2J"))
+        play(caller)
+        host.until(lambda: re.search(r"127.0.0.1 #1 +vt220 24x80 .* playing cpm", host.text()))
+    assert re.search(r"desk1 +vt100 24x80 19200 +attract mode\ndesk2 .* waiting", host.text())
+    host.type("\x13\x1a")  # Neither holds up a station.
+    play(line)
+    host.type("\x03")
+    assert host.exit_status() == 0 and termios.tcgetattr(host.slave) == modes
+
+
+@pytest.mark.parametrize(
+    ("words", "cure"),
+    [
+        ([], "add --telnet 2323"),
+        (["--telnet", "host"], "0.0.0.0:2323"),
+        (["--telnet", "70000"], "up to 65535"),
+        (["--telnet", "0", "--callers", "401"], "from 1 to 400"),
+    ],
+)
+def test_a_wrong_call_says_the_cure(words, cure):
+    result = run("cpm-robots", "serve", *words)
+    assert result.returncode == 2 and cure in result.stderr
+
+
+def test_a_port_in_use_says_the_cure():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run("cpm-robots", "serve", "--telnet", taken.getsockname()[1])
+    assert result.returncode == 1 and "choose another port" in result.stderr
+
+
+def test_the_game_starts_without_the_server():
+    script = "import sys, robots.cli.options, robots.cli.playing; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "robots.ui.session" in loaded
+    assert not {"asyncio", "telnetlib3", "robots.serve"} & set(loaded)

@@ -1,0 +1,73 @@
+import os
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from robots.bots import chaser, ricochet_solver
+from robots.games.base import Setup
+from robots.serve import demos
+from robots.serve.workers import MOST_WAITING, RemoteThinker, WorkerError
+from robots.ui import catalog
+from tests.support.served import INVITATION, MENU
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def visitor(served, monkeypatch):
+    """A caller at the menu of a server whose own process cannot think."""
+    monkeypatch.setattr(chaser, "search", None)
+    monkeypatch.setattr(ricochet_solver, "_deepen", None)
+    return served.start().call().wait(INVITATION).press(" ", MENU)
+
+
+def thinker(served, failures=None):
+    return RemoteThinker(served.house.workers, pytest.fail if failures is None else failures.append)
+
+
+def test_a_hint_comes_from_a_worker(visitor):
+    visitor.begin().press("a", "Try ")
+
+
+def test_a_fair_deal_is_judged_by_a_worker_and_hints_follow_its_win(served, visitor):
+    (visit,) = served.house.visits.values()
+    visit.chosen_options["cpm"] = {"fair": True, "level": 4}
+    visitor.begin().wait("Round 4").press("a", "Win found")
+
+
+def test_a_ricochet_puzzle_is_solved_by_a_worker(served, visitor):
+    (visit,) = served.house.visits.values()
+    visitor.begin("t").until(lambda: visit.match.state.phase == "show")
+    visitor.press("a", "shortest route has")
+
+
+def test_askers_take_turns_and_each_has_a_limit(served):
+    served.start()
+    greedy, modest = thinker(served), thinker(served)
+    first = [greedy.ask(time.monotonic) for _ in range(MOST_WAITING + 1)]
+    with pytest.raises(WorkerError):
+        greedy.ask(time.monotonic)
+    first[-1].cancelled.set()
+    second = modest.ask(time.monotonic)
+    served.until(lambda: first[-2].answer)
+    assert second.answer < first[2].answer and first[-1].answer is None
+
+
+def test_a_worker_that_dies_is_replaced(served):
+    failures = []
+    asker = thinker(served.start(), failures)
+    asker.ask(partial(os._exit, 1))
+    served.until(lambda: failures)
+    thought = asker.ask(os.getpid)
+    pid = served.until(lambda: thought.answer)
+    served.stop()
+    assert pid != os.getpid() and not Path(f"/proc/{pid}").exists()
+
+
+@pytest.mark.parametrize("name", catalog.NAMES)
+def test_every_game_has_a_demonstration(name):
+    game = catalog.find(name)
+    demo = demos.record(Setup(name, 1, *game.field_size((24, 80)), game.seat({}, "", True)))
+    assert len({id(moment.state) for moment in demo.moments}) > 3
