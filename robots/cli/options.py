@@ -79,6 +79,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--practice", action="store_true", help="allow undo; micro: forgive a forbidden step")
     add("--auto-teleport", action="store_true", help="teleport when trapped")
     add("--jump", action="store_true", help="skip the frames of a run or a wait")
+    add("--race", action="store_true", help="the same deals however you play, and no hints")
     add("--fair", action="store_true", help="cpm: deal only rounds that the bot can win")
     add("--growth", choices=("exponential", "linear"), help="unix: 5, 25, 125 robots or 5, 10, 15")
     add("--tick", type=number_between(0.01, 3600, float), metavar="SECONDS", help="minefield: (1)")

@@ -20,6 +20,7 @@ MARKED = {
 UNMARKED = {
     "safe": "it refuses only what a careful player would not do",
     "auto_teleport": "it makes a move that the player could make",
+    "race": "its deals are as random as any",
     "jump": "it changes only what is drawn",
     "practice": "an undo is marked when it is used, and solo puzzles forgive steps anyway",
     "solo": "every score of a board game is a solo score",

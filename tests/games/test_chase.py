@@ -165,3 +165,16 @@ def test_a_deal(game, options, counts):
     player, *sets = Chase(Setup(game, 1, 21, 78, options)).start().position
     assert tuple(cells.bit_count() for cells in sets) == counts
     assert (sets[0] | sets[1] | sets[2] | 1 << player).bit_count() == sum(counts) + 1
+
+
+@pytest.mark.parametrize("race", [True, False])
+def test_only_in_a_race_is_the_next_deal_the_same_after_a_teleport(race):
+    rules = Chase(Setup("unix", 1, 21, 60, {"race": race}))
+    states = rules.start(), rules.apply(rules.start(), "teleport")
+    one, other = (rules.apply(state._replace(phase="cleared"), "next") for state in states)
+    assert (one.position == other.position) == race
+
+
+def test_a_race_can_still_be_dealt_again():
+    rules = Chase(Setup("cpm", 1, 21, 60, {"race": True}))
+    assert rules.apply(rules.start(), "redeal").position != rules.start().position

@@ -30,6 +30,7 @@ class ChaseOptions(NamedTuple):  # A dataclass would add a millisecond to start-
     tick: Annotated[float, Between(0.01, 3600)] = 1
     auto_teleport: bool = False
     jump: bool = False
+    race: bool = False
 
 
 class Turn(NamedTuple):
@@ -149,8 +150,10 @@ class Chase:
             slow = room - fast
         return slow, fast, slow * variant.mines_per_robot
 
-    def _deal(self, state: State) -> State:
-        field, dice = self.field, Dice(self._seed, state.draws)
+    def _deal(self, state: State, *, again: bool = False) -> State:
+        # Teleports use streams up, and racers must get the same deals however many they make.
+        stream = f"level {state.level}" if self.options.race and not again else state.draws
+        field, dice = self.field, Dice(self._seed, stream)
         slow, fast, mines = self.population(state.level)
         cells = list(members(field.everywhere))
         player = field.cell(field.rows // 2, field.columns // 2)
@@ -246,7 +249,7 @@ class Chase:
     def _redeal(self, state: State) -> State:
         if not state.fresh:
             raise Refused("Only before the first move")
-        return self._deal(state)
+        return self._deal(state, again=True)
 
     def _teleport(self, state: State) -> State:
         return self._robots_turn(self._jump(state, self.physics.empty_cells(state.position)))

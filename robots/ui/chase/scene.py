@@ -107,6 +107,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         elif state.phase != "playing":
             if command == "enter":
                 self.play("next")
+        elif command == "a" and self._rules.options.race:
+            self.message = "No hints in a race"
         elif command == "a":
             self._hint()
         elif self._rules.variant.real_time and command == "p":

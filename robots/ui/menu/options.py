@@ -26,6 +26,7 @@ SETTINGS = {
     "tick": _Setting("Seconds", "The time between the robots' steps", (1, 0.5, 0.25, 3, 2)),
     "auto_teleport": _Setting("Auto-teleport", "Teleport when trapped"),
     "jump": _Setting("Jump", "Skip the frames of a run or a wait"),
+    "race": _Setting("Race", "The same deals however you play; no hints"),
 }
 
 
