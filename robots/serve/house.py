@@ -53,6 +53,9 @@ class Guest(Protocol):
     @property
     def session(self) -> Session: ...
 
+    def go_home(self) -> None: ...
+    def tell(self, title: str, text: str) -> None: ...
+
 
 class House(Task):
     def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
@@ -66,6 +69,8 @@ class House(Task):
         self.menu_rows: list[Callable[[Guest], Sequence[Item]]] = []
         # Each is told when a visit ends, or gives its code up for another.
         self.on_leaving: list[Callable[[Guest], None]] = []
+        # Each may take up what a code that was just entered left off, and says whether it did.
+        self.on_code: list[Callable[[Guest], bool]] = []
         self.disk = Errands(self.loop)
         self.workers = Workers(self.loop)
         self.kinds = Kinds()

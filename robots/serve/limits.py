@@ -21,6 +21,12 @@ class Limits(NamedTuple):
     games_per_visit: int = 10
     moves_per_game: int = 20_000
     scores: int = 5000
+    tables: int = 12  # shared games, with those that wait for players
+    tables_per_address: int = 3
+    reclaim_seconds: float = 300  # for which a deserted table is kept, when its place is wanted
+    deserted_seconds: float = 86_400  # and when it is not
+    shared_games_kept: int = 50  # of those that are over
+    watchers: int = 20
     wrong_codes: int = 5  # from one line or address, and then one for each `code_seconds`
     code_seconds: float = 60
     wrong_codes_of_callers: int = 20  # from all of them together, in each `code_seconds`

@@ -10,6 +10,7 @@ from .callers import Switchboard
 from .house import House
 from .limits import Limits
 from .lines import Port
+from .lobby.door import open_lobby
 
 
 class Server:
@@ -25,6 +26,7 @@ class Server:
         catalog.games()  # No visitor should wait for an import.
         self.house = house = House(limits, log)
         self.loop = house.loop
+        self.lobby = open_lobby(house)
         self.ports = [Port(house, saved) for saved in lines]
         self.switchboard = Switchboard(house, listener) if listener else None
         for port in self.ports:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +71,7 @@ class Shelf:
         """`in_use` always holds the codes whose folders must stay."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
         self.is_full = False  # even with all the past visits removed
+        self.has_seat: Callable[[str], bool] = lambda code: False  # in a shared game
         self._games_begun = 0
         self._changed = True
 
@@ -81,7 +82,8 @@ class Shelf:
                 return code
 
     def knows(self, code: str) -> bool:
-        return is_code(code) and (code in self._in_use or os.path.isdir(visitors_folder() / code))
+        in_use = code in self._in_use or self.has_seat(code)
+        return is_code(code) and (in_use or os.path.isdir(visitors_folder() / code))
 
     def count_game(self) -> None:
         self._games_begun, self._changed = self._games_begun + 1, True

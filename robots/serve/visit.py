@@ -74,6 +74,8 @@ class Visit(Session):
 
     def has_unfinished_game(self) -> bool:
         match = self.match
+        if self.house.shelf.has_seat(self.code):
+            return True
         return bool(match and match.saved and not match.ended) or bool(self._saves.unfinished())
 
     def show_menu(self) -> None:
@@ -157,6 +159,8 @@ class Visit(Session):
         self._give_up_code()
         self._take_code(code)
         self.go_home()
+        if any(take_up(self) for take_up in self.house.on_code):
+            return None
         for path in self._saves.unfinished()[:1]:
             self.choose_save(path)
         return None

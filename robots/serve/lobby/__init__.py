@@ -1,0 +1,1 @@
+"""One match, or one race, on several terminals."""

@@ -1,0 +1,123 @@
+"""Shared games on the disk: ordinary saved games, and who sits where in those that go on."""
+
+import contextlib
+import json
+import time
+from collections import deque
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from ...games.base import Setup, SetupError
+from ...records import log
+from ...records.log import RecordError
+from ...records.match import AnyMatch
+from ...settings import data_folder, write_atomically
+from ...ui import catalog
+from .gathering import Gathering, Player
+
+FORMAT = 1
+_LARGEST_BYTES = 64 * 1024
+
+
+def tables_folder() -> Path:
+    return data_folder() / "tables"
+
+
+def new_match(setup: Setup, player: str) -> AnyMatch:
+    return catalog.new_match(setup, player).keep(tables_folder(), sync=False)
+
+
+class Seating(NamedTuple):
+    players: list[Player]
+    matches: list[AnyMatch]
+    clock: float
+
+
+def seating_text(gathering: Gathering) -> bytes:
+    facts = {
+        "format": FORMAT,
+        # A game has no file until its first move.
+        "setup": gathering.matches[0].setup._asdict(),
+        "games": [match.path.name if match.path else "" for match in gathering.matches],
+        "players": [{"name": each.name, "code": each.code} for each in gathering.players],
+        "clock": round(gathering.clock, 1),
+    }
+    return json.dumps(facts, indent=1).encode() + b"\n"
+
+
+def write_seating(path: Path, text: bytes) -> str:
+    """Returns what went wrong, if anything."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text)
+    except OSError as error:
+        return f"cannot write {path}: {error.strerror}"
+    return ""
+
+
+def read_seating(path: Path) -> Seating:
+    """With its matches open, ready to go on. Raises RecordError, and leaves the files alone."""
+    with contextlib.ExitStack() as on_failure:
+        try:
+            with path.open("rb") as file:
+                facts = json.loads(file.read(_LARGEST_BYTES))
+            if facts["format"] != FORMAT:
+                raise RecordError(f"{path} has a newer format; upgrade cpm-robots")
+            setup = Setup(**facts["setup"])
+            players = [Player(str(each["name"]), str(each["code"])) for each in facts["players"]]
+            racing = catalog.find(setup.game).seats == 1
+            matches = []
+            for name, player in zip(
+                facts["games"], players if racing else players[:1], strict=True
+            ):
+                matches.append(_open(tables_folder() / Path(name).name, setup, player.name))
+                on_failure.callback(matches[-1].close)
+            seating = Seating(players, matches, float(facts["clock"]))
+            if (not racing and len(players) > matches[0].rules.seat_count) or not players:
+                raise ValueError
+        except OSError as error:
+            raise RecordError(f"cannot read {path}: {error.strerror}") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SetupError):
+            raise RecordError(f"{path} is damaged; it was left as it is") from None
+        on_failure.pop_all()
+    return seating
+
+
+def _open(path: Path, setup: Setup, player: str) -> AnyMatch:
+    if not path.is_file():
+        return new_match(setup, player)
+    if log.can_go_on(path):
+        return catalog.resume(path)
+    _, match = deque(catalog.replay(path), maxlen=1).pop()
+    if not match.ended:
+        raise RecordError(f"{path} is being played elsewhere")
+    return match
+
+
+class Past(NamedTuple):
+    path: Path
+    game: str
+    about: str
+
+
+def past_games(most: int, in_use: Collection[Path | None]) -> list[Past]:
+    """The newest of the games that are over. The rest of those are removed."""
+    dated = []
+    for path in tables_folder().glob("*.game"):
+        with contextlib.suppress(OSError):
+            if path not in in_use and not log.can_go_on(path):
+                dated.append((path.stat().st_mtime, path))
+    dated.sort(reverse=True)
+    for _, path in dated[most:]:
+        with contextlib.suppress(OSError):
+            path.unlink()
+    past = []
+    for played_at, path in dated[:most]:
+        with contextlib.suppress(RecordError):
+            header = log.read(path).header
+            players = header.setup.options.get("players")
+            who = ", ".join(map(str, players)) if isinstance(players, list) else header.player
+            date = time.strftime("%Y-%m-%d %H:%M", time.localtime(played_at))
+            past.append(Past(path, header.setup.game, f"{date}  {who}"))
+    return past

@@ -1,0 +1,120 @@
+"""Watching a game that others play. No key reaches it, and nothing private is shown."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+
+from ...crt import Frame
+from ...crt.input.keys import Key
+from ...records.match import AnyMatch
+from ...ui import catalog
+from ...ui.loop import Size, first_fitting, fits, folded
+from ...ui.sheet import text_width
+from ...ui.table.keyboard import Keyboard
+from ...ui.table.talk import Talk, button
+from ...ui.view import View
+from ..house import Guest
+from .gathering import Live
+from .race import Race
+from .racing import draw_standings
+from .seat import table_news
+from .table import Table
+
+
+class Watching(Live):
+    mouse = True
+
+    def __init__(self, guest: Guest) -> None:
+        self._session = guest.session
+        self._terminal = guest.session.terminal
+
+    @abstractmethod
+    def _show(self, frame: Frame) -> None: ...
+
+    def draw(self, frame: Frame) -> None:
+        self.drawn = self.stamp()
+        self._show(frame)
+
+    def press(self, key: Key) -> None:
+        if folded(key) in ("q", "escape", "o") or not isinstance(key, str):
+            self._session.close_top()
+        elif key == "ctrl-l":
+            self._terminal.redraw()
+
+
+class WatchingOne(Watching):
+    def __init__(self, guest: Guest, match: AnyMatch, name: str, goes_on: Callable[[], bool]):
+        super().__init__(guest)
+        self._match, self._name, self._goes_on = match, name, goes_on
+        game = catalog.find(match.setup.game)
+        self._view: View[object] = game.view(match.rules, self._terminal.abilities)
+
+    def stamp(self) -> object:
+        return self._match.length, self._goes_on()
+
+    def needs(self, screen: Size) -> Size:
+        return self._view.needs(screen)
+
+    def _show(self, frame: Frame) -> None:
+        news = f"Watching {self._name}" if self._goes_on() else f"{self._name} has stopped"
+        news = "Game over" if self._match.over else news
+        self._view.draw(frame, self._match.state, f"{news}; q leaves")
+
+
+class WatchingTable(Watching):
+    def __init__(self, guest: Guest, table: Table) -> None:
+        super().__init__(guest)
+        self._table, rules = table, table.referee.rules
+        self._view = table.game.view(rules, self._terminal.abilities)
+        self._view.keyboard = Keyboard(rules.seats, only=())
+
+    def stamp(self) -> object:
+        return self._table.stamp()
+
+    def needs(self, screen: Size) -> Size:
+        needed: Size = self._view.needs(screen)
+        return needed
+
+    def _show(self, frame: Frame) -> None:
+        table, view, state = self._table, self._view, self._table.referee.state
+        view.veiled = table.is_veiled
+        talk = Talk(table.delay, buttons=[button("q", "stop watching")])
+        if not table.delay:
+            ended = table.is_over and state.phase != "over"
+            prompt = "The match was ended" if ended else view.prompt(state)
+            news = ". ".join(filter(None, (view.news(state).rstrip("."), table_news(table))))
+            talk = Talk(
+                prompt.removesuffix(". Press Return"), news, view.story(state), talk.buttons
+            )
+        view.present(frame, state, state, talk)
+
+
+class WatchingRace(Watching):
+    """The standings, from which a number leads to that racer's field."""
+
+    def __init__(self, guest: Guest, race: Race) -> None:
+        super().__init__(guest)
+        self._guest, self._race = guest, race
+        self._refusal = ""
+
+    def stamp(self) -> object:
+        return self._race.stamp()
+
+    def _show(self, frame: Frame) -> None:
+        keys = " ".join(f"{n}={each.name}" for n, each in enumerate(self._race.players, 1))
+        prompt = self._refusal or first_fitting(
+            text_width(frame), f"Watch {keys}; q leaves", "A number watches; q leaves"
+        )
+        draw_standings(frame, self._terminal, self._race, prompt)
+
+    def press(self, key: Key) -> None:
+        race, self._refusal = self._race, ""
+        player = {str(n): each for n, each in enumerate(race.players, 1)}.get(str(folded(key)))
+        if player is None:
+            super().press(key)
+            return
+        scene = WatchingOne(self._guest, race.match_of(player), player.name, lambda: True)
+        screen = self._terminal.rows, self._terminal.columns
+        if fits(scene.needs(screen), screen):
+            self._session.scenes.append(scene)
+        else:
+            self._refusal = "This screen is too small"

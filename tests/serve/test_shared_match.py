@@ -1,0 +1,113 @@
+"""A whole match on three kinds of terminal, with the real command and in real time."""
+
+import json
+import re
+
+import pytest
+
+from robots import settings
+from robots.crt import Line, find
+from robots.crt.emulate.emulator import Emulator
+from robots.games.base import Setup
+from robots.serve.lobby.ledger import tables_folder
+from robots.ui import catalog
+from tests.support.screens import Pyte, need
+from tests.support.served import INVITATION, MENU
+from tests.support.together import come_back, enter_lobby, route_keys, sit
+
+
+class Station(Pyte):
+    def __init__(self, everyone, kind=None):
+        super().__init__()
+        self.stream.use_utf8 = False
+        self.everyone = everyone
+        # pyte knows no ADM-3A, so ours stands in there.
+        self.emulator = kind and Emulator(find(kind))
+        everyone.append(self)
+
+    def feed(self, data):
+        (self.emulator or super()).feed(data)
+
+    def lines(self):
+        for station in self.everyone:
+            station.pump()
+        return self.emulator.frame().lines() if self.emulator else super().lines()
+
+    def type(self, keys):
+        super().type(keys)
+        return self
+
+
+@pytest.fixture
+def everyone():
+    stations = []
+    yield stations
+    for station in stations:
+        station.close()
+
+
+def as_it_stands():
+    for path in tables_folder().glob("*.game"):
+        *_, (_, match) = catalog.replay(path)
+        return match
+    (seating,) = tables_folder().glob("*.table")
+    return catalog.new_match(Setup(**json.loads(seating.read_text())["setup"]))
+
+
+@pytest.mark.slow
+def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
+    vt100, adm3a, host = Station(everyone), Station(everyone, "adm3a"), Station(everyone)
+    lines = [(Line(vt100.port, 9600), "vt100", "one"), (Line(adm3a.port, 1200), "adm3a", "two")]
+    settings.save(settings.load()._replace(lines=[settings.SavedLine(*each) for each in lines]))
+    host.start_console("cpm-robots", "serve", "--log", "--telnet", "127.0.0.1:0")
+    port = host.until(lambda: re.search(r"port (\d+)\s", host.text() + "\n"))[1]
+
+    def call():
+        return Station(everyone).start_console(need("telnet"), "127.0.0.1", port, term="xterm")
+
+    def play_round(number, winner, name, *others):
+        """One that the solver cannot soon do is passed, and the next is played."""
+        while True:
+            for end in (winner, *others):
+                end.wait(f"Round {number}").wait("Bid:")
+            match = as_it_stands()
+            if found := route_keys(match.rules.puzzle(match.state)):
+                break
+            for key, then in (("p", "Bid:"), ("\r", "Not solved")):
+                for end in (winner, *others):
+                    end.wait(then).type(key)
+            number += 1
+        length, keys = found
+        winner.type(f"{length}\r")
+        for end in (winner, *others):
+            end.wait(f"bid {length}").type("\r")
+        for end in others:
+            end.wait(f"{name} is showing")
+        winner.wait(f"{name} to show").type(keys)
+        for end in (winner, *others):
+            end.wait(f"A chip for {name}").wait(f"Route ({length})")
+        for end in (winner, *others):
+            end.type("\r")
+        return number + 1
+
+    telnet = call()
+    sit(enter_lobby(vt100), "r", "vt")
+    sit(enter_lobby(adm3a), "a", "adm")
+    sit(enter_lobby(telnet), "a", "tel")
+    vt100.wait("ADM TEL").type("ccccs")  # two chips win
+    number = play_round(1, telnet, "TEL", vt100, adm3a)
+
+    telnet.process.kill()
+    vt100.wait("Away: TEL")
+    number = play_round(number, adm3a, "ADM", vt100)
+
+    telnet = come_back(call(), telnet.own_code)
+    play_round(number, telnet, "TEL", vt100, adm3a)
+    for end in (vt100, adm3a, telnet):
+        end.wait("Winner: TEL")
+    match = as_it_stands()
+    assert (match.ended, match.state.chips) == (True, (0, 1, 2))
+    vt100.type("\r").wait(MENU).type("q").wait(INVITATION)
+    host.process.terminate()
+    host.exit_status()
+    assert "fault" not in host.text()

@@ -1,0 +1,50 @@
+"""Visitors who sit down together."""
+
+import re
+
+from robots.bots.ricochet_solver import solve
+from robots.games.ricochet.board import COLOURS
+from tests.support.served import INVITATION, MENU
+
+_SLIDES = {"N": "8", "S": "2", "W": "4", "E": "6"}
+
+
+def enter_lobby(end):
+    end.wait(INVITATION).type(" ")
+    end.own_code = end.until(lambda: re.search(MENU + r" (\w{6})", end.text()))[1]
+    return end.type("p").wait("Replays")
+
+
+def sit(end, keys, name):
+    """From the lobby, by `keys`, to a waiting table."""
+    end.type(keys)
+    end.wait("Your initials").type(name + "\r")
+    return end.wait("Here:")
+
+
+def come_back(end, code):
+    end.wait(INVITATION).type(" ").wait(MENU).type("x")
+    end.wait("The code").type(code + "\r")
+    return end
+
+
+def gather(served, ends, game="r", choices=""):
+    """The first opens a table and starts it, with the others at it. Returns it."""
+    for end, name in zip(ends, ("ann", "bob", "cy"), strict=False):
+        sit(enter_lobby(end), game if end is ends[0] else "a", name)
+    before = set(served.server.lobby.gatherings)
+    ends[0].type(choices + "s")
+    (gathering,) = ends[0].until(lambda: set(served.server.lobby.gatherings) - before)
+    return gathering
+
+
+def playing(served, gathering):
+    served.until(lambda: not gathering.delay)
+    served.run(0.2)
+    return gathering
+
+
+def route_keys(puzzle):
+    """The length of a route and the keys that show it, or None if none is soon found."""
+    moves = solve(puzzle, 10).moves
+    return moves and (len(moves), "".join(COLOURS[r][0] + _SLIDES[way] for r, way in moves))
