@@ -28,7 +28,13 @@ def painter_for(
         description = replace(description, output={**DIRECT_COLOURS, **description.output})
     colour = not os.environ.get("NO_COLOR")
     controls = controls_for(
-        description, link.line, colour=colour, absolute=absolute, utf8=utf8, last_cell=last_cell
+        description,
+        link.line,
+        colour=colour,
+        absolute=absolute,
+        utf8=utf8,
+        last_cell=last_cell,
+        hasty=description.emulator and link.line is None,
     )
     return Painter(controls, description.usable_size(link.size()))
 

@@ -34,6 +34,16 @@ def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size,
         shown = frame
 
 
+@settings(max_examples=30)
+@given(seeds)
+def test_hasty_motions_are_right_too(seed):
+    controls, judge, shown = Controls(find("xterm"), hasty=True), Judge(12, 32), None
+    for frame in sequence(seed, 12, 32):
+        judge.feed(update_with(controls, shown, frame))
+        judge.check(frame, colour=True)
+        shown = frame
+
+
 @settings(max_examples=60)
 @given(seeds, st.floats(0, 1))
 @pytest.mark.slow

@@ -13,6 +13,8 @@ MAX_STRING = 1024
 MAX_FIELD_WIDTH = 99
 
 DELAY = re.compile(rb"\$<(\d+(?:\.\d*)?|\.\d+)([*/]{0,2})>")
+# ANSI's cursor address, which is expanded so often that it has a short cut.
+_DECIMAL_PAIR = re.compile(rb"([^%$]*)%i%p1%d([^%$]*)%p2%d([^%$]*)")
 _TOKEN = re.compile(
     rb"""%(?: p(?P<param>[1-9]) | P(?P<store>[a-zA-Z]) | g(?P<load>[a-zA-Z])
           | '(?P<char>.)' | \{(?P<number>\d{1,9})\}
@@ -85,6 +87,7 @@ class Template:
         # Strings that came from termcap name no parameter: they find them on the stack.
         self._stacked = all(op != "param" for op, _ in self._code)
         self._link_jumps()
+        self._decimal_pair = _DECIMAL_PAIR.fullmatch(source) if parameters == 2 else None
 
     def _add_text(self, text: bytes) -> None:
         if self._code and self._code[-1][0] == "text":
@@ -129,6 +132,8 @@ class Template:
 
     def expand(self, *values: int, fill: Callable[[Delay], bytes] = _no_fill) -> bytes:
         """The bytes for these parameters. `fill` turns each delay into fill characters."""
+        if (pair := self._decimal_pair) and len(values) == 2:
+            return b"%b%d%b%d%b" % (pair[1], values[0] + 1, pair[2], values[1] + 1, pair[3])
         params = [*values, 0, 0, 0, 0, 0, 0, 0, 0, 0]
         stack = params[: self._parameters][::-1] if self._stacked else []
         variables: dict[str, int] = {}

@@ -38,7 +38,10 @@ class Controls:
         absolute: bool = False,
         utf8: bool = False,
         last_cell: bool = False,
+        hasty: bool = False,
     ) -> None:
+        """`hasty` is for a window with no line, where short motions are not worth the search."""
+        self.hasty = hasty
         self.description = description
         self.baud = baud
         self.absolute = absolute
@@ -72,6 +75,8 @@ class Controls:
         """A capability's bytes; none if the terminal lacks it."""
         if capability not in self._templates:
             return b""
+        if not self._per_millisecond:
+            return self._templates[capability].expand(*values)
         template, after = self._templates[capability], self.description.delay_after(capability)
         total = template.delay_ms + after.milliseconds
         per_millisecond = min(self._per_millisecond, MAX_FILL / max(total, 1))

@@ -5,6 +5,8 @@ from .frame import Frame, Position
 from .row import RIGHT_HALF
 from .style import SHOWS_ON_BLANK, Style
 
+_NEAR = 2  # columns
+
 
 class Router:
     """Finds cursor motions over one screen, on which some cells are known to be right."""
@@ -32,7 +34,7 @@ class Router:
         if start == end:
             return b""
         controls = self._controls
-        if controls.absolute:
+        if controls.absolute or (controls.hasty and end[1] and not _is_near(start, end)):
             return controls.address(*end)
         best = self._from_anywhere.get((end, pen))
         if best is None:
@@ -85,3 +87,7 @@ class Router:
                 if style != pen and (char != " " or (style | pen) & SHOWS_ON_BLANK):
                     return b""
         return text.encode()
+
+
+def _is_near(start: Position | None, end: Position) -> bool:
+    return start is not None and start[0] == end[0] and abs(end[1] - start[1]) <= _NEAR

@@ -212,8 +212,12 @@ class Console(_Tty):
     def __init__(self) -> None:
         import blessed
 
+        class ModesAndSize(blessed.Terminal):
+            def _Terminal__init__capabilities(self) -> None:  # noqa: N802
+                """Skipped: its patterns serve to measure text, and take 10 ms to compile."""
+
         # With styling off, blessed sends no queries.
-        self._blessed = blessed.Terminal(force_styling=None)
+        self._blessed = ModesAndSize(force_styling=None)
         name = os.ttyname(1)
         self.on_a_line = not _NOT_A_LINE.fullmatch(name)
         self.line = _reported_line(self.on_a_line)
