@@ -207,7 +207,7 @@ def server():
 
 
 def peer():
-    with running(sys.executable, "-c", _ECHO) as (_, port), contextlib.ExitStack() as calls:
+    with contextlib.ExitStack() as calls, running(sys.executable, "-c", _ECHO) as (_, port):
         address = "127.0.0.1", port
         players = [calls.enter_context(socket.create_connection(address)) for _ in range(104)]
         print("A bare echo:", summary(press_keys([each.fileno() for each in players], 5)))

@@ -50,6 +50,7 @@ def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
         if not text.startswith("cpm-robots"):
             continue
         words = shlex.split(text.replace("/dev/ttyUSB0", line.port), comments=True)
+        words = ["0" if word == "2323" else word for word in words]  # any port that is free
         if words[0] == "cpm-robots-term":
             check_term_example(words, screens, line)
             continue
@@ -57,7 +58,7 @@ def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
 
         def has_ended_or_waits(screen=screen):
             waits = re.search(
-                r"Return|for help|\?=help|Playing on|CONFIG for|CONFIG FOR", screen.text()
+                r"Return|for help|\?=help|Playing on|Serving|CONFIG for|CONFIG FOR", screen.text()
             )
             return waits or screen.process.poll() is not None
 
@@ -104,7 +105,17 @@ def test_links_and_paths_exist():
     [
         (
             "cpm-robots.6",
-            ["", "resume", "replay", "scores", "autoplay", "edit", "solve micro", "solve ricochet"],
+            [
+                "",
+                "resume",
+                "replay",
+                "scores",
+                "autoplay",
+                "edit",
+                "serve",
+                "solve micro",
+                "solve ricochet",
+            ],
         ),
         ("cpm-robots-config.1", ["", "use", "import", "export", "test", "detect"]),
         ("cpm-robots-term.1", [""]),

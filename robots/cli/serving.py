@@ -17,7 +17,7 @@ from ..serve.server import Server
 _LOOPBACK = "127.0.0.1"
 _PLACE = re.compile(r"(?:(?:\[(?P<bracketed>[^]]+)\]|(?P<host>[^:\s]*)):)?(?P<port>[0-9]{1,5})")
 _SWITCH_SECONDS = 0.001  # the longest that the disk's thread can keep the loop waiting
-_OBJECTS_PER_COLLECTION = 20_000
+_OBJECTS_PER_COLLECTION = 2000
 
 
 def _place(text: str) -> tuple[str, int]:

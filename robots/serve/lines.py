@@ -10,7 +10,7 @@ from ..crt.input.keys import Key, ModemResult
 from ..crt.links.host import system
 from ..crt.links.link import Link
 from ..crt.links.serial_line import open_line
-from ..settings import SavedLine, find_terminal
+from ..settings import SavedLine
 from .house import House
 from .loop import Errands, Task
 from .station import Station
@@ -83,7 +83,7 @@ class Port(Task):
         """In the port's thread. Returns what is wrong, if anything."""
         try:
             terminal = self.saved.terminal or _ASSUMED_TERMINAL
-            description = self._description = self._description or find_terminal(terminal)
+            description = self._description = self._house.kinds.find_terminal(terminal)
             line = self.saved.line
             self._opened = open_line(replace(line, flow=flow_for(description, line)))
         except (CrtError, OSError) as error:

@@ -44,6 +44,7 @@ class Visit(Session):
         self._scored = ""  # the game whose score has been dealt with
         self._fetched: AnyMatch | None = None  # from the disk, and not yet on the screen
         self.show_menu()
+        house.visits[self.code] = self
 
     @property
     def session(self) -> Session:
@@ -63,7 +64,6 @@ class Visit(Session):
     def _take_code(self, code: str) -> None:
         self.code = code
         self.saves = self._saves = CodedSaves(self.house.shelf, code)
-        self.house.visits[code] = self
 
     def _give_up_code(self) -> None:
         try:
@@ -158,6 +158,7 @@ class Visit(Session):
         self.close()
         self._give_up_code()
         self._take_code(code)
+        house.visits[code] = self
         self.go_home()
         if any(take_up(self) for take_up in self.house.on_code):
             return None

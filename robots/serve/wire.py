@@ -2,16 +2,18 @@
 
 import contextlib
 import os
+from functools import cache
 
 from ..crt import Description, Frame, Line, LineError
 from ..crt.draw.abilities import abilities_of
-from ..crt.draw.controls import Controls
+from ..crt.draw.controls import Controls, Effort
 from ..crt.draw.frame import Size
 from ..crt.draw.painter import Painter
 from ..crt.driver import LEAD_SECONDS, controls_for, flow_for
 from ..crt.input.keys import Event
 from ..crt.links.link import Link
 from ..crt.pump import Pump
+from ..settings import find_terminal
 from .loop import NEVER
 
 XOFF_SECONDS = 10
@@ -19,8 +21,10 @@ _KINDS_KEPT = 24
 _LEAST_POLL_SECONDS, _MOST_POLL_SECONDS = 0.002, 0.25
 # A network buffers anyway, so larger and fewer writes do no harm.
 _REMOTE_LEAD_SECONDS = 0.1
-# Ordering a whole screen's stops takes longer than the other stations can wait.
-_LONGEST_TOUR, _LONGEST_REMOTE_TOUR = 120, 24
+# Saving the last few bytes takes longer than the other stations can wait.
+_FOR_A_LINE = Effort(longest_tour=120, work_per_stop=10)
+_FOR_A_SLOW_CALLER = Effort(longest_tour=48, work_per_stop=0)
+_FOR_A_CALLER = Effort(hasty=True)
 
 
 class Kinds:
@@ -28,6 +32,7 @@ class Kinds:
 
     def __init__(self) -> None:
         self._controls: dict[object, Controls] = {}
+        self.find_terminal = cache(find_terminal)  # for the host's lines, never for a caller
 
     def controls(
         self, description: Description, line: Line | None, *, utf8: bool, remote: bool
@@ -38,7 +43,8 @@ class Kinds:
         if controls is None:
             colour = not os.environ.get("NO_COLOR")
             controls = controls_for(description, line, colour=colour, utf8=utf8)
-            controls.longest_tour = _LONGEST_REMOTE_TOUR if remote else _LONGEST_TOUR
+            for_a_caller = _FOR_A_SLOW_CALLER if line else _FOR_A_CALLER
+            controls.effort = for_a_caller if remote else _FOR_A_LINE
         self._controls[key] = controls
         if len(self._controls) > _KINDS_KEPT:
             del self._controls[next(iter(self._controls))]

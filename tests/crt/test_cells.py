@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from robots.crt import CrtError, Frame, Style, find, update
 from robots.crt.describe.capabilities import DIRECT_COLOURS
-from robots.crt.draw.controls import Controls
+from robots.crt.draw.controls import Controls, Effort
 from robots.crt.draw.glyphs import in_ascii
 from robots.crt.draw.planner import update_with
 from tests.support.frames import WORDS, edited, seeds
@@ -23,6 +23,7 @@ STYLES = (
     Style.background(Style.BLUE) | Style.YELLOW, Style.background(Style.rgb(0, 0, 0)),
     Style.UNDERLINE | Style.BOLD, Style.REVERSE | Style.background(Style.colour(100)),
 )  # fmt: skip
+EFFORTS = Effort(), Effort(hasty=True), Effort(longest_tour=6, work_per_stop=0)
 UNICODE = (*WORDS, "中文", "┌─┐", "Zoë", "q\u0323", "🤖", "हिन्दी")
 
 
@@ -36,10 +37,11 @@ def drawn(name, frame, **options):
     return update(find(name), Frame(frame.rows, frame.columns), frame, **options)
 
 
-@settings(max_examples=60)
-@given(seeds, st.sampled_from([None, 9600]))
-def test_every_style_comes_out_right_in_pyte(seed, baud):
+@settings(max_examples=150)
+@given(seeds, st.sampled_from([None, 9600]), st.sampled_from(EFFORTS))
+def test_every_style_comes_out_right_in_pyte(seed, baud, effort):
     controls, judge = Controls(DIRECT, baud, utf8=True), Judge(6, 24)
+    controls.effort = effort
     frames = edited(seed, 6, 24, styles=STYLES, words=(*WORDS, "┌─┐", "Zoë"))
     for number, frame in enumerate(frames):
         frame.cursor_hidden = bool(seed >> number & 1)
@@ -48,11 +50,12 @@ def test_every_style_comes_out_right_in_pyte(seed, baud):
         judge.check(new, colour=True)
 
 
-@pytest.mark.parametrize("baud", [None, 9600])
-def test_wide_and_combining_characters_come_out_right_in_tmux(screens, baud):
+@pytest.mark.parametrize(("baud", "hasty"), [(None, False), (9600, False), (None, True)])
+def test_wide_and_combining_characters_come_out_right_in_tmux(screens, baud, hasty):
     tmux = screens("tmux", 10, 31).start_console("sh", "-c", "stty raw; echo ready; cat")
     tmux.wait("ready")
     controls = Controls(find("tmux"), baud, utf8=True)
+    controls.effort = Effort(hasty)
     for old, new in pairwise([None, *edited(5, 10, 31, count=25, words=UNICODE)]):
         tmux.garble(update_with(controls, old, new, (10, 31)))
         tmux.wait_for_exactly(new.lines())

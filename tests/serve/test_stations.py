@@ -1,8 +1,11 @@
+import itertools
 import termios
 
 import pytest
 
+from robots.serve import station as stations
 from robots.ui.chase.scene import ChaseScene
+from tests.support.contrast import faint_text
 from tests.support.served import INVITATION, MENU, OnLine
 
 
@@ -124,3 +127,26 @@ def test_a_stations_screen_is_known_to_have_arrived(served):
     assert not station.is_up_to_date
     line.until(lambda: station.is_up_to_date)
     assert "[q back]" in line.text()
+
+
+def test_a_station_gets_no_more_than_its_share_of_the_loop(served, monkeypatch):
+    caller = served.start().call().wait(INVITATION).press(" ", MENU).settled()
+    ticks = itertools.count()
+    monkeypatch.setattr(stations, "thread_time", lambda: next(ticks) * 0.05)
+    for _ in range(100):
+        caller.type("\x12")
+        served.run(0.05, tick=0.05)
+    turns = next(ticks) // 2  # of 0.05 s each, in 5 s
+    assert 10 <= turns <= (0.25 + 0.5) / 0.05 + 2
+
+
+@pytest.mark.parametrize("terminal", ["xterm-256color", "xterm", "osborne52"])
+def test_the_servers_own_screens_are_legible(served, terminal):
+    caller = served.start().dial().type(f"{terminal}\r")
+    caller.until(lambda: served.house.attracting)
+    (station,) = served.house.attracting
+    for keys, words in (("", INVITATION), (" ", MENU), ("xBC", "BC")):
+        caller.type(keys).settled()
+        station.scene.draw(frame := station.wire.frame())
+        assert words in "\n".join(frame.lines())
+        assert not faint_text(frame)

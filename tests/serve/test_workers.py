@@ -7,11 +7,14 @@ import pytest
 
 from robots.bots import chaser, ricochet_solver
 from robots.games.base import Setup
-from robots.serve import demos
+from robots.games.ricochet.board import Puzzle
+from robots.games.ricochet.text import parse_layout
+from robots.serve import demos, workers
 from robots.serve.workers import MOST_WAITING, RemoteThinker, WorkerError
 from robots.ui import catalog
 from tests.support.served import INVITATION, MENU
 
+HARD = Puzzle(*parse_layout((Path(__file__).parents[1] / "samples/ricochet-25.txt").read_text()))
 pytestmark = pytest.mark.slow
 
 
@@ -53,6 +56,20 @@ def test_askers_take_turns_and_each_has_a_limit(served):
     second = modest.ask(time.monotonic)
     served.until(lambda: first[-2].answer)
     assert second.answer < first[2].answer and first[-1].answer is None
+
+
+def test_a_hard_puzzle_holds_up_no_hint_and_is_dropped_when_nobody_wants_it(served, monkeypatch):
+    monkeypatch.setattr(workers, "GLANCE_SECONDS", 0.001)
+    monkeypatch.setattr(workers, "SOLVER_SECONDS", 1000)
+    asker, lane = thinker(served.start()), served.house.workers.slow
+    ready = asker.ask(os.getpid, slow=True)
+    pid = served.until(lambda: ready.answer)
+    solving = asker.solve(HARD)
+    served.until(lambda: solving.progress and lane._sent)
+    hint, waiting = asker.ask(os.getpid), asker.ask(os.getpid, slow=True)
+    assert served.until(lambda: hint.answer) != pid and not waiting.answer
+    solving.cancelled.set()
+    assert served.until(lambda: waiting.answer) == pid and solving.answer is None
 
 
 def test_a_worker_that_dies_is_replaced(served):

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..describe.description import Description
 from ..describe.params import Delay
@@ -22,6 +23,14 @@ _RISKY = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80)
 PAUSE = b"\0"
 _UNKNOWN_RATE_PAUSE_SECONDS = 0.001
 _ANSI_WHOLE_REGION = b"\x1b[r"
+
+
+class Effort(NamedTuple):
+    """Limits on planning, for a program that has other terminals waiting."""
+
+    hasty: bool = False  # Bytes take no time, so none is worth saving.
+    longest_tour: float = math.inf  # More stops than this are visited in plain order.
+    work_per_stop: int = 600  # moves examined in improving a tour
 
 
 class Controls:
@@ -45,7 +54,7 @@ class Controls:
         self.description = description
         self.baud = baud
         self.absolute = absolute
-        self.longest_tour: float = math.inf  # More stops than this are visited in plain order.
+        self.effort = Effort()
         self._per_millisecond = (baud or 0) / bits_per_character / 1000
         self._fill = description.fill or PAUSE
         self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none

@@ -13,20 +13,19 @@ from .tour import Savings, best_order
 
 # Moves examined per stop: in proportion to a byte's time on the line, within bounds.
 _WORK_AT_ONE_BAUD = 1_200_000
-_MOST_WORK_PER_STOP = 600
 _FASTEST_PLANNED_BAUD = 115_200
 _PEN = attrgetter("pen")
 
 
 def in_order(plan: Plan, router: Router, stops: list[Stop], finish: Position) -> list[Stop]:
     """A cheap tour from the plan's cursor to `finish`. With no slow line, a plain order does."""
-    baud = plan.controls.baud
-    worth_touring = 2 <= len(stops) <= plan.controls.longest_tour
+    baud, effort = plan.controls.baud, plan.controls.effort
+    worth_touring = 2 <= len(stops) <= effort.longest_tour
     if not worth_touring or not baud or baud > _FASTEST_PLANNED_BAUD:
         return sorted(stops, key=_PEN) if _are_pieces_on_a_ground(stops) else stops
     # Stop 0 closes the cycle: it is left from the cursor now, and entered at its last place.
     stops = [Stop(finish, plan.cursor, plan.pen, 0), *_share_pen_with_blanks(stops)]
-    work = min(_WORK_AT_ONE_BAUD // baud, _MOST_WORK_PER_STOP) * len(stops)
+    work = min(_WORK_AT_ONE_BAUD // baud, effort.work_per_stop) * len(stops)
     return [stops[index] for index in best_order(_savings(router, stops), work)[1:]]
 
 

@@ -11,6 +11,7 @@ from ..describe.description import Description
 from ..errors import CrtError
 from .controls import Controls
 from .frame import Frame, Size
+from .haste import can_hasten, write_in_haste
 from .row import blanks, styled
 from .scrolling import with_scrolling
 from .sliding import with_sliding
@@ -59,6 +60,8 @@ def plan(
         _clear(start, controls.set_up(frame.rows))
     if wanted.cursor_hidden and not start.frame.cursor_hidden:
         start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
+    if controls.effort.hasty and can_hasten(controls) and write_in_haste(start, wanted):
+        return start.steps
     best: Plan | None = None
     for candidate in _beginnings(start, wanted) if shown else [start]:
         if best is None or candidate.cost + _cells_to_write(candidate.frame, wanted) < best.cost:
