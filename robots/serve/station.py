@@ -88,7 +88,9 @@ class Station(Task):
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
-        doing = f"playing {match.setup.game}" if match else "in the menu"
+        seated = self.house.shelf.has_seat(self.visit.code)
+        elsewhere = "in a shared game" if seated else "in the menu"
+        doing = f"playing {match.setup.game}" if match else elsewhere
         return f"{self.visit.initials} {doing}{', idle' * bool(self._notice)}".strip()
 
     @property

@@ -1,6 +1,7 @@
 """Tables, races and watching, in a server whose clock jumps."""
 
 import json
+import random
 
 import pytest
 
@@ -154,7 +155,7 @@ def test_the_target_and_the_clock_wait_for_a_slow_line(served):
     assert not table.referee.state.bids
 
 
-def test_a_stopped_line_is_waited_for_only_so_long(served):
+def test_a_very_slow_line_is_waited_for_only_so_long(served):
     line = served.line("adm3a", 300)
     served.start(**NEVER_IDLE)
     ann = served.call()
@@ -349,3 +350,37 @@ def test_the_screens_are_readable_and_keep_the_code_in_sight(served, game, termi
     frame = player.guest.place.wire.frame()
     player.guest.place.scene.draw(frame)
     assert not faint_text(frame)
+
+
+def test_a_round_is_played_in_capitals_on_a_narrow_screen(served):
+    served.start()
+    ann, bob = served.call(size=(24, 51)), served.call(size=(24, 51))
+    table = playing(served, gather(served, [ann, bob], "R"))
+    length, keys = route_keys(table.referee.puzzle)
+    ann.press("T" + keys.upper(), "Return calls it").press("\r", f"bid {length}")
+    bob.type("P")
+    ann.type("\r").wait("ANN to show").press(keys.upper(), "A chip for ANN")
+
+
+@pytest.mark.parametrize(("seed", "game"), list(enumerate(["r", "m", "cb", "cd"])))
+def test_random_keys_at_a_table_cause_no_fault(served, seed, game):
+    ann, bob, gathering = two_at(served, game, A_COMPUTER * (len(game) == 1))
+    watcher, dice = enter_lobby(served.call()).type("a"), random.Random(seed)
+    keys = [*"rgbywpstz a123456789?", "\r", "\r", "\x1b[A", "\x1b[C", "\x1b[<0;9;9M", "\x7f"]
+    for _ in range(250):
+        clicking = f"\x1b[<0;{dice.randint(1, 30)};{dice.randint(19, 23)}M"
+        dice.choice((ann, bob, watcher)).type(dice.choice([*keys, clicking]))
+        served.run(dice.choice((0.05, 0.05, 1)), tick=0.25)
+    assert not served.faults()
+    assert all(match.length for match in gathering.matches)
+
+
+def test_a_seating_in_the_first_format_opens(served):
+    tables_folder().mkdir(parents=True)
+    (tables_folder() / "1.table").write_text(
+        '{"format": 1, "setup": {"game": "unix", "seed": 1, "rows": 20, "columns": 60, '
+        '"options": {"race": true}}, "games": ["", ""], "clock": 240.0, '
+        '"players": [{"name": "ANN", "code": "BCDFGH"}, {"name": "BOB", "code": "JKMNPQ"}]}'
+    )
+    served.start()
+    come_back(served.call(), "jkmnpq").wait("Waiting for ANN").press("\r", "1:00  1.ANN 0 away")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import starmap
 
 import pytest
 
@@ -31,7 +32,7 @@ class Station(Pyte):
     def lines(self):
         for station in self.everyone:
             station.pump()
-        return self.emulator.frame().lines() if self.emulator else super().lines()
+        return self.emulator.frame.lines() if self.emulator else super().lines()
 
     def type(self, keys):
         super().type(keys)
@@ -58,7 +59,7 @@ def as_it_stands():
 def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     vt100, adm3a, host = Station(everyone), Station(everyone, "adm3a"), Station(everyone)
     lines = [(Line(vt100.port, 9600), "vt100", "one"), (Line(adm3a.port, 1200), "adm3a", "two")]
-    settings.save(settings.load()._replace(lines=[settings.SavedLine(*each) for each in lines]))
+    settings.save(settings.load()._replace(lines=tuple(starmap(settings.SavedLine, lines))))
     host.start_console("cpm-robots", "serve", "--log", "--telnet", "127.0.0.1:0")
     port = host.until(lambda: re.search(r"port (\d+)\s", host.text() + "\n"))[1]
 

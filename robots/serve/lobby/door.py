@@ -92,7 +92,8 @@ class _Door:
             return WatchingTable(self._guest, gathering)
 
         about = f"{names(gathering.players)}; {gathering.progress}"
-        return Item(f"Watch {gathering.game.name}", partial(self._watch, scene), about)
+        label = f"Watch {gathering.players[0].name}: {gathering.game.name}"
+        return Item(label, partial(self._watch, scene), about)
 
     def _rows_for_visitors(self) -> list[Item]:
         rows = []
@@ -102,8 +103,8 @@ class _Door:
                 game = catalog.find(match.setup.game)
                 goes_on = partial(lambda s, m: s.match is m, session, match)
                 scene = partial(WatchingOne, self._guest, match, name, goes_on)
-                about = f"{name}; {game.stage.lower()} {max(1, game.level(match.state))}"
-                rows.append(Item(f"Watch {game.name}", partial(self._watch, scene), about))
+                about = f"Alone; {game.stage.lower()} {max(1, game.level(match.state))}"
+                rows.append(Item(f"Watch {name}: {game.name}", partial(self._watch, scene), about))
         return rows
 
     def _watch(self, make: Callable[[], Scene]) -> str | None:

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from ...crt import Frame
+from ...crt.links.host import system
 from ...ui.menu.scene import Menu
 from ...ui.pages import Item
 from ..house import Guest
 from .gathering import Live
+
+_LOOK_SECONDS = 0.5  # A hundred visitors may each be looking at a hundred rows.
 
 
 class LiveMenu(Menu, Live):
@@ -19,12 +22,20 @@ class LiveMenu(Menu, Live):
         rows: Callable[[], Sequence[Item]],
         leave: Callable[[], None],
     ) -> None:
-        self._present_rows, self._shown = rows, rows()
+        self._present_rows = rows
+        self._shown = self._look()
         super().__init__(guest.session.terminal, title, lambda: self._shown, leave)
 
+    def _look(self) -> Sequence[Item]:
+        rows, self._looked_at = self._present_rows(), system.clock()
+        self._words = [(row.label, row.about) for row in rows]
+        return rows
+
     def stamp(self) -> object:
-        return [(row.label, row.about) for row in self._present_rows()]
+        if system.clock() >= self._looked_at + _LOOK_SECONDS:
+            self._look()
+        return self._words
 
     def draw(self, frame: Frame) -> None:
-        self._shown, self.drawn = self._present_rows(), self.stamp()
+        self._shown, self.drawn = self._look(), self._words
         super().draw(frame)

@@ -148,7 +148,8 @@ class SeatScene(Live, Chair):
         call = button(inner.keyboard.buzzer_of(self._seat), "call out")
         if inner.state.phase != "result":
             prompt = talk.prompt.replace("Just for fun", "In private")
-            return talk._replace(prompt=prompt, buttons=[call, stop, *talk.buttons])
+            usual = (each for each in talk.buttons if each.keys[0] != "p")  # Nothing is given up.
+            return talk._replace(prompt=prompt, buttons=[call, stop, *usual])
         moves = inner.moves_made()
         buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, _HELP]
         prompt = f"In private: {counted(moves)}. Return calls it"

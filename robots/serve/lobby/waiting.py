@@ -7,6 +7,7 @@ from functools import partial
 from ...crt.links.host import system
 from ...games.base import Setup, SetupError
 from ...games.table import LEVELS, MOST_SEATS
+from ...records.match import AnyMatch
 from ...ui import catalog
 from ...ui.game import AnyGame
 from ...ui.loop import Size, fits, too_small
@@ -37,16 +38,16 @@ def screen_of(guest: Guest) -> Size:
     return guest.place.wire.rows, guest.place.wire.columns
 
 
-def _too_small_for(guest: Guest, setup: Setup) -> str | None:
-    screen, rules = screen_of(guest), catalog.new_match(setup).rules
-    needed = catalog.find(setup.game).view(rules, guest.place.wire.abilities).needs(screen)
-    return None if fits(needed, screen) else too_small(setup.game, needed, screen)
+def _too_small_for(guest: Guest, match: AnyMatch) -> str | None:
+    screen, game = screen_of(guest), catalog.find(match.setup.game)
+    needed = game.view(match.rules, guest.place.wire.abilities).needs(screen)
+    return None if fits(needed, screen) else too_small(game.name, needed, screen)
 
 
 def take_seat(lobby: Lobby, seat: Seat, guest: Guest) -> str | None:
     """Or say why not. Whatever else the guest was doing is put away."""
     gathering, player = seat
-    if refusal := _too_small_for(guest, gathering.matches[0].setup):
+    if refusal := _too_small_for(guest, gathering.matches[0]):
         return refusal
     guest.go_home()
     gathering.seat(player, guest, system.clock())
@@ -65,6 +66,7 @@ class WaitingTable(Offer):
     def __init__(self, lobby: Lobby, game: AnyGame, origin: str) -> None:
         super().__init__(game, origin)
         self._lobby = lobby
+        self._opened = False
         self._computers = Setting("Computers", range(4))
         self._level = Setting("Their level", LEVELS)
         self._options: dict[str, Setting[object]] = {
@@ -104,8 +106,6 @@ class WaitingTable(Offer):
         guest.session.scenes.append(Blank(guest.place.wire, words, _INITIALS, named))
         return None
 
-    _opened = False
-
     def _refusal(self, guest: Guest) -> str | None:
         lobby = self._lobby
         if lobby.seat_of(guest.code):
@@ -114,7 +114,8 @@ class WaitingTable(Offer):
             return "That table has started, or closed"
         if len(self.players) >= MOST_SEATS:
             return "That table is full"
-        refusal = _too_small_for(guest, self._setup(["A", "B"], [screen_of(guest)], 0))
+        sample = catalog.new_match(self._setup(["A", "B"], [screen_of(guest)], 0))
+        refusal = _too_small_for(guest, sample)
         return refusal or (None if self._opened else lobby.refusal_to_open(guest))
 
     def _seat(self, guest: Guest) -> None:
@@ -156,8 +157,9 @@ class WaitingTable(Offer):
         names = [player.name for player in self.players]
         setup = self._setup(names, [screen_of(guest) for guest in guests], computers)
         try:
+            sample = catalog.new_match(setup)
             for name, guest in zip(names, guests, strict=True):
-                if _too_small_for(guest, setup):
+                if _too_small_for(guest, sample):
                     return f"The screen of {name} is too small"
             gathering = self._lobby.start(self, setup)
         except SetupError as error:
