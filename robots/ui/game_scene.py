@@ -85,10 +85,13 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         if self.referee.wants_next_game:
             self.host.finish()
 
+    def _submit(self, seat: Mover, move: str) -> None:
+        self.referee.play(seat, move)
+
     def play_as(self, seat: Mover, move: str) -> bool:
         """Make a move, or else say why it is refused."""
         try:
-            self.referee.play(seat, move)
+            self._submit(seat, move)
         except Refused as refusal:
             self.message = str(refusal)
             return False

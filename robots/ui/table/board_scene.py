@@ -123,13 +123,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             return False
         return True
 
-    def play_as(self, seat: Mover, move: str) -> bool:
-        try:
-            self.chair.play(seat, move)
-        except Refused as refusal:
-            self.message = str(refusal)
-            return False
-        return True
+    def _submit(self, seat: Mover, move: str) -> None:
+        self.chair.play(seat, move)
 
     def _turn(self) -> tuple[int, str, int | None]:
         state = self.referee.state
