@@ -192,3 +192,34 @@ def test_a_fault_in_the_table_is_named(tmp_path, old, new, error):
     (tmp_path / "mine").write_text(dumps(find("kaypro")).replace(old, new))
     with pytest.raises(CrtError, match=error):
         load(tmp_path / "mine")
+
+
+@pytest.mark.parametrize("name", ["adm3a", "kaypro", "tvi950", "wy60", "hz1500", "h19", "vt52"])
+def test_the_paste_mode_that_bash_sends_to_any_terminal_does_not_show(fed, name):
+    assert shown(fed(name, "\x1b[?2004h$ ls\r\n\x1b[?2004l\rfile")) == "$ ls|file"
+
+
+def test_a_stray_ansi_sequence_is_swallowed_whole_and_logged(fed):
+    log = []
+    emulator = fed("kaypro", "\x1b[01;34mdir\x1b[m\x1b[1\r\nnext", log=log.append)
+    assert shown(emulator) == "dir|next"
+    assert log == [b"\x1b[01;34m", b"\x1b[m", b"\x1b[1"]
+
+
+def test_text_after_a_terminals_own_escape_bracket_is_kept(fed):
+    assert shown(fed("vt52", "\x1b[Held\x1b[?2")) == "Held"
+    assert shown(fed("vt52", "\x1b[?20 more")) == "?20 more"
+
+
+@pytest.mark.parametrize(("enter", "leave"), [("", ""), ("\x1b[?1049h\x1b[Hvim", "\x1b[?1049l")])
+@pytest.mark.parametrize(
+    ("heights", "screen", "past"),
+    [([2], "5|$ x", 5), ([2, 4], "3|4|5|$ x", 3), ([2, 9], "0|1|2|3|4|5|$ x", 0)],
+)
+def test_resizing_loses_none_of_the_shells_rows(fed, enter, leave, heights, screen, past):
+    emulator = fed(MODERN, "0\r\n1\r\n2\r\n3\r\n4\r\n5\r\n$ " + enter, size=(4, 20))
+    for rows in heights:
+        emulator.resize(rows, 10 + rows)
+    emulator.feed(f"{leave}x".encode())
+    assert shown(emulator) == screen
+    assert ["".join(row.cells).strip() for row in emulator.scrollback] == list("01234"[:past])

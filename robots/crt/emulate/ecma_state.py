@@ -113,7 +113,7 @@ class EcmaState:
 
     def restore(self, alternate: bool = False) -> None:
         screen, saved = self._screen, self._saved[alternate]
-        screen.move_to(saved.row, saved.column)
+        screen.move_to(saved.row + (screen.main_moved if alternate else 0), saved.column)
         screen.about_to_wrap = saved.about_to_wrap and screen.column == screen.width - 1
         screen.pen, self.concealed, self.origin = saved.pen, saved.concealed, saved.origin
         self.sets = saved.sets.copy()

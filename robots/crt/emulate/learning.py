@@ -18,7 +18,7 @@ from .codebook import Action, Codebook
 from .model import Model
 from .patterns import inverse, with_wildcards
 from .probing import Probe
-from .reader import SKIP, Books
+from .reader import CSI, SKIP, STRAY, Books
 
 _USUAL = {b"\r": "carriage_return", b"\n": "scroll_up", b"\b": "left", b"\t": "tab", b"\a": "bell"}
 _TEXT = (*range(32, 127), *range(129, 256))
@@ -27,6 +27,8 @@ _FEWEST_VALUES = 128  # so that any byte is taken as a parameter, in range or no
 _PIECE = re.compile(rb"\x1b?[^\x1b]*")
 # The Linux console's palette strings begin as ECMA-48's commands do, but have no terminator.
 _LINUX_PALETTE = b"\x1b]P"
+# Readline sends these around every line that it reads, whatever the terminal.
+_PASTE_MODES = (CSI + b"?2004h", CSI + b"?2004l")
 
 
 def learn(description: Description, entry: Listing, model: Model, size: Size) -> Books:
@@ -59,7 +61,17 @@ class _Learner:
             is_free = self._book.step(bytes([byte])) == (None, False)
             if byte < 32 and byte not in b"\0\a\b\t\n\r\x0e\x0f\x1b" and is_free:
                 self._book.add(bytes([byte]), Action("graphic", (byte,)))
+        if not self._model.ecma:
+            self._add_strays()
         return self._books
+
+    def _add_strays(self) -> None:
+        """Modern programs send ECMA-48 without asking, and its parameters would show as text."""
+        if self._book.step(CSI) == (None, False):
+            self._book.add(CSI, Action(STRAY))
+        else:
+            for code in _PASTE_MODES:
+                self._book.add(code, Action("ignore"))
 
     def _add_listed(self, name: str, source: bytes) -> None:
         """A string of the description's [emulation] table."""

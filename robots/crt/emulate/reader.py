@@ -11,6 +11,8 @@ from .ecma_parser import Parser
 from .machine import Machine
 
 SKIP = "skip"  # an action: swallow text up to the bytes that are its values
+STRAY = "stray"  # an action: swallow the rest of an ECMA-48 sequence, which this terminal lacks
+CSI = b"\x1b["
 _LONGEST_SKIP = 256
 _CHUNK = 4096
 _ESC = b"\x1b"
@@ -37,11 +39,11 @@ class Reader:
         self._held = b""  # the start of a code
         self._obeyed = 0  # how much of that was a shorter code
         self._undo: Callable[[], None] | None = None
-        self._skip_to = self._skipped = b""
+        self._skip_to = self._skipped = self._stray = b""
 
     @property
     def is_in_a_code(self) -> bool:
-        unfinished = len(self._held) > self._obeyed or self._skip_to
+        unfinished = len(self._held) > self._obeyed or self._skip_to or self._stray
         return bool(unfinished) or not self._parser.is_between_sequences
 
     def settle(self) -> None:
@@ -60,6 +62,8 @@ class Reader:
             if self._skip_to:
                 self._skip(data[at : at + 1])
                 at += 1
+            elif self._stray:
+                at += self._take_stray(data[at : at + 1])
             elif not self._held and (run := book.text.match(data, at)):
                 self._pass_on(book, run[0])
                 at = run.end()
@@ -144,6 +148,8 @@ class Reader:
         self.machine.text_to_insert = None
         if action.name == SKIP:
             self._skip_to, self._skipped = bytes(action.values), b""
+        elif action.name == STRAY:
+            self._stray = CSI
         else:
             ACTIONS[action.name](self.machine, *action.values)
 
@@ -151,3 +157,12 @@ class Reader:
         self._skipped += byte
         if self._skipped.endswith(self._skip_to) or len(self._skipped) >= _LONGEST_SKIP:
             self._skip_to = b""
+
+    def _take_stray(self, byte: bytes) -> bool:
+        """Returns whether the byte belongs to the sequence. A control code ends it, and acts."""
+        belongs = b" " <= byte <= b"~"
+        self._stray += byte * belongs
+        if not belongs or byte >= b"@" or len(self._stray) >= _LONGEST_SKIP:
+            self.machine.outbox.unknown(self._stray)
+            self._stray = b""
+        return belongs

@@ -9,6 +9,7 @@ from ..draw.row import RIGHT_HALF, Row, blanks, styled
 from ..draw.style import Rendition, Style, rendition
 from ..draw.text import to_cells, with_mark
 from .looks import unmarked, widened
+from .resizing import resized
 
 SCROLLBACK_ROWS = 1000
 _TAB_WIDTH = 8
@@ -36,6 +37,8 @@ class Screen:
         self.double_rows: set[int] = set()  # those whose characters are twice as wide
         self._last_printed = ""
         self._main: Frame | None = None  # put aside while the alternate screen is up
+        self._main_row = 0  # the cursor's row on it
+        self.main_moved = 0  # how far down resizing has moved its text since
 
     @property
     def rows(self) -> int:
@@ -234,11 +237,11 @@ class Screen:
     def use_alternate(self, wanted: bool) -> None:
         """Put up a blank second screen, or go back to the first."""
         if wanted and self._main is None:
-            self._main = self.frame.copy()
+            self._main, self._main_row = self.frame.copy(), self.row
             self.erase_rows(0, self.rows)
         elif not wanted and self._main is not None:
             self.frame.paste(0, 0, self._main)
-            self._main = None
+            self._main, self.main_moved = None, 0
             self.double_rows.clear()
 
     def reset_modes(self, auto_wrap: bool) -> None:
@@ -253,17 +256,18 @@ class Screen:
         self.reset_tabs()
 
     def resize(self, rows: int, columns: int) -> None:
-        """Keep what fits, and the cursor's row in any case."""
-        self.reset_region()
-        lost = max(0, self.row + 1 - rows)
-        if lost:
-            self.scroll(lost)
+        """Keep what fits, and the cursor's row in any case, on the hidden screen too."""
         self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
-        self.frame = _resized(self.frame, rows, columns)
-        self._main = self._main and _resized(self._main, rows, columns)
+        past = self.scrollback
+        if self._main is not None:
+            self._main, moved = resized(self._main, (rows, columns), self._main_row, past)
+            self._main_row += moved
+            self.main_moved += moved
+            past = deque()
+        self.frame, moved = resized(self.frame, (rows, columns), self.row, past)
         self.reset_region()
-        self.double_rows.intersection_update(range(rows))
-        self.move_to(self.row - lost, self.column)
+        self.double_rows = {row + moved for row in self.double_rows}.intersection(range(rows))
+        self.move_to(self.row + moved, self.column)
 
     def picture(self) -> Frame:
         """The screen as it looks."""
@@ -280,10 +284,3 @@ class Screen:
         """A function that undoes what is done from now on to the cells, cursor and pen."""
         saved = vars(self) | {"frame": self.frame.copy()}
         return lambda: vars(self).update(saved)
-
-
-def _resized(old: Frame, rows: int, columns: int) -> Frame:
-    new = Frame(rows, columns)
-    new.paste(0, 0, old)
-    new.cursor_hidden, new.bell = old.cursor_hidden, old.bell
-    return new
