@@ -12,6 +12,8 @@ from .timing import earliest
 
 _MOST_LEFT_BEHIND = 128 * 1024  # more than a pty holds; beyond it, a background job is writing
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
+_BACKSPACES = (b"\b", b"\x7f")
+_QUOTE = b"\x16"  # ^V: the next key is meant as it is
 
 
 class Command(Machine):
@@ -40,8 +42,13 @@ class Command(Machine):
         self._on_the_line = b""
         self._line_time = 0.0  # when the first of those bytes set out
         self._left_behind = 0
+        self._quoting = False
 
     def write(self, data: bytes) -> None:
+        if data in _BACKSPACES and not (self.transferring or self._quoting):
+            data = self._hosted.as_erase(data)  # A VT100 has both keys, and either should do.
+        if data:
+            self._quoting = data == _QUOTE
         if self._byte_seconds and self._hosted.interrupts(data):
             # A real line's driver drops its queue too. A pty's would take minutes at 300 baud.
             self._hosted.interrupt(data)

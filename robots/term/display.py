@@ -34,6 +34,7 @@ class Display:
         self.uses_xoff = line is not None and xoff_applies(description, line)
         self._painter = painter_for(link, description, absolute=absolute, last_cell=True)
         self.coloured = self._painter.controls.coloured
+        self.vanishes = self._painter.on_alternate_screen  # whether closing takes the screen away
         self._driver = Driver(
             Decoder(description, line, modem=modem, verbatim=line is None),
             self._painter,

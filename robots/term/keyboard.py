@@ -4,15 +4,16 @@ import re
 
 from ..crt import Click, Description
 from ..crt.draw.frame import Position
-from ..crt.draw.text import to_ascii
 from ..crt.emulate.emulator import Emulator
 from ..crt.input.keys import Press
 from ..crt.input.sequences import function_key
+from .spelling import spelt
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
 _WORDSTAR = {
     "up": b"\x05", "down": b"\x18", "left": b"\x13", "right": b"\x04",
     "page_up": b"\x12", "page_down": b"\x03", "home": b"\x11S", "end": b"\x11D",
+    "delete": b"\x07", "insert": b"\x16",
 }  # fmt: skip
 _ARROWS = ("up", "down", "left", "right", "home")
 _NAMES = {"\x1b": "escape", "\r": "enter", "\t": "tab", "\b": "backspace", "\x7f": "backspace"}
@@ -81,10 +82,17 @@ class Keyboard:
         if self._arrows == "wordstar" and key in _WORDSTAR:
             return _WORDSTAR[key]
         if not data.isascii():
-            return data if emulator.description.emulator else to_ascii(data.decode()).encode()
+            return self.text_bytes(data.decode())
         if data in (b"\x1b[200~", b"\x1b[201~"):
             return data * emulator.modes.bracketed_paste
         return emulator.key_bytes(Press(key, data if len(data) > 1 else b""))
+
+    def text_bytes(self, text: str) -> bytes:
+        """Printable text, as the emulated keyboard could type it."""
+        description = self._emulator.description
+        if description.emulator:
+            return text.encode()
+        return (spelt(text) if description.lower_case else spelt(text).upper()).encode()
 
     def _other_button(self, report: re.Match[bytes], corner: Position) -> bytes:
         """The left button's release is left out: the emulator sends one with each click."""

@@ -105,6 +105,8 @@ class Menu:
         name = self._ask(f"{question} ({usual}):" if usual else f"{question}:") or usual
         if not name:
             raise _LeftError
+        if len(name) > 2 and name[0] == name[-1] in "'\"" and not os.path.lexists(name):
+            name = name[1:-1]  # A file that is dropped on a window comes in quotes.
         name = os.path.expanduser(name)
         if not self._session.display.description.lower_case and not os.path.lexists(name):
             name = name.lower() if name.isupper() else name  # It could not be typed otherwise.
@@ -129,7 +131,8 @@ class Menu:
         return "A break needs a port, rfc2217:// or telnet://."
 
     def _send_text(self) -> str:
-        return transfers.type_file(self._session, self._ask_path("Type the file"), self._delays)
+        path = self._ask_path("Type the file")
+        return transfers.type_file(self._session, self._keyboard, path, self._delays)
 
     def _send_file(self) -> str:
         from .xmodem_transfers import send

@@ -2,12 +2,14 @@
 
 import argparse
 import contextlib
+import os
+import re
 from dataclasses import replace
 
 from .. import settings
 from ..cli import lines
 from ..cli.running import note, say
-from ..crt import CrtError, Description, Line
+from ..crt import CrtError, Description, Frame, Line
 from ..crt.bezel import Bezel, caption_for, phosphor_for
 from ..crt.draw.frame import Size
 from ..crt.driver import flow_for
@@ -31,6 +33,7 @@ def sit(args: argparse.Namespace) -> int:
         log = cleanup.enter_context(contextlib.closing(Log()))
         if args.log:
             log.start(args.log)
+        farewell = cleanup.enter_context(contextlib.ExitStack())  # after the display has closed
         display = cleanup.enter_context(contextlib.closing(_open_display(args)))
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
@@ -48,9 +51,19 @@ def sit(args: argparse.Namespace) -> int:
         delays = Delays(args.char_delay / 1000, args.line_delay / 1000)
         with contextlib.suppress(EndedError):
             Menu(session, keyboard, args.escape, delays).attend()
+            session.leave()
             return 0
         session.finish()
+        if display.vanishes and not _has_port(args):
+            farewell.callback(_print_screen, emulator.frame)
         return machine.outcome()
+
+
+def _print_screen(frame: Frame) -> None:
+    """A program's last words, such as why it failed, would go with the alternate screen."""
+    if text := "\n".join(line.rstrip() for line in frame.lines()).strip("\n"):
+        with contextlib.suppress(OSError):  # The window may be gone.
+            say(text)
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -58,6 +71,11 @@ def _check(args: argparse.Namespace) -> None:
         raise CrtError(f"--connect is empty; name a device such as {system.EXAMPLE_PORT}")
     if args.connect and args.command:
         raise CrtError("--connect takes the place of a command; give one or the other")
+    if args.connect and args.connect == args.port:
+        raise CrtError("--connect and --port must differ: one is the machine, one the terminal")
+    if re.fullmatch(r"[\w.-]+:\d+", args.connect or "") and not os.path.lexists(args.connect):
+        host = args.connect[:100]
+        raise CrtError(f"--connect needs socket://{host} for raw bytes, or telnet://{host}")
     if not args.connect and not system.HAS_PTYS:
         raise CrtError("running a command needs a POSIX system; here, use --connect, or WSL")
     if args.reconnect and not (args.connect or _has_port(args)):

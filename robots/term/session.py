@@ -169,3 +169,14 @@ class Session:
         while not self.display.is_idle() and not (self.keys and self.display.is_stopped):
             self.keys.clear()
             self._turn(system.clock() + _LAST_LOOK_SECONDS)
+
+    def leave(self) -> None:
+        """Take the menu off a screen that will stay. A key or a stopped line gives that up."""
+        if self.display.vanishes:
+            return
+        still = self.emulator.snapshot(room=self.display.size[0])  # The program may never rest.
+        still.bell = False
+        self.present([], still)
+        self._draw()
+        while not (self.display.is_idle() or self.display.is_stopped or self.keys):
+            self._turn(system.clock() + _LAST_LOOK_SECONDS)

@@ -4,15 +4,17 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..crt.draw.text import to_ascii
 from ..crt.links.host import system
 from ..crt.textfile import read_text
+from .keyboard import Keyboard
 from .session import Session
+from .timing import earliest
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 _REPORT_SECONDS = 0.5
 _CANCELS = (b"\x1b", b"\x03", b"\x18")
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_OTHER_LINE_ENDS = re.compile(r"[\x0b\x85\u2028\u2029]")  # as word processors write them
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*[mK]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Delays(NamedTuple):
@@ -32,15 +34,17 @@ class Progress:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._next_report = 0.0
+        self._unshown = ""
 
     def report(self, text: str) -> None:
-        if (now := system.clock()) >= self._next_report:
-            self._next_report = now + _REPORT_SECONDS
-            self._session.present([f"Esc cancels. {text}"])
+        self._unshown = text
 
     def turn(self, until: float | None) -> None:
         session = self._session
-        session.turn(until)
+        if self._unshown and (now := system.clock()) >= self._next_report:
+            session.present([f"Esc cancels. {self._unshown}"])
+            self._unshown, self._next_report = "", now + _REPORT_SECONDS
+        session.turn(earliest(until, self._next_report) if self._unshown else until)
         keys = [press.data for press in session.keys]
         session.keys.clear()
         if any(key in _CANCELS for key in keys):
@@ -49,11 +53,11 @@ class Progress:
             raise StoppedError("The line was lost")
 
 
-def type_file(session: Session, path: Path, delays: Delays) -> str:
-    """Each line ends with Return. Control codes other than tabs are left out."""
-    text = _CONTROLS.sub("", read_text(path, MAX_FILE_BYTES))
+def type_file(session: Session, keyboard: Keyboard, path: Path, delays: Delays) -> str:
+    """Each line ends with Return. Colours, and control codes other than tabs, are left out."""
+    text = _CONTROLS.sub("", _OTHER_LINE_ENDS.sub("\n", read_text(path, MAX_FILE_BYTES)))
     machine, progress = session.machine, Progress(session)
-    in_utf8 = session.emulator.description.emulator
+    spoilt: list[int] = []  # the line of each character that could not be spelt
     byte_seconds = machine.line.byte_seconds if machine.line else 0.0
     line, lines = 1, len(text.removesuffix("\n").split("\n"))
     try:
@@ -62,14 +66,18 @@ def type_file(session: Session, path: Path, delays: Delays) -> str:
             if char == "\n":
                 data, delay, line = b"\r", max(delays), line + 1
             else:
-                plain = char if in_utf8 or char.isascii() else to_ascii(char)
-                data, delay = plain.encode(), delays.character
-            session.type(data)
-            until = system.clock() + delay + len(data) * byte_seconds
-            progress.turn(until)
-            while (early := system.clock() < until) or machine.unsent:
-                progress.turn(until if early else system.clock() + _REPORT_SECONDS / 10)
+                data, delay = keyboard.text_bytes(char), delays.character
+                if b"?" in data and char != "?":
+                    spoilt.append(line)
+            for byte in data:
+                session.type(bytes([byte]))
+                until = system.clock() + delay + byte_seconds
+                progress.turn(until)
+                while (early := system.clock() < until) or machine.unsent:
+                    progress.turn(until if early else system.clock() + _REPORT_SECONDS / 10)
     except StoppedError as error:
         machine.unsent.clear()
         return f"{error} in line {min(line, lines)} of {lines}."
+    if spoilt:
+        return f"Typed {path}, with ? for {len(spoilt)} not in ASCII, first in line {spoilt[0]}."
     return f"Typed {path}."

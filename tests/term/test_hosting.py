@@ -76,6 +76,9 @@ def test_a_long_paste_is_whole_and_marked_if_the_program_asks(term):
             "\x1b[A\x1b[B\x1b[C\x1b[D",
             b"\5\x18\4\x13",
         ),
+        ("--emulate kaypro --arrows wordstar", "xterm", "\x1b[3~\x1b[2~", b"\x07\x16"),
+        ("--emulate kaypro", "xterm", "“Maß”", b'"Mass"'),
+        ("--emulate adm3a-upper", "xterm", "é", b"E"),
         ("--backspace bs", "xterm", "\x7f\b", b"\b\b"),
         ("--backspace DEL", "xterm", "\x7f\b", b"\x7f\x7f"),
         ("", "xterm", MENU + MENU + MENU + "s" + MENU + "G" + MENU + "\rx", b"\x1d\x13\x11x"),
@@ -166,6 +169,8 @@ def test_it_does_not_wake_when_idle(term):
         ("--connect loop:// -- sh", 2, "one or the other"),
         ("--connect /dev/no-such-port", 1, "there is no port"),
         ("--connect telnet://127.0.0.1:0", 1, "telnet://HOST[:PORT]"),
+        ("--connect 127.0.0.1:1", 2, "socket://127.0.0.1:1"),
+        ("--connect line --port line", 2, "must differ"),
         ("--reconnect", 2, "add --connect"),
         ("--escape x", 2, "control key"),
         ("--log . -- sh", 2, "cannot write the log"),
@@ -193,3 +198,18 @@ def test_a_stop_signal_gives_the_terminal_back_until_fg(screens, term):
     os.kill(int(Path("pid").read_text()), signal.SIGTSTP)
     screen.wait("Stopped").type("fg\r")
     screen.wait_for_exactly(["UP0"])
+
+
+def test_a_commands_last_words_outlast_the_alternate_screen(term):
+    screen = term("--emulate", "kaypro", *shell(r"printf '\nno disk A\n'; exit 3"))
+    assert screen.exit_status() == 3
+    assert screen.received.endswith(b"\x1b[?1049lno disk A\r\n")
+
+
+@pytest.mark.parametrize("real", ["vt100", "adm3a"])
+def test_both_backspace_and_delete_erase_in_a_plain_line(term, real):
+    screen = term(*shell("echo READY; head -1 > line"), term=real)
+    screen.until(lambda: screen.lines() and b"READY" in screen.received)
+    screen.type("ax\bby\x7fc\x16\b\x16\x7f\r")
+    assert screen.exit_status() == 0
+    assert Path("line").read_bytes() == b"abc\b\x7f\n"

@@ -197,3 +197,30 @@ def test_a_file_that_appears_during_the_transfer_is_kept_and_so_is_what_came(ter
     screen.wait("Replace it?").type("nother\r")
     screen.wait("Received other")
     assert (Path("here").read_text(), Path("other").read_text()) == ("precious", "x" * 128)
+
+
+def test_a_word_processors_text_is_spelt_in_ascii_and_a_loss_is_told(term):
+    text = "“It\u2019s” \u2013 5 € ½…\u2028\x1b[1;32mStra\xadße\x1b[m?\r\n語"
+    Path("my file").write_text(text, "utf-8-sig")
+    screen = term("--emulate", "kaypro", *recorder()).wait("READY")
+    screen.type(MENU + "t'my file' \r")
+    screen.wait("Typed my file, with ? for 1 not in ASCII, first in line 3.")
+    wait_for_keys(screen, b'"It\'s" - 5 EUR 1/2...\rStrasse?\r?')
+
+
+def test_progress_is_brought_up_to_date_during_a_pause(term):
+    Path("b").write_bytes(b"x")
+    script = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\6'; cat > rest"
+    screen = term(*shell(script)).wait("READYC")
+    screen.type(MENU + "ub\r")
+    screen.wait("Sent 1 of 1 bytes")
+
+
+@pytest.mark.parametrize("script", ["seq 30; echo READY; cat", "yes READY"])
+def test_quitting_takes_the_menu_off_a_screen_that_stays(term, script):
+    screen = term("--baud", 9600, *shell(script), term="vt100").wait("READY")
+    screen.type(MENU)
+    screen.wait("Which?").type("q")
+    assert screen.exit_status() == 0
+    assert "READY" in screen.text()
+    assert "XMODEM" not in screen.text()

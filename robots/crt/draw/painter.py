@@ -19,7 +19,7 @@ class Painter:
         """`screen` is the terminal's size, where the link knows it."""
         self.controls = controls
         self.screen = screen
-        self._has_wheel = bool(_ALTERNATE_SCREEN.search(controls.get("init")))
+        self.on_alternate_screen = bool(_ALTERNATE_SCREEN.search(controls.get("init")))
         self._wanted: Frame | None = None
         self._shown: Shown | None = None
         self._steps: deque[Step] = deque()
@@ -65,7 +65,7 @@ class Painter:
         data, redrawing = b"", self._shown is None
         if redrawing:
             self._shown, self._started = Shown(Frame(*wanted.size)), True
-            data = self._take() + _WHEEL_OFF * self._has_wheel
+            data = self._take() + _WHEEL_OFF * self.on_alternate_screen
         if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
             self._mouse_on = self._mouse_wanted
             data += self.controls.get("mouse_on" if self._mouse_on else "mouse_off")
@@ -84,4 +84,4 @@ class Painter:
         data += controls.address(rows - 1, 0) + (controls.get("erase_line") or b"\n")
         self._started = self._mouse_on = False
         self.redraw()
-        return data + _WHEEL_ON * self._has_wheel + controls.get("reset")
+        return data + _WHEEL_ON * self.on_alternate_screen + controls.get("reset")

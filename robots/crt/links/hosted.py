@@ -107,6 +107,16 @@ class Hosted(Channel):
             finally:
                 termios.tcflow(self._slave, termios.TCOON)
 
+    def as_erase(self, typed: bytes) -> bytes:
+        """BS or DEL, as the one that erases while the system edits the command's lines."""
+        with contextlib.suppress(termios.error):
+            modes = termios.tcgetattr(self._slave)
+            erase: bytes = modes[6][termios.VERASE]
+            is_other = {typed, erase} == {b"\b", b"\x7f"} and typed not in modes[6]
+            if is_other and modes[3] & termios.ICANON:
+                return erase
+        return typed
+
     def read(self) -> bytes:
         return os.read(self.reader, 4096)
 
