@@ -190,14 +190,14 @@ def _print_faults(log):
 
 
 @contextlib.contextmanager
-def server():
+def server(kinds=LINES):
     with contextlib.ExitStack() as cleanup:
-        ptys = [os.openpty() for _ in LINES]
+        ptys = [os.openpty() for _ in kinds]
         for descriptor in (end for pair in ptys for end in pair):
             cleanup.callback(os.close, descriptor)
         lines = (
             settings.SavedLine(Line(os.ttyname(slave), baud), terminal)
-            for (_, slave), (terminal, baud) in zip(ptys, LINES, strict=True)
+            for (_, slave), (terminal, baud) in zip(ptys, kinds, strict=True)
         )
         settings.save(settings.Settings({}, tuple(lines)))
         cleanup.callback(settings.settings_file().unlink)
@@ -238,7 +238,8 @@ def load(title, nuisances):
 
 
 def many_calls():
-    with server() as (pid, port, _):
+    # Lines in attract mode would go on filling their caches for some minutes.
+    with server(kinds=()) as (pid, port, _):
         for number in range(1, CALLS + 1):
             with begin(dial(port), b" aq 5") as call:
                 if number % 2:  # Half leave properly, and half just vanish.

@@ -138,7 +138,9 @@ class Console(Task):
         for number, line in enumerate(list(self._news)[-max(1, frame.rows - 1 - top) :], top):
             frame.put(number, 0, line)
         more = f" Up and down show {len(rows) - len(shown)} more." * (len(rows) > len(shown))
-        frame.put(frame.rows - 1, 0, f"Ctrl-C stops the server.{more}".ljust(frame.columns - 1))
+        prompt = f"Ctrl-C stops the server.{more}"
+        frame.put(frame.rows - 1, 0, prompt.ljust(frame.columns - 1))
+        frame.cursor = frame.rows - 1, len(prompt)
         return frame
 
     def close(self) -> None:

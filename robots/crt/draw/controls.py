@@ -16,6 +16,7 @@ _LONG_DELAY_MS = 10
 MAX_FILL = 64 * 1024
 _LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had instead
 _CACHE_BYTES = 16 * 1024 * 1024
+_CACHE_ENTRIES = 8192  # enough for every move along a row of 80
 # Terminals drop NUL and DEL as fill, and lines take XON and XOFF for themselves.
 _RISKY = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80))
 # For a terminal with no fill character, this stands for a character's time of silence. It is
@@ -64,7 +65,7 @@ class Controls:
         self._shortest_delay = _LONG_DELAY_MS if flow_control else 0
         self._templates = {name: description.template(name) for name in description.output}
         longest = max(len(self._get(name, 1, 1, 1)) for name in self._templates)
-        cache = lru_cache(_CACHE_BYTES // max(longest, 1))
+        cache = lru_cache(min(_CACHE_BYTES // max(longest, 1), _CACHE_ENTRIES))
         self.get = cache(self._get)
         self.address = cache(self._address)
         self.vertical = cache(self._vertical)
