@@ -35,7 +35,7 @@ _ECHO = """
 import selectors, socket
 watch = selectors.DefaultSelector()
 listener = socket.create_server(("127.0.0.1", 0), backlog=128)
-print(listener.getsockname()[1], flush=True)
+print("listening on port", listener.getsockname()[1], flush=True)
 watch.register(listener, selectors.EVENT_READ)
 while True:
     for key, _ in watch.select():
@@ -159,8 +159,9 @@ def megabytes(pids, field):
 
 
 def processor_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """How long its loop has run, and how long it has been ready with no core free."""
+    running, waiting, _ = Path(f"/proc/{pid}/schedstat").read_text().split()
+    return int(running) / 1e9, int(waiting) / 1e9
 
 
 def summary(times):
@@ -171,10 +172,10 @@ def summary(times):
 
 @contextlib.contextmanager
 def running(*words):
-    """A process that prints its port first."""
+    """A process that says where it listens."""
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
         try:
-            port = int(process.stdout.readline().split()[-1])
+            port = next(int(line.split()[-1]) for line in process.stdout if "listening" in line)
             threading.Thread(target=_print_faults, args=(process.stdout,), daemon=True).start()
             yield process.pid, port
         finally:
@@ -228,13 +229,15 @@ def load(title, nuisances):
             thread.start()
             cleanup.callback(thread.join)
         cleanup.callback(stop.set)
-        began, used = time.perf_counter(), processor_seconds(pid)
+        began, before = time.perf_counter(), processor_seconds(pid)
         times = press_keys([*masters, *(call.fileno() for call in calls)], SECONDS)
-        share = (processor_seconds(pid) - used) / (time.perf_counter() - began)
+        took, after = time.perf_counter() - began, processor_seconds(pid)
+        ran, waited = ((new - old) / took for old, new in zip(before, after, strict=True))
         everyone = family(pid)
         print(f"{title}: {summary(times)}")
         peak = megabytes(everyone, "VmHWM")
-        print(f"  {share:.0%} of a core; {len(everyone)} processes, {peak:.0f} MB at their peaks")
+        print(f"  The loop ran for {ran:.0%} of the time, and waited for a core for {waited:.0%}.")
+        print(f"  {len(everyone)} processes, {peak:.0f} MB at their peaks")
 
 
 def many_calls():
