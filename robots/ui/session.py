@@ -249,6 +249,8 @@ class Session:
             except RecordError as error:
                 best = self.explain(error)
             news = [f"Your score: {score}, in {reached}", best]
+        if DAILY in match.marks:
+            news[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
         actions: dict[str, Callable[[], str | None]] = {
             **dict.fromkeys(("y", "enter"), again),
             **dict.fromkeys(("n", "q"), self.quit),

@@ -119,6 +119,7 @@ def test_a_forbidden_step_fails_and_the_round_can_be_tried_again(console):
     route, stray = micro_route(screen, "Round 1"), stray_cell(screen)
     screen.type(f"s{len(route)}\r{stray}")
     says(says(screen, "Wrong"), f"does not lead to {stray}")
+    screen.wait("NO!").type(" ")
     screen.wait(f"[{route[-1]}]").type("\x1b[D")
     screen.wait(f"[{route[-2]}]").type(" ")
     screen.wait("NO!").type("t" + stray + "".join(route))

@@ -107,7 +107,7 @@ def test_the_menu_and_the_daily_puzzle_from_the_command_line(console):
     screen = console("--menu").wait("Today's puzzle")
     screen.type("q")
     assert screen.exit_status() == 0
-    console("--daily", "--no-intro").wait("Puzzle 1 of 1")
+    console("--daily", "--no-intro").wait("Daily puzzle")
     for words in (("--daily", "--seed", 1), ("--menu", "bsd")):
         refused = run("cpm-robots", *words)
         assert (refused.returncode, "leave out" in refused.stderr) == (2, True)

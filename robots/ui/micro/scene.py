@@ -81,6 +81,9 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
     def was_solved(self) -> bool:
         return self.state.verdict == "right"
 
+    def mistake_is_marked(self) -> bool:
+        return bool(self.state.forbidden)
+
     def moves_made(self) -> int:
         return len(self.state.route) - 1
 

@@ -9,6 +9,7 @@ from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...games.base import Mover, Refused
 from ...games.table import ADVICE, POINTS_PER_HINT, State, counted
+from ...records.marks import DAILY
 from ...records.match import HINT
 from ...records.referees.table import TableReferee
 from ..game_scene import GameScene, Host
@@ -34,6 +35,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def __init__(self, host: Host, referee: Referee, view: View) -> None:
         super().__init__(host, referee, view)
         self.keyboard = view.keyboard
+        view.daily = DAILY in self.match.marks
         self.chair = Chair(referee)
         self.typed = ""
         self.retry: State | None = None  # the round, being tried on this screen alone
@@ -83,6 +85,10 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     @abstractmethod
     def call_out(self, seat: int, moves: int) -> None:
         """Bid that many, or buzz and announce them."""
+
+    def mistake_is_marked(self) -> bool:
+        """Whether the board shows why `state` failed, which the shortest route would cover."""
+        return False
 
     def hint_given(self) -> None:
         """A chance to make the hinted move easier, as by choosing its piece."""
@@ -137,7 +143,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
                 self._hints_given = []
             self._turn_seen, self.typed, self.message = turn, "", ""
             self.retry = self.step = self._hint_awaited = None
-            if turn[1] == "result" and not self.was_solved():
+            if turn[1] == "result" and not (self.was_solved() or self.mistake_is_marked()):
                 self._show_shortest()
         if self._hint_awaited is not None:
             awaited, self._hint_awaited = self._hint_awaited, None
@@ -162,7 +168,10 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def talk(self) -> Talk:
         state = self.state
         story = self.view.story(state)
-        if self.referee.state.phase in ("result", "over"):
+        if self.retry and state.phase != "result":  # The route itself would spoil the try.
+            steps = self.shortest_steps()
+            story = [*story, f"Aim for {counted(len(steps) - 1)}" if steps else ""]
+        elif self.referee.state.phase in ("result", "over"):
             story = [*story, self.shortest_in_words()]
         if self._asking_to_quit:
             return Talk(self.prompt(), "", story, [button("y", "quit"), button("n", "play on")])
@@ -190,7 +199,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             if self._may_hint()
             else []
         )
-        return [*self.phase_buttons(), *hint, *leave]
+        stop = [button("escape", "stop")] if self.retry else []
+        return [*stop, *self.phase_buttons(), *hint, *leave]
 
     def draw(self, frame: Frame) -> None:
         talk = self.talk() if self._asking_to_quit else self.chair.amend(self.talk())

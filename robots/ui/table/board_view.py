@@ -30,6 +30,7 @@ class BoardView(View[State], Generic[State]):
         self.theme = theme.Theme(abilities)
         self.keyboard = Keyboard(rules.seats)
         self.veiled = False  # the round's task is kept back, until every screen has the board
+        self.daily = False
         self._sizes = sizes
         self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
         self._hotspots: Hotspots = []
@@ -109,7 +110,7 @@ class BoardView(View[State], Generic[State]):
     def _progress(self, state: State) -> str:
         if not state.round:
             return ""
-        solo = f"Puzzle {state.round} of {self.table.goal}"
+        solo = "Daily puzzle" if self.daily else f"Puzzle {state.round} of {self.table.goal}"
         return solo if self.table.solo else f"Round {state.round}"
 
     def _standings_in_a_line(self, state: State) -> str:

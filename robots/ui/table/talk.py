@@ -81,7 +81,8 @@ def _width(each: Button) -> int:
 def _flowed(buttons: Sequence[Button], width: int, most_rows: int) -> list[list[Button]]:
     rows: list[list[Button]] = []
     for each in buttons:
-        if not rows or sum(_width(b) + 1 for b in rows[-1]) + _width(each) > width + 1:
+        room = width + bool(each.cap and each.label)  # Only such a button ends in a blank.
+        if not rows or sum(_width(b) + 1 for b in rows[-1]) + _width(each) > room:
             rows.append([])
         rows[-1].append(each)
     if len(rows) > most_rows and len(buttons) > 1:

@@ -1,0 +1,67 @@
+"""What the board games say and show around a round's end."""
+
+import pytest
+
+from robots.crt import Frame
+from robots.crt.draw.abilities import Abilities
+from robots.games.micro.board import CELLS, links
+from robots.ui import catalog
+from robots.ui.table.layout import Area
+from robots.ui.table.talk import Button, Talk, button, draw_talk, number_buttons
+from robots.ui.theme import Theme
+from tests.support.sitting import Sitting
+
+
+def dealt(sitting):
+    while sitting.match.state.phase == "deal":
+        sitting.wait()
+    return sitting
+
+
+def begun(game, **options):
+    sitting = Sitting(options=options, seed=4)
+    sitting.begin(catalog.find(game))
+    return sitting.press("enter") if game == "micro" else dealt(sitting)
+
+
+@pytest.mark.parametrize("width", range(14, 60))
+def test_no_button_runs_over_the_edge(width):
+    buttons = [*number_buttons(range(8, 12)), button("right", "step"), Button("", "? for help", ())]
+    frame = Frame(12, 80)
+    draw_talk(frame, Area(0, 0, 12, width), Talk("", buttons=buttons), Theme(Abilities()))
+    assert max(len(line.rstrip()) for line in frame.lines()) <= width
+    assert "? for help" in "\n".join(frame.lines())
+
+
+@pytest.mark.parametrize(
+    ("game", "give_up", "length"), [("ricochet", ["p"], 3), ("micro", ["p", "enter"], 6)]
+)
+def test_a_second_try_hides_the_answer_and_says_how_to_stop(game, give_up, length):
+    sitting = begun(game, solo=True).press(*give_up)
+    while f"Shortest ({length})" not in sitting.text():
+        sitting.wait()
+    text = sitting.press("t").text()
+    assert "Shortest" not in text
+    assert f"Aim for {length} moves" in text
+    assert f"Shortest ({length})" in sitting.click("Esc").text()
+    sitting.close()
+
+
+def test_a_forbidden_step_stays_marked_until_the_shortest_route_is_asked_for():
+    sitting = begun("micro", players=["Ann", "Bob"]).press("s", "3", "enter")
+    state = sitting.match.state
+    stray = next(c for c in CELLS if c not in (state.start, *links(state.board)[state.start]))
+    assert "NO!" in sitting.press(*stray).text()
+    assert "NO!" not in sitting.press(" ").text()
+    assert "Shortest route, move" in sitting.text()
+    sitting.close()
+
+
+def test_the_daily_puzzle_is_named_and_the_game_after_it_is_not(monkeypatch):
+    monkeypatch.setattr(catalog, "today", lambda: "2027-01-02")
+    sitting = Sitting()
+    sitting.begin_daily()
+    assert "Daily puzzle" in dealt(sitting).text()
+    assert "again deals an ordinary puzzle" in sitting.press("p", "enter", "enter").text()
+    assert "Puzzle 1 of 1" in sitting.press("y").text()
+    sitting.close()
