@@ -6,7 +6,6 @@ import shlex
 
 from ..crt import CrtError
 from ..games.base import SetupError
-from ..records import log
 from ..records.guard import stored_at
 from ..ui import catalog, loop
 from ..ui.editor.document import Document
@@ -35,9 +34,7 @@ def edit(args: argparse.Namespace) -> None:
                 raise SetupError(loop.too_small("the editor", needed, screen))
             loop.run(terminal, scenes)
     finally:
-        if document.changed:
-            document.rescue(log.games_folder().parent)
-        for line in document.notes:
+        for line in document.close():
             note(line)
     if document.changed or not args.file.exists():
         return

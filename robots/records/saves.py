@@ -21,6 +21,10 @@ class Saves:
     def unfinished(self) -> list[Path]:
         return list(filter(log.can_go_on, self.games()))
 
+    def boards_folder(self) -> Path | None:
+        """Where the menu keeps the player's own boards, if the player may have any."""
+        return log.games_folder().with_name("boards")
+
     def explain(self, error: RecordError) -> str:
         """What the player is told of a file that cannot be used."""
         return str(error)
@@ -38,6 +42,9 @@ class VisitorSaves(Saves):
 
     def games(self) -> list[Path]:
         return [path for path in reversed(self._paths) if path and path.is_file()]
+
+    def boards_folder(self) -> None:
+        return None
 
     def explain(self, error: RecordError) -> str:
         return "That cannot be opened now"

@@ -38,6 +38,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     about: str  # a line for the menu, of at most 45 characters
     level: Callable[[State], int]  # how far a game has got
     stage: str = "Round"  # what its levels are called
+    chips: Callable[[State], Sequence[int]] = lambda state: ()  # by seat, where there is no score
     autoplays: bool = False
     # The options with the seats filled, given the player's name and whether it is a demo.
     seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options

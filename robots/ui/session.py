@@ -63,6 +63,7 @@ class Session:
         self.match: AnyMatch | None = None
         self.warnings: list[str] = []
         self.chosen_options: dict[str, GivenOptions] = {}  # in the menu, by game
+        self.on_close: list[Callable[[], list[str]]] = []
         self._preferences, self._saves_for_play = preferences, saves
         self._referee: Referee[Any, Any] | None = None
         self._thinker = thinker
@@ -199,7 +200,7 @@ class Session:
     def show_menu(self) -> None:
         from .menu.home import show_home
 
-        show_home(self)
+        show_home(self, self.match.setup.game if self.match else catalog.DEFAULT)
 
     def _score_entry(self) -> scores.Entry | None:
         match = self.match
@@ -270,6 +271,8 @@ class Session:
 
     def close(self) -> None:
         """Put the present game away. Unless it has ended, it can be resumed."""
+        while self.on_close:
+            self.warnings += self.on_close.pop(0)()
         if self._referee:
             self._referee.close()
         if self.match:

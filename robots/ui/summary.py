@@ -42,6 +42,8 @@ def summarise(path: Path) -> Summary:
         parts = [f"{game.stage.lower()} {max(1, game.level(match.state))}"]
         if (score := match.rules.score(match.state)) is not None:
             parts.append(f"score {score}")
+        elif chips := game.chips(match.state):
+            parts.append(f"chips {'-'.join(map(str, chips))}")
         if DAILY in match.marks:
             parts.append(DAILY)
         return Summary(game.name, ", ".join(parts), date)

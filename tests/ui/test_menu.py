@@ -150,3 +150,14 @@ def test_every_page_can_be_read_on_black_and_on_white(terminal):
     sitting = at_menu(terminal=terminal, intro=True)
     for keys in ([], ["+"], ["?"], ["q", "a", "w", "j", "enter"], ["o", "s"], ["a"]):
         assert faint_text(sitting.press(*keys).frame()) == []
+
+
+def test_the_game_being_played_is_marked_so_plus_gives_its_options():
+    sitting = at_menu().press("b", "o")
+    assert "> b" in sitting.text()
+    assert "Growth" in sitting.press("+").text()
+
+
+def test_a_game_between_players_is_listed_with_its_chips():
+    save("micro", "shuffle", players=["Ann", "Bob"])
+    assert "round 1, chips 0-0" in at_menu().text()

@@ -9,6 +9,7 @@ from typing import Generic
 from ...crt import CrtError
 from ...crt.textfile import read_text
 from ...games.base import SetupError
+from ...records import log
 from ...settings import store
 from ..board_editor import BoardEditor, Draft
 
@@ -64,7 +65,13 @@ class Document(Generic[Draft]):
         store(self.path, self.editor.write(self.draft))
         self._kept = self.draft
 
-    def rescue(self, elsewhere: Path) -> None:
+    def close(self) -> list[str]:
+        """Keep any unsaved changes, and return the notes."""
+        if self.changed:
+            self._rescue(log.games_folder().parent)
+        return self.notes
+
+    def _rescue(self, elsewhere: Path) -> None:
         """Keep unsaved changes beside the file, or failing that in the folder `elsewhere`."""
         text = self.editor.write(self.draft)
         for path in self._refuges(elsewhere):

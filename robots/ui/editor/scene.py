@@ -3,11 +3,12 @@
 from textwrap import wrap
 from typing import Generic
 
-from ...crt import Click, CrtError, Frame, Style, Terminal
+from ...crt import Click, CrtError, Frame, Style
 from ...crt.errors import printable
 from ...crt.input.keys import Key
 from ...games.base import Refused
 from ..board_editor import Draft, Tool
+from ..display import Display
 from ..loop import Scene, Size, folded
 from ..pages import Pager
 from ..table.layout import TALK_ROWS, Area, Layout, arrange
@@ -17,6 +18,7 @@ from .document import Document
 _PANEL_COLUMNS = 26  # the least that it takes, with its margins
 _COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
 _ANSWERS = Tool("y save", "y"), Tool("n discard", "n"), Tool("c go back", "c")
+_READY = "It is ready to play."
 _HELP = """\
 s         save, whether or not the board is finished
 z         undo
@@ -33,7 +35,7 @@ class EditorScene(Scene, Generic[Draft]):
     mouse = True
 
     def __init__(
-        self, title: str, document: Document[Draft], scenes: list[Scene], terminal: Terminal
+        self, title: str, document: Document[Draft], scenes: list[Scene], terminal: Display
     ) -> None:
         self._title, self._document, self._editor = title, document, document.editor
         self._scenes, self._terminal = scenes, terminal
@@ -67,7 +69,7 @@ class EditorScene(Scene, Generic[Draft]):
     def _status(self) -> str:
         if self._leaving:
             return "Save your changes before leaving?"
-        return self._message or self._editor.fault(self._document.draft) or "It is ready to play."
+        return self._message or self._editor.fault(self._document.draft) or _READY
 
     def _draw_panel(self, frame: Frame, area: Area, titled: bool) -> None:
         document = self._document
@@ -109,7 +111,7 @@ class EditorScene(Scene, Generic[Draft]):
         elif key == "q" and self._document.changed:
             self._leaving = True
         elif key == "q":
-            self._scenes.clear()
+            self._scenes.pop()
         elif key == "?":
             text = f"{self._title}\n\n{self._editor.help}{_HELP}"
             self._scenes.append(Pager(text, self._leave_help, self._terminal))
@@ -126,7 +128,7 @@ class EditorScene(Scene, Generic[Draft]):
         if key == "n":
             self._document.discard()
         if key == "n" or (key == "y" and self._save()):
-            self._scenes.clear()
+            self._scenes.pop()
 
     def _save(self) -> bool:
         try:
@@ -134,8 +136,7 @@ class EditorScene(Scene, Generic[Draft]):
         except CrtError as error:
             self._message = f"Not saved: {error}".replace(str(self._document.path), "the file")
             return False
-        fault = self._editor.fault(self._document.draft)
-        self._message = f"Saved. {fault or 'Quit, and you are told how to play it.'}"
+        self._message = f"Saved. {self._editor.fault(self._document.draft) or _READY}"
         return True
 
     def _leave_help(self) -> None:

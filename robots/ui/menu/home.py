@@ -13,6 +13,7 @@ from ..loop import fits, too_small
 from ..pages import Item
 from ..replay import Recording, ReplayScene
 from ..summary import summarise
+from .boards import show_boards
 from .options import show_options
 from .scene import Menu, Row
 from .sitting import Sitting
@@ -36,19 +37,22 @@ def scores_item(show: Callable[[], str | None]) -> Item:
     return Item("Scores", show, "The best ten of each game", "s")
 
 
-def show_home(sitting: Sitting) -> None:
+def show_home(sitting: Sitting, marked_game: str) -> None:
     rows: list[Row] = [*game_items(sitting), scores_item(partial(_show_scores, sitting))]
     if sitting.saves:
         rows.append(Item("Replays", partial(_show_replays, sitting), "Watch a saved game", "r"))
+        if folder := sitting.saves.boards_folder():
+            about = "Enter a Micro or Ricochet board, and play it"
+            rows.append(Item("Your own boards", partial(show_boards, sitting, folder), about, "y"))
         with contextlib.suppress(RecordError):  # The other games can be played all the same.
             if paths := sitting.saves.unfinished():
                 rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
                 rows += [_Save("Resume", path, sitting.choose_save) for path in paths]
-    _show(sitting, "ROBOTS and its relatives", rows)
+    _show(sitting, "ROBOTS and its relatives", rows, catalog.NAMES.index(marked_game))
 
 
-def _show(sitting: Sitting, title: str, rows: Sequence[Row]) -> None:
-    sitting.scenes.append(Menu(sitting.terminal, title, lambda: rows, sitting.close_top))
+def _show(sitting: Sitting, title: str, rows: Sequence[Row], chosen: int = 0) -> None:
+    sitting.scenes.append(Menu(sitting.terminal, title, lambda: rows, sitting.close_top, chosen))
 
 
 class _Save:

@@ -33,10 +33,11 @@ class Menu(Scene):
         title: str,
         rows: Callable[[], Sequence[Row]],
         leave: Callable[[], None],
+        chosen: int = 0,
     ) -> None:
         self._terminal, self._title, self._rows, self._leave = terminal, title, rows, leave
         self._theme = Theme(terminal.abilities)
-        self._chosen = 0
+        self._chosen = chosen
         self._message = ""
         # As last drawn:
         self._height = 1

@@ -1,5 +1,6 @@
 """What the menus may ask of the session."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +17,7 @@ class Sitting(Protocol):
     scenes: list[Scene]
     saves: Saves | None
     chosen_options: dict[str, GivenOptions]  # by game
+    on_close: list[Callable[[], list[str]]]  # each keeps unsaved work, and says where
 
     def options_for(self, game: AnyGame) -> GivenOptions: ...
     def close_top(self) -> None: ...

@@ -30,6 +30,7 @@ GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
     pace=Pace(move=0.8, tick=0.05),
     about="Leap by colour or number; find the way first",
     level=lambda state: state.round,
+    chips=lambda state: state.chips,
     seat=fill_seats,
     form=partial(form_for, _SWITCHES),
     clean_board=lambda text: format_board(parse_board(text)),

@@ -30,6 +30,7 @@ GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
     pace=Pace(move=0.8, tick=0.05),
     about="Slide robots to a target in the fewest moves",
     level=lambda state: state.round,
+    chips=lambda state: state.chips,
     seat=fill_seats,
     form=partial(form_for, _SWITCHES),
     clean_board=lambda text: format_layout(parse_layout(text)),
