@@ -24,7 +24,7 @@ def test_routes_are_as_short_as_a_plain_search_finds(robots, must_turn):
 def test_a_target_one_straight_slide_away_needs_a_turn_and_little_work():
     cases = 0
     for seed in range(4):
-        board, robots, _, _ = random_puzzle(seed)
+        board, robots, *_ = random_puzzle(seed)
         for target in (each for each in board.targets if each.colour == "red"):
             for side in STEPS:
                 path = [cell for cell in board.paths[target.cell][side][:1] if cell not in robots]

@@ -54,6 +54,6 @@ def test_a_resumed_game_gets_the_mark_that_it_lacked(console):
 def test_a_game_from_an_osborne_of_52_columns_goes_on_there(console, tmp_path, game):
     path = shutil.copy(SAMPLES.parent / f"osborne52/{game}.game", tmp_path)
     screen = console("resume", path, "--emulate", "osborne52", "--baud", 115200).wait("Score")
-    screen.type("h\x03")
+    screen.type("k\x03")
     assert screen.exit_status() == 0
-    assert [move for move, _ in log.read(Path(path)).records] == ["stay", "w"]
+    assert [move for move, _ in log.read(Path(path)).records] == ["stay", "e"]

@@ -134,7 +134,7 @@ def test_xmodem_through_ser2net(term, port, scheme, accepter):
         screen = term("--connect", url, "--reconnect", "--echo").wait("Connected")
         screen.until(lambda: screen.type("x") or select.select([machine], [], [], 0.1)[0])
         screen.type("\r")
-        heard(machine, b"\r")
+        heard(machine, (b"\r", b"\r\0"))  # the second if binary mode is not agreed yet
         script = f"{need('sx')} there && echo receiving && {need('rx')} back && touch done"
         far_end = subprocess.Popen(["sh", "-c", script], stdin=machine, stdout=machine)
         cleanup.callback(end_process, far_end)
