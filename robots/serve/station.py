@@ -24,8 +24,8 @@ SILENCE_SECONDS = 60  # after which a key also repaints
 _FAREWELL_SECONDS = 20
 _MOST_TYPED_AHEAD = 64
 _KEYS_PER_TURN = 4
-# A station that asks for more of the processor than this waits for it.
-_PROCESSOR_SHARE, _PROCESSOR_BURST_SECONDS = 0.1, 0.25
+# A station that asks for more than its share of the loop's time waits. It can save a little up.
+_LEAST_SHARE, _SAVED_SECONDS = 0.03, 4
 
 
 class _Timer(NamedTuple):
@@ -55,7 +55,7 @@ class Station(Task):
         self._actions: deque[Callable[[], None]] = deque()
         self._timer: _Timer | None = None
         self._stale = True
-        self._processor = Allowance(_PROCESSOR_SHARE, _PROCESSOR_BURST_SECONDS)
+        self._processor = Allowance(1, _SAVED_SECONDS)
 
     @abstractmethod
     def _read(self, now: float) -> bytes:
@@ -134,7 +134,9 @@ class Station(Task):
         except LineError as error:
             self._lose(str(error))
         finally:
-            self._processor.spend(thread_time() - began, now)
+            stations = len(self.house.visits) + len(self.house.attracting)
+            share = max(_LEAST_SHARE, 1 / (stations + 1))
+            self._processor.spend((thread_time() - began) / share, now)
 
     def _serve(self, now: float, readable: bool) -> None:
         self._listen(now, readable and now >= self.intake.ready_at)

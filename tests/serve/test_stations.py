@@ -132,12 +132,12 @@ def test_a_stations_screen_is_known_to_have_arrived(served):
 def test_a_station_gets_no_more_than_its_share_of_the_loop(served, monkeypatch):
     caller = served.start().call().wait(INVITATION).press(" ", MENU).settled()
     ticks = itertools.count()
-    monkeypatch.setattr(stations, "thread_time", lambda: next(ticks) * 0.05)
+    monkeypatch.setattr(stations, "thread_time", lambda: next(ticks) * 0.25)
     for _ in range(100):
         caller.type("\x12")
         served.run(0.05, tick=0.05)
-    turns = next(ticks) // 2  # of 0.05 s each, in 5 s
-    assert 10 <= turns <= (0.25 + 0.5) / 0.05 + 2
+    turns = next(ticks) // 2  # of 0.25 s each, in 5 s
+    assert 10 <= turns <= (4 + 5) / 2 / 0.25 + 2  # Alone, it may have half.
 
 
 @pytest.mark.parametrize("terminal", ["xterm-256color", "xterm", "osborne52"])
