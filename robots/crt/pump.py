@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from .describe.capabilities import DIRECT_COLOURS
 from .describe.description import Description
+from .draw.controls import Effort
 from .draw.painter import Painter
 from .driver import LEAD_SECONDS, Driver, controls_for, until_pause, xoff_applies
 from .input.decoder import Decoder
@@ -34,8 +35,9 @@ def painter_for(
         absolute=absolute,
         utf8=utf8,
         last_cell=last_cell,
-        hasty=description.emulator and link.line is None,
     )
+    if description.emulator and link.line is None:
+        controls.effort = Effort(short_motions=False)  # The search would outlast its saving.
     return Painter(controls, description.usable_size(link.size()))
 
 

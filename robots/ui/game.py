@@ -1,16 +1,18 @@
 """The one record of a game. Nothing else knows one game from another."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from ..crt.draw.abilities import Abilities
 from ..games.base import GivenOptions, Setup, State
 from ..records.match import GameRules, Match
 from ..records.referees.thinking import Thinker
-from .board_editor import BoardEditor
 from .game_scene import GameReferee, GameView, Host
 from .loop import Scene, Size
 from .pages import Item
+
+if TYPE_CHECKING:
+    from .board_editor import BoardEditor
 
 Start = Callable[[GivenOptions], str | None]  # starts a game, or says why it cannot
 Form = Callable[[], Sequence[Item]]  # a menu's items, as they now stand
@@ -46,7 +48,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     form: Callable[[GivenOptions, Start], Form | None] = lambda options, start: None
     # A typed board in the form that a save keeps. Raises SetupError.
     clean_board: Callable[[str], str] = lambda text: text
-    editor: Callable[[], BoardEditor[Any]] | None = None
+    editor: "Callable[[], BoardEditor[Any]] | None" = None
     seats: int = 1  # the most who can share a match
     switches: Mapping[str, str] = {}  # the yes-or-no options of a table, with their labels
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bench import line_bytes
 from robots.crt import Frame, Style, find, update
-from robots.crt.draw.controls import Controls
+from robots.crt.draw.controls import Controls, Effort
 from robots.crt.draw.planner import plan, update_with
 from robots.crt.draw.steps import Shown
 from tests.support.frames import seeds, sequence
@@ -36,8 +36,9 @@ def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size,
 
 @settings(max_examples=30)
 @given(seeds)
-def test_hasty_motions_are_right_too(seed):
-    controls, judge, shown = Controls(find("xterm"), hasty=True), Judge(12, 32), None
+def test_plain_motions_are_right_too(seed):
+    controls, judge, shown = Controls(find("xterm")), Judge(12, 32), None
+    controls.effort = Effort(short_motions=False)
     for frame in sequence(seed, 12, 32):
         judge.feed(update_with(controls, shown, frame))
         judge.check(frame, colour=True)

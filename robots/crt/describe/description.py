@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ..errors import CrtError, printable
 from ..limits import MAX_SIDE as MAX_SIDE
@@ -15,6 +16,8 @@ COLOUR_COUNTS = (8, 16, 256)
 MAX_EMULATED_CODES, MAX_EMULATED_STRING = 256, 64
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
 _CSI = (b"\x1b[", b"\x9b")
+
+_compiled = lru_cache(512)(Template)
 
 
 def _one_line(text: str) -> str:
@@ -144,7 +147,7 @@ class Description:
                     raise CrtError(f"emulation.{name}: {error}") from None
 
     def template(self, capability: str) -> Template:
-        return Template(self.output[capability], OUTPUT[capability].parameters)
+        return _compiled(self.output[capability], OUTPUT[capability].parameters)
 
     def delay_after(self, capability: str) -> Delay:
         return Delay(self.delays.get(capability, 0), capability in self.mandatory_delays)

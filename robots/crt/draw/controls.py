@@ -30,6 +30,7 @@ class Effort(NamedTuple):
     """Limits on planning, for a program that has other terminals waiting."""
 
     hasty: bool = False  # Bytes take no time, so none is worth saving.
+    short_motions: bool = True  # Otherwise all but the nearest cells are simply addressed.
     longest_tour: float = math.inf  # More stops than this are visited in plain order.
     work_per_stop: int = 600  # moves examined in improving a tour
 
@@ -48,10 +49,7 @@ class Controls:
         absolute: bool = False,
         utf8: bool = False,
         last_cell: bool = False,
-        hasty: bool = False,
     ) -> None:
-        """`hasty` is for a window with no line, where short motions are not worth the search."""
-        self.hasty = hasty
         self.description = description
         self.baud = baud
         self.absolute = absolute

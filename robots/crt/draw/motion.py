@@ -34,7 +34,7 @@ class Router:
         if start == end:
             return b""
         controls = self._controls
-        if controls.absolute or (controls.hasty and end[1] and not _is_near(start, end)):
+        if controls.absolute or not (controls.effort.short_motions or _is_near(start, end)):
             return controls.address(*end)
         best = self._from_anywhere.get((end, pen))
         if best is None:
@@ -90,4 +90,6 @@ class Router:
 
 
 def _is_near(start: Position | None, end: Position) -> bool:
+    if not end[1]:  # a carriage return away
+        return True
     return start is not None and start[0] == end[0] and abs(end[1] - start[1]) <= _NEAR

@@ -13,8 +13,6 @@ from .controls import Controls
 from .frame import Frame, Size
 from .haste import can_hasten, write_in_haste
 from .row import blanks, styled
-from .scrolling import with_scrolling
-from .sliding import with_sliding
 from .steps import Plan, Shown, Step
 from .stops import estimate
 from .style import Style
@@ -60,7 +58,8 @@ def plan(
         _clear(start, controls.set_up(frame.rows))
     if wanted.cursor_hidden and not start.frame.cursor_hidden:
         start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
-    if controls.effort.hasty and can_hasten(controls) and write_in_haste(start, wanted):
+    hasty = controls.effort.hasty or (shown is None and not controls.effort.short_motions)
+    if hasty and can_hasten(controls) and write_in_haste(start, wanted):
         return start.steps
     best: Plan | None = None
     for candidate in _beginnings(start, wanted) if shown else [start]:
@@ -73,6 +72,10 @@ def plan(
 
 
 def _beginnings(start: Plan, wanted: Frame) -> Iterator[Plan]:
+    # Not loaded until now, since a first screen has nothing to move.
+    from .scrolling import with_scrolling
+    from .sliding import with_sliding
+
     controls = start.controls
     # On a noisy line, one wrong byte must not shift the whole screen.
     if not controls.absolute:
