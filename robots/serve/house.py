@@ -7,6 +7,7 @@ from typing import Protocol
 from ..ui.loop import Scene
 from ..ui.pages import Item
 from ..ui.session import Session
+from .daily import Practice
 from .demos import Demos
 from .limits import Limits
 from .loop import Errands, Loop, Task
@@ -49,6 +50,7 @@ class Guest(Protocol):
     code: str
     initials: str
     place: Place
+    practice: Practice
 
     @property
     def session(self) -> Session: ...

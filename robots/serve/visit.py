@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..crt.links.host import system
-from ..records import log
+from ..records import log, scores
 from ..records.log import RecordError
 from ..records.match import AnyMatch
 from ..records.scores import Entry
@@ -15,6 +15,7 @@ from ..ui.menu.home import game_items, scores_item, show_tables
 from ..ui.menu.scene import Menu
 from ..ui.pages import Item
 from ..ui.session import Preferences, Session
+from .daily import Practice, puzzle_of, saved_tries
 from .house import House, Place
 from .prompts import Blank, Notice, Words
 from .shelf import CODE_LENGTH, CodedSaves
@@ -36,6 +37,7 @@ class Visit(Session):
     def __init__(self, house: House, place: Place) -> None:
         self.house, self.place = house, place
         self.initials = ""
+        self.practice = Practice()
         thinker = RemoteThinker(house.workers, self._fail)
         preferences = Preferences({}, lambda: self.initials or _STRANGER)
         super().__init__(place.wire, preferences, None, thinker)
@@ -101,6 +103,17 @@ class Visit(Session):
         name = log.game_named_by(path)
         about = catalog.find(name).title if name in catalog.NAMES else ""
         return Item(f"Resume {name}", partial(self.choose_save, path), about)
+
+    def choose_daily(self) -> str | None:
+        """An unfinished try goes on, since another would be marked."""
+        today = scores.daily_field(catalog.today())
+        if self.match and not self.match.over and puzzle_of(self.match) == today:
+            self.close_top()
+        elif unfinished := saved_tries(today, self._saves.unfinished()):
+            self.choose_save(unfinished[0])
+        else:
+            return super().choose_daily()
+        return None
 
     def choose_save(self, path: Path) -> None:
         """A long game takes a while to play through, so that is done outside the loop."""
@@ -194,9 +207,16 @@ class Visit(Session):
         entry, self._unnamed = self._unnamed, None
         self._scored = entry.id if entry else self._scored
         if entry and self.house.scoreboard.is_good(entry):
-            self.house.scoreboard.add(entry._replace(name=self.initials or _NO_INITIALS), then)
+            self.house.scoreboard.add(self._signed(entry), then)
         else:
             then()
+
+    def _signed(self, entry: Entry) -> Entry:
+        if scores.is_daily(entry.field):
+            table = self.house.scoreboard.tables.get((entry.game, entry.field), [])
+            namesakes = [other for other in table if other.name == self.initials]
+            entry = self.practice.marked(entry, self._saves.games(), namesakes)
+        return entry._replace(name=self.initials or _NO_INITIALS)
 
     def finish(self) -> None:
         self._name_score(super().finish)
@@ -216,6 +236,8 @@ class Visit(Session):
         super().close()
         self.match = self._referee = None
         self._enter_score()
+        if match:
+            self.practice.see(match)
         if match and match.path and match.saved:
             self._saves.put_away(match.path)
         for warning in self.warnings:

@@ -11,6 +11,7 @@ from ...ui.loop import Scene, fits, too_small
 from ...ui.menu.scene import Menu
 from ...ui.pages import Item
 from ...ui.replay import Recording, ReplayScene
+from ..daily import puzzle_of
 from ..house import Guest, House
 from ..prompts import Notice, Words
 from .gathering import Gathering, names
@@ -104,6 +105,8 @@ class _Door:
                 goes_on = partial(lambda s, m: s.match is m, session, match)
                 scene = partial(WatchingOne, self._guest, match, name, goes_on)
                 about = f"Alone; {game.stage.lower()} {max(1, game.level(match.state))}"
+                if puzzle_of(match):
+                    about = "The daily puzzle; watching it marks your score"
                 rows.append(Item(f"Watch {name}: {game.name}", partial(self._watch, scene), about))
         return rows
 

@@ -44,6 +44,7 @@ class Watching(Live):
 class WatchingOne(Watching):
     def __init__(self, guest: Guest, match: AnyMatch, name: str, goes_on: Callable[[], bool]):
         super().__init__(guest)
+        guest.practice.see(match)
         self._match, self._name, self._goes_on = match, name, goes_on
         game = catalog.find(match.setup.game)
         self._view: View[object] = game.view(match.rules, self._terminal.abilities)
