@@ -65,16 +65,13 @@ class CallerStation(Station):
     def _hang_up(self, why: str) -> None:
         try:
             with contextlib.suppress(LineError):
-                words = self._last_words if self.wire.description.lower_case else "GOODBYE."
-                self._link.write(self.wire.closing_bytes() + f"{words}\r\n".encode())
+                self._link.write(self.wire.closing_bytes(self._last_words))
         finally:
             self._link.close()
             self.end_visit(why)
 
     def close(self) -> None:
-        self._last_words = "The server is stopping."
-        if self.visit and self.visit.has_unfinished_game():
-            self._last_words += f" Your game is kept under the code {self.visit.code}."
+        self._last_words = self._words_at_stop()
         self._hang_up("was there when the server stopped")
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import queue
+import textwrap
 import threading
 import time
 from collections import deque
@@ -21,12 +22,19 @@ from .wire import Wire
 
 _MOST_UNWRITTEN = 10_000
 _NEWS_KEPT = 50
+_WIDEST_NAME, _WIDEST_TERMINAL = 22, 28
+_NARROWEST = 20
 _REFRESH_SECONDS = 1.0
 _LAST_LINES_SECONDS = 2.0
 
 
 def _news_line(who: str, news: str, stamp: str) -> str:
     return printable(f"{time.strftime(stamp)} {who}: {news}")
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    """The cure for a trouble is at its end."""
+    return textwrap.wrap(line, max(width, _NARROWEST), subsequent_indent="  ")
 
 
 class PlainLog:
@@ -67,8 +75,18 @@ class _Row(NamedTuple):
     idle: str
     doing: str
 
-    def __str__(self) -> str:
-        return f"{self.name[-22:]:22} {self.terminal[:28]:28} {self.idle:>5}  {self.doing}"
+
+_HEADINGS = _Row("Station", "Terminal", "Idle", "Doing")
+
+
+def _laid_out(rows: list[_Row]) -> list[str]:
+    """Columns no wider than they need be, which leaves room for what is wrong with a line."""
+    names = min(_WIDEST_NAME, max(len(row.name) for row in rows))
+    kinds = min(_WIDEST_TERMINAL, max(len(row.terminal) for row in rows))
+    return [
+        f"{row.name[-names:]:{names}}  {row.terminal[:kinds]:{kinds}} {row.idle:>5}  {row.doing}"
+        for row in rows
+    ]
 
 
 def _row_of(station: Station, now: float) -> _Row:
@@ -128,14 +146,15 @@ class Console(Task):
         if board := server.switchboard:
             title += "  Callers on {}:{}: {}".format(*board.address, len(board.calls))
         frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._wire.abilities).solid(CYAN))
-        frame.put(1, 0, str(_Row("Station", "Terminal", "Idle", "Doing")), Style.BOLD)
         room = max(1, (frame.rows - 3) * 2 // 3)
         self._first = max(0, min(self._first, len(rows) - room))
-        shown = rows[self._first : self._first + room]
+        headings, *shown = _laid_out([_HEADINGS, *rows[self._first : self._first + room]])
+        frame.put(1, 0, headings, Style.BOLD)
         for number, row in enumerate(shown, 2):
-            frame.put(number, 0, str(row))
+            frame.put(number, 0, row)
         top = len(shown) + 3
-        for number, line in enumerate(list(self._news)[-max(1, frame.rows - 1 - top) :], top):
+        news = [part for line in self._news for part in _wrapped(line, frame.columns - 1)]
+        for number, line in enumerate(news[-max(1, frame.rows - 1 - top) :], top):
             frame.put(number, 0, line)
         more = f" Up and down show {len(rows) - len(shown)} more." * (len(rows) > len(shown))
         prompt = f"Ctrl-C stops the server.{more}"

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from ..crt import CrtError, Description, LineError
 from ..crt.driver import flow_for
@@ -25,6 +26,7 @@ class LineStation(Station):
     def __init__(self, house: House, wire: Wire, name: str, lost: Callable[[str], None]) -> None:
         super().__init__(house, wire, name, f"line {name}")
         self._lost = lost
+        self.last_words = ""
 
     @property
     def doing(self) -> str:
@@ -62,6 +64,7 @@ class LineStation(Station):
         self.end_visit("was cut off")
 
     def close(self) -> None:
+        self.last_words = self._words_at_stop()
         self.end_visit("was there when the server stopped")
 
 
@@ -116,7 +119,7 @@ class Port(Task):
     def close(self) -> None:
         """Begin to restore the terminal. All the lines do that at once; then see `wait`."""
         if self.station:
-            self._errands.run(self.station.wire.restore)
+            self._errands.run(partial(self.station.wire.restore, self.station.last_words))
         self._errands.run(self._close_unused)
 
     def _close_unused(self) -> None:

@@ -117,6 +117,13 @@ class Station(Task):
             self.house.log(self.name, f"the visitor {why}")
             visit.leave()
 
+    def _words_at_stop(self) -> str:
+        """A game's screen shows no code, and without one the game is lost to its player."""
+        words = "The server is stopping."
+        if self.visit and self.visit.has_unfinished_game():
+            words += f" Your game is kept under the code {self.visit.code}."
+        return words
+
     def _leave_attract_mode(self) -> None:
         self._attract = None
         self.house.attracting.discard(self)
@@ -215,14 +222,14 @@ class Station(Task):
         silence, self.heard_at, self._stale = now - self.heard_at, now, True
         if key == "ctrl-r" or silence >= SILENCE_SECONDS:
             self.wire.redraw()
-        if self._notice:
+        if key == "ctrl-c" and self.visit:
+            self._see_off("left", now)
+        elif self._notice:
             self._notice.press(key)
         elif key in ("ctrl-r", "ctrl-z"):
             return
         elif self.visit is None:
             self._begin_visit()
-        elif key == "ctrl-c":
-            self._see_off("left", now)
         elif self._fits(self.scene):
             self.scene.press(key)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import textwrap
 from functools import cache
 
 from ..crt import Description, Frame, Line, LineError
@@ -130,14 +131,19 @@ class Wire:
         """Whether the frame last shown has had time to reach the screen."""
         return not self.muted and self._held_since is None and self._driver.is_idle(now)
 
-    def closing_bytes(self) -> bytes:
+    def closing_bytes(self, last_words: str) -> bytes:
         """What puts the terminal back in its usual modes, for a link that cannot be waited for."""
-        return self._painter.controls.without_pauses(self._painter.leave(self.rows))
+        return self._painter.controls.without_pauses(self._leaving(last_words))
 
-    def restore(self) -> None:
+    def _leaving(self, last_words: str) -> bytes:
+        words = last_words if self.description.lower_case else last_words.upper()
+        lines = textwrap.wrap(words, self.columns - 1)
+        return self._painter.leave(self.rows) + "".join(f"{line}\r\n" for line in lines).encode()
+
+    def restore(self, last_words: str = "") -> None:
         """Put the terminal back in its usual modes, and close the link. This blocks."""
         with contextlib.suppress(LineError):
             if not self.muted:
                 self.link.restart()
-                self._pump.send_last(self._painter.leave(self.rows))
+                self._pump.send_last(self._leaving(last_words))
         self.link.close()

@@ -80,6 +80,35 @@ def test_an_idle_game_asks_and_then_returns_to_attract_mode(served):
     assert not served.house.visits and code not in line.wait(INVITATION).text()
 
 
+def test_ctrl_c_ends_the_visit_even_while_it_is_asked_whether_anyone_is_there(served):
+    line = served.line()
+    served.start(idle_seconds=30)
+    code = begin_game(line)
+    served.run(31, tick=0.5)
+    line.wait(ANYONE).type("\x03").settled()
+    assert not served.house.visits and f"enter the code {code}" in line.text()
+
+
+def test_a_line_is_left_with_its_code_when_the_server_stops(served):
+    playing, empty = served.line(), served.line()
+    served.start()
+    code = begin_game(playing)
+    served.stop()
+    playing.pump()
+    empty.pump()
+    assert f"The server is stopping. Your game is kept under the code {code}." in playing.text()
+    assert "The server is stopping." in empty.text() and "kept" not in empty.text()
+
+
+def test_a_caller_with_only_capitals_is_told_the_code_on_leaving(served):
+    caller = served.start().call("adm3a-upper").settled()
+    for key in " aq ":
+        caller.type(key).settled()
+    (code,) = served.house.visits
+    caller.type("\x03").wait_for_hang_up()
+    assert caller.received.endswith(f"UNDER THE CODE {code}. GOODBYE.\r\n".encode())
+
+
 def test_a_code_takes_a_game_to_another_station_even_after_a_restart(served):
     line = served.line()
     caller = served.start().call(size=(50, 160))
