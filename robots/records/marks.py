@@ -3,6 +3,7 @@
 from ..games.base import GivenOptions
 
 DAILY = "daily"  # the mark of a day's puzzle
+PRACTISED = "practised"  # and of any try at it but the first
 # The options that change the deal, the rules or the clock, each with the value that does not.
 MARKED = {
     "level": 1,

@@ -1,5 +1,6 @@
 """Finding out what terminal a caller has: by telnet, or else by a plain question."""
 
+import contextlib
 import textwrap
 from collections.abc import Callable
 
@@ -12,6 +13,7 @@ from .intake import Intake
 from .known import KnownTerminals
 from .limits import Limits
 from .loop import NEVER, Task
+from .station import STOPPING
 from .telnet import CallerLink
 
 RATES = (110, 150, 300, 600, 1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
@@ -139,4 +141,6 @@ class Greeting(Task):
         self._lost("cut off by that fault")
 
     def close(self) -> None:
+        with contextlib.suppress(LineError):
+            self._say(f"\n{STOPPING}\n")
         self._link.close()

@@ -7,12 +7,12 @@ from typing import Protocol
 from ..ui.loop import Scene
 from ..ui.pages import Item
 from ..ui.session import Session
-from .daily import Practice
 from .demos import Demos
 from .limits import Limits
 from .loop import Errands, Loop, Task
+from .practice import Practice
 from .scoreboard import Scoreboard
-from .shelf import Guesses, Shelf
+from .storage import Guesses, Storage
 from .wire import Kinds, Wire
 from .workers import Workers
 
@@ -76,14 +76,14 @@ class House(Task):
         self.disk = Errands(self.loop)
         self.workers = Workers(self.loop)
         self.kinds = Kinds()
-        self.shelf = Shelf(limits, self.disk, self.visits)
+        self.storage = Storage(limits, self.disk, self.visits)
         self.guesses = Guesses(limits)
         self.scoreboard = Scoreboard(limits.scores, self.disk, partial(log, "scores"))
         self.demos = Demos(self.workers, partial(log, "attract mode"))
 
     def turn(self, now: float, readable: bool) -> None:
         self.due = now + _TIDY_SECONDS
-        self.shelf.sweep()
+        self.storage.sweep()
         self.scoreboard.refresh()
 
     def close(self) -> None:

@@ -23,6 +23,7 @@ REPAINT_SECONDS = 50  # the longest that attract mode shows one card
 SILENCE_SECONDS = 60  # after which a key also repaints
 _FAREWELL_SECONDS = 20
 _MOST_TYPED_AHEAD = 64
+STOPPING = "The server is stopping."
 _KEYS_PER_TURN = 4
 # A station that asks for more than its share of the loop's time waits. It can save a little up.
 _LEAST_SHARE, _SAVED_SECONDS = 0.03, 4
@@ -88,7 +89,7 @@ class Station(Task):
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
-        seated = self.house.shelf.has_seat(self.visit.code)
+        seated = self.house.storage.has_seat(self.visit.code)
         elsewhere = "in a shared game" if seated else "in the menu"
         doing = f"playing {match.setup.game}" if match else elsewhere
         return f"{self.visit.initials} {doing}{', idle' * bool(self._notice)}".strip()
@@ -119,7 +120,7 @@ class Station(Task):
 
     def _words_at_stop(self) -> str:
         """A game's screen shows no code, and without one the game is lost to its player."""
-        words = "The server is stopping."
+        words = STOPPING
         if self.visit and self.visit.has_unfinished_game():
             words += f" Your game is kept under the code {self.visit.code}."
         return words

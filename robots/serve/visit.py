@@ -10,15 +10,16 @@ from ..records.log import RecordError
 from ..records.match import AnyMatch
 from ..records.scores import Entry
 from ..ui import catalog
+from ..ui.daily import saved_tries
 from ..ui.loop import Size
 from ..ui.menu.home import game_items, scores_item, show_tables
 from ..ui.menu.scene import Menu
 from ..ui.pages import Item
 from ..ui.session import Preferences, Session
-from .daily import Practice, puzzle_of, saved_tries
 from .house import House, Place
+from .practice import Practice
 from .prompts import Blank, Notice, Words
-from .shelf import CODE_LENGTH, CodedSaves
+from .storage import CODE_LENGTH, CodedSaves
 from .workers import RemoteThinker, WorkerError
 
 _USUAL_SCREEN = (24, 80)
@@ -41,7 +42,7 @@ class Visit(Session):
         thinker = RemoteThinker(house.workers, self._fail)
         preferences = Preferences({}, lambda: self.initials or _STRANGER)
         super().__init__(place.wire, preferences, None, thinker)
-        self._take_code(house.shelf.new_code())
+        self._take_code(house.storage.new_code())
         self._unnamed: Entry | None = None  # a finished game's score, not yet entered
         self._scored = ""  # the game whose score has been dealt with
         self._fetched: AnyMatch | None = None  # from the disk, and not yet on the screen
@@ -65,7 +66,7 @@ class Visit(Session):
 
     def _take_code(self, code: str) -> None:
         self.code = code
-        self.saves = self._saves = CodedSaves(self.house.shelf, code)
+        self.saves = self._saves = CodedSaves(self.house.storage, code)
 
     def _give_up_code(self) -> None:
         try:
@@ -76,7 +77,7 @@ class Visit(Session):
 
     def has_unfinished_game(self) -> bool:
         match = self.match
-        if self.house.shelf.has_seat(self.code):
+        if self.house.storage.has_seat(self.code):
             return True
         return bool(match and match.saved and not match.ended) or bool(self._saves.unfinished())
 
@@ -104,16 +105,9 @@ class Visit(Session):
         about = catalog.find(name).title if name in catalog.NAMES else ""
         return Item(f"Resume {name}", partial(self.choose_save, path), about)
 
-    def choose_daily(self) -> str | None:
-        """An unfinished try goes on, since another would be marked."""
-        today = scores.daily_field(catalog.today())
-        if self.match and not self.match.over and puzzle_of(self.match) == today:
-            self.close_top()
-        elif unfinished := saved_tries(today, self._saves.unfinished()):
-            self.choose_save(unfinished[0])
-        else:
-            return super().choose_daily()
-        return None
+    def _own_tries(self, puzzle: str) -> list[Path]:
+        """A visitor is known by the code, whatever initials were given."""
+        return saved_tries(puzzle, self._saves.games())
 
     def choose_save(self, path: Path) -> None:
         """A long game takes a while to play through, so that is done outside the loop."""
@@ -162,7 +156,7 @@ class Visit(Session):
             return None
         if not house.guesses.allows(place.origin, now, remote=place.remote):
             return "Too many wrong codes. Wait a minute."
-        if not house.shelf.knows(code):
+        if not house.storage.knows(code):
             house.guesses.count_wrong(place.origin, now, remote=place.remote)
             return "There is no such code."
         if other := house.visits.get(code):

@@ -10,7 +10,7 @@ from ..games.base import Rules, Setup, SetupError
 from ..games.chase.variants import VARIANTS
 from ..games.options import unknown_option
 from ..records.log import Header
-from ..records.marks import DAILY
+from ..records.marks import DAILY, PRACTISED
 from ..records.match import AnyMatch, Match
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ NAMES = tuple(_LOADERS)
 ALIASES = {"daleks": "unix"}
 DEFAULT = "cpm"
 # Its board owes nothing to the screen, and with one puzzle nothing depends on the player's moves.
-_DAILY_GAME, _DAILY_OPTIONS = "ricochet", {"solo": True, "chips": 1, "least": 6}
+DAILY_GAME, _DAILY_OPTIONS = "ricochet", {"solo": True, "chips": 1, "least": 6}
 
 
 def find(name: str) -> "AnyGame":
@@ -67,12 +67,12 @@ def today() -> str:
     return time.strftime("%Y-%m-%d")
 
 
-def daily_match(date: str, player: str) -> AnyMatch:
+def daily_match(date: str, player: str, *, practised: bool = False) -> AnyMatch:
     """The puzzle of a date such as 2026-12-25, whose digits are its seed."""
-    game = find(_DAILY_GAME)
+    game = find(DAILY_GAME)
     options = game.seat(_DAILY_OPTIONS, player, False)
     setup = Setup(game.name, int(date.replace("-", "")), *game.field_size((0, 0)), options)
-    return new_match(setup, player, (DAILY,))
+    return new_match(setup, player, (DAILY, PRACTISED) if practised else (DAILY,))
 
 
 def date_of(daily_seed: int) -> str:

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from ..games.base import GivenOptions, Setup, SetupError
 from ..records import scores
-from ..records.log import END, RecordError
+from ..records.log import END, RecordError, can_go_on
 from ..records.marks import DAILY, option_marks
 from ..records.match import AnyMatch
 from ..records.referees.base import Referee
 from ..records.referees.thinking import HERE, Thinker
 from ..records.saves import Saves
 from . import catalog
+from .daily import puzzle_of, saved_tries
 from .display import Display
 from .game import AnyGame
 from .instructions import instructions
@@ -41,10 +42,7 @@ def _game_of(match: AnyMatch) -> AnyGame:
 
 def _field_of(match: AnyMatch) -> str:
     """Which of its game's score tables a match belongs in."""
-    setup = match.setup
-    if DAILY in match.marks:
-        return scores.daily_field(catalog.date_of(setup.seed))
-    return f"{setup.rows}x{setup.columns}"
+    return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}"
 
 
 class Session:
@@ -109,9 +107,20 @@ class Session:
         self._introduce(self._new_match(game, options), go_on)
 
     def begin_daily(self) -> None:
-        """Today's puzzle, which no option alters. Raises SetupError."""
-        match = self._kept(catalog.daily_match(catalog.today(), self._player))
+        """Today's puzzle, which no option alters. An unfinished try goes on. Raises SetupError."""
+        today = catalog.today()
+        tries = self._own_tries(scores.daily_field(today))
+        unfinished = next(filter(can_go_on, tries), None)
+        if unfinished and self.choose_save(unfinished) is None:
+            return
+        match = self._kept(catalog.daily_match(today, self._player, practised=bool(tries)))
         self._introduce(match, partial(self._enter, match))
+
+    def _own_tries(self, puzzle: str) -> list[Path]:
+        try:
+            return saved_tries(puzzle, self.saves.games() if self.saves else (), self._player)
+        except RecordError:
+            return []  # The game warns that it cannot be saved, and goes on.
 
     def _introduce(self, match: AnyMatch, go_on: Callable[[], None]) -> None:
         self._require_room(match)
@@ -184,6 +193,10 @@ class Session:
     def choose_daily(self) -> str | None:
         if self.demo:
             return "The computer leaves today's puzzle to you"
+        match = self.match
+        if match and not match.over and puzzle_of(match) == scores.daily_field(catalog.today()):
+            self.close_top()
+            return None
         return self._attempt(self.begin_daily)
 
     def choose_save(self, path: Path) -> str | None:

@@ -98,6 +98,20 @@ def test_a_wrong_answer_gets_help_and_the_question_again(served):
     caller.press("?\r", "z29").type("nothing\r" * 7).wait_for_hang_up()
 
 
+def test_a_caller_at_the_question_is_told_that_the_server_stops(served):
+    caller = served.start().dial().wait(QUESTION)
+    served.stop()
+    caller.pump()
+    assert "The server is stopping." in caller.text()
+
+
+def test_keys_past_the_limit_on_typing_ahead_are_dropped(served):
+    caller = served.start().call().wait(INVITATION).press(" ", MENU)
+    caller.type("\x1a" * 64 + "x").settled()
+    assert MENU in caller.text()
+    caller.press("\x1a" * 63 + "x", "The code")
+
+
 def test_a_terminals_name_only_selects_a_known_terminal(served, tmp_path, monkeypatch):
     description = 'format = 1\nname = "{}"\n[output]\naddress = "\\\\E[%i%p1%d;%p2%dH"\n'
     terminals_folder().mkdir(parents=True)

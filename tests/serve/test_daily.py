@@ -1,7 +1,7 @@
 import pytest
 
 from robots.records import scores
-from robots.serve.shelf import visitors_folder
+from robots.serve.storage import visitors_folder
 from robots.ui import catalog
 from tests.support.served import INVITATION, MENU
 

@@ -2,7 +2,7 @@ import os
 import threading
 
 from robots.records import scores
-from robots.serve.shelf import visitors_folder
+from robots.serve.storage import visitors_folder
 from robots.ui import catalog
 from tests.support.served import INVITATION, MENU
 
@@ -190,7 +190,7 @@ def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(served):
     caller = served.start(disk_bytes=1000).call()
     begin_game(caller)
     served.run(61, tick=1)
-    served.until(lambda: served.house.shelf.is_full)
+    served.until(lambda: served.house.storage.is_full)
     caller.type("o").begin().wait("no room is left").type("5").settled()
     assert len(saves()) == 1
 

@@ -108,9 +108,53 @@ def test_the_daily_puzzle_depends_on_the_date_alone(monkeypatch):
         assert sitting.match.marks == ["daily"]
         return sitting.match.rules.fingerprint(sitting.match.state)
 
-    other = {"size": (50, 160), "options": {"clear_robot": True}, "seed": 9}
+    other = {"size": (50, 160), "options": {"clear_robot": True}, "seed": 9, "player": "bob"}
     assert dealt("2027-01-02") == dealt("2027-01-02", **other) != dealt("2027-01-03")
     assert "daily" in at_menu().text()
+
+
+def at_daily_puzzle(**details):
+    sitting = at_menu(**details).press("t")
+    while sitting.match.state.phase == "deal":
+        sitting.wait()
+    return sitting
+
+
+def test_an_unfinished_daily_puzzle_goes_on():
+    first = at_daily_puzzle()
+    match = first.match
+    assert first.press("o", "t").match is match and len(first.scenes) == 1
+    first.close()
+    second = at_daily_puzzle()
+    second.close()
+    assert (second.match.path, second.match.marks) == (match.path, ["daily"])
+
+
+def test_a_players_second_try_at_the_daily_puzzle_is_marked():
+    for player in ("ann", "bob", "ann"):
+        at_daily_puzzle(player=player).press("p", "enter", "enter").close()
+    assert sorted((entry.name, entry.marks) for entry in scores.load()) == [
+        ("ann", ("daily",)),
+        ("ann", ("daily", "practised")),
+        ("bob", ("daily",)),
+    ]
+
+
+def test_a_damaged_try_does_not_bar_the_daily_puzzle():
+    first = at_daily_puzzle()
+    first.close()
+    with first.match.path.open("a") as file:
+        file.write("pass 00000000\npass 00000000\n")
+    second = at_daily_puzzle()
+    second.close()
+    assert second.match.marks == ["daily", "practised"]
+
+
+def test_a_long_label_moves_the_whole_column_beside_it():
+    save("unix", "teleport")
+    save("gnome-nightmare", "teleport")
+    lines = at_menu().text().splitlines()
+    assert len({line.index(catalog.today()) for line in lines if "Resume" in line}) == 1
 
 
 def test_a_visitor_sees_only_the_games_of_the_visit():

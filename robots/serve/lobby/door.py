@@ -6,12 +6,12 @@ from pathlib import Path
 
 from ...records.log import RecordError
 from ...ui import catalog
+from ...ui.daily import puzzle_of
 from ...ui.game import AnyGame
 from ...ui.loop import Scene, fits, too_small
 from ...ui.menu.scene import Menu
 from ...ui.pages import Item
 from ...ui.replay import Recording, ReplayScene
-from ..daily import puzzle_of
 from ..house import Guest, House
 from ..prompts import Notice, Words
 from .gathering import Gathering, names

@@ -55,7 +55,7 @@ class Lobby(Task):
         self.past: Sequence[ledger.Past] = ()
         house.loop.add(self)
         house.on_leaving.append(self.stand_up)
-        house.shelf.has_seat = lambda code: self.seat_of(code) is not None
+        house.storage.has_seat = lambda code: self.seat_of(code) is not None
         for path in sorted(ledger.tables_folder().glob("*.table")):
             self._restore(path)
         self._list_past()

@@ -15,7 +15,8 @@ Row = Item | Callable[[], Item]
 
 _LETTERS = "abcdefghijklmnoprstuvwxyz"
 _LABEL_COLUMN = 5
-_ABOUT_COLUMN = 27
+_LABEL_WIDTH = 21  # unless one on the page is longer
+_NARROW = 72  # Below this width only the chosen item is described, under the list.
 _OPTIONS = "[+]"
 _BUTTONS = {"[< page]": "<", "[> page]": ">", "[<]": "<", "[>]": ">", "[q back]": "q"}
 _STEPS = {"up": -1, "8": -1, "down": 1, "2": 1}
@@ -43,11 +44,12 @@ class Menu(Scene):
         self._height = 1
         self._row_at: dict[int, int] = {}  # by screen row
         self._options_column = 0
+        self._label_width = _LABEL_WIDTH
 
     def draw(self, frame: Frame) -> None:
         rows, width = self._rows(), text_width(frame)
         self._chosen = min(self._chosen, len(rows) - 1)
-        narrow = width < _ABOUT_COLUMN + 45  # Then only the chosen item is described, below.
+        narrow = width < _NARROW
         notes = wrap(self._message or _item(rows[self._chosen]).about * narrow, width)
         note_rows = min(max(len(notes) * bool(self._message), 2 * narrow), frame.rows - 4)
         self._height = height = min(len(rows), frame.rows - 2 - note_rows)
@@ -57,9 +59,10 @@ class Menu(Scene):
         sheet = Sheet(frame, self._theme, title, height, footer)
         self._row_at, self._options_column = {}, sheet.left + width - len(_OPTIONS) - 1
         letters = _letters(rows)
-        for line, index in enumerate(range(page * height, min(len(rows), (page + 1) * height))):
-            self._row_at[sheet.top + line] = index
-            item = _item(rows[index])
+        items = [_item(row) for row in rows[page * height : (page + 1) * height]]
+        self._label_width = max([_LABEL_WIDTH, *(len(item.label) for item in items if item.about)])
+        for line, item in enumerate(items):
+            self._row_at[sheet.top + line] = index = page * height + line
             item = item._replace(key=letters.get(index, ""), about=item.about * (not narrow))
             self._draw_item(sheet, line, item, chosen=index == self._chosen)
         frame.cursor = sheet.top + self._chosen % height, sheet.left
@@ -69,8 +72,7 @@ class Menu(Scene):
         if item.action is None:
             sheet.put(line, 0, item.label, sheet.keys)
             return
-        text = f"{f'> {item.key}':{_LABEL_COLUMN}}{item.label}"
-        text = f"{text:{_ABOUT_COLUMN - 1}} {item.about}"
+        text = f"{f'> {item.key}':{_LABEL_COLUMN}}{item.label:{self._label_width}} {item.about}"
         if item.options:
             room = sheet.width - len(_OPTIONS) - 1
             text = f"{text[:room]:{room}} {_OPTIONS}"

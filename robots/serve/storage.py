@@ -66,7 +66,7 @@ def _measure(folder: Path) -> _Folder:
     return _Folder(0, 0, folder)
 
 
-class Shelf:
+class Storage:
     def __init__(self, limits: Limits, disk: Errands, in_use: Collection[str]) -> None:
         """`in_use` always holds the codes whose folders must stay."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
@@ -109,11 +109,11 @@ class Shelf:
 class CodedSaves(VisitorSaves):
     """The games of one code."""
 
-    def __init__(self, shelf: Shelf, code: str) -> None:
-        self._shelf, self._folder = shelf, visitors_folder() / code
+    def __init__(self, storage: Storage, code: str) -> None:
+        self._storage, self._folder = storage, visitors_folder() / code
 
     def keep(self, match: AnyMatch) -> AnyMatch:
-        if self._shelf.is_full:
+        if self._storage.is_full:
             match.warnings.append("Game not saved: no room is left")
             return match
         return match.keep(self._folder, sync=False)
@@ -127,12 +127,12 @@ class CodedSaves(VisitorSaves):
 
     def put_away(self, path: Path) -> None:
         """A game is no longer being played. Its safe keeping is left to the disk's thread."""
-        self._shelf.count_game()
-        self._shelf.disk.run(lambda: self._tidy(path))
+        self._storage.count_game()
+        self._storage.disk.run(lambda: self._tidy(path))
 
     def _tidy(self, path: Path) -> None:
         with contextlib.suppress(OSError), path.open("r+b") as file:
             os.fsync(file.fileno())
-        for old in self.games()[self._shelf.limits.games_per_visit :]:
+        for old in self.games()[self._storage.limits.games_per_visit :]:
             with contextlib.suppress(OSError):
                 old.unlink()
