@@ -17,8 +17,8 @@ from tests.support.screens import PATIENCE, end_process, need
 
 # Each has an oddity: in its addresses, its repeats, its SGR, its eighth bit or its cookies.
 SAMPLE = """
-    aaa act4 annarbor4080 ansi.sys c108 cons25 d412-unix-sr dm2500 dm3045 hp2392
-    ibmpc icl6404 prism2 qnx regent100 scoansi-new sun vt100-nav wy50-mc xterm-8bit
+    aaa act4 annarbor4080 ansi.sys c108 cons25 d412-unix-sr dg210 dm2500 dm3045 hp2392
+    ibmpc icl6404 prism2 qnx regent100 scoansi-new screen2 sun vt100-nav wy50-mc xterm-8bit
 """
 
 

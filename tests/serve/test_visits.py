@@ -1,3 +1,4 @@
+import glob
 import os
 import threading
 
@@ -22,7 +23,9 @@ def score_and_quit(served, end, score):
 
 
 def saves():
-    return sorted(visitors_folder().glob("*/*.game"))
+    # Unlike pathlib's, this glob bears with a folder that the server deletes meanwhile.
+    found = glob.glob("*/*.game", root_dir=visitors_folder())
+    return sorted(visitors_folder() / name for name in found)
 
 
 def begin_game(end):

@@ -59,6 +59,9 @@ class Probe:
         is_graphic_by_sgr = _SGR.search(strings.get("smacs", b"")) and not self._model.fonts
         if self._model.attribute_cells or is_graphic_by_sgr:
             return False
+        standout = strings.get("smso", b"")
+        if _SGR.search(standout) and not pen_after(standout):  # italics, say
+            return False
         with suppress(CrtError):
             if "sgr" in strings and not pen_after(Template(strings["sgr"], 9).expand(1, 1, 1)):
                 return False
