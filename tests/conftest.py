@@ -32,9 +32,8 @@ def pytest_generate_tests(metafunc):
 @pytest.hookimpl(tryfirst=True)  # so that -m sees the marks
 def pytest_collection_modifyitems(items):
     items[:] = [item for item in items if selection.can_run(item)]
-    for item in items:
-        if selection.is_quick(item):
-            item.add_marker("quick")
+    for item in selection.quick_ones(items):
+        item.add_marker("quick")
 
 
 @pytest.fixture(autouse=True)

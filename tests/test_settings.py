@@ -193,6 +193,7 @@ LINES = st.builds(
 )
 
 
+@pytest.mark.slow
 @given(st.dictionaries(TEXT, TEXT), st.lists(st.tuples(LINES, TEXT.map(str.strip)), max_size=4))
 @example({"a." * 20: "[" * 20, "VT100": "a", "vt100": "b"}, [])
 def test_any_settings_read_back(consoles, pairs):

@@ -37,6 +37,7 @@ def drawn(name, frame, **options):
     return update(find(name), Frame(frame.rows, frame.columns), frame, **options)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(seeds, st.sampled_from([None, 9600]), st.sampled_from(EFFORTS))
 def test_every_style_comes_out_right_in_pyte(seed, baud, effort):

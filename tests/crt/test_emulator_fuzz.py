@@ -77,6 +77,7 @@ def test_noise_gives_only_cells_however_it_is_cut(name, size):
         check_cells(row, size[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["xterm-256color", "h19", "tvi950"])
 def test_resizing_amid_noise(name):
     description, dice = find(name), random.Random(2)
@@ -89,6 +90,7 @@ def test_resizing_amid_noise(name):
         check_cells(emulator.frame.row(emulator.frame.cursor[0]), columns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start", "endless"),
     [

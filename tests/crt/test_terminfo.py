@@ -22,6 +22,7 @@ TERMCAP = "mine|My terminal:\\\n\t:am:co#64:li#16:cl=2*^Z:cm=\\E=%+ %+ :\n"
 
 def test_a_sample_of_terminfo_imports_with_ncurses_own_addresses(ncurses_term):
     names = [*terminfo.entry_names()[::40], "hz1510", "hp2645", "ampex232w", "tvi925", "dm2500"]
+    names += "d211-7b", "d410-7b", "hft-old", "wy99f"  # An odd set, a toggle, and a slip.
     verdicts = [terminfo.verdict(name) for name in names]
     assert set(verdicts) == {"right", "no cursor addressing"}
     assert verdicts.count("right") > 35

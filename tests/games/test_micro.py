@@ -210,6 +210,7 @@ def test_any_board_reads_back(cells):
     assert parse_board(format_board(tuple(cells))) == tuple(cells)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("filler", [" ", "a", "1", "a 1 "])
 def test_a_long_line_is_passed_over(filler):
     assert parse_board(filler * (500_000 // len(filler)) + "\n" + TEXT) == BOARD

@@ -30,6 +30,7 @@ def test_a_new_field_in_a_state_changes_no_check_value(game, monkeypatch):
 WORDS = st.none() | st.integers() | st.from_regex(r"[A-Za-z0-9]*", fullmatch=True)
 
 
+@pytest.mark.slow
 @given(st.recursive(WORDS, lambda inner: st.lists(inner) | st.lists(inner).map(tuple)))
 def test_values_are_spelt_as_the_first_release_spelt_them(value):
     assert spell(value) == repr(value)

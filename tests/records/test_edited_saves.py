@@ -51,6 +51,7 @@ def editors(draw):
     return edit
 
 
+@pytest.mark.slow
 @given(
     editors(), st.lists(st.sampled_from(["relocate", "hint"]), min_size=1, max_size=6), st.text()
 )

@@ -6,12 +6,15 @@ test needs no mark. Where that misjudges, the marks `real_only` and `slow` overr
 
 import functools
 import inspect
+import math
 import re
 from pathlib import Path
 
 _TESTS = Path(__file__).parents[1]
 _SOURCES = str(_TESTS), str(_TESTS.parent / "bench")
 _SUPPORT = str(_TESTS / "support"), str(_TESTS / "conftest.py")
+_SERVER = "faulty"  # the fixture with real sockets, ptys and workers
+_QUICK_CASES = 4
 
 _STARTS_A_COMMAND = re.compile(r"\b(console|serial|anywhere|screens)\b|(?<![.\w])run\(")
 _STARTS_A_PROCESS = re.compile(
@@ -49,8 +52,18 @@ def can_run(item):
     )
 
 
-def is_quick(item):
-    if item.get_closest_marker("slow"):
+def quick_ones(items):
+    """Of a test's cases, a feature test keeps all and any other only a few, evenly spaced."""
+    by_test = {}
+    for item in filter(_is_quick, items):
+        by_test.setdefault(item.function, []).append(item)
+    for cases in by_test.values():
+        step = 1 if is_feature(cases[0]) else math.ceil(len(cases) / _QUICK_CASES)
+        yield from cases[::step]
+
+
+def _is_quick(item):
+    if item.get_closest_marker("slow") or _SERVER in item.fixturenames:
         return False
     if is_feature(item) and _STARTS_A_COMMAND.search(_text(item)):
         return _parameters(item)["in_process"]

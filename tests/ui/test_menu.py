@@ -47,6 +47,7 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monke
     assert sitting.press("enter").match.path == log.all_games()[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(12, 32), (24, 51), (24, 80), (50, 160)])
 def test_m_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
     for level in range(1, 31):
@@ -98,6 +99,7 @@ def test_scores_show_the_level_and_a_replay_returns_to_the_menu():
     assert "Watch unix" in sitting.click("[q]").text()
 
 
+@pytest.mark.slow
 def test_the_daily_puzzle_depends_on_the_date_alone(monkeypatch):
     def dealt(date, **details):
         monkeypatch.setattr(catalog, "today", lambda: date)
@@ -130,6 +132,7 @@ def test_an_unfinished_daily_puzzle_goes_on():
     assert (second.match.path, second.match.marks) == (match.path, ["daily"])
 
 
+@pytest.mark.slow
 def test_a_players_second_try_at_the_daily_puzzle_is_marked():
     for player in ("ann", "bob", "ann"):
         at_daily_puzzle(player=player).press("p", "enter", "enter").close()

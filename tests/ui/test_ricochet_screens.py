@@ -75,6 +75,7 @@ def test_the_board_grows_with_the_window():
         assert view.layout.board.rows == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_no_wall_is_hidden_and_letters_tell_the_pieces(form):
     puzzle = random_puzzle(4, robots=5)
@@ -116,6 +117,7 @@ def test_a_slide_is_seen_on_its_way_and_never_holds_up_the_next_move():
 CLICKS = st.builds(Click, st.integers(0, 33), st.integers(0, 66))
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from([*"8246tttt*xrgbyc", "up", "left", "right"]) | CLICKS, max_size=40))
 def test_the_editor_reads_back_whatever_it_writes(keys):
     editor = RicochetEditor()

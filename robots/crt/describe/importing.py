@@ -19,7 +19,6 @@ _DELETING = ("delete_character", "delete_characters")
 # A starred delay is per line affected, and these may affect them all.
 _WHOLE_SCREEN = ("clear", "erase_below", *_MOVING_ROWS)
 _SET_UP = ("is1", "is2", "is3")
-_MODES = ("rmir", "rmacs", "smkx")
 # What noise can change on a VT100's heirs: scroll region, origin, newline mode, character set.
 _VT100_DEFAULTS = b"\x1b[r\x1b[?6l\x1b[20l\x1b(B\x0f"
 
@@ -146,7 +145,9 @@ def _output(
     # An emulator's set-up strings would reset its user's window. smcup also pins
     # memory-relative addresses to the screen.
     set_up = b"" if emulator else joined(*_SET_UP)
-    enter, modes = joined("smcup"), joined(*_MODES)
+    enter, modes = joined("smcup"), joined("rmacs", "smkx")
+    if not _toggles_inserting(strings):
+        modes = joined("rmir") + modes
     if "graphics_on" in output:
         modes += joined("enacs")
     if _is_like_vt100(strings):
@@ -176,10 +177,19 @@ def _unreliable(numbers: Mapping[str, int], strings: Mapping[str, bytes]) -> lis
         names += ("insert_on", "insert_character")
     if "smir" in strings:  # Beside insert mode, ich1 may not work alone.
         names.append("insert_character")
+    if _toggles_inserting(strings):
+        names.append("insert_on")
+    if strings.get("cud1") == strings.get("ri"):  # a slip in the entry, as in wy99f
+        names.append("down")
     # With U8, the terminal ignores its line-drawing set while it takes UTF-8.
     if not _graphics(strings) or numbers.get("U8"):
         names.append("graphics_on")
     return names
+
+
+def _toggles_inserting(strings: Mapping[str, bytes]) -> bool:
+    """Then no string can put the terminal in a known mode."""
+    return "smir" in strings and strings["smir"] == strings.get("rmir")
 
 
 def _graphics(strings: Mapping[str, bytes]) -> bytes:

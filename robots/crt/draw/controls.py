@@ -54,6 +54,7 @@ class Controls:
         self.baud = baud
         self.absolute = absolute
         self.effort = Effort()
+        self._ansi = description.ansi
         self._per_millisecond = (baud or 0) / bits_per_character / 1000
         self._fill = description.fill or PAUSE
         self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none
@@ -106,7 +107,7 @@ class Controls:
 
     def _address(self, row: int, column: int) -> bytes:
         """The bytes that reach a cell from anywhere."""
-        if self.description.ansi or _risks(self._bare_address(row, column)) <= self._fixed_risks:
+        if self._ansi or _risks(self._bare_address(row, column)) <= self._fixed_risks:
             return self._get("address", row, column)
         # An address byte might be lost on the way, so address a neighbour and step from there.
         for down, across in ((0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (1, -1), (-1, 1), (-1, -1)):
@@ -137,7 +138,7 @@ class Controls:
     def _counted(self, capability: str, *values: int) -> bytes:
         """A capability's bytes, unless a number in them might be lost on the way."""
         data = self.get(capability, *values)
-        return b"" if not self.description.ansi and _risks(data.rstrip(b"\0")) else data
+        return b"" if not self._ansi and _risks(data.rstrip(b"\0")) else data
 
     def _vertical(self, start: int, end: int) -> bytes | None:
         """The cheapest way from one row to another in the same column, if there is one."""

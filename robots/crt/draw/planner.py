@@ -58,11 +58,13 @@ def plan(
         _clear(start, controls.set_up(frame.rows))
     if wanted.cursor_hidden and not start.frame.cursor_hidden:
         start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
-    hasty = controls.effort.hasty or (shown is None and not controls.effort.short_motions)
+    effort = controls.effort
+    moved = _with_moves(start, wanted) if shown and not effort.hasty else None
+    hasty = effort.hasty or not (effort.short_motions or moved)
     if hasty and can_hasten(controls) and write_in_haste(start, wanted):
         return start.steps
     best: Plan | None = None
-    for candidate in _beginnings(start, wanted) if shown else [start]:
+    for candidate in _beginnings(start, moved) if shown else [start]:
         if best is None or candidate.cost + _cells_to_write(candidate.frame, wanted) < best.cost:
             write_cells(candidate, wanted)
             if best is None or candidate.cost < best.cost:
@@ -71,17 +73,22 @@ def plan(
     return best.steps
 
 
-def _beginnings(start: Plan, wanted: Frame) -> Iterator[Plan]:
+def _with_moves(start: Plan, wanted: Frame) -> Plan | None:
+    """The plan with what is on the screen scrolled, slid and erased, if any of that may pay."""
     # Not loaded until now, since a first screen has nothing to move.
     from .scrolling import with_scrolling
     from .sliding import with_sliding
 
+    if start.controls.absolute:
+        return None  # On a noisy line, one wrong byte must not shift the whole screen.
+    moved = _with_erasing_below(with_sliding(with_scrolling(start, wanted), wanted), wanted)
+    return moved if moved is not start and _can_mend_corner(moved, wanted) else None
+
+
+def _beginnings(start: Plan, moved: Plan | None) -> Iterator[Plan]:
     controls = start.controls
-    # On a noisy line, one wrong byte must not shift the whole screen.
-    if not controls.absolute:
-        moved = _with_erasing_below(with_sliding(with_scrolling(start, wanted), wanted), wanted)
-        if moved is not start and _can_mend_corner(moved, wanted):
-            yield moved
+    if moved:
+        yield moved
     yield start.branch()
     if controls.has("clear"):
         afresh = start.branch()

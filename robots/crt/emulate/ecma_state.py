@@ -44,7 +44,10 @@ class EcmaState:
         self._saved = [_Saved(self.sets.copy())] * 2
 
     def designate(self, number: int, name: str) -> None:
-        name = GRAPHICS if name == self._model.graphics_set else name
+        if number == 0 and name == self._model.text_set:
+            name = ASCII
+        elif name == self._model.graphics_set:
+            name = GRAPHICS
         self.sets.names = (*self.sets.names[:number], name, *self.sets.names[number + 1 :])
 
     def shift_to(self, number: int) -> None:

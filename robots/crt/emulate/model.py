@@ -25,6 +25,7 @@ class Model:
     character_set: str
     glyphs: Mapping[int, str]  # the line-drawing set, by byte
     graphics_set: str  # the name by which ECMA-48 designates that set
+    text_set: str  # and the one that its set-up leaves for text, which is "0" on a Data General
     shifts_to_graphics: bool  # SO selects that set without a designation
     fonts: bool  # SGR 11 or 12 selects it
     colour: bool
@@ -73,6 +74,7 @@ def model_of(description: Description, entry: Listing, size: Size) -> Model:
     start = strings.get("smacs") or output.get("graphics_on", b"")
     set_up = strings.get("enacs", b"") if strings else output.get("init", b"")
     designation = re.search(rb"\x1b[()]([0-@C-~])", start + set_up + strings.get("is2", b""))
+    text_sets = re.findall(rb"\x1b\(([0-~])", strings.get("is2", b""))
     identity = strings.get("u8", b"") if b"%" not in strings.get("u8", b"") and ecma else b""
     reports = emulation.get("cursor_report")
     return Model(
@@ -81,6 +83,7 @@ def model_of(description: Description, entry: Listing, size: Size) -> Model:
         character_set=description.character_set or _character_set(description, entry, glyphs, size),
         glyphs=glyphs,
         graphics_set=designation[1].decode() if designation else "0",
+        text_set=text_sets[-1].decode() if text_sets else "B",
         shifts_to_graphics=b"\x0e" in start and b"\x1b)" not in start + set_up,
         fonts=bool(re.search(rb"[\[;\x9b]1[12]m", start)),
         colour="colour" in output or "colors" in entry.numbers,
