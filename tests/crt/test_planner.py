@@ -34,6 +34,7 @@ def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size,
         shown = frame
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(seeds)
 def test_plain_motions_are_right_too(seed):

@@ -95,6 +95,7 @@ def test_no_character_is_lost(monkeypatch, baud, flow):
     assert (model.lost, model.screen.display) == (0, frame.lines())
 
 
+@pytest.mark.slow
 def test_without_delays_only_flow_control_saves_it(monkeypatch):
     hasty = replace(find("vt100"), delays={})
     assert play(monkeypatch, hasty, 19200, "none")[0].lost

@@ -234,6 +234,7 @@ def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
     assert not home.exists()
 
 
+@pytest.mark.slow
 def test_copy_edit_search_and_delete():
     pipe(
         "y",

@@ -35,6 +35,7 @@ def test_every_game_has_its_letter_and_its_whole_line():
         assert any(f"{letter}  {game.title:21} {game.about}" in line for line in lines)
 
 
+@pytest.mark.slow
 def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monkeypatch):
     first, read = save(level=7), []
     for number in range(2000):
