@@ -96,6 +96,7 @@ def test_config_takes_turns_between_its_prompts_and_the_raw_console(windows, scr
     screen.until(lambda: screen.text().count("Command (") == 2)
     screen.type("keys\r")
     screen.wait("Where is the terminal").type("here\r")
+    screen.wait("all the same").type("y\r")
     screen.wait("arrow keys (").type("y\r")
     for way, key in (("up", "\x0b"), ("down", "\x0e"), ("left", "\x02"), ("right", "\x0c")):
         screen.wait(f"Press {way}").type(key)
