@@ -11,7 +11,7 @@ import sys
 import termios
 import time
 from itertools import pairwise
-from operator import ne
+from operator import ne, truediv
 from pathlib import Path
 
 import robots
@@ -51,7 +51,7 @@ def start_up():
     # pip compiles what it installs, blessed included; a checkout must not be timed without.
     compileall.compile_dir(Path(robots.__file__).parent, quiet=1)
     ours, theirs = [], []
-    for _ in range(21):
+    for _ in range(101):
         began = time.perf_counter()
         with on_pty(GAME, "--no-intro") as (master, _):
             read_until(master, b"help")
@@ -60,9 +60,11 @@ def start_up():
         subprocess.run([sys.executable, "-c", "import blessed"], check=True)
         theirs.append(time.perf_counter() - began)
     own, peer = statistics.median(ours), statistics.median(theirs)
+    # A shared machine's speed drifts, so each start is held against the import that follows it.
+    ratio = statistics.median(map(truediv, ours, theirs))
     print(
         f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: "
-        f"{own / peer:.2f} (target 1.2)"
+        f"{ratio:.2f} (target 1.2)"
     )
 
 

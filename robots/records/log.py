@@ -21,12 +21,13 @@ MAX_BYTES = 32 * 1024 * 1024
 MAX_HEADER = 16 * 1024
 END = "end"
 
-_LINE = re.compile(r"\S[^\r\n]*")
-_WHOLE_RECORD = re.compile(r" [0-9a-f]{8}\Z")
+# Only reading needs these patterns, so a new game does not wait for them to be compiled.
+_LINE = r"\S[^\r\n]*"
+_WHOLE_RECORD = r" [0-9a-f]{8}\Z"
 # Only a move's first word is as long as a check value, so a spoilt check value is no match.
-_START_OF_RECORD = re.compile(r"[a-z_-]+(?: [!-~]{1,7})*")
-_LAST_LINE = re.compile(r".*[\r\n][^\S\r\n]*+(?P<line>[^\s#][^\r\n]*)(?P<end>\r?\n?)", re.DOTALL)
-_PLAIN_ENDING = re.compile(rb"\n([a-z][ -~]*) [0-9a-f]{8}\n\Z")
+_START_OF_RECORD = r"[a-z_-]+(?: [!-~]{1,7})*"
+_LAST_LINE = r"(?s).*[\r\n][^\S\r\n]*+(?P<line>[^\s#][^\r\n]*)(?P<end>\r?\n?)"
+_PLAIN_ENDING = rb"\n([a-z][ -~]*) [0-9a-f]{8}\n\Z"
 _PADDING = "\x1a\0 \t\r\n"
 _CPM_RECORD = 128
 
@@ -121,7 +122,7 @@ def parse(path: Path, data: bytes) -> Log:
     text = _without_padding(text)
     first = next(_lines(text), None)
     header, check = _parse_header(path, first[0] if first else "")
-    last = _LAST_LINE.match(text)
+    last = re.match(_LAST_LINE, text)
     if last is None or not _is_torn(last["line"].rstrip(), ended=bool(last["end"])):
         return Log(header, check, text, encoding, torn=False)
     return Log(header, check, text[: last.start("line")], encoding, True, text[last.end() :])
@@ -129,13 +130,15 @@ def parse(path: Path, data: bytes) -> Log:
 
 def _lines(text: str) -> Iterator[re.Match[str]]:
     """The header and the records, without blank lines and comments."""
-    lines = _LINE.finditer(text, text.startswith("\ufeff"))
+    lines = re.compile(_LINE).finditer(text, text.startswith("\ufeff"))
     return (line for line in lines if not line[0].startswith("#"))
 
 
 def _is_torn(line: str, ended: bool) -> bool:
     """A crash leaves no line end, but an editor adds one. Then the line must look cut short."""
-    return bool(_START_OF_RECORD.fullmatch(line)) if ended else not _WHOLE_RECORD.search(line)
+    return (
+        bool(re.fullmatch(_START_OF_RECORD, line)) if ended else not re.search(_WHOLE_RECORD, line)
+    )
 
 
 def encode(text: str, encoding: str) -> bytes:
@@ -246,10 +249,10 @@ def can_go_on(path: Path) -> bool:
     except OSError:
         return False
     # Only a file that an editor or a crash has touched needs to be read whole.
-    if b"\x1a" not in tail and (plain := _PLAIN_ENDING.search(tail)):
+    if b"\x1a" not in tail and (plain := re.search(_PLAIN_ENDING, tail)):
         return plain[1] != END.encode()
     try:
-        last = _LAST_LINE.match(read(path).text)
+        last = re.match(_LAST_LINE, read(path).text)
         return last is None or _split(last["line"])[0] != END
     except RecordError:
         return True  # so that resuming it says what is wrong

@@ -6,6 +6,7 @@ that report on a connection, from CARRIER on, and caller ID's fields are uncheck
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from .keys import ModemResult
 from .stage import ESCAPE_SECONDS, SEQUENCE_SECONDS, Sink, Stage
@@ -19,13 +20,17 @@ _WORDS = (
 _CALLER_ID = ("DATE", "TIME", "NMBR", "NAME", "MESG", "DDN_NMBR")
 _HEADS = (*_WORDS, *(field + equals for field in _CALLER_ID for equals in ("=", " =")))
 _STARTS = {(_NEW_LINE + head)[:n] for head in _HEADS for n in range(1, len(head) + 3)}
-_RESULT = re.compile(
-    rf"\r\n((?:{'|'.join(map(re.escape, _HEADS))})(?:(?:[ :/]|(?<==))[ -~]{{0,60}})?)(?:\r\n?)?"
-)
+
+
+@cache
+def _result() -> re.Pattern[str]:
+    """Made when it is first wanted, which in a window is never."""
+    heads = "|".join(map(re.escape, _HEADS))
+    return re.compile(rf"\r\n((?:{heads})(?:(?:[ :/]|(?<==))[ -~]{{0,60}})?)(?:\r\n?)?")
 
 
 def _could_be_a_result(text: str) -> bool:
-    return text in _STARTS or bool(_RESULT.fullmatch(text))
+    return text in _STARTS or bool(_result().fullmatch(text))
 
 
 class Modem(Stage):
@@ -83,7 +88,7 @@ class Modem(Stage):
         self._sink(char, at)
 
     def give_up(self) -> None:
-        result, held, times = _RESULT.fullmatch(self._line()), self.held, self._times
+        result, held, times = _result().fullmatch(self._line()), self.held, self._times
         self.held, self._times = "", []
         if result:
             self._line_began = times[-1]

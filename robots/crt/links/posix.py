@@ -11,7 +11,6 @@ import locale
 import os
 import re
 import select
-import shlex
 import signal
 import struct
 import termios
@@ -84,6 +83,8 @@ def is_broken_pipe(error: OSError) -> bool:
 
 def quote(word: str) -> str:
     """A word as the user would type it in a command."""
+    import shlex
+
     return shlex.quote(word)
 
 
