@@ -70,7 +70,7 @@ def start_up():
 
 def latency(level):
     times = []
-    for seed in range(12):
+    for seed in range(48):
         with on_pty(GAME, "--no-intro", "--level", str(level), "--seed", str(seed)) as (master, _):
             read_until(master, b"help")
             for _ in range(6):

@@ -136,9 +136,9 @@ def _lines(text: str) -> Iterator[re.Match[str]]:
 
 def _is_torn(line: str, ended: bool) -> bool:
     """A crash leaves no line end, but an editor adds one. Then the line must look cut short."""
-    return (
-        bool(re.fullmatch(_START_OF_RECORD, line)) if ended else not re.search(_WHOLE_RECORD, line)
-    )
+    if ended:
+        return bool(re.fullmatch(_START_OF_RECORD, line))
+    return not re.search(_WHOLE_RECORD, line)
 
 
 def encode(text: str, encoding: str) -> bytes:
