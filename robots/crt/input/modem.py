@@ -24,7 +24,7 @@ _STARTS = {(_NEW_LINE + head)[:n] for head in _HEADS for n in range(1, len(head)
 
 @cache
 def _result() -> re.Pattern[str]:
-    """Made when it is first wanted, which in a window is never."""
+    """Made when it is first wanted, so that the first screen does not wait for it."""
     heads = "|".join(map(re.escape, _HEADS))
     return re.compile(rf"\r\n((?:{heads})(?:(?:[ :/]|(?<==))[ -~]{{0,60}})?)(?:\r\n?)?")
 
