@@ -14,7 +14,7 @@ _TESTS = Path(__file__).parents[1]
 _SOURCES = str(_TESTS), str(_TESTS.parent / "bench")
 _SUPPORT = str(_TESTS / "support"), str(_TESTS / "conftest.py")
 _SERVER = "faulty"  # the fixture with real sockets, ptys and workers
-_QUICK_CASES = 4
+_QUICK_CASES = 2
 
 _STARTS_A_COMMAND = re.compile(r"\b(console|serial|anywhere|screens)\b|(?<![.\w])run\(")
 _STARTS_A_PROCESS = re.compile(
@@ -53,7 +53,7 @@ def can_run(item):
 
 
 def quick_ones(items):
-    """Of a test's cases, a feature test keeps all and any other only a few, evenly spaced."""
+    """Of a test's cases, a feature test keeps all and any other only its first and a middle one."""
     by_test = {}
     for item in filter(_is_quick, items):
         by_test.setdefault(item.function, []).append(item)
