@@ -21,6 +21,7 @@ from .crt.textfile import cause, is_loop
 from .crt.tomlfile import as_table, entries, format_of, read_toml, reread_toml
 
 FORMAT = 2
+ASSUMED_TERMINAL = "vt100"  # on a line for which none was chosen
 _MOST_LINKS = 40  # as many as Linux follows
 _APP = "cpm-robots"
 _LINE_KEYS = {"name": str, "port": str, "baud": int, "framing": str, "flow": str, "terminal": str}

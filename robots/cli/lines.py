@@ -15,8 +15,6 @@ from .running import note, say
 if TYPE_CHECKING:
     from ..crt.links.link import Link
 
-_ASSUMED_TERMINAL = "vt100"
-
 
 def add_line_options(
     parser: argparse.ArgumentParser, *, to_save: bool = False, emulate_apart: bool = False
@@ -140,7 +138,7 @@ def chosen_terminal(args: argparse.Namespace, line: Line | None, saved_name: str
     note("No terminal is named for this port, so a VT100 is assumed; --terminal names another.")
     if saved := settings.load().find_line(line.port):
         note(f"To choose one for good: {use_command(saved)}")
-    return settings.find_terminal(_ASSUMED_TERMINAL)
+    return settings.find_terminal(settings.ASSUMED_TERMINAL)
 
 
 def use_command(saved: settings.SavedLine) -> str:

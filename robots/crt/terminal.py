@@ -41,10 +41,7 @@ class Terminal:
         last_cell: bool = False,
     ) -> None:
         self.description = description
-        self.rows, self.columns = description.usable_size(link.size()) or (
-            description.rows,
-            description.columns,
-        )
+        self.rows, self.columns = description.screen_size(link.size())
         # Seconds spent waiting with nothing left to send: time that the user could use.
         self.clock = 0.0
         self.redraws = 0

@@ -11,14 +11,13 @@ from ..crt.input.keys import Key, ModemResult
 from ..crt.links.host import system
 from ..crt.links.link import Link
 from ..crt.links.serial_line import open_line
-from ..settings import SavedLine
+from ..settings import ASSUMED_TERMINAL, SavedLine
 from .house import House
 from .loop import Errands, Task
 from .station import Station
 from .wire import Wire
 
 RETRY_SECONDS = 1.0
-_ASSUMED_TERMINAL = "vt100"
 _LAST_BYTES_SECONDS = 10
 
 
@@ -85,7 +84,7 @@ class Port(Task):
     def _open(self) -> str:
         """In the port's thread. Returns what is wrong, if anything."""
         try:
-            terminal = self.saved.terminal or _ASSUMED_TERMINAL
+            terminal = self.saved.terminal or ASSUMED_TERMINAL
             description = self._description = self._house.kinds.find_terminal(terminal)
             line = self.saved.line
             self._opened = open_line(replace(line, flow=flow_for(description, line)))

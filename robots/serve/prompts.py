@@ -11,6 +11,8 @@ from ..ui.pages import wrap
 from ..ui.sheet import Sheet, text_width
 from ..ui.theme import Theme
 
+MOST_INITIALS = 3
+
 
 class Words(NamedTuple):
     title: str

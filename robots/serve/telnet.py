@@ -1,6 +1,5 @@
 """A caller's connection. telnetlib3 speaks the protocol, with no event loop."""
 
-import contextlib
 import socket
 from typing import Any
 
@@ -10,7 +9,8 @@ from telnetlib3.stream_writer import TelnetWriter
 from ..crt import LineError
 from ..crt.draw.frame import Size
 from ..crt.links.link import Link
-from ..crt.links.telnet_client import ALL_OPTIONS, Outbox
+from ..crt.links.sockets import close_gently
+from ..crt.links.telnet_client import ALL_OPTIONS, Outbox, feed
 from .limits import Limits
 
 # We echo, and need no go-ahead: together that is character mode (RFC 857 and 858).
@@ -94,20 +94,14 @@ class CallerLink(Link):
 
     def _is_data(self, code: int) -> bool:
         telnet = self._telnet
-        is_data = self._feed(bytes([code]))
+        is_data = feed(telnet, bytes([code]))
         self.negotiates |= not is_data
         self._subnegotiated = (self._subnegotiated + 1) * (telnet.cmd_received == telopt.SB)
         if self._subnegotiated > _LONGEST_SUBNEGOTIATION and not telnet.iac_received:
             # Noise can begin one, which would swallow every key. Any other command drops it.
-            self._feed(telopt.IAC)
-            self._feed(telopt.NOP)
+            feed(telnet, telopt.IAC)
+            feed(telnet, telopt.NOP)
         return is_data
-
-    def _feed(self, byte: bytes) -> bool:
-        try:
-            return self._telnet.feed_byte(byte)
-        except Exception:  # A malformed command makes the library raise almost anything.
-            return False
 
     def send(self, data: bytes) -> int:
         if self.held():
@@ -135,7 +129,4 @@ class CallerLink(Link):
         return False
 
     def close(self) -> None:
-        with self._socket, contextlib.suppress(OSError):
-            self._socket.shutdown(socket.SHUT_WR)
-            # Closing with input unread resets the connection, which can lose our last bytes.
-            self._socket.recv(65536)
+        close_gently(self._socket)

@@ -18,12 +18,11 @@ from ..ui.pages import Item
 from ..ui.session import Preferences, Session
 from .house import House, Place
 from .practice import Practice
-from .prompts import Blank, Notice, Words
+from .prompts import MOST_INITIALS, Blank, Notice, Words
 from .storage import CODE_LENGTH, CodedSaves
 from .workers import RemoteThinker, WorkerError
 
 _USUAL_SCREEN = (24, 80)
-_INITIALS = 3
 _STRANGER, _NO_INITIALS = "Guest", "???"
 
 
@@ -195,7 +194,7 @@ class Visit(Session):
 
         title = catalog.find(entry.game).title
         words = Words("A good score", f"{entry.score} is among the best at {title}.", "Initials")
-        self.scenes[:] = [Blank(self.terminal, words, _INITIALS, named, self.initials)]
+        self.scenes[:] = [Blank(self.terminal, words, MOST_INITIALS, named, self.initials)]
 
     def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
         entry, self._unnamed = self._unnamed, None

@@ -8,7 +8,6 @@ from functools import cache
 from ..crt import Description, Frame, Line, LineError
 from ..crt.draw.abilities import abilities_of
 from ..crt.draw.controls import Controls, Effort
-from ..crt.draw.frame import Size
 from ..crt.draw.painter import Painter
 from ..crt.driver import LEAD_SECONDS, controls_for, flow_for
 from ..crt.input.keys import Event
@@ -60,7 +59,7 @@ class Wire:
         self.description = controls.description
         self.abilities = abilities_of(controls)
         self.baud = link.line.baud if link.line else None
-        self.rows, self.columns = self._size()
+        self.rows, self.columns = self.description.screen_size(link.size())
         self.muted = False  # nothing at all is sent
         self._painter = Painter(controls, self.description.usable_size(link.size()))
         lead = _REMOTE_LEAD_SECONDS if remote else LEAD_SECONDS
@@ -70,10 +69,6 @@ class Wire:
         self._driver = self._pump.driver
         self._stopped_since: float | None = None
         self._held_since: float | None = None
-
-    def _size(self) -> Size:
-        description = self.description
-        return description.usable_size(self.link.size()) or (description.rows, description.columns)
 
     def frame(self) -> Frame:
         return Frame(self.rows, self.columns)
@@ -90,7 +85,7 @@ class Wire:
 
     def refit(self) -> bool:
         """Take the link's size, and return whether that is a new one."""
-        size = self._size()
+        size = self.description.screen_size(self.link.size())
         if size == (self.rows, self.columns):
             return False
         self.rows, self.columns = self._painter.screen = size

@@ -28,8 +28,7 @@ class Display:
         line = link.line
         self.link = link
         self.description = description
-        usual = description.rows, description.columns
-        self.size: Size = description.usable_size(link.size()) or usual
+        self.size: Size = description.screen_size(link.size())
         self.byte_seconds = line.byte_seconds if line and link.paced else 0.0
         self.uses_xoff = line is not None and xoff_applies(description, line)
         self._painter = painter_for(link, description, absolute=absolute, last_cell=True)

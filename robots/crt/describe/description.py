@@ -158,6 +158,10 @@ class Description:
             return reported[0], min(reported[1], self.columns)
         return reported
 
+    def screen_size(self, reported: tuple[int, int] | None) -> tuple[int, int]:
+        """The usable size, or its own where the system reports none."""
+        return self.usable_size(reported) or (self.rows, self.columns)
+
     @property
     def default_flow(self) -> str:
         """The flow control of a line to this terminal, where none is stated."""

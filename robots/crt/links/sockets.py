@@ -27,7 +27,11 @@ class SocketChannel(Channel):
         return self._socket.send(data)
 
     def close(self) -> None:
-        with self._socket, contextlib.suppress(OSError):
-            self._socket.shutdown(socket.SHUT_WR)
-            # Closing with input unread resets the connection, which can lose our last bytes.
-            self._socket.recv(65536)
+        close_gently(self._socket)
+
+
+def close_gently(connection: socket.socket) -> None:
+    with connection, contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_WR)
+        # Closing with input unread resets the connection, which can lose our last bytes.
+        connection.recv(65536)

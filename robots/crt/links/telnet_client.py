@@ -37,6 +37,14 @@ class Outbox:
         return default
 
 
+def feed(telnet: TelnetWriter, byte: bytes) -> bool:
+    """Give the protocol a received byte, and return whether it is data."""
+    try:
+        return telnet.feed_byte(byte)
+    except Exception:  # A malformed command makes the library raise almost anything.
+        return False
+
+
 class TelnetChannel(SocketChannel):
     """Outside binary mode, a lone CR travels as CR NUL (RFC 854)."""
 
@@ -56,7 +64,7 @@ class TelnetChannel(SocketChannel):
         received = super().read()
         data = bytearray()
         for code in received:
-            if self._is_data(bytes([code])):
+            if feed(self._telnet, bytes([code])):
                 if code or not self._after_return:
                     data.append(code)
                 binary = self._telnet.remote_option.enabled(telopt.BINARY)
@@ -65,12 +73,6 @@ class TelnetChannel(SocketChannel):
         if received and not data:
             raise BlockingIOError  # Nothing would mean that the other end has gone.
         return bytes(data)
-
-    def _is_data(self, byte: bytes) -> bool:
-        try:
-            return self._telnet.feed_byte(byte)
-        except Exception:  # A malformed command makes the library raise almost anything.
-            return False
 
     def write(self, data: bytes) -> int:
         self._flush()

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ...bots.opponents import SeatedMove
 from ...games.base import Mover
@@ -13,6 +13,12 @@ TableRules = TypeVar("TableRules", bound=TableGame[Any])
 
 _DEMO_PAUSE_SECONDS = 3.0
 _EVENTUALLY = 10**6
+
+
+class Turn(NamedTuple):
+    round: int
+    phase: str
+    seat_showing: int | None
 
 
 class TableReferee(Referee[TableRules, State]):
@@ -27,6 +33,10 @@ class TableReferee(Referee[TableRules, State]):
     def is_solving(self) -> bool:
         """Whether the shortest route is still being looked for."""
         return False
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self.state.round, self.state.phase, self.rules.seat_showing(self.state))
 
     @property
     def bids(self) -> object:

@@ -7,6 +7,7 @@ from ..house import Guest
 from .gathering import PATIENCE
 from .lobby import Lobby
 
+KEYS_AT_ANY_TIME = ("?", "q", "o", "tab", "ctrl-l")
 _AT_A_TABLE = f"""\
 At a shared table, the clock runs while you read this. There are no hints, and nobody can be \
 hurried. A pass, or the next round, waits for all who are here. Where the game has no clock, you \

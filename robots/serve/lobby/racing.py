@@ -12,11 +12,9 @@ from ...ui.sheet import Sheet
 from ...ui.theme import CYAN, Theme
 from ..house import Guest
 from .gathering import Live, Player, Stage
-from .host import SharedHost
+from .host import KEYS_AT_ANY_TIME, SharedHost
 from .lobby import Lobby
 from .race import Race, Standing
-
-_ALWAYS = ("?", "q", "o", "tab", "ctrl-l")
 
 
 def _clock(race: Race) -> str:
@@ -124,7 +122,7 @@ class RaceScene(Live):
         if self._is_done:
             if command == "q" or (command == "enter" and race.is_over):
                 self._host.quit()
-        elif not race.delay or command in _ALWAYS or self._inner.is_asking_to_quit:
+        elif not race.delay or command in KEYS_AT_ANY_TIME or self._inner.is_asking_to_quit:
             self._inner.press(key)
         elif command == "enter" and race.stage is Stage.REGATHERING:
             race.ready.add(self._player)

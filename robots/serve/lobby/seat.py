@@ -10,15 +10,12 @@ from ...ui.loop import Size, folded
 from ...ui.table.board_scene import BoardScene
 from ...ui.table.chair import Chair
 from ...ui.table.keyboard import Keyboard
-from ...ui.table.talk import Button, Talk, button
+from ...ui.table.talk import HELP_BUTTON, Button, Talk, button
 from ..house import Guest
 from .gathering import Live, Player, Stage, names
-from .host import SharedHost
+from .host import KEYS_AT_ANY_TIME, SharedHost
 from .lobby import Lobby
 from .table import Table
-
-_ALWAYS = ("?", "q", "o", "tab", "ctrl-l")
-_HELP = Button("", "? for help", ("?",))
 
 
 def table_news(table: Table) -> str:
@@ -89,7 +86,7 @@ class SeatScene(Live, Chair):
         if clicked and len(clicked.keys) == 1:
             key = clicked.keys[0]
         command = folded(key)
-        if inner.is_asking_to_quit or command in _ALWAYS or self._table.is_over:
+        if inner.is_asking_to_quit or command in KEYS_AT_ANY_TIME or self._table.is_over:
             inner.press(key)
         elif self._table.delay:
             if command == "enter" and self._table.stage is Stage.REGATHERING:
@@ -130,7 +127,7 @@ class SeatScene(Live, Chair):
         if table.delay:
             may_go_on = table.stage is Stage.REGATHERING and self._player not in table.ready
             go_on = [button("enter", "play on now")] * may_go_on
-            return Talk(table.delay, buttons=[*go_on, code, _HELP])
+            return Talk(table.delay, buttons=[*go_on, code, HELP_BUTTON])
         if self._is_thinking and self._inner.retry:
             talk = self._talk_of_try(talk)
         elif self._is_thinking and not any(each.keys == ("escape",) for each in talk.buttons):
@@ -151,7 +148,7 @@ class SeatScene(Live, Chair):
             usual = (each for each in talk.buttons if each.keys[0] != "p")  # Nothing is given up.
             return talk._replace(prompt=prompt, buttons=[call, stop, *usual])
         moves = inner.moves_made()
-        buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, _HELP]
+        buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, HELP_BUTTON]
         prompt = f"In private: {counted(moves)}. Return calls it"
         return Talk(prompt, inner.message, talk.story, buttons)
 

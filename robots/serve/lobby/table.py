@@ -23,7 +23,7 @@ class Table(Gathering):
         super().__init__(players, [match], now)
         self.referee: TableReferee[Any, Any] = self.game.referee(match, False, thinker)
         self.referee.set_up()
-        self._turn, self._turn_began = self._present_turn(), 0.0
+        self._turn, self._turn_began = self.referee.turn, 0.0
         self._bids = self.referee.bids
 
     @property
@@ -68,17 +68,13 @@ class Table(Gathering):
             referee.stop_thinking()
         self._take_note()
 
-    def _present_turn(self) -> tuple[int, str, int | None]:
-        state = self.referee.state
-        return state.round, state.phase, self.referee.rules.seat_showing(state)
-
     def _take_note(self) -> None:
-        turn, bids = self._present_turn(), self.referee.bids
+        turn, bids = self.referee.turn, self.referee.bids
         if (turn, bids) != (self._turn, self._bids):  # A new bid may change anybody's mind.
             self.ready.clear()
         if turn != self._turn:
             self._turn_began = self.clock
-        if turn[0] != self._turn[0]:
+        if turn.round != self._turn.round:
             self._enter(Stage.SETTING)
         self._turn, self._bids = turn, bids
 

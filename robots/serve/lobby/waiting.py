@@ -14,7 +14,7 @@ from ...ui.loop import Size, fits, too_small
 from ...ui.pages import Item
 from ...ui.table.form import Setting
 from ..house import Guest
-from ..prompts import Blank, Words
+from ..prompts import MOST_INITIALS, Blank, Words
 from ..visit import room_for_field
 from .gathering import Player
 from .host import show_instructions
@@ -25,7 +25,6 @@ from .racing import RaceScene
 from .seat import SeatScene
 from .table import Table
 
-_INITIALS = 3
 _CHIPS = (3, 5, 8, 1, 2)
 _TIMERS = (0, 15, 30, 60, 120)  # 0 is the game's own
 
@@ -51,7 +50,7 @@ def take_seat(lobby: Lobby, seat: Seat, guest: Guest) -> str | None:
         return refusal
     guest.go_home()
     gathering.seat(player, guest, system.clock())
-    guest.initials = guest.initials or player.name[:_INITIALS]
+    guest.initials = guest.initials or player.name[:MOST_INITIALS]
     if isinstance(gathering, Race):
         guest.session.scenes.append(RaceScene(lobby, gathering, player, guest))
     else:
@@ -103,7 +102,7 @@ class WaitingTable(Offer):
 
         text = "What shall the others call you? Up to three letters. Return alone goes back."
         words = Words(self.game.title, text, "Your initials")
-        guest.session.scenes.append(Blank(guest.place.wire, words, _INITIALS, named))
+        guest.session.scenes.append(Blank(guest.place.wire, words, MOST_INITIALS, named))
         return None
 
     def _refusal(self, guest: Guest) -> str | None:

@@ -44,7 +44,6 @@ class Menu(Scene):
         self._height = 1
         self._row_at: dict[int, int] = {}  # by screen row
         self._options_column = 0
-        self._label_width = _LABEL_WIDTH
 
     def draw(self, frame: Frame) -> None:
         rows, width = self._rows(), text_width(frame)
@@ -60,19 +59,21 @@ class Menu(Scene):
         self._row_at, self._options_column = {}, sheet.left + width - len(_OPTIONS) - 1
         letters = _letters(rows)
         items = [_item(row) for row in rows[page * height : (page + 1) * height]]
-        self._label_width = max([_LABEL_WIDTH, *(len(item.label) for item in items if item.about)])
+        label_width = max([_LABEL_WIDTH, *(len(item.label) for item in items if item.about)])
         for line, item in enumerate(items):
             self._row_at[sheet.top + line] = index = page * height + line
             item = item._replace(key=letters.get(index, ""), about=item.about * (not narrow))
-            self._draw_item(sheet, line, item, chosen=index == self._chosen)
+            self._draw_item(sheet, line, item, label_width, chosen=index == self._chosen)
         frame.cursor = sheet.top + self._chosen % height, sheet.left
         frame.cursor_hidden = self._theme.coloured
 
-    def _draw_item(self, sheet: Sheet, line: int, item: Item, *, chosen: bool) -> None:
+    def _draw_item(
+        self, sheet: Sheet, line: int, item: Item, label_width: int, *, chosen: bool
+    ) -> None:
         if item.action is None:
             sheet.put(line, 0, item.label, sheet.keys)
             return
-        text = f"{f'> {item.key}':{_LABEL_COLUMN}}{item.label:{self._label_width}} {item.about}"
+        text = f"{f'> {item.key}':{_LABEL_COLUMN}}{item.label:{label_width}} {item.about}"
         if item.options:
             room = sheet.width - len(_OPTIONS) - 1
             text = f"{text[:room]:{room}} {_OPTIONS}"

@@ -16,12 +16,11 @@ from ..game_scene import GameScene, Host
 from ..loop import folded
 from .board_view import BoardView
 from .chair import Chair
-from .talk import Button, Talk, button
+from .talk import HELP_BUTTON, Button, Talk, button
 
 Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
 View = TypeVar("View", bound=BoardView[Any])
 
-_HELP = Button("", "? for help", ("?",))
 _HINT_POLL_SECONDS = 0.1
 _STEPS = {"right": 1, ".": 1, "6": 1, "left": -1, ",": -1, "4": -1}
 
@@ -40,7 +39,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         self.typed = ""
         self.retry: State | None = None  # the round, being tried on this screen alone
         self.step: int | None = None  # how much of the shortest route is on the board
-        self._turn_seen = self._turn()
+        self._turn_seen = self.referee.turn
         self._hints_given: list[tuple[object, str]] = []  # this round's, by position
         self._hint_awaited: object = None  # the position for which one is being looked for
 
@@ -132,13 +131,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def _submit(self, seat: Mover, move: str) -> None:
         self.chair.play(seat, move)
 
-    def _turn(self) -> tuple[int, str, int | None]:
-        state = self.referee.state
-        return state.round, state.phase, self.referee.rules.seat_showing(state)
-
     def catch_up(self) -> None:
         super().catch_up()
-        if (turn := self._turn()) != self._turn_seen:
+        if (turn := self.referee.turn) != self._turn_seen:
             if turn[0] != self._turn_seen[0]:
                 self._hints_given = []
             self._turn_seen, self.typed, self.message = turn, "", ""
@@ -178,7 +173,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         news = self.prompt() or self.view.news(state)
         if self.step is not None and not self.retry and not news:
             news = self.view.prompt(state).removesuffix(". Press Return")
-        return Talk(self.usual_prompt(), news, story, [*self._buttons(), _HELP])
+        return Talk(self.usual_prompt(), news, story, [*self._buttons(), HELP_BUTTON])
 
     def _buttons(self) -> list[Button]:
         phase, leave = self.state.phase, [button("o", "menu"), button("q", "quit")]

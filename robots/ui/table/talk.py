@@ -26,6 +26,9 @@ def number_buttons(numbers: range) -> list[Button]:
     return [Button(str(number), "", (*str(number), "enter")) for number in numbers]
 
 
+HELP_BUTTON = Button("", "? for help", ("?",))
+
+
 class Talk(NamedTuple):
     prompt: str
     news: str = ""  # what has just happened
