@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from robots.ui import catalog
 from tests.support import selection
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run
@@ -54,6 +55,12 @@ def home(tmp_path, monkeypatch):
     ):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _one_deal(monkeypatch):
+    """Games in this process are dealt alike in every run, even where no seed can be given."""
+    monkeypatch.setattr(catalog, "new_seed", lambda: 1)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Attract mode: a title, a demonstration and the best scores, round and round."""
 
-import os
 from abc import abstractmethod
 from collections.abc import Callable
 from itertools import cycle
@@ -143,7 +142,7 @@ class Attract:
         return _Title(self._wire, self.next_card)
 
     def _setup(self, name: str) -> Setup:
-        game, seed = catalog.find(name), int.from_bytes(os.urandom(6))
+        game, seed = catalog.find(name), catalog.new_seed()
         room = room_for_field((self._wire.rows, self._wire.columns))
         return Setup(name, seed, *game.field_size(room), game.seat({}, "", True))
 

@@ -1,5 +1,6 @@
 """The games by name, and their matches. A game's record is imported only when it is wanted."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -61,6 +62,10 @@ def new_match(setup: Setup, player: str = "", marks: tuple[str, ...] = ()) -> An
     """A match by the game's newest rules. Raises SetupError."""
     header = Header(setup, max(find(setup.game).rules), player, marks)
     return Match(header, _rules_for(header))
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(6))
 
 
 def today() -> str:

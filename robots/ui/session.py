@@ -1,6 +1,5 @@
 """A sitting at one terminal: starting, switching, resuming and ending games."""
 
-import os
 import time
 from collections.abc import Callable
 from functools import partial
@@ -139,7 +138,7 @@ class Session:
         options = game.seat(options, player, self.demo)
         marks = option_marks(options)
         if first_seed is None:
-            seed = int.from_bytes(os.urandom(6))
+            seed = catalog.new_seed()
         else:
             seed, marks = first_seed + self._games_begun, ["seed", *marks]
         setup = Setup(game.name, seed, *game.field_size(self._room_for_field), options)

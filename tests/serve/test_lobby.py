@@ -7,7 +7,6 @@ import pytest
 
 from robots.bots.autoplay import Autopilot
 from robots.games.base import Refused
-from robots.serve.lobby import waiting
 from robots.serve.lobby.gathering import PATIENCE, Stage
 from robots.serve.lobby.ledger import tables_folder
 from robots.ui import catalog
@@ -17,11 +16,6 @@ from tests.support.together import come_back, enter_lobby, gather, playing, rout
 
 ONE_CHIP, A_COMPUTER = "ccc", "a"
 NEVER_IDLE = {"idle_seconds": 10**6}
-
-
-@pytest.fixture(autouse=True)
-def _seeded(monkeypatch):
-    monkeypatch.setattr(waiting, "new_seed", lambda: 1)
 
 
 def two_at(served, game="r", choices="", **limits):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from itertools import starmap
 
 import pytest
@@ -15,6 +16,15 @@ from robots.ui import catalog
 from tests.support.screens import Pyte, need
 from tests.support.served import INVITATION, MENU
 from tests.support.together import come_back, enter_lobby, route_keys, sit
+
+# The command, with one deal for every run. Its first route is too long for a row.
+SEEDED = """
+import sys
+from robots.cli import main
+from robots.ui import catalog
+catalog.new_seed = lambda: 170
+sys.exit(main())
+"""
 
 
 class Station(Pyte):
@@ -60,25 +70,17 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     vt100, adm3a, host = Station(everyone), Station(everyone, "adm3a"), Station(everyone)
     lines = [(Line(vt100.port, 9600), "vt100", "one"), (Line(adm3a.port, 1200), "adm3a", "two")]
     settings.save(settings.load()._replace(lines=tuple(starmap(settings.SavedLine, lines))))
-    host.start_console("cpm-robots", "serve", "--log", "--telnet", "127.0.0.1:0")
+    host.start_console(sys.executable, "-c", SEEDED, "serve", "--log", "--telnet", "127.0.0.1:0")
     port = host.until(lambda: re.search(r"port (\d+)\s", host.text() + "\n"))[1]
 
     def call():
         return Station(everyone).start_console(need("telnet"), "127.0.0.1", port, term="xterm")
 
     def play_round(number, winner, name, *others):
-        """One that the solver cannot soon do is passed, and the next is played."""
-        while True:
-            for end in (winner, *others):
-                end.wait(f"Round {number}").wait("Bid:")
-            match = as_it_stands()
-            if found := route_keys(match.rules.puzzle(match.state)):
-                break
-            for key, then in (("p", "Bid:"), ("\r", "Not solved")):
-                for end in (winner, *others):
-                    end.wait(then).type(key)
-            number += 1
-        length, keys = found
+        for end in (winner, *others):
+            end.wait(f"Round {number}").wait("Bid:")
+        match = as_it_stands()
+        length, keys = route_keys(match.rules.puzzle(match.state))
         winner.type(f"{length}\r")
         for end in (winner, *others):
             end.wait(f"bid {length}").type("\r")
@@ -89,21 +91,20 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
             end.wait(f"A chip for {name}").wait(f"Route ({length})")
         for end in (winner, *others):
             end.type("\r")
-        return number + 1
 
     telnet = call()
     sit(enter_lobby(vt100), "r", "vt")
     sit(enter_lobby(adm3a), "a", "adm")
     sit(enter_lobby(telnet), "a", "tel")
     vt100.wait("ADM TEL").type("ccccs")  # two chips win
-    number = play_round(1, telnet, "TEL", vt100, adm3a)
+    play_round(1, telnet, "TEL", vt100, adm3a)
 
     telnet.process.kill()
     vt100.wait("Away: TEL")
-    number = play_round(number, adm3a, "ADM", vt100)
+    play_round(2, adm3a, "ADM", vt100)
 
     telnet = come_back(call(), telnet.own_code)
-    play_round(number, telnet, "TEL", vt100, adm3a)
+    play_round(3, telnet, "TEL", vt100, adm3a)
     for end in (vt100, adm3a, telnet):
         end.wait("Winner: TEL")
     match = as_it_stands()

@@ -33,6 +33,24 @@ def test_no_button_runs_over_the_edge(width):
     assert "? for help" in "\n".join(frame.lines())
 
 
+RICOCHET_ROUTE = "red W S E, yellow S, red S, yellow E, red E, yellow S, red N, yellow E N W N"
+
+
+@pytest.mark.parametrize(
+    ("line", "width", "shown"),
+    [
+        (f"Route (13): {RICOCHET_ROUTE}", 50, "Route (13): ... yellow S, red N, yellow E N W N"),
+        (f"Route (13): {RICOCHET_ROUTE}", 23, "Route (13)"),
+        ("Shortest (7): R1 R4 G4 G2 B2 B6 W6 W3", 30, "Shortest (7): ... B2 B6 W6 W3"),
+        ("No route found; it needs at least 21 moves", 23, "No route found; it..."),
+    ],
+)
+def test_a_route_cut_to_one_row_keeps_its_label_and_its_last_moves(line, width, shown):
+    frame = Frame(2, 80)
+    draw_talk(frame, Area(0, 0, 2, width), Talk("Go on", story=[line]), Theme(Abilities()))
+    assert [row.rstrip() for row in frame.lines()] == [shown, "Go on"]
+
+
 @pytest.mark.parametrize(
     ("game", "give_up", "length"), [("ricochet", ["p"], 3), ("micro", ["p", "enter"], 6)]
 )

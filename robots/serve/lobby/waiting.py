@@ -1,6 +1,5 @@
 """Sitting down: a name, the wait for other players, the start, and coming back to a seat."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 
@@ -27,10 +26,6 @@ from .table import Table
 
 _CHIPS = (3, 5, 8, 1, 2)
 _TIMERS = (0, 15, 30, 60, 120)  # 0 is the game's own
-
-
-def new_seed() -> int:
-    return int.from_bytes(os.urandom(6))
 
 
 def screen_of(guest: Guest) -> Size:
@@ -81,7 +76,7 @@ class WaitingTable(Offer):
             options |= {"players": names, "computer": [self._level.value] * computers}
         rows, columns = room_for_field((min(s[0] for s in screens), min(s[1] for s in screens)))
         field = self.game.field_size((rows - 1, columns))  # A race's standings take a row.
-        return Setup(self.game.name, new_seed(), *field, options)
+        return Setup(self.game.name, catalog.new_seed(), *field, options)
 
     def admit(self, guest: Guest) -> str | None:
         """Ask for a name and give a seat, or say why not."""
