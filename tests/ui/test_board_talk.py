@@ -83,3 +83,14 @@ def test_the_daily_puzzle_is_named_and_the_game_after_it_is_not(monkeypatch):
     assert "again deals an ordinary puzzle" in sitting.press("p", "enter", "enter").text()
     assert "Puzzle 1 of 1" in sitting.press("y").text()
     sitting.close()
+
+
+@pytest.mark.parametrize("key", ["enter", "escape"])
+def test_no_key_exchanges_the_daily_puzzle_for_an_easier_one(monkeypatch, key):
+    monkeypatch.setattr(catalog, "today", lambda: "2027-01-04")  # Its first deal has two moves.
+    sitting = Sitting()
+    sitting.begin_daily()
+    assert "Dealing" in sitting.text()
+    assert "take any" not in sitting.text()
+    assert dealt(sitting.press(key)).match.state.par == 9
+    sitting.close()

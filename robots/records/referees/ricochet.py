@@ -5,6 +5,7 @@ from ...bots.ricochet_solver import Progress, Solution
 from ...games.base import Mover
 from ...games.ricochet.board import Move, Puzzle
 from ...games.ricochet.rules import FirstRicochet, State
+from ..marks import DAILY
 from ..match import Match
 from .table import TableReferee
 from .thinking import HERE, Thinker
@@ -65,9 +66,14 @@ class RicochetReferee(TableReferee[FirstRicochet, State]):
             self._advising = _Solving(puzzle, self._thinker)
         return self._advising.thought.answer
 
+    @property
+    def may_settle(self) -> bool:
+        """A day's puzzle must be the same for everyone."""
+        return self.state.phase == "deal" and DAILY not in self.match.marks
+
     def settle_for_any_deal(self) -> None:
         """Stop looking for a long puzzle, this once."""
-        if self.state.phase == "deal":
+        if self.may_settle:
             self._least = 1
             if self.solution is None:  # A hard one may take many seconds.
                 self.play(None, "redeal")

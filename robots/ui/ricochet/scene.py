@@ -107,7 +107,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
     def phase_buttons(self) -> Sequence[Button]:
         state = self.state
         if state.phase == "deal":
-            return [button("enter", "take any puzzle")]
+            return [button("enter", "take any puzzle")] if self.referee.may_settle else []
         if state.phase == "show":
             robots = Button("/".join(LETTERS[: len(state.robots)].lower()), "robot", (" ",))
             return [button("z", "back"), button("t", "again"), button("p", "give up"), robots]
