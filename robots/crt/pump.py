@@ -49,15 +49,17 @@ class Pump:
         painter: Painter | None = None,
         *,
         modem: bool = True,
+        verbatim: bool = False,
         lead_seconds: float = LEAD_SECONDS,
     ) -> None:
+        """`verbatim` is for a keyboard on no line: all that it sends is keys, even ^S and ^Q."""
         line = link.line
         self.link = link
         self.driver = Driver(
-            Decoder(description, line, modem=modem),
+            Decoder(description, line, modem=modem, verbatim=verbatim),
             painter,
             byte_seconds=line.byte_seconds if line and link.paced else 0.0,
-            obey_xoff=xoff_applies(description, line),
+            obey_xoff=not verbatim and xoff_applies(description, line),
             lead_seconds=lead_seconds,
         )
 

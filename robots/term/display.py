@@ -5,12 +5,11 @@ import math
 
 from ..crt import Description, Frame, LineError
 from ..crt.draw.frame import Size
-from ..crt.driver import Driver, xoff_applies
-from ..crt.input.decoder import Decoder
+from ..crt.driver import xoff_applies
 from ..crt.input.keys import ModemResult, Press
 from ..crt.links.host import system
 from ..crt.links.link import Link
-from ..crt.pump import painter_for
+from ..crt.pump import Pump, painter_for
 from .timing import Stall, earliest
 
 # How long Esc waits for the rest of a sequence. A window sends each in one piece.
@@ -34,12 +33,8 @@ class Display:
         self._painter = painter_for(link, description, absolute=absolute, last_cell=True)
         self.coloured = self._painter.controls.coloured
         self.vanishes = self._painter.on_alternate_screen  # whether closing takes the screen away
-        self._driver = Driver(
-            Decoder(description, line, modem=modem, verbatim=line is None),
-            self._painter,
-            byte_seconds=self.byte_seconds,
-            obey_xoff=self.uses_xoff,
-        )
+        self._pump = Pump(link, description, self._painter, modem=modem, verbatim=line is None)
+        self._driver = self._pump.driver
         self._patience = _CONSOLE_ESCAPE_SECONDS
         if line:
             slack = _NETWORK_ESCAPE_SECONDS if modem or line.is_url else _LINE_ESCAPE_SECONDS
@@ -70,10 +65,7 @@ class Display:
 
     def send(self) -> None:
         """Send what is due, without waiting."""
-        due = self._driver.output(system.clock())
-        count = self.link.send(due) if due else 0
-        if count:
-            self._driver.sent(count, system.clock())
+        count = self._pump.send()
         self._stall.note(self._driver.blocked, moved=bool(count))
 
     def deadline(self) -> float | None:
@@ -139,7 +131,7 @@ class Display:
             new_line = controls.address(rows - 1, 0) + controls.get("scroll_up") if keep else b""
             with contextlib.suppress(LineError):
                 self.link.restart()
-                self.link.send_all(new_line + closing + _PASTE_OFF * self._marks_pastes)
+                self._pump.send_last(new_line + closing + _PASTE_OFF * self._marks_pastes)
 
     def close(self) -> None:
         with contextlib.closing(self.link):

@@ -4,8 +4,9 @@ import time
 from dataclasses import replace
 
 from config.wire import Wire
-from robots.crt import Line, Terminal, find
+from robots.crt import Frame, Line, Terminal, find
 from robots.crt.links.link import Link
+from robots.term.display import Display
 
 PAUSING = replace(
     find("adm3a"),
@@ -40,6 +41,14 @@ def test_the_closing_bytes_pause():
     with Terminal(link := Recorder(), PAUSING) as terminal:
         terminal.show(terminal.frame())
         terminal.read(0)
+    link.check_last_pause()
+
+
+def test_the_terminal_programs_closing_bytes_pause():
+    display = Display(link := Recorder(), PAUSING, absolute=False, modem=False)
+    display.show(Frame(*display.size))
+    display.send()
+    display.close()
     link.check_last_pause()
 
 
