@@ -51,4 +51,6 @@ def photograph(env, path, words, keys=(), size=(24, 80), window="black", term="x
                 subprocess.run(["xdotool", "key", key], env=env, check=True)
             else:
                 time.sleep(key)
-        subprocess.run(["import", "-window", identity, "-strip", path], env=env, check=True)
+        # If the program has ended, its window is gone, and import would wait for a click.
+        take = "import", "-window", identity, "-strip", path
+        subprocess.run(take, env=env, check=True, timeout=30)
