@@ -28,23 +28,3 @@ class Saves:
     def explain(self, error: RecordError) -> str:
         """What the player is told of a file that cannot be used."""
         return str(error)
-
-
-class VisitorSaves(Saves):
-    """Only the games begun through this object, for a player who does not own the folder."""
-
-    def __init__(self) -> None:
-        self._paths: list[Path | None] = []
-
-    def keep(self, match: AnyMatch) -> AnyMatch:
-        self._paths.append(match.keep().path)
-        return match
-
-    def games(self) -> list[Path]:
-        return [path for path in reversed(self._paths) if path and path.is_file()]
-
-    def boards_folder(self) -> None:
-        return None
-
-    def explain(self, error: RecordError) -> str:
-        return "That cannot be opened now"

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from ..records.log import RecordError
 from ..records.match import AnyMatch
-from ..records.saves import VisitorSaves
+from ..records.saves import Saves
 from ..settings import data_folder
 from .limits import Allowance, Limits
 from .loop import Errands
@@ -106,8 +107,8 @@ class Storage:
         self.is_full = excess > 0
 
 
-class CodedSaves(VisitorSaves):
-    """The games of one code."""
+class CodedSaves(Saves):
+    """Only the games of one code, for a player who does not own the folder."""
 
     def __init__(self, storage: Storage, code: str) -> None:
         self._storage, self._folder = storage, visitors_folder() / code
@@ -124,6 +125,12 @@ class CodedSaves(VisitorSaves):
             with contextlib.suppress(OSError):
                 dated.append((path.stat().st_mtime_ns, path))
         return [path for _, path in sorted(dated, reverse=True)]
+
+    def boards_folder(self) -> None:
+        return None
+
+    def explain(self, error: RecordError) -> str:
+        return "That cannot be opened now"
 
     def put_away(self, path: Path) -> None:
         """A game is no longer being played. Its safe keeping is left to the disk's thread."""

@@ -2,7 +2,13 @@
 
 from robots.crt import Click, Terminal, find
 from robots.crt.links.link import Link
+from robots.serve.limits import Limits
+from robots.serve.storage import CodedSaves, Storage
 from robots.ui.session import Preferences, Session
+
+
+def visitor_saves():
+    return CodedSaves(Storage(Limits(), disk=None, in_use=()), "BCDFGH")
 
 
 class Unplugged(Link):

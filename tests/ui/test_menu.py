@@ -7,12 +7,11 @@ import pytest
 from robots.crt import Click
 from robots.games.base import Setup
 from robots.records import log, scores
-from robots.records.saves import VisitorSaves
 from robots.ui import catalog, summary
 from robots.ui.menu import home as home_menu
 from robots.ui.menu.options import SETTINGS
 from tests.support.contrast import faint_text
-from tests.support.sitting import Sitting
+from tests.support.sitting import Sitting, visitor_saves
 
 
 def save(game="cpm", move="relocate", **options):
@@ -164,7 +163,7 @@ def test_a_long_label_moves_the_whole_column_beside_it():
 def test_a_visitor_sees_only_the_games_of_the_visit():
     save("unix", "teleport")
     names = iter(["guest1", "guest2"])
-    sitting = at_menu(saves=VisitorSaves(), player=lambda: next(names))
+    sitting = at_menu(saves=visitor_saves(), player=lambda: next(names))
     assert "Resume" not in sitting.text()
     assert "No game has been saved" in sitting.press("m", "r").text()
     assert sitting.press("a", " ").match.player == "guest1"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from robots.games.micro.board import CELLS
-from robots.records.saves import Saves, VisitorSaves
+from robots.records.saves import Saves
 from robots.ui import catalog
-from tests.support.sitting import Sitting
+from tests.support.sitting import Sitting, visitor_saves
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -71,6 +71,6 @@ def test_a_small_screen_is_told_what_the_editor_needs():
     assert "the editor needs" in at_boards(size=(12, 32)).press("b").text()
 
 
-@pytest.mark.parametrize("saves", [None, VisitorSaves()])
-def test_only_the_owner_of_the_folder_has_boards(saves):
-    assert "Your own boards" not in at_boards(saves=saves).text()
+@pytest.mark.parametrize("make_saves", [lambda: None, visitor_saves], ids=["none", "a visitor's"])
+def test_only_the_owner_of_the_folder_has_boards(make_saves):
+    assert "Your own boards" not in at_boards(saves=make_saves()).text()
