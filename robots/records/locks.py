@@ -1,5 +1,6 @@
-"""Locks on saved games. A lock lasts until its file is closed, or its process dies."""
+"""Locks on saved games. A lock lasts until it is released, or its process dies."""
 
+import contextlib
 import time
 
 from ..crt.links.host import system
@@ -24,3 +25,9 @@ def claim(descriptor: int) -> bool:
             return False
         time.sleep(_RETRY_SECONDS)
     return True
+
+
+def release(descriptor: int) -> None:
+    """Closing is not enough: a process that is just being started has a copy of the descriptor."""
+    with contextlib.suppress(OSError):  # Windows objects if there was no lock.
+        system.unlock(descriptor)

@@ -80,4 +80,5 @@ class Writer:
             return False
 
     def close(self) -> None:
+        locks.release(self._descriptor)
         os.close(self._descriptor)
