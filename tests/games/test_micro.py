@@ -214,3 +214,16 @@ def test_any_board_reads_back(cells):
 @pytest.mark.parametrize("filler", [" ", "a", "1", "a 1 "])
 def test_a_long_line_is_passed_over(filler):
     assert parse_board(filler * (500_000 // len(filler)) + "\n" + TEXT) == BOARD
+
+
+@pytest.mark.parametrize("expert", [False, True])
+@pytest.mark.parametrize("least", [4, 30])
+def test_no_long_puzzle_is_set_twice_in_either_direction(least, expert):
+    rules, state = start(version=StrictMicro, least=least, expert=expert)
+    tasks, lengths = set(), []
+    for _ in range(20):
+        tasks.add((frozenset((state.start, state.target)), state.via))
+        lengths.append(len(rules.shortest(state)) - 1)
+        state = play(rules, state, "pass", "next")
+    assert len(tasks) == 20
+    assert min(lengths) >= least or lengths == sorted(lengths, reverse=True)

@@ -94,3 +94,10 @@ def test_no_key_exchanges_the_daily_puzzle_for_an_easier_one(monkeypatch, key):
     assert "take any" not in sitting.text()
     assert dealt(sitting.press(key)).match.state.par == 9
     sitting.close()
+
+
+@pytest.mark.parametrize(("least", "told"), [(4, False), (10, True)])
+def test_micro_says_when_its_board_has_no_puzzle_that_long(least, told):
+    sitting = begun("micro", solo=True, least=least)
+    assert ("This board has no new" in sitting.text()) == told
+    sitting.close()

@@ -23,6 +23,15 @@ class MicroOptions(table.TableOptions):
     practice: bool = False
 
 
+class Task(NamedTuple):
+    start: str
+    target: str
+    via: str  # empty, except for experts
+
+    def backwards(self) -> "Task":
+        return Task(self.target, self.start, self.via)
+
+
 class State(NamedTuple):
     phase: Literal["lay", "think", "announce", "show", "result", "over"]
     chips: tuple[int, ...]
@@ -43,6 +52,7 @@ class State(NamedTuple):
     points: int = 0
     forbidden: str = ""  # the cell of the step that failed the demonstration
     hints: int = 0  # paid for in this round
+    spent: frozenset[Task] = frozenset()  # not to be set again
 
 
 class Micro(table.TableGame[State]):
@@ -62,7 +72,7 @@ class Micro(table.TableGame[State]):
         super().__init__(options)
         self.goal = options.chips or (table.PUZZLES if self.solo else WINNING_CHIPS)
         self._timer = options.timer or DEMONSTRATION_SECONDS
-        self._least = options.least
+        self.least = options.least
         self._expert = options.expert
         self._practice = options.practice
         self._seed = setup.seed
@@ -140,8 +150,8 @@ class Micro(table.TableGame[State]):
             state = self._lay(state, f"{tile} {dice.below(4)}")
         return state
 
-    def _find_tasks(self, board: Board) -> dict[tuple[str, str, str], int]:
-        """Every (start, target, via) that can be done, and its shortest length."""
+    def _find_tasks(self, board: Board) -> dict[Task, int]:
+        """Every task that can be done, and its shortest length."""
         routes = {cell: routes_from(board, cell) for cell in CELLS}
         tasks = {}
         for start in CELLS:
@@ -149,16 +159,17 @@ class Micro(table.TableGame[State]):
                 for target in routes[via]:
                     if target not in (start, via) and (via != start or not self._expert):
                         length = len(routes[start][via]) + len(routes[via][target]) - 2
-                        tasks[start, target, via if self._expert else ""] = length
+                        tasks[Task(start, target, via if self._expert else "")] = length
         return tasks
 
     def _roll(self, state: State) -> State:
         """Roll until the task can be done. The last target is the start, if any route leaves it."""
         dice = Dice(self._seed, state.round)
-        everything = self._tasks(state.board)
-        least = min(self._least, max(everything.values()))
+        tasks = self._tasks(state.board)
+        everything = {task: tasks[task] for task in tasks if task not in state.spent} or tasks
+        least = min(self.least, max(everything.values()))
         allowed = {task for task, length in everything.items() if length >= least}
-        starts = sorted({task[0] for task in allowed})
+        starts = sorted({task.start for task in allowed})
         start = state.target if state.target in starts else dice.pick(starts)
         reachable, rerolled = routes_from(state.board, start), ""
         while True:

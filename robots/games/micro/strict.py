@@ -1,9 +1,12 @@
-"""Version 2 of the rules: a forbidden step fails a demonstration, and hints cost points."""
+"""Version 2 of the rules.
+
+A forbidden step fails a demonstration, hints cost points, and long puzzles do not come twice.
+"""
 
 from .. import table
 from ..base import Setup
 from .board import CELLS, links
-from .rules import Micro, State
+from .rules import Micro, State, Task
 
 
 class StrictMicro(Micro):
@@ -18,6 +21,14 @@ class StrictMicro(Micro):
             self.moves["show", table.ADVICE] = lambda state, _: state._replace(
                 hints=state.hints + 1
             )
+
+    def _roll(self, state: State) -> State:
+        rolled = super()._roll(state)
+        if self.least == 1:
+            return rolled
+        # Long routes are few, and the likeliest is the last one backwards.
+        task = Task(rolled.start, rolled.target, rolled.via)
+        return rolled._replace(spent=state.spent | {task, task.backwards()})
 
     def _go(self, state: State, cell: str) -> State:
         here = state.route[-1]

@@ -83,7 +83,11 @@ class MicroView(BoardView[State]):
     def news(self, state: State) -> str:
         if state.phase in ("lay", "over"):
             return ""
-        return words.reason(self._rules, state) if state.verdict else words.progress(state)
+        return (
+            words.reason(self._rules, state)
+            if state.verdict
+            else words.progress(self._rules, state)
+        )
 
     def prompt(self, state: State) -> str:
         rules = self._rules

@@ -39,9 +39,11 @@ def reason(rules: Micro, state: State) -> str:
     return f"The claim of {counted(moves)} is used up, {missed}."
 
 
-def progress(state: State) -> str:
+def progress(rules: Micro, state: State) -> str:
     """What may surprise a player while the round goes on."""
     moves = len(state.route) - 1
+    if not moves and rules.least > 1 and len(rules.shortest(state)) <= rules.least:
+        return f"This board has no new puzzle of {counted(rules.least)}, so this one is shorter."
     if not moves and state.rerolled:
         return f"{state.rerolled} cannot be reached, so the dice were rolled again."
     if state.route[-1] != state.target:
