@@ -52,7 +52,10 @@ class Blank(Scene):
         length: int,
         done: Callable[[str], str | None],
         typed: str = "",
+        if_empty: str = "",
     ) -> None:
+        """Escape gives `done` nothing. So does Return alone, unless `if_empty` has words for it."""
+        self._if_empty = if_empty
         self._display, self._words, self._length, self._done = display, words, length, done
         self._typed, self._is_offer = typed, bool(typed)
         self._refusal = ""
@@ -66,7 +69,9 @@ class Blank(Scene):
 
     def press(self, key: Key) -> None:
         key = folded(key)
-        if key == "enter":
+        if key == "enter" and self._if_empty and not self._typed:
+            self._refusal = self._if_empty
+        elif key == "enter":
             typed, self._typed = self._typed, ""
             self._refusal = self._done(typed) or ""
         elif key == "escape":

@@ -194,7 +194,11 @@ class Visit(Session):
 
         title = catalog.find(entry.game).title
         words = Words("A good score", f"{entry.score} is among the best at {title}.", "Initials")
-        self.scenes[:] = [Blank(self.terminal, words, MOST_INITIALS, named, self.initials)]
+        # The screens before this ask for Return, and one too many must not cost the name.
+        if_empty = "Type a letter or more. Escape goes on without."
+        self.scenes[:] = [
+            Blank(self.terminal, words, MOST_INITIALS, named, self.initials, if_empty)
+        ]
 
     def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
         entry, self._unnamed = self._unnamed, None

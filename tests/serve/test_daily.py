@@ -29,7 +29,8 @@ def give_up(end):
 
 def solve(end, initials):
     end.press(ROUTE, "Press Return").press("\r", "You scored 10").press("\r", "Initials")
-    return end.press(f"{initials}\r", "Play again?").press("n", MENU)
+    end.press("\r", "Type a letter")  # One Return too many costs nothing.
+    return end.press(f"{initials}\r" if initials else "\x1b", "Play again?").press("n", MENU)
 
 
 def marks():

@@ -50,6 +50,15 @@ def test_a_private_try_is_seen_by_nobody_and_can_be_called(served):
     assert ann.own_code not in bob.text() + watcher.text()
 
 
+@pytest.mark.parametrize("game", "mr")
+def test_a_private_try_tells_nothing_of_the_shortest_route(served, game):
+    ann, _, table = two_at(served, game)
+    served.until(lambda: not table.referee.is_solving)
+    text = ann.press("t", "In private").settled().text()
+    assert "Aim for" not in text and "Shortest" not in text
+    assert text.count("stop") == 1
+
+
 def test_a_try_goes_on_through_a_bid_and_ends_with_the_bidding(served):
     ann, bob, _ = two_at(served)
     ann.press("tg", "In private; moving green")
@@ -171,7 +180,7 @@ def test_the_menu_keeps_a_seat_and_quitting_gives_it_up(served):
     ann.wait("Away: BOB")
     bob.press("qr", "Target:").press("qy", MENU)
     assert "Back to your seat" not in bob.settled().text()
-    ann.press("p", "Not solved").press("qy", MENU)
+    ann.wait("Left the table: BOB").press("p", "Not solved").press("qy", MENU)
     served.until(lambda: served.server.lobby.past)
     assert table.is_over
 

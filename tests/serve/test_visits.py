@@ -58,7 +58,7 @@ def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(served):
         scores.add(scores.Entry("cpm", "21x78", 100, "ann", "2026-01-01", (), str(number)))
     caller = served.start(scores=11).call().play()
     score_and_quit(served, caller, 100).settled().wait(MENU)
-    score_and_quit(served, caller.begin(), 110).wait("Initials").press("\r", MENU)
+    score_and_quit(served, caller.begin(), 110).wait("Initials").press("\x1b", MENU)
     score_and_quit(served, caller.begin(), 500).settled().wait(MENU)
     assert [entry.name for entry in scores.load()] == ["???", *["ann"] * 10]
 
@@ -210,6 +210,6 @@ def test_the_loop_never_waits_for_the_disk(served, monkeypatch):
     syncers = []
     monkeypatch.setattr(os, "fsync", lambda _: syncers.append(threading.current_thread()))
     caller = served.start().call().play()
-    score_and_quit(served, caller, 50).wait("Initials").press("\r", MENU)
+    score_and_quit(served, caller, 50).wait("Initials").press("\x1b", MENU)
     served.until(lambda: len(syncers) >= 2)
     assert threading.main_thread() not in syncers

@@ -21,6 +21,8 @@ from .table import Table
 def table_news(table: Table) -> str:
     """What the table has to say, beyond what the game does."""
     parts = [f"Away: {names(table.away)}"] if table.away and not table.is_over else []
+    if gone := [player for player in table.players if not player.code]:
+        parts.append(f"Left the table: {names(gone)}")
     if (seconds := table.seconds_left()) is not None:
         at_result = table.referee.state.phase == "result"
         parts.append(f"Going on in {seconds}s" if at_result else f"{seconds}s left")
@@ -146,7 +148,7 @@ class SeatScene(Live, Chair):
         if inner.state.phase != "result":
             prompt = talk.prompt.replace("Just for fun", "In private")
             usual = (each for each in talk.buttons if each.keys[0] != "p")  # Nothing is given up.
-            return talk._replace(prompt=prompt, buttons=[call, stop, *usual])
+            return talk._replace(prompt=prompt, buttons=[call, *usual])
         moves = inner.moves_made()
         buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, HELP_BUTTON]
         prompt = f"In private: {counted(moves)}. Return calls it"

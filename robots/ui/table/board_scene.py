@@ -163,10 +163,11 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def talk(self) -> Talk:
         state = self.state
         story = self.view.story(state)
-        if self.retry and state.phase != "result":  # The route itself would spoil the try.
+        decided = self.referee.state.phase in ("result", "over")  # Until then, it is all secret.
+        if decided and self.retry and state.phase != "result":  # The route would spoil the try.
             steps = self.shortest_steps()
             story = [*story, f"Aim for {counted(len(steps) - 1)}" if steps else ""]
-        elif self.referee.state.phase in ("result", "over"):
+        elif decided:
             story = [*story, self.shortest_in_words()]
         if self._asking_to_quit:
             return Talk(self.prompt(), "", story, [button("y", "quit"), button("n", "play on")])
