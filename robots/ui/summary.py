@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..games.base import SetupError
 from ..records.log import RecordError
-from ..records.marks import DAILY
+from ..records.marks import DAILY, PRACTISED
 from . import catalog
 
 # The round and score come from playing the moves through, which must not hold a list up.
@@ -44,7 +44,7 @@ def summarise(path: Path) -> Summary:
             parts.append(f"score {score}")
         elif chips := game.chips(match.state):
             parts.append(f"chips {'-'.join(map(str, chips))}")
-        if DAILY in match.marks:
-            parts.append(DAILY)
+        if DAILY in match.marks:  # There is room for only one word.
+            parts.append(PRACTISED if PRACTISED in match.marks else DAILY)
         return Summary(game.name, ", ".join(parts), date)
     return Summary("?", "cannot be read", date)

@@ -208,3 +208,23 @@ def test_the_game_being_played_is_marked_so_plus_gives_its_options():
 def test_a_game_between_players_is_listed_with_its_chips():
     save("micro", "shuffle", players=["Ann", "Bob"])
     assert "round 1, chips 0-0" in at_menu().text()
+
+
+def test_the_lists_say_that_a_daily_try_was_practised(monkeypatch):
+    monkeypatch.setattr(catalog, "today", lambda: "2027-01-02")
+    match = catalog.daily_match("2027-01-02", "ann", practised=True).keep()
+    match.play_as(None, "redeal")
+    match.close()
+    field = scores.daily_field("2027-01-02")
+    scores.add(
+        scores.Entry("ricochet", field, 10, "ann", "2027-01-02", ("daily", "practised"), "id")
+    )
+    assert "score 0, practised" in at_menu().press("r").text()
+    assert "best 10, by ann (practised)" in at_menu().press("s").text()
+
+
+@pytest.mark.parametrize("race", [False, True])
+def test_a_race_offers_no_hint(race):
+    sitting = at_menu(size=(40, 120), options={"race": race}).press("a")
+    assert ("a hint" in sitting.text()) != race
+    sitting.close()

@@ -77,4 +77,5 @@ def offers(rules: Chase, look: Look, state: State) -> list[str]:
             return False
         return not move or (rules.offers(move) and not (look.has_panel and move == "teleport"))
 
-    return [label for label, _, move in _OFFERS if is_useful(move)]
+    barred = "a" if rules.options.race else ""
+    return [label for label, key, move in _OFFERS if key != barred and is_useful(move)]

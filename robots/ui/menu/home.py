@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...records import scores
 from ...records.log import RecordError
+from ...records.marks import PRACTISED
 from .. import catalog
 from ..ending import GO_BACK, ScorePage, Standings
 from ..loop import fits, too_small
@@ -110,6 +111,8 @@ def show_tables(
     for game, field in sorted(tables, key=lambda name: (scores.is_daily(name[1]), name)):
         best = tables[game, field][: scores.BEST]
         about = f"{scores.field_in_words(field)}; best {best[0].score}, by {best[0].name}"
+        if PRACTISED in best[0].marks:
+            about += f" ({PRACTISED})"
         rows.append(Item(game, partial(_show_table, sitting, best), about))
     _show(sitting, "Scores", rows)
     return None

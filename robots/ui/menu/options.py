@@ -1,4 +1,4 @@
-"""A game's page of options. What is chosen holds for that game until the sitting ends."""
+"""A game's page of options. A chase game keeps what is chosen until the sitting ends."""
 
 from collections.abc import Sequence
 from functools import partial
