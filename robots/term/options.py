@@ -2,12 +2,14 @@
 
 import argparse
 import re
+import signal
 from pathlib import Path
 
 from ..cli.lines import add_line_options
 from ..cli.running import Parser, Version, number_between, run_command
 
 _NAME = "cpm-robots-term"
+_INTERRUPTED = 128 + signal.SIGINT
 _EPILOG = f"""\
 --baud, --framing and --flow are those of --connect, else of --port, else of the
 emulated terminal, else of this console. Ctrl-] opens the menu.
@@ -74,6 +76,7 @@ def run(words: list[str]) -> int:
             del args.command[0]
         from .opening import sit
 
+        status = 0 if args.connect else _INTERRUPTED  # It stands if Ctrl-C cuts the command short.
         status = sit(args)
 
     return run_command(_NAME, work) or status

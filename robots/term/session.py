@@ -18,6 +18,7 @@ from .timing import Shutter, earliest
 
 _NOTICE_SECONDS = 4.0
 _LAST_LOOK_SECONDS = 0.01
+_LAST_XOFF_SECONDS = 10.0  # The terminal may have been switched off.
 
 
 class EndedError(Exception):
@@ -160,13 +161,18 @@ class Session:
         self.display.show(frame, mouse=modes.mouse, mark_pastes=modes.bracketed_paste)
 
     def finish(self) -> None:
-        """Draw the last screen. On a line that has stopped, a key gives that up."""
+        """Draw the last screen. On a line that has stopped, a key or the clock gives that up."""
         self.keys.clear()
         self._uncover()
         self.bezel.end_caption()
         self.present([])
         self._draw()
-        while not self.display.is_idle() and not (self.keys and self.display.is_stopped):
+        moved_at = system.clock()
+        while not self.display.is_idle():
+            if not self.display.is_stopped:
+                moved_at = system.clock()
+            elif self.keys or system.clock() > moved_at + _LAST_XOFF_SECONDS:
+                return
             self.keys.clear()
             self._turn(system.clock() + _LAST_LOOK_SECONDS)
 

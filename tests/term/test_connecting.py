@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.hosted import MENU, recorder, wait_for_keys
+from tests.support.hosted import MENU, recorder, shell, wait_for_keys
 from tests.support.screens import PATIENCE, end_process, need, run
 
 IAC, DONT, DO, WONT, WILL, SB, SE, BREAK = (bytes([n]) for n in (*range(255, 249, -1), 240, 243))
@@ -174,3 +174,12 @@ def test_the_program_outlives_a_modems_call(screens, term):
     screen.type("\r\nRING\r\n\r\nCONNECT 9600\r\n")
     screen.wait("READY").type("b\r")
     wait_for_keys(screen, b"ab\r")
+
+
+@pytest.mark.slow
+def test_a_terminal_that_never_lifts_its_xoff_does_not_hold_up_the_exit(screens, term):
+    screen = screens()
+    line = "--port", screen.port, "--terminal", "vt100"
+    screen.start_beside("cpm-robots-term", *line, *shell("echo READY; read x; echo done; exit 3"))
+    screen.wait("READY").type("\x13\r")
+    assert screen.exit_status() == 3

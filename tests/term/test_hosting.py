@@ -132,7 +132,9 @@ def test_an_emulated_line_has_its_rate_and_ctrl_c_skips_its_queue(term):
     screen.until(lambda: screen.text().count("ready>") == 2)
 
 
-@pytest.mark.parametrize("way", ["quit", signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize(
+    "way", ["quit", signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGALRM]
+)
 def test_every_way_out_restores_the_terminal_and_hangs_up(screens, term, way):
     screen = screens()
     modes = termios.tcgetattr(screen.slave)
@@ -213,3 +215,10 @@ def test_both_backspace_and_delete_erase_in_a_plain_line(term, real):
     screen.type("ax\bby\x7fc\x16\b\x16\x7f\r")
     assert screen.exit_status() == 0
     assert Path("line").read_bytes() == b"abc\b\x7f\n"
+
+
+@pytest.mark.parametrize("option", ["--emulate", "--terminal"])
+def test_the_manuals_way_to_a_shell_in_capitals(term, option):
+    screen = term(option, "adm3a-upper", *shell("stty iuclc; echo READY; exec sh")).wait("READY")
+    screen.type("EXIT 7\r")
+    assert screen.exit_status() == 7

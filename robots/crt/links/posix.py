@@ -25,6 +25,8 @@ from .channel import Channel
 from .line import Line
 
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+# These are fatal only until a program finds a use for them.
+SPARE_SIGNALS = (signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGXCPU)
 HANG_UP_SIGNALS = (signal.SIGHUP,)
 PORT_FAULTS = (OSError, termios.error)
 HAS_PTYS = True  # whether hosted.py can be used

@@ -23,9 +23,17 @@ def orderly_exit() -> Iterator[None]:
             leaving = True
             raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
+    def give_back(number: int) -> None:
+        if signal.getsignal(number) is leave:  # The program may have taken it meanwhile.
+            signal.signal(number, signal.SIG_DFL)
+
     with contextlib.ExitStack() as handlers:
         for number in system.FATAL_SIGNALS:
             # nohup asks that a hang-up be ignored.
             if number not in system.HANG_UP_SIGNALS or signal.getsignal(number) != signal.SIG_IGN:
                 handlers.callback(signal.signal, number, signal.signal(number, leave))
+        for spare in system.SPARE_SIGNALS:
+            if signal.getsignal(spare) == signal.SIG_DFL:
+                signal.signal(spare, leave)
+                handlers.callback(give_back, spare)
         yield

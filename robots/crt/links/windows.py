@@ -29,6 +29,7 @@ from .line import Line
 from .relay import READ_SECONDS, Mailbox, Relay, RelayedPort
 
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
+SPARE_SIGNALS: tuple[int, ...] = ()
 HANG_UP_SIGNALS: tuple[int, ...] = ()
 PORT_FAULTS = (OSError,)
 HAS_PTYS = False
