@@ -166,9 +166,10 @@ class Micro(table.TableGame[State]):
         """Roll until the task can be done. The last target is the start, if any route leaves it."""
         dice = Dice(self._seed, state.round)
         tasks = self._tasks(state.board)
-        everything = {task: tasks[task] for task in tasks if task not in state.spent} or tasks
-        least = min(self.least, max(everything.values()))
-        allowed = {task for task, length in everything.items() if length >= least}
+        if state.spent:  # Once all are spent, any may come again.
+            tasks = {task: tasks[task] for task in tasks if task not in state.spent} or tasks
+        least = min(self.least, max(tasks.values()))
+        allowed = {task for task, length in tasks.items() if length >= least}
         starts = sorted({task.start for task in allowed})
         start = state.target if state.target in starts else dice.pick(starts)
         reachable, rerolled = routes_from(state.board, start), ""
