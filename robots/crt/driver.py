@@ -71,7 +71,7 @@ class Driver:
         # Above 0, a PAUSE in the output is kept as a silence of this length.
         self.pause_seconds = painter.controls.pause_seconds if painter else 0.0
         self._painter = painter
-        self._byte_seconds = byte_seconds
+        self.byte_seconds = byte_seconds
         self._obey_xoff = obey_xoff
         self._written: deque[bytes] = deque()
         self._due = b""
@@ -104,7 +104,7 @@ class Driver:
             return b""
         room = self._lead_seconds - max(0, self._line_free_at - now)
         if not self._due and now >= self._silent_until:
-            while self._has_more() and len(self._due) * self._byte_seconds <= room:
+            while self._has_more() and len(self._due) * self.byte_seconds <= room:
                 self._make_due(self._next_piece())
                 if self._pause_due:
                     break
@@ -135,7 +135,7 @@ class Driver:
 
     def sent(self, count: int, now: float) -> None:
         self._due = self._due[count:]
-        self._line_free_at = max(self._line_free_at, now) + count * self._byte_seconds
+        self._line_free_at = max(self._line_free_at, now) + count * self.byte_seconds
         self._pause_if_due(now)
 
     def silence_left(self, now: float) -> float:

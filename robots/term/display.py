@@ -5,7 +5,6 @@ import math
 
 from ..crt import Description, Frame, LineError
 from ..crt.draw.frame import Size
-from ..crt.driver import xoff_applies
 from ..crt.input.keys import ModemResult, Press
 from ..crt.links.host import system
 from ..crt.links.link import Link
@@ -28,13 +27,12 @@ class Display:
         self.link = link
         self.description = description
         self.size: Size = description.screen_size(link.size())
-        self.byte_seconds = line.byte_seconds if line and link.paced else 0.0
-        self.uses_xoff = line is not None and xoff_applies(description, line)
         self._painter = painter_for(link, description, absolute=absolute, last_cell=True)
         self.coloured = self._painter.controls.coloured
         self.vanishes = self._painter.on_alternate_screen  # whether closing takes the screen away
         self._pump = Pump(link, description, self._painter, modem=modem, verbatim=line is None)
         self._driver = self._pump.driver
+        self.byte_seconds = self._driver.byte_seconds
         self._patience = _CONSOLE_ESCAPE_SECONDS
         if line:
             slack = _NETWORK_ESCAPE_SECONDS if modem or line.is_url else _LINE_ESCAPE_SECONDS
