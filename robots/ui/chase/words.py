@@ -72,10 +72,11 @@ def news(events: Events, *, slow: bool) -> list[str]:
 
 
 def offers(rules: Chase, look: Look, state: State) -> list[str]:
-    def is_useful(move: str) -> bool:
+    def is_useful(key: str, move: str) -> bool:
+        if key == "a":
+            return not rules.options.race
         if move == "relocate" and not state.fresh:
             return False
         return not move or (rules.offers(move) and not (look.has_panel and move == "teleport"))
 
-    barred = "a" if rules.options.race else ""
-    return [label for label, key, move in _OFFERS if key != barred and is_useful(move)]
+    return [label for label, key, move in _OFFERS if is_useful(key, move)]

@@ -83,11 +83,9 @@ class MicroView(BoardView[State]):
     def news(self, state: State) -> str:
         if state.phase in ("lay", "over"):
             return ""
-        return (
-            words.reason(self._rules, state)
-            if state.verdict
-            else words.progress(self._rules, state)
-        )
+        if state.verdict:
+            return words.reason(self._rules, state)
+        return words.progress(self._rules, state)
 
     def prompt(self, state: State) -> str:
         rules = self._rules

@@ -134,11 +134,11 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def catch_up(self) -> None:
         super().catch_up()
         if (turn := self.referee.turn) != self._turn_seen:
-            if turn[0] != self._turn_seen[0]:
+            if turn.round != self._turn_seen.round:
                 self._hints_given = []
             self._turn_seen, self.typed, self.message = turn, "", ""
             self.retry = self.step = self._hint_awaited = None
-            if turn[1] == "result" and not (self.was_solved() or self.mistake_is_marked()):
+            if turn.phase == "result" and not (self.was_solved() or self.mistake_is_marked()):
                 self._show_shortest()
         if self._hint_awaited is not None:
             awaited, self._hint_awaited = self._hint_awaited, None
@@ -160,15 +160,17 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             return f"Just for fun: {self.typed.upper()}"
         return self.view.prompt(self.state) + self.typed.upper()
 
+    def _about_the_shortest(self) -> list[str]:
+        if self.referee.state.phase not in ("result", "over"):
+            return []  # Even its length is a secret until then.
+        if self.retry and self.state.phase != "result":  # The route itself would spoil the try.
+            steps = self.shortest_steps()
+            return [f"Aim for {counted(len(steps) - 1)}"] if steps else []
+        return [self.shortest_in_words()]
+
     def talk(self) -> Talk:
         state = self.state
-        story = self.view.story(state)
-        decided = self.referee.state.phase in ("result", "over")  # Until then, it is all secret.
-        if decided and self.retry and state.phase != "result":  # The route would spoil the try.
-            steps = self.shortest_steps()
-            story = [*story, f"Aim for {counted(len(steps) - 1)}" if steps else ""]
-        elif decided:
-            story = [*story, self.shortest_in_words()]
+        story = [*self.view.story(state), *self._about_the_shortest()]
         if self._asking_to_quit:
             return Talk(self.prompt(), "", story, [button("y", "quit"), button("n", "play on")])
         news = self.prompt() or self.view.news(state)

@@ -70,17 +70,18 @@ def _fitted(lines: Sequence[str], width: int, rows: int) -> list[str]:
     wrapped = [part for line in lines for part in textwrap.wrap(line, width)]
     if len(wrapped) <= rows:
         return wrapped
-    cut = [_on_one_row(line, width) for line in lines]
+    cut = [line if len(line) <= width else _on_one_row(line, width) for line in lines]
     return cut[max(0, len(cut) - rows) :]
 
 
 def _on_one_row(line: str, width: int) -> str:
     """Of a long route, its label and its end matter most."""
     label, colon, route = line.partition(": ")
-    if len(line) <= width or not colon:
+    if not colon:
         return textwrap.shorten(line, width, placeholder="...")
     # Where commas part the robots' moves, a move is never shown without its robot.
-    parts = route.split(separator := ", " if ", " in route else " ")
+    separator = ", " if ", " in route else " "
+    parts = route.split(separator)
     endings = (f"{label}: ... {separator.join(parts[first:])}" for first in range(1, len(parts)))
     return next((ending for ending in endings if len(ending) <= width), label[:width])
 
