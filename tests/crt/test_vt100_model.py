@@ -1,103 +1,121 @@
-"""A model of a VT100's input buffer and timing, on a simulated clock."""
+"""The tests' VT100 does what DEC's firmware was measured to do."""
 
-from collections import deque
-from dataclasses import replace
-from types import SimpleNamespace
+import json
+from pathlib import Path
 
-import pyte
 import pytest
 
-from bench.frames import round_frames
-from robots.crt import Line, Terminal, find, terminal
-from robots.crt.links.host import system
-from robots.crt.links.link import Link
+from tests.support.vt100 import BOLD, REVERSE, VT100, XOFF, XON, Cable, TimedVT100
 
-FILL = 1 / 960  # the manual counts in fill characters at 9600 baud
-ADAPTER_LATENCY = 0.002
+RECORDED = Path(__file__).parents[1] / "samples" / "vt100-firmware.jsonl"
+LAST_ROW, IN_A_REGION = b"\x1b[24H", b"\x1b[2;20r\x1b[20H"
 
 
-class ModelVT100(Link):
-    """The worst case: what the program has written arrives, XOFF or not."""
-
-    def __init__(self, line):
-        super().__init__(line)
-        self.now = self.wire_free = self.busy_until = 0.0
-        self.on_wire, self.buffer, self.replies = deque(), deque(), deque()
-        self.sequence, self.stopped, self.lost, self.xoffs = b"", False, 0, 0
-        self.screen = pyte.Screen(80, 24)
-        self.stream = pyte.ByteStream(self.screen)
-
-    def send(self, data):
-        for byte in data:
-            self.wire_free = max(self.wire_free, self.now) + 10 / self.line.baud
-            self.on_wire.append((self.wire_free, byte))
-        return len(data)
-
-    def receive(self, timeout, until_writable=False):
-        end = self.now + (60 if timeout is None else timeout + 1e-6)
-        while True:
-            events = [(end, lambda: b"")]
-            if self.replies:
-                events.append((self.replies[0][0], lambda: self.replies.popleft()[1]))
-            if self.on_wire:
-                events.append((self.on_wire[0][0], self._arrive))
-            if self.buffer:
-                events.append((max(self.busy_until, self.now), self._process))
-            self.now, event = min(events, key=lambda pair: pair[0])
-            if (data := event()) is not None:
-                return data
-
-    def _arrive(self):
-        byte = self.on_wire.popleft()[1]
-        if byte not in (0, 127):
-            self.lost += len(self.buffer) == 64
-            self.buffer.extend([byte] * (len(self.buffer) < 64))
-            self._signal(len(self.buffer) >= 32 or self.stopped)
-
-    def _process(self):
-        byte = bytes([self.buffer.popleft()])
-        self.stream.feed(byte)
-        self.sequence = self.sequence + byte if self.sequence or byte == b"\x1b" else b""
-        fills = 0
-        if len(self.sequence) > 1 and byte not in b"[(;?0123456789":
-            fills, self.sequence = {b"J": 45, b"K": 2}.get(byte, 1), b""
-        self.busy_until = self.now + FILL / 2 + fills * FILL
-        self._signal(self.stopped and len(self.buffer) > 16)
-
-    def _signal(self, stop):
-        if self.line.flow == "xonxoff" and stop != self.stopped:
-            self.stopped, self.xoffs = stop, self.xoffs + stop
-            heard = self.now + 10 / self.line.baud + ADAPTER_LATENCY
-            self.replies.append((heard, b"\x13" if stop else b"\x11"))
-
-    def close(self):
-        pass
+def written_rows(vt100):
+    return {str(n): line.rstrip() for n, line in enumerate(vt100.lines(), 1) if line.strip()}
 
 
-def play(monkeypatch, description, baud, flow):
-    model = ModelVT100(Line("model", baud, flow=flow))
-    for module in (system, terminal):
-        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: model.now))
-    vt100, frames = Terminal(model, description), round_frames(24, 80, 29, 0, turns=5)
-    for frame in frames:
-        vt100.show(frame)
-        vt100.read(0)
-    vt100.redraw()
-    vt100.read(1)
-    return model, frames[-1]
+def fed(data, **set_up):
+    vt100 = VT100(**set_up)
+    vt100.feed(data)
+    return vt100
 
 
-@pytest.mark.parametrize("flow", ["xonxoff", "none"])
-@pytest.mark.parametrize("baud", [300, 600, 1200, 2400, 4800, 9600, 19200])
-@pytest.mark.slow
-def test_no_character_is_lost(monkeypatch, baud, flow):
-    model, frame = play(monkeypatch, find("vt100"), baud, flow)
-    assert (model.lost, model.screen.display) == (0, frame.lines())
+def stream(data, baud, *, obey_xoff=False, delay=0.016, rate=None):
+    """Send a byte at a time, at the line's rate or a lower one, until all is shown."""
+    cable, stopped = Cable(TimedVT100(), baud, delay), False
+    while len(cable.written) < len(data) or not cable.is_idle:
+        for byte in cable.read():
+            stopped = obey_xoff and byte == XOFF
+        if not stopped:
+            cable.write(data[len(cable.written) :][:1])
+        cable.run_to(cable.now + 1 / (rate or baud / 10))
+    return cable
 
 
-@pytest.mark.slow
-def test_without_delays_only_flow_control_saves_it(monkeypatch):
-    hasty = replace(find("vt100"), delays={})
-    assert play(monkeypatch, hasty, 19200, "none")[0].lost
-    guarded = play(monkeypatch, hasty, 19200, "xonxoff")[0]
-    assert guarded.xoffs and not guarded.lost
+def test_it_shows_every_screen_recorded_from_the_firmware():
+    cases = [json.loads(line) for line in RECORDED.read_text("utf-8").splitlines()]
+    assert len(cases) == 400
+    for case in cases:
+        vt100 = fed(case["bytes"].encode("latin-1"))
+        shown = written_rows(vt100), [vt100.row + 1, vt100.column + 1]
+        assert shown == (case["rows"], case["cursor"]), repr(case["bytes"])
+
+
+def test_wraparound_is_a_switch_and_applies_in_vt52_mode_too():
+    data = b"\x1bY oA\x1bY$oB"
+    assert written_rows(fed(data, ansi=False)) == {"1": "A".rjust(80), "6": "B"}
+    assert written_rows(fed(data, ansi=False, wraparound=False))["5"] == "B".rjust(80)
+
+
+def test_it_keeps_attributes():
+    cells = fed(b"\x1b[7ma\x1b[1;31mb\x1b[mc").cells[0][:3]
+    assert [cell.attributes for cell in cells] == [{REVERSE}, {REVERSE, BOLD}, set()]
+
+
+def test_it_answers_queries():
+    answers = fed(b"\x1bZ\x1b[c\x1b[3;7H\x1b[6n\x1b[?2l\x1bZ").answers
+    assert answers == b"\x1b[?1;2c\x1b[?1;2c\x1b[3;7R\x1b/Z"
+
+
+@pytest.mark.parametrize(
+    ("before", "operation", "milliseconds"),
+    [
+        (b"", b"x\b", 2),
+        (b"", b"\x1b[12;40H", 6.3),
+        (b"", b"\x1b[K", 4.3),
+        (b"", b"\x1b[H\x1b[J", 45.5),
+        (LAST_ROW, b"x\r\n", 7.5),
+        (b"", b"x\r\x1bM", 8.2),
+        (IN_A_REGION, b"x\r\n", 16.8),
+        (b"\x1b[?4h" + LAST_ROW, b"x\r\n", 167),
+    ],
+)
+def test_it_takes_the_measured_times(before, operation, milliseconds):
+    vt100 = TimedVT100()
+    vt100.feed(before + operation)
+    began = vt100.busy_until
+    vt100.feed(operation * 10)
+    assert (vt100.busy_until - began) * 100 == pytest.approx(milliseconds, rel=0.02)
+
+
+def test_at_19200_baud_half_of_plain_text_is_lost_unless_it_is_paced():
+    text = b"0123456789" * 180
+    vt100 = stream(text, 19200).terminal
+    assert vt100.lost / len(text) == pytest.approx(0.5, abs=0.06)
+    assert vt100.checkerboards
+    paced = stream(text, 19200, rate=960)
+    assert (paced.terminal.lost, paced.xoffs) == (0, 0)
+
+
+@pytest.mark.parametrize(("fill", "seconds"), [(0, 1.6), (30, 3.25)])
+def test_scrolling_with_xon_xoff_needs_no_fill(fill, seconds):
+    cable = stream(LAST_ROW + (b"x" * 20 + b"\r\n" + bytes(fill)) * 60, 9600, obey_xoff=True)
+    assert (cable.terminal.lost, cable.now) == (0, pytest.approx(seconds, rel=0.06))
+
+
+@pytest.mark.parametrize(("delay", "loses"), [(0.016, False), (0.05, True)])
+def test_a_host_that_is_slow_to_stop_loses_characters(delay, loses):
+    cable = stream(IN_A_REGION + b"x\r\n" * 60, 9600, obey_xoff=True, delay=delay)
+    assert bool(cable.terminal.lost) == loses
+
+
+def test_no_scroll_freezes_the_screen_and_sends_one_xoff_and_one_xon():
+    cable = Cable(vt100 := TimedVT100(), 9600)
+    vt100.press_no_scroll()
+    cable.write(b"0123456789\0\x7f" * 10)
+    cable.run_to(1)
+    assert (cable.read(), written_rows(vt100), vt100.lost) == (bytes([XOFF]), {}, 37)
+    vt100.press_no_scroll()
+    cable.run_to(2)
+    assert cable.read() == bytes([XON])
+    assert written_rows(vt100) == {"1": "0▒23456789" + "0123456789" * 5 + "012"}
+
+
+def test_without_auto_xon_xoff_it_sends_nothing_and_no_scroll_does_nothing():
+    cable = Cable(vt100 := TimedVT100(auto_xon_xoff=False), 19200)
+    vt100.press_no_scroll()
+    cable.write(b"x" * 400)
+    cable.run_to(1)
+    assert cable.read() == b""
+    assert vt100.lost and written_rows(vt100)
