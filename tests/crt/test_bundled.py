@@ -12,7 +12,7 @@ from robots.crt.describe.capabilities import OUTPUT
 from robots.crt.describe.description_file import SCREEN
 from robots.crt.describe.escapes import unescape
 from robots.crt.describe.library import files
-from robots.crt.describe.terminfo import system_entry
+from robots.crt.describe.terminfo import system_entry, system_listing
 from tests.crt.test_pauses import Recorder
 from tests.support.screens import run
 
@@ -23,10 +23,20 @@ XTERMS = "xterm xterm-256color"
 WINDOWS = f"{XTERMS} putty screen screen-256color tmux tmux-256color"
 ANSI = f"{VT100S} {LATER_DEC} {WINDOWS} linux minicom ansi"
 ABSENT = None
-# ANSI mode, the alternate screen, margins, origin, newline and insert modes, character sets,
-# protection, the cursor, the keypad.
+# ANSI mode, the printer, the alternate screen, margins, smooth scroll, origin, newline and insert
+# modes, character sets, protection, the cursor, the keypad.
 MODES = re.compile(
-    rb"(\x1b(<|\[\?1049[hl]|\[r|\[\?6l|\[20l|\[4l|\(B|\)0|\[0\"q|\[\?25h|=|>)|\x0f)+"
+    rb"(\x1b(<|\[4i|\[\?1049[hl]|\[r|\[\?(69|4|6)l|\[20l|\[4l|\(B|\)0|\[0\"q|\[\?25h|=|>)|\x0f)+"
+)
+# The keyboard's lock, a blanked screen, the arrows' and block modes, local echo.
+WY75_MODES = re.compile(rb"(\x1b\[(2;30l|\?1;10l|12h)|%s)+" % MODES.pattern)
+# The printer, monitor mode, duplex, the keyboard, protection, locked lines, scrolling, editing,
+# paging, the blank, XON/XOFF, inserting, graphics; a 955's width, attribute cells and intensity.
+TELEVIDEO_MODES = re.compile(rb"""(\x1b([aXCl"'(9Owr%]|DF|!2|e |\[=[35]l|F1)|\x0f)+""")
+# The printer, monitor mode, the keyboard, protection, scrolling, inserting, graphics and fonts,
+# width, a blanked screen, the cursor, attributes, newline mode, pages.
+WYSE_MODES = re.compile(
+    rb"(\x1b([Xl'(Or]|H\x03|c(B0|C1|D)|`[@:91]|e[14]|d[$*]|w[J01]|\^3)|[\x14\x0e]|\$<\d+>)+"
 )
 
 
@@ -58,8 +68,29 @@ REASONS = [
             ("output.init", MODES, ANSI),
             ("output.reset", MODES, ANSI),
             ("output.plain", b"\x1b[m", ANSI),
-            ("output.cancel", b"\x18\x1b\\", f"{LATER_DEC} minicom"),
+            ("output.cancel", b"\x18\x1b\\", "minicom"),
         ],
+    ),
+    Reason(
+        "A VT100 and a BBS program print CAN. ESC \\ ends a sequence too, and prints nothing.",
+        "The VT100's firmware; SyncTERM's CTerm manual.",
+        [("output.cancel", b"\x1b\\", f"{VT100S} {LATER_DEC} wy75 ansi")],
+    ),
+    Reason(
+        "We reset the modes that drawing depends on, and leave the owner's wrapping, key repeat, "
+        "background, status line and SEND keys alone.",
+        "Kermit 95's ckotvi.c, ckotvi.txt, ckowys.c and ckoco3.c; the entries' own rs1 and mc4.",
+        [
+            ("output.init", WY75_MODES, "wy75"),
+            ("output.init", TELEVIDEO_MODES, "tvi912 tvi920 tvi925 tvi950 tvi955"),
+            ("output.init", WYSE_MODES, "wy30 wy50 wy60 wy120"),
+            ("output.init", b"\x1by3\x1by8\x1by9\x1bO\x1bG", "h19 z29"),
+        ],
+    ),
+    Reason(
+        "A slip in the entry, whose second % would be printed.",
+        "The TeleVideo code charts in Kermit 95's ckotvi.txt.",
+        [("output.graphics_off", b"\x1b%", "tvi950")],
     ),
     Reason(
         "The entry's delays are guesses, as it says. These give the manual's counts of fill.",
@@ -94,13 +125,11 @@ REASONS = [
         [("lower_case", False, "adm3a-upper hz2000")],
     ),
     Reason(
-        "A Z-29 loses characters in insert mode, and its entry swaps smacs and rmacs. Its mode "
-        "is left to its owner.",
-        "terminfo.src: the comment on z29, and the h19's strings.",
+        "A Z-29 loses characters in insert mode.",
+        "terminfo.src, the comment on z29.",
         [
             ("output.insert_on", ABSENT, "z29"),
             ("output.insert_off", ABSENT, "z29"),
-            ("output.init", b"\x1bv\x1bO\x1bG", "z29"),
         ],
     ),
     Reason(
@@ -184,6 +213,23 @@ def test_the_importer_has_made_no_string_up(name, ncurses_term):
     for key, string in find(name).output.items():
         if OUTPUT[key].terminfo and key not in ("init", "reset"):
             assert string in entry or is_listed(name, f"output.{key}", string), key
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_setting_up_leaves_the_owners_wrapping_alone(name, ncurses_term):
+    found = find(name)
+    strings = system_listing(STAND_INS.get(name, name)).strings
+    switches = [strings[each] for each in ("smam", "rmam") if each in strings]
+    switches += [*found.emulation.get("wrap_on", ()), *found.emulation.get("wrap_off", ())]
+    sent = b"".join(found.output.get(key, b"") for key in ("cancel", "init", "reset"))
+    assert [each for each in switches if each in sent] == []
+    assert not re.search(rb"\x1b\[\?(\d+;)*7[;hl]", sent)
+
+
+@pytest.mark.parametrize("name", ["vt102", "vt131"])
+def test_a_vt100s_kin_get_no_can_and_no_intermediates(name):
+    sent = b"".join(find(name).output.values())
+    assert not re.search(rb"[\x18\x1a]|\x1b\[[0-?]*[ -$&-/]", sent)
 
 
 def test_an_ansi_address_does_not_make_an_ansi_terminal(ncurses_term):
