@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from robots import settings
 from robots.crt import CrtError, Line, find
-from robots.crt.describe.description_file import dumps
+from robots.crt.describe.description_file import dumps, load
 from robots_config import user_library
 
 FORMAT_1 = """format = 1
@@ -211,11 +212,41 @@ def test_settings_that_would_not_read_back_are_not_saved(port):
     assert settings.load() == SETTINGS
 
 
-def test_released_settings_and_descriptions_open_whole(home):
-    shutil.copytree(Path(__file__).parent / "samples/released/config", home / "config/cpm-robots")
-    assert settings.load() == SETTINGS._replace(consoles={"oddterm": "wy85"})
+SAMPLES = Path(__file__).parent / "samples"
+RELEASED_SETTINGS = {
+    "released": SETTINGS._replace(consoles={"oddterm": "wy85"}),
+    "ce707e8": settings.Settings(
+        {"oddterm": "st-256color"},
+        (
+            settings.SavedLine(Line("/dev/ttyUSB0", 1200, "7E1", "none"), "myvt52", "den"),
+            settings.SavedLine(Line("COM3", 19200, "8N1", "rtscts"), "my-wy60", "attic"),
+            settings.SavedLine(Line("/dev/ttyS1", 300, "8N1", "none"), "adm3a"),
+            settings.SavedLine(Line("/dev/ttyS0", 9600, "8N1", "xonxoff"), "vt100", "hall"),
+        ),
+    ),
+}
+
+
+@pytest.mark.parametrize("release", RELEASED_SETTINGS)
+def test_released_settings_open_whole_and_outlast_a_new_line(home, release):
+    shutil.copytree(SAMPLES / release / "config", home / "config/cpm-robots")
+    expected, new = RELEASED_SETTINGS[release], settings.SavedLine(Line("COM9"), "vt52", "new")
+    assert settings.load() == expected
+    settings.save(settings.load().with_line(new))
+    assert settings.load() == expected._replace(lines=(*expected.lines, new))
+
+
+def test_a_released_export_imports_as_the_description_that_it_was_made_from(ncurses_term):
+    found = user_library.imported(str(SAMPLES / "ce707e8/vt100.terminfo"))
+    original = load(SAMPLES / "ce707e8/config/terminals/vt100.toml")
+    assert found == replace(original, aliases=("vt100-am", "vt101"))
+
+
+@pytest.mark.parametrize(("release", "count"), [("released", 7), ("ce707e8", 6)])
+def test_released_descriptions_open_whole(home, release, count):
+    shutil.copytree(SAMPLES / release / "config", home / "config/cpm-robots")
     paths = list(settings.terminals_folder().glob("*.toml"))
-    assert len(paths) == 7
+    assert len(paths) == count
     for path in paths:
         written = tomllib.loads(path.read_text())
         found = settings.find_terminal(path.stem)

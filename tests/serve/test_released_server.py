@@ -1,0 +1,71 @@
+"""A visit, a table and a race that a released server stored. They are never written again."""
+
+import json
+import shutil
+import zlib
+from pathlib import Path
+
+import pytest
+
+from robots.serve.lobby.ledger import tables_folder
+from robots.serve.storage import visitors_folder
+from robots.settings import data_folder
+from robots.ui import catalog
+from tests.support.together import come_back, playing
+
+SAMPLES = Path(__file__).parents[1] / "samples/ce707e8/server"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def copied(home):
+    shutil.copytree(SAMPLES, data_folder())
+
+
+def checksum(match):
+    return zlib.crc32(match.rules.fingerprint(match.state))
+
+
+def moves_in(path):
+    return [move for move, _ in catalog.replay(path)]
+
+
+def restored(served, game):
+    """The gathering for this game, checked against what the release made of the same files."""
+    gatherings = served.start().server.lobby.gatherings
+    (found,) = (each for each in gatherings if each.matches[0].setup.game == game)
+    assert {player.name: player.code for player in found.players} == EXPECTED[game]["players"]
+    assert [checksum(match) for match in found.matches] == EXPECTED[game]["states"]
+    return found
+
+
+def test_a_visit_goes_on_under_its_code(served):
+    code = EXPECTED["visit"]["code"]
+    (path,) = (visitors_folder() / code).glob("*.game")
+    before = moves_in(path)
+    caller = come_back(served.start().call(), code).wait("Round 1")
+    assert checksum(served.house.visits[code].match) == EXPECTED["visit"]["state"]
+    caller.type("5").settled()
+    served.stop()
+    assert moves_in(path)[: len(before) + 1] == [*before, "stay"]
+
+
+def test_a_table_seats_its_players_and_takes_a_bid(served):
+    table = restored(served, "ricochet")
+    _, bob = (come_back(served.call(), player.code) for player in table.players)
+    bob.wait("Round 2")
+    playing(served, table)
+    bob.press("9\r", "BOB has bid 9")
+    served.stop()
+    (path,) = tables_folder().glob("*-ricochet-*.game")
+    assert "bid 1 9" in moves_in(path)
+
+
+def test_a_race_keeps_its_clock_and_takes_a_first_move(served):
+    race = restored(served, "cpm")
+    dee = come_back(served.call(), race.players[1].code).wait("Waiting for CY")
+    dee.press("\r", "3:20")
+    playing(served, race)
+    dee.type(" ").settled()
+    served.stop()
+    assert [moves_in(match.path) for match in race.matches] == [["", "relocate"]] * 2
