@@ -13,7 +13,7 @@ EXPLANATION = (
     "a # or JUNK. Say no, and each is tried alone."
 )
 _LEAST_ROWS, _LEAST_COLUMNS = 20, 48
-_WRAP_ROW, _WORDS_ROW = 2, 4
+_LAST_COLUMN_ROW, _WRAP_ROW, _WORDS_ROW = 1, 2, 4
 _FIRST_ROW, _FIRST_COLUMN = 8, 6  # with room above for every shift, and beside for every motion
 _PITCH = 8
 
@@ -44,7 +44,8 @@ def draw(c: Controls) -> bytes:
     for mark in in_place:
         row, column = next(cells)
         data += mark(c, row, column)
-    data += marks.wrap(c, _WRAP_ROW) + _words(c) + _corners(c)
+    data += marks.wrap(c, _WRAP_ROW) + _words(c) + marks.last_column(c, _LAST_COLUMN_ROW)
+    data += _corners(c)
     return data + at(c, row + 2, 0) + c.get("bell") + c.get("hide_cursor")
 
 

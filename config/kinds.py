@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from robots.crt import CrtError
 from robots.crt.describe.capabilities import OUTPUT
-from robots.crt.describe.description import MAX_SIDE, MAX_STRING, NAME
+from robots.crt.describe.description import MAX_SIDE, MAX_STRING, NAME, RANGES
 from robots.crt.describe.escapes import escape, unescape
 from robots.crt.describe.params import MAX_DELAY_MS, Template
 
@@ -53,10 +53,12 @@ def set_title(draft: Draft, text: str) -> None:
     draft.facts["title"] = "" if text.lower() == "none" else text
 
 
-def size(name: str, text: str, explanation: str) -> Question:
+def number(name: str, text: str, explanation: str) -> Question:
+    low, high = RANGES[name]
+
     def accept(draft: Draft, answer: str) -> None:
-        if not re.fullmatch("[0-9]{1,4}", answer) or not 1 <= int(answer) <= MAX_SIDE:
-            raise CrtError(f"Give a number from 1 to {MAX_SIDE}")
+        if not re.fullmatch("[0-9]{1,9}", answer) or not low <= int(answer) <= high:
+            raise CrtError(f"Give a number from {low} to {high}")
         draft.facts[name] = int(answer)
 
     return Question(text, explanation, lambda draft: str(draft.fact(name)), accept)

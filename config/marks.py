@@ -95,11 +95,23 @@ def _insert_mode(c: Controls, row: int, column: int) -> bytes:
 
 
 def wrap(c: Controls, row: int) -> bytes:
-    """A mark at the start of this row if the terminal wraps, or else at its end."""
+    """A mark at the start of this row, which is whole only if the terminal wraps when it should.
+
+    One that waits to wrap must only stay in its row. Whether it then wraps is often a switch.
+    """
     last = c.description.columns - 1
-    if c.description.auto_wrap:
-        return at(c, row - 1, last) + b" [ ]" + at(c, row, 1) + b"X"
-    return at(c, row, last - 2) + b"[X#]"
+    if c.description.waits_to_wrap:
+        return at(c, row, 0) + b"  ]" + at(c, row, last) + b" \r[X"
+    return at(c, row - 1, last) + b" [ ]" + at(c, row, 1) + b"X"
+
+
+def last_column(c: Controls, row: int) -> bytes:
+    """Marks at the end of this row and the next, finished as the games would draw a right wall."""
+    last = c.description.columns - 1
+    data = at(c, row + 1, last - 2) + b"[X" + at(c, row, last - 2) + b"[X]"
+    if c.may_keep_pending_wrap:
+        return data + at(c, row + 1, last - 1) + b"X]"
+    return data + at(c, row + 1, last) + b"]"
 
 
 # Those that leave alone all that comes before them in reading order.

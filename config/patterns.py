@@ -24,6 +24,7 @@ class Check(NamedTuple):
     draw: Callable[[Controls], bytes]
     suspects: tuple[str, ...]  # the questions whose answers may be at fault
     optional: bool = False
+    advice: str = ""  # said if it fails
 
     @property
     def proves(self) -> set[str]:
@@ -160,6 +161,14 @@ _LOWER_CASE = Check(
 _WRAP = Check(
     "wrap", _MARK_ALONE, lambda c: fresh(c) + marks.wrap(c, 2) + _below(c), ("auto_wrap",)
 )
+_LAST_COLUMN = Check(
+    "last_column",
+    "Are there two whole [X] marks, both at the right edge",
+    lambda c: fresh(c) + marks.last_column(c, 1) + _below(c),
+    ("delayed_wrap", "columns"),
+    advice="If a ] went to the left edge, the terminal remembers that it has yet to wrap, as a "
+    "VT100 does. Change the answer delayed_wrap to yes.",
+)
 _STANDS_OUT = "Does only TWO stand out, with no gap beside it"
 _USUAL = (
     *(
@@ -205,10 +214,17 @@ def checks(description: Description) -> Iterator[Check]:
     yield from _applicable(description, _FURTHER)
 
 
-def checks_with_wrap(description: Description) -> Iterator[Check]:
-    """All that the combined pattern tries. The games never depend on wrapping, but vi does."""
-    yield from checks(description)
-    yield _WRAP
+def single_checks(description: Description, *, quick: bool, attended: bool) -> Iterator[Check]:
+    """The checks of one test. A `quick` one has all that the combined pattern tries.
+
+    Piped answers cannot meet a question that their script does not expect, so they get none of
+    the questions that later releases added.
+    """
+    yield from checks(description) if quick or attended else usual_checks(description)
+    if attended:
+        yield _LAST_COLUMN
+    if quick:
+        yield _WRAP._replace(suspects=("auto_wrap", "delayed_wrap")) if attended else _WRAP
 
 
 def provable(description: Description) -> set[str]:

@@ -25,8 +25,8 @@ USUAL = {
     "title": Question(
         "Maker and model", "Shown in lists.", lambda d: d.fact("title") or "none", kinds.set_title
     ),
-    "rows": kinds.size("rows", "Rows", "Lines on the screen, not counting a status line."),
-    "columns": kinds.size("columns", "Columns", "Characters that you can see in a line."),
+    "rows": kinds.number("rows", "Rows", "Lines on the screen, not counting a status line."),
+    "columns": kinds.number("columns", "Columns", "Characters that you can see in a line."),
     "lower_case": kinds.flag(
         "lower_case", "Has it lower case", "If not, all is shown in capitals."
     ),
@@ -112,6 +112,16 @@ _FURTHER = {
     ),
     "delayed_wrap": kinds.flag(
         "delayed_wrap", "Does it wrap only when another character comes", "A VT100 does."
+    ),
+    "character_rate": kinds.number(
+        "character_rate",
+        "Most characters a second",
+        "With no flow control, output keeps to this. A VT100 takes 960; 0 is no limit.",
+    ),
+    "region_scroll_delay": kinds.number(
+        "region_scroll_delay",
+        "Further delay for each row scrolled in a region, in ms",
+        "Some terminals scroll a region more slowly than the whole screen.",
     ),
     "attribute_cells": kinds.among(
         "attribute_cells", "Cells that an attribute takes", "Above 0, none is used.", range(3)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from robots.crt import Description
 from robots.crt.describe.capabilities import ATTRIBUTES
@@ -31,10 +32,8 @@ def run_checks(talk: Talk, draft: Draft, target: Target, *, quick: bool = False)
     trial = _Trial(talk, draft, target)
     trial.show(lambda c: c.get("init"))
     try:
-        if quick:
-            return trial.all_at_once() or trial.one_by_one(patterns.checks_with_wrap)
-        # Piped answers cannot see a question that their script does not expect.
-        return trial.one_by_one(patterns.checks if talk.attended else patterns.usual_checks)
+        checks = partial(patterns.single_checks, quick=quick, attended=talk.attended)
+        return (quick and trial.all_at_once()) or trial.one_by_one(checks)
     finally:
         with target.open() as wire:
             c = wire.controls(draft.build())
@@ -106,6 +105,8 @@ class _Trial:
 
     def _amend(self, check: Check) -> bool:
         """Change or drop what failed. Returns False if the user stops the test."""
+        if check.advice:
+            self._talk.say(check.advice)
         cures = {"change": "change it"}
         if self._draft.addressing and self._may_be_addressing(check):
             cures["try"] = "try the usual addressing"

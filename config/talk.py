@@ -126,7 +126,7 @@ def print_on(wire: Wire, text: str) -> None:
     newline = b"\r\n" + bytes(round(_SCROLL_SECONDS / wire.byte_seconds) if unguarded else 0)
     # A tilde is a Hazeltine's escape.
     data = text.replace("~", "\\176").encode("ascii", errors="replace")
-    wire.write(data.replace(b"\n", newline))
+    wire.write(data.replace(b"\n", newline), text=True)
 
 
 class WireTalk(Talk):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from robots.crt import Description, Line
+from robots.crt.describe import vt100
 from robots.crt.draw.controls import Controls
 from robots.crt.input.decoder import Decoder
 from robots.crt.input.keys import ModemResult
@@ -17,7 +18,7 @@ _GAP_SECONDS = 0.15
 _STUCK_SECONDS = 10
 _GLANCE_SECONDS = 0.05
 _LONGEST_BURST = 128
-_MOST_TYPED_AHEAD = 65536
+_MOST_TYPED_AHEAD = _MOST_REPEATED = 65536
 
 
 class Wire:
@@ -28,7 +29,13 @@ class Wire:
         self.byte_seconds = link.line.byte_seconds if link.line else 0.0
         self.beside: Wire | None = None  # another keyboard, which is heeded while this one waits
         self._pump = Pump(link)
+        self._pump.driver.repaint = self._write_again
         self._input = b""
+        self._recent = b""  # the last write, or all since an XOFF was overruled
+        self._pattern_byte_seconds = self._text_byte_seconds = self._pump.driver.byte_seconds
+        if link.line and link.paced and link.line.baud <= vt100.FASTEST_BAUD:
+            # Text goes to a terminal of any make, which may be as slow as a VT100.
+            self._text_byte_seconds = max(self.byte_seconds, 1 / vt100.CHARACTER_RATE)
 
     def controls(self, description: Description) -> Controls:
         """Its bytes with every delay filled, since flow control is not proved yet."""
@@ -38,6 +45,9 @@ class Wire:
         bits = line.bits_per_character if line else 10
         controls = Controls(description, line.baud if line else None, bits_per_character=bits)
         self._pump.driver.pause_seconds = controls.pause_seconds  # for `write` to keep
+        if self.link.paced:
+            self._pattern_byte_seconds = controls.byte_seconds
+        self._recent = b""
         return controls
 
     def expect(self, description: Description | None) -> None:
@@ -54,9 +64,20 @@ class Wire:
             elif event.data.isascii() and len(self._input) < _MOST_TYPED_AHEAD:
                 self._input += event.data.replace(b"\0", b"")
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, *, text: bool = False) -> None:
+        """Send bytes that were made with the last `controls`, or else plain `text`."""
         driver = self._pump.driver
+        self._recent = (self._recent * driver.overruled + data)[-_MOST_REPEATED:]
+        driver.byte_seconds = max(self._pattern_byte_seconds, self._text_byte_seconds * text)
         driver.write(data)
+        self._finish_writing()
+
+    def _write_again(self) -> None:
+        self._pump.driver.write(self._recent)
+        self._finish_writing()
+
+    def _finish_writing(self) -> None:
+        driver = self._pump.driver
         give_up = system.clock() + _STUCK_SECONDS
         try:
             while not self._pump.is_idle():
@@ -70,7 +91,7 @@ class Wire:
                     self._listen(left, until_idle=True)
                 elif driver.stopped:
                     # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
-                    driver.stopped = False
+                    driver.overrule()
                 else:
                     return
         finally:

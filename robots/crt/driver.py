@@ -5,7 +5,7 @@ no key a meaning, except XON and XOFF where the caller asks for that.
 """
 
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Callable
 
 from .describe.description import Description
 from .draw.controls import PAUSE, Controls
@@ -14,8 +14,10 @@ from .input.decoder import Decoder, needs_xon_xoff
 from .input.keys import Event, Press
 from .links.line import Line
 
-# How far output may run ahead of the line. A VT100 has room for 32 characters after its XOFF.
+# How far output may run ahead of the line: this time, or on a slow line this many bytes. What has
+# been written arrives despite an XOFF, and a VT100 then has room for only 32 characters.
 LEAD_SECONDS = 0.008
+_LEAD_BYTES = 12
 _PIECE = 8  # of plain bytes, sent between two looks at the line
 
 
@@ -40,20 +42,6 @@ def controls_for(description: Description, line: Line | None, **options: bool) -
     )
 
 
-class Stretch(NamedTuple):
-    """Bytes to send, the count of PAUSEs after them, and whatever follows those."""
-
-    data: bytes
-    pauses: int
-    rest: bytes
-
-
-def until_pause(data: bytes) -> Stretch:
-    first = data.partition(PAUSE)[0]
-    rest = data[len(first) :].lstrip(PAUSE)
-    return Stretch(first, len(data) - len(first) - len(rest), rest)
-
-
 class Driver:
     def __init__(
         self,
@@ -68,13 +56,17 @@ class Driver:
         self._lead_seconds = lead_seconds
         self.decoder = decoder
         self.stopped = False  # by an XOFF
+        # An XOFF was ignored. If NO SCROLL sent it, the terminal is losing what we send.
+        self.overruled = False
+        self.repaint: Callable[[], None] = painter.redraw if painter else lambda: None
         # Above 0, a PAUSE in the output is kept as a silence of this length.
         self.pause_seconds = painter.controls.pause_seconds if painter else 0.0
         self._painter = painter
         self.byte_seconds = byte_seconds
         self._obey_xoff = obey_xoff
         self._written: deque[bytes] = deque()
-        self._due = b""
+        self._due = b""  # the rest of the steps that have been begun
+        self._offered = 0  # how much of that `output` gave, and the line has not taken
         self._line_free_at = 0.0
         self._pause_due = 0.0  # the seconds of silence that follow what is due
         self._silent_until = 0.0
@@ -85,6 +77,10 @@ class Driver:
         for event in self.decoder.feed(data, now):
             if self._obey_xoff and isinstance(event, Press) and event.key in ("ctrl-s", "ctrl-q"):
                 self.stopped = event.key == "ctrl-s"
+                if self.overruled and not self.stopped:
+                    self.overruled = False
+                    self.restart()
+                    self.repaint()
             else:
                 events.append(event)
         return events
@@ -94,29 +90,52 @@ class Driver:
         self._written.extend(data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
 
     def restart(self) -> None:
-        """Drop what has not been sent, and undo an XOFF."""
-        self.stopped, self._due, self._pause_due = False, b"", 0.0
+        """Drop queued output, and overrule an XOFF. A moving line still finishes its step."""
+        if self.stopped or self.blocked:
+            self._due, self._offered, self._pause_due = b"", 0, 0.0
+        self.overrule()
         self._written.clear()
+
+    def overrule(self) -> None:
+        """Go on despite an XOFF. If an XON comes after all, `repaint` is called."""
+        self.overruled |= self.stopped
+        self.stopped = False
+
+    def take_rest_of_step(self) -> bytes:
+        """What must precede bytes that the caller sends itself. Nothing is due afterwards."""
+        self.restart()
+        pauses = round(self._pause_due / self.pause_seconds) if self._pause_due else 0
+        rest, self._due, self._pause_due = self._due, b"", 0.0
+        return rest + PAUSE * pauses
 
     def output(self, now: float) -> bytes:
         """The bytes that are due. They stay due until `sent` says that the line took them."""
         if self.stopped:
             return b""
-        room = self._lead_seconds - max(0, self._line_free_at - now)
-        if not self._due and now >= self._silent_until:
-            while self._has_more() and len(self._due) * self.byte_seconds <= room:
-                self._make_due(self._next_piece())
-                if self._pause_due:
+        if not self._offered and now >= self._silent_until:
+            room = self._lead_seconds - self.busy_for(now)
+            while not self._pause_due and self._has_more():
+                if len(self._due) * self.byte_seconds > room:
                     break
+                self._make_due(self._next_piece())
+            self._offered = min(len(self._due), self._most_to_offer(now))
             self._pause_if_due(now)
-        return self._due
+        return self._due[: self._offered]
+
+    def _most_to_offer(self, now: float) -> int:
+        if not self.byte_seconds:
+            return len(self._due)
+        lead = max(self._lead_seconds, _LEAD_BYTES * self.byte_seconds)
+        return max(0, int((lead - self.busy_for(now)) / self.byte_seconds))
 
     def _make_due(self, piece: bytes) -> None:
         if self.pause_seconds and PAUSE in piece:
-            piece, pauses, rest = until_pause(piece)
-            self._pause_due = pauses * self.pause_seconds
+            first = piece.partition(PAUSE)[0]
+            rest = piece[len(first) :].lstrip(PAUSE)
+            self._pause_due = (len(piece) - len(first) - len(rest)) * self.pause_seconds
             if rest:
                 self._written.appendleft(rest)
+            piece = first
         self._due += piece
 
     def _pause_if_due(self, now: float) -> None:
@@ -134,18 +153,18 @@ class Driver:
         return self._painter.step()
 
     def sent(self, count: int, now: float) -> None:
-        self._due = self._due[count:]
+        self._due, self._offered = self._due[count:], self._offered - count
         self._line_free_at = max(self._line_free_at, now) + count * self.byte_seconds
         self._pause_if_due(now)
 
-    def silence_left(self, now: float) -> float:
-        """The seconds until a pause that has begun is over."""
-        return max(0, self._silent_until - now)
+    def busy_for(self, now: float) -> float:
+        """The seconds until what was sent has crossed the line, and any pause after it is over."""
+        return max(0, self._line_free_at - now)
 
     @property
     def blocked(self) -> bool:
         """Whether bytes are due that the line has not taken."""
-        return bool(self._due) and not self.stopped
+        return bool(self._offered) and not self.stopped
 
     def is_idle(self, now: float) -> bool:
         """Whether everything has had time to reach the screen."""
@@ -153,14 +172,16 @@ class Driver:
 
     def deadline(self, now: float) -> float | None:
         """When there is next something to do, even if no byte comes and the line stays as it is."""
-        times = [self.decoder.deadline()]
-        if not self.stopped and not self._due:
-            if self._has_more():
-                refill = self._line_free_at - self._lead_seconds / 2
-                times.append(max(now, self._silent_until, refill))
-            elif now < self._line_free_at:
-                times.append(self._line_free_at)
+        times = self.decoder.deadline(), self.output_deadline(now)
         return min((time for time in times if time is not None), default=None)
+
+    def output_deadline(self, now: float) -> float | None:
+        """When more can be sent, or else when the line will be idle."""
+        if self.stopped or self._offered:
+            return None
+        if self._due or self._has_more():
+            return max(now, self._silent_until, self._line_free_at - self._lead_seconds / 2)
+        return self._line_free_at if now < self._line_free_at else None
 
 
 def xoff_applies(description: Description | None, line: Line | None) -> bool:

@@ -8,7 +8,7 @@ from .describe.capabilities import DIRECT_COLOURS
 from .describe.description import Description
 from .draw.controls import Effort
 from .draw.painter import Painter
-from .driver import LEAD_SECONDS, Driver, controls_for, until_pause, xoff_applies
+from .driver import LEAD_SECONDS, Driver, controls_for, xoff_applies
 from .input.decoder import Decoder
 from .input.keys import Event
 from .links.host import system
@@ -55,10 +55,16 @@ class Pump:
         """`verbatim` is for a keyboard on no line: all that it sends is keys, even ^S and ^Q."""
         line = link.line
         self.link = link
+        byte_seconds = line.byte_seconds if line and link.paced else 0.0
+        # Closing bytes are sent with no regard for XOFF, so they keep to the character rate.
+        self._last_byte_seconds = byte_seconds
+        if painter and byte_seconds:
+            byte_seconds = painter.controls.byte_seconds
+            self._last_byte_seconds = max(byte_seconds, painter.controls.character_seconds)
         self.driver = Driver(
             Decoder(description, line, modem=modem, verbatim=verbatim),
             painter,
-            byte_seconds=line.byte_seconds if line and link.paced else 0.0,
+            byte_seconds=byte_seconds,
             obey_xoff=not verbatim and xoff_applies(description, line),
             lead_seconds=lead_seconds,
         )
@@ -72,17 +78,18 @@ class Pump:
         return count
 
     def send_last(self, data: bytes) -> None:
-        """Send closing bytes now, whatever is due and despite an XOFF, keeping their pauses."""
-        pause_seconds, line = self.driver.pause_seconds, self.link.line
-        if not pause_seconds:
-            self.link.send_all(data)
-            return
-        time.sleep(self.driver.silence_left(system.clock()))
-        while data:
-            first, pauses, data = until_pause(data)
-            self.link.send_all(first)
-            if pauses:
-                time.sleep(len(first) * (line.byte_seconds if line else 0) + pauses * pause_seconds)
+        """Send closing bytes now, despite an XOFF, keeping their pace and their pauses."""
+        byte_seconds = max(self.driver.byte_seconds, self._last_byte_seconds)
+        last = Driver(self.driver.decoder, byte_seconds=byte_seconds)
+        last.pause_seconds = self.driver.pause_seconds
+        last.write(self.driver.take_rest_of_step() + data)
+        time.sleep(self.driver.busy_for(system.clock()))
+        while not last.is_idle(now := system.clock()):
+            due = last.output(now)
+            if not self.link.send_all(due):
+                return
+            last.sent(len(due), system.clock())
+            time.sleep(max(0, (last.output_deadline(now) or now) - system.clock()))
 
     def is_idle(self) -> bool:
         return self.driver.is_idle(system.clock()) and not self.link.held()

@@ -8,6 +8,7 @@ from robots.crt import find
 from robots.crt.draw.controls import Controls
 from robots_config import combined, marks, patterns
 from tests.support.judge import Judge
+from tests.support.vt100 import VT100
 
 XTERM = find("xterm")
 # pyte has no SU and SD, so the same is said with what it has.
@@ -36,7 +37,7 @@ def without(name):
 def test_the_combined_pattern_is_all_marks(size):
     text = shown(combined.draw, replace(TERMINAL, rows=size[0], columns=size[1]))
     lines = text.split("\n")
-    assert text.count("[X]") == text.count("X") == text.count("[") == len(marks.MARKS) + 2
+    assert text.count("[X]") == text.count("X") == text.count("[") == len(marks.MARKS) + 4
     assert "JUNK" not in text
     assert "#" not in text
     assert lines[0] == "ONE".ljust(size[1] - 3) + "TWO"
@@ -47,6 +48,20 @@ def test_the_combined_pattern_is_all_marks(size):
 def test_any_one_fault_shows_in_the_combined_pattern(name):
     right, wrong = (shown(combined.draw, each) for each in (TERMINAL, without(name)))
     assert wrong != right
+
+
+@pytest.mark.parametrize(
+    ("delayed_wrap", "wraparound", "whole"), [(False, True, 1), (False, False, 2), (True, True, 2)]
+)
+def test_a_description_that_would_break_the_last_column_is_shown_to(
+    delayed_wrap, wraparound, whole
+):
+    described = replace(find("vt52"), auto_wrap=True, delayed_wrap=delayed_wrap)
+    *_, check = patterns.single_checks(described, quick=False, attended=True)
+    terminal = VT100(wraparound=wraparound, ansi=False)
+    terminal.feed(check.draw(Controls(described)))
+    assert sum(line.endswith("[X]") for line in terminal.lines()) == whole
+    assert "delayed_wrap to yes" in check.advice and "delayed_wrap" in check.suspects
 
 
 @pytest.mark.parametrize("name", sorted(marks.MARKS.keys() - {"erase_line"}))

@@ -46,10 +46,6 @@ class Reason(NamedTuple):
     differences: list[tuple[str, object, str]]  # what differs, our value, and in which files
 
 
-def vt100_delays(milliseconds, names):
-    return [(f"delays.{name}", milliseconds, "vt100") for name in names.split()]
-
-
 REASONS = [
     Reason(
         "A shorter motion, which the planner never uses at an edge.",
@@ -93,16 +89,9 @@ REASONS = [
         [("output.graphics_off", b"\x1b%", "tvi950")],
     ),
     Reason(
-        "The entry's delays are guesses, as it says. These give the manual's counts of fill.",
-        "VT100 User Guide, appendix C, table C-1.",
-        [
-            *vt100_delays(48, "clear erase_below"),
-            *vt100_delays(31, "scroll_up scroll_down"),
-            *vt100_delays(9, "init"),
-            *vt100_delays(2, "erase_line"),
-            *vt100_delays(1, "address home up right up_by down_by left_by right_by region reset"),
-            *vt100_delays(1, "highlight bold underline blink plain"),
-        ],
+        "The importer takes it for a VT100, as its entry cannot insert. It was not measured.",
+        "None is needed: its delays are the entry's.",
+        [("character_rate", 0, "vt131"), ("region_scroll_delay", 0, "vt131")],
     ),
     Reason(
         "It has XON/XOFF, though the entry does not say so.",

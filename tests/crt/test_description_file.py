@@ -72,9 +72,9 @@ def test_files_as_people_save_them(tmp_path, content):
     [
         ("rows =", "rowz =", "screen.rowz. Did you mean rows"),
         ("address = '", "cup = '", "here it is address"),
-        ("format = 2", "format = 2\nrows = 3", r"belongs under \[screen\]"),
-        ("format = 2", "format = 3", "newer"),
-        ("format = 2", "", "format is missing"),
+        ("format = 3", "format = 3\nrows = 3", r"belongs under \[screen\]"),
+        ("format = 3", "format = 4", "newer"),
+        ("format = 3", "", "format is missing"),
         ("'^H'", "\u2018^H\u2019", r"line \d+: curly quotes"),
         (r"'\E[K'", r'"\E[K"', r"line \d+: a backslash in double quotes"),
         (r"'\E[K'", r"'\q'", r"output.erase_line: \\q is no escape"),
@@ -84,8 +84,8 @@ def test_files_as_people_save_them(tmp_path, content):
         ("rows = 24", "rows = 5000", "from 1 to 1000"),
         ("rows = 24", "rows = 24\nROWS = 25", "twice"),
         ("rows = 24", "rows = true", "whole number"),
-        ("clear = 48", "clear = 1e9", "5000 milliseconds"),
-        ("clear = 48", "clear = nan", "number of milliseconds"),
+        ("clear = 40", "clear = 1e9", "5000 milliseconds"),
+        ("clear = 40", "clear = nan", "number of milliseconds"),
         ("name = 'vt100'", "name = '../x'", "name: use"),
         (r"['\EOA']", r"['\EOB']", "sends the same"),
         ("rows = 24", "rows = " + "[" * 5000, "nested"),
@@ -176,7 +176,7 @@ def test_a_huge_value_is_refused(tmp_path, value, message):
 
 
 def test_a_format_1_copy_of_a_bundled_terminal_has_its_flow_control(tmp_path):
-    old = re.sub(r"xon_xoff.*\n", "", dumps(find("adm3a"))).replace("format = 2", "format = 1")
+    old = re.sub(r"xon_xoff.*\n", "", dumps(find("adm3a"))).replace("format = 3", "format = 1")
     assert load(saved(tmp_path, old)).default_flow == "none"
     assert load(saved(tmp_path, old.replace("'adm3a'", "'mine'"))).default_flow == "xonxoff"
 

@@ -18,24 +18,12 @@ LEAD_SECONDS = 0.008
 XOFF, XON = b"\x13", b"\x11"
 
 
-class MeasuredPainter(Painter):
-    longest_step = 0
-
-    def step(self):
-        data = super().step()
-        self.longest_step = max(self.longest_step, len(data))
-        return data
-
-
 class Rig:
     """A caller that wakes only at deadlines, and a line that carries a byte at a time."""
 
     def __init__(self, baud=9600, **options):
         line = Line(baud=baud)
-        self.byte_seconds, self.painter = (
-            line.byte_seconds,
-            MeasuredPainter(controls_for(VT100, line)),
-        )
+        self.byte_seconds, self.painter = line.byte_seconds, Painter(controls_for(VT100, line))
         self.driver = Driver(
             Decoder(VT100, line), self.painter, byte_seconds=line.byte_seconds, **options
         )
@@ -70,12 +58,12 @@ class Rig:
 
 @pytest.mark.parametrize("baud", [300, 9600, 115200])
 @pytest.mark.parametrize("seed", range(4))
-def test_output_keeps_the_line_busy_and_only_a_lead_and_a_step_ahead(seed, baud):
+def test_output_keeps_the_line_busy_and_only_a_lead_ahead(seed, baud):
     rig, (frame,) = Rig(baud), sequence(seed, *SIZE, count=1)
     began = rig.now
     rig.painter.show(frame)
     while rig.turn():
-        assert rig.ahead <= LEAD_SECONDS + rig.painter.longest_step * rig.byte_seconds + 1e-9
+        assert rig.ahead <= max(LEAD_SECONDS, 12 * rig.byte_seconds) + 1e-9
     assert rig.shown() == frame.lines()
     assert rig.now - began == pytest.approx(len(rig.sent) * rig.byte_seconds)
     assert rig.driver.is_idle(rig.now)
@@ -183,19 +171,52 @@ def test_a_terminal_without_xon_xoff_is_never_stopped_and_gets_all_its_fill(line
 
 
 def test_a_mandatory_delay_is_filled_despite_flow_control():
-    line = Line(baud=19200, flow="xonxoff")
+    line = Line(baud=9600, flow="xonxoff")
     marked = replace(VT100, mandatory_delays=frozenset({"erase_line"}))
     inline = replace(VT100, output={**VT100.output, "bell": b"a$<1/>b$<1>c"})
     assert controls_for(VT100, line).get("erase_line") == b"\x1b[K"
-    assert controls_for(marked, line).get("erase_line") == b"\x1b[K\0\0\0\0"
-    assert controls_for(inline, line).get("bell") == b"a\0\0bc"
+    assert controls_for(marked, line).get("erase_line") == b"\x1b[K\0\0"
+    assert controls_for(inline, line).get("bell") == b"a\0bc"
+
+
+@pytest.mark.parametrize(
+    ("baud", "scroll", "clear"), [(1200, 0, 0), (9600, 0, 22), (19200, 10, 76)]
+)
+def test_with_flow_control_only_what_the_buffer_cannot_cover_is_filled(baud, scroll, clear):
+    controls = controls_for(VT100, Line(baud=baud))
+    assert [controls.get(name).count(0) for name in ("scroll_up", "clear")] == [scroll, clear]
+
+
+@pytest.mark.parametrize(
+    ("baud", "flow", "rate"),
+    [(1200, "none", 120), (19200, "none", 960), (19200, "xonxoff", 1920), (38400, "rtscts", 3840)],
+)
+def test_the_character_rate_holds_where_there_is_no_flow_control(baud, flow, rate):
+    assert controls_for(VT100, Line(baud=baud, flow=flow)).byte_seconds == pytest.approx(1 / rate)
+
+
+@pytest.mark.parametrize(("overruled", "screens"), [(False, 1), (True, 3)])
+def test_an_xon_repaints_once_if_its_xoff_was_overruled(overruled, screens):
+    rig, frame = Rig(), Frame(*SIZE)
+    frame.put(3, 3, "drawn")
+    rig.painter.show(frame)
+    rig.finish()
+    rig.keys(XOFF)
+    if overruled:
+        rig.driver.restart()
+        rig.painter.redraw()
+    for keys in (b"", XON, XOFF + XON):
+        rig.keys(keys)
+        rig.finish()
+    assert rig.sent.count(b"drawn") == screens
 
 
 @pytest.mark.parametrize("room", [1, 5, None])
 @pytest.mark.parametrize("baud", [1200, 115200])
 def test_without_a_fill_character_the_line_is_silent_for_each_delay(baud, room):
     line, (frame,) = Line(baud=baud, flow="none"), sequence(1, *SIZE, count=1)
-    pausing = replace(VT100, fill=b"")
+    filling = replace(VT100, character_rate=baud)
+    pausing = replace(filling, fill=b"")
 
     def arrivals(description):
         rig, times = Rig(baud), []
@@ -210,7 +231,7 @@ def test_without_a_fill_character_the_line_is_silent_for_each_delay(baud, room):
             times += [rig.carried_at - n * line.byte_seconds for n in reversed(range(new))]
         return list(zip(rig.sent, times, strict=True))
 
-    filled, paused = [each for each in arrivals(VT100) if each[0]], arrivals(pausing)
+    filled, paused = [each for each in arrivals(filling) if each[0]], arrivals(pausing)
     assert [byte for byte, _ in paused] == [byte for byte, _ in filled]
     assert [time for _, time in paused] == pytest.approx([time for _, time in filled], abs=1e-6)
     assert update(pausing, None, frame, baud) == update(VT100, None, frame, baud).replace(

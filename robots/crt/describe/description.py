@@ -13,6 +13,13 @@ from .params import MAX_DELAY_MS, Delay, Template
 from .params import MAX_STRING as MAX_STRING
 
 COLOUR_COUNTS = (8, 16, 256)
+RANGES = {
+    "rows": (1, MAX_SIDE),
+    "columns": (1, MAX_SIDE),
+    "attribute_cells": (0, MAX_SIDE),
+    "character_rate": (0, 400_000),
+    "region_scroll_delay": (0, MAX_DELAY_MS),
+}
 MAX_EMULATED_CODES, MAX_EMULATED_STRING = 256, 64
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
 _CSI = (b"\x1b[", b"\x9b")
@@ -52,6 +59,8 @@ class Description:
     move_in_attributes: bool = True
     emulator: bool = False
     xon_xoff: bool = True
+    character_rate: int = 0
+    region_scroll_delay: int = 0
     unprintable: bytes = b""
     fill: bytes = b"\0"
     colours: int = 8
@@ -74,9 +83,9 @@ class Description:
         object.__setattr__(self, "mandatory_delays", mandatory)
         if not NAME.fullmatch(self.name):
             raise CrtError("name: use up to 64 letters, digits and + . _ -, as in vt100")
-        for key, low in (("rows", 1), ("columns", 1), ("attribute_cells", 0)):
-            if not low <= getattr(self, key) <= MAX_SIDE:
-                raise CrtError(f"screen.{key}: must be from {low} to {MAX_SIDE}")
+        for key, (low, high) in RANGES.items():
+            if not low <= getattr(self, key) <= high:
+                raise CrtError(f"screen.{key}: must be from {low} to {high}")
         if len(self.fill) > 1:
             raise CrtError("screen.fill: must be one character, usually '\\000', or '' for none")
         if self.colours not in COLOUR_COUNTS:
@@ -166,6 +175,19 @@ class Description:
     def default_flow(self) -> str:
         """The flow control of a line to this terminal, where none is stated."""
         return "xonxoff" if self.xon_xoff else "none"
+
+    @property
+    def waits_to_wrap(self) -> bool:
+        """Whether the cursor is sure to stay in its row after printing in the last column."""
+        return (self.ansi and self.delayed_wrap) or not self.auto_wrap
+
+    @property
+    def may_keep_pending_wrap(self) -> bool:
+        """Whether a pending wrap might outlast a cursor motion, as it does on a VT100.
+
+        Wrapping is often a switch, so this is assumed of one that is said not to wrap, too.
+        """
+        return self.ansi or self.delayed_wrap or not self.auto_wrap
 
     @property
     def ansi(self) -> bool:

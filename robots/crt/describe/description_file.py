@@ -13,7 +13,7 @@ from .description import MAX_STRING, Description
 from .emulation import EMULATION
 from .escapes import escape, unescape
 
-FORMAT = 2  # It only adds keys to format 1.
+FORMAT = 3  # Each format only adds keys to the one before.
 
 _HEADING = ("name", "title", "maker", "aliases", "notes")
 SCREEN = {
@@ -28,6 +28,8 @@ SCREEN = {
     "move_in_attributes": "the cursor may move while an attribute is on",
     "emulator": "a program in a window, not a terminal on a line",
     "xon_xoff": "it sends XOFF when it needs time, and XON when it is ready",
+    "character_rate": "the most characters a second that it can show; 0 is no limit",
+    "region_scroll_delay": "more milliseconds for each row that is scrolled inside a region",
     "unprintable": "characters that must never be printed",
     "fill": "the character that fills a delay; with none, the line pauses",
     "colours": "how many output.colour can choose from: 8, 16 or 256",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ..errors import CrtError
+from . import vt100
 from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS
 from .description import COLOUR_COUNTS, MAX_STRING, Description, speaks_ansi
 from .entry import OURS, read_back
@@ -19,8 +20,6 @@ _DELETING = ("delete_character", "delete_characters")
 # A starred delay is per line affected, and these may affect them all.
 _WHOLE_SCREEN = ("clear", "erase_below", *_MOVING_ROWS)
 _SET_UP = ("is1", "is2", "is3")
-# What noise can change on a VT100's heirs: scroll region, origin, newline mode, character set.
-_VT100_DEFAULTS = b"\x1b[r\x1b[?6l\x1b[20l\x1b(B\x0f"
 
 
 def from_capabilities(
@@ -59,7 +58,7 @@ def from_capabilities(
             _drop(output, *pair)
             delays = {each: delay for each, delay in delays.items() if each in output}
     try:
-        return Description(
+        imported = Description(
             name=name,
             title=title,
             rows=rows,
@@ -81,6 +80,7 @@ def from_capabilities(
         )
     except CrtError as error:
         raise CrtError(f"terminfo's {name} cannot be used: {error}") from None
+    return vt100.corrected(imported)
 
 
 def _is_like_vt100(strings: Mapping[str, bytes]) -> bool:
@@ -111,7 +111,7 @@ def _output(
     if strings.get("nel") == output.get("down") == b"\n" or "OTNL" in numbers:
         output.pop("down", None)  # Here a line feed also returns the carriage.
     if strings["cup"].startswith(b"\x1b[") and speaks_ansi(output):
-        output["cancel"] = b"\x18\x1b\\" if emulator else b"\x18"
+        output["cancel"] = vt100.CAN + vt100.STRING_TERMINATOR * emulator
         if "rev" in strings:
             output["highlight"] = strings["rev"]
         if not re.search(rb"\[0?[;m]", joined("sgr0")):
@@ -151,7 +151,7 @@ def _output(
     if "graphics_on" in output:
         modes += joined("enacs")
     if _is_like_vt100(strings):
-        enter += _VT100_DEFAULTS
+        enter += vt100.USUAL_MODES
     fits = len(set_up + enter + modes) <= MAX_STRING
     output["init"] = set_up * fits + enter + modes
     output["reset"] = joined("rmkx", "rmcup")

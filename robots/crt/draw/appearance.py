@@ -31,8 +31,7 @@ class Appearance:
         self.styled = self.coloured or bool(self._attributes)
         self.has_backgrounds = self.coloured and "background" in output
         self._direct = "direct_colour" in output
-        waits_to_wrap = description.ansi and description.delayed_wrap
-        self.shows_last_cell = last_cell and (waits_to_wrap or not description.auto_wrap)
+        self.shows_last_cell = last_cell and description.waits_to_wrap
         pairs = (
             description.graphics.decode("latin-1") if "graphics_on" in description.output else ""
         )

@@ -1,17 +1,20 @@
 """The bytes for each operation on one terminal at one rate, fill characters included."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..describe.description import Description
 from ..describe.params import Delay
+from ..describe.vt100 import corrected
 from .appearance import ATTRIBUTE_BITS, Appearance
 from .frame import Frame
 from .style import GRAPHIC, Colour, Rendition, Rgb, rendition
 
-# Some USB adapters ignore XOFF, so an operation this long gets its fill even with flow control.
-_LONG_DELAY_MS = 10
+# A VT100 has room for 32 characters after its XOFF, and a USB adapter may pass that XOFF on 16 ms
+# late. What is left of that room covers the start of a delay, so only the rest is filled.
+_ROOM_AFTER_XOFF = 32
+_ADAPTER_DELAY_MS = 16
 # For one operation: enough for the longest single delay at 115,200 baud.
 MAX_FILL = 64 * 1024
 _LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had instead
@@ -49,19 +52,29 @@ class Controls:
         absolute: bool = False,
         utf8: bool = False,
         last_cell: bool = False,
+        paced: bool = True,
     ) -> None:
+        """Unless its output is `paced` at `byte_seconds`, bytes go at the line's full rate."""
         self.description = description
+        self._corrected = description = corrected(description)
         self.baud = baud
         self.absolute = absolute
         self.effort = Effort()
         self._ansi = description.ansi
-        self._per_millisecond = (baud or 0) / bits_per_character / 1000
+        self.may_keep_pending_wrap = description.may_keep_pending_wrap
+        # The least time in which the terminal can show a character, and the time given to a byte.
+        self.character_seconds = 1 / description.character_rate if description.character_rate else 0
+        self.byte_seconds = bits_per_character / baud if baud else 0.0
+        if baud and paced and not flow_control:
+            self.byte_seconds = max(self.byte_seconds, self.character_seconds)
         self._fill = description.fill or PAUSE
         self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none
         if not description.fill:
-            self.pause_seconds = bits_per_character / baud if baud else _UNKNOWN_RATE_PAUSE_SECONDS
-            self._per_millisecond = 1 / self.pause_seconds / 1000
-        self._shortest_delay = _LONG_DELAY_MS if flow_control else 0
+            self.pause_seconds = self.byte_seconds or _UNKNOWN_RATE_PAUSE_SECONDS
+        self._fill_ms = 1000 * (self.pause_seconds or self.byte_seconds)  # for one fill character
+        self._buffered_ms = 0.0
+        if flow_control:
+            self._buffered_ms = max(0, _ROOM_AFTER_XOFF * self._fill_ms - _ADAPTER_DELAY_MS)
         self._templates = {name: description.template(name) for name in description.output}
         longest = max(len(self._get(name, 1, 1, 1)) for name in self._templates)
         cache = lru_cache(min(_CACHE_BYTES // max(longest, 1), _CACHE_ENTRIES))
@@ -84,19 +97,16 @@ class Controls:
         """A capability's bytes; none if the terminal lacks it."""
         if capability not in self._templates:
             return b""
-        if not self._per_millisecond:
-            return self._templates[capability].expand(*values)
-        template, after = self._templates[capability], self.description.delay_after(capability)
-        total = template.delay_ms + after.milliseconds
-        per_millisecond = min(self._per_millisecond, MAX_FILL / max(total, 1))
-
-        def fill(delay: Delay) -> bytes:
-            if delay.milliseconds < self._shortest_delay and not delay.mandatory:
-                return b""
-            # Rounding to the nearest gives the counts in the VT100's manual.
-            return self._fill * int(delay.milliseconds * per_millisecond + 0.5)
-
+        template, after = self._templates[capability], self._corrected.delay_after(capability)
+        fill = partial(self._fill_for, total_ms=template.delay_ms + after.milliseconds)
         return template.expand(*values, fill=fill) + fill(after)
+
+    def _fill_for(self, delay: Delay, total_ms: float) -> bytes:
+        """The fill for one delay of an operation whose delays add up to `total_ms`."""
+        if not self._fill_ms:
+            return b""
+        milliseconds = delay.milliseconds - (0 if delay.mandatory else self._buffered_ms)
+        return self._fill * int(milliseconds / max(self._fill_ms, total_ms / MAX_FILL) + 0.5)
 
     def without_pauses(self, data: bytes) -> bytes:
         """The bytes for a caller that has no driver to keep the pauses."""
@@ -157,6 +167,11 @@ class Controls:
         if self.region(0, 1).startswith(b"\x1b[1;2r"):
             return self.region(0, 1).replace(b"\x1b[1;2r", _ANSI_WHOLE_REGION)
         return self.region(0, rows - 1) if rows else b""
+
+    def region_scroll_fill(self, count: int) -> bytes:
+        """The further fill after `count` rows were scrolled inside a region."""
+        milliseconds = count * self._corrected.region_scroll_delay
+        return self._fill_for(Delay(milliseconds, mandatory=False), milliseconds)
 
     def inserted(self, cells: tuple[str, ...]) -> bytes:
         """The bytes that print these cells in insert mode, whose delay follows each of them."""

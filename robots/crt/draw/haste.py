@@ -36,6 +36,8 @@ def write_in_haste(plan: Plan, wanted: Frame) -> bool:
             used = new.inked().rfind(1) + 1
         for run in _RUN.finditer(changed, 0, used):
             start, end = run.span()
+            if 0 < start == len(cells) - 1:
+                start -= 1  # Printing in another column clears a pending wrap.
             pieces.append(address(number, start))
             for style, same in groupby(styles[start:end]):
                 end = start + len(list(same))
@@ -49,5 +51,5 @@ def write_in_haste(plan: Plan, wanted: Frame) -> bool:
         pieces.append(address(*wanted.cursor))
     if shown.cursor_hidden and not wanted.cursor_hidden:
         pieces.append(controls.get("show_cursor"))
-    plan.add(Step(b"".join(pieces), wanted.cursor, result=wanted))
+    plan.add(Step(b"".join(pieces), wanted.cursor, result=wanted, pending_wrap=True))
     return True

@@ -20,7 +20,7 @@ def update(
     """The bytes that turn a screen showing `old` into `new`. None is an unknown screen."""
     if not isinstance(description, Description):
         raise CrtError('update needs a Description, such as find("vt100")')
-    return update_with(Controls(description, baud, utf8=utf8), old, new)
+    return update_with(Controls(description, baud, utf8=utf8, paced=False), old, new)
 
 
 def update_with(

@@ -23,6 +23,10 @@ class Row(NamedTuple):
             cells = (*cells[:-1], " ")
         return Row(cells, self.styles[start:end])
 
+    def start_of_character(self, column: int) -> int:
+        """This column, or the one before if it holds the right half of a wide character."""
+        return column - (self.cells[column] == RIGHT_HALF)
+
     def replaced(self, column: int, part: "Row") -> "Row":
         """This row with `part` written from `column`. It must fit."""
         end, cells, styles = column + len(part.cells), self.cells, self.styles

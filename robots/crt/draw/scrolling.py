@@ -124,6 +124,7 @@ def _ways(plan: Plan, scroll: Scroll) -> Iterator[Step]:
             whole = controls.whole_region(plan.frame.rows if plan.whole_screen else None)
             if whole:
                 data = controls.pen(plan.pen, 0) + region + controls.address(edge, 0) + turn
+                data += controls.region_scroll_fill(count)
                 yield Step(data + whole, None, change=scroll.apply)
     yield from _by_lines(plan, scroll)
 

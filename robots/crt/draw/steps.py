@@ -17,6 +17,7 @@ class Step(NamedTuple):
     pen: int = Style.PLAIN
     change: Callable[[Frame], object] | None = None
     result: Frame | None = None  # the whole screen afterwards, which spares working it out
+    pending_wrap: bool | None = None  # as in Shown; None if the step leaves that as it was
 
 
 class Shown:
@@ -27,6 +28,9 @@ class Shown:
         self._changes: list[Callable[[Frame], object]] = []  # not made until the frame is needed
         self.cursor: Position | None = None if frame.cursor_hidden else frame.cursor
         self.pen: int = Style.PLAIN
+        # Whether the last character may have been printed in the last column. A VT100 remembers
+        # that wherever its cursor goes, and wraps the next character if it is in that column too.
+        self.pending_wrap = True
 
     @property
     def frame(self) -> Frame:
@@ -41,6 +45,8 @@ class Shown:
         elif step.change:
             self._changes.append(step.change)
         self.cursor, self.pen = step.cursor, step.pen
+        if step.pending_wrap is not None:
+            self.pending_wrap = step.pending_wrap
 
 
 class Plan(Shown):
@@ -49,7 +55,7 @@ class Plan(Shown):
     def __init__(self, controls: Controls, start: Shown, whole_screen: bool) -> None:
         """Unless it is the `whole_screen`, the terminal's edges may lie beyond the frame's."""
         super().__init__(start.frame)
-        self.cursor, self.pen = start.cursor, start.pen
+        self.cursor, self.pen, self.pending_wrap = start.cursor, start.pen, start.pending_wrap
         self.controls = controls
         self.whole_screen = whole_screen
         self.steps: list[Step] = []

@@ -20,6 +20,8 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     stops = list(stops_between(plan.controls, shown, wanted))
     keeps_pen = plan.controls.description.move_in_attributes
     for stop in in_order(plan, router, stops, wanted.cursor) if last else stops:
+        if plan.pending_wrap and _starts_in_last_column(stop, wanted):
+            _clear_pending_wrap(plan, wanted, router, stop.entry[0])
         pen = stop.pen
         if stop.blank and not pen and keeps_pen and not plan.pen & SHOWS_ON_BLANK:
             pen = plan.pen
@@ -36,6 +38,20 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     plan.add(Step(data, wanted.cursor, result=wanted))
 
 
+def _starts_in_last_column(stop: Stop, wanted: Frame) -> bool:
+    return not stop.erase and 0 < stop.entry[1] == wanted.columns - 1
+
+
+def _clear_pending_wrap(plan: Plan, wanted: Frame, router: Router, number: int) -> None:
+    """Print the character before the last column, since only printing is sure to do that."""
+    if plan.controls.may_keep_pending_wrap:
+        row, end = wanted.row(number), wanted.columns - 1
+        start = row.start_of_character(end - 1)
+        pen = row.styles[start]
+        stop = Stop((number, start), after_writing(row, number, start, end), pen, end - start)
+        _visit(plan, wanted, stop, pen, router.travel(plan.cursor, plan.pen, stop.entry, pen))
+
+
 def _visit(plan: Plan, wanted: Frame, stop: Stop, pen: int, lead: bytes) -> None:
     number, start = stop.entry
     if stop.erase:
@@ -50,7 +66,8 @@ def _visit(plan: Plan, wanted: Frame, stop: Stop, pen: int, lead: bytes) -> None
             end = start + _PIECE + (row.cells[start + _PIECE] == RIGHT_HALF)
             cursor = after_writing(row, number, stop.entry[1], end)
         data = lead + plan.controls.encode(row.cells[start:end])
-        plan.add(Step(data, cursor, pen, partial(_copy, wanted, number, start, end)))
+        change = partial(_copy, wanted, number, start, end)
+        plan.add(Step(data, cursor, pen, change, pending_wrap=end == wanted.columns))
         start, lead = end, b""
 
 

@@ -64,14 +64,15 @@ class Link(ABC):
     def suspend(self) -> None:  # noqa: B027
         """Give the terminal back to the shell until the program is continued."""
 
-    def send_all(self, data: bytes, patience: float = 1.0) -> None:
-        """Send `data`, giving up if the line takes none of it for `patience` seconds."""
+    def send_all(self, data: bytes, patience: float = 1.0) -> bool:
+        """Send `data`. Returns False if the line takes none of it for `patience` seconds."""
         deadline = time.monotonic() + patience
         while data and time.monotonic() < deadline:
             if sent := self.send(data):
                 data, deadline = data[sent:], time.monotonic() + patience
             else:
                 time.sleep(0.01)
+        return not data
 
 
 def wait_for_any(links: Sequence[Link], timeout: float | None) -> list[Link]:

@@ -1,0 +1,77 @@
+"""Corrections to descriptions of DEC's VT100 and of terminals like it.
+
+terminfo's entries, and copies that users stored with earlier releases, lack facts that were
+measured on the VT100's firmware. They are corrected where they are used, so no file need change.
+"""
+
+from dataclasses import replace
+
+from .description import MAX_STRING, Description
+
+CHARACTER_RATE = 960  # The firmware shows about 1,000 a second, whatever the line's rate.
+FASTEST_BAUD = 19200
+
+CAN = b"\x18"  # A VT100 or VT102 prints a checkerboard for it.
+STRING_TERMINATOR = b"\x1b\\"  # It also ends a half-received sequence, and prints nothing.
+_UNPROTECTED = b'\x1b[0"q'  # DECSCA. Those terminals stop at the quote, and print the q.
+# No scrolling region, origin mode or newline mode. Our init for any such terminal has these.
+_USUAL_MARGINS = b"\x1b[r\x1b[?6l\x1b[20l"
+USUAL_MODES = _USUAL_MARGINS + b"\x1b(B\x0f"
+_INSERT_OFF = b"\x1b[4l"
+# Not VT52 mode, printer controller mode, smooth scroll, left and right margins, or insert mode.
+_MORE_MODES = (b"\x1b<", b"\x1b[4i", b"\x1b[?4l", b"\x1b[?69l", _INSERT_OFF)
+
+# In milliseconds, beyond the time of each operation's own bytes at CHARACTER_RATE.
+_MEASURED_DELAYS = {
+    "clear": 40, "erase_below": 42, "erase_line": 2, "scroll_up": 6, "scroll_down": 6,
+}  # fmt: skip
+_REGION_SCROLL_DELAY = 10
+# The longest that DEC's manual or terminfo gives. A longer delay is the user's own, and is kept.
+_PUBLISHED_DELAYS = {"clear": 50, "erase_below": 50, "scroll_up": 31, "scroll_down": 31, "init": 9}
+_OTHER_PUBLISHED_DELAYS = 5
+
+
+def corrected(description: Description) -> Description:
+    """The description as it should be drawn with. Most are returned as they are."""
+    if description.emulator or not description.ansi:
+        return description
+    output = dict(description.output)
+    lacks_timing = _is_vt100(description) and not description.character_rate
+    if not lacks_timing and output.get("cancel") != CAN:
+        return description
+    if output.get("cancel") == CAN:
+        output["cancel"] = STRING_TERMINATOR
+    if "init" in output:
+        output["init"] = _corrected_init(output["init"])
+    description = replace(description, output=output)
+    return _with_measured_timing(description) if lacks_timing else description
+
+
+def _corrected_init(init: bytes) -> bytes:
+    missing = b"".join(mode for mode in _MORE_MODES if mode not in init)
+    mended = init.replace(_UNPROTECTED, b"").replace(_USUAL_MARGINS, missing + _USUAL_MARGINS, 1)
+    return mended if 0 < len(mended) <= MAX_STRING else init
+
+
+def _is_vt100(description: Description) -> bool:
+    """Whether it is the VT100 itself, under any name: slow to clear, and unable to insert."""
+    init = description.output.get("init", b"")
+    inserts = "insert_line" in description.output or _INSERT_OFF in init
+    slow = description.delays.get("clear", 0) >= _MEASURED_DELAYS["clear"]
+    return description.name == "vt100" or (_USUAL_MARGINS in init and slow and not inserts)
+
+
+def _with_measured_timing(description: Description) -> Description:
+    measured = {name: ms for name, ms in _MEASURED_DELAYS.items() if name in description.output}
+    users_own = {
+        name: delay
+        for name, delay in description.delays.items()
+        if delay > _PUBLISHED_DELAYS.get(name, _OTHER_PUBLISHED_DELAYS)
+        or name in description.mandatory_delays
+    }
+    return replace(
+        description,
+        character_rate=CHARACTER_RATE,
+        region_scroll_delay=_REGION_SCROLL_DELAY,
+        delays=measured | users_own,
+    )
