@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+_TITLE = "Milliseconds of line time per turn, at 9600 baud"
+
 
 def write_chart(path, bars):
-    """`bars` maps a terminal to our bytes per turn and ncurses'."""
+    """`bars` maps a terminal to our line time per turn, in ms, and ncurses'."""
     scale = 380 / max(theirs for _, theirs in bars.values())
-    parts = ['<text x="12" y="24" font-weight="bold">Bytes per turn (fewer is faster)</text>']
+    parts = [f'<text x="12" y="24" font-weight="bold">{_TITLE}</text>']
     for index, (name, pair) in enumerate(bars.items()):
         top = 42 + index * 58
         parts.append(f'<text x="12" y="{top + 26}">{name}</text>')

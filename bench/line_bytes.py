@@ -1,20 +1,19 @@
-"""Our bytes over ncurses' for the same screens, with padding left out of both."""
+"""Our line time over ncurses' for the same screens, counting fill and pauses on both sides."""
 
 import os
 import re
 import subprocess
 import tempfile
 import time
-from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from robots.crt import Frame, find
+from robots.crt import Frame, Line, find
 from robots.crt.describe.library import files
-from robots.crt.describe.terminfo import source_entry
-from robots.crt.draw.controls import Controls
-from robots.crt.draw.planner import update_with
+from robots.crt.describe.terminfo import system_entry
+from robots.crt.draw.controls import PAUSE
+from robots.crt.draw.painter import Painter
+from robots.crt.driver import controls_for
 
 from . import ncurses_peer
 from .chart import write_chart
@@ -22,14 +21,23 @@ from .frames import ROUNDS, round_frames
 
 # Bundled terminals that terminfo lacks, and the entry that takes the same codes.
 STAND_INS = {"adm3a-upper": "adm3a", "osborne52": "osborne", "pcw": "h19", "minicom": "vt102"}
-TARGETS = {"vt100": 0.68, "adm3a": 0.77, "vt52": 0.82}
+TARGETS = {"vt100": 0.62, "adm3a": 0.708, "vt52": 0.77}  # The last two are ce707e8's ratios.
+LINE = Line(baud=9600)  # It states no flow control, so each terminal has its default.
 
 
 class Cost(NamedTuple):
-    first: int  # bytes of first screens
-    turns: int  # bytes of all turns
+    """The line time of drawing some games, in seconds."""
+
+    first: float  # of first screens
+    turns: float  # of all turns
     count: int  # turns
-    seconds: float = 0  # spent planning the turns
+    planning: float = 0  # processor time, for the turns
+
+
+def cost_of(games, planning=0):
+    """`games` holds each game's list of seconds, one for each frame."""
+    turns = [seconds for game in games for seconds in game[1:]]
+    return Cost(sum(game[0] for game in games), sum(turns), len(turns), planning)
 
 
 def unstyled(frame):
@@ -49,59 +57,72 @@ def games_for(name, seeds, rounds=ROUNDS):
     return games
 
 
-def theirs(name, games, terminfo=None):
-    drawn = [ncurses_peer.draw(STAND_INS.get(name, name), game, terminfo) for game in games]
-    turns = [len(data) for game in drawn for data in game[1:]]
-    return Cost(sum(len(game[0]) for game in drawn), sum(turns), len(turns))
-
-
-def ours(name, games, baud=9600, absolute=False, description=None):
-    controls = Controls(replace(description or find(name), delays={}), baud, absolute=absolute)
-    first = sum(len(update_with(controls, None, game[0])) for game in games)
-    pairs = [pair for game in games for pair in pairwise(game)]
-    began = time.perf_counter()
-    turns = sum(len(update_with(controls, *pair)) for pair in pairs)
-    return Cost(first, turns, len(pairs), time.perf_counter() - began)
-
-
-def like_for_like(name, games):
-    """The ratio when both sides have terminfo's entry, with no padding to sway ncurses."""
-    source = re.sub(r"\$<[^>]*>", "", subprocess.check_output(["infocmp", name], text=True))
+def theirs(name, games, line=LINE):
+    """Without `npc`, ncurses sends as fill the delays that it would sleep, so they are counted."""
+    name = STAND_INS.get(name, name)
+    source = subprocess.check_output(["infocmp", "-x", name], text=True)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "source")
-        file.write_text(source)
-        subprocess.run(["tic", "-o", folder, file], check=True)
-        own = ours(name, games, description=source_entry(file))
-        return own.turns / theirs(name, games, folder).turns
+        file.write_text(re.sub(r"(?<=\s)npc,", "", source))
+        subprocess.run(["tic", "-x", "-o", folder, file], check=True, capture_output=True)
+        drawn = [ncurses_peer.draw(name, game, folder, line.baud) for game in games]
+    return cost_of([[len(data) * line.byte_seconds for data in game] for game in drawn])
+
+
+def line_time(painter, frame):
+    """The seconds that the driver takes to send a frame, at its pace and with its pauses."""
+    controls, data = painter.controls, b""
+    painter.show(frame)
+    while painter.has_work:
+        data += painter.step()
+    pauses = data.count(PAUSE) if controls.pause_seconds else 0
+    return (len(data) - pauses) * controls.byte_seconds + pauses * controls.pause_seconds
+
+
+def ours(name, games, line=LINE, absolute=False, description=None):
+    controls = controls_for(description or find(name), line, absolute=absolute)
+    times, planning = [], 0
+    for first, *turns in games:
+        painter = Painter(controls)
+        times.append([line_time(painter, first)])
+        began = time.process_time()
+        times[-1] += [line_time(painter, frame) for frame in turns]
+        planning += time.process_time() - began
+    return cost_of(times, planning)
 
 
 def main():
-    print("terminal  bytes a turn  ncurses  ratio  target  first screen  --absolute  like for like")
+    print("line time at 9600 baud, with fill and pauses, and each terminal's default flow control")
+    print("terminal  ms a turn  ncurses  ratio  target  first screen  --absolute  like for like")
     bars, timings = {}, []
     for name, target in TARGETS.items():
         games = games_for(name, 8)
         peer, own = theirs(name, games), ours(name, games)
-        bars[name] = own.turns / own.count, peer.turns / peer.count
+        bars[name] = own.turns / own.count * 1000, peer.turns / peer.count * 1000
         absolute = ours(name, games, absolute=True).turns / peer.turns
+        alike = ours(name, games, description=system_entry(name)).turns / peer.turns
         print(
-            f"{name:9}{bars[name][0]:13.0f}{bars[name][1]:9.0f}{own.turns / peer.turns:7.3f}"
-            f"{target:8}{own.first / peer.first:14.3f}{absolute:12.2f}"
-            f"{like_for_like(name, games):15.3f}"
+            f"{name:9}{bars[name][0]:10.0f}{bars[name][1]:9.0f}{own.turns / peer.turns:7.3f}"
+            f"{target:8}{own.first / peer.first:14.3f}{absolute:12.2f}{alike:15.3f}"
         )
         for baud in (1200, 9600, 19200):
-            own = ours(name, games, baud)
-            total = (own.seconds + own.turns * 10 / baud) / (peer.turns * 10 / baud)
-            timings.append(f"{name:9}{baud:6}{own.seconds / own.count * 1000:13.1f}{total:10.2f}")
-    print(
-        "\nterminal   baud  planning ms  with line time, over ncurses' line time",
-        *timings,
-        sep="\n",
-    )
+            peer = theirs(name, games, Line(baud=baud))
+            lines = {"default": Line(baud=baud)}
+            if name == "vt100":
+                lines["none"] = Line(baud=baud, flow="none")
+            for flow, line in lines.items():
+                own = ours(name, games, line)
+                timings.append(
+                    f"{name:9}{baud:6}  {flow:8}{own.turns / peer.turns:6.3f}"
+                    f"{own.planning / own.count * 1000:13.1f}"
+                    f"{(own.planning + own.turns) / peer.turns:15.2f}"
+                )
+    print("\nterminal   baud  flow     ratio  planning ms  with planning", *timings, sep="\n")
     ratios = {}
     for path in files():
         games = games_for(path.stem, 2)
         ratios[path.stem] = ours(path.stem, games).turns / theirs(path.stem, games).turns
-    print("\nevery bundled terminal, turns (target: below 1)")
+    print("\nevery bundled terminal, turns at 9600 baud (target: below 1)")
     print(
         ", ".join(
             f"{name} {ratio:.2f}" for name, ratio in sorted(ratios.items(), key=lambda r: r[1])

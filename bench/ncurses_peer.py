@@ -1,19 +1,21 @@
 """Real ncurses drawing given frames. It runs as a child, since curses holds one terminal.
 
 Reads a pickled list of frames on standard input and writes ncurses' output, with MARK after
-each frame. Output is a pipe, which has no baud rate, so ncurses leaves padding out.
+each frame. Output is a pty set to a baud rate, so ncurses pads as it would on such a line.
 """
 
+import contextlib
 import curses
 import os
 import pickle
 import subprocess
 import sys
+import termios
 
 MARK = b"\xfe\xfd\xfe"
 
 
-def draw(term, frames, terminfo=None):
+def draw(term, frames, terminfo=None, baud=9600):
     """ncurses' bytes for each frame: the first includes its set-up of the terminal."""
     plain = [
         (f.lines(), [f.cell(r, c).style for r in range(f.rows) for c in range(f.columns)], f.cursor)
@@ -21,14 +23,24 @@ def draw(term, frames, terminfo=None):
     ]
     size = {"LINES": str(frames[0].rows), "COLUMNS": str(frames[0].columns)}
     extra = {"TERMINFO": str(terminfo)} if terminfo else {}
-    result = subprocess.run(
-        [sys.executable, __file__],
-        input=pickle.dumps(plain),
-        env={**os.environ, "TERM": term, "LC_ALL": "C", **size, **extra},
-        capture_output=True,
-        check=True,
-    )
-    return result.stdout.split(MARK)[:-1]
+    master, slave = os.openpty()
+    modes = termios.tcgetattr(slave)
+    modes[4] = modes[5] = getattr(termios, f"B{baud}")
+    termios.tcsetattr(slave, termios.TCSANOW, modes)
+    env = {**os.environ, "TERM": term, "LC_ALL": "C", **size, **extra}
+    env.pop("NCURSES_NO_PADDING", None)
+    words, data = [sys.executable, __file__], b""
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=slave, env=env) as child:
+        os.close(slave)
+        with child.stdin:
+            pickle.dump(plain, child.stdin)
+        with contextlib.suppress(OSError):  # Linux reports the child's end as EIO.
+            while piece := os.read(master, 65536):
+                data += piece
+    os.close(master)
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, words)
+    return data.split(MARK)[:-1]
 
 
 def attribute(style):

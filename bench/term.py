@@ -1,4 +1,4 @@
-"""cpm-robots-term beside GNU screen and tmux: bytes on a line, a flood, echo and idling."""
+"""cpm-robots-term beside GNU screen and tmux: line time, a flood, echo and idling."""
 
 import contextlib
 import os
@@ -15,10 +15,15 @@ from pathlib import Path
 
 import pyte
 
+from robots.crt import Line, find
+from robots.crt.driver import controls_for
+
 from .console import on_pty
 
 TERM = str(Path(sys.executable).with_name("cpm-robots-term"))
-TARGETS = {"vt100": 1.05, "tvi950": 1.05, "vt52": 1.05, "adm3a": 0.6}
+TERMINALS = ("vt100", "tvi950", "vt52", "adm3a")
+TARGET = 1.05  # of GNU screen's line time
+LINE = Line(baud=9600)
 HOSTS = ("ours", "screen", "tmux")
 WORDS = "the robots step towards you and a mine kills whatever touches it in every round".split()  # noqa: SIM905
 SHELL = "env", "PS1=$ ", "sh"
@@ -77,33 +82,37 @@ def settle(master):
         pass
 
 
-def bytes_sent(host, term, words, keys, folder):
+def line_time(host, term, words, keys, folder):
+    """In seconds. Each of these terminals has a fill character, so every delay is sent as bytes."""
+    controls = controls_for(find(term), LINE)
+    assert not controls.pause_seconds, f"pauses on {term} would not be counted"
     with hosted(host, term, words, folder) as (master, _):
         settle(master)
         data = b""
         for burst in keys:
             os.write(master, burst.encode())
             data += until_quiet(master, patience=1.5)
-    return len(data.replace(b"\0", b""))
+    return len(data) * (controls if host == "ours" else LINE).byte_seconds
 
 
-def line_bytes(folder):
+def line_times(folder):
     text = Path(folder, "text")
     write_text(text)
     Path(folder, "tmux.conf").write_text("set -g status off\nset -s escape-time 50\n")
-    print("bytes after the first screen, without fill: ours / screen / tmux, over the better peer")
+    print("seconds of line time at 9600 baud, with fill: ours / screen / tmux, ours over each")
     with ThreadPoolExecutor(len(HOSTS) * 3) as pool:  # They mostly wait.
-        for term, target in TARGETS.items():
+        for term in TERMINALS:
             runs = {
-                name: [pool.submit(bytes_sent, host, term, *script, folder) for host in HOSTS]
+                name: [pool.submit(line_time, host, term, *script, folder) for host in HOSTS]
                 for name, script in scripts(text).items()
             }
-            counts = {name: [future.result() for future in run] for name, run in runs.items()}
-            counts["all"] = [sum(column) for column in zip(*counts.values(), strict=True)]
-            for name, (ours, *peers) in counts.items():
+            times = {name: [future.result() for future in run] for name, run in runs.items()}
+            times["all"] = [sum(column) for column in zip(*times.values(), strict=True)]
+            for name, (ours, screen, tmux) in times.items():
                 print(
-                    f"{term:7}{name:5}{ours:6} /{peers[0]:6} /{peers[1]:6}{ours / min(peers):6.2f}",
-                    f"(target {target})" * (name == "all"),
+                    f"{term:7}{name:5}{ours:7.3f} /{screen:7.3f} /{tmux:7.3f}"
+                    f"{ours / screen:6.2f}{ours / tmux:6.2f}",
+                    f"(target {TARGET} of screen)" * (name == "all"),
                     flush=True,
                 )
 
@@ -195,7 +204,7 @@ def main():
     if absent := [tool for tool in ("screen", "tmux", "less", "vim") if not shutil.which(tool)]:
         raise SystemExit(f"install {', '.join(absent)} for this benchmark")
     with tempfile.TemporaryDirectory() as folder:
-        line_bytes(folder)
+        line_times(folder)
         print("\nseq 200000 on a VT100 at 9600 baud (target: within 3 s)")
         for host in HOSTS:
             flood(host, folder)
