@@ -118,10 +118,10 @@ def console(screens):
 
 @pytest.fixture
 def serial(screens):
-    """Starts cpm-robots on a port, with pyte as the VT100 at its end."""
+    """Starts cpm-robots on a port, with the VT100 model at its end."""
 
     def start(*words, baud=115200):
-        screen = screens()
+        screen = screens().as_vt100()
         line = "--port", screen.port, "--baud", baud, "--terminal", "vt100"
         return screen.start_beside("cpm-robots", *words, *line)
 

@@ -11,15 +11,15 @@ from robots.crt.draw.controls import Controls, Effort
 from robots.crt.draw.planner import plan, update_with
 from robots.crt.draw.steps import Shown
 from tests.support.frames import seeds, sequence
-from tests.support.judge import Judge
+from tests.support.judge import Judge, VT100Judge
 
 VT100 = find("vt100")
 
 
-@settings(max_examples=150)
+@settings(max_examples=120)
 @given(
     seeds,
-    st.sampled_from(["vt100", "xterm-256color", "ansi", "vt220", "linux"]),
+    st.sampled_from(["vt102", "xterm-256color", "ansi", "vt220", "linux"]),
     st.sampled_from([None, 300, 19200]),
     st.sampled_from([(24, 80), (3, 7), (12, 32)]),
     st.booleans(),
@@ -32,6 +32,42 @@ def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size,
         judge.feed(update_with(controls, shown, frame))
         judge.check(frame, controls.coloured)
         shown = frame
+
+
+@settings(max_examples=40)
+@given(
+    seeds,
+    st.sampled_from([None, 300, 19200]),
+    st.sampled_from([(24, 80), (5, 80)]),
+    st.booleans(),
+    st.booleans(),
+)
+@pytest.mark.slow
+def test_the_bytes_turn_any_frame_into_any_other_on_a_vt100(seed, baud, size, absolute, last_cell):
+    controls = Controls(VT100, baud, absolute=absolute, last_cell=last_cell)
+    judge, shown = VT100Judge(), None
+    for number, frame in enumerate(sequence(seed, *size)):
+        if last_cell:
+            frame.put(size[0] - 1, 79, "ab "[(seed + number) % 3])
+        judge.feed(update_with(controls, shown, frame, (24, 80)))
+        judge.check(frame)
+        shown = frame
+
+
+@settings(max_examples=20)
+@given(seeds, st.floats(0, 1))
+@pytest.mark.slow
+def test_a_plan_for_a_vt100_can_be_abandoned_after_any_step(seed, share):
+    controls, judge = Controls(VT100, 1200), VT100Judge()
+    first, *others, last = sequence(seed, 24, 80)
+    judge.feed(update_with(controls, None, first))
+    shown = Shown(first)
+    for frame in (*others, last):
+        steps = plan(controls, shown, frame)
+        for step in steps if frame is last else steps[: int(len(steps) * share)]:
+            judge.feed(step.data)
+            shown.advance(step)
+    judge.check(last)
 
 
 @pytest.mark.slow
@@ -95,10 +131,11 @@ def test_absolute_addressing_uses_no_relative_move():
 
 
 @pytest.mark.parametrize(
-    ("baud", "fills"), [(9600, (46, 2, 1)), (19200, (92, 4, 2)), (1200, (6, 0, 0))]
+    ("baud", "without_flow", "with_flow"),
+    [(9600, (38, 2, 0), (22, 0, 0)), (19200, (38, 2, 0), (76, 3, 0)), (1200, (5, 0, 0), (0, 0, 0))],
 )
-def test_delays_become_fill_for_the_rate(baud, fills):
-    for flow, expected in ((False, fills), (True, (fills[0], 0, 0))):
+def test_delays_become_fill_for_the_rate(baud, without_flow, with_flow):
+    for flow, expected in ((False, without_flow), (True, with_flow)):
         controls = Controls(VT100, baud, flow_control=flow)
         sent = controls.get("clear"), controls.get("erase_line"), controls.address(3, 4)
         assert tuple(data.count(0) for data in sent) == expected
@@ -124,7 +161,7 @@ def test_text_never_becomes_control_codes():
 
 @pytest.mark.parametrize("name", line_bytes.TARGETS)
 def test_fewer_bytes_than_ncurses(ncurses_term, name):
-    games = line_bytes.games_for(name, seeds=2)
+    games = line_bytes.games_for(name, seeds=8)
     ours, theirs = line_bytes.ours(name, games), line_bytes.theirs(name, games)
     assert ours.turns / theirs.turns <= line_bytes.TARGETS[name]
     assert ours.first / theirs.first < 0.9

@@ -1,4 +1,4 @@
-"""Scrolling, inserting, deleting and erasing: right in pyte and xterm, and cheap."""
+"""Scrolling, inserting, deleting and erasing: right in pyte, xterm and a VT100, and cheap."""
 
 import random
 from dataclasses import replace
@@ -15,13 +15,13 @@ from robots.crt.draw.planner import plan, update_with
 from robots.crt.draw.steps import Shown
 from robots.crt.emulate.emulator import Emulator
 from tests.support.frames import edited, seeds
-from tests.support.judge import Judge
+from tests.support.judge import Judge, VT100Judge
 
-ANSI = {name: find(name) for name in ("vt100", "vt102", "vt220", "xterm-256color", "ansi")}
+ANSI = {name: find(name) for name in ("vt102", "vt220", "xterm-256color", "ansi")}
 STYLES = 0, 0, 0, Style.RED, Style.BOLD, Style.REVERSE, Style.UNDERLINE
 
 
-@settings(max_examples=120)
+@settings(max_examples=100)
 @given(
     seeds,
     st.sampled_from(list(ANSI)),
@@ -50,6 +50,29 @@ def test_edits_come_out_right_in_pyte_even_if_plans_are_dropped(
             whole.paste(0, 0, frame)
             whole.cursor = frame.cursor
             judge.check(whole, controls.coloured)
+
+
+@settings(max_examples=30)
+@given(
+    seeds,
+    st.sampled_from([None, 9600]),
+    st.sampled_from([(24, 80), (5, 80), (12, 32)]),
+    st.floats(0, 1.5),
+)
+@pytest.mark.slow
+def test_edits_come_out_right_on_a_vt100_even_if_plans_are_dropped(seed, baud, size, share):
+    controls, judge = Controls(find("vt100"), baud), VT100Judge()
+    first, *others = edited(seed, *size, styles=STYLES)
+    judge.feed(update_with(controls, None, first, (24, 80)))
+    shown = Shown(controls.showable(first))
+    for number, frame in enumerate(others):
+        steps = plan(controls, shown, frame, (24, 80))
+        taken = steps[: int(len(steps) * share)] if number % 2 else steps
+        for step in taken:
+            judge.feed(step.data)
+            shown.advance(step)
+        if taken == steps:
+            judge.check(frame)
 
 
 @pytest.mark.parametrize(

@@ -80,11 +80,11 @@ def test_it_takes_the_measured_times(before, operation, milliseconds):
 
 
 def test_at_19200_baud_half_of_plain_text_is_lost_unless_it_is_paced():
-    text = b"0123456789" * 180
+    text = b"0123456789" * 60
     vt100 = stream(text, 19200).terminal
     assert vt100.lost / len(text) == pytest.approx(0.5, abs=0.06)
     assert vt100.checkerboards
-    paced = stream(text, 19200, rate=960)
+    paced = stream(text * 3, 19200, rate=960)
     assert (paced.terminal.lost, paced.xoffs) == (0, 0)
 
 

@@ -32,7 +32,8 @@ def answer(server, screen):
 def over_socket(screens, server):
     def start(*words, baud=115200):
         url = f"socket://127.0.0.1:{server.getsockname()[1]}"
-        screen = screens().start_beside(
+        screen = screens().as_vt100()
+        screen.start_beside(
             "cpm-robots", *words, "--port", url, "--baud", baud, "--terminal", "vt100"
         )
         screen.connection = answer(server, screen)
@@ -203,7 +204,7 @@ def test_reconnect_waits_and_redraws(over_socket, server):
 
 
 def test_rfc2217_through_ser2net(screens, tmp_path):
-    screen, twin, port = screens(), Twin(), free_port()
+    screen, twin, port = screens().as_vt100(), Twin(), free_port()
     settings = tmp_path / "ser2net.yaml"
     settings.write_text(
         f"connection: &line\n  accepter: telnet(rfc2217),tcp,127.0.0.1,{port}\n"
@@ -224,7 +225,7 @@ def test_rfc2217_through_ser2net(screens, tmp_path):
 
 
 def test_the_socat_recipe(screens):
-    screen, twin, port = screens(), Twin(), free_port()
+    screen, twin, port = screens().as_vt100(), Twin(), free_port()
     game = f"{BIN}/cpm-robots --terminal vt100 --baud 9600 --no-intro --seed 1"
     listen = f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr"
     screen.on_line = True

@@ -16,7 +16,7 @@ def use(*words):
 
 
 def test_two_saved_lines_each_play_with_their_own_settings(screens, tmp_path):
-    vt52, vt100 = screens("vt52"), screens()
+    vt52, vt100 = screens("vt52"), screens().as_vt100()
     by_id = tmp_path / "usb-FTDI-port0"
     by_id.symlink_to(vt52.port)
     use("vt52", "--port", by_id, "--baud", 19200, "--flow", "none")

@@ -67,7 +67,8 @@ def as_it_stands():
 
 @pytest.mark.slow
 def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
-    vt100, adm3a, host = Station(everyone), Station(everyone, "adm3a"), Station(everyone)
+    vt100, adm3a = Station(everyone).as_vt100(), Station(everyone, "adm3a")
+    host = Station(everyone)
     lines = [(Line(vt100.port, 9600), "vt100", "one"), (Line(adm3a.port, 1200), "adm3a", "two")]
     settings.save(settings.load()._replace(lines=tuple(starmap(settings.SavedLine, lines))))
     host.start_console(sys.executable, "-c", SEEDED, "serve", "--log", "--telnet", "127.0.0.1:0")

@@ -1,12 +1,20 @@
-"""pyte as the judge of bytes that should draw a frame."""
+"""pyte and the VT100 model as judges of bytes that should draw a frame."""
 
 import pyte
 from pyte.graphics import FG_BG_256
 
-from robots.crt import Style
-from robots.crt.draw.style import Rgb, rendition
+from robots.crt import Frame, Style
+from robots.crt.draw.style import GRAPHIC, Rgb, rendition
+from tests.support import vt100 as model
 
 NAMES = "black", "red", "green", "brown", "blue", "magenta", "cyan", "white"
+_ON_A_VT100 = {
+    model.BOLD: Style.BOLD,
+    model.UNDERLINE: Style.UNDERLINE,
+    model.BLINK: Style.BLINK,
+    model.REVERSE: Style.HIGHLIGHT,
+}
+_SEEN_ON_A_BLANK = {model.UNDERLINE, model.REVERSE}
 
 
 class Screen(pyte.Screen):
@@ -67,3 +75,49 @@ class Judge:
                 bool(attributes & Style.BOLD),
                 bool(attributes & Style.BLINK),
             )
+
+
+def check_vt100(vt100, frame):
+    """The model shows the frame's text, attributes and cursor, and is blank around it."""
+    whole = Frame(model.ROWS, model.COLUMNS)
+    whole.paste(0, 0, frame)
+    lines = [
+        "".join(model.LINE_DRAWING[cell] if style & GRAPHIC else cell for cell, style in cells)
+        for cells in (zip(*whole.row(row), strict=True) for row in range(model.ROWS))
+    ]
+    assert vt100.lines() == lines, "\n".join([*vt100.lines(), "is not", *lines])
+    assert frame.cursor_hidden or (vt100.row, vt100.column) == frame.cursor
+    for row, cells in enumerate(vt100.cells):
+        for column, (cell, style) in enumerate(zip(cells, whole.row(row).styles, strict=True)):
+            if style or cell.attributes:
+                attributes = rendition(style)[0]
+                wanted = {number for number, bit in _ON_A_VT100.items() if attributes & bit}
+                wrong = wanted ^ cell.attributes
+                assert not (wrong & _SEEN_ON_A_BLANK if cell.text == " " else wrong), (row, column)
+
+
+class VT100Judge:
+    """Two VT100 models, with WRAPAROUND on and off, which must both be right."""
+
+    def __init__(self):
+        self.both = model.VT100(wraparound=True), model.VT100(wraparound=False)
+
+    def feed(self, data):
+        for vt100 in self.both:
+            vt100.feed(data)
+
+    def reset(self):
+        for vt100 in self.both:
+            vt100.reset()
+
+    def lines(self):
+        """A row on which the two differ is replaced by words that say so."""
+        on, off = (vt100.lines() for vt100 in self.both)
+        differ = "(this row depends on WRAPAROUND)"
+        return [one if one == other else differ for one, other in zip(on, off, strict=True)]
+
+    def check(self, frame):
+        for vt100 in self.both:
+            check_vt100(vt100, frame)
+            assert not vt100.checkerboards
+        assert [vt100.wraparound for vt100 in self.both] == [True, False]

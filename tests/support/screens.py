@@ -17,6 +17,8 @@ from pathlib import Path
 import pyte
 import pytest
 
+from tests.support.judge import VT100Judge
+
 BIN = Path(sys.executable).parent
 PATIENCE = 60  # only a failing test waits so long, or one on a very busy machine
 QUICK = "--no-intro", "--seed", 1
@@ -149,7 +151,9 @@ class OnPty(Screen):
 
 
 class PyteScreen(Screen):
-    """What pyte makes of the bytes that `pump` feeds it."""
+    """What pyte, or after `as_vt100` the VT100 model, makes of the bytes that `pump` feeds it."""
+
+    _vt100 = None
 
     def __init__(self, rows, columns):
         super().__init__()
@@ -158,12 +162,20 @@ class PyteScreen(Screen):
         self.received = b""
         self._lines = {}
 
+    def as_vt100(self):
+        """Have the model's screen logic, with WRAPAROUND on and off, take pyte's place."""
+        self._vt100 = self.screen = self.stream = VT100Judge()
+        return self
+
     def feed(self, data):
         self.received += data
         self.stream.feed(data.replace(b"\0", b""))
 
     def lines(self):
         self.pump()
+        if self._vt100:
+            assert not self._vt100.both[0].checkerboards, "a VT100 prints CAN and SUB"
+            return self._vt100.lines()
         screen = self.screen
         for y in screen.dirty:
             row = screen.buffer[y]

@@ -5,8 +5,9 @@ import os
 import select
 import socket
 import time
+from types import SimpleNamespace
 
-from robots.crt import Line, find
+from robots.crt import Line, find, pump
 from robots.crt.emulate.emulator import Emulator
 from robots.crt.links.host import system
 from robots.crt.links.outflow import Outflow
@@ -91,6 +92,8 @@ class OnLine(Far, OnPty):
     def __init__(self, served, terminal="vt100", baud=19200):
         super().__init__(served)
         self.stream.use_utf8 = False
+        if terminal == "vt100":
+            self.as_vt100()
         self.link = served.folder / f"line{len(served.ends)}"
         self.saved = SavedLine(Line(str(self.link), baud), terminal, self.link.name)
         # pyte knows no other kind, so ours stands in there.
@@ -148,6 +151,11 @@ class Served:
         monkeypatch.setattr(system, "clock", lambda: self.now)
         # Closing waits, by the real clock, for bytes that ours has long seen arrive.
         monkeypatch.setattr(Outflow, "wait_out", lambda self: None)
+        # Closing bytes are paced by our clock, which would otherwise stand still meanwhile.
+        monkeypatch.setattr(pump, "time", SimpleNamespace(sleep=self._skip))
+
+    def _skip(self, seconds):
+        self.now += max(seconds, 0.001)
 
     def line(self, terminal="vt100", baud=19200):
         return OnLine(self, terminal, baud).plug_in()

@@ -13,15 +13,14 @@ CHECKERBOARD = "▒"
 BOLD, UNDERLINE, BLINK, REVERSE = 1, 4, 5, 7
 ADAPTER_SECONDS = 0.016  # for which a USB adapter holds input before the host gets it
 
-_CHARACTER_SETS = {
-    "B": {},
-    "A": {"#": "£"},
-    "0": {chr(0x5F + n): shape for n, shape in enumerate(" ◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")},
-}
+LINE_DRAWING = {chr(0x5F + n): shape for n, shape in enumerate(" ◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")}
+_CHARACTER_SETS = {"B": {}, "A": {"#": "£"}, "0": LINE_DRAWING}
 _ANSI, _WIDTH, _SMOOTH, _ORIGIN, _WRAPAROUND, _NEW_LINE = 2, 3, 4, 6, 7, 20
 
-# In milliseconds. Every byte takes the first, and what it then does takes one of the others.
-_BYTE, _PRINT, _MOVE, _ESCAPE, _SEQUENCE, _PARAMETER = 0.68, 0.32, 0.35, 0.45, 0.85, 0.3
+# In milliseconds. A byte interrupts the processor when it arrives, so a burst slows the drawing.
+_RECEIVE, _DROP = 0.25, 0.05
+# Reading it from the buffer takes the first of these, and what it then does takes the others.
+_BYTE, _PRINT, _MOVE, _ESCAPE, _SEQUENCE, _PARAMETER = 0.43, 0.32, 0.35, 0.45, 0.85, 0.3
 _ERASE_CELL, _ERASE_ROW, _MARGINS, _SCROLL, _RELAYOUT = 0.0175, 0.265, 2.2, 4.5, 100
 _FRAME = 1 / 60  # seconds
 _SMOOTH_FRAMES = 10
@@ -65,6 +64,7 @@ class VT100:
     def feed(self, data):
         for byte in data:
             if byte & 0x7F not in (0, 0x7F):
+                self._spend(_RECEIVE)
                 self._obey(byte & 0x7F)
 
     def _spend(self, milliseconds):
@@ -325,7 +325,10 @@ class TimedVT100(VT100):
 
     def deliver(self, byte):
         """A byte's stop bit has just arrived."""
-        if byte & 0x7F in (0, 0x7F):
+        is_fill = byte & 0x7F in (0, 0x7F)
+        self.busy_until = max(self.busy_until, self.now)
+        self._spend(_DROP if is_fill else _RECEIVE)
+        if is_fill:
             return
         if len(self._buffer) == _CAPACITY:
             self.lost += 1

@@ -145,7 +145,7 @@ def test_xmodem_through_ser2net(term, port, scheme, accepter):
 
 
 def test_xoff_from_a_real_terminal_stops_the_drawing_but_not_the_program(screens, term):
-    screen = screens()
+    screen = screens().as_vt100()
     line = "--port", screen.port, "--terminal", "vt100"
     screen.start_beside("cpm-robots-term", *line, "--echo", *recorder()).wait("READY")
     screen.type("\x13abc" + MENU + "s")
@@ -156,7 +156,7 @@ def test_xoff_from_a_real_terminal_stops_the_drawing_but_not_the_program(screens
 
 
 def test_with_connect_the_port_has_its_saved_settings(screens, port):
-    (machine, name), screen = port, screens()
+    (machine, name), screen = port, screens().as_vt100()
     run("cpm-robots-config", "use", "vt100", "--port", screen.port, "--baud", 19200, check=True)
     screen.start_beside("cpm-robots-term", "--serial", "--connect", name, "--baud", 300)
     assert "19200 baud" in screen.process.stdout.readline()
@@ -165,7 +165,7 @@ def test_with_connect_the_port_has_its_saved_settings(screens, port):
 
 
 def test_the_program_outlives_a_modems_call(screens, term):
-    screen = screens()
+    screen = screens().as_vt100()
     line = "--port", screen.port, "--terminal", "vt100", "--reconnect"
     screen.start_beside("cpm-robots-term", *line, *recorder()).wait("READY")
     screen.type("a\r\nNO CARRIER\r\nnoise")
@@ -178,7 +178,7 @@ def test_the_program_outlives_a_modems_call(screens, term):
 
 @pytest.mark.slow
 def test_a_terminal_that_never_lifts_its_xoff_does_not_hold_up_the_exit(screens, term):
-    screen = screens()
+    screen = screens().as_vt100()
     line = "--port", screen.port, "--terminal", "vt100"
     screen.start_beside("cpm-robots-term", *line, *shell("echo READY; read x; echo done; exit 3"))
     screen.wait("READY").type("\x13\r")

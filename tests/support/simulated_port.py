@@ -1,0 +1,206 @@
+"""Our commands on a serial port with a TimedVT100 at its end, all in simulated time.
+
+A command has a thread, but takes turns with the test. Its clock moves only while it waits, so the
+machine's load changes nothing. Only the port's device is replaced, and not the link above it.
+"""
+
+import contextlib
+import math
+import threading
+import time
+
+from robots.crt.draw.painter import Painter
+from robots.crt.links import serial_line
+from robots.crt.links.channel import Channel
+from robots.crt.links.host import system
+from tests.support.judge import check_vt100
+from tests.support.screens import PATIENCE
+from tests.support.vt100 import Cable, TimedVT100
+
+PORT = "/dev/simulated"
+_DESCRIPTOR = -100
+_LEAST_WAIT = 20e-6  # so that a loop which polls sees time pass
+_QUIET_SECONDS = 0.1  # longer than any pause within a drawing
+
+
+class _Device(Channel):
+    """The host's end of a Cable."""
+
+    reader = _DESCRIPTOR
+
+    def __init__(self, cable):
+        self._cable = cable
+
+    def read(self):
+        return self._cable.read()
+
+    def write(self, data):
+        self._cable.write(data)
+        return len(data)
+
+    def close(self):
+        pass
+
+
+class SimulatedPort:
+    """A port, its VT100, and the clock of the one command that uses them."""
+
+    def __init__(self, monkeypatch, baud, flow, **set_up):
+        self.vt100 = TimedVT100(auto_xon_xoff=flow == "xonxoff", **set_up)
+        self.cable = Cable(self.vt100, baud)
+        self.baud, self.flow = baud, flow
+        self.options = "--port", PORT, "--baud", baud, "--flow", flow
+        self.status = self.wanted = None
+        self._wraparound = self.vt100.wraparound
+        self._test, self._thread, self._crash = threading.current_thread(), None, None
+        self._its_turn, self._tests_turn = threading.Semaphore(0), threading.Semaphore(0)
+        self._turn_ends, self._ended, self._killed = 0.0, False, False
+        self._real_wait, self._strangers = system.wait, None
+        self._install(monkeypatch)
+
+    def _install(self, monkeypatch):
+        def replace(owner, name, simulated):
+            real = getattr(owner, name)
+
+            def either(*args):
+                return (real if threading.current_thread() is self._test else simulated)(*args)
+
+            monkeypatch.setattr(owner, name, either)
+
+        def show(painter, frame, **options):
+            self.wanted = painter.controls.showable(frame.copy())
+            real_show(painter, frame, **options)
+
+        real_show = Painter.show
+        monkeypatch.setattr(Painter, "show", show)
+        monkeypatch.setattr(serial_line, "_open", lambda *_: _Device(self.cable))
+        replace(time, "monotonic", lambda: self.cable.now)
+        replace(time, "perf_counter", lambda: self.cable.now)
+        replace(time, "sleep", self.sleep)
+        replace(system, "wait", self._wait)
+
+    # The test's side.
+
+    def start(self, main, *words, threads_take_no_time=False):
+        """Run `main(words)`. Threads that end by themselves, as a solver's does, can be awaited."""
+
+        def run():
+            self._its_turn.acquire()
+            try:
+                self.status = main([str(word) for word in words])
+            except SystemExit as exit:
+                self.status = exit.code or 0
+            except BaseException as error:
+                self._crash = error
+            self._ended = True
+            self._tests_turn.release()
+
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+        self._strangers = set(threading.enumerate()) if threads_take_no_time else None
+        return self
+
+    def run(self, seconds):
+        self._turn_ends = self.cable.now + seconds
+        if not self._ended:
+            self._its_turn.release()
+            assert self._tests_turn.acquire(timeout=5 * PATIENCE), "the program is stuck"
+        if self._crash:
+            raise self._crash
+        self.cable.run_to(max(self._turn_ends, self.cable.now))
+        if self._ended:
+            self.cable.read()
+
+    def settle(self):
+        """Run until the line and the terminal have been idle for a while."""
+        give_up = self.cable.now + PATIENCE
+        while True:
+            was_idle, written = self.cable.is_idle, len(self.cable.written)
+            self.run(_QUIET_SECONDS)
+            if was_idle and self.cable.is_idle and written == len(self.cable.written):
+                return self
+            assert self.cable.now < give_up, f"the line is never idle\n{self.text()}"
+
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.vt100.lines()).rstrip()
+
+    def check_unharmed(self):
+        vt100 = self.vt100
+        assert (vt100.lost, vt100.checkerboards) == (0, 0), self.text()
+        assert vt100.wraparound == self._wraparound
+
+    def check(self):
+        """Once it has settled, the screen is the last frame that the command asked for."""
+        self.settle()
+        if self.wanted:
+            check_vt100(self.vt100, self.wanted)
+        self.check_unharmed()
+        return self
+
+    def type(self, keys):
+        self.cable.type(keys.encode())
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.type(key).check()
+        return self
+
+    def until(self, condition):
+        """Check each screen until the condition holds. Another process may need real time."""
+        deadline = time.monotonic() + PATIENCE
+        while self.check() and not condition():
+            assert time.monotonic() < deadline, f"timed out\n{self.text()}"
+            time.sleep(0.002)
+        return self
+
+    def wait(self, text):
+        return self.until(lambda: text in self.text())
+
+    def exit_status(self):
+        """After which no byte has been lost, and no checkerboard printed."""
+        deadline = time.monotonic() + PATIENCE
+        while not self._ended:
+            assert time.monotonic() < deadline, f"timed out\n{self.text()}"
+            self.run(_QUIET_SECONDS)
+            time.sleep(0.001)
+        self.settle().check_unharmed()
+        return self.status
+
+    def close(self):
+        self._killed = True
+        while self._thread and not self._ended:
+            with contextlib.suppress(Exception):
+                self.run(1)
+
+    # The command's side.
+
+    def sleep(self, seconds):
+        self._pass_time(self.cable.now + max(seconds, _LEAST_WAIT))
+
+    def _wait(self, readers, writers, timeout):
+        cable, real = self.cable, [each for each in readers if each != _DESCRIPTOR]
+        deadline = math.inf if timeout is None else cable.now + timeout
+        self.sleep(0)
+        while True:
+            readable, writable = self._real_wait(real, writers, 0) if real or writers else ([], [])
+            input_at = cable.next_input_at if _DESCRIPTOR in readers else math.inf
+            if input_at <= cable.now:
+                readable.append(_DESCRIPTOR)
+            if readable or writable or cable.now >= deadline:
+                return readable, writable
+            # Nothing that the terminal has yet to send can come sooner than the adapter's delay.
+            self._pass_time(min(deadline, input_at, cable.now + cable.delay))
+
+    def _pass_time(self, until):
+        if threading.current_thread() is self._thread:
+            if self._strangers:
+                for thread in set(threading.enumerate()) - self._strangers:
+                    thread.join()
+            while until > self._turn_ends:
+                self._tests_turn.release()
+                self._its_turn.acquire()
+                if self._killed:
+                    self._killed = False
+                    raise SystemExit(143)
+        self.cable.run_to(max(until, self.cable.now))
