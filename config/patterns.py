@@ -159,7 +159,12 @@ _LOWER_CASE = Check(
     ("lower_case",),
 )
 _WRAP = Check(
-    "wrap", _MARK_ALONE, lambda c: fresh(c) + marks.wrap(c, 2) + _below(c), ("auto_wrap",)
+    "wrap",
+    _MARK_ALONE,
+    lambda c: fresh(c) + marks.wrap(c, 2) + _below(c),
+    ("auto_wrap",),
+    advice="If a ] stayed at the right edge, it does not wrap: change that answer to no, or switch "
+    "wrapping on. If the mark is split over two rows at the left edge, it wraps at once.",
 )
 _LAST_COLUMN = Check(
     "last_column",
@@ -167,7 +172,8 @@ _LAST_COLUMN = Check(
     lambda c: fresh(c) + marks.last_column(c, 1) + _below(c),
     ("delayed_wrap", "columns"),
     advice="If a ] went to the left edge, the terminal remembers that it has yet to wrap, as a "
-    "VT100 does. Change the answer delayed_wrap to yes.",
+    "VT100 does. Change delayed_wrap to yes: it wraps only when another character comes. "
+    "If the marks are whole but not at the edge, change the columns.",
 )
 _STANDS_OUT = "Does only TWO stand out, with no gap beside it"
 _USUAL = (

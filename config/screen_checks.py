@@ -17,11 +17,12 @@ from .talk import Back, Talk
 from .wire import Target
 
 _LOOK = "Look at the terminal's screen. BACK shows the test before this one."
-_CURES = (
-    "CHANGE asks again for the answers that may be at fault. TRY shows the usual orders and "
-    "offsets until one fits. DROP does without this capability, which the games can. "
-    "STOP ends the test."
-)
+_CURES = {
+    "change": "CHANGE asks again for the answers that may be at fault.",
+    "try": "TRY shows the usual orders and offsets until one fits.",
+    "drop": "DROP does without this capability, which the games can.",
+    "stop": "STOP ends the test.",
+}
 
 
 def run_checks(talk: Talk, draft: Draft, target: Target, *, quick: bool = False) -> bool:
@@ -116,7 +117,8 @@ class _Trial:
         if check is ORDER and "try" in cures and self._talk.attended:
             default = "try"
         question = f"Something is wrong: {', '.join(cures.values())}, or stop"
-        choice = self._talk.choose(question, _CURES, [*cures, "stop"], default)
+        choices = [*cures, "stop"]
+        choice = self._talk.choose(question, " ".join(_CURES[c] for c in choices), choices, default)
         if choice == "drop":
             self._drop(check.name)
         elif choice == "change" or (choice == "try" and not self._try_addressing()):

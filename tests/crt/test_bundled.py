@@ -48,6 +48,11 @@ class Reason(NamedTuple):
 
 REASONS = [
     Reason(
+        "A VT100 in VT52 mode is no faster than in ANSI mode.",
+        "DEC's firmware, in a simulator.",
+        [("character_rate", 960, "vt52")],
+    ),
+    Reason(
         "A shorter motion, which the planner never uses at an edge.",
         "The entry's own ri and ind; for ^H, terminfo.src's h19 and ansi.sys-old.",
         [
