@@ -129,10 +129,10 @@ def test_detect_hears_8_bit_answers(screens):
 
 def test_config_fills_delays_while_learning_keys(screens):
     line = screens()
-    answers = "y", "line", line.port, "9600", "", "none", "keys vt100", "y"
+    answers = "y", "line", line.port, "9600", "", "none", "keys wy50", "y"
     line.start_beside(CONFIG).process.stdin.write("\n".join(answers) + "\n")
     line.process.stdin.flush()
-    line.until(lambda: line.lines() and b"\x1b=" + bytes(9) in line.received)
+    line.until(lambda: line.lines() and b"\x1b`9" + bytes(29) in line.received)
 
 
 def test_detect_fills_delays_on_a_console_with_a_rate(screens):
