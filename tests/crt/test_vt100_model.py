@@ -48,6 +48,11 @@ def test_wraparound_is_a_switch_and_applies_in_vt52_mode_too():
     assert written_rows(fed(data, ansi=False, wraparound=False))["5"] == "B".rjust(80)
 
 
+def test_it_counts_stray_characters_even_if_they_are_erased():
+    vt100 = fed(b'\x18\x1b[0"q\x1b\\\x1b[H\x1b[J')
+    assert (vt100.checkerboards, vt100.cut_short, written_rows(vt100)) == (1, 1, {})
+
+
 def test_it_keeps_attributes():
     cells = fed(b"\x1b[7ma\x1b[1;31mb\x1b[mc").cells[0][:3]
     assert [cell.attributes for cell in cells] == [{REVERSE}, {REVERSE, BOLD}, set()]

@@ -270,7 +270,7 @@ def test_smooth_scroll_in_set_up(port, tmp_path):
 @hardest_set_ups
 def test_a_vt100_in_vt52_mode_described_as_a_vt52(port):
     port.vt100.feed(b"\x1b[?2l")
-    play_rounds(port, "vt52")
+    play_rounds(port.settle(), "vt52")
 
 
 @pytest.fixture(params=[*STORED, "import"])

@@ -119,5 +119,5 @@ class VT100Judge:
     def check(self, frame):
         for vt100 in self.both:
             check_vt100(vt100, frame)
-            assert not vt100.checkerboards
+            assert (vt100.checkerboards, vt100.cut_short) == (0, 0)
         assert [vt100.wraparound for vt100 in self.both] == [True, False]

@@ -126,7 +126,7 @@ class SimulatedPort:
 
     def check_unharmed(self):
         vt100 = self.vt100
-        assert (vt100.lost, vt100.checkerboards) == (0, 0), self.text()
+        assert (vt100.lost, vt100.checkerboards, vt100.cut_short) == (0, 0, 0), self.text()
         assert vt100.wraparound == self._wraparound
 
     def check(self):
@@ -158,7 +158,7 @@ class SimulatedPort:
         return self.until(lambda: text in self.text())
 
     def exit_status(self):
-        """After which no byte has been lost, and no checkerboard printed."""
+        """After which no byte has been lost, and nothing stray printed."""
         deadline = time.monotonic() + PATIENCE
         while not self._ended:
             assert time.monotonic() < deadline, f"timed out\n{self.text()}"

@@ -43,6 +43,7 @@ class VT100:
     def __init__(self, *, wraparound=True, smooth_scroll=False, ansi=True):
         self._set_up = wraparound, smooth_scroll, ansi
         self.checkerboards = 0
+        self.cut_short = 0  # sequences whose last byte was printed, such as the q of DECSCA
         self.answers = b""
         self.reset()
 
@@ -207,6 +208,7 @@ class VT100:
             self._collected += final
             return
         self._state = self._print  # There are no intermediates: each ends the sequence.
+        self.cut_short += final < "0"
         self._spend(_SEQUENCE)
         private = self._collected[:1] if self._collected >= "<" else ""
         fields = self._collected.removeprefix(private).split(";")
