@@ -84,12 +84,14 @@ class Pump:
         last.pause_seconds = self.driver.pause_seconds
         last.write(self.driver.take_rest_of_step() + data)
         time.sleep(self.driver.busy_for(system.clock()))
-        while not last.is_idle(now := system.clock()):
+        now = 0.0  # It counts only the time slept, so a slow write cannot shorten a pause.
+        while (deadline := last.output_deadline(now)) is not None:
+            time.sleep(deadline - now)
+            now = deadline
             due = last.output(now)
             if not self.link.send_all(due):
                 return
-            last.sent(len(due), system.clock())
-            time.sleep(max(0, (last.output_deadline(now) or now) - system.clock()))
+            last.sent(len(due), now)
 
     def is_idle(self) -> bool:
         return self.driver.is_idle(system.clock()) and not self.link.held()

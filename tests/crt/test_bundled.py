@@ -26,7 +26,8 @@ ABSENT = None
 # ANSI mode, the printer, the alternate screen, margins, smooth scroll, origin, newline and insert
 # modes, character sets, protection, the cursor, the keypad.
 MODES = re.compile(
-    rb"(\x1b(<|\[4i|\[\?1049[hl]|\[r|\[\?(69|4|6)l|\[20l|\[4l|\(B|\)0|\[0\"q|\[\?25h|=|>)|\x0f)+"
+    rb"(\x1b(<|\[4i|\[\?1049[hl]|\[r|\[\?(69|4|6)l|\[20l|\[4l|\(B|\)0|\[0\"q|\[\?25h|=|>|W)|\x0f"
+    rb"|\x1b\[99M)+"
 )
 # The keyboard's lock, a blanked screen, the arrows' and block modes, local echo.
 WY75_MODES = re.compile(rb"(\x1b\[(2;30l|\?1;10l|12h)|%s)+" % MODES.pattern)

@@ -13,7 +13,9 @@ FASTEST_BAUD = 19200
 
 CAN = b"\x18"  # A VT100 or VT102 prints a checkerboard for it.
 STRING_TERMINATOR = b"\x1b\\"  # It also ends a half-received sequence, and prints nothing.
-_UNPROTECTED = b'\x1b[0"q'  # DECSCA. Those terminals stop at the quote, and print the q.
+# Noise can leave an xterm with protected cells, which clearing skips. DECSCA cures that, but those
+# terminals print its q. They print nothing for ending protection and deleting every line.
+_DECSCA, _DELETE_PROTECTED = b'\x1b[0"q', b"\x1bW\x1b[99M"
 # No scrolling region, origin mode or newline mode. Our init for any such terminal has these.
 _USUAL_MARGINS = b"\x1b[r\x1b[?6l\x1b[20l"
 USUAL_MODES = _USUAL_MARGINS + b"\x1b(B\x0f"
@@ -49,7 +51,8 @@ def corrected(description: Description) -> Description:
 
 def _corrected_init(init: bytes) -> bytes:
     missing = b"".join(mode for mode in _MORE_MODES if mode not in init)
-    mended = init.replace(_UNPROTECTED, b"").replace(_USUAL_MARGINS, missing + _USUAL_MARGINS, 1)
+    mended = init.replace(_DECSCA, _DELETE_PROTECTED)
+    mended = mended.replace(_USUAL_MARGINS, missing + _USUAL_MARGINS, 1)
     return mended if 0 < len(mended) <= MAX_STRING else init
 
 
