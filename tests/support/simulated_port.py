@@ -102,7 +102,7 @@ class SimulatedPort:
 
     def run(self, seconds):
         self._turn_ends = self.cable.now + seconds
-        if not self._ended:
+        if self._thread and not self._ended:
             self._its_turn.release()
             assert self._tests_turn.acquire(timeout=5 * PATIENCE), "the program is stuck"
         if self._crash:
