@@ -33,11 +33,13 @@ def flow_for(description: Description | None, line: Line | None) -> str:
 
 def controls_for(description: Description, line: Line | None, **options: bool) -> Controls:
     """A description's bytes on this line, with the fill that its rate and flow control need."""
+    flow = flow_for(description, line)
     return Controls(
         description,
         line.baud if line else None,
         bits_per_character=line.bits_per_character if line else 10,
-        flow_control=flow_for(description, line) != "none",
+        flow_control=flow != "none",
+        paced=flow != "rtscts",
         **options,
     )
 

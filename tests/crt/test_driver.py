@@ -180,7 +180,7 @@ def test_a_mandatory_delay_is_filled_despite_flow_control():
 
 
 @pytest.mark.parametrize(
-    ("baud", "scroll", "clear"), [(1200, 0, 0), (9600, 0, 22), (19200, 10, 76)]
+    ("baud", "scroll", "clear"), [(1200, 0, 0), (9600, 0, 22), (19200, 0, 22), (38400, 23, 154)]
 )
 def test_with_flow_control_only_what_the_buffer_cannot_cover_is_filled(baud, scroll, clear):
     controls = controls_for(VT100, Line(baud=baud))
@@ -189,9 +189,16 @@ def test_with_flow_control_only_what_the_buffer_cannot_cover_is_filled(baud, scr
 
 @pytest.mark.parametrize(
     ("baud", "flow", "rate"),
-    [(1200, "none", 120), (19200, "none", 960), (19200, "xonxoff", 1920), (38400, "rtscts", 3840)],
+    [
+        (1200, "none", 120),
+        (19200, "none", 960),
+        (115200, "none", 960),
+        (19200, "xonxoff", 960),
+        (19200, "rtscts", 1920),
+        (38400, "xonxoff", 3840),
+    ],
 )
-def test_the_character_rate_holds_where_there_is_no_flow_control(baud, flow, rate):
+def test_the_character_rate_holds_where_nothing_else_protects_the_buffer(baud, flow, rate):
     assert controls_for(VT100, Line(baud=baud, flow=flow)).byte_seconds == pytest.approx(1 / rate)
 
 

@@ -132,7 +132,7 @@ def test_absolute_addressing_uses_no_relative_move():
 
 @pytest.mark.parametrize(
     ("baud", "without_flow", "with_flow"),
-    [(9600, (38, 2, 0), (22, 0, 0)), (19200, (38, 2, 0), (76, 3, 0)), (1200, (5, 0, 0), (0, 0, 0))],
+    [(9600, (38, 2, 0), (22, 0, 0)), (19200, (38, 2, 0), (22, 0, 0)), (1200, (5, 0, 0), (0, 0, 0))],
 )
 def test_delays_become_fill_for_the_rate(baud, without_flow, with_flow):
     for flow, expected in ((False, without_flow), (True, with_flow)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..describe.description import Description
 from ..describe.params import Delay
-from ..describe.vt100 import corrected
+from ..describe.vt100 import FASTEST_BAUD, corrected
 from .appearance import ATTRIBUTE_BITS, Appearance
 from .frame import Frame
 from .style import GRAPHIC, Colour, Rendition, Rgb, rendition
@@ -15,6 +15,9 @@ from .style import GRAPHIC, Colour, Rendition, Rgb, rendition
 # late. What is left of that room covers the start of a delay, so only the rest is filled.
 _ROOM_AFTER_XOFF = 32
 _ADAPTER_DELAY_MS = 16
+# On a faster line that room is used up before we can stop, so we keep to the character rate. A line
+# that is faster than a VT100 can go has an emulator or a later terminal, with more room.
+_FASTEST_SAFE_BAUD = 9600
 # For one operation: enough for the longest single delay at 115,200 baud.
 MAX_FILL = 64 * 1024
 _LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had instead
@@ -65,7 +68,7 @@ class Controls:
         # The least time in which the terminal can show a character, and the time given to a byte.
         self.character_seconds = 1 / description.character_rate if description.character_rate else 0
         self.byte_seconds = bits_per_character / baud if baud else 0.0
-        if baud and paced and not flow_control:
+        if baud and paced and (not flow_control or _FASTEST_SAFE_BAUD < baud <= FASTEST_BAUD):
             self.byte_seconds = max(self.byte_seconds, self.character_seconds)
         self._fill = description.fill or PAUSE
         self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none
