@@ -14,7 +14,7 @@ from robots.crt.describe.export import export
 from robots.crt.describe.terminfo import system_listing
 from robots.crt.draw.glyphs import LINE_DRAWING
 from robots.crt.draw.style import Style, rendition
-from robots.crt.emulate.emulator import Emulator
+from robots.emulator.emulator import Emulator
 
 from . import curses_editor
 

@@ -12,13 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pyte
 
-from robots.bots.autoplay import Autopilot, play_all
-from robots.bots.chaser import HINT_SECONDS, Chaser
-from robots.games.base import Setup
+from robots.engine import scores as score_table
+from robots.engine.rules import Setup
+from robots.games import catalog
+from robots.games.chase.autoplay import Autopilot, play_all
+from robots.games.chase.bot import HINT_SECONDS, Chaser
 from robots.games.chase.rules import Chase
 from robots.games.chase.variants import VARIANTS
-from robots.records import scores as score_table
-from robots.ui import catalog
 
 from .console import on_pty
 

@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from robots.bots.chaser import Chaser
 from robots.crt import Frame
 from robots.crt.draw.abilities import Abilities
-from robots.games.base import Setup
+from robots.engine.rules import Setup
+from robots.games import catalog
+from robots.games.chase.bot import Chaser
 from robots.games.chase.rules import Chase
-from robots.ui import catalog
 
 ROUNDS = (2, 9, 19, 29)
 

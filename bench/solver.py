@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from robots.bots.ricochet_solver import solve
 from robots.games.ricochet.board import AXIS, STEPS, TURNED, random_puzzle
+from robots.games.ricochet.solver import solve
 
 DEALS = 500
 PLAIN_SECONDS = 0.5

@@ -21,8 +21,8 @@ from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.errors import suggest
 
-from . import choices, user_library
-from .talk import Back, StreamTalk
+from .dialogue.prompter import Back, StreamPrompter
+from .stored import choices, user_library
 
 _NAME = "cpm-robots-config"
 
@@ -85,7 +85,9 @@ def _suits_console(terminal: Description, *, force: bool) -> bool:
     if not sys.stdin.isatty():
         return True
     try:
-        return StreamTalk().confirm("Use it here all the same", "Say yes if TERM is wrong.", "no")
+        return StreamPrompter().confirm(
+            "Use it here all the same", "Say yes if TERM is wrong.", "no"
+        )
     except (EOFError, Back):
         return False
 
@@ -99,7 +101,7 @@ def _forget(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from .exporting import write_export
+    from .stored.exporting import write_export
 
     write_export(choices.find_terminal(args.name), args.format, args.output, line_called(args.name))
 

@@ -17,26 +17,27 @@ from robots.cli.running import note, say
 from robots.crt import Line, LineError
 from robots.crt.links.host import system
 
-from . import choices, detection, user_library
-from .draft import Draft
-from .places import Place, ask_place, reach
-from .screen_checks import run_checks, verdict
-from .sharing import has_screen, with_host
-from .talk import Back, StreamTalk, Talk, WireTalk
-from .utility import Utility
-from .wire import Target, Wire
+from .dialogue import detection
+from .dialogue.draft import Draft
+from .dialogue.places import Place, ask_place, reach
+from .dialogue.prompter import Back, Prompter, StreamPrompter, WirePrompter
+from .dialogue.screen_checks import run_checks, verdict
+from .dialogue.sharing import has_screen, with_host
+from .dialogue.utility import Utility
+from .dialogue.wire import Target, Wire
+from .stored import choices, user_library
 
 _NAME = "cpm-robots-config"
 
 
 @contextlib.contextmanager
-def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Talk]:
+def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Prompter]:
     """A dialogue in the emulated terminal, on `line` if given, or else on the console."""
     try:
         if args.emulate:
             emulated = named_terminal(args.emulate)
             with contextlib.closing(emulated_link(args, emulated)) as link:
-                yield WireTalk(Wire(link))
+                yield WirePrompter(Wire(link))
         elif line:
             with Target(line) as target, target.open() as wire:
                 say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
@@ -45,9 +46,9 @@ def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Ta
                         both.user_is_at_port = True
                         yield both
                 else:
-                    yield WireTalk(wire)
+                    yield WirePrompter(wire)
         else:
-            yield StreamTalk()
+            yield StreamPrompter()
     except (EOFError, Back):
         note("Stopped; nothing more was saved.")
 
@@ -56,8 +57,8 @@ def converse(args: argparse.Namespace) -> None:
     settings.load()  # A broken file is reported before any answer is typed in vain.
     line, _ = chosen_line(args)
     stated = line is not None and (args.flow is not None or line.flow != "xonxoff")
-    with _dialogue(args, line) as talk:
-        Utility(talk, Place(line, stated) if talk.wire else None).run()
+    with _dialogue(args, line) as prompter:
+        Utility(prompter, Place(line, stated) if prompter.wire else None).run()
 
 
 def test(args: argparse.Namespace) -> None:
@@ -70,10 +71,10 @@ def test(args: argparse.Namespace) -> None:
     tested = chosen_terminal(args, line, saved_name)
     place = Place(line and suited_line(args, line, tested), flow_stated=True)
     draft, report = Draft(tested), ""
-    with _dialogue(args) as talk:
-        if not line and not talk.wire and talk.attended and choices.console_warning(tested):
-            place = ask_place(talk, tested)
-        with reach(talk, place, tested) as (there, target):
+    with _dialogue(args) as prompter:
+        if not line and not prompter.wire and prompter.attended and choices.console_warning(tested):
+            place = ask_place(prompter, tested)
+        with reach(prompter, place, tested) as (there, target):
             report = verdict(draft, run_checks(there, draft, target, quick=args.quick))
             if draft.build() != tested and there.confirm(
                 f"Save the changes to {tested.name}", "They become your own copy."
@@ -86,8 +87,8 @@ def test(args: argparse.Namespace) -> None:
 def detect(args: argparse.Namespace) -> None:
     line, _ = chosen_line(args)
     finding = None
-    with _dialogue(args) as talk:
-        finding = detection.detect(talk, line, talk.wire)
+    with _dialogue(args) as prompter:
+        finding = detection.detect(prompter, line, prompter.wire)
     if finding is None:
         raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
     if finding.by_term:

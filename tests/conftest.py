@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from robots.ui import catalog
+from robots.games import catalog
 from tests.support import selection
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from robots import settings
 from robots.crt import CrtError, Line, find
 from robots.crt.describe.description_file import dumps, load
-from robots_config import user_library
+from robots_config.stored import user_library
 
 FORMAT_1 = """format = 1
 [console]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyte
 from PIL import Image, ImageDraw, ImageFont
 
-from robots.ui.replay import Recording, asciicast
+from robots.menu.replay import Recording, asciicast
 
 ROOT = Path(__file__).parents[1]
 TEXT, GROUND = "#e6e6e6", "#000000"
@@ -30,7 +30,7 @@ def picture(screen, font):
 
 
 def main():
-    recording = Recording(ROOT / "tests/records/recordings/cpm.game")
+    recording = Recording(ROOT / "tests/samples/recordings/cpm.game")
     header, *events = map(json.loads, asciicast(recording, speed=1.5))
     screen = pyte.Screen(header["width"], header["height"])
     stream, font = pyte.Stream(screen), ImageFont.truetype("DejaVuSansMono-Bold.ttf", 13)

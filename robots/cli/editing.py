@@ -5,11 +5,12 @@ import contextlib
 import shlex
 
 from ..crt import CrtError
-from ..games.base import SetupError
-from ..records.guard import stored_at
-from ..ui import catalog, loop
-from ..ui.editor.document import Document
-from ..ui.editor.scene import EditorScene
+from ..engine.guard import stored_at
+from ..engine.rules import SetupError
+from ..games import catalog
+from ..games.tabletop.document import Document
+from ..games.tabletop.editor import EditorScene
+from ..ui import loop
 from .lines import open_terminal
 from .running import note, say
 

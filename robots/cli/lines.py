@@ -148,7 +148,7 @@ def use_command(saved: settings.SavedLine) -> str:
 def emulated_link(
     args: argparse.Namespace, emulated: Description, host: Description | None = None
 ) -> "Link":
-    from ..crt.window import EmulatedLink
+    from ..emulator.link import EmulatedLink
 
     line = suited_line(args, line_from(args), emulated)
     return EmulatedLink(host or settings.console_terminal(), emulated, line, args.phosphor)

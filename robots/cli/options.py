@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..crt.errors import suggest
-from ..games.base import SetupError
-from ..ui.catalog import ALIASES, NAMES
+from ..engine.rules import SetupError
+from ..games.catalog import ALIASES, NAMES
 from .lines import add_line_options
 from .running import Parser, Version, number_between, run_command
 

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..crt.errors import printable
-from ..games.base import GivenOptions, SetupError
-from ..records import log
-from ..records.log import RecordError
-from ..records.scores import MAX_NAME
+from ..engine import log
+from ..engine.log import RecordError
+from ..engine.rules import GivenOptions, SetupError
+from ..engine.scores import MAX_NAME
+from ..games import catalog
+from ..menu.session import Preferences, Session
 from ..settings import store
-from ..ui import catalog, loop
-from ..ui.session import Preferences, Session
+from ..ui import loop
 from .lines import open_terminal
 from .running import note, say
 
@@ -37,7 +38,7 @@ def play(args: argparse.Namespace) -> None:
 
 
 def _list_unfinished(*, detailed: bool) -> None:
-    from ..ui.summary import summarise
+    from ..menu.summary import summarise
 
     path = None
     for path in log.unfinished_games():
@@ -115,8 +116,8 @@ def _options(args: argparse.Namespace) -> GivenOptions:
 
 
 def _players(text: str) -> list[str]:
-    from ..games.table import MOST_SEATS
-    from ..ui.table.form import numbered_players
+    from ..games.tabletop.form import numbered_players
+    from ..games.tabletop.rules import MOST_SEATS
 
     if text.isdecimal():
         return numbered_players(min(int(text[:9]), MOST_SEATS + 1))
@@ -124,7 +125,7 @@ def _players(text: str) -> list[str]:
 
 
 def _export(lines: Iterable[str], path: Path) -> None:
-    from ..records.guard import stored_at
+    from ..engine.guard import stored_at
 
     if path != Path("-") and (kept := stored_at(path)):
         raise RecordError(f"--cast would overwrite {kept}; choose another file than {path}")
@@ -143,7 +144,7 @@ def _is_standard_output(path: Path) -> bool:
 
 
 def replay(args: argparse.Namespace) -> None:
-    from ..ui.replay import Recording, ReplayScene, asciicast
+    from ..menu.replay import Recording, ReplayScene, asciicast
 
     path = args.file or next(iter(log.all_games()), None)
     if path is None:

@@ -7,9 +7,9 @@ import os
 import statistics
 import sys
 
-from ..games.base import Setup, SetupError
-from ..records import scores as score_table
-from ..ui import catalog
+from ..engine import scores as score_table
+from ..engine.rules import Setup, SetupError
+from ..games import catalog
 from .running import UnfinishedError, say
 
 _USUAL_SCREEN = (24, 80)
@@ -36,7 +36,7 @@ def scores(args: argparse.Namespace) -> None:
 
 
 def autoplay(args: argparse.Namespace) -> None:
-    from ..bots.autoplay import Result, WorkerError, play_all
+    from ..games.chase.autoplay import Result, WorkerError, play_all
 
     game = catalog.find(args.game)
     if not game.autoplays:

@@ -11,8 +11,8 @@ from ..crt import CrtError, LineError
 from ..crt.errors import printable
 from ..crt.links.host import system
 from ..crt.links.signals import orderly_exit
-from ..games.base import SetupError
-from ..records.log import RecordError
+from ..engine.log import RecordError
+from ..engine.rules import SetupError
 
 
 class UnfinishedError(Exception):

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..bots.ricochet_solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress, Solution
-from ..bots.ricochet_solver import solve as solve_puzzle
 from ..crt.textfile import read_text
-from ..games.base import Dice, SetupError
+from ..engine.rules import Dice, SetupError
+from ..games import catalog
 from ..games.micro import board as micro_board
 from ..games.ricochet.board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
+from ..games.ricochet.solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress, Solution
+from ..games.ricochet.solver import solve as solve_puzzle
 from ..games.ricochet.text import Layout, format_layout, format_moves, parse_layout
-from ..ui import catalog
-from ..ui.editor.document import MAX_BOARD_BYTES
+from ..games.tabletop.document import MAX_BOARD_BYTES
 from .running import say
 
 Parsed = TypeVar("Parsed")

@@ -1,1 +1,1 @@
-"""The rules of every game: no I/O, no clock and no global random."""
+"""The catalog, and one folder for each game."""

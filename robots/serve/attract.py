@@ -7,16 +7,16 @@ from itertools import cycle
 from ..crt import Frame
 from ..crt.input.keys import Key
 from ..crt.links.host import system
-from ..games.base import Setup
-from ..records import scores
-from ..ui import catalog
+from ..engine import scores
+from ..engine.rules import Setup
+from ..games import catalog
 from ..ui.ending import ScorePage, Standings
 from ..ui.loop import Scene, Size, fits
 from ..ui.sheet import Sheet, text_width
 from ..ui.theme import Theme
 from ..ui.view import View
+from .context import ServerContext
 from .demos import Demo
-from .house import House
 from .visit import room_for_field
 from .wire import Wire
 
@@ -85,9 +85,11 @@ class _Scores(_Card):
 
 
 class _Showing(_Card):
-    def __init__(self, wire: Wire, over: Callable[[], None], demo: Demo, house: House) -> None:
+    def __init__(
+        self, wire: Wire, over: Callable[[], None], demo: Demo, context: ServerContext
+    ) -> None:
         super().__init__(wire, over)
-        self._moments, self._audience = demo.moments, house.attracting
+        self._moments, self._audience = demo.moments, context.attracting
         self._view = _view_of(demo.setup, wire)
         self._at, self._next_at = 0, float(_LAST_MOMENT_SECONDS)
 
@@ -122,8 +124,8 @@ def _view_of(setup: Setup, wire: Wire) -> View[object]:
 class Attract:
     """Each card is painted on a screen that is set up afresh, which mends any damage."""
 
-    def __init__(self, house: House, wire: Wire) -> None:
-        self._house, self._wire = house, wire
+    def __init__(self, context: ServerContext, wire: Wire) -> None:
+        self._context, self._wire = context, wire
         self._games = cycle(_programme())
         self._cards = cycle((self._title, self._demo, self._scores))
         self._coming: Setup | None = None
@@ -138,7 +140,7 @@ class Attract:
 
     def _title(self) -> Scene:
         self._coming = self._setup(next(self._games))
-        self._house.demos.like(self._coming, system.clock())  # to have it ready in time
+        self._context.demos.like(self._coming, system.clock())  # to have it ready in time
         return _Title(self._wire, self.next_card)
 
     def _setup(self, name: str) -> Setup:
@@ -148,10 +150,10 @@ class Attract:
 
     def _demo(self) -> Scene | None:
         wire, screen = self._wire, (self._wire.rows, self._wire.columns)
-        demo = self._coming and self._house.demos.like(self._coming, system.clock())
+        demo = self._coming and self._context.demos.like(self._coming, system.clock())
         if not demo:
             return None
-        showing = _Showing(wire, self.next_card, demo, self._house)
+        showing = _Showing(wire, self.next_card, demo, self._context)
         if not fits(showing.needs(screen), screen) or self._is_too_slow_for(showing):
             return None
         return showing
@@ -166,7 +168,7 @@ class Attract:
         return inked * _DEMO_BYTES_PER_CELL * line.byte_seconds > _LONGEST_FIRST_FRAME_SECONDS
 
     def _scores(self) -> Scene | None:
-        tables = self._house.scoreboard.tables
+        tables = self._context.scoreboard.tables
         today = scores.daily_field(catalog.today())
         names = sorted(n for n in tables if n[1] == today or not scores.is_daily(n[1]))
         if not names:

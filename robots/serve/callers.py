@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import partial
 
 from ..crt import Description, LineError
-from .greeting import Greeting
-from .house import House
+from .context import ServerContext
 from .known import KnownTerminals
-from .limits import Allowance
+from .limits import TokenBucket
 from .loop import NEVER, Task
+from .negotiation import TerminalNegotiation
 from .station import Station
 from .telnet import CallerLink
 from .wire import Wire
@@ -26,20 +26,25 @@ class CallerStation(Station):
     remote = True
 
     def __init__(
-        self, house: House, wire: Wire, name: str, origin: str, lost: Callable[[str], None]
+        self,
+        context: ServerContext,
+        wire: Wire,
+        name: str,
+        origin: str,
+        lost: Callable[[str], None],
     ) -> None:
-        super().__init__(house, wire, name, origin)
+        super().__init__(context, wire, name, origin)
         assert isinstance(wire.link, CallerLink)
         self._link, self._lost = wire.link, lost
         self._last_words = "Goodbye."
         self._alone_since: float | None = None
 
     def _read(self, now: float) -> bytes:
-        return self._link.interpret(self.intake.admit(self._link.receive(0), now))
+        return self._link.interpret(self.input_limiter.admit(self._link.receive(0), now))
 
     def _enforce_limits(self, now: float) -> float:
-        limits = self.house.limits
-        if self.intake.dropped > limits.flood_bytes:
+        limits = self.context.limits
+        if self.input_limiter.dropped > limits.flood_bytes:
             self._last_words = "That is too much input. Goodbye."
             raise LineError("cut off for sending too much")
         if self.wire.held_for(now) >= limits.stall_seconds:
@@ -99,18 +104,20 @@ def listen(host: str, port: int) -> socket.socket:
         raise LineError(f"cannot listen on {host} port {port}: {cause}") from None
 
 
-class Switchboard(Task):
+class TelnetListener(Task):
     name = "telnet"
 
-    def __init__(self, house: House, listener: socket.socket) -> None:
-        self._house, self._listener = house, listener
+    def __init__(self, context: ServerContext, listener: socket.socket) -> None:
+        self._context, self._listener = context, listener
         listener.setblocking(False)
         self.address: tuple[str, int] = listener.getsockname()[:2]
-        self.calls: dict[str, Greeting | CallerStation] = {}  # by name
+        self.calls: dict[str, TerminalNegotiation | CallerStation] = {}  # by name
         self._origins: dict[str, str] = {}  # by name
         self._known = KnownTerminals()
         self._count = 0
-        self._accepting = Allowance(house.limits.calls_per_second, house.limits.calls_per_second)
+        self._accepting = TokenBucket(
+            context.limits.calls_per_second, context.limits.calls_per_second
+        )
         self._refusal_logged = ""
 
     def turn(self, now: float, readable: bool) -> None:
@@ -133,7 +140,7 @@ class Switchboard(Task):
             connection.close()
 
     def _answer(self, connection: socket.socket, host: str) -> None:
-        house, origin = self._house, origin_of(host)
+        context, origin = self._context, origin_of(host)
         if refusal := self._refusal(origin):
             self._log_refusal(f"refused {host}: {refusal}")
             with connection:
@@ -141,7 +148,7 @@ class Switchboard(Task):
                 connection.send(f"Sorry, {refusal}. Try again later.\r\n".encode())
             return
         self._count += 1
-        name, link = f"{host} #{self._count}", CallerLink(connection, house.limits)
+        name, link = f"{host} #{self._count}", CallerLink(connection, context.limits)
 
         def lost(why: str) -> None:
             link.close()
@@ -149,10 +156,10 @@ class Switchboard(Task):
 
         greeted = partial(self._seat, name, link)
         self._origins[name], self._refusal_logged = origin, ""
-        self._put(name, Greeting(name, link, house.limits, self._known, greeted, lost))
+        self._put(name, TerminalNegotiation(name, link, context.limits, self._known, greeted, lost))
 
     def _refusal(self, origin: str) -> str:
-        limits = self._house.limits
+        limits = self._context.limits
         if len(self.calls) >= limits.callers:
             return "every line is busy"
         if list(self._origins.values()).count(origin) >= limits.callers_per_address:
@@ -161,30 +168,30 @@ class Switchboard(Task):
 
     def _log_refusal(self, news: str) -> None:
         if news != self._refusal_logged:
-            self._house.log(self.name, news)
+            self._context.log(self.name, news)
         self._refusal_logged = news
 
-    def _put(self, name: str, task: Greeting | CallerStation) -> None:
+    def _put(self, name: str, task: TerminalNegotiation | CallerStation) -> None:
         if name in self.calls:
-            self._house.loop.remove(self.calls[name])
+            self._context.loop.remove(self.calls[name])
         self.calls[name] = task
-        self._house.loop.add(task)
+        self._context.loop.add(task)
 
     def _seat(self, name: str, link: CallerLink, description: Description) -> None:
-        house = self._house
+        context = self._context
         # Telnet does not say, but an emulator with this many colours is new enough.
         utf8 = description.emulator and description.colours == 256
-        controls = house.kinds.controls(description, link.line, utf8=utf8, remote=True)
+        controls = context.controls_cache.controls(description, link.line, utf8=utf8, remote=True)
         wire = Wire(link, controls, remote=True)
         lost = partial(self._end, name)
-        self._put(name, CallerStation(house, wire, name, self._origins[name], lost))
+        self._put(name, CallerStation(context, wire, name, self._origins[name], lost))
         rate = f" at {wire.baud} baud" if wire.baud else ""
-        house.log(name, f"called, as {description.name}, {wire.rows}x{wire.columns}{rate}")
+        context.log(name, f"called, as {description.name}, {wire.rows}x{wire.columns}{rate}")
 
     def _end(self, name: str, why: str) -> None:
-        self._house.loop.remove(self.calls.pop(name))
+        self._context.loop.remove(self.calls.pop(name))
         del self._origins[name]
-        self._house.log(name, why)
+        self._context.log(name, why)
 
     def close(self) -> None:
         self._listener.close()

@@ -135,7 +135,7 @@ class Console(Task):
             terminal = f"{port.saved.terminal} {port.saved.line.baud}"
             waiting = _Row(port.name, terminal, "", f"waiting: {port.trouble}")
             rows.append(_row_of(port.station, now) if port.station else waiting)
-        for call in server.switchboard.calls.values() if server.switchboard else ():
+        for call in server.listener.calls.values() if server.listener else ():
             greeting = _Row(call.name, "", "", call.doing)
             rows.append(_row_of(call, now) if isinstance(call, Station) else greeting)
         return rows
@@ -143,7 +143,7 @@ class Console(Task):
     def _picture(self, now: float) -> Frame:
         frame, rows, server = self._wire.frame(), self._rows(now), self._server
         title = f"Serving. Lines: {sum(bool(p.station) for p in server.ports)}/{len(server.ports)}"
-        if board := server.switchboard:
+        if board := server.listener:
             title += "  Callers on {}:{}: {}".format(*board.address, len(board.calls))
         frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._wire.abilities).solid(CYAN))
         room = max(1, (frame.rows - 3) * 2 // 3)

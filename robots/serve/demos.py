@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ..bots.ricochet_solver import Solution
-from ..games.base import Setup
+from ..engine.jobs import Job, JobRunner
+from ..engine.rules import Setup
+from ..games import catalog
 from ..games.ricochet.board import Puzzle
-from ..records.referees.thinking import Thinker, Thought
-from ..ui import catalog
-from ..ui.replay import Moment
+from ..games.ricochet.solver import Solution
+from ..menu.replay import Moment
 from .worker import solve_within
-from .workers import RemoteThinker, WorkerError, Workers
+from .workers import ProcessJobRunner, WorkerError, Workers
 
 _SHOWN_SECONDS = 25
 _MOST_STEPS = 2000
@@ -25,9 +25,9 @@ class Demo(NamedTuple):
     moments: list[Moment]
 
 
-class _Patient(Thinker):
-    def solve(self, puzzle: Puzzle) -> Thought[Solution]:
-        return Thought(solve_within(puzzle, _SOLVER_SECONDS, lambda: False))
+class _Patient(JobRunner):
+    def solve(self, puzzle: Puzzle) -> Job[Solution]:
+        return Job(solve_within(puzzle, _SOLVER_SECONDS, lambda: False))
 
 
 def record(setup: Setup) -> Demo:
@@ -56,9 +56,9 @@ class _Kept(NamedTuple):
 
 class Demos:
     def __init__(self, workers: Workers, report: Callable[[str], None]) -> None:
-        self._thinker, self._report = RemoteThinker(workers, self._fail), report
+        self._jobs, self._report = ProcessJobRunner(workers, self._fail), report
         self._kept: dict[tuple[str, int, int], _Kept] = {}
-        self._making: Thought[Demo] | None = None
+        self._making: Job[Demo] | None = None
 
     def _fail(self, error: WorkerError) -> None:
         self._making = None
@@ -74,7 +74,7 @@ class Demos:
                 del self._kept[next(iter(self._kept))]
         kept = self._kept.get(_kind(setup))
         if self._making is None and (kept is None or now > kept.made_at + _FRESH_SECONDS):
-            self._making = self._thinker.ask(partial(record, setup), slow=True)
+            self._making = self._jobs.ask(partial(record, setup), slow=True)
         return kept.demo if kept else None
 
 

@@ -1,14 +1,14 @@
 """Limiting how much of a terminal's input is looked at."""
 
-from .limits import Allowance
+from .limits import TokenBucket
 
 _BURST_SECONDS = 1.0
 _LEAST_READ_SECONDS = 0.05  # A flood is read no more often than this.
 
 
-class Intake:
+class InputLimiter:
     def __init__(self, bytes_per_second: float) -> None:
-        self._allowance = Allowance(bytes_per_second, bytes_per_second * _BURST_SECONDS)
+        self._allowance = TokenBucket(bytes_per_second, bytes_per_second * _BURST_SECONDS)
         self._least = bytes_per_second * _LEAST_READ_SECONDS
         self.dropped = 0
 

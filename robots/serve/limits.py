@@ -32,7 +32,7 @@ class Limits(NamedTuple):
     wrong_codes_of_callers: int = 20  # from all of them together, in each `code_seconds`
 
 
-class Allowance:
+class TokenBucket:
     """An amount that is earned at a steady rate, up to a limit. It can be overdrawn."""
 
     def __init__(self, per_second: float, most: float) -> None:

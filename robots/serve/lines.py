@@ -12,8 +12,8 @@ from ..crt.links.host import system
 from ..crt.links.link import Link
 from ..crt.links.serial_line import open_line
 from ..settings import ASSUMED_TERMINAL, SavedLine
-from .house import House
-from .loop import Errands, Task
+from .context import ServerContext
+from .loop import Task, ThreadExecutor
 from .station import Station
 from .wire import Wire
 
@@ -22,8 +22,10 @@ _LAST_BYTES_SECONDS = 10
 
 
 class LineStation(Station):
-    def __init__(self, house: House, wire: Wire, name: str, lost: Callable[[str], None]) -> None:
-        super().__init__(house, wire, name, f"line {name}")
+    def __init__(
+        self, context: ServerContext, wire: Wire, name: str, lost: Callable[[str], None]
+    ) -> None:
+        super().__init__(context, wire, name, f"line {name}")
         self._lost = lost
         self.last_words = ""
 
@@ -32,11 +34,11 @@ class LineStation(Station):
         return "waiting for a call" if self.wire.muted else super().doing
 
     def _read(self, now: float) -> bytes:
-        return self.intake.admit(self.wire.link.receive(0), now)
+        return self.input_limiter.admit(self.wire.link.receive(0), now)
 
     def _hear_modem(self, result: ModemResult) -> None:
         if result.hung_up:
-            self.house.log(self.name, f"the modem says {result.text}")
+            self.context.log(self.name, f"the modem says {result.text}")
             self.end_visit("was cut off")
             # Between calls, the modem would take our output for commands.
             self.wire.muted = True
@@ -58,7 +60,7 @@ class LineStation(Station):
             self.end_visit("")  # Attract mode begins again, at its title.
 
     def _lose(self, why: str) -> None:
-        self.house.loop.remove(self)
+        self.context.loop.remove(self)
         self._lost(why)
         self.end_visit("was cut off")
 
@@ -70,11 +72,11 @@ class LineStation(Station):
 class Port(Task):
     """Keeps a station on one saved line, whenever that can be opened."""
 
-    def __init__(self, house: House, saved: SavedLine) -> None:
+    def __init__(self, context: ServerContext, saved: SavedLine) -> None:
         self.name, self.saved = saved.label, saved
         self.station: LineStation | None = None
         self.trouble = ""
-        self._house, self._errands = house, Errands(house.loop)
+        self._context, self._errands = context, ThreadExecutor(context.loop)
         self._description: Description | None = None
         self._opened: Link | None = None  # and not yet handed to a station
 
@@ -85,7 +87,7 @@ class Port(Task):
         """In the port's thread. Returns what is wrong, if anything."""
         try:
             terminal = self.saved.terminal or ASSUMED_TERMINAL
-            description = self._description = self._house.kinds.find_terminal(terminal)
+            description = self._description = self._context.controls_cache.find_terminal(terminal)
             line = self.saved.line
             self._opened = open_line(replace(line, flow=flow_for(description, line)))
         except (CrtError, OSError) as error:
@@ -97,12 +99,14 @@ class Port(Task):
         if link is None or self._description is None:
             self._wait(trouble)
             return
-        house = self._house
-        controls = house.kinds.controls(self._description, link.line, utf8=False, remote=False)
-        self.station = LineStation(house, Wire(link, controls), self.name, self._lose)
+        context = self._context
+        controls = context.controls_cache.controls(
+            self._description, link.line, utf8=False, remote=False
+        )
+        self.station = LineStation(context, Wire(link, controls), self.name, self._lose)
         self.trouble = ""
-        house.loop.add(self.station)
-        house.log(self.name, f"serving {link.line}, as {self._description.name}")
+        context.loop.add(self.station)
+        context.log(self.name, f"serving {link.line}, as {self._description.name}")
 
     def _lose(self, why: str) -> None:
         station, self.station = self.station, None
@@ -112,7 +116,7 @@ class Port(Task):
 
     def _wait(self, trouble: str) -> None:
         if trouble != self.trouble:
-            self._house.log(self.name, f"waiting: {trouble}")
+            self._context.log(self.name, f"waiting: {trouble}")
         self.trouble, self.due = trouble, system.clock() + RETRY_SECONDS
 
     def close(self) -> None:

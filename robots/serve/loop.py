@@ -112,7 +112,7 @@ def describe_fault(error: BaseException) -> str:
     return f"fault: {type(error).__name__}: {str(error)[:200]} ({trail})"
 
 
-class Errands:
+class ThreadExecutor:
     """A thread for what would block the loop. Errands are run one by one, in order."""
 
     def __init__(self, loop: Loop) -> None:

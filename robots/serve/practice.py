@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..records.marks import PRACTISED
-from ..records.match import AnyMatch
-from ..records.scores import Entry
-from ..ui.daily import puzzle_of, saved_tries
+from ..engine.marks import PRACTISED
+from ..engine.match import AnyMatch
+from ..engine.scores import Entry
+from ..menu.daily import puzzle_of, saved_tries
 
 
 class Practice:

@@ -14,13 +14,13 @@ from ..ui.theme import Theme
 MOST_INITIALS = 3
 
 
-class Words(NamedTuple):
+class DialogText(NamedTuple):
     title: str
     text: str
     prompt: str
 
 
-def draw_words(frame: Frame, display: Display, words: Words) -> None:
+def draw_words(frame: Frame, display: Display, words: DialogText) -> None:
     lines = wrap(words.text, text_width(frame))[: frame.rows - 2]
     sheet = Sheet(frame, Theme(display.abilities), words.title, len(lines), [words.prompt])
     for row, line in enumerate(lines):
@@ -32,7 +32,7 @@ class Notice(Scene):
 
     mouse = True
 
-    def __init__(self, display: Display, words: Words, answered: Callable[[], None]) -> None:
+    def __init__(self, display: Display, words: DialogText, answered: Callable[[], None]) -> None:
         self._display, self._words, self._answered = display, words, answered
 
     def draw(self, frame: Frame) -> None:
@@ -42,13 +42,13 @@ class Notice(Scene):
         self._answered()
 
 
-class Blank(Scene):
+class TextField(Scene):
     """A few capitals and digits to fill in. `done` gets them, and may say what is wrong."""
 
     def __init__(
         self,
         display: Display,
-        words: Words,
+        words: DialogText,
         length: int,
         done: Callable[[str], str | None],
         typed: str = "",
@@ -65,7 +65,7 @@ class Blank(Scene):
         text += f"\n\n{self._refusal}" * bool(self._refusal)
         room = text_width(frame) - self._length
         prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ") + self._typed
-        draw_words(frame, self._display, Words(title, text, prompt))
+        draw_words(frame, self._display, DialogText(title, text, prompt))
 
     def press(self, key: Key) -> None:
         key = folded(key)

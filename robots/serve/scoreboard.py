@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..records import scores
-from ..records.log import RecordError
-from ..records.scores import BEST, Entry
-from .loop import Errands
+from ..engine import scores
+from ..engine.log import RecordError
+from ..engine.scores import BEST, Entry
+from .loop import ThreadExecutor
 
 Tables = dict[tuple[str, str], list[Entry]]
 
@@ -18,7 +18,7 @@ class _Reading(NamedTuple):
 
 
 class Scoreboard:
-    def __init__(self, most: int, disk: Errands, report: Callable[[str], None]) -> None:
+    def __init__(self, most: int, disk: ThreadExecutor, report: Callable[[str], None]) -> None:
         self._most, self._disk, self._report = most, disk, report
         self.tables: Tables = {}  # by game and field: the best ten
         self._count = 0

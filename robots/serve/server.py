@@ -4,10 +4,10 @@ import socket
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from ..games import catalog
 from ..settings import SavedLine
-from ..ui import catalog
-from .callers import Switchboard
-from .house import House
+from .callers import TelnetListener
+from .context import ServerContext
 from .limits import Limits
 from .lines import Port
 from .lobby.door import open_lobby
@@ -24,16 +24,16 @@ class Server:
         log: Callable[[str, str], None],
     ) -> None:
         catalog.games()  # No visitor should wait for an import.
-        self.house = house = House(limits, log)
-        self.loop = house.loop
-        self.lobby = open_lobby(house)
-        self.ports = [Port(house, saved) for saved in lines]
-        self.switchboard = Switchboard(house, listener) if listener else None
+        self.context = context = ServerContext(limits, log)
+        self.loop = context.loop
+        self.lobby = open_lobby(context)
+        self.ports = [Port(context, saved) for saved in lines]
+        self.listener = TelnetListener(context, listener) if listener else None
         for port in self.ports:
             self.loop.add(port)
-        if self.switchboard:
-            self.loop.add(self.switchboard)
-            log("telnet", "listening on {} port {}".format(*self.switchboard.address))
+        if self.listener:
+            self.loop.add(self.listener)
+            log("telnet", "listening on {} port {}".format(*self.listener.address))
 
     def __enter__(self) -> Self:
         return self

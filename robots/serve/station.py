@@ -11,11 +11,11 @@ from ..crt.input.keys import Key, ModemResult
 from ..crt.links.host import system
 from ..ui.loop import Scene, draw_too_small, fits
 from .attract import Attract
-from .house import House
-from .intake import Intake
-from .limits import Allowance
+from .context import ServerContext
+from .intake import InputLimiter
+from .limits import TokenBucket
 from .loop import NEVER, Task
-from .prompts import Notice, Words
+from .prompts import DialogText, Notice
 from .visit import Visit
 from .wire import Wire
 
@@ -44,11 +44,11 @@ class _Timer(NamedTuple):
 class Station(Task):
     remote = False
 
-    def __init__(self, house: House, wire: Wire, name: str, origin: str) -> None:
-        self.house, self.wire, self.name, self.origin = house, wire, name, origin
+    def __init__(self, context: ServerContext, wire: Wire, name: str, origin: str) -> None:
+        self.context, self.wire, self.name, self.origin = context, wire, name, origin
         self.visit: Visit | None = None
         self.heard_at = system.clock()  # the last key
-        self.intake = Intake(house.limits.bytes_per_second)
+        self.input_limiter = InputLimiter(context.limits.bytes_per_second)
         self._attract: Attract | None = None
         self._notice: Scene | None = None  # in front of all else
         self._notice_until = NEVER
@@ -56,7 +56,7 @@ class Station(Task):
         self._actions: deque[Callable[[], None]] = deque()
         self._timer: _Timer | None = None
         self._stale = True
-        self._processor = Allowance(1, _SAVED_SECONDS)
+        self._processor = TokenBucket(1, _SAVED_SECONDS)
 
     @abstractmethod
     def _read(self, now: float) -> bytes:
@@ -80,8 +80,8 @@ class Station(Task):
         if self.visit:
             return self.visit.scenes[-1]
         if self._attract is None:
-            self._attract = Attract(self.house, self.wire)
-            self.house.attracting.add(self)
+            self._attract = Attract(self.context, self.wire)
+            self.context.attracting.add(self)
         return self._attract.card
 
     @property
@@ -89,7 +89,7 @@ class Station(Task):
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
-        seated = self.house.storage.has_seat(self.visit.code)
+        seated = self.context.storage.has_seat(self.visit.code)
         elsewhere = "in a shared game" if seated else "in the menu"
         doing = f"playing {match.setup.game}" if match else elsewhere
         return f"{self.visit.initials} {doing}{', idle' * bool(self._notice)}".strip()
@@ -115,7 +115,7 @@ class Station(Task):
         self._actions.clear()
         self.refresh()
         if visit:
-            self.house.log(self.name, f"the visitor {why}")
+            self.context.log(self.name, f"the visitor {why}")
             visit.leave()
 
     def _words_at_stop(self) -> str:
@@ -127,7 +127,7 @@ class Station(Task):
 
     def _leave_attract_mode(self) -> None:
         self._attract = None
-        self.house.attracting.discard(self)
+        self.context.attracting.discard(self)
 
     def recover(self) -> None:
         self.end_visit("was sent back to attract mode by that fault")
@@ -142,12 +142,12 @@ class Station(Task):
         except LineError as error:
             self._lose(str(error))
         finally:
-            stations = len(self.house.visits) + len(self.house.attracting)
+            stations = len(self.context.visits) + len(self.context.attracting)
             share = max(_LEAST_SHARE, 1 / (stations + 1))
             self._processor.spend((thread_time() - began) / share, now)
 
     def _serve(self, now: float, readable: bool) -> None:
-        self._listen(now, readable and now >= self.intake.ready_at)
+        self._listen(now, readable and now >= self.input_limiter.ready_at)
         self._run_clock(now)
         while self._actions:
             self._actions.popleft()()
@@ -161,11 +161,11 @@ class Station(Task):
         self._draw()
         sending = self.wire.send(now)
         self._set_timer(system.clock())
-        listening = now >= self.intake.ready_at
+        listening = now >= self.input_limiter.ready_at
         self.readers = self.wire.link.descriptors() if listening else ()
         self.due = min(
             now if self._keys or self._actions or self._stale else NEVER,
-            NEVER if listening else self.intake.ready_at,
+            NEVER if listening else self.input_limiter.ready_at,
             self._timer.due if self._timer else NEVER,
             sending,
             patience,
@@ -237,8 +237,8 @@ class Station(Task):
     def _begin_visit(self) -> None:
         self._leave_attract_mode()
         self.wire.redraw()  # The terminal may just have been switched on.
-        self.visit = Visit(self.house, self)
-        self.house.log(self.name, "a visitor came")
+        self.visit = Visit(self.context, self)
+        self.context.log(self.name, "a visitor came")
 
     def _check_visit(self, now: float) -> None:
         if self.visit:
@@ -256,9 +256,9 @@ class Station(Task):
         """`code` is that of an unfinished game, if there is one."""
         if code:
             text = f"Your game is kept. To go on with it, enter the code {code} at any terminal."
-            self._show_notice(Words("Goodbye", text, "Press any key"), now + _FAREWELL_SECONDS)
+            self._show_notice(DialogText("Goodbye", text, "Press any key"), now + _FAREWELL_SECONDS)
 
-    def _show_notice(self, words: Words, until: float) -> None:
+    def _show_notice(self, words: DialogText, until: float) -> None:
         self._notice, self._notice_until = Notice(self.wire, words, self._drop_notice), until
         self._stale = True
 
@@ -267,12 +267,12 @@ class Station(Task):
 
     def _mind_the_time(self, now: float) -> float:
         """Deal with silence and with repainting, and return when that is next needed."""
-        limits = self.house.limits
+        limits = self.context.limits
         if now >= self._notice_until:
             self.end_visit("did not answer")
         if self.visit and not self._notice and now >= self.heard_at + limits.idle_seconds:
             text = f"If not, any unfinished game is kept under the code {self.visit.code}."
-            words = Words("Is anyone there?", text, "Press any key to go on")
+            words = DialogText("Is anyone there?", text, "Press any key to go on")
             self._show_notice(words, now + limits.answer_seconds)
         if self._notice:
             return self._notice_until

@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from ..records.log import RecordError
-from ..records.match import AnyMatch
-from ..records.saves import Saves
+from ..engine.log import RecordError
+from ..engine.match import AnyMatch
+from ..engine.saves import Saves
 from ..settings import data_folder
-from .limits import Allowance, Limits
-from .loop import Errands
+from .limits import Limits, TokenBucket
+from .loop import ThreadExecutor
 
 # No vowels, so no words; and nothing that looks like something else on a worn screen.
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
@@ -35,9 +35,9 @@ class Guesses:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._by_origin: dict[str, Allowance] = {}
+        self._by_origin: dict[str, TokenBucket] = {}
         most = limits.wrong_codes_of_callers
-        self._of_callers = Allowance(most / limits.code_seconds, most)
+        self._of_callers = TokenBucket(most / limits.code_seconds, most)
 
     def allows(self, origin: str, now: float, *, remote: bool) -> bool:
         own = self._by_origin.get(origin)
@@ -46,7 +46,7 @@ class Guesses:
     def count_wrong(self, origin: str, now: float, *, remote: bool) -> None:
         most = self._limits.wrong_codes
         self._by_origin = {o: a for o, a in self._by_origin.items() if a.left(now) < most}
-        fresh = Allowance(1 / self._limits.code_seconds, most)
+        fresh = TokenBucket(1 / self._limits.code_seconds, most)
         self._by_origin.setdefault(origin, fresh).spend(1, now)
         if remote:
             self._of_callers.spend(1, now)
@@ -68,7 +68,7 @@ def _measure(folder: Path) -> _Folder:
 
 
 class Storage:
-    def __init__(self, limits: Limits, disk: Errands, in_use: Collection[str]) -> None:
+    def __init__(self, limits: Limits, disk: ThreadExecutor, in_use: Collection[str]) -> None:
         """`in_use` always holds the codes whose folders must stay."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
         self.is_full = False  # even with all the past visits removed

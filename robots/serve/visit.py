@@ -5,22 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from ..crt.links.host import system
-from ..records import log, scores
-from ..records.log import RecordError
-from ..records.match import AnyMatch
-from ..records.scores import Entry
-from ..ui import catalog
-from ..ui.daily import saved_tries
+from ..engine import log, scores
+from ..engine.log import RecordError
+from ..engine.match import AnyMatch
+from ..engine.scores import Entry
+from ..games import catalog
+from ..menu.daily import saved_tries
+from ..menu.home import game_items, scores_item, show_tables
+from ..menu.session import Preferences, Session
+from ..ui.list_menu import Menu
 from ..ui.loop import Size
-from ..ui.menu.home import game_items, scores_item, show_tables
-from ..ui.menu.scene import Menu
 from ..ui.pages import Item
-from ..ui.session import Preferences, Session
-from .house import House, Place
+from .context import Place, ServerContext
 from .practice import Practice
-from .prompts import MOST_INITIALS, Blank, Notice, Words
+from .prompts import MOST_INITIALS, DialogText, Notice, TextField
 from .storage import CODE_LENGTH, CodedSaves
-from .workers import RemoteThinker, WorkerError
+from .workers import ProcessJobRunner, WorkerError
 
 _USUAL_SCREEN = (24, 80)
 _STRANGER, _NO_INITIALS = "Guest", "???"
@@ -34,19 +34,19 @@ def room_for_field(screen: Size) -> Size:
 class Visit(Session):
     """It is over when it has no scene left."""
 
-    def __init__(self, house: House, place: Place) -> None:
-        self.house, self.place = house, place
+    def __init__(self, context: ServerContext, place: Place) -> None:
+        self.context, self.place = context, place
         self.initials = ""
         self.practice = Practice()
-        thinker = RemoteThinker(house.workers, self._fail)
+        jobs = ProcessJobRunner(context.workers, self._fail)
         preferences = Preferences({}, lambda: self.initials or _STRANGER)
-        super().__init__(place.wire, preferences, None, thinker)
-        self._take_code(house.storage.new_code())
+        super().__init__(place.wire, preferences, None, jobs)
+        self._take_code(context.storage.new_code())
         self._unnamed: Entry | None = None  # a finished game's score, not yet entered
         self._scored = ""  # the game whose score has been dealt with
         self._fetched: AnyMatch | None = None  # from the disk, and not yet on the screen
         self.show_menu()
-        house.visits[self.code] = self
+        context.visits[self.code] = self
 
     @property
     def session(self) -> Session:
@@ -60,34 +60,34 @@ class Visit(Session):
         def fail() -> None:
             raise error
 
-        if self.house.visits.get(self.code) is self:
+        if self.context.visits.get(self.code) is self:
             self.place.later(fail)
 
     def _take_code(self, code: str) -> None:
         self.code = code
-        self.saves = self._saves = CodedSaves(self.house.storage, code)
+        self.saves = self._saves = CodedSaves(self.context.storage, code)
 
     def _give_up_code(self) -> None:
         try:
-            for told in self.house.on_leaving:
+            for told in self.context.on_leaving:
                 told(self)
         finally:
-            del self.house.visits[self.code]
+            del self.context.visits[self.code]
 
     def has_unfinished_game(self) -> bool:
         match = self.match
-        if self.house.storage.has_seat(self.code):
+        if self.context.storage.has_seat(self.code):
             return True
         return bool(match and match.saved and not match.ended) or bool(self._saves.unfinished())
 
     def show_menu(self) -> None:
         games, unfinished = game_items(self), self._saves.unfinished()
-        best = scores_item(lambda: show_tables(self, self.house.scoreboard.tables))
+        best = scores_item(lambda: show_tables(self, self.context.scoreboard.tables))
         code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
         own = [self._resume_item(path) for path in unfinished]
 
         def rows() -> Sequence[Item]:
-            more = [row for give in self.house.menu_rows for row in give(self)]
+            more = [row for give in self.context.menu_rows for row in give(self)]
             return [*games, *more, best, code, *own]
 
         title = f"ROBOTS  Your code: {self.code}"
@@ -110,14 +110,14 @@ class Visit(Session):
 
     def choose_save(self, path: Path) -> None:
         """A long game takes a while to play through, so that is done outside the loop."""
-        words = Words("One moment", "Your game is being fetched.", "")
+        words = DialogText("One moment", "Your game is being fetched.", "")
         self.scenes.append(waiting := Notice(self.terminal, words, lambda: None))
 
         def fetch() -> AnyMatch | None:
             try:
                 return catalog.resume(path)
             except RecordError as error:
-                self.house.loop.post(partial(self.house.log, self.place.name, str(error)))
+                self.context.loop.post(partial(self.context.log, self.place.name, str(error)))
                 return None
 
         def fetched(match: AnyMatch | None) -> None:
@@ -127,7 +127,7 @@ class Visit(Session):
             elif match:
                 match.close()
 
-        self.house.disk.run(fetch, fetched)
+        self.context.disk.run(fetch, fetched)
 
     def _take_up(self) -> None:
         match, self._fetched = self._fetched, None
@@ -137,7 +137,7 @@ class Visit(Session):
             self.tell("That game cannot go on here", refusal)
 
     def tell(self, title: str, text: str) -> None:
-        words = Words(title, text, "Press any key")
+        words = DialogText(title, text, "Press any key")
         self.scenes.append(Notice(self.terminal, words, self.close_top))
 
     def _ask_for_code(self) -> None:
@@ -145,28 +145,28 @@ class Visit(Session):
             "The menu's title shows a code. With it, you can go on with your games at any "
             "terminal here, or on another day. Return alone goes back."
         )
-        words = Words("Enter a code", text, "The code")
-        self.scenes.append(Blank(self.terminal, words, CODE_LENGTH, self._try_code))
+        words = DialogText("Enter a code", text, "The code")
+        self.scenes.append(TextField(self.terminal, words, CODE_LENGTH, self._try_code))
 
     def _try_code(self, code: str) -> str | None:
-        house, place, now = self.house, self.place, system.clock()
+        context, place, now = self.context, self.place, system.clock()
         if code in ("", self.code):
             self.close_top()
             return None
-        if not house.guesses.allows(place.origin, now, remote=place.remote):
+        if not context.guesses.allows(place.origin, now, remote=place.remote):
             return "Too many wrong codes. Wait a minute."
-        if not house.storage.knows(code):
-            house.guesses.count_wrong(place.origin, now, remote=place.remote)
+        if not context.storage.knows(code):
+            context.guesses.count_wrong(place.origin, now, remote=place.remote)
             return "There is no such code."
-        if other := house.visits.get(code):
+        if other := context.visits.get(code):
             self.initials = other.initials or self.initials
             other.place.end_visit(f"went on at {place.name}")
         self.close()
         self._give_up_code()
         self._take_code(code)
-        house.visits[code] = self
+        context.visits[code] = self
         self.go_home()
-        if any(take_up(self) for take_up in self.house.on_code):
+        if any(take_up(self) for take_up in self.context.on_code):
             return None
         for path in self._saves.unfinished()[:1]:
             self.choose_save(path)
@@ -181,36 +181,38 @@ class Visit(Session):
     def _name_score(self, then: Callable[[], None]) -> None:
         self.record_score()
         entry = self._unnamed
-        if entry is None or not self.house.scoreboard.is_good(entry):
+        if entry is None or not self.context.scoreboard.is_good(entry):
             self._enter_score()
             then()
             return
 
         def named(initials: str) -> None:
             self.initials = initials or self.initials
-            words = Words("One moment", "Your score is being entered.", "")
+            words = DialogText("One moment", "Your score is being entered.", "")
             self.scenes[:] = [waiting := Notice(self.terminal, words, lambda: None)]
             self._enter_score(lambda: self.place.later(then) if waiting in self.scenes else None)
 
         title = catalog.find(entry.game).title
-        words = Words("A good score", f"{entry.score} is among the best at {title}.", "Initials")
+        words = DialogText(
+            "A good score", f"{entry.score} is among the best at {title}.", "Initials"
+        )
         # The screens before this ask for Return, and one too many must not cost the name.
         if_empty = "Type a letter or more. Escape goes on without."
         self.scenes[:] = [
-            Blank(self.terminal, words, MOST_INITIALS, named, self.initials, if_empty)
+            TextField(self.terminal, words, MOST_INITIALS, named, self.initials, if_empty)
         ]
 
     def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
         entry, self._unnamed = self._unnamed, None
         self._scored = entry.id if entry else self._scored
-        if entry and self.house.scoreboard.is_good(entry):
-            self.house.scoreboard.add(self._signed(entry), then)
+        if entry and self.context.scoreboard.is_good(entry):
+            self.context.scoreboard.add(self._signed(entry), then)
         else:
             then()
 
     def _signed(self, entry: Entry) -> Entry:
         if scores.is_daily(entry.field):
-            table = self.house.scoreboard.tables.get((entry.game, entry.field), [])
+            table = self.context.scoreboard.tables.get((entry.game, entry.field), [])
             namesakes = [other for other in table if other.name == self.initials]
             entry = self.practice.marked(entry, self._saves.games(), namesakes)
         return entry._replace(name=self.initials or _NO_INITIALS)
@@ -223,7 +225,7 @@ class Visit(Session):
         self._name_score(self.go_home)
 
     def end_if_too_long(self) -> None:
-        match, most = self.match, self.house.limits.moves_per_game
+        match, most = self.match, self.context.limits.moves_per_game
         if match and match.length >= most and not match.ended:
             self.quit()
             self.tell("That is the limit", f"A game here ends after {most} moves.")
@@ -238,7 +240,7 @@ class Visit(Session):
         if match and match.path and match.saved:
             self._saves.put_away(match.path)
         for warning in self.warnings:
-            self.house.log(self.place.name, warning)
+            self.context.log(self.place.name, warning)
         self.warnings.clear()
 
     def leave(self) -> None:

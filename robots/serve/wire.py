@@ -24,10 +24,10 @@ _REMOTE_LEAD_SECONDS = 0.1
 # Saving the last few bytes takes longer than the other stations can wait.
 _FOR_A_LINE = Effort(longest_tour=120, work_per_stop=10)
 _FOR_A_SLOW_CALLER = Effort(longest_tour=48, work_per_stop=0)
-_FOR_A_CALLER = Effort(hasty=True)
+_FOR_A_CALLER = Effort(direct=True)
 
 
-class Kinds:
+class ControlsCache:
     """Terminals of one kind at one rate share their controls, and so their caches."""
 
     def __init__(self) -> None:

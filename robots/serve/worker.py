@@ -9,12 +9,12 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..bots.ricochet_solver import Solution, solve
 from ..crt.links.host import system
 from ..games.ricochet.board import Puzzle
+from ..games.ricochet.solver import Solution, solve
 
 # A job is given a function that says whether it has been cancelled.
-Job = Callable[[Callable[[], bool]], object]
+Work = Callable[[Callable[[], bool]], object]
 
 # Too little for the heavy search, whose NumPy alone would take half of the server's memory.
 SOLVER_MEGABYTES = 50
@@ -37,7 +37,7 @@ def main() -> None:
     """None in place of a job cancels the one before it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     system.lower_priority()
-    jobs: queue.SimpleQueue[tuple[Job, threading.Event]] = queue.SimpleQueue()
+    jobs: queue.SimpleQueue[tuple[Work, threading.Event]] = queue.SimpleQueue()
 
     def listen() -> None:
         cancelled = threading.Event()

@@ -14,12 +14,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..bots.ricochet_solver import Progress, Solution
 from ..crt.links.host import system
+from ..engine.jobs import Answer, Job, JobRunner
 from ..games.ricochet.board import Puzzle
-from ..records.referees.thinking import Answer, Thinker, Thought
-from .loop import Errands, Loop, Task
-from .worker import Job, Outcome, answer, solve_within
+from ..games.ricochet.solver import Progress, Solution
+from .loop import Loop, Task, ThreadExecutor
+from .worker import Outcome, Work, answer, solve_within
 
 GLANCE_SECONDS, SOLVER_SECONDS = 0.25, 8
 MOST_WAITING = 4  # jobs of one asker, in each lane
@@ -33,18 +33,18 @@ class WorkerError(Exception):
 
 
 class _Order(NamedTuple):
-    job: Job
-    thought: Thought[Any]  # for whether it is still wanted
+    job: Work
+    thought: Job[Any]  # for whether it is still wanted
     done: Callable[[Outcome], None]
 
 
-class Lane(Task):
+class WorkerProcess(Task):
     """One worker process, started when it is first needed and again if it dies."""
 
     name = "worker"
 
     def __init__(self, loop: Loop) -> None:
-        self._errands = Errands(loop)
+        self._errands = ThreadExecutor(loop)
         self._process: subprocess.Popen[bytes] | None = None
         self._waiting: dict[object, deque[_Order]] = {}  # by asker, in the order of their turns
         self._running: _Order | None = None
@@ -93,7 +93,7 @@ class Lane(Task):
                 process.stdin.write(pickle.dumps(None))
                 process.stdin.flush()
 
-    def _carry_out(self, job: Job) -> Outcome:
+    def _carry_out(self, job: Work) -> Outcome:
         """In the lane's thread. A worker that was killed from outside costs only a second try."""
         for _ in range(2):
             try:
@@ -107,7 +107,7 @@ class Lane(Task):
                 break
         return Outcome(fault=fault)
 
-    def _exchange(self, job: Job) -> Outcome:
+    def _exchange(self, job: Work) -> Outcome:
         process = self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
@@ -139,23 +139,23 @@ class Lane(Task):
 
 class Workers:
     def __init__(self, loop: Loop) -> None:
-        self.quick, self.slow = Lane(loop), Lane(loop)
+        self.quick, self.slow = WorkerProcess(loop), WorkerProcess(loop)
 
 
-class RemoteThinker(Thinker):
+class ProcessJobRunner(JobRunner):
     """One asker's share of the workers: a visitor's, a shared match's, or attract mode's."""
 
     def __init__(self, workers: Workers, failed: Callable[[WorkerError], None]) -> None:
         self._workers, self._failed = workers, failed
 
-    def ask(self, question: Callable[[], Answer], *, slow: bool = False) -> Thought[Answer]:
-        thought: Thought[Answer] = Thought()
+    def ask(self, question: Callable[[], Answer], *, slow: bool = False) -> Job[Answer]:
+        thought: Job[Answer] = Job()
         lane = self._workers.slow if slow else self._workers.quick
         self._order(lane, partial(answer, question), thought, partial(setattr, thought, "answer"))
         return thought
 
-    def solve(self, puzzle: Puzzle) -> Thought[Solution]:
-        thought: Thought[Solution] = Thought()
+    def solve(self, puzzle: Puzzle) -> Job[Solution]:
+        thought: Job[Solution] = Job()
 
         def glanced(glance: Solution) -> None:
             def searched(found: Solution) -> None:
@@ -173,7 +173,7 @@ class RemoteThinker(Thinker):
         return thought
 
     def _order(
-        self, lane: Lane, job: Job, thought: Thought[Any], answered: Callable[[Any], None]
+        self, lane: WorkerProcess, job: Work, thought: Job[Any], answered: Callable[[Any], None]
     ) -> None:
         def done(outcome: Outcome) -> None:
             if outcome.fault:

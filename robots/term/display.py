@@ -9,7 +9,7 @@ from ..crt.input.keys import ModemResult, Press
 from ..crt.links.host import system
 from ..crt.links.link import Link
 from ..crt.pump import Pump, painter_for
-from .timing import Stall, earliest
+from .timing import Backoff, earliest
 
 # How long Esc waits for the rest of a sequence. A window sends each in one piece.
 _CONSOLE_ESCAPE_SECONDS = 0.02
@@ -38,7 +38,7 @@ class Display:
             slack = _NETWORK_ESCAPE_SECONDS if modem or line.is_url else _LINE_ESCAPE_SECONDS
             self._patience = slack + 3 * line.byte_seconds
         self._heard_at = 0.0
-        self._stall = Stall()
+        self._backoff = Backoff()
         self._hung_up = self._marks_pastes = False
         self._frame: Frame | None = None
 
@@ -64,12 +64,12 @@ class Display:
     def send(self) -> None:
         """Send what is due, without waiting."""
         count = self._pump.send()
-        self._stall.note(self._driver.blocked, moved=bool(count))
+        self._backoff.note(self._driver.blocked, moved=bool(count))
 
     def deadline(self) -> float | None:
         """When to call `send` and `listen` again, even if nothing comes."""
         return earliest(
-            self._driver.deadline(system.clock()), self._give_up_at(), self._stall.retry_at()
+            self._driver.deadline(system.clock()), self._give_up_at(), self._backoff.retry_at()
         )
 
     def _give_up_at(self) -> float | None:
@@ -99,7 +99,7 @@ class Display:
             # Between calls, the modem would take our output for commands.
             self._hung_up = self._driver.stopped = True
 
-    def heed_alerts(self) -> bool:
+    def handle_signals(self) -> bool:
         """Suspend or redraw if the link asks for it, and return whether it did."""
         alerted = bool(self.link.alerts)
         while self.link.alerts:

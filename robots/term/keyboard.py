@@ -4,9 +4,9 @@ import re
 
 from ..crt import Click, Description
 from ..crt.draw.frame import Position
-from ..crt.emulate.emulator import Emulator
 from ..crt.input.keys import Press
 from ..crt.input.sequences import function_key
+from ..emulator.emulator import Emulator
 from .spelling import spelt
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..crt import CrtError, Frame
-from ..crt.emulate.emulator import Emulator
 from ..crt.errors import printable
 from ..crt.textfile import cause
+from ..emulator.emulator import Emulator
 
 # Short enough that no row can come and go within one, and ending before a line feed.
 _PIECE = re.compile(rb"\n|[^\n]{1,256}")

@@ -43,7 +43,7 @@ class Menu:
             "g": lambda: session.type(b"\x11"),
         }
 
-    def attend(self) -> None:
+    def run(self) -> None:
         """Pass keys on until the user quits. Raises EndedError if the machine ends first."""
         session = self._session
         while True:
@@ -125,7 +125,7 @@ class Menu:
         return f"Local echo is {'on' if self._session.echo else 'off'}."
 
     def _send_break(self) -> str:
-        link = self._session.machine.link
+        link = self._session.peer.link
         if link and link.send_break():
             return "Break sent."
         return "A break needs a port, rfc2217:// or telnet://."

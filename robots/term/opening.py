@@ -10,22 +10,22 @@ from .. import settings
 from ..cli import lines
 from ..cli.running import note, say
 from ..crt import CrtError, Description, Frame, Line
-from ..crt.bezel import Bezel, caption_for, phosphor_for
 from ..crt.draw.frame import Size
 from ..crt.driver import flow_for
-from ..crt.emulate.emulator import Emulator, modern_description
 from ..crt.links.host import system
 from ..crt.links.link import Link
+from ..emulator.bezel import Bezel, caption_for, phosphor_for
+from ..emulator.emulator import Emulator, modern_description
 from .display import Display
 from .keyboard import Keyboard, key_name
 from .log import Log
-from .machine import Connection, Machine
 from .menu import Menu
+from .peer import Connection, Peer
 from .session import EndedError, Session
 from .transfers import Delays
 
 
-def sit(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> int:
     """Run the session that the options ask for, and return its exit status."""
     _check(args)
     emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
@@ -38,25 +38,25 @@ def sit(args: argparse.Namespace) -> int:
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
         keyboard = Keyboard(emulator, args.backspace, args.arrows)
-        machine: Machine
+        peer: Peer
         if args.connect:
-            machine = Connection(_far_line(args), emulated.name, size, patient=args.reconnect)
+            peer = Connection(_far_line(args), emulated.name, size, patient=args.reconnect)
         else:
             erase = keyboard.erase(display.description)
-            machine = _start_command(args, emulated, size, erase, cleanup)
-        cleanup.callback(machine.close)
-        bezel = _bezel(args, emulated, machine.line, display)
-        session = Session(display, machine, emulator, bezel, log, resizes=not args.emulate)
+            peer = _start_command(args, emulated, size, erase, cleanup)
+        cleanup.callback(peer.close)
+        bezel = _bezel(args, emulated, peer.line, display)
+        session = Session(display, peer, emulator, bezel, log, resizes=not args.emulate)
         session.echo = args.echo
         delays = Delays(args.char_delay / 1000, args.line_delay / 1000)
         with contextlib.suppress(EndedError):
-            Menu(session, keyboard, args.escape, delays).attend()
+            Menu(session, keyboard, args.escape, delays).run()
             session.leave()
             return 0
         session.finish()
         if display.vanishes and not _has_port(args):
             farewell.callback(_print_screen, emulator.frame)
-        return machine.outcome()
+        return peer.outcome()
 
 
 def _print_screen(frame: Frame) -> None:
@@ -126,9 +126,9 @@ def _start_command(
     size: Size,
     erase: bytes,
     cleanup: contextlib.ExitStack,
-) -> Machine:
+) -> Peer:
     from .command import Command
-    from .surroundings import environment
+    from .environment import environment
 
     paced = args.emulate and not _has_port(args) and lines.has_line_settings(args)
     variables = cleanup.enter_context(environment(emulated))

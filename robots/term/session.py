@@ -4,17 +4,17 @@ from collections import deque
 from collections.abc import Callable
 
 from ..crt import Frame
-from ..crt.bezel import Bezel
-from ..crt.emulate.emulator import Emulator
 from ..crt.input.keys import Press
 from ..crt.links.host import system
 from ..crt.links.link import wait_for_any
+from ..emulator.bezel import Bezel
+from ..emulator.emulator import Emulator
 from .display import Display
 from .keyboard import separated
 from .log import Log
-from .machine import Machine
 from .panel import Panel
-from .timing import Shutter, earliest
+from .peer import Peer
+from .timing import FrameScheduler, earliest
 
 _NOTICE_SECONDS = 4.0
 _LAST_LOOK_SECONDS = 0.01
@@ -31,7 +31,7 @@ class Session:
     def __init__(
         self,
         display: Display,
-        machine: Machine,
+        peer: Peer,
         emulator: Emulator,
         bezel: Bezel,
         log: Log,
@@ -40,113 +40,113 @@ class Session:
     ) -> None:
         """`resizes` says that the emulated screen follows the real one's size."""
         self.display = display
-        self.machine = machine
+        self.peer = peer
         self.emulator = emulator
         self.bezel = bezel
         self.log = log
         self.echo = False
         self.keys: deque[Press] = deque()
         self.last_heard = b""  # the machine's last byte, unless it has been answered
-        self.listener: Callable[[bytes], None] = self.obey  # takes the machine's bytes
+        self.listener: Callable[[bytes], None] = self.feed  # takes the machine's bytes
         self._resizes = resizes
-        self._shutter = Shutter(display.byte_seconds)
+        self._scheduler = FrameScheduler(display.byte_seconds)
         self._panel: list[str] = []
         self._cover: Frame | None = None
         self._notice = ""
         self._notice_ends: float | None = None
         self._caption_ends: float | None = None
 
-    def obey(self, data: bytes) -> None:
+    def feed(self, data: bytes) -> None:
         """Put bytes on the emulated screen."""
         if data:
             if failure := self.log.feed(self.emulator, data):
                 self.tell(failure)
-            self.machine.write(self.emulator.take_replies())
-            self._shutter.changed(data, system.clock())
+            self.peer.write(self.emulator.take_replies())
+            self._scheduler.changed(data, system.clock())
 
     def type(self, data: bytes) -> None:
         """Send bytes as the emulated keyboard would."""
-        self.machine.write(data)
+        self.peer.write(data)
         self.last_heard = b""
-        self._shutter.key_sent()
+        self._scheduler.key_sent()
         if self.echo:
-            self.obey(data)
+            self.feed(data)
 
     def present(self, panel: list[str], cover: Frame | None = None) -> None:
         """Put lines at the foot of the screen, and `cover` in place of the program's screen."""
         self._panel, self._cover = panel, cover
-        self._shutter.hurry()
+        self._scheduler.hurry()
 
     def tell(self, notice: str) -> None:
         """Show a line until the next key, or for a few seconds."""
         self._notice = notice
         drawing = len(notice) * self.display.byte_seconds
         self._notice_ends = system.clock() + _NOTICE_SECONDS + drawing if notice else None
-        self._shutter.hurry()
+        self._scheduler.hurry()
 
     def redraw(self) -> None:
         self.display.redraw()
-        self.machine.stopped = False
+        self.peer.stopped = False
         self._refit()
 
     def next_key(self) -> Press:
         while not self.keys:
             self.turn()
-        self._uncover()
+        self._dismiss_notice()
         return self.keys.popleft()
 
-    def _uncover(self) -> None:
+    def _dismiss_notice(self) -> None:
         if self._notice:
             self.tell("")
         if self._caption_ends is not None:
             self.bezel.end_caption()
             self._caption_ends = None
-            self._shutter.hurry()
+            self._scheduler.hurry()
 
     def turn(self, until: float | None = None) -> None:
         """Draw what is due, wait for something to happen, and take in a bounded piece of it."""
-        if self.machine.ended:
+        if self.peer.ended:
             raise EndedError
         self._turn(until)
 
     def _turn(self, until: float | None = None) -> None:
-        display, machine = self.display, self.machine
-        machine.send()
+        display, peer = self.display, self.peer
+        peer.send()
         self._draw()
         deadline = earliest(
             until,
             display.deadline(),
-            machine.deadline(),
-            self._shutter.due(display.is_drawing),
+            peer.deadline(),
+            self._scheduler.due(display.is_drawing),
             self._notice_ends,
             self._caption_ends,
         )
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
-        ready = wait_for_any([display.link, *machine.watched()], timeout)
+        ready = wait_for_any([display.link, *peer.watched()], timeout)
         for press in display.listen(display.link in ready):
             self.keys += separated(press, display.description)
-        if display.heed_alerts():
+        if display.handle_signals():
             self._refit()
-        trouble = machine.trouble
-        if data := machine.read(machine.link in ready):
+        trouble = peer.trouble
+        if data := peer.read(peer.link in ready):
             self.last_heard = data[-1:]
             self.listener(data)
-        if machine.trouble != trouble:
-            self._shutter.hurry()
+        if peer.trouble != trouble:
+            self._scheduler.hurry()
 
     def _refit(self) -> None:
         if self._resizes:
             self.emulator.resize(*self.display.size)
-            self.machine.resize(self.display.size)
-        self._shutter.hurry()
+            self.peer.resize(self.display.size)
+        self._scheduler.hurry()
 
     def _draw(self) -> None:
         now = system.clock()
         if self._notice_ends is not None and now >= self._notice_ends:
             self.tell("")
-        due = earliest(self._shutter.due(self.display.is_drawing), self._caption_ends)
+        due = earliest(self._scheduler.due(self.display.is_drawing), self._caption_ends)
         if due is not None and now >= due:
-            self._shutter.taken(now)
+            self._scheduler.taken(now)
             self._show(now)
         self.display.send()
 
@@ -154,7 +154,7 @@ class Session:
         screen = self._cover or self.emulator.snapshot(room=self.display.size[0])
         frame = self.bezel.picture(screen, self.display.size, now)
         self._caption_ends = self.bezel.caption_ends
-        if lines := self._panel or list(filter(None, [self._notice or self.machine.trouble])):
+        if lines := self._panel or list(filter(None, [self._notice or self.peer.trouble])):
             panel = Panel(lines, self.bezel.panel_style, takes_cursor=bool(self._panel))
             panel.put_on(frame, self.bezel.corner, screen.size)
         modes = self.emulator.modes
@@ -163,7 +163,7 @@ class Session:
     def finish(self) -> None:
         """Draw the last screen. On a line that has stopped, a key or the clock gives that up."""
         self.keys.clear()
-        self._uncover()
+        self._dismiss_notice()
         self.bezel.end_caption()
         self.present([])
         self._draw()

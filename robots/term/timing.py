@@ -18,7 +18,7 @@ def earliest(*times: float | None) -> float | None:
     return min((time for time in times if time is not None), default=None)
 
 
-class Shutter:
+class FrameScheduler:
     """Chooses the screens that are worth drawing. It does no I/O and reads no clock.
 
     A key's echo is taken at once, a burst when it has settled, and a flood now and then.
@@ -60,7 +60,7 @@ class Shutter:
         self._taken_at, self._first_change, self._urgent = now, None, False
 
 
-class Stall:
+class Backoff:
     """A line that takes no more is tried again: soon at first, and then less and less often."""
 
     def __init__(self) -> None:

@@ -49,16 +49,16 @@ class Progress:
         session.keys.clear()
         if any(key in _CANCELS for key in keys):
             raise StoppedError("Cancelled")
-        if session.machine.trouble:
+        if session.peer.trouble:
             raise StoppedError("The line was lost")
 
 
 def type_file(session: Session, keyboard: Keyboard, path: Path, delays: Delays) -> str:
     """Each line ends with Return. Colours, and control codes other than tabs, are left out."""
     text = _CONTROLS.sub("", _OTHER_LINE_ENDS.sub("\n", read_text(path, MAX_FILE_BYTES)))
-    machine, progress = session.machine, Progress(session)
+    peer, progress = session.peer, Progress(session)
     spoilt: list[int] = []  # the line of each character that could not be spelt
-    byte_seconds = machine.line.byte_seconds if machine.line else 0.0
+    byte_seconds = peer.line.byte_seconds if peer.line else 0.0
     line, lines = 1, len(text.removesuffix("\n").split("\n"))
     try:
         for char in text:
@@ -73,10 +73,10 @@ def type_file(session: Session, keyboard: Keyboard, path: Path, delays: Delays) 
                 session.type(bytes([byte]))
                 until = system.clock() + delay + byte_seconds
                 progress.turn(until)
-                while (early := system.clock() < until) or machine.unsent:
+                while (early := system.clock() < until) or peer.unsent:
                     progress.turn(until if early else system.clock() + _REPORT_SECONDS / 10)
     except StoppedError as error:
-        machine.unsent.clear()
+        peer.unsent.clear()
         return f"{error} in line {min(line, lines)} of {lines}."
     if spoilt:
         return f"Typed {path}, with ? for {len(spoilt)} not in ASCII, first in line {spoilt[0]}."

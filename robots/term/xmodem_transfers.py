@@ -37,30 +37,30 @@ class _Wire:
         self.progress = Progress(session)
         self.heard = bytearray()
         self.last_put = b""
-        line = session.machine.line
+        line = session.peer.line
         if line and line.data_bits < 8:
             raise CrtError("XMODEM needs eight data bits; use --framing 8N1")
         self.byte_seconds = line.byte_seconds if line else 0.0
 
     @contextlib.contextmanager
     def attached(self) -> Iterator[None]:
-        session, machine = self.session, self.session.machine
-        session.listener, machine.transferring, machine.stopped = self.heard.extend, True, False
+        session, peer = self.session, self.session.peer
+        session.listener, peer.transferring, peer.stopped = self.heard.extend, True, False
         try:
             yield
         except StoppedError:
-            machine.unsent.clear()
+            peer.unsent.clear()
             # Enough to end a block that was cut short; backspaces take them off a prompt again.
-            machine.write(CAN * 8 + b"\b" * 8)
+            peer.write(CAN * 8 + b"\b" * 8)
             self.heard.clear()
             raise
         finally:
-            session.listener, machine.transferring = session.obey, False
-            session.obey(bytes(self.heard))
+            session.listener, peer.transferring = session.feed, False
+            session.feed(bytes(self.heard))
 
     def put(self, data: bytes, timeout: float = 0) -> int:
         self.last_put = bytes(data)
-        self.session.machine.write(self.last_put)
+        self.session.peer.write(self.last_put)
         return len(data)
 
     def wait_for(self, count: int, seconds: float) -> bool:
@@ -88,7 +88,7 @@ class _Wire:
             if code == CAN and self.wait_for(1, _QUIET_SECONDS) and self.heard[:1] == CAN:
                 raise StoppedError("The other end cancelled")
             if show_others:
-                self.session.obey(code)
+                self.session.feed(code)
         return None
 
 
@@ -117,7 +117,7 @@ class _SendingWire(_Wire):
         while code := self.next_of(CRC + NAK, until - system.clock(), show_others=True):
             if not self.wait_for(1, _QUIET_SECONDS + 2 * self.byte_seconds):
                 return code
-            self.session.obey(code)
+            self.session.feed(code)
         raise StoppedError("No receiver answered; start it first")
 
 

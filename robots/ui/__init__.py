@@ -1,1 +1,1 @@
-"""The play loop, and the scenes and views that run in it."""
+"""The scene runner, the widgets and the theme. It knows no game."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
-from ..records.scores import BEST, MAX_NAME, Entry, Ranked
+from ..engine.scores import BEST, MAX_NAME, Entry, Ranked
 from .display import Display
 from .loop import Scene, clicked_key, first_fitting, folded
 from .pages import wrap

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from ..crt.draw.abilities import Abilities
-from ..games.base import GivenOptions, Setup, State
-from ..records.match import GameRules, Match
-from ..records.referees.thinking import Thinker
+from ..engine.jobs import JobRunner
+from ..engine.match import GameRules, Match
+from ..engine.rules import GivenOptions, Setup, State
 from .game_scene import GameReferee, GameView, Host
 from .loop import Scene, Size
 from .pages import Item
@@ -32,7 +32,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     rules: Mapping[int, Callable[[Setup], GameRules]]
     options: tuple[str, ...]  # the fields of its rules' options that apply to it
     field_size: Callable[[Size], Size]  # for a new game on a screen of this size
-    referee: Callable[[Match[GameRules, State], bool, Thinker], GameReferee]  # is it a demo?
+    referee: Callable[[Match[GameRules, State], bool, JobRunner], GameReferee]  # is it a demo?
     view: Callable[[GameRules, Abilities], GameView]
     scene: Callable[[Host, GameReferee, GameView], Scene]
     help: str  # a line is a paragraph

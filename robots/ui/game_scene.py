@@ -6,8 +6,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
-from ..games.base import Mover, Refused
-from ..records.referees.base import Referee
+from ..engine.referee import Referee
+from ..engine.rules import Mover, Refused
 from .display import Display
 from .loop import Scene, Size, clicked_key, folded
 from .view import View

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Generic
 
 from ..crt import Frame
-from ..games.base import State
+from ..engine.rules import State
 from .loop import Size
 
 

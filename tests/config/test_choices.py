@@ -6,15 +6,15 @@ import pytest
 
 from robots import settings
 from robots.crt import Line, find
-from robots_config import choices
 from robots_config.cli import main
-from robots_config.talk import Talk
-from robots_config.utility import Utility
+from robots_config.dialogue.prompter import Prompter
+from robots_config.dialogue.utility import Utility
+from robots_config.stored import choices
 
 LAB, DEN = "/dev/ttyLAB", "/dev/ttyDEN"
 
 
-class Typist(Talk):
+class Typist(Prompter):
     width = 500
 
     def __init__(self, answers, attended):
@@ -30,10 +30,10 @@ class Typist(Talk):
 
 def dialogue(*answers, attended=True):
     """What is shown in a dialogue that takes just these answers."""
-    talk = Typist(answers, attended)
-    Utility(talk).run()
-    assert talk.answers == []
-    return talk.written
+    prompter = Typist(answers, attended)
+    Utility(prompter).run()
+    assert prompter.answers == []
+    return prompter.written
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def config(capsys):
 @pytest.fixture(autouse=True)
 def two_lines(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("robots_config.places.check_port", lambda port: None)
+    monkeypatch.setattr("robots_config.dialogue.places.check_port", lambda port: None)
     choices.use(find("vt52"), Line(LAB, 1200, flow="rtscts"), "lab")
     choices.use(find("adm3a"), Line(DEN, 2400, flow="none"), "den")
 

@@ -2,8 +2,8 @@ import pytest
 
 from robots.crt.describe.description_file import load
 from robots.crt.describe.library import files
-from robots_config import notation
-from robots_config.misreadings import doubt, offset_doubt
+from robots_config.dialogue import notation
+from robots_config.dialogue.misreadings import doubt, offset_doubt
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from robots.crt import CrtError, find
 from robots.crt.describe.library import files
 from robots.crt.describe.params import Template
-from robots_config.addressing import ENCODINGS, Addressing, analyse
-from robots_config.notation import parse, parse_offset, spell
+from robots_config.dialogue.addressing import ENCODINGS, Addressing, analyse
+from robots_config.dialogue.notation import parse, parse_offset, spell
 
 
 @pytest.mark.parametrize(

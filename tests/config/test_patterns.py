@@ -6,7 +6,8 @@ import pytest
 
 from robots.crt import find
 from robots.crt.draw.controls import Controls
-from robots_config import combined, marks, patterns
+from robots_config.patterns import checks as patterns
+from robots_config.patterns import combined, marks
 from tests.support.judge import Judge
 from tests.support.vt100 import VT100
 

@@ -6,8 +6,8 @@ import pytest
 
 from robots import settings
 from robots.crt.describe.description_file import load
-from robots_config.talk import Talk
-from robots_config.utility import Utility
+from robots_config.dialogue.prompter import Prompter
+from robots_config.dialogue.utility import Utility
 
 ANSWERS = [
     *(
@@ -57,7 +57,7 @@ ANSWERS = [
 ]
 
 
-class Monkey(Talk):
+class Monkey(Prompter):
     def __init__(self, seed):
         self.answers = random.Random(seed).choices(ANSWERS, k=400)
         self.written = ""
@@ -75,11 +75,11 @@ class Monkey(Talk):
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.slow
 def test_random_answers(seed):
-    talk = Monkey(seed)
+    prompter = Monkey(seed)
     with pytest.raises(EOFError):
         while True:
-            Utility(talk).run()
-    assert talk.written.replace("\n", "").isprintable()
+            Utility(prompter).run()
+    assert prompter.written.replace("\n", "").isprintable()
     stored = {load(path).name for path in settings.terminals_folder().glob("*.toml")}
     for name in {*stored, *settings.load().consoles.values()}:
         assert settings.find_terminal(name).name == name

@@ -23,7 +23,7 @@ STYLES = (
     Style.background(Style.BLUE) | Style.YELLOW, Style.background(Style.rgb(0, 0, 0)),
     Style.UNDERLINE | Style.BOLD, Style.REVERSE | Style.background(Style.colour(100)),
 )  # fmt: skip
-EFFORTS = Effort(), Effort(hasty=True), Effort(longest_tour=6, work_per_stop=0)
+EFFORTS = Effort(), Effort(direct=True), Effort(longest_tour=6, work_per_stop=0)
 UNICODE = (*WORDS, "中文", "┌─┐", "Zoë", "q\u0323", "🤖", "हिन्दी")
 
 
@@ -52,11 +52,11 @@ def test_every_style_comes_out_right_in_pyte(seed, baud, effort):
 
 
 @pytest.mark.parametrize(("baud", "hasty"), [(None, False), (9600, False), (None, True)])
-def test_wide_and_combining_characters_come_out_right_in_tmux(screens, baud, hasty):
+def test_wide_and_combining_characters_come_out_right_in_tmux(screens, baud, direct):
     tmux = screens("tmux", 10, 31).start_console("sh", "-c", "stty raw; echo ready; cat")
     tmux.wait("ready")
     controls = Controls(find("tmux"), baud, utf8=True)
-    controls.effort = Effort(hasty)
+    controls.effort = Effort(direct)
     for old, new in pairwise([None, *edited(5, 10, 31, count=25, words=UNICODE)]):
         tmux.garble(update_with(controls, old, new, (10, 31)))
         tmux.wait_for_exactly(new.lines())

@@ -8,7 +8,7 @@ import pytest
 from robots.crt import CrtError, Frame, find, update
 from robots.crt.describe.params import Template
 from robots.crt.draw.controls import MAX_FILL, Controls
-from robots.crt.emulate.emulator import Emulator
+from robots.emulator.emulator import Emulator
 
 ADM3A = find("adm3a")
 

@@ -15,7 +15,7 @@ from robots.crt.describe.description_file import load
 from robots.crt.describe.export import FORMS, export
 from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import source_entry, system_entry
-from robots.crt.emulate.emulator import Emulator
+from robots.emulator.emulator import Emulator
 from tests.support.screens import need, run
 
 BUNDLED = [path.stem for path in files()]

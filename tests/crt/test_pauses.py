@@ -3,10 +3,10 @@
 import time
 from dataclasses import replace
 
-from config.wire import Wire
 from robots.crt import Frame, Line, Terminal, find
 from robots.crt.links.link import Link
 from robots.term.display import Display
+from robots_config.dialogue.wire import Wire
 
 PAUSING = replace(
     find("adm3a"),

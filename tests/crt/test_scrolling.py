@@ -13,7 +13,7 @@ from robots.crt.describe.library import files
 from robots.crt.draw.controls import Controls
 from robots.crt.draw.planner import plan, update_with
 from robots.crt.draw.steps import Shown
-from robots.crt.emulate.emulator import Emulator
+from robots.emulator.emulator import Emulator
 from tests.support.frames import edited, seeds
 from tests.support.judge import Judge, VT100Judge
 

@@ -139,7 +139,7 @@ def test_a_name_in_its_own_case_comes_first(imported):
 
 
 def test_a_saved_entry_answers_to_its_code_and_says_what_it_hides(tmp_path, capsys):
-    from config.commands import run as config
+    from robots_config.commands import run as config
 
     assert config(["import", str(CASES / "two-letter-names.termcap"), "--entry", "BETA"]) == 0
     assert settings.find_terminal("bb").name == "beta"

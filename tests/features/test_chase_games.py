@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from robots.bots.chaser import Chaser
+from robots.engine import log
+from robots.games import catalog
+from robots.games.chase.bot import Chaser
 from robots.games.chase.variants import VARIANTS
-from robots.records import log
-from robots.ui import catalog
 from tests.support.screens import QUICK, need, run
 from tests.support.twin import Twin
 

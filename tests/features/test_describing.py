@@ -10,7 +10,7 @@ import pytest
 
 from robots import settings
 from robots.crt import find
-from robots_config import marks
+from robots_config.patterns import marks
 from tests.features.test_config import CONFIG, VT52, Dialogue, box_holds_x, pipe
 from tests.support.screens import need, run
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from robots.records import log
-from robots.ui import catalog
+from robots.engine import log
+from robots.games import catalog
 from tests.support.screens import BIN, QUICK, eventually, need
 from tests.support.twin import Twin
 

@@ -13,14 +13,14 @@ from types import SimpleNamespace
 import pytest
 
 from robots import cli, settings, term
-from robots.bots.ricochet_solver import solve
 from robots.crt import Line, find
 from robots.crt.describe.description_file import dumps
-from robots.records import log
+from robots.engine import log
+from robots.games import catalog
+from robots.games.ricochet.solver import solve
 from robots.serve.limits import Limits
 from robots.serve.server import Server
 from robots.serve.wire import XOFF_SECONDS
-from robots.ui import catalog
 from robots_config import cli as config
 from tests.support.judge import check_vt100
 from tests.support.screens import QUICK, need

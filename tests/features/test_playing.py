@@ -8,7 +8,7 @@ import termios
 import pytest
 
 from robots.crt import find
-from robots.crt.emulate.emulator import Emulator
+from robots.emulator.emulator import Emulator
 from tests.support.screens import BIN, QUICK, run
 from tests.support.twin import Twin
 

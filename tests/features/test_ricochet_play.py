@@ -2,11 +2,11 @@
 
 import json
 
-from robots.bots.ricochet_solver import solve
+from robots.engine import log
+from robots.games import catalog
 from robots.games.ricochet.board import Board, Target
+from robots.games.ricochet.solver import solve
 from robots.games.ricochet.text import Layout, format_layout, parse_layout
-from robots.records import log
-from robots.ui import catalog
 from tests.support.screens import QUICK, run
 
 ARROWS = {"N": "\x1b[A", "S": "\x1b[B", "E": "\x1b[C", "W": "\x1b[D"}

@@ -5,7 +5,7 @@ import json
 import pyte
 import pytest
 
-from robots.records import log
+from robots.engine import log
 from tests.support.screens import QUICK, run
 from tests.support.twin import Twin
 

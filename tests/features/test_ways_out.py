@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from robots import settings
-from robots.records import log, scores
+from robots.engine import log, scores
 from tests.support.screens import command, run
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -3,12 +3,12 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from robots.bots.beam import search
-from robots.games.base import Refused, Setup
+from robots.engine.rules import Refused, Setup
+from robots.games.chase.beam import search
 from robots.games.chase.field import gather
+from robots.games.chase.keys import VI_KEYS
 from robots.games.chase.physics import Position
 from robots.games.chase.rules import Chase, State
-from robots.ui.chase.keys import VI_KEYS
 from tests.support.screens import need
 
 RULES = Chase(Setup("bsd", 0, 22, 59, {}))

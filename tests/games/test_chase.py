@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.games.base import Refused, Setup
+from robots.engine.rules import Refused, Setup
 from robots.games.chase.field import Field, gather
 from robots.games.chase.physics import Position
 from robots.games.chase.rules import Chase, State

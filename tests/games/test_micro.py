@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.cli.solving import board_text
-from robots.games.base import Refused, Setup, SetupError
+from robots.engine.rules import Refused, Setup, SetupError
+from robots.games import catalog
 from robots.games.micro.board import (
     CELLS,
     COLOURS,
@@ -21,7 +22,6 @@ from robots.games.micro.board import (
 from robots.games.micro.draft import fault, format_draft, parse_draft
 from robots.games.micro.rules import Micro
 from robots.games.micro.strict import StrictMicro
-from robots.ui import catalog
 
 TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
 BOARD = parse_board(TEXT)
@@ -140,7 +140,7 @@ def test_any_draft_reads_back_and_is_faulted_unless_it_is_a_board(draft):
     ("name", "chips", "points"), [("micro-2", (0, 2), 0), ("micro-2-solo", (0,), 19)]
 )
 def test_games_saved_under_version_2_replay(name, chips, points):
-    *_, (_, match) = catalog.replay(Path(__file__).parents[1] / f"records/recordings/{name}.game")
+    *_, (_, match) = catalog.replay(Path(__file__).parents[1] / f"samples/recordings/{name}.game")
     assert (match.ended, match.state.chips, match.state.points) == (True, chips, points)
 
 

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.bots.ricochet_solver import solve
-from robots.games.base import Refused, Setup, SetupError
+from robots.engine.rules import Refused, Setup, SetupError
 from robots.games.ricochet.board import (
     ANY,
     CENTRE,
@@ -17,6 +16,7 @@ from robots.games.ricochet.board import (
     wall_beside,
 )
 from robots.games.ricochet.rules import Ricochet
+from robots.games.ricochet.solver import solve
 from robots.games.ricochet.text import Layout, format_layout, parse_layout
 
 TEXT = (Path(__file__).parents[1] / "samples/ricochet.txt").read_text()

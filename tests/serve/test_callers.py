@@ -17,7 +17,7 @@ QUESTION = "Terminal?"
 
 
 def only_wire(served):
-    (call,) = served.server.switchboard.calls.values()
+    (call,) = served.server.listener.calls.values()
     return call.wire
 
 
@@ -135,7 +135,7 @@ def test_the_limits_on_callers_and_on_callers_from_one_address(served):
     served.start(callers=3, callers_per_address=2)
     first, _ = served.call().wait(INVITATION), served.dial().wait(QUESTION)
     served.dial().wait("too many calls from that address").wait_for_hang_up()
-    served.house.limits = served.house.limits._replace(callers_per_address=9)
+    served.context.limits = served.context.limits._replace(callers_per_address=9)
     served.call().wait(INVITATION)
     served.dial().wait("every line is busy").wait_for_hang_up()
     first.hang_up()
@@ -153,7 +153,7 @@ def test_calls_are_answered_no_faster_than_the_limit(served):
     for _ in range(8):
         served.dial()
     served.run(1.1)
-    assert 3 <= len(served.server.switchboard.calls) <= 4
+    assert 3 <= len(served.server.listener.calls) <= 4
 
 
 @pytest.mark.parametrize(("said", "used"), [((65535, 65535), (60, 200)), ((0, 0), (24, 80))])
@@ -177,7 +177,7 @@ def test_a_caller_that_never_reads_has_a_bounded_backlog_and_is_cut_off(served):
     caller = served.start().call("xterm-256color", receive_buffer=2048).wait(INVITATION)
     caller.press(" ", MENU).reads = False
     link, began = only_wire(served).link, served.now
-    while served.server.switchboard.calls:
+    while served.server.listener.calls:
         assert served.now < began + 60 and len(link._outbox.data) < 16 * 1024
         caller.type("\x12")
         served.run(0.2, tick=0.1)

@@ -1,8 +1,8 @@
 import pytest
 
-from robots.records import scores
+from robots.engine import scores
+from robots.games import catalog
 from robots.serve.storage import visitors_folder
-from robots.ui import catalog
 from tests.support.served import INVITATION, MENU
 
 ROUTE = "y68r4y42g2y48"  # the shortest for that day

@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from robots.bots.autoplay import Autopilot
-from robots.games.base import Refused
-from robots.serve.lobby.gathering import PATIENCE, Stage
+from robots.engine.rules import Refused
+from robots.games import catalog
+from robots.games.chase.autoplay import Autopilot
 from robots.serve.lobby.ledger import tables_folder
-from robots.ui import catalog
+from robots.serve.lobby.shared_game import PATIENCE, Stage
 from tests.support.contrast import faint_text
 from tests.support.served import INVITATION, MENU
 from tests.support.together import come_back, enter_lobby, gather, playing, route_keys, sit
@@ -81,7 +81,7 @@ def test_micro_is_tried_in_private_and_shown_to_all(served):
     ann.wait("A chip for BOB").type("\r")
     bob.press("\r", "Winner: BOB")
     ann.wait("Winner: BOB").press("\r", MENU)
-    assert not served.server.lobby.gatherings
+    assert not served.server.lobby.shared_games
 
 
 def test_nobody_passes_hurries_or_moves_for_another(served):
@@ -167,7 +167,7 @@ def test_a_very_slow_line_is_waited_for_only_so_long(served):
     served.run(1)
     line.type("pabob\r")
     ann.wait("BOB").press("s", "Get ready")
-    (table,) = served.server.lobby.gatherings
+    (table,) = served.server.lobby.shared_games
     served.run(PATIENCE.wire - 1)
     assert table.stage is Stage.SETTING
     served.run(PATIENCE.reveal + 1.5)
@@ -197,7 +197,7 @@ def test_a_match_survives_a_restart_and_is_replayed(served):
     state = table.referee.state
     served.stop()
     served.start()
-    (table,) = served.server.lobby.gatherings
+    (table,) = served.server.lobby.shared_games
     ann = come_back(served.call(), ann.own_code).wait("Waiting for BOB to come back")
     wait(served, 30)
     assert table.referee.state == state
@@ -221,7 +221,7 @@ def test_a_match_with_no_move_yet_survives_too(served):
     served.stop()
     served.start()
     ann = come_back(served.call(), ann.own_code).wait("Waiting for BOB").press("\r", "Target:")
-    assert next(iter(served.server.lobby.gatherings)).referee.state == table.referee.state
+    assert next(iter(served.server.lobby.shared_games)).referee.state == table.referee.state
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ def test_a_seating_that_cannot_be_read_is_reported_and_left(served, change):
     (path,) = tables_folder().glob("*.table")
     path.write_text(text := json.dumps(json.loads(path.read_text()) | change))
     served.start()
-    assert not served.server.lobby.gatherings
+    assert not served.server.lobby.shared_games
     assert any(path.name in news for _, news in served.log)
     assert path.read_text() == text
 
@@ -263,7 +263,7 @@ def test_a_race_survives_a_restart_with_its_clock(served):
     wait(served, 100)
     served.stop()
     served.start()
-    (again,) = served.server.lobby.gatherings
+    (again,) = served.server.lobby.shared_games
     assert [each.state for each in again.matches] == [each.state for each in race.matches]
     come_back(served.call(), ann.own_code).wait("Waiting for BOB").press("\r", "3:20  >1.ANN")
 
@@ -277,7 +277,7 @@ def test_every_chase_game_can_be_raced(served, letter):
 def test_a_visitors_own_game_can_be_watched_but_not_played(served):
     served.start(watchers=1)
     player = served.call().play()
-    (visit,) = served.house.visits.values()
+    (visit,) = served.context.visits.values()
     watcher = enter_lobby(served.call()).press("a", "Watching a guest")
     watcher.type("5t z\r").settled()
     assert visit.match.length == 0
@@ -294,7 +294,7 @@ def test_only_the_first_chooses_and_the_next_takes_over(served):
     ann = sit(enter_lobby(served.call()), "r", "ann").press("s", "Wait for another player")
     twin = sit(enter_lobby(served.call()), "a", "ann").wait("Here: ANN ANN2 (you)")
     twin.type("as").settled()
-    assert not served.server.lobby.gatherings
+    assert not served.server.lobby.shared_games
     ann.hang_up()
     twin.wait("Start").press("as", "Bot1")
 
@@ -306,9 +306,9 @@ def test_the_limits_on_tables(served):
     sit(enter_lobby(line), "m", "lin").press("as", "Bot1").press("\x03", "Goodbye")
     line.press(" ", INVITATION)
     enter_lobby(line).press("m", "Every table is taken")
-    wait(served, served.house.limits.reclaim_seconds)
+    wait(served, served.context.limits.reclaim_seconds)
     line.press("m", "Your initials")
-    assert list(served.server.lobby.gatherings) == [table]
+    assert list(served.server.lobby.shared_games) == [table]
 
 
 def test_a_table_has_eight_seats(served):
@@ -367,7 +367,7 @@ def test_a_round_is_played_in_capitals_on_a_narrow_screen(served):
 
 @pytest.mark.parametrize(("seed", "game"), list(enumerate(["r", "m", "cb", "cd"])))
 def test_random_keys_at_a_table_cause_no_fault(served, seed, game):
-    ann, bob, gathering = two_at(served, game, A_COMPUTER * (len(game) == 1))
+    ann, bob, shared_game = two_at(served, game, A_COMPUTER * (len(game) == 1))
     watcher, dice = enter_lobby(served.call()).type("a"), random.Random(seed)
     keys = [*"rgbywpstz a123456789?", "\r", "\r", "\x1b[A", "\x1b[C", "\x1b[<0;9;9M", "\x7f"]
     for _ in range(250):
@@ -375,7 +375,7 @@ def test_random_keys_at_a_table_cause_no_fault(served, seed, game):
         dice.choice((ann, bob, watcher)).type(dice.choice([*keys, clicking]))
         served.run(dice.choice((0.05, 0.05, 1)), tick=0.25)
     assert not served.faults()
-    assert all(match.length for match in gathering.matches)
+    assert all(match.length for match in shared_game.matches)
 
 
 def test_a_seating_in_the_first_format_opens(served):

@@ -30,7 +30,7 @@ def test_a_minute_of_random_keys_leaves_every_station_serving(served):
         for end in (*lines, *callers.values()):
             end.type(dice.choice(KEYS))
         served.run(0.1, tick=0.05)
-        games |= {visit.match.setup.game for visit in served.house.visits.values() if visit.match}
+        games |= {visit.match.setup.game for visit in served.context.visits.values() if visit.match}
     assert len(games) > 4
     served.run(11, tick=0.1)  # for any XOFF
     for end in (*lines, *(caller for caller in callers.values() if not caller.closed)):

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from robots.games import catalog
 from robots.serve.lobby.ledger import tables_folder
 from robots.serve.storage import visitors_folder
 from robots.settings import data_folder
-from robots.ui import catalog
 from tests.support.together import come_back, playing
 
 SAMPLES = Path(__file__).parents[1] / "samples/ce707e8/server"
@@ -32,8 +32,8 @@ def moves_in(path):
 
 def restored(served, game):
     """The gathering for this game, checked against what the release made of the same files."""
-    gatherings = served.start().server.lobby.gatherings
-    (found,) = (each for each in gatherings if each.matches[0].setup.game == game)
+    shared_games = served.start().server.lobby.shared_games
+    (found,) = (each for each in shared_games if each.matches[0].setup.game == game)
     assert {player.name: player.code for player in found.players} == EXPECTED[game]["players"]
     assert [checksum(match) for match in found.matches] == EXPECTED[game]["states"]
     return found
@@ -44,7 +44,7 @@ def test_a_visit_goes_on_under_its_code(served):
     (path,) = (visitors_folder() / code).glob("*.game")
     before = moves_in(path)
     caller = come_back(served.start().call(), code).wait("Round 1")
-    assert checksum(served.house.visits[code].match) == EXPECTED["visit"]["state"]
+    assert checksum(served.context.visits[code].match) == EXPECTED["visit"]["state"]
     caller.type("5").settled()
     served.stop()
     assert moves_in(path)[: len(before) + 1] == [*before, "stay"]

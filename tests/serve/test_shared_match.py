@@ -9,10 +9,10 @@ import pytest
 
 from robots import settings
 from robots.crt import Line, find
-from robots.crt.emulate.emulator import Emulator
-from robots.games.base import Setup
+from robots.emulator.emulator import Emulator
+from robots.engine.rules import Setup
+from robots.games import catalog
 from robots.serve.lobby.ledger import tables_folder
-from robots.ui import catalog
 from tests.support.screens import Pyte, need
 from tests.support.served import INVITATION, MENU
 from tests.support.together import come_back, enter_lobby, route_keys, sit

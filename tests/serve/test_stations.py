@@ -3,8 +3,8 @@ import termios
 
 import pytest
 
+from robots.games.chase.scene import ChaseScene
 from robots.serve import station as stations
-from robots.ui.chase.scene import ChaseScene
 from tests.support.contrast import faint_text
 from tests.support.served import INVITATION, MENU, OnLine
 
@@ -31,7 +31,7 @@ def test_a_missing_or_lost_line_is_waited_for_and_disturbs_no_other(served):
     steady.until(lambda: any("lost" in news for _, news in served.log))
     steady.press("o", MENU)
     late.plug_in().wait(INVITATION)
-    assert len(served.house.visits) == 1
+    assert len(served.context.visits) == 1
 
 
 def test_attract_mode_shows_a_demonstration_that_stations_share(served):
@@ -98,7 +98,7 @@ def test_no_carrier_ends_the_visit_and_the_next_call_gets_attract_mode(served):
     line = served.line()
     served.start()
     line.play().type("5").settled().type("\r\nNO CARRIER\r\n")
-    line.until(lambda: not served.house.visits)
+    line.until(lambda: not served.context.visits)
     before = len(line.received)
     line.type("~{x\r\nRING\r\n")
     served.run(70, tick=0.5)
@@ -143,8 +143,8 @@ def test_a_station_gets_no_more_than_its_share_of_the_loop(served, monkeypatch):
 @pytest.mark.parametrize("terminal", ["xterm-256color", "xterm", "osborne52"])
 def test_the_servers_own_screens_are_legible(served, terminal):
     caller = served.start().dial().type(f"{terminal}\r")
-    caller.until(lambda: served.house.attracting)
-    (station,) = served.house.attracting
+    caller.until(lambda: served.context.attracting)
+    (station,) = served.context.attracting
     for keys, words in (("", INVITATION), (" ", MENU), ("xBC", "BC")):
         caller.type(keys).settled()
         station.scene.draw(frame := station.wire.frame())

@@ -2,16 +2,16 @@ import glob
 import os
 import threading
 
-from robots.records import scores
+from robots.engine import scores
+from robots.games import catalog
 from robots.serve.storage import visitors_folder
-from robots.ui import catalog
 from tests.support.served import INVITATION, MENU
 
 ANYONE = "Is anyone there?"
 
 
 def match_of(served):
-    (visit,) = served.house.visits.values()
+    (visit,) = served.context.visits.values()
     return visit.match
 
 
@@ -80,7 +80,7 @@ def test_an_idle_game_asks_and_then_returns_to_attract_mode(served):
     assert ANYONE in line.text() and code in line.text()
     assert line.type("6").settled().text() == field
     served.run(215, tick=0.5)
-    assert not served.house.visits and code not in line.wait(INVITATION).text()
+    assert not served.context.visits and code not in line.wait(INVITATION).text()
 
 
 def test_ctrl_c_ends_the_visit_even_while_it_is_asked_whether_anyone_is_there(served):
@@ -89,7 +89,7 @@ def test_ctrl_c_ends_the_visit_even_while_it_is_asked_whether_anyone_is_there(se
     code = begin_game(line)
     served.run(31, tick=0.5)
     line.wait(ANYONE).type("\x03").settled()
-    assert not served.house.visits and f"enter the code {code}" in line.text()
+    assert not served.context.visits and f"enter the code {code}" in line.text()
 
 
 def test_a_line_is_left_with_its_code_when_the_server_stops(served):
@@ -107,7 +107,7 @@ def test_a_caller_with_only_capitals_is_told_the_code_on_leaving(served):
     caller = served.start().call("adm3a-upper").settled()
     for key in " aq ":
         caller.type(key).settled()
-    (code,) = served.house.visits
+    (code,) = served.context.visits
     caller.type("\x03").wait_for_hang_up()
     assert caller.received.endswith(f"UNDER THE CODE {code}. GOODBYE.\r\n".encode())
 
@@ -162,7 +162,7 @@ def test_wrong_codes_are_limited_even_over_several_calls(served):
 
 
 def test_callers_together_have_few_tries_and_cannot_use_up_a_lines(served):
-    guesses = served.start().house.guesses
+    guesses = served.start().context.guesses
     for number in range(20):
         assert guesses.allows(f"192.0.2.{number}", 0, remote=True)
         guesses.count_wrong(f"192.0.2.{number}", 0, remote=True)
@@ -193,7 +193,7 @@ def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(served):
     caller = served.start(disk_bytes=1000).call()
     begin_game(caller)
     served.run(61, tick=1)
-    served.until(lambda: served.house.storage.is_full)
+    served.until(lambda: served.context.storage.is_full)
     caller.type("o").begin().wait("no room is left").type("5").settled()
     assert len(saves()) == 1
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from robots.bots import chaser, ricochet_solver
-from robots.games.base import Setup
+from robots.engine.rules import Setup
+from robots.games import catalog
+from robots.games.chase import bot as chaser
+from robots.games.ricochet import solver as ricochet_solver
 from robots.games.ricochet.board import Puzzle
 from robots.games.ricochet.text import parse_layout
 from robots.serve import demos, workers
-from robots.serve.workers import MOST_WAITING, RemoteThinker, WorkerError
-from robots.ui import catalog
+from robots.serve.workers import MOST_WAITING, ProcessJobRunner, WorkerError
 from tests.support.served import INVITATION, MENU
 
 HARD = Puzzle(*parse_layout((Path(__file__).parents[1] / "samples/ricochet-25.txt").read_text()))
@@ -26,8 +27,10 @@ def visitor(served, monkeypatch):
     return served.start().call().wait(INVITATION).press(" ", MENU)
 
 
-def thinker(served, failures=None):
-    return RemoteThinker(served.house.workers, pytest.fail if failures is None else failures.append)
+def jobs(served, failures=None):
+    return ProcessJobRunner(
+        served.context.workers, pytest.fail if failures is None else failures.append
+    )
 
 
 def test_a_hint_comes_from_a_worker(visitor):
@@ -35,20 +38,20 @@ def test_a_hint_comes_from_a_worker(visitor):
 
 
 def test_a_fair_deal_is_judged_by_a_worker_and_hints_follow_its_win(served, visitor):
-    (visit,) = served.house.visits.values()
+    (visit,) = served.context.visits.values()
     visit.chosen_options["cpm"] = {"fair": True, "level": 4}
     visitor.begin().wait("Round 4").press("a", "Win found")
 
 
 def test_a_ricochet_puzzle_is_solved_by_a_worker(served, visitor):
-    (visit,) = served.house.visits.values()
+    (visit,) = served.context.visits.values()
     visitor.begin("t").until(lambda: visit.match.state.phase == "show")
     visitor.press("a", "shortest route has")
 
 
 def test_askers_take_turns_and_each_has_a_limit(served):
     served.start()
-    greedy, modest = thinker(served), thinker(served)
+    greedy, modest = jobs(served), jobs(served)
     first = [greedy.ask(time.monotonic) for _ in range(MOST_WAITING + 1)]
     with pytest.raises(WorkerError):
         greedy.ask(time.monotonic)
@@ -61,7 +64,7 @@ def test_askers_take_turns_and_each_has_a_limit(served):
 def test_a_hard_puzzle_holds_up_no_hint_and_is_dropped_when_nobody_wants_it(served, monkeypatch):
     monkeypatch.setattr(workers, "GLANCE_SECONDS", 0.001)
     monkeypatch.setattr(workers, "SOLVER_SECONDS", 1000)
-    asker, lane = thinker(served.start()), served.house.workers.slow
+    asker, lane = jobs(served.start()), served.context.workers.slow
     ready = asker.ask(os.getpid, slow=True)
     pid = served.until(lambda: ready.answer)
     solving = asker.solve(HARD)
@@ -74,7 +77,7 @@ def test_a_hard_puzzle_holds_up_no_hint_and_is_dropped_when_nobody_wants_it(serv
 
 def test_a_worker_that_dies_is_replaced(served):
     failures = []
-    asker = thinker(served.start(), failures)
+    asker = jobs(served.start(), failures)
     asker.ask(partial(os._exit, 1))
     served.until(lambda: failures)
     thought = asker.ask(os.getpid)

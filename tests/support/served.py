@@ -8,9 +8,9 @@ import time
 from types import SimpleNamespace
 
 from robots.crt import Line, find, pump
-from robots.crt.emulate.emulator import Emulator
 from robots.crt.links.host import system
 from robots.crt.links.outflow import Outflow
+from robots.emulator.emulator import Emulator
 from robots.serve.callers import listen
 from robots.serve.limits import Limits
 from robots.serve.server import Server
@@ -130,7 +130,7 @@ class Caller(Far):
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.socket.connect(served.server.switchboard.address)
+        self.socket.connect(served.server.listener.address)
         self.descriptor = self.socket.fileno()
 
     def hang_up(self):
@@ -165,7 +165,7 @@ class Served:
         listener = listen("127.0.0.1", 0)
         server = Server(lines, listener, Limits(**limits), lambda *news: self.log.append(news))
         self.server = self._stop.enter_context(server)
-        self.house = server.house
+        self.context = server.context
         return self
 
     def stop(self):

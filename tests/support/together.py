@@ -2,8 +2,8 @@
 
 import re
 
-from robots.bots.ricochet_solver import solve
 from robots.games.ricochet.board import COLOURS
+from robots.games.ricochet.solver import solve
 from tests.support.served import INVITATION, MENU
 
 _SLIDES = {"N": "8", "S": "2", "W": "4", "E": "6"}
@@ -32,16 +32,16 @@ def gather(served, ends, game="r", choices=""):
     """The first opens a table and starts it, with the others at it. Returns it."""
     for end, name in zip(ends, ("ann", "bob", "cy"), strict=False):
         sit(enter_lobby(end), game if end is ends[0] else "a", name)
-    before = set(served.server.lobby.gatherings)
+    before = set(served.server.lobby.shared_games)
     ends[0].type(choices + "s")
-    (gathering,) = ends[0].until(lambda: set(served.server.lobby.gatherings) - before)
-    return gathering
+    (shared_game,) = ends[0].until(lambda: set(served.server.lobby.shared_games) - before)
+    return shared_game
 
 
-def playing(served, gathering):
-    served.until(lambda: not gathering.delay)
+def playing(served, shared_game):
+    served.until(lambda: not shared_game.delay)
     served.run(0.2)
-    return gathering
+    return shared_game
 
 
 def route_keys(puzzle):

@@ -1,10 +1,10 @@
 """A copy of the game on a screen, which says what to type and what must then be shown."""
 
-from robots.bots.autoplay import Autopilot
 from robots.crt import Frame
 from robots.crt.draw.abilities import Abilities
-from robots.games.base import Refused, Setup
-from robots.ui import catalog
+from robots.engine.rules import Refused, Setup
+from robots.games import catalog
+from robots.games.chase.autoplay import Autopilot
 
 
 class Lines(list):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.hosted import MENU, recorder, shell, wait_for_keys
+from tests.support.programs import MENU, recorder, shell, wait_for_keys
 from tests.support.screens import PATIENCE, end_process, need, run
 
 IAC, DONT, DO, WONT, WILL, SB, SE, BREAK = (bytes([n]) for n in (*range(255, 249, -1), 240, 243))

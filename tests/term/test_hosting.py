@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.hosted import MENU, recorder, shell, wait_for_keys
+from tests.support.programs import MENU, recorder, shell, wait_for_keys
 from tests.support.screens import BIN, run
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.hosted import shell
+from tests.support.programs import shell
 from tests.support.screens import QUICK
 
 HELLO = shell("echo Round; cat")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.hosted import MENU, recorder, shell, wait_for_keys
+from tests.support.programs import MENU, recorder, shell, wait_for_keys
 from tests.support.screens import need
 
 EVERY_BYTE = bytes(range(256)) + random.Random(1).randbytes(128 * 260)

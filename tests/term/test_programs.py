@@ -10,7 +10,7 @@ import pytest
 from robots import settings
 from robots.crt import find
 from robots.crt.describe.library import files, find_file
-from tests.support.hosted import shell
+from tests.support.programs import shell
 from tests.support.screens import Tmux, need
 
 SCRIPT = """

@@ -2,20 +2,20 @@
 
 import pytest
 
-from robots.term.timing import Shutter
+from robots.term.timing import FrameScheduler
 
 AT_9600 = 10 / 9600
 
 
-def shutter(byte_seconds):
-    made = Shutter(byte_seconds)
+def scheduler(byte_seconds):
+    made = FrameScheduler(byte_seconds)
     made.taken(0.0)
     return made
 
 
 @pytest.mark.parametrize("busy", [False, True])
 def test_an_echo_waits_for_nothing(busy):
-    slow = shutter(AT_9600)
+    slow = scheduler(AT_9600)
     assert slow.due(busy) is None
     slow.key_sent()
     slow.changed("é".encode(), 0.001)
@@ -23,7 +23,7 @@ def test_an_echo_waits_for_nothing(busy):
 
 
 def test_a_burst_settles_first():
-    slow = shutter(AT_9600)
+    slow = scheduler(AT_9600)
     slow.key_sent()
     slow.changed(b"\x1b[H\x1b[J", 1.0)
     assert 1.0 < slow.due(False) < 1.005
@@ -36,7 +36,7 @@ def test_a_burst_settles_first():
     [(0, False, 250, 300), (AT_9600, False, 90, 100), (AT_9600, True, 9, 10)],
 )
 def test_ten_seconds_of_flood(byte_seconds, busy, fewest, most):
-    flooded, taken = shutter(byte_seconds), 0
+    flooded, taken = scheduler(byte_seconds), 0
     for now in (tick / 1000 for tick in range(10_000)):
         flooded.changed(b"y\r\n", now)
         if now >= flooded.due(busy):

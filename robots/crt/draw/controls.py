@@ -35,7 +35,7 @@ _ANSI_WHOLE_REGION = b"\x1b[r"
 class Effort(NamedTuple):
     """Limits on planning, for a program that has other terminals waiting."""
 
-    hasty: bool = False  # Bytes take no time, so none is worth saving.
+    direct: bool = False  # Bytes take no time, so none is worth saving.
     short_motions: bool = True  # Otherwise all but the nearest cells are simply addressed.
     longest_tour: float = math.inf  # More stops than this are visited in plain order.
     work_per_stop: int = 600  # moves examined in improving a tour

@@ -4,8 +4,8 @@ from ..describe.description import Description
 from ..errors import CrtError
 from .clearing import add_clear
 from .controls import Controls
+from .direct import can_write_directly, write_directly
 from .frame import Frame, Size
-from .haste import can_hasten, write_in_haste
 from .steps import Plan, Shown, Step
 
 
@@ -48,12 +48,12 @@ def plan(
         start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
     # The search is imported only where it is used, since a window's first screen has none.
     effort, moved = controls.effort, None
-    if shown and not effort.hasty:
+    if shown and not effort.direct:
         from .cheapest import with_moves
 
         moved = with_moves(start, wanted)
-    hasty = effort.hasty or not (effort.short_motions or moved)
-    if hasty and can_hasten(controls) and write_in_haste(start, wanted):
+    direct = effort.direct or not (effort.short_motions or moved)
+    if direct and can_write_directly(controls) and write_directly(start, wanted):
         return start.steps
     from .cheapest import cheapest
     from .writing import write_cells

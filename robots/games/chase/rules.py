@@ -3,8 +3,8 @@
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple
 
-from ..base import Dice, Mover, Refused, Setup, SetupError
-from ..options import Between, read_options
+from ...engine.options import Between, read_options
+from ...engine.rules import Dice, Mover, Refused, Setup, SetupError
 from .field import DIRECTIONS, Field, gather, members
 from .physics import Physics, Position
 from .variants import VARIANTS, Supply

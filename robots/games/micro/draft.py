@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ..base import SetupError
+from ...engine.rules import SetupError
 from .board import CELLS, EMPTY, SIDE, Board, format_board, links, parse_cell, written_rows
 
 

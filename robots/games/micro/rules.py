@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
-from .. import table
-from ..base import Dice, Refused, Setup, SetupError
-from ..options import read_options
+from ...engine.options import read_options
+from ...engine.rules import Dice, Refused, Setup, SetupError
+from ..tabletop import rules as table
 from . import board as micro_board
 from .board import CELLS, TILES, Board, links, routes_from, shortest_route
 

@@ -3,8 +3,8 @@
 A forbidden step fails a demonstration, hints cost points, and long puzzles do not come twice.
 """
 
-from .. import table
-from ..base import Setup
+from ...engine.rules import Setup
+from ..tabletop import rules as table
 from .board import CELLS, links
 from .rules import Micro, State, Task
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..base import Dice
+from ...engine.rules import Dice
 
 SIDE = 16
 COLOURS = ("red", "green", "blue", "yellow", "clear")  # a robot is its index here

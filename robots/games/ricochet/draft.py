@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..base import Refused
+from ...engine.rules import Refused
 from .board import CENTRE, SIDE, STEPS, Board, Puzzle, Robots, Target, Wall, is_edge, wall_beside
 from .text import TARGET_COLOURS, Layout, format_layout, parse_layout
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from .. import table
-from ..base import Dice, Refused, Setup, SetupError
-from ..options import read_options
+from ...engine.options import read_options
+from ...engine.rules import Dice, Refused, Setup, SetupError
+from ..tabletop import rules as table
 from .board import COLOURS, STEPS, Move, Puzzle, Robots, place_robots, random_board
 from .text import parse_layout
 

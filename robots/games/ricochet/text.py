@@ -8,19 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base import SetupError
-from .board import (
-    ANY,
-    CENTRE,
-    COLOURS,
-    SIDE,
-    Board,
-    Move,
-    Robots,
-    Target,
-    Wall,
-    cell_name,
-)  # fmt: skip
+from ...engine.rules import SetupError
+from .board import ANY, CENTRE, COLOURS, SIDE, Board, Move, Robots, Target, Wall, cell_name
 
 LETTERS = "".join(colour[0].upper() for colour in COLOURS)
 MARGIN = 3  # the row's number and the west edge

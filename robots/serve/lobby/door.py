@@ -4,29 +4,29 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...records.log import RecordError
-from ...ui import catalog
-from ...ui.daily import puzzle_of
+from ...engine.log import RecordError
+from ...games import catalog
+from ...menu.daily import puzzle_of
+from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
+from ...ui.list_menu import Menu
 from ...ui.loop import Scene, fits, too_small
-from ...ui.menu.scene import Menu
 from ...ui.pages import Item
-from ...ui.replay import Recording, ReplayScene
-from ..house import Guest, House
-from ..prompts import Notice, Words
-from .gathering import Gathering, names
+from ..context import Guest, ServerContext
+from ..prompts import DialogText, Notice
 from .lobby import Lobby
 from .menu import LiveMenu
 from .race import Race
+from .shared_game import SharedGame, names
 from .table import Table
 from .waiting import WaitingTable, screen_of, take_seat
 from .watching import Watching, WatchingOne, WatchingRace, WatchingTable
 
 
-def open_lobby(house: House) -> Lobby:
-    lobby = Lobby(house)
-    house.menu_rows.append(lambda guest: _Door(lobby, guest).home_rows())
-    house.on_code.append(lambda guest: _Door(lobby, guest).welcome_back())
+def open_lobby(context: ServerContext) -> Lobby:
+    lobby = Lobby(context)
+    context.menu_rows.append(lambda guest: _Door(lobby, guest).home_rows())
+    context.on_code.append(lambda guest: _Door(lobby, guest).welcome_back())
     return lobby
 
 
@@ -37,7 +37,7 @@ class _Door:
     def home_rows(self) -> list[Item]:
         rows = [Item("Play together", self._enter, "Across the terminals here; or watch", "p")]
         if seat := self._lobby.seat_of(self._guest.code):
-            about = f"{seat.gathering.game.title}: {names(seat.gathering.players)}"
+            about = f"{seat.shared_game.game.title}: {names(seat.shared_game.players)}"
             rows.append(Item("Back to your seat", self._go_back, about, "r"))
         return rows
 
@@ -74,7 +74,7 @@ class _Door:
             for offer in lobby.offers
             if isinstance(offer, WaitingTable)
         ]
-        watching = [*map(self._row_for_gathering, lobby.gatherings), *self._rows_for_visitors()]
+        watching = [*map(self._row_for_gathering, lobby.shared_games), *self._rows_for_visitors()]
         return [
             *opening,
             Item(""),
@@ -85,20 +85,20 @@ class _Door:
             *watching,
         ]
 
-    def _row_for_gathering(self, gathering: Gathering) -> Item:
+    def _row_for_gathering(self, shared_game: SharedGame) -> Item:
         def scene() -> Scene:
-            if isinstance(gathering, Race):
-                return WatchingRace(self._guest, gathering)
-            assert isinstance(gathering, Table)
-            return WatchingTable(self._guest, gathering)
+            if isinstance(shared_game, Race):
+                return WatchingRace(self._guest, shared_game)
+            assert isinstance(shared_game, Table)
+            return WatchingTable(self._guest, shared_game)
 
-        about = f"{names(gathering.players)}; {gathering.progress}"
-        label = f"Watch {gathering.players[0].name}: {gathering.game.name}"
+        about = f"{names(shared_game.players)}; {shared_game.progress}"
+        label = f"Watch {shared_game.players[0].name}: {shared_game.game.name}"
         return Item(label, partial(self._watch, scene), about)
 
     def _rows_for_visitors(self) -> list[Item]:
         rows = []
-        for other in self._lobby.house.visits.values():
+        for other in self._lobby.context.visits.values():
             session, name = other.session, other.initials or "a guest"
             if (match := session.match) and not match.over:
                 game = catalog.find(match.setup.game)
@@ -111,10 +111,10 @@ class _Door:
         return rows
 
     def _watch(self, make: Callable[[], Scene]) -> str | None:
-        house = self._lobby.house
-        scenes = (guest.session.scenes for guest in house.visits.values())
+        context = self._lobby.context
+        scenes = (guest.session.scenes for guest in context.visits.values())
         watchers = sum(any(isinstance(scene, Watching) for scene in each) for each in scenes)
-        if watchers >= house.limits.watchers:
+        if watchers >= context.limits.watchers:
             return "Too many are watching already"
         return self._push(make())
 
@@ -147,7 +147,7 @@ class _Door:
     def _replay(self, path: Path) -> None:
         """A long game takes a while to play through, so that is done outside the loop."""
         guest, session = self._guest, self._session
-        words = Words("One moment", "The game is being fetched.", "")
+        words = DialogText("One moment", "The game is being fetched.", "")
         session.scenes.append(waiting := Notice(session.terminal, words, lambda: None))
 
         def fetch() -> Recording | None:
@@ -167,4 +167,4 @@ class _Door:
                 guest.tell("That game cannot be shown", refusal)
             guest.place.refresh()
 
-        self._lobby.house.disk.run(fetch, show)
+        self._lobby.context.disk.run(fetch, show)

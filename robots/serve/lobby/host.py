@@ -3,9 +3,9 @@
 from ...ui.display import Display
 from ...ui.game import AnyGame
 from ...ui.pages import Pager
-from ..house import Guest
-from .gathering import PATIENCE
+from ..context import Guest
 from .lobby import Lobby
+from .shared_game import PATIENCE
 
 KEYS_AT_ANY_TIME = ("?", "q", "o", "tab", "ctrl-l")
 _AT_A_TABLE = f"""\

@@ -8,13 +8,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from ...games.base import Setup, SetupError
-from ...records import log
-from ...records.log import RecordError
-from ...records.match import AnyMatch
+from ...engine import log
+from ...engine.log import RecordError
+from ...engine.match import AnyMatch
+from ...engine.rules import Setup, SetupError
+from ...games import catalog
 from ...settings import data_folder, write_atomically
-from ...ui import catalog
-from .gathering import Gathering, Player
+from .shared_game import Player, SharedGame
 
 FORMAT = 1
 _LARGEST_BYTES = 64 * 1024
@@ -34,14 +34,14 @@ class Seating(NamedTuple):
     clock: float
 
 
-def seating_text(gathering: Gathering) -> bytes:
+def seating_text(shared_game: SharedGame) -> bytes:
     facts = {
         "format": FORMAT,
         # A game has no file until its first move.
-        "setup": gathering.matches[0].setup._asdict(),
-        "games": [match.path.name if match.path else "" for match in gathering.matches],
-        "players": [{"name": each.name, "code": each.code} for each in gathering.players],
-        "clock": round(gathering.clock, 1),
+        "setup": shared_game.matches[0].setup._asdict(),
+        "games": [match.path.name if match.path else "" for match in shared_game.matches],
+        "players": [{"name": each.name, "code": each.code} for each in shared_game.players],
+        "clock": round(shared_game.clock, 1),
     }
     return json.dumps(facts, indent=1).encode() + b"\n"
 

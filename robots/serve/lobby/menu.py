@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from ...crt import Frame
 from ...crt.links.host import system
-from ...ui.menu.scene import Menu
+from ...ui.list_menu import Menu
 from ...ui.pages import Item
-from ..house import Guest
-from .gathering import Live
+from ..context import Guest
+from .shared_game import Live
 
 _LOOK_SECONDS = 0.5  # A hundred visitors may each be looking at a hundred rows.
 

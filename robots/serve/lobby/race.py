@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from ...records.log import END
-from ...records.match import AnyMatch
-from .gathering import PATIENCE, Gathering, Player
+from ...engine.log import END
+from ...engine.match import AnyMatch
+from .shared_game import PATIENCE, Player, SharedGame
 
 _COARSE_SECONDS = 10  # The clock is shown in such steps until its last, to spare slow lines.
 
@@ -18,7 +18,7 @@ class Standing(NamedTuple):
     out: bool
 
 
-class Race(Gathering):
+class Race(SharedGame):
     def match_of(self, player: Player) -> AnyMatch:
         return self.matches[self.players.index(player)]
 

@@ -4,17 +4,17 @@ from typing import Any
 
 from ...crt import Frame, Style
 from ...crt.input.keys import Key
-from ...records.referees.thinking import HERE
+from ...engine.jobs import HERE
 from ...ui.display import Display
 from ...ui.game_scene import GameScene
 from ...ui.loop import Size, first_fitting, fits, folded
 from ...ui.sheet import Sheet
 from ...ui.theme import CYAN, Theme
-from ..house import Guest
-from .gathering import Live, Player, Stage
+from ..context import Guest
 from .host import KEYS_AT_ANY_TIME, SharedHost
 from .lobby import Lobby
 from .race import Race, Standing
+from .shared_game import Live, Player, Stage
 
 
 def _clock(race: Race) -> str:

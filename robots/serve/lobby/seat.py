@@ -4,17 +4,17 @@ from typing import Any
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...games.base import Mover, Refused
-from ...games.table import counted
+from ...engine.rules import Mover, Refused
+from ...games.tabletop.dialog import HELP_BUTTON, Button, Talk, button
+from ...games.tabletop.keyboard import Keyboard
+from ...games.tabletop.rules import counted
+from ...games.tabletop.scene import BoardScene
+from ...games.tabletop.seat_input import SeatInput
 from ...ui.loop import Size, folded
-from ...ui.table.board_scene import BoardScene
-from ...ui.table.chair import Chair
-from ...ui.table.keyboard import Keyboard
-from ...ui.table.talk import HELP_BUTTON, Button, Talk, button
-from ..house import Guest
-from .gathering import Live, Player, Stage, names
+from ..context import Guest
 from .host import KEYS_AT_ANY_TIME, SharedHost
 from .lobby import Lobby
+from .shared_game import Live, Player, Stage, names
 from .table import Table
 
 
@@ -29,7 +29,7 @@ def table_news(table: Table) -> str:
     return ". ".join(parts)
 
 
-class SeatScene(Live, Chair):
+class SeatScene(Live, SeatInput):
     """The game's own scene is inside it, and reaches the match only through this chair."""
 
     mouse = shared = True
@@ -43,7 +43,7 @@ class SeatScene(Live, Chair):
         inner = table.game.scene(host, self._referee, self._view)
         assert isinstance(inner, BoardScene)
         self._inner: BoardScene[Any, Any, Any] = inner
-        inner.chair = self
+        inner.seat_input = self
 
     def stamp(self) -> object:
         return self._table.stamp()

@@ -4,24 +4,24 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ...games.base import Refused
-from ...records.log import END
-from ...records.match import HINT, UNDO, AnyMatch
-from ...records.referees.table import TableReferee
-from ...records.referees.thinking import Thinker
-from .gathering import PATIENCE, Gathering, Player, Stage
+from ...engine.jobs import JobRunner
+from ...engine.log import END
+from ...engine.match import HINT, UNDO, AnyMatch
+from ...engine.rules import Refused
+from ...games.tabletop.referee import TableReferee
+from .shared_game import PATIENCE, Player, SharedGame, Stage
 
 _WARNING_SECONDS = 30  # A long wait is counted down only from here, to spare slow lines.
 
 
-class Table(Gathering):
+class Table(SharedGame):
     """A player's place in the list is their seat."""
 
     def __init__(
-        self, players: Sequence[Player], match: AnyMatch, thinker: Thinker, now: float
+        self, players: Sequence[Player], match: AnyMatch, jobs: JobRunner, now: float
     ) -> None:
         super().__init__(players, [match], now)
-        self.referee: TableReferee[Any, Any] = self.game.referee(match, False, thinker)
+        self.referee: TableReferee[Any, Any] = self.game.referee(match, False, jobs)
         self.referee.set_up()
         self._turn, self._turn_began = self.referee.turn, 0.0
         self._bids = self.referee.bids

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from functools import partial
 
 from ...crt.links.host import system
-from ...games.base import Setup, SetupError
-from ...games.table import LEVELS, MOST_SEATS
-from ...records.match import AnyMatch
-from ...ui import catalog
+from ...engine.match import AnyMatch
+from ...engine.rules import Setup, SetupError
+from ...games import catalog
+from ...games.tabletop.form import Setting
+from ...games.tabletop.rules import LEVELS, MOST_SEATS
 from ...ui.game import AnyGame
 from ...ui.loop import Size, fits, too_small
 from ...ui.pages import Item
-from ...ui.table.form import Setting
-from ..house import Guest
-from ..prompts import MOST_INITIALS, Blank, Words
+from ..context import Guest
+from ..prompts import MOST_INITIALS, DialogText, TextField
 from ..visit import room_for_field
-from .gathering import Player
 from .host import show_instructions
 from .lobby import Lobby, Offer, Seat
 from .menu import LiveMenu
 from .race import Race
 from .racing import RaceScene
 from .seat import SeatScene
+from .shared_game import Player
 from .table import Table
 
 _CHIPS = (3, 5, 8, 1, 2)
@@ -40,17 +40,17 @@ def _too_small_for(guest: Guest, match: AnyMatch) -> str | None:
 
 def take_seat(lobby: Lobby, seat: Seat, guest: Guest) -> str | None:
     """Or say why not. Whatever else the guest was doing is put away."""
-    gathering, player = seat
-    if refusal := _too_small_for(guest, gathering.matches[0]):
+    shared_game, player = seat
+    if refusal := _too_small_for(guest, shared_game.matches[0]):
         return refusal
     guest.go_home()
-    gathering.seat(player, guest, system.clock())
+    shared_game.seat(player, guest, system.clock())
     guest.initials = guest.initials or player.name[:MOST_INITIALS]
-    if isinstance(gathering, Race):
-        guest.session.scenes.append(RaceScene(lobby, gathering, player, guest))
+    if isinstance(shared_game, Race):
+        guest.session.scenes.append(RaceScene(lobby, shared_game, player, guest))
     else:
-        assert isinstance(gathering, Table)
-        guest.session.scenes.append(SeatScene(lobby, gathering, player, guest))
+        assert isinstance(shared_game, Table)
+        guest.session.scenes.append(SeatScene(lobby, shared_game, player, guest))
     guest.place.refresh()
     lobby.wake()
     return None
@@ -96,8 +96,8 @@ class WaitingTable(Offer):
             return None
 
         text = "What shall the others call you? Up to three letters. Return alone goes back."
-        words = Words(self.game.title, text, "Your initials")
-        guest.session.scenes.append(Blank(guest.place.wire, words, MOST_INITIALS, named))
+        words = DialogText(self.game.title, text, "Your initials")
+        guest.session.scenes.append(TextField(guest.place.wire, words, MOST_INITIALS, named))
         return None
 
     def _refusal(self, guest: Guest) -> str | None:
@@ -155,9 +155,9 @@ class WaitingTable(Offer):
             for name, guest in zip(names, guests, strict=True):
                 if _too_small_for(guest, sample):
                     return f"The screen of {name} is too small"
-            gathering = self._lobby.start(self, setup)
+            shared_game = self._lobby.start(self, setup)
         except SetupError as error:
             return str(error)
-        for player, guest in zip(gathering.players, guests, strict=True):
-            take_seat(self._lobby, Seat(gathering, player), guest)
+        for player, guest in zip(shared_game.players, guests, strict=True):
+            take_seat(self._lobby, Seat(shared_game, player), guest)
         return None

@@ -5,18 +5,18 @@ from collections.abc import Callable
 
 from ...crt import Frame
 from ...crt.input.keys import Key
-from ...records.match import AnyMatch
-from ...ui import catalog
+from ...engine.match import AnyMatch
+from ...games import catalog
+from ...games.tabletop.dialog import Talk, button
+from ...games.tabletop.keyboard import Keyboard
 from ...ui.loop import Size, first_fitting, fits, folded
 from ...ui.sheet import text_width
-from ...ui.table.keyboard import Keyboard
-from ...ui.table.talk import Talk, button
 from ...ui.view import View
-from ..house import Guest
-from .gathering import Live
+from ..context import Guest
 from .race import Race
 from .racing import draw_standings
 from .seat import table_news
+from .shared_game import Live
 from .table import Table
 
 

@@ -1,0 +1,1 @@
+"""CONFIG's questions and answers, and the line that they are asked on."""

@@ -1,0 +1,1 @@
+"""The test patterns that show whether a description is right."""

@@ -1,0 +1,1 @@
+"""The user's stored descriptions and choices, and exporting them."""

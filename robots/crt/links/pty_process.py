@@ -1,0 +1,128 @@
+"""A command on a pseudo-terminal of its own. Import this only where `system.HAS_PTYS`."""
+
+import sys
+
+assert sys.platform != "win32"
+
+import contextlib
+import fcntl
+import os
+import select
+import struct
+import subprocess
+import termios
+import threading
+
+from .channel import Channel
+
+_IUTF8 = getattr(termios, "IUTF8", 0x4000 if sys.platform in ("linux", "darwin") else 0)
+_HANG_UP_SECONDS = 0.5
+
+
+def _take_the_terminal() -> None:
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
+class PtyProcess(Channel):
+    """`waker` announces the command's exit. Closing hangs up on it."""
+
+    writer: int
+
+    def __init__(
+        self,
+        words: list[str],
+        variables: dict[str, str],
+        size: tuple[int, int],
+        erase: bytes,
+        baud: int | None,
+    ) -> None:
+        with contextlib.ExitStack() as cleanup:
+            # Our copy of the far end stays open, so that no output is lost when the command ends.
+            master, self._slave = os.openpty()
+            self.waker, alarm = os.pipe()
+            for descriptor in (master, self._slave, self.waker):
+                cleanup.callback(os.close, descriptor)
+            self.reader = self.writer = master
+            os.set_blocking(master, False)
+            self._set_modes(erase, baud)
+            self.resize(size)
+            try:
+                self._process = subprocess.Popen(
+                    words,
+                    stdin=self._slave,
+                    stdout=self._slave,
+                    stderr=self._slave,
+                    env=variables,
+                    start_new_session=True,
+                    preexec_fn=_take_the_terminal,
+                )
+            except OSError:
+                os.close(alarm)
+                raise
+            self._cleanup = cleanup.pop_all()
+        self._waiter = threading.Thread(target=self._await_exit, args=(alarm,), daemon=True)
+        self._waiter.start()
+
+    def _set_modes(self, erase: bytes, baud: int | None) -> None:
+        modes = termios.tcgetattr(self._slave)
+        # Flow control is the real line's business, so ^S and ^Q are the command's to read.
+        modes[0] = modes[0] & ~termios.IXON | _IUTF8
+        if len(erase) == 1:
+            modes[6][termios.VERASE] = erase
+        modes[4] = modes[5] = getattr(termios, f"B{baud}", modes[5])
+        termios.tcsetattr(self._slave, termios.TCSANOW, modes)
+
+    def _await_exit(self, alarm: int) -> None:
+        self._process.wait()
+        os.close(alarm)
+
+    @property
+    def has_exited(self) -> bool:
+        return self._process.returncode is not None
+
+    def status(self) -> int:
+        """As a shell gives it: 128 and its number for a signal."""
+        status = self._process.wait()
+        return 128 - status if status < 0 else status
+
+    def resize(self, size: tuple[int, int]) -> None:
+        fcntl.ioctl(self.writer, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
+
+    def interrupts(self, typed: bytes) -> bool:
+        """Whether this key is, in the command's present modes, the one that interrupts it."""
+        with contextlib.suppress(termios.error):
+            modes = termios.tcgetattr(self._slave)
+            return bool(modes[3] & termios.ISIG and typed == modes[6][termios.VINTR])
+        return False
+
+    def interrupt(self, typed: bytes) -> None:
+        """Send the key that interrupts, and drop the output that the command has queued."""
+        with contextlib.suppress(termios.error, OSError):
+            # Held meanwhile, or the command would fill the queue again before the signal came.
+            termios.tcflow(self._slave, termios.TCOOFF)
+            try:
+                termios.tcflush(self.reader, termios.TCIFLUSH)
+                os.write(self.writer, typed)
+                select.select([self._slave], [], [], 0)  # Linux now acts on the key.
+            finally:
+                termios.tcflow(self._slave, termios.TCOON)
+
+    def as_erase(self, typed: bytes) -> bytes:
+        """BS or DEL, as the one that erases while the system edits the command's lines."""
+        with contextlib.suppress(termios.error):
+            modes = termios.tcgetattr(self._slave)
+            erase: bytes = modes[6][termios.VERASE]
+            is_other = {typed, erase} == {b"\b", b"\x7f"} and typed not in modes[6]
+            if is_other and modes[3] & termios.ICANON:
+                return erase
+        return typed
+
+    def read(self) -> bytes:
+        return os.read(self.reader, 4096)
+
+    def write(self, data: bytes) -> int:
+        return os.write(self.writer, data)
+
+    def close(self) -> None:
+        self._cleanup.close()
+        self._waiter.join(_HANG_UP_SECONDS)

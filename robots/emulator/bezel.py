@@ -1,0 +1,128 @@
+"""How an emulated screen looks on a real one: its phosphor, a frame and a caption."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..crt.describe.description import Description
+from ..crt.draw.frame import Frame, Position, Size
+from ..crt.draw.row import Row, blanks
+from ..crt.draw.style import Rendition, Style, rendition
+from ..crt.links.line import Line
+
+CAPTION_SECONDS = 2.0
+_BLACK = 16  # A theme can change colour 0, but not this one.
+_SIDEWAYS_STEP = 16
+
+
+class Phosphor(NamedTuple):
+    """Colours of xterm's palette."""
+
+    faint: int
+    normal: int
+    bright: int
+
+
+PHOSPHORS = {
+    "green": Phosphor(28, 40, 83),
+    "amber": Phosphor(136, 214, 221),
+    "white": Phosphor(244, 252, 231),
+}
+
+
+def phosphor_for(description: Description, chosen: str | None) -> Phosphor | None:
+    """None leaves the real terminal's colours, as for "none" or a program in a window."""
+    usual = "none" if description.emulator else "green"
+    return PHOSPHORS.get(chosen or description.phosphor or usual)
+
+
+def caption_for(description: Description, line: Line | None) -> str:
+    return (description.title or description.name) + (f", {line.baud} baud" if line else "")
+
+
+@lru_cache(1024)
+def _lit_style(style: int, phosphor: Phosphor) -> int:
+    attributes, front, back = rendition(style)
+    if front is None and attributes & Style.DIM:
+        attributes, front = attributes & ~Style.DIM, phosphor.faint
+    elif front is None:
+        front = phosphor.bright if attributes & Style.BOLD else phosphor.normal
+    return Rendition(attributes, front, _BLACK if back is None else back).style
+
+
+@lru_cache(512)
+def _lit(row: Row, phosphor: Phosphor) -> Row:
+    styles = {style: _lit_style(style, phosphor) for style in set(row.styles)}
+    return Row(row.cells, tuple(map(styles.__getitem__, row.styles)))
+
+
+class Bezel:
+    """A screen that is larger than the real one is seen through a view that follows its cursor."""
+
+    def __init__(self, caption: str, phosphor: Phosphor | None) -> None:
+        self.corner: Position = (0, 0)  # where the emulated screen's first cell is
+        self.caption_ends: float | None = None  # when to draw again, to uncover the screen
+        self.panel_style = _lit_style(Style.HIGHLIGHT, phosphor) if phosphor else Style.HIGHLIGHT
+        self._caption = caption
+        self._phosphor = phosphor
+        self._may_cover = bool(caption)
+
+    def end_caption(self) -> None:
+        """From now on, it shows only where there is a spare row."""
+        self._may_cover, self.caption_ends = False, None
+
+    def picture(self, screen: Frame, size: Size, now: float) -> Frame:
+        frame = Frame(*size)
+        (row, column), (top, left) = screen.cursor, self.corner
+        top = _offset(top, row, screen.rows, frame.rows, 1)
+        left = _offset(left, column, screen.columns, frame.columns, _SIDEWAYS_STEP)
+        self.corner = top, left
+        frame.paste(top, left, screen)
+        frame.cursor = top + row, left + column
+        frame.cursor_hidden, frame.bell = screen.cursor_hidden, screen.bell
+        if self.caption_ends is not None and now >= self.caption_ends:
+            self.end_caption()
+        if frame.rows > screen.rows:
+            self._add_surround(frame, screen)
+        elif self._may_cover:
+            self.caption_ends = self.caption_ends or now + CAPTION_SECONDS
+            self._cover(frame, screen)
+        if self._phosphor:
+            for number in range(frame.rows):
+                frame.set_row(number, _lit(frame.row(number), self._phosphor))
+        return frame
+
+    def _add_surround(self, frame: Frame, screen: Frame) -> None:
+        (top, left), edge = self.corner, "─" * screen.columns
+        below = top + screen.rows
+        if top > 0 and left > 0:
+            frame.write(top - 1, left - 1, f"╭{edge}╮", Style.DIM)
+            frame.write(below, left - 1, f"╰{edge}╯", Style.DIM)
+            for row in range(top, below):
+                frame.write(row, left - 1, "│", Style.DIM)
+                frame.write(row, left + screen.columns, "│", Style.DIM)
+            frame.write(below, left + 1, f" {self._caption} "[: screen.columns - 2])
+        elif self._caption:
+            frame.write(below, max(0, left), f" {self._caption} ", Style.HIGHLIGHT)
+
+    def _cover(self, frame: Frame, screen: Frame) -> None:
+        """The caption goes at the right, on the lowest row where it hides nothing."""
+        text = f" {self._caption} "
+        if screen.rows > frame.rows or screen.columns > frame.columns:
+            text = f" Part of {screen.rows}x{screen.columns}:{text}"
+        start = max(0, frame.columns - 1 - len(text))
+        empty = blanks(frame.columns - start).cells
+        rows = reversed(range(frame.rows))
+        row = next((n for n in rows if frame.row(n).cells[start:] == empty), 0)
+        frame.write(row, start, text, Style.HIGHLIGHT)
+
+
+def _offset(last: int, cursor: int, length: int, room: int, step: int) -> int:
+    """Centre what fits. Otherwise move the view, by `step` or more, if the cursor has left it."""
+    if length <= room:
+        return (room - length) // 2
+    step = min(step, room)
+    if cursor + last < 0:
+        last = step - 1 - cursor
+    elif cursor + last >= room:
+        last = room - step - cursor
+    return max(room - length, min(last, 0))

@@ -1,0 +1,72 @@
+"""SGR, the sequence that selects attributes and colours."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from ..crt.draw.style import Colour, Rendition, Rgb, Style, rendition
+
+_ON = {
+    1: Style.BOLD, 2: Style.DIM, 4: Style.UNDERLINE, 5: Style.BLINK, 6: Style.BLINK,
+    7: Style.REVERSE, 21: Style.UNDERLINE,
+}  # fmt: skip
+_OFF = {22: Style.BOLD | Style.DIM, 24: Style.UNDERLINE, 25: Style.BLINK, 27: Style.REVERSE}
+_CONCEAL, _REVEAL = 8, 28
+_FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR = 38, 48, 58
+_INDEXED, _DIRECT = 5, 2
+_LARGEST = 65535
+_FONTS = {0: False, 10: False, 11: True, 12: True}
+
+
+class Selection(NamedTuple):
+    pen: int
+    concealed: bool
+    other_font: bool | None  # None where it stays as it was
+
+
+def number(text: str) -> int:
+    """A parameter's value; 0 if it is left out."""
+    return min(int(text), _LARGEST) if text.isdecimal() else 0
+
+
+@lru_cache(1024)
+def select(style: int, concealed: bool, parameters: str) -> Selection:
+    """What these parameters make of a pen. Italics are left out."""
+    attributes, front, back = rendition(style)
+    fields = iter(parameters.split(";"))
+    other_font = None
+    for field in fields:
+        code, *parts = map(number, field.split(":"))
+        other_font = _FONTS.get(code, other_font)
+        if code == 0:
+            attributes, front, back, concealed = Style.PLAIN, None, None, False
+        elif code in _OFF or (code, parts) == (4, [0]):
+            attributes &= ~_OFF.get(code, Style.UNDERLINE)
+        elif code in _ON:
+            attributes |= _ON[code]
+        elif code in (_CONCEAL, _REVEAL):
+            concealed = code == _CONCEAL
+        elif code in (_FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR):
+            # With colons, a direct colour may begin with the number of its colour space.
+            parts = [parts[0], *parts[2:]] if len(parts) > 4 else parts
+            colour = _extended(iter(parts) if parts else map(number, fields))
+            front = colour if code == _FOREGROUND else front
+            back = colour if code == _BACKGROUND else back
+        elif code // 10 in (3, 9):
+            front = _basic(code)
+        elif code // 10 in (4, 10):
+            back = _basic(code)
+    return Selection(Rendition(attributes, front, back).style, concealed, other_font)
+
+
+def _basic(code: int) -> Colour:
+    return None if code % 10 > 7 else code % 10 + 8 * (code >= 90)
+
+
+def _extended(numbers: Iterator[int]) -> Colour:
+    kind = next(numbers, 0)
+    values = [min(value, 255) for value in islice(numbers, {_INDEXED: 1, _DIRECT: 3}.get(kind, 0))]
+    if kind == _DIRECT and len(values) == 3:
+        return Rgb(*values)
+    return values[0] if kind == _INDEXED and values else None

@@ -1,0 +1,286 @@
+"""An emulated screen: what any terminal can do, whichever codes ask for it."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import lru_cache
+
+from ..crt.draw.frame import Frame, Position
+from ..crt.draw.row import RIGHT_HALF, Row, blanks, styled
+from ..crt.draw.style import Rendition, Style, rendition
+from ..crt.draw.text import to_cells, with_mark
+from .looks import unmarked, widened
+from .resizing import resized
+
+SCROLLBACK_ROWS = 1000
+_TAB_WIDTH = 8
+
+_cells_of = lru_cache(4096)(to_cells)
+
+
+class Screen:
+    """Rows and columns count from 0, and no argument can take the cursor off the screen."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.frame = Frame(rows, columns)
+        self.scrollback: deque[Row] = deque(maxlen=SCROLLBACK_ROWS)
+        self.row = self.column = 0
+        self.pen: int = Style.PLAIN
+        self.top, self.bottom = 0, rows - 1  # the region that scrolls
+        self.reset_tabs()
+        self.auto_wrap = True
+        self.delayed_wrap = True
+        self.about_to_wrap = False
+        self.inserting = False
+        self.erases_in_colour = False
+        self.graphics = False  # whether text is in the line-drawing set
+        self.has_marks = False  # whether a style may hold one of looks.MARKS
+        self.double_rows: set[int] = set()  # those whose characters are twice as wide
+        self._last_printed = ""
+        self._main: Frame | None = None  # put aside while the alternate screen is up
+        self._main_row = 0  # the cursor's row on it
+        self.main_moved = 0  # how far down resizing has moved its text since
+
+    @property
+    def rows(self) -> int:
+        return self.frame.rows
+
+    @property
+    def columns(self) -> int:
+        return self.frame.columns
+
+    @property
+    def cursor(self) -> Position:
+        return self.row, self.column
+
+    @property
+    def width(self) -> int:
+        """How many characters the cursor's row holds."""
+        columns = self.frame.columns
+        return max(1, columns // 2) if self.row in self.double_rows else columns
+
+    @property
+    def blank_style(self) -> int:
+        if not self.pen or not self.erases_in_colour:
+            return Style.PLAIN
+        return Rendition(background=rendition(self.pen).background).style
+
+    def print(self, text: str) -> None:
+        """Print text that holds no control code."""
+        self._last_printed = text[-1:]
+        if text.isascii():
+            fits = self.column + len(text) < self.width and not self.about_to_wrap
+            if fits and text:
+                self._place(styled(tuple(text), self.pen))
+            else:
+                self._print_cells(tuple(text))
+            return
+        cells: list[str] = []
+        for char in text:
+            if own := _cells_of(char):
+                cells += own
+            else:
+                self._print_cells(tuple(cells))
+                cells.clear()
+                self._combine(char)
+        self._print_cells(tuple(cells))
+
+    def repeat(self, count: int) -> None:
+        """Print the last character again, up to a screenful."""
+        if count > 0:
+            self.print(self._last_printed * min(count, self.rows * self.columns))
+
+    def _print_cells(self, cells: tuple[str, ...]) -> None:
+        at = 0
+        while at < len(cells):
+            if self.about_to_wrap and self.auto_wrap:
+                self.new_line()
+            end = min(at + self.width - self.column, len(cells))
+            if end < len(cells) and cells[end] == RIGHT_HALF:
+                end -= 1
+            if end == at:  # A wide character does not fit in the last column.
+                if self.auto_wrap and self.column:
+                    self.new_line()
+                else:
+                    at += 2
+                continue
+            self._place(styled(cells[at:end], self.pen))
+            at = end
+
+    def _place(self, part: Row) -> None:
+        old = self.frame.row(self.row)
+        new = old.inserted(self.column, part) if self.inserting else old.replaced(self.column, part)
+        self.frame.set_row(self.row, new)
+        self.column += len(part.cells)
+        self.about_to_wrap = self.column >= self.width
+        if self.about_to_wrap:
+            self.column = self.width - 1
+            if self.auto_wrap and not self.delayed_wrap:
+                self.new_line()
+
+    def _combine(self, mark: str) -> None:
+        row, column = self.frame.row(self.row), self.column - (not self.about_to_wrap)
+        if column > 0 and row.cells[column] == RIGHT_HALF:
+            column -= 1
+        if column >= 0:
+            cells = list(row.cells)
+            cells[column] = with_mark(cells[column], mark)
+            self.frame.set_row(self.row, Row(tuple(cells), row.styles))
+
+    def move_to(self, row: int, column: int) -> None:
+        frame, self.about_to_wrap = self.frame, False
+        self.row = row if 0 <= row < frame.rows else max(0, min(row, frame.rows - 1))
+        width = self.width if self.double_rows else frame.columns
+        self.column = column if 0 <= column < width else max(0, min(column, width - 1))
+
+    def move_by(self, down: int, across: int) -> None:
+        """The cursor stops at the region's edges, unless it is beyond them already."""
+        highest = self.top if self.row >= self.top else 0
+        lowest = self.bottom if self.row <= self.bottom else self.rows - 1
+        self.move_to(max(highest, min(self.row + down, lowest)), self.column + across)
+
+    def carriage_return(self) -> None:
+        self.column, self.about_to_wrap = 0, False
+
+    def line_feed(self) -> None:
+        if self.row == self.bottom:
+            self.scroll(1)
+            self.about_to_wrap = False
+        else:
+            self.move_to(self.row + 1, self.column)
+
+    def reverse_line_feed(self) -> None:
+        if self.row == self.top:
+            self.scroll(-1)
+            self.about_to_wrap = False
+        else:
+            self.move_to(self.row - 1, self.column)
+
+    def new_line(self) -> None:
+        self.carriage_return()
+        self.line_feed()
+
+    def tab(self, count: int = 1) -> None:
+        """Go to a later tab stop, or an earlier one if `count` is negative."""
+        if count > 0:
+            stops = sorted(stop for stop in self.tabs if self.column < stop < self.width)
+            self.column = stops[count - 1] if count <= len(stops) else self.width - 1
+        else:
+            stops = sorted(stop for stop in self.tabs if stop < self.column)
+            self.move_to(self.row, stops[count] if -count <= len(stops) else 0)
+
+    def reset_tabs(self) -> None:
+        self.tabs = set(range(_TAB_WIDTH, self.columns, _TAB_WIDTH))
+
+    def set_region(self, top: int, bottom: int) -> bool:
+        """Returns whether it is one, of two rows or more."""
+        bottom = min(bottom, self.rows - 1)
+        if not 0 <= top < bottom:
+            return False
+        self.top, self.bottom = top, bottom
+        return True
+
+    def reset_region(self) -> None:
+        self.top, self.bottom = 0, self.rows - 1
+
+    def scroll(self, count: int) -> None:
+        """Scroll the region up, or down if `count` is negative."""
+        if count > 0 and self.top == 0 and self._main is None:
+            for row in map(self.frame.row, range(min(count, self.bottom + 1))):
+                self.scrollback.append(unmarked(row)[0] if self.has_marks else row)
+        self._move_rows(self.top, count)
+
+    def insert_lines(self, count: int) -> None:
+        if self.top <= self.row <= self.bottom:
+            self._move_rows(self.row, -count)
+            self.carriage_return()
+
+    def delete_lines(self, count: int) -> None:
+        self.insert_lines(-count)
+
+    def _move_rows(self, top: int, count: int) -> None:
+        self.frame.scroll(top, self.bottom, count, self.blank_style)
+        if self.double_rows:
+            region = range(top, self.bottom + 1)
+            moved = {row - count for row in self.double_rows if row in region}
+            self.double_rows = self.double_rows.difference(region) | moved.intersection(region)
+
+    def insert_characters(self, count: int) -> None:
+        room = blanks(min(count, self.columns), self.blank_style)
+        self._edit_row(self.frame.row(self.row).inserted(self.column, room))
+
+    def delete_characters(self, count: int) -> None:
+        self._edit_row(self.frame.row(self.row).deleted(self.column, count, self.blank_style))
+
+    def erase_columns(self, start: int, end: int) -> None:
+        """Blank the cursor's row from `start` up to, but not including, `end`."""
+        gap = blanks(min(end, self.columns) - start, self.blank_style)
+        self._edit_row(self.frame.row(self.row).replaced(start, gap))
+
+    def _edit_row(self, row: Row) -> None:
+        self.frame.set_row(self.row, row)
+        self.about_to_wrap = False
+
+    def erase_rows(self, start: int, end: int) -> None:
+        for row in range(start, end):
+            self.frame.set_row(row, blanks(self.columns, self.blank_style))
+        self.double_rows.difference_update(range(start, end))
+        self.about_to_wrap = False
+
+    def erase_below(self) -> None:
+        self.erase_columns(self.column, self.columns)
+        self.erase_rows(self.row + bool(self.column), self.rows)
+
+    def erase_above(self) -> None:
+        self.erase_columns(0, self.column + 1)
+        self.erase_rows(0, self.row)
+
+    def use_alternate(self, wanted: bool) -> None:
+        """Put up a blank second screen, or go back to the first."""
+        if wanted and self._main is None:
+            self._main, self._main_row = self.frame.copy(), self.row
+            self.erase_rows(0, self.rows)
+        elif not wanted and self._main is not None:
+            self.frame.paste(0, 0, self._main)
+            self._main, self.main_moved = None, 0
+            self.double_rows.clear()
+
+    def reset_modes(self, auto_wrap: bool) -> None:
+        self.reset_region()
+        self.pen, self.auto_wrap = Style.PLAIN, auto_wrap
+        self.inserting = self.graphics = self.frame.cursor_hidden = False
+
+    def reset_contents(self) -> None:
+        self.use_alternate(False)
+        self.erase_rows(0, self.rows)
+        self.move_to(0, 0)
+        self.reset_tabs()
+
+    def resize(self, rows: int, columns: int) -> None:
+        """Keep what fits, and the cursor's row in any case, on the hidden screen too."""
+        self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
+        past = self.scrollback
+        if self._main is not None:
+            self._main, moved = resized(self._main, (rows, columns), self._main_row, past)
+            self._main_row += moved
+            self.main_moved += moved
+            past = deque()
+        self.frame, moved = resized(self.frame, (rows, columns), self.row, past)
+        self.reset_region()
+        self.double_rows = {row + moved for row in self.double_rows}.intersection(range(rows))
+        self.move_to(self.row + moved, self.column)
+
+    def picture(self) -> Frame:
+        """The screen as it looks."""
+        frame, running = self.frame.copy(), 0
+        frame.cursor = self.row, self.column * (2 if self.row in self.double_rows else 1)
+        for number in range(self.rows if self.has_marks else 0):
+            row, running = unmarked(frame.row(number), running)
+            frame.set_row(number, row)
+        for number in self.double_rows:
+            frame.set_row(number, widened(frame.row(number)))
+        return frame
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that undoes what is done from now on to the cells, cursor and pen."""
+        saved = vars(self) | {"frame": self.frame.copy()}
+        return lambda: vars(self).update(saved)

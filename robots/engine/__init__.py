@@ -1,0 +1,1 @@
+"""Matches, saved games, scores, the referee's base and background jobs. It knows no game."""

@@ -1,0 +1,192 @@
+"""A game in progress. Play, resume and replay all go through `Match.play`."""
+
+import contextlib
+import errno
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from . import log
+from .log import END, Header, RecordError
+from .rescue import rescue
+from .rules import Mover, Refused, Rules, SetupError, State
+from .writer import Writer
+
+HINT, UNDO = "hint", "undo"
+_MARKS = {HINT: "hints", UNDO: "undo"}
+
+GameRules = TypeVar("GameRules", bound=Rules[Any])
+
+
+class Match(Generic[GameRules, State]):
+    """The rules, the state, its history and its file. Every game also has the moves
+    HINT, which only marks it, and END; a practice game has UNDO."""
+
+    def __init__(self, header: Header, rules: GameRules) -> None:
+        self.setup = header.setup
+        self.player = header.player
+        self.rules = rules
+        self.state: State = rules.start()
+        self.marks = list(header.marks)
+        self.last_move = ""
+        self.length = 0  # in moves
+        self.ended = False
+        self.saved = False  # whether the file holds every move so far
+        self.path: Path | None = None
+        self.warnings: list[str] = []
+        self._history: list[State] = []
+        self._header, self._check = log.header_line(header)
+        self._writer: Writer | None = None
+        self._saving = False
+        self._sync = True
+
+    @property
+    def over(self) -> bool:
+        return self.ended or self.rules.is_over(self.state)
+
+    def keep(self, folder: Path | None = None, *, sync: bool = True) -> Self:
+        """Save every move from now on. The file is made at the first, and with `sync` the disk is
+        waited for then."""
+        path = log.new_path(self.setup.game)
+        self.path = folder / path.name if folder else path
+        self._saving, self._sync = True, sync
+        return self
+
+    def play_as(self, seat: Mover, move: str) -> None:
+        """Play a seat's move, or with None the match's own. Raises Refused if it is not theirs."""
+        if seat is not None and seat not in range(self.rules.seat_count):
+            raise Refused("There is no such seat")
+        if move not in (HINT, UNDO, END) and seat not in self.rules.movers(self.state, move):
+            raise Refused("That is not your move")
+        self.play(move)
+
+    def play(self, move: str) -> None:
+        """Apply a move and write it down. Raises Refused, and then nothing has changed.
+
+        This takes a move as the log has it, and asks for no seat: a live move needs `play_as`.
+        """
+        if self.ended:
+            raise Refused("The game is over")
+        practice = self.rules.allows_undo
+        if move == UNDO and practice:
+            if not self._history:
+                raise Refused("Nothing to undo")
+            self.state = self._history.pop()
+        elif move == END:
+            self.ended = True
+        elif move != HINT:
+            before, self.state = self.state, self.rules.apply(self.state, move)
+            # One undo takes back what the player did, with all that followed by itself.
+            if practice and None not in self.rules.movers(before, move):
+                self._history.append(before)
+        if move in _MARKS and _MARKS[move] not in self.marks:
+            self.marks.append(_MARKS[move])
+        self.last_move, self.length = move, self.length + 1
+        self._check = log.chain(self._check, move, self.rules.fingerprint(self.state))
+        self._write(log.record_line(move, self._check))
+        if self.over and not self.ended and not practice and self._saving:
+            self.play(END)
+
+    def _write(self, line: bytes) -> None:
+        if not self._saving or self.path is None:
+            return
+        try:
+            self._mend_file()
+            self._writer = self._writer or Writer.create(self.path, self._header, sync=self._sync)
+            self._writer.append(line)
+            self.saved = True
+        except OSError as error:
+            self._cannot_save(error)
+
+    def _mend_file(self, *, thorough: bool = False) -> None:
+        """An editor may have put another file in the place of ours. Raises OSError."""
+        if self._writer is None or self._writer.is_intact(thorough=thorough):
+            return
+        old, self._writer = self._writer, None
+        self._writer = rescue(old)
+        if self._writer.path != self.path:
+            self.path = self._writer.path
+            self.warnings.append(f"The save was changed, so the game is now in {self.path.name}")
+
+    def _cannot_save(self, error: OSError) -> None:
+        self._saving = self.saved = False
+        self.warnings.append(f"Game not saved: {error.strerror}")
+
+    def close(self) -> None:
+        try:
+            if self._saving:
+                self._mend_file(thorough=True)
+        except OSError as error:
+            self._cannot_save(error)
+        if self._writer:
+            self._writer.close()
+        self._writer, self._saving = None, False
+
+    @classmethod
+    def replay(
+        cls, path: Path, rules_for: Callable[[Header], GameRules]
+    ) -> Iterator[tuple[str, Self]]:
+        """The same match again and again: at its start, and after each checked move."""
+        return cls._follow(path, log.read(path), rules_for)
+
+    @classmethod
+    def _follow(
+        cls, path: Path, saved: log.Log, rules_for: Callable[[Header], GameRules]
+    ) -> Iterator[tuple[str, Self]]:
+        try:
+            match = cls(saved.header, rules_for(saved.header))
+        except SetupError as error:
+            raise RecordError(f"{path}: {error}") from None
+        match.path, match._check = path, saved.first_check
+        if saved.torn:
+            match.warnings.append("A torn last move was dropped")
+        yield "", match
+        for record in saved.scan():
+            try:
+                match.play(record.move)
+            except (Refused, ValueError, LookupError):
+                raise log.damaged(path, saved.line_number(record)) from None
+            if match._check != record.check:
+                raise log.damaged(path, saved.line_number(record))
+            yield record.move, match
+
+    @classmethod
+    def resume(cls, path: Path, rules_for: Callable[[Header], GameRules]) -> Self:
+        """The match in a file, ready to go on. A file that is not sound is not touched."""
+        with contextlib.ExitStack() as on_failure:
+            # The lock comes first, or moves could be added between reading and writing.
+            writer = _claim(path)
+            if isinstance(writer, Writer):
+                on_failure.callback(writer.close)
+            saved = log.read(path)
+            _, match = deque(cls._follow(path, saved, rules_for), maxlen=1).pop()
+            if match.ended:
+                raise RecordError(f"that game is finished; watch it with: cpm-robots replay {path}")
+            if isinstance(writer, Writer):
+                match._save_after(saved, writer)
+            else:
+                match._cannot_save(writer)
+            on_failure.pop_all()
+        return match
+
+    def _save_after(self, saved: log.Log, writer: Writer) -> None:
+        self._writer = writer
+        self._saving = self.saved = True
+        try:
+            writer.go_on_from(saved)
+        except OSError as error:
+            self._cannot_save(error)
+
+
+AnyMatch = Match[Any, Any]  # for code that serves every game, and looks into no state
+
+
+def _claim(path: Path) -> Writer | OSError:
+    """A writer, or why there is none: a game that cannot be saved can still be played."""
+    try:
+        return Writer(path) if path.is_file() else OSError(errno.EINVAL, "not an ordinary file")
+    except BlockingIOError:
+        raise RecordError(f"{path} is being played on another terminal") from None
+    except OSError as error:
+        return error

@@ -1,0 +1,60 @@
+"""Running a match in time. The caller tells the time, so any number of screens can share it."""
+
+from abc import ABC, abstractmethod
+from typing import Generic
+
+from .jobs import HERE, JobRunner
+from .match import GameRules, Match
+from .rules import Mover, State
+
+
+class Referee(ABC, Generic[GameRules, State]):
+    """Call `advance` at each `deadline`, and before each move. Time is seconds since it was made.
+
+    In a demonstration it also makes the moves that would wait for a person.
+    """
+
+    def __init__(self, match: Match[GameRules, State], demo: bool, jobs: JobRunner = HERE) -> None:
+        self.match = match
+        self.rules = match.rules
+        self.demo = demo
+        self._jobs = jobs
+        self.wants_next_game = False  # a demonstration has shown its end for long enough
+        self._now = 0.0
+        self._period_began = 0.0
+
+    @property
+    def state(self) -> State:
+        return self.match.state
+
+    @abstractmethod
+    def _period(self) -> float | None:
+        """Seconds between steps, as things stand; None while only a seat can move."""
+
+    @abstractmethod
+    def _step(self) -> None: ...
+
+    def deadline(self) -> float | None:
+        """When something will next happen by itself, if ever."""
+        period = self._period()
+        return None if period is None else self._period_began + period
+
+    def advance(self, now: float) -> None:
+        """Take the step that is due, if any. Steps that a stall has missed are not made up."""
+        passed, self._now = now - self._now, now
+        period = self._period()
+        if period is None:
+            self._period_began += passed  # A period that was interrupted goes on where it was.
+        elif now >= (due := self._period_began + period):
+            self._period_began = due if now - due < period / 2 else now
+            self._step()
+
+    def play(self, seat: Mover, move: str) -> None:
+        """Make a seat's move, and whatever follows at once. Raises Refused."""
+        self.match.play_as(seat, move)
+
+    def close(self) -> None:
+        """Stop any work in the background."""
+
+    def _restart_period(self) -> None:
+        self._period_began = self._now

@@ -1,0 +1,96 @@
+"""The record of each chase game."""
+
+from functools import partial
+
+from ...ui.game import Game, Pace
+from . import help as texts
+from .keys import SONIC_KEYS, VI_KEYS
+from .look import Look, field_size
+from .referee import ChaseReferee
+from .rules import Chase, ChaseOptions, State
+from .scene import ChaseScene
+from .variants import VARIANTS, Variant
+from .view import ChaseView
+
+ChaseGame = Game[Chase, State, ChaseReferee, ChaseView]
+
+
+def _options(variant: Variant) -> tuple[str, ...]:
+    applies = {
+        "level": not variant.real_time,
+        "jump": not variant.real_time,
+        "tick": variant.real_time,
+        "fair": variant.relocation,
+        "growth": variant.multiplies,
+        "auto_teleport": variant.teleport,
+    }
+    return tuple(name for name in ChaseOptions._fields if applies.get(name, True))
+
+
+def _game(name: str, title: str, about: str, text: str, look: Look) -> ChaseGame:
+    return Game(
+        name,
+        title,
+        rules={1: Chase},
+        options=_options(VARIANTS[name]),
+        field_size=partial(field_size, VARIANTS[name], look),
+        referee=ChaseReferee,
+        view=lambda rules, abilities: ChaseView(rules, look, abilities),
+        scene=ChaseScene,
+        help=text + texts.ADVICE,
+        pace=Pace(move=0.25, tick=0.25),
+        about=about,
+        level=lambda state: state.level,
+        stage=look.stage,
+        autoplays=True,
+    )
+
+
+def _gnome(name: str, title: str, about: str) -> ChaseGame:
+    return _game(name, title, about, texts.gnome(VARIANTS[name]), Look())
+
+
+_ALL = (
+    _game(
+        "cpm",
+        "ROBOTS for CP/M",
+        "The original: lure the robots onto mines",
+        texts.CPM,
+        Look(stage="Round"),
+    ),
+    _game(
+        "unix",
+        "Unix robots (Daleks)",
+        "Make them collide, and teleport when trapped",
+        texts.UNIX,
+        Look(),
+    ),
+    _game(
+        "cyleth",
+        "Cyleth",
+        "With fast teleports and a sonic screwdriver",
+        texts.CYLETH,
+        Look(has_panel=True, keys=SONIC_KEYS),
+    ),
+    _game(
+        "minefield",
+        "Robot Minefield",
+        "In real time: four robots that will not wait",
+        texts.MINEFIELD,
+        Look(pitch=2),
+    ),
+    # Its box alone is 24 rows high.
+    _game(
+        "bsd",
+        "BSD robots",
+        "As robots(6) plays, with vi's keys",
+        texts.BSD,
+        Look("@", "+", side_status=True, keys=VI_KEYS),
+    ),
+    _gnome("gnome", "GNOME Robots", "Fast robots, and heaps that can be pushed"),
+    _gnome("gnome-classic", "GNOME classic", "Ten more robots on each level, and no aids"),
+    _gnome("gnome-safe", "GNOME safe moves", "Classic, but waiting earns safe teleports"),
+    _gnome("gnome-easy", "GNOME easy", "A free safe teleport on each level"),
+    _gnome("gnome-nightmare", "GNOME nightmare", "Nearly every robot is fast"),
+)
+GAMES = {game.name: game for game in _ALL}

@@ -1,0 +1,77 @@
+"""The chase games' instructions. A line is a paragraph."""
+
+from .variants import Variant
+
+_KEYPAD = """
+  7 8 9   y u i   or use the
+  4 5 6   h j k   arrows; 5, j
+  1 2 3   b n m   stand still
+"""
+_RUN_AND_WAIT = """\
+x         then a direction: run while that is safe
+w         wait until the end
+"""
+_HEAPS = (
+    "After each of your moves, every robot steps towards you. Robots that collide leave a "
+    "heap (*), which kills other robots and blocks you. Destroy them all to go on."
+)
+_TELEPORT = "t         teleport at random; the robots then move\n"
+ADVICE = """\
+mouse     step that way
+a         advice, marked o
+"""
+
+CPM = f"""\
+You ($) are shut in with robots (%) and mines (*). After each of your moves, every robot steps \
+towards you. Lure them onto mines or into each other to win the round. If you touch a robot or \
+a mine, the game is over.
+{_KEYPAD}
+space     before your first move, relocate; later, stand still
+r         redraw
+{_RUN_AND_WAIT}"""
+UNIX = f"You are $ and the robots are %. {_HEAPS}\n{_KEYPAD}\n{_TELEPORT}{_RUN_AND_WAIT}"
+CYLETH = f"""\
+It is 2199. The Cyleth (%), robots under the superintelligence Skyweb, have turned on humanity, \
+and you ($) are among the last alive. {_HEAPS}
+{_KEYPAD}
+{_TELEPORT}\
+f         fast teleport; the robots do not move
+s         sonic screwdriver; destroys the robots next to you
+{_RUN_AND_WAIT}"""
+MINEFIELD = """\
+Four robots (%) hunt you ($) across a minefield (*). They move on a clock, which starts with \
+your first move. They merge when they meet and die on mines, which stay. Kill them all to win. \
+You cannot move diagonally, but they can.
+
+    8       u     or use the
+  4 5 6   h j k   arrows; 5, j
+    2       n     stand still
+
+p         pause
+"""
+BSD = f"""\
+You are @ and the robots are +. {_HEAPS} A fatal step is refused.
+
+  y k u   or use the arrows;
+  h . l   . and space stand
+  b j n   still
+
+capital   run while safe (so does x, then a direction)
+>         stand while safe
+digits    repeat the next move
+{_TELEPORT}\
+w         wait until the end, for an extra point a robot
+"""
+
+
+def gnome(variant: Variant) -> str:
+    text = f"You are $ and the robots are %. {_HEAPS}"
+    if variant.fast_per_level:
+        text += " Fast robots (&) take two steps."
+    if variant.pushing:
+        text += " You can push a heap, and crush a robot with it for double points."
+    text += f"\n{_KEYPAD}\n{_TELEPORT}"
+    if variant.safe_teleports:
+        kills = "kill" if variant.wait_kills_for_one == 1 else "two kills"
+        text += f"s         safe teleport; each {kills} while waiting earns one\n"
+    return text + _RUN_AND_WAIT

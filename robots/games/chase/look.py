@@ -1,0 +1,82 @@
+"""How a chase game meets its player, and where its field goes on a screen."""
+
+from typing import NamedTuple
+
+from ...ui.loop import SMALLEST_SCREEN, Size
+from .keys import USUAL_KEYS, Keys
+from .rules import Chase
+from .variants import Variant
+
+PANEL_WIDTH = 21
+SIDE_STATUS_WIDTH = 16
+_NARROWEST_BESIDE_PANEL = 20
+_LARGER_CELLS = ((3, 5), (1, 2))  # rows and columns; both look about square
+_ROWS_AROUND = 2  # the figures above a field, and the news below
+
+
+class Look(NamedTuple):
+    player: str = "$"
+    robot: str = "%"
+    stage: str = "Level"
+    pitch: int = 1  # columns to a cell: a small field looks square with 2
+    has_panel: bool = False  # of buttons for the mouse
+    side_status: bool = False  # with no row to spare, the status goes beside the field
+    keys: Keys = USUAL_KEYS
+
+
+def field_size(variant: Variant, look: Look, screen: Size) -> Size:
+    """The field for a new game. On too small a screen it is the least that the game needs."""
+    rows = max(screen[0], SMALLEST_SCREEN[0]) - 3
+    columns = max(screen[1], SMALLEST_SCREEN[1]) - 2
+    if look.has_panel:
+        columns = max(columns - PANEL_WIDTH, _NARROWEST_BESIDE_PANEL)
+    if variant.size and variant.shrinks:
+        return min(rows, variant.size[0]), min(columns, variant.size[1])
+    return variant.size or (rows, columns)
+
+
+class Layout(NamedTuple):
+    """The box of walls, and the size of a cell in it."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+    cell: Size
+    beside: bool = False  # the figures are beside the box
+    above: bool = False  # or above it; otherwise they share the last row with the news
+
+    def encloses(self, row: int, column: int) -> bool:
+        return 0 < row - self.top < self.height - 1 and 0 < column - self.left < self.width - 1
+
+    def spot(self, row: int, column: int) -> tuple[int, int]:
+        """Where a cell's piece is drawn."""
+        high, wide = self.cell
+        return self.top + 1 + row * high + high // 2, self.left + 1 + column * wide + wide // 2
+
+
+def box(rules: Chase, cell: Size) -> Layout:
+    high, wide = cell
+    # An even width puts each piece right of centre, so one more column balances it.
+    width = rules.field.columns * wide + 2 + (wide % 2 == 0)
+    return Layout(0, 0, rules.field.rows * high + 2, width, cell)
+
+
+def arrange(rules: Chase, look: Look, screen: Size, *, slow: bool) -> Layout:
+    """As large as fits, in the middle. On a slow line it stays small, in the cheap corner."""
+    rows, columns = screen
+    layout = box(rules, (1, look.pitch))
+    if slow:
+        return layout._replace(beside=rows == layout.height)
+    if rules.variant.size:
+        larger = (box(rules, cell) for cell in _LARGER_CELLS)
+        layout = next((b for b in larger if b.height < rows and b.width <= columns), layout)
+    spare_rows = rows - layout.height
+    spare_columns = max(0, columns - layout.width - PANEL_WIDTH * look.has_panel)
+    if spare_rows >= _ROWS_AROUND:
+        return layout._replace(top=spare_rows // 2, left=spare_columns // 2, above=True)
+    if not spare_rows or (spare_columns >= SIDE_STATUS_WIDTH and not look.has_panel):
+        # With no row below, the news too is at the side, and wants all the room.
+        left = (spare_columns - SIDE_STATUS_WIDTH) // 2 if spare_rows else 0
+        return layout._replace(left=left, beside=True)
+    return layout._replace(left=spare_columns // 2)

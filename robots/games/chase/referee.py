@@ -1,0 +1,184 @@
+"""A chase game's clock, its runs and waits, fair dealing, and the bot in the player's seat."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...engine.jobs import HERE, Job, JobRunner
+from ...engine.match import UNDO, Match
+from ...engine.referee import Referee
+from ...engine.rules import Mover, Refused
+from .field import DIRECTIONS
+from .rules import PLAYER, Chase, State
+
+if TYPE_CHECKING:
+    from .autoplay import Autopilot
+    from .bot import Advice, Chaser, Verdict
+
+_RUN_SECONDS = 0.03
+_DEMO_MOVE_SECONDS = 0.25
+_DEMO_PAUSE_SECONDS = 2.0
+# These two limit work, so they are real time, not the match's.
+_DEMO_THINKING_SECONDS = 0.2
+_DEALING_SECONDS = 0.2
+
+
+class _Asked(NamedTuple):
+    question: object
+    state: State
+    thought: "Job[Verdict]"
+
+
+class ChaseReferee(Referee[Chase, State]):
+    def __init__(self, match: Match[Chase, State], demo: bool, jobs: JobRunner = HERE) -> None:
+        super().__init__(match, demo, jobs)
+        self.paused = self.rules.variant.real_time and not self.state.fresh
+        self.dealing = False  # still looking for a fair deal
+        self.deals_tried = 0
+        self._taken: State | None = None  # a deal that the player took unchecked
+        self._run: list[str] = []
+        self._asked: _Asked | None = None
+        self._follow_up()
+
+    @cached_property
+    def bot(self) -> "Chaser":
+        """It knows the win that made a deal fair, so hints should come from it too."""
+        from .bot import Chaser
+
+        return Chaser(self.rules.physics)
+
+    @cached_property
+    def _pilot(self) -> "Autopilot":
+        from .autoplay import Autopilot
+
+        return Autopilot(self.rules)
+
+    def advice(self) -> "Advice | None":
+        """For the present position. While it is None, ask again shortly."""
+        from .bot import hint
+
+        return self._ask(hint)
+
+    def _ask(self, question: "Callable[[Chaser, State], Verdict]") -> "Advice | None":
+        asked = self._asked
+        if asked is None or asked.question is not question or asked.state is not self.state:
+            self.close()
+            thought = self._jobs.ask(partial(question, self.bot, self.state))
+            asked = self._asked = _Asked(question, self.state, thought)
+        if (verdict := asked.thought.answer) is None:
+            return None
+        self.bot, self._asked = verdict.bot, None
+        return verdict.advice
+
+    def close(self) -> None:
+        if self._asked:
+            self._asked.thought.cancelled.set()
+        self._asked = None
+
+    def play(self, seat: Mover, move: str) -> None:
+        if self.dealing:
+            raise Refused("Not now")
+        if seat == PLAYER and move in DIRECTIONS:
+            self.paused = False
+        super().play(seat, move)
+        if move == UNDO:
+            self.paused = self.rules.variant.real_time
+        self._follow_up()
+
+    def run(self, direction: str, times: int) -> None:
+        """Have the player step that many times, or for as long as it is safe."""
+        self._run = [direction] * times
+        self._run_one()
+        self._follow_up()
+
+    def stop_dealing(self) -> None:
+        """Take the deal as it is, fair or not."""
+        self.dealing, self._taken = False, self.state
+
+    def hurry(self) -> None:
+        """Finish any run or wait at once."""
+        if self._is_running():
+            self._finish_running()
+            self._follow_up()
+
+    def _period(self) -> float | None:
+        state = self.state
+        if self.dealing or self._is_running():
+            return _RUN_SECONDS
+        under_way = state.phase == "playing" and not state.fresh
+        if self.demo:
+            return _DEMO_MOVE_SECONDS if under_way else _DEMO_PAUSE_SECONDS
+        ticking = self.rules.variant.real_time and under_way and not self.paused
+        return self.rules.options.tick if ticking else None
+
+    def _step(self) -> None:
+        if self._is_running():
+            self._run_one()
+        elif self.demo and self.match.over:
+            self.wants_next_game = True
+        elif self.demo and not self.dealing:
+            self._make(self._pilot.choose(self.state, _DEMO_THINKING_SECONDS))
+        elif not self.dealing:
+            self._make("tick")
+        self._follow_up()
+
+    def _make(self, move: str) -> bool:
+        """Make a move for the player or for the match, whichever it belongs to, if it can be."""
+        (mover,) = self.rules.movers(self.state, move)
+        try:
+            self.match.play_as(mover, move)
+        except Refused:
+            return False
+        return True
+
+    def _is_running(self) -> bool:
+        running = self.state.phase == "playing" and bool(self.state.waiting or self._run)
+        return running and not self.match.ended
+
+    def _run_one(self) -> None:
+        if self.state.waiting:
+            self._make("wait")
+        elif self.rules.physics.turn(self.state.position, self._run[-1]):
+            self._make(self._run.pop())
+        else:
+            self._run.clear()
+
+    def _finish_running(self) -> None:
+        while self._is_running():
+            self._run_one()
+        self._run.clear()
+
+    def _follow_up(self) -> None:
+        """Do what the options ask for after a move."""
+        options = self.rules.options
+        if options.jump or self.state.phase != "playing":
+            self._finish_running()
+        if options.auto_teleport and self.match.last_move != UNDO:
+            while self.state.phase == "playing" and not self.state.waiting:
+                if not self.rules.is_trapped(self.state) or not self._make(self._best_teleport()):
+                    break
+                self._run.clear()
+        just_dealt = self.match.last_move in ("", "next", "redeal")
+        if options.fair and just_dealt and self.state is not self._taken:
+            self._deal_fairly()
+
+    def _best_teleport(self) -> str:
+        if self.state.safe_teleports and self.rules.physics.safe_cells(self.state.position):
+            return "safe"
+        return "teleport"
+
+    def _deal_fairly(self) -> None:
+        """Deal until the bot can win, but stop now and then so that keys are heard."""
+        from .bot import judge_deal
+
+        pause_at = time.monotonic() + _DEALING_SECONDS
+        if not self.dealing:
+            self.deals_tried = 0
+        self.dealing = True
+        while (verdict := self._ask(judge_deal)) and not verdict.wins:
+            self.deals_tried += 1
+            self._make("redeal")
+            if time.monotonic() > pause_at:
+                return
+        self.dealing = verdict is None

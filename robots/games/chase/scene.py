@@ -1,0 +1,153 @@
+"""Playing a chase game: keys become moves, runs and waits."""
+
+import math
+from collections.abc import Mapping
+
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...engine.match import HINT, UNDO
+from ...ui.game_scene import GameScene, Host
+from ...ui.loop import first_fitting
+from ...ui.pages import wrap
+from ...ui.sheet import Sheet, text_width
+from .field import DIRECTIONS
+from .referee import ChaseReferee
+from .rules import PLAYER, State
+from .view import ChaseView
+from .words import OFFERED_KEYS
+
+_LONGEST_RUN = 999
+_HINT_POLL_SECONDS = 0.05
+
+
+class ChaseScene(GameScene[ChaseReferee, ChaseView]):
+    def __init__(self, host: Host, referee: ChaseReferee, view: ChaseView) -> None:
+        super().__init__(host, referee, view)
+        self._rules = referee.rules
+        self._keys = view.look.keys
+        self._count = ""  # the repeat count so far, or "x" before a run
+        self._advice = ""  # the move that the message names
+        self._hint_awaited = False
+
+    @property
+    def _state(self) -> State:
+        return self.referee.state
+
+    def draw(self, frame: Frame) -> None:
+        if self.referee.dealing:
+            self._draw_dealing(frame)
+            return
+        super().draw(frame)
+        if self._advice and self.prompt() == self.message:
+            self.view.draw_hint(frame, self._state, self._advice)
+
+    def _draw_dealing(self, frame: Frame) -> None:
+        width = text_width(frame)
+        tried = f"Deals tried: {self.referee.deals_tried}"
+        lines = wrap(f"The computer deals until it finds a round that it can win.\n{tried}", width)
+        stop = first_fitting(
+            width, "Press Return to take any deal; q quits", "Return takes any deal"
+        )
+        title, prompt = "Looking for a fair deal", super().prompt() or stop
+        sheet = Sheet(frame, self.view.theme, title, len(lines), [prompt])
+        for row, line in enumerate(lines):
+            sheet.put(row, 0, line)
+
+    def labels(self) -> Mapping[str, str]:
+        return {**super().labels(), **OFFERED_KEYS, "Return": "enter", "q leaves": "q"}
+
+    def press(self, key: Key) -> None:
+        self._advice, self._hint_awaited = "", False
+        super().press(key)
+
+    def deadline(self) -> float | None:
+        deadline = super().deadline()
+        if not self._hint_awaited:
+            return deadline
+        return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
+
+    def advance(self, now: float) -> None:
+        before = self._state
+        super().advance(now)
+        if self._advice and self._state is not before:
+            self._advice = self.message = ""
+        if self._hint_awaited:
+            self._hint_awaited, self.message = False, ""
+            if self._state.phase == "playing":
+                self._hint()
+
+    def prompt(self) -> str:
+        usual = "Paused: a move goes on" if self.referee.paused else ""
+        return super().prompt() or ("Demonstration; q leaves" if self.referee.demo else usual)
+
+    def play(self, move: str) -> bool:
+        return self.play_as(PLAYER, move)
+
+    def play_key(self, key: Key) -> None:
+        # A key typed during a run is meant for the position after it.
+        self.referee.hurry()
+        self.catch_up()
+        if self.referee.dealing:
+            if key in ("enter", "escape"):
+                self.referee.stop_dealing()
+        elif isinstance(key, Click):
+            count, self._count = self._count, ""
+            if move := self.view.move_at(key, self._state):
+                self._move(move, _LONGEST_RUN if count == "x" else int(count or 1))
+        else:
+            self._command(key)
+
+    def _command(self, key: str) -> None:
+        count, self._count = self._count, ""
+        command, state, as_in_vi = key.lower(), self._state, self._keys.as_in_vi
+        if command == "r":
+            self.host.terminal.redraw()
+        elif command == "z":
+            self._undo()
+        elif state.phase != "playing":
+            if command == "enter":
+                self.play("next")
+        elif command == "a" and self._rules.options.race:
+            self.message = "No hints in a race"
+        elif command == "a":
+            self._hint()
+        elif self._rules.variant.real_time and command == "p":
+            self.referee.paused = not self.referee.paused
+        elif self._rules.offers("wait") and (command == "x" or (as_in_vi and key.isdecimal())):
+            self._count = "x" if command == "x" else (count.strip("x") + key)[-3:]
+            self.message = "Run which way?" if command == "x" else f"Count {self._count}"
+        elif key == " " and state.fresh and self._rules.offers("relocate"):
+            self.play("relocate")
+        elif key == ">" and as_in_vi:
+            self._move("stay", _LONGEST_RUN)
+        elif command in self._keys.moves:
+            # On a terminal with no lower case, a capital is just the letter.
+            shifted = as_in_vi and key.isupper() and self.host.terminal.description.lower_case
+            times = _LONGEST_RUN if shifted or count == "x" else int(count or 1)
+            self._move(self._keys.moves[command], times)
+
+    def _move(self, move: str, times: int = 1) -> None:
+        if self._state.phase != "playing" or not (move in DIRECTIONS or self._rules.offers(move)):
+            return
+        if times > 1 and move in DIRECTIONS:
+            self.referee.run(move, times)
+        elif not self.play(move) and self._rules.variant.always_safe:
+            self.message = (
+                "Trapped: t or w" if self._rules.is_trapped(self._state) else self.message
+            )
+
+    def _undo(self) -> None:
+        if self._rules.allows_undo:
+            self.play(UNDO)
+        else:
+            self.message = "Undo needs --practice"
+
+    def _hint(self) -> None:
+        advice = self.referee.advice()
+        if advice is None:
+            self._hint_awaited, self.message = True, "Thinking"
+            return
+        self.play(HINT)
+        self._advice, self.message = advice.move, f"Try {self._keys.describe(advice.move)}"
+        if self._rules.variant.relocation:
+            self.message = ("Win found. " if advice.wins else "No win found. ") + self.message

@@ -1,0 +1,200 @@
+"""How a chase game looks: its field, and the marks that the last move left on it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...crt import Click, Frame, Style
+from ...crt.draw.abilities import Abilities
+from ...ui import theme
+from ...ui.loop import SMALLEST_SCREEN, Size
+from ...ui.view import View
+from .events import Events, events_of
+from .field import DIRECTIONS
+from .look import PANEL_WIDTH, SIDE_STATUS_WIDTH, Layout, Look, arrange, box
+from .rules import Chase, State
+from .status import Status
+
+# The panel: each button's row, column, label and move.
+_BUTTONS = (
+    (4, 0, "[ \\ ]", "nw"), (4, 6, "[ Up ]", "n"), (4, 13, "[ / ]", "ne"),
+    (5, 0, "[ < ]", "w"), (5, 6, "[Pass]", "stay"), (5, 13, "[ > ]", "e"),
+    (6, 0, "[ / ]", "sw"), (6, 6, "[Down]", "s"), (6, 13, "[ \\ ]", "se"),
+    (8, 0, "[Teleport]", "teleport"),
+    (9, 0, "[Fast Teleport]", "fast"),
+    (10, 0, "[Sonic Screwdriver]", "sonic"),
+)  # fmt: skip
+
+
+class _Inks(NamedTuple):
+    ground: int = Style.PLAIN
+    wall: int = Style.PLAIN
+    obstacle: int = Style.PLAIN
+    robot: int = Style.PLAIN
+    fast_robot: int = Style.PLAIN
+    player: int = Style.PLAIN
+    dead: int = Style.PLAIN
+    wreck: int = Style.PLAIN
+    glow: int = Style.PLAIN  # around a teleport or the screwdriver
+    hint: int = Style.PLAIN
+    button: int = Style.PLAIN
+
+
+def _inks(colours: theme.Theme) -> _Inks:
+    abilities, solid = colours.abilities, colours.solid
+    if not colours.coloured:
+        # Bold costs a VT100 too many bytes on a line. The cursor marks the player.
+        bold = Style.BOLD if abilities.colours or not abilities.slow else Style.PLAIN
+        return _Inks(robot=bold, fast_robot=bold, player=bold, dead=bold)
+    inks = _Inks(
+        robot=solid(theme.RED),
+        fast_robot=solid(theme.PINK),
+        player=solid(theme.GREEN),
+        dead=solid(theme.WHITE),
+        wreck=colours.text(theme.YELLOW),
+        glow=colours.tint(theme.CYAN),
+        hint=solid(theme.YELLOW),
+        button=colours.tint(theme.GREY),
+    )
+    if not colours.rich:
+        return inks
+    return inks._replace(
+        ground=colours.ground,
+        wall=colours.text(theme.BLUE),
+        obstacle=colours.text(theme.GREY),
+        wreck=colours.tint(theme.YELLOW),
+    )
+
+
+class ChaseView(View[State]):
+    def __init__(self, rules: Chase, look: Look, abilities: Abilities) -> None:
+        # A turn changes cells all over the screen, so here even a fast line counts as slow.
+        abilities = abilities._replace(slow=abilities.slow or abilities.on_line)
+        self.look = look
+        self.theme = theme.Theme(abilities)
+        self._rules, self._field = rules, rules.field
+        self._slow = abilities.slow
+        self._inks = _inks(self.theme)
+        self._status = Status(rules, look, self.theme)
+        self._smallest = self._layout = box(rules, (1, look.pitch))  # `_layout` is as last drawn
+        # Walls and obstacles seldom change, so they are kept as drawn.
+        self._scenery, self._obstacles = Frame(0, 0), 0
+
+    def needs(self, screen: Size) -> Size:
+        height, width = self._smallest.height, self._smallest.width
+        if self.look.side_status and screen[0] <= height:
+            return height, width + SIDE_STATUS_WIDTH
+        width += PANEL_WIDTH * self.look.has_panel
+        # The last column holds only a wall, and a screen that is short of just that can do without.
+        width -= width == screen[1] + 1
+        return height + 1, max(width, SMALLEST_SCREEN[1])
+
+    def _spot(self, cell: int) -> tuple[int, int]:
+        return self._layout.spot(*self._field.place(cell))
+
+    def draw(self, frame: Frame, state: State, message: str = "") -> None:
+        self._layout = arrange(self._rules, self.look, frame.size, slow=self._slow)
+        player, slow, fast, obstacles = state.position
+        inks, events = self._inks, events_of(self._rules, state)
+        self._draw_scenery(frame, obstacles)
+        if not self._slow:
+            self._draw_marks(frame, state, events)
+        self._plot(frame, slow, self.look.robot, inks.robot)
+        self._plot(frame, fast, "&", inks.fast_robot)
+        you = ("X", inks.dead) if state.phase == "dead" else (self.look.player, inks.player)
+        self._plot(frame, 1 << player, *you)
+        frame.cursor = self._spot(player)
+        frame.cursor_hidden = self.theme.coloured  # It would turn the player's colours round.
+        if self.look.has_panel:
+            self._draw_panel(frame, state)
+        self._status.draw(frame, self._layout, state, events, message)
+
+    def _draw_scenery(self, frame: Frame, obstacles: int) -> None:
+        if self._scenery.size != frame.size:
+            self._scenery, self._obstacles = Frame(*frame.size), 0
+            self._draw_walls(self._scenery, self._layout)
+        self._plot(self._scenery, self._obstacles & ~obstacles, " ", self._inks.ground)
+        self._plot(self._scenery, obstacles & ~self._obstacles, "*", self._inks.obstacle)
+        self._obstacles = obstacles
+        for row in range(frame.rows):
+            frame.set_row(row, self._scenery.row(row))
+
+    def _draw_walls(self, frame: Frame, layout: Layout) -> None:
+        top, left, height, width, (_, wide), *_ = layout
+        end = ("# " * width if wide > 1 else "#" * width)[:width]
+        frame.put(top, left, "#" + " " * (width - 2) + "#", self._inks.wall)
+        frame.put(top, left + 1, " " * (width - 2), self._inks.ground)
+        for row in range(top + 1, top + height - 1):
+            frame.set_row(row, frame.row(top))
+        for row in (top, top + height - 1):
+            frame.put(row, left, end, self._inks.wall)
+
+    def _plot(self, frame: Frame, cells: int, char: str, style: int) -> None:
+        if not cells:
+            return
+        spots = [self._layout.spot(*place) for place in self._field.places(cells)]
+        if self._layout.cell[0] > 1:
+            self._fill(frame, spots, char, style)
+        frame.plot(spots, char, style)
+
+    def _fill(self, frame: Frame, spots: Iterable[tuple[int, int]], char: str, style: int) -> None:
+        """A large cell is a block of colour, or else a block of its piece."""
+        high, wide = (side // 2 for side in self._layout.cell)
+        around = [(0, -1), (0, 1), (-1, 0), (1, 0)]
+        if char != "*" and self.theme.coloured:
+            around = [(r, c) for r in range(-high, high + 1) for c in range(-wide, wide + 1)]
+            char = " "
+        frame.plot([(row + r, column + c) for row, column in spots for r, c in around], char, style)
+
+    def _draw_marks(self, frame: Frame, state: State, events: Events) -> None:
+        position, inks = state.position, self._inks
+        if events.jumped_from is not None or events.move == "sonic":
+            empty = self._rules.physics.empty_cells(position)
+            halo = self._field.near(position.player) & empty
+            if self._layout.cell == (1, 2):  # Fill the columns between the cells too.
+                row, column = self._spot(position.player)
+                around = [(row + r, column + c) for r in (-1, 0, 1) for c in (-1, 1)]
+                frame.plot([s for s in around if self._layout.encloses(*s)], " ", inks.glow)
+            self._plot(frame, halo, "~" if events.move == "sonic" else ".", inks.glow)
+            if events.jumped_from is not None:
+                self._plot(frame, 1 << events.jumped_from & empty, ":", inks.glow)
+        self._plot(frame, events.wrecks & ~position.obstacles, "x", inks.wreck)
+        self._plot(frame, events.wrecks & position.obstacles, "*", inks.wreck)
+
+    def draw_hint(self, frame: Frame, state: State, move: str) -> None:
+        """Mark the cell that a step leads to, over what `draw` has drawn."""
+        player = state.position.player
+        cell = self._field.neighbour(player, move) if move in DIRECTIONS else None
+        if cell is not None:
+            char = frame.cell(*self._spot(cell)).text
+            is_empty = self._rules.physics.empty_cells(state.position) >> cell & 1
+            self._plot(frame, 1 << cell, "o" if is_empty else char, self._inks.hint)
+            frame.cursor = self._spot(cell)
+
+    @property
+    def _panel(self) -> tuple[int, int]:
+        return self._layout.top, self._layout.left + self._layout.width + 1
+
+    def _draw_panel(self, frame: Frame, state: State) -> None:
+        top, left = self._panel
+        frame.put(top, left, f"Level          {state.level}")
+        frame.put(top + 1, left, f"Fast teleports {state.fast_teleports}")
+        frame.put(top + 2, left, f"Sonic charges  {state.sonic_charges}")
+        for row, column, label, _ in _BUTTONS:
+            frame.put(top + row, left + column, label, self._inks.button)
+
+    def move_at(self, click: Click, state: State) -> str | None:
+        """The move that a click asks for: a button's, or a step towards that cell."""
+        top, left = self._panel
+        for row, column, label, move in _BUTTONS if self.look.has_panel else ():
+            if click.row == top + row and 0 <= click.column - left - column < len(label):
+                return move
+        top, left, height, width, (high, wide), *_ = self._layout
+        if not (0 <= click.row - top < height and 0 <= click.column - left < width):
+            return None
+        row, column = self._field.place(state.position.player)
+        down = (click.row - top - 1) // high - row
+        across = (click.column - left - 1) // wide - column
+        if self._rules.variant.real_time:  # It has no diagonals, so take the nearer line.
+            down, across = (down, 0) if abs(down) > abs(across) else (0, across)
+        step = (down > 0) - (down < 0), (across > 0) - (across < 0)
+        return next(name for name, direction in DIRECTIONS.items() if direction == step)

@@ -1,0 +1,96 @@
+"""Entering a Micro Robots board."""
+
+from collections.abc import Sequence
+
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...engine.rules import Refused
+from ...ui.board_editor import BoardEditor, Tool
+from ...ui.loop import Size
+from . import cell_keys
+from . import draft as drafts
+from .board import CELLS, COLOURS, SIDE, Board
+from .geometry import largest
+from .picture import CHOSEN, Picture
+
+_STEPS = {"left": -1, "right": 1, "up": -SIDE, "down": SIDE, "tab": 1, " ": 1}
+
+
+class MicroEditor(BoardEditor[Board]):
+    help = """\
+Copy your board row by row. Each of the six colours has each number from 1 to 6, once.
+
+w6        type a colour and a number, and the next cell is chosen
+arrows    choose a cell; so does a click, and space goes on to the next
+x         empty the cell; Backspace empties the one before
+"""
+
+    def __init__(self) -> None:
+        self._at, self._typed = 0, ""
+        self._ended_cell = False
+        self._drawn: Size = 0, 0
+
+    def blank(self) -> Board:
+        return ("",) * len(CELLS)
+
+    def read(self, text: str) -> Board:
+        return drafts.parse_draft(text)
+
+    def write(self, draft: Board) -> str:
+        return drafts.format_draft(draft) + "\n"
+
+    def fault(self, draft: Board) -> str:
+        return drafts.fault(draft)
+
+    def size(self, room: Size) -> Size:
+        return largest(room, self.theme).size
+
+    def draw(self, frame: Frame, draft: Board) -> None:
+        self._drawn = frame.size
+        geometry = largest(frame.size, self.theme)
+        picture, box = Picture(self.theme, geometry), geometry.box(self._at)
+        picture.draw_cells(frame, draft)
+        twice = drafts.repeated(draft)
+        for index in (index for index, cell in enumerate(draft) if cell in twice):
+            picture.draw_badge(frame, geometry.box(index), "!")
+        if self._typed:
+            picture.faces.empty(frame, box, f"{self._typed}?")
+        picture.ring(frame, box, CHOSEN, picture.faces.robot_style)
+        frame.cursor, frame.cursor_hidden = box.middle, True
+
+    def tools(self, draft: Board) -> Sequence[Sequence[Tool]]:
+        return [
+            [Tool(number, number) for number in cell_keys.NUMBERS],
+            [Tool(f"{letter.lower()} {name}", letter.lower()) for letter, name in COLOURS.items()],
+            [Tool("x empty", "x"), Tool("arrows move")],
+        ]
+
+    def press(self, draft: Board, key: Key) -> Board:
+        typed, self._typed = self._typed, ""
+        ended_cell, self._ended_cell = self._ended_cell, False
+        if isinstance(key, Click):
+            index = largest(self._drawn, self.theme).index_at(key)
+            self._at = self._at if index is None else index
+        elif cell_keys.is_part(key):
+            return self._type(draft, cell_keys.joined(typed, key))
+        elif key in (" ", "enter") and ended_cell:
+            pass  # People part cells by habit, and a pasted board has its spaces.
+        elif key in _STEPS:
+            self._at = (self._at + _STEPS[key]) % len(CELLS)
+        elif key in ("x", "delete", "backspace") and not typed:
+            self._at = (self._at - (key == "backspace")) % len(CELLS)
+            return self._with(draft, "")
+        elif not typed:
+            raise Refused("Type a colour and a number, as in W6.")
+        return draft
+
+    def _type(self, draft: Board, typed: str) -> Board:
+        if typed not in CELLS:
+            self._typed = typed
+            return draft
+        draft = self._with(draft, typed)
+        self._at, self._ended_cell = (self._at + 1) % len(CELLS), True
+        return draft
+
+    def _with(self, draft: Board, cell: str) -> Board:
+        return (*draft[: self._at], cell, *draft[self._at + 1 :])

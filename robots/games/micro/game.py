@@ -1,0 +1,40 @@
+"""The record of Micro Robots."""
+
+from functools import partial
+
+from ...engine.options import option_names
+from ...ui.game import Game, Pace
+from ..tabletop.form import fill_seats, form_for
+from ..tabletop.rules import MOST_SEATS
+from .board import SIDE, format_board, parse_board
+from .editor import MicroEditor
+from .help import HELP
+from .referee import MicroReferee
+from .rules import Micro, MicroOptions, State
+from .scene import MicroScene
+from .strict import StrictMicro
+from .view import MicroView
+
+_SWITCHES = {"expert": "Expert game", "practice": "Forgive bad steps"}
+
+GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
+    "micro",
+    "Micro Robots",
+    rules={1: Micro, 2: StrictMicro},
+    options=option_names(MicroOptions),
+    field_size=lambda screen: (SIDE, SIDE),
+    referee=MicroReferee,
+    view=MicroView,
+    scene=MicroScene,
+    help=HELP,
+    pace=Pace(move=0.8, tick=0.05),
+    about="Leap by colour or number; find the way first",
+    level=lambda state: state.round,
+    chips=lambda state: state.chips,
+    seat=fill_seats,
+    form=partial(form_for, _SWITCHES),
+    clean_board=lambda text: format_board(parse_board(text)),
+    editor=MicroEditor,
+    seats=MOST_SEATS,
+    switches=_SWITCHES,
+)

@@ -1,0 +1,169 @@
+"""Playing Micro Robots."""
+
+from collections.abc import Sequence
+from textwrap import wrap
+
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...ui.game_scene import Host
+from ..tabletop.dialog import Button, Talk, button, number_buttons
+from ..tabletop.rules import counted
+from ..tabletop.scene import BoardScene
+from . import cell_keys, words
+from .board import CELLS
+from .referee import MicroReferee
+from .rules import Micro, State
+from .view import Hand, MicroView
+
+_CLAIMS_TO_CLICK = range(1, 13)
+_GIVE_UP = Button("p Return", "give up", ("p", "enter"))  # A lone p is the start of pink.
+
+
+class MicroScene(BoardScene[MicroReferee, MicroView, State]):
+    def __init__(self, host: Host, referee: MicroReferee, view: MicroView) -> None:
+        super().__init__(host, referee, view)
+        self._rules = referee.rules
+        # A second try has no claim, no clock and no penalty, as a puzzle has none.
+        self._retry_rules = Micro(self.match.setup._replace(options={"solo": True}))
+        self._skipped = self._turns = 0  # the tile in hand
+
+    def draw(self, frame: Frame) -> None:
+        self.view.hand = self._hand() if self.state.phase == "lay" else None
+        self.view.hinted = self._rules.way_on(self.state)[1] if self.next_move_is_hinted else ""
+        super().draw(frame)
+
+    def talk(self) -> Talk:
+        talk, state = super().talk(), self.state
+        layout = self.view.layout
+        if layout.panel and not layout.below:  # Whole routes matter more than the last buttons.
+            lines = (part for line in talk.story for part in wrap(line, layout.panel.columns))
+            talk = talk._replace(story=list(lines))
+        if state.phase != "result" or self.prompt():
+            return talk
+        if self.retry:
+            return talk._replace(news="")
+        verdict = "" if self.step is None else f"{words.verdict(self._rules, state)}."
+        return talk._replace(news=f"{verdict} {self.view.news(state)}".strip())
+
+    def position(self) -> object:
+        return self.state.route, self.state.claim
+
+    def hints(self) -> list[str]:
+        state = self.state
+        route = self._rules.way_on(state)
+        if not route:
+            left = counted(state.claim + 1 - len(state.route))
+            self.message = f"No route from here arrives in exactly {left}"
+            return []
+        step, length = f"Go to {route[1]} next", counted(len(route) - 1)
+        if state.claim:
+            return [step]
+        if len(state.route) > 1:
+            return [f"From here it takes {length}", step]
+        return [f"The shortest route has {length}", step]
+
+    def shortest_steps(self) -> Sequence[State]:
+        route, state = tuple(self._rules.shortest(self.state)), self.fresh_attempt()
+        return [state._replace(route=route[: done + 1]) for done in range(len(route))]
+
+    def shortest_in_words(self) -> str:
+        route = self._rules.shortest(self.state)
+        return f"Shortest ({len(route) - 1}): {' '.join(route)}"
+
+    def fresh_attempt(self) -> State:
+        done = self.referee.state
+        task = State("show", (0,), board=done.board, start=done.start, route=(done.start,))
+        return task._replace(round=done.round, target=done.target, via=done.via)
+
+    def apply_to_retry(self, state: State, move: str) -> State:
+        return self._retry_rules.apply(state, move)
+
+    def was_solved(self) -> bool:
+        return self.state.verdict == "right"
+
+    def mistake_is_marked(self) -> bool:
+        return bool(self.state.forbidden)
+
+    def moves_made(self) -> int:
+        return len(self.state.route) - 1
+
+    def call_out(self, seat: int, moves: int) -> None:
+        if self.play_as(seat, f"buzz {seat}"):
+            self.play_as(seat, f"claim {moves}")
+
+    def phase_buttons(self) -> Sequence[Button]:
+        state = self.state
+        if state.phase == "lay":
+            side = [] if state.tiles else [button("s", "other side")]
+            choose = [button("t", "turn"), button("n", "next"), *side]
+            return [button(" ", "lay it"), button("enter", "all at random"), *choose]
+        if state.phase == "think":
+            seats, buzzer = self._rules.seats, self.keyboard.buzzer_of
+            buzzers = (button(buzzer(seat), seats[seat].name[:9]) for seat in self.keyboard.seats)
+            return [*buzzers, button("p", "pass")]
+        if state.phase == "announce":
+            return number_buttons(_CLAIMS_TO_CLICK)
+        return [_GIVE_UP] if state.claim else [button("z", "back"), _GIVE_UP]
+
+    def phase_key(self, key: Key) -> None:
+        phase = self.state.phase
+        if phase == "lay":
+            self._lay_key(key)
+        elif phase == "think":
+            self._think_key(key)
+        elif phase == "show":
+            self._route_key(key)
+        elif (moves := self.type_number(key)) is not None:
+            self.play(f"claim {moves}")
+
+    def _tiles_left(self) -> list[int]:
+        return [tile for tile in range(4) if tile not in dict(self.state.tiles)]
+
+    def _hand(self) -> Hand:
+        left = self._tiles_left()
+        return Hand(left[self._skipped % len(left)], self._turns)
+
+    def _lay_key(self, key: Key) -> None:
+        if isinstance(key, Click) and (tile := self.view.tile_at(key)) is not None:
+            self._skipped, self._turns = self._tiles_left().index(tile), 0
+        elif key == " " or (isinstance(key, Click) and self.view.layout.board.holds(key)):
+            self.play("lay {} {}".format(*self._hand()))
+            self._skipped = self._turns = 0
+        elif key == "s":
+            self.play(f"side {'B' if self.state.side == 'A' else 'A'}")
+        elif key in ("n", "down", "up"):
+            self._skipped += -1 if key == "up" else 1
+        elif key in ("t", "right", "left"):
+            self._turns = (self._turns + (-1 if key == "left" else 1)) % 4
+        elif key == "enter":
+            self.play("shuffle")
+
+    def _think_key(self, key: Key) -> None:
+        on_board = isinstance(key, Click) and self.view.layout.board.holds(key)
+        seat = self.keyboard.lone_seat if on_board else self.keyboard.seat_buzzing(key)
+        if key == "p":
+            self.seat_input.stop_thinking()
+        elif seat is not None:
+            self.play_as(seat, f"buzz {seat}")
+        elif not isinstance(key, Click) and cell_keys.is_part(key):
+            self.message = "Buzz first, and then say how many moves."
+
+    def _route_key(self, key: Key) -> None:
+        typed, self.typed = self.typed, ""
+        if isinstance(key, Click):
+            if (index := self.view.index_at(key)) is not None:
+                self.play(f"go {self.state.board[index]}")
+        elif key == "enter" and typed == "P":
+            self.play("pass")
+        elif key == "z":
+            self.play("back")
+        elif cell_keys.is_part(key):
+            typed = cell_keys.joined(typed, key)
+            if typed in CELLS:
+                self.play(f"go {typed}")
+            else:
+                self.typed = typed
+        elif key == " ":
+            self.typed = typed
+        elif key not in ("backspace", "left", "escape"):
+            self.message = "Type a colour and a number, as in W6, or click a cell."

@@ -1,0 +1,40 @@
+"""The record of Ricochet Robots."""
+
+from functools import partial
+
+from ...engine.options import option_names
+from ...ui.game import Game, Pace
+from ..tabletop.form import fill_seats, form_for
+from ..tabletop.rules import MOST_SEATS
+from .board import SIDE
+from .editor import RicochetEditor
+from .help import HELP
+from .referee import RicochetReferee
+from .rules import FirstRicochet, Ricochet, RicochetOptions, State
+from .scene import RicochetScene
+from .text import format_layout, parse_layout
+from .view import RicochetView
+
+_SWITCHES = {"clear_robot": "Clear robot", "no_turn": "No turn needed"}
+
+GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
+    "ricochet",
+    "Ricochet Robots",
+    rules={1: FirstRicochet, 2: Ricochet},
+    options=option_names(RicochetOptions),
+    field_size=lambda screen: (SIDE, SIDE),
+    referee=RicochetReferee,
+    view=RicochetView,
+    scene=RicochetScene,
+    help=HELP,
+    pace=Pace(move=0.8, tick=0.05),
+    about="Slide robots to a target in the fewest moves",
+    level=lambda state: state.round,
+    chips=lambda state: state.chips,
+    seat=fill_seats,
+    form=partial(form_for, _SWITCHES),
+    clean_board=lambda text: format_layout(parse_layout(text)),
+    editor=RicochetEditor,
+    seats=MOST_SEATS,
+    switches=_SWITCHES,
+)

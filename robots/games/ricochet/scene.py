@@ -1,0 +1,229 @@
+"""Playing Ricochet Robots."""
+
+from collections.abc import Sequence
+
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...ui.game_scene import Host
+from ..tabletop.dialog import Button, Talk, button, number_buttons
+from ..tabletop.rules import counted
+from ..tabletop.scene import BoardScene
+from .board import COLOURS, SIDE, Move
+from .referee import RicochetReferee
+from .rules import HIGHEST_BID, State
+from .slide import Slide
+from .text import LETTERS, format_moves
+from .view import RicochetView
+
+DIRECTIONS = {
+    key: direction
+    for direction, keys in (
+        ("N", "up 8 u"),
+        ("S", "down 2 n"),
+        ("W", "left 4 h"),
+        ("E", "right 6 k"),
+    )
+    for key in keys.split()
+}
+_WAYS = {"N": "up", "S": "down", "W": "left", "E": "right"}
+_BIDS_BY_MOUSE = range(1, 21)
+
+
+class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
+    def __init__(self, host: Host, referee: RicochetReferee, view: RicochetView) -> None:
+        super().__init__(host, referee, view)
+        self._buzzed: list[int] = []  # in order; the first is typing a bid
+        self._slide = Slide()
+        self._before = referee.state
+        self._choose_taker()
+        self._follow_slide()
+
+    def _choose_taker(self) -> None:
+        self._robot = self.referee.puzzle.target.takers(self.state.robots)[0]
+
+    def _name(self, seat: int) -> str:
+        return self.referee.rules.seats[seat].name
+
+    def _is_moving(self) -> bool:
+        return self.state.phase == "show" and not self.is_watching()
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        before, state = self._before, self.referee.state
+        self._before = state
+        turn, last_turn = ((each.draws, each.phase, each.bids[:1]) for each in (state, before))
+        if turn != last_turn and not self.retry:
+            self._choose_taker()
+        if state.phase != "bid" and self._buzzed:
+            self.message = f"Time ran out before {self._name(self._buzzed[0])} had bid"
+            self._buzzed = []
+        elif before.phase == "show" and state.bids == before.bids[1:]:
+            moves, seat = before.bids[0]
+            if not self.referee.rules.solo:
+                self.message = f"{self._name(seat)} did not do it in {counted(moves)}"
+        elif state.phase == "bid" and (fresh := set(state.bids) - set(before.bids)):
+            moves, seat = min(fresh)
+            self.message = f"{self._name(seat)} has bid {counted(moves)}"
+        self._follow_slide()
+
+    def _follow_slide(self) -> None:
+        if not self.view.theme.abilities.slow:
+            self._slide.follow(self.referee.puzzle, self.on_board.route, self.clock)
+
+    def deadline(self) -> float | None:
+        deadlines = super().deadline(), self._slide.deadline
+        return min((each for each in deadlines if each is not None), default=None)
+
+    def draw(self, frame: Frame) -> None:
+        view = self.view
+        view.chosen = self._robot if self._is_moving() else None
+        view.advice = self._way_on()[0] if self.next_move_is_hinted else None
+        view.lag = self._slide.lag
+        super().draw(frame)
+        # Without reverse video, the cursor is the strongest mark that there is.
+        if self._is_moving() and not (view.form.marks.solid or self._asking_to_quit):
+            cell = self.referee.puzzle.after(self.state.route)[self._robot]
+            frame.cursor = view.form.spot(view.layout.board, cell)
+
+    def talk(self) -> Talk:
+        talk = super().talk()
+        if self.state.phase != "deal" or talk.news:
+            return talk
+        news = f"{counted(self.referee.deals_rejected, 'deal')} tried"
+        if proved := self.referee.progress.lower_bound:
+            news += f"; this one needs {proved} or more"
+        return talk._replace(news=news)
+
+    def usual_prompt(self) -> str:
+        if self._buzzed:
+            first, *waiting = map(self._name, self._buzzed)
+            queue = f"(Next: {', '.join(waiting)}) " if waiting else ""
+            return f"{queue}{first} bids: {self.typed}"
+        if self._is_moving():
+            lead = "Just for fun" if self.retry else self.view.prompt(self.state)
+            return f"{lead}; moving {COLOURS[self._robot]} (arrows)"
+        return super().usual_prompt()
+
+    def phase_buttons(self) -> Sequence[Button]:
+        state = self.state
+        if state.phase == "deal":
+            return [button("enter", "take any puzzle")] if self.referee.may_settle else []
+        if state.phase == "show":
+            robots = Button("/".join(LETTERS[: len(state.robots)].lower()), "robot", (" ",))
+            return [button("z", "back"), button("t", "again"), button("p", "give up"), robots]
+        buzzers = [button(self.keyboard.buzzer_of(n), self._name(n)) for n in self.keyboard.seats]
+        if self._buzzed:
+            return [*number_buttons(_BIDS_BY_MOUSE), button("escape", "no bid"), *buzzers]
+        return [*buzzers, button("enter", "no more bids") if state.bids else button("p", "pass")]
+
+    def position(self) -> object:
+        return self.state.route
+
+    def _way_on(self) -> list[Move]:
+        solution = self.referee.solution_after(self.state.route)
+        return (solution and solution.moves) or []
+
+    def hints(self) -> list[str] | None:
+        route = self.state.route
+        solution = self.referee.solution_after(route)
+        if solution is None:
+            return None
+        if not solution.moves:
+            self.message = "No route from here is known" + "; t starts again" * bool(route)
+            return []
+        robot, direction = solution.moves[0]
+        movers = ", ".join(COLOURS[each] for each in sorted(dict(solution.moves)))
+        kind = "shortest" if solution.optimal else "best known"
+        return [
+            f"The {kind} route {'from here ' * bool(route)}has {counted(len(solution.moves))}",
+            f"The robots that move: {movers}",
+            f"{'Next comes' if route else 'It begins'} {COLOURS[robot]} {_WAYS[direction]}",
+        ]
+
+    def hint_given(self) -> None:
+        if self.next_move_is_hinted:
+            self._robot = self._way_on()[0][0]
+
+    def shortest_steps(self) -> Sequence[State]:
+        moves = tuple((self.referee.solution and self.referee.solution.moves) or ())
+        steps = range(len(moves) + 1) if moves else ()
+        return [self.referee.state._replace(route=moves[:count]) for count in steps]
+
+    def shortest_in_words(self) -> str:
+        solution = self.referee.solution
+        if solution is None:
+            return "Looking for the shortest route"
+        if solution.moves is None:
+            unknown = f"No route found; it needs at least {counted(solution.lower_bound)}"
+            return "That target cannot be reached" if solution.optimal else unknown
+        lead = "Shortest" if solution.optimal else "Best found"
+        return f"{lead} ({len(solution.moves)}): {format_moves(solution.moves)}"
+
+    def fresh_attempt(self) -> State:
+        self._choose_taker()
+        self._buzzed = []
+        bids = ((HIGHEST_BID, 0),)
+        return self.referee.state._replace(phase="show", bids=bids, route=(), winner=None)
+
+    def was_solved(self) -> bool:
+        return self.state.winner is not None
+
+    def moves_made(self) -> int:
+        return len(self.state.route)
+
+    def call_out(self, seat: int, moves: int) -> None:
+        self.play_as(seat, f"bid {seat} {moves}")
+
+    def phase_key(self, key: Key) -> None:
+        if self.state.phase == "bid":
+            self._bid_key(key)
+        elif self.state.phase == "deal":
+            if key in ("enter", "escape"):
+                self.referee.settle_for_any_deal()
+        elif isinstance(key, Click):
+            self._click(key)
+        elif key in DIRECTIONS:
+            self.play(f"go {self._robot} {DIRECTIONS[key]}")
+        elif key.upper() in tuple(LETTERS[: len(self.state.robots)]):
+            self._robot = LETTERS.index(key.upper())
+        elif key == " ":
+            self._robot = (self._robot + 1) % len(self.state.robots)
+        elif key == "t":
+            while self.state.route and self.play("back"):
+                self.message = "The robots are back where they started"
+        elif key in ("z", "backspace"):
+            self._robot = self.state.route[-1][0] if self.state.route else self._robot
+            self.play("back")
+        elif key == "p":
+            self.play("pass")
+
+    def _bid_key(self, key: Key) -> None:
+        seat = self.keyboard.seat_buzzing(key)
+        if not self._buzzed and (isinstance(key, Click) or key.isdecimal()):
+            seat = self.keyboard.lone_seat  # who needs no buzzer
+            self.message = "Press your buzzer first" if seat is None else ""
+        if seat is not None and seat not in self._buzzed:
+            self._buzzed.append(seat)
+        if self._buzzed:
+            bidder, moves = self._buzzed[0], self.type_number(key)
+            if key in ("enter", "escape"):
+                self._buzzed, self.typed = self._buzzed[1:], ""
+            if moves is not None:
+                self.play_as(bidder, f"bid {bidder} {moves}")
+        elif key == "p" or (key == "enter" and self.state.bids):
+            self.seat_input.stop_thinking()
+
+    def _click(self, click: Click) -> None:
+        """A click on a robot chooses it; one in line with the chosen robot slides it that way."""
+        cell, robots = self.view.cell_at(click), self.referee.puzzle.after(self.state.route)
+        if cell is None:
+            return
+        start = robots[self._robot]
+        if cell in robots:
+            self._robot = robots.index(cell)
+        elif cell // SIDE == start // SIDE:
+            self.play(f"go {self._robot} {'E' if cell > start else 'W'}")
+        elif cell % SIDE == start % SIDE:
+            self.play(f"go {self._robot} {'S' if cell > start else 'N'}")
+        else:
+            self.message = f"Click a robot, or a cell in line with {COLOURS[self._robot]}"

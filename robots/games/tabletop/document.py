@@ -1,0 +1,91 @@
+"""A board being edited: its file, its history, and the care that no work is lost."""
+
+import os
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Generic
+
+from ...crt import CrtError
+from ...crt.textfile import read_text
+from ...engine import log
+from ...engine.rules import SetupError
+from ...settings import store
+from ...ui.board_editor import BoardEditor, Draft
+
+MAX_BOARD_BYTES = 64 * 1024
+
+
+def _unused(path: Path, ending: str) -> Path:
+    names = (f"{path.name}.{ending}{number or ''}" for number in count())
+    return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+
+
+class Document(Generic[Draft]):
+    def __init__(self, path: Path, editor: BoardEditor[Draft]) -> None:
+        """Raises CrtError or SetupError if the file is there and holds no board."""
+        self.path, self.editor = path, editor
+        self.notes: list[str] = []  # of the other files that were written
+        self._history: list[Draft] = []
+        if os.path.exists(path) and not (path.is_file() or path.is_dir()):
+            raise CrtError(f"{path} is no ordinary file; name a text file")
+        text = self._on_disk()
+        try:
+            self.draft = editor.read(text) if text.strip() else editor.blank()
+        except SetupError as error:
+            cure = "It was left alone. Correct it in a text editor, or name a new file."
+            raise SetupError(f"{path}: {error}\n{cure}") from None
+        self._kept = self.draft
+
+    @property
+    def changed(self) -> bool:
+        return self.draft != self._kept
+
+    def change(self, draft: Draft) -> None:
+        if draft != self.draft:
+            self._history.append(self.draft)
+            self.draft = draft
+
+    def undo(self) -> bool:
+        if not self._history:
+            return False
+        self.draft = self._history.pop()
+        return True
+
+    def discard(self) -> None:
+        self.draft = self._kept
+
+    def save(self) -> None:
+        """Raises CrtError. Text that we did not write, such as comments, is first set aside."""
+        old = self._on_disk()
+        if old.strip() and old != self.editor.write(self._kept):
+            backup = _unused(self.path, "old")
+            store(backup, old)
+            self.notes.append(f"What {self.path} held before is in {backup}.")
+        store(self.path, self.editor.write(self.draft))
+        self._kept = self.draft
+
+    def close(self) -> list[str]:
+        """Keep any unsaved changes, and return the notes."""
+        if self.changed:
+            self._rescue(log.games_folder().parent)
+        return self.notes
+
+    def _rescue(self, elsewhere: Path) -> None:
+        """Keep unsaved changes beside the file, or failing that in the folder `elsewhere`."""
+        text = self.editor.write(self.draft)
+        for path in self._refuges(elsewhere):
+            try:
+                store(path, text)
+            except CrtError:
+                continue
+            self.notes.append(f"Your unsaved changes are in {path}.")
+            return
+        self.notes.append(f"Your changes could not be saved anywhere. They are:\n{text}")
+
+    def _refuges(self, elsewhere: Path) -> Iterator[Path]:
+        yield _unused(self.path, "unsaved") if os.path.lexists(self.path) else self.path
+        yield _unused(elsewhere / "board", "unsaved")
+
+    def _on_disk(self) -> str:
+        return read_text(self.path, MAX_BOARD_BYTES) if os.path.lexists(self.path) else ""

@@ -1,0 +1,143 @@
+"""Editing a board: the panel, undoing, saving and leaving."""
+
+from textwrap import wrap
+from typing import Generic
+
+from ...crt import Click, CrtError, Frame, Style
+from ...crt.errors import printable
+from ...crt.input.keys import Key
+from ...engine.rules import Refused
+from ...ui.board_editor import Draft, Tool
+from ...ui.display import Display
+from ...ui.loop import Scene, Size, folded
+from ...ui.pages import Pager
+from .dialog import Button, Hotspots, Talk, draw_talk
+from .document import Document
+from .layout import TALK_ROWS, Area, Layout, arrange
+
+_PANEL_COLUMNS = 26  # the least that it takes, with its margins
+_COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
+_ANSWERS = Tool("y save", "y"), Tool("n discard", "n"), Tool("c go back", "c")
+_READY = "It is ready to play."
+_HELP = """\
+s         save, whether or not the board is finished
+z         undo
+q         quit; Ctrl-C leaves at once, and keeps unsaved changes beside the file
+"""
+
+
+def _button(tool: Tool) -> Button:
+    cap, _, label = tool.label.partition(" ")
+    return Button(cap, label, (tool.key,))
+
+
+class EditorScene(Scene, Generic[Draft]):
+    mouse = True
+
+    def __init__(
+        self, title: str, document: Document[Draft], scenes: list[Scene], terminal: Display
+    ) -> None:
+        self._title, self._document, self._editor = title, document, document.editor
+        self._scenes, self._terminal = scenes, terminal
+        self._message = ""
+        self._leaving = False
+        self._board = Area(0, 0, 0, 0)
+        self._hotspots: Hotspots = []
+
+    def needs(self, screen: Size) -> Size:
+        rows, columns = self._editor.size((0, 0))
+        return rows + TALK_ROWS, columns
+
+    def _lay_out(self, screen: Size) -> Layout:
+        rooms = (screen[0], screen[1] - _PANEL_COLUMNS), (screen[0] - TALK_ROWS, screen[1]), (0, 0)
+        return arrange(screen, sorted(map(self._editor.size, rooms), reverse=True))
+
+    def draw(self, frame: Frame) -> None:
+        layout = self._lay_out(frame.size)
+        self._board = top, left, rows, columns = layout.board
+        # The tools want more rows than a game's prompt, so a panel runs to the foot of the screen.
+        area = layout.panel._replace(rows=frame.rows - top) if layout.panel else layout.below
+        assert area is not None
+        self._draw_panel(frame, area, titled=layout.panel is not None)
+        board = Frame(rows, columns)
+        self._editor.draw(board, self._document.draft)
+        frame.paste(top, left, board)
+        if not self._leaving:
+            frame.cursor = top + board.cursor[0], left + board.cursor[1]
+            frame.cursor_hidden = board.cursor_hidden
+
+    def _status(self) -> str:
+        if self._leaving:
+            return "Save your changes before leaving?"
+        return self._message or self._editor.fault(self._document.draft) or _READY
+
+    def _draw_panel(self, frame: Frame, area: Area, titled: bool) -> None:
+        document = self._document
+        if titled:
+            frame.put(area.top, area.left, self._title[: area.columns], Style.BOLD)
+            area = area.after(1)
+        own = [tool for group in self._editor.tools(document.draft) for tool in group]
+        # Where rows are short the last ones go, and saving must stay within reach.
+        tools = [*own, *_COMMON] if titled else [*_COMMON[:-1], *own, _COMMON[-1]]
+        buttons = list(map(_button, _ANSWERS if self._leaving else tools))
+        name, mark = printable(document.path.name), " (not saved)" * document.changed
+        room = area.columns - len(mark)
+        name = name if len(name) <= room else f"{name[: room - 3]}..."
+        frame.write(area.top, area.left, name + mark)
+        # The buttons keep their places whatever the status is, so that clicks can follow quickly.
+        below = area.after(3 if titled else 2)
+        self._hotspots = draw_talk(frame, below, Talk("", buttons=buttons), self._editor.theme)
+        rows = range(area.top + 1 + titled, self._hotspots[0][0].top)
+        status = wrap(
+            printable(self._status()), area.columns, max_lines=len(rows), placeholder="..."
+        )
+        for row, line in zip(rows, status, strict=False):
+            frame.cursor = row, frame.write(row, area.left, line)
+
+    def press(self, key: Key) -> None:
+        key, self._message = folded(key), ""
+        if isinstance(key, Click):
+            click = key
+            if self._board.holds(click):
+                key = Click(click.row - self._board.top, click.column - self._board.left)
+            else:
+                key = next((own.keys[0] for area, own in self._hotspots if area.holds(click)), "")
+        if self._leaving:
+            self._answer(key)
+        elif key == "s":
+            self._save()
+        elif key == "z":
+            self._message = "" if self._document.undo() else "There is nothing to undo."
+        elif key == "q" and self._document.changed:
+            self._leaving = True
+        elif key == "q":
+            self._scenes.pop()
+        elif key == "?":
+            text = f"{self._title}\n\n{self._editor.help}{_HELP}"
+            self._scenes.append(Pager(text, self._leave_help, self._terminal))
+        elif key == "ctrl-l":
+            self._terminal.redraw()
+        elif key:
+            try:
+                self._document.change(self._editor.press(self._document.draft, key))
+            except Refused as refusal:
+                self._message = str(refusal)
+
+    def _answer(self, key: Key) -> None:
+        self._leaving = False
+        if key == "n":
+            self._document.discard()
+        if key == "n" or (key == "y" and self._save()):
+            self._scenes.pop()
+
+    def _save(self) -> bool:
+        try:
+            self._document.save()
+        except CrtError as error:
+            self._message = f"Not saved: {error}".replace(str(self._document.path), "the file")
+            return False
+        self._message = f"Saved. {self._editor.fault(self._document.draft) or _READY}"
+        return True
+
+    def _leave_help(self) -> None:
+        self._scenes.pop()

@@ -1,0 +1,83 @@
+"""Seating a board game, and the menu that sets one up for those with no shell."""
+
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar
+
+from ...engine.rules import GivenOptions
+from ...ui.game import Form, Start
+from ...ui.pages import Item
+from .rules import LEVELS, MOST_SEATS
+
+Value = TypeVar("Value")
+
+_SEATING = ("players", "computer", "solo")
+_CHIPS = (0, 1, 2, 3, 5, 8, 25)  # 0 is the game's usual number
+
+
+def numbered_players(count: int) -> list[str]:
+    return [f"Player{n}" for n in range(1, count + 1)]
+
+
+def _is_seated(options: GivenOptions) -> bool:
+    return any(name in options for name in _SEATING)
+
+
+def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
+    if demo:
+        return {**options, "players": [], "computer": ["hard", "medium"], "solo": False}
+    opponent = {} if _is_seated(options) else {"computer": ["easy"]}
+    return {"players": [player], **opponent, **options}
+
+
+def form_for(switches: Mapping[str, str], options: GivenOptions, start: Start) -> Form | None:
+    """`switches` are the game's own yes-or-no options, with their labels."""
+    return None if _is_seated(options) else _TableForm(switches, options, start).items
+
+
+class Setting(Generic[Value]):
+    """Choosing it goes on to its next value."""
+
+    def __init__(
+        self, label: str, values: Sequence[Value], given: Value | None = None, zero: str = "0"
+    ) -> None:
+        self._label, self._values, self._zero = label, values, zero
+        self.value = values[0] if given is None else given
+
+    def item(self) -> Item:
+        shown = str(self.value or self._zero)
+        if isinstance(self.value, bool):
+            shown = "yes" if self.value else "no"
+        return Item(f"{self._label:20}{shown}", self._change)
+
+    def _change(self) -> None:
+        values, now = self._values, self.value
+        self.value = values[(values.index(now) + 1) % len(values) if now in values else 0]
+
+
+class _TableForm:
+    def __init__(self, switches: Mapping[str, str], options: GivenOptions, start: Start) -> None:
+        self._options, self._start = options, start
+        self._people = Setting("People", range(1, MOST_SEATS + 1))
+        self._computers = Setting("Computers (0: solo)", (1, 2, 3, 0))
+        self._skill = Setting("Their level", LEVELS)
+        # These are options as they stand.
+        self._others: dict[str, Setting[object]] = {
+            "least": Setting("Least moves", range(1, 9), options.get("least")),
+            "chips": Setting("Chips or puzzles", _CHIPS, options.get("chips"), zero="usual"),
+        }
+        for name, label in switches.items():
+            self._others[name] = Setting(label, (False, True), options.get(name))
+
+    def items(self) -> list[Item]:
+        seating = self._people.item(), self._computers.item(), self._skill.item()
+        others = (setting.item() for setting in self._others.values())
+        return [Item("Start", self._begin), *seating, *others]
+
+    def _begin(self) -> str | None:
+        people, computers = self._people.value, self._computers.value
+        options = {**self._options, **{name: each.value for name, each in self._others.items()}}
+        options["computer"] = [self._skill.value] * computers
+        options["solo"] = (people, computers) == (1, 0)
+        if people > 1:
+            options["players"] = numbered_players(people)
+        return self._start({name: value for name, value in options.items() if value})

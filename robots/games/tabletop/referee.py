@@ -1,0 +1,92 @@
+"""What the board games' referees share: a clock of seconds, and the computers' turns."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from ...engine.referee import Referee
+from ...engine.rules import Mover
+from .opponents import SeatedMove
+from .rules import State, TableGame
+
+TableRules = TypeVar("TableRules", bound=TableGame[Any])
+
+_DEMO_PAUSE_SECONDS = 3.0
+_EVENTUALLY = 10**6
+
+
+class Turn(NamedTuple):
+    round: int
+    phase: str
+    seat_showing: int | None
+
+
+class TableReferee(Referee[TableRules, State]):
+    # The phases that wait for a person, and the move that a demonstration makes in each.
+    _demo_moves: ClassVar[Mapping[str, str]] = {"result": "next"}
+
+    @abstractmethod
+    def _computer_move(self, later: int = 0) -> SeatedMove | None:
+        """What a computer would do now, or `later` seconds from now."""
+
+    @property
+    def is_solving(self) -> bool:
+        """Whether the shortest route is still being looked for."""
+        return False
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self.state.round, self.state.phase, self.rules.seat_showing(self.state))
+
+    @property
+    def bids(self) -> object:
+        """Whatever has been called out while the thinking goes on."""
+        return None
+
+    def set_up(self) -> None:
+        """Do by chance whatever the players would do together before the first round."""
+
+    def computer_is_showing(self) -> bool:
+        seat = self.rules.seat_showing(self.state)
+        return seat is not None and bool(self.rules.seats[seat].level)
+
+    def play(self, seat: Mover, move: str) -> None:
+        phase = self.state.phase
+        super().play(seat, move)
+        if self.state.phase != phase:
+            self._restart_period()
+
+    def hurry(self) -> None:
+        """Have a computer that is showing its route make its next move now."""
+        if self.computer_is_showing():
+            self._step()
+
+    def stop_thinking(self) -> None:
+        """The people have finished: let the clock run on, or pass if nobody will speak."""
+        if self.state.phase != self.rules.thinking:
+            return
+        if self.rules.seconds_left(self.state) is None and not self._computer_move(_EVENTUALLY):
+            self.play(None, "pass")
+        while self.state.phase == self.rules.thinking:
+            self._step()
+
+    def _period(self) -> float | None:
+        phase = self.state.phase
+        if self.match.ended:
+            return None
+        if self.demo and (phase == "over" or phase in self._demo_moves):
+            return _DEMO_PAUSE_SECONDS
+        thinking = phase == self.rules.thinking and any(seat.level for seat in self.rules.seats)
+        timed = self.rules.seconds_left(self.state) is not None
+        return 1.0 if thinking or timed or self.computer_is_showing() else None
+
+    def _step(self) -> None:
+        phase = self.state.phase
+        if phase == "over":
+            self.wants_next_game = True
+        elif phase in self._demo_moves:
+            self.play(None, self._demo_moves[phase])
+        elif turn := self._computer_move():
+            self.play(turn.seat, turn.move)
+        elif not self.computer_is_showing():
+            self.play(None, "tick")

@@ -1,0 +1,150 @@
+"""What the two board games share: seats, chips, and the scoring of solo puzzles."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Annotated, Generic, NamedTuple, Protocol, TypeVar
+
+from ...engine.options import Between
+from ...engine.rules import Mover, Refused, SetupError
+from ...engine.spelling import spell
+
+MOST_SEATS = 8
+LEVELS = ("easy", "medium", "hard")
+PUZZLES = 10
+PERFECT_POINTS = 10
+POINTS_PER_HINT = 1
+ADVICE = "advice"  # the move that counts a hint, in rules that charge for them
+_POINTS_PER_EXTRA_MOVE = 2
+
+
+class Seat(NamedTuple):
+    name: str
+    level: str = ""  # a computer's; empty for a person
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    players: tuple[str, ...] = ("You",)
+    computer: tuple[str, ...] = ()  # a level for each
+    solo: bool = False
+    least: Annotated[int, Between(1, 30)] = 1
+    # Where these are None, the game has its own.
+    chips: Annotated[int, Between(1, 99)] | None = None
+    timer: Annotated[int, Between(1, 999)] | None = None
+    board: str | None = None
+
+
+def _seats_from(options: TableOptions) -> tuple[Seat, ...]:
+    people = [Seat(name) for name in options.players]
+    levels = options.computer
+    for level in levels:
+        if level not in LEVELS:
+            raise SetupError(f"a computer's level is {', '.join(LEVELS)}, not {level}")
+    seats = (*people, *(Seat(f"Bot{n}", level) for n, level in enumerate(levels, 1)))
+    if options.solo:
+        if len(seats) != 1 or levels:
+            raise SetupError("--solo is for one person; leave out the other players")
+    elif not 2 <= len(seats) <= MOST_SEATS:
+        raise SetupError(f"this game is for 2 to {MOST_SEATS}; add --computer easy, or use --solo")
+    return seats
+
+
+class TableState(Protocol):
+    @property
+    def phase(self) -> str: ...
+
+    @property
+    def points(self) -> int: ...
+
+    @property
+    def round(self) -> int: ...
+
+    @property
+    def chips(self) -> tuple[int, ...]: ...
+
+
+State = TypeVar("State", bound=TableState)
+
+
+class TableGame(ABC, Generic[State]):
+    """A game in phases. A move is a verb and its argument."""
+
+    allows_undo = False
+    thinking: str  # the phase in which everyone looks for a route
+    goal: int  # the chips that win, or the number of solo puzzles
+    # What each verb does in each phase.
+    moves: dict[tuple[str, str], Callable[[State, str], State]]
+    seatless_verbs: tuple[str, ...]
+    calling_verb: str  # its argument begins with the seat that calls out
+    # The fields that a save's check value covers. Saved games depend on this list.
+    checked: tuple[str, ...]
+
+    def __init__(self, options: TableOptions) -> None:
+        self.seats = _seats_from(options)
+        self.seat_count = len(self.seats)
+        self.solo = options.solo
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def seconds_left(self, state: State) -> int | None:
+        """None while no timer runs."""
+
+    @abstractmethod
+    def seat_showing(self, state: State) -> int | None:
+        """Whose turn it is, if it is one player's."""
+
+    def charges_for_hints(self, state: State) -> bool:
+        return self.solo and (state.phase, ADVICE) in self.moves
+
+    def movers(self, state: State, move: str) -> Collection[Mover]:
+        verb, _, argument = move.partition(" ")
+        if verb in self.seatless_verbs:
+            return (None,)
+        if verb == self.calling_verb:
+            return (self.seat_in(argument.partition(" ")[0]),)
+        showing = self.seat_showing(state)
+        return (None, *range(self.seat_count)) if showing is None else (showing,)
+
+    def seat_in(self, text: str) -> int:
+        return number_in(text, range(self.seat_count), "Seats are")
+
+    def apply(self, state: State, move: str) -> State:
+        verb, _, argument = move.partition(" ")
+        if (state.phase, verb) not in self.moves:
+            raise Refused("Not now")
+        return self.moves[state.phase, verb](state, argument)
+
+    def is_over(self, state: State) -> bool:
+        return state.phase == "over"
+
+    def score(self, state: State) -> int | None:
+        return state.points if self.solo else None
+
+    def fingerprint(self, state: State) -> bytes:
+        return spell(tuple(getattr(state, name) for name in self.checked)).encode()
+
+
+def leaders(chips: tuple[int, ...]) -> list[int]:
+    return [seat for seat, held in enumerate(chips) if held == max(chips)]
+
+
+def give(chips: tuple[int, ...], seat: int, count: int = 1) -> tuple[int, ...]:
+    return tuple(held + count * (index == seat) for index, held in enumerate(chips))
+
+
+def puzzle_points(moves: int, shortest: int, hints: int = 0) -> int:
+    lost = _POINTS_PER_EXTRA_MOVE * (moves - shortest) + POINTS_PER_HINT * hints
+    return max(1, PERFECT_POINTS - lost)
+
+
+def counted(count: int, noun: str = "move") -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def number_in(text: str, allowed: range, what: str) -> int:
+    if not text.isdecimal() or int(text) not in allowed:
+        raise Refused(f"{what} from {allowed[0]} to {allowed[-1]}")
+    return int(text)

@@ -1,0 +1,278 @@
+"""What playing the board games shares: buttons, hints, and a second look at a finished round."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+from ...crt import Click, Frame
+from ...crt.input.keys import Key
+from ...engine.marks import DAILY
+from ...engine.match import HINT
+from ...engine.rules import Mover, Refused
+from ...ui.game_scene import GameScene, Host
+from ...ui.loop import folded
+from .dialog import HELP_BUTTON, Button, Talk, button
+from .referee import TableReferee
+from .rules import ADVICE, POINTS_PER_HINT, State, counted
+from .seat_input import SeatInput
+from .view import BoardView
+
+Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
+View = TypeVar("View", bound=BoardView[Any])
+
+_HINT_POLL_SECONDS = 0.1
+_STEPS = {"right": 1, ".": 1, "6": 1, "left": -1, ",": -1, "4": -1}
+
+
+class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
+    """Stepping through the shortest route and trying again are this screen's own affair:
+    neither reaches the match, so neither can score."""
+
+    mouse = True
+
+    def __init__(self, host: Host, referee: Referee, view: View) -> None:
+        super().__init__(host, referee, view)
+        self.keyboard = view.keyboard
+        view.daily = DAILY in self.match.marks
+        self.seat_input = SeatInput(referee)
+        self.typed = ""
+        self.retry: State | None = None  # the round, being tried on this screen alone
+        self.step: int | None = None  # how much of the shortest route is on the board
+        self._turn_seen = self.referee.turn
+        self._hints_given: list[tuple[object, str]] = []  # this round's, by position
+        self._hint_awaited: object = None  # the position for which one is being looked for
+
+    @abstractmethod
+    def phase_key(self, key: Key) -> None:
+        """A key, or a click on no button, in a phase where this keyboard may act."""
+
+    @abstractmethod
+    def phase_buttons(self) -> Sequence[Button]:
+        """The buttons for `phase_key`'s keys, the most needed first."""
+
+    @abstractmethod
+    def position(self) -> object:
+        """Whatever the hints depend on, such as the route so far."""
+
+    @abstractmethod
+    def hints(self) -> list[str] | None:
+        """From the present position: the slightest first, and the next move last.
+
+        None while they are being looked for. With none to give, set `message` to say why.
+        """
+
+    @abstractmethod
+    def shortest_steps(self) -> Sequence[State]:
+        """The finished round at its start and after each move of its shortest route, if known."""
+
+    @abstractmethod
+    def shortest_in_words(self) -> str: ...
+
+    @abstractmethod
+    def fresh_attempt(self) -> State:
+        """The round, ready to be shown from its start."""
+
+    @abstractmethod
+    def was_solved(self) -> bool:
+        """Whether `state`, a result, is a success."""
+
+    @abstractmethod
+    def moves_made(self) -> int:
+        """In the route of `state`."""
+
+    @abstractmethod
+    def call_out(self, seat: int, moves: int) -> None:
+        """Bid that many, or buzz and announce them."""
+
+    def mistake_is_marked(self) -> bool:
+        """Whether the board shows why `state` failed, which the shortest route would cover."""
+        return False
+
+    def hint_given(self) -> None:
+        """A chance to make the hinted move easier, as by choosing its piece."""
+
+    def apply_to_retry(self, state: State, move: str) -> State:
+        after: State = self.referee.rules.apply(state, move)
+        return after
+
+    @property
+    def state(self) -> State:
+        """What the keys act on: the match's state, or the second try."""
+        state: State = self.retry or self.referee.state
+        return state
+
+    @property
+    def on_board(self) -> State:
+        steps = self.shortest_steps() if self.step is not None else ()
+        return steps[min(self.step or 0, len(steps) - 1)] if steps else self.state
+
+    @property
+    def next_move_is_hinted(self) -> bool:
+        here = [hint for position, hint in self._hints_given if position == self.position()]
+        return bool(here) and self._may_hint() and (self.hints() or [""])[-1] in here
+
+    def is_watching(self) -> bool:
+        """Whether the turn is a computer's, or a person's at another keyboard."""
+        seat = self.referee.rules.seat_showing(self.referee.state)
+        return seat is not None and seat not in self.keyboard.seats
+
+    def play(self, move: str) -> bool:
+        """Make a move for whoever is showing. With nobody showing, it is the whole table's."""
+        if self.retry is None:
+            return self.play_as(self.referee.rules.seat_showing(self.state), move)
+        try:
+            self.retry = self.apply_to_retry(self.retry, move)
+        except Refused as refusal:
+            self.message = str(refusal)
+            return False
+        return True
+
+    def _submit(self, seat: Mover, move: str) -> None:
+        self.seat_input.play(seat, move)
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        if (turn := self.referee.turn) != self._turn_seen:
+            if turn.round != self._turn_seen.round:
+                self._hints_given = []
+            self._turn_seen, self.typed, self.message = turn, "", ""
+            self.retry = self.step = self._hint_awaited = None
+            if turn.phase == "result" and not (self.was_solved() or self.mistake_is_marked()):
+                self._show_shortest()
+        if self._hint_awaited is not None:
+            awaited, self._hint_awaited = self._hint_awaited, None
+            if awaited == self.position():
+                self._hint()
+
+    def deadline(self) -> float | None:
+        deadline = None if self.seat_input.shared else super().deadline()
+        if self._hint_awaited is None or self._asking_to_quit:
+            return deadline
+        return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
+
+    def usual_prompt(self) -> str:
+        if self.step is not None and (steps := self.shortest_steps()):
+            return f"Shortest route, move {self.step} of {len(steps) - 1}. Press Return"
+        if self.retry and self.retry.phase == "result":
+            return f"{'Solved' if self.was_solved() else 'Not solved'}, just for fun. Press Return"
+        if self.retry:
+            return f"Just for fun: {self.typed.upper()}"
+        return self.view.prompt(self.state) + self.typed.upper()
+
+    def _about_the_shortest(self) -> list[str]:
+        if self.referee.state.phase not in ("result", "over"):
+            return []  # Even its length is a secret until then.
+        if self.retry and self.state.phase != "result":  # The route itself would spoil the try.
+            steps = self.shortest_steps()
+            return [f"Aim for {counted(len(steps) - 1)}"] if steps else []
+        return [self.shortest_in_words()]
+
+    def talk(self) -> Talk:
+        state = self.state
+        story = [*self.view.story(state), *self._about_the_shortest()]
+        if self._asking_to_quit:
+            return Talk(self.prompt(), "", story, [button("y", "quit"), button("n", "play on")])
+        news = self.prompt() or self.view.news(state)
+        if self.step is not None and not self.retry and not news:
+            news = self.view.prompt(state).removesuffix(". Press Return")
+        return Talk(self.usual_prompt(), news, story, [*self._buttons(), HELP_BUTTON])
+
+    def _buttons(self) -> list[Button]:
+        phase, leave = self.state.phase, [button("o", "menu"), button("q", "quit")]
+        if self.referee.demo:
+            return leave
+        if phase == "over":
+            return [button("enter", "go on")]
+        if phase == "result":
+            look = [button(" ", "shortest"), button("left", "back"), button("right", "step")]
+            again = button("t", "try again")
+            return [button("enter", "next"), again, *(look if self.shortest_steps() else ())]
+        if self.is_watching():
+            may_hurry = self.referee.computer_is_showing() and not self.seat_input.shared
+            return [button("enter", "hurry")] if may_hurry else []
+        charged = not self.retry and self.referee.rules.charges_for_hints(self.state)
+        hint = (
+            [button("a", f"hint (-{POINTS_PER_HINT})" if charged else "hint")]
+            if self._may_hint()
+            else []
+        )
+        stop = [button("escape", "stop")] if self.retry else []
+        return [*stop, *self.phase_buttons(), *hint, *leave]
+
+    def draw(self, frame: Frame) -> None:
+        talk = self.talk() if self._asking_to_quit else self.seat_input.amend(self.talk())
+        self.view.present(frame, self.referee.state, self.on_board, talk)
+
+    def press(self, key: Key) -> None:
+        clicked = self.view.button_at(key) if isinstance(key, Click) else None
+        if clicked and len(clicked.keys) > 1:  # A whole number replaces what was typed.
+            self.typed = ""
+        for each in clicked.keys if clicked else (key,):
+            super().press(each)
+
+    def play_key(self, key: Key) -> None:
+        key, phase = folded(key), self.state.phase
+        if phase == "result":
+            self._result_key(key)
+        elif self.is_watching():
+            if key == "enter":
+                self.seat_input.hurry()
+        elif key == "a" and self._may_hint():
+            self._hint()
+        elif key == "escape" and self.retry:
+            self.retry = None
+        elif phase != "over":
+            self.phase_key(key)
+
+    def type_number(self, key: Key) -> int | None:
+        """Add to the number being typed, and return it once Return is pressed."""
+        if key in ("backspace", "left"):
+            self.typed = self.typed[:-1]
+        elif isinstance(key, str) and key.isdecimal():
+            self.typed = (self.typed + key)[-2:]
+        elif key == "enter" and self.typed:
+            number, self.typed = int(self.typed), ""
+            return number
+        return None
+
+    def _result_key(self, key: Key) -> None:
+        if key == "enter":
+            self.retry = None
+            self.seat_input.go_on()
+        elif key == "t":
+            self.retry, self.step = self.fresh_attempt(), None
+        elif key == " " and self.step is None:
+            self._show_shortest()
+        elif key == " ":
+            self.step = None
+        elif (key in _STEPS or isinstance(key, Click)) and (steps := self.shortest_steps()):
+            by = 1 if isinstance(key, Click) else _STEPS[key]
+            self.step = 0 if self.step is None else (self.step + by) % len(steps)
+
+    def _show_shortest(self) -> None:
+        if steps := self.shortest_steps():
+            self.step = len(steps) - 1
+
+    def _may_hint(self) -> bool:
+        return (
+            self.state.phase in (self.referee.rules.thinking, "show") and not self.seat_input.shared
+        )
+
+    def _hint(self) -> None:
+        self.message, position = "", self.position()
+        hints = self.hints()
+        if hints is None:
+            self._hint_awaited, self.message = position, "No route found yet; still looking"
+        if not hints:
+            return
+        hint = hints[min(len(self._hints_given), len(hints) - 1)]
+        if (position, hint) not in self._hints_given:  # To hear one again is free.
+            self._hints_given.append((position, hint))
+            if not self.retry and self.play(HINT) and self._pay_for_hint():
+                hint += f" (costs {counted(POINTS_PER_HINT, 'point')})"
+        self.message = hint
+        self.hint_given()
+
+    def _pay_for_hint(self) -> bool:
+        return self.referee.rules.charges_for_hints(self.state) and self.play(ADVICE)

@@ -1,0 +1,157 @@
+"""What the board games' screens share: a board as large as fits, with its panel and prompt."""
+
+import textwrap
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Generic
+
+from ...crt import Click, Frame, Style
+from ...crt.draw.abilities import Abilities
+from ...ui import theme
+from ...ui.loop import Size
+from ...ui.view import View
+from . import rules as table
+from .dialog import Button, Hotspots, Talk, draw_talk
+from .keyboard import Keyboard
+from .layout import TALK_ROWS, Area, arrange
+from .rules import State, TableGame, counted
+
+_NARROWEST_SCREEN = 51
+_NAME_WIDTH = 9
+_HURRY_SECONDS = 10
+
+
+class BoardView(View[State], Generic[State]):
+    title: str
+
+    def __init__(self, rules: TableGame[State], abilities: Abilities, sizes: Sequence[Size]):
+        """`sizes` are those that the board can be drawn in, the best first."""
+        self.table = rules
+        self.theme = theme.Theme(abilities)
+        self.keyboard = Keyboard(rules.seats)
+        self.veiled = False  # the round's task is kept back, until every screen has the board
+        self.daily = False
+        self._sizes = sizes
+        self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
+        self._hotspots: Hotspots = []
+
+    @abstractmethod
+    def draw_board(self, frame: Frame, state: State) -> None:
+        """Draw it in `self.layout.board`, at size number `self.layout.form`."""
+
+    @abstractmethod
+    def task(self, state: State) -> str:
+        """What this round asks for."""
+
+    @abstractmethod
+    def story(self, state: State) -> list[str]:
+        """The route so far, in words."""
+
+    @abstractmethod
+    def prompt(self, state: State) -> str: ...
+
+    def news(self, state: State) -> str:
+        """What the position itself has to report."""
+        return ""
+
+    def remarks(self, state: State) -> Mapping[int, str]:
+        """A word beside some seats, such as a bid."""
+        return {}
+
+    def draw_extras(self, frame: Frame, area: Area, state: State) -> int:
+        """Add to the panel below the task, and return the rows used."""
+        return 0
+
+    def needs(self, screen: Size) -> Size:
+        rows, columns = self._sizes[-1]
+        return rows + TALK_ROWS, max(columns, _NARROWEST_SCREEN)
+
+    def draw(self, frame: Frame, state: State, message: str = "") -> None:
+        talk = Talk(message or self.prompt(state), self.news(state), self.story(state))
+        self.present(frame, state, state, talk)
+
+    def present(self, frame: Frame, state: State, on_board: State, talk: Talk) -> None:
+        """`on_board` differs from `state` while a finished round is looked at again."""
+        self.layout = layout = arrange((frame.rows, frame.columns), self._sizes)
+        self.draw_board(frame, on_board)
+        area = layout.below
+        if layout.panel:
+            rest = self._draw_panel(frame, layout.panel, state)
+            area = area or rest
+        assert area is not None
+        if not layout.panel:
+            for line in (self._task_shown(state), self._standings_in_a_line(state)):
+                frame.put(area.top, area.left, line[: area.columns])
+                area = area.after(1)
+        if (seconds := self.table.seconds_left(state)) is not None and not layout.panel:
+            talk = talk._replace(prompt=f"{seconds}s  {talk.prompt}")
+        self._hotspots = draw_talk(frame, area, talk, self.theme)
+
+    def button_at(self, click: Click) -> Button | None:
+        return next((each for area, each in self._hotspots if area.holds(click)), None)
+
+    def final_words(self, state: State) -> str:
+        if self.table.solo:
+            most = state.round * table.PERFECT_POINTS
+            return f"You scored {state.points} of {most}. Press Return"
+        names = [self.table.seats[seat].name for seat in table.leaders(state.chips)]
+        return f"{'Winner' if len(names) == 1 else 'Winners'}: {', '.join(names)}. Press Return"
+
+    def invitation(self, wording: str) -> str:
+        """The prompt while everyone thinks. `wording` has a place for this keyboard's buzzers."""
+        if self.keyboard.seats:
+            return wording.format(self.keyboard.buzzers_in_words())
+        computers = all(seat.level for seat in self.table.seats)
+        return f"The {'computers' if computers else 'players'} are thinking"
+
+    def _task_shown(self, state: State) -> str:
+        return "Get ready" if self.veiled else self.task(state)
+
+    def _progress(self, state: State) -> str:
+        if not state.round:
+            return ""
+        solo = "Daily puzzle" if self.daily else f"Puzzle {state.round} of {self.table.goal}"
+        return solo if self.table.solo else f"Round {state.round}"
+
+    def _standings_in_a_line(self, state: State) -> str:
+        if self.table.solo:
+            return f"{self._progress(state)}  Score {state.points}".strip()
+        remarks = self.remarks(state)
+        seats = (
+            f"{seat.name[:_NAME_WIDTH]} {state.chips[number]} {remarks.get(number, '')}".strip()
+            for number, seat in enumerate(self.table.seats)
+        )
+        return ", ".join(seats)
+
+    def _draw_panel(self, frame: Frame, area: Area, state: State) -> Area:
+        """Returns what is left of `area`."""
+        heading = self.theme.tint(theme.GREY) | Style.BOLD if self.theme.rich else Style.PLAIN
+        frame.put(area.top, area.left, f"{self.title:^{area.columns}}", heading)
+        frame.put(area.top + 1, area.left, self._progress(state))
+        if (seconds := self.table.seconds_left(state)) is not None:
+            style = self.theme.solid(theme.RED if seconds <= _HURRY_SECONDS else theme.YELLOW)
+            clock = f" {seconds}s left "
+            frame.put(area.top + 1, area.left + area.columns - len(clock), clock, style)
+        area = area.after(3)
+        for line in textwrap.wrap(self._task_shown(state), area.columns):
+            frame.put(area.top, area.left, line)
+            area = area.after(1)
+        standings = self._standings(state)
+        # The players come first, and so does a prompt that shares the panel.
+        kept = len(standings) + 1 + (0 if self.layout.below else TALK_ROWS + 1)
+        room = area._replace(rows=max(0, area.rows - kept))
+        area = area.after(self.draw_extras(frame, room, state) + 1)
+        for row, line in enumerate(standings[: area.rows], area.top):
+            frame.put(row, area.left, line[: area.columns])
+        return area.after(len(standings) + 1)
+
+    def _standings(self, state: State) -> list[str]:
+        if self.table.solo:
+            return [f"Score: {counted(state.points, 'point')}"]
+        lines, remarks = ["Key Player  Chips"], self.remarks(state)
+        for number, seat in enumerate(self.table.seats):
+            mark = ">" if number == self.table.seat_showing(state) else " "
+            key, name = self.keyboard.buzzer_of(number).upper(), seat.name[:_NAME_WIDTH]
+            chips = state.chips[number]
+            lines.append(f"{mark}{key:3}{name:{_NAME_WIDTH}} {chips:2} {remarks.get(number, '')}")
+        return lines

@@ -1,0 +1,28 @@
+"""Finding the tries that have been made at a day's puzzle."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..engine import log, scores
+from ..engine.log import RecordError
+from ..engine.marks import DAILY
+from ..engine.match import AnyMatch
+from ..games import catalog
+
+
+def puzzle_of(game: AnyMatch | log.Header) -> str | None:
+    """The name of its score table, if it is a day's puzzle."""
+    return scores.daily_field(catalog.date_of(game.setup.seed)) if DAILY in game.marks else None
+
+
+def saved_tries(puzzle: str, saves: Iterable[Path], player: str | None = None) -> list[Path]:
+    """Those of one player, or with none, anybody's."""
+
+    def is_try(path: Path) -> bool:
+        try:
+            header = log.read(path).header
+        except RecordError:
+            return False
+        return puzzle_of(header) == puzzle and player in (None, header.player)
+
+    return [p for p in saves if log.game_named_by(p) == catalog.DAILY_GAME and is_try(p)]

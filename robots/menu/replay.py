@@ -1,0 +1,120 @@
+"""Watching a saved game, and exporting it as an asciicast."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..crt import Click, Frame, find, update
+from ..crt.draw.abilities import ALL_ABILITIES
+from ..crt.input.keys import Key
+from ..engine.log import END
+from ..engine.match import HINT
+from ..games import catalog
+from ..ui.display import Display
+from ..ui.game import Pace
+from ..ui.loop import Scene, Size, clicked_key, folded
+from ..ui.pages import Pager
+from ..ui.view import View
+from .instructions import REPLAY
+
+SLOWEST, FASTEST = 1 / 16, 64
+_PAUSE_SECONDS = 1.5
+_NARROWEST_WITH_BUTTONS = 50
+_LABELS = {"[<]": "left", "[>]": "right", "[q]": "q", "q leaves": "q", "?=help": "?"}
+
+
+class Moment(NamedTuple):
+    state: object  # only its game's view looks into it
+    after: float  # seconds since the moment before, at normal speed
+
+
+class Recording:
+    """A saved game, checked from end to end."""
+
+    def __init__(self, path: Path) -> None:
+        self.moments: list[Moment] = []
+        for move, match in catalog.replay(path):
+            if not self.moments:
+                self.game = catalog.find(match.setup.game)
+            if move not in (HINT, END):
+                self.moments.append(Moment(match.state, _seconds(self.game.pace, move)))
+        self.match = match
+
+
+def _seconds(pace: Pace, move: str) -> float:
+    return {"next": _PAUSE_SECONDS, "tick": pace.tick}.get(move, pace.move)
+
+
+class ReplayScene(Scene):
+    mouse = True
+
+    def __init__(
+        self, terminal: Display, scenes: list[Scene], recording: Recording, speed: float
+    ) -> None:
+        self._terminal, self._scenes, self._speed = terminal, scenes, speed
+        self._moments = recording.moments
+        self._view: View[object] = recording.game.view(recording.match.rules, terminal.abilities)
+        self._at, self._last = 0, len(self._moments) - 1
+        self._paused = False
+        self._shown_at = 0.0
+
+    def needs(self, screen: Size) -> Size:
+        return self._view.needs(screen)
+
+    def draw(self, frame: Frame) -> None:
+        doing = "Paused" if self._paused else f"Replay x{self._speed:g}"
+        doing = "End; q leaves" if self._at == self._last else doing
+        place = f"{doing} {self._at}/{self._last}"
+        roomy = frame.columns >= _NARROWEST_WITH_BUTTONS and not self._terminal.abilities.slow
+        message = f"{place}{' [<] [>] [q]' * roomy} ?=help"
+        self._view.draw(frame, self._moments[self._at].state, message)
+
+    def deadline(self) -> float | None:
+        if self._paused or self._at == self._last:
+            return None
+        return self._shown_at + self._moments[self._at + 1].after / self._speed
+
+    def advance(self, now: float) -> None:
+        if (deadline := self.deadline()) is not None and now >= deadline:
+            self._at, self._shown_at = self._at + 1, now
+
+    def press(self, key: Key) -> None:
+        if isinstance(key, Click):
+            key = clicked_key(self, self._terminal, key, _LABELS) or " "
+        key = folded(key)
+        jumps = {"right": 1, ".": 1, "left": -1, ",": -1, "end": self._last, "home": -self._last}
+        if key in jumps:
+            self._at, self._paused = max(0, min(self._at + jumps[str(key)], self._last)), True
+        elif key in (" ", "p"):
+            self._paused = not self._paused
+        elif key in ("+", "=", "up", "-", "down"):
+            factor = 0.5 if key in ("-", "down") else 2
+            self._speed = max(SLOWEST, min(self._speed * factor, FASTEST))
+        elif key == "?":
+            self._scenes.append(Pager(REPLAY, self._close_top, self._terminal))
+        elif key in ("r", "ctrl-l"):
+            self._terminal.redraw()
+        elif key in ("q", "escape"):
+            self._close_top()
+
+    def _close_top(self) -> None:
+        self._scenes.pop()
+
+
+def asciicast(recording: Recording, speed: float = 1) -> Iterator[str]:
+    """The lines of an asciicast v2 file."""
+    view: View[object] = recording.game.view(recording.match.rules, ALL_ABILITIES)
+    rows, columns = (max(pair) for pair in zip(view.needs((24, 80)), (24, 80), strict=True))
+    xterm = find("xterm-256color")
+    xterm = replace(xterm, output={n: s for n, s in xterm.output.items() if n != "init"})
+    header = {"version": 2, "width": columns, "height": rows, "title": recording.game.title}
+    yield json.dumps({**header, "env": {"TERM": xterm.name}})
+    shown, clock = None, 0.0
+    for moment in recording.moments:
+        frame = Frame(rows, columns)
+        view.draw(frame, moment.state)
+        clock += moment.after / speed if shown else 0
+        yield json.dumps([round(clock, 4), "o", update(xterm, shown, frame).decode()])
+        shown = frame

@@ -1,0 +1,293 @@
+"""A sitting at one terminal: starting, switching, resuming and ending games."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..engine import scores
+from ..engine.jobs import HERE, JobRunner
+from ..engine.log import END, RecordError, can_go_on
+from ..engine.marks import DAILY, option_marks
+from ..engine.match import AnyMatch
+from ..engine.referee import Referee
+from ..engine.rules import GivenOptions, Setup, SetupError
+from ..engine.saves import Saves
+from ..games import catalog
+from ..ui.display import Display
+from ..ui.game import AnyGame
+from ..ui.loop import Scene, Size, fits, too_small
+from ..ui.pages import Pager
+from .daily import puzzle_of, saved_tries
+from .instructions import instructions
+
+_ALL_SAVES = Saves()
+
+
+class Preferences(NamedTuple):
+    """What the user asked for, which holds for every game of the sitting."""
+
+    options: GivenOptions
+    player: str | Callable[[], str]  # a function is asked as each game is made
+    seed: int | None = None
+    intro: bool = True
+    demo: bool = False
+
+
+def _game_of(match: AnyMatch) -> AnyGame:
+    return catalog.find(match.setup.game)
+
+
+def _field_of(match: AnyMatch) -> str:
+    """Which of its game's score tables a match belongs in."""
+    return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}"
+
+
+class Session:
+    def __init__(
+        self,
+        terminal: Display,
+        preferences: Preferences,
+        saves: Saves | None = _ALL_SAVES,
+        jobs: JobRunner = HERE,
+    ) -> None:
+        """With no `saves`, none is listed, and neither games nor scores are kept."""
+        self.terminal = terminal
+        self.demo = preferences.demo
+        self.saves = None if self.demo else saves
+        self.scenes: list[Scene] = []
+        self.match: AnyMatch | None = None
+        self.warnings: list[str] = []
+        self.chosen_options: dict[str, GivenOptions] = {}  # in the menu, by game
+        self.on_close: list[Callable[[], list[str]]] = []
+        self._preferences, self._saves_for_play = preferences, saves
+        self._referee: Referee[Any, Any] | None = None
+        self._jobs = jobs
+        self._games_begun = 0
+        self._recorded: scores.Entry | None = None
+        if self.saves:
+            scores.prepare()
+
+    @property
+    def _screen(self) -> Size:
+        return self.terminal.rows, self.terminal.columns
+
+    @property
+    def _room_for_field(self) -> Size:
+        return self._screen
+
+    @property
+    def _player(self) -> str:
+        player = self._preferences.player
+        return player if isinstance(player, str) else player()
+
+    def options_for(self, game: AnyGame) -> GivenOptions:
+        """For a game from the menu. A typed board is only for the game that it came with."""
+        given = self._preferences.options
+        usual = {name: given[name] for name in given if name in game.options and name != "board"}
+        return self.chosen_options.get(game.name, usual)
+
+    def begin(self, game: AnyGame, *, from_menu: bool = False) -> None:
+        """Go through a game's instructions and set-up to its first field. Raises SetupError."""
+        options = self.options_for(game)
+        if not from_menu and "board" in game.options and "board" in self._preferences.options:
+            options = {**options, "board": self._preferences.options["board"]}
+
+        def go_on() -> None:
+            if form := game.form(options, partial(self.try_to_start, game)):
+                from ..ui.list_menu import Menu
+
+                self.scenes[-1] = Menu(self.terminal, game.title, form, self.close_top)
+            else:
+                # Made again: the window may have changed while the instructions were read.
+                self._enter(self._new_match(game, options))
+
+        self._introduce(self._new_match(game, options), go_on)
+
+    def begin_daily(self) -> None:
+        """Today's puzzle, which no option alters. An unfinished try goes on. Raises SetupError."""
+        today = catalog.today()
+        tries = self._own_tries(scores.daily_field(today))
+        unfinished = next(filter(can_go_on, tries), None)
+        if unfinished and self.choose_save(unfinished) is None:
+            return
+        match = self._kept(catalog.daily_match(today, self._player, practised=bool(tries)))
+        self._introduce(match, partial(self._enter, match))
+
+    def _own_tries(self, puzzle: str) -> list[Path]:
+        try:
+            return saved_tries(puzzle, self.saves.games() if self.saves else (), self._player)
+        except RecordError:
+            return []  # The game warns that it cannot be saved, and goes on.
+
+    def _introduce(self, match: AnyMatch, go_on: Callable[[], None]) -> None:
+        self._require_room(match)
+        if self.demo or not self._preferences.intro:
+            self._enter(match)
+        else:
+            text = instructions(_game_of(match), match.rules.allows_undo)
+            self.scenes.append(Pager(text, go_on, self.terminal))
+
+    def resume(self, match: AnyMatch) -> None:
+        self._require_room(match)
+        self._enter(match)
+
+    def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
+        player, first_seed = self._player, self._preferences.seed
+        options = game.seat(options, player, self.demo)
+        marks = option_marks(options)
+        if first_seed is None:
+            seed = catalog.new_seed()
+        else:
+            seed, marks = first_seed + self._games_begun, ["seed", *marks]
+        setup = Setup(game.name, seed, *game.field_size(self._room_for_field), options)
+        return self._kept(catalog.new_match(setup, player, tuple(marks)))
+
+    def _kept(self, match: AnyMatch) -> AnyMatch:
+        return self.saves.keep(match) if self.saves else match
+
+    def _require_room(self, match: AnyMatch) -> None:
+        needed = _game_of(match).view(match.rules, self.terminal.abilities).needs(self._screen)
+        if not fits(needed, self._screen):
+            match.close()
+            raise SetupError(too_small(match.setup.game, needed, self._screen))
+
+    def _enter(self, match: AnyMatch) -> None:
+        self.close()
+        self.match, self._games_begun = match, self._games_begun + 1
+        game = _game_of(match)
+        self._referee = game.referee(match, self.demo, self._jobs)
+        view = game.view(match.rules, self.terminal.abilities)
+        self.scenes[:] = [game.scene(self, self._referee, view)]
+
+    def _attempt(self, work: Callable[[], None]) -> str | None:
+        """Do it, or else say why it cannot be done."""
+        try:
+            work()
+        except SetupError as error:
+            return str(error)
+        except RecordError as error:
+            return self.explain(error)
+        return None
+
+    def explain(self, error: RecordError) -> str:
+        return self.saves.explain(error) if self.saves else "That cannot be opened now"
+
+    def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
+        return self._attempt(lambda: self.resume(self._new_match(game, options)))
+
+    def choose_game(self, game: AnyGame) -> str | None:
+        return self._attempt(lambda: self.begin(game, from_menu=True))
+
+    def take_over(self) -> str | None:
+        """Leave a demonstration for a game of the same kind."""
+        assert self.match is not None
+        self.demo, self.saves = False, self._saves_for_play
+        refusal = self._attempt(partial(self.begin, _game_of(self.match)))
+        if refusal:
+            self.demo, self.saves = True, None
+        return refusal
+
+    def choose_daily(self) -> str | None:
+        if self.demo:
+            return "The computer leaves today's puzzle to you"
+        match = self.match
+        if match and not match.over and puzzle_of(match) == scores.daily_field(catalog.today()):
+            self.close_top()
+            return None
+        return self._attempt(self.begin_daily)
+
+    def choose_save(self, path: Path) -> str | None:
+        return self._attempt(lambda: self.resume(catalog.resume(path)))
+
+    def close_top(self) -> None:
+        self.scenes.pop()
+
+    def show_instructions(self) -> None:
+        if self.match:
+            text = instructions(_game_of(self.match), self.match.rules.allows_undo)
+            self.scenes.append(Pager(text, self.close_top, self.terminal))
+
+    def show_menu(self) -> None:
+        from .home import show_home
+
+        show_home(self, self.match.setup.game if self.match else catalog.DEFAULT)
+
+    def _score_entry(self) -> scores.Entry | None:
+        match = self.match
+        score = match.rules.score(match.state) if match else None
+        if match is None or match.path is None or score is None or not (score or match.over):
+            return None
+        # A saved game may lack a mark that its options earn. A day's puzzle has no choice of them.
+        earned = [] if DAILY in match.marks else option_marks(match.setup.options)
+        return scores.Entry(
+            match.setup.game,
+            _field_of(match),
+            score,
+            match.player,
+            time.strftime("%Y-%m-%d"),
+            tuple(dict.fromkeys([*match.marks, *earned])),
+            match.path.stem,
+            _game_of(match).level(match.state),
+        )
+
+    def record_score(self) -> None:
+        entry = self._score_entry()
+        if self.match and entry and entry != self._recorded:
+            self._recorded = entry
+            self.match.warnings += scores.add(entry)
+
+    def finish(self) -> None:
+        """After the last position has been seen: the scores, and the offer of another game."""
+        from ..ui.ending import PLAY_AGAIN, ScorePage, Standings
+
+        match = self.match
+        assert match is not None
+        game = _game_of(match)
+        again = partial(self.try_to_start, game, match.setup.options)
+        if self._referee and self._referee.demo:
+            # Somebody may have begun to take over, and backed out.
+            self.demo, self.saves = True, None
+            again()
+            return
+        self._end(match)
+        field, own_id = _field_of(match), match.path.stem if match.path else ""
+        reached = f"{game.stage.lower()} {game.level(match.state)}"
+        news, table = [f"It ended in {reached}."], []
+        if (score := match.rules.score(match.state)) is not None:
+            best = f"The best scores, {scores.field_in_words(field)}:"
+            try:
+                table = scores.standings(game.name, field, own_id)
+            except RecordError as error:
+                best = self.explain(error)
+            news = [f"Your score: {score}, in {reached}", best]
+        if DAILY in match.marks:
+            news[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
+        actions: dict[str, Callable[[], str | None]] = {
+            **dict.fromkeys(("y", "enter"), again),
+            **dict.fromkeys(("n", "q"), self.quit),
+            **dict.fromkeys(("o", "tab"), self.show_menu),
+        }
+        standings = Standings(f"{game.title}: game over", news, table, game.stage, own_id)
+        self.scenes[:] = [ScorePage(self.terminal, standings, PLAY_AGAIN, actions)]
+
+    def _end(self, match: AnyMatch) -> None:
+        if match.last_move and not match.ended:
+            match.play_as(None, END)
+
+    def quit(self) -> None:
+        if self.match:
+            self._end(self.match)
+        self.scenes.clear()
+
+    def close(self) -> None:
+        """Put the present game away. Unless it has ended, it can be resumed."""
+        while self.on_close:
+            self.warnings += self.on_close.pop(0)()
+        if self._referee:
+            self._referee.close()
+        if self.match:
+            self.match.close()
+            self.record_score()
+            self.warnings += [w for w in self.match.warnings if w not in self.warnings]

@@ -1,0 +1,90 @@
+"""All that the stations of one server share."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Protocol
+
+from ..menu.session import Session
+from ..ui.loop import Scene
+from ..ui.pages import Item
+from .demos import Demos
+from .limits import Limits
+from .loop import Loop, Task, ThreadExecutor
+from .practice import Practice
+from .scoreboard import Scoreboard
+from .storage import Guesses, Storage
+from .wire import ControlsCache, Wire
+from .workers import Workers
+
+_TIDY_SECONDS = 60
+_LAST_ERRANDS_SECONDS = 20
+
+
+class Place(Protocol):
+    """A station, as the rest of the server may use it."""
+
+    name: str
+    origin: str  # the line or the address, for limits
+    remote: bool
+    wire: Wire
+
+    @property
+    def scene(self) -> Scene: ...
+
+    @property
+    def is_up_to_date(self) -> bool:
+        """Whether all that it should show has been sent, and has had time to arrive."""
+
+    def refresh(self) -> None:
+        """What its scene shows has changed."""
+
+    def later(self, action: Callable[[], None]) -> None:
+        """Do this in the station's own turn, unless the visit ends first, and then draw."""
+
+    def end_visit(self, why: str) -> None: ...
+
+
+class Guest(Protocol):
+    """A visit, as the rest of the server may use it."""
+
+    code: str
+    initials: str
+    place: Place
+    practice: Practice
+
+    @property
+    def session(self) -> Session: ...
+
+    def go_home(self) -> None: ...
+    def tell(self, title: str, text: str) -> None: ...
+
+
+class ServerContext(Task):
+    def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
+        """`log` takes who it is about, and the news."""
+        self.limits, self.log = limits, log
+        self.loop = Loop(log)
+        self.loop.add(self)
+        self.visits: dict[str, Guest] = {}  # by code
+        self.attracting: set[Place] = set()
+        # Each gives more rows for a visitor's menu, whenever that is drawn.
+        self.menu_rows: list[Callable[[Guest], Sequence[Item]]] = []
+        # Each is told when a visit ends, or gives its code up for another.
+        self.on_leaving: list[Callable[[Guest], None]] = []
+        # Each may take up what a code that was just entered left off, and says whether it did.
+        self.on_code: list[Callable[[Guest], bool]] = []
+        self.disk = ThreadExecutor(self.loop)
+        self.workers = Workers(self.loop)
+        self.controls_cache = ControlsCache()
+        self.storage = Storage(limits, self.disk, self.visits)
+        self.guesses = Guesses(limits)
+        self.scoreboard = Scoreboard(limits.scores, self.disk, partial(log, "scores"))
+        self.demos = Demos(self.workers, partial(log, "attract mode"))
+
+    def turn(self, now: float, readable: bool) -> None:
+        self.due = now + _TIDY_SECONDS
+        self.storage.sweep()
+        self.scoreboard.refresh()
+
+    def close(self) -> None:
+        self.disk.finish(_LAST_ERRANDS_SECONDS)

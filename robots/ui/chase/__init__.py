@@ -1,1 +1,0 @@
-"""The chase games on a screen."""

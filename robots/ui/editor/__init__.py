@@ -1,1 +1,0 @@
-"""The board editor: what is the same for every game."""

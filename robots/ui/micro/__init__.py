@@ -1,1 +1,0 @@
-"""Micro Robots on a screen."""

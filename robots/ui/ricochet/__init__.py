@@ -1,1 +1,0 @@
-"""Ricochet Robots on a screen."""

@@ -1,1 +1,0 @@
-"""What the board games share on a screen."""

@@ -1,0 +1,104 @@
+"""The score table's quick path gives what reading it all gives, and scores get their marks."""
+
+import argparse
+import json
+import re
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from robots.cli.options import _play_options
+from robots.engine import scores
+from robots.engine.marks import MARKED, UNMARKED, option_marks
+from robots.games import catalog
+
+OPTIONS = {name for game in catalog.games() for name in game.options}
+ENTRY = scores.Entry("cpm", "21x78", 10, "ann", "2026-01-01", (), "own")
+AWKWARD = st.sampled_from(["ann", "Zoë", '",\n', ', "id": "1"}', "\ud800"])
+ENTRIES = st.builds(
+    scores.Entry,
+    st.sampled_from(["cpm", "cpm", "bsd"]),
+    st.sampled_from(["21x78", "21x78", "9x9"]),
+    st.integers(0, 5),
+    AWKWARD,
+    st.just("2026-01-01"),
+    st.tuples(AWKWARD),
+    st.integers(0, 60).map(str) | AWKWARD,
+)
+
+
+def store(entries):
+    scores.table_file().parent.mkdir(parents=True, exist_ok=True)
+    table = {"format": 1, "scores": [entry._asdict() for entry in entries]}
+    scores.table_file().write_text(json.dumps(table, indent=1))
+
+
+@given(st.lists(ENTRIES, min_size=20, max_size=50), st.lists(ENTRIES, min_size=1, max_size=3))
+@pytest.mark.slow
+def test_standings_match_a_plain_list(model, added):
+    store(model)
+    for new in added:
+        assert scores.add(new) == []
+        model = [*(entry for entry in model if entry.id != new.id), new]
+        tables = scores.tables(sorted(model, key=lambda entry: -entry.score))
+        assert scores.tables(scores.load()) == tables
+        ranked = enumerate(tables[new.game, new.field], 1)
+        expected = [(rank, entry) for rank, entry in ranked if rank <= 10 or entry == new]
+        assert scores.standings(new.game, new.field, new.id) == expected
+
+
+def test_an_edit_by_hand_is_noticed():
+    scores.add(ENTRY)
+    scores.add(ENTRY._replace(score=20, id="other"))
+    path = scores.table_file()
+    path.write_text(path.read_text().replace('"score": 10', '"score": 30'))
+    assert [each.entry.score for each in scores.standings("cpm", "21x78", "")] == [30, 20]
+    path.write_text(path.read_text().replace('"score": 30', '"score": x'))
+    assert "set aside" in scores.add(ENTRY)[0]
+
+
+def test_a_death_parses_few_entries_of_a_large_table(monkeypatch):
+    store(ENTRY._replace(score=n + 20, id=str(n)) for n in range(5000))
+    before = set(threading.enumerate())
+    scores.prepare()
+    for thread in set(threading.enumerate()) - before:
+        thread.join()
+    parsed, parse = [], scores._entry
+    monkeypatch.setattr(scores, "_entry", lambda fields: parsed.append(1) or parse(fields))
+    scores.add(ENTRY)
+    assert scores.standings("cpm", "21x78", "own")[-1] == (5001, ENTRY)
+    assert len(parsed) < 100
+
+
+def test_every_option_of_a_game_is_marked_or_has_a_reason_not_to_be():
+    parser = argparse.ArgumentParser()
+    _play_options(parser)
+    groups = [group for group in parser._action_groups if group.title.endswith("games")]
+    offered = [action.dest for group in groups for action in group._group_actions]
+    assert sorted([*MARKED, *UNMARKED]) == sorted(OPTIONS) == sorted(offered)
+
+
+def test_the_manual_names_the_marked_options():
+    manual = (Path(__file__).parents[2] / "docs/playing.md").read_text()
+    named = re.findall(r"`--([\w-]+)`", re.search(r"A score is marked[^.]*", manual)[0])
+    assert named == option_marks(dict.fromkeys(OPTIONS, 2))
+
+
+@pytest.mark.parametrize(
+    ("words", "marks"),
+    [
+        ("micro --least 3 --expert", ["least", "expert"]),
+        ("micro --least 1 --timer 5", []),
+        ("ricochet --clear-robot --no-turn", ["clear-robot", "no-turn"]),
+    ],
+)
+def test_options_reach_the_marks(words, marks):
+    parser = argparse.ArgumentParser()
+    _play_options(parser)
+    options = {
+        name: value for name, value in vars(parser.parse_args(words.split())).items() if value
+    }
+    assert option_marks(options) == marks

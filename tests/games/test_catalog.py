@@ -1,0 +1,93 @@
+"""One record describes each game, and nothing else tells games apart."""
+
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import robots
+from robots.cli.options import _EPILOG
+from robots.engine.rules import Refused, Setup
+from robots.games import catalog
+from robots.games.micro import game as micro_game
+from robots.games.micro.rules import Micro
+from robots.games.micro.strict import StrictMicro
+
+ROOT = Path(robots.__file__).parent
+RECORDS = {"ui/catalog.py", "ui/chase/games.py", "ui/micro/game.py", "ui/ricochet/game.py"}
+# The chase engine looks its values up by name.
+ENGINE = {"games/chase/variants.py", "games/chase/rules.py"}
+GAME_CLASS = re.compile(r"\b(Chase|Micro|Ricochet|Table)\w*|\bState\b")
+
+
+def switches(source):
+    """The lines that name a game, use the table of variants, or test for a game's class."""
+    nodes = list(ast.walk(ast.parse(source)))
+    calls = [(ast.unparse(node.func), node.args) for node in nodes if isinstance(node, ast.Call)]
+    subcommands = [args[0] for name, args in calls if name.endswith(".add_parser")]
+    names = (*catalog.NAMES, *catalog.ALIASES)
+    classes = [args[1] for name, args in calls if name in ("isinstance", "issubclass")]
+    classes += [node.cls for node in nodes if isinstance(node, ast.MatchClass)]
+    classes += [n for n in nodes if isinstance(n, ast.Compare) and "type(" in ast.unparse(n)]
+    found = [node for node in classes if GAME_CLASS.search(ast.unparse(node))]
+    found += [n for n in nodes if isinstance(n, ast.Name) and n.id == "VARIANTS"]
+    found += [n for n in nodes if isinstance(n, ast.Constant) and n.value in names]
+    return [node.lineno for node in found if node not in subcommands]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'game == "bsd"',
+        '{"micro": 6}[game]',
+        "game in VARIANTS",
+        "isinstance(rules, Micro)",
+        "type(view) is ChaseView",
+    ],
+)
+def test_a_switch_is_noticed(source):
+    assert switches(source) == [1]
+
+
+@pytest.mark.parametrize("part", ["cli", "ui", "records", "bots", "games"])
+def test_only_the_records_tell_games_apart(part):
+    files = {path.relative_to(ROOT).as_posix(): path for path in (ROOT / part).rglob("*.py")}
+    assert files
+    found = {name: switches(files[name].read_text()) for name in files.keys() - RECORDS - ENGINE}
+    assert {name: lines for name, lines in found.items() if lines} == {}
+
+
+def test_each_record_is_under_its_own_name_and_in_the_help():
+    assert tuple(game.name for game in catalog.games()) == catalog.NAMES
+    assert set(catalog.NAMES) <= set(re.findall(r"[\w-]+", _EPILOG))
+
+
+def test_the_default_game_loads_no_other_and_no_bot():
+    code = (
+        "import sys, robots.cli.options, robots.cli.playing; from robots.ui import catalog;"
+        "catalog.find(catalog.DEFAULT); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "robots.games.chase.scene" in loaded
+    assert [name for name in loaded if re.match(r"robots.*(micro|ricochet|bots)", name)] == []
+
+
+def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
+    class NoShuffling(Micro):
+        def _shuffle(self, state, _):
+            raise Refused("By hand")
+
+    def saved(move):
+        match = catalog.new_match(Setup("micro", 1, 6, 6, {"solo": True})).keep()
+        match.play(move)
+        match.close()
+        return match.path
+
+    old = saved("shuffle")
+    monkeypatch.setitem(micro_game.GAME.rules, 3, NoShuffling)
+    for path, rules in ((old, StrictMicro), (saved("side B"), NoShuffling)):
+        *_, (_, match) = catalog.replay(path)
+        assert type(match.rules) is rules

@@ -1,0 +1,140 @@
+"""Each form of the Ricochet board shows all that a player needs."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from robots.crt import Click, Frame
+from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
+from robots.engine.rules import Refused, Setup
+from robots.games.ricochet.board import Board, random_puzzle
+from robots.games.ricochet.editor import RicochetEditor
+from robots.games.ricochet.forms import forms_for
+from robots.games.ricochet.picture import picture_of
+from robots.games.ricochet.rules import Ricochet
+from robots.games.ricochet.slide import Slide
+from robots.games.ricochet.solver import solve
+from robots.games.ricochet.view import RicochetView
+from robots.games.tabletop.dialog import Talk, button
+from robots.games.tabletop.layout import Area
+from robots.ui.theme import Theme
+from tests.support.contrast import faint_text
+
+TERMINALS = {
+    "256": ALL_ABILITIES,
+    "8": ALL_ABILITIES._replace(colours=8),
+    "latin": ALL_ABILITIES._replace(unicode=False),
+    "vt100": Abilities(line_drawing=True, reverse=True, underline=True),
+    "adm3a": Abilities(),
+}
+FORMS = [
+    pytest.param(form, id=f"{name}-{form.size[0]}")
+    for name, abilities in TERMINALS.items()
+    for form in forms_for(Theme(abilities))
+]
+WHOLE = Area(0, 0, 0, 0)
+
+
+def drawn(form, picture):
+    frame = Frame(*form.size)
+    form.draw(frame, WHOLE, picture)
+    return frame
+
+
+def every_phase():
+    options = {"players": ["Ann", "Bob"], "timer": 1, "chips": 1, "clear_robot": True}
+    rules = Ricochet(Setup("ricochet", 3, 16, 16, options))
+    states = [rules.start()]
+    route = [f"go {robot} {way}" for robot, way in solve(rules.puzzle(states[0])).moves]
+    for move in ("bid 1 30", "tick", *route, "next"):
+        states.append(rules.apply(states[-1], move))
+    return rules, states
+
+
+@pytest.mark.parametrize("terminal", TERMINALS)
+@pytest.mark.parametrize("size", [(23, 51), (24, 80), (36, 80), (36, 120), (50, 160)])
+def test_every_phase_is_readable_and_keeps_its_prompt(terminal, size):
+    rules, states = every_phase()
+    view = RicochetView(rules, TERMINALS[terminal])
+    for state in states:
+        frame = Frame(*size)
+        talk = Talk(view.prompt(state), view.news(state), view.story(state), [button("?", "help")])
+        view.present(frame, state, state, talk)
+        text = "\n".join(frame.lines())
+        assert faint_text(frame) == []
+        assert [part for part in (talk.prompt, view.task(state), "help") if part not in text] == []
+
+
+def test_the_board_grows_with_the_window():
+    rules, states = every_phase()
+    view = RicochetView(rules, ALL_ABILITIES)
+    for size, rows in (((24, 80), 19), ((36, 120), 34), ((50, 160), 50)):
+        view.draw(Frame(*size), states[0])
+        assert view.layout.board.rows == rows
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("form", FORMS)
+def test_no_wall_is_hidden_and_letters_tell_the_pieces(form):
+    puzzle = random_puzzle(4, robots=5)
+    picture = picture_of(puzzle, [(2, "S"), (2, "W"), (0, "N"), (0, "E")], chosen=2)
+    whole, board = drawn(form, picture), puzzle.board
+    for wall in sorted(board.walls - Board([], []).walls):
+        without = replace(picture, board=Board(board.walls - {wall}, board.targets))
+        assert not drawn(form, without).same_as(whole), wall
+
+    def letter(cell):
+        return whole.cell(*form.spot(WHOLE, cell)).text
+
+    assert "".join(map(letter, picture.robots)) == "RGBYC"
+    assert "".join(map(letter, picture.starts)) == "RGBYC"
+    stops = [step.cell for step in picture.trail if step.ends_move]
+    assert "".join(map(letter, stops)) == "1B3R"
+    for target in (each for each in board.targets if each.cell not in stops):
+        assert letter(target.cell) in ("★*" if target == puzzle.target else target.colour[0])
+    assert drawn(form, replace(picture, chosen=0)).lines() != whole.lines()
+    assert all(form.cell_at(WHOLE, Click(*form.spot(WHOLE, n))) == n for n in range(256))
+
+
+def test_a_slide_is_seen_on_its_way_and_never_holds_up_the_next_move():
+    puzzle, slide = random_puzzle(4), Slide()
+    route = ((2, "S"), (2, "W"))
+    slide.follow(puzzle, route[:1], 0)
+    slide.follow(puzzle, route, 0)
+    seen = []
+    while slide.deadline is not None:
+        seen.append(picture_of(puzzle, route, lag=slide.lag).robots[2])
+        slide.follow(puzzle, route, slide.deadline)
+    assert seen == list(range(puzzle.after(route[:1])[2] - 1, puzzle.after(route)[2], -1))
+    slide.follow(puzzle, (*route, (2, "E")), 1)
+    assert slide.lag
+    slide.follow(puzzle, route, 1)
+    assert (slide.lag, slide.deadline) == (0, None)
+
+
+CLICKS = st.builds(Click, st.integers(0, 33), st.integers(0, 66))
+
+
+@pytest.mark.slow
+@given(st.lists(st.sampled_from([*"8246tttt*xrgbyc", "up", "left", "right"]) | CLICKS, max_size=40))
+def test_the_editor_reads_back_whatever_it_writes(keys):
+    editor = RicochetEditor()
+    draft = editor.blank()
+    editor.draw(Frame(34, 67), draft)
+    for key in keys:
+        try:
+            draft = editor.press(draft, key)
+        except Refused:
+            continue
+    assert editor.read(editor.write(draft)) == draft
+
+
+def test_a_click_on_a_line_of_the_grid_builds_a_wall():
+    editor = RicochetEditor()
+    blank = editor.blank()
+    editor.draw(Frame(34, 67), blank)
+    assert editor.press(blank, Click(4, 10)).walls - blank.walls == {(17, "E")}
+    assert editor.press(blank, Click(5, 8)).walls - blank.walls == {(17, "S")}
+    assert editor.press(blank, Click(4, 8)) == blank

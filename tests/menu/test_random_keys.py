@@ -1,0 +1,62 @@
+"""Whatever is typed, no scene fails, and every game that was saved replays."""
+
+import random
+
+import pytest
+
+from robots.crt import Click, Terminal, find
+from robots.engine import log
+from robots.engine.rules import SetupError
+from robots.games import catalog
+from robots.menu.session import Preferences, Session
+from robots.ui.loop import fits
+from tests.support.session import Unplugged
+
+KEYS = [
+    *"yuihjkbnmlLtfswxzpprgc.> 0123456789sssee?",
+    *("up", "down", "left", "right", "backspace", "escape", "keypad_7", "ctrl-a"),
+    *["enter"] * 9,
+]
+OPTIONS = (
+    {},
+    {"practice": True, "safe": True, "solo": True, "expert": True, "chips": 2, "no_turn": True},
+    {
+        "auto_teleport": True,
+        "jump": True,
+        "fair": True,
+        "level": 6,
+        "players": ["a", "b"],
+        "timer": 2,
+    },
+)
+
+
+@pytest.mark.parametrize("variant", range(len(OPTIONS)))
+@pytest.mark.parametrize("game", catalog.NAMES)
+@pytest.mark.slow
+def test_random_keys(game, variant):
+    dice = random.Random(f"{game}{variant}")
+    terminal = Terminal(Unplugged(), find(dice.choice(["vt100", "xterm", "osborne52"])))
+    session = Session(terminal, Preferences(OPTIONS[variant], "ann", seed=variant))
+    for _ in range(600):
+        if not session.scenes:
+            try:
+                session.begin(catalog.find(game))
+            except SetupError:
+                terminal.columns = 80
+                continue
+        scene = session.scenes[-1]
+        assert fits(scene.needs((24, terminal.columns)), (24, terminal.columns))
+        scene.draw(terminal.frame())
+        chance = dice.random()
+        if chance < 0.2 and (deadline := scene.deadline()) is not None:
+            scene.advance(deadline)
+        elif chance < 0.25:
+            scene.press(Click(dice.randrange(26), dice.randrange(84)))
+        else:
+            scene.press(dice.choice("qoa" if chance > 0.99 else KEYS))
+    session.close()
+    assert log.all_games()
+    for path in log.all_games():
+        *_, (_, replayed) = catalog.replay(path)
+        assert path != session.match.path or replayed.state == session.match.state

@@ -1,0 +1,59 @@
+"""A session with no link and no clock, driven key by key."""
+
+from robots.crt import Click, Terminal, find
+from robots.crt.links.link import Link
+from robots.menu.session import Preferences, Session
+from robots.serve.limits import Limits
+from robots.serve.storage import CodedSaves, Storage
+
+
+def visitor_saves():
+    return CodedSaves(Storage(Limits(), disk=None, in_use=()), "BCDFGH")
+
+
+class Unplugged(Link):
+    def receive(self, timeout, until_writable=False):
+        return b""
+
+    def send(self, data):
+        return len(data)
+
+    def close(self):
+        pass
+
+
+class Sitting(Session):
+    def __init__(self, terminal="xterm-256color", size=(24, 80), line=None, **details):
+        terminal = Terminal(Unplugged(line), find(terminal))
+        terminal.rows, terminal.columns = size
+        saves = [details.pop("saves")] if "saves" in details else []
+        usual = Preferences({}, "ann", seed=1, intro=False)
+        super().__init__(terminal, usual._replace(**details), *saves)
+
+    def frame(self):
+        frame = self.terminal.frame()
+        self.scenes[-1].draw(frame)
+        return frame
+
+    def text(self):
+        return "\n".join(self.frame().lines())
+
+    def press(self, *keys):
+        for key in keys:
+            self.frame()
+            self.scenes[-1].press(key)
+        return self
+
+    def click(self, text):
+        found = [
+            (n, line.index(text)) for n, line in enumerate(self.frame().lines()) if text in line
+        ]
+        assert found, f"{text} is not in\n{self.text()}"
+        return self.press(Click(*found[0]))
+
+    def wait(self):
+        """Let the time pass until the next thing happens."""
+        scene = self.scenes[-1]
+        scene.clock = scene.deadline()
+        scene.advance(scene.clock)
+        return self
