@@ -20,11 +20,11 @@ from robots.crt.links.host import system
 from .dialogue import detection
 from .dialogue.draft import Draft
 from .dialogue.places import Place, ask_place, reach
-from .dialogue.prompter import Back, Prompter, StreamPrompter, WirePrompter
+from .dialogue.prompter import Back, LinePrompter, Prompter, StreamPrompter
+from .dialogue.raw_terminal import RawTerminal, Target
 from .dialogue.screen_checks import run_checks, verdict
 from .dialogue.sharing import has_screen, with_host
 from .dialogue.utility import Utility
-from .dialogue.wire import Target, Wire
 from .stored import choices, user_library
 
 _NAME = "cpm-robots-config"
@@ -37,16 +37,16 @@ def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Pr
         if args.emulate:
             emulated = named_terminal(args.emulate)
             with contextlib.closing(emulated_link(args, emulated)) as link:
-                yield WirePrompter(Wire(link))
+                yield LinePrompter(RawTerminal(link))
         elif line:
-            with Target(line) as target, target.open() as wire:
+            with Target(line) as target, target.open() as raw_terminal:
                 say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
                 if has_screen():
-                    with with_host(wire) as both:
+                    with with_host(raw_terminal) as both:
                         both.user_is_at_port = True
                         yield both
                 else:
-                    yield WirePrompter(wire)
+                    yield LinePrompter(raw_terminal)
         else:
             yield StreamPrompter()
     except (EOFError, Back):
@@ -58,7 +58,7 @@ def converse(args: argparse.Namespace) -> None:
     line, _ = chosen_line(args)
     stated = line is not None and (args.flow is not None or line.flow != "xonxoff")
     with _dialogue(args, line) as prompter:
-        Utility(prompter, Place(line, stated) if prompter.wire else None).run()
+        Utility(prompter, Place(line, stated) if prompter.raw_terminal else None).run()
 
 
 def test(args: argparse.Namespace) -> None:
@@ -72,7 +72,12 @@ def test(args: argparse.Namespace) -> None:
     place = Place(line and suited_line(args, line, tested), flow_stated=True)
     draft, report = Draft(tested), ""
     with _dialogue(args) as prompter:
-        if not line and not prompter.wire and prompter.attended and choices.console_warning(tested):
+        if (
+            not line
+            and not prompter.raw_terminal
+            and prompter.attended
+            and choices.console_warning(tested)
+        ):
             place = ask_place(prompter, tested)
         with reach(prompter, place, tested) as (there, target):
             report = verdict(draft, run_checks(there, draft, target, quick=args.quick))
@@ -88,7 +93,7 @@ def detect(args: argparse.Namespace) -> None:
     line, _ = chosen_line(args)
     finding = None
     with _dialogue(args) as prompter:
-        finding = detection.detect(prompter, line, prompter.wire)
+        finding = detection.detect(prompter, line, prompter.raw_terminal)
     if finding is None:
         raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
     if finding.by_term:

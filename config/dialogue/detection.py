@@ -12,8 +12,8 @@ from ..stored.choices import console_description
 from . import notation
 from .families import FAMILIES
 from .prompter import Prompter
+from .raw_terminal import RawTerminal, Target
 from .sharing import shared
-from .wire import Target, Wire
 
 RATES = (9600, 19200, 4800, 2400, 1200, 300, 38400, 115200)
 _ANSWER_SECONDS = 0.7
@@ -40,20 +40,22 @@ class Finding(NamedTuple):
     in_colour: str = ""  # a terminal to choose instead, if it reports colour that would go unused
 
 
-def detect(prompter: Prompter, line: Line | None, wire: Wire | None = None) -> Finding | None:
-    """Ask the terminal on `wire`, on `line` or else on the console; failing that, ask the user."""
+def detect(
+    prompter: Prompter, line: Line | None, raw_terminal: RawTerminal | None = None
+) -> Finding | None:
+    """Ask `raw_terminal`, or the terminal on `line`, or the console. Failing that, ask the user."""
     # Only a port that we open ourselves, and that has a rate, can be tried at other rates.
     lines = [line]
-    if line and not wire and not line.port.startswith("socket://"):
+    if line and not raw_terminal and not line.port.startswith("socket://"):
         lines = [replace(line, baud=rate) for rate in dict.fromkeys((line.baud, *RATES))]
     for each in lines:
-        with Target(each, wire) as target, target.open() as opened:
+        with Target(each, raw_terminal) as target, target.open() as opened:
             answer = _identify(opened)
             size = _measure(opened) if answer and answer[1] else None
         rate = f" at {each.baud} baud" if each else ""
         if answer:
             prompter.say(f"It answers {notation.spell(answer[0])}{rate}.")
-            here = each is None and wire is None
+            here = each is None and raw_terminal is None
             return _interpret(prompter, answer, size, each, here=here)
         prompter.say(f"No answer to ESC Z or ESC [ c{rate}.")
     if len(lines) > 1:
@@ -63,7 +65,7 @@ def detect(prompter: Prompter, line: Line | None, wire: Wire | None = None) -> F
                 "Nothing came through. Check the cable (null modem), the framing and ON LINE."
             )
             return None
-    with Target(line, wire) as target, shared(prompter, target) as both:
+    with Target(line, raw_terminal) as target, shared(prompter, target) as both:
         for name in FAMILIES:
             with target.open() as opened:
                 opened.write(letters(opened.controls(find(name))))
@@ -101,27 +103,29 @@ def _interpret(
     return finding._replace(in_colour=_IN_COLOUR)
 
 
-def _query(wire: Wire, question: bytes, answer: re.Pattern[bytes]) -> re.Match[bytes] | None:
-    wire.discard_input()
-    wire.write(question)
-    return answer.search(wire.read_burst(_ANSWER_SECONDS + 10 * wire.byte_seconds))
+def _query(
+    raw_terminal: RawTerminal, question: bytes, answer: re.Pattern[bytes]
+) -> re.Match[bytes] | None:
+    raw_terminal.discard_input()
+    raw_terminal.write(question)
+    return answer.search(raw_terminal.read_burst(_ANSWER_SECONDS + 10 * raw_terminal.byte_seconds))
 
 
-def _identify(wire: Wire) -> re.Match[bytes] | None:
+def _identify(raw_terminal: RawTerminal) -> re.Match[bytes] | None:
     # ESC Z goes first, because ESC [ would put a VT52 into hold-screen mode.
-    return _query(wire, b"\x1bZ", _ANSWER) or _query(wire, b"\x1b[c", _ANSWER)
+    return _query(raw_terminal, b"\x1bZ", _ANSWER) or _query(raw_terminal, b"\x1b[c", _ANSWER)
 
 
-def _measure(wire: Wire) -> tuple[int, int] | None:
+def _measure(raw_terminal: RawTerminal) -> tuple[int, int] | None:
     corner = b"\x1b7\x1b[999;999H\x1b[6n\x1b8"
-    place = _query(wire, corner, re.compile(rb"\x1b\[([1-9]\d{0,2});([1-9]\d{0,2})R"))
+    place = _query(raw_terminal, corner, re.compile(rb"\x1b\[([1-9]\d{0,2});([1-9]\d{0,2})R"))
     return (min(int(place[1]), MAX_SIDE), min(int(place[2]), MAX_SIDE)) if place else None
 
 
 def _readable_rate(prompter: Prompter, lines: list[Line]) -> Line | None:
     for line in lines:
-        with Target(line) as target, target.open() as wire:
-            wire.write(b"\r\n\r\nRATE %d\r\n" % line.baud)
+        with Target(line) as target, target.open() as raw_terminal:
+            raw_terminal.write(b"\r\n\r\nRATE %d\r\n" % line.baud)
     rates = {str(line.baud): line for line in lines}
     explanation = "A line was sent at each rate. Only the one at the terminal's own is readable."
     return rates.get(

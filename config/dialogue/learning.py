@@ -9,7 +9,7 @@ from . import notation
 from .draft import Draft
 from .kinds import HOW_TO_TYPE
 from .prompter import Prompter
-from .wire import Target
+from .raw_terminal import Target
 
 _PATIENCE_SECONDS = 30
 _GROUPS = {
@@ -46,18 +46,18 @@ def learn_keys(
 
 def _pressed(prompter: Prompter, draft: Draft, target: Target, label: str) -> bytes:
     description = draft.build()
-    with target.open() as wire:
-        controls = wire.controls(description)
-        wire.expect(replace(description, keys={}))
+    with target.open() as raw_terminal:
+        controls = raw_terminal.controls(description)
+        raw_terminal.expect(replace(description, keys={}))
         # The init string can change what the keys send.
-        wire.write(controls.get("init"))
+        raw_terminal.write(controls.get("init"))
         try:
-            wire.discard_input()
+            raw_terminal.discard_input()
             prompter.say(f"Press {label}, or Return to skip it.")
-            return prompter.read_key(wire, _PATIENCE_SECONDS)
+            return prompter.read_key(raw_terminal, _PATIENCE_SECONDS)
         finally:
-            wire.expect(None)
-            wire.write(b"\r" + controls.get("reset"))
+            raw_terminal.expect(None)
+            raw_terminal.write(b"\r" + controls.get("reset"))
 
 
 def _typed(prompter: Prompter, draft: Draft, name: str, text: str) -> None:

@@ -13,9 +13,9 @@ from robots.crt import CrtError, Description, Line
 from robots.crt.links.serial_line import available_ports, check_port
 
 from ..stored import choices
-from .prompter import Back, Prompter, WirePrompter
+from .prompter import Back, LinePrompter, Prompter
+from .raw_terminal import RawTerminal, Target
 from .sharing import shared
-from .wire import Target, Wire
 
 _A_PORT = "A number from the list, a device, a saved line's name, a URL such as socket://HOST:PORT"
 _PORT = f"{_A_PORT}, or CONSOLE for the terminal that starts the game."
@@ -77,7 +77,7 @@ def _offer_ports(prompter: Prompter) -> dict[str, str]:
 
 
 def _checked(prompter: Prompter, place: Place) -> Place:
-    if place.line and not prompter.wire:  # or it is open already, for this dialogue
+    if place.line and not prompter.raw_terminal:  # or it is open already, for this dialogue
         check_port(place.line.port)
     return place
 
@@ -184,8 +184,8 @@ def reach(
     prompter: Prompter, place: Place, terminal: Description
 ) -> Iterator[tuple[Prompter, Target]]:
     """The terminal at `place`, and the dialogue as it goes on there."""
-    if prompter.wire:
-        yield prompter, Target(wire=prompter.wire)
+    if prompter.raw_terminal:
+        yield prompter, Target(raw_terminal=prompter.raw_terminal)
     elif place.emulator:
         from robots.emulator.link import EmulatedLink
 
@@ -194,9 +194,9 @@ def reach(
         with contextlib.closing(
             EmulatedLink(host, emulated, Line(flow=emulated.default_flow))
         ) as link:
-            inside = WirePrompter(Wire(link))
+            inside = LinePrompter(RawTerminal(link))
             inside.capitals = prompter.capitals
-            yield inside, Target(wire=inside.wire)
+            yield inside, Target(raw_terminal=inside.raw_terminal)
     else:
         with Target(place.line_for(terminal)) as target, shared(prompter, target, terminal) as both:
             yield both, target

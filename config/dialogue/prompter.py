@@ -9,8 +9,10 @@ from typing import TypeVar
 
 from robots.crt import CrtError
 from robots.crt.errors import printable
+from robots.crt.input.keys import Press
+from robots.ui.line_editor import LineEditor
 
-from .wire import Wire
+from .raw_terminal import RawTerminal
 
 Answer = TypeVar("Answer")
 
@@ -29,7 +31,7 @@ class Prompter(ABC):
     width = _NARROW_SCREEN
     capitals = False
     attended = True  # somebody reads the questions; else the answers are a script
-    wire: Wire | None = None  # where the dialogue is on the terminal's own line
+    raw_terminal: RawTerminal | None = None  # where the dialogue is on the terminal's own line
 
     @abstractmethod
     def _write(self, text: str) -> None: ...
@@ -49,9 +51,9 @@ class Prompter(ABC):
     def leave_pattern_alone(self) -> None:  # noqa: B027
         """A test pattern was just drawn, which the next words need not be printed over."""
 
-    def read_key(self, wire: Wire, timeout: float) -> bytes:
-        """What a key that is pressed on `wire` sends; nothing if it is skipped."""
-        return wire.read_burst(timeout)
+    def read_key(self, raw_terminal: RawTerminal, timeout: float) -> bytes:
+        """What a key that is pressed on `raw_terminal` sends; nothing if it is skipped."""
+        return raw_terminal.read_burst(timeout)
 
     def say(self, text: str) -> None:
         self._emit(self._wrapped(text) + "\n")
@@ -119,42 +121,42 @@ class StreamPrompter(Prompter):
         return text
 
 
-def print_on(wire: Wire, text: str) -> None:
+def print_on(raw_terminal: RawTerminal, text: str) -> None:
     """Print on a terminal of any make."""
-    line = wire.link.line
+    line = raw_terminal.link.line
     unguarded = line is not None and line.flow == "none"
-    newline = b"\r\n" + bytes(round(_SCROLL_SECONDS / wire.byte_seconds) if unguarded else 0)
+    newline = b"\r\n" + bytes(
+        round(_SCROLL_SECONDS / raw_terminal.byte_seconds) if unguarded else 0
+    )
     # A tilde is a Hazeltine's escape.
     data = text.replace("~", "\\176").encode("ascii", errors="replace")
-    wire.write(data.replace(b"\n", newline), text=True)
+    raw_terminal.write(data.replace(b"\n", newline), text=True)
 
 
-class WirePrompter(Prompter):
+class LinePrompter(Prompter):
     """On a bare line, where echo and rubbing out are ours to do."""
 
-    def __init__(self, wire: Wire) -> None:
-        self.wire = self._wire = wire
+    def __init__(self, raw_terminal: RawTerminal) -> None:
+        self.raw_terminal = self._raw_terminal = raw_terminal
 
     def _write(self, text: str) -> None:
-        print_on(self._wire, text)
+        print_on(self._raw_terminal, text)
 
-    def _read_byte(self) -> bytes:
-        return self._wire.read_byte()
+    def _read_press(self) -> Press:
+        return self._raw_terminal.read()
 
     def _read_line(self) -> str:
-        text = ""
-        while True:
-            byte = self._read_byte()
-            if byte == b"\x04" and not text:
+        editor = LineEditor(_LONGEST_LINE)
+        while (press := self._read_press()).data not in (b"\r", b"\n"):
+            if press.key == "ctrl-d" and not editor.text:
                 raise EOFError
-            if byte in b"\r\n":
-                self._write("\n")
-                return text
-            if byte in b"\b\x7f\x15":
-                kept = "" if byte == b"\x15" else text[:-1]
-                self._write("\b \b" * (len(text) - len(kept)))
-                text = kept
-            elif len(text) < _LONGEST_LINE:
-                typed = byte.decode() if byte >= b" " else f"^{chr(byte[0] + 64)}"
-                text += typed
-                self._write(typed)
+            before = editor.text
+            editor.press(press.key, _in_caret_notation(press.data))
+            self._write(editor.echo_since(before))
+        self._write("\n")
+        return editor.text
+
+
+def _in_caret_notation(data: bytes) -> str:
+    """So a sequence can be answered by pressing its keys."""
+    return "".join(chr(byte) if byte >= 32 else f"^{chr(byte + 64)}" for byte in data)

@@ -15,7 +15,7 @@ from .addressing import rivals
 from .draft import Draft
 from .prompter import Back, Prompter
 from .questions import interview
-from .wire import Target
+from .raw_terminal import Target
 
 _LOOK = "Look at the terminal's screen. BACK shows the test before this one."
 _CURES = {
@@ -37,9 +37,9 @@ def run_checks(prompter: Prompter, draft: Draft, target: Target, *, quick: bool 
         checks = partial(patterns.single_checks, quick=quick, attended=prompter.attended)
         return (quick and trial.all_at_once()) or trial.one_by_one(checks)
     finally:
-        with target.open() as wire:
-            c = wire.controls(draft.build())
-            wire.write_last(c.plain() + c.get("show_cursor") + fresh(c) + c.get("reset"))
+        with target.open() as raw_terminal:
+            c = raw_terminal.controls(draft.build())
+            raw_terminal.write_last(c.plain() + c.get("show_cursor") + fresh(c) + c.get("reset"))
 
 
 def verdict(draft: Draft, passed: bool) -> str:
@@ -55,8 +55,8 @@ class _Trial:
         self._combined: Description | None = None  # as it was in the last combined pattern
 
     def show(self, draw: Callable[[Controls], bytes]) -> None:
-        with self._target.open() as wire:
-            wire.write(draw(wire.controls(self._draft.build())))
+        with self._target.open() as raw_terminal:
+            raw_terminal.write(draw(raw_terminal.controls(self._draft.build())))
 
     def all_at_once(self) -> bool:
         description = self._draft.build()

@@ -6,9 +6,10 @@ import time
 from collections.abc import Iterator
 
 from robots.crt import Description
+from robots.crt.input.keys import Press
 
-from .prompter import Prompter, StreamPrompter, WirePrompter, print_on
-from .wire import Target, Wire
+from .prompter import LinePrompter, Prompter, StreamPrompter, print_on
+from .raw_terminal import RawTerminal, Target
 
 # A prompt may land on top of a wrong pattern, so the pattern is first shown alone.
 _ALONE_SECONDS = 5
@@ -23,7 +24,7 @@ def has_screen() -> bool:
 class EchoedPrompter(StreamPrompter):
     """Answers come from a pipe, and the terminal sees the questions too."""
 
-    def __init__(self, port: Wire, *, port_capitals: bool) -> None:
+    def __init__(self, port: RawTerminal, *, port_capitals: bool) -> None:
         super().__init__()
         self._port, self._port_capitals = port, port_capitals
 
@@ -32,10 +33,12 @@ class EchoedPrompter(StreamPrompter):
         super()._write(text)
 
 
-class SharedPrompter(WirePrompter):
+class SharedPrompter(LinePrompter):
     """Both screens show each question, and either keyboard answers it."""
 
-    def __init__(self, port: Wire, host: Wire, *, port_capitals: bool = False) -> None:
+    def __init__(
+        self, port: RawTerminal, host: RawTerminal, *, port_capitals: bool = False
+    ) -> None:
         super().__init__(port)
         self._host, self._port_capitals = host, port_capitals
         self.user_is_at_port = False
@@ -53,33 +56,33 @@ class SharedPrompter(WirePrompter):
 
     def _release(self) -> None:
         held, self._held, self._held_until = self._held, "", 0.0
-        print_on(self._wire, held)
+        print_on(self._raw_terminal, held)
 
-    def _read_byte(self) -> bytes:
+    def _read_press(self) -> Press:
         while True:
             left = self._held_until - time.monotonic() if self._held_until else None
-            speaker = self._wire.first_to_speak(left)
-            self.user_is_at_port |= speaker is self._wire
+            speaker = self._raw_terminal.first_with_input(left)
+            self.user_is_at_port |= speaker is self._raw_terminal
             if speaker is not self._host:
                 self._release()
             if speaker:
-                return speaker.read_byte()
+                return speaker.read()
 
-    def read_key(self, wire: Wire, timeout: float) -> bytes:
-        while (speaker := self._wire.first_to_speak(timeout)) is self._host:
+    def read_key(self, raw_terminal: RawTerminal, timeout: float) -> bytes:
+        while (speaker := self._raw_terminal.first_with_input(timeout)) is self._host:
             # The host's own arrows must never be learnt as the terminal's.
             if self._host.read_burst(0)[:1] in _SKIP_KEYS:
                 return b""
             self.say("Press it on the terminal, not on the computer.")
-        return wire.read_burst(0) if speaker else b""
+        return raw_terminal.read_burst(0) if speaker else b""
 
 
 @contextlib.contextmanager
-def with_host(port: Wire, *, port_capitals: bool = False) -> Iterator[SharedPrompter]:
+def with_host(port: RawTerminal, *, port_capitals: bool = False) -> Iterator[SharedPrompter]:
     from robots.crt.links.console import ConsoleLink
 
     with contextlib.closing(ConsoleLink(emulator=True)) as link:
-        port.beside = host = Wire(link)
+        port.beside = host = RawTerminal(link)
         try:
             yield SharedPrompter(port, host, port_capitals=port_capitals)
         finally:
@@ -91,7 +94,7 @@ def shared(
     prompter: Prompter, target: Target, description: Description | None = None
 ) -> Iterator[Prompter]:
     """The dialogue, joined by the target if that is on a port of its own."""
-    if prompter.wire or target.line is None:
+    if prompter.raw_terminal or target.line is None:
         yield prompter
         return
     capitals = not (description and description.lower_case)

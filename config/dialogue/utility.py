@@ -94,7 +94,7 @@ class Utility:
             except Back:
                 continue
             except CrtError as error:
-                if prompter.wire and isinstance(error, LineError):
+                if prompter.raw_terminal and isinstance(error, LineError):
                     raise
                 prompter.say(str(error))
 
@@ -122,7 +122,7 @@ class Utility:
 
         def look_up(text: str) -> Description:
             found = choices.find_terminal(text)
-            if go_there and not self._prompter.wire and (saved := line_called(text)):
+            if go_there and not self._prompter.raw_terminal and (saved := line_called(text)):
                 self._bench.place = on_port(saved.name, found)
             return found
 

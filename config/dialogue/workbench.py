@@ -46,7 +46,9 @@ class Workbench:
         if self.place is None and self._prompter.attended:
             self.place = ask_place(self._prompter, terminal)
         place = self.place
-        return place if place and (place.line or self._prompter.wire or has_screen()) else None
+        return (
+            place if place and (place.line or self._prompter.raw_terminal or has_screen()) else None
+        )
 
     def _required_place(self, terminal: Description | None) -> Place:
         if place := self._locate(terminal):
@@ -161,7 +163,7 @@ class Workbench:
         place = self._required_place(None)
         if place.emulator:
             raise CrtError("The emulator is what you say it is. Choose another place with WHERE.")
-        if finding := detect(self._prompter, place.line, self._prompter.wire):
+        if finding := detect(self._prompter, place.line, self._prompter.raw_terminal):
             self.place = place._replace(line=finding.line)
             self.adopt(finding.description)
             self.unsaved = not finding.by_term

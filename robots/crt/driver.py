@@ -21,6 +21,11 @@ _LEAD_BYTES = 12
 _PIECE = 8  # of plain bytes, sent between two looks at the line
 
 
+def earliest(*times: float | None) -> float | None:
+    """The first of some deadlines. None is no deadline."""
+    return min((time for time in times if time is not None), default=None)
+
+
 def flow_for(description: Description | None, line: Line | None) -> str:
     """The flow control in force: what the line states, or else what the terminal has."""
     if line and line.states_flow:
@@ -45,6 +50,8 @@ def controls_for(description: Description, line: Line | None, **options: bool) -
 
 
 class Driver:
+    """The state of one terminal's traffic: what is queued, what is due, and any XOFF."""
+
     def __init__(
         self,
         decoder: Decoder,
@@ -174,8 +181,7 @@ class Driver:
 
     def deadline(self, now: float) -> float | None:
         """When there is next something to do, even if no byte comes and the line stays as it is."""
-        times = self.decoder.deadline(), self.output_deadline(now)
-        return min((time for time in times if time is not None), default=None)
+        return earliest(self.decoder.deadline(), self.output_deadline(now))
 
     def output_deadline(self, now: float) -> float | None:
         """When more can be sent, or else when the line will be idle."""

@@ -37,7 +37,7 @@ def open_serial(
     reconnect: Callable[[str], None] | None = None,
 ) -> Terminal:
     """A terminal on a port. With `reconnect`, a lost line is reported to it and waited for."""
-    from .links.serial_line import ReconnectingLink, open_line
+    from .links.reconnector import open_port
 
     description = _described(description)
     if isinstance(line, str | os.PathLike):
@@ -46,9 +46,8 @@ def open_serial(
         raise _wrong_type("line", line, "a Line or a port's name")
     if reconnect and not callable(reconnect):
         raise _wrong_type("reconnect", reconnect, "a function that takes messages, such as print")
-    line = _suited(line, description)
-    link = ReconnectingLink(line, reconnect) if reconnect else open_line(line)
-    return Terminal(link, description, absolute=absolute)
+    link = open_port(_suited(line, description), reconnect)
+    return Terminal(link, description, absolute=absolute, reconnect=reconnect)
 
 
 def _described(given: object) -> Description:

@@ -1,18 +1,18 @@
-"""A terminal in use: a blocking loop around the driver, and what the control keys mean."""
+"""The public, blocking way to use a terminal."""
 
 import contextlib
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from .describe.description import Description
-from .draw.abilities import abilities_of
 from .draw.frame import Frame
+from .endpoint import Endpoint, Policy, controls_on
 from .errors import LineError
-from .input.keys import Key, ModemResult
+from .input.keys import Key, Press
 from .links.link import Link
 from .links.signals import orderly_exit
-from .pump import Pump, painter_for
 
 MOST_TYPED_AHEAD = 4096
 _LAST_KEYS_SECONDS = 0.5  # for the keys typed ahead of a Ctrl-C or a lost line
@@ -21,13 +21,15 @@ _FLOOD_EVENTS = 256  # so many at once suggest that more are waiting, perhaps a 
 _MOST_READS = 16
 
 
-class _Ending(NamedTuple):
+class _PendingError(NamedTuple):
+    """An error that is raised once the keys typed before it are read, or else at `deadline`."""
+
     error: BaseException
-    at: float
+    deadline: float
 
 
 class Terminal:
-    """Use it in a `with` block, which restores the terminal and closes the link.
+    """A terminal that shows frames and gives keys. Use it in a `with` block, which restores it.
 
     Ctrl-R redraws, Ctrl-Z suspends on a console, and Ctrl-C raises KeyboardInterrupt.
     """
@@ -39,31 +41,33 @@ class Terminal:
         *,
         absolute: bool = False,
         last_cell: bool = False,
+        reconnect: Callable[[str], None] | None = None,
     ) -> None:
+        controls = controls_on(link, description, absolute=absolute, last_cell=last_cell)
+        self._endpoint = Endpoint(link, controls, Policy(reconnect=reconnect))
         self.description = description
-        self.rows, self.columns = description.screen_size(link.size())
+        self.rows, self.columns = self._endpoint.size
         # Seconds spent waiting with nothing left to send: time that the user could use.
         self.clock = 0.0
-        self.redraws = 0
-        self._link = link
-        self._painter = painter_for(link, description, absolute=absolute, last_cell=last_cell)
-        self.abilities = abilities_of(self._painter.controls)
+        self.abilities = self._endpoint.abilities
         self.has_colour = bool(self.abilities.colours)
-        self._pump = Pump(link, description, self._painter)
         self._keys: deque[Key] = deque()
-        self._ending: _Ending | None = None
-        self._hung_up = False
+        self._pending: _PendingError | None = None
         self._drawn_at = time.monotonic()
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         self._cleanup.enter_context(orderly_exit())
-        self._cleanup.callback(self._link.close)
-        self._cleanup.callback(self._restore)
+        self._cleanup.callback(self._endpoint.close)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
+
+    @property
+    def redraws(self) -> int:
+        """How often it has been redrawn."""
+        return self._endpoint.redraws
 
     def frame(self) -> Frame:
         """A blank frame of the screen's present size."""
@@ -71,15 +75,12 @@ class Terminal:
 
     def show(self, frame: Frame, *, mouse: bool = False) -> None:
         """Have `frame` drawn while `read` waits. It replaces any frame not yet finished."""
-        self._painter.show(frame, mouse=mouse)
+        self._endpoint.show(frame, mouse=mouse)
 
     def redraw(self) -> None:
         """Assume nothing of the terminal: set it up again and repaint."""
-        self._link.restart()
-        self._pump.driver.restart()
-        self._painter.redraw()
-        self.redraws += 1
-        self._hung_up = False
+        self._endpoint.redraw()
+        self._notice_resizing()
 
     def read(self, timeout: float | None = None, *, until_redraw: bool = False) -> Key | None:
         """The next key, "resize" when the size has changed, or None after `timeout`.
@@ -94,14 +95,14 @@ class Terminal:
         if self._keys and time.monotonic() - self._drawn_at > _FLOOD_TURN_SECONDS:
             self._draw_a_while()
         while True:
-            self._end_if_due()
+            self._raise_if_due()
             if self._keys:
                 return self._keys.popleft()
             if until_redraw and self.redraws != redraws:
                 return None
-            self._pump.send()
+            self._endpoint.send()
             left = None if deadline is None else deadline - self.clock
-            if not self._pump.is_idle():
+            if not self._endpoint.is_idle():
                 self._listen(None, until_idle=True)
             elif left is None or left > 0:
                 self._wait(left)
@@ -112,83 +113,55 @@ class Terminal:
     def _wait(self, timeout: float | None) -> None:
         before, redraws = time.monotonic(), self.redraws
         self._listen(timeout)
-        if self.redraws == redraws and not self._link.held():
+        if self.redraws == redraws and not self._endpoint.link.held():
             self.clock += time.monotonic() - before
 
     def _draw_a_while(self) -> None:
-        until = time.monotonic() + _FLOOD_TURN_SECONDS
-        while not self._ending and not self._pump.driver.stopped:
-            self._pump.send()
+        endpoint, until = self._endpoint, time.monotonic() + _FLOOD_TURN_SECONDS
+        while not (self._pending or endpoint.muted or endpoint.under_xoff):
+            endpoint.send()
             left = until - time.monotonic()
-            if left <= 0 or self._pump.is_idle():
+            if left <= 0 or endpoint.is_idle():
                 break
             self._listen(left, until_idle=True)
         self._drawn_at = time.monotonic()
 
-    def _end_if_due(self) -> None:
-        ending = self._ending
-        if ending and (not self._keys or time.monotonic() > ending.at):
-            self._ending = None
+    def _raise_if_due(self) -> None:
+        pending = self._pending
+        if pending and (not self._keys or time.monotonic() > pending.deadline):
+            self._pending = None
             self._keys.clear()
-            raise ending.error
+            raise pending.error
 
-    def _end(self, error: BaseException) -> None:
-        self._ending = self._ending or _Ending(error, time.monotonic() + _LAST_KEYS_SECONDS)
+    def _raise_later(self, error: BaseException) -> None:
+        self._pending = self._pending or _PendingError(error, time.monotonic() + _LAST_KEYS_SECONDS)
 
     def _listen(self, timeout: float | None, *, until_idle: bool = False) -> int:
         """Wait for input and deal with it. Returns how many events there were."""
-        if self._ending:
+        if self._pending:
             return 0
+        count = 0
         try:
-            events = self._pump.listen(timeout, until_idle=until_idle)
-            # A signal handler may add to the list at any moment.
-            while self._link.alerts:
-                self._obey("ctrl-z" if self._link.alerts.pop(0) == "suspend" else "ctrl-r")
-            for event in events:
-                if isinstance(event, ModemResult):
-                    self._hear_modem(event)
-                elif event.key is not None and not self._ending:
-                    self._obey(event.key)
+            for event in self._endpoint.wait(timeout, until_idle=until_idle):
+                count += 1
+                if isinstance(event, Press) and event.key is not None and not self._pending:
+                    self._handle_key(event.key)
         except LineError as error:
-            self._end(error)
-            return 0
-        return len(events)
+            self._raise_later(error)
+        self._notice_resizing()
+        return count
 
-    def _obey(self, key: Key) -> None:
+    def _handle_key(self, key: Key) -> None:
         if key == "ctrl-c":
-            self._end(KeyboardInterrupt())
+            self._raise_later(KeyboardInterrupt())
         elif key == "ctrl-r":
-            self._refit()
+            self.redraw()
         elif key == "ctrl-z":
-            self._suspend()
-        elif key not in ("ctrl-s", "ctrl-q") and not self._hung_up:
-            if len(self._keys) < MOST_TYPED_AHEAD:
-                self._keys.append(key)
+            self._endpoint.suspend()
+        elif key not in ("ctrl-s", "ctrl-q") and len(self._keys) < MOST_TYPED_AHEAD:
+            self._keys.append(key)
 
-    def _hear_modem(self, result: ModemResult) -> None:
-        if result.connected:
-            self._refit()
-        elif result.hung_up and not self._hung_up:
-            self._link.hung_up(f"the modem says {result.text}")
-            # Between calls, the modem would take our output for commands.
-            self._hung_up = self._pump.driver.stopped = True
-
-    def _refit(self) -> None:
-        size = self.description.usable_size(self._link.size()) or (self.rows, self.columns)
-        if size != (self.rows, self.columns):
-            self.rows, self.columns = self._painter.screen = size
-            self._painter.redraw(keep_frame=False)
+    def _notice_resizing(self) -> None:
+        if self._endpoint.size != (self.rows, self.columns):
+            self.rows, self.columns = self._endpoint.size
             self._keys.append("resize")
-        self.redraw()
-
-    def _suspend(self) -> None:
-        if self._link.can_suspend():
-            self._restore()
-            self._link.suspend()
-            self._refit()
-
-    def _restore(self) -> None:
-        if closing := self._painter.leave(self.rows):
-            with contextlib.suppress(LineError):
-                self._link.restart()
-                self._pump.send_last(closing)

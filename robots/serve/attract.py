@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import cycle
 
 from ..crt import Frame
+from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key
 from ..crt.links.host import system
 from ..engine import scores
@@ -18,7 +19,6 @@ from ..ui.view import View
 from .context import ServerContext
 from .demos import Demo
 from .visit import room_for_field
-from .wire import Wire
 
 INVITATION = "Press any key to play"
 _CARD_SECONDS = 6
@@ -41,8 +41,8 @@ class _Card(Scene):
 
     mouse = True
 
-    def __init__(self, wire: Wire, over: Callable[[], None]) -> None:
-        self._wire, self._over = wire, over
+    def __init__(self, endpoint: Endpoint, over: Callable[[], None]) -> None:
+        self._endpoint, self._over = endpoint, over
 
     @abstractmethod
     def draw(self, frame: Frame) -> None: ...
@@ -60,7 +60,7 @@ class _Card(Scene):
 
 class _Title(_Card):
     def draw(self, frame: Frame) -> None:
-        theme, width = Theme(self._wire.abilities), text_width(frame)
+        theme, width = Theme(self._endpoint.abilities), text_width(frame)
         sheet = Sheet(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
         block = "█" if theme.abilities.unicode else "#"
         wide = 2 if width >= 2 * len(_LETTERING[0]) and not theme.abilities.slow else 1
@@ -72,13 +72,15 @@ class _Title(_Card):
 
 
 class _Scores(_Card):
-    def __init__(self, wire: Wire, over: Callable[[], None], best: list[scores.Entry]) -> None:
-        super().__init__(wire, over)
+    def __init__(
+        self, endpoint: Endpoint, over: Callable[[], None], best: list[scores.Entry]
+    ) -> None:
+        super().__init__(endpoint, over)
         game = best[0].game
         name = catalog.find(game).title if game in catalog.NAMES else game
         table = [scores.Ranked(*each) for each in enumerate(best, 1)]
         standings = Standings(f"The best scores: {name}", [], table, catalog.stage_of(game))
-        self._page = ScorePage(wire, standings, [INVITATION], {})
+        self._page = ScorePage(endpoint, standings, [INVITATION], {})
 
     def draw(self, frame: Frame) -> None:
         self._page.draw(frame)
@@ -86,11 +88,11 @@ class _Scores(_Card):
 
 class _Showing(_Card):
     def __init__(
-        self, wire: Wire, over: Callable[[], None], demo: Demo, context: ServerContext
+        self, endpoint: Endpoint, over: Callable[[], None], demo: Demo, context: ServerContext
     ) -> None:
-        super().__init__(wire, over)
+        super().__init__(endpoint, over)
         self._moments, self._audience = demo.moments, context.attracting
-        self._view = _view_of(demo.setup, wire)
+        self._view = _view_of(demo.setup, endpoint)
         self._at, self._next_at = 0, float(_LAST_MOMENT_SECONDS)
 
     def needs(self, screen: Size) -> Size:
@@ -114,9 +116,9 @@ class _Showing(_Card):
         self._next_at = now + max(pause, len(self._audience) / _FRAMES_PER_SECOND)
 
 
-def _view_of(setup: Setup, wire: Wire) -> View[object]:
+def _view_of(setup: Setup, endpoint: Endpoint) -> View[object]:
     view: View[object] = catalog.find(setup.game).view(
-        catalog.new_match(setup).rules, wire.abilities
+        catalog.new_match(setup).rules, endpoint.abilities
     )
     return view
 
@@ -124,8 +126,8 @@ def _view_of(setup: Setup, wire: Wire) -> View[object]:
 class Attract:
     """Each card is painted on a screen that is set up afresh, which mends any damage."""
 
-    def __init__(self, context: ServerContext, wire: Wire) -> None:
-        self._context, self._wire = context, wire
+    def __init__(self, context: ServerContext, endpoint: Endpoint) -> None:
+        self._context, self._endpoint = context, endpoint
         self._games = cycle(_programme())
         self._cards = cycle((self._title, self._demo, self._scores))
         self._coming: Setup | None = None
@@ -136,31 +138,31 @@ class Attract:
     def next_card(self) -> None:
         self.card = next(filter(None, (make() for make in self._cards)))
         self.painted_at = system.clock()
-        self._wire.redraw()
+        self._endpoint.redraw()
 
     def _title(self) -> Scene:
         self._coming = self._setup(next(self._games))
         self._context.demos.like(self._coming, system.clock())  # to have it ready in time
-        return _Title(self._wire, self.next_card)
+        return _Title(self._endpoint, self.next_card)
 
     def _setup(self, name: str) -> Setup:
         game, seed = catalog.find(name), catalog.new_seed()
-        room = room_for_field((self._wire.rows, self._wire.columns))
+        room = room_for_field((self._endpoint.rows, self._endpoint.columns))
         return Setup(name, seed, *game.field_size(room), game.seat({}, "", True))
 
     def _demo(self) -> Scene | None:
-        wire, screen = self._wire, (self._wire.rows, self._wire.columns)
+        endpoint, screen = self._endpoint, (self._endpoint.rows, self._endpoint.columns)
         demo = self._coming and self._context.demos.like(self._coming, system.clock())
         if not demo:
             return None
-        showing = _Showing(wire, self.next_card, demo, self._context)
+        showing = _Showing(endpoint, self.next_card, demo, self._context)
         if not fits(showing.needs(screen), screen) or self._is_too_slow_for(showing):
             return None
         return showing
 
     def _is_too_slow_for(self, card: Scene) -> bool:
         """Whether the next repaint would come before the card had been seen."""
-        line, frame = self._wire.link.line, self._wire.frame()
+        line, frame = self._endpoint.link.line, self._endpoint.frame()
         if line is None:
             return False
         card.draw(frame)
@@ -174,7 +176,7 @@ class Attract:
         if not names:
             return None
         self._rounds += 1
-        return _Scores(self._wire, self.next_card, tables[names[self._rounds % len(names)]])
+        return _Scores(self._endpoint, self.next_card, tables[names[self._rounds % len(names)]])
 
 
 def _programme() -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..crt import Description, LineError
+from ..crt.endpoint import Endpoint, Policy
 from .context import ServerContext
 from .known import KnownTerminals
 from .limits import TokenBucket
@@ -15,8 +16,9 @@ from .loop import NEVER, Task
 from .negotiation import TerminalNegotiation
 from .station import Station
 from .telnet import CallerLink
-from .wire import Wire
 
+# A network buffers anyway, so larger and fewer writes do no harm.
+_POLICY = Policy(modem=False, lead_seconds=0.1, unattended=True)
 _BACKLOG = 128
 _REST_SECONDS = 0.5  # when the system has no descriptor to give
 _HOUSEHOLD_BITS = 64  # of an IPv6 address; whoever has one has all of these
@@ -28,26 +30,26 @@ class CallerStation(Station):
     def __init__(
         self,
         context: ServerContext,
-        wire: Wire,
+        endpoint: Endpoint,
         name: str,
         origin: str,
         lost: Callable[[str], None],
     ) -> None:
-        super().__init__(context, wire, name, origin)
-        assert isinstance(wire.link, CallerLink)
-        self._link, self._lost = wire.link, lost
+        super().__init__(context, endpoint, name, origin)
+        assert isinstance(endpoint.link, CallerLink)
+        self._link, self._lost = endpoint.link, lost
         self._last_words = "Goodbye."
         self._alone_since: float | None = None
 
     def _read(self, now: float) -> bytes:
-        return self._link.interpret(self.input_limiter.admit(self._link.receive(0), now))
+        return self._link.interpret(self.input_limiter.admit(self._link.receive_raw(), now))
 
     def _enforce_limits(self, now: float) -> float:
         limits = self.context.limits
         if self.input_limiter.dropped > limits.flood_bytes:
             self._last_words = "That is too much input. Goodbye."
             raise LineError("cut off for sending too much")
-        if self.wire.held_for(now) >= limits.stall_seconds:
+        if self.endpoint.stalled_for() >= limits.stall_seconds:
             raise LineError("cut off for taking no output")
         if self.visit:
             self._alone_since = None
@@ -70,7 +72,7 @@ class CallerStation(Station):
     def _hang_up(self, why: str) -> None:
         try:
             with contextlib.suppress(LineError):
-                self._link.write(self.wire.closing_bytes(self._last_words))
+                self._link.write(self.endpoint.closing_bytes(self._last_words))
         finally:
             self._link.close()
             self.end_visit(why)
@@ -182,11 +184,14 @@ class TelnetListener(Task):
         # Telnet does not say, but an emulator with this many colours is new enough.
         utf8 = description.emulator and description.colours == 256
         controls = context.controls_cache.controls(description, link.line, utf8=utf8, remote=True)
-        wire = Wire(link, controls, remote=True)
+        link.alerts.clear()  # The first screen is drawn at the size that it has given.
+        endpoint = Endpoint(link, controls, _POLICY)
         lost = partial(self._end, name)
-        self._put(name, CallerStation(context, wire, name, self._origins[name], lost))
-        rate = f" at {wire.baud} baud" if wire.baud else ""
-        context.log(name, f"called, as {description.name}, {wire.rows}x{wire.columns}{rate}")
+        self._put(name, CallerStation(context, endpoint, name, self._origins[name], lost))
+        rate = f" at {link.line.baud} baud" if link.line else ""
+        context.log(
+            name, f"called, as {description.name}, {endpoint.rows}x{endpoint.columns}{rate}"
+        )
 
     def _end(self, name: str, why: str) -> None:
         self._context.loop.remove(self.calls.pop(name))

@@ -10,15 +10,14 @@ from collections import deque
 from typing import NamedTuple
 
 from ..crt import Description, Frame, LineError, Style
+from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.errors import printable
 from ..crt.input.keys import Press
 from ..crt.links.console import ConsoleLink
-from ..crt.pump import painter_for
 from ..ui.theme import CYAN, Theme
-from .loop import Task
+from .loop import NEVER, Task
 from .server import Server
 from .station import Station
-from .wire import Wire
 
 _MOST_UNWRITTEN = 10_000
 _NEWS_KEPT = 50
@@ -90,8 +89,9 @@ def _laid_out(rows: list[_Row]) -> list[str]:
 
 
 def _row_of(station: Station, now: float) -> _Row:
-    wire, idle = station.wire, int(now - station.heard_at)
-    terminal = f"{wire.description.name} {wire.rows}x{wire.columns} {wire.baud or ''}"
+    endpoint, idle = station.endpoint, int(now - station.heard_at)
+    rate = endpoint.link.line.baud if endpoint.link.line else ""
+    terminal = f"{endpoint.description.name} {endpoint.rows}x{endpoint.columns} {rate}"
     silence = f"{idle // 60}:{idle % 60:02}" if station.visit else ""
     return _Row(station.name, terminal, silence, station.doing)
 
@@ -102,31 +102,30 @@ class Console(Task):
     def __init__(self, server: Server, description: Description, news: News) -> None:
         self._server, self._news = server, news
         link = ConsoleLink(emulator=description.emulator)
-        self._wire = Wire(link, painter_for(link, description).controls)
+        self._endpoint = Endpoint(link, controls_on(link, description), Policy(unattended=True))
         self._first = 0  # of the rows, where there are too many
         self._drawn_at = float("-inf")
 
     def turn(self, now: float, readable: bool) -> None:
         try:
-            self._listen(now)
+            self._listen()
             if readable or now >= self._drawn_at + _REFRESH_SECONDS:
-                self._wire.show(self._picture(now))
+                self._endpoint.show(self._picture(now))
                 self._drawn_at = now
-            self.due = min(self._wire.send(now), self._drawn_at + _REFRESH_SECONDS)
-            self.readers = self._wire.link.descriptors()
+            self._endpoint.send()
+            self.due = min(self._endpoint.deadline() or NEVER, self._drawn_at + _REFRESH_SECONDS)
+            self.readers = self._endpoint.link.descriptors()
         except LineError:  # The stations can do without it.
             self._server.loop.remove(self)
             self.close()
 
-    def _listen(self, now: float) -> None:
-        wire = self._wire
-        keys = [e.key for e in wire.hear(wire.link.receive(0), now) if isinstance(e, Press)]
+    def _listen(self) -> None:
+        endpoint = self._endpoint
+        keys = [e.key for e in endpoint.poll() if isinstance(e, Press)]
         if "ctrl-c" in keys:
             raise KeyboardInterrupt
-        if wire.link.alerts or "ctrl-r" in keys or "ctrl-l" in keys:
-            wire.link.alerts.clear()
-            wire.refit()
-            wire.redraw()
+        if "ctrl-r" in keys or "ctrl-l" in keys:
+            endpoint.redraw()
         self._first += keys.count("down") - keys.count("up")
 
     def _rows(self, now: float) -> list[_Row]:
@@ -141,11 +140,11 @@ class Console(Task):
         return rows
 
     def _picture(self, now: float) -> Frame:
-        frame, rows, server = self._wire.frame(), self._rows(now), self._server
+        frame, rows, server = self._endpoint.frame(), self._rows(now), self._server
         title = f"Serving. Lines: {sum(bool(p.station) for p in server.ports)}/{len(server.ports)}"
         if board := server.listener:
             title += "  Callers on {}:{}: {}".format(*board.address, len(board.calls))
-        frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._wire.abilities).solid(CYAN))
+        frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._endpoint.abilities).solid(CYAN))
         room = max(1, (frame.rows - 3) * 2 // 3)
         self._first = max(0, min(self._first, len(rows) - room))
         headings, *shown = _laid_out([_HEADINGS, *rows[self._first : self._first + room]])
@@ -163,4 +162,4 @@ class Console(Task):
         return frame
 
     def close(self) -> None:
-        self._wire.restore()
+        self._endpoint.close()

@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
+from ..crt.endpoint import Endpoint
 from ..menu.session import Session
 from ..ui.loop import Scene
 from ..ui.pages import Item
+from .controls_cache import ControlsCache
 from .demos import Demos
 from .limits import Limits
 from .loop import Loop, Task, ThreadExecutor
 from .practice import Practice
 from .scoreboard import Scoreboard
 from .storage import Guesses, Storage
-from .wire import ControlsCache, Wire
 from .workers import Workers
 
 _TIDY_SECONDS = 60
@@ -26,7 +27,7 @@ class Place(Protocol):
     name: str
     origin: str  # the line or the address, for limits
     remote: bool
-    wire: Wire
+    endpoint: Endpoint
 
     @property
     def scene(self) -> Scene: ...

@@ -1,63 +1,53 @@
-"""The saved lines. Each is opened and closed in a thread of its own, and waited for if missing."""
+"""The stations on saved lines, and waiting for a line that is missing."""
 
-import contextlib
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ..crt import CrtError, Description, LineError
+from ..crt import Description
 from ..crt.driver import flow_for
-from ..crt.input.keys import Key, ModemResult
-from ..crt.links.host import system
+from ..crt.endpoint import Endpoint, Policy
+from ..crt.input.keys import ModemResult
 from ..crt.links.link import Link
+from ..crt.links.reconnector import Reconnector
 from ..crt.links.serial_line import open_line
 from ..settings import ASSUMED_TERMINAL, SavedLine
 from .context import ServerContext
-from .loop import Task, ThreadExecutor
+from .loop import AT_ONCE, Task
 from .station import Station
-from .wire import Wire
 
-RETRY_SECONDS = 1.0
+_POLICY = Policy(unattended=True, waits_for_calls=True)
 _LAST_BYTES_SECONDS = 10
 
 
 class LineStation(Station):
     def __init__(
-        self, context: ServerContext, wire: Wire, name: str, lost: Callable[[str], None]
+        self, context: ServerContext, endpoint: Endpoint, name: str, lost: Callable[[str], None]
     ) -> None:
-        super().__init__(context, wire, name, f"line {name}")
+        super().__init__(context, endpoint, name, f"line {name}")
         self._lost = lost
         self.last_words = ""
 
     @property
     def doing(self) -> str:
-        return "waiting for a call" if self.wire.muted else super().doing
+        return "waiting for a call" if self.endpoint.muted else super().doing
 
     def _read(self, now: float) -> bytes:
-        return self.input_limiter.admit(self.wire.link.receive(0), now)
+        return self.input_limiter.admit(self.endpoint.link.receive(0), now)
+
+    def _listen(self, now: float, readable: bool) -> None:
+        was_muted = self.endpoint.muted
+        super()._listen(now, readable)
+        if was_muted and not self.endpoint.muted and self.visit is None:
+            self.end_visit("")  # Attract mode begins again, at its title.
 
     def _hear_modem(self, result: ModemResult) -> None:
         if result.hung_up:
             self.context.log(self.name, f"the modem says {result.text}")
             self.end_visit("was cut off")
-            # Between calls, the modem would take our output for commands.
-            self.wire.muted = True
-        elif result.connected:
-            self._wake()
         elif result.text == "RING" and self.visit is None:
-            self.wire.muted = True  # Any character would stop it answering.
-
-    def _hear_key(self, key: Key) -> None:
-        if not self.wire.muted:
-            super()._hear_key(key)
-        elif key in ("enter", " ", "ctrl-r"):  # The noise of a dropped call is no visitor.
-            self._wake()
-
-    def _wake(self) -> None:
-        self.wire.muted = False
-        self.wire.redraw()
-        if self.visit is None:
-            self.end_visit("")  # Attract mode begins again, at its title.
+            self.endpoint.muted = True  # Any character that we sent would stop the modem answering.
 
     def _lose(self, why: str) -> None:
         self.context.loop.remove(self)
@@ -76,60 +66,51 @@ class Port(Task):
         self.name, self.saved = saved.label, saved
         self.station: LineStation | None = None
         self.trouble = ""
-        self._context, self._errands = context, ThreadExecutor(context.loop)
+        self._context = context
         self._description: Description | None = None
-        self._opened: Link | None = None  # and not yet handed to a station
+        self._reconnector = Reconnector(self._open)
+        self._restoring: threading.Thread | None = None
+
+    def _open(self) -> Link:
+        """This runs in the reconnector's thread."""
+        terminal, line = self.saved.terminal or ASSUMED_TERMINAL, self.saved.line
+        description = self._description = self._context.controls_cache.find_terminal(terminal)
+        return open_line(replace(line, flow=flow_for(description, line)))
 
     def turn(self, now: float, readable: bool) -> None:
-        self._errands.run(self._open, self._take)
+        self._reconnector.receive(0)
+        self.readers = self._reconnector.descriptors()
+        if link := self._reconnector.replacement():
+            self._start_station(link)
+        elif (trouble := self._reconnector.trouble.replace("\n", " ")) != self.trouble:
+            self.trouble = trouble
+            self._context.log(self.name, f"waiting: {trouble}")
 
-    def _open(self) -> str:
-        """In the port's thread. Returns what is wrong, if anything."""
-        try:
-            terminal = self.saved.terminal or ASSUMED_TERMINAL
-            description = self._description = self._context.controls_cache.find_terminal(terminal)
-            line = self.saved.line
-            self._opened = open_line(replace(line, flow=flow_for(description, line)))
-        except (CrtError, OSError) as error:
-            return str(error).replace("\n", " ")
-        return ""
-
-    def _take(self, trouble: str) -> None:
-        link, self._opened = self._opened, None
-        if link is None or self._description is None:
-            self._wait(trouble)
-            return
-        context = self._context
-        controls = context.controls_cache.controls(
-            self._description, link.line, utf8=False, remote=False
+    def _start_station(self, link: Link) -> None:
+        context, description = self._context, self._description
+        assert description is not None
+        controls = context.controls_cache.controls(description, link.line, utf8=False, remote=False)
+        self.station = LineStation(
+            context, Endpoint(link, controls, _POLICY), self.name, self._lose
         )
-        self.station = LineStation(context, Wire(link, controls), self.name, self._lose)
-        self.trouble = ""
+        self.trouble, self.readers = "", ()
         context.loop.add(self.station)
-        context.log(self.name, f"serving {link.line}, as {self._description.name}")
+        context.log(self.name, f"serving {link.line}, as {description.name}")
 
     def _lose(self, why: str) -> None:
         station, self.station = self.station, None
-        if station:
-            self._errands.run(station.wire.link.close)
-        self._wait(why)
-
-    def _wait(self, trouble: str) -> None:
-        if trouble != self.trouble:
-            self._context.log(self.name, f"waiting: {trouble}")
-        self.trouble, self.due = trouble, system.clock() + RETRY_SECONDS
+        assert station is not None
+        self._reconnector = Reconnector(self._open, why, lost=station.endpoint.link)
+        self.due = AT_ONCE
 
     def close(self) -> None:
         """Begin to restore the terminal. All the lines do that at once; then see `wait`."""
-        if self.station:
-            self._errands.run(partial(self.station.wire.restore, self.station.last_words))
-        self._errands.run(self._close_unused)
-
-    def _close_unused(self) -> None:
-        if self._opened:
-            with contextlib.suppress(LineError):
-                self._opened.close()
+        self._reconnector.close()
+        if station := self.station:
+            restore = partial(station.endpoint.close, station.last_words)
+            self._restoring = threading.Thread(target=restore, daemon=True)
+            self._restoring.start()
 
     def wait(self) -> None:
-        # One that is still dialling a server that does not answer has nothing to restore.
-        self._errands.finish(_LAST_BYTES_SECONDS if self.station else RETRY_SECONDS)
+        if self._restoring:
+            self._restoring.join(_LAST_BYTES_SECONDS)

@@ -9,6 +9,7 @@ from ..crt.errors import suggest
 from ..crt.input.decoder import Decoder
 from ..crt.input.keys import Press
 from ..crt.links.host import system
+from ..ui.line_editor import LineEditor
 from .intake import InputLimiter
 from .known import KnownTerminals
 from .limits import Limits
@@ -50,7 +51,7 @@ class TerminalNegotiation(Task):
         self._input_limiter = InputLimiter(limits.bytes_per_second)
         self._decoder = Decoder(None, modem=False)
         self._asked = False
-        self._typed = ""
+        self._editor = LineEditor(_LONGEST_ANSWER)
         self._answers = 0
 
     def turn(self, now: float, readable: bool) -> None:
@@ -64,13 +65,13 @@ class TerminalNegotiation(Task):
 
     def _listen(self, now: float) -> Description | None:
         link = self._link
-        received = link.receive(0) if now >= self._input_limiter.ready_at else b""
+        received = link.receive_raw() if now >= self._input_limiter.ready_at else b""
         data = link.interpret(self._input_limiter.admit(received, now))
         if self._input_limiter.dropped > self._limits.flood_bytes:
             raise LineError("cut off for sending too much")
-        if link.terminal and not self._typed and (found := self._known.find(link.terminal)):
+        if link.terminal and not self._editor.text and (found := self._known.find(link.terminal)):
             return found
-        patience = _LAST_ANSWER_SECONDS if link.negotiates else _FIRST_ANSWER_SECONDS
+        patience = _LAST_ANSWER_SECONDS if link.speaks_telnet else _FIRST_ANSWER_SECONDS
         settled = data or link.terminal is not None or link.refuses_its_type
         if not self._asked and (settled or now >= self._began + patience):
             self._asked = True
@@ -105,14 +106,10 @@ class TerminalNegotiation(Task):
         if key in ("ctrl-c", "ctrl-d"):
             raise LineError("left")
         if key == "enter":
-            answer, self._typed = self._typed, ""
-            return self._take(answer)
-        if key in ("backspace", "delete", "left") and self._typed:
-            self._typed = self._typed[:-1]
-            self._say("\b \b")
-        elif len(key) == 1 and " " <= key <= "~" and len(self._typed) < _LONGEST_ANSWER:
-            self._typed += key
-            self._say(key)
+            return self._take(self._editor.take())
+        before = self._editor.text
+        self._editor.press(key)
+        self._say(self._editor.echo_since(before))
         return None
 
     def _take(self, answer: str) -> Description | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..crt import Frame
 from ..crt.input.keys import Key
 from ..ui.display import Display
+from ..ui.line_editor import LineEditor
 from ..ui.loop import Scene, first_fitting, folded
 from ..ui.pages import wrap
 from ..ui.sheet import Sheet, text_width
@@ -57,29 +58,26 @@ class TextField(Scene):
         """Escape gives `done` nothing. So does Return alone, unless `if_empty` has words for it."""
         self._if_empty = if_empty
         self._display, self._words, self._length, self._done = display, words, length, done
-        self._typed, self._is_offer = typed, bool(typed)
+        self._editor = LineEditor(length, str.isalnum, offer=typed)
         self._refusal = ""
 
     def draw(self, frame: Frame) -> None:
         title, text, label = self._words
         text += f"\n\n{self._refusal}" * bool(self._refusal)
         room = text_width(frame) - self._length
-        prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ") + self._typed
+        prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ")
+        prompt += self._editor.text.upper()
         draw_words(frame, self._display, DialogText(title, text, prompt))
 
     def press(self, key: Key) -> None:
         key = folded(key)
-        if key == "enter" and self._if_empty and not self._typed:
+        if key == "enter" and self._if_empty and not self._editor.text:
             self._refusal = self._if_empty
         elif key == "enter":
-            typed, self._typed = self._typed, ""
-            self._refusal = self._done(typed) or ""
+            self._refusal = self._done(self._editor.take().upper()) or ""
         elif key == "escape":
             self._done("")
         elif key == "ctrl-l":
             self._display.redraw()
-        elif key in ("backspace", "left", "delete"):
-            self._typed, self._is_offer = self._typed[:-1], False
-        elif isinstance(key, str) and len(key) == 1 and key.isascii() and key.isalnum():
-            before = "" if self._is_offer else self._typed
-            self._typed, self._is_offer = (before + key.upper())[: self._length], False
+        else:
+            self._editor.press(key)

@@ -7,6 +7,7 @@ from time import thread_time
 from typing import NamedTuple
 
 from ..crt import LineError
+from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult
 from ..crt.links.host import system
 from ..ui.loop import Scene, draw_too_small, fits
@@ -17,7 +18,6 @@ from .limits import TokenBucket
 from .loop import NEVER, Task
 from .prompts import DialogText, Notice
 from .visit import Visit
-from .wire import Wire
 
 REPAINT_SECONDS = 50  # the longest that attract mode shows one card
 SILENCE_SECONDS = 60  # after which a key also repaints
@@ -44,8 +44,8 @@ class _Timer(NamedTuple):
 class Station(Task):
     remote = False
 
-    def __init__(self, context: ServerContext, wire: Wire, name: str, origin: str) -> None:
-        self.context, self.wire, self.name, self.origin = context, wire, name, origin
+    def __init__(self, context: ServerContext, endpoint: Endpoint, name: str, origin: str) -> None:
+        self.context, self.endpoint, self.name, self.origin = context, endpoint, name, origin
         self.visit: Visit | None = None
         self.heard_at = system.clock()  # the last key
         self.input_limiter = InputLimiter(context.limits.bytes_per_second)
@@ -80,7 +80,7 @@ class Station(Task):
         if self.visit:
             return self.visit.scenes[-1]
         if self._attract is None:
-            self._attract = Attract(self.context, self.wire)
+            self._attract = Attract(self.context, self.endpoint)
             self.context.attracting.add(self)
         return self._attract.card
 
@@ -96,7 +96,7 @@ class Station(Task):
 
     @property
     def is_up_to_date(self) -> bool:
-        return not (self._stale or self._actions) and self.wire.is_idle(system.clock())
+        return not (self._stale or self._actions) and self.endpoint.is_idle()
 
     def refresh(self) -> None:
         self._stale = True
@@ -159,31 +159,28 @@ class Station(Task):
                 self._check_visit(now)
         patience = self._mind_the_time(now)
         self._draw()
-        sending = self.wire.send(now)
+        self.endpoint.send()
         self._set_timer(system.clock())
         listening = now >= self.input_limiter.ready_at
-        self.readers = self.wire.link.descriptors() if listening else ()
+        self.readers = self.endpoint.link.descriptors() if listening else ()
         self.due = min(
             now if self._keys or self._actions or self._stale else NEVER,
             NEVER if listening else self.input_limiter.ready_at,
             self._timer.due if self._timer else NEVER,
-            sending,
+            self.endpoint.deadline() or NEVER,
             patience,
             self._enforce_limits(now),
         )
 
     def _listen(self, now: float, readable: bool) -> None:
-        for event in self.wire.hear(self._read(now) if readable else b"", now):
+        size = self.endpoint.size
+        for event in self.endpoint.feed(self._read(now) if readable else b""):
             if isinstance(event, ModemResult):
                 self._hear_modem(event)
-            elif event.key is not None and event.key not in ("ctrl-s", "ctrl-q"):
-                self._hear_key(event.key)
-        if self.wire.refit():
-            self._stale = True
-
-    def _hear_key(self, key: Key) -> None:
-        if len(self._keys) < _MOST_TYPED_AHEAD:
-            self._keys.append(key)
+            elif event.key and event.key not in ("ctrl-s", "ctrl-q"):
+                if len(self._keys) < _MOST_TYPED_AHEAD:
+                    self._keys.append(event.key)
+        self._stale |= self.endpoint.size != size
 
     def _run_clock(self, now: float) -> None:
         timer, self._timer = self._timer, None
@@ -202,27 +199,27 @@ class Station(Task):
         scene = self.scene
         deadline = scene.deadline() if self._fits(scene) else None
         if deadline is not None:
-            self._timer = _Timer(scene, deadline, now if self.wire.is_idle(now) else None)
+            self._timer = _Timer(scene, deadline, now if self.endpoint.is_idle() else None)
 
     def _fits(self, scene: Scene) -> bool:
-        screen = self.wire.rows, self.wire.columns
+        screen = self.endpoint.size
         return fits(scene.needs(screen), screen)
 
     def _draw(self) -> None:
         if not self._stale:
             return
         self._stale = False
-        scene, frame = self.scene, self.wire.frame()
+        scene, frame = self.scene, self.endpoint.frame()
         if self._fits(scene):
             scene.draw(frame)
         else:
             draw_too_small(frame, scene.needs(frame.size))
-        self.wire.show(frame, mouse=scene.mouse)
+        self.endpoint.show(frame, mouse=scene.mouse)
 
     def _press(self, key: Key, now: float) -> None:
         silence, self.heard_at, self._stale = now - self.heard_at, now, True
         if key == "ctrl-r" or silence >= SILENCE_SECONDS:
-            self.wire.redraw()
+            self.endpoint.redraw()
         if key == "ctrl-c" and self.visit:
             self._see_off("left", now)
         elif self._notice:
@@ -236,7 +233,7 @@ class Station(Task):
 
     def _begin_visit(self) -> None:
         self._leave_attract_mode()
-        self.wire.redraw()  # The terminal may just have been switched on.
+        self.endpoint.redraw()  # The terminal may just have been switched on.
         self.visit = Visit(self.context, self)
         self.context.log(self.name, "a visitor came")
 
@@ -259,7 +256,7 @@ class Station(Task):
             self._show_notice(DialogText("Goodbye", text, "Press any key"), now + _FAREWELL_SECONDS)
 
     def _show_notice(self, words: DialogText, until: float) -> None:
-        self._notice, self._notice_until = Notice(self.wire, words, self._drop_notice), until
+        self._notice, self._notice_until = Notice(self.endpoint, words, self._drop_notice), until
         self._stale = True
 
     def _drop_notice(self) -> None:

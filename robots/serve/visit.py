@@ -40,7 +40,7 @@ class Visit(Session):
         self.practice = Practice()
         jobs = ProcessJobRunner(context.workers, self._fail)
         preferences = Preferences({}, lambda: self.initials or _STRANGER)
-        super().__init__(place.wire, preferences, None, jobs)
+        super().__init__(place.endpoint, preferences, None, jobs)
         self._take_code(context.storage.new_code())
         self._unnamed: Entry | None = None  # a finished game's score, not yet entered
         self._scored = ""  # the game whose score has been dealt with

@@ -4,11 +4,11 @@ import contextlib
 
 from ..crt import CrtError, Line, LineError
 from ..crt.draw.frame import Size
+from ..crt.driver import earliest
 from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
 from ..crt.links.link import Link
 from .peer import Peer
-from .timing import earliest
 
 _MOST_LEFT_BEHIND = 128 * 1024  # more than a pty holds; beyond it, a background job is writing
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often

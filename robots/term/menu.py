@@ -9,6 +9,7 @@ from ..crt import CrtError, LineError
 from ..crt.input.keys import Press
 from ..crt.textfile import cause
 from ..settings import write_atomically
+from ..ui.line_editor import LineEditor
 from . import scrollback, transfers
 from .keyboard import Keyboard, key_name, letter_of
 from .session import Session
@@ -85,21 +86,15 @@ class Menu:
                 session.tell(str(error))
 
     def _ask(self, question: str) -> str:
-        text = ""
+        editor = LineEditor(_LONGEST_NAME)
         while True:
-            self._session.present(["Return accepts; Esc goes back.", f"{question} {text}"])
+            self._session.present(["Return accepts; Esc goes back.", f"{question} {editor.text}"])
             press = self._session.next_key()
-            typed = press.data.decode(errors="replace")
-            if typed in ("\b", "\x7f"):
-                text = text[:-1]
-            elif press.key == "enter":
-                return text.strip()
-            elif typed in ("\x1b", "\x03") or press.data == self._escape:
+            if press.key == "enter":
+                return editor.text.strip()
+            if press.data in (b"\x1b", b"\x03", self._escape):
                 raise _LeftError
-            elif typed == "\x15":
-                text = ""
-            elif typed.isprintable() and len(text) < _LONGEST_NAME:
-                text += typed
+            editor.press(press.key, press.data.decode(errors="replace"))
 
     def _ask_path(self, question: str, usual: str = "") -> Path:
         name = self._ask(f"{question} ({usual}):" if usual else f"{question}:") or usual

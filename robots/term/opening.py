@@ -12,17 +12,22 @@ from ..cli.running import note, say
 from ..crt import CrtError, Description, Frame, Line
 from ..crt.draw.frame import Size
 from ..crt.driver import flow_for
+from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.links.host import system
 from ..crt.links.link import Link
 from ..emulator.bezel import Bezel, caption_for, phosphor_for
 from ..emulator.emulator import Emulator, modern_description
-from .display import Display
 from .keyboard import Keyboard, key_name
 from .log import Log
 from .menu import Menu
 from .peer import Connection, Peer
 from .session import EndedError, Session
 from .transfers import Delays
+
+# How long Esc waits for the rest of a sequence. Editors use the key, so it is less than the games'.
+_CONSOLE_ESCAPE_SECONDS = 0.02
+_LINE_ESCAPE_SECONDS = 0.05
+_NETWORK_ESCAPE_SECONDS = 0.15
 
 
 def run(args: argparse.Namespace) -> int:
@@ -54,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
             session.leave()
             return 0
         session.finish()
-        if display.vanishes and not _has_port(args):
+        if display.on_alternate_screen and not _has_port(args):
             farewell.callback(_print_screen, emulator.frame)
         return peer.outcome()
 
@@ -90,7 +95,7 @@ def _changed(args: argparse.Namespace, **changes: object) -> argparse.Namespace:
     return argparse.Namespace(**vars(args) | changes)
 
 
-def _open_display(args: argparse.Namespace) -> Display:
+def _open_display(args: argparse.Namespace) -> Endpoint:
     if args.connect or (args.emulate and not _has_port(args)):
         args = _changed(args, baud=None, framing=None, flow=None)  # They are another line's.
     args = _changed(args, emulate=None)
@@ -105,14 +110,30 @@ def _open_display(args: argparse.Namespace) -> Display:
         line = lines.suited_line(args, line or lines.line_from(args), description)
         line = replace(line, flow=flow_for(description, line))
     link: Link
+    report = note if on_a_port and args.reconnect else None
     if line and on_a_port:
-        from ..crt.links.serial_line import ReconnectingLink, open_line
+        from ..crt.links.reconnector import open_port
 
-        link = ReconnectingLink(line, note) if args.reconnect else open_line(line)
+        link = open_port(line, report)
         say(f"Showing on {line}, as {description.name}.\nCtrl-C here stops it.")
     else:
         link = ConsoleLink(line, emulator=description.emulator)
-    return Display(link, description, absolute=args.absolute, modem=on_a_port and args.reconnect)
+    policy = Policy(
+        modem=report is not None,
+        verbatim=link.line is None,
+        escape_seconds=_escape_seconds(link.line, modem=report is not None),
+        reconnect=report,
+        keeps_last_row=True,
+    )
+    controls = controls_on(link, description, absolute=args.absolute, last_cell=True)
+    return Endpoint(link, controls, policy)
+
+
+def _escape_seconds(line: Line | None, *, modem: bool) -> float:
+    if line is None:
+        return _CONSOLE_ESCAPE_SECONDS
+    slack = _NETWORK_ESCAPE_SECONDS if modem or line.is_url else _LINE_ESCAPE_SECONDS
+    return slack + 3 * line.byte_seconds
 
 
 def _far_line(args: argparse.Namespace) -> Line:
@@ -136,10 +157,12 @@ def _start_command(
 
 
 def _bezel(
-    args: argparse.Namespace, emulated: Description, line: Line | None, display: Display
+    args: argparse.Namespace, emulated: Description, line: Line | None, display: Endpoint
 ) -> Bezel:
     caption = ""
     if args.emulate or args.connect:
         caption = caption_for(emulated, line) if args.emulate else "Connected"
         caption += f"; {key_name(args.escape)} for the menu" if args.escape else ""
-    return Bezel(caption, phosphor_for(emulated, args.phosphor) if display.coloured else None)
+    return Bezel(
+        caption, phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
+    )

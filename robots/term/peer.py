@@ -3,20 +3,14 @@
 import contextlib
 import re
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
 
 from ..crt import Line, LineError
 from ..crt.draw.frame import Size
-from ..crt.links.host import system
-from ..crt.links.link import Link
-from .timing import Backoff, earliest
-
-if TYPE_CHECKING:
-    from ..crt.links.telnet_client import TelnetChannel
+from ..crt.links.address import AddressError
+from ..crt.links.link import Backoff, Link
 
 MOST_UNSENT = 4 * 1024 * 1024
 _PIECE = 1024
-_RETRY_SECONDS = 0.5
 _XON, _XOFF = b"\x11", b"\x13"
 
 
@@ -34,7 +28,7 @@ class Peer(ABC):
         self._backoff = Backoff()
 
     def write(self, data: bytes) -> None:
-        if self.link and len(self.unsent) < MOST_UNSENT:
+        if not self.trouble and len(self.unsent) < MOST_UNSENT:
             self.unsent += data
             self.send()
 
@@ -47,7 +41,7 @@ class Peer(ABC):
             except LineError:
                 count = len(self.unsent)  # It shows again in `read`, after the last input.
             del self.unsent[:count]
-        self._backoff.note(bool(self.unsent) and not self.stopped, moved=bool(count))
+        self._backoff.update(bool(self.unsent) and not self.stopped, moved=bool(count))
 
     def watched(self) -> list[Link]:
         """The link, if its input is wanted now."""
@@ -84,58 +78,46 @@ class Connection(Peer):
         self._terminal = terminal
         self._size = size
         self._patient = patient
-        self._telnet: TelnetChannel | None = None
-        self._retry_at: float | None = None
         self._loss: LineError | None = None
         if line.port.lower().startswith(("telnet://", "socket://")):
             self.line = None  # Its rate is not ours to set.
-        self._connect()
-
-    def _connect(self) -> None:
-        from ..crt.links.address import AddressError
-
         try:
             self.link = self._open()
         except LineError as error:
-            if not self._patient or isinstance(error, AddressError):
+            if not patient or isinstance(error, AddressError):
                 raise
             self._wait(error)
-        else:
-            self.trouble, self.stopped, self._retry_at = "", False, None
 
     def _open(self) -> Link:
+        if self._settings.port.lower().startswith("telnet://"):
+            from ..crt.links.telnet import TelnetClient
+
+            return TelnetClient(self._settings.port, self._terminal, self._size)
         from ..crt.links.serial_line import open_line
 
-        port = self._settings.port
-        if not port.lower().startswith("telnet://"):
-            return open_line(self._settings)
-        from ..crt.links.channel_link import ChannelLink
-        from ..crt.links.telnet_client import dial
-
-        self._telnet = dial(port, self._terminal, self._size)
-        return ChannelLink(port, self._telnet, None)
+        return open_line(self._settings)
 
     def _wait(self, error: LineError) -> None:
-        self.trouble = self.trouble or f"Waiting: {error}"
-        self._retry_at = system.clock() + _RETRY_SECONDS
+        from ..crt.links.reconnector import Reconnector
 
-    def deadline(self) -> float | None:
-        return earliest(super().deadline(), self._retry_at)
+        self.trouble, self.stopped = f"Waiting: {error}", False
+        self.unsent.clear()
+        self.link = Reconnector(self._open, error, lost=self.link)
 
     def read(self, ready: bool) -> bytes:
-        if self._retry_at is not None and system.clock() >= self._retry_at:
-            self._connect()
         if not (ready and self.link):
             return b""
         try:
             data = self.link.receive(0)
         except LineError as error:
-            self.close()
             if self._patient:
                 self._wait(error)
             else:
+                self.close()
                 self.ended, self._loss = True, error
             return b""
+        if opened := self.link.replacement():
+            self.link, self.trouble = opened, ""
         if self._settings.flow == "xonxoff" and not self.transferring:
             if codes := re.findall(b"[\x11\x13]", data):
                 self.stopped = codes[-1] == _XOFF
@@ -144,9 +126,9 @@ class Connection(Peer):
 
     def resize(self, size: Size) -> None:
         self._size = size
-        if self._telnet and self.link:
-            with contextlib.suppress(OSError):
-                self._telnet.resize(size)
+        if self.link:
+            with contextlib.suppress(LineError):  # It shows again in `read`.
+                self.link.resize(size)
 
     def outcome(self) -> int:
         if self._loss:

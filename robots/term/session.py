@@ -4,21 +4,21 @@ from collections import deque
 from collections.abc import Callable
 
 from ..crt import Frame
+from ..crt.driver import earliest
+from ..crt.endpoint import XOFF_SECONDS, Endpoint
 from ..crt.input.keys import Press
 from ..crt.links.host import system
 from ..crt.links.link import wait_for_any
 from ..emulator.bezel import Bezel
 from ..emulator.emulator import Emulator
-from .display import Display
 from .keyboard import separated
 from .log import Log
 from .panel import Panel
 from .peer import Peer
-from .timing import FrameScheduler, earliest
+from .timing import FrameScheduler
 
 _NOTICE_SECONDS = 4.0
 _LAST_LOOK_SECONDS = 0.01
-_LAST_XOFF_SECONDS = 10.0  # The terminal may have been switched off.
 
 
 class EndedError(Exception):
@@ -30,7 +30,7 @@ class Session:
 
     def __init__(
         self,
-        display: Display,
+        display: Endpoint,
         peer: Peer,
         emulator: Emulator,
         bezel: Bezel,
@@ -123,9 +123,11 @@ class Session:
         )
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
         ready = wait_for_any([display.link, *peer.watched()], timeout)
-        for press in display.listen(display.link in ready):
-            self.keys += separated(press, display.description)
-        if display.handle_signals():
+        redraws = display.redraws
+        for event in display.poll(display.link in ready):
+            if isinstance(event, Press):
+                self.keys += separated(event, display.description)
+        if display.redraws != redraws:
             self._refit()
         trouble = peer.trouble
         if data := peer.read(peer.link in ready):
@@ -158,7 +160,7 @@ class Session:
             panel = Panel(lines, self.bezel.panel_style, takes_cursor=bool(self._panel))
             panel.put_on(frame, self.bezel.corner, screen.size)
         modes = self.emulator.modes
-        self.display.show(frame, mouse=modes.mouse, mark_pastes=modes.bracketed_paste)
+        self.display.show(frame, mouse=modes.mouse, bracketed_paste=modes.bracketed_paste)
 
     def finish(self) -> None:
         """Draw the last screen. On a line that has stopped, a key or the clock gives that up."""
@@ -167,22 +169,22 @@ class Session:
         self.bezel.end_caption()
         self.present([])
         self._draw()
-        moved_at = system.clock()
-        while not self.display.is_idle():
-            if not self.display.is_stopped:
-                moved_at = system.clock()
-            elif self.keys or system.clock() > moved_at + _LAST_XOFF_SECONDS:
+        display, began = self.display, system.clock()
+        while not (display.muted or display.is_idle()):
+            stalled_for = min(display.stalled_for(), system.clock() - began)
+            if (display.is_stopped and self.keys) or stalled_for > XOFF_SECONDS:
                 return
             self.keys.clear()
             self._turn(system.clock() + _LAST_LOOK_SECONDS)
 
     def leave(self) -> None:
         """Take the menu off a screen that will stay. A key or a stopped line gives that up."""
-        if self.display.vanishes:
+        if self.display.on_alternate_screen:
             return
         still = self.emulator.snapshot(room=self.display.size[0])  # The program may never rest.
         still.bell = False
         self.present([], still)
         self._draw()
-        while not (self.display.is_idle() or self.display.is_stopped or self.keys):
+        display = self.display
+        while not (display.muted or display.is_idle() or display.is_stopped or self.keys):
             self._turn(system.clock() + _LAST_LOOK_SECONDS)

@@ -1,8 +1,6 @@
-"""When to look at the program's screen, and when to try a full line again."""
+"""When to look at the program's screen."""
 
 import math
-
-from ..crt.links.host import system
 
 _SETTLE_SECONDS = 0.002
 _LONGEST_SETTLE_SECONDS = 0.03
@@ -12,10 +10,6 @@ _SLOW_FRAME_SECONDS = 0.1
 # or else the rows that are drawn last would never be reached.
 _BUSY_GAP_SECONDS, _BUSY_FLOOD_SECONDS = 0.25, 1.0
 _LONGEST_ECHO = 4  # bytes: one character in UTF-8
-
-
-def earliest(*times: float | None) -> float | None:
-    return min((time for time in times if time is not None), default=None)
 
 
 class FrameScheduler:
@@ -58,22 +52,3 @@ class FrameScheduler:
     def taken(self, now: float) -> None:
         self._answering &= self._first_change is None
         self._taken_at, self._first_change, self._urgent = now, None, False
-
-
-class Backoff:
-    """A line that takes no more is tried again: soon at first, and then less and less often."""
-
-    def __init__(self) -> None:
-        self._since: float | None = None
-
-    def note(self, stalled: bool, *, moved: bool) -> None:
-        if not stalled:
-            self._since = None
-        elif moved or self._since is None:
-            self._since = system.clock()
-
-    def retry_at(self) -> float | None:
-        if self._since is None:
-            return None
-        now = system.clock()
-        return now + min(max((now - self._since) / 4, 0.001), 0.25)

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ..crt.driver import earliest
 from ..crt.links.host import system
 from ..crt.textfile import read_text
 from .keyboard import Keyboard
 from .session import Session
-from .timing import earliest
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 _REPORT_SECONDS = 0.5

@@ -4,9 +4,9 @@ import time
 from dataclasses import replace
 
 from robots.crt import Frame, Line, Terminal, find
+from robots.crt.endpoint import Endpoint, Policy, controls_on
 from robots.crt.links.link import Link
-from robots.term.display import Display
-from robots_config.dialogue.wire import Wire
+from robots_config.dialogue.raw_terminal import RawTerminal
 
 PAUSING = replace(
     find("adm3a"),
@@ -44,8 +44,8 @@ def test_the_closing_bytes_pause():
     link.check_last_pause()
 
 
-def test_the_terminal_programs_closing_bytes_pause():
-    display = Display(link := Recorder(), PAUSING, absolute=False, modem=False)
+def test_closing_in_the_middle_of_a_frame_pauses():
+    display = Endpoint(link := Recorder(), controls_on(link, PAUSING), Policy())
     display.show(Frame(*display.size))
     display.send()
     display.close()
@@ -53,6 +53,6 @@ def test_the_terminal_programs_closing_bytes_pause():
 
 
 def test_raw_writes_pause():
-    wire = Wire(link := Recorder())
-    wire.write(wire.controls(PAUSING).get("bell"))
+    raw_terminal = RawTerminal(link := Recorder())
+    raw_terminal.write(raw_terminal.controls(PAUSING).get("bell"))
     link.check_last_pause()

@@ -7,7 +7,7 @@ from robots.engine import scores
 
 ADD = """
 import sys
-from robots.records import scores
+from robots.engine import scores
 sys.stdin.read()
 sys.exit(len(scores.add(scores.Entry("cpm", "21x78", 10, "ann", "2026-01-01", (), sys.argv[1]))))
 """

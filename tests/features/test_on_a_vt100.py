@@ -15,12 +15,12 @@ import pytest
 from robots import cli, settings, term
 from robots.crt import Line, find
 from robots.crt.describe.description_file import dumps
+from robots.crt.endpoint import XOFF_SECONDS
 from robots.engine import log
 from robots.games import catalog
 from robots.games.ricochet.solver import solve
 from robots.serve.limits import Limits
 from robots.serve.server import Server
-from robots.serve.wire import XOFF_SECONDS
 from robots_config import cli as config
 from tests.support.judge import check_vt100
 from tests.support.screens import QUICK, need

@@ -182,7 +182,7 @@ def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
 
 AUTOPLAY = """
 import multiprocessing, os, signal, sys
-from robots.bots import autoplay
+from robots.games.chase import autoplay
 from robots.cli import main
 
 multiprocessing.set_start_method(sys.argv[1])

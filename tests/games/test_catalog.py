@@ -67,12 +67,16 @@ def test_each_record_is_under_its_own_name_and_in_the_help():
 
 def test_the_default_game_loads_no_other_and_no_bot():
     code = (
-        "import sys, robots.cli.options, robots.cli.playing; from robots.ui import catalog;"
+        "import sys, robots.cli.options, robots.cli.playing; from robots.games import catalog;"
         "catalog.find(catalog.DEFAULT); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "robots.games.chase.scene" in loaded
-    assert [name for name in loaded if re.match(r"robots.*(micro|ricochet|bots)", name)] == []
+    assert [
+        name
+        for name in loaded
+        if re.match(r"robots.*(micro|ricochet|tabletop|\.bot|beam|autoplay)", name)
+    ] == []
 
 
 def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):

@@ -16,16 +16,16 @@ from tests.support.served import ECHO, IAC, INVITATION, MENU, SB, SGA, WILL, hel
 QUESTION = "Terminal?"
 
 
-def only_wire(served):
+def only_endpoint(served):
     (call,) = served.server.listener.calls.values()
-    return call.wire
+    return call.endpoint
 
 
 def test_a_telnet_client_gets_character_mode_and_its_own_type_and_size(served):
     caller = served.start().call("vt220", (30, 100)).play().wait("Round 1")
     assert IAC + WILL + ECHO in caller.received and IAC + WILL + SGA in caller.received
-    wire = only_wire(served)
-    assert (wire.description.name, wire.rows, wire.columns) == ("vt220", 30, 100)
+    endpoint = only_endpoint(served)
+    assert (endpoint.description.name, endpoint.rows, endpoint.columns) == ("vt220", 30, 100)
 
 
 def test_resizing_redraws_and_a_screen_that_is_too_small_says_so(served):
@@ -81,8 +81,11 @@ def test_a_subnegotiation_that_never_ends_does_not_swallow_the_keys():
 def test_a_bare_socket_is_asked_and_may_state_a_rate(served, answer, terminal, baud):
     caller = served.start().dial().wait(QUESTION).type(answer + "\r\n")
     caller.until(lambda: any("called, as" in news for _, news in served.log))
-    wire = only_wire(served)
-    assert (wire.description.name, wire.baud) == (terminal, baud)
+    endpoint = only_endpoint(served)
+    assert (endpoint.description.name, endpoint.link.line and endpoint.link.line.baud) == (
+        terminal,
+        baud,
+    )
 
 
 def test_a_stated_rate_paces_the_output(served):
@@ -159,7 +162,7 @@ def test_calls_are_answered_no_faster_than_the_limit(served):
 @pytest.mark.parametrize(("said", "used"), [((65535, 65535), (60, 200)), ((0, 0), (24, 80))])
 def test_the_limit_on_screen_size(served, said, used):
     served.start().dial((60, 200)).type(hello("xterm", said)).wait(INVITATION)
-    assert (only_wire(served).rows, only_wire(served).columns) == used
+    assert (only_endpoint(served).rows, only_endpoint(served).columns) == used
 
 
 def test_input_past_the_rate_is_dropped_and_a_flood_is_cut_off(served):
@@ -176,9 +179,9 @@ def test_input_past_the_rate_is_dropped_and_a_flood_is_cut_off(served):
 def test_a_caller_that_never_reads_has_a_bounded_backlog_and_is_cut_off(served):
     caller = served.start().call("xterm-256color", receive_buffer=2048).wait(INVITATION)
     caller.press(" ", MENU).reads = False
-    link, began = only_wire(served).link, served.now
+    link, began = only_endpoint(served).link, served.now
     while served.server.listener.calls:
-        assert served.now < began + 60 and len(link._outbox.data) < 16 * 1024
+        assert served.now < began + 60 and len(link._transport.unsent) < 16 * 1024
         caller.type("\x12")
         served.run(0.2, tick=0.1)
     assert served.now >= began + 30
@@ -203,3 +206,8 @@ def test_a_caller_who_leaves_is_told_the_code_and_gets_the_terminal_back(served)
     code = caller.code()
     caller.begin().type(" \x03").wait_for_hang_up().wait(f"under the code {code}")
     assert b"\x1b[?1049l" in caller.received[-200:]
+
+
+def test_in_binary_mode_a_nul_after_return_is_data():
+    with loose_link() as link:
+        assert link.interpret(b"a\r\0b" + IAC + WILL + b"\0" + b"c\r\0d") == b"a\rbc\r\0d"

@@ -350,7 +350,7 @@ def test_the_screens_are_readable_and_keep_the_code_in_sight(served, game, termi
     ends = [served.call(terminal, (24, columns)) for _ in range(2)]
     player = playing(served, gather(served, ends, game)).players[0]
     assert ends[0].own_code in ends[0].settled().text()
-    frame = player.guest.place.wire.frame()
+    frame = player.guest.place.endpoint.frame()
     player.guest.place.scene.draw(frame)
     assert not faint_text(frame)
 

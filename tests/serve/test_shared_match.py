@@ -21,7 +21,7 @@ from tests.support.together import come_back, enter_lobby, route_keys, sit
 SEEDED = """
 import sys
 from robots.cli import main
-from robots.ui import catalog
+from robots.games import catalog
 catalog.new_seed = lambda: 170
 sys.exit(main())
 """

@@ -147,6 +147,6 @@ def test_the_servers_own_screens_are_legible(served, terminal):
     (station,) = served.context.attracting
     for keys, words in (("", INVITATION), (" ", MENU), ("xBC", "BC")):
         caller.type(keys).settled()
-        station.scene.draw(frame := station.wire.frame())
+        station.scene.draw(frame := station.endpoint.frame())
         assert words in "\n".join(frame.lines())
         assert not faint_text(frame)

@@ -66,6 +66,7 @@ class _Tty(io.TextIOBase):
 class _PortLink(Link):
     def __init__(self, screen, line):
         super().__init__(line)
+        self.name = screen.port
         self._screen, screen.link = screen, self
 
     def receive(self, timeout, until_writable=False):

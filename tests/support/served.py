@@ -7,7 +7,7 @@ import socket
 import time
 from types import SimpleNamespace
 
-from robots.crt import Line, find, pump
+from robots.crt import Line, endpoint, find
 from robots.crt.links.host import system
 from robots.crt.links.outflow import Outflow
 from robots.emulator.emulator import Emulator
@@ -152,7 +152,7 @@ class Served:
         # Closing waits, by the real clock, for bytes that ours has long seen arrive.
         monkeypatch.setattr(Outflow, "wait_out", lambda self: None)
         # Closing bytes are paced by our clock, which would otherwise stand still meanwhile.
-        monkeypatch.setattr(pump, "time", SimpleNamespace(sleep=self._skip))
+        monkeypatch.setattr(endpoint, "time", SimpleNamespace(sleep=self._skip))
 
     def _skip(self, seconds):
         self.now += max(seconds, 0.001)

@@ -12,9 +12,12 @@ from .steps import Shown, Step
 # (xterm's ctlseqs). Its state cannot be had without a query, so it is left as most have it: on.
 _ALTERNATE_SCREEN = re.compile(rb"\x1b\[\?(?:1049|1047|47)h")
 _WHEEL_OFF, _WHEEL_ON = b"\x1b[?1007l", b"\x1b[?1007h"
+_PASTE_ON, _PASTE_OFF = b"\x1b[?2004h", b"\x1b[?2004l"  # xterm's bracketed paste
 
 
 class Painter:
+    """Turns the newest frame into steps, and tracks what the steps taken so far have drawn."""
+
     def __init__(self, controls: Controls, screen: Size | None = None) -> None:
         """`screen` is the terminal's size, where the link knows it."""
         self.controls = controls
@@ -25,19 +28,23 @@ class Painter:
         self._steps: deque[Step] = deque()
         self._stale = self._bell_due = False
         self._mouse_wanted = self._mouse_on = self._started = False
+        self._paste_wanted = self._paste_on = False
 
     @property
     def has_work(self) -> bool:
         return bool(self._steps) or (self._stale and self._wanted is not None)
 
-    def show(self, frame: Frame, *, mouse: bool = False) -> None:
+    def show(self, frame: Frame, *, mouse: bool = False, bracketed_paste: bool = False) -> None:
         """Draw `frame` from now on, in place of any that is not finished."""
         old = self._wanted
         self._wanted, self._mouse_wanted = frame.copy(), mouse
+        description = self.controls.description
+        self._paste_wanted = bracketed_paste and description.emulator and description.ansi
         self._bell_due |= frame.bell
         if old and old.size != frame.size:
             self._shown = None
-        if not old or not old.same_as(frame) or frame.bell or mouse != self._mouse_on:
+        modes_differ = mouse != self._mouse_on or self._paste_wanted != self._paste_on
+        if not old or not old.same_as(frame) or frame.bell or modes_differ:
             self._stale = True
 
     def redraw(self, *, keep_frame: bool = True) -> None:
@@ -69,11 +76,14 @@ class Painter:
         if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
             self._mouse_on = self._mouse_wanted
             data += self.controls.get("mouse_on" if self._mouse_on else "mouse_off")
+        if self._paste_wanted != self._paste_on or (redrawing and self._paste_on):
+            self._paste_on = self._paste_wanted
+            data += _PASTE_ON if self._paste_on else _PASTE_OFF
         data += self.controls.get("bell") * self._bell_due
         self._bell_due = False
         return data
 
-    def leave(self, rows: int) -> bytes:
+    def leave(self, rows: int, *, keep_last_row: bool = False) -> bytes:
         """What puts the terminal in its usual modes, with the cursor on an empty last row."""
         if not self._started:
             return b""
@@ -81,7 +91,11 @@ class Painter:
         data = controls.cancel() + controls.plain() + b"".join(controls.usual_modes(rows))
         if self._mouse_on:
             data += controls.get("mouse_off")
+        if self._paste_on:
+            data += _PASTE_OFF
+        if keep_last_row and self._wanted and self._wanted.lines()[-1].strip():
+            data += controls.address(rows - 1, 0) + controls.get("scroll_up")
         data += controls.address(rows - 1, 0) + (controls.get("erase_line") or b"\n")
-        self._started = self._mouse_on = False
+        self._started = self._mouse_on = self._paste_on = False
         self.redraw()
         return data + _WHEEL_ON * self.on_alternate_screen + controls.get("reset")

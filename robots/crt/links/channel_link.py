@@ -2,7 +2,6 @@
 
 import contextlib
 
-from ..errors import LineError
 from .channel import Channel
 from .host import system
 from .line import Line
@@ -23,9 +22,6 @@ class ChannelLink(Link):
         self._channel = channel
         self._outflow = Outflow(channel, line if self.paced else None)
         self._closed = False
-
-    def lost(self, cause: object) -> LineError:
-        return LineError(f"lost {self.name} ({getattr(cause, 'strerror', None) or cause})")
 
     def descriptors(self) -> list[int]:
         channel = self._channel

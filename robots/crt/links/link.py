@@ -9,11 +9,13 @@ from .host import system
 from .line import Line
 
 _POLL_SECONDS = 0.02
+_SOONEST_RETRY, _LATEST_RETRY = 0.002, 0.25  # seconds
 
 
 class Link(ABC):
     """A two-way byte channel to a terminal. Any method may raise LineError."""
 
+    name = "the terminal"  # in messages
     utf8 = False  # whether the user's system says that the other end speaks UTF-8
 
     def __init__(self, line: Line | None = None, paced: bool = True) -> None:
@@ -54,9 +56,16 @@ class Link(ABC):
         """What becomes readable when `receive` has something. Without any, a link is polled."""
         return []
 
-    def hung_up(self, cause: str) -> None:
-        """The call has dropped, although the port is still open."""
-        raise LineError(f"lost {self.line.port if self.line else 'the terminal'} ({cause})")
+    def resize(self, size: tuple[int, int]) -> None:  # noqa: B027
+        """Tell the other end our rows and columns, where the link has a way to."""
+
+    def lost(self, cause: object) -> LineError:
+        """The error to raise when this link fails. `cause` is text or an OSError."""
+        return LineError(f"lost {self.name} ({getattr(cause, 'strerror', None) or cause})")
+
+    def replacement(self) -> "Link | None":
+        """The link to use from now on, if this one stood in for it while it was being opened."""
+        return None
 
     def can_suspend(self) -> bool:
         return False
@@ -73,6 +82,29 @@ class Link(ABC):
             else:
                 time.sleep(0.01)
         return not data
+
+
+class Backoff:
+    """Says when to try a full link again: soon at first, and then less and less often."""
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+
+    def update(self, stalled: bool, *, moved: bool) -> None:
+        """Call it after each try. `moved` says that the link took something."""
+        if not stalled:
+            self._since = None
+        elif moved or self._since is None:
+            self._since = system.clock()
+
+    def elapsed(self) -> float:
+        """The seconds for which the link has taken nothing, although output waits."""
+        return 0 if self._since is None else system.clock() - self._since
+
+    def retry_at(self) -> float | None:
+        if self._since is None:
+            return None
+        return system.clock() + min(max(self.elapsed() / 4, _SOONEST_RETRY), _LATEST_RETRY)
 
 
 def wait_for_any(links: Sequence[Link], timeout: float | None) -> list[Link]:

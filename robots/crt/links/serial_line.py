@@ -1,10 +1,7 @@
 """The serial back end: a device or a URL, through pyserial."""
 
-import contextlib
 import errno
 import os
-import time
-from collections.abc import Callable
 from typing import Any
 
 import serial
@@ -17,9 +14,7 @@ from .host import system
 from .line import Line
 from .link import Link
 from .relay import READ_SECONDS, RelayedPort
-from .sockets import SocketChannel
-
-_RETRY_SECONDS = 0.5
+from .sockets import SocketChannel, connect
 
 
 def open_line(line: Line) -> Link:
@@ -42,7 +37,7 @@ def open_line(line: Line) -> Link:
 
 def _open(address: Address, line: Line) -> Channel:
     if address.scheme == "socket":
-        return SocketChannel(address.host, address.number)
+        return SocketChannel(connect(address.host, address.number))
     # Every option is set here: pyserial's setters reconfigure the port.
     settings: dict[str, Any] = {
         "baudrate": line.baud,
@@ -114,70 +109,3 @@ def _explain_server(url: str, error: Exception) -> str:
 def available_ports() -> list[tuple[str, str]]:
     """The devices that can be found, each with what the system says of it."""
     return sorted(system.ports().items())
-
-
-class ReconnectingLink(Link):
-    """A port that is waited for when it is missing or lost, and redrawn when it is back."""
-
-    def __init__(self, line: Line, report: Callable[[str], None]) -> None:
-        super().__init__(line)
-        self._settings = line
-        self._report = report
-        self._link: Link | None = None
-        self._connect()
-
-    def _connect(self, reported: bool = False) -> None:
-        while self._link is None:
-            try:
-                self._link = open_line(self._settings)
-            except AddressError:
-                raise
-            except LineError as error:
-                if not reported:
-                    self._report(f"{error}. Waiting for it; Ctrl-C stops.")
-                    reported = True
-                time.sleep(_RETRY_SECONDS)
-        if reported:
-            self._report(f"Connected to {self._settings.port}.")
-            self.alerts.append("redraw")
-
-    def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
-        try:
-            return self._link.receive(timeout, until_writable) if self._link else b""
-        except LineError as error:
-            self.close()
-            self._report(f"{error}. Waiting for it; Ctrl-C stops.")
-            time.sleep(_RETRY_SECONDS)
-            self._connect(reported=True)
-            return b""
-
-    def send(self, data: bytes) -> int:
-        # A failure shows again in receive(), and the redraw makes up for what is lost here.
-        with contextlib.suppress(LineError):
-            if self._link:
-                return self._link.send(data)
-        return len(data)
-
-    def held(self) -> bool:
-        return self._link is not None and self._link.held()
-
-    def hung_up(self, cause: str) -> None:
-        # The port stays open: with DTR down, a modem would not answer the next call.
-        self._report(f"lost {self._settings.port} ({cause}). Waiting for a call; Ctrl-C stops.")
-
-    def restart(self) -> None:
-        if self._link:
-            self._link.restart()
-
-    def send_break(self) -> bool:
-        with contextlib.suppress(LineError):
-            return self._link is not None and self._link.send_break()
-        return False
-
-    def descriptors(self) -> list[int]:
-        return self._link.descriptors() if self._link else []
-
-    def close(self) -> None:
-        link, self._link = self._link, None
-        if link:
-            link.close()

@@ -8,17 +8,22 @@ from .channel import Channel
 _CONNECT_SECONDS = 5
 
 
+def connect(host: str, port: int) -> socket.socket:
+    return socket.create_connection((host, port), _CONNECT_SECONDS)
+
+
 class SocketChannel(Channel):
-    """pyserial's own would drop what the server says first, and sleep when it closes."""
+    """A connected socket. pyserial's own drops what a server says first, and sleeps on closing."""
 
     why_ended = "the other end closed the connection"
 
-    def __init__(self, host: str, number: int) -> None:
-        self._socket = socket.create_connection((host, number), _CONNECT_SECONDS)
-        self._socket.setblocking(False)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        self.reader = self.writer = self._socket.fileno()
+    def __init__(self, connection: socket.socket) -> None:
+        self._socket = connection
+        connection.setblocking(False)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        self.reader: int = connection.fileno()
+        self.writer = self.reader
 
     def read(self) -> bytes:
         return self._socket.recv(4096)
@@ -27,11 +32,7 @@ class SocketChannel(Channel):
         return self._socket.send(data)
 
     def close(self) -> None:
-        close_gently(self._socket)
-
-
-def close_gently(connection: socket.socket) -> None:
-    with connection, contextlib.suppress(OSError):
-        connection.shutdown(socket.SHUT_WR)
-        # Closing with input unread resets the connection, which can lose our last bytes.
-        connection.recv(65536)
+        with self._socket, contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
+            # Closing with input unread resets the connection, which can lose our last bytes.
+            self._socket.recv(65536)

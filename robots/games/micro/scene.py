@@ -149,7 +149,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
             self.message = "Buzz first, and then say how many moves."
 
     def _route_key(self, key: Key) -> None:
-        typed, self.typed = self.typed, ""
+        typed, self.editor.text = self.editor.text, ""
         if isinstance(key, Click):
             if (index := self.view.index_at(key)) is not None:
                 self.play(f"go {self.state.board[index]}")
@@ -162,8 +162,8 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
             if typed in CELLS:
                 self.play(f"go {typed}")
             else:
-                self.typed = typed
+                self.editor.text = typed
         elif key == " ":
-            self.typed = typed
+            self.editor.text = typed
         elif key not in ("backspace", "left", "escape"):
             self.message = "Type a colour and a number, as in W6, or click a cell."

@@ -98,7 +98,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
         if self._buzzed:
             first, *waiting = map(self._name, self._buzzed)
             queue = f"(Next: {', '.join(waiting)}) " if waiting else ""
-            return f"{queue}{first} bids: {self.typed}"
+            return f"{queue}{first} bids: {self.editor.text}"
         if self._is_moving():
             lead = "Just for fun" if self.retry else self.view.prompt(self.state)
             return f"{lead}; moving {COLOURS[self._robot]} (arrows)"
@@ -207,7 +207,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
         if self._buzzed:
             bidder, moves = self._buzzed[0], self.type_number(key)
             if key in ("enter", "escape"):
-                self._buzzed, self.typed = self._buzzed[1:], ""
+                self._buzzed, self.editor.text = self._buzzed[1:], ""
             if moves is not None:
                 self.play_as(bidder, f"bid {bidder} {moves}")
         elif key == "p" or (key == "enter" and self.state.bids):

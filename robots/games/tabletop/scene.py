@@ -11,6 +11,7 @@ from ...engine.marks import DAILY
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
 from ...ui.game_scene import GameScene, Host
+from ...ui.line_editor import LineEditor
 from ...ui.loop import folded
 from .dialog import HELP_BUTTON, Button, Talk, button
 from .referee import TableReferee
@@ -22,6 +23,7 @@ Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
 View = TypeVar("View", bound=BoardView[Any])
 
 _HINT_POLL_SECONDS = 0.1
+_LONGEST_NUMBER = 2  # digits
 _STEPS = {"right": 1, ".": 1, "6": 1, "left": -1, ",": -1, "4": -1}
 
 
@@ -36,7 +38,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         self.keyboard = view.keyboard
         view.daily = DAILY in self.match.marks
         self.seat_input = SeatInput(referee)
-        self.typed = ""
+        self.editor = LineEditor(_LONGEST_NUMBER, str.isdecimal)
         self.retry: State | None = None  # the round, being tried on this screen alone
         self.step: int | None = None  # how much of the shortest route is on the board
         self._turn_seen = self.referee.turn
@@ -136,7 +138,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if (turn := self.referee.turn) != self._turn_seen:
             if turn.round != self._turn_seen.round:
                 self._hints_given = []
-            self._turn_seen, self.typed, self.message = turn, "", ""
+            self._turn_seen, self.editor.text, self.message = turn, "", ""
             self.retry = self.step = self._hint_awaited = None
             if turn.phase == "result" and not (self.was_solved() or self.mistake_is_marked()):
                 self._show_shortest()
@@ -157,8 +159,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if self.retry and self.retry.phase == "result":
             return f"{'Solved' if self.was_solved() else 'Not solved'}, just for fun. Press Return"
         if self.retry:
-            return f"Just for fun: {self.typed.upper()}"
-        return self.view.prompt(self.state) + self.typed.upper()
+            return f"Just for fun: {self.editor.text.upper()}"
+        return self.view.prompt(self.state) + self.editor.text.upper()
 
     def _about_the_shortest(self) -> list[str]:
         if self.referee.state.phase not in ("result", "over"):
@@ -207,7 +209,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def press(self, key: Key) -> None:
         clicked = self.view.button_at(key) if isinstance(key, Click) else None
         if clicked and len(clicked.keys) > 1:  # A whole number replaces what was typed.
-            self.typed = ""
+            self.editor.text = ""
         for each in clicked.keys if clicked else (key,):
             super().press(each)
 
@@ -227,13 +229,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def type_number(self, key: Key) -> int | None:
         """Add to the number being typed, and return it once Return is pressed."""
-        if key in ("backspace", "left"):
-            self.typed = self.typed[:-1]
-        elif isinstance(key, str) and key.isdecimal():
-            self.typed = (self.typed + key)[-2:]
-        elif key == "enter" and self.typed:
-            number, self.typed = int(self.typed), ""
-            return number
+        if key == "enter" and self.editor.text:
+            return int(self.editor.take())
+        self.editor.press(key)
         return None
 
     def _result_key(self, key: Key) -> None:

@@ -103,7 +103,7 @@ class SeatScene(Live, SeatInput):
 
     def _begin_try(self) -> None:
         inner = self._inner
-        inner.retry, inner.typed, inner.message = inner.fresh_attempt(), "", ""
+        inner.retry, inner.editor.text, inner.message = inner.fresh_attempt(), "", ""
 
     def _try_key(self, key: Key) -> None:
         inner, command = self._inner, folded(key)

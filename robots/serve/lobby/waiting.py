@@ -29,12 +29,12 @@ _TIMERS = (0, 15, 30, 60, 120)  # 0 is the game's own
 
 
 def screen_of(guest: Guest) -> Size:
-    return guest.place.wire.rows, guest.place.wire.columns
+    return guest.place.endpoint.rows, guest.place.endpoint.columns
 
 
 def _too_small_for(guest: Guest, match: AnyMatch) -> str | None:
     screen, game = screen_of(guest), catalog.find(match.setup.game)
-    needed = game.view(match.rules, guest.place.wire.abilities).needs(screen)
+    needed = game.view(match.rules, guest.place.endpoint.abilities).needs(screen)
     return None if fits(needed, screen) else too_small(game.name, needed, screen)
 
 
@@ -97,7 +97,7 @@ class WaitingTable(Offer):
 
         text = "What shall the others call you? Up to three letters. Return alone goes back."
         words = DialogText(self.game.title, text, "Your initials")
-        guest.session.scenes.append(TextField(guest.place.wire, words, MOST_INITIALS, named))
+        guest.session.scenes.append(TextField(guest.place.endpoint, words, MOST_INITIALS, named))
         return None
 
     def _refusal(self, guest: Guest) -> str | None:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from robots.crt import CrtError, Line, LineError, find, open_console, open_serial
 from robots.crt.links.address import parse
 from robots.crt.links.link import wait_for_any
-from robots.crt.links.serial_line import ReconnectingLink, open_line
+from robots.crt.links.serial_line import open_line
 from tests.support.screens import PATIENCE, QUICK
 
 
@@ -92,7 +92,7 @@ def test_a_server_that_is_down_or_no_rfc2217_one_is_explained():
 def test_waiting_on_several_links_names_those_with_something(screens):
     far = screens()
     with socket.create_server(("127.0.0.1", 0)) as server, contextlib.ExitStack() as later:
-        port = later.enter_context(contextlib.closing(ReconnectingLink(Line(far.port), print)))
+        port = later.enter_context(opened(far.port))
         remote = later.enter_context(opened(f"socket://127.0.0.1:{server.getsockname()[1]}"))
         loop = later.enter_context(opened("loop://"))
         caller = later.enter_context(server.accept()[0])

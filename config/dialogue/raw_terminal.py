@@ -1,0 +1,169 @@
+"""Raw access to a terminal that has no description yet."""
+
+import contextlib
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from robots.crt import Description, Line
+from robots.crt.describe import vt100
+from robots.crt.draw.controls import Controls
+from robots.crt.driver import earliest
+from robots.crt.endpoint import XOFF_SECONDS, Policy, RawEndpoint
+from robots.crt.input.keys import Press
+from robots.crt.links.host import system
+from robots.crt.links.link import Link, wait_for_any
+
+_GAP_SECONDS = 0.15
+_GLANCE_SECONDS = 0.05
+_LONGEST_BURST = 128
+_MOST_TYPED_AHEAD = 65536
+
+
+class RawTerminal:
+    """A terminal with no description yet, used by blocking writes and reads.
+
+    Ctrl-C raises KeyboardInterrupt.
+    """
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.byte_seconds = link.line.byte_seconds if link.line else 0.0
+        self.beside: RawTerminal | None = (
+            None  # another keyboard, which is read while this one waits
+        )
+        # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
+        self._endpoint = RawEndpoint(link, Policy(unattended=True))
+        self._presses: deque[Press] = deque()
+        self._controls: Controls | None = None
+
+    def controls(self, description: Description) -> Controls:
+        """Its bytes with every delay filled, since flow control is not proved yet.
+
+        Later writes keep to this description's rate and pauses.
+        """
+        line = self.link.line
+        if description.emulator and (size := self.link.size()):
+            description = replace(description, rows=size[0], columns=size[1])
+        bits = line.bits_per_character if line else 10
+        self._controls = Controls(description, line.baud if line else None, bits_per_character=bits)
+        return self._controls
+
+    def expect(self, description: Description | None) -> None:
+        """Decode what comes as the games would for this terminal."""
+        self._endpoint.expect(description)
+
+    def _listen(self, timeout: float | None, *, until_idle: bool = False) -> None:
+        for event in self._endpoint.wait(timeout, until_idle=until_idle):
+            if isinstance(event, Press):
+                if event.key == "ctrl-c":
+                    raise KeyboardInterrupt
+                data = event.data.replace(b"\0", b"")
+                if data and data.isascii() and len(self._presses) < _MOST_TYPED_AHEAD:
+                    self._presses.append(Press(event.key, data))
+
+    def _set_pace(self, *, text: bool) -> None:
+        controls, line = self._controls, self.link.line
+        byte_seconds = controls.byte_seconds if controls else self.byte_seconds
+        if text and line and line.baud <= vt100.FASTEST_BAUD:
+            # Text goes to a terminal of any make, which may be as slow as a VT100.
+            byte_seconds = max(byte_seconds, 1 / vt100.CHARACTER_RATE)
+        self._endpoint.set_pace(byte_seconds, controls.pause_seconds if controls else 0.0)
+
+    def write(self, data: bytes, *, text: bool = False) -> None:
+        """Send bytes that were made with the last `controls`, or else plain `text`."""
+        endpoint = self._endpoint
+        if endpoint.muted:
+            raise self.link.lost("the modem says NO CARRIER")
+        self._set_pace(text=text)
+        endpoint.write(data)
+        try:
+            endpoint.send()
+            while not endpoint.is_idle() and endpoint.stalled_for() <= XOFF_SECONDS:
+                self._listen(_GLANCE_SECONDS if self.beside else None, until_idle=True)
+                if self.beside:
+                    self.beside._listen(0)
+                endpoint.send()
+        finally:
+            endpoint.restart()
+
+    def write_last(self, data: bytes) -> None:
+        """Send closing bytes at once, even after Ctrl-C or an XOFF."""
+        self._set_pace(text=False)
+        self._endpoint.send_last(data)
+
+    def read(self, timeout: float | None = None) -> Press:
+        """The next key, or one with no bytes. The timeout is for a key to begin."""
+        deadline = None if timeout is None else system.clock() + timeout
+        while not self._presses:
+            left = None if deadline is None else deadline - system.clock()
+            if left is not None and left <= 0:
+                if self._endpoint.input_deadline() is None or left < -XOFF_SECONDS:
+                    return Press(None, b"")
+                left = _GAP_SECONDS
+            self._endpoint.send()  # An XON may have asked for the last output again.
+            self._listen(left)
+        return self._presses.popleft()
+
+    def first_with_input(self, timeout: float | None) -> "RawTerminal | None":
+        """This terminal or the one beside it, whichever has input first; None if time runs out."""
+        terminals = [self, self.beside] if self.beside else [self]
+        deadline = None if timeout is None else system.clock() + timeout
+        while True:
+            for terminal in terminals:
+                terminal._listen(0)
+                terminal._endpoint.send()
+                if terminal._presses:
+                    return terminal
+            now = system.clock()
+            if deadline is not None and now >= deadline:
+                return None
+            first = earliest(deadline, *(terminal._endpoint.deadline() for terminal in terminals))
+            wait_for_any([terminal.link for terminal in terminals], first and max(0, first - now))
+
+    def read_burst(self, timeout: float | None) -> bytes:
+        """What one key or one answer sends: bytes until a pause, and not without end."""
+        data = self.read(timeout).data
+        while 0 < len(data) < _LONGEST_BURST and (
+            more := self.read(_GAP_SECONDS + 3 * self.byte_seconds).data
+        ):
+            data += more
+        return data[:_LONGEST_BURST]
+
+    def discard_input(self) -> None:
+        self._listen(0)
+        self._presses.clear()
+
+
+class Target:
+    """The terminal being described: the one on a port, a given one, or the console."""
+
+    def __init__(self, line: Line | None = None, raw_terminal: RawTerminal | None = None) -> None:
+        self.line = line
+        self._raw_terminal = raw_terminal
+        self._cleanup = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[RawTerminal]:
+        if self._raw_terminal is None and self.line:
+            from robots.crt.links.serial_line import open_line
+
+            # The port stays open, since closing it drops DTR and hangs up a modem.
+            self._raw_terminal = RawTerminal(
+                self._cleanup.enter_context(contextlib.closing(open_line(self.line)))
+            )
+        if self._raw_terminal:
+            yield self._raw_terminal
+            return
+        from robots.crt.links.console import ConsoleLink
+
+        # The console goes back to its own line editing for each question.
+        with contextlib.closing(ConsoleLink()) as link:
+            yield RawTerminal(link)

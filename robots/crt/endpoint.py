@@ -1,0 +1,364 @@
+"""One terminal on one link. The games, CONFIG, the terminal program and the server each drive one.
+
+A caller with its own loop calls `send`, waits for the link or for `deadline`, and then reads the
+events from `poll`. A caller with no other work calls `send` and `wait`.
+"""
+
+import contextlib
+import math
+import os
+import textwrap
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from .describe.capabilities import DIRECT_COLOURS
+from .describe.description import Description
+from .draw.abilities import abilities_of
+from .draw.controls import Controls, Effort
+from .draw.frame import Frame, Size
+from .draw.painter import Painter
+from .driver import LEAD_SECONDS, Driver, controls_for, earliest, xoff_applies
+from .errors import LineError
+from .input.decoder import Decoder
+from .input.keys import Event, ModemResult
+from .links.host import system
+from .links.link import Backoff, Link
+
+# How long an XOFF is obeyed where nobody may be there to end it. It may have been noise, or the
+# terminal may have been switched off.
+XOFF_SECONDS = 10
+_WAKING_KEYS = ("enter", " ", "ctrl-r")  # The noise of a dropped call is seldom one of these.
+_MOST_REPEATED = 8192  # bytes
+
+
+def controls_on(
+    link: Link, description: Description, *, absolute: bool = False, last_cell: bool = False
+) -> Controls:
+    """Controls that use all that this link and the environment add to the description."""
+    # The locale and COLORTERM describe a window, never hardware that logged in on a line.
+    utf8 = link.utf8 and description.emulator
+    direct_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
+    if utf8 and description.colours == 256 and direct_colour:
+        description = replace(description, output={**DIRECT_COLOURS, **description.output})
+    colour = not os.environ.get("NO_COLOR")
+    controls = controls_for(
+        description, link.line, colour=colour, absolute=absolute, utf8=utf8, last_cell=last_cell
+    )
+    if description.emulator and link.line is None:
+        controls.effort = Effort(short_motions=False)  # The search would outlast its saving.
+    return controls
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """The ways in which the users of an endpoint differ."""
+
+    modem: bool = True  # Recognise a modem's messages, which delays Return a little.
+    verbatim: bool = False  # The keyboard is on no line, so even ^S and ^Q are keys.
+    lead_seconds: float = LEAD_SECONDS  # How far output may run ahead of the line.
+    escape_seconds: float | None = None  # Wait only this long for the rest of a sequence.
+    unattended: bool = False  # Nobody can press Ctrl-R, so an XOFF lasts only XOFF_SECONDS.
+    waits_for_calls: bool = False  # NO CARRIER is not an error.
+    reconnect: Callable[[str], None] | None = None  # Wait for a lost port or call, and say so here.
+    keeps_last_row: bool = False  # Restoring scrolls the last row up instead of erasing it.
+
+
+class RawEndpoint:
+    """One terminal on one link, with its pacing, XON/XOFF, Esc timeout, modem and reconnecting.
+
+    This class sends plain bytes, and so needs no description; `Endpoint` adds frames. Only `wait`
+    and `send_last` block. Any method may raise LineError.
+    """
+
+    def __init__(self, link: Link, policy: Policy, painter: Painter | None = None) -> None:
+        line, description = link.line, painter.controls.description if painter else None
+        self.link = link
+        # Nothing is sent or typed while this is set. A modem would take output for commands.
+        self.muted = False
+        self._driver = Driver(
+            Decoder(description, line, modem=policy.modem, verbatim=policy.verbatim),
+            painter,
+            obey_xoff=not policy.verbatim and xoff_applies(description, line),
+            lead_seconds=policy.lead_seconds,
+        )
+        self._driver.repaint = self._repaint
+        self.set_pace(line.byte_seconds if line else 0.0)
+        self._policy = policy
+        self._backoff = Backoff()
+        self._heard_at = 0.0
+        self._last_written = b""  # the last write, or all writes since an XOFF was overruled
+
+    # Output
+
+    @property
+    def byte_seconds(self) -> float:
+        """The time that each byte is given; 0 where output is not paced."""
+        return self._driver.byte_seconds
+
+    def set_pace(self, byte_seconds: float, pause_seconds: float = 0.0) -> None:
+        """The arguments are as in `Controls`."""
+        self._driver.byte_seconds = byte_seconds if self.link.paced else 0.0
+        self._driver.pause_seconds = pause_seconds
+
+    def write(self, data: bytes) -> None:
+        """Queue bytes for `send`."""
+        earlier = self._last_written if self._driver.overruled else b""
+        self._last_written = (earlier + data)[-_MOST_REPEATED:]
+        self._driver.write(data)
+
+    def _repaint(self) -> None:
+        """Send again what a terminal may have lost while its XOFF was overruled."""
+        self._driver.write(self._last_written)
+
+    def send(self) -> None:
+        """Send what is due, without waiting."""
+        if self.muted:
+            return
+        driver, count = self._driver, 0
+        if self._policy.unattended and driver.stopped and self.stalled_for() >= XOFF_SECONDS:
+            self._overrule_xoff()
+        if due := driver.output(system.clock()):
+            try:
+                count = self.link.send(due)
+            except LineError as error:
+                self._lose_link(error)
+            driver.sent(count, system.clock())
+        self._backoff.update(self.is_stopped or self.link.held(), moved=bool(count))
+
+    def _overrule_xoff(self) -> None:
+        self._driver.overrule()
+
+    def send_last(self, data: bytes) -> None:
+        """Drop queued output and send closing bytes, despite an XOFF. This blocks."""
+        if self.muted:
+            return
+        self.link.restart()
+        last = Driver(self._driver.decoder, byte_seconds=self._closing_byte_seconds())
+        last.pause_seconds = self._driver.pause_seconds
+        last.write(self._driver.take_rest_of_step() + data)
+        time.sleep(self._driver.busy_for(system.clock()))
+        now = 0.0  # It counts only the time slept, so a slow write cannot shorten a pause.
+        while (deadline := last.output_deadline(now)) is not None:
+            time.sleep(deadline - now)
+            now = deadline
+            due = last.output(now)
+            if not self.link.send_all(due):
+                return
+            last.sent(len(due), now)
+
+    def _closing_byte_seconds(self) -> float:
+        return self.byte_seconds
+
+    def restart(self) -> None:
+        """Drop queued output, and overrule an XOFF."""
+        self.link.restart()
+        self._driver.restart()
+
+    @property
+    def under_xoff(self) -> bool:
+        return self._driver.stopped
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether an XOFF or a full link is holding output back."""
+        return self._driver.stopped or self._driver.blocked
+
+    def stalled_for(self) -> float:
+        """The seconds for which output has been held back."""
+        return self._backoff.elapsed()
+
+    def is_idle(self) -> bool:
+        """Whether all output has had time to reach the screen."""
+        return not self.muted and self._driver.is_idle(system.clock()) and not self.link.held()
+
+    def deadline(self) -> float | None:
+        """When to call `send` and `poll` again, even if nothing comes."""
+        driver = self._driver
+        reading = earliest(self.input_deadline(), self._escape_deadline())
+        if self.muted:
+            return reading
+        if not driver.stopped:
+            sending = earliest(driver.output_deadline(system.clock()), self._backoff.retry_at())
+            return earliest(reading, sending)
+        overruled_at = system.clock() + XOFF_SECONDS - self.stalled_for()
+        return earliest(reading, overruled_at if self._policy.unattended else None)
+
+    # Input
+
+    def expect(self, description: Description | None) -> None:
+        """Decode keys as this terminal sends them."""
+        self._driver.decoder = Decoder(description, self.link.line)
+
+    def input_deadline(self) -> float | None:
+        """When a half-received key is given up; None if there is none."""
+        return self._driver.decoder.deadline()
+
+    def _escape_deadline(self) -> float | None:
+        if self._policy.escape_seconds is None or self.input_deadline() is None:
+            return None
+        return self._heard_at + self._policy.escape_seconds
+
+    def wait(self, timeout: float | None, *, until_idle: bool = False) -> Iterator[Event]:
+        """Block until there is input or more can be sent, and give the events as `feed` does."""
+        left = None if (deadline := self.deadline()) is None else deadline - system.clock()
+        timeout = 0 if until_idle and self.is_idle() else earliest(timeout, left)
+        is_full = not (self.muted or self._driver.stopped) and (self.is_stopped or self.link.held())
+        return self.feed(self._read(timeout and max(0, timeout), until_writable=is_full))
+
+    def poll(self, readable: bool = True) -> Iterator[Event]:
+        """The events that have come, as `feed` gives them. The link is read if it is `readable`."""
+        return self.feed(self._read(0) if readable else b"")
+
+    def feed(self, data: bytes) -> Iterator[Event]:
+        """The events in bytes that the caller has read. Iterate to the end: each is obeyed in turn.
+
+        So the keys that came before a NO CARRIER are given before its LineError is raised.
+        """
+        now, escape_deadline = system.clock(), self._escape_deadline()
+        if data:
+            self._heard_at = now
+        elif escape_deadline is not None and now >= escape_deadline:
+            now = math.inf  # The decoder then gives up all that it holds.
+        self._handle_alerts()
+        for event in self._driver.receive(data, now):
+            if isinstance(event, ModemResult):
+                self._handle_modem(event)
+                yield event
+            elif not self.muted:
+                yield event
+            elif event.key in _WAKING_KEYS:
+                self._wake()
+
+    def _handle_alerts(self) -> None:
+        self.link.alerts.clear()  # With no frame, there is nothing to redraw.
+
+    def _handle_modem(self, result: ModemResult) -> None:
+        if result.connected:
+            self._wake()
+        elif result.hung_up and not self.muted:
+            self.muted = True
+            error = self.link.lost(f"the modem says {result.text}")
+            # The port stays open: with DTR down, the modem would not answer the next call.
+            if self._policy.reconnect:
+                self._policy.reconnect(f"{error}. Waiting for a call; Ctrl-C stops.")
+            elif not self._policy.waits_for_calls:
+                raise error
+
+    def _wake(self) -> None:
+        self.muted = False
+
+    # Reconnecting
+
+    def _read(self, timeout: float | None, *, until_writable: bool = False) -> bytes:
+        try:
+            data = self.link.receive(timeout, until_writable)
+        except LineError as error:
+            self._lose_link(error)
+            return b""
+        if opened := self.link.replacement():
+            self.link = opened
+            self._wake()
+        return data
+
+    def _lose_link(self, error: LineError) -> None:
+        if self._policy.reconnect is None or self.link.line is None:
+            raise error
+        from .links.reconnector import reopen_port
+
+        self.link = reopen_port(self.link.line, error, self._policy.reconnect, lost=self.link)
+
+
+class Endpoint(RawEndpoint):
+    """A described terminal on a link, which is set up, drawn on, resized, redrawn and restored."""
+
+    def __init__(self, link: Link, controls: Controls, policy: Policy) -> None:
+        self.description = description = controls.description
+        self.abilities = abilities_of(controls)
+        self.rows, self.columns = description.screen_size(link.size())
+        self.redraws = 0
+        self._controls = controls
+        self._painter = Painter(controls, description.usable_size(link.size()))
+        super().__init__(link, policy, self._painter)
+        self.set_pace(controls.byte_seconds, controls.pause_seconds)
+
+    @property
+    def size(self) -> Size:
+        return self.rows, self.columns
+
+    @property
+    def is_drawing(self) -> bool:
+        return self._painter.has_work
+
+    @property
+    def on_alternate_screen(self) -> bool:
+        """If so, restoring takes the last frame away."""
+        return self._painter.on_alternate_screen
+
+    def frame(self) -> Frame:
+        """A blank frame of the screen's present size."""
+        return Frame(self.rows, self.columns)
+
+    def show(self, frame: Frame, *, mouse: bool = False, bracketed_paste: bool = False) -> None:
+        """Draw `frame` from now on, in place of any that is not finished."""
+        self._painter.show(frame, mouse=mouse, bracketed_paste=bracketed_paste)
+
+    def redraw(self) -> None:
+        """Assume nothing of the terminal, not even its size: set it up again and repaint."""
+        size = self.description.usable_size(self.link.size()) or self.size
+        self.restart()
+        self._painter.redraw(keep_frame=size == self.size)
+        if size != self.size:
+            self.rows, self.columns = self._painter.screen = size
+        self.redraws += 1
+
+    def _repaint(self) -> None:
+        self.redraw()
+
+    def _overrule_xoff(self) -> None:
+        self.redraw()  # The terminal may have been switched off and on.
+
+    def _wake(self) -> None:
+        super()._wake()
+        self.redraw()
+
+    def _handle_alerts(self) -> None:
+        while self.link.alerts:  # A signal handler may add to the list at any moment.
+            if self.link.alerts.pop(0) == "suspend":
+                self.suspend()
+            else:
+                self.redraw()
+
+    def suspend(self) -> None:
+        """Give a console back to the shell until the program is continued."""
+        if self.link.can_suspend():
+            self.restore()
+            self.link.suspend()
+            self.redraw()
+
+    def _closing_byte_seconds(self) -> float:
+        # XOFF is not heeded then, so only the character rate protects the terminal's buffer.
+        return self.byte_seconds and max(self.byte_seconds, self._controls.character_seconds)
+
+    def _closing_bytes(self, last_words: str) -> bytes:
+        keep = self._policy.keeps_last_row and self._driver.is_idle(system.clock())
+        words = last_words if self.description.lower_case else last_words.upper()
+        lines = "".join(f"{line}\r\n" for line in textwrap.wrap(words, max(1, self.columns - 1)))
+        return self._painter.leave(self.rows, keep_last_row=keep) + lines.encode()
+
+    def closing_bytes(self, last_words: str) -> bytes:
+        """What `restore` would send, without its pauses, for a caller that must not block."""
+        return self._controls.without_pauses(self._closing_bytes(last_words))
+
+    def restore(self, last_words: str = "") -> None:
+        """Put the terminal back in its usual modes, and print any words. This blocks."""
+        if closing := self._closing_bytes(last_words):
+            with contextlib.suppress(LineError):
+                self.send_last(closing)
+
+    def close(self, last_words: str = "") -> None:
+        """Restore the terminal, and close the link."""
+        try:
+            self.restore(last_words)
+        finally:
+            self.link.close()

@@ -1,0 +1,120 @@
+"""Waiting for a link that is missing or lost."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from ..errors import CrtError, LineError
+from . import serial_line
+from .address import AddressError
+from .host import system
+from .line import Line
+from .link import Link
+from .relay import Mailbox
+
+_RETRY_SECONDS = 0.5
+
+Opener = Callable[[], Link]
+Report = Callable[[str], None]
+
+
+class Reconnector(Link):
+    """Stands in for a link, and carries nothing, while a thread keeps trying to open the real one.
+
+    It is a thread because opening can block for seconds. The descriptor becomes readable when
+    `trouble` has changed or `replacement` is ready.
+    """
+
+    def __init__(
+        self,
+        opener: Opener,
+        trouble: object = "",
+        *,
+        lost: Link | None = None,
+        connected: Callable[[], None] = lambda: None,
+    ) -> None:
+        """It closes the `lost` link first. `connected` is called by `replacement`."""
+        super().__init__()
+        self.trouble = str(trouble)  # why the last try failed
+        self._connected = connected
+        self._opened: Link | None = None
+        self._news = Mailbox()
+        self._closed, self._lock = threading.Event(), threading.Lock()
+        threading.Thread(target=self._keep_trying, args=(opener, lost), daemon=True).start()
+
+    def _keep_trying(self, opener: Opener, lost: Link | None) -> None:
+        if lost:
+            lost.close()
+        while not self._closed.wait(_RETRY_SECONDS if self.trouble else 0):
+            try:
+                self._report(opener(), self.trouble)
+                return
+            except (CrtError, OSError) as error:
+                if str(error) != self.trouble:
+                    self._report(None, str(error))
+
+    def _report(self, opened: Link | None, trouble: str) -> None:
+        with self._lock:
+            self.trouble = trouble
+            if not self._closed.is_set():
+                self._opened = opened
+                self._news.put(b"!")
+            elif opened:
+                opened.close()
+
+    def replacement(self) -> Link | None:
+        """The real link, once it is open. This one is then closed."""
+        with self._lock:
+            opened, self._opened = self._opened, None
+        if opened:
+            self.close()
+            self._connected()
+        return opened
+
+    def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
+        if system.wait(self.descriptors(), [], timeout)[0]:
+            self._news.take()
+        return b""
+
+    def send(self, data: bytes) -> int:
+        return 0
+
+    def send_all(self, data: bytes, patience: float = 0) -> bool:
+        return False
+
+    def held(self) -> bool:
+        return True
+
+    def descriptors(self) -> list[int]:
+        return [self._news.descriptor]
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed.set()
+            self._news.end()
+            self._news.close()
+            unwanted, self._opened = self._opened, None
+        if unwanted:
+            unwanted.close()
+
+
+def reopen_port(line: Line, error: LineError, report: Report, lost: Link | None = None) -> Link:
+    """A Reconnector for a port, which tells `report` that it is waiting and when it has done."""
+    report(f"{error}. Waiting for it; Ctrl-C stops.")
+    connected = partial(report, f"Connected to {line.port}.")
+    return Reconnector(partial(serial_line.open_line, line), error, lost=lost, connected=connected)
+
+
+def open_port(line: Line, report: Report | None = None) -> Link:
+    """Open a port. With `report`, block until a missing one is there."""
+    try:
+        return serial_line.open_line(line)
+    except LineError as error:
+        if report is None or isinstance(error, AddressError):
+            raise
+        waiting = reopen_port(line, error, report)
+    with contextlib.closing(waiting):
+        while not (link := waiting.replacement()):
+            waiting.receive(None)
+    return link
