@@ -180,7 +180,7 @@ class Driver:
         return not (self.stopped or self._due or self._has_more() or now < self._line_free_at)
 
     def deadline(self, now: float) -> float | None:
-        """When there is next something to do, even if no byte comes and the line stays as it is."""
+        """When `receive` or `output` is next due, even if no byte comes."""
         return earliest(self.decoder.deadline(), self.output_deadline(now))
 
     def output_deadline(self, now: float) -> float | None:

@@ -10,8 +10,8 @@ from ..settings import find_terminal
 
 _MOST_KEPT = 24
 # Saving the last few bytes takes longer than the other stations can wait.
-_FOR_A_LINE = Effort(longest_tour=120, work_per_stop=10)
-_FOR_A_SLOW_CALLER = Effort(longest_tour=48, work_per_stop=0)
+_FOR_A_LINE = Effort(longest_tour=120, work_per_span=10)
+_FOR_A_SLOW_CALLER = Effort(longest_tour=48, work_per_span=0)
 _FOR_A_CALLER = Effort(direct=True)
 
 

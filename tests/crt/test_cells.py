@@ -23,7 +23,7 @@ STYLES = (
     Style.background(Style.BLUE) | Style.YELLOW, Style.background(Style.rgb(0, 0, 0)),
     Style.UNDERLINE | Style.BOLD, Style.REVERSE | Style.background(Style.colour(100)),
 )  # fmt: skip
-EFFORTS = Effort(), Effort(direct=True), Effort(longest_tour=6, work_per_stop=0)
+EFFORTS = Effort(), Effort(direct=True), Effort(longest_tour=6, work_per_span=0)
 UNICODE = (*WORDS, "中文", "┌─┐", "Zoë", "q\u0323", "🤖", "हिन्दी")
 
 

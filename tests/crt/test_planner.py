@@ -9,7 +9,7 @@ from bench import line_bytes
 from robots.crt import Frame, Style, find, update
 from robots.crt.draw.controls import Controls, Effort
 from robots.crt.draw.planner import plan, update_with
-from robots.crt.draw.steps import Shown
+from robots.crt.draw.steps import BelievedScreen
 from tests.support.frames import seeds, sequence
 from tests.support.judge import Judge, VT100Judge
 
@@ -61,7 +61,7 @@ def test_a_plan_for_a_vt100_can_be_abandoned_after_any_step(seed, share):
     controls, judge = Controls(VT100, 1200), VT100Judge()
     first, *others, last = sequence(seed, 24, 80)
     judge.feed(update_with(controls, None, first))
-    shown = Shown(first)
+    shown = BelievedScreen(first)
     for frame in (*others, last):
         steps = plan(controls, shown, frame)
         for step in steps if frame is last else steps[: int(len(steps) * share)]:
@@ -89,7 +89,7 @@ def test_a_plan_can_be_abandoned_after_any_step(seed, share):
     controls, judge = Controls(find("xterm"), 1200), Judge(12, 32)
     first, *others, last = sequence(seed, 12, 32)
     judge.feed(update_with(controls, None, first))
-    shown = Shown(first)
+    shown = BelievedScreen(first)
     for frame in (*others, last):
         steps = plan(controls, shown, frame)
         for step in steps if frame is last else steps[: int(len(steps) * share)]:

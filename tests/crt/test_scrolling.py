@@ -12,7 +12,7 @@ from robots.crt import Frame, Style, find, update
 from robots.crt.describe.library import files
 from robots.crt.draw.controls import Controls
 from robots.crt.draw.planner import plan, update_with
-from robots.crt.draw.steps import Shown
+from robots.crt.draw.steps import BelievedScreen
 from robots.emulator.emulator import Emulator
 from tests.support.frames import edited, seeds
 from tests.support.judge import Judge, VT100Judge
@@ -38,7 +38,7 @@ def test_edits_come_out_right_in_pyte_even_if_plans_are_dropped(
     controls, judge = Controls(ANSI[name], baud), Judge(*screen)
     first, *others = edited(seed, *size, styles=STYLES)
     judge.feed(update_with(controls, None, first, screen))
-    shown = Shown(controls.showable(first))
+    shown = BelievedScreen(controls.showable(first))
     for number, frame in enumerate(others):
         steps = plan(controls, shown, frame, screen)
         taken = steps[: int(len(steps) * share)] if number % 2 else steps
@@ -64,7 +64,7 @@ def test_edits_come_out_right_on_a_vt100_even_if_plans_are_dropped(seed, baud, s
     controls, judge = Controls(find("vt100"), baud), VT100Judge()
     first, *others = edited(seed, *size, styles=STYLES)
     judge.feed(update_with(controls, None, first, (24, 80)))
-    shown = Shown(controls.showable(first))
+    shown = BelievedScreen(controls.showable(first))
     for number, frame in enumerate(others):
         steps = plan(controls, shown, frame, (24, 80))
         taken = steps[: int(len(steps) * share)] if number % 2 else steps

@@ -8,8 +8,8 @@ import time
 from types import SimpleNamespace
 
 from robots.crt import Line, endpoint, find
+from robots.crt.links.drain import DrainTimer
 from robots.crt.links.host import system
-from robots.crt.links.outflow import Outflow
 from robots.emulator.emulator import Emulator
 from robots.serve.callers import listen
 from robots.serve.limits import Limits
@@ -150,7 +150,7 @@ class Served:
         self._stop = contextlib.ExitStack()
         monkeypatch.setattr(system, "clock", lambda: self.now)
         # Closing waits, by the real clock, for bytes that ours has long seen arrive.
-        monkeypatch.setattr(Outflow, "wait_out", lambda self: None)
+        monkeypatch.setattr(DrainTimer, "wait_out", lambda self: None)
         # Closing bytes are paced by our clock, which would otherwise stand still meanwhile.
         monkeypatch.setattr(endpoint, "time", SimpleNamespace(sleep=self._skip))
 

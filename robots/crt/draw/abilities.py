@@ -9,15 +9,17 @@ _VERY_SLOW_BAUD = 2400  # Up to here, a full screen takes eight seconds or more.
 
 
 class Abilities(NamedTuple):
+    """What a screen can show and how slow its line is. Views choose their form by it."""
+
     colours: int = 0  # 0, 8, 16 or 256
     backgrounds: bool = False
     unicode: bool = False
     line_drawing: bool = False  # Unicode's, or the terminal's own
     reverse: bool = False
-    slow: bool = False  # on a line where bytes are time
-    very_slow: bool = False  # where even a picture that is drawn once is too dear
+    slow: bool = False  # on a line so slow that decoration causes a visible delay
+    very_slow: bool = False  # so slow that even decoration that is drawn only once takes too long
     underline: bool = False  # together with any other attribute
-    on_line: bool = False  # of any rate
+    on_line: bool = False  # on a line of any rate
 
 
 ALL_ABILITIES = Abilities(

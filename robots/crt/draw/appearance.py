@@ -8,17 +8,19 @@ from .frame import Frame
 from .row import RIGHT_HALF, Row, blanks
 from .style import GRAPHIC, SHOWS_ON_BLANK, Colour, Rendition, Rgb, Style, rendition
 
-# Each attribute's capability, the most telling first.
+# Each attribute's capability, the most visible first.
 ATTRIBUTE_BITS = {
     "highlight": Style.HIGHLIGHT, "underline": Style.UNDERLINE, "bold": Style.BOLD,
     "dim": Style.DIM, "blink": Style.BLINK,
 }  # fmt: skip
-_STAND_INS = {Style.UNDERLINE: Style.HIGHLIGHT, Style.BLINK: Style.BOLD}
+_SUBSTITUTES = {Style.UNDERLINE: Style.HIGHLIGHT, Style.BLINK: Style.BOLD}
 _CAPITALS = str.maketrans("`abcdefghijklmnopqrstuvwxyz{|}~", "'ABCDEFGHIJKLMNOPQRSTUVWXYZ(!)-")
 _BASIC_COLOURS = 8
 
 
 class Appearance:
+    """Replaces the glyphs and styles in a frame by the nearest that one terminal has."""
+
     def __init__(
         self, description: Description, *, colour: bool, utf8: bool, last_cell: bool
     ) -> None:
@@ -45,7 +47,7 @@ class Appearance:
         self.has_underline = description.ansi and "underline" in output
         self._alters_ascii = bool(description.unprintable) or not description.lower_case
         self._style = lru_cache(4096)(self._fit_style)
-        self._suits = lru_cache(4096)(self._needs_no_fitting)
+        self._is_showable = lru_cache(4096)(self._style_is_showable)
         self._glyph = lru_cache(4096)(self._fit_glyph)
         self._row = lru_cache(512)(self._fit_row)
 
@@ -63,7 +65,7 @@ class Appearance:
 
     def _fit_row(self, row: Row) -> Row:
         cells, styles = row
-        if not all(map(self._suits, set(styles))):
+        if not all(map(self._is_showable, set(styles))):
             styles = tuple(
                 [
                     style and self._style(style, cell == " ")
@@ -78,7 +80,7 @@ class Appearance:
             tuple(style | graphic for style, (_, graphic) in zip(styles, fitted, strict=True)),
         )
 
-    def _needs_no_fitting(self, style: int) -> bool:
+    def _style_is_showable(self, style: int) -> bool:
         return not style or style == self._style(style, True) == self._style(style, False)
 
     def _fit_glyph(self, cell: str) -> tuple[str, int]:
@@ -99,7 +101,7 @@ class Appearance:
     def _fit_style(self, style: int, on_blank: bool) -> int:
         attributes, front, back = rendition(style)
         if back is not None and not self.has_backgrounds:
-            # Dark text on a light ground is what reverse video gives.
+            # Dark text on a light background is what reverse video gives.
             text = palette.WHITE if front is None else front
             if palette.brightness(back) > palette.brightness(text):
                 attributes, front = attributes ^ Style.HIGHLIGHT, back
@@ -110,7 +112,7 @@ class Appearance:
         return Style.PLAIN if on_blank and not style & SHOWS_ON_BLANK else style
 
     def _fit_attributes(self, wanted: int) -> int:
-        for lacking, other in _STAND_INS.items():
+        for lacking, other in _SUBSTITUTES.items():
             if wanted & lacking & ~self._attributes:
                 wanted |= other
         wanted &= self._attributes

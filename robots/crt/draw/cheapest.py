@@ -7,13 +7,12 @@ repaint. Each is planned unless it cannot win.
 from collections.abc import Iterator
 from functools import partial
 
-from .clearing import add_clear, erase_from
 from .frame import Frame
 from .row import blanks
 from .scrolling import with_scrolling
-from .sliding import with_sliding
-from .steps import Plan, Step
-from .stops import estimate
+from .shifting import with_shifting
+from .spans import estimate
+from .steps import Plan, Step, add_clear, erase_from
 from .style import Style
 from .writing import write_cells
 
@@ -21,7 +20,7 @@ from .writing import write_cells
 def cheapest(start: Plan, moved: Plan | None, wanted: Frame) -> Plan:
     """`moved` is what `with_moves` gave."""
     best: Plan | None = None
-    for candidate in _beginnings(start, moved):
+    for candidate in _candidates(start, moved):
         if best is None or candidate.cost + _cells_to_write(candidate.frame, wanted) < best.cost:
             write_cells(candidate, wanted)
             if best is None or candidate.cost < best.cost:
@@ -31,14 +30,14 @@ def cheapest(start: Plan, moved: Plan | None, wanted: Frame) -> Plan:
 
 
 def with_moves(start: Plan, wanted: Frame) -> Plan | None:
-    """The plan with what is on the screen scrolled, slid and erased, if any of that may pay."""
+    """The plan with what is on the screen scrolled, shifted and erased, if any of that may pay."""
     if start.controls.absolute:
         return None  # On a noisy line, one wrong byte must not shift the whole screen.
-    moved = _with_erasing_below(with_sliding(with_scrolling(start, wanted), wanted), wanted)
-    return moved if moved is not start and _can_mend_corner(moved, wanted) else None
+    moved = _with_erasing_below(with_shifting(with_scrolling(start, wanted), wanted), wanted)
+    return moved if moved is not start and _can_correct_last_cell(moved, wanted) else None
 
 
-def _beginnings(start: Plan, moved: Plan | None) -> Iterator[Plan]:
+def _candidates(start: Plan, moved: Plan | None) -> Iterator[Plan]:
     controls = start.controls
     if moved:
         yield moved
@@ -55,16 +54,16 @@ def _cells_to_write(shown: Frame, wanted: Frame) -> int:
     for number in range(wanted.rows):
         old, new = shown.row(number), wanted.row(number)
         if old == blanks(wanted.columns):
-            count += new.inked().count(1)
+            count += new.non_blank().count(1)
         elif old != new:
             count += (
-                int.from_bytes(old.differences(new)) & int.from_bytes(new.inked())
+                int.from_bytes(old.differences(new)) & int.from_bytes(new.non_blank())
             ).bit_count()
     return count
 
 
-def _can_mend_corner(moved: Plan, wanted: Frame) -> bool:
-    """Whether anything that was pushed into the bottom-right cell can be rubbed out again."""
+def _can_correct_last_cell(moved: Plan, wanted: Frame) -> bool:
+    """Whether anything that was pushed into the bottom-right cell can be erased again."""
     corner = wanted.rows - 1, wanted.columns - 1
     return (
         moved.frame.cell(*corner) == wanted.cell(*corner)

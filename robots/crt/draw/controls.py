@@ -24,7 +24,7 @@ _LONGEST_WALK = 4096  # bytes of single steps; an address is always to be had in
 _CACHE_BYTES = 16 * 1024 * 1024
 _CACHE_ENTRIES = 8192  # enough for every move along a row of 80
 # Terminals drop NUL and DEL as fill, and lines take XON and XOFF for themselves.
-_RISKY = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80))
+_UNSAFE = bytes(code | top for code in (0, 0x11, 0x13, 0x7F) for top in (0, 0x80))
 # For a terminal with no fill character, this stands for a character's time of silence. It is
 # never sent, and such a description may not hold it.
 PAUSE = b"\0"
@@ -33,16 +33,16 @@ _ANSI_WHOLE_REGION = b"\x1b[r"
 
 
 class Effort(NamedTuple):
-    """Limits on planning, for a program that has other terminals waiting."""
+    """Limits on the search for a cheap update, where its time would outweigh its saving."""
 
-    direct: bool = False  # Bytes take no time, so none is worth saving.
+    direct: bool = False  # Search for nothing, since bytes take no time on this link.
     short_motions: bool = True  # Otherwise all but the nearest cells are simply addressed.
-    longest_tour: float = math.inf  # More stops than this are visited in plain order.
-    work_per_stop: int = 600  # moves examined in improving a tour
+    longest_tour: float = math.inf  # More spans than this are visited in plain order.
+    work_per_span: int = 600  # moves examined in improving a tour
 
 
 class Controls:
-    """A description put to use on a line. The cost of an operation is its length."""
+    """The control sequences of one terminal on one line. The cost of each is its length."""
 
     def __init__(
         self,
@@ -88,7 +88,9 @@ class Controls:
         self.times = cache(self._times)
         self.counted = cache(self._counted)
         self.pen = cache(self._pen)
-        self._fixed_risks = min(_risks(self._bare_address(n, n + 1)) for n in range(1, 5))
+        self._unavoidable_unsafe_bytes = min(
+            _unsafe_bytes(self._bare_address(n, n + 1)) for n in range(1, 5)
+        )
         self._encoding = "utf-8" if utf8 else "latin-1"
         self.appearance = Appearance(description, colour=colour, utf8=utf8, last_cell=last_cell)
         self.coloured = self.appearance.coloured
@@ -120,7 +122,10 @@ class Controls:
 
     def _address(self, row: int, column: int) -> bytes:
         """The bytes that reach a cell from anywhere."""
-        if self._ansi or _risks(self._bare_address(row, column)) <= self._fixed_risks:
+        if (
+            self._ansi
+            or _unsafe_bytes(self._bare_address(row, column)) <= self._unavoidable_unsafe_bytes
+        ):
             return self._get("address", row, column)
         # An address byte might be lost on the way, so address a neighbour and step from there.
         for down, across in ((0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (1, -1), (-1, 1), (-1, -1)):
@@ -131,7 +136,7 @@ class Controls:
                 and 0 <= near[1] < self.description.columns
                 and steps[0] is not None
                 and steps[1] is not None
-                and _risks(self._bare_address(*near)) <= self._fixed_risks
+                and _unsafe_bytes(self._bare_address(*near)) <= self._unavoidable_unsafe_bytes
             ):
                 return self._get("address", *near) + steps[0] + steps[1]
         return self._get("address", row, column)
@@ -151,7 +156,7 @@ class Controls:
     def _counted(self, capability: str, *values: int) -> bytes:
         """A capability's bytes, unless a number in them might be lost on the way."""
         data = self.get(capability, *values)
-        return b"" if not self._ansi and _risks(data.rstrip(b"\0")) else data
+        return b"" if not self._ansi and _unsafe_bytes(data.rstrip(b"\0")) else data
 
     def _vertical(self, start: int, end: int) -> bytes | None:
         """The cheapest way from one row to another in the same column, if there is one."""
@@ -213,14 +218,14 @@ class Controls:
 
     def cancel(self) -> bytes:
         """Bytes that end a half-received sequence and are otherwise harmless."""
-        # Without a code for it, feed the sequence as many characters as an address lacks.
+        # With no code for it, send enough harmless characters to complete any address.
         return self.get("cancel") or b"\r" * 3
 
     def plain(self) -> bytes:
         return self.get("plain") if self.appearance.styled else b""
 
     def usual_modes(self, rows: int) -> list[bytes]:
-        """What ends each mode that drawing may be cut off in."""
+        """The sequences that end each mode which an interrupted update may have left on."""
         ends = [self.get(name) for name in ("insert_off", "graphics_off", "show_cursor")]
         return [*ends, self.whole_region(rows)]
 
@@ -235,5 +240,6 @@ class Controls:
         return self.appearance.showable(frame)
 
 
-def _risks(data: bytes) -> int:
-    return len(data) - len(data.translate(None, _RISKY))
+def _unsafe_bytes(data: bytes) -> int:
+    """How many of these bytes a terminal or a line might drop."""
+    return len(data) - len(data.translate(None, _UNSAFE))

@@ -1,4 +1,4 @@
-"""An update that spends bytes to save planning, for a link where bytes take no time."""
+"""An update with no search, for a link where bytes take no time: each change is addressed."""
 
 import re
 from itertools import groupby
@@ -33,7 +33,7 @@ def write_directly(plan: Plan, wanted: Frame) -> bool:
         changed, (cells, styles) = old.differences(new), new
         used = len(cells)
         if changed.count(1) >= _SHORTEST_ERASURE and cells[-1] == " " and not styles[-1]:
-            used = new.inked().rfind(1) + 1
+            used = new.non_blank().rfind(1) + 1
         for run in _RUN.finditer(changed, 0, used):
             start, end = run.span()
             if 0 < start == len(cells) - 1:

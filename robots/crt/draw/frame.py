@@ -13,6 +13,8 @@ Size = tuple[int, int]
 
 
 class Cell(NamedTuple):
+    """The text and the style at one position of a frame."""
+
     text: str  # empty for the right half of a wide character
     style: int
 

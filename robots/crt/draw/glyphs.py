@@ -18,7 +18,7 @@ _BOXES = {
     "udlr": "┼", "lr": "─", "l": "─", "r": "─", "ud": "│", "u": "│", "d": "│",
 }  # fmt: skip
 _WAYS = {"u": "UP|VERTICAL", "d": "DOWN|VERTICAL", "l": "LEFT|HORIZONTAL", "r": "RIGHT|HORIZONTAL"}
-_RELATIVES = {"░": "▒", "▓": "▒", "■": "█", "♦": "◆", "∙": "·", "⋅": "·"}
+_SIMPLER = {"░": "▒", "▓": "▒", "■": "█", "♦": "◆", "∙": "·", "⋅": "·"}
 _LOOK_ALIKES = {
     "+": "┌┐└┘├┤┬┴┼±", "-": "─⎺⎻⎼\u2010\u2011\u2012\u2013—―\u2212", "|": "│¦▏▕", "_": "⎽▁",
     "*": "◆•●★☆π✱", "#": "▒█≠", ".": "·…", "o": "°○◯◦ø", "O": "Ø", "x": "\xd7\u2573✗✘",
@@ -34,7 +34,7 @@ def simplest(char: str) -> str:
     if "─" <= char <= "╿" and char not in _ASCII:
         words = set(unicodedata.name(char).split())
         return _BOXES["".join(way for way, names in _WAYS.items() if words & {*names.split("|")})]
-    return _RELATIVES.get(char, char)
+    return _SIMPLER.get(char, char)
 
 
 def in_ascii(char: str) -> str:

@@ -8,8 +8,8 @@ from .style import SHOWS_ON_BLANK, Style
 _NEAR = 2  # columns
 
 
-class Router:
-    """Finds cursor motions over one screen, on which some cells are known to be right."""
+class MotionPlanner:
+    """Finds the cheapest cursor motion. It may retype cells that are already right."""
 
     def __init__(self, controls: Controls, shown: Frame, wanted: Frame) -> None:
         self._controls = controls

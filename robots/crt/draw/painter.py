@@ -6,10 +6,10 @@ from collections import deque
 from .controls import Controls
 from .frame import Frame, Size
 from .planner import plan
-from .steps import Shown, Step
+from .steps import BelievedScreen, Step
 
-# On the alternate screen, xterm's heirs turn the wheel into arrow keys. Mode 1007 governs that
-# (xterm's ctlseqs). Its state cannot be had without a query, so it is left as most have it: on.
+# On the alternate screen, emulators like xterm turn the wheel into arrow keys unless mode 1007 is
+# off (xterm's ctlseqs). Its old state needs a query, so on leaving we set it on, as most have it.
 _ALTERNATE_SCREEN = re.compile(rb"\x1b\[\?(?:1049|1047|47)h")
 _WHEEL_OFF, _WHEEL_ON = b"\x1b[?1007l", b"\x1b[?1007h"
 _PASTE_ON, _PASTE_OFF = b"\x1b[?2004h", b"\x1b[?2004l"  # xterm's bracketed paste
@@ -24,7 +24,7 @@ class Painter:
         self.screen = screen
         self.on_alternate_screen = bool(_ALTERNATE_SCREEN.search(controls.get("init")))
         self._wanted: Frame | None = None
-        self._shown: Shown | None = None
+        self._shown: BelievedScreen | None = None
         self._steps: deque[Step] = deque()
         self._stale = self._bell_due = False
         self._mouse_wanted = self._mouse_on = self._started = False
@@ -71,15 +71,16 @@ class Painter:
         self._steps = deque(plan(self.controls, self._shown, wanted, self.screen))
         data, redrawing = b"", self._shown is None
         if redrawing:
-            self._shown, self._started = Shown(Frame(*wanted.size)), True
-            data = self._take() + _WHEEL_OFF * self.on_alternate_screen
+            self._shown, self._started = BelievedScreen(Frame(*wanted.size)), True
+            data = self._take() + (_WHEEL_OFF if self.on_alternate_screen else b"")
         if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
             self._mouse_on = self._mouse_wanted
             data += self.controls.get("mouse_on" if self._mouse_on else "mouse_off")
         if self._paste_wanted != self._paste_on or (redrawing and self._paste_on):
             self._paste_on = self._paste_wanted
             data += _PASTE_ON if self._paste_on else _PASTE_OFF
-        data += self.controls.get("bell") * self._bell_due
+        if self._bell_due:
+            data += self.controls.get("bell")
         self._bell_due = False
         return data
 
@@ -98,4 +99,4 @@ class Painter:
         data += controls.address(rows - 1, 0) + (controls.get("erase_line") or b"\n")
         self._started = self._mouse_on = self._paste_on = False
         self.redraw()
-        return data + _WHEEL_ON * self.on_alternate_screen + controls.get("reset")
+        return data + (_WHEEL_ON if self.on_alternate_screen else b"") + controls.get("reset")

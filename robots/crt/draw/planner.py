@@ -2,11 +2,10 @@
 
 from ..describe.description import Description
 from ..errors import CrtError
-from .clearing import add_clear
 from .controls import Controls
 from .direct import can_write_directly, write_directly
 from .frame import Frame, Size
-from .steps import Plan, Shown, Step
+from .steps import BelievedScreen, Plan, Step, add_clear
 
 
 def update(
@@ -26,13 +25,15 @@ def update(
 def update_with(
     controls: Controls, old: Frame | None, new: Frame, screen: Size | None = None
 ) -> bytes:
-    shown = Shown(controls.showable(old)) if old is not None and old.size == new.size else None
+    shown = (
+        BelievedScreen(controls.showable(old)) if old is not None and old.size == new.size else None
+    )
     data = b"".join(step.data for step in plan(controls, shown, new, screen))
     return controls.without_pauses(data + controls.get("bell") * new.bell)
 
 
 def plan(
-    controls: Controls, shown: Shown | None, frame: Frame, screen: Size | None = None
+    controls: Controls, shown: BelievedScreen | None, frame: Frame, screen: Size | None = None
 ) -> list[Step]:
     """The steps from `shown` to `frame`. They end with a plain pen, at the frame's cursor.
 
@@ -41,12 +42,12 @@ def plan(
     wanted, description = controls.showable(frame), controls.description
     if screen is None and not description.emulator:
         screen = description.rows, description.columns
-    start = Plan(controls, shown or Shown(Frame(*frame.size)), screen == frame.size)
+    start = Plan(controls, shown or BelievedScreen(Frame(*frame.size)), screen == frame.size)
     if shown is None:
         add_clear(start, controls.set_up(frame.rows))
     if wanted.cursor_hidden and not start.frame.cursor_hidden:
         start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
-    # The search is imported only where it is used, since a window's first screen has none.
+    # The search is imported only where it is used, so that a window's first screen comes sooner.
     effort, moved = controls.effort, None
     if shown and not effort.direct:
         from .cheapest import with_moves

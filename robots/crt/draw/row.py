@@ -11,6 +11,8 @@ _NONZERO = bytes([0] + [1] * 255)
 
 
 class Row(NamedTuple):
+    """One immutable row of a screen: the text and the style of each cell."""
+
     cells: tuple[str, ...]  # each a character, with any marks that combine with it
     styles: tuple[int, ...]
 
@@ -56,7 +58,7 @@ class Row(NamedTuple):
             differ |= _unequal_styles(self.styles, other.styles)
         return differ.to_bytes(len(self.cells)).translate(_NONZERO)
 
-    def inked(self) -> bytes:
+    def non_blank(self) -> bytes:
         """1 for each cell that is not a plain blank."""
         return self.differences(blanks(len(self.cells)))
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from .frame import Frame, Position
 from .row import Row, blanks
+from .spans import estimate
 from .steps import Plan, Step
-from .stops import estimate
 from .writing import write_cells
 
 _MOST_SCROLLS = 4  # in one update, as when several windows move at once
 _DISTANCES_TRIED = 3
-_MOST_COPIES = 3  # a row that is commoner than this says nothing about where it came from
+_MOST_COPIES = 3  # of one row, the nearest that are considered as its source
 _CAPABILITIES = (
     "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by",
     "insert_line", "insert_lines", "delete_line", "delete_lines",
@@ -24,6 +24,8 @@ _RowCost = Callable[[int | None, int], int]
 
 
 class Scroll(NamedTuple):
+    """A movement of the rows from `top` to `bottom`, which brings in blank rows."""
+
     top: int
     bottom: int
     distance: int  # rows up; down if negative
@@ -62,7 +64,7 @@ def _best_scroll(plan: Plan, wanted: Frame) -> Plan | None:
     for distance in _likely_distances(shown, wanted):
         for scroll in _regions(distance, wanted.rows, cost):
             saving = sum(cost(row, row) - cost(scroll.source(row), row) for row in rows)
-            for step in _ways(plan, scroll) if saving > best_saving else ():
+            for step in _scrolling_steps(plan, scroll) if saving > best_saving else ():
                 if saving - len(step.data) > best_saving:
                     best, best_saving = (scroll, step), saving - len(step.data)
     if best is None:
@@ -70,10 +72,10 @@ def _best_scroll(plan: Plan, wanted: Frame) -> Plan | None:
     scroll, step = best
     plan = plan.branch()
     feed = plan.controls.get("scroll_up")
-    # Rolling has a line feed between rows in any case, so its scrolls cost only what they add.
+    # Rows that are written one by one need a line feed each anyway, so only the rest is a cost.
     extra = (len(feed) - 1) * scroll.distance
     if feed and scroll.distance > 0 and _is_whole(plan, scroll) and extra < len(step.data):
-        _roll(plan, wanted, scroll.distance)
+        _scroll_while_writing(plan, wanted, scroll.distance)
     else:
         plan.add(step)
     return plan
@@ -88,8 +90,8 @@ def _likely_distances(shown: Frame, wanted: Frame) -> list[int]:
         sources = places.get(wanted.row(row), [])
         if sources and row not in sources:
             nearest = sorted(sources, key=lambda source: abs(source - row))[:_MOST_COPIES]
-            # A row says more the more it holds, and the fewer its copies.
-            weight = wanted.row(row).inked().count(1) // len(sources)
+            # A long row is better evidence than a short one, and a unique row than a common one.
+            weight = wanted.row(row).non_blank().count(1) // len(sources)
             votes.update({source - row: weight for source in nearest if weight})
     return [distance for distance, _ in votes.most_common(_DISTANCES_TRIED)]
 
@@ -112,7 +114,7 @@ def _is_whole(plan: Plan, scroll: Scroll) -> bool:
     return plan.whole_screen and (scroll.top, scroll.bottom) == (0, plan.frame.rows - 1)
 
 
-def _ways(plan: Plan, scroll: Scroll) -> Iterator[Step]:
+def _scrolling_steps(plan: Plan, scroll: Scroll) -> Iterator[Step]:
     """Each single step that makes this scroll. None leaves a region set."""
     controls, count, up = plan.controls, abs(scroll.distance), scroll.distance > 0
     name, edge = ("scroll_up", scroll.bottom) if up else ("scroll_down", scroll.top)
@@ -156,7 +158,7 @@ def _by_lines(plan: Plan, scroll: Scroll) -> Iterator[Step]:
         yield Step(data, (row, 0), change=scroll.apply)
 
 
-def _roll(plan: Plan, wanted: Frame, count: int) -> None:
+def _scroll_while_writing(plan: Plan, wanted: Frame, count: int) -> None:
     """Scroll as a printer does, writing each row while it is at the bottom."""
     bottom = wanted.rows - 1
     for row in range(bottom - count, bottom):

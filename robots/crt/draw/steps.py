@@ -1,26 +1,30 @@
 """A plan's steps, and what a terminal is believed to show after each."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from .controls import Controls
 from .frame import Frame, Position
-from .motion import Router
+from .motion import MotionPlanner
+from .row import styled
 from .style import Style
+
+_UNKNOWN = "\0"  # a cell that no frame can hold
 
 
 class Step(NamedTuple):
-    """Bytes to be sent whole, and their effect. A plan can be dropped after any step."""
+    """Bytes that must be sent whole, and their effect. A plan can be dropped after any step."""
 
     data: bytes
     cursor: Position | None
     pen: int = Style.PLAIN
     change: Callable[[Frame], object] | None = None
     result: Frame | None = None  # the whole screen afterwards, which spares working it out
-    pending_wrap: bool | None = None  # as in Shown; None if the step leaves that as it was
+    pending_wrap: bool | None = None  # as in BelievedScreen; None if the step leaves that as it was
 
 
-class Shown:
+class BelievedScreen:
     """What a terminal is believed to show. A cursor of None could be anywhere."""
 
     def __init__(self, frame: Frame) -> None:
@@ -49,10 +53,10 @@ class Shown:
             self.pending_wrap = step.pending_wrap
 
 
-class Plan(Shown):
-    """Steps in the making, and where they leave the screen."""
+class Plan(BelievedScreen):
+    """A list of steps that is being built, and the screen that they would leave."""
 
-    def __init__(self, controls: Controls, start: Shown, whole_screen: bool) -> None:
+    def __init__(self, controls: Controls, start: BelievedScreen, whole_screen: bool) -> None:
         """Unless it is the `whole_screen`, the terminal's edges may lie beyond the frame's."""
         super().__init__(start.frame)
         self.cursor, self.pen, self.pending_wrap = start.cursor, start.pen, start.pending_wrap
@@ -73,6 +77,23 @@ class Plan(Shown):
         return twin
 
     def travel(self, end: Position) -> bytes:
-        """The bytes that take the cursor to `end` with a plain pen, as blanks must be made in."""
-        router = Router(self.controls, self.frame, self.frame)
-        return router.travel(self.cursor, self.pen, end, Style.PLAIN)
+        """The bytes that take the cursor to `end` and select the plain pen, for erasing."""
+        motions = MotionPlanner(self.controls, self.frame, self.frame)
+        return motions.travel(self.cursor, self.pen, end, Style.PLAIN)
+
+
+def erase_from(row: int, frame: Frame) -> None:
+    frame.erase_from(row, 0)
+
+
+def _forget(frame: Frame) -> None:
+    """With no way to clear, every cell is unknown and is written over."""
+    for row in range(frame.rows):
+        frame.set_row(row, styled((_UNKNOWN,) * frame.columns, Style.PLAIN))
+    frame.put(frame.rows - 1, frame.columns - 1, " ")
+
+
+def add_clear(start: Plan, lead: bytes) -> None:
+    clear = start.controls.get("clear")
+    cursor = (0, 0) if clear and start.controls.description.clear_homes else None
+    start.add(Step(lead + clear, cursor, change=partial(erase_from, 0) if clear else _forget))

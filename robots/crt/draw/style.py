@@ -14,6 +14,8 @@ _FOREGROUND_SHIFT, _BACKGROUND_SHIFT = 8, 33
 
 
 class Rgb(NamedTuple):
+    """A direct colour, with each part from 0 to 255."""
+
     red: int
     green: int
     blue: int
@@ -69,7 +71,7 @@ SHOWS_ON_BLANK: Final = Style.HIGHLIGHT | Style.UNDERLINE | GRAPHIC | _FIELD << 
 
 
 class Rendition(NamedTuple):
-    """A style taken apart."""
+    """A style taken apart into its attributes and its two colours."""
 
     attributes: int = Style.PLAIN
     foreground: Colour = None

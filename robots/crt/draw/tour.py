@@ -1,22 +1,119 @@
-"""Ordering stops so that the moves between them cost least: a travelling-salesman search.
+"""Ordering the spans of an update so that the cursor motions between them cost least.
 
-Any stop can be reached by an absolute address, so only what a move saves over that matters,
-and only near neighbours save anything. That keeps the work linear in the number of stops.
+It is a travelling-salesman search. Any span can be reached by an absolute address, so only what a
+relative motion saves over that matters, and only near neighbours save anything. That keeps the
+work linear in the number of spans.
 """
 
-from collections import deque
+from bisect import bisect_left
+from collections import Counter, deque
+from operator import attrgetter
 
+from .frame import Position
+from .motion import MotionPlanner
+from .spans import Span
+from .steps import Plan
+from .style import SHOWS_ON_BLANK, Style
+
+# Moves examined per span: in proportion to a byte's time on the line, within bounds.
+_WORK_AT_ONE_BAUD = 1_200_000
+_FASTEST_PLANNED_BAUD = 115_200
+_PEN = attrgetter("pen")
 Savings = list[dict[int, int]]
 
 _SCAN = 24  # how far along the tour to look for a link that saves nothing
 
 
+def in_order(plan: Plan, motions: MotionPlanner, spans: list[Span], finish: Position) -> list[Span]:
+    """A cheap tour from the plan's cursor to `finish`. With no slow line, a plain order does."""
+    baud, effort = plan.controls.baud, plan.controls.effort
+    worth_touring = 2 <= len(spans) <= effort.longest_tour
+    if not worth_touring or not baud or baud > _FASTEST_PLANNED_BAUD:
+        return sorted(spans, key=_PEN) if _are_scattered_on_a_background(spans) else spans
+    # Span 0 closes the cycle: its exit is where the cursor is, and its entry where it must end.
+    spans = [Span(finish, plan.cursor, plan.pen, 0), *_share_pen_with_blanks(spans)]
+    work = min(_WORK_AT_ONE_BAUD // baud, effort.work_per_span) * len(spans)
+    return [spans[index] for index in best_order(_savings(motions, spans), work)[1:]]
+
+
+def _are_scattered_on_a_background(spans: list[Span]) -> bool:
+    """Whether most are single cells on a background. Changing pens then costs more than moving."""
+    scattered = sum(span.length == 1 and bool(span.pen & SHOWS_ON_BLANK) for span in spans)
+    return 2 * scattered > len(spans)
+
+
+def _share_pen_with_blanks(spans: list[Span]) -> list[Span]:
+    """A blank looks the same in any colour, so write blanks in the commonest pen."""
+    pens = Counter(span.pen for span in spans if not span.blank and not span.pen & SHOWS_ON_BLANK)
+    pen = max(pens, key=pens.__getitem__, default=Style.PLAIN)
+    return [span._replace(pen=pen) if pen and span.blank else span for span in spans]
+
+
+def _savings(motions: MotionPlanner, spans: list[Span]) -> Savings:
+    """For each span, its likely successors and the bytes that each saves over an address."""
+    pens = [Style.PLAIN, *(span.pen for span in spans[1:])]
+    address_cost = [
+        len(motions.travel(None, Style.PLAIN, span.entry, pen))
+        for span, pen in zip(spans, pens, strict=True)
+    ]
+    pen_reset = {
+        span.pen: len(motions.travel((0, 0), span.pen, (0, 0), Style.PLAIN)) for span in spans
+    }
+    neighbours = _Neighbours(spans)
+    savings: Savings = []
+    for index, span in enumerate(spans):
+        row = {}
+        for other in neighbours.of(index):
+            cost = len(motions.travel(span.exit, span.pen, spans[other].entry, pens[other]))
+            saved = address_cost[other] + pen_reset[span.pen] - cost
+            if saved > 0 and other != index:
+                row[other] = saved
+        savings.append(row)
+    return savings
+
+
+class _Neighbours:
+    """Finds the few spans that a relative move might reach cheaply."""
+
+    _ROWS = ((0, 2, 3), (1, 2, 2), (-1, 2, 2), (2, 1, 1), (-2, 1, 1), (3, 1, 1), (4, 1, 1))
+
+    def __init__(self, spans: list[Span]) -> None:
+        self._spans = spans
+        self._by_row: dict[int, list[tuple[int, int]]] = {}
+        self._by_column: dict[int, list[tuple[int, int]]] = {}
+        self._next_in_pen: dict[int, int] = {}
+        latest: dict[int, int] = {}
+        for (row, column), index in sorted((s.entry, i) for i, s in enumerate(spans)):
+            self._by_row.setdefault(row, []).append((column, index))
+            self._by_column.setdefault(column, []).append((row, index))
+            if pen := spans[index].pen:
+                self._next_in_pen[latest.get(pen, index)] = latest[pen] = index
+
+    def of(self, index: int) -> set[int]:
+        found = {self._next_in_pen.get(index, 0)}
+        place = self._spans[index].exit
+        if place is None:
+            return found
+        row, column = place
+        for down, before, after in self._ROWS:
+            if line := self._by_row.get(row + down):
+                at = bisect_left(line, (column, 0))
+                found.update([i for _, i in line[max(0, at - before) : at + after]])
+                if line[0][0] < 4:  # within reach of a carriage return
+                    found.add(line[0][1])
+        for across in (-2, -1, 0, 1):
+            if line := self._by_column.get(column + across):
+                at = bisect_left(line, (row, 0))
+                found.update([i for _, i in line[max(0, at - 1) : at + 1]])
+        return found
+
+
 def best_order(savings: Savings, work: int) -> list[int]:
-    """A cycle through every stop, starting at stop 0.
+    """A cycle through every span, starting at span 0.
 
     `savings[a][b]` is what going from a to b saves. `work` bounds the moves examined.
     """
-    search = _Search(savings, _join_greedily(savings), work)
+    search = _OrOpt(savings, _join_greedily(savings), work)
     search.run()
     start = search.place[0]
     return search.order[start:] + search.order[:start]
@@ -35,24 +132,27 @@ def _join_greedily(savings: Savings) -> list[int]:
             head, tail = other_end[a], other_end[b]
             other_end[head], other_end[tail] = tail, head
     order = []
-    for stop in range(count):
-        if is_head[stop]:
-            while stop >= 0:
-                order.append(stop)
-                stop = after[stop]
+    for span in range(count):
+        if is_head[span]:
+            while span >= 0:
+                order.append(span)
+                span = after[span]
     return order
 
 
-class _Search:
-    """Swaps neighbouring stretches of the tour. No stretch is reversed: costs are one-way."""
+class _OrOpt:
+    """An Or-opt search, which swaps adjacent stretches of the tour.
+
+    Unlike 2-opt it reverses no stretch, since a motion costs differently in each direction.
+    """
 
     def __init__(self, savings: Savings, order: list[int], work: int) -> None:
         self.savings = savings
         self.order = order
         self.work = work
         self.place = [0] * len(order)
-        for index, stop in enumerate(order):
-            self.place[stop] = index
+        for index, span in enumerate(order):
+            self.place[span] = index
         self.sources: list[list[int]] = [[] for _ in order]
         for a, row in enumerate(savings):
             for b in row:
@@ -73,28 +173,28 @@ class _Search:
                 moved = moved or bool(touched)
             sweep += 1
 
-    def _swap_at(self, stop: int, least_gain: int, sweep: int) -> tuple[int, ...]:
-        """Swap the two stretches after `stop`, if some choice of them gains enough.
+    def _swap_at(self, span: int, least_gain: int, sweep: int) -> tuple[int, ...]:
+        """Swap the two stretches after `span`, if some choice of them gains enough.
 
-            stop > first ... first_end > second ... second_end > rest
-            stop > second ... second_end > first ... first_end > rest
+            span > first ... first_end > second ... second_end > rest
+            span > second ... second_end > first ... first_end > rest
 
-        Returns the stops whose successors changed.
+        Returns the spans whose successors changed.
         """
         order, place, savings = self.order, self.place, self.savings
         count = len(order)
-        first = order[(place[stop] + 1) % count]
-        saved_now = savings[stop].get(first, 0)
+        first = order[(place[span] + 1) % count]
+        saved_now = savings[span].get(first, 0)
         best_gain = least_gain - 1
         best: list[tuple[int, int]] = []
         self.work -= 1
-        for second, saved in savings[stop].items():
+        for second, saved in savings[span].items():
             if saved - saved_now < least_gain or second == first:
                 continue
             first_end = order[place[second] - 1]
             from_first_end = savings[first_end]
             gain_so_far = saved - saved_now - from_first_end.get(second, 0)
-            room = (place[stop] - place[second]) % count  # the second stretch ends before `stop`
+            room = (place[span] - place[second]) % count  # the second stretch ends before `span`
             for second_end in self._likely_ends(first, first_end, second, room):
                 if (place[second_end] - place[second]) % count >= room:
                     continue
@@ -107,9 +207,9 @@ class _Search:
                     best.append((first_end, second_end))
         if not best:
             return ()
-        first_end, second_end = best[(stop + sweep) % len(best)]
-        self._swap(*sorted((place[stop], place[first_end], place[second_end])))
-        return stop, first_end, second_end
+        first_end, second_end = best[(span + sweep) % len(best)]
+        self._swap(*sorted((place[span], place[first_end], place[second_end])))
+        return span, first_end, second_end
 
     def _likely_ends(self, first: int, first_end: int, second: int, room: int) -> list[int]:
         """Ends for the second stretch that make a link that saves, or break one that does not."""

@@ -3,12 +3,12 @@
 from functools import partial
 
 from .frame import Frame
-from .motion import Router
-from .ordering import in_order
+from .motion import MotionPlanner
 from .row import RIGHT_HALF
+from .spans import Span, after_writing, spans_between
 from .steps import Plan, Step
-from .stops import Stop, after_writing, stops_between
 from .style import SHOWS_ON_BLANK, Style
+from .tour import in_order
 
 _PIECE = 8  # characters per step, so that a slow line can be interrupted inside a long run
 
@@ -16,55 +16,55 @@ _PIECE = 8  # characters per step, so that a slow line can be interrupted inside
 def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     """Add the steps that make every cell right. The `last` ones end at the wanted cursor."""
     shown = plan.frame.copy()
-    router = Router(plan.controls, shown, wanted)
-    stops = list(stops_between(plan.controls, shown, wanted))
+    motions = MotionPlanner(plan.controls, shown, wanted)
+    spans = list(spans_between(plan.controls, shown, wanted))
     keeps_pen = plan.controls.description.move_in_attributes
-    for stop in in_order(plan, router, stops, wanted.cursor) if last else stops:
-        if plan.pending_wrap and _starts_in_last_column(stop, wanted):
-            _clear_pending_wrap(plan, wanted, router, stop.entry[0])
-        pen = stop.pen
-        if stop.blank and not pen and keeps_pen and not plan.pen & SHOWS_ON_BLANK:
+    for span in in_order(plan, motions, spans, wanted.cursor) if last else spans:
+        if plan.pending_wrap and _starts_in_last_column(span, wanted):
+            _clear_pending_wrap(plan, wanted, motions, span.entry[0])
+        pen = span.pen
+        if span.blank and not pen and keeps_pen and not plan.pen & SHOWS_ON_BLANK:
             pen = plan.pen
-        _visit(plan, wanted, stop, pen, router.travel(plan.cursor, plan.pen, stop.entry, pen))
+        _write_span(plan, wanted, span, pen, motions.travel(plan.cursor, plan.pen, span.entry, pen))
     if not last:
         return
     # A hidden cursor that was given a place still goes there, since screen readers follow it.
     if wanted.cursor_hidden and wanted.cursor == (0, 0):
         plan.add(Step(plan.controls.pen(plan.pen, Style.PLAIN), plan.cursor, result=wanted))
         return
-    data = router.travel(plan.cursor, plan.pen, wanted.cursor, Style.PLAIN)
+    data = motions.travel(plan.cursor, plan.pen, wanted.cursor, Style.PLAIN)
     if shown.cursor_hidden and not wanted.cursor_hidden:
         data += plan.controls.get("show_cursor")
     plan.add(Step(data, wanted.cursor, result=wanted))
 
 
-def _starts_in_last_column(stop: Stop, wanted: Frame) -> bool:
-    return not stop.erase and 0 < stop.entry[1] == wanted.columns - 1
+def _starts_in_last_column(span: Span, wanted: Frame) -> bool:
+    return not span.erase and 0 < span.entry[1] == wanted.columns - 1
 
 
-def _clear_pending_wrap(plan: Plan, wanted: Frame, router: Router, number: int) -> None:
+def _clear_pending_wrap(plan: Plan, wanted: Frame, motions: MotionPlanner, number: int) -> None:
     """Print the character before the last column, since only printing is sure to do that."""
     if plan.controls.may_keep_pending_wrap:
         row, end = wanted.row(number), wanted.columns - 1
         start = row.start_of_character(end - 1)
         pen = row.styles[start]
-        stop = Stop((number, start), after_writing(row, number, start, end), pen, end - start)
-        _visit(plan, wanted, stop, pen, router.travel(plan.cursor, plan.pen, stop.entry, pen))
+        span = Span((number, start), after_writing(row, number, start, end), pen, end - start)
+        _write_span(plan, wanted, span, pen, motions.travel(plan.cursor, plan.pen, span.entry, pen))
 
 
-def _visit(plan: Plan, wanted: Frame, stop: Stop, pen: int, lead: bytes) -> None:
-    number, start = stop.entry
-    if stop.erase:
-        change = partial(_copy, wanted, number, start, start + stop.length)
-        plan.add(Step(lead + stop.erase, stop.exit, Style.PLAIN, change))
+def _write_span(plan: Plan, wanted: Frame, span: Span, pen: int, lead: bytes) -> None:
+    number, start = span.entry
+    if span.erase:
+        change = partial(_copy, wanted, number, start, start + span.length)
+        plan.add(Step(lead + span.erase, span.exit, Style.PLAIN, change))
         return
-    row, last = wanted.row(number), start + stop.length
+    row, last = wanted.row(number), start + span.length
     while start < last:
         end = last
-        cursor = stop.exit
+        cursor = span.exit
         if end - start > _PIECE:
             end = start + _PIECE + (row.cells[start + _PIECE] == RIGHT_HALF)
-            cursor = after_writing(row, number, stop.entry[1], end)
+            cursor = after_writing(row, number, span.entry[1], end)
         data = lead + plan.controls.encode(row.cells[start:end])
         change = partial(_copy, wanted, number, start, end)
         plan.add(Step(data, cursor, pen, change, pending_wrap=end == wanted.columns))

@@ -33,39 +33,42 @@ def _could_be_a_result(text: str) -> bool:
     return text in _STARTS or bool(_result().fullmatch(text))
 
 
-class Modem(Stage):
-    """Return is held for `patience` seconds, since a result line begins as it does."""
+class ModemStage(Stage):
+    """The stage that takes a modem's result lines out of the input.
+
+    Return is delayed by `timeout` seconds, since a result line also begins with CR.
+    """
 
     def __init__(
-        self, sink: Sink, report: Callable[[ModemResult], None], patience: float, urgent: str
+        self, sink: Sink, report: Callable[[ModemResult], None], timeout: float, out_of_band: str
     ) -> None:
-        """The `urgent` characters overtake what is held."""
+        """The `out_of_band` characters are passed on at once, ahead of any that are pending."""
         self._sink = sink
         self._report = report
-        self._patience = patience
-        self._urgent = urgent
+        self._timeout = timeout
+        self._out_of_band = out_of_band
         self._times: list[float] = []
         # A line may also follow a CR LF that is gone: the end of another, or one that stalled.
         self._line_began: float | None = None
 
     def _line(self) -> str:
-        return self.held if self.held.startswith("\r") else _NEW_LINE + self.held
+        return self.pending if self.pending.startswith("\r") else _NEW_LINE + self.pending
 
     def expects(self, text: str) -> bool:
-        begun = self.held not in ("", "\r")
+        begun = self.pending not in ("", "\r")
         return begun and _could_be_a_result(self._line() + text)
 
     def take(self, char: str, at: float) -> None:
-        if char in self._urgent:
+        if char in self._out_of_band:
             self._sink(char, at)
-        elif char == "\0" and self.held.endswith("\r"):
+        elif char == "\0" and self.pending.endswith("\r"):
             return  # Telnet pads a carriage return so.
-        elif not self.held and char != "\r" and not self._starts_a_line(char, at):
+        elif not self.pending and char != "\r" and not self._starts_a_line(char, at):
             self._pass_on(char, at)
-        elif not self.held or _could_be_a_result(self._line() + char):
+        elif not self.pending or _could_be_a_result(self._line() + char):
             self._hold(char, at)
         else:
-            self.give_up()
+            self.flush()
             self.take(char, at)
 
     def _starts_a_line(self, char: str, at: float) -> bool:
@@ -73,26 +76,24 @@ class Modem(Stage):
         return recent and _NEW_LINE + char in _STARTS
 
     def _hold(self, char: str, at: float) -> None:
-        self.held += char
+        self.pending += char
         self._times.append(at)
         letters = len(self._line()) - len(_NEW_LINE)
-        wait = (
-            self._patience if letters < 1 else ESCAPE_SECONDS if letters < 2 else SEQUENCE_SECONDS
-        )
+        wait = self._timeout if letters < 1 else ESCAPE_SECONDS if letters < 2 else SEQUENCE_SECONDS
         self.deadline = at + wait
         if letters > 0 and char == "\n":
-            self.give_up()
+            self.flush()
 
     def _pass_on(self, char: str, at: float) -> None:
         self._line_began = at if char == "\n" else None
         self._sink(char, at)
 
-    def give_up(self) -> None:
-        result, held, times = _result().fullmatch(self._line()), self.held, self._times
-        self.held, self._times = "", []
+    def flush(self) -> None:
+        result, pending, times = _result().fullmatch(self._line()), self.pending, self._times
+        self.pending, self._times = "", []
         if result:
             self._line_began = times[-1]
             self._report(ModemResult(result[1]))
             return
-        for char, at in zip(held, times, strict=True):
+        for char, at in zip(pending, times, strict=True):
             self._pass_on(char, at)

@@ -13,7 +13,7 @@ from .stage import ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
 _LINE_FEED_SECONDS = 0.1
 _LONGEST_SEQUENCE = 1024
 _DEL = "\x7f"
-_LEAVE_AND_REDRAW = "\x03\x12"
+_CTRL_C_AND_R = "\x03\x12"
 
 _CONTROLS = {
     "\b": "backspace", "\t": "tab", "\n": "enter", "\r": "enter", ESC: "escape", _DEL: "backspace",
@@ -58,7 +58,9 @@ def function_key(data: bytes, description: Description | None = None) -> str | N
     return _FUNCTIONS.get(text[1:]) if text.startswith(ESC) else None
 
 
-class Sequences(Stage):
+class SequenceStage(Stage):
+    """The last stage, which gathers characters into keys and control sequences."""
+
     def __init__(
         self,
         report: Callable[[Press], None],
@@ -66,12 +68,12 @@ class Sequences(Stage):
         *,
         ansi: bool,
         burst: float,
-        urgent: str,
+        out_of_band: str,
         verbatim: bool = False,
     ) -> None:
         """One key's bytes come at most `burst` seconds apart; a person is slower than that.
 
-        The `urgent` characters can come in the middle of a sequence without ending it.
+        The `out_of_band` characters can come in the middle of a sequence without ending it.
         """
         self._report = report
         self._described = described
@@ -79,11 +81,11 @@ class Sequences(Stage):
         self._unfinished = UNFINISHED[ansi and not verbatim].fullmatch
         self._openers = _OPENERS[ansi]
         self._burst = burst
-        self._urgent = urgent
+        self._out_of_band = out_of_band
         self._padded = not verbatim
         self._last = ""
         self._last_time = 0.0
-        self._perhaps_typed = False  # what is held may be Esc and then another key
+        self._perhaps_typed = False  # what is pending may be Esc and then another key
 
     def _is_prefix(self, text: str) -> bool:
         """Whether a longer described key begins with this."""
@@ -91,73 +93,78 @@ class Sequences(Stage):
         return after < len(self._sorted) and self._sorted[after].startswith(text)
 
     def expects(self, text: str) -> bool:
-        if STRING.fullmatch(self.held):
+        if STRING.fullmatch(self.pending):
             return text == ESC + "\\"
-        if not self.held or len(text) > 1:
+        if not self.pending or len(text) > 1:
             return False
-        sequence = self.held + text
+        sequence = self.pending + text
         known = self._is_prefix(sequence) or sequence in self._described
-        return known or len(self.held) > 1 or text in self._openers
+        return known or len(self.pending) > 1 or text in self._openers
 
     def take(self, char: str, at: float) -> None:
-        if char in self._urgent and self.held + char not in self._described:
+        if char in self._out_of_band and self.pending + char not in self._described:
             self._single(char)
             return
         pause, after_return = at - self._last_time, self._last == "\r"
         self._last, self._last_time = char, at
         if self._padded and char in "\n\0" and after_return and pause <= _LINE_FEED_SECONDS:
             return
-        is_fill = (char == "\0" and self.held) or (char == _DEL and len(self.held) > 1)
-        if not (is_fill and self._padded) or self.held + char in self._described:
+        is_fill = (char == "\0" and self.pending) or (char == _DEL and len(self.pending) > 1)
+        if not (is_fill and self._padded) or self.pending + char in self._described:
             self._add(char, late=pause > self._burst)
-        self.deadline = at + (SEQUENCE_SECONDS if len(self.held) > 2 else ESCAPE_SECONDS)
+        self.deadline = at + (SEQUENCE_SECONDS if len(self.pending) > 2 else ESCAPE_SECONDS)
 
     def _add(self, char: str, late: bool) -> None:
-        held, sequence = self.held, self.held + char
-        after_lone_key = late and len(held) == 1
+        pending, sequence = self.pending, self.pending + char
+        after_lone_key = late and len(pending) == 1
         if self._is_prefix(sequence):
-            self.held, self._perhaps_typed = sequence, after_lone_key
+            self.pending, self._perhaps_typed = sequence, after_lone_key
         elif sequence in self._described:
-            self.held, self._perhaps_typed = sequence, False
-            self.give_up()
-        elif held and self._is_cut_short_by(char, after_lone_key):
-            self.give_up()
+            self.pending, self._perhaps_typed = sequence, False
+            self.flush()
+        elif pending and self._is_cut_short_by(char, after_lone_key):
+            self.flush()
             self._add(char, late)
         elif self._unfinished(sequence) and len(sequence) < _LONGEST_SEQUENCE:
-            self.held, self._perhaps_typed = sequence, after_lone_key
-        elif not held:
+            self.pending, self._perhaps_typed = sequence, after_lone_key
+        elif not pending:
             self._single(char)
-        elif held.endswith(ESC) and len(held) > 1 and STRING.fullmatch(held) and char != "\\":
-            self.held = ESC  # What looked like a string's end starts another sequence.
+        elif (
+            pending.endswith(ESC)
+            and len(pending) > 1
+            and STRING.fullmatch(pending)
+            and char != "\\"
+        ):
+            self.pending = ESC  # What looked like a string's end starts another sequence.
             self._add(char, late)
         else:
-            self.held, self._perhaps_typed = "", False
+            self.pending, self._perhaps_typed = "", False
             self._report(Press(_standard(sequence), sequence.encode()))
 
     def _is_cut_short_by(self, char: str, after_lone_key: bool) -> bool:
         # Ctrl-C and Ctrl-R get through whatever noise came before them.
-        if self.held in self._described or char in _LEAVE_AND_REDRAW:
+        if self.pending in self._described or char in _CTRL_C_AND_R:
             return True
         if after_lone_key:
-            return self.held != ESC or char not in self._openers
-        if self._unfinished(self.held + char):
+            return self.pending != ESC or char not in self._openers
+        if self._unfinished(self.pending + char):
             return False
-        return char == ESC or (char < " " and char != "\a" and self.held[0] == ESC)
+        return char == ESC or (char < " " and char != "\a" and self.pending[0] == ESC)
 
-    def give_up(self) -> None:
-        held, typed = self.held, self._perhaps_typed
-        self.held, self._perhaps_typed = "", False
-        if held in self._described:
-            name = self._described[held]
+    def flush(self) -> None:
+        pending, typed = self.pending, self._perhaps_typed
+        self.pending, self._perhaps_typed = "", False
+        if pending in self._described:
+            name = self._described[pending]
             if name in FUNCTION_KEYS:  # terminfo calls some keys of the VT100's keypad so.
-                self._report(Press(_standard(held), held.encode()))
+                self._report(Press(_standard(pending), pending.encode()))
             else:
-                self._report(Press(None if name == "ignore" else name, held.encode()))
-        elif len(held) == 1 or typed:
-            for char in held:
+                self._report(Press(None if name == "ignore" else name, pending.encode()))
+        elif len(pending) == 1 or typed:
+            for char in pending:
                 self._single(char)
-        elif held:
-            self._report(Press(None, held.encode()))
+        elif pending:
+            self._report(Press(None, pending.encode()))
 
     def _single(self, char: str) -> None:
         key: Key | None = None

@@ -1,4 +1,4 @@
-"""A stage of the decoder. Each holds back what it cannot yet judge, but not for ever."""
+"""The base of the decoder's stages, and the timeouts that they share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -14,12 +14,14 @@ Sink = Callable[[str, float], None]
 
 
 class Stage(ABC):
-    held = ""
-    deadline = 0.0  # for what is held
+    """A filter in the decoder. It keeps characters `pending` until it can tell what they are."""
+
+    pending = ""
+    deadline = 0.0  # when `flush` is due
 
     @abstractmethod
     def take(self, char: str, at: float) -> None: ...
 
     @abstractmethod
-    def give_up(self) -> None:
-        """Nothing more is coming: make the best of what is held."""
+    def flush(self) -> None:
+        """The deadline has passed: interpret what is pending as it stands."""

@@ -12,24 +12,26 @@ _UNFINISHED = re.compile(r"\xff(?:[\xfb-\xfe]|\xfa(?:[^\xff]|\xff[^\xf0])*\xff?)
 LONGEST_COMMAND = 64
 
 
-class Telnet(Stage):
+class TelnetStage(Stage):
+    """The first stage, which drops telnet commands without answering them."""
+
     def __init__(self, sink: Sink) -> None:
         self._sink = sink
         self._began = 0.0
 
     def take(self, char: str, at: float) -> None:
-        if (self.held == _IAC and char < _FIRST_COMMAND) or len(self.held) >= LONGEST_COMMAND:
-            self.give_up()
-        if self.held:
-            command = self.held + char
-            self.held = command if _UNFINISHED.fullmatch(command) else ""
+        if (self.pending == _IAC and char < _FIRST_COMMAND) or len(self.pending) >= LONGEST_COMMAND:
+            self.flush()
+        if self.pending:
+            command = self.pending + char
+            self.pending = command if _UNFINISHED.fullmatch(command) else ""
             self.deadline = self._began + SEQUENCE_SECONDS
         elif char == _IAC:
-            self.held, self._began, self.deadline = char, at, at + ESCAPE_SECONDS
+            self.pending, self._began, self.deadline = char, at, at + ESCAPE_SECONDS
         else:
             self._sink(char, at)
 
-    def give_up(self) -> None:
-        held, self.held = self.held, ""
-        if held == _IAC:
+    def flush(self) -> None:
+        pending, self.pending = self.pending, ""
+        if pending == _IAC:
             self._sink("\x7f", self._began)  # It was DEL with a parity bit.

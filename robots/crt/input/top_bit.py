@@ -9,8 +9,8 @@ _CSI, _ST = "\x9b", "\x9c"
 _INTRODUCERS = "\x8f\x90\x9b\x9d\x9e\x9f"  # SS3, DCS, CSI, OSC, PM and APC
 
 
-class Meaning(Enum):
-    """What the top bit can be on a line."""
+class TopBitMeaning(Enum):
+    """What the top bit of a byte can mean on a given line."""
 
     PARITY = auto()
     DATA = auto()
@@ -27,27 +27,27 @@ def _utf8_length(lead: str) -> int:
     return 2 if lead < "\xe0" else 3 if lead < "\xf0" else 4
 
 
-class TopBit(Stage):
-    """Passes on ASCII, with 8-bit controls in their 7-bit form, and whole Unicode characters."""
+class TopBitStage(Stage):
+    """The stage that strips parity, decodes UTF-8, and turns 8-bit controls into 7-bit ones."""
 
     def __init__(
-        self, sink: Sink, meaning: Meaning, patience: float, expected: Callable[[str], bool]
+        self, sink: Sink, meaning: TopBitMeaning, timeout: float, expected: Callable[[str], bool]
     ) -> None:
-        """`patience` is the wait for the rest of a UTF-8 character, and so a parity key's delay.
+        """`timeout` is the wait for the rest of a UTF-8 character, and so a parity key's delay.
 
         `expected` says whether some text would go on with a sequence that has begun.
         """
         self._sink = sink
         self._meaning = meaning
-        self._patience = patience
+        self._timeout = timeout
         self._expected = expected
         self._at = 0.0
 
     def take(self, char: str, at: float) -> None:
         if char in XON_XOFF:  # These can come in the middle of anything.
             self._sink(char, at)
-        elif self.held:
-            self._go_on(char, at)
+        elif self.pending:
+            self._continue(char, at)
         elif char.isascii():
             self._sink(char, at)
         else:
@@ -57,35 +57,35 @@ class TopBit(Stage):
         self._at = at
         if char == _ST and self._expected(ESC + "\\"):
             self._control(char)
-        elif self._meaning is Meaning.PARITY or self._is_parity_in_a_sequence(char):
+        elif self._meaning is TopBitMeaning.PARITY or self._is_parity_in_a_sequence(char):
             self._sink(_stripped(char), at)
         elif char in _INTRODUCERS:
-            self.held, self.deadline = char, at + ESCAPE_SECONDS
+            self.pending, self.deadline = char, at + ESCAPE_SECONDS
         elif _utf8_length(char):
-            self.held, self.deadline = char, at + self._patience
+            self.pending, self.deadline = char, at + self._timeout
         else:
             self._alone(char)
 
     def _is_parity_in_a_sequence(self, char: str) -> bool:
         # With even parity, ESC [ 1 is 1B DB B1, whose end is also sound UTF-8.
-        possible = self._meaning is Meaning.EITHER and char not in _INTRODUCERS
+        possible = self._meaning is TopBitMeaning.EITHER and char not in _INTRODUCERS
         return possible and self._expected(_stripped(char))
 
-    def _go_on(self, char: str, at: float) -> None:
-        lead = self.held[0]
+    def _continue(self, char: str, at: float) -> None:
+        lead = self.pending[0]
         # CSI is also ESC with a parity bit, and no key sends CSI [ or CSI O.
         if lead in _INTRODUCERS and char.isascii() and not (lead == _CSI and char in "[O"):
-            self.held = ""
+            self.pending = ""
             self._control(lead)
             self._sink(char, at)
         elif _utf8_length(lead) and "\x80" <= char <= "\xbf":
-            self.held += char
-            self.deadline = at + self._patience
-            if len(self.held) == _utf8_length(lead):
-                whole, self.held = self.held.encode("latin-1"), ""
+            self.pending += char
+            self.deadline = at + self._timeout
+            if len(self.pending) == _utf8_length(lead):
+                whole, self.pending = self.pending.encode("latin-1"), ""
                 self._sink(whole.decode(errors="replace")[0], at)
         else:
-            self.give_up()
+            self.flush()
             self.take(char, at)
 
     def _control(self, char: str) -> None:
@@ -94,9 +94,9 @@ class TopBit(Stage):
 
     def _alone(self, char: str) -> None:
         # Where the top bit is data, this is an accented letter in a code such as Latin-1.
-        self._sink(char if self._meaning is Meaning.DATA else _stripped(char), self._at)
+        self._sink(char if self._meaning is TopBitMeaning.DATA else _stripped(char), self._at)
 
-    def give_up(self) -> None:
-        held, self.held = self.held, ""
-        for char in held:
+    def flush(self) -> None:
+        pending, self.pending = self.pending, ""
+        for char in pending:
             self._alone(char)

@@ -42,12 +42,14 @@ class AddressError(LineError):
     """A port's name that can never work, so that there is no use in waiting for it."""
 
 
-class _FaultError(Exception):
-    """What is wrong with a URL, in words."""
+class _UrlError(Exception):
+    """A fault in a URL. Its text says what is wrong."""
 
 
 @dataclass(frozen=True)
 class Address:
+    """The parts of a port's name or URL."""
+
     scheme: str = ""  # empty for a plain device
     device: str = ""
     host: str = ""
@@ -66,7 +68,7 @@ def parse(port: str) -> Address:
         return _other_url(port, scheme)
     try:
         return _known_url(scheme, rest)
-    except _FaultError as fault:
+    except _UrlError as fault:
         raise AddressError(
             f"cannot open {port} ({fault}); check the address against {_FORMS[scheme]}"
         ) from None
@@ -80,7 +82,7 @@ def _known_url(scheme: str, rest: str) -> Address:
         return Address(scheme, host=host, number=number, options=options)
     if scheme in ("spy", "alt"):
         if not place or "://" in place:
-            raise _FaultError("it names no device")
+            raise _UrlError("it names no device")
         return Address(scheme, device=place, options=options)
     if scheme == "hwgrep":
         _check_pattern(place)
@@ -91,9 +93,9 @@ def _options(scheme: str, query: str) -> dict[str, str]:
     options = parse_qsl(query, keep_blank_values=True)
     for name, value in options:
         if name not in _OPTIONS[scheme]:
-            raise _FaultError(f"there is no option {name}")
+            raise _UrlError(f"there is no option {name}")
         if not re.fullmatch(_OPTIONS[scheme][name], value, re.ASCII):
-            raise _FaultError(f"{name} cannot be {value or 'empty'}")
+            raise _UrlError(f"{name} cannot be {value or 'empty'}")
     return dict(options)
 
 
@@ -103,17 +105,17 @@ def _server(place: str) -> tuple[str, int]:
         host = parts.hostname or "localhost"
         host.encode("idna")
     except ValueError:
-        raise _FaultError("that is no host name") from None
+        raise _UrlError("that is no host name") from None
     if re.search(r"[\s\\]", host):
-        raise _FaultError("that is no host name")
+        raise _UrlError("that is no host name")
     try:
         number = parts.port
     except ValueError:
         number = 0
     if number is None:
-        raise _FaultError("it has no port number")
+        raise _UrlError("it has no port number")
     if not number:
-        raise _FaultError("the port number must be from 1 to 65535")
+        raise _UrlError("the port number must be from 1 to 65535")
     return host, number
 
 
@@ -122,7 +124,7 @@ def _check_pattern(pattern: str) -> None:
         with warnings.catch_warnings(action="ignore"):
             re.compile(pattern, re.IGNORECASE)
     except (re.error, OverflowError, RecursionError, ValueError):
-        raise _FaultError("the pattern is no regular expression") from None
+        raise _UrlError("the pattern is no regular expression") from None
 
 
 def _other_url(url: str, scheme: str) -> Address:

@@ -3,10 +3,10 @@
 import contextlib
 
 from .channel import Channel
+from .drain import DrainTimer
 from .host import system
 from .line import Line
 from .link import Link
-from .outflow import Outflow
 
 _MOST_QUEUED = 64  # bytes left with the driver; more could not be recalled or skipped
 _MOVING_POLL_SECONDS = 0.002
@@ -14,13 +14,13 @@ _STUCK_POLL_SECONDS = 0.05
 
 
 class ChannelLink(Link):
-    """A link over a channel, which it closes."""
+    """A link that reads, writes and finally closes a channel."""
 
     def __init__(self, name: str, channel: Channel, line: Line | None, paced: bool = True) -> None:
         super().__init__(line, paced)
         self.name = name
         self._channel = channel
-        self._outflow = Outflow(channel, line if self.paced else None)
+        self._drain = DrainTimer(channel, line if self.paced else None)
         self._closed = False
 
     def descriptors(self) -> list[int]:
@@ -31,7 +31,7 @@ class ChannelLink(Link):
         channel, writers = self._channel, []
         if until_writable and channel.queued() > _MOST_QUEUED:
             # A driver with a backlog still calls itself writable.
-            poll = _STUCK_POLL_SECONDS if self._outflow.is_stuck() else _MOVING_POLL_SECONDS
+            poll = _STUCK_POLL_SECONDS if self._drain.is_stuck() else _MOVING_POLL_SECONDS
             timeout = poll if timeout is None else min(timeout, poll)
         elif until_writable and channel.writer is None:
             timeout = 0
@@ -59,7 +59,7 @@ class ChannelLink(Link):
             return 0
         except OSError as error:
             raise self.lost(error) from None
-        self._outflow.wrote(sent)
+        self._drain.wrote(sent)
         return sent
 
     def held(self) -> bool:
@@ -69,11 +69,11 @@ class ChannelLink(Link):
         return writer is not None and not system.wait([], [writer], 0)[1]
 
     def restart(self) -> None:
-        if self._outflow.is_stuck():
+        if self._drain.is_stuck():
             self._channel.discard()
 
     def send_break(self) -> bool:
-        self._outflow.wait_out()
+        self._drain.wait_out()
         try:
             return self._channel.send_break()
         except OSError as error:
@@ -85,7 +85,7 @@ class ChannelLink(Link):
         self._closed = True
         try:
             # Closing puts the old rate back, which would garble bytes that are still going out.
-            self._outflow.wait_out()
+            self._drain.wait_out()
         finally:
             with contextlib.suppress(OSError):
                 self._channel.close()

@@ -40,6 +40,6 @@ class ConsoleLink(ChannelLink):
         return self._console.can_suspend()
 
     def suspend(self) -> None:
-        self._outflow.wait_out()
+        self._drain.wait_out()
         self._console.suspend()
         self.alerts.clear()

@@ -9,7 +9,7 @@ FLOWS = ("xonxoff", "rtscts", "none")
 
 
 class _Unstated(str):
-    """The flow control of a line that was given none. It reads as the usual one."""
+    """A default flow control. It equals "xonxoff", but can be told from one that was given."""
 
 
 _USUAL_FLOW = _Unstated("xonxoff")

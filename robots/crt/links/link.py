@@ -22,7 +22,7 @@ class Link(ABC):
         """Without a `line`, output is neither filled nor paced."""
         self.line = line
         self.paced = paced and line is not None
-        # "redraw" and "suspend": requests that came some other way than by a key.
+        # "redraw" and "suspend": requests that came by a signal or a resize, and not by a key.
         self.alerts: list[str] = []
 
     @abstractmethod
@@ -73,12 +73,12 @@ class Link(ABC):
     def suspend(self) -> None:  # noqa: B027
         """Give the terminal back to the shell until the program is continued."""
 
-    def send_all(self, data: bytes, patience: float = 1.0) -> bool:
-        """Send `data`. Returns False if the line takes none of it for `patience` seconds."""
-        deadline = time.monotonic() + patience
+    def send_all(self, data: bytes, timeout: float = 1.0) -> bool:
+        """Send `data`. Returns False if the line takes none of it for `timeout` seconds."""
+        deadline = time.monotonic() + timeout
         while data and time.monotonic() < deadline:
             if sent := self.send(data):
-                data, deadline = data[sent:], time.monotonic() + patience
+                data, deadline = data[sent:], time.monotonic() + timeout
             else:
                 time.sleep(0.01)
         return not data

@@ -19,27 +19,27 @@ _IUTF8 = getattr(termios, "IUTF8", 0x4000 if sys.platform in ("linux", "darwin")
 _HANG_UP_SECONDS = 0.5
 
 
-def _take_the_terminal() -> None:
+def _set_controlling_terminal() -> None:
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
 
 class PtyProcess(Channel):
-    """`waker` announces the command's exit. Closing hangs up on it."""
+    """A process on its own pty. `waker` becomes readable when it exits; closing hangs up on it."""
 
     writer: int
 
     def __init__(
         self,
-        words: list[str],
-        variables: dict[str, str],
+        argv: list[str],
+        environment: dict[str, str],
         size: tuple[int, int],
         erase: bytes,
         baud: int | None,
     ) -> None:
         with contextlib.ExitStack() as cleanup:
-            # Our copy of the far end stays open, so that no output is lost when the command ends.
+            # Our copy of the slave stays open, so that no output is lost when the command ends.
             master, self._slave = os.openpty()
-            self.waker, alarm = os.pipe()
+            self.waker, exit_pipe = os.pipe()
             for descriptor in (master, self._slave, self.waker):
                 cleanup.callback(os.close, descriptor)
             self.reader = self.writer = master
@@ -48,33 +48,33 @@ class PtyProcess(Channel):
             self.resize(size)
             try:
                 self._process = subprocess.Popen(
-                    words,
+                    argv,
                     stdin=self._slave,
                     stdout=self._slave,
                     stderr=self._slave,
-                    env=variables,
+                    env=environment,
                     start_new_session=True,
-                    preexec_fn=_take_the_terminal,
+                    preexec_fn=_set_controlling_terminal,
                 )
             except OSError:
-                os.close(alarm)
+                os.close(exit_pipe)
                 raise
             self._cleanup = cleanup.pop_all()
-        self._waiter = threading.Thread(target=self._await_exit, args=(alarm,), daemon=True)
+        self._waiter = threading.Thread(target=self._await_exit, args=(exit_pipe,), daemon=True)
         self._waiter.start()
 
     def _set_modes(self, erase: bytes, baud: int | None) -> None:
         modes = termios.tcgetattr(self._slave)
-        # Flow control is the real line's business, so ^S and ^Q are the command's to read.
+        # Flow control is handled on the real line, so the command gets ^S and ^Q as keys.
         modes[0] = modes[0] & ~termios.IXON | _IUTF8
         if len(erase) == 1:
             modes[6][termios.VERASE] = erase
         modes[4] = modes[5] = getattr(termios, f"B{baud}", modes[5])
         termios.tcsetattr(self._slave, termios.TCSANOW, modes)
 
-    def _await_exit(self, alarm: int) -> None:
+    def _await_exit(self, exit_pipe: int) -> None:
         self._process.wait()
-        os.close(alarm)
+        os.close(exit_pipe)
 
     @property
     def has_exited(self) -> bool:

@@ -80,7 +80,7 @@ class Reconnector(Link):
     def send(self, data: bytes) -> int:
         return 0
 
-    def send_all(self, data: bytes, patience: float = 0) -> bool:
+    def send_all(self, data: bytes, timeout: float = 0) -> bool:
         return False
 
     def held(self) -> bool:

@@ -1,4 +1,4 @@
-"""Threads that turn what can only be used by blocking calls into something to wait on."""
+"""Threads that let `select` wait on a device that offers only blocking calls."""
 
 import contextlib
 import socket
@@ -17,7 +17,7 @@ _LAST_WRITE_SECONDS = 1.0
 
 
 class Mailbox:
-    """Bytes from another thread. It is a socket, the one thing that every system can select."""
+    """A socket pair that carries bytes from another thread. Every system can select a socket."""
 
     def __init__(self) -> None:
         self._out, self._in = socket.socketpair()
@@ -40,7 +40,7 @@ class Mailbox:
 
 
 class Relay(Mailbox):
-    """What `read` returns, call after call, until it fails or this is closed."""
+    """A thread that calls a blocking `read` again and again, and posts what it returns."""
 
     def __init__(self, read: Callable[[], bytes]) -> None:
         super().__init__()
@@ -62,7 +62,10 @@ class Relay(Mailbox):
 
 
 class RelayedPort(Channel):
-    """A pyserial port with no descriptor. Its timeout must be READ_SECONDS."""
+    """A pyserial port that has no descriptor, read and written by threads.
+
+    Its timeout must be READ_SECONDS.
+    """
 
     def __init__(
         self, port: "serial.SerialBase", cancel_write: Callable[[], None] | None = None

@@ -10,60 +10,60 @@ from .frame import Frame, Position
 from .row import RIGHT_HALF, Row, blanks
 from .style import SHOWS_ON_BLANK, Style
 
-# The gap between two words is typed over, which leaves far fewer stops in a page of text.
+# The gap between two words is typed over, which leaves far fewer spans in a page of text.
 _RUN = re.compile(b"\1+(?:(?<=\1\1)\0\1{2,})*")
 _LONG_BLANK = re.compile(b"\0{8,}")
 _ENTRY = attrgetter("entry")
 _USUAL_MOTION = 3  # bytes, for estimates
 
 
-class Stop(NamedTuple):
-    """A run of cells to be written in one pen, or else erased."""
+class Span(NamedTuple):
+    """A run of cells in one row that is written with one pen, or else erased."""
 
     entry: Position
     exit: Position | None
     pen: int
     length: int
     erase: bytes = b""
-    blank: bool = False  # so that any pen will do that does not show on a blank
+    blank: bool = False  # all blanks, so any pen will do that does not show on a blank
 
 
-def stops_between(controls: Controls, shown: Frame, wanted: Frame) -> Iterator[Stop]:
+def spans_between(controls: Controls, shown: Frame, wanted: Frame) -> Iterator[Span]:
     for number in range(wanted.rows):
         old, new = shown.row(number), wanted.row(number)
         if old != new:
             has_corner = number == wanted.rows - 1 and not controls.appearance.shows_last_cell
-            yield from sorted(_row_stops(controls, number, old, new, has_corner), key=_ENTRY)
+            yield from sorted(_row_spans(controls, number, old, new, has_corner), key=_ENTRY)
 
 
-def _row_stops(
+def _row_spans(
     controls: Controls, number: int, old: Row, new: Row, has_corner: bool
-) -> Iterator[Stop]:
+) -> Iterator[Span]:
     changed = bytearray(old.differences(new))
     if RIGHT_HALF in new.cells:
         for column, cell in enumerate(new.cells):
             if cell == RIGHT_HALF:
                 changed[column] = changed[column - 1]
     must_erase = has_corner and bool(changed[-1])
-    # A row that ends in ink has no tail to erase, and only a long gap could be worth it.
+    # If the last cell is not blank, erase-line is of no use, and only a long gap is worth erasing.
     has_tail = new.cells[-1] == " "
     if must_erase or changed.count(1) > (1 if has_tail else _USUAL_MOTION + 1):
         for start, end, erase in _erasures(controls, bytes(changed), new, must_erase):
-            yield Stop((number, start), (number, start), Style.PLAIN, end - start, erase)
+            yield Span((number, start), (number, start), Style.PLAIN, end - start, erase)
             changed[start:end] = bytes(end - start)
     for run in _RUN.finditer(changed):
         start, end = run.span()
         if end - start == 1:  # the commonest case in a game, and worth its short cut
             cell, pen = new.cells[start], new.styles[start]
             leaving = (number, end) if end < len(changed) and len(cell) == 1 else None
-            yield Stop((number, start), leaving, pen, 1, b"", not pen and cell == " ")
+            yield Span((number, start), leaving, pen, 1, b"", not pen and cell == " ")
             continue
         for start, end, pen in _by_pen(new, *run.span()):
             start, end = changed.find(1, start, end), changed.rfind(1, start, end) + 1
             if start >= 0:
                 blank = not pen and new.cells[start:end] == blanks(end - start).cells
                 leaving = after_writing(new, number, start, end)
-                yield Stop((number, start), leaving, pen, end - start, blank=blank)
+                yield Span((number, start), leaving, pen, end - start, blank=blank)
 
 
 def _erasures(
@@ -71,22 +71,22 @@ def _erasures(
 ) -> Iterator[tuple[int, int, bytes]]:
     """The stretches that are cheaper to erase than to cover with blanks, and the bytes for each."""
 
-    def covering(start: int, end: int) -> int:
+    def overwriting_cost(start: int, end: int) -> int:
         # Apart, each cell would cost its blank and at least one byte of motion.
         return changed.count(1, start, end) + changed.count(b"\0\1", start, end)
 
     erase_line = controls.get("erase_line")
     if not erase_line and not controls.has("erase_characters"):
         return
-    inked, end = new.inked(), len(changed)
-    tail = changed.find(1, inked.rfind(1) + 1)
-    if erase_line and tail >= 0 and (must_erase or covering(tail, end) > len(erase_line)):
+    non_blank, end = new.non_blank(), len(changed)
+    tail = changed.find(1, non_blank.rfind(1) + 1)
+    if erase_line and tail >= 0 and (must_erase or overwriting_cost(tail, end) > len(erase_line)):
         yield tail, end, erase_line
         end = tail
-    for gap in _LONG_BLANK.finditer(inked, 0, end) if controls.has("erase_characters") else ():
+    for gap in _LONG_BLANK.finditer(non_blank, 0, end) if controls.has("erase_characters") else ():
         first, last = changed.find(1, *gap.span()), changed.rfind(1, *gap.span()) + 1
         erase = controls.counted("erase_characters", last - first) if first >= 0 else b""
-        if erase and covering(first, last) > len(erase) + _USUAL_MOTION:
+        if erase and overwriting_cost(first, last) > len(erase) + _USUAL_MOTION:
             yield first, last, erase
 
 
@@ -119,13 +119,13 @@ def estimate(controls: Controls, old: Row, new: Row) -> int:
     """Roughly the bytes that turn one row into another: enough to pick what is worth planning."""
     if old == new:
         return 0
-    changed, used = old.differences(new), new.inked().rfind(1) + 1
-    tail = _covering(changed[used:])
+    changed, used = old.differences(new), new.non_blank().rfind(1) + 1
+    tail = _overwriting_cost(changed[used:])
     if erase := controls.get("erase_line"):
         tail = min(tail, len(erase))
-    return _USUAL_MOTION + _covering(changed[:used]) + tail
+    return _USUAL_MOTION + _overwriting_cost(changed[:used]) + tail
 
 
-def _covering(changed: bytes) -> int:
+def _overwriting_cost(changed: bytes) -> int:
     span = changed.strip(b"\0")
     return min(len(span), span.count(1) + _USUAL_MOTION * span.count(b"\0\1"))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from .controls import Controls
 from .frame import Frame
 from .row import RIGHT_HALF, Row, blanks
+from .spans import estimate
 from .steps import Plan, Step
-from .stops import estimate
 
 _SAMPLE = 6  # cells that are looked for elsewhere in the row
 _CAPABILITIES = (
@@ -16,28 +16,30 @@ _CAPABILITIES = (
 )  # fmt: skip
 
 
-class _Slide(NamedTuple):
+class _Shift(NamedTuple):
+    """An insertion or deletion of characters: its bytes, and the row that results."""
+
     data: bytes
     result: Row
     advance: int = 0  # how far it takes the cursor
 
 
-def with_sliding(plan: Plan, wanted: Frame) -> Plan:
-    """The plan with a slide in each row where one looks worth its cost."""
+def with_shifting(plan: Plan, wanted: Frame) -> Plan:
+    """The plan with a shift in each row where one looks worth its cost."""
     controls = plan.controls
     if not any(map(controls.has, _CAPABILITIES)):
         return plan
     for number in range(wanted.rows):
         old, new = plan.frame.row(number), wanted.row(number)
-        if not _may_have_slid(old.cells, new.cells):
+        if not _may_have_shifted(old.cells, new.cells):
             continue
         column = old.differences(new).find(1)
         best, least = None, None
-        for slide in _slides(controls, old, new, column, plan.whole_screen):
+        for shift in _shifts(controls, old, new, column, plan.whole_screen):
             least = estimate(controls, old, new) if least is None else least
-            cost = len(slide.data) + estimate(controls, slide.result, new)
+            cost = len(shift.data) + estimate(controls, shift.result, new)
             if cost < least:
-                best, least = slide, cost
+                best, least = shift, cost
         if best:
             plan = plan.branch()
             data = plan.travel((number, column)) + best.data
@@ -46,7 +48,7 @@ def with_sliding(plan: Plan, wanted: Frame) -> Plan:
     return plan
 
 
-def _may_have_slid(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
+def _may_have_shifted(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
     same_right_edge = old[-1] != " " and old[-2:] == new[-2:]
     return not (same_right_edge or old == new or RIGHT_HALF in old or RIGHT_HALF in new)
 
@@ -55,22 +57,22 @@ def _set_row(number: int, row: Row, frame: Frame) -> None:
     frame.set_row(number, row)
 
 
-def _slides(controls: Controls, old: Row, new: Row, column: int, whole: bool) -> Iterator[_Slide]:
+def _shifts(controls: Controls, old: Row, new: Row, column: int, whole: bool) -> Iterator[_Shift]:
     for count in _distances(new, old, column):
         if delete := controls.times("delete_character", "delete_characters", count):
-            yield _Slide(delete, old.deleted(column, count))
+            yield _Shift(delete, old.deleted(column, count))
     for count in _distances(old, new, column):
         # What is pushed past the frame's edge is lost only if that is the screen's edge too.
-        if column + count >= len(old.cells) or not (whole or 1 not in old.inked()[-count:]):
+        if column + count >= len(old.cells) or not (whole or 1 not in old.non_blank()[-count:]):
             continue
         text = new.part(column, column + count)
         text = blanks(count) if any(text.styles) else text
         typed, result = controls.encode(text.cells), old.inserted(column, text)
         if room := controls.times("insert_character", "insert_characters", count):
-            yield _Slide(room, old.inserted(column, blanks(count)))
-            yield _Slide(room + typed, result, count)
+            yield _Shift(room, old.inserted(column, blanks(count)))
+            yield _Shift(room + typed, result, count)
         if controls.has("insert_on"):
-            yield _Slide(controls.inserted(text.cells), result, count)
+            yield _Shift(controls.inserted(text.cells), result, count)
 
 
 def _distances(near: Row, far: Row, column: int) -> set[int]:

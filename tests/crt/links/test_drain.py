@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from robots.crt import Line
 from robots.crt.links import channel_link
 from robots.crt.links.channel import Channel
-from robots.crt.links.outflow import Outflow
+from robots.crt.links.drain import DrainTimer
 
 
 class Uart(Channel):
@@ -67,7 +67,7 @@ class Uart(Channel):
 def open_port(line, fifo=16, stop=(0, 0)):
     uart = Uart(line, fifo, stop)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(channel_link, "Outflow", partial(Outflow, clock=uart))
+        patch.setattr(channel_link, "DrainTimer", partial(DrainTimer, clock=uart))
         return uart, channel_link.ChannelLink("port", uart, line)
 
 

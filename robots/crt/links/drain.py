@@ -1,4 +1,4 @@
-"""Knowing when the last byte has left a line, which no driver says without blocking."""
+"""Waiting for output to drain. `tcdrain` can block for ever, so the time is worked out."""
 
 import time
 from typing import Protocol
@@ -14,12 +14,14 @@ _POLL_SECONDS = 0.01
 
 
 class Clock(Protocol):
+    """The part of the `time` module that a DrainTimer uses."""
+
     def perf_counter(self) -> float: ...
     def sleep(self, seconds: float, /) -> None: ...
 
 
-class Outflow:
-    """Follows the bytes written to a channel. Without a `line` they take no time."""
+class DrainTimer:
+    """Estimates when the bytes written to a channel have left the line, and waits for that."""
 
     def __init__(self, channel: Channel, line: Line | None, clock: Clock = time) -> None:
         self._channel = channel
@@ -50,12 +52,12 @@ class Outflow:
             self._clock.sleep(left)
 
     def _wait_for_driver(self) -> bool:
-        patience = _STALL_SECONDS + _FIFO * self._byte_seconds
+        timeout = _STALL_SECONDS + _FIFO * self._byte_seconds
         fewest, give_up = float("inf"), 0.0
         while queued := self._channel.queued():
             now = self._clock.perf_counter()
             if queued < fewest:
-                fewest, give_up = queued, now + patience
+                fewest, give_up = queued, now + timeout
             elif now > give_up:
                 return False
             self._clock.sleep(_POLL_SECONDS)
