@@ -51,7 +51,7 @@ def test_every_style_comes_out_right_in_pyte(seed, baud, effort):
         judge.check(new, colour=True)
 
 
-@pytest.mark.parametrize(("baud", "hasty"), [(None, False), (9600, False), (None, True)])
+@pytest.mark.parametrize(("baud", "direct"), [(None, False), (9600, False), (None, True)])
 def test_wide_and_combining_characters_come_out_right_in_tmux(screens, baud, direct):
     tmux = screens("tmux", 10, 31).start_console("sh", "-c", "stty raw; echo ready; cat")
     tmux.wait("ready")
