@@ -13,8 +13,8 @@ from robots.crt.describe.capabilities import OUTPUT
 from robots.crt.describe.description_file import EMULATION_FACTS, SCREEN, load
 from robots.crt.describe.emulation import EMULATION
 from robots.crt.describe.library import files
+from tests.support.oracle import GameOracle
 from tests.support.screens import need, run
-from tests.support.twin import Twin
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -43,7 +43,7 @@ def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/samples", "tests/samples")
     saved = console("--no-intro", "--seed", 1).wait("Round")
-    saved.type(Twin().step() + "\x03")
+    saved.type(GameOracle().step() + "\x03")
     saved.exit_status()
     line = screens()
     for text in "".join(blocks(path.read_text(), "sh")).splitlines():

@@ -11,8 +11,8 @@ from robots.engine import log
 from robots.games import catalog
 from robots.games.chase.bot import Chaser
 from robots.games.chase.variants import VARIANTS
+from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, need, run
-from tests.support.twin import Twin
 
 
 def logged():
@@ -21,24 +21,24 @@ def logged():
 
 @pytest.mark.parametrize("game", [name for name in VARIANTS if name != "minefield"])
 def test_a_level_is_cleared_and_the_player_dies(anywhere, game):
-    screen, twin = anywhere(game, *QUICK), Twin(game)
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.clear_level())
+    screen, oracle = anywhere(game, *QUICK), GameOracle(game)
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.clear_level())
     screen.wait("cleared!")
-    screen.type(twin.play("next"))
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.die())
+    screen.type(oracle.play("next"))
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.die())
     screen.wait("You died")
     screen.type("\r")
-    screen.wait(f"Your score: {twin.state.score}")
+    screen.wait(f"Your score: {oracle.state.score}")
     screen.type("n")
     assert screen.exit_status() == 0
 
 
 def minefield_won_by_standing():
     def wins(seed):
-        twin = Twin("minefield", seed)
-        return twin.rules.physics.wait_out(twin.state.position)
+        oracle = GameOracle("minefield", seed)
+        return oracle.rules.physics.wait_out(oracle.state.position)
 
     return next(filter(wins, range(200))), next(s for s in range(200) if not wins(s))
 
@@ -76,13 +76,13 @@ def test_a_slow_redraw_costs_no_time_in_minefield(serial):
 
 
 def test_the_menu_switches_games_and_resumes_them(anywhere):
-    screen, twin = anywhere(*QUICK).wait("Round"), Twin()
-    screen.type(twin.step() + "oc")
+    screen, oracle = anywhere(*QUICK).wait("Round"), GameOracle()
+    screen.type(oracle.step() + "oc")
     screen.wait("[Sonic Screwdriver]")
     screen.type("o")
     screen.wait("Resume cpm")
     screen.type("m")
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_the_menu_says_what_a_game_needs(console):
@@ -92,17 +92,17 @@ def test_the_menu_says_what_a_game_needs(console):
 
 
 def test_cyleth_by_mouse(console):
-    screen, twin = console("cyleth", *QUICK).wait("[Pass]"), Twin("cyleth")
+    screen, oracle = console("cyleth", *QUICK).wait("[Pass]"), GameOracle("cyleth")
     for text, move in (("[Fast", "fast"), ("[Sonic", "sonic"), ("[ < ]", "w"), ("#", "nw")):
         screen.click(text)
-        twin.play(move)
-        screen.wait_for_exactly(twin.lines())
+        oracle.play(move)
+        screen.wait_for_exactly(oracle.lines())
 
 
 def test_mouse_and_arrows_obey_safe(console):
     def fatal_to_stand(seed):
-        twin = Twin("cyleth", seed, level=9)
-        turn, position = twin.rules.physics.turn, twin.state.position
+        oracle = GameOracle("cyleth", seed, level=9)
+        turn, position = oracle.rules.physics.turn, oracle.state.position
         return not turn(position, "stay") and not turn(position, "n") and turn(position, "s")
 
     seed = next(filter(fatal_to_stand, range(500)))
@@ -117,12 +117,15 @@ def test_mouse_and_arrows_obey_safe(console):
 
 @pytest.mark.parametrize(("keys", "steps"), [("3l", 3), ("L", None), ("xl", None)])
 def test_bsd_counts_and_runs(console, keys, steps):
-    screen, twin = console("bsd", "--no-intro", "--seed", 3, "--jump").wait("Level"), Twin("bsd", 3)
+    screen, oracle = (
+        console("bsd", "--no-intro", "--seed", 3, "--jump").wait("Level"),
+        GameOracle("bsd", 3),
+    )
     screen.type(keys)
     made = 0
-    while made != steps and twin.rules.physics.turn(twin.state.position, "e"):
-        made += len(twin.play("e"))
-    screen.wait_for_exactly(twin.lines())
+    while made != steps and oracle.rules.physics.turn(oracle.state.position, "e"):
+        made += len(oracle.play("e"))
+    screen.wait_for_exactly(oracle.lines())
     assert logged() == ["e"] * made
     assert made >= 3
 
@@ -135,7 +138,9 @@ def test_capitals_only_step_in_bsd(console):
 
 
 def test_auto_teleport(console):
-    seed = next(s for s in range(999) if (t := Twin("unix", s, level=4)).rules.is_trapped(t.state))
+    seed = next(
+        s for s in range(999) if (t := GameOracle("unix", s, level=4)).rules.is_trapped(t.state)
+    )
     screen = console("unix", "--no-intro", "--seed", seed, "--level", 4, "--auto-teleport")
     assert screen.until(logged)[0] == "teleport"
 
@@ -153,27 +158,27 @@ def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
 
 def test_fair_deals_only_what_the_bot_can_win(console):
     def unfair(seed):
-        twin = Twin(seed=seed)
-        return not Chaser(twin.rules.physics).advise(twin.state).wins
+        oracle = GameOracle(seed=seed)
+        return not Chaser(oracle.rules.physics).advise(oracle.state).wins
 
     screen = console("--no-intro", "--fair", "--seed", next(filter(unfair, range(99)))).wait(
         "Round"
     )
     assert set(logged()) == {"redeal"}
     *_, (_, match) = catalog.replay(log.all_games()[0])
-    twin = Twin()
-    twin.rules, twin.state = match.rules, match.state
-    keys = twin.clear_level()
+    oracle = GameOracle()
+    oracle.rules, oracle.state = match.rules, match.state
+    keys = oracle.clear_level()
     assert " " not in keys
     screen.type(keys)
     screen.wait("Round cleared!")
 
 
 def test_practice_undoes_even_a_death(console):
-    screen, twin = console(*QUICK, "--practice").wait("Round"), Twin()
-    screen.type(twin.step() + "w")
+    screen, oracle = console(*QUICK, "--practice").wait("Round"), GameOracle()
+    screen.type(oracle.step() + "w")
     screen.wait("You died").type("z")
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_the_demo_plays_on_and_keeps_nothing(console, home):

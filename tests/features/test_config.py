@@ -10,8 +10,8 @@ import pytest
 from robots import settings
 from robots.crt import find
 from robots.crt.describe.description_file import load
+from tests.support.oracle import GameOracle
 from tests.support.screens import run
-from tests.support.twin import Twin
 
 CONFIG = "cpm-robots-config"
 # A VT52 from its manual: each question and its answer.
@@ -91,13 +91,13 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens):
     talk.answer("Use myvt52")
     talk.answer("Command (", "quit")
     assert talk.screen.exit_status() == 0
-    twin = Twin()
+    oracle = GameOracle()
     xterm.start_beside("cpm-robots", "--serial", "--no-intro", "--seed", 1).wait_for_exactly(
-        twin.lines()
+        oracle.lines()
     )
     xterm.press("Up")
-    twin.play("n")
-    xterm.wait_for_exactly(twin.lines())
+    oracle.play("n")
+    xterm.wait_for_exactly(oracle.lines())
 
 
 def test_swapped_row_and_column_lead_to_the_fix(screens):

@@ -11,8 +11,8 @@ import pytest
 
 from robots.engine import log
 from robots.games import catalog
+from tests.support.oracle import GameOracle
 from tests.support.screens import BIN, QUICK, eventually, need
-from tests.support.twin import Twin
 
 
 @pytest.fixture
@@ -70,10 +70,10 @@ def test_ctrl_c_cuts_a_slow_repaint_short(serial):
 
 
 def test_keys_typed_ahead_are_all_played_and_stale_frames_skipped(serial):
-    screen, twin = serial(*QUICK, baud=4800).wait("#"), Twin()
-    keys = twin.clear_level()
+    screen, oracle = serial(*QUICK, baud=4800).wait("#"), GameOracle()
+    keys = oracle.clear_level()
     screen.type(keys)
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
     assert len(keys) > 15
     assert screen.received.count(b"$") <= 2
 
@@ -82,35 +82,35 @@ def test_keys_typed_ahead_are_all_played_and_stale_frames_skipped(serial):
     ("xoff", "xon"), [(b"\x13", b"\x11"), (b"\x93", b"\x11"), (b"\x13", b"\x91")]
 )
 def test_xoff_stops_output_with_no_cpu_and_xon_resumes(any_link, xoff, xon):
-    screen, twin = any_link(*QUICK), Twin()
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = any_link(*QUICK), GameOracle()
+    screen.wait_for_exactly(oracle.lines())
     screen.pump(0.1)
     sent, used = len(screen.received), cpu_ticks(screen.process)
-    screen.type(xoff + twin.step().encode())
+    screen.type(xoff + oracle.step().encode())
     screen.pump(0.7)
     assert len(screen.received) == sent
     assert cpu_ticks(screen.process) - used < 15
     screen.type(xon)
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 @pytest.mark.parametrize("key", ["\x03", "\x12"])
 def test_ctrl_c_and_ctrl_r_get_past_an_xoff(any_link, key):
-    screen, twin = any_link(*QUICK).wait("Round"), Twin()
-    screen.type("\x13" + twin.step())
+    screen, oracle = any_link(*QUICK).wait("Round"), GameOracle()
+    screen.type("\x13" + oracle.step())
     screen.pump(0.2)
     screen.type(key)
     if key == "\x03":
         assert screen.exit_status() == 0
     else:
-        screen.wait_for_exactly(twin.lines())
+        screen.wait_for_exactly(oracle.lines())
 
 
 def test_the_port_gets_its_settings_and_is_put_back(screens):
     screen = screens()
     before = termios.tcgetattr(screen.slave)
     line = "--port", screen.port, "--baud", 19200, "--flow", "rtscts", "--framing", "7e2"
-    screen.start_beside("cpm-robots", *QUICK, *line).wait_for_exactly(Twin().lines())
+    screen.start_beside("cpm-robots", *QUICK, *line).wait_for_exactly(GameOracle().lines())
     modes = termios.tcgetattr(screen.slave)
     assert modes[2] & termios.CRTSCTS and modes[2] & termios.CSTOPB
     assert (modes[0] & termios.IXON, modes[5]) == (0, termios.B19200)
@@ -121,28 +121,28 @@ def test_the_port_gets_its_settings_and_is_put_back(screens):
 
 def test_output_held_by_the_driver_waits_and_goes_on(serial):
     # As when CTS drops: the driver takes nothing, and no byte says why.
-    screen, twin = serial(*QUICK, "--flow", "rtscts").wait("Round"), Twin()
+    screen, oracle = serial(*QUICK, "--flow", "rtscts").wait("Round"), GameOracle()
     termios.tcflow(screen.slave, termios.TCOOFF)
     used = cpu_ticks(screen.process)
-    screen.type(twin.step())
+    screen.type(oracle.step())
     screen.pump(0.5)
     assert cpu_ticks(screen.process) - used < 15
     termios.tcflow(screen.slave, termios.TCOON)
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_stray_input_makes_no_move(any_link):
-    screen, twin = any_link(*QUICK).wait("Round"), Twin()
+    screen, oracle = any_link(*QUICK).wait("Round"), GameOracle()
     screen.type(b"\x1b[?1;2c\x1b[12;34R\x1b/K\x1bOP\x1b[15~\x1b[[B\x1bP1$r0m\x1b\\\0\x7f\x1b[1;5B")
-    screen.type(bytes([ord(twin.step()) | 128]))
-    screen.wait_for_exactly(twin.lines())
+    screen.type(bytes([ord(oracle.step()) | 128]))
+    screen.wait_for_exactly(oracle.lines())
 
 
 @pytest.mark.parametrize("link", ["console", "over_socket"])
 def test_telnet_negotiation_makes_no_move(request, link):
-    screen, twin = request.getfixturevalue(link)(*QUICK).wait("Round"), Twin()
-    screen.type(b"\xff\xfd\x03\xff\xfb\x13\xff\xfa\x18\x00xterm\xff\xf0" + twin.step().encode())
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = request.getfixturevalue(link)(*QUICK).wait("Round"), GameOracle()
+    screen.type(b"\xff\xfd\x03\xff\xfb\x13\xff\xfa\x18\x00xterm\xff\xf0" + oracle.step().encode())
+    screen.wait_for_exactly(oracle.lines())
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -152,12 +152,12 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_out(screens, seed):
     screen.start_beside("cpm-robots", *QUICK, "--port", screen.port, "--baud", 38400).wait("Round")
     screen.garble(noise.randbytes(300).replace(b"\x05", b"") + b"\x1b[3")
     screen.press("ctrl+r")
-    screen.wait_for_exactly(Twin().lines())
+    screen.wait_for_exactly(GameOracle().lines())
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
-    screen, twin = serial(*QUICK).wait("Round"), Twin()
+    screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
     screen.garble(b"\x1b[5;5HGARBAGE")
     # Keys cannot be told from noise, so leave out those that would leave the field.
     noise = bytes(
@@ -167,8 +167,8 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
 
     def shows_the_logged_position():
         *_, (_, match) = catalog.replay(log.all_games()[0])
-        twin.state = match.state
-        return screen.lines()[:23] == twin.lines()[:23]
+        oracle.state = match.state
+        return screen.lines()[:23] == oracle.lines()[:23]
 
     screen.until(log.all_games)
     screen.until(shows_the_logged_position)
@@ -183,28 +183,28 @@ def test_an_unplugged_port_ends_with_one_line(serial):
 
 
 def test_a_dropped_connection_ends_with_one_line_and_loses_nothing(over_socket, console):
-    screen, twin = over_socket(*QUICK).wait("Round"), Twin()
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = over_socket(*QUICK).wait("Round"), GameOracle()
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     screen.connection.shutdown(socket.SHUT_RDWR)
     assert screen.exit_status() == 1
     (line,) = screen.process.stderr.read().splitlines()
     assert "lost socket://" in line
-    console("resume").wait_for_exactly(twin.lines())
+    console("resume").wait_for_exactly(oracle.lines())
 
 
 def test_reconnect_waits_and_redraws(over_socket, server):
-    screen, twin = over_socket(*QUICK, "--reconnect").wait("Round"), Twin()
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = over_socket(*QUICK, "--reconnect").wait("Round"), GameOracle()
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     screen.connection.shutdown(socket.SHUT_RDWR)
     screen.screen.reset()
     answer(server, screen)
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_rfc2217_through_ser2net(screens, tmp_path):
-    screen, twin, port = screens().as_vt100(), Twin(), free_port()
+    screen, oracle, port = screens().as_vt100(), GameOracle(), free_port()
     settings = tmp_path / "ser2net.yaml"
     settings.write_text(
         f"connection: &line\n  accepter: telnet(rfc2217),tcp,127.0.0.1,{port}\n"
@@ -215,9 +215,9 @@ def test_rfc2217_through_ser2net(screens, tmp_path):
     eventually(lambda: is_listening(port))
     url = f"rfc2217://127.0.0.1:{port}?ign_set_control"
     screen.start_beside("cpm-robots", *QUICK, "--port", url, "--terminal", "vt100")
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     ser2net.kill()
     assert screen.exit_status() == 1
     (line,) = screen.process.stderr.read().splitlines()
@@ -225,7 +225,7 @@ def test_rfc2217_through_ser2net(screens, tmp_path):
 
 
 def test_the_socat_recipe(screens):
-    screen, twin, port = screens().as_vt100(), Twin(), free_port()
+    screen, oracle, port = screens().as_vt100(), GameOracle(), free_port()
     game = f"{BIN}/cpm-robots --terminal vt100 --baud 9600 --no-intro --seed 1"
     listen = f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr"
     screen.on_line = True
@@ -233,23 +233,23 @@ def test_the_socat_recipe(screens):
     eventually(lambda: is_listening(port))
     with socket.create_connection(("127.0.0.1", port)) as connection:
         screen.channel = connection.fileno()
-        screen.wait_for_exactly(twin.lines())
-        screen.type(twin.step())
-        screen.wait_for_exactly(twin.lines())
+        screen.wait_for_exactly(oracle.lines())
+        screen.type(oracle.step())
+        screen.wait_for_exactly(oracle.lines())
 
 
 @pytest.mark.parametrize("name", ["adm3a-upper", "vt52", "hz1500", "tvi925", "osborne52", "d200"])
 def test_emulated_hardware(console, name):
     screen = console(*QUICK, "--emulate", name, "--baud", 38400)
-    twin = Twin(size=(24, 51 if name == "osborne52" else 80))
+    oracle = GameOracle(size=(24, 51 if name == "osborne52" else 80))
 
     def wait():
-        lines = [" " * ((80 - twin.size[1]) // 2) + line for line in twin.lines().on_line]
+        lines = [" " * ((80 - oracle.size[1]) // 2) + line for line in oracle.lines().on_line]
         screen.wait_for_exactly([line.upper() if "upper" in name else line for line in lines])
 
     wait()
     screen.type("\x1b[B\x1b[D")
-    twin.play("s", "w")
+    oracle.play("s", "w")
     wait()
     screen.garble(b"GARBAGE")
     screen.type("\x12")
@@ -259,9 +259,9 @@ def test_emulated_hardware(console, name):
 
 
 def test_a_sequence_that_arrives_slowly_is_one_key(serial):
-    screen, twin = serial(*QUICK).wait("Round"), Twin()
+    screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
     for byte in "\x1b[A":
         screen.type(byte)
         time.sleep(0.04)
-    twin.play("n")
-    screen.wait_for_exactly(twin.lines())
+    oracle.play("n")
+    screen.wait_for_exactly(oracle.lines())

@@ -8,8 +8,8 @@ import time
 import pytest
 
 from robots.engine import log
+from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, run
-from tests.support.twin import Twin
 
 NOISES = (
     "\xf6".encode(), "\u0443".encode(), "\xf1\u20ac\U0001f916".encode(),
@@ -34,8 +34,8 @@ def trickle(screen, data):
 
 @pytest.mark.parametrize("how", ["whole", "trickled"])
 def test_a_round_on_a_noisy_vt100_saves_exactly_the_typed_moves(serial, how):
-    screen, twin = serial(*QUICK).wait("Round"), Twin()
-    keys = twin.clear_level()
+    screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
+    keys = oracle.clear_level()
     assert len(keys) >= len(NOISES)
     for number, (key, noise) in enumerate(zip(keys, itertools.cycle(NOISES))):
         typed = bytes([ord(key) | 128 * (number % 3 == 0)])
@@ -44,24 +44,24 @@ def test_a_round_on_a_noisy_vt100_saves_exactly_the_typed_moves(serial, how):
         else:
             trickle(screen, noise + typed)
         screen.until(lambda number=number: screen.lines() and len(logged()) > number)
-    screen.wait_for_exactly(twin.lines())
-    assert "".join(twin.keys[move] for move in logged()) == keys
+    screen.wait_for_exactly(oracle.lines())
+    assert "".join(oracle.keys[move] for move in logged()) == keys
 
 
 @pytest.mark.parametrize("term", ["vt220", "xterm", "putty"])
 def test_accents_on_a_console_make_no_move(console, term):
-    screen, twin = console(*QUICK, term=term).wait("Round"), Twin()
+    screen, oracle = console(*QUICK, term=term).wait("Round"), GameOracle()
     trickle(screen, "\xf6\u0443\xf1".encode())
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     assert len(logged()) == 1
 
 
 def test_8_bit_keys_move(serial):
-    screen, twin = serial("--no-intro", "--seed", 2).wait("Round"), Twin(seed=2)
+    screen, oracle = serial("--no-intro", "--seed", 2).wait("Round"), GameOracle(seed=2)
     screen.type(b"\x9bA\x8fq")
-    twin.play("n", "sw")
-    screen.wait_for_exactly(twin.lines())
+    oracle.play("n", "sw")
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_a_dropped_call_is_a_lost_line_and_loses_no_move(serial):
@@ -74,23 +74,23 @@ def test_a_dropped_call_is_a_lost_line_and_loses_no_move(serial):
 
 
 def test_reconnect_waits_in_silence_for_the_next_call(serial):
-    screen, twin = serial(*QUICK, "--reconnect"), Twin()
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = serial(*QUICK, "--reconnect"), GameOracle()
+    screen.wait_for_exactly(oracle.lines())
     screen.type("\r\nNO CARRIER\r\n")
     assert "Waiting" in screen.process.stderr.readline()
     screen.screen.reset()
-    screen.type("\r\nRING\r\nNMBR = 5551234\r\n\r\nCONNECT 2400\r\n" + twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen.type("\r\nRING\r\nNMBR = 5551234\r\n\r\nCONNECT 2400\r\n" + oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     assert len(logged()) == 1
 
 
 def test_the_wheel_makes_no_move_in_an_xterm(screens):
-    xterm, twin = screens("vt220"), Twin()
+    xterm, oracle = screens("vt220"), GameOracle()
     xterm.garble(b"\x1b[?1007h")  # as most emulators have it
-    xterm.start_console("cpm-robots", *QUICK).wait_for_exactly(twin.lines())
+    xterm.start_console("cpm-robots", *QUICK).wait_for_exactly(oracle.lines())
     xterm.wheel(3)
-    xterm.type(twin.step())
-    xterm.wait_for_exactly(twin.lines())
+    xterm.type(oracle.step())
+    xterm.wait_for_exactly(oracle.lines())
     assert len(logged()) == 1
 
 
@@ -108,7 +108,7 @@ def test_a_flood_does_not_stop_the_drawing(serial):
     def drawn_in_a_flood():
         with contextlib.suppress(BlockingIOError):
             screen.type("e" * 4000)
-        return screen.lines() == Twin().lines().on_line
+        return screen.lines() == GameOracle().lines().on_line
 
     screen.until(drawn_in_a_flood)
 

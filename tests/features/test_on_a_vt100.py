@@ -23,10 +23,10 @@ from robots.serve.limits import Limits
 from robots.serve.server import Server
 from robots_config import cli as config
 from tests.support.judge import check_vt100
+from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, need
-from tests.support.served import INVITATION, MENU
+from tests.support.server import INVITATION, MENU
 from tests.support.simulated_port import PORT, SimulatedPort
-from tests.support.twin import Twin
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 STORED = {
@@ -77,12 +77,12 @@ def quit_game(port):
 
 def play_rounds(port, terminal="vt100"):
     """Win a round, redraw, lose the next, and see the scores."""
-    twin = Twin()
+    oracle = GameOracle()
     start_game(port, terminal=terminal).wait("Round")
-    assert port.vt100.lines() == twin.lines().on_line
-    port.press(*twin.clear_level()).wait("Round cleared!").press(twin.play("next"), "\x12")
-    assert port.vt100.lines() == twin.lines().on_line
-    port.press(*twin.die()).until(lambda: port.vt100.lines() == twin.lines().on_line)
+    assert port.vt100.lines() == oracle.lines().on_line
+    port.press(*oracle.clear_level()).wait("Round cleared!").press(oracle.play("next"), "\x12")
+    assert port.vt100.lines() == oracle.lines().on_line
+    port.press(*oracle.die()).until(lambda: port.vt100.lines() == oracle.lines().on_line)
     port.press("\r").wait("Play again?")
     quit_game(port)
 
@@ -302,11 +302,11 @@ def test_less_with_a_stored_description(port, stored, tmp_path):
 
 
 def test_ctrl_r_ends_insert_mode_on_a_later_terminal_described_as_a_vt100(screens):
-    screen, twin = screens(), Twin()
+    screen, oracle = screens(), GameOracle()
     line = "--port", screen.port, "--baud", 115200, "--terminal", "vt100"
-    screen.start_beside("cpm-robots", *QUICK, *line).wait_for_exactly(twin.lines())
+    screen.start_beside("cpm-robots", *QUICK, *line).wait_for_exactly(oracle.lines())
     screen.garble(b"\x1b[4h\x1b[5;5HGARBAGE")
     screen.type("\x12")
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())

@@ -9,20 +9,20 @@ import pytest
 
 from robots.crt import find
 from robots.emulator.emulator import Emulator
+from tests.support.oracle import GameOracle
 from tests.support.screens import BIN, QUICK, run
-from tests.support.twin import Twin
 
 
-def win_then_lose(screen, twin):
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.clear_level())
+def win_then_lose(screen, oracle):
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.clear_level())
     screen.wait("Round cleared!").wait("Score 40")
     screen.type("hk")  # A stray move does nothing here.
-    screen.type(twin.play("next"))
-    screen.wait_for_exactly(twin.lines())
+    screen.type(oracle.play("next"))
+    screen.wait_for_exactly(oracle.lines())
     assert screen.text().count("%") == 6
-    screen.type(twin.die())
-    screen.wait_for_exactly(twin.lines())
+    screen.type(oracle.die())
+    screen.wait_for_exactly(oracle.lines())
     assert "X" in screen.text()
     screen.type("\r")
     screen.wait("Play again?").wait("ann")
@@ -31,41 +31,41 @@ def win_then_lose(screen, twin):
 @pytest.mark.parametrize("size", [(24, 80), (50, 132), (12, 32)])
 def test_a_round_is_won_and_a_game_lost_in_tmux(screens, size):
     screen = screens("tmux", *size).start_console("cpm-robots", *QUICK)
-    twin = Twin(size=size)
-    screen.wait_for_exactly(twin.lines())
+    oracle = GameOracle(size=size)
+    screen.wait_for_exactly(oracle.lines())
     assert screen.lines()[0] == screen.lines()[-2] == "#" * size[1]
-    screen.type(twin.clear_level())
+    screen.type(oracle.clear_level())
     screen.wait("cleared!")
-    screen.type(twin.play("next") + twin.die())
+    screen.type(oracle.play("next") + oracle.die())
     screen.wait("You died")
     screen.type("\ry")
-    screen.wait_for_exactly(Twin(seed=2, size=size).lines())
+    screen.wait_for_exactly(GameOracle(seed=2, size=size).lines())
     screen.type("qy")
     assert screen.exit_status() == 0
 
 
 @pytest.mark.parametrize("model", ["vt100", "vt52"])
 def test_config_then_serial_play_on_a_real_xterm(screens, model):
-    screen, twin = screens(model), Twin()
+    screen, oracle = screens(model), GameOracle()
     assert (
         run("cpm-robots-config", "use", model, "--port", screen.port, "--baud", 9600).returncode
         == 0
     )
     screen.start_beside("cpm-robots", "--serial", *QUICK)
-    win_then_lose(screen, twin)
+    win_then_lose(screen, oracle)
     screen.type("y")
-    twin = Twin(seed=2)
-    screen.wait_for_exactly(twin.lines())
+    oracle = GameOracle(seed=2)
+    screen.wait_for_exactly(oracle.lines())
     screen.press("Up", "KP_Left")
-    twin.play("n", "w")
-    screen.wait_for_exactly(twin.lines())
+    oracle.play("n", "w")
+    screen.wait_for_exactly(oracle.lines())
     half_sequence = (
         b"\x1bF\x1bY#" if model == "vt52" else b"\x1b[5;9r\x1b[?6h\x1b(0\x1b[20h\x1b[7m\x1b[1;"
     )
     screen.garble(b"GARBAGE\n\n\nGARBAGE" + half_sequence)
     screen.wait("GARBAGE")
     screen.press("ctrl+r")
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
     screen.press("ctrl+c")
     assert screen.exit_status() == 0
     assert f"Playing on {screen.port} at 9600 baud" in screen.process.stdout.read()
@@ -73,12 +73,12 @@ def test_config_then_serial_play_on_a_real_xterm(screens, model):
 
 @pytest.mark.parametrize("key", ["\x12", "r", "R"])
 def test_redraw_restores_a_garbled_screen(anywhere, key):
-    screen, twin = anywhere(*QUICK), Twin()
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = anywhere(*QUICK), GameOracle()
+    screen.wait_for_exactly(oracle.lines())
     screen.garble(b"\x1b[3;3HGARBAGE\x1b[4;9r\x1b[?6h\x1b[31;7mMORE\x1b[2")
     screen.wait("GARBAGE")
     screen.type(key)
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_instructions_come_first_and_are_paged(console):
@@ -86,17 +86,17 @@ def test_instructions_come_first_and_are_paged(console):
     screen.type("\r\r")
     screen.wait("Ctrl-R").wait("Press Return to go on")
     screen.type("\r")
-    screen.wait_for_exactly(Twin(size=(12, 32)).lines())
+    screen.wait_for_exactly(GameOracle(size=(12, 32)).lines())
 
 
 def test_help_and_the_menu_give_the_field_back(anywhere):
-    screen, twin = anywhere(*QUICK).wait("Round"), Twin()
-    screen.type(twin.step() + "?")
+    screen, oracle = anywhere(*QUICK).wait("Round"), GameOracle()
+    screen.type(oracle.step() + "?")
     screen.wait("You ($) are shut in")
     screen.type("\ro")
     screen.wait("Ricochet Robots")
     screen.type("qqn")
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
 
 
 @pytest.mark.parametrize(
@@ -110,36 +110,36 @@ def test_help_and_the_menu_give_the_field_back(anywhere):
     ],
 )
 def test_every_key_set_moves_alike(console, keys):
-    screen, twin = console("--no-intro", "--seed", 2).wait("Round"), Twin(seed=2)
+    screen, oracle = console("--no-intro", "--seed", 2).wait("Round"), GameOracle(seed=2)
     screen.type(keys)
-    twin.play("nw", "n", "ne", "w", "stay", "e", "sw", "s", "se")
-    screen.wait_for_exactly(twin.lines())
+    oracle.play("nw", "n", "ne", "w", "stay", "e", "sw", "s", "se")
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_space_relocates_only_before_the_first_move(console):
-    screen, twin = console(*QUICK).wait("Round"), Twin()
+    screen, oracle = console(*QUICK).wait("Round"), GameOracle()
     screen.type("  j ")
-    twin.play("relocate", "relocate", "stay", "stay")
-    screen.wait_for_exactly(twin.lines())
-    screen.until(lambda: screen.cursor() == twin.frame().cursor)
+    oracle.play("relocate", "relocate", "stay", "stay")
+    screen.wait_for_exactly(oracle.lines())
+    screen.until(lambda: screen.cursor() == oracle.frame().cursor)
 
 
 def test_resizing_never_loses_the_round(console):
-    screen, twin = console(*QUICK).wait("Round"), Twin()
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = console(*QUICK).wait("Round"), GameOracle()
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     screen.resize(10, 30)
     screen.wait("Too small").wait("24x80")
-    twin.size = 30, 100
-    screen.resize(*twin.size)
-    screen.wait_for_exactly(twin.lines())
+    oracle.size = 30, 100
+    screen.resize(*oracle.size)
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_colour_and_no_color(console):
     colours = []
     for env in ({}, {"NO_COLOR": "1"}):
         screen = console(*QUICK, env=env)
-        screen.wait_for_exactly(Twin().lines())
+        screen.wait_for_exactly(GameOracle().lines())
         cells = [cell for row in screen.screen.buffer.values() for cell in row.values()]
         colours.append({(c.data, c.fg, c.bg) for c in cells})
     grounds = {char: ground for char, _, ground in colours[0]}
@@ -154,7 +154,7 @@ def test_start_up_sends_no_query(console):
 
 @pytest.mark.parametrize("name", ["vt52", "adm3a", "hz1510", "d200"])
 def test_a_serial_login_with_no_size(screens, name):
-    screen, twin, description = screens(), Twin(), find(name)
+    screen, oracle, description = screens(), GameOracle(), find(name)
     screen.set_size(0, 0)
     screen.start_console("cpm-robots", *QUICK, term=name)
 
@@ -164,10 +164,10 @@ def test_a_serial_login_with_no_size(screens, name):
         emulator.feed(screen.received)
         return emulator.frame.lines()
 
-    screen.until(lambda: shown() == twin.lines())
+    screen.until(lambda: shown() == oracle.lines())
     screen.type(description.keys.get("down", (b"2",))[0])  # ^Z on the d200
-    twin.play("s")
-    screen.until(lambda: shown() == twin.lines())
+    oracle.play("s")
+    screen.until(lambda: shown() == oracle.lines())
     assert b"\x1b[" not in screen.received
 
 
@@ -195,38 +195,38 @@ def test_the_terminal_is_restored_on_every_way_out(screens, way, status):
 
 
 def test_a_closed_window_leaves_the_game_saved(console):
-    screen, twin = console(*QUICK).wait("Round"), Twin()
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = console(*QUICK).wait("Round"), GameOracle()
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
     screen.hang_up()
     assert screen.exit_status() in (1, 129)
-    console("resume").wait_for_exactly(twin.lines())
+    console("resume").wait_for_exactly(oracle.lines())
 
 
 def test_ctrl_z_and_fg(screens):
-    screen, twin = screens("tmux").start_console("bash", "--norc"), Twin()
+    screen, oracle = screens("tmux").start_console("bash", "--norc"), GameOracle()
     screen.type(f"{BIN}/cpm-robots --no-intro --seed 1\r")
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
     screen.type("\x1a")
     screen.wait("Stopped")
     screen.type("echo $((6*7))\r")
     screen.wait("42")
     screen.type("fg\r")
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_configuring_a_port_leaves_the_console_alone(console, screens):
     run("cpm-robots-config", "use", "adm3a", "--port", screens().port, check=True)
-    console(*QUICK).wait_for_exactly(Twin().lines())
+    console(*QUICK).wait_for_exactly(GameOracle().lines())
 
 
 def test_the_description_saved_for_this_term_is_used(console):
     run("cpm-robots-config", "use", "vt100", env={"TERM": "oddterm"}, check=True)
-    console(*QUICK, term="oddterm").wait_for_exactly(Twin().lines())
+    console(*QUICK, term="oddterm").wait_for_exactly(GameOracle().lines())
 
 
 def test_blessed_is_the_last_resort(console):
     env = {"PATH": os.devnull, "NO_COLOR": "1"}
-    console(*QUICK, term="alacritty", env=env).wait_for_exactly(Twin().lines())
+    console(*QUICK, term="alacritty", env=env).wait_for_exactly(GameOracle().lines())

@@ -5,8 +5,8 @@ import termios
 import pytest
 
 from robots import settings
+from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, run
-from tests.support.twin import Twin
 
 CONFIG = "cpm-robots-config"
 
@@ -27,7 +27,7 @@ def test_two_saved_lines_each_play_with_their_own_settings(screens, tmp_path):
         (vt52, termios.B19200, "19200 baud, 8N1, flow none, as vt52"),
         (vt100, termios.B38400, "38400 baud, 8N1, flow xonxoff, as vt100"),
     ):
-        screen.wait_for_exactly(Twin().lines())
+        screen.wait_for_exactly(GameOracle().lines())
         assert termios.tcgetattr(screen.slave)[5] == rate
         assert said in screen.process.stdout.readline()
 

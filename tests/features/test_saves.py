@@ -6,29 +6,29 @@ import pyte
 import pytest
 
 from robots.engine import log
+from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, run
-from tests.support.twin import Twin
 
 
 def play_a_little(console, seed=1):
-    screen, twin = console("--no-intro", "--seed", seed).wait("Round"), Twin(seed=seed)
-    screen.type(twin.step() + twin.step())
-    screen.wait_for_exactly(twin.lines())
-    return screen, twin
+    screen, oracle = console("--no-intro", "--seed", seed).wait("Round"), GameOracle(seed=seed)
+    screen.type(oracle.step() + oracle.step())
+    screen.wait_for_exactly(oracle.lines())
+    return screen, oracle
 
 
 def test_resume_after_sigkill_on_another_terminal(console, anywhere):
-    screen, twin = play_a_little(console)
+    screen, oracle = play_a_little(console)
     screen.process.kill()
     screen.exit_status()
     screen = anywhere("resume")
-    screen.wait_for_exactly(twin.lines())
-    screen.type(twin.step())
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(oracle.step())
+    screen.wait_for_exactly(oracle.lines())
 
 
 def test_a_new_game_keeps_the_unfinished_one(console):
-    screen, twin = play_a_little(console)
+    screen, oracle = play_a_little(console)
     screen.type("\x03")
     screen.wait("'cpm-robots resume' goes on").exit_status()
     screen, _ = play_a_little(console, seed=3)
@@ -37,7 +37,7 @@ def test_a_new_game_keeps_the_unfinished_one(console):
     small = console("resume", size=(20, 80))
     assert small.exit_status() == 2
     small.wait("needs 24 rows")
-    console("resume").wait_for_exactly(twin.lines())
+    console("resume").wait_for_exactly(oracle.lines())
 
 
 def test_a_torn_record_is_noted(console):
@@ -51,8 +51,8 @@ def test_a_torn_record_is_noted(console):
 
 @pytest.mark.parametrize("keys", ["qy", "\x03"])
 def test_quitting_keeps_the_score(console, keys):
-    screen, twin = console(*QUICK, "--name", "Zoë\x1b[2J").wait("Round"), Twin()
-    screen.type(twin.clear_level() + keys)
+    screen, oracle = console(*QUICK, "--name", "Zoë\x1b[2J").wait("Round"), GameOracle()
+    screen.type(oracle.clear_level() + keys)
     screen.exit_status()
     table = run("cpm-robots", "scores", "cpm").stdout
     assert "cpm, field 21x78" in table
@@ -60,16 +60,19 @@ def test_quitting_keeps_the_score(console, keys):
 
 
 def test_an_unwritable_home_gives_a_warning_and_the_game_goes_on(console):
-    screen, twin = console(*QUICK, env={"XDG_DATA_HOME": "/dev/null/data"}).wait("Round"), Twin()
-    screen.type(twin.clear_level()[:1])
+    screen, oracle = (
+        console(*QUICK, env={"XDG_DATA_HOME": "/dev/null/data"}).wait("Round"),
+        GameOracle(),
+    )
+    screen.type(oracle.clear_level()[:1])
     screen.wait("Game not saved").type("w")
     screen.wait("Score not saved").type("\rn")
     assert screen.exit_status() == 0
 
 
 def test_replay_pauses_steps_and_speeds_up(console, anywhere):
-    screen, twin = console(*QUICK).wait("Round"), Twin()
-    keys = twin.clear_level()
+    screen, oracle = console(*QUICK).wait("Round"), GameOracle()
+    keys = oracle.clear_level()
     screen.type(keys + "qy")
     screen.exit_status()
     screen = anywhere("replay", "--speed", 0.0625).wait("Replay x0.0625")
@@ -77,11 +80,13 @@ def test_replay_pauses_steps_and_speeds_up(console, anywhere):
     screen.wait(f"Paused 1/{len(keys)}")
     screen.type(" " + "+" * 10)
     screen.wait("End; q leaves")
-    assert screen.lines()[:23] == (twin.lines().on_line if screen.on_line else twin.lines())[:23]
+    assert (
+        screen.lines()[:23] == (oracle.lines().on_line if screen.on_line else oracle.lines())[:23]
+    )
 
 
 def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
-    screen, twin = play_a_little(console)
+    screen, oracle = play_a_little(console)
     run("cpm-robots", "replay", "--cast", tmp_path / "game.cast", check=True)
     header, *events = map(json.loads, (tmp_path / "game.cast").read_text().splitlines())
     screen = pyte.Screen(header["width"], header["height"])
@@ -90,14 +95,14 @@ def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
         2,
         [[0, "o"], [0.25, "o"], [0.5, "o"]],
     )
-    assert screen.display == twin.lines()
+    assert screen.display == oracle.lines()
 
 
 def test_the_list_has_details_on_a_terminal_and_bare_paths_in_a_pipe(console):
-    screen, twin = play_a_little(console)
+    screen, oracle = play_a_little(console)
     screen.type("\x03")
     screen.exit_status()
-    details = f"round 1, score {twin.state.score}"
+    details = f"round 1, score {oracle.state.score}"
     assert run("cpm-robots", "resume", "--list").stdout == f"{log.all_games()[0]}\n"
     assert details in run("cpm-robots", "resume", "--list", "--long").stdout
     console("resume", "--list").wait(details)

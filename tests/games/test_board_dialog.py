@@ -9,19 +9,19 @@ from robots.games.micro.board import CELLS, links
 from robots.games.tabletop.dialog import Button, Talk, button, draw_talk, number_buttons
 from robots.games.tabletop.layout import Area
 from robots.ui.theme import Theme
-from tests.support.session import Sitting
+from tests.support.session import HeadlessSession
 
 
-def dealt(sitting):
-    while sitting.match.state.phase == "deal":
-        sitting.wait()
-    return sitting
+def dealt(session):
+    while session.match.state.phase == "deal":
+        session.wait()
+    return session
 
 
 def begun(game, **options):
-    sitting = Sitting(options=options, seed=4)
-    sitting.begin(catalog.find(game))
-    return sitting.press("enter") if game == "micro" else dealt(sitting)
+    session = HeadlessSession(options=options, seed=4)
+    session.begin(catalog.find(game))
+    return session.press("enter") if game == "micro" else dealt(session)
 
 
 @pytest.mark.parametrize("width", range(14, 60))
@@ -55,49 +55,49 @@ def test_a_route_cut_to_one_row_keeps_its_label_and_its_last_moves(line, width, 
     ("game", "give_up", "length"), [("ricochet", ["p"], 3), ("micro", ["p", "enter"], 6)]
 )
 def test_a_second_try_hides_the_answer_and_says_how_to_stop(game, give_up, length):
-    sitting = begun(game, solo=True).press(*give_up)
-    while f"Shortest ({length})" not in sitting.text():
-        sitting.wait()
-    text = sitting.press("t").text()
+    session = begun(game, solo=True).press(*give_up)
+    while f"Shortest ({length})" not in session.text():
+        session.wait()
+    text = session.press("t").text()
     assert "Shortest" not in text
     assert f"Aim for {length} moves" in text
-    assert f"Shortest ({length})" in sitting.click("Esc").text()
-    sitting.close()
+    assert f"Shortest ({length})" in session.click("Esc").text()
+    session.close()
 
 
 def test_a_forbidden_step_stays_marked_until_the_shortest_route_is_asked_for():
-    sitting = begun("micro", players=["Ann", "Bob"]).press("s", "3", "enter")
-    state = sitting.match.state
+    session = begun("micro", players=["Ann", "Bob"]).press("s", "3", "enter")
+    state = session.match.state
     stray = next(c for c in CELLS if c not in (state.start, *links(state.board)[state.start]))
-    assert "NO!" in sitting.press(*stray).text()
-    assert "NO!" not in sitting.press(" ").text()
-    assert "Shortest route, move" in sitting.text()
-    sitting.close()
+    assert "NO!" in session.press(*stray).text()
+    assert "NO!" not in session.press(" ").text()
+    assert "Shortest route, move" in session.text()
+    session.close()
 
 
 def test_the_daily_puzzle_is_named_and_the_game_after_it_is_not(monkeypatch):
     monkeypatch.setattr(catalog, "today", lambda: "2027-01-02")
-    sitting = Sitting()
-    sitting.begin_daily()
-    assert "Daily puzzle" in dealt(sitting).text()
-    assert "again deals an ordinary puzzle" in sitting.press("p", "enter", "enter").text()
-    assert "Puzzle 1 of 1" in sitting.press("y").text()
-    sitting.close()
+    session = HeadlessSession()
+    session.begin_daily()
+    assert "Daily puzzle" in dealt(session).text()
+    assert "again deals an ordinary puzzle" in session.press("p", "enter", "enter").text()
+    assert "Puzzle 1 of 1" in session.press("y").text()
+    session.close()
 
 
 @pytest.mark.parametrize("key", ["enter", "escape"])
 def test_no_key_exchanges_the_daily_puzzle_for_an_easier_one(monkeypatch, key):
     monkeypatch.setattr(catalog, "today", lambda: "2027-01-04")  # Its first deal has two moves.
-    sitting = Sitting()
-    sitting.begin_daily()
-    assert "Dealing" in sitting.text()
-    assert "take any" not in sitting.text()
-    assert dealt(sitting.press(key)).match.state.par == 9
-    sitting.close()
+    session = HeadlessSession()
+    session.begin_daily()
+    assert "Dealing" in session.text()
+    assert "take any" not in session.text()
+    assert dealt(session.press(key)).match.state.par == 9
+    session.close()
 
 
 @pytest.mark.parametrize(("least", "told"), [(4, False), (10, True)])
 def test_micro_says_when_its_board_has_no_puzzle_that_long(least, told):
-    sitting = begun("micro", solo=True, least=least)
-    assert ("This board has no new" in sitting.text()) == told
-    sitting.close()
+    session = begun("micro", solo=True, least=least)
+    assert ("This board has no new" in session.text()) == told
+    session.close()

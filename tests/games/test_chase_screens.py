@@ -10,26 +10,26 @@ from robots.games.chase.field import gather
 from robots.games.chase.physics import Position
 from robots.games.chase.variants import VARIANTS
 from tests.support.contrast import faint_text
-from tests.support.session import Sitting
+from tests.support.session import HeadlessSession
 
 
 def playing(game, **details):
-    sitting = Sitting(**details)
-    sitting.begin(catalog.find(game))
-    return sitting
+    session = HeadlessSession(**details)
+    session.begin(catalog.find(game))
+    return session
 
 
 def set_up(game, slow=(), fast=(), obstacles=(), **details):
     """The player is at (5, 5), and one robot is far away."""
-    sitting = playing(game, **details)
-    match, cell = sitting.match, sitting.match.rules.field.cell
+    session = playing(game, **details)
+    match, cell = session.match, session.match.rules.field.cell
     sets = (gather(cell(*at) for at in group) for group in ([*slow, (12, 12)], fast, obstacles))
     match.state = match.state._replace(position=Position(cell(5, 5), *sets), fresh=False)
-    return sitting
+    return session
 
 
-def near(sitting, down, across):
-    frame = sitting.frame()
+def near(session, down, across):
+    frame = session.frame()
     return frame.cell(frame.cursor[0] + down, frame.cursor[1] + across)
 
 
@@ -49,20 +49,20 @@ def near(sitting, down, across):
 )
 @pytest.mark.parametrize("terminal", ["xterm-256color", "xterm"])
 def test_what_happened_is_said_and_can_be_read(game, pieces, key, words, terminal):
-    sitting = set_up(game, **pieces, terminal=terminal).press(key)
-    assert words in sitting.text()
-    assert faint_text(sitting.frame()) == []
+    session = set_up(game, **pieces, terminal=terminal).press(key)
+    assert words in session.text()
+    assert faint_text(session.frame()) == []
 
 
 def test_marks_show_where_it_happened_until_the_next_move():
-    sitting = set_up("cpm", [(5, 8)], obstacles=[(5, 7)]).press("j")
-    assert near(sitting, 0, 2).text == "x"
-    assert near(sitting.press("j"), 0, 2).text == " "
-    sitting = set_up("cyleth", [(5, 6)]).press("s")
-    assert (near(sitting, 0, 1).text, near(sitting, 0, -1).text) == ("x", "~")
-    assert sitting.press("f").frame().cell(6, 6).text == ":"
-    sitting = set_up("gnome", fast=[(5, 9)], obstacles=[(5, 7), (9, 5)]).press("j")
-    assert near(sitting, 0, 2).style != near(sitting, 4, 0).style
+    session = set_up("cpm", [(5, 8)], obstacles=[(5, 7)]).press("j")
+    assert near(session, 0, 2).text == "x"
+    assert near(session.press("j"), 0, 2).text == " "
+    session = set_up("cyleth", [(5, 6)]).press("s")
+    assert (near(session, 0, 1).text, near(session, 0, -1).text) == ("x", "~")
+    assert session.press("f").frame().cell(6, 6).text == ":"
+    session = set_up("gnome", fast=[(5, 9)], obstacles=[(5, 7), (9, 5)]).press("j")
+    assert near(session, 0, 2).style != near(session, 4, 0).style
 
 
 def test_a_line_gets_the_words_but_no_decoration():
@@ -74,22 +74,22 @@ def test_a_line_gets_the_words_but_no_decoration():
 
 
 def test_a_hint_marks_the_cell_that_it_names():
-    sitting = set_up("cpm", [(5, 6)], obstacles=[(5, 3), (9, 9)])
-    frame = sitting.press("a").frame()
+    session = set_up("cpm", [(5, 6)], obstacles=[(5, 3), (9, 9)])
+    frame = session.press("a").frame()
     assert frame.cell(*frame.cursor).text == "o"
-    key = sitting.text().split("(")[-1][0]
-    assert sitting.press(key).frame().cursor == frame.cursor
+    key = session.text().split("(")[-1][0]
+    assert session.press(key).frame().cursor == frame.cursor
 
 
 @pytest.mark.parametrize("size", [(24, 80), (30, 100), (50, 160)])
 @pytest.mark.parametrize("game", VARIANTS)
 def test_a_click_beside_the_player_steps_there(game, size):
-    sitting = set_up(game, size=size)
-    row, column = sitting.frame().cursor
-    sitting.press(Click(row, column + 5))
-    assert sitting.match.last_move == "e"
-    assert faint_text(sitting.frame()) == []
-    assert "Today's puzzle" in sitting.click("o menu").text()
+    session = set_up(game, size=size)
+    row, column = session.frame().cursor
+    session.press(Click(row, column + 5))
+    assert session.match.last_move == "e"
+    assert faint_text(session.frame()) == []
+    assert "Today's puzzle" in session.click("o menu").text()
 
 
 @pytest.mark.parametrize("game", ["bsd", "gnome", "minefield"])
@@ -103,16 +103,16 @@ def test_a_fixed_field_grows_and_is_centred(game):
 def test_a_long_search_for_a_fair_deal_counts_and_can_be_stopped(monkeypatch):
     monkeypatch.setattr(Chaser, "holds_a_win", lambda self, state: False)
     monkeypatch.setattr(referees, "_DEALING_SECONDS", -1)
-    sitting = playing("cpm", options={"fair": True})
-    assert "Deals tried: 3" in sitting.wait().wait().text()
-    assert "Round 1" in sitting.click("Press Return").text()
-    assert sitting.scenes[-1].deadline() is None
-    assert sitting.press(" ").match.last_move == "relocate"
+    session = playing("cpm", options={"fair": True})
+    assert "Deals tried: 3" in session.wait().wait().text()
+    assert "Round 1" in session.click("Press Return").text()
+    assert session.scenes[-1].deadline() is None
+    assert session.press(" ").match.last_move == "relocate"
 
 
 @pytest.mark.parametrize("game", catalog.NAMES)
 def test_a_replay_offers_its_help_once(game):
-    sitting = playing(game)
-    sitting.match.play("hint")
-    assert sitting.press("o", "r", "a").text().count("help") == 1
-    sitting.close()
+    session = playing(game)
+    session.match.play("hint")
+    assert session.press("o", "r", "a").text().count("help") == 1
+    session.close()

@@ -12,7 +12,7 @@ from robots.menu import home as home_menu
 from robots.menu import summary
 from robots.menu.options import SETTINGS
 from tests.support.contrast import faint_text
-from tests.support.session import Sitting, visitor_saves
+from tests.support.session import HeadlessSession, visitor_saves
 
 
 def save(game="cpm", move="relocate", **options):
@@ -24,9 +24,9 @@ def save(game="cpm", move="relocate", **options):
 
 
 def at_menu(**details):
-    sitting = Sitting(**details)
-    sitting.show_menu()
-    return sitting
+    session = HeadlessSession(**details)
+    session.show_menu()
+    return session
 
 
 def test_every_game_has_its_letter_and_its_whole_line():
@@ -41,11 +41,11 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monke
     for number in range(2000):
         shutil.copy(first, first.with_name(f"{number}.game"))
     monkeypatch.setattr(home_menu, "summarise", lambda p: read.append(p) or summary.summarise(p))
-    sitting = at_menu()
-    assert "Unfinished games: 2001" in sitting.text()
-    assert "round 7, score 0" in sitting.press("end").text()
+    session = at_menu()
+    assert "Unfinished games: 2001" in session.text()
+    assert "round 7, score 0" in session.press("end").text()
     assert len(read) < 30
-    assert sitting.press("enter").match.path == log.all_games()[-1]
+    assert session.press("enter").match.path == log.all_games()[-1]
 
 
 @pytest.mark.slow
@@ -53,12 +53,12 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monke
 def test_m_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
     for level in range(1, 31):
         save("minefield", "stay") if level > 29 else save(level=level)
-    sitting, seen = at_menu(size=size), ""
+    session, seen = at_menu(size=size), ""
     for _ in range(50):
-        seen += sitting.press("down").text()
+        seen += session.press("down").text()
     assert all(f"round {level}," in " ".join(seen.split()) for level in range(1, 30))
-    sitting.press("m")
-    assert sitting.match or "minefield needs" in sitting.text()
+    session.press("m")
+    assert session.match or "minefield needs" in session.text()
 
 
 def test_a_damaged_save_is_listed_as_such():
@@ -71,45 +71,45 @@ def test_a_damaged_save_is_listed_as_such():
 
 
 def test_options_are_set_by_mouse_and_hold_for_that_game_alone():
-    sitting = at_menu().click("[+]").click("Safe").click("Fair").click("Fair").click("Start at")
-    assert sitting.click("Start  ").match.setup.options == {"safe": True, "level": 2}
-    assert sitting.press("o", "b").match.setup.options == {}
-    assert sitting.press("o", "a").match.setup.options == {"safe": True, "level": 2}
+    session = at_menu().click("[+]").click("Safe").click("Fair").click("Fair").click("Start at")
+    assert session.click("Start  ").match.setup.options == {"safe": True, "level": 2}
+    assert session.press("o", "b").match.setup.options == {}
+    assert session.press("o", "a").match.setup.options == {"safe": True, "level": 2}
 
 
 @pytest.mark.parametrize("game", catalog.games(), ids=catalog.NAMES)
 def test_every_value_of_every_option_starts_a_game(game):
-    sitting = at_menu().press(*["down"] * catalog.NAMES.index(game.name), "+", "a")
-    assert sitting.match.setup.game == game.name
+    session = at_menu().press(*["down"] * catalog.NAMES.index(game.name), "+", "a")
+    assert session.match.setup.game == game.name
     if game.autoplays:
         for name in game.options:
             for value in SETTINGS[name].values:
                 catalog.new_match(Setup(game.name, 1, 21, 45, {name: value}))
-    sitting.close()
+    session.close()
 
 
 def test_scores_show_the_level_and_a_replay_returns_to_the_menu():
-    sitting = at_menu(options={"level": 4}).press("b", "w", "j", "enter")
+    session = at_menu(options={"level": 4}).press("b", "w", "j", "enter")
     assert scores.load()[0].level == 4
-    assert "in level 4" in sitting.text()
-    table = sitting.click("[Other games]").click("Scores").press("a").text()
+    assert "in level 4" in session.text()
+    table = session.click("[Other games]").click("Scores").press("a").text()
     assert "Level" in table
     assert " 4  ann" in table
-    sitting.click("Press Return").click("[q back]").click("Replays").click("Watch unix")
-    assert "1/" in sitting.click("[>]").text()
-    assert "Watch unix" in sitting.click("[q]").text()
+    session.click("Press Return").click("[q back]").click("Replays").click("Watch unix")
+    assert "1/" in session.click("[>]").text()
+    assert "Watch unix" in session.click("[q]").text()
 
 
 @pytest.mark.slow
 def test_the_daily_puzzle_depends_on_the_date_alone(monkeypatch):
     def dealt(date, **details):
         monkeypatch.setattr(catalog, "today", lambda: date)
-        sitting = at_menu(**details).press("t")
-        while sitting.match.state.phase == "deal":
-            sitting.wait()
-        sitting.close()
-        assert sitting.match.marks == ["daily"]
-        return sitting.match.rules.fingerprint(sitting.match.state)
+        session = at_menu(**details).press("t")
+        while session.match.state.phase == "deal":
+            session.wait()
+        session.close()
+        assert session.match.marks == ["daily"]
+        return session.match.rules.fingerprint(session.match.state)
 
     other = {"size": (50, 160), "options": {"clear_robot": True}, "seed": 9, "player": "bob"}
     assert dealt("2027-01-02") == dealt("2027-01-02", **other) != dealt("2027-01-03")
@@ -117,10 +117,10 @@ def test_the_daily_puzzle_depends_on_the_date_alone(monkeypatch):
 
 
 def at_daily_puzzle(**details):
-    sitting = at_menu(**details).press("t")
-    while sitting.match.state.phase == "deal":
-        sitting.wait()
-    return sitting
+    session = at_menu(**details).press("t")
+    while session.match.state.phase == "deal":
+        session.wait()
+    return session
 
 
 def test_an_unfinished_daily_puzzle_goes_on():
@@ -164,46 +164,46 @@ def test_a_long_label_moves_the_whole_column_beside_it():
 def test_a_visitor_sees_only_the_games_of_the_visit():
     save("unix", "teleport")
     names = iter(["guest1", "guest2"])
-    sitting = at_menu(saves=visitor_saves(), player=lambda: next(names))
-    assert "Resume" not in sitting.text()
-    assert "No game has been saved" in sitting.press("m", "r").text()
-    assert sitting.press("a", " ").match.player == "guest1"
-    own = sitting.match.path
-    text = sitting.press("o", "c", "o").text()
+    session = at_menu(saves=visitor_saves(), player=lambda: next(names))
+    assert "Resume" not in session.text()
+    assert "No game has been saved" in session.press("m", "r").text()
+    assert session.press("a", " ").match.player == "guest1"
+    own = session.match.path
+    text = session.press("o", "c", "o").text()
     assert "Resume cpm" in text
     assert "Resume unix" not in text
     own.write_text("spoilt")
-    assert "That cannot be opened now" in sitting.press("m").text()
+    assert "That cannot be opened now" in session.press("m").text()
 
 
 def test_with_no_saves_nothing_is_listed_or_kept(home):
-    sitting = at_menu(saves=None)
-    assert "Replays" not in sitting.text()
-    sitting.press("a", "w", "j", "enter").close()
+    session = at_menu(saves=None)
+    assert "Replays" not in session.text()
+    session.press("a", "w", "j", "enter").close()
     assert not home.exists()
 
 
 def test_prompts_can_be_clicked():
-    sitting = at_menu(intro=True, size=(12, 32)).press("a")
-    assert "(2/" in sitting.press(Click(3, 3)).text()
-    sitting.click("q: skip").press("q").click("[No]").press("w", "j").click("Press Return")
-    assert "Play again?" in sitting.text()
-    assert not sitting.click("[Yes]").match.over
-    assert sitting.press("q").click("[Yes]").scenes == []
+    session = at_menu(intro=True, size=(12, 32)).press("a")
+    assert "(2/" in session.press(Click(3, 3)).text()
+    session.click("q: skip").press("q").click("[No]").press("w", "j").click("Press Return")
+    assert "Play again?" in session.text()
+    assert not session.click("[Yes]").match.over
+    assert session.press("q").click("[Yes]").scenes == []
 
 
 @pytest.mark.parametrize("terminal", ["xterm-256color", "xterm"])
 def test_every_page_can_be_read_on_black_and_on_white(terminal):
     save()
-    sitting = at_menu(terminal=terminal, intro=True)
+    session = at_menu(terminal=terminal, intro=True)
     for keys in ([], ["+"], ["?"], ["q", "a", "w", "j", "enter"], ["o", "s"], ["a"]):
-        assert faint_text(sitting.press(*keys).frame()) == []
+        assert faint_text(session.press(*keys).frame()) == []
 
 
 def test_the_game_being_played_is_marked_so_plus_gives_its_options():
-    sitting = at_menu().press("b", "o")
-    assert "> b" in sitting.text()
-    assert "Growth" in sitting.press("+").text()
+    session = at_menu().press("b", "o")
+    assert "> b" in session.text()
+    assert "Growth" in session.press("+").text()
 
 
 def test_a_game_between_players_is_listed_with_its_chips():
@@ -226,6 +226,6 @@ def test_the_lists_say_that_a_daily_try_was_practised(monkeypatch):
 
 @pytest.mark.parametrize("race", [False, True])
 def test_a_race_offers_no_hint(race):
-    sitting = at_menu(size=(40, 120), options={"race": race}).press("a")
-    assert ("a hint" in sitting.text()) != race
-    sitting.close()
+    session = at_menu(size=(40, 120), options={"race": race}).press("a")
+    assert ("a hint" in session.text()) != race
+    session.close()

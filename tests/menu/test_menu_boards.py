@@ -8,7 +8,7 @@ import pytest
 from robots.engine.saves import Saves
 from robots.games import catalog
 from robots.games.micro.board import CELLS
-from tests.support.session import Sitting, visitor_saves
+from tests.support.session import HeadlessSession, visitor_saves
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -19,20 +19,20 @@ def folder(home):
 
 
 def at_boards(**details):
-    sitting = Sitting(**details)
-    sitting.show_menu()
-    return sitting.press("y")
+    session = HeadlessSession(**details)
+    session.show_menu()
+    return session.press("y")
 
 
 def test_a_board_is_entered_finished_later_and_played(folder):
     first, *rest = CELLS
-    sitting = at_boards().click("New micro board").press(*first, "q", "y")
-    assert "It is not finished. 35 cells" in sitting.click("Play micro-1").text()
-    sitting.click("Edit micro-1").press(*first, *"".join(rest), "s")
-    assert "Saved. It is ready" in sitting.text()
-    sitting.press("q").click("Play micro-1").click("Start")
-    assert tuple(sitting.match.state.board) == tuple(CELLS)
-    sitting.close()
+    session = at_boards().click("New micro board").press(*first, "q", "y")
+    assert "It is not finished. 35 cells" in session.click("Play micro-1").text()
+    session.click("Edit micro-1").press(*first, *"".join(rest), "s")
+    assert "Saved. It is ready" in session.text()
+    session.press("q").click("Play micro-1").click("Start")
+    assert tuple(session.match.state.board) == tuple(CELLS)
+    session.close()
     assert [path.name for path in folder.iterdir()] == ["micro-1.txt"]
 
 
@@ -40,18 +40,18 @@ def test_a_board_is_entered_finished_later_and_played(folder):
 def test_a_file_put_there_is_played_as_the_board_option_plays_it(folder, game):
     folder.mkdir(parents=True)
     shutil.copy(SAMPLES / f"{game}.txt", folder)
-    sitting = at_boards(options={"solo": True}).click(f"Play {game}")
+    session = at_boards(options={"solo": True}).click(f"Play {game}")
     expected = catalog.find(game).clean_board((SAMPLES / f"{game}.txt").read_text())
-    assert sitting.match.setup.options["board"] == expected
-    sitting.close()
+    assert session.match.setup.options["board"] == expected
+    session.close()
 
 
 def test_an_interrupt_keeps_a_new_board_and_spares_the_old_one(folder):
-    sitting = at_boards().press("a", *"w6", "s", "q", "a", *"r1")
-    sitting.close()
+    session = at_boards().press("a", *"w6", "s", "q", "a", *"r1")
+    session.close()
     assert "W6" in (folder / "micro-1.txt").read_text()
     assert "R1" in (folder / "micro-2.txt").read_text()
-    assert sitting.warnings == [f"Your unsaved changes are in {folder / 'micro-2.txt'}."]
+    assert session.warnings == [f"Your unsaved changes are in {folder / 'micro-2.txt'}."]
 
 
 def test_discarded_changes_are_not_kept(folder):

@@ -10,7 +10,7 @@ from robots.engine.rules import SetupError
 from robots.games import catalog
 from robots.menu.session import Preferences, Session
 from robots.ui.loop import fits
-from tests.support.session import Unplugged
+from tests.support.session import NullLink
 
 KEYS = [
     *"yuihjkbnmlLtfswxzpprgc.> 0123456789sssee?",
@@ -36,7 +36,7 @@ OPTIONS = (
 @pytest.mark.slow
 def test_random_keys(game, variant):
     dice = random.Random(f"{game}{variant}")
-    terminal = Terminal(Unplugged(), find(dice.choice(["vt100", "xterm", "osborne52"])))
+    terminal = Terminal(NullLink(), find(dice.choice(["vt100", "xterm", "osborne52"])))
     session = Session(terminal, Preferences(OPTIONS[variant], "ann", seed=variant))
     for _ in range(600):
         if not session.scenes:

@@ -2,18 +2,18 @@ import contextlib
 
 import pytest
 
-from tests.support.served import Served
+from tests.support.server import ServerHarness
 
 
 @pytest.fixture
-def faulty(tmp_path, monkeypatch):
-    with contextlib.closing(Served(tmp_path, monkeypatch)) as served:
-        yield served
+def unchecked_harness(tmp_path, monkeypatch):
+    with contextlib.closing(ServerHarness(tmp_path, monkeypatch)) as harness:
+        yield harness
 
 
 @pytest.fixture
-def served(faulty):
+def harness(unchecked_harness):
     """A server that hides a bug from its visitors must not hide it from a test."""
-    yield faulty
-    faulty.stop()
-    assert not faulty.faults()
+    yield unchecked_harness
+    unchecked_harness.stop()
+    assert not unchecked_harness.faults()

@@ -13,7 +13,7 @@ from robots import settings
 from robots.crt import Line
 from robots.settings import SavedLine, Settings
 from tests.support.screens import need, run
-from tests.support.served import INVITATION, MENU, hello
+from tests.support.server import INVITATION, MENU, hello
 
 
 def save_lines(*ports):

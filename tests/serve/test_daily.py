@@ -3,7 +3,7 @@ import pytest
 from robots.engine import scores
 from robots.games import catalog
 from robots.serve.storage import visitors_folder
-from tests.support.served import INVITATION, MENU
+from tests.support.server import INVITATION, MENU
 
 ROUTE = "y68r4y42g2y48"  # the shortest for that day
 FIRST, PRACTISED = ("daily",), ("daily", "practised")
@@ -14,8 +14,8 @@ def _one_day(monkeypatch):
     monkeypatch.setattr(catalog, "today", lambda: "2026-12-25")
 
 
-def arrive(served):
-    return served.call().wait(INVITATION).press(" ", MENU)
+def arrive(harness):
+    return harness.call().wait(INVITATION).press(" ", MENU)
 
 
 def open_puzzle(end):
@@ -37,39 +37,39 @@ def marks():
     return sorted((entry.name, entry.marks) for entry in scores.load())
 
 
-def test_first_tries_are_unmarked_until_the_initials_come_again(served):
-    served.start()
+def test_first_tries_are_unmarked_until_the_initials_come_again(harness):
+    harness.start()
     for initials in ("ann", "", "", "ann"):
-        solve(open_puzzle(arrive(served)), initials)
+        solve(open_puzzle(arrive(harness)), initials)
     assert marks() == [("???", FIRST), ("???", FIRST), ("ANN", FIRST), ("ANN", PRACTISED)]
 
 
-def test_a_try_after_seeing_the_answer_is_marked_even_after_a_restart(served):
-    code = give_up(open_puzzle(arrive(served.start()))).code()
-    served.stop()
-    caller = arrive(served.start()).press(f"x{code}\r", f"{MENU} {code}")
+def test_a_try_after_seeing_the_answer_is_marked_even_after_a_restart(harness):
+    code = give_up(open_puzzle(arrive(harness.start()))).code()
+    harness.stop()
+    caller = arrive(harness.start()).press(f"x{code}\r", f"{MENU} {code}")
     solve(open_puzzle(caller), "ann")
     assert marks() == [("ANN", PRACTISED)]
 
 
-def test_a_try_begun_earlier_under_another_code_is_marked_too(served):
-    first = arrive(served.start())
+def test_a_try_begun_earlier_under_another_code_is_marked_too(harness):
+    first = arrive(harness.start())
     code = first.code()
     open_puzzle(first).hang_up()
-    solve(give_up(open_puzzle(arrive(served))).press(f"x{code}\r", "Your move"), "ann")
+    solve(give_up(open_puzzle(arrive(harness))).press(f"x{code}\r", "Your move"), "ann")
     assert marks() == [("ANN", PRACTISED)]
 
 
-def test_watching_anothers_try_marks_only_the_watcher(served):
-    player = open_puzzle(arrive(served.start()))
-    watcher = arrive(served).press("p", "marks your score").press("a", "Watching a guest")
+def test_watching_anothers_try_marks_only_the_watcher(harness):
+    player = open_puzzle(arrive(harness.start()))
+    watcher = arrive(harness).press("p", "marks your score").press("a", "Watching a guest")
     solve(player, "ann")
     solve(open_puzzle(watcher.press("q", "No game is being played").press("q", MENU)), "bob")
     assert marks() == [("ANN", FIRST), ("BOB", PRACTISED)]
 
 
-def test_an_unfinished_try_goes_on_and_is_not_marked(served):
-    caller = open_puzzle(arrive(served.start()))
+def test_an_unfinished_try_goes_on_and_is_not_marked(harness):
+    caller = open_puzzle(arrive(harness.start()))
     caller.press("o", MENU).press("t", "Your move")
     caller.type("o").begin().press("o", MENU).press("t", "Your move")
     solve(caller, "ann")

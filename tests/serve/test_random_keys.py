@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.support.served import INVITATION, MENU
+from tests.support.server import INVITATION, MENU
 
 KEYS = [
     *(bytes([code]) for code in range(256)),
@@ -14,37 +14,39 @@ KEYS = [
 
 
 @pytest.mark.slow
-def test_a_minute_of_random_keys_leaves_every_station_serving(served):
+def test_a_minute_of_random_keys_leaves_every_station_serving(harness):
     dice = random.Random(1)
     kinds = ("vt100", 19200), ("adm3a", 1200), ("vt52", 9600), ("osborne52", 300)
-    lines = [served.line(*kind) for kind in kinds]
-    served.start()
-    callers = {kind: served.call(*kind) for kind in (("xterm-256color", (40, 120)), ("vt220",))}
+    lines = [harness.line(*kind) for kind in kinds]
+    harness.start()
+    callers = {kind: harness.call(*kind) for kind in (("xterm-256color", (40, 120)), ("vt220",))}
     for end in (*lines, *callers.values()):
         end.wait(INVITATION)
-    end_at, games = served.now + 60, set()
-    while served.now < end_at:
+    end_at, games = harness.now + 60, set()
+    while harness.now < end_at:
         for kind, caller in callers.items():
             if caller.closed:  # It chose to leave.
-                callers[kind] = served.call(*kind)
+                callers[kind] = harness.call(*kind)
         for end in (*lines, *callers.values()):
             end.type(dice.choice(KEYS))
-        served.run(0.1, tick=0.05)
-        games |= {visit.match.setup.game for visit in served.context.visits.values() if visit.match}
+        harness.run(0.1, tick=0.05)
+        games |= {
+            visit.match.setup.game for visit in harness.context.visits.values() if visit.match
+        }
     assert len(games) > 4
-    served.run(11, tick=0.1)  # for any XOFF
+    harness.run(11, tick=0.1)  # for any XOFF
     for end in (*lines, *(caller for caller in callers.values() if not caller.closed)):
         end.type("\x12")
         before = len(end.received)
         end.until(lambda end=end, before=before: len(end.received) > before + 20)
-    for port, line in zip(served.server.ports, lines, strict=True):
+    for port, line in zip(harness.server.ports, lines, strict=True):
         while (
             not port.station.visit or len(port.station.visit.scenes) > 1 or port.station.visit.match
         ):
             line.type("\x03")
-            served.run(0.5, tick=0.1)
+            harness.run(0.5, tick=0.1)
         line.screen.reset()
         line.type("\x12")
-        served.run(5, tick=0.05)
+        harness.run(5, tick=0.05)
         line.wait(MENU)
-    served.call().wait(INVITATION).press(" ", MENU)
+    harness.call().wait(INVITATION).press(" ", MENU)

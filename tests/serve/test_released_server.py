@@ -11,7 +11,7 @@ from robots.games import catalog
 from robots.serve.lobby.ledger import tables_folder
 from robots.serve.storage import visitors_folder
 from robots.settings import data_folder
-from tests.support.together import come_back, playing
+from tests.support.lobby import enter_code, wait_for_play
 
 SAMPLES = Path(__file__).parents[1] / "samples/ce707e8/server"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -30,42 +30,42 @@ def moves_in(path):
     return [move for move, _ in catalog.replay(path)]
 
 
-def restored(served, game):
+def restored(harness, game):
     """The gathering for this game, checked against what the release made of the same files."""
-    shared_games = served.start().server.lobby.shared_games
+    shared_games = harness.start().server.lobby.shared_games
     (found,) = (each for each in shared_games if each.matches[0].setup.game == game)
     assert {player.name: player.code for player in found.players} == EXPECTED[game]["players"]
     assert [checksum(match) for match in found.matches] == EXPECTED[game]["states"]
     return found
 
 
-def test_a_visit_goes_on_under_its_code(served):
+def test_a_visit_goes_on_under_its_code(harness):
     code = EXPECTED["visit"]["code"]
     (path,) = (visitors_folder() / code).glob("*.game")
     before = moves_in(path)
-    caller = come_back(served.start().call(), code).wait("Round 1")
-    assert checksum(served.context.visits[code].match) == EXPECTED["visit"]["state"]
+    caller = enter_code(harness.start().call(), code).wait("Round 1")
+    assert checksum(harness.context.visits[code].match) == EXPECTED["visit"]["state"]
     caller.type("5").settled()
-    served.stop()
+    harness.stop()
     assert moves_in(path)[: len(before) + 1] == [*before, "stay"]
 
 
-def test_a_table_seats_its_players_and_takes_a_bid(served):
-    table = restored(served, "ricochet")
-    _, bob = (come_back(served.call(), player.code) for player in table.players)
+def test_a_table_seats_its_players_and_takes_a_bid(harness):
+    table = restored(harness, "ricochet")
+    _, bob = (enter_code(harness.call(), player.code) for player in table.players)
     bob.wait("Round 2")
-    playing(served, table)
+    wait_for_play(harness, table)
     bob.press("9\r", "BOB has bid 9")
-    served.stop()
+    harness.stop()
     (path,) = tables_folder().glob("*-ricochet-*.game")
     assert "bid 1 9" in moves_in(path)
 
 
-def test_a_race_keeps_its_clock_and_takes_a_first_move(served):
-    race = restored(served, "cpm")
-    dee = come_back(served.call(), race.players[1].code).wait("Waiting for CY")
+def test_a_race_keeps_its_clock_and_takes_a_first_move(harness):
+    race = restored(harness, "cpm")
+    dee = enter_code(harness.call(), race.players[1].code).wait("Waiting for CY")
     dee.press("\r", "3:20")
-    playing(served, race)
+    wait_for_play(harness, race)
     dee.type(" ").settled()
-    served.stop()
+    harness.stop()
     assert [moves_in(match.path) for match in race.matches] == [["", "relocate"]] * 2

@@ -13,9 +13,9 @@ from robots.emulator.emulator import Emulator
 from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.serve.lobby.ledger import tables_folder
+from tests.support.lobby import enter_code, enter_lobby, join_table, route_keys
 from tests.support.screens import Pyte, need
-from tests.support.served import INVITATION, MENU
-from tests.support.together import come_back, enter_lobby, route_keys, sit
+from tests.support.server import INVITATION, MENU
 
 # The command, with one deal for every run. Its first route is too long for a row.
 SEEDED = """
@@ -94,9 +94,9 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
             end.type("\r")
 
     telnet = call()
-    sit(enter_lobby(vt100), "r", "vt")
-    sit(enter_lobby(adm3a), "a", "adm")
-    sit(enter_lobby(telnet), "a", "tel")
+    join_table(enter_lobby(vt100), "r", "vt")
+    join_table(enter_lobby(adm3a), "a", "adm")
+    join_table(enter_lobby(telnet), "a", "tel")
     vt100.wait("ADM TEL").type("ccccs")  # two chips win
     play_round(1, telnet, "TEL", vt100, adm3a)
 
@@ -104,7 +104,7 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     vt100.wait("Away: TEL")
     play_round(2, adm3a, "ADM", vt100)
 
-    telnet = come_back(call(), telnet.own_code)
+    telnet = enter_code(call(), telnet.own_code)
     play_round(3, telnet, "TEL", vt100, adm3a)
     for end in (vt100, adm3a, telnet):
         end.wait("Winner: TEL")

@@ -5,19 +5,19 @@ import threading
 from robots.engine import scores
 from robots.games import catalog
 from robots.serve.storage import visitors_folder
-from tests.support.served import INVITATION, MENU
+from tests.support.server import INVITATION, MENU
 
 ANYONE = "Is anyone there?"
 
 
-def match_of(served):
-    (visit,) = served.context.visits.values()
+def match_of(harness):
+    (visit,) = harness.context.visits.values()
     return visit.match
 
 
-def score_and_quit(served, end, score):
+def score_and_quit(harness, end, score):
     end.type(" ").settled()
-    match = match_of(served)
+    match = match_of(harness)
     match.state = match.state._replace(score=score)
     return end.type("qy")
 
@@ -34,115 +34,115 @@ def begin_game(end):
     return code
 
 
-def test_a_good_score_asks_for_initials_and_is_shown_in_attract_mode(served):
-    line = served.line()
-    served.start()
-    score_and_quit(served, line.play(), 120).wait("Initials").type("a\x1b[Bb!cd\r").wait(MENU)
+def test_a_good_score_asks_for_initials_and_is_shown_in_attract_mode(harness):
+    line = harness.line()
+    harness.start()
+    score_and_quit(harness, line.play(), 120).wait("Initials").type("a\x1b[Bb!cd\r").wait(MENU)
     assert [(entry.name, entry.score) for entry in scores.load()] == [("ABC", 120)]
     line.press("q", INVITATION)
-    served.run(6)
+    harness.run(6)
     line.wait("ABC")
 
 
-def test_a_lost_game_asks_for_initials_and_then_shows_the_table(served):
-    caller = served.start().call().play("b")
-    match = match_of(served)
+def test_a_lost_game_asks_for_initials_and_then_shows_the_table(harness):
+    caller = harness.start().call().play("b")
+    match = match_of(harness)
     match.state = match.state._replace(score=70)
     while not match.over:
         caller.type("\r" if match.state.phase == "cleared" else "w").settled()
     caller.press("\r", "Initials").press("zed\r", "Play again?").wait("ZED")
 
 
-def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(served):
+def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(harness):
     for number in range(10):
         scores.add(scores.Entry("cpm", "21x78", 100, "ann", "2026-01-01", (), str(number)))
-    caller = served.start(scores=11).call().play()
-    score_and_quit(served, caller, 100).settled().wait(MENU)
-    score_and_quit(served, caller.begin(), 110).wait("Initials").press("\x1b", MENU)
-    score_and_quit(served, caller.begin(), 500).settled().wait(MENU)
+    caller = harness.start(scores=11).call().play()
+    score_and_quit(harness, caller, 100).settled().wait(MENU)
+    score_and_quit(harness, caller.begin(), 110).wait("Initials").press("\x1b", MENU)
+    score_and_quit(harness, caller.begin(), 500).settled().wait(MENU)
     assert [entry.name for entry in scores.load()] == ["???", *["ann"] * 10]
 
 
-def test_a_good_score_is_kept_when_the_visitor_vanishes_at_the_question(served):
-    caller = served.start().call().play()
-    score_and_quit(served, caller, 90).wait("Initials").hang_up()
-    assert served.until(scores.load)[0].name == "???"
+def test_a_good_score_is_kept_when_the_visitor_vanishes_at_the_question(harness):
+    caller = harness.start().call().play()
+    score_and_quit(harness, caller, 90).wait("Initials").hang_up()
+    assert harness.until(scores.load)[0].name == "???"
 
 
-def test_an_idle_game_asks_and_then_returns_to_attract_mode(served):
-    line = served.line()
-    served.start()
+def test_an_idle_game_asks_and_then_returns_to_attract_mode(harness):
+    line = harness.line()
+    harness.start()
     code = begin_game(line)
     field = line.text()
-    served.run(175, tick=1)
+    harness.run(175, tick=1)
     assert ANYONE not in line.text()
-    served.run(10, tick=0.1)
+    harness.run(10, tick=0.1)
     assert ANYONE in line.text() and code in line.text()
     assert line.type("6").settled().text() == field
-    served.run(215, tick=0.5)
-    assert not served.context.visits and code not in line.wait(INVITATION).text()
+    harness.run(215, tick=0.5)
+    assert not harness.context.visits and code not in line.wait(INVITATION).text()
 
 
-def test_ctrl_c_ends_the_visit_even_while_it_is_asked_whether_anyone_is_there(served):
-    line = served.line()
-    served.start(idle_seconds=30)
+def test_ctrl_c_ends_the_visit_even_while_it_is_asked_whether_anyone_is_there(harness):
+    line = harness.line()
+    harness.start(idle_seconds=30)
     code = begin_game(line)
-    served.run(31, tick=0.5)
+    harness.run(31, tick=0.5)
     line.wait(ANYONE).type("\x03").settled()
-    assert not served.context.visits and f"enter the code {code}" in line.text()
+    assert not harness.context.visits and f"enter the code {code}" in line.text()
 
 
-def test_a_line_is_left_with_its_code_when_the_server_stops(served):
-    playing, empty = served.line(), served.line()
-    served.start()
+def test_a_line_is_left_with_its_code_when_the_server_stops(harness):
+    playing, empty = harness.line(), harness.line()
+    harness.start()
     code = begin_game(playing)
-    served.stop()
+    harness.stop()
     playing.pump()
     empty.pump()
     assert f"The server is stopping. Your game is kept under the code {code}." in playing.text()
     assert "The server is stopping." in empty.text() and "kept" not in empty.text()
 
 
-def test_a_caller_with_only_capitals_is_told_the_code_on_leaving(served):
-    caller = served.start().call("adm3a-upper").settled()
+def test_a_caller_with_only_capitals_is_told_the_code_on_leaving(harness):
+    caller = harness.start().call("adm3a-upper").settled()
     for key in " aq ":
         caller.type(key).settled()
-    (code,) = served.context.visits
+    (code,) = harness.context.visits
     caller.type("\x03").wait_for_hang_up()
     assert caller.received.endswith(f"UNDER THE CODE {code}. GOODBYE.\r\n".encode())
 
 
-def test_a_code_takes_a_game_to_another_station_even_after_a_restart(served):
-    line = served.line()
-    caller = served.start().call(size=(50, 160))
+def test_a_code_takes_a_game_to_another_station_even_after_a_restart(harness):
+    line = harness.line()
+    caller = harness.start().call(size=(50, 160))
     code = begin_game(caller)
-    state = match_of(served).state
-    served.stop()
+    state = match_of(harness).state
+    harness.stop()
     line.pump()
     line.screen.reset()
-    served.start()
+    harness.start()
     line.wait(INVITATION).press(" ", MENU).settled()
     assert "Resume" not in line.text()
     line.type(f"x{code.lower()}\r").wait("Round 1")
-    assert match_of(served).state == state
+    assert match_of(harness).state == state
     assert line.type("o").code() == code
 
 
-def test_a_code_takes_a_game_from_a_station_where_it_was_left_running(served):
-    line = served.line()
-    served.start()
+def test_a_code_takes_a_game_from_a_station_where_it_was_left_running(harness):
+    line = harness.line()
+    harness.start()
     code = begin_game(line)
-    caller = served.call().wait(INVITATION).type(f" x{code}\r").wait("Round 1")
+    caller = harness.call().wait(INVITATION).type(f" x{code}\r").wait("Round 1")
     line.wait(INVITATION)
     caller.type(" ").settled()
     (save,) = saves()
     assert [move for move, _ in catalog.replay(save)][1:] == ["relocate", "relocate"]
 
 
-def test_nobody_sees_anothers_games_nor_the_hosts(served):
-    one, two = served.start().call(), served.call()
+def test_nobody_sees_anothers_games_nor_the_hosts(harness):
+    one, two = harness.start().call(), harness.call()
     begin_game(one)
-    hosts = catalog.new_match(match_of(served).setup, "ann").keep()
+    hosts = catalog.new_match(match_of(harness).setup, "ann").keep()
     hosts.play("relocate")
     hosts.close()
     one.type("o").begin("b").press("o", "Resume cpm")
@@ -150,19 +150,19 @@ def test_nobody_sees_anothers_games_nor_the_hosts(served):
     assert "Resume" not in menu and "Replays" not in menu
 
 
-def test_wrong_codes_are_limited_even_over_several_calls(served):
-    line = served.line()
-    served.start()
+def test_wrong_codes_are_limited_even_over_several_calls(harness):
+    line = harness.line()
+    harness.start()
     code = begin_game(line)
-    caller = served.call().wait(INVITATION).type(" x" + "BBBBBB\r" * 4 + "../VISITORS\r")
+    caller = harness.call().wait(INVITATION).type(" x" + "BBBBBB\r" * 4 + "../VISITORS\r")
     caller.wait("no such code").settled().hang_up()
-    caller = served.call().wait(INVITATION).press(f" x{code}\r", "Too many wrong codes")
-    served.run(61, tick=1)
+    caller = harness.call().wait(INVITATION).press(f" x{code}\r", "Too many wrong codes")
+    harness.run(61, tick=1)
     caller.press(f"{code}\r", "Round 1")
 
 
-def test_callers_together_have_few_tries_and_cannot_use_up_a_lines(served):
-    guesses = served.start().context.guesses
+def test_callers_together_have_few_tries_and_cannot_use_up_a_lines(harness):
+    guesses = harness.start().context.guesses
     for number in range(20):
         assert guesses.allows(f"192.0.2.{number}", 0, remote=True)
         guesses.count_wrong(f"192.0.2.{number}", 0, remote=True)
@@ -170,46 +170,46 @@ def test_callers_together_have_few_tries_and_cannot_use_up_a_lines(served):
     assert guesses.allows("line den", 0, remote=False)
 
 
-def test_a_damaged_save_is_refused_without_naming_a_file(served):
-    caller = served.start().call()
+def test_a_damaged_save_is_refused_without_naming_a_file(harness):
+    caller = harness.start().call()
     code = begin_game(caller)
     caller.type("\x03").wait_for_hang_up()
     saves()[0].write_text("nonsense\n")
-    caller = served.call().wait(INVITATION).press(f" x{code}\r", "cannot be opened")
+    caller = harness.call().wait(INVITATION).press(f" x{code}\r", "cannot be opened")
     assert b"visitors" not in caller.received
     caller.press(" ", MENU)
 
 
-def test_the_oldest_visits_give_way_to_the_limit_on_disk(served):
+def test_the_oldest_visits_give_way_to_the_limit_on_disk(harness):
     for age, code in enumerate(("BBBBBB", "CCCCCC", "DDDDDD")):
         (visitors_folder() / code).mkdir(parents=True)
         (path := visitors_folder() / code / "old.game").write_bytes(bytes(40_000))
         os.utime(path, (age, age))
-    served.start(disk_bytes=100_000).until(lambda: len(saves()) == 2)
+    harness.start(disk_bytes=100_000).until(lambda: len(saves()) == 2)
     assert [path.parent.name for path in saves()] == ["CCCCCC", "DDDDDD"]
 
 
-def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(served):
-    caller = served.start(disk_bytes=1000).call()
+def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(harness):
+    caller = harness.start(disk_bytes=1000).call()
     begin_game(caller)
-    served.run(61, tick=1)
-    served.until(lambda: served.context.storage.is_full)
+    harness.run(61, tick=1)
+    harness.until(lambda: harness.context.storage.is_full)
     caller.type("o").begin().wait("no room is left").type("5").settled()
     assert len(saves()) == 1
 
 
-def test_the_limits_on_a_visits_games_and_on_a_games_moves(served):
-    caller = served.start(games_per_visit=2, moves_per_game=3).call().play()
+def test_the_limits_on_a_visits_games_and_on_a_games_moves(harness):
+    caller = harness.start(games_per_visit=2, moves_per_game=3).call().play()
     for _ in range(3):
         caller.type(" o").begin()
-    served.until(lambda: len(saves()) == 2)
+    harness.until(lambda: len(saves()) == 2)
     caller.press("   ", "ends after 3 moves").press(" ", MENU)
 
 
-def test_the_loop_never_waits_for_the_disk(served, monkeypatch):
+def test_the_loop_never_waits_for_the_disk(harness, monkeypatch):
     syncers = []
     monkeypatch.setattr(os, "fsync", lambda _: syncers.append(threading.current_thread()))
-    caller = served.start().call().play()
-    score_and_quit(served, caller, 50).wait("Initials").press("\x1b", MENU)
-    served.until(lambda: len(syncers) >= 2)
+    caller = harness.start().call().play()
+    score_and_quit(harness, caller, 50).wait("Initials").press("\x1b", MENU)
+    harness.until(lambda: len(syncers) >= 2)
     assert threading.main_thread() not in syncers

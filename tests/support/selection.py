@@ -13,7 +13,7 @@ from pathlib import Path
 _TESTS = Path(__file__).parents[1]
 _SOURCES = str(_TESTS), str(_TESTS.parent / "bench")
 _SUPPORT = str(_TESTS / "support"), str(_TESTS / "conftest.py")
-_SERVER = "faulty"  # the fixture with real sockets, ptys and workers
+_SERVER = "unchecked_harness"  # the fixture with real sockets, ptys and workers
 _QUICK_CASES = 2
 
 _STARTS_A_COMMAND = re.compile(r"\b(console|serial|anywhere|screens)\b|(?<![.\w])run\(")

@@ -11,7 +11,7 @@ def visitor_saves():
     return CodedSaves(Storage(Limits(), disk=None, in_use=()), "BCDFGH")
 
 
-class Unplugged(Link):
+class NullLink(Link):
     def receive(self, timeout, until_writable=False):
         return b""
 
@@ -22,9 +22,9 @@ class Unplugged(Link):
         pass
 
 
-class Sitting(Session):
+class HeadlessSession(Session):
     def __init__(self, terminal="xterm-256color", size=(24, 80), line=None, **details):
-        terminal = Terminal(Unplugged(line), find(terminal))
+        terminal = Terminal(NullLink(line), find(terminal))
         terminal.rows, terminal.columns = size
         saves = [details.pop("saves")] if "saves" in details else []
         usual = Preferences({}, "ann", seed=1, intro=False)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, PyteScreen
-from tests.support.twin import Twin
 from tests.windows.environment import windows_path
 
 HERE = Path(__file__).parent
@@ -36,21 +36,21 @@ def tapped(windows, screens, tmp_path):
 
 
 def test_a_round_is_played_by_keys_and_arrows_and_ctrl_c_leaves(tapped):
-    screen, twin = tapped(*QUICK), Twin()
-    screen.wait_for_exactly(twin.lines())
-    keys = twin.clear_level()
+    screen, oracle = tapped(*QUICK), GameOracle()
+    screen.wait_for_exactly(oracle.lines())
+    keys = oracle.clear_level()
     arrows = {"n": "\x1b[A", "s": "\x1b[B", "e": "\x1b[C", "w": "\x1b[D"}
-    typed = keys.translate({ord(twin.keys[way]): arrow for way, arrow in arrows.items()})
+    typed = keys.translate({ord(oracle.keys[way]): arrow for way, arrow in arrows.items()})
     assert typed != keys
     screen.type(typed)
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
     screen.type("\x03")  # Wine makes a signal of it, where Windows gives a key.
     assert screen.console.exit_status() == 0
     screen.until(lambda: screen.lines() and b"\x1b[?1049l" in screen.received[-40:])
 
 
 def test_the_field_fills_the_window(tapped):
-    tapped(*QUICK, size=(20, 60)).wait_for_exactly(Twin(size=(20, 60)).lines())
+    tapped(*QUICK, size=(20, 60)).wait_for_exactly(GameOracle(size=(20, 60)).lines())
 
 
 def test_modes_clicks_repeats_resizing_and_ctrl_c(windows, screens, tmp_path):

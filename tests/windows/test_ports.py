@@ -5,8 +5,8 @@ import termios
 
 import pytest
 
+from tests.support.oracle import GameOracle
 from tests.support.screens import PATIENCE, QUICK, run
-from tests.support.twin import Twin
 
 
 @pytest.fixture
@@ -26,10 +26,10 @@ def leave(screen, warning=""):
 
 
 def test_a_round_on_a_com_port_is_saved_scored_and_replayed_anywhere(windows, on_port):
-    screen, twin = on_port(*QUICK, "--name", "Zoë"), Twin()
-    screen.wait_for_exactly(twin.lines())
-    screen.type(b"\xff\xfd\x03" + twin.clear_level().encode())
-    screen.wait_for_exactly(twin.lines())
+    screen, oracle = on_port(*QUICK, "--name", "Zoë"), GameOracle()
+    screen.wait_for_exactly(oracle.lines())
+    screen.type(b"\xff\xfd\x03" + oracle.clear_level().encode())
+    screen.wait_for_exactly(oracle.lines())
     leave(screen)
     assert "40  Zoë" in windows.run("cpm-robots", "scores", "cpm").stdout
     (save,) = windows.saves()
@@ -38,33 +38,35 @@ def test_a_round_on_a_com_port_is_saved_scored_and_replayed_anywhere(windows, on
 
 
 def test_xoff_is_obeyed_and_the_port_is_put_back(windows, screens):
-    screen, twin = windows.plug(screens(), "COM9"), Twin()
+    screen, oracle = windows.plug(screens(), "COM9"), GameOracle()
     before = termios.tcgetattr(screen.slave)[5]
     line = "--port", "COM9", "--baud", 19200, "--terminal", "vt100"
-    screen.start_beside(*windows.words("cpm-robots", *QUICK, *line)).wait_for_exactly(twin.lines())
+    screen.start_beside(*windows.words("cpm-robots", *QUICK, *line)).wait_for_exactly(
+        oracle.lines()
+    )
     assert termios.tcgetattr(screen.slave)[5] == termios.B19200 != before
     screen.pump(0.2)
     sent = len(screen.received)
-    screen.type(b"\x93" + twin.step().encode())
+    screen.type(b"\x93" + oracle.step().encode())
     screen.pump(0.7)
     assert len(screen.received) == sent
     screen.type("\x11")
-    screen.wait_for_exactly(twin.lines())
+    screen.wait_for_exactly(oracle.lines())
     leave(screen)
     assert termios.tcgetattr(screen.slave)[5] == before
 
 
 def test_a_stopped_port_does_not_keep_the_game_from_ending(on_port):
-    screen, twin = on_port(*QUICK).wait("Round"), Twin()
+    screen, oracle = on_port(*QUICK).wait("Round"), GameOracle()
     termios.tcflow(screen.slave, termios.TCOOFF)
-    screen.type(twin.step())
+    screen.type(oracle.step())
     leave(screen)
 
 
 def test_a_game_in_play_cannot_be_resumed_until_it_is_left(windows, on_port):
-    first, twin = on_port(*QUICK).wait("Round"), Twin()
-    first.type(twin.step() + twin.step())
-    first.wait_for_exactly(twin.lines())
+    first, oracle = on_port(*QUICK).wait("Round"), GameOracle()
+    first.type(oracle.step() + oracle.step())
+    first.wait_for_exactly(oracle.lines())
     (save,) = windows.saves()
     for words, refusal in (([], "no unfinished game"), ([save], "is being played")):
         second = on_port("resume", *words, port="COM10")
@@ -76,8 +78,8 @@ def test_a_game_in_play_cannot_be_resumed_until_it_is_left(windows, on_port):
         file.write(b"nw 12")  # a torn move, which must be cut off
     for typed, warning in ((r"\\.\COM10", "A torn last move was dropped\n"), ("com10:", "")):
         second = on_port("resume", port="COM10", typed=typed).wait("#")
-        second.type(twin.step())
-        second.wait_for_exactly(twin.lines())
+        second.type(oracle.step())
+        second.wait_for_exactly(oracle.lines())
         leave(second, warning)
 
 
@@ -90,7 +92,7 @@ def test_an_unplugged_port_ends_with_one_line(on_port):
 
 
 def test_a_round_over_a_socket_that_drops_and_comes_back(windows, screens):
-    screen, twin = screens(), Twin()
+    screen, oracle = screens(), GameOracle()
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(PATIENCE)
         line = "--port", f"socket://127.0.0.1:{server.getsockname()[1]}", "--baud", 38400
@@ -98,13 +100,13 @@ def test_a_round_over_a_socket_that_drops_and_comes_back(windows, screens):
         screen.start_beside(*windows.words(*words))
         with server.accept()[0] as connection:
             screen.channel = connection.fileno()
-            screen.wait_for_exactly(twin.lines())
-            screen.type(twin.clear_level())
-            screen.wait_for_exactly(twin.lines())
+            screen.wait_for_exactly(oracle.lines())
+            screen.type(oracle.clear_level())
+            screen.wait_for_exactly(oracle.lines())
         screen.screen.reset()
         with server.accept()[0] as connection:
             screen.channel = connection.fileno()
-            screen.wait_for_exactly(twin.lines())
+            screen.wait_for_exactly(oracle.lines())
             screen.type("\x03")
             assert screen.exit_status() == 0
 
@@ -117,7 +119,7 @@ def test_config_finds_a_terminal_and_the_game_plays_on_the_saved_line(windows, s
     assert "use vt102 --port com9 --baud 9600" in screen.process.stdout.read()
     windows.run("cpm-robots-config", "use", "vt102", "--port", "com9", "--baud", 38400)
     screen.start_beside(*windows.words("cpm-robots", *QUICK, "--port", "COM9"))
-    screen.wait_for_exactly(Twin().lines())
+    screen.wait_for_exactly(GameOracle().lines())
     leave(screen)
     assert "38400 baud, 8N1, flow xonxoff, as vt102" in screen.process.stdout.read()
 

@@ -4,7 +4,7 @@ import re
 import socket
 
 from tests.support.screens import PATIENCE
-from tests.support.served import INVITATION, MENU, hello
+from tests.support.server import INVITATION, MENU, hello
 
 
 def test_a_com_port_and_a_caller_are_served_and_get_hints(windows, screens):

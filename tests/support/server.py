@@ -35,17 +35,17 @@ def hello(terminal="xterm", size=(24, 80)):
     return b"".join(IAC + each for each in agreed) + naws(*size) + name
 
 
-class Far(PyteScreen):
+class Client(PyteScreen):
     """The far end of a line or a call. Waiting for text runs the server."""
 
     descriptor = None
     closed = False
     reads = True
 
-    def __init__(self, served, rows=24, columns=80):
+    def __init__(self, harness, rows=24, columns=80):
         super().__init__(rows, columns)
-        self.served = served
-        served.ends.append(self)
+        self.harness = harness
+        harness.ends.append(self)
 
     def pump(self):
         while self.reads and self.descriptor is not None and not self.closed:
@@ -63,7 +63,7 @@ class Far(PyteScreen):
         return self
 
     def until(self, condition, describe=None):
-        return self.served.until(condition, describe or self.text)
+        return self.harness.until(condition, describe or self.text)
 
     def press(self, keys, then):
         return self.type(keys).wait(then)
@@ -74,7 +74,7 @@ class Far(PyteScreen):
     def settled(self):
         while True:
             before = len(self.received)
-            self.served.run(0.3)
+            self.harness.run(0.3)
             if len(self.received) == before:
                 return self
 
@@ -88,13 +88,13 @@ class Far(PyteScreen):
         return self.wait(INVITATION).type(" ").begin(letter)
 
 
-class OnLine(Far, OnPty):
-    def __init__(self, served, terminal="vt100", baud=19200):
-        super().__init__(served)
+class SerialClient(Client, OnPty):
+    def __init__(self, harness, terminal="vt100", baud=19200):
+        super().__init__(harness)
         self.stream.use_utf8 = False
         if terminal == "vt100":
             self.as_vt100()
-        self.link = served.folder / f"line{len(served.ends)}"
+        self.link = harness.folder / f"line{len(harness.ends)}"
         self.saved = SavedLine(Line(str(self.link), baud), terminal, self.link.name)
         # pyte knows no other kind, so ours stands in there.
         self.emulator = None if find(terminal).ansi else Emulator(find(terminal))
@@ -123,14 +123,14 @@ class OnLine(Far, OnPty):
         return self.emulator.frame.lines() if self.emulator else lines
 
 
-class Caller(Far):
-    def __init__(self, served, size, receive_buffer):
-        super().__init__(served, *size)
+class TelnetClient(Client):
+    def __init__(self, harness, size, receive_buffer):
+        super().__init__(harness, *size)
         self.socket = self.cleanup.enter_context(socket.socket())
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.socket.connect(served.server.listener.address)
+        self.socket.connect(harness.server.listener.address)
         self.descriptor = self.socket.fileno()
 
     def hang_up(self):
@@ -142,7 +142,7 @@ class Caller(Far):
         return self
 
 
-class Served:
+class ServerHarness:
     def __init__(self, folder, monkeypatch):
         self.folder, self.ends, self.log = folder, [], []
         self.now = 1000.0
@@ -158,10 +158,10 @@ class Served:
         self.now += max(seconds, 0.001)
 
     def line(self, terminal="vt100", baud=19200):
-        return OnLine(self, terminal, baud).plug_in()
+        return SerialClient(self, terminal, baud).plug_in()
 
     def start(self, **limits):
-        lines = [end.saved for end in self.ends if isinstance(end, OnLine)]
+        lines = [end.saved for end in self.ends if isinstance(end, SerialClient)]
         listener = listen("127.0.0.1", 0)
         server = Server(lines, listener, Limits(**limits), lambda *news: self.log.append(news))
         self.server = self._stop.enter_context(server)
@@ -172,7 +172,7 @@ class Served:
         self._stop.close()
 
     def dial(self, size=(24, 80), receive_buffer=0):
-        return Caller(self, size, receive_buffer)
+        return TelnetClient(self, size, receive_buffer)
 
     def call(self, terminal="xterm", size=(24, 80), **options):
         return self.dial(size, **options).type(hello(terminal, size))

@@ -7,13 +7,13 @@ from robots.games import catalog
 from robots.games.chase.autoplay import Autopilot
 
 
-class Lines(list):
+class ExpectedLines(list):
     """A console's screen. `on_line` is the same position without its decoration."""
 
     on_line = None
 
 
-class Twin:
+class GameOracle:
     def __init__(self, game="cpm", seed=1, size=(24, 80), **options):
         self.game, self.size = game, size
         record = catalog.find(game)
@@ -61,7 +61,7 @@ class Twin:
         return frame
 
     def lines(self):
-        lines, bare = Lines(self.frame().lines()), Frame(*self.size)
+        lines, bare = ExpectedLines(self.frame().lines()), Frame(*self.size)
         self._line_view.draw(bare, self.state)
         lines.on_line = bare.lines()
         return lines

@@ -4,7 +4,7 @@ import re
 
 from robots.games.ricochet.board import COLOURS
 from robots.games.ricochet.solver import solve
-from tests.support.served import INVITATION, MENU
+from tests.support.server import INVITATION, MENU
 
 _SLIDES = {"N": "8", "S": "2", "W": "4", "E": "6"}
 
@@ -15,32 +15,32 @@ def enter_lobby(end):
     return end.type("p").wait("Replays")
 
 
-def sit(end, keys, name):
+def join_table(end, keys, name):
     """From the lobby, by `keys`, to a waiting table."""
     end.type(keys)
     end.wait("Your initials").type(name + "\r")
     return end.wait("Here:")
 
 
-def come_back(end, code):
+def enter_code(end, code):
     end.wait(INVITATION).type(" ").wait(MENU).type("x")
     end.wait("The code").type(code + "\r")
     return end
 
 
-def gather(served, ends, game="r", choices=""):
+def start_table(harness, ends, game="r", choices=""):
     """The first opens a table and starts it, with the others at it. Returns it."""
     for end, name in zip(ends, ("ann", "bob", "cy"), strict=False):
-        sit(enter_lobby(end), game if end is ends[0] else "a", name)
-    before = set(served.server.lobby.shared_games)
+        join_table(enter_lobby(end), game if end is ends[0] else "a", name)
+    before = set(harness.server.lobby.shared_games)
     ends[0].type(choices + "s")
-    (shared_game,) = ends[0].until(lambda: set(served.server.lobby.shared_games) - before)
+    (shared_game,) = ends[0].until(lambda: set(harness.server.lobby.shared_games) - before)
     return shared_game
 
 
-def playing(served, shared_game):
-    served.until(lambda: not shared_game.delay)
-    served.run(0.2)
+def wait_for_play(harness, shared_game):
+    harness.until(lambda: not shared_game.delay)
+    harness.run(0.2)
     return shared_game
 
 
