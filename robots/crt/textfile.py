@@ -38,22 +38,34 @@ def is_loop(path: str | Path) -> bool:
     return False
 
 
-def read_text(path: Path | None, limit: int) -> str:
-    """A file's text, whatever its encoding, line ends and CP/M padding. None is standard input."""
+def read_bytes(path: Path | None, limit: int, *, allow_pipe: bool = True) -> bytes:
+    """A file's bytes, or standard input's for None. Raises CrtError if there are over `limit`.
+
+    Opening a named pipe waits for a writer, so a caller that must not block can refuse pipes.
+    """
     name = path or "standard input"
     try:
         mode = os.stat(path or 0).st_mode
         if stat.S_ISDIR(mode):
             raise CrtError(f"{name} is a folder; name a file in it")
-        if stat.S_ISCHR(mode):
-            raise CrtError(f"{name} is a device; name a text file")
+        if stat.S_ISCHR(mode) or stat.S_ISBLK(mode):
+            raise CrtError(f"{name} is a device; name a file")
+        if stat.S_ISFIFO(mode) and not allow_pipe:
+            raise CrtError(f"{name} is a pipe; name a file")
         with open(path or 0, "rb", closefd=path is not None) as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise CrtError(f"cannot read {name}: {cause(error)}") from None
     if len(data) > limit:
-        raise CrtError(f"{name} is over the limit of {limit // 1024} KB; is it the right file?")
-    text = _decode(data)
+        size = f"{limit >> 20} MB" if limit >= 1 << 20 else f"{limit >> 10} KB"
+        raise CrtError(f"{name} is over the limit of {size}; is it the right file?")
+    return data
+
+
+def read_text(path: Path | None, limit: int, *, allow_pipe: bool = True) -> str:
+    """A file's text, whatever its encoding, line ends and CP/M padding. None is standard input."""
+    name = path or "standard input"
+    text = _decode(read_bytes(path, limit, allow_pipe=allow_pipe))
     if padding := _PADDING.search(text, max(0, len(text) - _LONGEST_PADDING)):
         text = text[: padding.start()]
     text = text.rstrip("\x1a\0").replace("\ufeff", "").replace("\u200b", "")

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..crt.errors import CrtError
+from ..crt.textfile import read_bytes
 from ..settings import data_folder
 from . import locks
 from .rules import Setup
@@ -108,13 +110,9 @@ def header_line(header: Header) -> tuple[bytes, int]:
 
 def read(path: Path) -> Log:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise RecordError(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise RecordError(f"{path} is over the limit of {MAX_BYTES >> 20} MB for a game")
-    return parse(path, data)
+        return parse(path, read_bytes(path, MAX_BYTES))
+    except CrtError as error:
+        raise RecordError(str(error)) from None
 
 
 def parse(path: Path, data: bytes) -> Log:

@@ -55,7 +55,8 @@ class Progress:
 
 def type_file(session: Session, keyboard: Keyboard, path: Path, delays: Delays) -> str:
     """Each line ends with Return. Colours, and control codes other than tabs, are left out."""
-    text = _CONTROLS.sub("", _OTHER_LINE_ENDS.sub("\n", read_text(path, MAX_FILE_BYTES)))
+    text = read_text(path, MAX_FILE_BYTES, allow_pipe=False)
+    text = _CONTROLS.sub("", _OTHER_LINE_ENDS.sub("\n", text))
     peer, progress = session.peer, Progress(session)
     spoilt: list[int] = []  # the line of each character that could not be spelt
     byte_seconds = peer.line.byte_seconds if peer.line else 0.0

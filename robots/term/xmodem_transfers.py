@@ -7,7 +7,6 @@ and prompts, so the wires here pass those to the screen.
 import contextlib
 import io
 import logging
-import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from xmodem import ACK, CAN, CRC, EOT, NAK, SOH, STX, XMODEM  # type: ignore[imp
 
 from ..crt import CrtError
 from ..crt.links.host import system
-from ..crt.textfile import cause
+from ..crt.textfile import read_bytes
 from .session import EndedError, Session
 from .transfers import MAX_FILE_BYTES, Progress, StoppedError
 
@@ -163,21 +162,8 @@ class _ReceivingWire(_Wire):
         return True
 
 
-def _read(path: Path) -> bytes:
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise CrtError(f"{path} is a folder or a device; name a file")
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise CrtError(f"cannot read {path}: {cause(error)}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise CrtError(f"{path} is over {_LIMIT}; is it the right file?")
-    return data
-
-
 def send(session: Session, path: Path) -> str:
-    data, wire = _read(path), _SendingWire(session)
+    data, wire = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False), _SendingWire(session)
     if session.last_heard in (CRC, NAK):
         wire.heard += session.last_heard  # The receiver asked while the name was being typed.
 

@@ -29,7 +29,7 @@ from tests.support.screens import eventually, run
         ("cpm-robots bsd --fair", 2, "only for cpm"),
         ("cpm-robots resume", 2, "no unfinished game"),
         ("cpm-robots replay /no/file", 2, "cannot read"),
-        ("cpm-robots replay /dev/zero", 2, "over the limit"),
+        ("cpm-robots replay /dev/zero", 2, "/dev/zero is a device"),
         ("cpm-robots autoplay micro", 2, "solve micro"),
         ("cpm-robots-config use dumb", 2, "no cursor addressing"),
         ("cpm-robots-config use vt100 --baud 1200", 2, "add --port"),

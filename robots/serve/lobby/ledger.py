@@ -8,6 +8,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from ...crt.errors import CrtError
+from ...crt.textfile import read_bytes
 from ...engine import log
 from ...engine.log import RecordError
 from ...engine.match import AnyMatch
@@ -60,8 +62,7 @@ def read_seating(path: Path) -> Seating:
     """With its matches open, ready to go on. Raises RecordError, and leaves the files alone."""
     with contextlib.ExitStack() as on_failure:
         try:
-            with path.open("rb") as file:
-                facts = json.loads(file.read(_LARGEST_BYTES))
+            facts = json.loads(read_bytes(path, _LARGEST_BYTES))
             if facts["format"] != FORMAT:
                 raise RecordError(f"{path} has a newer format; upgrade cpm-robots")
             setup = Setup(**facts["setup"])
@@ -76,8 +77,8 @@ def read_seating(path: Path) -> Seating:
             seating = Seating(players, matches, float(facts["clock"]))
             if (not racing and len(players) > matches[0].rules.seat_count) or not players:
                 raise ValueError
-        except OSError as error:
-            raise RecordError(f"cannot read {path}: {error.strerror}") from None
+        except CrtError as error:
+            raise RecordError(str(error)) from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SetupError):
             raise RecordError(f"{path} is damaged; it was left as it is") from None
         on_failure.pop_all()
