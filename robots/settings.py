@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from .crt.describe.description import NAME, Description
-from .crt.describe.library import find
+from .crt.describe.library import describe_console, find
 from .crt.errors import CrtError
 from .crt.links.host import system
 from .crt.links.line import Line
@@ -276,7 +276,5 @@ def find_terminal(name: str) -> Description:
 
 def console_terminal() -> Description:
     """The description for the terminal that started the program."""
-    from .crt.describe.this_console import describe_console
-
     chosen = load().consoles.get(os.environ.get("TERM", ""))
     return find_terminal(chosen) if chosen else describe_console([terminals_folder()])

@@ -8,7 +8,7 @@ from pathlib import Path
 from robots import settings
 from robots.cli.lines import line_called, use_command
 from robots.crt import CrtError, Description, Line
-from robots.crt.describe.library import find_file
+from robots.crt.describe.library import describe_console, find_file
 from robots.crt.errors import suggest
 from robots.crt.links.host import system
 from robots.settings import SavedLine
@@ -25,8 +25,6 @@ def _term() -> str:
 
 def console_description() -> Description | None:
     """What $TERM says that this window is, whatever was chosen for it."""
-    from robots.crt.describe.this_console import describe_console
-
     try:
         return describe_console([settings.terminals_folder()])
     except CrtError:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from robots import settings
 from robots.crt import CrtError, Description
+from robots.crt.describe.description import normalise_name
 from robots.crt.describe.description_file import dumps, load
-from robots.crt.describe.library import files, find_file, squeeze, unknown
+from robots.crt.describe.library import files, find_file, unknown
 from robots.crt.describe.terminfo import source_entry, system_entry
 from robots.crt.links.host import system
 from robots.crt.textfile import cause
@@ -29,7 +30,7 @@ def listing(word: str = "") -> Iterator[str]:
             yield f"{path.stem:16}broken; run check on it{own}"
             continue
         if any(
-            squeeze(word) in squeeze(name)
+            normalise_name(word) in normalise_name(name)
             for name in (path.stem, found.title, found.maker, *found.aliases)
         ):
             yield f"{path.stem:15} {f'{found.rows}x{found.columns}':6} {found.title}{own}"
@@ -47,7 +48,7 @@ def imported(source: str, entry: str | None = None) -> Description:
     """A description from a source file, or else from the system's terminfo."""
     if os.path.lexists(source) or os.path.basename(source) != source or entry:
         return source_entry(Path(source), entry)
-    found = system_entry(source) or system_entry(squeeze(source))
+    found = system_entry(source) or system_entry(normalise_name(source))
     if found is None:
         raise CrtError(
             f"{unknown(source)}\nIt is no file and no terminfo entry; "

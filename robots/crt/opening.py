@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .describe.description import Description
-from .describe.library import find
+from .describe.library import describe_console, find
 from .driver import flow_for
 from .errors import CrtError
 from .links.line import Line
@@ -19,7 +19,6 @@ def open_console(
     absolute: bool = False,
 ) -> Terminal:
     """The terminal that started the program. A `line` states its rate and flow control."""
-    from .describe.this_console import describe_console
     from .links.console import ConsoleLink
 
     if not isinstance(line, Line | None):

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ..crt.describe.capabilities import OUTPUT
+from ..crt.describe.capabilities import OUTPUT, SEVEN_BITS
 from ..crt.describe.description import Description
-from ..crt.describe.key_shapes import SEVEN_BITS
 from ..crt.describe.params import DELAY, Template
 from ..crt.describe.terminfo import Listing, system_listing
 from ..crt.draw.frame import Size

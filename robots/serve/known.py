@@ -3,8 +3,9 @@
 import contextlib
 
 from ..crt import CrtError, Description
+from ..crt.describe.description import normalise_name
 from ..crt.describe.description_file import load
-from ..crt.describe.library import files, squeeze
+from ..crt.describe.library import files
 from ..settings import terminals_folder
 
 _LONGEST_NAME = 64
@@ -20,18 +21,22 @@ class KnownTerminals:
             with contextlib.suppress(CrtError):  # CONFIG says what is wrong with it.
                 found.append(load(path))
         # The host's own come first, and so are put in last.
-        self._by_name = {squeeze(n): d for d in reversed(found) for n in (d.title, *d.aliases)}
-        self._by_name |= {squeeze(description.name): description for description in reversed(found)}
+        self._by_name = {
+            normalise_name(n): d for d in reversed(found) for n in (d.title, *d.aliases)
+        }
+        self._by_name |= {
+            normalise_name(description.name): description for description in reversed(found)
+        }
         self._by_name.pop("", None)
         self.names = sorted({description.name for description in found})
 
     def has(self, name: str) -> bool:
-        return squeeze(name) in self._by_name
+        return normalise_name(name) in self._by_name
 
     def find(self, name: str) -> Description | None:
         """The terminal of this name, or of its first parts: vt220-8bit is a vt220."""
         parts = name[:_LONGEST_NAME].lower().split("-")
         for count in range(len(parts), 0, -1):
-            if found := self._by_name.get(squeeze("".join(parts[:count]))):
+            if found := self._by_name.get(normalise_name("".join(parts[:count]))):
                 return found
-        return self._by_name.get(squeeze(_XTERM)) if parts[0] in _LIKE_XTERM else None
+        return self._by_name.get(normalise_name(_XTERM)) if parts[0] in _LIKE_XTERM else None

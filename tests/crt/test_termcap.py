@@ -6,10 +6,9 @@ import pytest
 
 from robots import settings
 from robots.crt import CrtError, find
-from robots.crt.describe import needed
+from robots.crt.describe import termcap
 from robots.crt.describe.importing import from_capabilities
 from robots.crt.describe.params import Template
-from robots.crt.describe.termcap import translate
 from robots.crt.describe.terminfo import source_entry, system_entry
 from tests.support.screens import run
 
@@ -82,7 +81,9 @@ def test_any_mix_of_codes_means_what_it_does_in_tgoto():
         codes = rng.choices(CODES, k=rng.randint(1, 8))
         row, column = rng.randrange(24), rng.randrange(80)
         if (expected := tgoto(codes, row, column)) is not None:
-            assert Template(translate("".join(codes)), 2).expand(row, column) == expected, codes
+            assert Template(termcap.translate("".join(codes)), 2).expand(row, column) == expected, (
+                codes
+            )
             compared += 1
     assert compared > 2000
 
@@ -197,15 +198,15 @@ def test_all_that_importing_asks_for_is_listed_as_needed():
             return super().get(name, default)
 
     for start in (b"\x1b[", b"\x1b="):
-        strings = dict.fromkeys(needed.TERMCAP_NAMES, b"\x1b[m") | {"cup": start + b"%d%d"}
+        strings = dict.fromkeys(termcap.TERMCAP_NAMES, b"\x1b[m") | {"cup": start + b"%d%d"}
         from_capabilities("mine", "", Watched(), Watched(strings))
     assert len(asked) > 70
-    assert [name for name in asked if name and not needed.is_needed(name, termcap=False)] == []
+    assert [name for name in asked if name and not termcap.is_needed(name, termcap=False)] == []
 
 
 def test_the_termcap_names_are_those_of_tic(tmp_path):
     """An entry that cancels a termcap name is listed as cancelling the terminfo one."""
-    pairs = {name: code for name, code in needed.TERMCAP_NAMES.items() if name.islower()}
+    pairs = {name: code for name, code in termcap.TERMCAP_NAMES.items() if name.islower()}
     source = "".join(f"t-{name}|an entry:{code}@:\n" for name, code in pairs.items())
     (tmp_path / "source").write_text(source)
     entries = run("tic", "-1", "-I", tmp_path / "source").stdout.split("t-")[1:]

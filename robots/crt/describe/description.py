@@ -27,6 +27,11 @@ _CSI = (b"\x1b[", b"\x9b")
 _compiled = lru_cache(512)(Template)
 
 
+def normalise_name(name: str) -> str:
+    """A terminal's name without case, spaces or dashes, so that `ADM 3A` matches `adm3a`."""
+    return re.sub(r"[^a-z0-9+]", "", name.lower())
+
+
 def _one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,13 @@ _TABLES: dict[str, Mapping[str, object]] = {
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
+def bundled_folder() -> Path:
+    spec = find_spec("termcaps")
+    if spec is None or spec.origin is None:
+        raise CrtError("the bundled terminals are missing; install cpm-robots again")
+    return Path(spec.origin).parent
+
+
 def load(path: str | Path) -> Description:
     """The description in a file. A fault in it raises CrtError, naming the line or key."""
     data = read_toml(Path(path))
@@ -63,8 +71,6 @@ def load(path: str | Path) -> Description:
 
 def _with_bundled_flow(old: Description) -> Description:
     """Format 1 could not deny XON/XOFF, so a copy of a bundled terminal goes by the original."""
-    from .names import bundled_folder
-
     path = bundled_folder() / f"{old.name}.toml"
     if path.is_file() and (bundled := load(path)).output["address"] == old.output["address"]:
         return replace(old, xon_xoff=old.xon_xoff and bundled.xon_xoff)

@@ -8,7 +8,7 @@ from .capabilities import ATTRIBUTES, OUTPUT
 from .description import Description
 from .entry import Entry, extensions, standard_entry
 from .params import DELAY, Template, split_delay
-from .to_termcap import ASSUMED, CODES, percent_codes, total_delay
+from .termcap import ASSUMED, CODES, percent_codes, total_delay
 
 FORMS = ("terminfo", "termcap")
 _WIDTH = 70

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 from ..errors import CrtError
 from . import vt100
-from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS
+from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS, swallows
 from .description import COLOUR_COUNTS, MAX_STRING, Description, speaks_ansi
 from .entry import OURS, read_back
-from .key_shapes import swallows
 from .params import DELAY, MAX_DELAY_MS, Delay, Template, split_delay
 
 _MOVING_ROWS = (

@@ -1,16 +1,23 @@
 """Finding a description by name: in given folders, bundled, or in the system's terminfo."""
 
+import contextlib
+import io
 import os
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import CrtError, suggest
+from ..links.host import system
 from ..textfile import is_loop
-from .description import NAME, Description
-from .description_file import load
-from .names import bundled_folder as bundled_folder
-from .names import squeeze as squeeze
+from .description import NAME, Description, normalise_name
+from .description_file import bundled_folder, load
+
+_FROM_BLESSED = (
+    "cup", "clear", "home", "cr", "cuu1", "cud1", "cub1", "cuf1", "el", "smcup", "rmcup",
+    "rev", "setaf", "sgr0", "kmous", "csr",
+)  # fmt: skip
 
 
 def files(folders: Sequence[Path] = ()) -> Iterator[Path]:
@@ -23,17 +30,17 @@ def files(folders: Sequence[Path] = ()) -> Iterator[Path]:
 
 def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
     """The file of the terminal with this name, alias or title."""
-    wanted = squeeze(name)
+    wanted = normalise_name(name)
     paths = list(files(folders)) if wanted else []
     for path in paths:
-        if squeeze(path.stem) == wanted:
+        if normalise_name(path.stem) == wanted:
             return path
     for path in paths:
         # Parsing every file would slow start-up, so parse only those that mention the name.
         try:
             if _quotes(path.read_text("latin-1"), wanted):
                 found = load(path)
-                if wanted in map(squeeze, (found.name, found.title, *found.aliases)):
+                if wanted in map(normalise_name, (found.name, found.title, *found.aliases)):
                     return find_file(path.stem, folders)
         except (OSError, CrtError):
             continue  # A broken file is reported when it is asked for by its own name.
@@ -42,9 +49,9 @@ def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
 
 def _quotes(text: str, wanted: str) -> bool:
     """Whether a squeezed name stands between quotes in the text. It may hold quotes itself."""
-    if wanted not in squeeze(text):
+    if wanted not in normalise_name(text):
         return False
-    pieces = filter(None, map(squeeze, re.split("['\"]", text)))
+    pieces = filter(None, map(normalise_name, re.split("['\"]", text)))
     quoted = "'?".join(map(re.escape, wanted))
     return re.search(f"'{quoted}'", "'".join(pieces) + "'") is not None
 
@@ -59,7 +66,7 @@ def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:
         return load(path)
     from .terminfo import system_entry
 
-    for spelling in dict.fromkeys((name, name.lower(), squeeze(name))):
+    for spelling in dict.fromkeys((name, name.lower(), normalise_name(name))):
         if found := system_entry(spelling):
             return found
     return None
@@ -90,3 +97,41 @@ def find(name: str, folders: Sequence[Path] = ()) -> Description:
 def unknown(name: str, folders: Sequence[Path] = ()) -> str:
     shown = name if NAME.fullmatch(name) else repr(name[:64])
     return f"unknown terminal {shown}.{suggest(name, [path.stem for path in files(folders)])}"
+
+
+def describe_console(folders: Sequence[Path] = ()) -> Description:
+    """The description for $TERM: from a file, from terminfo, or else from blessed."""
+    term = os.environ.get("TERM") or system.ASSUMED_TERM
+    cure = "Name the terminal with --terminal; most emulators are xterm-256color."
+    if not term:
+        raise CrtError(f"TERM is not set. {cure}")
+    try:
+        found = lookup(term, folders)
+    except CrtError as error:
+        from .terminfo import MissingToolError
+
+        if not isinstance(error, MissingToolError):
+            raise
+        found = None
+    found = found or _from_blessed(term)
+    if found is None:
+        raise CrtError(f"{unknown(term, folders)}\n{cure}")
+    return found
+
+
+def _from_blessed(term: str) -> Description | None:
+    import blessed
+
+    from .importing import from_capabilities
+
+    with warnings.catch_warnings(), contextlib.ExitStack() as later:
+        warnings.simplefilter("ignore")
+        # NO_COLOR would empty blessed's cursor addressing too.
+        if "NO_COLOR" in os.environ:
+            later.callback(os.environ.update, NO_COLOR=os.environ.pop("NO_COLOR"))
+        entry = blessed.Terminal(kind=term, stream=io.StringIO(), force_styling=True)
+    # blessed passes off any terminal that it does not know as an xterm.
+    if entry.kind != term or not NAME.fullmatch(term):
+        return None
+    strings = {name: str(getattr(entry, name)).encode("latin-1") for name in _FROM_BLESSED}
+    return from_capabilities(term, "", {"am": 1}, {n: s for n, s in strings.items() if s})

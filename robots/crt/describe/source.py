@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import CrtError, printable, suggest
-from .description import NAME
-from .names import squeeze
-from .needed import TERMCAP_WITH_PARAMETERS, is_needed
-from .termcap import translate
+from .description import NAME, normalise_name
+from .termcap import TERMCAP_WITH_PARAMETERS, is_needed, translate
 
 MAX_USED_ENTRIES = 200
 MAX_ENTRY_BYTES = 64 * 1024
@@ -76,7 +74,9 @@ class Source:
             raise CrtError("is not sound terminfo or termcap source: it holds no entry")
         if name is not None:
             alike = (
-                e for e in self._entries if squeeze(name) in filter(None, map(squeeze, e.names))
+                e
+                for e in self._entries
+                if normalise_name(name) in filter(None, map(normalise_name, e.names))
             )
             if found := self._by_name.get(name) or next(alike, None):
                 return found

@@ -6,8 +6,48 @@ The meanings are those of tgoto in 4.4BSD (lib/libterm/tgoto.c, 8.1).
 import re
 
 from ..errors import CrtError
+from .capabilities import OUTPUT
 from .escapes import unescape
-from .params import MAX_STRING
+from .params import DELAY, MAX_STRING, Delay, Template
+
+_PAIRS = """
+    cup=cm clear=cl home=ho cr=cr cuu1=up cud1=do cub1=le cuf1=nd cuu=UP cud=DO cub=LE cuf=RI
+    vpa=cv hpa=ch el=ce ed=cd ech=ec ind=sf ri=sr indn=SF rin=SR csr=cs il1=al il=AL dl1=dl dl=DL
+    ich1=ic ich=IC smir=im rmir=ei dch1=dc dch=DC smdc=dm ip=ip nel=nw bel=bl pad=pc
+    is1=i1 is2=is is3=i3 smcup=ti rmcup=te smkx=ks rmkx=ke civis=vi cnorm=ve
+    smso=so rmso=se smul=us rmul=ue bold=md dim=mh blink=mb rev=mr sgr0=me setaf=AF setab=AB
+    smacs=as rmacs=ae enacs=eA acsc=ac cols=co lines=li colors=Co xmc=sg
+    am=am xenl=xn msgr=ms hz=hz hc=hc os=os eo=eo xhp=xs xt=xt da=da db=db ndscr=ND in=in
+    OTns=ns OTNL=NL AX=AX U8=U8 xon=xo nxon=nx npc=NP RB=RB
+"""
+TERMCAP_NAMES = dict(pair.split("=") for pair in _PAIRS.split())
+TERMCAP_WITH_PARAMETERS = {
+    TERMCAP_NAMES[each.terminfo] for each in OUTPUT.values() if each.terminfo and each.parameters
+}
+# tic makes some of the above out of these.
+_OBSOLETE = ("bs", "bc", "nl", "nc", "xr", "dB", "dC", "dN", "i2", "ug")
+_TERMCAP_KEY = re.compile(r"[kKF@%&*!#].")
+_LONG_NAME = re.compile(r"\w{7,}|\w+_\w+")  # tic also takes `columns` for `cols`
+CODES = TERMCAP_NAMES | {
+    "pairs": "pa", "op": "op", "kcuu1": "ku", "kcud1": "kd", "kcub1": "kl", "kcuf1": "kr",
+    "khome": "kh", "kend": "@7", "kpp": "kP", "knp": "kN", "kent": "@8",
+    "kich1": "kI", "kdch1": "kD", "kcbt": "kB",
+    **{f"kf{number}": f"k{digit}" for number, digit in enumerate("123456789;", 1)},
+    **{f"kf{number}": f"F{digit}" for number, digit in enumerate("123456789A", 11)},
+}  # fmt: skip
+# Readers of termcap assume these unless they are cancelled.
+ASSUMED = ("cr", "do", "sf", "bl", "ta", "nw", "kb", "kd", "kl")
+
+_CONSTANT = rb"(?:%\{\d+\}|%'.')"
+_TERMINFO_PIECE = re.compile(
+    rb"""%p(?P<parameter>[12])
+         (?: %p(?P=parameter) %\? (?P<above>C) %> %t (?P<jump>C) %\+ %; )?
+         (?: (?P<offset>C) %\+ )?
+         %(?P<form>c|d|02d|03d)
+       | (?P<increment>%i) | (?P<text>%%|[^%])""".replace(b"C", _CONSTANT),
+    re.VERBOSE | re.DOTALL,
+)
+_DECIMAL = {b"d": b"%d", b"02d": b"%2", b"03d": b"%3"}
 
 _PADDING = re.compile(r"(\d+(?:\.\d*)?|\.\d+)\*?")
 _CHARACTER = re.compile(r"\\[0-7]{1,3}|[\\^].?|.", re.DOTALL)
@@ -17,6 +57,12 @@ _FORMATS = {
     b"%2": b"%02d", b"%02": b"%02d", b"%3": b"%03d", b"%03": b"%03d",
 }  # fmt: skip
 _PARAMETERS = (b"%p1", b"%p2")
+
+
+def is_needed(name: str, termcap: bool) -> bool:
+    if termcap:
+        return name in (*TERMCAP_NAMES.values(), *_OBSOLETE, "tc") or bool(_TERMCAP_KEY.match(name))
+    return name in (*TERMCAP_NAMES, "use") or name.startswith("k") or bool(_LONG_NAME.match(name))
 
 
 def translate(text: str) -> bytes:
@@ -73,3 +119,55 @@ def _adjustment(code: bytes) -> bytes:
     if code == b"%D":
         return twice + b"%{16}%m%{2}%*%-"
     raise CrtError(f"{code.decode('latin-1')!r} is no % code of termcap")
+
+
+def total_delay(source: bytes) -> bytes:
+    """The number that goes before a string. Termcap has one delay, and keeps it afterwards."""
+    milliseconds = sum(float(delay[1]) for delay in DELAY.finditer(source))
+    return bytes(Delay(max(round(milliseconds, 1), 0.1)))[2:-1] if milliseconds else b""
+
+
+def percent_codes(source: bytes) -> bytes | None:
+    """A string that takes parameters, in termcap's % codes; None if they cannot say it."""
+    pieces = list(_TERMINFO_PIECE.finditer(source))
+    if b"".join(piece[0] for piece in pieces) != source:
+        return None
+    terms = [piece for piece in pieces if piece["parameter"]]
+    order = b"".join(term["parameter"] for term in terms)
+    increments = [piece.start() for piece in pieces if piece["increment"]]
+    if order not in (b"1", b"12", b"21") or any(at > terms[0].start() for at in increments):
+        return None
+    # Only a character can have an offset of its own. For numbers, %i adds one to both.
+    added = bool(increments)
+    offsets = {_value(term["offset"]) + added for term in terms if term["form"] != b"c"}
+    if offsets not in (set(), {0}, {1}):
+        return None
+    shared = offsets.pop() if offsets else 0
+    codes = b""
+    for piece in pieces:
+        if piece is terms[0]:
+            codes += b"%r" * (order == b"21") + b"%i" * shared
+        code = _term(piece, added - shared) if piece["parameter"] else piece["text"] or b""
+        if code is None:
+            return None
+        codes += code
+    return codes
+
+
+def _term(term: re.Match[bytes], added: int) -> bytes | None:
+    """`added` is how much more terminfo has added to the parameter than termcap has."""
+    code, offset = b"", _value(term["offset"]) + added
+    if term["above"]:
+        limits = _value(term["above"]) - added, _value(term["jump"])
+        if not all(0 < each < 128 for each in limits):
+            return None
+        code = b"%>" + bytes(limits)
+    if term["form"] != b"c":
+        return code + _DECIMAL[term["form"]]
+    if not 0 <= offset < 128:
+        return None
+    return code + (b"%+" + bytes([offset]) if offset else b"%.")
+
+
+def _value(constant: bytes | None) -> int:
+    return int(Template(constant + b"%d", 1).expand()) if constant else 0

@@ -4,9 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 
-from ..describe.capabilities import FUNCTION_KEYS
+from ..describe.capabilities import FUNCTION_KEYS, SEVEN_BITS, STRING, UNFINISHED
 from ..describe.description import Description
-from ..describe.key_shapes import SEVEN_BITS, STRING, UNFINISHED
 from .keys import Click, Key, Press
 from .stage import ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
 
