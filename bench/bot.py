@@ -57,7 +57,9 @@ def hints():
 
 
 def resuming():
-    match = catalog.new_match(Setup("cpm", 1, *catalog.find("cpm").field_size((24, 80)), {})).keep()
+    match = catalog.new_match(
+        Setup("cpm", 1, *catalog.find("cpm").field_size((24, 80)), {})
+    ).autosave()
     pilot = Autopilot(match.rules)
     for _ in range(10_000):
         match.play(pilot.choose(match.state))
@@ -71,7 +73,7 @@ def resuming():
 
 
 def scoring():
-    entry = score_table.Entry("cpm", "21x78", 0, "ann", "2026-01-01", (), "own")
+    entry = score_table.ScoreEntry("cpm", "21x78", 0, "ann", "2026-01-01", (), "own")
     entries = [entry._replace(score=n % 5000, id=f"{n:026}")._asdict() for n in range(100_000)]
     text = json.dumps({"format": 1, "scores": entries}, indent=1)
     score_table.table_file().parent.mkdir(parents=True, exist_ok=True)
@@ -79,7 +81,7 @@ def scoring():
     score_table.add(entry)
     began = time.perf_counter()
     score_table.add(entry._replace(score=10))
-    score_table.standings(entry.game, entry.field, entry.id)
+    score_table.ranking(entry.game, entry.field, entry.id)
     ours, began = time.perf_counter() - began, time.perf_counter()
     json.loads(text)
     ratio = ours / (time.perf_counter() - began)

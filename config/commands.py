@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from robots import settings
+from robots.cli.command import CommandParser, VersionAction, note, run_command, say
 from robots.cli.lines import (
     add_line_options,
     chosen_line,
@@ -16,7 +17,6 @@ from robots.cli.lines import (
     saved_line,
     suited_line,
 )
-from robots.cli.running import Parser, Version, note, run_command, say
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.errors import suggest
@@ -37,7 +37,7 @@ def _show(args: argparse.Namespace) -> None:
 
 
 def _check(args: argparse.Namespace) -> None:
-    from robots.ui.loop import SMALLEST_SCREEN, fits, too_small
+    from robots.ui.scene import SMALLEST_SCREEN, fits, too_small
 
     path = Path(args.file) if os.path.exists(args.file) else user_library.stored_file(args.file)
     found = load(path or args.file)
@@ -136,14 +136,14 @@ def _detect(args: argparse.Namespace) -> None:
     detect(args)
 
 
-def _parser() -> Parser:
-    parser = Parser(
+def _parser() -> CommandParser:
+    parser = CommandParser(
         prog=_NAME,
         description="Describe a terminal and set up its line. With no command, it asks questions: "
         "here, or on the terminal itself if a line is given.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action=Version, nargs=0, help="show the version")
+    parser.add_argument("--version", action=VersionAction, nargs=0, help="show the version")
     parser.set_defaults(run=_converse)
     add_line_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")

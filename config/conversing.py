@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Iterator
 
 from robots import settings
+from robots.cli.command import note, say
 from robots.cli.lines import (
     chosen_line,
     chosen_terminal,
@@ -13,7 +14,6 @@ from robots.cli.lines import (
     named_terminal,
     suited_line,
 )
-from robots.cli.running import note, say
 from robots.crt import Line, LineError
 from robots.crt.links.host import system
 

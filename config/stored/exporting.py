@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 
 from robots import settings
-from robots.cli.running import note, say
+from robots.cli.command import note, say
 from robots.crt import CrtError, Description, Line
 from robots.crt.describe.export import export
 from robots.crt.errors import printable

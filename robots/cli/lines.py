@@ -10,7 +10,7 @@ from ..crt import CrtError, Description, Line, LineError, Terminal, open_console
 from ..crt.describe.library import find_file
 from ..crt.errors import suggest
 from ..crt.links.host import system
-from .running import note, say
+from .command import note, say
 
 if TYPE_CHECKING:
     from ..crt.links.link import Link

@@ -9,8 +9,8 @@ from typing import Any
 from ..crt.errors import suggest
 from ..engine.rules import SetupError
 from ..games.catalog import ALIASES, NAMES
+from .command import CommandParser, VersionAction, number_between, run_command
 from .lines import add_line_options
-from .running import Parser, Version, number_between, run_command
 
 _NAME = "cpm-robots"
 _EPILOG = f"""\
@@ -63,7 +63,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [GAME] [options]"
     add: Callable[..., object] = parser.add_argument
     add("game", nargs="?", type=_game, metavar="GAME", help="one of those below")
-    add("--version", action=Version, nargs=0, help="show the version")
+    add("--version", action=VersionAction, nargs=0, help="show the version")
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
@@ -179,21 +179,21 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
 # Each subcommand: its options, and the module with its function, which has the same name unless
 # the options give a `function`.
 _SUBCOMMANDS = {
-    "resume": (_resume_options, "playing"),
-    "replay": (_replay_options, "playing"),
-    "scores": (_scores_options, "reports"),
-    "autoplay": (_autoplay_options, "reports"),
-    "solve": (_solve_options, "solving"),
-    "edit": (_edit_options, "editing"),
-    "serve": (_serve_options, "serving"),
+    "resume": (_resume_options, "play"),
+    "replay": (_replay_options, "play"),
+    "scores": (_scores_options, "scores"),
+    "autoplay": (_autoplay_options, "autoplay"),
+    "solve": (_solve_options, "solve"),
+    "edit": (_edit_options, "edit"),
+    "serve": (_serve_options, "serve"),
 }
 _ALL_GAMES = ", ".join(NAMES)
 
 
 def _dispatch(words: list[str]) -> None:
     command = words.pop(0) if words and words[0] in _SUBCOMMANDS else "play"
-    add_options, module = _SUBCOMMANDS.get(command, (_play_options, "playing"))
-    parser = Parser(
+    add_options, module = _SUBCOMMANDS.get(command, (_play_options, "play"))
+    parser = CommandParser(
         prog=_NAME if command == "play" else f"{_NAME} {command}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

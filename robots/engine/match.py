@@ -7,11 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from . import log
-from .log import END, Header, RecordError
-from .rescue import rescue
+from . import savefile
 from .rules import Mover, Refused, Rules, SetupError, State
-from .writer import Writer
+from .savefile import END, Header, SaveWriter, StoredFileError, rescue
 
 HINT, UNDO = "hint", "undo"
 _MARKS = {HINT: "hints", UNDO: "undo"}
@@ -36,8 +34,8 @@ class Match(Generic[GameRules, State]):
         self.path: Path | None = None
         self.warnings: list[str] = []
         self._history: list[State] = []
-        self._header, self._check = log.header_line(header)
-        self._writer: Writer | None = None
+        self._header, self._check = savefile.header_line(header)
+        self._writer: SaveWriter | None = None
         self._saving = False
         self._sync = True
 
@@ -45,10 +43,10 @@ class Match(Generic[GameRules, State]):
     def over(self) -> bool:
         return self.ended or self.rules.is_over(self.state)
 
-    def keep(self, folder: Path | None = None, *, sync: bool = True) -> Self:
+    def autosave(self, folder: Path | None = None, *, sync: bool = True) -> Self:
         """Save every move from now on. The file is made at the first, and with `sync` the disk is
         waited for then."""
-        path = log.new_path(self.setup.game)
+        path = savefile.new_path(self.setup.game)
         self.path = folder / path.name if folder else path
         self._saving, self._sync = True, sync
         return self
@@ -83,8 +81,8 @@ class Match(Generic[GameRules, State]):
         if move in _MARKS and _MARKS[move] not in self.marks:
             self.marks.append(_MARKS[move])
         self.last_move, self.length = move, self.length + 1
-        self._check = log.chain(self._check, move, self.rules.fingerprint(self.state))
-        self._write(log.record_line(move, self._check))
+        self._check = savefile.chain(self._check, move, self.rules.fingerprint(self.state))
+        self._write(savefile.checked_line(move, self._check))
         if self.over and not self.ended and not practice and self._saving:
             self.play(END)
 
@@ -93,7 +91,9 @@ class Match(Generic[GameRules, State]):
             return
         try:
             self._mend_file()
-            self._writer = self._writer or Writer.create(self.path, self._header, sync=self._sync)
+            self._writer = self._writer or SaveWriter.create(
+                self.path, self._header, sync=self._sync
+            )
             self._writer.append(line)
             self.saved = True
         except OSError as error:
@@ -128,16 +128,16 @@ class Match(Generic[GameRules, State]):
         cls, path: Path, rules_for: Callable[[Header], GameRules]
     ) -> Iterator[tuple[str, Self]]:
         """The same match again and again: at its start, and after each checked move."""
-        return cls._follow(path, log.read(path), rules_for)
+        return cls._follow(path, savefile.read(path), rules_for)
 
     @classmethod
     def _follow(
-        cls, path: Path, saved: log.Log, rules_for: Callable[[Header], GameRules]
+        cls, path: Path, saved: savefile.SavedGame, rules_for: Callable[[Header], GameRules]
     ) -> Iterator[tuple[str, Self]]:
         try:
             match = cls(saved.header, rules_for(saved.header))
         except SetupError as error:
-            raise RecordError(f"{path}: {error}") from None
+            raise StoredFileError(f"{path}: {error}") from None
         match.path, match._check = path, saved.first_check
         if saved.torn:
             match.warnings.append("A torn last move was dropped")
@@ -146,9 +146,9 @@ class Match(Generic[GameRules, State]):
             try:
                 match.play(record.move)
             except (Refused, ValueError, LookupError):
-                raise log.damaged(path, saved.line_number(record)) from None
+                raise savefile.damaged(path, saved.line_number(record)) from None
             if match._check != record.check:
-                raise log.damaged(path, saved.line_number(record))
+                raise savefile.damaged(path, saved.line_number(record))
             yield record.move, match
 
     @classmethod
@@ -157,20 +157,22 @@ class Match(Generic[GameRules, State]):
         with contextlib.ExitStack() as on_failure:
             # The lock comes first, or moves could be added between reading and writing.
             writer = _claim(path)
-            if isinstance(writer, Writer):
+            if isinstance(writer, SaveWriter):
                 on_failure.callback(writer.close)
-            saved = log.read(path)
+            saved = savefile.read(path)
             _, match = deque(cls._follow(path, saved, rules_for), maxlen=1).pop()
             if match.ended:
-                raise RecordError(f"that game is finished; watch it with: cpm-robots replay {path}")
-            if isinstance(writer, Writer):
+                raise StoredFileError(
+                    f"that game is finished; watch it with: cpm-robots replay {path}"
+                )
+            if isinstance(writer, SaveWriter):
                 match._save_after(saved, writer)
             else:
                 match._cannot_save(writer)
             on_failure.pop_all()
         return match
 
-    def _save_after(self, saved: log.Log, writer: Writer) -> None:
+    def _save_after(self, saved: savefile.SavedGame, writer: SaveWriter) -> None:
         self._writer = writer
         self._saving = self.saved = True
         try:
@@ -182,11 +184,11 @@ class Match(Generic[GameRules, State]):
 AnyMatch = Match[Any, Any]  # for code that serves every game, and looks into no state
 
 
-def _claim(path: Path) -> Writer | OSError:
+def _claim(path: Path) -> SaveWriter | OSError:
     """A writer, or why there is none: a game that cannot be saved can still be played."""
     try:
-        return Writer(path) if path.is_file() else OSError(errno.EINVAL, "not an ordinary file")
+        return SaveWriter(path) if path.is_file() else OSError(errno.EINVAL, "not an ordinary file")
     except BlockingIOError:
-        raise RecordError(f"{path} is being played on another terminal") from None
+        raise StoredFileError(f"{path} is being played on another terminal") from None
     except OSError as error:
         return error

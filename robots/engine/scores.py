@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..settings import data_folder, write_atomically
-from .log import RecordError
+from .rules import GivenOptions
+from .savefile import StoredFileError
 
 FORMAT = 1
 MAX_NAME = 16
@@ -28,7 +29,7 @@ _DAILY = "daily "
 _SEPARATOR, _CLOSING = b",\n", b"\n]}\n"
 
 
-class Entry(NamedTuple):
+class ScoreEntry(NamedTuple):
     game: str
     field: str  # its size, as 21x78, or what `daily_field` gives
     score: int
@@ -41,10 +42,10 @@ class Entry(NamedTuple):
 
 class Ranked(NamedTuple):
     rank: int
-    entry: Entry
+    entry: ScoreEntry
 
 
-class _DamagedError(RecordError):
+class _DamagedError(StoredFileError):
     pass
 
 
@@ -56,12 +57,12 @@ def lock_file() -> Path:
     return table_file().with_suffix(".lock")
 
 
-def load() -> list[Entry]:
+def load() -> list[ScoreEntry]:
     """Every entry, best first."""
     return sorted(_parse(_read()), key=lambda entry: -entry.score)
 
 
-def standings(game: str, field: str, own_id: str) -> list[Ranked]:
+def ranking(game: str, field: str, own_id: str) -> list[Ranked]:
     """The best of one table, and the entry `own_id` wherever it stands."""
     lines = _lines(_read())
     first = bisect_left(lines, (game, field), key=lambda line: _order(line)[:2])
@@ -74,7 +75,7 @@ def standings(game: str, field: str, own_id: str) -> list[Ranked]:
     ]
 
 
-def add(entry: Entry) -> list[str]:
+def add(entry: ScoreEntry) -> list[str]:
     """Enter a score. Nothing stops the game: what went wrong is returned as warnings."""
     path, warnings = table_file(), []
     try:
@@ -90,7 +91,7 @@ def add(entry: Entry) -> list[str]:
             lines = [line for line in lines if not line.endswith(replaced)]
             insort(lines, _line(entry), key=_order)
             _write(lines)
-    except (OSError, RecordError) as error:
+    except (OSError, StoredFileError) as error:
         warnings.append(f"Score not saved: {getattr(error, 'strerror', None) or error}")
     return warnings
 
@@ -103,7 +104,7 @@ def prepare() -> None:
 
 
 def _lay_out() -> None:
-    with contextlib.suppress(OSError, RecordError), _locked():  # `add` will report these.
+    with contextlib.suppress(OSError, StoredFileError), _locked():  # `add` will report these.
         data = _read()
         if data is not None and _checked_body(data) is None:
             _write(_lines(data))
@@ -124,7 +125,7 @@ def _read() -> bytes | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise RecordError(f"cannot read {table_file()}: {error.strerror}") from None
+        raise StoredFileError(f"cannot read {table_file()}: {error.strerror}") from None
 
 
 def _write(lines: list[bytes]) -> None:
@@ -149,20 +150,20 @@ def _lines(data: bytes | None) -> list[bytes]:
     return [_line(entry) for entry in sorted(_parse(data), key=_place)]
 
 
-def _parse(data: bytes | None) -> list[Entry]:
+def _parse(data: bytes | None) -> list[ScoreEntry]:
     if data is None:
         return []
     try:
         table = json.loads(data)
         if table["format"] > FORMAT:
-            raise RecordError(f"{table_file()} has a newer format; upgrade cpm-robots")
+            raise StoredFileError(f"{table_file()} has a newer format; upgrade cpm-robots")
         return [_entry(fields) for fields in table["scores"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise _DamagedError(f"{table_file()} is damaged; the next game will set it aside") from None
 
 
-def _entry(fields: dict[str, Any]) -> Entry:
-    entry = Entry(**{**fields, "marks": tuple(fields["marks"])})
+def _entry(fields: dict[str, Any]) -> ScoreEntry:
+    entry = ScoreEntry(**{**fields, "marks": tuple(fields["marks"])})
     texts = (entry.game, entry.field, entry.name, entry.date, entry.id, *entry.marks)
     if not isinstance(entry.score, int) or set(map(type, texts)) != {str}:
         raise TypeError
@@ -171,7 +172,7 @@ def _entry(fields: dict[str, Any]) -> Entry:
     return entry
 
 
-def _line(entry: Entry) -> bytes:
+def _line(entry: ScoreEntry) -> bytes:
     fields = {name: value for name, value in entry._asdict().items() if value is not None}
     fields["id"] = fields.pop("id")  # It comes last, for `_line_ending`.
     return json.dumps(fields).encode()
@@ -181,7 +182,7 @@ def _line_ending(entry_id: str) -> bytes:
     return f', "id": {json.dumps(entry_id)}}}'.encode()
 
 
-def _place(entry: Entry) -> tuple[str, str, int]:
+def _place(entry: ScoreEntry) -> tuple[str, str, int]:
     return entry.game, entry.field, -entry.score
 
 
@@ -189,9 +190,9 @@ def _order(line: bytes) -> tuple[str, str, int]:
     return _place(_entry(json.loads(line)))
 
 
-def tables(entries: Iterable[Entry]) -> dict[tuple[str, str], list[Entry]]:
+def tables(entries: Iterable[ScoreEntry]) -> dict[tuple[str, str], list[ScoreEntry]]:
     """The entries by game and field size."""
-    grouped: dict[tuple[str, str], list[Entry]] = {}
+    grouped: dict[tuple[str, str], list[ScoreEntry]] = {}
     for entry in entries:
         grouped.setdefault((entry.game, entry.field), []).append(entry)
     return grouped
@@ -210,8 +211,42 @@ def field_in_words(field: str) -> str:
     return f"puzzle of {field.removeprefix(_DAILY)}" if is_daily(field) else f"field {field}"
 
 
-def row(rank: int, entry: Entry, stage: str = "level") -> str:
+def row(rank: int, entry: ScoreEntry, stage: str = "level") -> str:
     level = "" if entry.level is None else f" {stage} {entry.level}"
     marks = f" ({', '.join(entry.marks)})" if entry.marks else ""
     name = f"{entry.name[:MAX_NAME]:{MAX_NAME}}"
     return f"{rank:3} {entry.score:6}  {name} {entry.date}{level}{marks}"
+
+
+DAILY = "daily"  # the mark of a day's puzzle
+PRACTISED = "practised"  # and of any try at it but the first
+# The options that change the deal, the rules or the clock, each with the value that does not.
+MARKED = {
+    "level": 1,
+    "fair": False,
+    "growth": "exponential",
+    "tick": 1,
+    "board": None,
+    "chips": None,
+    "least": 1,
+    "expert": False,
+    "clear_robot": False,
+    "no_turn": False,
+}
+# Every other option, and why it leaves no mark.
+UNMARKED = {
+    "safe": "it refuses only what a careful player would not do",
+    "auto_teleport": "it makes a move that the player could make",
+    "race": "its deals are as random as any",
+    "jump": "it changes only what is drawn",
+    "practice": "an undo is marked when it is used, and solo puzzles forgive steps anyway",
+    "solo": "every score of a board game is a solo score",
+    "players": "a game between players has no score",
+    "computer": "a game between players has no score",
+    "timer": "solo puzzles have no clock, and other board games no score",
+}
+
+
+def option_marks(options: GivenOptions) -> list[str]:
+    changed = (name for name, usual in MARKED.items() if options.get(name, usual) != usual)
+    return [name.replace("_", "-") for name in changed]

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..engine.log import Header
-from ..engine.marks import DAILY, PRACTISED
 from ..engine.match import AnyMatch, Match
 from ..engine.options import unknown_option
 from ..engine.rules import Rules, Setup, SetupError
+from ..engine.savefile import Header
+from ..engine.scores import DAILY, PRACTISED
 from .chase.variants import VARIANTS
 
 if TYPE_CHECKING:
@@ -84,9 +84,9 @@ def date_of(daily_seed: int) -> str:
     return f"{daily_seed // 10000}-{daily_seed // 100 % 100:02}-{daily_seed % 100:02}"
 
 
-def stage_of(name: str) -> str:
+def level_name_of(name: str) -> str:
     """What a game calls its levels. A score table may name a game that we lack."""
-    return find(name).stage if name in NAMES else "Level"
+    return find(name).level_name if name in NAMES else "Level"
 
 
 def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:

@@ -13,15 +13,14 @@ from ..games import catalog
 from ..games.tabletop.document import Document
 from ..games.tabletop.editor import EditorScene
 from ..ui.game import AnyGame
-from ..ui.list_menu import Menu
-from ..ui.loop import fits, too_small
-from ..ui.pages import Item
+from ..ui.menu import Item, Menu
+from ..ui.scene import fits, too_small
 from .host import MenuHost
 
 
 def show_boards(host: MenuHost, folder: Path) -> None:
     rows = partial(_items, host, folder)
-    host.scenes.append(Menu(host.terminal, "Your own boards", rows, host.close_top))
+    host.scenes.append(Menu(host.display, "Your own boards", rows, host.close_top))
 
 
 def _items(host: MenuHost, folder: Path) -> list[Item]:
@@ -61,10 +60,10 @@ def _edit(host: MenuHost, game: AnyGame, path: Path) -> str | None:
         document = _open(game, path)
     except (CrtError, SetupError) as error:
         return str(error)
-    terminal = host.terminal
-    document.editor.suit(terminal.abilities)
-    scene = EditorScene(f"{game.title} board", document, host.scenes, terminal)
-    screen = terminal.rows, terminal.columns
+    display = host.display
+    document.editor.suit(display.abilities)
+    scene = EditorScene(f"{game.title} board", document, host.scenes, display)
+    screen = display.rows, display.columns
     if not fits(needed := scene.needs(screen), screen):
         return too_small("the editor", needed, screen)
     host.on_close.append(document.close)
@@ -85,5 +84,5 @@ def _play(host: MenuHost, game: AnyGame, path: Path) -> str | None:
     form = game.form(options, start)
     if form is None:
         return start(options)
-    host.scenes.append(Menu(host.terminal, game.title, form, host.close_top))
+    host.scenes.append(Menu(host.display, game.title, form, host.close_top))
     return None

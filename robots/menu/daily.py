@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..engine import log, scores
-from ..engine.log import RecordError
-from ..engine.marks import DAILY
+from ..engine import savefile, scores
 from ..engine.match import AnyMatch
+from ..engine.savefile import StoredFileError
+from ..engine.scores import DAILY
 from ..games import catalog
 
 
-def puzzle_of(game: AnyMatch | log.Header) -> str | None:
+def puzzle_of(game: AnyMatch | savefile.Header) -> str | None:
     """The name of its score table, if it is a day's puzzle."""
     return scores.daily_field(catalog.date_of(game.setup.seed)) if DAILY in game.marks else None
 
@@ -20,9 +20,9 @@ def saved_tries(puzzle: str, saves: Iterable[Path], player: str | None = None) -
 
     def is_try(path: Path) -> bool:
         try:
-            header = log.read(path).header
-        except RecordError:
+            header = savefile.read(path).header
+        except StoredFileError:
             return False
         return puzzle_of(header) == puzzle and player in (None, header.player)
 
-    return [p for p in saves if log.game_named_by(p) == catalog.DAILY_GAME and is_try(p)]
+    return [p for p in saves if savefile.game_named_by(p) == catalog.DAILY_GAME and is_try(p)]

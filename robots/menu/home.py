@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from ..engine import scores
-from ..engine.log import RecordError
-from ..engine.marks import PRACTISED
+from ..engine.savefile import StoredFileError
+from ..engine.scores import PRACTISED
 from ..games import catalog
-from ..ui.ending import GO_BACK, ScorePage, Standings
-from ..ui.list_menu import Menu, Row
-from ..ui.loop import fits, too_small
-from ..ui.pages import Item
+from ..ui.menu import Item, Menu, Row
+from ..ui.scene import fits, too_small
+from ..ui.score_page import GO_BACK, ScorePage, ScoreReport
 from .boards import show_boards
 from .host import MenuHost
 from .options import show_options
@@ -45,7 +44,7 @@ def show_home(host: MenuHost, marked_game: str) -> None:
         if folder := host.saves.boards_folder():
             about = "Enter a Micro or Ricochet board, and play it"
             rows.append(Item("Your own boards", partial(show_boards, host, folder), about, "y"))
-        with contextlib.suppress(RecordError):  # The other games can be played all the same.
+        with contextlib.suppress(StoredFileError):  # The other games can be played all the same.
             if paths := host.saves.unfinished():
                 rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
                 rows += [_Save("Resume", path, host.choose_save) for path in paths]
@@ -53,7 +52,7 @@ def show_home(host: MenuHost, marked_game: str) -> None:
 
 
 def _show(host: MenuHost, title: str, rows: Sequence[Row], chosen: int = 0) -> None:
-    host.scenes.append(Menu(host.terminal, title, lambda: rows, host.close_top, chosen))
+    host.scenes.append(Menu(host.display, title, lambda: rows, host.close_top, chosen))
 
 
 class _Save:
@@ -73,7 +72,7 @@ class _Save:
 def _show_replays(host: MenuHost) -> str | None:
     try:
         paths = host.saves.games() if host.saves else []
-    except RecordError as error:
+    except StoredFileError as error:
         return host.explain(error)
     if not paths:
         return "No game has been saved yet"
@@ -83,12 +82,12 @@ def _show_replays(host: MenuHost) -> str | None:
 
 
 def _watch(host: MenuHost, path: Path) -> str | None:
-    terminal = host.terminal
+    display = host.display
     try:
-        scene = ReplayScene(terminal, host.scenes, Recording(path), speed=1)
-    except RecordError as error:
+        scene = ReplayScene(display, host.scenes, Recording(path), speed=1)
+    except StoredFileError as error:
         return host.explain(error)
-    screen = terminal.rows, terminal.columns
+    screen = display.rows, display.columns
     if not fits(needed := scene.needs(screen), screen):
         return too_small("this game", needed, screen)
     host.scenes.append(scene)
@@ -98,12 +97,12 @@ def _watch(host: MenuHost, path: Path) -> str | None:
 def _show_scores(host: MenuHost) -> str | None:
     try:
         return show_tables(host, scores.tables(scores.load()))
-    except RecordError as error:
+    except StoredFileError as error:
         return host.explain(error)
 
 
 def show_tables(
-    host: MenuHost, tables: Mapping[tuple[str, str], Sequence[scores.Entry]]
+    host: MenuHost, tables: Mapping[tuple[str, str], Sequence[scores.ScoreEntry]]
 ) -> str | None:
     if not tables:
         return "No scores yet"
@@ -118,10 +117,10 @@ def show_tables(
     return None
 
 
-def _show_table(host: MenuHost, best: Sequence[scores.Entry]) -> None:
+def _show_table(host: MenuHost, best: Sequence[scores.ScoreEntry]) -> None:
     game, field = best[0].game, best[0].field
     table = [scores.Ranked(*each) for each in enumerate(best, 1)]
     title = f"{game}, {scores.field_in_words(field)}"
-    standings = Standings(title, [], table, catalog.stage_of(game))
+    standings = ScoreReport(title, [], table, catalog.level_name_of(game))
     actions = dict.fromkeys(("enter", " ", "q", "escape"), host.close_top)
-    host.scenes.append(ScorePage(host.terminal, standings, GO_BACK, actions))
+    host.scenes.append(ScorePage(host.display, standings, GO_BACK, actions))

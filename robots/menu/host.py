@@ -4,16 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from ..engine.log import RecordError
 from ..engine.rules import GivenOptions
+from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
-from ..ui.display import Display
 from ..ui.game import AnyGame
-from ..ui.loop import Scene
+from ..ui.scene import Display, Scene
 
 
 class MenuHost(Protocol):
-    terminal: Display
+    display: Display
     scenes: list[Scene]
     saves: Saves | None
     chosen_options: dict[str, GivenOptions]  # by game
@@ -21,7 +20,7 @@ class MenuHost(Protocol):
 
     def options_for(self, game: AnyGame) -> GivenOptions: ...
     def close_top(self) -> None: ...
-    def explain(self, error: RecordError) -> str: ...
+    def explain(self, error: StoredFileError) -> str: ...
 
     # These may say why they cannot be done.
     def choose_game(self, game: AnyGame) -> str | None: ...

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from ..ui.game import AnyGame
-from ..ui.list_menu import Menu
-from ..ui.pages import Item, Pager
+from ..ui.menu import Item, Menu
+from ..ui.pages import Pager
 from .host import MenuHost
 from .instructions import instructions
 
@@ -35,7 +35,7 @@ def show_options(host: MenuHost, game: AnyGame) -> None:
     # A game's own form stays away once the players are named, but here it is asked for.
     form = game.form(host.options_for(game), start) or game.form({}, start)
     rows = form or partial(_items, host, game)
-    host.scenes.append(Menu(host.terminal, game.title, rows, host.close_top))
+    host.scenes.append(Menu(host.display, game.title, rows, host.close_top))
 
 
 def _items(host: MenuHost, game: AnyGame) -> list[Item]:
@@ -60,4 +60,4 @@ def _change(host: MenuHost, game: AnyGame, name: str) -> None:
 
 def _instruct(host: MenuHost, game: AnyGame) -> None:
     text = instructions(game, bool(host.options_for(game).get("practice")))
-    host.scenes.append(Pager(text, host.close_top, host.terminal))
+    host.scenes.append(Pager(text, host.close_top, host.display))

@@ -9,14 +9,13 @@ from typing import NamedTuple
 from ..crt import Click, Frame, find, update
 from ..crt.draw.abilities import ALL_ABILITIES
 from ..crt.input.keys import Key
-from ..engine.log import END
 from ..engine.match import HINT
+from ..engine.savefile import END
 from ..games import catalog
-from ..ui.display import Display
 from ..ui.game import Pace
-from ..ui.loop import Scene, Size, clicked_key, folded
+from ..ui.game_scene import View
 from ..ui.pages import Pager
-from ..ui.view import View
+from ..ui.scene import Display, Scene, Size, clicked_key, normalise_key
 from .instructions import REPLAY
 
 SLOWEST, FASTEST = 1 / 16, 64
@@ -25,21 +24,21 @@ _NARROWEST_WITH_BUTTONS = 50
 _LABELS = {"[<]": "left", "[>]": "right", "[q]": "q", "q leaves": "q", "?=help": "?"}
 
 
-class Moment(NamedTuple):
+class ReplayStep(NamedTuple):
     state: object  # only its game's view looks into it
-    after: float  # seconds since the moment before, at normal speed
+    delay: float  # seconds since the moment before, at normal speed
 
 
 class Recording:
     """A saved game, checked from end to end."""
 
     def __init__(self, path: Path) -> None:
-        self.moments: list[Moment] = []
+        self.steps: list[ReplayStep] = []
         for move, match in catalog.replay(path):
-            if not self.moments:
+            if not self.steps:
                 self.game = catalog.find(match.setup.game)
             if move not in (HINT, END):
-                self.moments.append(Moment(match.state, _seconds(self.game.pace, move)))
+                self.steps.append(ReplayStep(match.state, _seconds(self.game.pace, move)))
         self.match = match
 
 
@@ -51,12 +50,12 @@ class ReplayScene(Scene):
     mouse = True
 
     def __init__(
-        self, terminal: Display, scenes: list[Scene], recording: Recording, speed: float
+        self, display: Display, scenes: list[Scene], recording: Recording, speed: float
     ) -> None:
-        self._terminal, self._scenes, self._speed = terminal, scenes, speed
-        self._moments = recording.moments
-        self._view: View[object] = recording.game.view(recording.match.rules, terminal.abilities)
-        self._at, self._last = 0, len(self._moments) - 1
+        self._display, self._scenes, self._speed = display, scenes, speed
+        self._steps = recording.steps
+        self._view: View[object] = recording.game.view(recording.match.rules, display.abilities)
+        self._at, self._last = 0, len(self._steps) - 1
         self._paused = False
         self._shown_at = 0.0
 
@@ -67,14 +66,14 @@ class ReplayScene(Scene):
         doing = "Paused" if self._paused else f"Replay x{self._speed:g}"
         doing = "End; q leaves" if self._at == self._last else doing
         place = f"{doing} {self._at}/{self._last}"
-        roomy = frame.columns >= _NARROWEST_WITH_BUTTONS and not self._terminal.abilities.slow
+        roomy = frame.columns >= _NARROWEST_WITH_BUTTONS and not self._display.abilities.slow
         message = f"{place}{' [<] [>] [q]' * roomy} ?=help"
-        self._view.draw(frame, self._moments[self._at].state, message)
+        self._view.draw(frame, self._steps[self._at].state, message)
 
     def deadline(self) -> float | None:
         if self._paused or self._at == self._last:
             return None
-        return self._shown_at + self._moments[self._at + 1].after / self._speed
+        return self._shown_at + self._steps[self._at + 1].delay / self._speed
 
     def advance(self, now: float) -> None:
         if (deadline := self.deadline()) is not None and now >= deadline:
@@ -82,8 +81,8 @@ class ReplayScene(Scene):
 
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
-            key = clicked_key(self, self._terminal, key, _LABELS) or " "
-        key = folded(key)
+            key = clicked_key(self, self._display, key, _LABELS) or " "
+        key = normalise_key(key)
         jumps = {"right": 1, ".": 1, "left": -1, ",": -1, "end": self._last, "home": -self._last}
         if key in jumps:
             self._at, self._paused = max(0, min(self._at + jumps[str(key)], self._last)), True
@@ -93,9 +92,9 @@ class ReplayScene(Scene):
             factor = 0.5 if key in ("-", "down") else 2
             self._speed = max(SLOWEST, min(self._speed * factor, FASTEST))
         elif key == "?":
-            self._scenes.append(Pager(REPLAY, self._close_top, self._terminal))
+            self._scenes.append(Pager(REPLAY, self._close_top, self._display))
         elif key in ("r", "ctrl-l"):
-            self._terminal.redraw()
+            self._display.redraw()
         elif key in ("q", "escape"):
             self._close_top()
 
@@ -112,9 +111,9 @@ def asciicast(recording: Recording, speed: float = 1) -> Iterator[str]:
     header = {"version": 2, "width": columns, "height": rows, "title": recording.game.title}
     yield json.dumps({**header, "env": {"TERM": xterm.name}})
     shown, clock = None, 0.0
-    for moment in recording.moments:
+    for step in recording.steps:
         frame = Frame(rows, columns)
-        view.draw(frame, moment.state)
-        clock += moment.after / speed if shown else 0
+        view.draw(frame, step.state)
+        clock += step.delay / speed if shown else 0
         yield json.dumps([round(clock, 4), "o", update(xterm, shown, frame).decode()])
         shown = frame

@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 
 from ..engine import scores
 from ..engine.jobs import HERE, JobRunner
-from ..engine.log import END, RecordError, can_go_on
-from ..engine.marks import DAILY, option_marks
 from ..engine.match import AnyMatch
 from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup, SetupError
+from ..engine.savefile import END, StoredFileError, is_resumable
 from ..engine.saves import Saves
+from ..engine.scores import DAILY, option_marks
 from ..games import catalog
-from ..ui.display import Display
 from ..ui.game import AnyGame
-from ..ui.loop import Scene, Size, fits, too_small
 from ..ui.pages import Pager
+from ..ui.scene import Display, Scene, Size, fits, too_small
 from .daily import puzzle_of, saved_tries
 from .instructions import instructions
 
@@ -47,13 +46,13 @@ def _field_of(match: AnyMatch) -> str:
 class Session:
     def __init__(
         self,
-        terminal: Display,
+        display: Display,
         preferences: Preferences,
         saves: Saves | None = _ALL_SAVES,
         jobs: JobRunner = HERE,
     ) -> None:
         """With no `saves`, none is listed, and neither games nor scores are kept."""
-        self.terminal = terminal
+        self.display = display
         self.demo = preferences.demo
         self.saves = None if self.demo else saves
         self.scenes: list[Scene] = []
@@ -65,13 +64,13 @@ class Session:
         self._referee: Referee[Any, Any] | None = None
         self._jobs = jobs
         self._games_begun = 0
-        self._recorded: scores.Entry | None = None
+        self._recorded: scores.ScoreEntry | None = None
         if self.saves:
             scores.prepare()
 
     @property
     def _screen(self) -> Size:
-        return self.terminal.rows, self.terminal.columns
+        return self.display.rows, self.display.columns
 
     @property
     def _room_for_field(self) -> Size:
@@ -96,9 +95,9 @@ class Session:
 
         def go_on() -> None:
             if form := game.form(options, partial(self.try_to_start, game)):
-                from ..ui.list_menu import Menu
+                from ..ui.menu import Menu
 
-                self.scenes[-1] = Menu(self.terminal, game.title, form, self.close_top)
+                self.scenes[-1] = Menu(self.display, game.title, form, self.close_top)
             else:
                 # Made again: the window may have changed while the instructions were read.
                 self._enter(self._new_match(game, options))
@@ -109,7 +108,7 @@ class Session:
         """Today's puzzle, which no option alters. An unfinished try goes on. Raises SetupError."""
         today = catalog.today()
         tries = self._own_tries(scores.daily_field(today))
-        unfinished = next(filter(can_go_on, tries), None)
+        unfinished = next(filter(is_resumable, tries), None)
         if unfinished and self.choose_save(unfinished) is None:
             return
         match = self._kept(catalog.daily_match(today, self._player, practised=bool(tries)))
@@ -118,7 +117,7 @@ class Session:
     def _own_tries(self, puzzle: str) -> list[Path]:
         try:
             return saved_tries(puzzle, self.saves.games() if self.saves else (), self._player)
-        except RecordError:
+        except StoredFileError:
             return []  # The game warns that it cannot be saved, and goes on.
 
     def _introduce(self, match: AnyMatch, go_on: Callable[[], None]) -> None:
@@ -127,7 +126,7 @@ class Session:
             self._enter(match)
         else:
             text = instructions(_game_of(match), match.rules.allows_undo)
-            self.scenes.append(Pager(text, go_on, self.terminal))
+            self.scenes.append(Pager(text, go_on, self.display))
 
     def resume(self, match: AnyMatch) -> None:
         self._require_room(match)
@@ -145,10 +144,10 @@ class Session:
         return self._kept(catalog.new_match(setup, player, tuple(marks)))
 
     def _kept(self, match: AnyMatch) -> AnyMatch:
-        return self.saves.keep(match) if self.saves else match
+        return self.saves.autosave(match) if self.saves else match
 
     def _require_room(self, match: AnyMatch) -> None:
-        needed = _game_of(match).view(match.rules, self.terminal.abilities).needs(self._screen)
+        needed = _game_of(match).view(match.rules, self.display.abilities).needs(self._screen)
         if not fits(needed, self._screen):
             match.close()
             raise SetupError(too_small(match.setup.game, needed, self._screen))
@@ -158,7 +157,7 @@ class Session:
         self.match, self._games_begun = match, self._games_begun + 1
         game = _game_of(match)
         self._referee = game.referee(match, self.demo, self._jobs)
-        view = game.view(match.rules, self.terminal.abilities)
+        view = game.view(match.rules, self.display.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 
     def _attempt(self, work: Callable[[], None]) -> str | None:
@@ -167,11 +166,11 @@ class Session:
             work()
         except SetupError as error:
             return str(error)
-        except RecordError as error:
+        except StoredFileError as error:
             return self.explain(error)
         return None
 
-    def explain(self, error: RecordError) -> str:
+    def explain(self, error: StoredFileError) -> str:
         return self.saves.explain(error) if self.saves else "That cannot be opened now"
 
     def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
@@ -207,21 +206,21 @@ class Session:
     def show_instructions(self) -> None:
         if self.match:
             text = instructions(_game_of(self.match), self.match.rules.allows_undo)
-            self.scenes.append(Pager(text, self.close_top, self.terminal))
+            self.scenes.append(Pager(text, self.close_top, self.display))
 
     def show_menu(self) -> None:
         from .home import show_home
 
         show_home(self, self.match.setup.game if self.match else catalog.DEFAULT)
 
-    def _score_entry(self) -> scores.Entry | None:
+    def _score_entry(self) -> scores.ScoreEntry | None:
         match = self.match
         score = match.rules.score(match.state) if match else None
         if match is None or match.path is None or score is None or not (score or match.over):
             return None
         # A saved game may lack a mark that its options earn. A day's puzzle has no choice of them.
         earned = [] if DAILY in match.marks else option_marks(match.setup.options)
-        return scores.Entry(
+        return scores.ScoreEntry(
             match.setup.game,
             _field_of(match),
             score,
@@ -232,7 +231,7 @@ class Session:
             _game_of(match).level(match.state),
         )
 
-    def record_score(self) -> None:
+    def save_score(self) -> None:
         entry = self._score_entry()
         if self.match and entry and entry != self._recorded:
             self._recorded = entry
@@ -240,7 +239,7 @@ class Session:
 
     def finish(self) -> None:
         """After the last position has been seen: the scores, and the offer of another game."""
-        from ..ui.ending import PLAY_AGAIN, ScorePage, Standings
+        from ..ui.score_page import PLAY_AGAIN, ScorePage, ScoreReport
 
         match = self.match
         assert match is not None
@@ -253,13 +252,13 @@ class Session:
             return
         self._end(match)
         field, own_id = _field_of(match), match.path.stem if match.path else ""
-        reached = f"{game.stage.lower()} {game.level(match.state)}"
+        reached = f"{game.level_name.lower()} {game.level(match.state)}"
         news, table = [f"It ended in {reached}."], []
         if (score := match.rules.score(match.state)) is not None:
             best = f"The best scores, {scores.field_in_words(field)}:"
             try:
-                table = scores.standings(game.name, field, own_id)
-            except RecordError as error:
+                table = scores.ranking(game.name, field, own_id)
+            except StoredFileError as error:
                 best = self.explain(error)
             news = [f"Your score: {score}, in {reached}", best]
         if DAILY in match.marks:
@@ -269,8 +268,8 @@ class Session:
             **dict.fromkeys(("n", "q"), self.quit),
             **dict.fromkeys(("o", "tab"), self.show_menu),
         }
-        standings = Standings(f"{game.title}: game over", news, table, game.stage, own_id)
-        self.scenes[:] = [ScorePage(self.terminal, standings, PLAY_AGAIN, actions)]
+        standings = ScoreReport(f"{game.title}: game over", news, table, game.level_name, own_id)
+        self.scenes[:] = [ScorePage(self.display, standings, PLAY_AGAIN, actions)]
 
     def _end(self, match: AnyMatch) -> None:
         if match.last_move and not match.ended:
@@ -289,5 +288,5 @@ class Session:
             self._referee.close()
         if self.match:
             self.match.close()
-            self.record_score()
+            self.save_score()
             self.warnings += [w for w in self.match.warnings if w not in self.warnings]

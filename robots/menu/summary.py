@@ -6,9 +6,9 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.log import RecordError
-from ..engine.marks import DAILY, PRACTISED
 from ..engine.rules import SetupError
+from ..engine.savefile import StoredFileError
+from ..engine.scores import DAILY, PRACTISED
 from ..games import catalog
 
 # The round and score come from playing the moves through, which must not hold a list up.
@@ -27,7 +27,7 @@ class Summary(NamedTuple):
 
 def summarise(path: Path) -> Summary:
     date = ""
-    with contextlib.suppress(OSError, OverflowError, ValueError, RecordError, SetupError):
+    with contextlib.suppress(OSError, OverflowError, ValueError, StoredFileError, SetupError):
         facts = path.stat()
         date = time.strftime("%Y-%m-%d %H:%M", time.localtime(facts.st_mtime))
         moments = catalog.replay(path)
@@ -36,10 +36,10 @@ def summarise(path: Path) -> Summary:
             return Summary(match.setup.game, "a very long game", date)
         try:
             deque(moments, maxlen=0)
-        except RecordError:
+        except StoredFileError:
             return Summary(match.setup.game, "damaged", date)
         game = catalog.find(match.setup.game)
-        parts = [f"{game.stage.lower()} {max(1, game.level(match.state))}"]
+        parts = [f"{game.level_name.lower()} {max(1, game.level(match.state))}"]
         if (score := match.rules.score(match.state)) is not None:
             parts.append(f"score {score}")
         elif chips := game.chips(match.state):

@@ -11,11 +11,11 @@ from ..crt.links.host import system
 from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
-from ..ui.ending import ScorePage, Standings
-from ..ui.loop import Scene, Size, fits
-from ..ui.sheet import Sheet, text_width
+from ..ui.game_scene import View
+from ..ui.pages import Page, text_width
+from ..ui.scene import Scene, Size, fits
+from ..ui.score_page import ScorePage, ScoreReport
 from ..ui.theme import Theme
-from ..ui.view import View
 from .context import ServerContext
 from .demos import Demo
 from .visit import room_for_field
@@ -61,25 +61,25 @@ class _Card(Scene):
 class _Title(_Card):
     def draw(self, frame: Frame) -> None:
         theme, width = Theme(self._endpoint.abilities), text_width(frame)
-        sheet = Sheet(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
+        page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
         block = "█" if theme.abilities.unicode else "#"
         wide = 2 if width >= 2 * len(_LETTERING[0]) and not theme.abilities.slow else 1
-        left = sheet.left + (width - wide * len(_LETTERING[0])) // 2
-        for row, line in enumerate(_LETTERING, sheet.top):
+        left = page.left + (width - wide * len(_LETTERING[0])) // 2
+        for row, line in enumerate(_LETTERING, page.top):
             text = "".join(char * wide for char in line).replace("#", block)
-            frame.write(row, left, text, sheet.keys)
-        sheet.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
+            frame.write(row, left, text, page.keys)
+        page.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
 
 
 class _Scores(_Card):
     def __init__(
-        self, endpoint: Endpoint, over: Callable[[], None], best: list[scores.Entry]
+        self, endpoint: Endpoint, over: Callable[[], None], best: list[scores.ScoreEntry]
     ) -> None:
         super().__init__(endpoint, over)
         game = best[0].game
         name = catalog.find(game).title if game in catalog.NAMES else game
         table = [scores.Ranked(*each) for each in enumerate(best, 1)]
-        standings = Standings(f"The best scores: {name}", [], table, catalog.stage_of(game))
+        standings = ScoreReport(f"The best scores: {name}", [], table, catalog.level_name_of(game))
         self._page = ScorePage(endpoint, standings, [INVITATION], {})
 
     def draw(self, frame: Frame) -> None:
@@ -91,7 +91,7 @@ class _Showing(_Card):
         self, endpoint: Endpoint, over: Callable[[], None], demo: Demo, context: ServerContext
     ) -> None:
         super().__init__(endpoint, over)
-        self._moments, self._audience = demo.moments, context.attracting
+        self._steps, self._audience = demo.steps, context.attracting
         self._view = _view_of(demo.setup, endpoint)
         self._at, self._next_at = 0, float(_LAST_MOMENT_SECONDS)
 
@@ -99,7 +99,7 @@ class _Showing(_Card):
         return self._view.needs(screen)
 
     def draw(self, frame: Frame) -> None:
-        self._view.draw(frame, self._moments[self._at].state, INVITATION)
+        self._view.draw(frame, self._steps[self._at].state, INVITATION)
 
     def deadline(self) -> float | None:
         return self._next_at
@@ -107,12 +107,12 @@ class _Showing(_Card):
     def advance(self, now: float) -> None:
         if now < self._next_at:
             return
-        if self._at + 1 == len(self._moments):
+        if self._at + 1 == len(self._steps):
             self._over()
             return
         self._at += 1
-        coming = self._moments[self._at + 1 : self._at + 2]
-        pause = coming[0].after if coming else _LAST_MOMENT_SECONDS
+        coming = self._steps[self._at + 1 : self._at + 2]
+        pause = coming[0].delay if coming else _LAST_MOMENT_SECONDS
         self._next_at = now + max(pause, len(self._audience) / _FRAMES_PER_SECOND)
 
 

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from ..crt.endpoint import Endpoint
 from ..menu.session import Session
-from ..ui.loop import Scene
-from ..ui.pages import Item
+from ..ui.menu import Item
+from ..ui.scene import Scene
 from .controls_cache import ControlsCache
 from .demos import Demos
 from .limits import Limits

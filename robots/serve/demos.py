@@ -9,7 +9,7 @@ from ..engine.rules import Setup
 from ..games import catalog
 from ..games.ricochet.board import Puzzle
 from ..games.ricochet.solver import Solution
-from ..menu.replay import Moment
+from ..menu.replay import ReplayStep
 from .worker import solve_within
 from .workers import ProcessJobRunner, WorkerError, Workers
 
@@ -22,7 +22,7 @@ _KEPT = 24
 
 class Demo(NamedTuple):
     setup: Setup
-    moments: list[Moment]
+    steps: list[ReplayStep]
 
 
 class _Patient(JobRunner):
@@ -34,7 +34,7 @@ def record(setup: Setup) -> Demo:
     """The beginning of a game that the computer plays."""
     game, match = catalog.find(setup.game), catalog.new_match(setup)
     referee = game.referee(match, True, _Patient())
-    moments, seconds = [Moment(match.state, 0)], 0.0
+    steps, seconds = [ReplayStep(match.state, 0)], 0.0
     for _ in range(_MOST_STEPS):
         deadline = referee.deadline()
         if deadline is None or match.over or seconds > _SHOWN_SECONDS:
@@ -44,9 +44,9 @@ def record(setup: Setup) -> Demo:
         # Where a replay hurries through the clock's ticks, this leaves them out.
         waiting = match.last_move == "tick" and game.pace.tick < game.pace.move
         if match.length > length and not waiting:
-            moments.append(Moment(match.state, game.pace.move))
+            steps.append(ReplayStep(match.state, game.pace.move))
             seconds += game.pace.move
-    return Demo(setup, moments)
+    return Demo(setup, steps)
 
 
 class _Kept(NamedTuple):

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..engine.marks import PRACTISED
 from ..engine.match import AnyMatch
-from ..engine.scores import Entry
+from ..engine.scores import PRACTISED, ScoreEntry
 from ..menu.daily import puzzle_of, saved_tries
 
 
@@ -19,7 +18,9 @@ class Practice:
         if match.path and (puzzle := puzzle_of(match)):
             self._puzzles[match.path.stem] = puzzle
 
-    def marked(self, entry: Entry, saves: Iterable[Path], namesakes: Sequence[Entry]) -> Entry:
+    def marked(
+        self, entry: ScoreEntry, saves: Iterable[Path], namesakes: Sequence[ScoreEntry]
+    ) -> ScoreEntry:
         """`namesakes` are those in the entry's table that bear its initials."""
         games = {game for game, puzzle in self._puzzles.items() if puzzle == entry.field}
         games.update(path.stem for path in saved_tries(entry.field, saves))

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from ..crt import Frame
 from ..crt.input.keys import Key
-from ..ui.display import Display
 from ..ui.line_editor import LineEditor
-from ..ui.loop import Scene, first_fitting, folded
-from ..ui.pages import wrap
-from ..ui.sheet import Sheet, text_width
+from ..ui.pages import Page, text_width, wrap
+from ..ui.scene import Display, Scene, first_fitting, normalise_key
 from ..ui.theme import Theme
 
 MOST_INITIALS = 3
@@ -23,9 +21,9 @@ class DialogText(NamedTuple):
 
 def draw_words(frame: Frame, display: Display, words: DialogText) -> None:
     lines = wrap(words.text, text_width(frame))[: frame.rows - 2]
-    sheet = Sheet(frame, Theme(display.abilities), words.title, len(lines), [words.prompt])
+    page = Page(frame, Theme(display.abilities), words.title, len(lines), [words.prompt])
     for row, line in enumerate(lines):
-        sheet.put(row, 0, line)
+        page.put(row, 0, line)
 
 
 class Notice(Scene):
@@ -70,7 +68,7 @@ class TextField(Scene):
         draw_words(frame, self._display, DialogText(title, text, prompt))
 
     def press(self, key: Key) -> None:
-        key = folded(key)
+        key = normalise_key(key)
         if key == "enter" and self._if_empty and not self._editor.text:
             self._refusal = self._if_empty
         elif key == "enter":

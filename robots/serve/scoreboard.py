@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..engine import scores
-from ..engine.log import RecordError
-from ..engine.scores import BEST, Entry
+from ..engine.savefile import StoredFileError
+from ..engine.scores import BEST, ScoreEntry
 from .loop import ThreadExecutor
 
-Tables = dict[tuple[str, str], list[Entry]]
+Tables = dict[tuple[str, str], list[ScoreEntry]]
 
 
 class _Reading(NamedTuple):
@@ -25,13 +25,13 @@ class Scoreboard:
         self._stamp: object = None
         self._take(self._read([]))
 
-    def is_good(self, entry: Entry) -> bool:
+    def is_good(self, entry: ScoreEntry) -> bool:
         """Whether it would stand among the best ten, and the file has room."""
         best = self.tables.get((entry.game, entry.field), [])
         room = self._count < self._most
         return room and entry.score > (best[-1].score if len(best) >= BEST else 0)
 
-    def add(self, entry: Entry, then: Callable[[], None] = lambda: None) -> None:
+    def add(self, entry: ScoreEntry, then: Callable[[], None] = lambda: None) -> None:
         def added(reading: _Reading | None) -> None:
             self._take(reading)
             then()
@@ -54,7 +54,7 @@ class Scoreboard:
         self._stamp = stamp
         try:
             entries = scores.load()
-        except RecordError as error:
+        except StoredFileError as error:
             return _Reading({}, 0, [*warnings, str(error)])
         best = {name: table[:BEST] for name, table in scores.tables(entries).items()}
         return _Reading(best, len(entries), warnings)

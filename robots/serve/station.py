@@ -10,7 +10,7 @@ from ..crt import LineError
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult
 from ..crt.links.host import system
-from ..ui.loop import Scene, draw_too_small, fits
+from ..ui.scene import Scene, draw_too_small, fits
 from .attract import Attract
 from .context import ServerContext
 from .intake import InputLimiter

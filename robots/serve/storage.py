@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.log import RecordError
 from ..engine.match import AnyMatch
+from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
 from ..settings import data_folder
 from .limits import Limits, TokenBucket
@@ -113,11 +113,11 @@ class CodedSaves(Saves):
     def __init__(self, storage: Storage, code: str) -> None:
         self._storage, self._folder = storage, visitors_folder() / code
 
-    def keep(self, match: AnyMatch) -> AnyMatch:
+    def autosave(self, match: AnyMatch) -> AnyMatch:
         if self._storage.is_full:
             match.warnings.append("Game not saved: no room is left")
             return match
-        return match.keep(self._folder, sync=False)
+        return match.autosave(self._folder, sync=False)
 
     def games(self) -> list[Path]:
         dated = []
@@ -129,7 +129,7 @@ class CodedSaves(Saves):
     def boards_folder(self) -> None:
         return None
 
-    def explain(self, error: RecordError) -> str:
+    def explain(self, error: StoredFileError) -> str:
         return "That cannot be opened now"
 
     def put_away(self, path: Path) -> None:

@@ -5,17 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from ..crt.links.host import system
-from ..engine import log, scores
-from ..engine.log import RecordError
+from ..engine import savefile, scores
 from ..engine.match import AnyMatch
-from ..engine.scores import Entry
+from ..engine.savefile import StoredFileError
+from ..engine.scores import ScoreEntry
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import game_items, scores_item, show_tables
 from ..menu.session import Preferences, Session
-from ..ui.list_menu import Menu
-from ..ui.loop import Size
-from ..ui.pages import Item
+from ..ui.menu import Item, Menu
+from ..ui.scene import Size
 from .context import Place, ServerContext
 from .practice import Practice
 from .prompts import MOST_INITIALS, DialogText, Notice, TextField
@@ -42,7 +41,7 @@ class Visit(Session):
         preferences = Preferences({}, lambda: self.initials or _STRANGER)
         super().__init__(place.endpoint, preferences, None, jobs)
         self._take_code(context.storage.new_code())
-        self._unnamed: Entry | None = None  # a finished game's score, not yet entered
+        self._unnamed: ScoreEntry | None = None  # a finished game's score, not yet entered
         self._scored = ""  # the game whose score has been dealt with
         self._fetched: AnyMatch | None = None  # from the disk, and not yet on the screen
         self.show_menu()
@@ -91,7 +90,7 @@ class Visit(Session):
             return [*games, *more, best, code, *own]
 
         title = f"ROBOTS  Your code: {self.code}"
-        self.scenes.append(Menu(self.terminal, title, rows, self.close_top))
+        self.scenes.append(Menu(self.display, title, rows, self.close_top))
 
     def go_home(self) -> None:
         """Put any game away, and show the menu alone."""
@@ -100,7 +99,7 @@ class Visit(Session):
         self.show_menu()
 
     def _resume_item(self, path: Path) -> Item:
-        name = log.game_named_by(path)
+        name = savefile.game_named_by(path)
         about = catalog.find(name).title if name in catalog.NAMES else ""
         return Item(f"Resume {name}", partial(self.choose_save, path), about)
 
@@ -111,12 +110,12 @@ class Visit(Session):
     def choose_save(self, path: Path) -> None:
         """A long game takes a while to play through, so that is done outside the loop."""
         words = DialogText("One moment", "Your game is being fetched.", "")
-        self.scenes.append(waiting := Notice(self.terminal, words, lambda: None))
+        self.scenes.append(waiting := Notice(self.display, words, lambda: None))
 
         def fetch() -> AnyMatch | None:
             try:
                 return catalog.resume(path)
-            except RecordError as error:
+            except StoredFileError as error:
                 self.context.loop.post(partial(self.context.log, self.place.name, str(error)))
                 return None
 
@@ -138,7 +137,7 @@ class Visit(Session):
 
     def tell(self, title: str, text: str) -> None:
         words = DialogText(title, text, "Press any key")
-        self.scenes.append(Notice(self.terminal, words, self.close_top))
+        self.scenes.append(Notice(self.display, words, self.close_top))
 
     def _ask_for_code(self) -> None:
         text = (
@@ -146,7 +145,7 @@ class Visit(Session):
             "terminal here, or on another day. Return alone goes back."
         )
         words = DialogText("Enter a code", text, "The code")
-        self.scenes.append(TextField(self.terminal, words, CODE_LENGTH, self._try_code))
+        self.scenes.append(TextField(self.display, words, CODE_LENGTH, self._try_code))
 
     def _try_code(self, code: str) -> str | None:
         context, place, now = self.context, self.place, system.clock()
@@ -172,14 +171,14 @@ class Visit(Session):
             self.choose_save(path)
         return None
 
-    def record_score(self) -> None:
+    def save_score(self) -> None:
         """A visitor's score waits for the game's end and for initials."""
         match = self.match
         if match and match.over and match.path and match.path.stem != self._scored:
             self._unnamed = self._score_entry()
 
     def _name_score(self, then: Callable[[], None]) -> None:
-        self.record_score()
+        self.save_score()
         entry = self._unnamed
         if entry is None or not self.context.scoreboard.is_good(entry):
             self._enter_score()
@@ -189,7 +188,7 @@ class Visit(Session):
         def named(initials: str) -> None:
             self.initials = initials or self.initials
             words = DialogText("One moment", "Your score is being entered.", "")
-            self.scenes[:] = [waiting := Notice(self.terminal, words, lambda: None)]
+            self.scenes[:] = [waiting := Notice(self.display, words, lambda: None)]
             self._enter_score(lambda: self.place.later(then) if waiting in self.scenes else None)
 
         title = catalog.find(entry.game).title
@@ -199,7 +198,7 @@ class Visit(Session):
         # The screens before this ask for Return, and one too many must not cost the name.
         if_empty = "Type a letter or more. Escape goes on without."
         self.scenes[:] = [
-            TextField(self.terminal, words, MOST_INITIALS, named, self.initials, if_empty)
+            TextField(self.display, words, MOST_INITIALS, named, self.initials, if_empty)
         ]
 
     def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
@@ -210,7 +209,7 @@ class Visit(Session):
         else:
             then()
 
-    def _signed(self, entry: Entry) -> Entry:
+    def _signed(self, entry: ScoreEntry) -> ScoreEntry:
         if scores.is_daily(entry.field):
             table = self.context.scoreboard.tables.get((entry.game, entry.field), [])
             namesakes = [other for other in table if other.name == self.initials]

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from .. import settings
 from ..cli import lines
-from ..cli.running import note, say
+from ..cli.command import note, say
 from ..crt import CrtError, Description, Frame, Line
 from ..crt.draw.frame import Size
 from ..crt.driver import flow_for

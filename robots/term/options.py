@@ -5,8 +5,8 @@ import re
 import signal
 from pathlib import Path
 
+from ..cli.command import CommandParser, VersionAction, number_between, run_command
 from ..cli.lines import add_line_options
-from ..cli.running import Parser, Version, number_between, run_command
 
 _NAME = "cpm-robots-term"
 _INTERRUPTED = 128 + signal.SIGINT
@@ -32,8 +32,8 @@ def _control_key(text: str) -> bytes:
     return bytes([ord(named[1]) & 31])
 
 
-def _parser() -> Parser:
-    parser = Parser(
+def _parser() -> CommandParser:
+    parser = CommandParser(
         prog=_NAME,
         usage="%(prog)s [options] [-- COMMAND ...]",
         description="Run any program on any emulated terminal, and show it on any real one.",
@@ -43,7 +43,7 @@ def _parser() -> Parser:
     )
     add = parser.add_argument
     add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="what to run (your shell)")
-    add("--version", action=Version, nargs=0, help="show the version")
+    add("--version", action=VersionAction, nargs=0, help="show the version")
     add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
     add("--connect", metavar="DEVICE|URL", help="a machine: port, socket://, rfc2217://, telnet://")
     add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ..crt import Frame
 from ..crt.draw.abilities import Abilities
 from ..crt.input.keys import Key
-from .loop import Size
+from .scene import Size
 from .theme import Theme
 
 Draft = TypeVar("Draft")  # a board, finished or not; immutable, so that changes can be undone

@@ -7,15 +7,15 @@ from ..crt.draw.abilities import Abilities
 from ..engine.jobs import JobRunner
 from ..engine.match import GameRules, Match
 from ..engine.rules import GivenOptions, Setup, State
-from .game_scene import GameReferee, GameView, Host
-from .loop import Scene, Size
-from .pages import Item
+from .game_scene import GameHost, GameReferee, GameView
+from .scene import Scene, Size
 
 if TYPE_CHECKING:
     from .board_editor import BoardEditor
+    from .menu import Item
 
 Start = Callable[[GivenOptions], str | None]  # starts a game, or says why it cannot
-Form = Callable[[], Sequence[Item]]  # a menu's items, as they now stand
+Form = Callable[[], Sequence["Item"]]  # a menu's items, as they now stand
 
 
 class Pace(NamedTuple):
@@ -34,12 +34,12 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     field_size: Callable[[Size], Size]  # for a new game on a screen of this size
     referee: Callable[[Match[GameRules, State], bool, JobRunner], GameReferee]  # is it a demo?
     view: Callable[[GameRules, Abilities], GameView]
-    scene: Callable[[Host, GameReferee, GameView], Scene]
+    scene: Callable[[GameHost, GameReferee, GameView], Scene]
     help: str  # a line is a paragraph
     pace: Pace
     about: str  # a line for the menu, of at most 45 characters
     level: Callable[[State], int]  # how far a game has got
-    stage: str = "Round"  # what its levels are called
+    level_name: str = "Round"  # what its levels are called
     chips: Callable[[State], Sequence[int]] = lambda state: ()  # by seat, where there is no score
     autoplays: bool = False
     # The options with the seats filled, given the player's name and whether it is a demo.

@@ -1,16 +1,25 @@
 """What playing any game involves: help, quitting, the menu, and the end of the game."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
 from ..engine.referee import Referee
-from ..engine.rules import Mover, Refused
-from .display import Display
-from .loop import Scene, Size, clicked_key, folded
-from .view import View
+from ..engine.rules import Mover, Refused, State
+from .scene import Display, Scene, Size, clicked_key, normalise_key
+
+
+class View(ABC, Generic[State]):
+    @abstractmethod
+    def needs(self, screen: Size) -> Size:
+        """The least rows and columns that this game can be shown in."""
+
+    @abstractmethod
+    def draw(self, frame: Frame, state: State, message: str = "") -> None:
+        """`message` takes the place of the usual prompt."""
+
 
 GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
 GameView = TypeVar("GameView", bound=View[Any])
@@ -19,14 +28,14 @@ _QUIT_BUTTONS = {"[Yes]": "y", "(y": "y"}
 _BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?", "?=help": "?"}
 
 
-class Host(Protocol):
+class GameHost(Protocol):
     """What a game's scene may ask of the session."""
 
-    terminal: Display
+    display: Display
 
     def show_instructions(self) -> None: ...
     def show_menu(self) -> None: ...
-    def record_score(self) -> None: ...
+    def save_score(self) -> None: ...
     def take_over(self) -> str | None: ...
     def finish(self) -> None: ...
     def quit(self) -> None: ...
@@ -37,7 +46,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
 
     mouse = True
 
-    def __init__(self, host: Host, referee: GameReferee, view: GameView) -> None:
+    def __init__(self, host: GameHost, referee: GameReferee, view: GameView) -> None:
         self.host = host
         self.referee = referee
         self.match = referee.match
@@ -61,7 +70,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
 
     def _record_if_over(self) -> None:
         if self.match.over:
-            self.host.record_score()
+            self.host.save_score()
 
     def needs(self, screen: Size) -> Size:
         return self.view.needs(screen)
@@ -69,7 +78,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     def prompt(self) -> str:
         """What replaces the view's usual prompt, if anything."""
         if self._asking_to_quit:
-            slow = self.host.terminal.abilities.slow
+            slow = self.host.display.abilities.slow
             return "Really quit? (y/n)" + " [Yes] [No]" * (not slow)
         return "; ".join(self.match.warnings[self._warnings_shown :]) or self.message
 
@@ -104,8 +113,8 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
             labels = _QUIT_BUTTONS if self._asking_to_quit else self.labels()
-            key = clicked_key(self, self.host.terminal, key, labels) or key
-        command = folded(key)
+            key = clicked_key(self, self.host.display, key, labels) or key
+        command = normalise_key(key)
         self.message, self._warnings_shown = "", len(self.match.warnings)
         if self._asking_to_quit:
             self._asking_to_quit = False
@@ -114,7 +123,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         elif command == "q":
             self._asking_to_quit = True
         elif command == "ctrl-l":
-            self.host.terminal.redraw()
+            self.host.display.redraw()
         elif command == "?":
             self.host.show_instructions()
         elif command in ("o", "tab"):

@@ -2,29 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-from ..crt import Click, Frame
+from ..crt import Click, Frame, Style
 from ..crt.input.keys import Key
-from .display import Display
-from .loop import Scene, clicked_key, folded
-from .sheet import Sheet, text_width
-from .theme import Theme
+from .scene import Display, Scene, clicked_key, normalise_key
+from .theme import CYAN, GREY, YELLOW, Theme
 
 _KEY_COLUMN = 12
 # A key before its meaning, or a diagram of keys.
 _KEYS = re.compile(r"^\S.{0,8}?(?=  )|^ {2,}(?:\S +)*\S(?=  )")
-
-
-class Item(NamedTuple):
-    """A row of a menu."""
-
-    label: str
-    action: Callable[[], str | None] | None = None  # may say why not; a heading has none
-    about: str = ""
-    key: str = ""  # by default, the next free letter
-    options: Callable[[], None] | None = None
 
 
 def wrap(text: str, width: int) -> list[str]:
@@ -42,10 +29,10 @@ class Pager(Scene):
 
     mouse = True
 
-    def __init__(self, text: str, done: Callable[[], None], terminal: Display) -> None:
+    def __init__(self, text: str, done: Callable[[], None], display: Display) -> None:
         self._title, _, self._text = text.partition("\n")
-        self._done, self._terminal = done, terminal
-        self._theme = Theme(terminal.abilities)
+        self._done, self._display = done, display
+        self._theme = Theme(display.abilities)
         self._page = 0
         self._pages = 1
 
@@ -57,22 +44,78 @@ class Pager(Scene):
         more = self._page + 1 < self._pages
         prompt = f"Return: more ({self._page + 1}/{self._pages})  q: skip"
         prompt = prompt if more else "Press Return to go on"
-        sheet = Sheet(frame, self._theme, self._title, height, [prompt])
+        page = Page(frame, self._theme, self._title, height, [prompt])
         first = self._page * height
         for row, line in enumerate(lines[first : first + height]):
-            sheet.put(row, 0, line)
+            page.put(row, 0, line)
             for keys in _KEYS.finditer(line):
-                sheet.put(row, keys.start(), keys[0], sheet.keys)
+                page.put(row, keys.start(), keys[0], page.keys)
 
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
-            key = clicked_key(self, self._terminal, key, {"q: skip": "q"}) or "enter"
-        key = folded(key)
+            key = clicked_key(self, self._display, key, {"q: skip": "q"}) or "enter"
+        key = normalise_key(key)
         if key in ("r", "ctrl-l"):
-            self._terminal.redraw()
+            self._display.redraw()
         elif key in ("up", "left", "page_up", "backspace"):
             self._page = max(0, self._page - 1)
         elif key in ("q", "escape") or self._page + 1 >= self._pages:
             self._done()
         else:
             self._page += 1
+
+
+_WIDEST_TEXT = 76
+_MARGIN = 1
+_NARROWEST_WITH_MARGIN = 60
+_BUTTON = re.compile(r"\[[^]]+\]")
+
+
+def text_width(frame: Frame) -> int:
+    return min(frame.columns - 1, _WIDEST_TEXT)
+
+
+class Page:
+    """Making one draws it. The body is then filled in with `put`."""
+
+    def __init__(
+        self, frame: Frame, theme: Theme, title: str, body_rows: int, prompt: Sequence[str]
+    ) -> None:
+        self._frame, self._theme = frame, theme
+        self.width = text_width(frame)
+        slow = theme.abilities.slow
+        spare = frame.rows - 1 - body_rows - len(prompt)
+        gap = int(spare >= 2)
+        top = 0 if slow else max(0, spare - 2 * gap) // 2
+        self.top = top + 1 + gap  # the body's first row
+        self.left = 0 if slow else (frame.columns - 1 - self.width + 1) // 2
+        self.body = theme.ground if theme.rich else Style.PLAIN
+        self.strong = Style.PLAIN if slow else Style.BOLD
+        self.keys, self.quiet = self.strong, self.body
+        if theme.rich:
+            self.keys, self.quiet = theme.text(YELLOW) | Style.BOLD, theme.text(GREY)
+            self.strong |= self.body
+        prompt_top = self.top + body_rows + gap
+        for row in range(top + 1, prompt_top):
+            self._band(row, "", self.body)
+        self._band(top, title, Style.PLAIN if slow else theme.solid(CYAN))
+        for row, line in enumerate(prompt, prompt_top):
+            self._band(row, line, theme.tint(GREY) if theme.rich else Style.PLAIN)
+            for button in _BUTTON.finditer(line if theme.coloured else ""):
+                frame.put(row, self.left + button.start(), button[0], theme.solid(GREY))
+            frame.cursor = row, self.left + len(line)
+
+    def _band(self, row: int, text: str, style: int) -> None:
+        margin = _MARGIN if self.left and self._frame.columns >= _NARROWEST_WITH_MARGIN else 0
+        self._frame.put(row, self.left - margin, " " * (self.width + 2 * margin), style)
+        self._frame.put(row, self.left, text[: self.width], style)
+
+    def put(self, row: int, column: int, text: str, style: int | None = None) -> None:
+        text = text[: max(0, self.width - column)]
+        style = self.body if style is None else style
+        self._frame.put(self.top + row, self.left + column, text, style)
+
+    def mark(self, row: int, text: str) -> None:
+        """The row that matters most. Its text should say so too, with a `>`."""
+        style = Style.PLAIN if self._theme.abilities.slow else self._theme.solid(YELLOW)
+        self._band(self.top + row, text, style)

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.engine import log
-from robots.engine.log import Header, RecordError
+from robots.engine import savefile
 from robots.engine.rules import Setup
+from robots.engine.savefile import Header, StoredFileError
 from robots.engine.spelling import spell
 from robots.games import catalog
 
@@ -58,8 +58,8 @@ def test_naming_a_tuple_does_not_change_its_spelling():
     ],
 )
 def test_a_header_option_of_the_wrong_type_is_named(game, options, message, tmp_path):
-    header, _ = log.header_line(Header(Setup(game, 1, 16, 16, options), 1, "ann", ()))
+    header, _ = savefile.header_line(Header(Setup(game, 1, 16, 16, options), 1, "ann", ()))
     (tmp_path / "save").write_bytes(header)
-    with pytest.raises(RecordError, match=message):
+    with pytest.raises(StoredFileError, match=message):
         catalog.resume(tmp_path / "save")
     assert (tmp_path / "save").read_bytes() == header

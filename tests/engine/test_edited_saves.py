@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.engine import locks, log
-from robots.engine.log import END, RecordError
+from robots.engine import savefile, saves
 from robots.engine.rules import Setup
+from robots.engine.savefile import END, StoredFileError
 from robots.games import catalog
 
 NOTES = "\n# my cpm-robots-game, café\n  # end 12345678\n"
 
 
 def saved(*moves, player="ann"):
-    match = catalog.new_match(Setup("cpm", 2, 9, 20, {"practice": True}), player).keep()
+    match = catalog.new_match(Setup("cpm", 2, 9, 20, {"practice": True}), player).autosave()
     for move in moves:
         match.play(move)
     match.close()
@@ -59,13 +59,13 @@ def test_an_edited_save_goes_on_and_opens_again(edit, moves, player):
     path = saved(*moves, player=player)
     edit(path)
     for move in ("relocate", END):
-        assert path in log.unfinished_games()
+        assert path in saves.unfinished_games()
         match = catalog.resume(path)
         match.play(move)
         match.close()
         assert (match.warnings, match.player) == ([], player)
     assert moves_in(path) == [*moves, "relocate", END]
-    assert path not in log.unfinished_games()
+    assert path not in saves.unfinished_games()
     path.unlink()
 
 
@@ -73,14 +73,14 @@ def test_an_edited_save_goes_on_and_opens_again(edit, moves, player):
 def test_an_edited_finished_game_stays_finished(edit):
     path = saved("relocate", END)
     edit(path)
-    assert (list(log.unfinished_games()), log.is_saved_game(path)) == ([], True)
+    assert (list(saves.unfinished_games()), savefile.is_saved_game(path)) == ([], True)
     path.unlink()
 
 
 def test_damage_is_placed_by_the_editors_line_numbers():
     path = saved("relocate", "hint")
     path.write_bytes(path.read_bytes().replace(b"\nhint", b"\r\n\r\n\nhunt"))
-    with pytest.raises(RecordError, match=r"line 5.*Delete that line and all after it"):
+    with pytest.raises(StoredFileError, match=r"line 5.*Delete that line and all after it"):
         catalog.resume(path)
 
 
@@ -97,15 +97,17 @@ def test_damage_is_placed_by_the_editors_line_numbers():
 def test_an_absurd_header_is_refused(facts):
     path = saved("hint")
     usual = json.loads(path.read_text().split("\n")[0].split(" ", 2)[2][:-9])
-    text = f"{log.MAGIC} 1 {json.dumps(usual | facts)}"
-    path.write_bytes(log.record_line(text, log.chain(0, text, b"")))
-    with pytest.raises(RecordError):
+    text = f"{savefile.MAGIC} 1 {json.dumps(usual | facts)}"
+    path.write_bytes(savefile.checked_line(text, savefile.chain(0, text, b"")))
+    with pytest.raises(StoredFileError):
         catalog.resume(path)
 
 
 def test_a_save_is_locked_before_it_is_read(monkeypatch):
-    path, read, free = saved("hint"), log.read, []
-    monkeypatch.setattr(log, "read", lambda p: free.append([*log.unfinished_games()]) or read(p))
+    path, read, free = saved("hint"), savefile.read, []
+    monkeypatch.setattr(
+        savefile, "read", lambda p: free.append([*saves.unfinished_games()]) or read(p)
+    )
     catalog.resume(path).close()
     assert free == [[]]
 
@@ -115,7 +117,7 @@ def test_a_new_save_is_locked_before_it_is_seen(monkeypatch):
 
     def watched(draft, path):
         replace(draft, path)
-        seen.append((log.all_games(), list(log.unfinished_games())))
+        seen.append((saves.all_games(), list(saves.unfinished_games())))
 
     monkeypatch.setattr(Path, "replace", watched)
     path = saved("hint")
@@ -126,7 +128,7 @@ def test_resume_waits_for_one_who_only_lists(monkeypatch):
     path = saved("hint")
     with path.open() as lister:
         fcntl.flock(lister, fcntl.LOCK_SH)
-        monkeypatch.setattr(locks.time, "sleep", lambda _: lister.close())
+        monkeypatch.setattr(savefile.time, "sleep", lambda _: lister.close())
         match = catalog.resume(path)
         assert (lister.closed, match.saved) == (True, True)
     match.close()
@@ -152,14 +154,14 @@ def test_every_kind_of_move_can_be_torn(recording):
     header, *lines = recording.read_bytes().splitlines(keepends=True)
     for line in {line.split()[0]: line for line in lines}.values():
         for length in range(1, len(line) - 1):
-            assert log.parse(recording, header + line[:length] + b"\n").torn, line[:length]
+            assert savefile.parse(recording, header + line[:length] + b"\n").torn, line[:length]
 
 
 def test_the_cure_for_damage_works():
     path = saved("relocate", "hint", "hint")
     lines = path.read_text().replace("hint", "hunt", 1).splitlines(keepends=True)
     path.write_text("".join(lines))
-    with pytest.raises(RecordError, match="line 3"):
+    with pytest.raises(StoredFileError, match="line 3"):
         catalog.resume(path)
     path.write_text("".join(lines[:2]))
     assert moves_in(path) == ["relocate"]
@@ -173,7 +175,7 @@ def by_rename(path, data):
 @pytest.fixture(params=["new", "resumed"])
 def playing(request):
     if request.param == "new":
-        match = catalog.new_match(Setup("cpm", 2, 9, 20, {"practice": True})).keep()
+        match = catalog.new_match(Setup("cpm", 2, 9, 20, {"practice": True})).autosave()
     else:
         match = catalog.resume(saved("relocate"))
         match.play("undo")
@@ -198,10 +200,10 @@ def test_a_save_edited_in_play_keeps_the_edit_and_every_move(playing, edit, writ
     write(path, edit(path.read_text()))
     for move in later:
         playing.play(move)
-        assert (moves_in(path)[-1], list(log.unfinished_games())) == (move, [])
+        assert (moves_in(path)[-1], list(saves.unfinished_games())) == (move, [])
     playing.close()
-    assert (moves_in(path), log.all_games(), playing.warnings) == (before + later, [path], [])
-    assert "# mine" in log.read(path).text
+    assert (moves_in(path), saves.all_games(), playing.warnings) == (before + later, [path], [])
+    assert "# mine" in savefile.read(path).text
 
 
 @pytest.mark.parametrize("later", [[], ["hint"]])
@@ -236,7 +238,7 @@ def test_a_copy_that_another_process_took_up_is_left_to_it(playing):
 
 
 def test_a_save_that_cannot_be_written_again_is_not_called_saved(playing):
-    shutil.rmtree(log.games_folder())
-    log.games_folder().touch()
+    shutil.rmtree(savefile.games_folder())
+    savefile.games_folder().touch()
     playing.close()
     assert (playing.saved, playing.warnings[0][:14]) == (False, "Game not saved")

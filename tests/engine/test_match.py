@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from robots.engine import log
-from robots.engine.log import RecordError
+from robots.engine import savefile, saves
 from robots.engine.rules import Setup
-from robots.engine.writer import Writer
+from robots.engine.savefile import SaveWriter, StoredFileError
 from robots.games import catalog
 
 RECORDINGS = Path(__file__).parents[1] / "samples/recordings"
@@ -15,7 +14,7 @@ RECORDINGS = Path(__file__).parents[1] / "samples/recordings"
 
 @pytest.fixture
 def match():
-    match = catalog.new_match(Setup("cpm", 2, 21, 78, {"practice": True}), "ann").keep()
+    match = catalog.new_match(Setup("cpm", 2, 21, 78, {"practice": True}), "ann").autosave()
     for move in ("relocate", "stay", "hint", "stay", "undo"):
         match.play(move)
     yield match
@@ -43,8 +42,8 @@ def test_a_resumed_game_has_its_state_marks_and_history(match):
 
 
 def test_a_game_in_play_cannot_be_resumed_twice(match):
-    assert list(log.unfinished_games()) == []
-    with pytest.raises(RecordError, match="being played"):
+    assert list(saves.unfinished_games()) == []
+    with pytest.raises(StoredFileError, match="being played"):
         catalog.resume(match.path)
 
 
@@ -69,17 +68,17 @@ def test_damage_anywhere_is_refused_and_left_alone(match):
     for at in range(len(whole) - 1):
         damaged = whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]
         match.path.write_bytes(damaged)
-        with pytest.raises(RecordError):
+        with pytest.raises(StoredFileError):
             catalog.resume(match.path)
         assert match.path.read_bytes() == damaged
 
 
 def test_newer_files_are_refused(match):
     match.close()
-    newer_rules = log.header_line(log.Header(match.setup, 2, "", ()))[0]
+    newer_rules = savefile.header_line(savefile.Header(match.setup, 2, "", ()))[0]
     for content in (match.path.read_bytes().replace(b"game 1 ", b"game 2 "), newer_rules):
         match.path.write_bytes(content)
-        with pytest.raises(RecordError, match="newer"):
+        with pytest.raises(StoredFileError, match="newer"):
             catalog.resume(match.path)
 
 
@@ -94,7 +93,7 @@ def test_a_full_disk_warns_once_and_the_game_goes_on(match, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Writer, "append", full)
+    monkeypatch.setattr(SaveWriter, "append", full)
     match.play("undo")
     match.play("undo")
     assert (match.warnings, match.state) == (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from robots.engine import log, scores
+from robots.engine import savefile, saves, scores
 from robots.games import catalog
 from robots.settings import data_folder
 from tests.support.screens import run
@@ -32,8 +32,8 @@ def checksum(match):
 @pytest.mark.parametrize(("release", "name", "expected"), SAVES)
 def test_a_save_replays_resumes_and_takes_a_move(release, name, expected):
     install(release)
-    path = log.games_folder() / f"{name}.game"
-    assert path in log.unfinished_games()
+    path = savefile.games_folder() / f"{name}.game"
+    assert path in saves.unfinished_games()
     *_, (_, match) = catalog.replay(path)
     assert checksum(match) == expected["state"]
     assert (match.rules.score(match.state), match.marks) == (expected["score"], expected["marks"])
@@ -51,15 +51,18 @@ def test_the_scores_open_whole_and_outlast_a_new_one(release):
     listing = (install(release) / "scores.txt").read_text()
     assert run("cpm-robots", "scores", "--all").stdout == listing
     written = json.loads(scores.table_file().read_text())["scores"]
-    before, new = scores.load(), scores.Entry("bsd", "22x59", 5, "bob", "2027-01-01", (), "new")
-    assert set(before) == {scores.Entry(**e | {"marks": tuple(e["marks"])}) for e in written}
+    before, new = (
+        scores.load(),
+        scores.ScoreEntry("bsd", "22x59", 5, "bob", "2027-01-01", (), "new"),
+    )
+    assert set(before) == {scores.ScoreEntry(**e | {"marks": tuple(e["marks"])}) for e in written}
     assert scores.add(new) == []
     assert scores.tables(scores.load()) == scores.tables([*before, new])
 
 
 def test_a_resumed_game_gets_the_mark_that_it_lacked(console):
     install("released")
-    screen = console("resume", log.games_folder() / "micro-solo-expert.game")
+    screen = console("resume", savefile.games_folder() / "micro-solo-expert.game")
     screen.until(screen.text)
     screen.type("\x03")
     assert screen.exit_status() == 0
@@ -72,4 +75,4 @@ def test_a_game_from_an_osborne_of_52_columns_goes_on_there(console, tmp_path, g
     screen = console("resume", path, "--emulate", "osborne52", "--baud", 115200).wait("Score")
     screen.type("k\x03")
     assert screen.exit_status() == 0
-    assert [move for move, _ in log.read(Path(path)).records] == ["stay", "e"]
+    assert [move for move, _ in savefile.read(Path(path)).moves] == ["stay", "e"]

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 from robots.cli.options import _play_options
 from robots.engine import scores
-from robots.engine.marks import MARKED, UNMARKED, option_marks
+from robots.engine.scores import MARKED, UNMARKED, option_marks
 from robots.games import catalog
 
 OPTIONS = {name for game in catalog.games() for name in game.options}
-ENTRY = scores.Entry("cpm", "21x78", 10, "ann", "2026-01-01", (), "own")
+ENTRY = scores.ScoreEntry("cpm", "21x78", 10, "ann", "2026-01-01", (), "own")
 AWKWARD = st.sampled_from(["ann", "Zoë", '",\n', ', "id": "1"}', "\ud800"])
 ENTRIES = st.builds(
-    scores.Entry,
+    scores.ScoreEntry,
     st.sampled_from(["cpm", "cpm", "bsd"]),
     st.sampled_from(["21x78", "21x78", "9x9"]),
     st.integers(0, 5),
@@ -47,7 +47,7 @@ def test_standings_match_a_plain_list(model, added):
         assert scores.tables(scores.load()) == tables
         ranked = enumerate(tables[new.game, new.field], 1)
         expected = [(rank, entry) for rank, entry in ranked if rank <= 10 or entry == new]
-        assert scores.standings(new.game, new.field, new.id) == expected
+        assert scores.ranking(new.game, new.field, new.id) == expected
 
 
 def test_an_edit_by_hand_is_noticed():
@@ -55,7 +55,7 @@ def test_an_edit_by_hand_is_noticed():
     scores.add(ENTRY._replace(score=20, id="other"))
     path = scores.table_file()
     path.write_text(path.read_text().replace('"score": 10', '"score": 30'))
-    assert [each.entry.score for each in scores.standings("cpm", "21x78", "")] == [30, 20]
+    assert [each.entry.score for each in scores.ranking("cpm", "21x78", "")] == [30, 20]
     path.write_text(path.read_text().replace('"score": 30', '"score": x'))
     assert "set aside" in scores.add(ENTRY)[0]
 
@@ -69,7 +69,7 @@ def test_a_death_parses_few_entries_of_a_large_table(monkeypatch):
     parsed, parse = [], scores._entry
     monkeypatch.setattr(scores, "_entry", lambda fields: parsed.append(1) or parse(fields))
     scores.add(ENTRY)
-    assert scores.standings("cpm", "21x78", "own")[-1] == (5001, ENTRY)
+    assert scores.ranking("cpm", "21x78", "own")[-1] == (5001, ENTRY)
     assert len(parsed) < 100
 
 

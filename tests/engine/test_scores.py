@@ -9,9 +9,10 @@ ADD = """
 import sys
 from robots.engine import scores
 sys.stdin.read()
-sys.exit(len(scores.add(scores.Entry("cpm", "21x78", 10, "ann", "2026-01-01", (), sys.argv[1]))))
+entry = scores.ScoreEntry("cpm", "21x78", 10, "ann", "2026-01-01", (), sys.argv[1])
+sys.exit(len(scores.add(entry)))
 """
-ENTRY = scores.Entry("cpm", "21x78", 10, "ann", "2026-01-01", ("seed",), "one")
+ENTRY = scores.ScoreEntry("cpm", "21x78", 10, "ann", "2026-01-01", ("seed",), "one")
 
 
 def stored(text):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from robots.engine import log
+from robots.engine import savefile, saves
 from robots.games import catalog
 from robots.games.chase.bot import Chaser
 from robots.games.chase.variants import VARIANTS
@@ -16,7 +16,7 @@ from tests.support.screens import QUICK, need, run
 
 
 def logged():
-    return [move for path in log.all_games()[:1] for move, _ in log.read(path).records]
+    return [move for path in saves.all_games()[:1] for move, _ in savefile.read(path).moves]
 
 
 @pytest.mark.parametrize("game", [name for name in VARIANTS if name != "minefield"])
@@ -165,7 +165,7 @@ def test_fair_deals_only_what_the_bot_can_win(console):
         "Round"
     )
     assert set(logged()) == {"redeal"}
-    *_, (_, match) = catalog.replay(log.all_games()[0])
+    *_, (_, match) = catalog.replay(saves.all_games()[0])
     oracle = GameOracle()
     oracle.rules, oracle.state = match.rules, match.state
     keys = oracle.clear_level()

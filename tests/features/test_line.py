@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from robots.engine import log
+from robots.engine import saves
 from robots.games import catalog
 from tests.support.oracle import GameOracle
 from tests.support.screens import BIN, QUICK, eventually, need
@@ -166,11 +166,11 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
     screen.type(b"j" + noise + b"\x13\x1b[1\x12")
 
     def shows_the_logged_position():
-        *_, (_, match) = catalog.replay(log.all_games()[0])
+        *_, (_, match) = catalog.replay(saves.all_games()[0])
         oracle.state = match.state
         return screen.lines()[:23] == oracle.lines()[:23]
 
-    screen.until(log.all_games)
+    screen.until(saves.all_games)
     screen.until(shows_the_logged_position)
 
 

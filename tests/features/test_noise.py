@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from robots.engine import log
+from robots.engine import savefile, saves
 from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, run
 
@@ -22,7 +22,7 @@ CONFIG = "cpm-robots-config"
 
 
 def logged():
-    return [move for path in log.all_games()[:1] for move, _ in log.read(path).records]
+    return [move for path in saves.all_games()[:1] for move, _ in savefile.read(path).moves]
 
 
 def trickle(screen, data):

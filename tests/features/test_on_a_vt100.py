@@ -16,7 +16,7 @@ from robots import cli, settings, term
 from robots.crt import Line, find
 from robots.crt.describe.description_file import dumps
 from robots.crt.endpoint import XOFF_SECONDS
-from robots.engine import log
+from robots.engine import saves
 from robots.games import catalog
 from robots.games.ricochet.solver import solve
 from robots.serve.limits import Limits
@@ -95,7 +95,7 @@ def test_rounds_of_the_cpm_game(port):
 @every_set_up
 def test_a_round_of_ricochet(port):
     start_game(port, "ricochet", "--solo", "--chips", 1).wait("Your move")
-    *_, (_, match) = catalog.replay(log.all_games()[0])
+    *_, (_, match) = catalog.replay(saves.all_games()[0])
     for robot, way in solve(match.rules.puzzle(match.state)).moves:
         port.press("rgbyc"[robot], ARROWS[way])
     port.press("\x12", "\r").wait("You scored 10 of 10")

@@ -2,7 +2,7 @@
 
 import json
 
-from robots.engine import log
+from robots.engine import saves
 from robots.games import catalog
 from robots.games.ricochet.board import Board, Target
 from robots.games.ricochet.solver import solve
@@ -13,7 +13,7 @@ ARROWS = {"N": "\x1b[A", "S": "\x1b[B", "E": "\x1b[C", "W": "\x1b[D"}
 
 
 def ricochet_route():
-    *_, (_, match) = catalog.replay(log.all_games()[0])
+    *_, (_, match) = catalog.replay(saves.all_games()[0])
     moves = solve(match.rules.puzzle(match.state)).moves
     return len(moves), "".join("rgbyc"[robot] + ARROWS[way] for robot, way in moves)
 

@@ -5,7 +5,7 @@ import json
 import pyte
 import pytest
 
-from robots.engine import log
+from robots.engine import saves
 from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, run
 
@@ -44,7 +44,7 @@ def test_a_torn_record_is_noted(console):
     screen, _ = play_a_little(console)
     screen.type("\x03")
     screen.exit_status()
-    with log.all_games()[0].open("ab") as file:
+    with saves.all_games()[0].open("ab") as file:
         file.write(b"nw 12")
     console("resume").wait("A torn last move was dropped")
 
@@ -103,7 +103,7 @@ def test_the_list_has_details_on_a_terminal_and_bare_paths_in_a_pipe(console):
     screen.type("\x03")
     screen.exit_status()
     details = f"round 1, score {oracle.state.score}"
-    assert run("cpm-robots", "resume", "--list").stdout == f"{log.all_games()[0]}\n"
+    assert run("cpm-robots", "resume", "--list").stdout == f"{saves.all_games()[0]}\n"
     assert details in run("cpm-robots", "resume", "--list", "--long").stdout
     console("resume", "--list").wait(details)
 

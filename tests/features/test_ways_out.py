@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from robots import settings
-from robots.engine import log, scores
+from robots.engine import savefile, saves, scores
 from tests.support.screens import command, run
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -168,13 +168,13 @@ def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
     (tmp_path / "copy.txt").write_text("\n" + GAME.read_text(), encoding="utf-16")
     (tmp_path / "soft").symlink_to(settings.settings_file())
     (tmp_path / "hard").hardlink_to(scores.table_file())
-    others = log.all_games()[0], scores.table_file(), settings.terminals_folder() / "mine.toml"
+    others = saves.all_games()[0], scores.table_file(), settings.terminals_folder() / "mine.toml"
     for path in (tmp_path / "copy.txt", tmp_path / "soft", tmp_path / "hard", *others):
         before = path.read_bytes()
         result = run("cpm-robots", "replay", GAME, "--cast", path)
         assert (result.returncode, path.read_bytes()) == (2, before)
         assert "would overwrite" in result.stderr
-    cast = log.games_folder() / "game.cast"
+    cast = savefile.games_folder() / "game.cast"
     cast.write_text('{"version": 2}\n')
     run("cpm-robots", "replay", GAME, "--cast", cast, check=True)
     assert "ROBOTS" in cast.read_text()

@@ -67,7 +67,7 @@ def test_each_record_is_under_its_own_name_and_in_the_help():
 
 def test_the_default_game_loads_no_other_and_no_bot():
     code = (
-        "import sys, robots.cli.options, robots.cli.playing; from robots.games import catalog;"
+        "import sys, robots.cli.options, robots.cli.play; from robots.games import catalog;"
         "catalog.find(catalog.DEFAULT); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
@@ -85,7 +85,7 @@ def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
             raise Refused("By hand")
 
     def saved(move):
-        match = catalog.new_match(Setup("micro", 1, 6, 6, {"solo": True})).keep()
+        match = catalog.new_match(Setup("micro", 1, 6, 6, {"solo": True})).autosave()
         match.play(move)
         match.close()
         return match.path

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.cli.solving import board_text
+from robots.cli.solve import board_text
 from robots.engine.rules import Refused, Setup, SetupError
 from robots.games import catalog
 from robots.games.micro.board import (

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from robots.crt import Click
-from robots.engine import log, scores
+from robots.engine import saves, scores
 from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.menu import home as home_menu
@@ -17,7 +17,7 @@ from tests.support.session import HeadlessSession, visitor_saves
 
 def save(game="cpm", move="relocate", **options):
     size = catalog.find(game).field_size((24, 80))
-    match = catalog.new_match(Setup(game, 1, *size, options), "bob").keep()
+    match = catalog.new_match(Setup(game, 1, *size, options), "bob").autosave()
     match.play(move)
     match.close()
     return match.path
@@ -45,7 +45,7 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monke
     assert "Unfinished games: 2001" in session.text()
     assert "round 7, score 0" in session.press("end").text()
     assert len(read) < 30
-    assert session.press("enter").match.path == log.all_games()[-1]
+    assert session.press("enter").match.path == saves.all_games()[-1]
 
 
 @pytest.mark.slow
@@ -213,12 +213,12 @@ def test_a_game_between_players_is_listed_with_its_chips():
 
 def test_the_lists_say_that_a_daily_try_was_practised(monkeypatch):
     monkeypatch.setattr(catalog, "today", lambda: "2027-01-02")
-    match = catalog.daily_match("2027-01-02", "ann", practised=True).keep()
+    match = catalog.daily_match("2027-01-02", "ann", practised=True).autosave()
     match.play_as(None, "redeal")
     match.close()
     field = scores.daily_field("2027-01-02")
     scores.add(
-        scores.Entry("ricochet", field, 10, "ann", "2027-01-02", ("daily", "practised"), "id")
+        scores.ScoreEntry("ricochet", field, 10, "ann", "2027-01-02", ("daily", "practised"), "id")
     )
     assert "score 0, practised" in at_menu().press("r").text()
     assert "best 10, by ann (practised)" in at_menu().press("s").text()

@@ -5,11 +5,11 @@ import random
 import pytest
 
 from robots.crt import Click, Terminal, find
-from robots.engine import log
+from robots.engine import saves
 from robots.engine.rules import SetupError
 from robots.games import catalog
 from robots.menu.session import Preferences, Session
-from robots.ui.loop import fits
+from robots.ui.scene import fits
 from tests.support.session import NullLink
 
 KEYS = [
@@ -56,7 +56,7 @@ def test_random_keys(game, variant):
         else:
             scene.press(dice.choice("qoa" if chance > 0.99 else KEYS))
     session.close()
-    assert log.all_games()
-    for path in log.all_games():
+    assert saves.all_games()
+    for path in saves.all_games():
         *_, (_, replayed) = catalog.replay(path)
         assert path != session.match.path or replayed.state == session.match.state

@@ -112,7 +112,7 @@ def test_a_port_in_use_says_the_cure():
 
 
 def test_the_game_starts_without_the_server():
-    script = "import sys, robots.cli.options, robots.cli.playing; print(*sys.modules)"
+    script = "import sys, robots.cli.options, robots.cli.play; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "robots.menu.session" in loaded
     assert not {"asyncio", "telnetlib3", "robots.serve"} & set(loaded)

@@ -41,7 +41,7 @@ def test_attract_mode_shows_a_demonstration_that_stations_share(harness):
         line.wait("and its relatives")
     one.until(lambda: "Round 1" in one.text() and INVITATION in one.text())
     two.wait("Round 1")
-    assert len({id(port.station.scene._moments) for port in harness.server.ports}) == 1
+    assert len({id(port.station.scene._steps) for port in harness.server.ports}) == 1
     before = one.text()
     one.until(lambda: one.text() != before)
 

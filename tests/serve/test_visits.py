@@ -55,7 +55,7 @@ def test_a_lost_game_asks_for_initials_and_then_shows_the_table(harness):
 
 def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(harness):
     for number in range(10):
-        scores.add(scores.Entry("cpm", "21x78", 100, "ann", "2026-01-01", (), str(number)))
+        scores.add(scores.ScoreEntry("cpm", "21x78", 100, "ann", "2026-01-01", (), str(number)))
     caller = harness.start(scores=11).call().play()
     score_and_quit(harness, caller, 100).settled().wait(MENU)
     score_and_quit(harness, caller.begin(), 110).wait("Initials").press("\x1b", MENU)
@@ -142,7 +142,7 @@ def test_a_code_takes_a_game_from_a_station_where_it_was_left_running(harness):
 def test_nobody_sees_anothers_games_nor_the_hosts(harness):
     one, two = harness.start().call(), harness.call()
     begin_game(one)
-    hosts = catalog.new_match(match_of(harness).setup, "ann").keep()
+    hosts = catalog.new_match(match_of(harness).setup, "ann").autosave()
     hosts.play("relocate")
     hosts.close()
     one.type("o").begin("b").press("o", "Resume cpm")

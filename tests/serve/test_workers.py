@@ -90,4 +90,4 @@ def test_a_worker_that_dies_is_replaced(harness):
 def test_every_game_has_a_demonstration(name):
     game = catalog.find(name)
     demo = demos.record(Setup(name, 1, *game.field_size((24, 80)), game.seat({}, "", True)))
-    assert len({id(moment.state) for moment in demo.moments}) > 3
+    assert len({id(step.state) for step in demo.steps}) > 3

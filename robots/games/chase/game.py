@@ -41,7 +41,7 @@ def _game(name: str, title: str, about: str, text: str, look: Look) -> ChaseGame
         pace=Pace(move=0.25, tick=0.25),
         about=about,
         level=lambda state: state.level,
-        stage=look.stage,
+        level_name=look.level_name,
         autoplays=True,
     )
 
@@ -56,7 +56,7 @@ _ALL = (
         "ROBOTS for CP/M",
         "The original: lure the robots onto mines",
         texts.CPM,
-        Look(stage="Round"),
+        Look(level_name="Round"),
     ),
     _game(
         "unix",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...ui.loop import SMALLEST_SCREEN, Size
+from ...ui.scene import SMALLEST_SCREEN, Size
 from .keys import USUAL_KEYS, Keys
 from .rules import Chase
 from .variants import Variant
@@ -17,7 +17,7 @@ _ROWS_AROUND = 2  # the figures above a field, and the news below
 class Look(NamedTuple):
     player: str = "$"
     robot: str = "%"
-    stage: str = "Level"
+    level_name: str = "Level"
     pitch: int = 1  # columns to a cell: a small field looks square with 2
     has_panel: bool = False  # of buttons for the mouse
     side_status: bool = False  # with no row to spare, the status goes beside the field

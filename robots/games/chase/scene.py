@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...engine.match import HINT, UNDO
-from ...ui.game_scene import GameScene, Host
-from ...ui.loop import first_fitting
-from ...ui.pages import wrap
-from ...ui.sheet import Sheet, text_width
+from ...ui.game_scene import GameHost, GameScene
+from ...ui.pages import Page, text_width, wrap
+from ...ui.scene import first_fitting
 from .field import DIRECTIONS
 from .referee import ChaseReferee
 from .rules import PLAYER, State
@@ -21,7 +20,7 @@ _HINT_POLL_SECONDS = 0.05
 
 
 class ChaseScene(GameScene[ChaseReferee, ChaseView]):
-    def __init__(self, host: Host, referee: ChaseReferee, view: ChaseView) -> None:
+    def __init__(self, host: GameHost, referee: ChaseReferee, view: ChaseView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
         self._keys = view.look.keys
@@ -49,9 +48,9 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             width, "Press Return to take any deal; q quits", "Return takes any deal"
         )
         title, prompt = "Looking for a fair deal", super().prompt() or stop
-        sheet = Sheet(frame, self.view.theme, title, len(lines), [prompt])
+        page = Page(frame, self.view.theme, title, len(lines), [prompt])
         for row, line in enumerate(lines):
-            sheet.put(row, 0, line)
+            page.put(row, 0, line)
 
     def labels(self) -> Mapping[str, str]:
         return {**super().labels(), **OFFERED_KEYS, "Return": "enter", "q leaves": "q"}
@@ -101,7 +100,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         count, self._count = self._count, ""
         command, state, as_in_vi = key.lower(), self._state, self._keys.as_in_vi
         if command == "r":
-            self.host.terminal.redraw()
+            self.host.display.redraw()
         elif command == "z":
             self._undo()
         elif state.phase != "playing":
@@ -122,7 +121,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             self._move("stay", _LONGEST_RUN)
         elif command in self._keys.moves:
             # On a terminal with no lower case, a capital is just the letter.
-            shifted = as_in_vi and key.isupper() and self.host.terminal.description.lower_case
+            shifted = as_in_vi and key.isupper() and self.host.display.description.lower_case
             times = _LONGEST_RUN if shifted or count == "x" else int(count or 1)
             self._move(self._keys.moves[command], times)
 

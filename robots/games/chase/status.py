@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...crt import Frame, Style
-from ...ui.loop import first_fitting
 from ...ui.pages import wrap
+from ...ui.scene import first_fitting
 from ...ui.theme import GREEN, RED, Theme
 from . import words
 from .events import Events

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
 from ...ui import theme
-from ...ui.loop import SMALLEST_SCREEN, Size
-from ...ui.view import View
+from ...ui.game_scene import View
+from ...ui.scene import SMALLEST_SCREEN, Size
 from .events import Events, events_of
 from .field import DIRECTIONS
 from .look import PANEL_WIDTH, SIDE_STATUS_WIDTH, Layout, Look, arrange, box

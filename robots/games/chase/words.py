@@ -34,13 +34,17 @@ OFFERED_KEYS = {label: key for label, key, _ in _OFFERS}
 def figures(rules: Chase, look: Look, state: State) -> list[str]:
     """Padded, so that a change in one does not move the others."""
     robots = (state.position.slow | state.position.fast).bit_count()
-    usual = [f"{look.stage} {state.level:<2}", f"Robots {robots:<3}", f"Score {state.score:<5}"]
+    usual = [
+        f"{look.level_name} {state.level:<2}",
+        f"Robots {robots:<3}",
+        f"Score {state.score:<5}",
+    ]
     return [*usual, f"Safe {state.safe_teleports:<2}"] if rules.variant.safe_teleports else usual
 
 
 def brief_figures(rules: Chase, look: Look, state: State) -> str:
     robots = (state.position.slow | state.position.fast).bit_count()
-    brief = f"{look.stage[0]}{state.level} {look.robot}{robots} Score {state.score}"
+    brief = f"{look.level_name[0]}{state.level} {look.robot}{robots} Score {state.score}"
     return f"{brief} Safe {state.safe_teleports}" if rules.variant.safe_teleports else brief
 
 
@@ -51,7 +55,7 @@ def outcome(look: Look, state: State, events: Events) -> list[str]:
         return [f"You died: {cause}. Press Return" for cause in causes] or [
             "You died. Press Return"
         ]
-    return [f"{'You win' if state.phase == 'won' else f'{look.stage} cleared'}! Press Return"]
+    return [f"{'You win' if state.phase == 'won' else f'{look.level_name} cleared'}! Press Return"]
 
 
 def news(events: Events, *, slow: bool) -> list[str]:

@@ -6,7 +6,7 @@ from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
-from ...ui.loop import Size
+from ...ui.scene import Size
 from . import cell_keys
 from . import draft as drafts
 from .board import CELLS, COLOURS, SIDE, Board

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...crt import Click
-from ...ui.loop import Size, fits
+from ...ui.scene import Size, fits
 from ...ui.theme import Theme
 from .board import SIDE
 

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...ui.game_scene import Host
+from ...ui.game_scene import GameHost
 from ..tabletop.dialog import Button, Talk, button, number_buttons
 from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
@@ -20,7 +20,7 @@ _GIVE_UP = Button("p Return", "give up", ("p", "enter"))  # A lone p is the star
 
 
 class MicroScene(BoardScene[MicroReferee, MicroView, State]):
-    def __init__(self, host: Host, referee: MicroReferee, view: MicroView) -> None:
+    def __init__(self, host: GameHost, referee: MicroReferee, view: MicroView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
         # A second try has no claim, no clock and no penalty, as a puzzle has none.

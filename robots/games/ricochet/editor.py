@@ -6,7 +6,7 @@ from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
-from ...ui.loop import Size, fits
+from ...ui.scene import Size, fits
 from ..tabletop.layout import Area
 from .board import COLOURS, SIDE, STEPS, is_edge
 from .draft import Draft, format_draft, parse_draft

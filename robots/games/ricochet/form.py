@@ -9,7 +9,7 @@ from ...crt import Click, Frame, Style
 from ...crt.draw.frame import Cell, Position
 from ...crt.draw.style import rendition
 from ...ui import theme
-from ...ui.loop import Size
+from ...ui.scene import Size
 from ..tabletop.layout import Area
 from .board import CENTRE, SIDE
 from .marks import HUES, Mark, Marks

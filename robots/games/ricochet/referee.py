@@ -1,9 +1,9 @@
 """Running a match of Ricochet Robots. The solver works elsewhere, so it holds up no move."""
 
 from ...engine.jobs import HERE, JobRunner
-from ...engine.marks import DAILY
 from ...engine.match import Match
 from ...engine.rules import Mover
+from ...engine.scores import DAILY
 from ..tabletop.opponents import SeatedMove, ricochet_move
 from ..tabletop.referee import TableReferee
 from .board import Move, Puzzle

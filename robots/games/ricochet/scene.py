@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...ui.game_scene import Host
+from ...ui.game_scene import GameHost
 from ..tabletop.dialog import Button, Talk, button, number_buttons
 from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
@@ -30,7 +30,7 @@ _BIDS_BY_MOUSE = range(1, 21)
 
 
 class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
-    def __init__(self, host: Host, referee: RicochetReferee, view: RicochetView) -> None:
+    def __init__(self, host: GameHost, referee: RicochetReferee, view: RicochetView) -> None:
         super().__init__(host, referee, view)
         self._buzzed: list[int] = []  # in order; the first is typing a bid
         self._slide = Slide()

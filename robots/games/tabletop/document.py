@@ -8,7 +8,7 @@ from typing import Generic
 
 from ...crt import CrtError
 from ...crt.textfile import read_text
-from ...engine import log
+from ...engine import savefile
 from ...engine.rules import SetupError
 from ...settings import store
 from ...ui.board_editor import BoardEditor, Draft
@@ -68,7 +68,7 @@ class Document(Generic[Draft]):
     def close(self) -> list[str]:
         """Keep any unsaved changes, and return the notes."""
         if self.changed:
-            self._rescue(log.games_folder().parent)
+            self._rescue(savefile.games_folder().parent)
         return self.notes
 
     def _rescue(self, elsewhere: Path) -> None:

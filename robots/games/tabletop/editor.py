@@ -8,9 +8,8 @@ from ...crt.errors import printable
 from ...crt.input.keys import Key
 from ...engine.rules import Refused
 from ...ui.board_editor import Draft, Tool
-from ...ui.display import Display
-from ...ui.loop import Scene, Size, folded
 from ...ui.pages import Pager
+from ...ui.scene import Display, Scene, Size, normalise_key
 from .dialog import Button, Hotspots, Talk, draw_talk
 from .document import Document
 from .layout import TALK_ROWS, Area, Layout, arrange
@@ -95,7 +94,7 @@ class EditorScene(Scene, Generic[Draft]):
             frame.cursor = row, frame.write(row, area.left, line)
 
     def press(self, key: Key) -> None:
-        key, self._message = folded(key), ""
+        key, self._message = normalise_key(key), ""
         if isinstance(key, Click):
             click = key
             if self._board.holds(click):

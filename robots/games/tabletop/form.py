@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from ...engine.rules import GivenOptions
 from ...ui.game import Form, Start
-from ...ui.pages import Item
+from ...ui.menu import Item
 from .rules import LEVELS, MOST_SEATS
 
 Value = TypeVar("Value")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...crt import Click
-from ...ui.loop import Size
+from ...ui.scene import Size
 
 _GAP = 2
 _NARROWEST_PANEL = 23

@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...engine.marks import DAILY
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
-from ...ui.game_scene import GameScene, Host
+from ...engine.scores import DAILY
+from ...ui.game_scene import GameHost, GameScene
 from ...ui.line_editor import LineEditor
-from ...ui.loop import folded
+from ...ui.scene import normalise_key
 from .dialog import HELP_BUTTON, Button, Talk, button
 from .referee import TableReferee
 from .rules import ADVICE, POINTS_PER_HINT, State, counted
@@ -33,7 +33,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     mouse = True
 
-    def __init__(self, host: Host, referee: Referee, view: View) -> None:
+    def __init__(self, host: GameHost, referee: Referee, view: View) -> None:
         super().__init__(host, referee, view)
         self.keyboard = view.keyboard
         view.daily = DAILY in self.match.marks
@@ -214,7 +214,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             super().press(each)
 
     def play_key(self, key: Key) -> None:
-        key, phase = folded(key), self.state.phase
+        key, phase = normalise_key(key), self.state.phase
         if phase == "result":
             self._result_key(key)
         elif self.is_watching():

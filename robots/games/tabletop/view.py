@@ -8,8 +8,8 @@ from typing import Generic
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
 from ...ui import theme
-from ...ui.loop import Size
-from ...ui.view import View
+from ...ui.game_scene import View
+from ...ui.scene import Size
 from . import rules as table
 from .dialog import Button, Hotspots, Talk, draw_talk
 from .keyboard import Keyboard

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ...engine.log import RecordError
+from ...engine.savefile import StoredFileError
 from ...games import catalog
 from ...menu.daily import puzzle_of
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
-from ...ui.list_menu import Menu
-from ...ui.loop import Scene, fits, too_small
-from ...ui.pages import Item
+from ...ui.menu import Item, Menu
+from ...ui.scene import Scene, fits, too_small
 from ..context import Guest, ServerContext
 from ..prompts import DialogText, Notice
 from .lobby import Lobby
@@ -104,7 +103,7 @@ class _Door:
                 game = catalog.find(match.setup.game)
                 goes_on = partial(lambda s, m: s.match is m, session, match)
                 scene = partial(WatchingOne, self._guest, match, name, goes_on)
-                about = f"Alone; {game.stage.lower()} {max(1, game.level(match.state))}"
+                about = f"Alone; {game.level_name.lower()} {max(1, game.level(match.state))}"
                 if puzzle_of(match):
                     about = "The daily puzzle; watching it marks your score"
                 rows.append(Item(f"Watch {name}: {game.name}", partial(self._watch, scene), about))
@@ -130,7 +129,7 @@ class _Door:
 
     def _choose(self, title: str, rows: list[Item]) -> None:
         session = self._session
-        session.scenes.append(Menu(session.terminal, title, lambda: rows, session.close_top))
+        session.scenes.append(Menu(session.display, title, lambda: rows, session.close_top))
 
     def _choose_race(self) -> None:
         games = (game for game in catalog.games() if game.seats == 1)
@@ -148,12 +147,12 @@ class _Door:
         """A long game takes a while to play through, so that is done outside the loop."""
         guest, session = self._guest, self._session
         words = DialogText("One moment", "The game is being fetched.", "")
-        session.scenes.append(waiting := Notice(session.terminal, words, lambda: None))
+        session.scenes.append(waiting := Notice(session.display, words, lambda: None))
 
         def fetch() -> Recording | None:
             try:
                 return Recording(path)
-            except RecordError:
+            except StoredFileError:
                 return None
 
         def show(recording: Recording | None) -> None:
@@ -162,7 +161,7 @@ class _Door:
             session.close_top()
             refusal: str | None = "It cannot be opened"
             if recording:
-                refusal = self._push(ReplayScene(session.terminal, session.scenes, recording, 1))
+                refusal = self._push(ReplayScene(session.display, session.scenes, recording, 1))
             if refusal:
                 guest.tell("That game cannot be shown", refusal)
             guest.place.refresh()

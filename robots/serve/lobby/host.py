@@ -1,8 +1,8 @@
 """What a game's scene may ask for, when the game is not its visitor's own."""
 
-from ...ui.display import Display
 from ...ui.game import AnyGame
 from ...ui.pages import Pager
+from ...ui.scene import Display
 from ..context import Guest
 from .lobby import Lobby
 from .shared_game import PATIENCE
@@ -32,12 +32,12 @@ def show_instructions(guest: Guest, game: AnyGame) -> None:
     ours = (_IN_A_RACE if game.seats == 1 else _AT_A_TABLE) + _COMMON.format(guest.code)
     session = guest.session
     text = f"{game.title}\n\n{ours}\n{game.help}"
-    session.scenes.append(Pager(text, session.close_top, session.terminal))
+    session.scenes.append(Pager(text, session.close_top, session.display))
 
 
 class SharedHost:
     def __init__(self, lobby: Lobby, guest: Guest, game: AnyGame) -> None:
-        self.terminal: Display = guest.session.terminal
+        self.display: Display = guest.session.display
         self._lobby, self._guest, self._game = lobby, guest, game
 
     def show_instructions(self) -> None:
@@ -47,7 +47,7 @@ class SharedHost:
         self._lobby.stand_up(self._guest)
         self._guest.go_home()
 
-    def record_score(self) -> None:
+    def save_score(self) -> None:
         """A game between players has no place among the scores."""
 
     def take_over(self) -> None:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ...crt.errors import CrtError
 from ...crt.textfile import read_bytes
-from ...engine import log
-from ...engine.log import RecordError
+from ...engine import savefile
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
+from ...engine.savefile import StoredFileError
 from ...games import catalog
 from ...settings import data_folder, write_atomically
 from .shared_game import Player, SharedGame
@@ -27,7 +27,7 @@ def tables_folder() -> Path:
 
 
 def new_match(setup: Setup, player: str) -> AnyMatch:
-    return catalog.new_match(setup, player).keep(tables_folder(), sync=False)
+    return catalog.new_match(setup, player).autosave(tables_folder(), sync=False)
 
 
 class Seating(NamedTuple):
@@ -59,12 +59,12 @@ def write_seating(path: Path, text: bytes) -> str:
 
 
 def read_seating(path: Path) -> Seating:
-    """With its matches open, ready to go on. Raises RecordError, and leaves the files alone."""
+    """With its matches open, ready to go on. Raises StoredFileError, and leaves the files alone."""
     with contextlib.ExitStack() as on_failure:
         try:
             facts = json.loads(read_bytes(path, _LARGEST_BYTES))
             if facts["format"] != FORMAT:
-                raise RecordError(f"{path} has a newer format; upgrade cpm-robots")
+                raise StoredFileError(f"{path} has a newer format; upgrade cpm-robots")
             setup = Setup(**facts["setup"])
             players = [Player(str(each["name"]), str(each["code"])) for each in facts["players"]]
             racing = catalog.find(setup.game).seats == 1
@@ -78,9 +78,9 @@ def read_seating(path: Path) -> Seating:
             if (not racing and len(players) > matches[0].rules.seat_count) or not players:
                 raise ValueError
         except CrtError as error:
-            raise RecordError(str(error)) from None
+            raise StoredFileError(str(error)) from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SetupError):
-            raise RecordError(f"{path} is damaged; it was left as it is") from None
+            raise StoredFileError(f"{path} is damaged; it was left as it is") from None
         on_failure.pop_all()
     return seating
 
@@ -88,11 +88,11 @@ def read_seating(path: Path) -> Seating:
 def _open(path: Path, setup: Setup, player: str) -> AnyMatch:
     if not path.is_file():
         return new_match(setup, player)
-    if log.can_go_on(path):
+    if savefile.is_resumable(path):
         return catalog.resume(path)
     _, match = deque(catalog.replay(path), maxlen=1).pop()
     if not match.ended:
-        raise RecordError(f"{path} is being played elsewhere")
+        raise StoredFileError(f"{path} is being played elsewhere")
     return match
 
 
@@ -107,7 +107,7 @@ def past_games(most: int, in_use: Collection[Path | None]) -> list[Past]:
     dated = []
     for path in tables_folder().glob("*.game"):
         with contextlib.suppress(OSError):
-            if path not in in_use and not log.can_go_on(path):
+            if path not in in_use and not savefile.is_resumable(path):
                 dated.append((path.stat().st_mtime, path))
     dated.sort(reverse=True)
     for _, path in dated[most:]:
@@ -115,8 +115,8 @@ def past_games(most: int, in_use: Collection[Path | None]) -> list[Past]:
             path.unlink()
     past = []
     for played_at, path in dated[:most]:
-        with contextlib.suppress(RecordError):
-            header = log.read(path).header
+        with contextlib.suppress(StoredFileError):
+            header = savefile.read(path).header
             players = header.setup.options.get("players")
             who = ", ".join(map(str, players)) if isinstance(players, list) else header.player
             date = time.strftime("%Y-%m-%d %H:%M", time.localtime(played_at))

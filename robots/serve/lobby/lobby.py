@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...crt.links.host import system
-from ...engine.log import RecordError
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup
+from ...engine.savefile import StoredFileError
 from ...ui.game import AnyGame
 from ..context import Guest, ServerContext
 from ..loop import Task, describe_fault
@@ -67,7 +67,7 @@ class Lobby(Task):
     def _restore(self, path: Path) -> None:
         try:
             seating = ledger.read_seating(path)
-        except RecordError as error:
+        except StoredFileError as error:
             self._log(str(error))
             return
         shared_game = self._gather(seating.players, seating.matches, _Entry(path, ""))

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ...crt import Frame
 from ...crt.links.host import system
-from ...ui.list_menu import Menu
-from ...ui.pages import Item
+from ...ui.menu import Item, Menu
 from ..context import Guest
 from .shared_game import Live
 
@@ -24,7 +23,7 @@ class LiveMenu(Menu, Live):
     ) -> None:
         self._present_rows = rows
         self._shown = self._look()
-        super().__init__(guest.session.terminal, title, lambda: self._shown, leave)
+        super().__init__(guest.session.display, title, lambda: self._shown, leave)
 
     def _look(self) -> Sequence[Item]:
         rows, self._looked_at = self._present_rows(), system.clock()

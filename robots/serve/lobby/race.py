@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ...engine.log import END
 from ...engine.match import AnyMatch
+from ...engine.savefile import END
 from .shared_game import PATIENCE, Player, SharedGame
 
 _COARSE_SECONDS = 10  # The clock is shown in such steps until its last, to spare slow lines.

@@ -5,10 +5,9 @@ from typing import Any
 from ...crt import Frame, Style
 from ...crt.input.keys import Key
 from ...engine.jobs import HERE
-from ...ui.display import Display
 from ...ui.game_scene import GameScene
-from ...ui.loop import Size, first_fitting, fits, folded
-from ...ui.sheet import Sheet
+from ...ui.pages import Page
+from ...ui.scene import Display, Size, first_fitting, fits, normalise_key
 from ...ui.theme import CYAN, Theme
 from ..context import Guest
 from .host import KEYS_AT_ANY_TIME, SharedHost
@@ -31,15 +30,15 @@ def draw_standings(
 ) -> None:
     standings = race.standings()
     title = f"{race.game.title}: {'the race is over' if race.is_over else _clock(race) + ' left'}"
-    sheet = Sheet(frame, Theme(display.abilities), title, len(standings) + 1, [prompt])
-    sheet.put(0, 0, f"    Name   Score {race.game.stage:>6}", sheet.quiet)
+    page = Page(frame, Theme(display.abilities), title, len(standings) + 1, [prompt])
+    page.put(0, 0, f"    Name   Score {race.game.level_name:>6}", page.quiet)
     for row, each in enumerate(standings, 1):
         state = "wins" * (each.rank == 1) if race.is_over else _state_of(each)
         line = f"{each.rank:2} {each.player.name:5}{each.score:7}{each.level:7}  {state}"
         if each.player is own:
-            sheet.mark(row, f">{line}")
+            page.mark(row, f">{line}")
         else:
-            sheet.put(row, 1, line)
+            page.put(row, 1, line)
 
 
 class _RacerHost(SharedHost):
@@ -55,7 +54,7 @@ class RaceScene(Live):
     def __init__(self, lobby: Lobby, race: Race, player: Player, guest: Guest) -> None:
         self._lobby, self._race, self._player, self._code = lobby, race, player, guest.code
         self._host = _RacerHost(lobby, guest, race.game)
-        self._theme = Theme(self._host.terminal.abilities)
+        self._theme = Theme(self._host.display.abilities)
         game, match = race.game, race.match_of(player)
         self._host.finished = match.over
         # A race has no hints and no fair dealing, so its referees have nothing to think about.
@@ -88,11 +87,11 @@ class RaceScene(Live):
         self.drawn = self.stamp()
         if self._is_done:
             prompt = "Press Return" if self._race.is_over else "The others race on; q leaves"
-            draw_standings(frame, self._host.terminal, self._race, prompt, self._player)
+            draw_standings(frame, self._host.display, self._race, prompt, self._player)
             return
         room = frame.rows - 1, frame.columns
         has_room = fits(self._inner.needs(room), room)
-        field = Frame(*room) if has_room else self._host.terminal.frame()
+        field = Frame(*room) if has_room else self._host.display.frame()
         self._inner.draw(field)
         frame.paste(0, 0, field)
         frame.cursor, frame.cursor_hidden = field.cursor, field.cursor_hidden
@@ -118,7 +117,7 @@ class RaceScene(Live):
         return f"{mark}{each.rank}.{each.player.name} {each.score} {_state_of(each)}".rstrip()
 
     def press(self, key: Key) -> None:
-        command, race = folded(key), self._race
+        command, race = normalise_key(key), self._race
         if self._is_done:
             if command == "q" or (command == "enter" and race.is_over):
                 self._host.quit()

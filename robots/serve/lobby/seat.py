@@ -10,7 +10,7 @@ from ...games.tabletop.keyboard import Keyboard
 from ...games.tabletop.rules import counted
 from ...games.tabletop.scene import BoardScene
 from ...games.tabletop.seat_input import SeatInput
-from ...ui.loop import Size, folded
+from ...ui.scene import Size, normalise_key
 from ..context import Guest
 from .host import KEYS_AT_ANY_TIME, SharedHost
 from .lobby import Lobby
@@ -38,7 +38,7 @@ class SeatScene(Live, SeatInput):
         self._lobby, self._table, self._player, self._code = lobby, table, player, guest.code
         self._seat, self._referee = table.players.index(player), table.referee
         host = SharedHost(lobby, guest, table.game)
-        self._view = table.game.view(self._referee.rules, host.terminal.abilities)
+        self._view = table.game.view(self._referee.rules, host.display.abilities)
         self._view.keyboard = Keyboard(self._referee.rules.seats, only=[self._seat])
         inner = table.game.scene(host, self._referee, self._view)
         assert isinstance(inner, BoardScene)
@@ -87,7 +87,7 @@ class SeatScene(Live, SeatInput):
         clicked = self._view.button_at(key) if isinstance(key, Click) else None
         if clicked and len(clicked.keys) == 1:
             key = clicked.keys[0]
-        command = folded(key)
+        command = normalise_key(key)
         if inner.is_asking_to_quit or command in KEYS_AT_ANY_TIME or self._table.is_over:
             inner.press(key)
         elif self._table.delay:
@@ -106,7 +106,7 @@ class SeatScene(Live, SeatInput):
         inner.retry, inner.editor.text, inner.message = inner.fresh_attempt(), "", ""
 
     def _try_key(self, key: Key) -> None:
-        inner, command = self._inner, folded(key)
+        inner, command = self._inner, normalise_key(key)
         moves, arrived = inner.moves_made(), inner.state.phase == "result"
         if command == "t":
             self._begin_try()

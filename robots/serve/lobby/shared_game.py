@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...engine.match import AnyMatch
 from ...games import catalog
-from ...ui.loop import Scene
+from ...ui.scene import Scene
 from ..context import Guest
 
 _LONGEST_STEP_SECONDS = 1.0  # A stall of the server costs nobody their time.

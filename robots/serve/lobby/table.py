@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...engine.jobs import JobRunner
-from ...engine.log import END
 from ...engine.match import HINT, UNDO, AnyMatch
 from ...engine.rules import Refused
+from ...engine.savefile import END
 from ...games.tabletop.referee import TableReferee
 from .shared_game import PATIENCE, Player, SharedGame, Stage
 

@@ -10,8 +10,8 @@ from ...games import catalog
 from ...games.tabletop.form import Setting
 from ...games.tabletop.rules import LEVELS, MOST_SEATS
 from ...ui.game import AnyGame
-from ...ui.loop import Size, fits, too_small
-from ...ui.pages import Item
+from ...ui.menu import Item
+from ...ui.scene import Size, fits, too_small
 from ..context import Guest
 from ..prompts import MOST_INITIALS, DialogText, TextField
 from ..visit import room_for_field

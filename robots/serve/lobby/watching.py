@@ -9,9 +9,9 @@ from ...engine.match import AnyMatch
 from ...games import catalog
 from ...games.tabletop.dialog import Talk, button
 from ...games.tabletop.keyboard import Keyboard
-from ...ui.loop import Size, first_fitting, fits, folded
-from ...ui.sheet import text_width
-from ...ui.view import View
+from ...ui.game_scene import View
+from ...ui.pages import text_width
+from ...ui.scene import Size, first_fitting, fits, normalise_key
 from ..context import Guest
 from .race import Race
 from .racing import draw_standings
@@ -25,7 +25,7 @@ class Watching(Live):
 
     def __init__(self, guest: Guest) -> None:
         self._session = guest.session
-        self._terminal = guest.session.terminal
+        self._terminal = guest.session.display
 
     @abstractmethod
     def _show(self, frame: Frame) -> None: ...
@@ -35,7 +35,7 @@ class Watching(Live):
         self._show(frame)
 
     def press(self, key: Key) -> None:
-        if folded(key) in ("q", "escape", "o") or not isinstance(key, str):
+        if normalise_key(key) in ("q", "escape", "o") or not isinstance(key, str):
             self._session.close_top()
         elif key == "ctrl-l":
             self._terminal.redraw()
@@ -109,7 +109,9 @@ class WatchingRace(Watching):
 
     def press(self, key: Key) -> None:
         race, self._refusal = self._race, ""
-        player = {str(n): each for n, each in enumerate(race.players, 1)}.get(str(folded(key)))
+        player = {str(n): each for n, each in enumerate(race.players, 1)}.get(
+            str(normalise_key(key))
+        )
         if player is None:
             super().press(key)
             return

@@ -1,20 +1,20 @@
 """The move log: a header line, then a line per move, each ending in a check value."""
 
 import contextlib
+import errno
 import json
 import os
 import re
-import stat
 import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..crt.errors import CrtError
+from ..crt.links.host import system
 from ..crt.textfile import read_bytes
 from ..settings import data_folder
-from . import locks
 from .rules import Setup
 
 FORMAT = 1
@@ -34,7 +34,7 @@ _PADDING = "\x1a\0 \t\r\n"
 _CPM_RECORD = 128
 
 
-class RecordError(Exception):
+class StoredFileError(Exception):
     """A stored file that cannot be used. It is left as it is."""
 
 
@@ -45,13 +45,13 @@ class Header(NamedTuple):
     marks: tuple[str, ...]
 
 
-class Record(NamedTuple):
+class MoveLine(NamedTuple):
     move: str
     check: int | None  # None if the line has none
     at: int  # its place in the text
 
 
-class Log(NamedTuple):
+class SavedGame(NamedTuple):
     header: Header
     first_check: int
     text: str  # up to any torn record
@@ -60,17 +60,17 @@ class Log(NamedTuple):
     comments: str = ""  # those that follow a torn record
 
     @property
-    def records(self) -> list[tuple[str, int | None]]:
+    def moves(self) -> list[tuple[str, int | None]]:
         """Each move with its check value."""
         return [(record.move, record.check) for record in self.scan()]
 
-    def scan(self) -> Iterator[Record]:
+    def scan(self) -> Iterator[MoveLine]:
         """The records one by one, so that damage in a huge file is met before the rest is split."""
         lines = _lines(self.text)
         next(lines)  # the header
-        return (Record(*_split(line[0]), line.start()) for line in lines)
+        return (MoveLine(*_split(line[0]), line.start()) for line in lines)
 
-    def line_number(self, record: Record) -> int:
+    def line_number(self, record: MoveLine) -> int:
         before = self.text[: record.at]
         return 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
 
@@ -93,7 +93,7 @@ def chain(previous: int, move: str, fingerprint: bytes) -> int:
     return zlib.crc32(fingerprint, zlib.crc32(move.encode(), previous))
 
 
-def record_line(text: str, check: int) -> bytes:
+def checked_line(text: str, check: int) -> bytes:
     return f"{text} {check:08x}\n".encode()
 
 
@@ -105,25 +105,25 @@ def header_line(header: Header) -> tuple[bytes, int]:
     }
     text = f"{MAGIC} {FORMAT} {json.dumps(facts)}"
     check = chain(0, text, b"")
-    return record_line(text, check), check
+    return checked_line(text, check), check
 
 
-def read(path: Path) -> Log:
+def read(path: Path) -> SavedGame:
     try:
         return parse(path, read_bytes(path, MAX_BYTES))
     except CrtError as error:
-        raise RecordError(str(error)) from None
+        raise StoredFileError(str(error)) from None
 
 
-def parse(path: Path, data: bytes) -> Log:
+def parse(path: Path, data: bytes) -> SavedGame:
     text, encoding = _decode(data)
     text = _without_padding(text)
     first = next(_lines(text), None)
     header, check = _parse_header(path, first[0] if first else "")
     last = re.match(_LAST_LINE, text)
     if last is None or not _is_torn(last["line"].rstrip(), ended=bool(last["end"])):
-        return Log(header, check, text, encoding, torn=False)
-    return Log(header, check, text[: last.start("line")], encoding, True, text[last.end() :])
+        return SavedGame(header, check, text, encoding, torn=False)
+    return SavedGame(header, check, text[: last.start("line")], encoding, True, text[last.end() :])
 
 
 def _lines(text: str) -> Iterator[re.Match[str]]:
@@ -173,15 +173,15 @@ def is_saved_game(path: Path) -> bool:
     return first is not None and first[0].startswith(MAGIC)
 
 
-def damaged(path: Path, line: int) -> RecordError:
-    return RecordError(
+def damaged(path: Path, line: int) -> StoredFileError:
+    return StoredFileError(
         f"{path} is damaged at line {line}; it was left as it is. "
         "Delete that line and all after it to go on from there."
     )
 
 
-def damaged_header(path: Path) -> RecordError:
-    return RecordError(f"{path} is damaged in its header; it was left as it is")
+def damaged_header(path: Path) -> StoredFileError:
+    return StoredFileError(f"{path} is damaged in its header; it was left as it is")
 
 
 def _split(line: str) -> tuple[str, int | None]:
@@ -195,11 +195,11 @@ def _split(line: str) -> tuple[str, int | None]:
 def _parse_header(path: Path, line: str) -> tuple[Header, int]:
     magic, version, *_ = [*line.split(" ", 2), ""]
     if magic != MAGIC:
-        raise RecordError(f"{path} is not a saved game; they are in {games_folder()}")
+        raise StoredFileError(f"{path} is not a saved game; they are in {games_folder()}")
     if not line.isascii():
         raise damaged_header(path)
     if version != str(FORMAT):
-        raise RecordError(f"{path} has a newer format, {version[:9]}; upgrade cpm-robots")
+        raise StoredFileError(f"{path} has a newer format, {version[:9]}; upgrade cpm-robots")
     text, check = _split(line)
     if check is None or len(text) > MAX_HEADER or check != chain(0, text, b""):
         raise damaged_header(path)
@@ -213,34 +213,10 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
         raise damaged_header(path) from None
 
 
-def all_games() -> list[Path]:
-    """Every saved game, the one played last first."""
-    folder = games_folder()
-    try:
-        names = os.listdir(folder)
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except OSError as error:
-        raise RecordError(f"cannot read {folder}: {error.strerror}") from None
-    dated = []
-    for name in names:
-        with contextlib.suppress(OSError):
-            if name.endswith(".game") and stat.S_ISREG(
-                (facts := os.stat(f"{folder}/{name}")).st_mode
-            ):
-                dated.append((facts.st_mtime_ns, name))
-    return [folder / name for _, name in sorted(dated, reverse=True)]
-
-
-def unfinished_games() -> Iterator[Path]:
-    """Those that have no end record and that nobody is playing."""
-    return filter(can_go_on, all_games())
-
-
-def can_go_on(path: Path) -> bool:
+def is_resumable(path: Path) -> bool:
     try:
         with path.open("rb", buffering=0) as file:
-            if locks.is_claimed(file.fileno()):
+            if is_claimed(file.fileno()):
                 return False
             file.seek(max(0, file.seek(0, os.SEEK_END) - _CPM_RECORD))
             tail = file.read()
@@ -252,5 +228,141 @@ def can_go_on(path: Path) -> bool:
     try:
         last = re.match(_LAST_LINE, read(path).text)
         return last is None or _split(last["line"])[0] != END
-    except RecordError:
+    except StoredFileError:
         return True  # so that resuming it says what is wrong
+
+
+_PATIENCE_SECONDS = 5
+_RETRY_SECONDS = 0.002
+
+
+def is_claimed(descriptor: int) -> bool:
+    """Whether somebody else has claimed the file. Looking takes a shared lock for a moment."""
+    if not system.try_lock(descriptor, exclusive=False):
+        return True
+    system.unlock(descriptor)
+    return False
+
+
+def claim(descriptor: int) -> bool:
+    """Take the file for oneself, unless it is claimed. Those who only look are waited for."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not system.try_lock(descriptor, exclusive=True):
+        if is_claimed(descriptor) or time.monotonic() > deadline:
+            return False
+        time.sleep(_RETRY_SECONDS)
+    return True
+
+
+def release(descriptor: int) -> None:
+    """Closing is not enough: a process that is just being started has a copy of the descriptor."""
+    with contextlib.suppress(OSError):  # Windows objects if there was no lock.
+        system.unlock(descriptor)
+
+
+class SaveWriter:
+    """Appends to a log, unbuffered. Its methods raise OSError."""
+
+    def __init__(self, path: Path, *, new: bool = False) -> None:
+        """Raises BlockingIOError if the game is being played."""
+        self.path = path
+        self._content = bytearray()
+        self._encoding = "utf-8"
+        self._descriptor = system.open_to_append(path, new=new)
+        try:
+            if not claim(self._descriptor):
+                raise BlockingIOError(errno.EAGAIN, "it is in use")
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(
+        cls, path: Path, content: bytes, encoding: str = "utf-8", *, sync: bool = True
+    ) -> Self:
+        """A new log, which gets its name only once it is whole and locked."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.tmp")
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(draft.unlink, missing_ok=True)
+            writer = cls(draft, new=True)
+            on_failure.callback(writer.close)
+            writer._write(content)
+            if sync:
+                os.fsync(writer._descriptor)
+            system.replace(draft, path)
+            on_failure.pop_all()
+        writer.path, writer._encoding = path, encoding
+        return writer
+
+    @property
+    def content(self) -> bytes:
+        """What the file should hold."""
+        return bytes(self._content)
+
+    def go_on_from(self, saved: SavedGame) -> None:
+        """Drop a torn record and any padding, and write as the file is written."""
+        self._encoding = saved.encoding
+        self._content = bytearray(encode(saved.text, saved.encoding))
+        if os.fstat(self._descriptor).st_size > len(self._content):
+            os.ftruncate(self._descriptor, len(self._content))
+        ended = (saved.text + saved.comments).endswith(("\n", "\r"))
+        self._write(encode(saved.comments + ("" if ended else "\n"), saved.encoding))
+
+    def append(self, line: bytes) -> None:
+        self._write(line.decode().encode(self._encoding))
+
+    def _write(self, data: bytes) -> None:
+        self._content += data
+        while data:
+            data = data[os.write(self._descriptor, data) :]
+
+    def is_intact(self, *, thorough: bool = False) -> bool:
+        """Whether the path still names our file, at our length. Only `thorough` reads it."""
+        try:
+            named = os.stat(self.path)
+            return (
+                os.path.samestat(named, os.fstat(self._descriptor))
+                and named.st_size == len(self._content)
+                and (not thorough or self.path.read_bytes() == self._content)
+            )
+        except OSError:
+            return False
+
+    def close(self) -> None:
+        release(self._descriptor)
+        os.close(self._descriptor)
+
+
+def rescue(old: SaveWriter) -> SaveWriter:
+    """Close `old` for a writer whose file holds the whole game. Raises OSError.
+
+    An edited copy is gone on with, for the sake of its comments. Any other file in the
+    save's place is left alone, and the game gets a new name.
+    """
+    old.close()
+    path, game = old.path, parse(old.path, old.content)
+    if os.path.lexists(path):
+        with contextlib.suppress(OSError, StoredFileError):
+            if path.is_file() and (adopted := _adopt(path, game)):
+                return adopted
+    else:
+        with contextlib.suppress(OSError):
+            return SaveWriter.create(path, old.content, game.encoding)
+    return SaveWriter.create(new_path(game.header.setup.game), old.content, game.encoding)
+
+
+def _adopt(path: Path, game: SavedGame) -> SaveWriter | None:
+    """A writer for a file that holds the start of `game`, with the rest added."""
+    with contextlib.ExitStack() as on_failure:
+        writer = SaveWriter(path)
+        on_failure.callback(writer.close)
+        copy, ours = read(path), game.moves
+        theirs = copy.moves
+        if copy.first_check != game.first_check or theirs != ours[: len(theirs)]:
+            return None
+        writer.go_on_from(copy)
+        for move, check in ours[len(theirs) :]:
+            writer.append(checked_line(move, check or 0))
+        on_failure.pop_all()
+    return writer

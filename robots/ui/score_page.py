@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
-from ..engine.scores import BEST, MAX_NAME, Entry, Ranked
-from .display import Display
-from .loop import Scene, clicked_key, first_fitting, folded
-from .pages import wrap
-from .sheet import Sheet, text_width
+from ..engine.scores import BEST, MAX_NAME, Ranked, ScoreEntry
+from .pages import Page, text_width, wrap
+from .scene import Display, Scene, clicked_key, first_fitting, normalise_key
 from .theme import Theme
 
 PLAY_AGAIN = (
@@ -22,7 +20,7 @@ _BUTTONS = {"[Yes]": "y", "[No]": "n", "[Other games]": "o", "[Other]": "o", GO_
 _NARROW = 50
 
 
-class Standings(NamedTuple):
+class ScoreReport(NamedTuple):
     title: str
     news: Sequence[str]  # paragraphs above the table
     table: Sequence[Ranked] = ()
@@ -35,13 +33,13 @@ class ScorePage(Scene):
 
     def __init__(
         self,
-        terminal: Display,
-        standings: Standings,
+        display: Display,
+        standings: ScoreReport,
         prompts: Sequence[str],
         actions: Mapping[str, Callable[[], str | None]],
     ) -> None:
         """`prompts` are the longest first. An action may say why it cannot be done."""
-        self._terminal, self._standings = terminal, standings
+        self._display, self._standings = display, standings
         self._prompts, self._actions = prompts, actions
         self._refusal = ""
 
@@ -57,29 +55,29 @@ class ScorePage(Scene):
         shown = sorted([*own, *others[: room - len(own)]], key=lambda each: each.rank)
         gap = int(bool(lines and shown) and room > len(shown))
         top = len(lines) + gap + bool(shown)
-        sheet = Sheet(frame, Theme(self._terminal.abilities), title, top + len(shown), prompt)
+        page = Page(frame, Theme(self._display.abilities), title, top + len(shown), prompt)
         for row, line in enumerate(lines):
-            sheet.put(row, 0, line, sheet.body if row else sheet.strong)
+            page.put(row, 0, line, page.body if row else page.strong)
         if shown:
-            sheet.put(top - 1, 0, _columns(width, "", "Score", stage, "Name", "Date"), sheet.quiet)
+            page.put(top - 1, 0, _columns(width, "", "Score", stage, "Name", "Date"), page.quiet)
         for row, (rank, entry) in enumerate(shown, top):
             line = _row(width, rank, entry)
             if entry.id == own_id:
-                sheet.mark(row, ">" + line[1:])
+                page.mark(row, ">" + line[1:])
             else:
-                sheet.put(row, 0, line)
+                page.put(row, 0, line)
 
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
-            key = clicked_key(self, self._terminal, key, _BUTTONS) or key
-        key, self._refusal = folded(key), ""
+            key = clicked_key(self, self._display, key, _BUTTONS) or key
+        key, self._refusal = normalise_key(key), ""
         if key in ("r", "ctrl-l"):
-            self._terminal.redraw()
+            self._display.redraw()
         elif action := self._actions.get(str(key)):
             self._refusal = action() or ""
 
 
-def _row(width: int, rank: int, entry: Entry) -> str:
+def _row(width: int, rank: int, entry: ScoreEntry) -> str:
     marks = f"  ({', '.join(entry.marks)})" if entry.marks else ""
     return _columns(width, rank, entry.score, entry.level or "", entry.name, entry.date + marks)
 

@@ -9,16 +9,16 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..crt.errors import printable
-from ..engine import log
-from ..engine.log import RecordError
+from ..engine import saves
 from ..engine.rules import GivenOptions, SetupError
+from ..engine.savefile import StoredFileError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
 from ..menu.session import Preferences, Session
 from ..settings import store
-from ..ui import loop
+from ..ui.scene import Scene, fits, run, too_small
+from .command import note, say
 from .lines import open_terminal
-from .running import note, say
 
 
 def play(args: argparse.Namespace) -> None:
@@ -41,7 +41,7 @@ def _list_unfinished(*, detailed: bool) -> None:
     from ..menu.summary import summarise
 
     path = None
-    for path in log.unfinished_games():
+    for path in saves.unfinished_games():
         if detailed:
             summary = summarise(path)
             say(f"{summary.game:16}{summary.details}\n    {path}")
@@ -55,13 +55,13 @@ def resume(args: argparse.Namespace) -> None:
     if args.list or args.long:
         _list_unfinished(detailed=args.long or sys.stdout.isatty())  # Scripts get bare paths.
         return
-    path = args.file or next(log.unfinished_games(), None)
+    path = args.file or next(saves.unfinished_games(), None)
     if path is None:
-        raise RecordError("there is no unfinished game; start one with: cpm-robots")
+        raise StoredFileError("there is no unfinished game; start one with: cpm-robots")
     try:
         match = catalog.resume(path)
-    except RecordError as error:
-        raise RecordError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
+    except StoredFileError as error:
+        raise StoredFileError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
     _sit(args, Preferences({}, match.player), lambda session: session.resume(match))
 
 
@@ -73,7 +73,7 @@ def _sit(
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
             session = Session(terminal, preferences)
             begin(session)
-            loop.run(terminal, session.scenes)
+            run(terminal, session.scenes)
     finally:
         # The terminal has been given back by now, so this keeps nobody waiting for it.
         if session:
@@ -109,7 +109,7 @@ def _options(args: argparse.Namespace) -> GivenOptions:
     if "players" in options:
         options["players"] = _players(args.players)
     if "board" in options:
-        from .solving import board_text
+        from .solve import board_text
 
         options["board"] = board_text(args.game, args.board)
     return options
@@ -125,10 +125,10 @@ def _players(text: str) -> list[str]:
 
 
 def _export(lines: Iterable[str], path: Path) -> None:
-    from ..engine.guard import stored_at
+    from ..engine.saves import stored_at
 
     if path != Path("-") and (kept := stored_at(path)):
-        raise RecordError(f"--cast would overwrite {kept}; choose another file than {path}")
+        raise StoredFileError(f"--cast would overwrite {kept}; choose another file than {path}")
     if path == Path("-") or _is_standard_output(path):
         for line in lines:
             print(line)
@@ -146,9 +146,9 @@ def _is_standard_output(path: Path) -> bool:
 def replay(args: argparse.Namespace) -> None:
     from ..menu.replay import Recording, ReplayScene, asciicast
 
-    path = args.file or next(iter(log.all_games()), None)
+    path = args.file or next(iter(saves.all_games()), None)
     if path is None:
-        raise RecordError("there is no saved game; start one with: cpm-robots")
+        raise StoredFileError("there is no saved game; start one with: cpm-robots")
     recording = Recording(path)
     for warning in recording.match.warnings:
         note(warning)
@@ -156,9 +156,9 @@ def replay(args: argparse.Namespace) -> None:
         _export(asciicast(recording, args.speed), args.cast)
         return
     with open_terminal(args) as terminal:
-        scenes: list[loop.Scene] = []
+        scenes: list[Scene] = []
         scenes.append(ReplayScene(terminal, scenes, recording, args.speed))
         screen = terminal.rows, terminal.columns
-        if not loop.fits(needed := scenes[0].needs(screen), screen):
-            raise SetupError(loop.too_small("this game", needed, screen))
-        loop.run(terminal, scenes)
+        if not fits(needed := scenes[0].needs(screen), screen):
+            raise SetupError(too_small("this game", needed, screen))
+        run(terminal, scenes)

@@ -11,15 +11,15 @@ from ..crt import CrtError, LineError
 from ..crt.errors import printable
 from ..crt.links.host import system
 from ..crt.links.signals import orderly_exit
-from ..engine.log import RecordError
 from ..engine.rules import SetupError
+from ..engine.savefile import StoredFileError
 
 
 class UnfinishedError(Exception):
     """Work that was rightly asked for, and broke off."""
 
 
-class Parser(argparse.ArgumentParser):
+class CommandParser(argparse.ArgumentParser):
     def print_help(self, file: Any = None) -> None:
         print(self.format_help(), end="", file=file, flush=True)  # argparse hides a failed write
 
@@ -27,7 +27,7 @@ class Parser(argparse.ArgumentParser):
         raise CrtError(f"{message}\nSee '{self.prog} --help'.")
 
 
-class Version(argparse.Action):
+class VersionAction(argparse.Action):
     """--version, which looks the number up only when asked."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
@@ -90,7 +90,7 @@ def run_command(name: str, work: Callable[[], object]) -> int:
             sys.stdout.flush()
     except KeyboardInterrupt:
         return 0
-    except (CrtError, SetupError, RecordError, UnfinishedError) as error:
+    except (CrtError, SetupError, StoredFileError, UnfinishedError) as error:
         note(f"{name}: {error}")
         return 1 if isinstance(error, LineError | UnfinishedError) else 2
     except OSError as error:

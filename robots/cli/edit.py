@@ -5,14 +5,14 @@ import contextlib
 import shlex
 
 from ..crt import CrtError
-from ..engine.guard import stored_at
 from ..engine.rules import SetupError
+from ..engine.saves import stored_at
 from ..games import catalog
 from ..games.tabletop.document import Document
 from ..games.tabletop.editor import EditorScene
-from ..ui import loop
+from ..ui.scene import Scene, fits, run, too_small
+from .command import note, say
 from .lines import open_terminal
-from .running import note, say
 
 
 def edit(args: argparse.Namespace) -> None:
@@ -28,12 +28,12 @@ def edit(args: argparse.Namespace) -> None:
     try:
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
             document.editor.suit(terminal.abilities)
-            scenes: list[loop.Scene] = []
+            scenes: list[Scene] = []
             scenes.append(EditorScene(f"{game.title} board", document, scenes, terminal))
             screen = terminal.rows, terminal.columns
-            if not loop.fits(needed := scenes[0].needs(screen), screen):
-                raise SetupError(loop.too_small("the editor", needed, screen))
-            loop.run(terminal, scenes)
+            if not fits(needed := scenes[0].needs(screen), screen):
+                raise SetupError(too_small("the editor", needed, screen))
+            run(terminal, scenes)
     finally:
         for line in document.close():
             note(line)

@@ -1,21 +1,31 @@
 """A list to choose from, of any length."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
-from .display import Display
-from .loop import Scene, clicked_key, first_fitting, folded
-from .pages import Item, wrap
-from .sheet import Sheet, text_width
+from .pages import Page, text_width, wrap
+from .scene import Display, Scene, clicked_key, first_fitting, normalise_key
 from .theme import Theme
+
+
+class Item(NamedTuple):
+    """A row of a menu."""
+
+    label: str
+    action: Callable[[], str | None] | None = None  # may say why not; a heading has none
+    about: str = ""
+    key: str = ""  # by default, the next free letter
+    options: Callable[[], None] | None = None
+
 
 # An item that is slow to make is given as a function, called when it comes into view.
 Row = Item | Callable[[], Item]
 
 _LETTERS = "abcdefghijklmnoprstuvwxyz"
 _LABEL_COLUMN = 5
-_LABEL_WIDTH = 21  # unless one on the page is longer
+_LABEL_WIDTH = 21  # unless one on the page_index is longer
 _NARROW = 72  # Below this width only the chosen item is described, under the list.
 _OPTIONS = "[+]"
 _BUTTONS = {"[< page]": "<", "[> page]": ">", "[<]": "<", "[>]": ">", "[q back]": "q"}
@@ -30,14 +40,14 @@ class Menu(Scene):
 
     def __init__(
         self,
-        terminal: Display,
+        display: Display,
         title: str,
         rows: Callable[[], Sequence[Row]],
         leave: Callable[[], None],
         chosen: int = 0,
     ) -> None:
-        self._terminal, self._title, self._rows, self._leave = terminal, title, rows, leave
-        self._theme = Theme(terminal.abilities)
+        self._display, self._title, self._rows, self._leave = display, title, rows, leave
+        self._theme = Theme(display.abilities)
         self._chosen = chosen
         self._message = ""
         # As last drawn:
@@ -52,37 +62,37 @@ class Menu(Scene):
         notes = wrap(self._message or _item(rows[self._chosen]).about * narrow, width)
         note_rows = min(max(len(notes) * bool(self._message), 2 * narrow), frame.rows - 4)
         self._height = height = min(len(rows), frame.rows - 2 - note_rows)
-        page, pages = self._chosen // height, -(-len(rows) // height)
-        title = self._title + f" ({page + 1}/{pages})" * (pages > 1)
+        page_index, pages = self._chosen // height, -(-len(rows) // height)
+        title = self._title + f" ({page_index + 1}/{pages})" * (pages > 1)
         footer = [*[*notes, "", ""][:note_rows], self._prompt(width, rows, pages > 1)]
-        sheet = Sheet(frame, self._theme, title, height, footer)
-        self._row_at, self._options_column = {}, sheet.left + width - len(_OPTIONS) - 1
+        page = Page(frame, self._theme, title, height, footer)
+        self._row_at, self._options_column = {}, page.left + width - len(_OPTIONS) - 1
         letters = _letters(rows)
-        items = [_item(row) for row in rows[page * height : (page + 1) * height]]
+        items = [_item(row) for row in rows[page_index * height : (page_index + 1) * height]]
         label_width = max([_LABEL_WIDTH, *(len(item.label) for item in items if item.about)])
         for line, item in enumerate(items):
-            self._row_at[sheet.top + line] = index = page * height + line
+            self._row_at[page.top + line] = index = page_index * height + line
             item = item._replace(key=letters.get(index, ""), about=item.about * (not narrow))
-            self._draw_item(sheet, line, item, label_width, chosen=index == self._chosen)
-        frame.cursor = sheet.top + self._chosen % height, sheet.left
+            self._draw_item(page, line, item, label_width, chosen=index == self._chosen)
+        frame.cursor = page.top + self._chosen % height, page.left
         frame.cursor_hidden = self._theme.coloured
 
     def _draw_item(
-        self, sheet: Sheet, line: int, item: Item, label_width: int, *, chosen: bool
+        self, page: Page, line: int, item: Item, label_width: int, *, chosen: bool
     ) -> None:
         if item.action is None:
-            sheet.put(line, 0, item.label, sheet.keys)
+            page.put(line, 0, item.label, page.keys)
             return
         text = f"{f'> {item.key}':{_LABEL_COLUMN}}{item.label:{label_width}} {item.about}"
         if item.options:
-            room = sheet.width - len(_OPTIONS) - 1
+            room = page.width - len(_OPTIONS) - 1
             text = f"{text[:room]:{room}} {_OPTIONS}"
         if chosen:
-            sheet.mark(line, text)
+            page.mark(line, text)
             return
-        sheet.put(line, 2, text[2:], sheet.quiet)
-        sheet.put(line, 2, item.key, sheet.keys)
-        sheet.put(line, _LABEL_COLUMN, text[_LABEL_COLUMN:][: len(item.label)])
+        page.put(line, 2, text[2:], page.quiet)
+        page.put(line, 2, item.key, page.keys)
+        page.put(line, _LABEL_COLUMN, text[_LABEL_COLUMN:][: len(item.label)])
 
     def _prompt(self, width: int, rows: Sequence[Row], paged: bool) -> str:
         has_options = any(isinstance(row, Item) and row.options for row in rows[: len(_LETTERS)])
@@ -97,8 +107,8 @@ class Menu(Scene):
     def press(self, key: Key) -> None:
         rows = self._rows()
         if isinstance(key, Click) and key.row not in self._row_at:
-            key = clicked_key(self, self._terminal, key, _BUTTONS) or ""
-        key, self._message = folded(key), ""
+            key = clicked_key(self, self._display, key, _BUTTONS) or ""
+        key, self._message = normalise_key(key), ""
         if isinstance(key, Click):
             self._choose(rows, self._row_at[key.row], options=key.column >= self._options_column)
         elif key in _STEPS:
@@ -111,7 +121,7 @@ class Menu(Scene):
         elif key in ("q", "escape"):
             self._leave()
         elif key == "ctrl-l":
-            self._terminal.redraw()
+            self._display.redraw()
         elif key in ("enter", " "):
             self._choose(rows, self._chosen)
         elif key in ("+", "=", "right", "6"):

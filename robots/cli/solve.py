@@ -16,7 +16,7 @@ from ..games.ricochet.solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress
 from ..games.ricochet.solver import solve as solve_puzzle
 from ..games.ricochet.text import Layout, format_layout, format_moves, parse_layout
 from ..games.tabletop.document import MAX_BOARD_BYTES
-from .running import say
+from .command import say
 
 Parsed = TypeVar("Parsed")
 

@@ -2,13 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import Protocol
 
-from ..crt import Click, Frame, Terminal
+from ..crt import Click, Description, Frame, Terminal
+from ..crt.draw.abilities import Abilities
 from ..crt.input.keys import Key
-from .display import Display
 
 Size = tuple[int, int]
 SMALLEST_SCREEN = (12, 32)
+
+
+class Display(Protocol):
+    """A blocking `Terminal`, or one of a server's stations."""
+
+    description: Description
+    abilities: Abilities
+    rows: int
+    columns: int
+
+    def frame(self) -> Frame: ...
+    def redraw(self) -> None: ...
 
 
 class Scene(ABC):
@@ -88,7 +101,7 @@ def clicked_key(scene: Scene, terminal: Display, click: Click, keys: Mapping[str
     return ""
 
 
-def folded(key: Key) -> Key:
+def normalise_key(key: Key) -> Key:
     """A key without its case, and a keypad digit as the digit."""
     return key.lower().removeprefix("keypad_") if isinstance(key, str) else key
 
