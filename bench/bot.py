@@ -16,8 +16,8 @@ from robots.engine import scores as score_table
 from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.games.chase.autoplay import Autopilot, play_all
-from robots.games.chase.bot import HINT_SECONDS, Chaser
-from robots.games.chase.rules import Chase
+from robots.games.chase.bot import HINT_SECONDS, ChaseBot
+from robots.games.chase.rules import ChaseRules
 from robots.games.chase.variants import VARIANTS
 
 from .console import on_pty
@@ -47,11 +47,11 @@ def hints():
     slowest = 0
     for game in VARIANTS:
         for seed, level in enumerate((1, 2, 4, 9, 29)):
-            rules = Chase(
+            rules = ChaseRules(
                 Setup(game, seed, *catalog.find(game).field_size((50, 132)), {"level": level})
             )
             state, began = rules.start(), time.perf_counter()
-            Chaser(rules.physics).advise(state, HINT_SECONDS)
+            ChaseBot(rules.physics).advise(state, HINT_SECONDS)
             slowest = max(slowest, time.perf_counter() - began)
     print(f"slowest hint, any game at 50x132: {slowest:.2f} s (target 0.2)")
 

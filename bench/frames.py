@@ -6,8 +6,8 @@ from robots.crt import Frame
 from robots.crt.draw.abilities import Abilities
 from robots.engine.rules import Setup
 from robots.games import catalog
-from robots.games.chase.bot import Chaser
-from robots.games.chase.rules import Chase
+from robots.games.chase.bot import ChaseBot
+from robots.games.chase.rules import ChaseRules
 
 ROUNDS = (2, 9, 19, 29)
 
@@ -16,10 +16,10 @@ ROUNDS = (2, 9, 19, 29)
 def round_frames(rows, columns, level, seed, turns=12):
     """The first screen of a round and those after each of its first turns."""
     game = catalog.find("cpm")
-    rules = Chase(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
+    rules = ChaseRules(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
     view, bot, state = (
         game.view(rules, Abilities(8, backgrounds=True, slow=True)),
-        Chaser(rules.physics),
+        ChaseBot(rules.physics),
         rules.start(),
     )
     frames = []

@@ -18,13 +18,13 @@ PLAIN_SECONDS = 0.5
 def plain_search(puzzle, seconds=float("inf")):
     """The least number of moves, with no bound and no symmetry; None if none is found."""
     deadline = time.monotonic() + seconds
-    takers = puzzle.target.takers(puzzle.robots)
+    eligible_robots = puzzle.target.eligible_robots(puzzle.robots)
     level = [(puzzle.robots, (0 if puzzle.must_turn else TURNED,) * len(puzzle.robots))]
     seen, depth = set(level), 0
     while level:
         following = []
         for robots, axes in level:
-            if any(robots[n] == puzzle.target.cell and axes[n] == TURNED for n in takers):
+            if any(robots[n] == puzzle.target.cell and axes[n] == TURNED for n in eligible_robots):
                 return depth
         for robots, axes in level:
             if time.monotonic() > deadline:
@@ -32,7 +32,7 @@ def plain_search(puzzle, seconds=float("inf")):
             for n in range(len(robots)):
                 for direction in STEPS:
                     moved = puzzle.board.slide(robots, n, direction)
-                    used = axes[n] | AXIS[direction] if n in takers else axes[n]
+                    used = axes[n] | AXIS[direction] if n in eligible_robots else axes[n]
                     state = moved, (*axes[:n], used, *axes[n + 1 :])
                     if moved != robots and state not in seen:
                         seen.add(state)

@@ -11,10 +11,11 @@ from ..crt.textfile import read_text
 from ..engine.rules import Dice, SetupError
 from ..games import catalog
 from ..games.micro import board as micro_board
+from ..games.micro.text import format_board, parse_board, parse_cell
 from ..games.ricochet.board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
 from ..games.ricochet.solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress, Solution
 from ..games.ricochet.solver import solve as solve_puzzle
-from ..games.ricochet.text import Layout, format_layout, format_moves, parse_layout
+from ..games.ricochet.text import Diagram, format_diagram, format_moves, parse_diagram
 from ..games.tabletop.document import MAX_BOARD_BYTES
 from .command import say
 
@@ -35,14 +36,14 @@ def board_text(game: str, path: Path) -> str:
 
 
 def solve_micro(args: argparse.Namespace) -> None:
-    board = _read(args.board, micro_board.parse_board)
-    start, target = micro_board.parse_cell(args.start), micro_board.parse_cell(args.target)
-    via = micro_board.parse_cell(args.via) if args.via else ""
+    board = _read(args.board, parse_board)
+    start, target = parse_cell(args.start), parse_cell(args.target)
+    via = parse_cell(args.via) if args.via else ""
     route = micro_board.shortest_route(board, start, target, via)
     if args.json:
         print(json.dumps({"route": route}))
         return
-    say(micro_board.format_board(board) + "\n")
+    say(format_board(board) + "\n")
     if route is None:
         say(f"{target} cannot be reached from {start}{f' via {via}' if via else ''}.")
     else:
@@ -58,7 +59,7 @@ def solve_ricochet(args: argparse.Namespace) -> None:
     if args.board is None:
         puzzle = random_puzzle(args.seed, count, not args.no_turn)
     else:
-        board, robots, target = _read(args.board, parse_layout)
+        board, robots, target = _read(args.board, parse_diagram)
         if target is None:
             raise SetupError(
                 f"{args.board} names no target; add a line such as 'Target: red at C3'"
@@ -71,7 +72,7 @@ def solve_ricochet(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(_as_json(puzzle, solution)))
     else:
-        say(format_layout(Layout(puzzle.board, puzzle.robots, puzzle.target)) + "\n")
+        say(format_diagram(Diagram(puzzle.board, puzzle.robots, puzzle.target)) + "\n")
         say(_in_words(solution) + " (The target's robot need not turn.)" * args.no_turn)
 
 

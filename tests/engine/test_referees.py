@@ -4,7 +4,7 @@ import pytest
 
 from robots.engine.rules import Refused, Setup
 from robots.games import catalog
-from robots.games.chase.bot import Chaser
+from robots.games.chase.bot import ChaseBot
 
 
 def start(name, seed=1, demo=False, **options):
@@ -93,7 +93,7 @@ def test_a_solo_puzzle_is_dealt_until_it_is_long_enough():
 
 def test_a_fair_game_is_dealt_until_it_can_be_won():
     def can_be_won(referee):
-        return Chaser(referee.rules.physics).holds_a_win(referee.state)
+        return ChaseBot(referee.rules.physics).holds_a_win(referee.state)
 
     seed = next(seed for seed in range(99) if not can_be_won(start("cpm", seed)))
     referee = start("cpm", seed, fair=True)

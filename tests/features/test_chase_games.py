@@ -9,7 +9,7 @@ import pytest
 
 from robots.engine import savefile, saves
 from robots.games import catalog
-from robots.games.chase.bot import Chaser
+from robots.games.chase.bot import ChaseBot
 from robots.games.chase.variants import VARIANTS
 from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, need, run
@@ -159,7 +159,7 @@ def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
 def test_fair_deals_only_what_the_bot_can_win(console):
     def unfair(seed):
         oracle = GameOracle(seed=seed)
-        return not Chaser(oracle.rules.physics).advise(oracle.state).wins
+        return not ChaseBot(oracle.rules.physics).advise(oracle.state).wins
 
     screen = console("--no-intro", "--fair", "--seed", next(filter(unfair, range(99)))).wait(
         "Round"

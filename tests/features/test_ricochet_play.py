@@ -6,7 +6,7 @@ from robots.engine import saves
 from robots.games import catalog
 from robots.games.ricochet.board import Board, Target
 from robots.games.ricochet.solver import solve
-from robots.games.ricochet.text import Layout, format_layout, parse_layout
+from robots.games.ricochet.text import Diagram, format_diagram, parse_diagram
 from tests.support.screens import QUICK, run
 
 ARROWS = {"N": "\x1b[A", "S": "\x1b[B", "E": "\x1b[C", "W": "\x1b[D"}
@@ -59,8 +59,8 @@ def test_ricochet_solo_with_hints_by_degrees(console):
 
 
 def test_a_hard_board_does_not_block_the_keyboard(console, tmp_path):
-    layout = Layout(Board([], []), (0, 15, 240, 255), Target("red", 3 * 16 + 8))
-    (tmp_path / "open").write_text(format_layout(layout))
+    layout = Diagram(Board([], []), (0, 15, 240, 255), Target("red", 3 * 16 + 8))
+    (tmp_path / "open").write_text(format_diagram(layout))
     screen = console("ricochet", *QUICK, "--board", tmp_path / "open").wait("Target: red at I4")
     screen.type("a")
     screen.wait("No route found yet").type("\x03")
@@ -143,8 +143,8 @@ def test_a_round_is_played_by_the_prompts_buttons(console):
 
 def test_a_long_deal_says_so_and_can_be_cut_short(console, tmp_path):
     # A corner is never far away, so no deal is long.
-    corner = Layout(Board([], []), (17, 90, 92, 94), Target("red", 0))
-    (tmp_path / "corner").write_text(format_layout(corner))
+    corner = Diagram(Board([], []), (17, 90, 92, 94), Target("red", 0))
+    (tmp_path / "corner").write_text(format_diagram(corner))
     screen = console("ricochet", *QUICK, "--solo", "--least", 10, "--board", tmp_path / "corner")
     screen.wait("Dealing a puzzle of 10 moves or more").wait("deals tried").type("\r")
     screen.wait("Your move")
@@ -157,6 +157,6 @@ def test_a_board_is_entered_and_played(console, tmp_path):
     screen.wait("target (red)").click("wall below")
     screen.type("sq")
     assert screen.exit_status() == 0
-    board = parse_layout(path.read_text()).board
+    board = parse_diagram(path.read_text()).board
     assert board.walls - Board([], []).walls == {(35, "E"), (35, "S")}
     console("ricochet", *QUICK, "--board", path).wait("Target: red at D3")

@@ -6,7 +6,7 @@ from robots.crt import Frame
 from robots.crt.draw.abilities import Abilities
 from robots.games import catalog
 from robots.games.micro.board import CELLS, links
-from robots.games.tabletop.dialog import Button, Talk, button, draw_talk, number_buttons
+from robots.games.tabletop.dialog import Button, Dialog, button, draw_dialog, number_buttons
 from robots.games.tabletop.layout import Area
 from robots.ui.theme import Theme
 from tests.support.session import HeadlessSession
@@ -28,7 +28,7 @@ def begun(game, **options):
 def test_no_button_runs_over_the_edge(width):
     buttons = [*number_buttons(range(8, 12)), button("right", "step"), Button("", "? for help", ())]
     frame = Frame(12, 80)
-    draw_talk(frame, Area(0, 0, 12, width), Talk("", buttons=buttons), Theme(Abilities()))
+    draw_dialog(frame, Area(0, 0, 12, width), Dialog("", buttons=buttons), Theme(Abilities()))
     assert max(len(line.rstrip()) for line in frame.lines()) <= width
     assert "? for help" in "\n".join(frame.lines())
 
@@ -47,7 +47,9 @@ RICOCHET_ROUTE = "red W S E, yellow S, red S, yellow E, red E, yellow S, red N, 
 )
 def test_a_route_cut_to_one_row_keeps_its_label_and_its_last_moves(line, width, shown):
     frame = Frame(2, 80)
-    draw_talk(frame, Area(0, 0, 2, width), Talk("Go on", story=[line]), Theme(Abilities()))
+    draw_dialog(
+        frame, Area(0, 0, 2, width), Dialog("Go on", route_lines=[line]), Theme(Abilities())
+    )
     assert [row.rstrip() for row in frame.lines()] == [shown, "Go on"]
 
 

@@ -4,14 +4,13 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 from robots.engine.rules import Refused, Setup
-from robots.games.chase.beam import search
-from robots.games.chase.field import gather
-from robots.games.chase.keys import VI_KEYS
-from robots.games.chase.physics import Position
-from robots.games.chase.rules import Chase, State
+from robots.games.chase.board import Position, bitboard
+from robots.games.chase.bot import search
+from robots.games.chase.presentation import VI_KEYS
+from robots.games.chase.rules import ChaseRules, ChaseState
 from tests.support.screens import need
 
-RULES = Chase(Setup("bsd", 0, 22, 59, {}))
+RULES = ChaseRules(Setup("bsd", 0, 22, 59, {}))
 KEYS = {move: key for key, move in reversed(VI_KEYS.moves.items())}
 
 
@@ -34,7 +33,7 @@ class Peer:
         score = re.search(r"Score: (\d+)", lines[21])
         if not score or found["@"] != [cell(row - 1, column - 1)]:
             return None
-        return Position(found["@"][0], gather(found["+"]), 0, gather(found["*"])), int(score[1])
+        return Position(found["@"][0], bitboard(found["+"]), 0, bitboard(found["*"])), int(score[1])
 
     def new_level(self, level, score=0):
         def dealt():
@@ -42,7 +41,7 @@ class Peer:
             fresh = seen and seen[0].weight == min(10 * level, 40) and not seen[0].obstacles
             return fresh and seen[1] == score and seen
 
-        return State(self.screen.until(dealt)[0], level, score=score)
+        return ChaseState(self.screen.until(dealt)[0], level, score=score)
 
     def expect(self, state):
         """The state once the peer agrees, which may be on its next level."""

@@ -13,8 +13,7 @@ from robots.cli.options import _EPILOG
 from robots.engine.rules import Refused, Setup
 from robots.games import catalog
 from robots.games.micro import game as micro_game
-from robots.games.micro.rules import Micro
-from robots.games.micro.strict import StrictMicro
+from robots.games.micro.rules import MicroRulesV1, MicroRulesV2
 
 ROOT = Path(robots.__file__).parent
 RECORDS = {"ui/catalog.py", "ui/chase/games.py", "ui/micro/game.py", "ui/ricochet/game.py"}
@@ -80,7 +79,7 @@ def test_the_default_game_loads_no_other_and_no_bot():
 
 
 def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
-    class NoShuffling(Micro):
+    class NoShuffling(MicroRulesV1):
         def _shuffle(self, state, _):
             raise Refused("By hand")
 
@@ -92,6 +91,6 @@ def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
 
     old = saved("shuffle")
     monkeypatch.setitem(micro_game.GAME.rules, 3, NoShuffling)
-    for path, rules in ((old, StrictMicro), (saved("side B"), NoShuffling)):
+    for path, rules in ((old, MicroRulesV2), (saved("side B"), NoShuffling)):
         *_, (_, match) = catalog.replay(path)
         assert type(match.rules) is rules

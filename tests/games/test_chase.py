@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.engine.rules import Refused, Setup
-from robots.games.chase.field import Field, gather
-from robots.games.chase.physics import Position
-from robots.games.chase.rules import Chase, State
+from robots.games.chase.board import Playfield, Position, bitboard
+from robots.games.chase.rules import ChaseRules, ChaseState
 
 
 class Picture:
@@ -14,7 +13,9 @@ class Picture:
     def __init__(self, game, picture, options=None, **state):
         rows = picture.split("/")
         self.height, self.width = len(rows), len(rows[0])
-        self.rules = Chase(Setup(game, 1, max(5, self.height), max(5, self.width), options or {}))
+        self.rules = ChaseRules(
+            Setup(game, 1, max(5, self.height), max(5, self.width), options or {})
+        )
         cell = self.rules.field.cell
         found = [
             [
@@ -25,7 +26,7 @@ class Picture:
             ]
             for piece in "$%&*"
         ]
-        self.state = State(Position(found[0][0], *map(gather, found[1:])), 1, **state)
+        self.state = ChaseState(Position(found[0][0], *map(bitboard, found[1:])), 1, **state)
 
     def play(self, *moves):
         for move in moves:
@@ -51,13 +52,13 @@ class Picture:
     st.sets(st.tuples(st.integers(0, 5), st.integers(0, 7))), st.integers(0, 5), st.integers(0, 7)
 )
 def test_stepping_all_at_once_equals_stepping_each(robots, row, column):
-    field = Field(6, 8)
+    field = Playfield(6, 8)
     each = [
         field.cell(r + (row > r) - (row < r), c + (column > c) - (column < c)) for r, c in robots
     ]
-    expected = gather(each), gather(cell for cell in each if each.count(cell) > 1)
+    expected = bitboard(each), bitboard(cell for cell in each if each.count(cell) > 1)
     assert (
-        field.step(gather(field.cell(*robot) for robot in robots), field.cell(row, column))
+        field.step(bitboard(field.cell(*robot) for robot in robots), field.cell(row, column))
         == expected
     )
 
@@ -162,19 +163,19 @@ def test_a_fast_teleport_moves_no_robot_and_levels_bring_supplies():
     ],
 )
 def test_a_deal(game, options, counts):
-    player, *sets = Chase(Setup(game, 1, 21, 78, options)).start().position
+    player, *sets = ChaseRules(Setup(game, 1, 21, 78, options)).start().position
     assert tuple(cells.bit_count() for cells in sets) == counts
     assert (sets[0] | sets[1] | sets[2] | 1 << player).bit_count() == sum(counts) + 1
 
 
 @pytest.mark.parametrize("race", [True, False])
 def test_only_in_a_race_is_the_next_deal_the_same_after_a_teleport(race):
-    rules = Chase(Setup("unix", 1, 21, 60, {"race": race}))
+    rules = ChaseRules(Setup("unix", 1, 21, 60, {"race": race}))
     states = rules.start(), rules.apply(rules.start(), "teleport")
     one, other = (rules.apply(state._replace(phase="cleared"), "next") for state in states)
     assert (one.position == other.position) == race
 
 
 def test_a_race_can_still_be_dealt_again():
-    rules = Chase(Setup("cpm", 1, 21, 60, {"race": True}))
+    rules = ChaseRules(Setup("cpm", 1, 21, 60, {"race": True}))
     assert rules.apply(rules.start(), "redeal").position != rules.start().position

@@ -5,9 +5,8 @@ import pytest
 from robots.crt import Click, Line
 from robots.games import catalog
 from robots.games.chase import referee as referees
-from robots.games.chase.bot import Chaser
-from robots.games.chase.field import gather
-from robots.games.chase.physics import Position
+from robots.games.chase.board import Position, bitboard
+from robots.games.chase.bot import ChaseBot
 from robots.games.chase.variants import VARIANTS
 from tests.support.contrast import faint_text
 from tests.support.session import HeadlessSession
@@ -23,7 +22,7 @@ def set_up(game, slow=(), fast=(), obstacles=(), **details):
     """The player is at (5, 5), and one robot is far away."""
     session = playing(game, **details)
     match, cell = session.match, session.match.rules.field.cell
-    sets = (gather(cell(*at) for at in group) for group in ([*slow, (12, 12)], fast, obstacles))
+    sets = (bitboard(cell(*at) for at in group) for group in ([*slow, (12, 12)], fast, obstacles))
     match.state = match.state._replace(position=Position(cell(5, 5), *sets), fresh=False)
     return session
 
@@ -101,7 +100,7 @@ def test_a_fixed_field_grows_and_is_centred(game):
 
 
 def test_a_long_search_for_a_fair_deal_counts_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr(Chaser, "holds_a_win", lambda self, state: False)
+    monkeypatch.setattr(ChaseBot, "holds_a_win", lambda self, state: False)
     monkeypatch.setattr(referees, "_DEALING_SECONDS", -1)
     session = playing("cpm", options={"fair": True})
     assert "Deals tried: 3" in session.wait().wait().text()

@@ -2,11 +2,11 @@ import pytest
 
 from robots.engine.rules import Setup
 from robots.games.chase.autoplay import play
-from robots.games.chase.bot import Chaser
-from robots.games.chase.rules import Chase
+from robots.games.chase.bot import ChaseBot
+from robots.games.chase.rules import ChaseRules
 from robots.games.chase.variants import VARIANTS
-from robots.games.micro.rules import Micro
-from robots.games.tabletop.opponents import micro_move
+from robots.games.micro.bot import micro_move
+from robots.games.micro.rules import MicroRulesV1
 
 
 @pytest.mark.parametrize("size", [(21, 50), (21, 78), (47, 130)])
@@ -14,8 +14,8 @@ from robots.games.tabletop.opponents import micro_move
 def test_most_cpm_deals_can_be_won_and_a_found_win_is_real(size):
     wins = 0
     for seed in range(20):
-        rules = Chase(Setup("cpm", seed, *size, {"level": 1 + seed}))
-        bot, state = Chaser(rules.physics), rules.start()
+        rules = ChaseRules(Setup("cpm", seed, *size, {"level": 1 + seed}))
+        bot, state = ChaseBot(rules.physics), rules.start()
         if bot.advise(state).wins:
             while state.phase == "playing":
                 state = rules.apply(state, bot.advise(state).move)
@@ -31,16 +31,16 @@ def test_the_bot_plays_every_game_to_an_end(game):
 
 
 def test_advice_does_not_depend_on_the_random_stream():
-    rules, other = (Chase(Setup("bsd", seed, 22, 59, {"level": 4})) for seed in (1, 2))
+    rules, other = (ChaseRules(Setup("bsd", seed, 22, 59, {"level": 4})) for seed in (1, 2))
     state = rules.start()
-    assert Chaser(rules.physics).advise(state) == Chaser(other.physics).advise(
+    assert ChaseBot(rules.physics).advise(state) == ChaseBot(other.physics).advise(
         state._replace(draws=9)
     )
 
 
 def test_better_opponents_buzz_sooner_but_none_at_once():
     def seconds(level):
-        rules = Micro(Setup("micro", 1, 6, 6, {"computer": [level]}))
+        rules = MicroRulesV1(Setup("micro", 1, 6, 6, {"computer": [level]}))
         state = rules.apply(rules.start(), "shuffle")
         while not micro_move(rules, state):
             state = rules.apply(state, "tick")

@@ -9,19 +9,10 @@ from hypothesis import strategies as st
 from robots.cli.solve import board_text
 from robots.engine.rules import Refused, Setup, SetupError
 from robots.games import catalog
-from robots.games.micro.board import (
-    CELLS,
-    COLOURS,
-    TILES,
-    format_board,
-    lay,
-    links,
-    parse_board,
-    routes_from,
-)
-from robots.games.micro.draft import fault, format_draft, parse_draft
-from robots.games.micro.rules import Micro
-from robots.games.micro.strict import StrictMicro
+from robots.games.micro.board import CELLS, COLOURS, TILES, lay_tiles, links, routes_from
+from robots.games.micro.editor import fault
+from robots.games.micro.rules import MicroRulesV1, MicroRulesV2
+from robots.games.micro.text import format_board, format_draft, parse_board, parse_draft
 
 TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
 BOARD = parse_board(TEXT)
@@ -31,7 +22,7 @@ ISLANDS = "\n".join(
 )
 
 
-def start(players=2, version=Micro, **options):
+def start(players=2, version=MicroRulesV1, **options):
     rules = version(Setup("micro", 1, 6, 6, {"players": ["x"] * players, "board": TEXT, **options}))
     return rules, rules.start()
 
@@ -55,9 +46,9 @@ def test_our_tiles_connect_every_pair_in_every_arrangement(side):
     for order in itertools.permutations(range(4)):
         for turns in itertools.product(range(4), repeat=4):
             # Moves are reversible, so reaching all from one cell connects every pair.
-            assert set(routes_from(lay(side, list(zip(order, turns, strict=True))), "W1")) == set(
-                CELLS
-            )
+            assert set(
+                routes_from(lay_tiles(side, list(zip(order, turns, strict=True))), "W1")
+            ) == set(CELLS)
 
 
 def test_routes_are_legal_and_as_short_as_floyd_warshall_says():
@@ -96,7 +87,11 @@ def test_an_illegal_step_is_refused():
 
 @pytest.mark.parametrize(
     ("version", "options", "fails"),
-    [(StrictMicro, {}, True), (StrictMicro, {"practice": True}, False), (Micro, {}, False)],
+    [
+        (MicroRulesV2, {}, True),
+        (MicroRulesV2, {"practice": True}, False),
+        (MicroRulesV1, {}, False),
+    ],
 )
 def test_a_forbidden_step_costs_a_chip_only_in_version_2(version, options, fails):
     rules, state = start(version=version, **options)
@@ -114,14 +109,14 @@ def test_a_forbidden_step_costs_a_chip_only_in_version_2(version, options, fails
 
 @pytest.mark.parametrize(("hints", "points"), [(0, 10), (3, 7), (20, 1)])
 def test_hints_cost_points_in_their_own_puzzle(hints, points):
-    rules, state = start(1, StrictMicro, solo=True)
+    rules, state = start(1, MicroRulesV2, solo=True)
     state = play(rules, state, *["advice"] * hints, *(f"go {c}" for c in rules.shortest(state)[1:]))
     assert (state.points, rules.apply(state, "next").hints) == (points, 0)
 
 
 @pytest.mark.parametrize("expert", [False, True])
 def test_following_the_hints_meets_a_claim_longer_than_need_be(expert):
-    rules, state = start(version=StrictMicro, expert=expert, least=3)
+    rules, state = start(version=MicroRulesV2, expert=expert, least=3)
     shortest = len(rules.shortest(state)) - 1
     assert rules.way_on(play(rules, state, "buzz 0", f"claim {shortest - 1}")) == []
     state = play(rules, state, "buzz 0", f"claim {shortest + 4}")
@@ -219,7 +214,7 @@ def test_a_long_line_is_passed_over(filler):
 @pytest.mark.parametrize("expert", [False, True])
 @pytest.mark.parametrize("least", [4, 30])
 def test_no_long_puzzle_is_set_twice_in_either_direction(least, expert):
-    rules, state = start(version=StrictMicro, least=least, expert=expert)
+    rules, state = start(version=MicroRulesV2, least=least, expert=expert)
     tasks, lengths = set(), []
     for _ in range(20):
         tasks.add((frozenset((state.start, state.target)), state.via))

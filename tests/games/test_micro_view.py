@@ -9,8 +9,8 @@ from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
 from robots.engine.rules import Setup
 from robots.games.micro.board import CELLS, links
 from robots.games.micro.editor import MicroEditor
-from robots.games.micro.strict import StrictMicro
-from robots.games.micro.view import Hand, MicroView
+from robots.games.micro.rules import MicroRulesV2
+from robots.games.micro.view import HeldTile, MicroView
 from robots.games.tabletop.document import Document
 from robots.games.tabletop.editor import EditorScene
 from tests.support.contrast import faint_text
@@ -23,7 +23,7 @@ FORMS = {
     "plain": Abilities(slow=True),
 }
 SIZES = [(16, 51), (24, 51), (24, 64), (24, 80), (40, 120), (50, 160), (80, 240)]
-RULES = StrictMicro(
+RULES = MicroRulesV2(
     Setup("micro", 1, 6, 6, {"players": ["Ann"], "computer": ["hard"], "expert": True})
 )
 
@@ -49,7 +49,7 @@ def one_round():
 
 def drawn(abilities, size, state):
     view, frame = MicroView(RULES, abilities), Frame(*size)
-    view.hand = Hand(0, 1)
+    view.held_tile = HeldTile(0, 1)
     view.draw(frame, state)
     return view, frame
 

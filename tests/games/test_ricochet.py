@@ -15,15 +15,15 @@ from robots.games.ricochet.board import (
     random_puzzle,
     wall_beside,
 )
-from robots.games.ricochet.rules import Ricochet
+from robots.games.ricochet.rules import RicochetRulesV2
 from robots.games.ricochet.solver import solve
-from robots.games.ricochet.text import Layout, format_layout, parse_layout
+from robots.games.ricochet.text import Diagram, format_diagram, parse_diagram
 
 TEXT = (Path(__file__).parents[1] / "samples/ricochet.txt").read_text()
 
 
 def start(**options):
-    rules = Ricochet(
+    rules = RicochetRulesV2(
         Setup("ricochet", 1, 16, 16, {"players": ["a", "b", "c"], "timer": 2, **options})
     )
     return rules, rules.start()
@@ -48,7 +48,7 @@ def test_boards_have_17_targets_in_corners_and_survive_printing(seed):
             1,
             1,
         ]
-    read = parse_layout(format_layout(Layout(board, robots, target)))
+    read = parse_diagram(format_diagram(Diagram(board, robots, target)))
     assert (read.board.walls, read.board.targets, *read[1:]) == (
         board.walls,
         board.targets,
@@ -95,7 +95,7 @@ def test_the_game_ends_with_the_last_chip():
 def test_a_walled_off_target_is_drawn_again():
     shut_in, free = Target("red", 17), Target("blue", 15)
     board = Board([wall_beside(17, side) for side in "NESW"], [shut_in, free])
-    rules, state = start(board=format_layout(Layout(board, (40, 41, 42, 43), shut_in)))
+    rules, state = start(board=format_diagram(Diagram(board, (40, 41, 42, 43), shut_in)))
     assert (rules.puzzle(state).target, board.targets[state.rerolled]) == (free, shut_in)
 
 
@@ -113,7 +113,7 @@ def test_a_walled_off_target_is_drawn_again():
 )
 def test_a_fault_in_a_typed_board_is_named(old, new, message):
     with pytest.raises(SetupError, match=message):
-        parse_layout(TEXT.replace(old, new))
+        parse_diagram(TEXT.replace(old, new))
 
 
 CELLS = st.sampled_from([cell for cell in range(256) if cell not in CENTRE])
@@ -132,7 +132,7 @@ def test_any_layout_reads_back(walls, robots, targets, place):
         targets[0] = targets[0]._replace(cell=robots[0])
     board = Board(walls, set(targets))
     target = None if place == "none" else targets[0]
-    read = parse_layout(format_layout(Layout(board, tuple(robots), target)))
+    read = parse_diagram(format_diagram(Diagram(board, tuple(robots), target)))
     assert (read.robots, read.target) == (tuple(robots), target)
     assert set(read.board.targets) == set(targets)
     for way in "NESW":
@@ -141,8 +141,8 @@ def test_any_layout_reads_back(walls, robots, targets, place):
 
 @pytest.mark.parametrize("filler", [" ", "\t", "1", "a"], ids=repr)
 def test_a_long_line_is_passed_over(filler):
-    layout = parse_layout(filler * 500_000 + "?\n" + TEXT)
-    assert format_layout(layout) == format_layout(parse_layout(TEXT))
+    layout = parse_diagram(filler * 500_000 + "?\n" + TEXT)
+    assert format_diagram(layout) == format_diagram(parse_diagram(TEXT))
 
 
 def test_a_hint_costs_a_point():
@@ -154,7 +154,7 @@ def test_a_hint_costs_a_point():
 @pytest.mark.parametrize("solved", [True, False])
 @pytest.mark.parametrize("no_turn", [True, False])
 def test_a_lone_target_is_dealt_afresh(solved, no_turn):
-    board = format_layout(Layout(Board([], []), (17, 90, 92, 94), Target("red", 0)))
+    board = format_diagram(Diagram(Board([], []), (17, 90, 92, 94), Target("red", 0)))
     rules, first = start(players=["a"], solo=True, board=board, no_turn=no_turn)
     second = play(rules, first, "par 2", *(solution(rules, first) if solved else ["pass"]), "next")
     assert (second.phase, second.round) == ("deal", 2)

@@ -11,13 +11,13 @@ from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
 from robots.engine.rules import Refused, Setup
 from robots.games.ricochet.board import Board, random_puzzle
 from robots.games.ricochet.editor import RicochetEditor
-from robots.games.ricochet.forms import forms_for
 from robots.games.ricochet.picture import picture_of
-from robots.games.ricochet.rules import Ricochet
-from robots.games.ricochet.slide import Slide
+from robots.games.ricochet.renderers import renderers_for
+from robots.games.ricochet.rules import RicochetRulesV2
+from robots.games.ricochet.scene import SlideAnimation
 from robots.games.ricochet.solver import solve
 from robots.games.ricochet.view import RicochetView
-from robots.games.tabletop.dialog import Talk, button
+from robots.games.tabletop.dialog import Dialog, button
 from robots.games.tabletop.layout import Area
 from robots.ui.theme import Theme
 from tests.support.contrast import faint_text
@@ -32,7 +32,7 @@ TERMINALS = {
 FORMS = [
     pytest.param(form, id=f"{name}-{form.size[0]}")
     for name, abilities in TERMINALS.items()
-    for form in forms_for(Theme(abilities))
+    for form in renderers_for(Theme(abilities))
 ]
 WHOLE = Area(0, 0, 0, 0)
 
@@ -45,7 +45,7 @@ def drawn(form, picture):
 
 def every_phase():
     options = {"players": ["Ann", "Bob"], "timer": 1, "chips": 1, "clear_robot": True}
-    rules = Ricochet(Setup("ricochet", 3, 16, 16, options))
+    rules = RicochetRulesV2(Setup("ricochet", 3, 16, 16, options))
     states = [rules.start()]
     route = [f"go {robot} {way}" for robot, way in solve(rules.puzzle(states[0])).moves]
     for move in ("bid 1 30", "tick", *route, "next"):
@@ -60,11 +60,15 @@ def test_every_phase_is_readable_and_keeps_its_prompt(terminal, size):
     view = RicochetView(rules, TERMINALS[terminal])
     for state in states:
         frame = Frame(*size)
-        talk = Talk(view.prompt(state), view.news(state), view.story(state), [button("?", "help")])
-        view.present(frame, state, state, talk)
+        dialog = Dialog(
+            view.prompt(state), view.news(state), view.route_lines(state), [button("?", "help")]
+        )
+        view.present(frame, state, state, dialog)
         text = "\n".join(frame.lines())
         assert faint_text(frame) == []
-        assert [part for part in (talk.prompt, view.task(state), "help") if part not in text] == []
+        assert [
+            part for part in (dialog.prompt, view.task(state), "help") if part not in text
+        ] == []
 
 
 def test_the_board_grows_with_the_window():
@@ -99,7 +103,7 @@ def test_no_wall_is_hidden_and_letters_tell_the_pieces(form):
 
 
 def test_a_slide_is_seen_on_its_way_and_never_holds_up_the_next_move():
-    puzzle, slide = random_puzzle(4), Slide()
+    puzzle, slide = random_puzzle(4), SlideAnimation()
     route = ((2, "S"), (2, "W"))
     slide.follow(puzzle, route[:1], 0)
     slide.follow(puzzle, route, 0)

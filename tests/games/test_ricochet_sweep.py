@@ -9,15 +9,15 @@ import pytest
 from bench.solver import plain_search
 from robots.games.ricochet.board import Board, Puzzle, Target, random_puzzle, wall_beside
 from robots.games.ricochet.solver import solve
-from robots.games.ricochet.sweep import Sweep
-from robots.games.ricochet.text import parse_layout
+from robots.games.ricochet.solver.astar import LayeredAStar
+from robots.games.ricochet.text import parse_diagram
 from tests.support.screens import run
 
 HARDEST = Path(__file__).parents[1] / "samples/ricochet-25.txt"
 
 
 def sweep(puzzle):
-    return Sweep(puzzle, 1e8, lambda: False).run()
+    return LayeredAStar(puzzle, 1e8, lambda: False).run()
 
 
 @pytest.mark.slow
@@ -45,7 +45,7 @@ def test_an_unreachable_target_is_proved_so():
 
 @pytest.mark.slow
 def test_limits_and_cancelling_keep_what_was_proved():
-    puzzle, reports = Puzzle(*parse_layout(HARDEST.read_text())), []
+    puzzle, reports = Puzzle(*parse_diagram(HARDEST.read_text())), []
     stopped = solve(
         puzzle,
         600,

@@ -10,12 +10,12 @@ from robots.games import catalog
 from robots.games.chase import bot as chaser
 from robots.games.ricochet import solver as ricochet_solver
 from robots.games.ricochet.board import Puzzle
-from robots.games.ricochet.text import parse_layout
+from robots.games.ricochet.text import parse_diagram
 from robots.serve import demos, workers
 from robots.serve.workers import MOST_WAITING, ProcessJobRunner, WorkerError
 from tests.support.server import INVITATION, MENU
 
-HARD = Puzzle(*parse_layout((Path(__file__).parents[1] / "samples/ricochet-25.txt").read_text()))
+HARD = Puzzle(*parse_diagram((Path(__file__).parents[1] / "samples/ricochet-25.txt").read_text()))
 pytestmark = pytest.mark.slow
 
 

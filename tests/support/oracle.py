@@ -21,7 +21,7 @@ class GameOracle:
         self.view = record.view(self.rules, Abilities())
         self._line_view = record.view(self.rules, Abilities(slow=True))
         self.state = self.rules.start()
-        self.keys = {move: key for key, move in reversed(self.view.look.keys.moves.items())}
+        self.keys = {move: key for key, move in reversed(self.view.presentation.keys.moves.items())}
         self.keys |= {"relocate": " ", "next": "\r"}
 
     def play(self, *moves):

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from ...crt.links.host import system
 from ...engine.rules import Setup
-from .bot import Chaser
-from .rules import Chase, State
+from .bot import ChaseBot
+from .rules import ChaseRules, ChaseState
 
 # The bot can play some games for ever, so a game ends here.
 LAST_LEVEL = 30
@@ -33,13 +33,13 @@ class Result(NamedTuple):
 class Autopilot:
     """Chooses every move of a game, the clock's ticks included."""
 
-    def __init__(self, rules: Chase) -> None:
+    def __init__(self, rules: ChaseRules) -> None:
         self._rules = rules
-        self._bot = Chaser(rules.physics)
+        self._bot = ChaseBot(rules.physics)
         self._tick_due = False
         self._relocations = 0
 
-    def choose(self, state: State, seconds: float | None = None) -> str:
+    def choose(self, state: ChaseState, seconds: float | None = None) -> str:
         if state.phase == "cleared":
             self._relocations = 0
             return "next"
@@ -55,7 +55,7 @@ class Autopilot:
 
 
 def play(setup: Setup) -> Result:
-    rules = Chase(setup)
+    rules = ChaseRules(setup)
     pilot, state = Autopilot(rules), rules.start()
     while not rules.is_over(state) and (state.level, state.phase) != (LAST_LEVEL, "cleared"):
         state = rules.apply(state, pilot.choose(state))

@@ -3,16 +3,15 @@
 from functools import partial
 
 from ...ui.game import Game, Pace
-from . import help as texts
-from .keys import SONIC_KEYS, VI_KEYS
-from .look import Look, field_size
+from .help import ADVICE, BSD, CPM, CYLETH, MINEFIELD, UNIX, gnome_help
+from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size
 from .referee import ChaseReferee
-from .rules import Chase, ChaseOptions, State
+from .rules import ChaseOptions, ChaseRules, ChaseState
 from .scene import ChaseScene
 from .variants import VARIANTS, Variant
 from .view import ChaseView
 
-ChaseGame = Game[Chase, State, ChaseReferee, ChaseView]
+ChaseGame = Game[ChaseRules, ChaseState, ChaseReferee, ChaseView]
 
 
 def _options(variant: Variant) -> tuple[str, ...]:
@@ -27,27 +26,27 @@ def _options(variant: Variant) -> tuple[str, ...]:
     return tuple(name for name in ChaseOptions._fields if applies.get(name, True))
 
 
-def _game(name: str, title: str, about: str, text: str, look: Look) -> ChaseGame:
+def _game(name: str, title: str, about: str, text: str, presentation: Presentation) -> ChaseGame:
     return Game(
         name,
         title,
-        rules={1: Chase},
+        rules={1: ChaseRules},
         options=_options(VARIANTS[name]),
-        field_size=partial(field_size, VARIANTS[name], look),
+        field_size=partial(field_size, VARIANTS[name], presentation),
         referee=ChaseReferee,
-        view=lambda rules, abilities: ChaseView(rules, look, abilities),
+        view=lambda rules, abilities: ChaseView(rules, presentation, abilities),
         scene=ChaseScene,
-        help=text + texts.ADVICE,
+        help=text + ADVICE,
         pace=Pace(move=0.25, tick=0.25),
         about=about,
         level=lambda state: state.level,
-        level_name=look.level_name,
+        level_name=presentation.level_name,
         autoplays=True,
     )
 
 
 def _gnome(name: str, title: str, about: str) -> ChaseGame:
-    return _game(name, title, about, texts.gnome(VARIANTS[name]), Look())
+    return _game(name, title, about, gnome_help(VARIANTS[name]), Presentation())
 
 
 _ALL = (
@@ -55,37 +54,37 @@ _ALL = (
         "cpm",
         "ROBOTS for CP/M",
         "The original: lure the robots onto mines",
-        texts.CPM,
-        Look(level_name="Round"),
+        CPM,
+        Presentation(level_name="Round"),
     ),
     _game(
         "unix",
         "Unix robots (Daleks)",
         "Make them collide, and teleport when trapped",
-        texts.UNIX,
-        Look(),
+        UNIX,
+        Presentation(),
     ),
     _game(
         "cyleth",
         "Cyleth",
         "With fast teleports and a sonic screwdriver",
-        texts.CYLETH,
-        Look(has_panel=True, keys=SONIC_KEYS),
+        CYLETH,
+        Presentation(has_panel=True, keys=SONIC_KEYS),
     ),
     _game(
         "minefield",
         "Robot Minefield",
         "In real time: four robots that will not wait",
-        texts.MINEFIELD,
-        Look(pitch=2),
+        MINEFIELD,
+        Presentation(pitch=2),
     ),
     # Its box alone is 24 rows high.
     _game(
         "bsd",
         "BSD robots",
         "As robots(6) plays, with vi's keys",
-        texts.BSD,
-        Look("@", "+", side_status=True, keys=VI_KEYS),
+        BSD,
+        Presentation("@", "+", side_status=True, keys=VI_KEYS),
     ),
     _gnome("gnome", "GNOME Robots", "Fast robots, and heaps that can be pushed"),
     _gnome("gnome-classic", "GNOME classic", "Ten more robots on each level, and no aids"),

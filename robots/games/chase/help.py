@@ -64,7 +64,7 @@ w         wait until the end, for an extra point a robot
 """
 
 
-def gnome(variant: Variant) -> str:
+def gnome_help(variant: Variant) -> str:
     text = f"You are $ and the robots are %. {_HEAPS}"
     if variant.fast_per_level:
         text += " Fast robots (&) take two steps."

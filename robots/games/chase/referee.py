@@ -9,12 +9,12 @@ from ...engine.jobs import HERE, Job, JobRunner
 from ...engine.match import UNDO, Match
 from ...engine.referee import Referee
 from ...engine.rules import Mover, Refused
-from .field import DIRECTIONS
-from .rules import PLAYER, Chase, State
+from .board import DIRECTIONS
+from .rules import PLAYER, ChaseRules, ChaseState
 
 if TYPE_CHECKING:
     from .autoplay import Autopilot
-    from .bot import Advice, Chaser, Verdict
+    from .bot import Advice, ChaseBot, Verdict
 
 _RUN_SECONDS = 0.03
 _DEMO_MOVE_SECONDS = 0.25
@@ -26,27 +26,29 @@ _DEALING_SECONDS = 0.2
 
 class _Asked(NamedTuple):
     question: object
-    state: State
+    state: ChaseState
     thought: "Job[Verdict]"
 
 
-class ChaseReferee(Referee[Chase, State]):
-    def __init__(self, match: Match[Chase, State], demo: bool, jobs: JobRunner = HERE) -> None:
+class ChaseReferee(Referee[ChaseRules, ChaseState]):
+    def __init__(
+        self, match: Match[ChaseRules, ChaseState], demo: bool, jobs: JobRunner = HERE
+    ) -> None:
         super().__init__(match, demo, jobs)
         self.paused = self.rules.variant.real_time and not self.state.fresh
         self.dealing = False  # still looking for a fair deal
         self.deals_tried = 0
-        self._taken: State | None = None  # a deal that the player took unchecked
+        self._taken: ChaseState | None = None  # a deal that the player took unchecked
         self._run: list[str] = []
         self._asked: _Asked | None = None
         self._follow_up()
 
     @cached_property
-    def bot(self) -> "Chaser":
+    def bot(self) -> "ChaseBot":
         """It knows the win that made a deal fair, so hints should come from it too."""
-        from .bot import Chaser
+        from .bot import ChaseBot
 
-        return Chaser(self.rules.physics)
+        return ChaseBot(self.rules.physics)
 
     @cached_property
     def _pilot(self) -> "Autopilot":
@@ -60,7 +62,7 @@ class ChaseReferee(Referee[Chase, State]):
 
         return self._ask(hint)
 
-    def _ask(self, question: "Callable[[Chaser, State], Verdict]") -> "Advice | None":
+    def _ask(self, question: "Callable[[ChaseBot, ChaseState], Verdict]") -> "Advice | None":
         asked = self._asked
         if asked is None or asked.question is not question or asked.state is not self.state:
             self.close()

@@ -1,12 +1,11 @@
-"""The one engine of the chase games."""
+"""The rules of all the chase games, their options, and the events of a move."""
 
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple
 
 from ...engine.options import Between, read_options
 from ...engine.rules import Dice, Mover, Refused, Setup, SetupError
-from .field import DIRECTIONS, Field, gather, members
-from .physics import Physics, Position
+from .board import DIRECTIONS, Physics, Playfield, Position, bitboard, cells_of
 from .variants import VARIANTS, Supply
 
 KILL_POINTS = 10
@@ -33,13 +32,13 @@ class ChaseOptions(NamedTuple):  # A dataclass would add a millisecond to start-
     race: bool = False
 
 
-class Turn(NamedTuple):
+class LastMove(NamedTuple):
     move: str
     before: Position
     points: int
 
 
-class State(NamedTuple):
+class ChaseState(NamedTuple):
     position: Position
     level: int
     phase: Literal["playing", "cleared", "won", "dead"] = "playing"
@@ -51,10 +50,10 @@ class State(NamedTuple):
     sonic_charges: int = 0
     safe_teleports: int = 0
     draws: int = 0  # how many random streams have been used
-    last: Turn | None = None  # what led here; only for telling the player
+    last: LastMove | None = None  # what led here; only for telling the player
 
 
-class Chase:
+class ChaseRules:
     """Moves are the names in DIRECTIONS and those in `_actions`; "next" follows a cleared level."""
 
     seat_count = 1
@@ -68,7 +67,7 @@ class Chase:
         if setup.rows not in _SIDES or setup.columns not in _SIDES:
             raise SetupError(f"a field of {setup.rows}x{setup.columns} cannot be played")
         self.variant = variant
-        self.field = Field(setup.rows, setup.columns)
+        self.field = Playfield(setup.rows, setup.columns)
         self.physics = Physics(variant, self.field)
         self._seed = setup.seed
         offered = (
@@ -86,10 +85,10 @@ class Chase:
     def offers(self, move: str) -> bool:
         return move in self._actions or move in self.physics.directions
 
-    def start(self) -> State:
+    def start(self) -> ChaseState:
         variant = self.variant
         return self._deal(
-            State(
+            ChaseState(
                 Position(0, 0, 0, 0),
                 self.options.level,
                 fast_teleports=_or_none(variant.fast_teleports).at_start,
@@ -98,7 +97,7 @@ class Chase:
             )
         )
 
-    def apply(self, state: State, move: str) -> State:
+    def apply(self, state: ChaseState, move: str) -> ChaseState:
         if state.phase == "cleared" and move == "next":
             return self._next_level(state)
         if state.phase != "playing" or (state.waiting and move != "wait"):
@@ -111,30 +110,30 @@ class Chase:
                 raise Refused("That would be fatal")
         if move == "redeal":
             return after
-        return after._replace(last=Turn(move, state.position, after.score - state.score))
+        return after._replace(last=LastMove(move, state.position, after.score - state.score))
 
-    def movers(self, state: State, move: str) -> tuple[Mover]:
+    def movers(self, state: ChaseState, move: str) -> tuple[Mover]:
         # Once the player has chosen to wait, the turns follow by themselves.
         return (None,) if state.waiting or move in ("tick", "redeal") else (PLAYER,)
 
-    def is_over(self, state: State) -> bool:
+    def is_over(self, state: ChaseState) -> bool:
         return state.phase in ("dead", "won")
 
-    def score(self, state: State) -> int:
+    def score(self, state: ChaseState) -> int:
         return state.score
 
-    def fingerprint(self, state: State) -> bytes:
+    def fingerprint(self, state: ChaseState) -> bytes:
         position = state.position
         sets = position.slow, position.fast, position.obstacles
         pieces = [cells.to_bytes((cells.bit_length() + 7) // 8) for cells in sets]
         figures = " ".join(map(str, (position.player, *_CHECKED(state))))
         return b"/".join([*pieces, figures.encode()])
 
-    def is_trapped(self, state: State) -> bool:
+    def is_trapped(self, state: ChaseState) -> bool:
         """Whether every step, and standing still, is blocked or fatal."""
         return not any(self.physics.turn(state.position, way) for way in self.physics.directions)
 
-    def _can_survive(self, state: State) -> bool:
+    def _can_survive(self, state: ChaseState) -> bool:
         return self.variant.real_time or not self.is_trapped(state)
 
     def population(self, level: int) -> tuple[int, int, int]:
@@ -150,12 +149,12 @@ class Chase:
             slow = room - fast
         return slow, fast, slow * variant.mines_per_robot
 
-    def _deal(self, state: State, *, again: bool = False) -> State:
+    def _deal(self, state: ChaseState, *, again: bool = False) -> ChaseState:
         # Teleports use streams up, and racers must get the same deals however many they make.
         stream = f"level {state.level}" if self.options.race and not again else state.draws
         field, dice = self.field, Dice(self._seed, stream)
         slow, fast, mines = self.population(state.level)
-        cells = list(members(field.everywhere))
+        cells = list(cells_of(field.everywhere))
         player = field.cell(field.rows // 2, field.columns // 2)
         if self.variant.random_start:
             player = dice.pick(cells)
@@ -163,14 +162,14 @@ class Chase:
         chosen = dice.sample(cells, slow + fast + mines)
         groups = chosen[:slow], chosen[slow : slow + fast], chosen[slow + fast :]
         return state._replace(
-            position=Position(player, *map(gather, groups)),
+            position=Position(player, *map(bitboard, groups)),
             phase="playing",
             fresh=True,
             draws=state.draws + 1,
             last=None,
         )
 
-    def _next_level(self, state: State) -> State:
+    def _next_level(self, state: ChaseState) -> ChaseState:
         variant = self.variant
         safe = state.safe_teleports + _or_none(variant.safe_teleports).per_level
         return self._deal(
@@ -182,7 +181,7 @@ class Chase:
             )
         )
 
-    def _step(self, state: State, direction: str) -> State:
+    def _step(self, state: ChaseState, direction: str) -> ChaseState:
         moved = self.physics.walk(state.position, direction)
         if moved is None:
             at_wall = self.field.neighbour(state.position.player, direction) is None
@@ -195,7 +194,7 @@ class Chase:
             return state._replace(phase="dead")
         return state if self.variant.real_time else self._robots_turn(state)
 
-    def _robots_turn(self, state: State) -> State:
+    def _robots_turn(self, state: ChaseState) -> ChaseState:
         before = state.position
         slow, fast, obstacles, caught = self.physics.chase(*before)
         after = Position(before.player, slow, fast, obstacles)
@@ -210,7 +209,7 @@ class Chase:
         )
         return state._replace(phase="dead", waiting=False) if caught else self._if_cleared(state)
 
-    def _if_cleared(self, state: State) -> State:
+    def _if_cleared(self, state: ChaseState) -> ChaseState:
         if state.position.slow or state.position.fast:
             return state
         variant, kills = self.variant, state.wait_kills
@@ -223,13 +222,13 @@ class Chase:
             safe_teleports=min(state.safe_teleports + earned, MOST_SAFE_TELEPORTS),
         )
 
-    def _wait(self, state: State) -> State:
+    def _wait(self, state: ChaseState) -> ChaseState:
         careful = self.options.safe and not state.waiting
         if careful and not self.physics.wait_out(state.position) and self._can_survive(state):
             raise Refused("That would be fatal")
         return self._robots_turn(state._replace(waiting=True))
 
-    def _jump(self, state: State, cells: int) -> State:
+    def _jump(self, state: ChaseState, cells: int) -> ChaseState:
         """Put the player on one of `cells`, at random."""
         if not cells:
             raise Refused("There is no safe place")
@@ -241,32 +240,32 @@ class Chase:
             low, high = (middle, high) if (cells >> middle).bit_count() > rank else (low, middle)
         return state._replace(position=state.position._replace(player=low), draws=state.draws + 1)
 
-    def _relocate(self, state: State) -> State:
+    def _relocate(self, state: ChaseState) -> ChaseState:
         if not state.fresh:
             raise Refused("Only before the first move")
         return self._jump(state, self.physics.empty_cells(state.position))
 
-    def _redeal(self, state: State) -> State:
+    def _redeal(self, state: ChaseState) -> ChaseState:
         if not state.fresh:
             raise Refused("Only before the first move")
         return self._deal(state, again=True)
 
-    def _teleport(self, state: State) -> State:
+    def _teleport(self, state: ChaseState) -> ChaseState:
         return self._robots_turn(self._jump(state, self.physics.empty_cells(state.position)))
 
-    def _fast_teleport(self, state: State) -> State:
+    def _fast_teleport(self, state: ChaseState) -> ChaseState:
         if not state.fast_teleports:
             raise Refused("No fast teleports left")
         state = state._replace(fast_teleports=state.fast_teleports - 1, fresh=False)
         return self._jump(state, self.physics.empty_cells(state.position))
 
-    def _safe_teleport(self, state: State) -> State:
+    def _safe_teleport(self, state: ChaseState) -> ChaseState:
         if not state.safe_teleports:
             raise Refused("No safe teleports left")
         state = state._replace(safe_teleports=state.safe_teleports - 1)
         return self._robots_turn(self._jump(state, self.physics.safe_cells(state.position)))
 
-    def _sonic(self, state: State) -> State:
+    def _sonic(self, state: ChaseState) -> ChaseState:
         if not state.sonic_charges:
             raise Refused("No sonic charges left")
         position = state.position
@@ -283,3 +282,51 @@ class Chase:
 
 def _or_none(supply: Supply | None) -> Supply:
     return supply or Supply(0, 0)
+
+
+Death = Literal["mine", "collision", "robot", "fast robot"]
+
+_JUMPS = ("relocate", "teleport", "fast", "safe")
+_ROBOTS_STAND = ("relocate", "fast", "sonic")
+
+
+class MoveEvents(NamedTuple):
+    move: str = ""
+    points: int = 0
+    killed: int = 0
+    merged: int = 0
+    wrecks: int = 0  # the cells where robots died
+    jumped_from: int | None = None
+    death: Death | None = None
+
+
+def events_of(rules: ChaseRules, state: ChaseState) -> MoveEvents:
+    turn, after = state.last, state.position
+    if turn is None:
+        return MoveEvents()
+    before = turn.before
+    gone = (before.slow | before.fast).bit_count() - (after.slow | after.fast).bit_count()
+    death = _death(rules.physics, before, after) if state.phase == "dead" else None
+    gone = 0 if death else gone
+    killed = min(gone, turn.points // KILL_POINTS) if rules.variant.real_time else gone
+    wrecks = _wrecks(rules.physics, turn, after) if killed else 0
+    jumped_from = before.player if turn.move in _JUMPS else None
+    return MoveEvents(turn.move, turn.points, killed, gone - killed, wrecks, jumped_from, death)
+
+
+def _death(physics: Physics, before: Position, after: Position) -> Death:
+    if physics.is_struck(after):
+        return "mine" if after.obstacles >> after.player & 1 else "collision"
+    return "robot" if before.slow & physics.field.near(after.player) else "fast robot"
+
+
+def _wrecks(physics: Physics, turn: LastMove, after: Position) -> int:
+    before, player, step = turn.before, after.player, physics.field.step
+    if turn.move in _ROBOTS_STAND:
+        return before.slow ^ after.slow
+    moved = (physics.walk(before, turn.move) if turn.move in DIRECTIONS else None) or before
+    crushed = before.slow ^ moved.slow | before.fast ^ moved.fast
+    wrecks = crushed | step(moved.slow, player)[0] & ~after.slow
+    halfway = step(moved.fast, player)[0]
+    arrived = step(halfway & ~after.obstacles, player)[0]
+    return wrecks | (halfway | arrived) & after.obstacles | after.obstacles & ~moved.obstacles

@@ -9,11 +9,11 @@ from ...engine.match import HINT, UNDO
 from ...ui.game_scene import GameHost, GameScene
 from ...ui.pages import Page, text_width, wrap
 from ...ui.scene import first_fitting
-from .field import DIRECTIONS
+from .board import DIRECTIONS
 from .referee import ChaseReferee
-from .rules import PLAYER, State
+from .rules import PLAYER, ChaseState
+from .status import OFFERED_KEYS
 from .view import ChaseView
-from .words import OFFERED_KEYS
 
 _LONGEST_RUN = 999
 _HINT_POLL_SECONDS = 0.05
@@ -23,13 +23,13 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
     def __init__(self, host: GameHost, referee: ChaseReferee, view: ChaseView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
-        self._keys = view.look.keys
+        self._keys = view.presentation.keys
         self._count = ""  # the repeat count so far, or "x" before a run
         self._advice = ""  # the move that the message names
         self._hint_awaited = False
 
     @property
-    def _state(self) -> State:
+    def _state(self) -> ChaseState:
         return self.referee.state
 
     def draw(self, frame: Frame) -> None:

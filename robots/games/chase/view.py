@@ -8,11 +8,10 @@ from ...crt.draw.abilities import Abilities
 from ...ui import theme
 from ...ui.game_scene import View
 from ...ui.scene import SMALLEST_SCREEN, Size
-from .events import Events, events_of
-from .field import DIRECTIONS
-from .look import PANEL_WIDTH, SIDE_STATUS_WIDTH, Layout, Look, arrange, box
-from .rules import Chase, State
-from .status import Status
+from .board import DIRECTIONS
+from .presentation import PANEL_WIDTH, SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
+from .rules import ChaseRules, ChaseState, MoveEvents, events_of
+from .status import StatusDisplay
 
 # The panel: each button's row, column, label and move.
 _BUTTONS = (
@@ -25,7 +24,7 @@ _BUTTONS = (
 )  # fmt: skip
 
 
-class _Inks(NamedTuple):
+class _Palette(NamedTuple):
     ground: int = Style.PLAIN
     wall: int = Style.PLAIN
     obstacle: int = Style.PLAIN
@@ -39,13 +38,13 @@ class _Inks(NamedTuple):
     button: int = Style.PLAIN
 
 
-def _inks(colours: theme.Theme) -> _Inks:
+def _palette(colours: theme.Theme) -> _Palette:
     abilities, solid = colours.abilities, colours.solid
     if not colours.coloured:
         # Bold costs a VT100 too many bytes on a line. The cursor marks the player.
         bold = Style.BOLD if abilities.colours or not abilities.slow else Style.PLAIN
-        return _Inks(robot=bold, fast_robot=bold, player=bold, dead=bold)
-    inks = _Inks(
+        return _Palette(robot=bold, fast_robot=bold, player=bold, dead=bold)
+    palette = _Palette(
         robot=solid(theme.RED),
         fast_robot=solid(theme.PINK),
         player=solid(theme.GREEN),
@@ -56,8 +55,8 @@ def _inks(colours: theme.Theme) -> _Inks:
         button=colours.tint(theme.GREY),
     )
     if not colours.rich:
-        return inks
-    return inks._replace(
+        return palette
+    return palette._replace(
         ground=colours.ground,
         wall=colours.text(theme.BLUE),
         obstacle=colours.text(theme.GREY),
@@ -65,25 +64,27 @@ def _inks(colours: theme.Theme) -> _Inks:
     )
 
 
-class ChaseView(View[State]):
-    def __init__(self, rules: Chase, look: Look, abilities: Abilities) -> None:
+class ChaseView(View[ChaseState]):
+    def __init__(self, rules: ChaseRules, presentation: Presentation, abilities: Abilities) -> None:
         # A turn changes cells all over the screen, so here even a fast line counts as slow.
         abilities = abilities._replace(slow=abilities.slow or abilities.on_line)
-        self.look = look
+        self.presentation = presentation
         self.theme = theme.Theme(abilities)
         self._rules, self._field = rules, rules.field
         self._slow = abilities.slow
-        self._inks = _inks(self.theme)
-        self._status = Status(rules, look, self.theme)
-        self._smallest = self._layout = box(rules, (1, look.pitch))  # `_layout` is as last drawn
+        self._palette = _palette(self.theme)
+        self._status = StatusDisplay(rules, presentation, self.theme)
+        self._smallest = self._layout = box(
+            rules, (1, presentation.pitch)
+        )  # `_layout` is as last drawn
         # Walls and obstacles seldom change, so they are kept as drawn.
         self._scenery, self._obstacles = Frame(0, 0), 0
 
     def needs(self, screen: Size) -> Size:
         height, width = self._smallest.height, self._smallest.width
-        if self.look.side_status and screen[0] <= height:
+        if self.presentation.side_status and screen[0] <= height:
             return height, width + SIDE_STATUS_WIDTH
-        width += PANEL_WIDTH * self.look.has_panel
+        width += PANEL_WIDTH * self.presentation.has_panel
         # The last column holds only a wall, and a screen that is short of just that can do without.
         width -= width == screen[1] + 1
         return height + 1, max(width, SMALLEST_SCREEN[1])
@@ -91,20 +92,24 @@ class ChaseView(View[State]):
     def _spot(self, cell: int) -> tuple[int, int]:
         return self._layout.spot(*self._field.place(cell))
 
-    def draw(self, frame: Frame, state: State, message: str = "") -> None:
-        self._layout = arrange(self._rules, self.look, frame.size, slow=self._slow)
+    def draw(self, frame: Frame, state: ChaseState, message: str = "") -> None:
+        self._layout = arrange(self._rules, self.presentation, frame.size, slow=self._slow)
         player, slow, fast, obstacles = state.position
-        inks, events = self._inks, events_of(self._rules, state)
+        palette, events = self._palette, events_of(self._rules, state)
         self._draw_scenery(frame, obstacles)
         if not self._slow:
             self._draw_marks(frame, state, events)
-        self._plot(frame, slow, self.look.robot, inks.robot)
-        self._plot(frame, fast, "&", inks.fast_robot)
-        you = ("X", inks.dead) if state.phase == "dead" else (self.look.player, inks.player)
+        self._plot(frame, slow, self.presentation.robot, palette.robot)
+        self._plot(frame, fast, "&", palette.fast_robot)
+        you = (
+            ("X", palette.dead)
+            if state.phase == "dead"
+            else (self.presentation.player, palette.player)
+        )
         self._plot(frame, 1 << player, *you)
         frame.cursor = self._spot(player)
         frame.cursor_hidden = self.theme.coloured  # It would turn the player's colours round.
-        if self.look.has_panel:
+        if self.presentation.has_panel:
             self._draw_panel(frame, state)
         self._status.draw(frame, self._layout, state, events, message)
 
@@ -112,21 +117,21 @@ class ChaseView(View[State]):
         if self._scenery.size != frame.size:
             self._scenery, self._obstacles = Frame(*frame.size), 0
             self._draw_walls(self._scenery, self._layout)
-        self._plot(self._scenery, self._obstacles & ~obstacles, " ", self._inks.ground)
-        self._plot(self._scenery, obstacles & ~self._obstacles, "*", self._inks.obstacle)
+        self._plot(self._scenery, self._obstacles & ~obstacles, " ", self._palette.ground)
+        self._plot(self._scenery, obstacles & ~self._obstacles, "*", self._palette.obstacle)
         self._obstacles = obstacles
         for row in range(frame.rows):
             frame.set_row(row, self._scenery.row(row))
 
-    def _draw_walls(self, frame: Frame, layout: Layout) -> None:
+    def _draw_walls(self, frame: Frame, layout: FieldLayout) -> None:
         top, left, height, width, (_, wide), *_ = layout
         end = ("# " * width if wide > 1 else "#" * width)[:width]
-        frame.put(top, left, "#" + " " * (width - 2) + "#", self._inks.wall)
-        frame.put(top, left + 1, " " * (width - 2), self._inks.ground)
+        frame.put(top, left, "#" + " " * (width - 2) + "#", self._palette.wall)
+        frame.put(top, left + 1, " " * (width - 2), self._palette.ground)
         for row in range(top + 1, top + height - 1):
             frame.set_row(row, frame.row(top))
         for row in (top, top + height - 1):
-            frame.put(row, left, end, self._inks.wall)
+            frame.put(row, left, end, self._palette.wall)
 
     def _plot(self, frame: Frame, cells: int, char: str, style: int) -> None:
         if not cells:
@@ -145,47 +150,47 @@ class ChaseView(View[State]):
             char = " "
         frame.plot([(row + r, column + c) for row, column in spots for r, c in around], char, style)
 
-    def _draw_marks(self, frame: Frame, state: State, events: Events) -> None:
-        position, inks = state.position, self._inks
+    def _draw_marks(self, frame: Frame, state: ChaseState, events: MoveEvents) -> None:
+        position, palette = state.position, self._palette
         if events.jumped_from is not None or events.move == "sonic":
             empty = self._rules.physics.empty_cells(position)
             halo = self._field.near(position.player) & empty
             if self._layout.cell == (1, 2):  # Fill the columns between the cells too.
                 row, column = self._spot(position.player)
                 around = [(row + r, column + c) for r in (-1, 0, 1) for c in (-1, 1)]
-                frame.plot([s for s in around if self._layout.encloses(*s)], " ", inks.glow)
-            self._plot(frame, halo, "~" if events.move == "sonic" else ".", inks.glow)
+                frame.plot([s for s in around if self._layout.encloses(*s)], " ", palette.glow)
+            self._plot(frame, halo, "~" if events.move == "sonic" else ".", palette.glow)
             if events.jumped_from is not None:
-                self._plot(frame, 1 << events.jumped_from & empty, ":", inks.glow)
-        self._plot(frame, events.wrecks & ~position.obstacles, "x", inks.wreck)
-        self._plot(frame, events.wrecks & position.obstacles, "*", inks.wreck)
+                self._plot(frame, 1 << events.jumped_from & empty, ":", palette.glow)
+        self._plot(frame, events.wrecks & ~position.obstacles, "x", palette.wreck)
+        self._plot(frame, events.wrecks & position.obstacles, "*", palette.wreck)
 
-    def draw_hint(self, frame: Frame, state: State, move: str) -> None:
+    def draw_hint(self, frame: Frame, state: ChaseState, move: str) -> None:
         """Mark the cell that a step leads to, over what `draw` has drawn."""
         player = state.position.player
         cell = self._field.neighbour(player, move) if move in DIRECTIONS else None
         if cell is not None:
             char = frame.cell(*self._spot(cell)).text
             is_empty = self._rules.physics.empty_cells(state.position) >> cell & 1
-            self._plot(frame, 1 << cell, "o" if is_empty else char, self._inks.hint)
+            self._plot(frame, 1 << cell, "o" if is_empty else char, self._palette.hint)
             frame.cursor = self._spot(cell)
 
     @property
     def _panel(self) -> tuple[int, int]:
         return self._layout.top, self._layout.left + self._layout.width + 1
 
-    def _draw_panel(self, frame: Frame, state: State) -> None:
+    def _draw_panel(self, frame: Frame, state: ChaseState) -> None:
         top, left = self._panel
         frame.put(top, left, f"Level          {state.level}")
         frame.put(top + 1, left, f"Fast teleports {state.fast_teleports}")
         frame.put(top + 2, left, f"Sonic charges  {state.sonic_charges}")
         for row, column, label, _ in _BUTTONS:
-            frame.put(top + row, left + column, label, self._inks.button)
+            frame.put(top + row, left + column, label, self._palette.button)
 
-    def move_at(self, click: Click, state: State) -> str | None:
+    def move_at(self, click: Click, state: ChaseState) -> str | None:
         """The move that a click asks for: a button's, or a step towards that cell."""
         top, left = self._panel
-        for row, column, label, move in _BUTTONS if self.look.has_panel else ():
+        for row, column, label, move in _BUTTONS if self.presentation.has_panel else ():
             if click.row == top + row and 0 <= click.column - left - column < len(label):
                 return move
         top, left, height, width, (high, wide), *_ = self._layout

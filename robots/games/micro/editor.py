@@ -1,5 +1,6 @@
-"""Entering a Micro Robots board."""
+"""The Micro Robots board editor. A draft is a board whose cells may be empty or repeated."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ...crt import Click, Frame
@@ -7,11 +8,35 @@ from ...crt.input.keys import Key
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
 from ...ui.scene import Size
-from . import cell_keys
-from . import draft as drafts
-from .board import CELLS, COLOURS, SIDE, Board
-from .geometry import largest
-from .picture import CHOSEN, Picture
+from .board import CELLS, COLOURS, SIDE, Board, links
+from .cells import largest
+from .renderers import CHOSEN, MicroRenderer
+from .text import (
+    NUMBERS,
+    add_cell_key,
+    format_draft,
+    is_cell_key,
+    parse_draft,
+)
+
+
+def repeated(draft: Board) -> list[str]:
+    return [cell for cell, count in Counter(draft).items() if cell and count > 1]
+
+
+def fault(draft: Board) -> str:
+    """Why the draft cannot be played; empty if it can."""
+    missing = [cell for cell in CELLS if cell not in draft]
+    if not missing:
+        return "" if any(links(draft).values()) else "The robot could not move on this board."
+    twice, empty = repeated(draft), draft.count("")
+    faults = [f"More than once: {' '.join(twice)}."] if twice else []
+    if empty:
+        faults.append("1 cell is empty." if empty == 1 else f"{empty} cells are empty.")
+    if len(missing) <= 2 * SIDE:
+        faults.append(f"Missing: {' '.join(missing)}.")
+    return " ".join(faults)
+
 
 _STEPS = {"left": -1, "right": 1, "up": -SIDE, "down": SIDE, "tab": 1, " ": 1}
 
@@ -34,13 +59,13 @@ x         empty the cell; Backspace empties the one before
         return ("",) * len(CELLS)
 
     def read(self, text: str) -> Board:
-        return drafts.parse_draft(text)
+        return parse_draft(text)
 
     def write(self, draft: Board) -> str:
-        return drafts.format_draft(draft) + "\n"
+        return format_draft(draft) + "\n"
 
     def fault(self, draft: Board) -> str:
-        return drafts.fault(draft)
+        return fault(draft)
 
     def size(self, room: Size) -> Size:
         return largest(room, self.theme).size
@@ -48,19 +73,19 @@ x         empty the cell; Backspace empties the one before
     def draw(self, frame: Frame, draft: Board) -> None:
         self._drawn = frame.size
         geometry = largest(frame.size, self.theme)
-        picture, box = Picture(self.theme, geometry), geometry.box(self._at)
-        picture.draw_cells(frame, draft)
-        twice = drafts.repeated(draft)
+        renderer, box = MicroRenderer(self.theme, geometry), geometry.box(self._at)
+        renderer.draw_cells(frame, draft)
+        twice = repeated(draft)
         for index in (index for index, cell in enumerate(draft) if cell in twice):
-            picture.draw_badge(frame, geometry.box(index), "!")
+            renderer.draw_badge(frame, geometry.box(index), "!")
         if self._typed:
-            picture.faces.empty(frame, box, f"{self._typed}?")
-        picture.ring(frame, box, CHOSEN, picture.faces.robot_style)
+            renderer.faces.empty(frame, box, f"{self._typed}?")
+        renderer.ring(frame, box, CHOSEN, renderer.faces.robot_style)
         frame.cursor, frame.cursor_hidden = box.middle, True
 
     def tools(self, draft: Board) -> Sequence[Sequence[Tool]]:
         return [
-            [Tool(number, number) for number in cell_keys.NUMBERS],
+            [Tool(number, number) for number in NUMBERS],
             [Tool(f"{letter.lower()} {name}", letter.lower()) for letter, name in COLOURS.items()],
             [Tool("x empty", "x"), Tool("arrows move")],
         ]
@@ -71,8 +96,8 @@ x         empty the cell; Backspace empties the one before
         if isinstance(key, Click):
             index = largest(self._drawn, self.theme).index_at(key)
             self._at = self._at if index is None else index
-        elif cell_keys.is_part(key):
-            return self._type(draft, cell_keys.joined(typed, key))
+        elif is_cell_key(key):
+            return self._type(draft, add_cell_key(typed, key))
         elif key in (" ", "enter") and ended_cell:
             pass  # People part cells by habit, and a pasted board has its spaces.
         elif key in _STEPS:

@@ -6,21 +6,21 @@ from ...engine.options import option_names
 from ...ui.game import Game, Pace
 from ..tabletop.form import fill_seats, form_for
 from ..tabletop.rules import MOST_SEATS
-from .board import SIDE, format_board, parse_board
+from .board import SIDE
 from .editor import MicroEditor
 from .help import HELP
 from .referee import MicroReferee
-from .rules import Micro, MicroOptions, State
+from .rules import MicroOptions, MicroRulesV1, MicroRulesV2, MicroState
 from .scene import MicroScene
-from .strict import StrictMicro
+from .text import format_board, parse_board
 from .view import MicroView
 
 _SWITCHES = {"expert": "Expert game", "practice": "Forgive bad steps"}
 
-GAME: Game[Micro, State, MicroReferee, MicroView] = Game(
+GAME: Game[MicroRulesV1, MicroState, MicroReferee, MicroView] = Game(
     "micro",
     "Micro Robots",
-    rules={1: Micro, 2: StrictMicro},
+    rules={1: MicroRulesV1, 2: MicroRulesV2},
     options=option_names(MicroOptions),
     field_size=lambda screen: (SIDE, SIDE),
     referee=MicroReferee,

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from ..tabletop.opponents import SeatedMove, micro_move
+from ..tabletop.bot import SeatedMove
 from ..tabletop.referee import TableReferee
-from .rules import Micro, State
+from .bot import micro_move
+from .rules import MicroRulesV1, MicroState
 
 
-class MicroReferee(TableReferee[Micro, State]):
+class MicroReferee(TableReferee[MicroRulesV1, MicroState]):
     _demo_moves: ClassVar[Mapping[str, str]] = {"lay": "shuffle", "result": "next"}
 
     def set_up(self) -> None:

@@ -1,4 +1,4 @@
-"""The rules of Micro Robots, in version 1. Version 2 builds on them."""
+"""The rules of Micro Robots, in each version, and their options."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -6,9 +6,27 @@ from typing import Literal, NamedTuple
 
 from ...engine.options import read_options
 from ...engine.rules import Dice, Refused, Setup, SetupError
-from ..tabletop import rules as table
-from . import board as micro_board
-from .board import CELLS, TILES, Board, links, routes_from, shortest_route
+from ..tabletop.rules import (
+    ADVICE,
+    PUZZLES,
+    TableOptions,
+    TableRules,
+    give,
+    number_in,
+    puzzle_points,
+)
+from .board import (
+    CELLS,
+    TILES,
+    Board,
+    exact_route,
+    lay_tiles,
+    links,
+    routes_from,
+    shortest_route,
+    why_not_linked,
+)
+from .text import parse_board
 
 WINNING_CHIPS = 5
 STOCK = 25
@@ -18,7 +36,7 @@ LONGEST_CLAIM = 30
 
 
 @dataclass(frozen=True)
-class MicroOptions(table.TableOptions):
+class MicroOptions(TableOptions):
     expert: bool = False
     practice: bool = False
 
@@ -32,7 +50,7 @@ class Task(NamedTuple):
         return Task(self.target, self.start, self.via)
 
 
-class State(NamedTuple):
+class MicroState(NamedTuple):
     phase: Literal["lay", "think", "announce", "show", "result", "over"]
     chips: tuple[int, ...]
     side: str = "A"
@@ -55,7 +73,7 @@ class State(NamedTuple):
     spent: frozenset[Task] = frozenset()  # not to be set again
 
 
-class Micro(table.TableGame[State]):
+class MicroRulesV1(TableRules[MicroState]):
     """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass
     and next."""
 
@@ -70,14 +88,14 @@ class Micro(table.TableGame[State]):
     def __init__(self, setup: Setup) -> None:
         options = read_options(MicroOptions, setup.options)
         super().__init__(options)
-        self.goal = options.chips or (table.PUZZLES if self.solo else WINNING_CHIPS)
+        self.goal = options.chips or (PUZZLES if self.solo else WINNING_CHIPS)
         self._timer = options.timer or DEMONSTRATION_SECONDS
         self.least = options.least
         self._expert = options.expert
         self._practice = options.practice
         self._seed = setup.seed
         self._tasks = cache(self._find_tasks)
-        self._own_board = () if options.board is None else micro_board.parse_board(options.board)
+        self._own_board = () if options.board is None else parse_board(options.board)
         if self._own_board and not self._tasks(self._own_board):
             raise SetupError("no route can be set on this board; check its cells")
         self.moves = {
@@ -96,54 +114,54 @@ class Micro(table.TableGame[State]):
             ("result", "next"): self._next,
         }
 
-    def start(self) -> State:
-        state = State("lay", (0,) * len(self.seats), board=self._own_board)
+    def start(self) -> MicroState:
+        state = MicroState("lay", (0,) * len(self.seats), board=self._own_board)
         return self._roll(state) if self._own_board else state
 
-    def seconds_left(self, state: State) -> int | None:
+    def seconds_left(self, state: MicroState) -> int | None:
         limit = {"announce": ANNOUNCE_SECONDS, "show": self._timer}.get(state.phase)
         return None if limit is None or self.solo else limit - state.seconds
 
-    def seat_showing(self, state: State) -> int | None:
+    def seat_showing(self, state: MicroState) -> int | None:
         return state.seat if state.phase in ("announce", "show") else None
 
-    def shortest(self, state: State) -> list[str]:
+    def shortest(self, state: MicroState) -> list[str]:
         return shortest_route(state.board, state.start, state.target, state.via) or []
 
-    def way_on(self, state: State) -> list[str]:
+    def remaining_route(self, state: MicroState) -> list[str]:
         """A route from the robot that would succeed: the shortest, or one that meets the claim."""
         here, via = state.route[-1], "" if state.via in state.route else state.via
         if not state.claim:
             return shortest_route(state.board, here, state.target, via) or []
         moves = state.claim + 1 - len(state.route)
-        return micro_board.exact_route(state.board, here, state.target, via, moves) or []
+        return exact_route(state.board, here, state.target, via, moves) or []
 
-    def points_for(self, state: State) -> int:
+    def points_for(self, state: MicroState) -> int:
         """What a solved puzzle earns."""
         shortest = len(self.shortest(state)) - 1
-        return table.puzzle_points(len(state.route) - 1, shortest, state.hints)
+        return puzzle_points(len(state.route) - 1, shortest, state.hints)
 
-    def stock(self, state: State) -> int:
+    def stock(self, state: MicroState) -> int:
         """The chips that are neither won nor lying on the target."""
         return STOCK - sum(state.chips) - (state.phase in ("think", "announce", "show"))
 
-    def _choose_side(self, state: State, side: str) -> State:
+    def _choose_side(self, state: MicroState, side: str) -> MicroState:
         if side not in TILES or state.tiles:
             raise Refused("All four tiles show the same side")
         return state._replace(side=side)
 
-    def _lay(self, state: State, argument: str) -> State:
+    def _lay(self, state: MicroState, argument: str) -> MicroState:
         number, _, turns = argument.partition(" ")
-        tile = table.number_in(number, range(4), "Tiles are")
+        tile = number_in(number, range(4), "Tiles are")
         if tile in dict(state.tiles):
             raise Refused("That tile is laid already")
-        tiles = (*state.tiles, (tile, table.number_in(turns, range(4), "Turns are")))
+        tiles = (*state.tiles, (tile, number_in(turns, range(4), "Turns are")))
         state = state._replace(tiles=tiles)
         if len(tiles) < 4:
             return state
-        return self._roll(state._replace(board=micro_board.lay(state.side, tiles)))
+        return self._roll(state._replace(board=lay_tiles(state.side, tiles)))
 
-    def _shuffle(self, state: State, _: str) -> State:
+    def _shuffle(self, state: MicroState, _: str) -> MicroState:
         dice = Dice(self._seed, "tiles")
         left = [tile for tile in range(4) if tile not in dict(state.tiles)]
         for tile in dice.sample(left, len(left)):
@@ -162,7 +180,7 @@ class Micro(table.TableGame[State]):
                         tasks[Task(start, target, via if self._expert else "")] = length
         return tasks
 
-    def _roll(self, state: State) -> State:
+    def _roll(self, state: MicroState) -> MicroState:
         """Roll until the task can be done. The last target is the start, if any route leaves it."""
         dice = Dice(self._seed, state.round)
         tasks = self._tasks(state.board)
@@ -178,7 +196,7 @@ class Micro(table.TableGame[State]):
             if (start, target, via) in allowed:
                 break
             rerolled = rerolled if target in reachable else target
-        return State(
+        return MicroState(
             "show" if self.solo else "think",
             state.chips,
             board=state.board,
@@ -191,20 +209,20 @@ class Micro(table.TableGame[State]):
             points=state.points,
         )
 
-    def _buzz(self, state: State, seat: str) -> State:
+    def _buzz(self, state: MicroState, seat: str) -> MicroState:
         return state._replace(phase="announce", seat=self.seat_in(seat), seconds=0)
 
-    def _claim(self, state: State, moves: str) -> State:
-        claim = table.number_in(moves, range(1, LONGEST_CLAIM + 1), "Announce")
+    def _claim(self, state: MicroState, moves: str) -> MicroState:
+        claim = number_in(moves, range(1, LONGEST_CLAIM + 1), "Announce")
         return state._replace(phase="show", claim=claim, seconds=0)
 
-    def _tick(self, state: State, _: str) -> State:
+    def _tick(self, state: MicroState, _: str) -> MicroState:
         state = state._replace(seconds=state.seconds + 1)
         return self._fail(state, "late") if self.seconds_left(state) == 0 else state
 
-    def _go(self, state: State, cell: str) -> State:
+    def _go(self, state: MicroState, cell: str) -> MicroState:
         if cell not in links(state.board)[state.route[-1]]:
-            raise Refused(micro_board.why_not_linked(state.board, state.route[-1], cell))
+            raise Refused(why_not_linked(state.board, state.route[-1], cell))
         state = state._replace(route=(*state.route, cell))
         moves = len(state.route) - 1
         arrived = cell == state.target and (not state.via or state.via in state.route)
@@ -215,26 +233,53 @@ class Micro(table.TableGame[State]):
             return state
         if not arrived:
             return self._fail(state, "wrong")
-        chips = table.give(state.chips, state.seat)
+        chips = give(state.chips, state.seat)
         return state._replace(phase="result", verdict="right", chips=chips)
 
-    def _back(self, state: State, _: str) -> State:
+    def _back(self, state: MicroState, _: str) -> MicroState:
         if not self.solo or len(state.route) < 2:
             raise Refused("No move can be taken back")
         return state._replace(route=state.route[:-1])
 
-    def _fail(self, state: State, verdict: Literal["wrong", "late"]) -> State:
+    def _fail(self, state: MicroState, verdict: Literal["wrong", "late"]) -> MicroState:
         state = state._replace(phase="result", verdict="passed" if self.solo else verdict)
         if not state.chips[state.seat]:
             return state
         others = (seat for seat in range(len(self.seats)) if seat != state.seat)
         poorest = min(others, key=state.chips.__getitem__)
-        chips = table.give(table.give(state.chips, state.seat, -1), poorest)
+        chips = give(give(state.chips, state.seat, -1), poorest)
         return state._replace(chips=chips, paid=poorest)
 
-    def _next(self, state: State, _: str) -> State:
+    def _next(self, state: MicroState, _: str) -> MicroState:
         if self.solo:
             over = state.round >= self.goal
         else:
             over = max(state.chips) >= self.goal or sum(state.chips) >= STOCK
         return state._replace(phase="over") if over else self._roll(state)
+
+
+class MicroRulesV2(MicroRulesV1):
+    """It has one more move, advice."""
+
+    checked = (*MicroRulesV1.checked, "forbidden", "hints")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self._forgives_steps = self.solo or self._practice
+        if self.solo:
+            self.moves["show", ADVICE] = lambda state, _: state._replace(hints=state.hints + 1)
+
+    def _roll(self, state: MicroState) -> MicroState:
+        rolled = super()._roll(state)
+        if self.least == 1:
+            return rolled
+        # Long routes are few, and the likeliest is the last one backwards.
+        task = Task(rolled.start, rolled.target, rolled.via)
+        return rolled._replace(spent=state.spent | {task, task.backwards()})
+
+    def _go(self, state: MicroState, cell: str) -> MicroState:
+        here = state.route[-1]
+        # To name the robot's own cell is no step at all.
+        if self._forgives_steps or cell not in CELLS or cell in (here, *links(state.board)[here]):
+            return super()._go(state, cell)
+        return self._fail(state._replace(forbidden=cell), "wrong")

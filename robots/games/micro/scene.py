@@ -6,51 +6,55 @@ from textwrap import wrap
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...ui.game_scene import GameHost
-from ..tabletop.dialog import Button, Talk, button, number_buttons
+from ..tabletop.dialog import Button, Dialog, button, number_buttons
 from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
-from . import cell_keys, words
 from .board import CELLS
 from .referee import MicroReferee
-from .rules import Micro, State
-from .view import Hand, MicroView
+from .rules import MicroRulesV1, MicroState
+from .text import add_cell_key, is_cell_key
+from .view import HeldTile, MicroView
 
 _CLAIMS_TO_CLICK = range(1, 13)
 _GIVE_UP = Button("p Return", "give up", ("p", "enter"))  # A lone p is the start of pink.
 
 
-class MicroScene(BoardScene[MicroReferee, MicroView, State]):
+class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
     def __init__(self, host: GameHost, referee: MicroReferee, view: MicroView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
         # A second try has no claim, no clock and no penalty, as a puzzle has none.
-        self._retry_rules = Micro(self.match.setup._replace(options={"solo": True}))
+        self._retry_rules = MicroRulesV1(self.match.setup._replace(options={"solo": True}))
         self._skipped = self._turns = 0  # the tile in hand
 
     def draw(self, frame: Frame) -> None:
-        self.view.hand = self._hand() if self.state.phase == "lay" else None
-        self.view.hinted = self._rules.way_on(self.state)[1] if self.next_move_is_hinted else ""
+        self.view.held_tile = self._held_tile() if self.state.phase == "lay" else None
+        self.view.hinted = (
+            self._rules.remaining_route(self.state)[1] if self.next_move_is_hinted else ""
+        )
         super().draw(frame)
 
-    def talk(self) -> Talk:
-        talk, state = super().talk(), self.state
+    def dialog(self) -> Dialog:
+        dialog, state = super().dialog(), self.state
         layout = self.view.layout
         if layout.panel and not layout.below:  # Whole routes matter more than the last buttons.
-            lines = (part for line in talk.story for part in wrap(line, layout.panel.columns))
-            talk = talk._replace(story=list(lines))
+            lines = (
+                part for line in dialog.route_lines for part in wrap(line, layout.panel.columns)
+            )
+            dialog = dialog._replace(route_lines=list(lines))
         if state.phase != "result" or self.prompt():
-            return talk
+            return dialog
         if self.retry:
-            return talk._replace(news="")
-        verdict = "" if self.step is None else f"{words.verdict(self._rules, state)}."
-        return talk._replace(news=f"{verdict} {self.view.news(state)}".strip())
+            return dialog._replace(news="")
+        verdict = "" if self.step is None else f"{self.view.verdict(state)}."
+        return dialog._replace(news=f"{verdict} {self.view.news(state)}".strip())
 
     def position(self) -> object:
         return self.state.route, self.state.claim
 
     def hints(self) -> list[str]:
         state = self.state
-        route = self._rules.way_on(state)
+        route = self._rules.remaining_route(state)
         if not route:
             left = counted(state.claim + 1 - len(state.route))
             self.message = f"No route from here arrives in exactly {left}"
@@ -62,7 +66,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
             return [f"From here it takes {length}", step]
         return [f"The shortest route has {length}", step]
 
-    def shortest_steps(self) -> Sequence[State]:
+    def shortest_steps(self) -> Sequence[MicroState]:
         route, state = tuple(self._rules.shortest(self.state)), self.fresh_attempt()
         return [state._replace(route=route[: done + 1]) for done in range(len(route))]
 
@@ -70,12 +74,12 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
         route = self._rules.shortest(self.state)
         return f"Shortest ({len(route) - 1}): {' '.join(route)}"
 
-    def fresh_attempt(self) -> State:
+    def fresh_attempt(self) -> MicroState:
         done = self.referee.state
-        task = State("show", (0,), board=done.board, start=done.start, route=(done.start,))
+        task = MicroState("show", (0,), board=done.board, start=done.start, route=(done.start,))
         return task._replace(round=done.round, target=done.target, via=done.via)
 
-    def apply_to_retry(self, state: State, move: str) -> State:
+    def apply_to_retry(self, state: MicroState, move: str) -> MicroState:
         return self._retry_rules.apply(state, move)
 
     def was_solved(self) -> bool:
@@ -119,15 +123,15 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
     def _tiles_left(self) -> list[int]:
         return [tile for tile in range(4) if tile not in dict(self.state.tiles)]
 
-    def _hand(self) -> Hand:
+    def _held_tile(self) -> HeldTile:
         left = self._tiles_left()
-        return Hand(left[self._skipped % len(left)], self._turns)
+        return HeldTile(left[self._skipped % len(left)], self._turns)
 
     def _lay_key(self, key: Key) -> None:
         if isinstance(key, Click) and (tile := self.view.tile_at(key)) is not None:
             self._skipped, self._turns = self._tiles_left().index(tile), 0
         elif key == " " or (isinstance(key, Click) and self.view.layout.board.holds(key)):
-            self.play("lay {} {}".format(*self._hand()))
+            self.play("lay {} {}".format(*self._held_tile()))
             self._skipped = self._turns = 0
         elif key == "s":
             self.play(f"side {'B' if self.state.side == 'A' else 'A'}")
@@ -145,7 +149,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
             self.seat_input.stop_thinking()
         elif seat is not None:
             self.play_as(seat, f"buzz {seat}")
-        elif not isinstance(key, Click) and cell_keys.is_part(key):
+        elif not isinstance(key, Click) and is_cell_key(key):
             self.message = "Buzz first, and then say how many moves."
 
     def _route_key(self, key: Key) -> None:
@@ -157,8 +161,8 @@ class MicroScene(BoardScene[MicroReferee, MicroView, State]):
             self.play("pass")
         elif key == "z":
             self.play("back")
-        elif cell_keys.is_part(key):
-            typed = cell_keys.joined(typed, key)
+        elif is_cell_key(key):
+            typed = add_cell_key(typed, key)
             if typed in CELLS:
                 self.play(f"go {typed}")
             else:

@@ -8,86 +8,86 @@ from ...ui.theme import Theme
 from ..tabletop.layout import Area
 from ..tabletop.rules import counted
 from ..tabletop.view import BoardView
-from . import board as micro_board
-from . import words
-from .geometry import Geometry, geometries
-from .picture import CHOSEN, Picture, Pieces
-from .rules import Micro, State
-from .tray import Tray
+from .board import lay_tiles, tile_cells, why_not_linked
+from .cells import BoardGeometry, geometries
+from .renderers import CHOSEN, MicroRenderer, Pieces, TrayRenderer
+from .rules import MicroRulesV1, MicroState
 
 _ROWS_TO_KEEP_DICE = 16
 
 
-class Hand(NamedTuple):
+class HeldTile(NamedTuple):
     """The tile that is about to be laid."""
 
     tile: int
     turns: int
 
 
-class MicroView(BoardView[State]):
+class MicroView(BoardView[MicroState]):
     title = "Micro Robots"
 
-    def __init__(self, rules: Micro, abilities: Abilities) -> None:
+    def __init__(self, rules: MicroRulesV1, abilities: Abilities) -> None:
         self._geometries = geometries(Theme(abilities))
         super().__init__(rules, abilities, [each.size for each in self._geometries])
-        self._rules, self._tray = rules, Tray(self.theme)
+        self._rules, self._tray = rules, TrayRenderer(self.theme)
         # What only the scene knows.
-        self.hand: Hand | None = None
+        self.held_tile: HeldTile | None = None
         self.hinted = ""
         self._spare_tiles: dict[int, Area] = {}
 
     @property
-    def _geometry(self) -> Geometry:
-        return self._geometries[self.layout.form]
+    def _geometry(self) -> BoardGeometry:
+        return self._geometries[self.layout.size_index]
 
-    def draw_board(self, frame: Frame, state: State) -> None:
-        picture, board = Picture(self.theme, self._geometry), Frame(*self._geometry.size)
+    def draw_board(self, frame: Frame, state: MicroState) -> None:
+        renderer, board = MicroRenderer(self.theme, self._geometry), Frame(*self._geometry.size)
         self._spare_tiles = {}
-        if self.veiled:
-            picture.draw(board, state.board, Pieces((state.start,)))
+        if self.task_hidden:
+            renderer.draw(board, state.board, Pieces((state.start,)))
         elif state.phase != "lay":
             pieces = Pieces(state.route, state.target, state.via, state.forbidden, self.hinted)
-            picture.draw(board, state.board, pieces)
-        elif self.hand is None:
-            picture.draw_cells(board, micro_board.lay(state.side, state.tiles))
+            renderer.draw(board, state.board, pieces)
+        elif self.held_tile is None:
+            renderer.draw_cells(board, lay_tiles(state.side, state.tiles))
         else:
-            picture.draw_cells(board, micro_board.lay(state.side, (*state.tiles, self.hand)))
+            renderer.draw_cells(board, lay_tiles(state.side, (*state.tiles, self.held_tile)))
             quarter = self._geometry.quarter(len(state.tiles))
-            picture.ring(board, quarter, CHOSEN, picture.faces.robot_style)
+            renderer.ring(board, quarter, CHOSEN, renderer.faces.robot_style)
         frame.paste(self.layout.board.top, self.layout.board.left, board)
 
-    def draw_extras(self, frame: Frame, area: Area, state: State) -> int:
+    def draw_extras(self, frame: Frame, area: Area, state: MicroState) -> int:
         if state.phase != "lay":
-            rolls = [cell for cell in (state.target, state.via) if cell and not self.veiled]
+            rolls = [cell for cell in (state.target, state.via) if cell and not self.task_hidden]
             if state.verdict and area.rows < _ROWS_TO_KEEP_DICE:
                 rolls = []  # There is more to say now.
             stock = None if self._rules.solo else self._rules.stock(state)
             return self._tray.draw_rolls(frame, area, rolls, stock)
-        taken = dict((*state.tiles, self.hand) if self.hand else state.tiles)
-        spare = {n: micro_board.tile(state.side, n, 0) for n in range(4) if n not in taken}
+        taken = dict((*state.tiles, self.held_tile) if self.held_tile else state.tiles)
+        spare = {n: tile_cells(state.side, n, 0) for n in range(4) if n not in taken}
         self._spare_tiles = self._tray.draw_tiles(frame, area, spare)
         return max((at.top + at.rows - area.top for at in self._spare_tiles.values()), default=0)
 
-    def task(self, state: State) -> str:
+    def task(self, state: MicroState) -> str:
         if state.phase == "lay":
-            return f"Side {state.side}" + (f", tile {self.hand.tile + 1}" if self.hand else "")
+            return f"Side {state.side}" + (
+                f", tile {self.held_tile.tile + 1}" if self.held_tile else ""
+            )
         return f"From {state.start} to {state.target}" + (f" via {state.via}" if state.via else "")
 
-    def story(self, state: State) -> list[str]:
+    def route_lines(self, state: MicroState) -> list[str]:
         return [f"Route: {' '.join(state.route)}"] if len(state.route) > 1 else []
 
-    def remarks(self, state: State) -> dict[int, str]:
+    def seat_notes(self, state: MicroState) -> dict[int, str]:
         return {state.seat: f"says {state.claim}"} if state.claim else {}
 
-    def news(self, state: State) -> str:
+    def news(self, state: MicroState) -> str:
         if state.phase in ("lay", "over"):
             return ""
         if state.verdict:
-            return words.reason(self._rules, state)
-        return words.progress(self._rules, state)
+            return self._reason(state)
+        return self._notice(state)
 
-    def prompt(self, state: State) -> str:
+    def prompt(self, state: MicroState) -> str:
         rules = self._rules
         name, ours = rules.seats[state.seat].name, state.seat in self.keyboard.seats
         move = len(state.route)
@@ -104,7 +104,7 @@ class MicroView(BoardView[State]):
             return f"{name}, move {move} of {state.claim}: " if ours else theirs
         if state.phase == "over":
             return self.final_words(state)
-        return f"{words.verdict(rules, state)}. Press Return"
+        return f"{self.verdict(state)}. Press Return"
 
     def index_at(self, click: Click) -> int | None:
         board = self.layout.board
@@ -112,3 +112,57 @@ class MicroView(BoardView[State]):
 
     def tile_at(self, click: Click) -> int | None:
         return next((tile for tile, area in self._spare_tiles.items() if area.holds(click)), None)
+
+    def verdict(self, state: MicroState) -> str:
+        name = self._rules.seats[state.seat].name
+        if state.verdict == "right":
+            return (
+                f"Solved in {counted(len(state.route) - 1)}"
+                if self._rules.solo
+                else f"Right! A chip for {name}"
+            )
+        if state.verdict == "passed":
+            return "Passed"
+        outcome = "Too late" if state.verdict == "late" else "Wrong"
+        if state.paid is None:
+            return f"{outcome}, but {name} has no chip to pay"
+        return f"{outcome}: {name} pays {self._rules.seats[state.paid].name}"
+
+    def _reason(self, state: MicroState) -> str:
+        """For the verdict."""
+        name, moves, here = (
+            self._rules.seats[state.seat].name,
+            len(state.route) - 1,
+            state.route[-1],
+        )
+        if state.verdict == "right" and self._rules.solo:
+            hints = f", after {counted(state.hints, 'hint')}" if state.hints else ""
+            return f"That earns {counted(self._rules.points_for(state), 'point')}{hints}."
+        if state.verdict == "late":
+            return "" if state.claim else f"{name} announced no number."
+        if state.verdict != "wrong":
+            return ""
+        if state.forbidden:
+            return f"{why_not_linked(state.board, here, state.forbidden)}."
+        if moves < state.claim:
+            return f"{name} gave up."
+        missed = f"without visiting {state.via}" if here == state.target else f"on {here}"
+        return f"The claim of {counted(moves)} is used up, {missed}."
+
+    def _notice(self, state: MicroState) -> str:
+        """What may surprise a player while the round goes on."""
+        moves = len(state.route) - 1
+        if (
+            not moves
+            and self._rules.least > 1
+            and len(self._rules.shortest(state)) <= self._rules.least
+        ):
+            wanted = counted(self._rules.least)
+            return f"This board has no new puzzle of {wanted}, so this one is shorter."
+        if not moves and state.rerolled:
+            return f"{state.rerolled} cannot be reached, so the dice were rolled again."
+        if state.route[-1] != state.target:
+            return ""
+        if state.via and state.via not in state.route:
+            return f"On the target, but {state.via} must be visited first."
+        return f"On the target, but the claim has {counted(state.claim - moves)} to go."

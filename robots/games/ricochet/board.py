@@ -32,7 +32,7 @@ class Target(NamedTuple):
     colour: str  # one of the first four COLOURS, or ANY
     cell: int
 
-    def takers(self, robots: Robots) -> list[int]:
+    def eligible_robots(self, robots: Robots) -> list[int]:
         """The robots that may take it."""
         return [n for n in range(len(robots)) if self.colour in (ANY, COLOURS[n])]
 
@@ -117,16 +117,18 @@ class Puzzle(NamedTuple):
         return robots
 
     def is_solved_by(self, moves: Sequence[Move]) -> bool:
-        robot = self.taker_on_target(moves)
+        robot = self.robot_on_target(moves)
         return robot is not None and self.axes(robot, moves) == TURNED
 
-    def taker_on_target(self, moves: Sequence[Move] = ()) -> int | None:
+    def robot_on_target(self, moves: Sequence[Move] = ()) -> int | None:
         robots = self.after(moves)
-        return next((n for n in self.target.takers(robots) if robots[n] == self.target.cell), None)
+        return next(
+            (n for n in self.target.eligible_robots(robots) if robots[n] == self.target.cell), None
+        )
 
     def is_walled_off(self) -> bool:
         reaching = self.board.distances(self.target.cell)
-        return not any(self.robots[n] in reaching for n in self.target.takers(self.robots))
+        return not any(self.robots[n] in reaching for n in self.target.eligible_robots(self.robots))
 
 
 def random_board(dice: Dice) -> Board:

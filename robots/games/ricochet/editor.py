@@ -1,6 +1,8 @@
-"""Entering a Ricochet Robots board."""
+"""The Ricochet Robots board editor, and the draft that it changes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
@@ -8,11 +10,106 @@ from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
 from ...ui.scene import Size, fits
 from ..tabletop.layout import Area
-from .board import COLOURS, SIDE, STEPS, is_edge
-from .draft import Draft, format_draft, parse_draft
-from .form import Form
-from .forms import forms_for
+from .board import (
+    CENTRE,
+    COLOURS,
+    SIDE,
+    STEPS,
+    Board,
+    Puzzle,
+    Robots,
+    Target,
+    Wall,
+    is_edge,
+    wall_beside,
+)
 from .picture import Picture
+from .renderers import RicochetRenderer, renderers_for
+from .text import TARGET_COLOURS, Diagram, format_diagram, parse_diagram
+
+_CLEAR = 4
+
+
+class RicochetDraft(NamedTuple):
+    walls: frozenset[Wall] = Board((), ()).walls
+    targets: frozenset[Target] = frozenset()
+    robots: Robots = (0, SIDE - 1, SIDE * (SIDE - 1), SIDE**2 - 1)
+    first: Target | None = None  # the one to solve, or to play for first
+
+    @property
+    def board(self) -> Board:
+        return _board(self.walls, self.targets)
+
+    def target_at(self, cell: int) -> Target | None:
+        return min((each for each in self.targets if each.cell == cell), default=None)
+
+    def with_wall_toggled(self, cell: int, side: str) -> "RicochetDraft":
+        if is_edge(cell, side) or {cell, cell + STEPS[side]} & CENTRE:
+            raise Refused("The edge and the centre always have their walls.")
+        return self._replace(walls=self.walls ^ {wall_beside(cell, side)})
+
+    def with_robot(self, robot: int, cell: int) -> "RicochetDraft":
+        _require_open(cell)
+        if cell in self.robots and self.robots.index(cell) != robot:
+            raise Refused("Another robot is there.")
+        return self._replace(robots=(*self.robots[:robot], cell, *self.robots[robot + 1 :]))
+
+    def with_next_target(self, cell: int) -> "RicochetDraft":
+        """A target of each colour in turn, and then none."""
+        _require_open(cell)
+        old = self.target_at(cell)
+        later = TARGET_COLOURS[TARGET_COLOURS.index(old.colour) + 1 if old else 0 :]
+        draft = self._without_target(cell)
+        if not later:
+            return draft
+        new = Target(later[0], cell)
+        first = new if self.first and self.first.cell == cell else self.first
+        return draft._replace(targets=draft.targets | {new}, first=first)
+
+    def with_first_toggled(self, cell: int) -> "RicochetDraft":
+        target = self.target_at(cell)
+        if target is None:
+            raise Refused("Put a target there first, with t.")
+        return self._replace(first=None if self.first == target else target)
+
+    def emptied(self, cell: int) -> "RicochetDraft":
+        """Without the target or the clear robot on this cell."""
+        if self.robots[_CLEAR:] == (cell,):
+            return self._replace(robots=self.robots[:_CLEAR])
+        if cell in self.robots and not self.target_at(cell):
+            raise Refused("Only the clear robot can be left out; put this one elsewhere.")
+        return self._without_target(cell)
+
+    def _without_target(self, cell: int) -> "RicochetDraft":
+        targets = frozenset(each for each in self.targets if each.cell != cell)
+        return self._replace(targets=targets, first=self.first if self.first in targets else None)
+
+    def fault(self) -> str:
+        if not self.targets:
+            return "It needs a target: choose a cell and press t."
+        if all(Puzzle(self.board, self.robots, each).is_walled_off() for each in self.targets):
+            return "Every target is walled off from its robot."
+        return ""
+
+
+@lru_cache(4)
+def _board(walls: frozenset[Wall], targets: frozenset[Target]) -> Board:
+    return Board(walls, targets)
+
+
+def _require_open(cell: int) -> None:
+    if cell in CENTRE:
+        raise Refused("Nothing can stand in the centre.")
+
+
+def parse_draft(text: str) -> RicochetDraft:
+    board, robots, first = parse_diagram(text, needs_target=False)
+    return RicochetDraft(board.walls, frozenset(board.targets), robots, first)
+
+
+def format_draft(draft: RicochetDraft) -> str:
+    return format_diagram(Diagram(draft.board, draft.robots, draft.first))
+
 
 _ARROWS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 _WALLS = {"8": ("N", "above"), "2": ("S", "below"), "4": ("W", "left"), "6": ("E", "right")}
@@ -20,7 +117,7 @@ _ROBOTS = {colour[0]: robot for robot, colour in enumerate(COLOURS)}
 _WHOLE = Area(0, 0, 0, 0)  # The board has a frame to itself.
 
 
-class RicochetEditor(BoardEditor[Draft]):
+class RicochetEditor(BoardEditor[RicochetDraft]):
     help = """\
 Copy your board's walls and targets, and put the robots where they start.
 
@@ -36,32 +133,36 @@ x         remove the target, or the clear robot
         self._at = 0
         self._drawn: Size = 0, 0
 
-    def blank(self) -> Draft:
-        return Draft()
+    def blank(self) -> RicochetDraft:
+        return RicochetDraft()
 
-    def read(self, text: str) -> Draft:
+    def read(self, text: str) -> RicochetDraft:
         return parse_draft(text)
 
-    def write(self, draft: Draft) -> str:
+    def write(self, draft: RicochetDraft) -> str:
         return format_draft(draft) + "\n"
 
-    def fault(self, draft: Draft) -> str:
+    def fault(self, draft: RicochetDraft) -> str:
         return draft.fault()
 
-    def _form(self, room: Size) -> Form:
-        forms = forms_for(self.theme)
-        return next((form for form in forms if fits(form.size, room)), forms[-1])
+    def _renderer(self, room: Size) -> RicochetRenderer:
+        renderers = renderers_for(self.theme)
+        return next(
+            (renderer for renderer in renderers if fits(renderer.size, room)), renderers[-1]
+        )
 
     def size(self, room: Size) -> Size:
-        return self._form(room).size
+        return self._renderer(room).size
 
-    def draw(self, frame: Frame, draft: Draft) -> None:
+    def draw(self, frame: Frame, draft: RicochetDraft) -> None:
         self._drawn = frame.size
-        form = self._form(frame.size)
-        form.draw(frame, _WHOLE, Picture(draft.board, draft.robots, draft.first, cursor=self._at))
-        frame.cursor = form.spot(_WHOLE, self._at)
+        renderer = self._renderer(frame.size)
+        renderer.draw(
+            frame, _WHOLE, Picture(draft.board, draft.robots, draft.first, cursor=self._at)
+        )
+        frame.cursor = renderer.spot(_WHOLE, self._at)
 
-    def tools(self, draft: Draft) -> Sequence[Sequence[Tool]]:
+    def tools(self, draft: RicochetDraft) -> Sequence[Sequence[Tool]]:
         target = draft.target_at(self._at)
         return [
             *([Tool(f"{key} wall {where}", key)] for key, (_, where) in _WALLS.items()),
@@ -70,7 +171,7 @@ x         remove the target, or the clear robot
             [Tool(f"{key} {COLOURS[robot]}", key) for key, robot in _ROBOTS.items()],
         ]
 
-    def press(self, draft: Draft, key: Key) -> Draft:
+    def press(self, draft: RicochetDraft, key: Key) -> RicochetDraft:
         if isinstance(key, Click):
             return self._click(draft, key)
         if key in _ARROWS:
@@ -89,11 +190,11 @@ x         remove the target, or the clear robot
             return draft.emptied(self._at)
         raise Refused("The arrows choose a cell, and the keys below change it.")
 
-    def _click(self, draft: Draft, click: Click) -> Draft:
-        form = self._form(self._drawn)
-        cell = form.cell_at(_WHOLE, click)
+    def _click(self, draft: RicochetDraft, click: Click) -> RicochetDraft:
+        renderer = self._renderer(self._drawn)
+        cell = renderer.cell_at(_WHOLE, click)
         if cell is None:
             return draft
         self._at = cell
-        side = form.side_at(_WHOLE, click, cell)
+        side = renderer.side_at(_WHOLE, click, cell)
         return draft.with_wall_toggled(cell, side) if side else draft

@@ -10,17 +10,17 @@ from .board import SIDE
 from .editor import RicochetEditor
 from .help import HELP
 from .referee import RicochetReferee
-from .rules import FirstRicochet, Ricochet, RicochetOptions, State
+from .rules import RicochetOptions, RicochetRulesV1, RicochetRulesV2, RicochetState
 from .scene import RicochetScene
-from .text import format_layout, parse_layout
+from .text import format_diagram, parse_diagram
 from .view import RicochetView
 
 _SWITCHES = {"clear_robot": "Clear robot", "no_turn": "No turn needed"}
 
-GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
+GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game(
     "ricochet",
     "Ricochet Robots",
-    rules={1: FirstRicochet, 2: Ricochet},
+    rules={1: RicochetRulesV1, 2: RicochetRulesV2},
     options=option_names(RicochetOptions),
     field_size=lambda screen: (SIDE, SIDE),
     referee=RicochetReferee,
@@ -33,7 +33,7 @@ GAME: Game[FirstRicochet, State, RicochetReferee, RicochetView] = Game(
     chips=lambda state: state.chips,
     seat=fill_seats,
     form=partial(form_for, _SWITCHES),
-    clean_board=lambda text: format_layout(parse_layout(text)),
+    clean_board=lambda text: format_diagram(parse_diagram(text)),
     editor=RicochetEditor,
     seats=MOST_SEATS,
     switches=_SWITCHES,

@@ -4,10 +4,11 @@ from ...engine.jobs import HERE, JobRunner
 from ...engine.match import Match
 from ...engine.rules import Mover
 from ...engine.scores import DAILY
-from ..tabletop.opponents import SeatedMove, ricochet_move
+from ..tabletop.bot import SeatedMove
 from ..tabletop.referee import TableReferee
 from .board import Move, Puzzle
-from .rules import FirstRicochet, State
+from .bot import ricochet_move
+from .rules import RicochetRulesV1, RicochetState
 from .solver import Progress, Solution
 
 _POLL_SECONDS = 0.05
@@ -20,9 +21,9 @@ class _Solving:
         self.heard = False  # the referee has acted on the solution
 
 
-class RicochetReferee(TableReferee[FirstRicochet, State]):
+class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
     def __init__(
-        self, match: Match[FirstRicochet, State], demo: bool, jobs: JobRunner = HERE
+        self, match: Match[RicochetRulesV1, RicochetState], demo: bool, jobs: JobRunner = HERE
     ) -> None:
         super().__init__(match, demo, jobs)
         self.deals_rejected = 0  # for this solo puzzle

@@ -5,9 +5,17 @@ from typing import Literal, NamedTuple
 
 from ...engine.options import read_options
 from ...engine.rules import Dice, Refused, Setup, SetupError
-from ..tabletop import rules as table
+from ..tabletop.rules import (
+    ADVICE,
+    PUZZLES,
+    TableOptions,
+    TableRules,
+    give,
+    number_in,
+    puzzle_points,
+)
 from .board import COLOURS, STEPS, Move, Puzzle, Robots, place_robots, random_board
-from .text import parse_layout
+from .text import parse_diagram
 
 BIDDING_SECONDS = 60
 HIGHEST_BID = 99
@@ -15,12 +23,12 @@ MOST_LEAST = 10
 
 
 @dataclass(frozen=True)
-class RicochetOptions(table.TableOptions):
+class RicochetOptions(TableOptions):
     clear_robot: bool = False
     no_turn: bool = False
 
 
-class State(NamedTuple):
+class RicochetState(NamedTuple):
     phase: Literal["deal", "bid", "show", "result", "over"]
     chips: tuple[int, ...]
     robots: Robots  # where they stood when the round began
@@ -39,7 +47,7 @@ class State(NamedTuple):
     hints: int = 0  # paid for in this round
 
 
-class FirstRicochet(table.TableGame[State]):
+class RicochetRulesV1(TableRules[RicochetState]):
     """Version 1. Moves: bid SEAT N, tick, go ROBOT DIRECTION, back, pass, next.
 
     A solo puzzle begins with "par N" or "redeal": the solver's verdict is a move, so that a
@@ -67,11 +75,11 @@ class FirstRicochet(table.TableGame[State]):
         self._seed = setup.seed
         dice = Dice(setup.seed, "board")
         if options.board is not None:
-            self.board, placed, self._first_target = parse_layout(options.board)
+            self.board, placed, self._first_target = parse_diagram(options.board)
         else:
             self.board, placed, self._first_target = random_board(dice), (), None
         self._robots = place_robots(self.board, dice, 4 + options.clear_robot, placed)
-        self.goal = options.chips or (table.PUZZLES if self.solo else len(self.board.targets))
+        self.goal = options.chips or (PUZZLES if self.solo else len(self.board.targets))
         if self.start().phase == "over":
             raise SetupError("no target on this board can be reached; check its walls")
         self.moves = {
@@ -86,25 +94,27 @@ class FirstRicochet(table.TableGame[State]):
             ("result", "next"): self._next,
         }
 
-    def start(self) -> State:
+    def start(self) -> RicochetState:
         stock = tuple(range(len(self.board.targets)))
-        return self._draw(State("deal", (0,) * len(self.seats), self._robots, stock, round=1))
+        return self._draw(
+            RicochetState("deal", (0,) * len(self.seats), self._robots, stock, round=1)
+        )
 
-    def seconds_left(self, state: State) -> int | None:
+    def seconds_left(self, state: RicochetState) -> int | None:
         running = state.phase == "bid" and state.closes_at is not None
         return (state.closes_at or 0) - state.seconds if running else None
 
-    def seat_showing(self, state: State) -> int | None:
+    def seat_showing(self, state: RicochetState) -> int | None:
         return state.bids[0][1] if state.phase == "show" else None
 
-    def puzzle(self, state: State) -> Puzzle:
+    def puzzle(self, state: RicochetState) -> Puzzle:
         return Puzzle(self.board, state.robots, self.board.targets[state.target], self.must_turn)
 
-    def _draw(self, state: State) -> State:
+    def _draw(self, state: RicochetState) -> RicochetState:
         order = Dice(self._seed, state.draws).sample(state.stock, len(state.stock))
         if not state.draws and self._first_target:
             order.insert(0, self.board.targets.index(self._first_target))
-        fresh = State(
+        fresh = RicochetState(
             "deal" if self.solo else "bid",
             state.chips,
             state.robots,
@@ -121,18 +131,18 @@ class FirstRicochet(table.TableGame[State]):
                 return fresh._replace(target=target)
         return state._replace(phase="over")
 
-    def _par(self, state: State, moves: str) -> State:
-        par = table.number_in(moves, range(1, HIGHEST_BID + 1), "Par is")
+    def _par(self, state: RicochetState, moves: str) -> RicochetState:
+        par = number_in(moves, range(1, HIGHEST_BID + 1), "Par is")
         return state._replace(phase="show", par=par, bids=((HIGHEST_BID, 0),))
 
-    def _redeal(self, state: State, _: str) -> State:
+    def _redeal(self, state: RicochetState, _: str) -> RicochetState:
         robots = place_robots(self.board, Dice(self._seed, f"r{state.draws}"), len(state.robots))
         return self._draw(state._replace(robots=robots))
 
-    def _bid(self, state: State, argument: str) -> State:
+    def _bid(self, state: RicochetState, argument: str) -> RicochetState:
         who, _, number = argument.partition(" ")
         seat = self.seat_in(who)
-        moves = table.number_in(number, range(1, HIGHEST_BID + 1), "Bid")
+        moves = number_in(number, range(1, HIGHEST_BID + 1), "Bid")
         if any(bidder == seat and earlier <= moves for earlier, bidder in state.bids):
             raise Refused("You can only lower your bid")
         bids = [*(bid for bid in state.bids if bid[1] != seat), (moves, seat)]
@@ -141,18 +151,18 @@ class FirstRicochet(table.TableGame[State]):
             closes_at=state.closes_at or state.seconds + self._timer,
         )
 
-    def _tick(self, state: State, _: str) -> State:
+    def _tick(self, state: RicochetState, _: str) -> RicochetState:
         state = state._replace(seconds=state.seconds + 1)
         return state._replace(phase="show") if self.seconds_left(state) == 0 else state
 
-    def _pass_round(self, state: State, _: str) -> State:
+    def _pass_round(self, state: RicochetState, _: str) -> RicochetState:
         if state.bids:
             raise Refused("There is a bid to be shown")
         return state._replace(phase="result")
 
-    def _go(self, state: State, argument: str) -> State:
+    def _go(self, state: RicochetState, argument: str) -> RicochetState:
         number, _, direction = argument.partition(" ")
-        robot = table.number_in(number, range(len(state.robots)), "Robots are")
+        robot = number_in(number, range(len(state.robots)), "Robots are")
         puzzle, (bid, seat) = self.puzzle(state), state.bids[0]
         route = (*state.route, (robot, direction))
         if direction not in STEPS or puzzle.after(route) == puzzle.after(state.route):
@@ -164,22 +174,22 @@ class FirstRicochet(table.TableGame[State]):
             return state
         state = state._replace(phase="result", winner=seat)
         if self.solo:
-            points = table.puzzle_points(len(route), state.par, state.hints)
+            points = puzzle_points(len(route), state.par, state.hints)
             return state._replace(points=state.points + points)
         stock = tuple(target for target in state.stock if target != state.target)
-        return state._replace(chips=table.give(state.chips, seat), stock=stock)
+        return state._replace(chips=give(state.chips, seat), stock=stock)
 
-    def _back(self, state: State, _: str) -> State:
+    def _back(self, state: RicochetState, _: str) -> RicochetState:
         if not state.route:
             raise Refused("No move can be taken back")
         return state._replace(route=state.route[:-1])
 
-    def _give_up(self, state: State, _: str) -> State:
+    def _give_up(self, state: RicochetState, _: str) -> RicochetState:
         return state._replace(
             phase="show" if state.bids[1:] else "result", bids=state.bids[1:], route=()
         )
 
-    def _next(self, state: State, _: str) -> State:
+    def _next(self, state: RicochetState, _: str) -> RicochetState:
         if (state.round if self.solo else max(state.chips)) >= self.goal:
             return state._replace(phase="over")
         robots = self.puzzle(state).after(state.route)
@@ -187,16 +197,16 @@ class FirstRicochet(table.TableGame[State]):
         return state._replace(phase="over") if after.phase == "over" else after
 
 
-class Ricochet(FirstRicochet):
+class RicochetRulesV2(RicochetRulesV1):
     """Version 2: the move "advice" costs a solo player points, and no deal is a stale one."""
 
-    checked = (*FirstRicochet.checked, "hints")
+    checked = (*RicochetRulesV1.checked, "hints")
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.moves["show", table.ADVICE] = lambda state, _: state._replace(hints=state.hints + 1)
+        self.moves["show", ADVICE] = lambda state, _: state._replace(hints=state.hints + 1)
 
-    def _draw(self, state: State) -> State:
+    def _draw(self, state: RicochetState) -> RicochetState:
         if not state.draws and self._first_target:  # A board's own position is set as it is.
             return super()._draw(state)
         stock = tuple(target for target in state.stock if not self._is_stale(state, target))
@@ -207,7 +217,7 @@ class Ricochet(FirstRicochet):
             return super()._draw(state._replace(robots=robots))
         return drawn._replace(stock=state.stock)
 
-    def _is_stale(self, state: State, target: int) -> bool:
+    def _is_stale(self, state: RicochetState, target: int) -> bool:
         """Its robot is on it already, or its shortest route has just been shown."""
         just_seen = state.phase == "result" and target == state.target
-        return just_seen or self.puzzle(state._replace(target=target)).taker_on_target() is not None
+        return just_seen or self.puzzle(state._replace(target=target)).robot_on_target() is not None

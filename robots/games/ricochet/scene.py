@@ -1,19 +1,46 @@
-"""Playing Ricochet Robots."""
+"""The screen on which Ricochet Robots is played."""
 
 from collections.abc import Sequence
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...ui.game_scene import GameHost
-from ..tabletop.dialog import Button, Talk, button, number_buttons
+from ..tabletop.dialog import Button, Dialog, button, number_buttons
 from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
-from .board import COLOURS, SIDE, Move
+from .board import COLOURS, SIDE, Move, Puzzle
+from .picture import steps_of
 from .referee import RicochetReferee
-from .rules import HIGHEST_BID, State
-from .slide import Slide
+from .rules import HIGHEST_BID, RicochetState
 from .text import LETTERS, format_moves
 from .view import RicochetView
+
+_FRAME_SECONDS = 0.025
+_MOST_FRAMES = 8
+
+
+class SlideAnimation:
+    def __init__(self) -> None:
+        self._route: tuple[Move, ...] | None = None
+        self._cells = 0
+        self._began = 0.0
+        self.lag = 0  # the cells still to go
+        self.deadline: float | None = None
+
+    def follow(self, puzzle: Puzzle, route: tuple[Move, ...], now: float) -> None:
+        """Start if `route` has grown by a move, and stop at once on any other change."""
+        if route != self._route:
+            grown = bool(route) and route[:-1] == self._route
+            self._cells = len(steps_of(puzzle.rest_after(route[:-1]), route[-1:])) if grown else 0
+            self._route, self._began = route, now
+        frames = min(self._cells, _MOST_FRAMES)
+        shown = 1 + int((now - self._began) / _FRAME_SECONDS + 1e-6)
+        if shown >= frames:
+            self.lag, self.deadline = 0, None
+        else:
+            self.lag = self._cells - self._cells * shown // frames
+            self.deadline = self._began + shown * _FRAME_SECONDS
+
 
 DIRECTIONS = {
     key: direction
@@ -29,17 +56,17 @@ _WAYS = {"N": "up", "S": "down", "W": "left", "E": "right"}
 _BIDS_BY_MOUSE = range(1, 21)
 
 
-class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
+class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
     def __init__(self, host: GameHost, referee: RicochetReferee, view: RicochetView) -> None:
         super().__init__(host, referee, view)
         self._buzzed: list[int] = []  # in order; the first is typing a bid
-        self._slide = Slide()
+        self._slide = SlideAnimation()
         self._before = referee.state
-        self._choose_taker()
+        self._choose_eligible_robot()
         self._follow_slide()
 
-    def _choose_taker(self) -> None:
-        self._robot = self.referee.puzzle.target.takers(self.state.robots)[0]
+    def _choose_eligible_robot(self) -> None:
+        self._robot = self.referee.puzzle.target.eligible_robots(self.state.robots)[0]
 
     def _name(self, seat: int) -> str:
         return self.referee.rules.seats[seat].name
@@ -53,7 +80,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
         self._before = state
         turn, last_turn = ((each.draws, each.phase, each.bids[:1]) for each in (state, before))
         if turn != last_turn and not self.retry:
-            self._choose_taker()
+            self._choose_eligible_robot()
         if state.phase != "bid" and self._buzzed:
             self.message = f"Time ran out before {self._name(self._buzzed[0])} had bid"
             self._buzzed = []
@@ -77,22 +104,22 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
     def draw(self, frame: Frame) -> None:
         view = self.view
         view.chosen = self._robot if self._is_moving() else None
-        view.advice = self._way_on()[0] if self.next_move_is_hinted else None
+        view.advice = self._remaining_route()[0] if self.next_move_is_hinted else None
         view.lag = self._slide.lag
         super().draw(frame)
         # Without reverse video, the cursor is the strongest mark that there is.
-        if self._is_moving() and not (view.form.marks.solid or self._asking_to_quit):
+        if self._is_moving() and not (view.renderer.symbols.solid or self._asking_to_quit):
             cell = self.referee.puzzle.after(self.state.route)[self._robot]
-            frame.cursor = view.form.spot(view.layout.board, cell)
+            frame.cursor = view.renderer.spot(view.layout.board, cell)
 
-    def talk(self) -> Talk:
-        talk = super().talk()
-        if self.state.phase != "deal" or talk.news:
-            return talk
+    def dialog(self) -> Dialog:
+        dialog = super().dialog()
+        if self.state.phase != "deal" or dialog.news:
+            return dialog
         news = f"{counted(self.referee.deals_rejected, 'deal')} tried"
         if proved := self.referee.progress.lower_bound:
             news += f"; this one needs {proved} or more"
-        return talk._replace(news=news)
+        return dialog._replace(news=news)
 
     def usual_prompt(self) -> str:
         if self._buzzed:
@@ -119,7 +146,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
     def position(self) -> object:
         return self.state.route
 
-    def _way_on(self) -> list[Move]:
+    def _remaining_route(self) -> list[Move]:
         solution = self.referee.solution_after(self.state.route)
         return (solution and solution.moves) or []
 
@@ -142,9 +169,9 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
 
     def hint_given(self) -> None:
         if self.next_move_is_hinted:
-            self._robot = self._way_on()[0][0]
+            self._robot = self._remaining_route()[0][0]
 
-    def shortest_steps(self) -> Sequence[State]:
+    def shortest_steps(self) -> Sequence[RicochetState]:
         moves = tuple((self.referee.solution and self.referee.solution.moves) or ())
         steps = range(len(moves) + 1) if moves else ()
         return [self.referee.state._replace(route=moves[:count]) for count in steps]
@@ -159,8 +186,8 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, State]):
         lead = "Shortest" if solution.optimal else "Best found"
         return f"{lead} ({len(solution.moves)}): {format_moves(solution.moves)}"
 
-    def fresh_attempt(self) -> State:
-        self._choose_taker()
+    def fresh_attempt(self) -> RicochetState:
+        self._choose_eligible_robot()
         self._buzzed = []
         bids = ((HIGHEST_BID, 0),)
         return self.referee.state._replace(phase="show", bids=bids, route=(), winner=None)

@@ -19,16 +19,16 @@ _ROW = re.compile(r"\d*\s*[|!](.{40,}[|!])")
 _PLACE = re.compile(r"\b([a-z])\s?(\d+)\b")
 
 
-class Layout(NamedTuple):
+class Diagram(NamedTuple):
     board: Board
     robots: Robots
     target: Target | None
 
 
 def grid(board: Board, robots: Robots, target: Target | None) -> list[str]:
-    marks = {cell: LETTERS[robot] for robot, cell in enumerate(robots)}
+    symbols = {cell: LETTERS[robot] for robot, cell in enumerate(robots)}
     if target:
-        marks.setdefault(target.cell, "*")
+        symbols.setdefault(target.cell, "*")
     lines = [
         " " * MARGIN + "  ".join(chr(65 + column) for column in range(SIDE)),
         " " * MARGIN + "_" * (SIDE * CELL_WIDTH - 1),
@@ -40,13 +40,13 @@ def grid(board: Board, robots: Robots, target: Target | None) -> list[str]:
             if cell in CENTRE:
                 line += "##|" if board.is_walled(cell, "E") else "###"
                 continue
-            line += marks.get(cell, "_" if floor else " ") + ("_" if floor else ".")
+            line += symbols.get(cell, "_" if floor else " ") + ("_" if floor else ".")
             line += "|" if board.is_walled(cell, "E") else "_" if row == SIDE - 1 else " "
         lines.append(line)
     return lines
 
 
-def format_layout(layout: Layout) -> str:
+def format_diagram(layout: Diagram) -> str:
     board, _, target = layout
     lines = grid(*layout)
     if target:
@@ -66,16 +66,16 @@ def format_moves(moves: Sequence[Move]) -> str:
     return text.removeprefix(", ")
 
 
-def parse_layout(text: str, needs_target: bool = True) -> Layout:
+def parse_diagram(text: str, needs_target: bool = True) -> Diagram:
     walls: list[Wall] = []
-    marks: dict[str, int] = {}
+    symbols: dict[str, int] = {}
     targets: set[Target] = set()
     current: tuple[str, list[int]] | None = None
     rows = 0
     for number, line in enumerate(text.expandtabs().split("\n"), 1):
         try:
             if row := _ROW.fullmatch(line.strip()):
-                _read_row(row[1].upper().replace("!", "|"), rows, walls, marks)
+                _read_row(row[1].upper().replace("!", "|"), rows, walls, symbols)
                 rows += 1
             elif line.count("|") > 1:
                 raise SetupError(
@@ -92,15 +92,15 @@ def parse_layout(text: str, needs_target: bool = True) -> Layout:
             f"found {rows} rows, not {SIDE}; for the form, see: cpm-robots solve ricochet --seed 1"
         )
     for colour, letter in zip(COLOURS[:4], LETTERS, strict=False):
-        if letter not in marks:
+        if letter not in symbols:
             raise SetupError(f"the {colour} robot is missing; put {letter} in its cell")
-    has_target = needs_target or current or "*" in marks
-    target = _current_target(current, marks.get("*"), targets) if has_target else None
-    robots = tuple(marks[letter] for letter in LETTERS if letter in marks)
-    return Layout(Board(walls, targets | ({target} if target else set())), robots, target)
+    has_target = needs_target or current or "*" in symbols
+    target = _current_target(current, symbols.get("*"), targets) if has_target else None
+    robots = tuple(symbols[letter] for letter in LETTERS if letter in symbols)
+    return Diagram(Board(walls, targets | ({target} if target else set())), robots, target)
 
 
-def _read_row(row: str, index: int, walls: list[Wall], marks: dict[str, int]) -> None:
+def _read_row(row: str, index: int, walls: list[Wall], symbols: dict[str, int]) -> None:
     if index >= SIDE:
         raise SetupError(f"a board has only {SIDE} rows")
     if len(row) != SIDE * CELL_WIDTH:
@@ -116,12 +116,16 @@ def _read_row(row: str, index: int, walls: list[Wall], marks: dict[str, int]) ->
                 f"{wrong[0]!r} does not belong in {cell_name(cell)}, or is out of line"
             )
         walls += [(cell, "S")] * ("_" in inside) + [(cell, "E")] * (side == "|")
-        for mark in inside:
-            if mark in LETTERS + "*":
-                if mark in marks or (mark != "*" and "*" not in inside and cell in marks.values()):
-                    other = cell_name(marks.get(mark, cell))
-                    raise SetupError(f"{mark} at {cell_name(cell)} clashes with the one at {other}")
-                marks[mark] = cell
+        for symbol in inside:
+            if symbol in LETTERS + "*":
+                if symbol in symbols or (
+                    symbol != "*" and "*" not in inside and cell in symbols.values()
+                ):
+                    other = cell_name(symbols.get(symbol, cell))
+                    raise SetupError(
+                        f"{symbol} at {cell_name(cell)} clashes with the one at {other}"
+                    )
+                symbols[symbol] = cell
 
 
 def _colour(word: str) -> str:

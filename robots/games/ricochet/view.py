@@ -9,57 +9,56 @@ from ..tabletop.layout import Area
 from ..tabletop.rules import counted, puzzle_points
 from ..tabletop.view import BoardView
 from .board import ANY, COLOURS, Move, cell_name
-from .form import Form
-from .forms import forms_for
 from .picture import Picture, picture_of
-from .rules import FirstRicochet, State
+from .renderers import RicochetRenderer, renderers_for
+from .rules import RicochetRulesV1, RicochetState
 from .text import format_moves
 
 
-class RicochetView(BoardView[State]):
+class RicochetView(BoardView[RicochetState]):
     title = "Ricochet Robots"
 
-    def __init__(self, rules: FirstRicochet, abilities: Abilities) -> None:
-        self._rules, self._forms = rules, forms_for(Theme(abilities))
-        super().__init__(rules, abilities, [form.size for form in self._forms])
+    def __init__(self, rules: RicochetRulesV1, abilities: Abilities) -> None:
+        self._rules, self._renderers = rules, renderers_for(Theme(abilities))
+        super().__init__(rules, abilities, [renderer.size for renderer in self._renderers])
         # A scene sets these. They are no part of a game's state.
         self.chosen: int | None = None
         self.advice: Move | None = None
         self.lag = 0  # the cells that the last slide has still to go
 
     @property
-    def form(self) -> Form:
-        return self._forms[self.layout.form]
+    def renderer(self) -> RicochetRenderer:
+        return self._renderers[self.layout.size_index]
 
     def cell_at(self, click: Click) -> int | None:
-        return self.form.cell_at(self.layout.board, click)
+        return self.renderer.cell_at(self.layout.board, click)
 
-    def draw_board(self, frame: Frame, state: State) -> None:
+    def draw_board(self, frame: Frame, state: RicochetState) -> None:
         picture = Picture(self._rules.board)  # While dealing, robots would only flicker.
-        if self.veiled:
+        if self.task_hidden:
             picture = Picture(self._rules.board, state.robots)
         elif state.phase != "deal":
             puzzle = self._rules.puzzle(state)
             picture = picture_of(puzzle, state.route, self.chosen, self.lag, self.advice)
-        self.form.draw(frame, self.layout.board, picture)
+        self.renderer.draw(frame, self.layout.board, picture)
 
-    def draw_extras(self, frame: Frame, area: Area, state: State) -> int:
+    def draw_extras(self, frame: Frame, area: Area, state: RicochetState) -> int:
         """Which piece is to go where, as they look on the board."""
         if state.phase == "deal" or area.rows < 2:
             return 0
-        if self.veiled:
+        if self.task_hidden:
             return 2
-        marks, column = self.form.marks, area.left
-        width = min(self.form.width, 3)
-        for robot in self._rules.puzzle(state).target.takers(state.robots):
-            mark = marks.robot(robot, width)
-            column = frame.write(area.top + 1, column, mark.text, mark.style)
+        symbols, column = self.renderer.symbols, area.left
+        width = min(self.renderer.width, 3)
+        for robot in self._rules.puzzle(state).target.eligible_robots(state.robots):
+            symbol = symbols.robot(robot, width)
+            column = frame.write(area.top + 1, column, symbol.text, symbol.style)
         column = frame.write(area.top + 1, column, " to ")
-        mark = marks.live_target(width)
-        frame.write(area.top + 1, column, f"{mark.text:^{width}}", mark.style)
+        symbol = symbols.live_target(width)
+        frame.write(area.top + 1, column, f"{symbol.text:^{width}}", symbol.style)
         return 2
 
-    def task(self, state: State) -> str:
+    def task(self, state: RicochetState) -> str:
         if state.phase == "deal":
             return ""
         target = self._rules.puzzle(state).target
@@ -69,17 +68,17 @@ class RicochetView(BoardView[State]):
             return f"{task} ({cell_name(walled_off.cell)} cannot be reached)"
         return task if self._rules.must_turn else f"{task} (no turn needed)"
 
-    def remarks(self, state: State) -> Mapping[int, str]:
+    def seat_notes(self, state: RicochetState) -> Mapping[int, str]:
         return {} if self._rules.solo else {seat: f"bid {moves}" for moves, seat in state.bids}
 
-    def story(self, state: State) -> list[str]:
+    def route_lines(self, state: RicochetState) -> list[str]:
         return [f"Route ({len(state.route)}): {format_moves(state.route)}"] if state.route else []
 
-    def news(self, state: State) -> str:
+    def news(self, state: RicochetState) -> str:
         if state.phase != "show":
             return ""
         puzzle, (bid, seat) = self._rules.puzzle(state), state.bids[0]
-        early, news = puzzle.taker_on_target(state.route), []
+        early, news = puzzle.robot_on_target(state.route), []
         if early is not None:
             whose = "the" if puzzle.target.colour == ANY else "its"
             news.append(f"{COLOURS[early].capitalize()} is on {whose} target, but must turn first")
@@ -89,7 +88,7 @@ class RicochetView(BoardView[State]):
                 news[-1] += ": z goes back, t starts again, p gives up"
         return ". ".join(news)
 
-    def prompt(self, state: State) -> str:
+    def prompt(self, state: RicochetState) -> str:
         rules = self._rules
         if state.phase == "deal":
             wanted = f" of {rules.least} moves or more" if rules.least > 1 else ""
@@ -106,7 +105,7 @@ class RicochetView(BoardView[State]):
             return self.final_words(state)
         return f"{self._verdict(state)}. Press Return"
 
-    def _verdict(self, state: State) -> str:
+    def _verdict(self, state: RicochetState) -> str:
         if state.winner is None:
             return "Not solved"
         if not self._rules.solo:

@@ -29,28 +29,28 @@ def number_buttons(numbers: range) -> list[Button]:
 HELP_BUTTON = Button("", "? for help", ("?",))
 
 
-class Talk(NamedTuple):
+class Dialog(NamedTuple):
     prompt: str
     news: str = ""  # what has just happened
-    story: Sequence[str] = ()  # the routes in words; these give way when rows are short
+    route_lines: Sequence[str] = ()  # the routes in words; these give way when rows are short
     buttons: Sequence[Button] = ()  # where rows are short, the last is the last to be left out
 
 
 Hotspots = list[tuple[Area, Button]]
 
 
-def draw_talk(frame: Frame, area: Area, talk: Talk, colours: theme.Theme) -> Hotspots:
+def draw_dialog(frame: Frame, area: Area, dialog: Dialog, colours: theme.Theme) -> Hotspots:
     """Leaves the cursor after the prompt, and returns where the buttons are."""
     width = area.columns
-    prompt = textwrap.wrap(talk.prompt, width) or [""]
-    news = textwrap.wrap(talk.news, width)[: max(0, area.rows - len(prompt))]
+    prompt = textwrap.wrap(dialog.prompt, width) or [""]
+    news = textwrap.wrap(dialog.news, width)[: max(0, area.rows - len(prompt))]
     spare = area.rows - len(prompt) - len(news)
-    stories = [line for line in talk.story if line]
-    button_rows = _flowed(talk.buttons, width, max(min(spare, 1), spare - len(stories)))
-    story = _fitted(stories, width, spare - len(button_rows))
-    spare -= len(button_rows) + len(story)
+    stories = [line for line in dialog.route_lines if line]
+    button_rows = _flowed(dialog.buttons, width, max(min(spare, 1), spare - len(stories)))
+    route_lines = _fitted(stories, width, spare - len(button_rows))
+    spare -= len(button_rows) + len(route_lines)
     # The prompt stays on its row while news comes and goes, if there is room for that.
-    above = [*story, *[""] * min(spare, max(0, 3 - len(story) - len(news))), *news]
+    above = [*route_lines, *[""] * min(spare, max(0, 3 - len(route_lines) - len(news))), *news]
     for row, line in enumerate(above, area.top):
         frame.put(row, area.left, line)
     row = area.top + len(above)
@@ -58,7 +58,7 @@ def draw_talk(frame: Frame, area: Area, talk: Talk, colours: theme.Theme) -> Hot
     for line in prompt:
         frame.put(row, area.left, line, emphasis)
         row += 1
-    frame.cursor = row - 1, area.left + min(len(prompt[-1]) + talk.prompt.endswith(" "), width)
+    frame.cursor = row - 1, area.left + min(len(prompt[-1]) + dialog.prompt.endswith(" "), width)
     row += row + len(button_rows) < area.top + area.rows
     hotspots: Hotspots = []
     for offset, buttons in enumerate(button_rows):

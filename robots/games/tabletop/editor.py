@@ -10,9 +10,9 @@ from ...engine.rules import Refused
 from ...ui.board_editor import Draft, Tool
 from ...ui.pages import Pager
 from ...ui.scene import Display, Scene, Size, normalise_key
-from .dialog import Button, Hotspots, Talk, draw_talk
+from .dialog import Button, Dialog, Hotspots, draw_dialog
 from .document import Document
-from .layout import TALK_ROWS, Area, Layout, arrange
+from .layout import DIALOG_ROWS, Area, ScreenLayout, arrange
 
 _PANEL_COLUMNS = 26  # the least that it takes, with its margins
 _COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
@@ -45,10 +45,14 @@ class EditorScene(Scene, Generic[Draft]):
 
     def needs(self, screen: Size) -> Size:
         rows, columns = self._editor.size((0, 0))
-        return rows + TALK_ROWS, columns
+        return rows + DIALOG_ROWS, columns
 
-    def _lay_out(self, screen: Size) -> Layout:
-        rooms = (screen[0], screen[1] - _PANEL_COLUMNS), (screen[0] - TALK_ROWS, screen[1]), (0, 0)
+    def _lay_out(self, screen: Size) -> ScreenLayout:
+        rooms = (
+            (screen[0], screen[1] - _PANEL_COLUMNS),
+            (screen[0] - DIALOG_ROWS, screen[1]),
+            (0, 0),
+        )
         return arrange(screen, sorted(map(self._editor.size, rooms), reverse=True))
 
     def draw(self, frame: Frame) -> None:
@@ -85,7 +89,7 @@ class EditorScene(Scene, Generic[Draft]):
         frame.write(area.top, area.left, name + mark)
         # The buttons keep their places whatever the status is, so that clicks can follow quickly.
         below = area.after(3 if titled else 2)
-        self._hotspots = draw_talk(frame, below, Talk("", buttons=buttons), self._editor.theme)
+        self._hotspots = draw_dialog(frame, below, Dialog("", buttons=buttons), self._editor.theme)
         rows = range(area.top + 1 + titled, self._hotspots[0][0].top)
         status = wrap(
             printable(self._status()), area.columns, max_lines=len(rows), placeholder="..."

@@ -10,9 +10,9 @@ _GAP = 2
 _NARROWEST_PANEL = 23
 _ROOMY_PANEL = 44  # wide enough for a prompt on one line
 _WIDEST_PANEL = 56
-_WIDEST_TALK = 79
+_WIDEST_DIALOG = 79
 _SHORTEST_PANEL = 22
-TALK_ROWS = 5  # the least that a prompt needs when it is below the board
+DIALOG_ROWS = 5  # the least that a prompt needs when it is below the board
 
 
 class Area(NamedTuple):
@@ -31,35 +31,37 @@ class Area(NamedTuple):
         return self._replace(top=self.top + rows, rows=self.rows - rows)
 
 
-class Layout(NamedTuple):
-    form: int  # which of the board's sizes was chosen
+class ScreenLayout(NamedTuple):
+    size_index: int  # which of the board's sizes was chosen
     board: Area
     panel: Area | None  # beside the board; a narrow screen has none
     below: Area | None  # for the prompt; without it, the prompt is in the panel
 
 
-def arrange(screen: Size, sizes: Sequence[Size]) -> Layout:
+def arrange(screen: Size, sizes: Sequence[Size]) -> ScreenLayout:
     """The first of the board's `sizes` that fits, or else the last. The whole is centred."""
-    fitting = (_placed(screen, form, size) for form, size in enumerate(sizes))
+    fitting = (_placed(screen, size_index, size) for size_index, size in enumerate(sizes))
     rows, columns = sizes[-1]
     below = Area(rows, 0, screen[0] - rows, screen[1] - 1)
-    cramped = Layout(len(sizes) - 1, Area(0, 0, rows, columns), None, below)
+    cramped = ScreenLayout(len(sizes) - 1, Area(0, 0, rows, columns), None, below)
     return next(filter(None, fitting), cramped)
 
 
-def _placed(screen: Size, form: int, size: Size) -> Layout | None:
+def _placed(screen: Size, size_index: int, size: Size) -> ScreenLayout | None:
     rows, columns = size
     usable = screen[1] - 1  # Terminals differ over what the last column does.
     spare_rows, beside = screen[0] - rows, min(usable - columns - _GAP, _WIDEST_PANEL)
     has_panel = beside >= _NARROWEST_PANEL
-    talks_below = spare_rows >= TALK_ROWS and beside < _ROOMY_PANEL
-    if spare_rows < 0 or columns > screen[1] or not (has_panel or talks_below):
+    dialog_below = spare_rows >= DIALOG_ROWS and beside < _ROOMY_PANEL
+    if spare_rows < 0 or columns > screen[1] or not (has_panel or dialog_below):
         return None
     width = columns + _GAP + beside if has_panel else columns
     left = max(0, usable - width) // 2
-    height = rows + TALK_ROWS + 2 if talks_below else max(rows, _SHORTEST_PANEL)
+    height = rows + DIALOG_ROWS + 2 if dialog_below else max(rows, _SHORTEST_PANEL)
     top = max(0, screen[0] - height) // 2
     board = Area(top, left, rows, columns)
-    panel = Area(top, left + columns + _GAP, rows if talks_below else screen[0] - top, beside)
-    below = Area(top + rows, left, spare_rows - top, min(usable - left, _WIDEST_TALK))
-    return Layout(form, board, panel if has_panel else None, below if talks_below else None)
+    panel = Area(top, left + columns + _GAP, rows if dialog_below else screen[0] - top, beside)
+    below = Area(top + rows, left, spare_rows - top, min(usable - left, _WIDEST_DIALOG))
+    return ScreenLayout(
+        size_index, board, panel if has_panel else None, below if dialog_below else None
+    )

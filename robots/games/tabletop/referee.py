@@ -6,10 +6,10 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ...engine.referee import Referee
 from ...engine.rules import Mover
-from .opponents import SeatedMove
-from .rules import State, TableGame
+from .bot import SeatedMove
+from .rules import State, TableRules
 
-TableRules = TypeVar("TableRules", bound=TableGame[Any])
+RulesType = TypeVar("RulesType", bound=TableRules[Any])
 
 _DEMO_PAUSE_SECONDS = 3.0
 _EVENTUALLY = 10**6
@@ -21,7 +21,7 @@ class Turn(NamedTuple):
     seat_showing: int | None
 
 
-class TableReferee(Referee[TableRules, State]):
+class TableReferee(Referee[RulesType, State]):
     # The phases that wait for a person, and the move that a demonstration makes in each.
     _demo_moves: ClassVar[Mapping[str, str]] = {"result": "next"}
 

@@ -67,7 +67,7 @@ class TableState(Protocol):
 State = TypeVar("State", bound=TableState)
 
 
-class TableGame(ABC, Generic[State]):
+class TableRules(ABC, Generic[State]):
     """A game in phases. A move is a verb and its argument."""
 
     allows_undo = False

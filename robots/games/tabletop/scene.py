@@ -13,7 +13,7 @@ from ...engine.scores import DAILY
 from ...ui.game_scene import GameHost, GameScene
 from ...ui.line_editor import LineEditor
 from ...ui.scene import normalise_key
-from .dialog import HELP_BUTTON, Button, Talk, button
+from .dialog import HELP_BUTTON, Button, Dialog, button
 from .referee import TableReferee
 from .rules import ADVICE, POINTS_PER_HINT, State, counted
 from .seat_input import SeatInput
@@ -170,15 +170,17 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             return [f"Aim for {counted(len(steps) - 1)}"] if steps else []
         return [self.shortest_in_words()]
 
-    def talk(self) -> Talk:
+    def dialog(self) -> Dialog:
         state = self.state
-        story = [*self.view.story(state), *self._about_the_shortest()]
+        route_lines = [*self.view.route_lines(state), *self._about_the_shortest()]
         if self._asking_to_quit:
-            return Talk(self.prompt(), "", story, [button("y", "quit"), button("n", "play on")])
+            return Dialog(
+                self.prompt(), "", route_lines, [button("y", "quit"), button("n", "play on")]
+            )
         news = self.prompt() or self.view.news(state)
         if self.step is not None and not self.retry and not news:
             news = self.view.prompt(state).removesuffix(". Press Return")
-        return Talk(self.usual_prompt(), news, story, [*self._buttons(), HELP_BUTTON])
+        return Dialog(self.usual_prompt(), news, route_lines, [*self._buttons(), HELP_BUTTON])
 
     def _buttons(self) -> list[Button]:
         phase, leave = self.state.phase, [button("o", "menu"), button("q", "quit")]
@@ -203,8 +205,10 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         return [*stop, *self.phase_buttons(), *hint, *leave]
 
     def draw(self, frame: Frame) -> None:
-        talk = self.talk() if self._asking_to_quit else self.seat_input.amend(self.talk())
-        self.view.present(frame, self.referee.state, self.on_board, talk)
+        dialog = (
+            self.dialog() if self._asking_to_quit else self.seat_input.adjust_dialog(self.dialog())
+        )
+        self.view.present(frame, self.referee.state, self.on_board, dialog)
 
     def press(self, key: Key) -> None:
         clicked = self.view.button_at(key) if isinstance(key, Click) else None

@@ -10,11 +10,10 @@ from ...crt.draw.abilities import Abilities
 from ...ui import theme
 from ...ui.game_scene import View
 from ...ui.scene import Size
-from . import rules as table
-from .dialog import Button, Hotspots, Talk, draw_talk
-from .keyboard import Keyboard
-from .layout import TALK_ROWS, Area, arrange
-from .rules import State, TableGame, counted
+from .dialog import Button, Dialog, Hotspots, draw_dialog
+from .layout import DIALOG_ROWS, Area, arrange
+from .rules import PERFECT_POINTS, State, TableRules, counted, leaders
+from .seat_input import KeyboardSeats
 
 _NARROWEST_SCREEN = 51
 _NAME_WIDTH = 9
@@ -24,12 +23,12 @@ _HURRY_SECONDS = 10
 class BoardView(View[State], Generic[State]):
     title: str
 
-    def __init__(self, rules: TableGame[State], abilities: Abilities, sizes: Sequence[Size]):
+    def __init__(self, rules: TableRules[State], abilities: Abilities, sizes: Sequence[Size]):
         """`sizes` are those that the board can be drawn in, the best first."""
         self.table = rules
         self.theme = theme.Theme(abilities)
-        self.keyboard = Keyboard(rules.seats)
-        self.veiled = False  # the round's task is kept back, until every screen has the board
+        self.keyboard = KeyboardSeats(rules.seats)
+        self.task_hidden = False  # the round's task is kept back, until every screen has the board
         self.daily = False
         self._sizes = sizes
         self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
@@ -37,14 +36,14 @@ class BoardView(View[State], Generic[State]):
 
     @abstractmethod
     def draw_board(self, frame: Frame, state: State) -> None:
-        """Draw it in `self.layout.board`, at size number `self.layout.form`."""
+        """Draw it in `self.layout.board`, at size number `self.layout.size_index`."""
 
     @abstractmethod
     def task(self, state: State) -> str:
         """What this round asks for."""
 
     @abstractmethod
-    def story(self, state: State) -> list[str]:
+    def route_lines(self, state: State) -> list[str]:
         """The route so far, in words."""
 
     @abstractmethod
@@ -54,7 +53,7 @@ class BoardView(View[State], Generic[State]):
         """What the position itself has to report."""
         return ""
 
-    def remarks(self, state: State) -> Mapping[int, str]:
+    def seat_notes(self, state: State) -> Mapping[int, str]:
         """A word beside some seats, such as a bid."""
         return {}
 
@@ -64,13 +63,13 @@ class BoardView(View[State], Generic[State]):
 
     def needs(self, screen: Size) -> Size:
         rows, columns = self._sizes[-1]
-        return rows + TALK_ROWS, max(columns, _NARROWEST_SCREEN)
+        return rows + DIALOG_ROWS, max(columns, _NARROWEST_SCREEN)
 
     def draw(self, frame: Frame, state: State, message: str = "") -> None:
-        talk = Talk(message or self.prompt(state), self.news(state), self.story(state))
-        self.present(frame, state, state, talk)
+        dialog = Dialog(message or self.prompt(state), self.news(state), self.route_lines(state))
+        self.present(frame, state, state, dialog)
 
-    def present(self, frame: Frame, state: State, on_board: State, talk: Talk) -> None:
+    def present(self, frame: Frame, state: State, on_board: State, dialog: Dialog) -> None:
         """`on_board` differs from `state` while a finished round is looked at again."""
         self.layout = layout = arrange((frame.rows, frame.columns), self._sizes)
         self.draw_board(frame, on_board)
@@ -84,17 +83,17 @@ class BoardView(View[State], Generic[State]):
                 frame.put(area.top, area.left, line[: area.columns])
                 area = area.after(1)
         if (seconds := self.table.seconds_left(state)) is not None and not layout.panel:
-            talk = talk._replace(prompt=f"{seconds}s  {talk.prompt}")
-        self._hotspots = draw_talk(frame, area, talk, self.theme)
+            dialog = dialog._replace(prompt=f"{seconds}s  {dialog.prompt}")
+        self._hotspots = draw_dialog(frame, area, dialog, self.theme)
 
     def button_at(self, click: Click) -> Button | None:
         return next((each for area, each in self._hotspots if area.holds(click)), None)
 
     def final_words(self, state: State) -> str:
         if self.table.solo:
-            most = state.round * table.PERFECT_POINTS
+            most = state.round * PERFECT_POINTS
             return f"You scored {state.points} of {most}. Press Return"
-        names = [self.table.seats[seat].name for seat in table.leaders(state.chips)]
+        names = [self.table.seats[seat].name for seat in leaders(state.chips)]
         return f"{'Winner' if len(names) == 1 else 'Winners'}: {', '.join(names)}. Press Return"
 
     def invitation(self, wording: str) -> str:
@@ -105,7 +104,7 @@ class BoardView(View[State], Generic[State]):
         return f"The {'computers' if computers else 'players'} are thinking"
 
     def _task_shown(self, state: State) -> str:
-        return "Get ready" if self.veiled else self.task(state)
+        return "Get ready" if self.task_hidden else self.task(state)
 
     def _progress(self, state: State) -> str:
         if not state.round:
@@ -116,9 +115,9 @@ class BoardView(View[State], Generic[State]):
     def _standings_in_a_line(self, state: State) -> str:
         if self.table.solo:
             return f"{self._progress(state)}  Score {state.points}".strip()
-        remarks = self.remarks(state)
+        seat_notes = self.seat_notes(state)
         seats = (
-            f"{seat.name[:_NAME_WIDTH]} {state.chips[number]} {remarks.get(number, '')}".strip()
+            f"{seat.name[:_NAME_WIDTH]} {state.chips[number]} {seat_notes.get(number, '')}".strip()
             for number, seat in enumerate(self.table.seats)
         )
         return ", ".join(seats)
@@ -138,7 +137,7 @@ class BoardView(View[State], Generic[State]):
             area = area.after(1)
         standings = self._standings(state)
         # The players come first, and so does a prompt that shares the panel.
-        kept = len(standings) + 1 + (0 if self.layout.below else TALK_ROWS + 1)
+        kept = len(standings) + 1 + (0 if self.layout.below else DIALOG_ROWS + 1)
         room = area._replace(rows=max(0, area.rows - kept))
         area = area.after(self.draw_extras(frame, room, state) + 1)
         for row, line in enumerate(standings[: area.rows], area.top):
@@ -148,10 +147,12 @@ class BoardView(View[State], Generic[State]):
     def _standings(self, state: State) -> list[str]:
         if self.table.solo:
             return [f"Score: {counted(state.points, 'point')}"]
-        lines, remarks = ["Key Player  Chips"], self.remarks(state)
+        lines, seat_notes = ["Key Player  Chips"], self.seat_notes(state)
         for number, seat in enumerate(self.table.seats):
             mark = ">" if number == self.table.seat_showing(state) else " "
             key, name = self.keyboard.buzzer_of(number).upper(), seat.name[:_NAME_WIDTH]
             chips = state.chips[number]
-            lines.append(f"{mark}{key:3}{name:{_NAME_WIDTH}} {chips:2} {remarks.get(number, '')}")
+            lines.append(
+                f"{mark}{key:3}{name:{_NAME_WIDTH}} {chips:2} {seat_notes.get(number, '')}"
+            )
         return lines

@@ -5,11 +5,10 @@ from typing import Any
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...engine.rules import Mover, Refused
-from ...games.tabletop.dialog import HELP_BUTTON, Button, Talk, button
-from ...games.tabletop.keyboard import Keyboard
+from ...games.tabletop.dialog import HELP_BUTTON, Button, Dialog, button
 from ...games.tabletop.rules import counted
 from ...games.tabletop.scene import BoardScene
-from ...games.tabletop.seat_input import SeatInput
+from ...games.tabletop.seat_input import KeyboardSeats, SeatInput
 from ...ui.scene import Size, normalise_key
 from ..context import Guest
 from .host import KEYS_AT_ANY_TIME, SharedHost
@@ -39,7 +38,7 @@ class SeatScene(Live, SeatInput):
         self._seat, self._referee = table.players.index(player), table.referee
         host = SharedHost(lobby, guest, table.game)
         self._view = table.game.view(self._referee.rules, host.display.abilities)
-        self._view.keyboard = Keyboard(self._referee.rules.seats, only=[self._seat])
+        self._view.keyboard = KeyboardSeats(self._referee.rules.seats, only=[self._seat])
         inner = table.game.scene(host, self._referee, self._view)
         assert isinstance(inner, BoardScene)
         self._inner: BoardScene[Any, Any, Any] = inner
@@ -60,7 +59,7 @@ class SeatScene(Live, SeatInput):
 
     def draw(self, frame: Frame) -> None:
         self._inner.catch_up()
-        self._view.veiled = self._table.is_veiled
+        self._view.task_hidden = self._table.is_veiled
         self._inner.draw(frame)
         self.drawn = self.stamp()
 
@@ -121,39 +120,43 @@ class SeatScene(Live, SeatInput):
             inner.retry, inner.message = None, ""
             inner.call_out(self._seat, moves)
 
-    def amend(self, talk: Talk) -> Talk:
+    def adjust_dialog(self, dialog: Dialog) -> Dialog:
         table = self._table
         if table.is_over:
-            return talk if self._referee.state.phase == "over" else _ended(talk)
+            return dialog if self._referee.state.phase == "over" else _ended(dialog)
         code = Button("", f"Code {self._code} ", ())
         if table.delay:
             may_go_on = table.stage is Stage.REGATHERING and self._player not in table.ready
             go_on = [button("enter", "play on now")] * may_go_on
-            return Talk(table.delay, buttons=[*go_on, code, HELP_BUTTON])
+            return Dialog(table.delay, buttons=[*go_on, code, HELP_BUTTON])
         if self._is_thinking and self._inner.retry:
-            talk = self._talk_of_try(talk)
-        elif self._is_thinking and not any(each.keys == ("escape",) for each in talk.buttons):
-            talk = talk._replace(buttons=[*talk.buttons[:2], button("t", "try"), *talk.buttons[2:]])
-        news = [talk.news.rstrip("."), table_news(table)]
+            dialog = self._dialog_of_try(dialog)
+        elif self._is_thinking and not any(each.keys == ("escape",) for each in dialog.buttons):
+            dialog = dialog._replace(
+                buttons=[*dialog.buttons[:2], button("t", "try"), *dialog.buttons[2:]]
+            )
+        news = [dialog.news.rstrip("."), table_news(table)]
         if self._player in table.ready and table.not_ready:
             news[0] = f"Waiting for {names(table.not_ready)}"
         # The code is worth more than the buttons that lead away.
-        own = [each for each in talk.buttons[:-1] if each.keys not in (("o",), ("q",))]
-        rest = [each for each in talk.buttons if each not in own]
-        return talk._replace(news=". ".join(filter(None, news)), buttons=[*own, code, *rest])
+        own = [each for each in dialog.buttons[:-1] if each.keys not in (("o",), ("q",))]
+        rest = [each for each in dialog.buttons if each not in own]
+        return dialog._replace(news=". ".join(filter(None, news)), buttons=[*own, code, *rest])
 
-    def _talk_of_try(self, talk: Talk) -> Talk:
+    def _dialog_of_try(self, dialog: Dialog) -> Dialog:
         inner, stop = self._inner, button("escape", "stop")
         call = button(inner.keyboard.buzzer_of(self._seat), "call out")
         if inner.state.phase != "result":
-            prompt = talk.prompt.replace("Just for fun", "In private")
-            usual = (each for each in talk.buttons if each.keys[0] != "p")  # Nothing is given up.
-            return talk._replace(prompt=prompt, buttons=[call, *usual])
+            prompt = dialog.prompt.replace("Just for fun", "In private")
+            usual = (each for each in dialog.buttons if each.keys[0] != "p")  # Nothing is given up.
+            return dialog._replace(prompt=prompt, buttons=[call, *usual])
         moves = inner.moves_made()
         buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, HELP_BUTTON]
         prompt = f"In private: {counted(moves)}. Return calls it"
-        return Talk(prompt, inner.message, talk.story, buttons)
+        return Dialog(prompt, inner.message, dialog.route_lines, buttons)
 
 
-def _ended(talk: Talk) -> Talk:
-    return Talk("The match was ended. Press Return", "", talk.story, [button("enter", "go on")])
+def _ended(dialog: Dialog) -> Dialog:
+    return Dialog(
+        "The match was ended. Press Return", "", dialog.route_lines, [button("enter", "go on")]
+    )

@@ -7,8 +7,8 @@ from ...crt import Frame
 from ...crt.input.keys import Key
 from ...engine.match import AnyMatch
 from ...games import catalog
-from ...games.tabletop.dialog import Talk, button
-from ...games.tabletop.keyboard import Keyboard
+from ...games.tabletop.dialog import Dialog, button
+from ...games.tabletop.seat_input import KeyboardSeats
 from ...ui.game_scene import View
 from ...ui.pages import text_width
 from ...ui.scene import Size, first_fitting, fits, normalise_key
@@ -66,7 +66,7 @@ class WatchingTable(Watching):
         super().__init__(guest)
         self._table, rules = table, table.referee.rules
         self._view = table.game.view(rules, self._terminal.abilities)
-        self._view.keyboard = Keyboard(rules.seats, only=())
+        self._view.keyboard = KeyboardSeats(rules.seats, only=())
 
     def stamp(self) -> object:
         return self._table.stamp()
@@ -77,16 +77,16 @@ class WatchingTable(Watching):
 
     def _show(self, frame: Frame) -> None:
         table, view, state = self._table, self._view, self._table.referee.state
-        view.veiled = table.is_veiled
-        talk = Talk(table.delay, buttons=[button("q", "stop watching")])
+        view.task_hidden = table.is_veiled
+        dialog = Dialog(table.delay, buttons=[button("q", "stop watching")])
         if not table.delay:
             ended = table.is_over and state.phase != "over"
             prompt = "The match was ended" if ended else view.prompt(state)
             news = ". ".join(filter(None, (view.news(state).rstrip("."), table_news(table))))
-            talk = Talk(
-                prompt.removesuffix(". Press Return"), news, view.story(state), talk.buttons
+            dialog = Dialog(
+                prompt.removesuffix(". Press Return"), news, view.route_lines(state), dialog.buttons
             )
-        view.present(frame, state, state, talk)
+        view.present(frame, state, state, dialog)
 
 
 class WatchingRace(Watching):

@@ -1,11 +1,11 @@
 """What the two Ricochet searches share."""
 
-from .board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
+from ..board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
 
 FAR = 1000  # the bound where there is no way at all
 
 
-class LimitError(Exception):
+class SearchLimitError(Exception):
     """A search ran out of time or memory, or was cancelled."""
 
 

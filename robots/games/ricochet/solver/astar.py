@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from .board import AXIS, SIDE, STEPS, Move, Puzzle
-from .bounds import FAR, LimitError, lower_bounds, named_moves
+from ..board import AXIS, SIDE, STEPS, Move, Puzzle
+from .bounds import FAR, SearchLimitError, lower_bounds, named_moves
 
 # A position is eight bytes: the moves so far, the helpers' cells in order, and in the last two,
 # the axes that the runner has used and its cell. Sorting puts those that differ only in moves
@@ -32,7 +32,7 @@ _AXIS = np.array([[AXIS[side]] for side in STEPS], np.uint8)
 _NONE: Positions = np.empty(0, _POSITION)
 
 
-class Sweep:
+class LayeredAStar:
     """One robot is the runner, bound for the target. The others are helpers, all alike."""
 
     def __init__(self, puzzle: Puzzle, most_bytes: float, must_stop: Callable[[], bool]) -> None:
@@ -73,7 +73,7 @@ class Sweep:
             empty_layers = empty_layers + 1 if self.positions == before else 0
             self.depth += 1
             if self.depth > _MOST_MOVES:
-                raise LimitError
+                raise SearchLimitError
         return None
 
     def _starts(self) -> Positions:
@@ -81,7 +81,7 @@ class Sweep:
         return _packed(
             [
                 _fields(0, [cell for cell in robots if cell != robots[n]], axes(n), robots[n])
-                for n in self._puzzle.target.takers(robots)
+                for n in self._puzzle.target.eligible_robots(robots)
             ]
         )
 
@@ -117,7 +117,7 @@ class Sweep:
             pool = _distinct(pool)
             fresh = _distinct(np.concatenate((fresh, pool[~_among(seen, pool)])))
             if self._must_stop() or self.positions + len(fresh) > self._most_positions:
-                raise LimitError
+                raise SearchLimitError
         if len(fresh):
             self._seen[bound] = merged = np.concatenate((seen, fresh))
             merged.sort()

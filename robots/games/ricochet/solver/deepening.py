@@ -5,8 +5,8 @@ It usually ends in a small part of the time that NumPy takes to load.
 
 from collections.abc import Callable, Sequence
 
-from .board import AXIS, SIDE, STEPS, Move, Puzzle
-from .bounds import FAR, LimitError, lower_bounds, named_moves
+from ..board import AXIS, SIDE, STEPS, Move, Puzzle
+from .bounds import FAR, SearchLimitError, lower_bounds, named_moves
 
 BYTES_PER_POSITION = 170  # about 90, and room for the table to double
 _CHECK_EVERY = 2048
@@ -15,7 +15,7 @@ _CHECK_EVERY = 2048
 _CODES = [(c | c**2 << 11 | c**3 << 30 | c**4 << 57) << 10 for c in range(SIDE**2)]
 
 
-class Deepening:
+class IterativeDeepening:
     """One robot is the runner, bound for the target. The others are helpers, all alike."""
 
     def __init__(
@@ -46,7 +46,7 @@ class Deepening:
     def run(self, deepest: int = FAR - 1) -> list[Move] | None:
         robots = self.puzzle.robots
         starts = []
-        for runner in self.puzzle.target.takers(robots):
+        for runner in self.puzzle.target.eligible_robots(robots):
             axes = self.puzzle.axes(runner)
             helpers = tuple(robots[n] for n in self.movable if n != runner)
             # Fixed robots count in the key too: they differ from one runner to the next.
@@ -94,7 +94,7 @@ class Deepening:
                 if not countdown:
                     countdown = _CHECK_EVERY
                     if must_stop():
-                        raise LimitError
+                        raise SearchLimitError
             left -= 1
             cell = runner >> 2
             for ray, stop, step, axis in rays[cell]:

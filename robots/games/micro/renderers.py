@@ -1,15 +1,16 @@
-"""A Micro Robots board, with its chips, its robot and the trail."""
+"""Drawing a Micro Robots board, and the dice, chips and spare tiles beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from ...crt import Frame, Style
-from ...ui import theme as hues
+from ...ui import theme
 from ...ui.theme import Theme
-from .board import SIDE, Board
-from .faces import Faces, centre, fill
-from .geometry import Box, Geometry
+from ..tabletop.layout import Area
+from .board import COLOURS, SIDE, Board
+from .cells import BoardGeometry, Box, FaceRenderer, centre, fill
+from .rules import STOCK
 
 
 class Pieces(NamedTuple):
@@ -42,12 +43,12 @@ _ARROWS = {1: "▶", -1: "◀", SIDE: "▼", -SIDE: "▲"}
 _PLAIN_ARROWS = {1: ">", -1: "<", SIDE: "V", -SIDE: "^"}
 
 
-class Picture:
+class MicroRenderer:
     """It fills a frame of its geometry's size."""
 
-    def __init__(self, theme: Theme, geometry: Geometry) -> None:
-        self._theme, self._abilities, self._geometry = theme, theme.abilities, geometry
-        self.faces = Faces(theme)
+    def __init__(self, colours: Theme, geometry: BoardGeometry) -> None:
+        self._theme, self._abilities, self._geometry = colours, colours.abilities, geometry
+        self.faces = FaceRenderer(colours)
 
     def draw_cells(self, frame: Frame, board: Board) -> None:
         if self._theme.coloured:
@@ -70,17 +71,17 @@ class Picture:
 
     def draw(self, frame: Frame, board: Board, pieces: Pieces) -> None:
         self.draw_cells(frame, board)
-        theme = self._theme
+        colours = self._theme
         boxes = {cell: self._geometry.box(index) for index, cell in enumerate(board)}
         *trail, robot = pieces.route
         badges = {cell: str(step) for step, cell in enumerate(trail)} | {pieces.route[0]: _START}
         for cell, ring, hue, marks, badge in (
-            (pieces.via, _VIA, hues.WHITE, "<>", _VISIT),
-            (pieces.target, _TARGET, hues.YELLOW, "**", _CHIP),
+            (pieces.via, _VIA, theme.WHITE, "<>", _VISIT),
+            (pieces.target, _TARGET, theme.YELLOW, "**", _CHIP),
         ):
             if cell:
                 self.faces.draw(frame, boxes[cell], cell, marks)
-                self.ring(frame, boxes[cell], ring, theme.text(hue))
+                self.ring(frame, boxes[cell], ring, colours.text(hue))
                 badges.setdefault(cell, badge)
         for cell, badge in (
             badges | {pieces.hinted: _HINTED, pieces.forbidden: _FORBIDDEN}
@@ -110,7 +111,7 @@ class Picture:
 
     @property
     def _trail_style(self) -> int:
-        return self._theme.solid(hues.CYAN if self._theme.rich else hues.WHITE)
+        return self._theme.solid(theme.CYAN if self._theme.rich else theme.WHITE)
 
     def draw_badge(self, frame: Frame, box: Box, text: str) -> None:
         """At the foot of a face, where no pip ever is."""
@@ -148,3 +149,84 @@ class Picture:
                     f" {arrow} " if self._theme.coloured else arrow * 3,
                     style,
                 )
+
+
+_SMALL_DIE, _LARGE_DIE = (3, 7), (5, 11)
+_ROWS_FOR_LARGE = 16
+_TILE_SIDE = 3
+
+
+class TrayRenderer:
+    def __init__(self, colours: Theme) -> None:
+        self._theme, self._faces = colours, FaceRenderer(colours)
+
+    def draw_rolls(self, frame: Frame, area: Area, rolls: Sequence[str], stock: int | None) -> int:
+        """The two dice of each roll, as far as there is room. Returns the rows used."""
+        large = area.rows >= _ROWS_FOR_LARGE and area.columns > STOCK + len("Stock 25")
+        rows, columns = _LARGE_DIE if large else _SMALL_DIE
+        framed = not self._theme.coloured and not self._theme.abilities.reverse
+        used = 0
+        for cell in rolls:
+            if used + rows + 1 + framed > area.rows:
+                break
+            top = area.top + used + 1
+            self._draw_dice(frame, Box(top, area.left + framed, rows, columns), cell, framed)
+            used += rows + 1 + framed
+        if stock is None:
+            return used
+        if large:
+            self._draw_stock(frame, area.top + used + 1, area.left, stock)
+            return used + 2
+        if used:
+            left = area.left + 2 * columns + 4
+            frame.put(area.top + 1, left, "Stock")
+            frame.put(area.top + 2, left, f"{stock:^5}", self._chip_style)
+        elif area.rows:
+            frame.put(area.top, area.left, f"Stock {stock}")
+        return used or min(1, area.rows)
+
+    @property
+    def _chip_style(self) -> int:
+        return self._theme.text(theme.YELLOW)
+
+    def _draw_stock(self, frame: Frame, row: int, column: int, stock: int) -> None:
+        column = frame.write(row, column, f"Stock {stock:2} ")
+        chip = "★" if self._theme.abilities.unicode else "*"
+        frame.write(row, column, f"{chip * stock:{STOCK}}", self._chip_style)
+
+    def _draw_dice(self, frame: Frame, box: Box, cell: str, framed: bool) -> None:
+        colours = self._theme
+        second = box._replace(left=box.right + 3 - framed)
+        colour = self._faces.style(cell) if colours.coloured else Style.REVERSE * (not framed)
+        ivory = (
+            colours.tint(theme.WHITE) if colours.rich else colours.solid(theme.WHITE) * (not framed)
+        )
+        fill(frame, box, colour)
+        centre(frame, box.middle[0], box, COLOURS[cell[0]].upper(), colour)
+        fill(frame, second, ivory)
+        self._faces.pips(frame, second, cell[1], ivory)
+        if framed:
+            for row in (box.top - 1, box.bottom + 1):
+                frame.put(row, box.left - 1, ("+" + "-" * box.columns) * 2 + "+")
+            for column in (box.left - 1, box.right + 1, second.right + 1):
+                frame.plot(((row, column) for row in range(box.top, box.bottom + 1)), "|")
+
+    def draw_tiles(
+        self, frame: Frame, area: Area, tiles: Mapping[int, Sequence[str]]
+    ) -> dict[int, Area]:
+        """As many as there is room for, in small. Returns where each is."""
+        gap = 0 if self._theme.coloured else 1
+        width = _TILE_SIDE * (2 + gap) - gap
+        places = {}
+        top, left = area.top + 1, area.left
+        for number, cells in tiles.items():
+            if left + width > area.left + area.columns:
+                top, left = top + _TILE_SIDE + 1, area.left
+            if top + _TILE_SIDE > area.top + area.rows:
+                break
+            for index, cell in enumerate(cells):
+                row, column = divmod(index, _TILE_SIDE)
+                frame.put(top + row, left + column * (2 + gap), cell, self._faces.style(cell))
+            places[number] = Area(top, left, _TILE_SIDE, width)
+            left += width + 2 + 2 * gap
+        return places

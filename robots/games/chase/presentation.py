@@ -1,11 +1,48 @@
-"""How a chase game meets its player, and where its field goes on a screen."""
+"""How each chase game is presented: its keys, its symbols, and the place of its field."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...ui.scene import SMALLEST_SCREEN, Size
-from .keys import USUAL_KEYS, Keys
-from .rules import Chase
+from .rules import ChaseRules
 from .variants import Variant
+
+_WAYS = ("nw", "n", "ne", "w", "stay", "e", "sw", "s", "se")
+_CURSOR_KEYS = ("home", "up", "page_up", "left", "keypad_5", "right", "end", "down", "page_down")
+_DIGITS = "789456123"
+_WORDS = {
+    "nw": "up-left", "n": "up", "ne": "up-right", "w": "left", "stay": "stand", "e": "right",
+    "sw": "down-left", "s": "down", "se": "down-right",
+    "fast": "fast teleport", "safe": "safe teleport",
+}  # fmt: skip
+
+
+class KeyMap(NamedTuple):
+    moves: Mapping[str, str]  # by lower-case key; a move's first key is the one that a hint names
+    as_in_vi: bool = False  # digits are a count, a capital runs, and > stands while safe
+
+    def describe(self, move: str) -> str:
+        key = next((key for key, meaning in self.moves.items() if meaning == move), "space")
+        return f"{_WORDS.get(move, move)} ({key})"
+
+
+def _moves(*own_layouts: str) -> dict[str, str]:
+    layouts = (*own_layouts, _CURSOR_KEYS, tuple(f"keypad_{digit}" for digit in _DIGITS))
+    steps = {key: way for layout in layouts for key, way in zip(layout, _WAYS, strict=True)}
+    return steps | {
+        " ": "stay",
+        ".": "stay",
+        "t": "teleport",
+        "w": "wait",
+        "f": "fast",
+        "s": "safe",
+    }
+
+
+USUAL_KEYS = KeyMap(_moves("yuihjkbnm", _DIGITS))
+SONIC_KEYS = KeyMap({**USUAL_KEYS.moves, "s": "sonic"})
+VI_KEYS = KeyMap(_moves("ykuh.lbjn"), as_in_vi=True)
+
 
 PANEL_WIDTH = 21
 SIDE_STATUS_WIDTH = 16
@@ -14,28 +51,28 @@ _LARGER_CELLS = ((3, 5), (1, 2))  # rows and columns; both look about square
 _ROWS_AROUND = 2  # the figures above a field, and the news below
 
 
-class Look(NamedTuple):
+class Presentation(NamedTuple):
     player: str = "$"
     robot: str = "%"
     level_name: str = "Level"
     pitch: int = 1  # columns to a cell: a small field looks square with 2
     has_panel: bool = False  # of buttons for the mouse
     side_status: bool = False  # with no row to spare, the status goes beside the field
-    keys: Keys = USUAL_KEYS
+    keys: KeyMap = USUAL_KEYS
 
 
-def field_size(variant: Variant, look: Look, screen: Size) -> Size:
+def field_size(variant: Variant, presentation: Presentation, screen: Size) -> Size:
     """The field for a new game. On too small a screen it is the least that the game needs."""
     rows = max(screen[0], SMALLEST_SCREEN[0]) - 3
     columns = max(screen[1], SMALLEST_SCREEN[1]) - 2
-    if look.has_panel:
+    if presentation.has_panel:
         columns = max(columns - PANEL_WIDTH, _NARROWEST_BESIDE_PANEL)
     if variant.size and variant.shrinks:
         return min(rows, variant.size[0]), min(columns, variant.size[1])
     return variant.size or (rows, columns)
 
 
-class Layout(NamedTuple):
+class FieldLayout(NamedTuple):
     """The box of walls, and the size of a cell in it."""
 
     top: int
@@ -55,27 +92,29 @@ class Layout(NamedTuple):
         return self.top + 1 + row * high + high // 2, self.left + 1 + column * wide + wide // 2
 
 
-def box(rules: Chase, cell: Size) -> Layout:
+def box(rules: ChaseRules, cell: Size) -> FieldLayout:
     high, wide = cell
     # An even width puts each piece right of centre, so one more column balances it.
     width = rules.field.columns * wide + 2 + (wide % 2 == 0)
-    return Layout(0, 0, rules.field.rows * high + 2, width, cell)
+    return FieldLayout(0, 0, rules.field.rows * high + 2, width, cell)
 
 
-def arrange(rules: Chase, look: Look, screen: Size, *, slow: bool) -> Layout:
+def arrange(
+    rules: ChaseRules, presentation: Presentation, screen: Size, *, slow: bool
+) -> FieldLayout:
     """As large as fits, in the middle. On a slow line it stays small, in the cheap corner."""
     rows, columns = screen
-    layout = box(rules, (1, look.pitch))
+    layout = box(rules, (1, presentation.pitch))
     if slow:
         return layout._replace(beside=rows == layout.height)
     if rules.variant.size:
         larger = (box(rules, cell) for cell in _LARGER_CELLS)
         layout = next((b for b in larger if b.height < rows and b.width <= columns), layout)
     spare_rows = rows - layout.height
-    spare_columns = max(0, columns - layout.width - PANEL_WIDTH * look.has_panel)
+    spare_columns = max(0, columns - layout.width - PANEL_WIDTH * presentation.has_panel)
     if spare_rows >= _ROWS_AROUND:
         return layout._replace(top=spare_rows // 2, left=spare_columns // 2, above=True)
-    if not spare_rows or (spare_columns >= SIDE_STATUS_WIDTH and not look.has_panel):
+    if not spare_rows or (spare_columns >= SIDE_STATUS_WIDTH and not presentation.has_panel):
         # With no row below, the news too is at the side, and wants all the room.
         left = (spare_columns - SIDE_STATUS_WIDTH) // 2 if spare_rows else 0
         return layout._replace(left=left, beside=True)

@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .board import Move, Puzzle
-from .bounds import FAR, LimitError
-from .deepening import BYTES_PER_POSITION, Deepening
+from ..board import Move, Puzzle
+from .bounds import FAR, SearchLimitError
+from .deepening import BYTES_PER_POSITION, IterativeDeepening
 
 DEFAULT_SECONDS = 30.0
 DEFAULT_MEGABYTES = 400
 _EASY_POSITIONS = 20_000  # about as long as NumPy takes to load
-_SWEEP_OVERHEAD_BYTES = 100e6  # NumPy itself, and the positions that are being sorted
+_ASTAR_OVERHEAD_BYTES = 100e6  # NumPy itself, and the positions that are being sorted
 _FALLBACK_SHARE = 0.2  # of the time, kept for finding some route when the best is out of reach
 
 
@@ -45,11 +45,11 @@ def solve(
         return lambda: time.monotonic() > began + seconds * share or cancelled()
 
     most = int(megabytes * 1e6 / BYTES_PER_POSITION)
-    spare_bytes = megabytes * 1e6 - _SWEEP_OVERHEAD_BYTES
+    spare_bytes = megabytes * 1e6 - _ASTAR_OVERHEAD_BYTES
     must_stop = stop_after(1 - _FALLBACK_SHARE)
     solution = _deepen(puzzle, _EASY_POSITIONS if spare_bytes > 0 else most, must_stop)
     if not solution.optimal and spare_bytes > 0 and not must_stop():
-        solution = _sweep(puzzle, spare_bytes, must_stop, solution.lower_bound, report)
+        solution = _search_in_layers(puzzle, spare_bytes, must_stop, solution.lower_bound, report)
     if solution.optimal:
         return solution
     best = _some_route(puzzle, most, stop_after(1))
@@ -58,29 +58,29 @@ def solve(
 
 
 def _deepen(puzzle: Puzzle, most_positions: int, must_stop: Callable[[], bool]) -> Solution:
-    search = Deepening(puzzle, range(len(puzzle.robots)), most_positions, must_stop)
-    with contextlib.suppress(LimitError):
+    search = IterativeDeepening(puzzle, range(len(puzzle.robots)), most_positions, must_stop)
+    with contextlib.suppress(SearchLimitError):
         return Solution(search.run(), optimal=True, lower_bound=search.depth)
     return Solution(None, optimal=False, lower_bound=search.depth)
 
 
-def _sweep(
+def _search_in_layers(
     puzzle: Puzzle,
     most_bytes: float,
     must_stop: Callable[[], bool],
     proved: int,
     report: Callable[[Progress], object],
 ) -> Solution:
-    from .sweep import Sweep
+    from .astar import LayeredAStar
 
     def report_and_ask() -> bool:
         report(Progress(max(proved, search.depth), search.positions))
         return must_stop()
 
-    search = Sweep(puzzle, most_bytes, report_and_ask)
+    search = LayeredAStar(puzzle, most_bytes, report_and_ask)
     try:
         return Solution(search.run(), optimal=True, lower_bound=search.depth)
-    except LimitError:
+    except SearchLimitError:
         return Solution(None, optimal=False, lower_bound=max(proved, search.depth))
     finally:
         search.forget()
@@ -92,7 +92,7 @@ def _some_route(
     """With at most one helper there are few positions, and often a route among them."""
     best: list[Move] | None = None
     for helpers in ([], *([robot] for robot in range(len(puzzle.robots)))):
-        search = Deepening(puzzle, helpers, most_positions, must_stop)
-        with contextlib.suppress(LimitError):
+        search = IterativeDeepening(puzzle, helpers, most_positions, must_stop)
+        with contextlib.suppress(SearchLimitError):
             best = search.run(len(best) - 1 if best else FAR - 1) or best
     return best

@@ -1,0 +1,305 @@
+"""Drawing a Ricochet board, in each of the ways that suit a terminal and its size."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby, product
+
+from ...crt import Click, Frame, Style
+from ...crt.draw.frame import Cell, Position
+from ...crt.draw.style import rendition
+from ...ui import theme
+from ...ui.scene import Size
+from ..tabletop.layout import Area
+from .board import CENTRE, COLOURS, SIDE, STEPS, Board, is_edge
+from .picture import HUES, Picture, Priority, Symbol, SymbolSet, TrailStep
+
+Canvas = list[list[Cell]]
+_LABEL_WIDTH = 2
+CELLS = range(SIDE**2)
+
+
+class RicochetRenderer(ABC):
+    """Row and column numbers, a line of wall, and then the cells."""
+
+    top = 2
+    left = _LABEL_WIDTH + 1
+    height = 1  # of a cell's inside
+    width = 2
+    down = 1  # from one cell to the next
+    across = 3
+    size: Size
+
+    def __init__(self, colours: theme.Theme) -> None:
+        self.theme = colours
+        self.symbols = SymbolSet(colours)
+        self._dot = "·" if colours.abilities.line_drawing and not colours.abilities.slow else "."
+
+    @abstractmethod
+    def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None: ...
+
+    def corner(self, cell: int) -> Position:
+        """Of a cell's inside."""
+        return self.top + cell // SIDE * self.down, self.left + cell % SIDE * self.across
+
+    def spot(self, area: Area, cell: int) -> Position:
+        """Where on the screen a cell's letter is."""
+        row, column = self.corner(cell)
+        return area.top + row + (self.height - 1) // 2, area.left + column + self.width // 2
+
+    def cell_at(self, area: Area, click: Click) -> int | None:
+        row = (click.row - area.top - self.top) // self.down
+        column = (click.column - area.left - self.left) // self.across
+        return row * SIDE + column if 0 <= row < SIDE and 0 <= column < SIDE else None
+
+    def side_at(self, area: Area, click: Click, cell: int) -> str | None:
+        """The side of `cell` that a click is on, where walls have lines of their own."""
+        return None
+
+    def draw(self, frame: Frame, area: Area, picture: Picture) -> None:
+        rows, columns = self.size
+        canvas = [[Cell(" ", self.theme.ground)] * columns for _ in range(rows)]
+        symbols = self.symbols.of(picture, self.width)
+        for cell, symbol in enumerate(symbols):
+            self._draw_symbol(canvas, cell, symbol)
+        self._draw_labels(canvas, picture)
+        self._draw_walls(canvas, picture, symbols)
+        self._join_trail(canvas, picture, symbols)
+        for row, line in enumerate(canvas, area.top):
+            frame.paste(row, area.left, _strip(tuple(line)))
+
+    def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:
+        top, left = self.corner(cell)
+        text = symbol.text.rjust(2) if self.width == 2 else f"{symbol.text:^{self.width}}"
+        for row in range(self.height):
+            lettered = row == (self.height - 1) // 2 or cell in CENTRE
+            put(canvas, top + row, left, text if lettered else " " * self.width, symbol.style)
+
+    def _join_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:  # noqa: B027
+        """A form with room between its cells can draw the trail as a line."""
+
+    def _draw_labels(self, canvas: Canvas, picture: Picture) -> None:
+        """Those of the target's row and column stand out."""
+        usual = self.theme.text(theme.GREY)
+        strong = self.theme.solid(theme.PINK) if self.theme.coloured else usual
+        live = divmod(picture.target.cell, SIDE) if picture.target else (None, None)
+        for n in range(SIDE):
+            row, column = self.spot(Area(0, 0, 0, 0), n * SIDE + n)
+            put(canvas, row, 0, f"{n + 1:2}", strong if n == live[0] else usual)
+            put(canvas, 0, column, chr(65 + n), strong if n == live[1] else usual)
+
+    def _draw_chip(self, canvas: Canvas, picture: Picture) -> None:
+        """As in the boxed game, the chip that was drawn lies on the centre."""
+        if picture.target and self.theme.rich:
+            top, left = self.corner(min(CENTRE))
+            room = self.across + self.width
+            star = "★" if self.theme.abilities.unicode else "*"
+            lines = {0: star, 1: picture.target.colour.upper()}
+            for row in range(top, top + self.down + self.height):
+                text = lines.get(row - top - (self.down + self.height - 2) // 2, "")
+                style = self.theme.tint(HUES[picture.target.colour]) | Style.BOLD
+                put(canvas, row, left, f"{text:^{room}}", style)
+
+
+def put(canvas: Canvas, row: int, column: int, text: str, style: int) -> None:
+    canvas[row][column : column + len(text)] = [Cell(char, style) for char in text]
+
+
+def with_text_colour(style: int, colour: int) -> int:
+    return rendition(style)._replace(attributes=Style.PLAIN, foreground=colour).style
+
+
+@lru_cache(256)
+def _strip(line: tuple[Cell, ...]) -> Frame:
+    """Most rows are the same from one frame to the next."""
+    strip, column = Frame(1, len(line)), 0
+    for style, run in groupby(line, lambda cell: cell.style):
+        column = strip.write(0, column, "".join(cell.text for cell in run), style)
+    return strip
+
+
+_ARROWHEADS = dict(zip("NESW", "▲▶▼◀", strict=True))
+# By the ways that walls leave a corner, as bits: north, east, south, west.
+_JOINTS = " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
+
+
+class GridRenderer(RicochetRenderer):
+    """Walls have rows and columns of their own, and meet at the corners."""
+
+    def __init__(self, colours: theme.Theme, down: int, across: int) -> None:
+        super().__init__(colours)
+        self.down, self.across, self.height, self.width = down, across, down - 1, across - 1
+        self.size = self.top + SIDE * down, self.left + SIDE * across
+
+    def side_at(self, area: Area, click: Click, cell: int) -> str | None:
+        row, column = self.corner(cell)
+        east = click.column - area.left - column >= self.width
+        south = click.row - area.top - row >= self.height
+        return None if east == south else "E" if east else "S"
+
+    def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:
+        # Lines show the cells and the trail, so neither needs a ground of its own.
+        plain = symbol.priority <= Priority.TRAIL and cell not in CENTRE
+        super()._draw_symbol(
+            canvas, cell, symbol._replace(style=self.theme.ground) if plain else symbol
+        )
+
+    def _join_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
+        if not (self.theme.rich and self.theme.abilities.unicode):  # It would pass for a wall.
+            return
+        for step in picture.trail:
+            self._draw_step(canvas, step, symbols, self.theme.text(HUES[COLOURS[step.robot]]))
+        for step in picture.advice:
+            self._draw_step(canvas, step, symbols, self.theme.text(theme.CYAN))
+
+    def _draw_step(
+        self, canvas: Canvas, step: TrailStep, symbols: Sequence[Symbol], style: int
+    ) -> None:
+        origin = Area(0, 0, 0, 0)
+        ends = [self.spot(origin, step.cell - STEPS[step.direction]), self.spot(origin, step.cell)]
+        (top, left), (bottom, right) = sorted(ends)
+        line = Cell("─" if top == bottom else "│", style)
+        for row, column in product(range(top, bottom + 1), range(left, right + 1)):
+            text, under = canvas[row][column]
+            if text in " ─│" and rendition(under).background == rendition(style).background:
+                canvas[row][column] = line
+        if symbols[step.cell].priority == Priority.TRAIL:
+            put(canvas, *ends[1], _ARROWHEADS[step.direction], style)
+
+    def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
+        wall, joints = self.theme.ground, _joints(picture.board)
+        faint = with_text_colour(wall, 238) if self.theme.rich else wall
+        lined = self.theme.rich and self.theme.abilities.line_drawing
+        for (row, column), ways in joints.items():
+            top, left = self.top - 1 + row * self.down, self.left - 1 + column * self.across
+            # A terminal's own line drawing has no half lines for a wall's end.
+            ends = ways.bit_count() == 1 and not self.theme.abilities.unicode
+            if ways and not ends:
+                canvas[top][left] = Cell(_JOINTS[ways], wall)
+            else:
+                canvas[top][left] = Cell("┼" if lined else self._dot, faint)
+            if column < SIDE and (ways & 2 or lined):
+                line = Cell("━", wall) if ways & 2 else Cell("─", faint)
+                canvas[top][left + 1 : left + self.across] = [line] * self.width
+            if row < SIDE and (ways & 4 or lined):
+                for each in range(top + 1, top + self.down):
+                    canvas[each][left] = Cell("┃", wall) if ways & 4 else Cell("│", faint)
+        top, left = self.corner(min(CENTRE))
+        block = self.symbols.block(self.across + self.width)
+        for row in range(top, top + self.down + self.height):
+            put(canvas, row, left, block.text.ljust(self.across + self.width), block.style)
+        self._draw_chip(canvas, picture)
+
+
+@lru_cache(4)
+def _joints(board: Board) -> dict[Position, int]:
+    """For each corner of the grid, the ways that walls leave it."""
+    joints = {(row, column): 0 for row in range(SIDE + 1) for column in range(SIDE + 1)}
+    for cell in CELLS:
+        row, column = divmod(cell, SIDE)
+        for beyond, (level, upright) in enumerate((("N", "W"), ("S", "E"))):
+            if board.is_walled(cell, level):
+                joints[row + beyond, column] |= 2
+                joints[row + beyond, column + 1] |= 8
+            if board.is_walled(cell, upright):
+                joints[row, column + beyond] |= 4
+                joints[row + 1, column + beyond] |= 1
+    return joints
+
+
+class BlockRenderer(RicochetRenderer):
+    """One row a cell, in colour. A wall is a sliver of a block, on its less crowded side."""
+
+    width = 3
+    size = SIDE + 3, RicochetRenderer.left + SIDE * 3 + 1
+
+    def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:
+        dotted = not (symbol.text or self.theme.rich)
+        super()._draw_symbol(canvas, cell, symbol._replace(text=self._dot) if dotted else symbol)
+
+    def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
+        board = picture.board
+        self._draw_chip(canvas, picture)
+        slivers = self._level_walls(board, symbols)
+        for cell in CELLS:
+            row, column = self.corner(cell)
+            if is_edge(cell, "E"):
+                slivers[row, column + self.width] = "▎"
+            if board.is_walled(cell, "W"):
+                # Only the left of a character has a sliver as thick as the level ones.
+                free = canvas[row][column].text in " ▒" and (row, column) not in slivers
+                if symbols[cell].priority == Priority.PIECE:  # A thin one would be lost beside it.
+                    slivers[row, column - 1] = "▐"
+                elif free:
+                    slivers[row, column] = "▎"
+                else:
+                    slivers[row, column - 1] = "▕"
+        white = rendition(self.theme.ground).foreground
+        assert isinstance(white, int)
+        for (row, column), sliver in slivers.items():
+            text, style = canvas[row][column]
+            if not (text.isalnum() or text == "★"):  # Between two pieces, a letter matters more.
+                canvas[row][column] = Cell(sliver, with_text_colour(style, white))
+
+    def _level_walls(self, board: Board, symbols: Sequence[Symbol]) -> dict[Position, str]:
+        crowding = [
+            Priority.PIECE * 2 if cell in CENTRE else symbol.priority + board.is_walled(cell, "W")
+            for cell, symbol in enumerate(symbols)
+        ]
+        slivers = {(self.top - 1, self.left + at): "▁" for at in range(SIDE * self.across)}
+        for cell in (n for n in CELLS if board.is_walled(n, "S")):
+            row, column = self.corner(cell)
+            taken = (row, column) in slivers  # by the wall above
+            above = not (is_edge(cell, "S") or taken) and crowding[cell] < crowding[cell + SIDE]
+            for at in range(column, column + self.width):
+                slivers[row + (not above), at] = "▁" if above else "▔"
+        return slivers
+
+
+class TextRenderer(RicochetRenderer):
+    """One row a cell. A wall below is an underline, which runs on under the walls beside it."""
+
+    size = SIDE + 2, RicochetRenderer.left + SIDE * 3
+
+    def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:
+        super()._draw_symbol(canvas, cell, symbol._replace(text=symbol.text or self._dot))
+
+    def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
+        board = picture.board
+        upright = Cell("│", self.theme.ground)
+        for cell in CELLS:
+            row, column = self.corner(cell)
+            if board.is_walled(cell, "W"):
+                canvas[row][column - 1] = upright
+            elif cell in CENTRE:
+                canvas[row][column - 1] = canvas[row][column]
+            if is_edge(cell, "E"):
+                canvas[row][column + self.width] = upright
+        for cell in CELLS:
+            row, column = self.corner(cell)
+            if is_edge(cell, "N"):
+                self._rule(canvas[row - 1], column)
+            filled = cell in CENTRE and not self.theme.abilities.underline
+            if board.is_walled(cell, "S") and not filled:
+                self._rule(canvas[row], column)
+
+    def _rule(self, line: list[Cell], column: int) -> None:
+        """Draw the wall below the cell that starts at `column`."""
+        span = range(column - 1, column + self.across)
+        for at in span:
+            text, style = line[at]
+            if self.theme.abilities.underline:
+                line[at] = Cell(" " if text == self._dot else text, style | Style.UNDERLINE)
+            elif text in (" ", self._dot):
+                line[at] = Cell("_", style)
+        if not self.theme.abilities.underline and all(line[at].text != "_" for at in span):
+            line[column] = Cell("_", line[column].style)  # A piece has walls on three sides.
+
+
+def renderers_for(colours: theme.Theme) -> list[RicochetRenderer]:
+    """The best first. A slow line has no time for the largest."""
+    pitches = [(2, 4)] if colours.abilities.slow else [(4, 8), (3, 6), (2, 4)]
+    renderers: list[RicochetRenderer] = [GridRenderer(colours, *pitch) for pitch in pitches]
+    if colours.coloured and colours.abilities.unicode:
+        renderers.append(BlockRenderer(colours))
+    return [*renderers, TextRenderer(colours)]
