@@ -12,14 +12,12 @@ from ..crt.input.keys import Key
 from ..engine.match import HINT
 from ..engine.savefile import END
 from ..games import catalog
-from ..ui.game import Pace
 from ..ui.game_scene import View
 from ..ui.pages import Pager
 from ..ui.scene import Display, Scene, Size, clicked_key, normalise_key
 from .instructions import REPLAY
 
 SLOWEST, FASTEST = 1 / 16, 64
-_PAUSE_SECONDS = 1.5
 _NARROWEST_WITH_BUTTONS = 50
 _LABELS = {"[<]": "left", "[>]": "right", "[q]": "q", "q leaves": "q", "?=help": "?"}
 
@@ -38,12 +36,8 @@ class Recording:
             if not self.steps:
                 self.game = catalog.find(match.setup.game)
             if move not in (HINT, END):
-                self.steps.append(ReplayStep(match.state, _seconds(self.game.pace, move)))
+                self.steps.append(ReplayStep(match.state, self.game.pace.delay(move)))
         self.match = match
-
-
-def _seconds(pace: Pace, move: str) -> float:
-    return {"next": _PAUSE_SECONDS, "tick": pace.tick}.get(move, pace.move)
 
 
 class ReplayScene(Scene):

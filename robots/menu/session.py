@@ -13,7 +13,7 @@ from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup, SetupError
 from ..engine.savefile import END, StoredFileError, is_resumable
 from ..engine.saves import Saves
-from ..engine.scores import DAILY, option_marks
+from ..engine.scores import DAILY
 from ..games import catalog
 from ..ui.game import AnyGame
 from ..ui.pages import Pager
@@ -135,7 +135,7 @@ class Session:
     def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
         player, first_seed = self._player, self._preferences.seed
         options = game.seat(options, player, self.demo)
-        marks = option_marks(options)
+        marks = game.marks(options)
         if first_seed is None:
             seed = catalog.new_seed()
         else:
@@ -219,7 +219,7 @@ class Session:
         if match is None or match.path is None or score is None or not (score or match.over):
             return None
         # A saved game may lack a mark that its options earn. A day's puzzle has no choice of them.
-        earned = [] if DAILY in match.marks else option_marks(match.setup.options)
+        earned = [] if DAILY in match.marks else _game_of(match).marks(match.setup.options)
         return scores.ScoreEntry(
             match.setup.game,
             _field_of(match),

@@ -42,8 +42,8 @@ def summarise(path: Path) -> Summary:
         parts = [f"{game.level_name.lower()} {max(1, game.level(match.state))}"]
         if (score := match.rules.score(match.state)) is not None:
             parts.append(f"score {score}")
-        elif chips := game.chips(match.state):
-            parts.append(f"chips {'-'.join(map(str, chips))}")
+        elif tally := game.tally(match.state):
+            parts.append(tally)
         if DAILY in match.marks:  # There is room for only one word.
             parts.append(PRACTISED if PRACTISED in match.marks else DAILY)
         return Summary(game.name, ", ".join(parts), date)

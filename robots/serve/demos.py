@@ -42,10 +42,10 @@ def record(setup: Setup) -> Demo:
         length = match.length
         referee.advance(deadline)
         # Where a replay hurries through the clock's ticks, this leaves them out.
-        waiting = match.last_move == "tick" and game.pace.tick < game.pace.move
+        waiting = game.pace.delay(match.last_move) < game.pace.usual
         if match.length > length and not waiting:
-            steps.append(ReplayStep(match.state, game.pace.move))
-            seconds += game.pace.move
+            steps.append(ReplayStep(match.state, game.pace.usual))
+            seconds += game.pace.usual
     return Demo(setup, steps)
 
 

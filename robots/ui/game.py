@@ -1,4 +1,4 @@
-"""The one record of a game. Nothing else knows one game from another."""
+"""The record that describes a game. Code outside a game's folder learns of the game only here."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
@@ -14,43 +14,70 @@ if TYPE_CHECKING:
     from .board_editor import BoardEditor
     from .menu import Item
 
-Start = Callable[[GivenOptions], str | None]  # starts a game, or says why it cannot
-Form = Callable[[], Sequence["Item"]]  # a menu's items, as they now stand
+Start = Callable[[GivenOptions], str | None]  # starts a game, or returns the reason why it cannot
+Form = Callable[[], Sequence["Item"]]  # returns a menu's items, showing their current values
 
 
 class Pace(NamedTuple):
-    """Seconds before a move in a replay."""
+    """The delays with which a replay shows a game's moves, in seconds."""
 
-    move: float
-    tick: float
+    usual: float
+    by_move: Mapping[str, float]  # the moves that are shown sooner or later than usual
+
+    def delay(self, move: str) -> float:
+        return self.by_move.get(move, self.usual)
+
+
+class MenuOption(NamedTuple):
+    """An option as a game's page of options offers it. Choosing it selects its next value."""
+
+    label: str
+    about: str
+    values: Sequence[object] = (False, True)  # the default comes first
 
 
 class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
+    """The record of one game: its names, its classes, and what the menus need to know of it."""
+
     name: str
     title: str
-    # By version. A new game gets the highest, and a saved one keeps its own.
+    # The rules, by version. A new game gets the highest, and a saved one keeps its own.
     rules: Mapping[int, Callable[[Setup], GameRules]]
-    options: tuple[str, ...]  # the fields of its rules' options that apply to it
+    options: tuple[str, ...]  # the names of the options that it accepts
+    # The options that change the deal, the rules or the clock, each with its default. A score
+    # made with another value is marked, because it cannot be compared with the rest.
+    marked_options: Mapping[str, object]
     field_size: Callable[[Size], Size]  # for a new game on a screen of this size
-    referee: Callable[[Match[GameRules, State], bool, JobRunner], GameReferee]  # is it a demo?
+    # The bool is True for a demonstration.
+    referee: Callable[[Match[GameRules, State], bool, JobRunner], GameReferee]
     view: Callable[[GameRules, Abilities], GameView]
     scene: Callable[[GameHost, GameReferee, GameView], Scene]
-    help: str  # a line is a paragraph
+    help: str  # each line is a paragraph
     pace: Pace
     about: str  # a line for the menu, of at most 45 characters
-    level: Callable[[State], int]  # how far a game has got
-    level_name: str = "Round"  # what its levels are called
-    chips: Callable[[State], Sequence[int]] = lambda state: ()  # by seat, where there is no score
-    autoplays: bool = False
-    # The options with the seats filled, given the player's name and whether it is a demo.
+    level: Callable[[State], int]  # the level that a state has reached
+    level_name: str = "Round"  # what the game calls a level
+    # Who has won what, in a few words. Lists show it for a match that has no score.
+    tally: Callable[[State], str] = lambda state: ""
+    autoplays: bool = False  # whether `cpm-robots autoplay` can play it
+    menu_options: Mapping[str, MenuOption] = {}  # its page of options, unless it has a `form`
+    # Adds the players to the options, given the user's name and whether it is a demonstration.
     seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options
-    # A menu that asks for what the options leave open, if they leave anything.
+    # Returns a menu that asks for what the options leave open, or None if they are complete.
     form: Callable[[GivenOptions, Start], Form | None] = lambda options, start: None
-    # A typed board in the form that a save keeps. Raises SetupError.
+    # Converts a board that a user typed to the form that a save holds. Raises SetupError.
     clean_board: Callable[[str], str] = lambda text: text
     editor: "Callable[[], BoardEditor[Any]] | None" = None
-    seats: int = 1  # the most who can share a match
-    switches: Mapping[str, str] = {}  # the yes-or-no options of a table, with their labels
+    seats: int = 1  # the most players in one match
+    switches: Mapping[str, str] = {}  # the labels of the yes-or-no options of a shared match
+
+    def marks(self, options: GivenOptions) -> list[str]:
+        """The marks that a score gets for having been made with these options."""
+        return [
+            name.replace("_", "-")
+            for name, default in self.marked_options.items()
+            if options.get(name, default) != default
+        ]
 
 
-AnyGame = Game[Any, Any, Any, Any]  # its parts fit one another, whichever they are
+AnyGame = Game[Any, Any, Any, Any]  # for code that serves every game

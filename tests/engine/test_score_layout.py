@@ -12,10 +12,13 @@ from hypothesis import strategies as st
 
 from robots.cli.options import _play_options
 from robots.engine import scores
-from robots.engine.scores import MARKED, UNMARKED, option_marks
 from robots.games import catalog
 
 OPTIONS = {name for game in catalog.games() for name in game.options}
+MARKED = {name: None for game in catalog.games() for name in game.marked_options}
+# The reasons are beside each game's marked options.
+UNMARKED = {"safe", "auto_teleport", "race", "jump", "practice"}
+UNMARKED |= {"solo", "players", "computer", "timer"}
 ENTRY = scores.ScoreEntry("cpm", "21x78", 10, "ann", "2026-01-01", (), "own")
 AWKWARD = st.sampled_from(["ann", "Zoë", '",\n', ', "id": "1"}', "\ud800"])
 ENTRIES = st.builds(
@@ -84,7 +87,8 @@ def test_every_option_of_a_game_is_marked_or_has_a_reason_not_to_be():
 def test_the_manual_names_the_marked_options():
     manual = (Path(__file__).parents[2] / "docs/playing.md").read_text()
     named = re.findall(r"`--([\w-]+)`", re.search(r"A score is marked[^.]*", manual)[0])
-    assert named == option_marks(dict.fromkeys(OPTIONS, 2))
+    marks = [mark for game in catalog.games() for mark in game.marks(dict.fromkeys(OPTIONS, 2))]
+    assert named == list(dict.fromkeys(marks))
 
 
 @pytest.mark.parametrize(
@@ -101,4 +105,4 @@ def test_options_reach_the_marks(words, marks):
     options = {
         name: value for name, value in vars(parser.parse_args(words.split())).items() if value
     }
-    assert option_marks(options) == marks
+    assert catalog.find(options["game"]).marks(options) == marks

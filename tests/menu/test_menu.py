@@ -10,7 +10,6 @@ from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.menu import home as home_menu
 from robots.menu import summary
-from robots.menu.options import SETTINGS
 from tests.support.contrast import faint_text
 from tests.support.session import HeadlessSession, visitor_saves
 
@@ -83,7 +82,7 @@ def test_every_value_of_every_option_starts_a_game(game):
     assert session.match.setup.game == game.name
     if game.autoplays:
         for name in game.options:
-            for value in SETTINGS[name].values:
+            for value in game.menu_options[name].values:
                 catalog.new_match(Setup(game.name, 1, 21, 45, {name: value}))
     session.close()
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...ui.game import Game, Pace
+from ...ui.game import Game, MenuOption, Pace
 from .help import ADVICE, BSD, CPM, CYLETH, MINEFIELD, UNIX, gnome_help
 from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size
 from .referee import ChaseReferee
@@ -12,6 +12,24 @@ from .variants import VARIANTS, Variant
 from .view import ChaseView
 
 ChaseGame = Game[ChaseRules, ChaseState, ChaseReferee, ChaseView]
+
+# The other options leave no mark. `safe` refuses only what a careful player would not do,
+# `auto_teleport` makes a move that the player could make, the deals of `race` are as random as any,
+# `jump` changes only what is drawn, and with `practice` an undo is marked when it is used.
+_MARKED_OPTIONS = {"level": 1, "fair": False, "growth": "exponential", "tick": 1}
+_MENU_OPTIONS = {
+    "level": MenuOption(
+        "Start at", "Begin at a later round or level", (1, 2, 3, 5, 10, 15, 20, 30)
+    ),
+    "safe": MenuOption("Safe", "Refuse a fatal move while a safe one exists"),
+    "practice": MenuOption("Practice", "z takes a move back"),
+    "fair": MenuOption("Fair", "Deal only rounds that the computer can win"),
+    "growth": MenuOption("Growth", "5, 25, 125 robots, or 5, 10, 15", ("exponential", "linear")),
+    "tick": MenuOption("Seconds", "The time between the robots' steps", (1, 0.5, 0.25, 3, 2)),
+    "auto_teleport": MenuOption("Auto-teleport", "Teleport when trapped"),
+    "jump": MenuOption("Jump", "Skip the frames of a run or a wait"),
+    "race": MenuOption("Race", "The same deals however you play; no hints"),
+}
 
 
 def _options(variant: Variant) -> tuple[str, ...]:
@@ -32,16 +50,18 @@ def _game(name: str, title: str, about: str, text: str, presentation: Presentati
         title,
         rules={1: ChaseRules},
         options=_options(VARIANTS[name]),
+        marked_options=_MARKED_OPTIONS,
         field_size=partial(field_size, VARIANTS[name], presentation),
         referee=ChaseReferee,
         view=lambda rules, abilities: ChaseView(rules, presentation, abilities),
         scene=ChaseScene,
         help=text + ADVICE,
-        pace=Pace(move=0.25, tick=0.25),
+        pace=Pace(0.25, {"next": 1.5}),
         about=about,
         level=lambda state: state.level,
         level_name=presentation.level_name,
         autoplays=True,
+        menu_options=_MENU_OPTIONS,
     )
 
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from ...engine.options import option_names
-from ...ui.game import Game, Pace
-from ..tabletop.form import fill_seats, form_for
+from ...ui.game import Game
+from ..tabletop.form import MARKED_OPTIONS, PACE, chip_counts, fill_seats, form_for
 from ..tabletop.rules import MOST_SEATS
 from .board import SIDE
 from .editor import MicroEditor
@@ -22,15 +22,16 @@ GAME: Game[MicroRulesV1, MicroState, MicroReferee, MicroView] = Game(
     "Micro Robots",
     rules={1: MicroRulesV1, 2: MicroRulesV2},
     options=option_names(MicroOptions),
+    marked_options={**MARKED_OPTIONS, "expert": False},
     field_size=lambda screen: (SIDE, SIDE),
     referee=MicroReferee,
     view=MicroView,
     scene=MicroScene,
     help=HELP,
-    pace=Pace(move=0.8, tick=0.05),
+    pace=PACE,
     about="Leap by colour or number; find the way first",
     level=lambda state: state.round,
-    chips=lambda state: state.chips,
+    tally=lambda state: chip_counts(state.chips),
     seat=fill_seats,
     form=partial(form_for, _SWITCHES),
     clean_board=lambda text: format_board(parse_board(text)),

@@ -3,8 +3,8 @@
 from functools import partial
 
 from ...engine.options import option_names
-from ...ui.game import Game, Pace
-from ..tabletop.form import fill_seats, form_for
+from ...ui.game import Game
+from ..tabletop.form import MARKED_OPTIONS, PACE, chip_counts, fill_seats, form_for
 from ..tabletop.rules import MOST_SEATS
 from .board import SIDE
 from .editor import RicochetEditor
@@ -22,15 +22,16 @@ GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game
     "Ricochet Robots",
     rules={1: RicochetRulesV1, 2: RicochetRulesV2},
     options=option_names(RicochetOptions),
+    marked_options={**MARKED_OPTIONS, "clear_robot": False, "no_turn": False},
     field_size=lambda screen: (SIDE, SIDE),
     referee=RicochetReferee,
     view=RicochetView,
     scene=RicochetScene,
     help=HELP,
-    pace=Pace(move=0.8, tick=0.05),
+    pace=PACE,
     about="Slide robots to a target in the fewest moves",
     level=lambda state: state.round,
-    chips=lambda state: state.chips,
+    tally=lambda state: chip_counts(state.chips),
     seat=fill_seats,
     form=partial(form_for, _SWITCHES),
     clean_board=lambda text: format_diagram(parse_diagram(text)),
