@@ -40,15 +40,13 @@ def offspring(relation: Description) -> Draft:
     """A draft that inherits only what a test can prove."""
     draft = Draft(
         replace(
-            relation,
+            relation.without_emulated_codes(),
             title="",
             maker="",
             aliases=(),
             notes="",
-            sources="",
             emulator=False,
             keys={},
-            emulation={},
         )
     )
     draft.facts["name"] = ""

@@ -12,7 +12,7 @@ from ..crt.describe.params import DELAY, Template
 from ..crt.describe.terminfo import Listing
 from ..crt.draw.style import Style
 from ..crt.errors import CrtError
-from .actions import PEN, STYLES
+from .actions import PEN
 from .codebook import Action
 from .looks import HIDDEN
 from .machine import ALL_STYLES
@@ -41,7 +41,7 @@ _SGR_PARAMETERS = 9
 # Of two claims for one string, the one that does more comes first and stands.
 _FIRST = (
     "new_line", "scroll_up", "scroll_down", "left_wrapping", "clear", "home", "toggle_insert",
-    "toggle", "select", "plain",
+    "toggle_highlight", "toggle_underline", "select", "plain",
 )  # fmt: skip
 # What terminfo can say of a string, and a description cannot.
 _MORE_EXACT = ("new_line", "left_wrapping", "toggle_insert")
@@ -124,7 +124,7 @@ def _action(name: str, strings: Mapping[str, bytes], flags: Mapping[str, int]) -
     if name == "cnorm" and "civis" not in strings:
         return Action("ignore")
     if name in ("smso", "smul") and string == strings.get("rm" + name[2:]):
-        return Action("toggle", (STYLES[_TERMINFO[name]],))
+        return Action(f"toggle_{_TERMINFO[name]}")
     if name in ("rmso", "rmul", "sgr0"):
         ends_all = name == "sgr0" or ends.count(string) > 1 or (name == "rmso" and not ends[1])
         if ends_all and strings.get("rmacs") and strings["rmacs"] in string:

@@ -43,8 +43,11 @@ def _system_entry_will_do(emulated: Description) -> bool:
         entry = system_entry(emulated.name)
     except CrtError as error:
         return isinstance(error, MissingToolError)
-    if entry is None or emulated != lookup(emulated.name):  # The user's own may share a name.
+    usual = lookup(emulated.name)
+    if entry is None or usual is None:
         return False
+    if emulated.without_emulated_codes() != usual.without_emulated_codes():
+        return False  # The user's own description may share a name with another terminal.
     return (entry.rows, entry.columns) == (emulated.rows, emulated.columns)
 
 

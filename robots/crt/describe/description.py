@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..errors import CrtError, printable
@@ -78,6 +78,9 @@ class Description:
     phosphor: str = ""
     character_set: str = ""
     sources: str = ""
+    use_terminfo: bool = True
+    erases_in_colour: bool = True
+    glyphs: bytes = b""
     emulation: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -145,6 +148,8 @@ class Description:
         for key, choices in (("phosphor", PHOSPHORS), ("character_set", CHARACTER_SETS)):
             if getattr(self, key) not in ("", *choices):
                 raise CrtError(f"emulation.{key}: must be one of {', '.join(choices)}")
+        if len(self.glyphs) % 2:
+            raise CrtError("emulation.glyphs: must be pairs of characters, as in 'qqxx'")
         if sum(map(len, self.emulation.values())) > MAX_EMULATED_CODES:
             raise CrtError(f"emulation: is over the limit of {MAX_EMULATED_CODES} strings")
         for name, sources in self.emulation.items():
@@ -159,6 +164,12 @@ class Description:
                     Template(source, EMULATION[name].parameters)
                 except CrtError as error:
                     raise CrtError(f"emulation.{name}: {error}") from None
+
+    def without_emulated_codes(self) -> "Description":
+        """This terminal without its [emulation] table, except for phosphor and character set."""
+        return replace(
+            self, sources="", use_terminfo=True, erases_in_colour=True, glyphs=b"", emulation={}
+        )
 
     def template(self, capability: str) -> Template:
         return _compiled(self.output[capability], OUTPUT[capability].parameters)

@@ -40,6 +40,9 @@ EMULATION_FACTS = {
     "sources": "",
     "phosphor": "green, amber or white",
     "character_set": "ascii, which ignores bit 7, or latin-1, cp437 or utf-8",
+    "use_terminfo": "the system's terminfo entry of this name may add codes",
+    "erases_in_colour": "an emulator fills erased cells with the background colour",
+    "glyphs": "as screen.graphics, for glyphs that only other programs draw",
 }
 _EMULATION = EMULATION_FACTS | {name: effect.meaning for name, effect in EMULATION.items()}
 _TABLES: dict[str, Mapping[str, object]] = {
@@ -97,8 +100,9 @@ def _from_data(data: dict[str, Any]) -> Description:
     for key, value in tables["screen"].items():
         fields[key] = _convert(f"screen.{key}", value, type(getattr(Description, key)))
     for key in EMULATION_FACTS.keys() & tables["emulation"].keys():
-        text = _convert(f"emulation.{key}", tables["emulation"].pop(key), str)
-        fields[key] = text if key == "sources" else text.lower()
+        kind = type(getattr(Description, key))
+        value = _convert(f"emulation.{key}", tables["emulation"].pop(key), kind)
+        fields[key] = value.lower() if key in ("phosphor", "character_set") else value
     delays = tables["delays"]
     mandatory = {key for key, value in delays.items() if str(value).rstrip().endswith("/")}
     for key in mandatory:
@@ -196,7 +200,8 @@ def _text(description: Description) -> str:
     lines += _table(header, delays, dict.fromkeys(OUTPUT, ""))
     lines += _table("[keys]  # what each key sends", description.keys, dict.fromkeys(KEYS, ""))
     facts = {key: getattr(description, key) for key in EMULATION_FACTS}
-    emulation = {**{key: text for key, text in facts.items() if text}, **description.emulation}
+    stated = {key: value for key, value in facts.items() if value != getattr(Description, key)}
+    emulation = {**stated, **description.emulation}
     lines += _table("[emulation]  # for --emulate: the look, and more codes", emulation, _EMULATION)
     return "\n".join(lines) + "\n"
 

@@ -1,4 +1,4 @@
-"""What a description's [emulation] table can say: codes that are obeyed, but never sent by us."""
+"""The keys of a description's [emulation] table, for codes that we obey but never send."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from .capabilities import OUTPUT
 
 
 class Effect(NamedTuple):
+    """What a code does: how many parameters it takes, and its comment in a description file."""
+
     parameters: int
     meaning: str
 
@@ -13,7 +15,7 @@ class Effect(NamedTuple):
 PHOSPHORS = ("green", "amber", "white")
 CHARACTER_SETS = ("ascii", "latin-1", "cp437", "utf-8")
 
-# Any of these may have further codes, beside the one under [output].
+# Every capability of [output] is also an effect, which may have further codes, except these.
 _NOT_OBEYED = ("cancel", "init", "reset", "mouse_", "direct_")
 _AS_IN_OUTPUT = {
     name: Effect(capability.parameters, capability.meaning)
@@ -46,6 +48,9 @@ ONLY_EMULATED = {
     "dim_off": Effect(0, "end dim text"),
     "underline_off": Effect(0, "end underlined text"),
     "blink_off": Effect(0, "end blinking text"),
+    "hidden": Effect(0, "start hidden text"),
+    "toggle_highlight": Effect(0, "start highlighted text, or end it"),
+    "toggle_underline": Effect(0, "start underlined text, or end it"),
     "attributes": Effect(1, "%p1 adds up 1 hidden, 2 blink, 4 reverse, 8 underline and 64 dim"),
     "attribute_cell": Effect(1, "the same, in a cell of its own, as far as the next such cell"),
     "protected_on": Effect(0, "start protected text, which is dim at first"),

@@ -26,7 +26,7 @@ _FLAGS = {
 _FACTS = (
     "title", "maker", "aliases", "notes", "fixed_width", "lower_case", "clear_homes", "emulator",
     "unprintable", "fill", "colours", "graphics", "phosphor", "character_set", "sources",
-    "character_rate", "region_scroll_delay",
+    "character_rate", "region_scroll_delay", "use_terminfo", "erases_in_colour", "glyphs",
 )  # fmt: skip
 _MOST_PAIRS = 0x7FFF  # The older of ncurses' compiled forms has 16-bit numbers.
 
