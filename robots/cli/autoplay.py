@@ -15,7 +15,8 @@ _USUAL_SCREEN = (24, 80)
 
 
 def autoplay(args: argparse.Namespace) -> None:
-    from ..games.chase.autoplay import Result, WorkerError, play_all
+    from ..engine.workers import WorkerError
+    from ..games.chase.autoplay import Result, play_all
 
     game = catalog.find(args.game)
     if not game.autoplays:

@@ -10,7 +10,7 @@ from .. import settings
 from ..crt import CrtError
 from ..crt.links.host import system
 from ..serve.callers import listen
-from ..serve.console import Console, News, PlainLog
+from ..serve.console import PlainLog, RecentLog, StatusScreen
 from ..serve.limits import Limits
 from ..serve.server import Server
 
@@ -51,12 +51,12 @@ def serve(args: argparse.Namespace) -> None:
     console = settings.console_terminal() if on_terminal else None
     with contextlib.ExitStack() as cleanup:
         listener = cleanup.enter_context(listen(*place)) if place else None
-        news = News()
+        news = RecentLog()
         log = news if console else cleanup.enter_context(contextlib.closing(PlainLog()))
         cleanup.callback(log, "server", "stopped")
         server = cleanup.enter_context(Server(lines, listener, _limits(args), log))
         if console:
-            server.loop.add(Console(server, console, news))
+            server.loop.add(StatusScreen(server, console, news))
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()  # What is loaded by now stays, and need not be looked through again.
         gc.set_threshold(_OBJECTS_PER_COLLECTION)

@@ -1,20 +1,23 @@
-"""Running a match in time. The caller tells the time, so any number of screens can share it."""
+"""Running a match in time. The caller supplies the time, so several screens can share a match."""
 
 from abc import ABC, abstractmethod
 from typing import Generic
 
-from .jobs import HERE, JobRunner
+from .jobs import LOCAL_RUNNER, JobRunner
 from .match import GameRules, Match
 from .rules import Mover, State
 
 
 class Referee(ABC, Generic[GameRules, State]):
-    """Call `advance` at each `deadline`, and before each move. Time is seconds since it was made.
+    """A referee makes the moves of a match that are due to time passing, such as clock ticks.
 
-    In a demonstration it also makes the moves that would wait for a person.
+    Call `advance` at each `deadline`, and before each move. Times are seconds since the referee
+    was made. In a demonstration it also makes the moves that would wait for a person.
     """
 
-    def __init__(self, match: Match[GameRules, State], demo: bool, jobs: JobRunner = HERE) -> None:
+    def __init__(
+        self, match: Match[GameRules, State], demo: bool, jobs: JobRunner = LOCAL_RUNNER
+    ) -> None:
         self.match = match
         self.rules = match.rules
         self.demo = demo
@@ -29,7 +32,7 @@ class Referee(ABC, Generic[GameRules, State]):
 
     @abstractmethod
     def _period(self) -> float | None:
-        """Seconds between steps, as things stand; None while only a seat can move."""
+        """Seconds between steps in the present state; None while only a seat can move."""
 
     @abstractmethod
     def _step(self) -> None: ...

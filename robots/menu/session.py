@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine import scores
-from ..engine.jobs import HERE, JobRunner
+from ..engine.jobs import LOCAL_RUNNER, JobRunner
 from ..engine.match import AnyMatch
 from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup, SetupError
@@ -49,7 +49,7 @@ class Session:
         display: Display,
         preferences: Preferences,
         saves: Saves | None = _ALL_SAVES,
-        jobs: JobRunner = HERE,
+        jobs: JobRunner = LOCAL_RUNNER,
     ) -> None:
         """With no `saves`, none is listed, and neither games nor scores are kept."""
         self.display = display

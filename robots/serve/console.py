@@ -58,7 +58,7 @@ class PlainLog:
         self._thread.join(_LAST_LINES_SECONDS)
 
 
-class News(deque[str]):
+class RecentLog(deque[str]):
     """The log's last lines, for the table."""
 
     def __init__(self) -> None:
@@ -96,10 +96,10 @@ def _row_of(station: Station, now: float) -> _Row:
     return _Row(station.name, terminal, silence, station.doing)
 
 
-class Console(Task):
+class StatusScreen(Task):
     name = "console"
 
-    def __init__(self, server: Server, description: Description, news: News) -> None:
+    def __init__(self, server: Server, description: Description, news: RecentLog) -> None:
         self._server, self._news = server, news
         link = ConsoleLink(emulator=description.emulator)
         self._endpoint = Endpoint(link, controls_on(link, description), Policy(unattended=True))

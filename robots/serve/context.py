@@ -5,17 +5,18 @@ from functools import partial
 from typing import Protocol
 
 from ..crt.endpoint import Endpoint
+from ..engine.jobs import JobRunner, ThreadJobRunner
+from ..engine.workers import ProcessJobRunner, WorkerError, WorkerQueue
 from ..menu.session import Session
 from ..ui.menu import Item
 from ..ui.scene import Scene
 from .controls_cache import ControlsCache
 from .demos import Demos
-from .limits import Limits
-from .loop import Loop, Task, ThreadExecutor
+from .limits import SEARCH_LIMITS, Limits
+from .loop import Loop, Task
 from .practice import Practice
 from .scoreboard import Scoreboard
 from .storage import Guesses, Storage
-from .workers import Workers
 
 _TIDY_SECONDS = 60
 _LAST_ERRANDS_SECONDS = 20
@@ -74,13 +75,17 @@ class ServerContext(Task):
         self.on_leaving: list[Callable[[Guest], None]] = []
         # Each may take up what a code that was just entered left off, and says whether it did.
         self.on_code: list[Callable[[Guest], bool]] = []
-        self.disk = ThreadExecutor(self.loop)
-        self.workers = Workers(self.loop)
+        self.disk = ThreadJobRunner(self.loop.post)
+        self._quick, self._slow = WorkerQueue(self.loop.post), WorkerQueue(self.loop.post)
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
         self.guesses = Guesses(limits)
         self.scoreboard = Scoreboard(limits.scores, self.disk, partial(log, "scores"))
-        self.demos = Demos(self.workers, partial(log, "attract mode"))
+        self.demos = Demos(self.new_job_runner, partial(log, "attract mode"))
+
+    def new_job_runner(self, on_error: Callable[[WorkerError], None]) -> JobRunner:
+        """A share of the workers for a visit, a shared game or attract mode. They take turns."""
+        return ProcessJobRunner(self._quick, self._slow, SEARCH_LIMITS, on_error)
 
     def turn(self, now: float, readable: bool) -> None:
         self.due = now + _TIDY_SECONDS
@@ -88,4 +93,6 @@ class ServerContext(Task):
         self.scoreboard.refresh()
 
     def close(self) -> None:
-        self.disk.finish(_LAST_ERRANDS_SECONDS)
+        self._quick.close()
+        self._slow.close()
+        self.disk.close(_LAST_ERRANDS_SECONDS)

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from ..engine.jobs import Job, JobRunner
 from ..engine.rules import Setup
+from ..engine.workers import WorkerError
 from ..games import catalog
-from ..games.ricochet.board import Puzzle
-from ..games.ricochet.solver import Solution
 from ..menu.replay import ReplayStep
-from .worker import solve_within
-from .workers import ProcessJobRunner, WorkerError, Workers
+from .limits import SEARCH_LIMITS
 
 _SHOWN_SECONDS = 25
 _MOST_STEPS = 2000
-_SOLVER_SECONDS = 1
+_SEARCH_LIMITS = SEARCH_LIMITS._replace(seconds=1)
+_RECORDING_SECONDS = 10  # roughly
 _FRESH_SECONDS = 600
 _KEPT = 24
 
@@ -25,15 +24,10 @@ class Demo(NamedTuple):
     steps: list[ReplayStep]
 
 
-class _Patient(JobRunner):
-    def solve(self, puzzle: Puzzle) -> Job[Solution]:
-        return Job(solve_within(puzzle, _SOLVER_SECONDS, lambda: False))
-
-
-def record(setup: Setup) -> Demo:
+def record(setup: Setup, _job: Job[Demo] | None = None) -> Demo:
     """The beginning of a game that the computer plays."""
     game, match = catalog.find(setup.game), catalog.new_match(setup)
-    referee = game.referee(match, True, _Patient())
+    referee = game.referee(match, True, JobRunner(_SEARCH_LIMITS))
     steps, seconds = [ReplayStep(match.state, 0)], 0.0
     for _ in range(_MOST_STEPS):
         deadline = referee.deadline()
@@ -55,8 +49,12 @@ class _Kept(NamedTuple):
 
 
 class Demos:
-    def __init__(self, workers: Workers, report: Callable[[str], None]) -> None:
-        self._jobs, self._report = ProcessJobRunner(workers, self._fail), report
+    def __init__(
+        self,
+        new_job_runner: Callable[[Callable[[WorkerError], None]], JobRunner],
+        report: Callable[[str], None],
+    ) -> None:
+        self._jobs, self._report = new_job_runner(self._fail), report
         self._kept: dict[tuple[str, int, int], _Kept] = {}
         self._making: Job[Demo] | None = None
 
@@ -66,7 +64,7 @@ class Demos:
 
     def like(self, setup: Setup, now: float) -> Demo | None:
         """A demonstration of that game and field, if one is ready. If not, one is ordered."""
-        if self._making and (made := self._making.answer):
+        if self._making and (made := self._making.result):
             self._making = None
             self._kept.pop(_kind(made.setup), None)
             self._kept[_kind(made.setup)] = _Kept(made, now)
@@ -74,7 +72,7 @@ class Demos:
                 del self._kept[next(iter(self._kept))]
         kept = self._kept.get(_kind(setup))
         if self._making is None and (kept is None or now > kept.made_at + _FRESH_SECONDS):
-            self._making = self._jobs.ask(partial(record, setup), slow=True)
+            self._making = self._jobs.submit_long(partial(record, setup), _RECORDING_SECONDS)
         return kept.demo if kept else None
 
 

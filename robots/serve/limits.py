@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from ..engine.jobs import SearchLimits
+
+# This is too little memory for the search that uses NumPy, which alone would double the server's.
+SEARCH_LIMITS = SearchLimits(seconds=8, megabytes=50)
+
 
 class Limits(NamedTuple):
     callers: int = 100

@@ -2,18 +2,14 @@
 
 import math
 import queue
-import threading
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 from pathlib import Path
-from typing import TypeVar
 
 from ..crt.links.host import system
 from ..crt.links.relay import Mailbox
-
-Result = TypeVar("Result")
 
 NEVER = math.inf
 AT_ONCE = -math.inf
@@ -110,44 +106,3 @@ def describe_fault(error: BaseException) -> str:
     places = traceback.extract_tb(error.__traceback__)[:-4:-1]
     trail = ", from ".join(f"{Path(p.filename).name}:{p.lineno}" for p in places)
     return f"fault: {type(error).__name__}: {str(error)[:200]} ({trail})"
-
-
-class ThreadExecutor:
-    """A thread for what would block the loop. Errands are run one by one, in order."""
-
-    def __init__(self, loop: Loop) -> None:
-        self._loop = loop
-        self._waiting: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._work, daemon=True)
-        self._thread.start()
-
-    def run(
-        self, work: Callable[[], Result], then: Callable[[Result], None] = lambda _: None
-    ) -> None:
-        """`then` is called in the loop, and whatever `work` raises is reported there."""
-
-        def errand() -> None:
-            try:
-                result = work()
-            except Exception as error:
-                fault = error
-
-                def report() -> None:
-                    raise fault
-
-                self._loop.post(report)
-            else:
-                self._loop.post(lambda: then(result))
-
-        self._waiting.put(errand)
-
-    def _work(self) -> None:
-        try:
-            while errand := self._waiting.get():
-                errand()
-        except OSError:
-            return  # The loop has closed.
-
-    def finish(self, patience: float) -> None:
-        self._waiting.put(None)
-        self._thread.join(patience)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..engine import scores
+from ..engine.jobs import JobRunner
 from ..engine.savefile import StoredFileError
 from ..engine.scores import BEST, ScoreEntry
-from .loop import ThreadExecutor
 
 Tables = dict[tuple[str, str], list[ScoreEntry]]
 
@@ -18,7 +18,7 @@ class _Reading(NamedTuple):
 
 
 class Scoreboard:
-    def __init__(self, most: int, disk: ThreadExecutor, report: Callable[[str], None]) -> None:
+    def __init__(self, most: int, disk: JobRunner, report: Callable[[str], None]) -> None:
         self._most, self._disk, self._report = most, disk, report
         self.tables: Tables = {}  # by game and field: the best ten
         self._count = 0
@@ -37,11 +37,11 @@ class Scoreboard:
             then()
 
         self._count += 1
-        self._disk.run(lambda: self._read(scores.add(entry)), added)
+        self._disk.submit(lambda: self._read(scores.add(entry)), added)
 
     def refresh(self) -> None:
         """Notice what other processes have entered."""
-        self._disk.run(lambda: self._read([]), self._take)
+        self._disk.submit(lambda: self._read([]), self._take)
 
     def _read(self, warnings: list[str]) -> _Reading | None:
         try:

@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
 from ..settings import data_folder
 from .limits import Limits, TokenBucket
-from .loop import ThreadExecutor
 
 # No vowels, so no words; and nothing that looks like something else on a worn screen.
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
@@ -68,7 +68,7 @@ def _measure(folder: Path) -> _Folder:
 
 
 class Storage:
-    def __init__(self, limits: Limits, disk: ThreadExecutor, in_use: Collection[str]) -> None:
+    def __init__(self, limits: Limits, disk: JobRunner, in_use: Collection[str]) -> None:
         """`in_use` always holds the codes whose folders must stay."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
         self.is_full = False  # even with all the past visits removed
@@ -95,7 +95,7 @@ class Storage:
         """Remove the visits that were longest ago, until the rest are within the limit."""
         if self._changed or self._in_use or self.is_full:
             self._changed = False
-            self.disk.run(self._remove_oldest)
+            self.disk.submit(self._remove_oldest)
 
     def _remove_oldest(self) -> None:
         folders = sorted(_measure(p) for p in visitors_folder().glob("*") if is_code(p.name))
@@ -135,7 +135,7 @@ class CodedSaves(Saves):
     def put_away(self, path: Path) -> None:
         """A game is no longer being played. Its safe keeping is left to the disk's thread."""
         self._storage.count_game()
-        self._storage.disk.run(lambda: self._tidy(path))
+        self._storage.disk.submit(lambda: self._tidy(path))
 
     def _tidy(self, path: Path) -> None:
         with contextlib.suppress(OSError), path.open("r+b") as file:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from ..crt.links.host import system
 from ..engine import savefile, scores
+from ..engine.jobs import reraise
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.scores import ScoreEntry
+from ..engine.workers import WorkerError
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import game_items, scores_item, show_tables
@@ -19,7 +21,6 @@ from .context import Place, ServerContext
 from .practice import Practice
 from .prompts import MOST_INITIALS, DialogText, Notice, TextField
 from .storage import CODE_LENGTH, CodedSaves
-from .workers import ProcessJobRunner, WorkerError
 
 _USUAL_SCREEN = (24, 80)
 _STRANGER, _NO_INITIALS = "Guest", "???"
@@ -37,7 +38,7 @@ class Visit(Session):
         self.context, self.place = context, place
         self.initials = ""
         self.practice = Practice()
-        jobs = ProcessJobRunner(context.workers, self._fail)
+        jobs = context.new_job_runner(self._fail)
         preferences = Preferences({}, lambda: self.initials or _STRANGER)
         super().__init__(place.endpoint, preferences, None, jobs)
         self._take_code(context.storage.new_code())
@@ -56,11 +57,8 @@ class Visit(Session):
         return room_for_field(self._screen)
 
     def _fail(self, error: WorkerError) -> None:
-        def fail() -> None:
-            raise error
-
         if self.context.visits.get(self.code) is self:
-            self.place.later(fail)
+            self.place.later(partial(reraise, error))
 
     def _take_code(self, code: str) -> None:
         self.code = code
@@ -126,7 +124,7 @@ class Visit(Session):
             elif match:
                 match.close()
 
-        self.context.disk.run(fetch, fetched)
+        self.context.disk.submit(fetch, fetched)
 
     def _take_up(self) -> None:
         match, self._fetched = self._fetched, None

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -181,11 +182,10 @@ def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
 
 
 AUTOPLAY = """
-import multiprocessing, os, signal, sys
+import os, pathlib, signal, sys
 from robots.games.chase import autoplay
 from robots.cli import main
 
-multiprocessing.set_start_method(sys.argv[1])
 os.cpu_count = lambda: 2
 play_all = autoplay.play_all
 
@@ -194,18 +194,17 @@ def with_a_death(setups):
     for count, result in enumerate(play_all(setups), 1):
         yield result
         if count == 3:
-            workers = [worker.pid for worker in multiprocessing.active_children()]
+            workers = pathlib.Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
             print(*workers, flush=True)
-            os.kill(workers[0] if sys.argv[2] == "worker" else os.getpid(), signal.SIGKILL)
+            os.kill(int(workers[0]) if sys.argv[1] == "worker" else os.getpid(), signal.SIGKILL)
 
 autoplay.play_all = with_a_death
 sys.exit(main("autoplay minefield --games 1000000 --seed 1 --json".split()))
 """
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_a_dead_worker_is_an_error_after_the_results_so_far(method):
-    result = run(sys.executable, "-c", AUTOPLAY, method, "worker")
+def test_a_dead_worker_is_an_error_after_the_results_so_far():
+    result = run(sys.executable, "-c", AUTOPLAY, "worker")
     points = json.loads(result.stdout.splitlines()[1])["scores"]
     alone = run("cpm-robots", "autoplay", "minefield", "--games", 1, "--seed", 3, "--json")
     assert (result.returncode, points[2:3]) == (1, json.loads(alone.stdout)["scores"])
@@ -213,8 +212,19 @@ def test_a_dead_worker_is_an_error_after_the_results_so_far(method):
     assert f"--seed {1 + len(points)} " in result.stderr
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_workers_end_with_their_parent(method):
-    # The workers share its output, so this returns only when they have gone.
-    result = run(sys.executable, "-c", AUTOPLAY, method, "parent")
+def test_workers_end_with_their_parent():
+    result = run(sys.executable, "-c", AUTOPLAY, "parent")
     assert (result.returncode, result.stderr) == (-signal.SIGKILL, "")
+    workers, deadline = result.stdout.split(), time.monotonic() + 30
+    assert len(workers) == 2
+    while any(map(is_running, workers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(pid):
+    """An orphan that has ended stays listed, as a zombie, until init collects it."""
+    try:
+        return "(zombie)" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False

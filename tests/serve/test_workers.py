@@ -5,14 +5,17 @@ from pathlib import Path
 
 import pytest
 
+from robots.engine import workers
+from robots.engine.jobs import ignoring_job
 from robots.engine.rules import Setup
+from robots.engine.workers import MAX_QUEUED_JOBS, WorkerError
 from robots.games import catalog
 from robots.games.chase import bot as chaser
 from robots.games.ricochet import solver as ricochet_solver
 from robots.games.ricochet.board import Puzzle
+from robots.games.ricochet.referee import BackgroundSolver
 from robots.games.ricochet.text import parse_diagram
-from robots.serve import demos, workers
-from robots.serve.workers import MOST_WAITING, ProcessJobRunner, WorkerError
+from robots.serve import demos
 from tests.support.server import INVITATION, MENU
 
 HARD = Puzzle(*parse_diagram((Path(__file__).parents[1] / "samples/ricochet-25.txt").read_text()))
@@ -27,10 +30,12 @@ def visitor(harness, monkeypatch):
     return harness.start().call().wait(INVITATION).press(" ", MENU)
 
 
-def jobs(harness, failures=None):
-    return ProcessJobRunner(
-        harness.context.workers, pytest.fail if failures is None else failures.append
-    )
+def new_runner(harness, failures=None):
+    return harness.context.new_job_runner(pytest.fail if failures is None else failures.append)
+
+
+def submit_slow(runner, function):
+    return runner.submit_long(partial(ignoring_job, function), 10)
 
 
 def test_a_hint_comes_from_a_worker(visitor):
@@ -49,41 +54,54 @@ def test_a_ricochet_puzzle_is_solved_by_a_worker(harness, visitor):
     visitor.press("a", "shortest route has")
 
 
-def test_askers_take_turns_and_each_has_a_limit(harness):
+def test_runners_take_turns_and_each_has_a_limit(harness):
     harness.start()
-    greedy, modest = jobs(harness), jobs(harness)
-    first = [greedy.ask(time.monotonic) for _ in range(MOST_WAITING + 1)]
+    greedy, modest = new_runner(harness), new_runner(harness)
+    first = [greedy.submit(time.monotonic) for _ in range(MAX_QUEUED_JOBS + 1)]
     with pytest.raises(WorkerError):
-        greedy.ask(time.monotonic)
-    first[-1].cancelled.set()
-    second = modest.ask(time.monotonic)
-    harness.until(lambda: first[-2].answer)
-    assert second.answer < first[2].answer and first[-1].answer is None
+        greedy.submit(time.monotonic)
+    first[-1].cancel()
+    second = modest.submit(time.monotonic)
+    harness.until(lambda: first[-2].result)
+    assert second.result < first[2].result and first[-1].result is None
 
 
-def test_a_hard_puzzle_holds_up_no_hint_and_is_dropped_when_nobody_wants_it(harness, monkeypatch):
-    monkeypatch.setattr(workers, "GLANCE_SECONDS", 0.001)
-    monkeypatch.setattr(workers, "SOLVER_SECONDS", 1000)
-    asker, lane = jobs(harness.start()), harness.context.workers.slow
-    ready = asker.ask(os.getpid, slow=True)
-    pid = harness.until(lambda: ready.answer)
-    solving = asker.solve(HARD)
-    harness.until(lambda: solving.progress and lane._sent)
-    hint, waiting = asker.ask(os.getpid), asker.ask(os.getpid, slow=True)
-    assert harness.until(lambda: hint.answer) != pid and not waiting.answer
-    solving.cancelled.set()
-    assert harness.until(lambda: waiting.answer) == pid and solving.answer is None
+def test_a_hard_puzzle_holds_up_no_hint_and_is_dropped_when_nobody_wants_it(harness):
+    runner = new_runner(harness.start())
+    quick, slow = runner.search_limits
+    runner.search_limits = quick._replace(seconds=0.001), slow._replace(seconds=1000)
+    ready = submit_slow(runner, os.getpid)
+    pid = harness.until(lambda: ready.result)
+    solver = BackgroundSolver(HARD, runner)
+    harness.until(lambda: solver.progress.lower_bound)
+    hint, waiting = runner.submit(os.getpid), submit_slow(runner, os.getpid)
+    assert harness.until(lambda: hint.result) != pid and not waiting.result
+    solver.cancel()
+    assert harness.until(lambda: waiting.result) == pid and solver.solution is None
 
 
 def test_a_worker_that_dies_is_replaced(harness):
     failures = []
-    asker = jobs(harness.start(), failures)
-    asker.ask(partial(os._exit, 1))
+    runner = new_runner(harness.start(), failures)
+    runner.submit(partial(os._exit, 1))
     harness.until(lambda: failures)
-    thought = asker.ask(os.getpid)
-    pid = harness.until(lambda: thought.answer)
+    job = runner.submit(os.getpid)
+    pid = harness.until(lambda: job.result)
     harness.stop()
     assert pid != os.getpid() and not Path(f"/proc/{pid}").exists()
+
+
+def test_a_job_that_raises_or_overruns_is_reported_and_the_next_still_runs(harness, monkeypatch):
+    failures = []
+    runner = new_runner(harness.start(), failures)
+    runner.submit(partial(divmod, 1, 0))
+    assert "ZeroDivisionError" in str(harness.until(lambda: failures).pop())
+    with monkeypatch.context() as patch:
+        patch.setattr(workers, "_JOB_TIMEOUT_SECONDS", 0)
+        runner.submit(partial(time.sleep, 1000))
+        assert "died" in str(harness.until(lambda: failures).pop())
+    job = runner.submit(partial(divmod, 7, 2))
+    assert harness.until(lambda: job.result) == (3, 1)
 
 
 @pytest.mark.parametrize("name", catalog.NAMES)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...engine.jobs import HERE, Job, JobRunner
+from ...engine.jobs import LOCAL_RUNNER, Job, JobRunner
 from ...engine.match import UNDO, Match
 from ...engine.referee import Referee
 from ...engine.rules import Mover, Refused
@@ -19,33 +19,37 @@ if TYPE_CHECKING:
 _RUN_SECONDS = 0.03
 _DEMO_MOVE_SECONDS = 0.25
 _DEMO_PAUSE_SECONDS = 2.0
-# These two limit work, so they are real time, not the match's.
+# These two limit computation, so they are measured in real time, not on the match's clock.
 _DEMO_THINKING_SECONDS = 0.2
 _DEALING_SECONDS = 0.2
 
 
-class _Asked(NamedTuple):
+class _Request(NamedTuple):
+    """A question that the bot is answering in the background, and the state that it is about."""
+
     question: object
     state: ChaseState
-    thought: "Job[Verdict]"
+    job: "Job[Verdict]"
 
 
 class ChaseReferee(Referee[ChaseRules, ChaseState]):
+    """The referee of a chase game, which makes the moves that follow without a key press."""
+
     def __init__(
-        self, match: Match[ChaseRules, ChaseState], demo: bool, jobs: JobRunner = HERE
+        self, match: Match[ChaseRules, ChaseState], demo: bool, jobs: JobRunner = LOCAL_RUNNER
     ) -> None:
         super().__init__(match, demo, jobs)
         self.paused = self.rules.variant.real_time and not self.state.fresh
         self.dealing = False  # still looking for a fair deal
         self.deals_tried = 0
-        self._taken: ChaseState | None = None  # a deal that the player took unchecked
+        self._accepted_deal: ChaseState | None = None  # taken by the player, fair or not
         self._run: list[str] = []
-        self._asked: _Asked | None = None
-        self._follow_up()
+        self._request: _Request | None = None
+        self._apply_options()
 
     @cached_property
     def bot(self) -> "ChaseBot":
-        """It knows the win that made a deal fair, so hints should come from it too."""
+        """One bot judges deals and gives hints, so hints follow the win that made a deal fair."""
         from .bot import ChaseBot
 
         return ChaseBot(self.rules.physics)
@@ -57,26 +61,26 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
         return Autopilot(self.rules)
 
     def advice(self) -> "Advice | None":
-        """For the present position. While it is None, ask again shortly."""
+        """A hint for the present position, or None while the bot is still working on it."""
         from .bot import hint
 
         return self._ask(hint)
 
     def _ask(self, question: "Callable[[ChaseBot, ChaseState], Verdict]") -> "Advice | None":
-        asked = self._asked
-        if asked is None or asked.question is not question or asked.state is not self.state:
+        request = self._request
+        if request is None or request.question is not question or request.state is not self.state:
             self.close()
-            thought = self._jobs.ask(partial(question, self.bot, self.state))
-            asked = self._asked = _Asked(question, self.state, thought)
-        if (verdict := asked.thought.answer) is None:
+            job = self._jobs.submit(partial(question, self.bot, self.state))
+            request = self._request = _Request(question, self.state, job)
+        if (verdict := request.job.result) is None:
             return None
-        self.bot, self._asked = verdict.bot, None
+        self.bot, self._request = verdict.bot, None
         return verdict.advice
 
     def close(self) -> None:
-        if self._asked:
-            self._asked.thought.cancelled.set()
-        self._asked = None
+        if self._request:
+            self._request.job.cancel()
+        self._request = None
 
     def play(self, seat: Mover, move: str) -> None:
         if self.dealing:
@@ -86,23 +90,23 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
         super().play(seat, move)
         if move == UNDO:
             self.paused = self.rules.variant.real_time
-        self._follow_up()
+        self._apply_options()
 
     def run(self, direction: str, times: int) -> None:
         """Have the player step that many times, or for as long as it is safe."""
         self._run = [direction] * times
         self._run_one()
-        self._follow_up()
+        self._apply_options()
 
     def stop_dealing(self) -> None:
         """Take the deal as it is, fair or not."""
-        self.dealing, self._taken = False, self.state
+        self.dealing, self._accepted_deal = False, self.state
 
     def hurry(self) -> None:
         """Finish any run or wait at once."""
         if self._is_running():
             self._finish_running()
-            self._follow_up()
+            self._apply_options()
 
     def _period(self) -> float | None:
         state = self.state
@@ -123,7 +127,7 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
             self._make(self._pilot.choose(self.state, _DEMO_THINKING_SECONDS))
         elif not self.dealing:
             self._make("tick")
-        self._follow_up()
+        self._apply_options()
 
     def _make(self, move: str) -> bool:
         """Make a move for the player or for the match, whichever it belongs to, if it can be."""
@@ -151,8 +155,8 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
             self._run_one()
         self._run.clear()
 
-    def _follow_up(self) -> None:
-        """Do what the options ask for after a move."""
+    def _apply_options(self) -> None:
+        """After a move, skip animation, teleport and deal fairly, as the options ask."""
         options = self.rules.options
         if options.jump or self.state.phase != "playing":
             self._finish_running()
@@ -162,7 +166,7 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
                     break
                 self._run.clear()
         just_dealt = self.match.last_move in ("", "next", "redeal")
-        if options.fair and just_dealt and self.state is not self._taken:
+        if options.fair and just_dealt and self.state is not self._accepted_deal:
             self._deal_fairly()
 
     def _best_teleport(self) -> str:
@@ -171,7 +175,7 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
         return "teleport"
 
     def _deal_fairly(self) -> None:
-        """Deal until the bot can win, but stop now and then so that keys are heard."""
+        """Deal until the bot can win, but stop now and then so that keys are handled."""
         from .bot import judge_deal
 
         pause_at = time.monotonic() + _DEALING_SECONDS

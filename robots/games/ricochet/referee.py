@@ -1,6 +1,8 @@
-"""Running a match of Ricochet Robots. The solver works elsewhere, so it holds up no move."""
+"""Running a match of Ricochet Robots. The solver runs in the background and delays no move."""
 
-from ...engine.jobs import HERE, JobRunner
+from functools import partial
+
+from ...engine.jobs import LOCAL_RUNNER, Job, JobRunner, SearchLimits
 from ...engine.match import Match
 from ...engine.rules import Mover
 from ...engine.scores import DAILY
@@ -9,27 +11,61 @@ from ..tabletop.referee import TableReferee
 from .board import Move, Puzzle
 from .bot import ricochet_move
 from .rules import RicochetRulesV1, RicochetState
-from .solver import Progress, Solution
+from .solver import Progress, Solution, solve
 
 _POLL_SECONDS = 0.05
 
 
-class _Solving:
+def _solve(puzzle: Puzzle, limits: SearchLimits, job: Job[Solution]) -> Solution:
+    return solve(puzzle, limits.seconds, limits.megabytes, job.is_cancelled, job.report)
+
+
+class BackgroundSolver:
+    """The search for one puzzle's solution, repeated with each of a runner's limits as needed."""
+
     def __init__(self, puzzle: Puzzle, jobs: JobRunner) -> None:
         self.puzzle = puzzle
-        self.thought = jobs.solve(puzzle)
-        self.heard = False  # the referee has acted on the solution
+        self.solution: Solution | None = None  # None until the last attempt has ended
+        self._jobs, self._limits = jobs, list(jobs.search_limits)
+        self._best = Solution(None, optimal=False, lower_bound=0)
+        self._start_attempt()
+
+    def _start_attempt(self) -> None:
+        limits = self._limits.pop(0)
+        work = partial(_solve, self.puzzle, limits)
+        self._job = self._jobs.submit_long(work, limits.seconds, self._end_attempt)
+
+    def _end_attempt(self, found: Solution) -> None:
+        if found.optimal or found.moves or not self._best.moves:
+            self._best = found
+        if found.optimal or not self._limits:
+            self.solution = self._best
+        else:
+            self._start_attempt()
+
+    @property
+    def progress(self) -> Progress:
+        return self._job.progress or Progress(self._best.lower_bound, 0)
+
+    def cancel(self) -> None:
+        self._job.cancel()
 
 
 class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
+    """The referee of Ricochet Robots, which has each round's puzzle solved as it is played."""
+
     def __init__(
-        self, match: Match[RicochetRulesV1, RicochetState], demo: bool, jobs: JobRunner = HERE
+        self,
+        match: Match[RicochetRulesV1, RicochetState],
+        demo: bool,
+        jobs: JobRunner = LOCAL_RUNNER,
     ) -> None:
         super().__init__(match, demo, jobs)
         self.deals_rejected = 0  # for this solo puzzle
         self._least = self.rules.least
-        self._advising: _Solving | None = None
-        self._solving = _Solving(self.puzzle, self._jobs)
+        self._hint_solver: BackgroundSolver | None = None
+        self._handled: BackgroundSolver | None = None  # the solver whose solution has been acted on
+        self._solver = BackgroundSolver(self.puzzle, self._jobs)
         self._act_on_solution()
 
     @property
@@ -39,11 +75,11 @@ class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
     @property
     def solution(self) -> Solution | None:
         """None while the solver is at work."""
-        return self._solving.thought.answer
+        return self._solver.solution
 
     @property
     def progress(self) -> Progress:
-        return self._solving.thought.progress or Progress(0, 0)
+        return self._solver.progress
 
     @property
     def is_solving(self) -> bool:
@@ -54,7 +90,7 @@ class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
         return self.state.bids
 
     def solution_after(self, route: tuple[Move, ...]) -> Solution | None:
-        """The way on from part of an attempt. While it is None, ask again at each deadline."""
+        """The solution from where `route` ends. While it is None, ask again at each deadline."""
         whole = self.solution
         if not route:
             return whole
@@ -62,14 +98,14 @@ class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
             rest = whole.moves[len(route) :]
             return Solution(rest, whole.optimal, max(0, whole.lower_bound - len(route)))
         puzzle = self.puzzle.rest_after(route)
-        if self._advising is None or self._advising.puzzle != puzzle:
-            self._stop_advising()
-            self._advising = _Solving(puzzle, self._jobs)
-        return self._advising.thought.answer
+        if self._hint_solver is None or self._hint_solver.puzzle != puzzle:
+            self._cancel_hint()
+            self._hint_solver = BackgroundSolver(puzzle, self._jobs)
+        return self._hint_solver.solution
 
     @property
     def may_settle(self) -> bool:
-        """A day's puzzle must be the same for everyone."""
+        """Whether a shorter puzzle may be accepted. The daily one must be the same for everyone."""
         return self.state.phase == "deal" and DAILY not in self.match.marks
 
     def settle_for_any_deal(self) -> None:
@@ -81,19 +117,19 @@ class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
             self._act_on_solution()
 
     def close(self) -> None:
-        self._solving.thought.cancelled.set()
-        self._stop_advising()
+        self._solver.cancel()
+        self._cancel_hint()
 
-    def _stop_advising(self) -> None:
-        if self._advising:
-            self._advising.thought.cancelled.set()
-        self._advising = None
+    def _cancel_hint(self) -> None:
+        if self._hint_solver:
+            self._hint_solver.cancel()
+        self._hint_solver = None
 
     def play(self, seat: Mover, move: str) -> None:
         super().play(seat, move)
-        if self.puzzle != self._solving.puzzle:
+        if self.puzzle != self._solver.puzzle:
             self.close()
-            self._solving = _Solving(self.puzzle, self._jobs)
+            self._solver = BackgroundSolver(self.puzzle, self._jobs)
         if move == "next":
             self.deals_rejected, self._least = 0, self.rules.least
             self._act_on_solution()
@@ -103,7 +139,7 @@ class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
         state, solution = self.state, self.solution
         if solution is None or self.match.ended:
             return
-        self._solving.heard = True
+        self._handled = self._solver
         if state.phase == "deal":
             length = len(solution.moves or [])
             self.deals_rejected += length < self._least
@@ -113,8 +149,8 @@ class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
                 self.play(None, "pass")
 
     def _period(self) -> float | None:
-        # The solver may end at any moment, so a deadline stands until its answer has been heard.
-        awaited = self.state.phase == "deal" or not self._solving.heard
+        # The solver may end at any moment, so it is polled until its solution has been handled.
+        awaited = self.state.phase == "deal" or self._handled is not self._solver
         return super()._period() or (_POLL_SECONDS if awaited and not self.match.ended else None)
 
     def _step(self) -> None:

@@ -166,4 +166,4 @@ class _Door:
                 guest.tell("That game cannot be shown", refusal)
             guest.place.refresh()
 
-        self._lobby.context.disk.run(fetch, show)
+        self._lobby.context.disk.submit(fetch, show)

@@ -14,7 +14,6 @@ from ...engine.savefile import StoredFileError
 from ...ui.game import AnyGame
 from ..context import Guest, ServerContext
 from ..loop import Task, describe_fault
-from ..workers import ProcessJobRunner
 from . import ledger
 from .race import Race, end
 from .shared_game import Live, Player, SharedGame, names
@@ -81,7 +80,7 @@ class Lobby(Task):
         if matches[0].rules.seat_count == 1:
             shared_game = Race(players, matches, system.clock())
         else:
-            jobs = ProcessJobRunner(self.context.workers, lambda error: self._log(str(error)))
+            jobs = self.context.new_job_runner(lambda error: self._log(str(error)))
             shared_game = Table(players, matches[0], jobs, system.clock())
         self.shared_games[shared_game] = entry
         return shared_game
@@ -142,7 +141,7 @@ class Lobby(Task):
         entry = self.shared_games[shared_game]
         entry.noted_at = shared_game.clock
         write = partial(ledger.write_seating, entry.path, ledger.seating_text(shared_game))
-        self.context.disk.run(write, self._log)
+        self.context.disk.submit(write, self._log)
 
     def turn(self, now: float, readable: bool) -> None:
         for shared_game in list(self.shared_games):
@@ -179,7 +178,7 @@ class Lobby(Task):
         for match in shared_game.matches:
             end(match)
         self._close(shared_game)
-        self.context.disk.run(partial(entry.path.unlink, missing_ok=True))
+        self.context.disk.submit(partial(entry.path.unlink, missing_ok=True))
         self._list_past()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")
 
@@ -191,7 +190,7 @@ class Lobby(Task):
     def _list_past(self) -> None:
         in_use = {match.path for each in self.shared_games for match in each.matches}
         listing = partial(ledger.past_games, self.context.limits.shared_games_kept, in_use)
-        self.context.disk.run(listing, partial(setattr, self, "past"))
+        self.context.disk.submit(listing, partial(setattr, self, "past"))
 
     def close(self) -> None:
         for shared_game in self.shared_games:

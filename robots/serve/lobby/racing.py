@@ -4,7 +4,7 @@ from typing import Any
 
 from ...crt import Frame, Style
 from ...crt.input.keys import Key
-from ...engine.jobs import HERE
+from ...engine.jobs import LOCAL_RUNNER
 from ...ui.game_scene import GameScene
 from ...ui.pages import Page
 from ...ui.scene import Display, Size, first_fitting, fits, normalise_key
@@ -58,7 +58,7 @@ class RaceScene(Live):
         game, match = race.game, race.match_of(player)
         self._host.finished = match.over
         # A race has no hints and no fair dealing, so its referees have nothing to think about.
-        referee = game.referee(match, False, HERE)
+        referee = game.referee(match, False, LOCAL_RUNNER)
         inner = game.scene(self._host, referee, game.view(match.rules, self._theme.abilities))
         assert isinstance(inner, GameScene)
         self._inner: GameScene[Any, Any] = inner
