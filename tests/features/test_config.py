@@ -82,6 +82,7 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens):
         ("size", corners), ("lower case", ["BIG small"]), ("home", ["X<-"]),
         ("carriage return", ["", "", "X<-"]), ("up", box), ("down", box), ("left", box),
         ("right", box), ("erase line", ["", "KEEP", "KEEP"]),
+        ("last column", ["", " " * 77 + "[X]", " " * 77 + "[X]"]),
     ):  # fmt: skip
         talk.expect(f"[{name}]")
         xterm.wait_for_exactly(picture)
@@ -130,7 +131,7 @@ def test_swapped_row_and_column_lead_to_the_fix(screens):
     xterm.wait("[ ]")
     talk.answer("[up]", "n")
     talk.answer("drop it")
-    for name in ("down", "left", "right", "erase line"):
+    for name in ("down", "left", "right", "erase line", "last column"):
         talk.answer(f"[{name}]")
     talk.answer("Command (", "save")
     talk.answer("Use myvt52")
@@ -260,6 +261,19 @@ def test_copy_edit_search_and_delete():
     assert "not one of yours" in result.stdout
     assert "mine" not in run(CONFIG, "list").stdout
     assert settings.load().consoles == {}
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "last_check"),
+    [((), "", "[right]"), (("--quick",), "n\n", "[wrap]")],
+    ids=["test", "quick"],
+)
+def test_piped_answers_are_not_asked_about_the_last_column(screens, options, answers, last_check):
+    line = "--port", screens().port, "--baud", 115200
+    result = run(CONFIG, "test", "adm3a", *options, *line, stdin=answers + "\n" * 20)
+    *_, last_question, verdict = result.stdout.partition("passed")[0].splitlines()
+    assert (last_question.startswith(last_check), verdict) == (True, "Every test ")
+    assert "[last column]" not in result.stdout
 
 
 def test_the_test_pattern_in_the_emulator(screens):

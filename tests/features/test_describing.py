@@ -29,15 +29,18 @@ def start(screens, *words):
     return talk
 
 
-def all_marks_are_right(screen, count):
+def all_marks_are_right(screen, capabilities):
+    """The offsets and wrapping have a mark each, and the last column two, on every terminal."""
+
     def is_drawn():
         text = screen.text()
         return "FIVE" in text and text.partition("[all]")[0]
 
     picture = screen.until(lambda: "[all]" in screen.text() and is_drawn())
-    assert picture.count("[X]") == picture.count("X") == count, picture
+    assert picture.count("[X]") == picture.count("X") == capabilities + 4, picture
     assert not re.search("JUNK|#", picture), picture
     assert picture.startswith("ONE".ljust(77) + "TWO"), picture
+    assert [line[77:] for line in picture.split("\n")[1:3]] == ["[X]", "[X]"], picture
 
 
 CURSES_PROGRAM = """
@@ -68,7 +71,7 @@ def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
         ("Change which", ""), ("Where is", xterm.port), ("9600 8N1 xonxoff", ""),
     ):  # fmt: skip
         talk.answer(question, text)
-    all_marks_are_right(xterm, 8)  # offsets, scrolling, four motions, erasing and wrapping
+    all_marks_are_right(xterm, 6)  # scrolling, four motions and erasing
     talk.answer("[all]")
     talk.answer("arrow keys")
     for way in ("Up", "Down", "Left", "Right"):
@@ -133,7 +136,7 @@ def test_the_combined_pattern_on_a_real_xterm(screens):
     xterm = screens("vt420")
     screens().start_console(CONFIG, "test", "xterm", "--quick", "--port", xterm.port)
     drawn = [name for name in find("xterm").output if name in marks.MARKS]
-    all_marks_are_right(xterm, len(drawn) + 2)
+    all_marks_are_right(xterm, len(drawn))
 
 
 def test_what_is_inherited_and_never_proved_is_named():
