@@ -1,8 +1,16 @@
-"""A command on a pseudo-terminal, as the machine."""
+"""Running a command on a pty as the peer, in an environment that names the emulated terminal."""
 
 import contextlib
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
 
-from ..crt import CrtError, Line, LineError
+from ..crt import CrtError, Description, Line, LineError
+from ..crt.describe.library import lookup
+from ..crt.describe.terminfo import MissingToolError, system_entry
 from ..crt.draw.frame import Size
 from ..crt.driver import earliest
 from ..crt.links.channel_link import ChannelLink
@@ -10,14 +18,17 @@ from ..crt.links.host import system
 from ..crt.links.link import Link
 from .peer import Peer
 
-_MOST_LEFT_BEHIND = 128 * 1024  # more than a pty holds; beyond it, a background job is writing
+# More than a pty holds. If more comes after the command has exited, a background job is writing it.
+_MOST_READ_AFTER_EXIT = 128 * 1024
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
 _BACKSPACES = (b"\b", b"\x7f")
-_QUOTE = b"\x16"  # ^V: the next key is meant as it is
+_LITERAL_NEXT = b"\x16"  # ^V, termios's VLNEXT
+# These describe the real terminal, which the command does not see.
+_REAL_TERMINAL_VARIABLES = ("LINES", "COLUMNS", "TERMCAP", "TERM_PROGRAM", "VTE_VERSION")
 
 
 class Command(Peer):
-    """With a `line`, its output comes no faster than that would carry it."""
+    """A peer that is a command on a pty. With a `line`, its output is paced at that line's rate."""
 
     def __init__(
         self,
@@ -27,7 +38,7 @@ class Command(Peer):
         erase: bytes,
         line: Line | None,
     ) -> None:
-        # Where there are no ptys, the module is empty and nothing comes here.
+        # On Windows mypy sees an empty module, and this line is never reached.
         from ..crt.links.pty_process import PtyProcess  # type: ignore[attr-defined, unused-ignore]
 
         words = words or [variables.get("SHELL") or "/bin/sh"]
@@ -39,42 +50,43 @@ class Command(Peer):
             ) from None
         super().__init__(ChannelLink(words[0], self._process, None), line)
         self._byte_seconds = line.byte_seconds if line else 0.0
-        self._on_the_line = b""
-        self._line_time = 0.0  # when the first of those bytes set out
-        self._left_behind = 0
-        self._quoting = False
+        self._delayed = b""  # output that pacing has not released yet
+        self._delayed_since = 0.0  # when the first of those bytes began to be sent
+        self._read_after_exit = 0
+        self._next_is_literal = False
 
     def write(self, data: bytes) -> None:
-        if data in _BACKSPACES and not (self.transferring or self._quoting):
+        if data in _BACKSPACES and not (self.transferring or self._next_is_literal):
             data = self._process.as_erase(data)  # A VT100 has both keys, and either should do.
         if data:
-            self._quoting = data == _QUOTE
+            self._next_is_literal = data == _LITERAL_NEXT
         if self._byte_seconds and self._process.interrupts(data):
-            # A real line's driver drops its queue too. A pty's would take minutes at 300 baud.
+            # Drop pending output, as a serial driver does. What a pty holds would take minutes
+            # to show at 300 baud.
             self._process.interrupt(data)
-            self._on_the_line = b""
+            self._delayed = b""
             self.unsent.clear()
         else:
             super().write(data)
 
-    def watched(self) -> list[Link]:
-        return [] if self._on_the_line else super().watched()
+    def links_to_read(self) -> list[Link]:
+        return [] if self._delayed else super().links_to_read()
 
     def deadline(self) -> float | None:
-        if self._on_the_line:
-            wait = min(len(self._on_the_line) * self._byte_seconds, _TICK_SECONDS)
-            return earliest(super().deadline(), self._line_time + max(wait, self._byte_seconds))
+        if self._delayed:
+            wait = min(len(self._delayed) * self._byte_seconds, _TICK_SECONDS)
+            return earliest(super().deadline(), self._delayed_since + max(wait, self._byte_seconds))
         return 0.0 if self._process.has_exited and not self.ended else super().deadline()
 
     def read(self, ready: bool) -> bytes:
         if not self._byte_seconds:
             return self._fetch(ready)
         now = system.clock()
-        if not self._on_the_line:
-            self._on_the_line, self._line_time = self._fetch(ready), now
-        count = min(int((now - self._line_time) / self._byte_seconds), len(self._on_the_line))
-        self._line_time += count * self._byte_seconds
-        data, self._on_the_line = self._on_the_line[:count], self._on_the_line[count:]
+        if not self._delayed:
+            self._delayed, self._delayed_since = self._fetch(ready), now
+        count = min(int((now - self._delayed_since) / self._byte_seconds), len(self._delayed))
+        self._delayed_since += count * self._byte_seconds
+        data, self._delayed = self._delayed[:count], self._delayed[count:]
         return data
 
     def _fetch(self, ready: bool) -> bytes:
@@ -83,12 +95,64 @@ class Command(Peer):
             with contextlib.suppress(LineError):  # Some systems close the pty at the exit.
                 data = self.link.receive(0)
         if exited:
-            self._left_behind += len(data)
-            self.ended = not data or self._left_behind > _MOST_LEFT_BEHIND
+            self._read_after_exit += len(data)
+            self.ended = not data or self._read_after_exit > _MOST_READ_AFTER_EXIT
         return data
 
     def resize(self, size: Size) -> None:
         self._process.resize(size)
 
-    def outcome(self) -> int:
+    def exit_status(self) -> int:
         return int(self._process.status())
+
+
+@contextlib.contextmanager
+def environment(emulated: Description) -> Iterator[dict[str, str]]:
+    """The command's environment variables. Any terminfo entry made for it lasts until the exit."""
+    variables = {k: v for k, v in os.environ.items() if k not in _REAL_TERMINAL_VARIABLES}
+    variables["TERM"] = emulated.name
+    if not emulated.emulator:
+        variables.pop("COLORTERM", None)
+        # Hardware knows no UTF-8, and programs go by the locale, not by $TERM.
+        locale = next(filter(None, map(variables.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+        if re.search("utf-?8", locale, re.IGNORECASE):
+            variables["LC_ALL" if variables.get("LC_ALL") else "LC_CTYPE"] = "C"
+    if _can_use_system_entry(emulated):
+        yield variables
+        return
+    with tempfile.TemporaryDirectory(prefix="cpm-robots-term-") as folder:
+        _compile(emulated, folder)
+        if own := variables.get("TERMINFO"):
+            variables["TERMINFO_DIRS"] = f"{own}:{variables.get('TERMINFO_DIRS', '')}"
+        yield variables | {"TERMINFO": folder}
+
+
+def _can_use_system_entry(emulated: Description) -> bool:
+    """Whether the system's terminfo entry describes this terminal, or it has no terminfo at all."""
+    try:
+        entry = system_entry(emulated.name)
+    except CrtError as error:
+        return isinstance(error, MissingToolError)
+    usual = lookup(emulated.name)
+    if entry is None or usual is None:
+        return False
+    if emulated.without_emulated_codes() != usual.without_emulated_codes():
+        return False  # The user's own description may share a name with another terminal.
+    return (entry.rows, entry.columns) == (emulated.rows, emulated.columns)
+
+
+def _compile(emulated: Description, folder: str) -> None:
+    from ..crt.describe.export import export
+
+    source = Path(folder, "entry.ti")
+    source.write_text(export(emulated).source, "ascii")
+    try:
+        subprocess.run(["tic", "-x", "-o", folder, source], capture_output=True, check=True)
+    except OSError:
+        raise CrtError(
+            f"tic is needed to emulate {emulated.name}; {system.TERMINFO_CURE}"
+        ) from None
+    except subprocess.CalledProcessError:
+        raise CrtError(
+            f"tic refuses the entry for {emulated.name}; 'cpm-robots-config export' shows it"
+        ) from None

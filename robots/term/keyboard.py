@@ -7,7 +7,7 @@ from ..crt.draw.frame import Position
 from ..crt.input.keys import Press
 from ..crt.input.sequences import function_key
 from ..emulator.emulator import Emulator
-from .spelling import spelt
+from .transliteration import transliterate
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
 _WORDSTAR = {
@@ -92,7 +92,9 @@ class Keyboard:
         description = self._emulator.description
         if description.emulator:
             return text.encode()
-        return (spelt(text) if description.lower_case else spelt(text).upper()).encode()
+        return (
+            transliterate(text) if description.lower_case else transliterate(text).upper()
+        ).encode()
 
     def _other_button(self, report: re.Match[bytes], corner: Position) -> bytes:
         """The left button's release is left out: the emulator sends one with each click."""

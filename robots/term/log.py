@@ -10,18 +10,22 @@ from ..crt.errors import printable
 from ..crt.textfile import cause
 from ..emulator.emulator import Emulator
 
-# Short enough that no row can come and go within one, and ending before a line feed.
+# Output is fed in pieces, and the screen is compared after each. A line feed is a piece by itself,
+# and the others are too short for a row to appear and scroll away within one.
 _PIECE = re.compile(rb"\n|[^\n]{1,256}")
 
 
-class Log:
-    """A row is written when the cursor leaves it, so a corrected line is logged as it ended."""
+class ScreenLog:
+    """A text file to which the emulated screen's rows are added, while logging is on.
+
+    A row is written when the cursor leaves it, so a corrected line is logged in its final form.
+    """
 
     def __init__(self) -> None:
         self.path: Path | None = None
         self._file: BinaryIO | None = None
         self._unwritten: list[str] = []
-        self._screen: Frame | None = None  # as last seen; all but the cursor's row is logged
+        self._screen: Frame | None = None  # as last seen; only the cursor's row is not logged yet
 
     def start(self, path: Path) -> None:
         try:
@@ -33,6 +37,7 @@ class Log:
         self.path = path
 
     def unknown(self, code: bytes) -> None:
+        """Record a control sequence that the emulator did not know."""
         if self._file:
             self._unwritten.append(f"[unknown: {printable(code.decode(errors='replace'))}]")
 

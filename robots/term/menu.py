@@ -1,66 +1,70 @@
-"""Where keys go: to the machine, or after the escape key to the menu."""
+"""Passing keys to the peer, and the menu that the escape key opens."""
 
 import os
 import stat
 from collections.abc import Callable
 from pathlib import Path
 
-from ..crt import CrtError, LineError
+from ..crt import CrtError, Frame, LineError
 from ..crt.input.keys import Press
 from ..crt.textfile import cause
 from ..settings import write_atomically
 from ..ui.line_editor import LineEditor
-from . import scrollback, transfers
 from .keyboard import Keyboard, key_name, letter_of
-from .session import Session
+from .session import TerminalSession
+from .transfer.progress import TransferAbortedError
+from .transfer.text import TypingDelays, type_file
 
 _LONGEST_NAME = 1024
-_USUAL_LOG = "term.log"
+_DEFAULT_LOG = "term.log"
+_CLOSING_KEYS = ("q", "enter", "escape", "ctrl-c")
 
 
-class _LeftError(Exception):
-    """The user has backed out of a question."""
+class _PromptCancelledError(Exception):
+    """The user has cancelled one of the menu's questions."""
 
 
-class Menu:
+class EscapeMenu:
+    """Reads every key, and sends it to the peer unless it is the escape key or answers the menu."""
+
     def __init__(
-        self, session: Session, keyboard: Keyboard, escape: bytes, delays: transfers.Delays
+        self, session: TerminalSession, keyboard: Keyboard, escape: bytes, delays: TypingDelays
     ) -> None:
         self._session = session
         self._keyboard = keyboard
         self._escape = escape
         self._delays = delays
-        # Each may return a line to show.
+        # Each action may return a notice to show.
         self._actions: dict[str, Callable[[], str | None]] = {
             "r": session.redraw,
-            "b": lambda: scrollback.browse(session),
-            "l": self._switch_log,
-            "e": self._switch_echo,
+            "b": lambda: _browse_scrollback(session),
+            "l": self._toggle_log,
+            "e": self._toggle_echo,
             "k": self._send_break,
             "t": self._send_text,
             "u": self._send_file,
             "d": self._receive_file,
-            "s": lambda: session.type(b"\x13"),
-            "g": lambda: session.type(b"\x11"),
+            "s": lambda: session.send_keys(b"\x13"),
+            "g": lambda: session.send_keys(b"\x11"),
         }
 
     def run(self) -> None:
-        """Pass keys on until the user quits. Raises EndedError if the machine ends first."""
+        """Pass keys on until the user quits. Raises PeerEndedError if the peer ends first."""
         session = self._session
         while True:
             press = session.next_key()
             if press.data != self._escape:
-                session.type(self._keyboard.translate(press, session.bezel.corner))
+                session.send_keys(self._keyboard.translate(press, session.bezel.corner))
                 continue
-            session.present(self._lines())
+            session.show_panel(self._lines())
             choice = session.next_key()
             if letter_of(choice) == "q":
                 return
-            self._obey(choice)
-            session.present([])
+            self._run_action(choice)
+            session.show_panel([])
 
     def _lines(self) -> list[str]:
-        """They fit 52 columns, and read the same in capitals."""
+        """The menu's text, which fits 52 columns and reads the same in capitals."""
         log = "stop log" if self._session.log.path else "log"
         echo = "no echo" if self._session.echo else "echo"
         escape = key_name(self._escape)
@@ -71,51 +75,54 @@ class Menu:
             f"{escape} sends {escape}. Return goes back. Which? ",
         ]
 
-    def _obey(self, choice: Press) -> None:
+    def _run_action(self, choice: Press) -> None:
         session = self._session
         if choice.data == self._escape:
-            session.type(self._escape)
+            session.send_keys(self._escape)
         elif action := self._actions.get(letter_of(choice)):
             try:
-                session.tell(action() or "")
-            except _LeftError:
+                session.show_notice(action() or "")
+            except _PromptCancelledError:
                 pass
             except LineError:
                 raise
             except CrtError as error:
-                session.tell(str(error))
+                session.show_notice(str(error))
 
     def _ask(self, question: str) -> str:
         editor = LineEditor(_LONGEST_NAME)
         while True:
-            self._session.present(["Return accepts; Esc goes back.", f"{question} {editor.text}"])
+            self._session.show_panel(
+                ["Return accepts; Esc goes back.", f"{question} {editor.text}"]
+            )
             press = self._session.next_key()
             if press.key == "enter":
                 return editor.text.strip()
             if press.data in (b"\x1b", b"\x03", self._escape):
-                raise _LeftError
+                raise _PromptCancelledError
             editor.press(press.key, press.data.decode(errors="replace"))
 
-    def _ask_path(self, question: str, usual: str = "") -> Path:
-        name = self._ask(f"{question} ({usual}):" if usual else f"{question}:") or usual
+    def _ask_path(self, question: str, default: str = "") -> Path:
+        name = self._ask(f"{question} ({default}):" if default else f"{question}:") or default
         if not name:
-            raise _LeftError
+            raise _PromptCancelledError
         if len(name) > 2 and name[0] == name[-1] in "'\"" and not os.path.lexists(name):
             name = name[1:-1]  # A file that is dropped on a window comes in quotes.
         name = os.path.expanduser(name)
         if not self._session.display.description.lower_case and not os.path.lexists(name):
-            name = name.lower() if name.isupper() else name  # It could not be typed otherwise.
+            # This keyboard has only capitals, and most files are named in lower case.
+            name = name.lower() if name.isupper() else name
         return Path(name)
 
-    def _switch_log(self) -> str:
+    def _toggle_log(self) -> str:
         log = self._session.log
         if path := log.path:
             log.close()
             return f"The log is in {path}. Unknown codes: {self._session.emulator.unknown_count}."
-        log.start(self._ask_path("Add to the file", _USUAL_LOG))
+        log.start(self._ask_path("Add to the file", _DEFAULT_LOG))
         return f"Logging to {log.path}."
 
-    def _switch_echo(self) -> str:
+    def _toggle_echo(self) -> str:
         self._session.echo = not self._session.echo
         return f"Local echo is {'on' if self._session.echo else 'off'}."
 
@@ -127,27 +134,27 @@ class Menu:
 
     def _send_text(self) -> str:
         path = self._ask_path("Type the file")
-        return transfers.type_file(self._session, self._keyboard, path, self._delays)
+        return type_file(self._session, self._keyboard, path, self._delays)
 
     def _send_file(self) -> str:
-        from .xmodem_transfers import send
+        from .transfer.xmodem import send
 
         return send(self._session, self._ask_path("Send the file"))
 
     def _receive_file(self) -> str:
-        from .xmodem_transfers import receive
+        from .transfer.xmodem import receive
 
         path = self._ask_path("Receive as")
-        replacing = _is_taken(path)
+        replacing = _file_exists(path)
         if replacing and not self._may_replace(path):
             return f"{path} is as it was."
         try:
             data = receive(self._session)
-        except transfers.StoppedError as error:
+        except TransferAbortedError as error:
             return f"{error}. Nothing was written."
-        while True:  # What has come is not given up until the user says so.
+        while True:  # The data is kept until it is written, or the user cancels.
             try:
-                if replacing or not _is_taken(path) or self._may_replace(path):
+                if replacing or not _file_exists(path) or self._may_replace(path):
                     write_atomically(path, data)
                     return f"Received {path}, {len(data)} bytes."
                 reason = f"{path} is as it was"
@@ -158,11 +165,11 @@ class Menu:
             path, replacing = self._ask_path(f"{reason}. Save it as"), False
 
     def _may_replace(self, path: Path) -> bool:
-        self._session.present([f"{path} exists. Replace it? (Y/N) "])
+        self._session.show_panel([f"{path} exists. Replace it? (Y/N) "])
         return letter_of(self._session.next_key()) == "y"
 
 
-def _is_taken(path: Path) -> bool:
+def _file_exists(path: Path) -> bool:
     """Whether a file has this name. Raises CrtError if none could be written there."""
     if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):
         raise CrtError(f"cannot write in {path.parent}; name a file in another folder")
@@ -174,3 +181,28 @@ def _is_taken(path: Path) -> bool:
     except OSError as error:
         raise CrtError(f"cannot write {path}: {cause(error)}") from None
     return True
+
+
+def _browse_scrollback(session: TerminalSession) -> str | None:
+    """Page through a snapshot of the scrollback and the screen. The peer runs on meanwhile."""
+    screen, past = session.emulator.snapshot(), list(session.emulator.scrollback)
+    if not past:
+        return "Nothing has scrolled off yet."
+    rows = past + [screen.row(number) for number in range(screen.rows)]
+    height = min(screen.rows, session.display.size[0])
+    page, last = max(1, height - 1), len(rows) - height + 1
+    moves = {
+        "k": -1, "up": -1, "j": 1, "down": 1, "t": -len(rows), "home": -len(rows),
+        "b": -page, "page_up": -page, " ": page, "page_down": page, "end": len(rows),
+    }  # fmt: skip
+    top = max(0, len(past) - page)
+    while True:
+        view = Frame(height, screen.columns)
+        for number, row in enumerate(rows[top : top + height]):
+            view.put_cells(number, 0, row)
+        rows_back = max(0, len(past) - top)
+        session.show_panel([f"{rows_back:4} back. B/Space page, K/J row, T top, Q leave"], view)
+        key = letter_of(session.next_key())
+        if key in _CLOSING_KEYS:
+            return None
+        top = max(0, min(top + moves.get(key, 0), last))

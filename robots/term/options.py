@@ -74,9 +74,9 @@ def run(words: list[str]) -> int:
         args = _parser().parse_args(words)
         if args.command[:1] == ["--"]:
             del args.command[0]
-        from .opening import run
+        from .launch import run
 
-        status = 0 if args.connect else _INTERRUPTED  # It stands if Ctrl-C cuts the command short.
+        status = 0 if args.connect else _INTERRUPTED  # the status if Ctrl-C interrupts `run`
         status = run(args)
 
     return run_command(_NAME, work) or status

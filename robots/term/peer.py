@@ -1,4 +1,4 @@
-"""What the emulated terminal is plugged into. Its bytes are raw, both ways."""
+"""The peer: what the emulated terminal exchanges bytes with. The manual calls it the machine."""
 
 import contextlib
 import re
@@ -9,13 +9,13 @@ from ..crt.draw.frame import Size
 from ..crt.links.address import AddressError
 from ..crt.links.link import Backoff, Link
 
-MOST_UNSENT = 4 * 1024 * 1024
-_PIECE = 1024
+_MOST_UNSENT = 4 * 1024 * 1024
+_MOST_SENT_AT_ONCE = 1024
 _XON, _XOFF = b"\x11", b"\x13"
 
 
 class Peer(ABC):
-    """A command, or a computer on a line. No method waits for it."""
+    """A command or a remote computer, with which raw bytes are exchanged. No method blocks."""
 
     def __init__(self, link: Link | None, line: Line | None) -> None:
         self.link = link
@@ -23,27 +23,28 @@ class Peer(ABC):
         self.ended = False
         self.transferring = False  # then every byte is data, ^S and ^Q too
         self.stopped = False  # by an XOFF
-        self.trouble = ""  # why nothing can be heard from it for now
+        self.reconnect_notice = ""  # what to show while reconnecting; empty at other times
         self.unsent = bytearray()
         self._backoff = Backoff()
 
     def write(self, data: bytes) -> None:
-        if not self.trouble and len(self.unsent) < MOST_UNSENT:
+        """Queue bytes and start to send them. They are dropped if reconnecting, or if full."""
+        if not self.reconnect_notice and len(self.unsent) < _MOST_UNSENT:
             self.unsent += data
             self.send()
 
     def send(self) -> None:
-        """Send what the link takes of all that was written."""
+        """Send as much of the queue as the link will take."""
         count = 0
         if self.link and self.unsent and not self.stopped:
             try:
-                count = self.link.send(bytes(self.unsent[:_PIECE]))
+                count = self.link.send(bytes(self.unsent[:_MOST_SENT_AT_ONCE]))
             except LineError:
-                count = len(self.unsent)  # It shows again in `read`, after the last input.
+                count = len(self.unsent)  # `read` meets the error too, after the last input.
             del self.unsent[:count]
         self._backoff.update(bool(self.unsent) and not self.stopped, moved=bool(count))
 
-    def watched(self) -> list[Link]:
+    def links_to_read(self) -> list[Link]:
         """The link, if its input is wanted now."""
         return [self.link] if self.link and not self.ended else []
 
@@ -59,7 +60,7 @@ class Peer(ABC):
     def resize(self, size: Size) -> None: ...
 
     @abstractmethod
-    def outcome(self) -> int:
+    def exit_status(self) -> int:
         """Once it has ended, the exit status. Raises LineError if it was lost."""
 
     def close(self) -> None:
@@ -70,23 +71,23 @@ class Peer(ABC):
 
 
 class Connection(Peer):
-    """A computer on a port or across a network. If `patient`, it is waited for when lost."""
+    """A peer on a serial port or a network. With `reconnect`, a lost link is opened again."""
 
-    def __init__(self, line: Line, terminal: str, size: Size, *, patient: bool) -> None:
+    def __init__(self, line: Line, terminal: str, size: Size, *, reconnect: bool) -> None:
         super().__init__(None, line)
         self._settings = line
         self._terminal = terminal
         self._size = size
-        self._patient = patient
+        self._reconnect = reconnect
         self._loss: LineError | None = None
         if line.port.lower().startswith(("telnet://", "socket://")):
             self.line = None  # Its rate is not ours to set.
         try:
             self.link = self._open()
         except LineError as error:
-            if not patient or isinstance(error, AddressError):
+            if not reconnect or isinstance(error, AddressError):
                 raise
-            self._wait(error)
+            self._start_reconnecting(error)
 
     def _open(self) -> Link:
         if self._settings.port.lower().startswith("telnet://"):
@@ -97,10 +98,10 @@ class Connection(Peer):
 
         return open_line(self._settings)
 
-    def _wait(self, error: LineError) -> None:
+    def _start_reconnecting(self, error: LineError) -> None:
         from ..crt.links.reconnector import Reconnector
 
-        self.trouble, self.stopped = f"Waiting: {error}", False
+        self.reconnect_notice, self.stopped = f"Waiting: {error}", False
         self.unsent.clear()
         self.link = Reconnector(self._open, error, lost=self.link)
 
@@ -110,14 +111,14 @@ class Connection(Peer):
         try:
             data = self.link.receive(0)
         except LineError as error:
-            if self._patient:
-                self._wait(error)
+            if self._reconnect:
+                self._start_reconnecting(error)
             else:
                 self.close()
                 self.ended, self._loss = True, error
             return b""
         if opened := self.link.replacement():
-            self.link, self.trouble = opened, ""
+            self.link, self.reconnect_notice = opened, ""
         if self._settings.flow == "xonxoff" and not self.transferring:
             if codes := re.findall(b"[\x11\x13]", data):
                 self.stopped = codes[-1] == _XOFF
@@ -127,10 +128,10 @@ class Connection(Peer):
     def resize(self, size: Size) -> None:
         self._size = size
         if self.link:
-            with contextlib.suppress(LineError):  # It shows again in `read`.
+            with contextlib.suppress(LineError):  # `read` meets the error too.
                 self.link.resize(size)
 
-    def outcome(self) -> int:
+    def exit_status(self) -> int:
         if self._loss:
             raise self._loss
         return 0

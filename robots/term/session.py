@@ -1,4 +1,4 @@
-"""The loop: the machine's bytes -> emulator -> frame -> the real terminal."""
+"""The main loop: the peer's bytes -> emulator -> frame -> the real terminal."""
 
 from collections import deque
 from collections.abc import Callable
@@ -12,21 +12,25 @@ from ..crt.links.link import wait_for_any
 from ..emulator.bezel import Bezel
 from ..emulator.emulator import Emulator
 from .keyboard import separated
-from .log import Log
-from .panel import Panel
+from .log import ScreenLog
+from .panel import draw_panel
 from .peer import Peer
-from .timing import FrameScheduler
+from .scheduler import FrameScheduler
 
 _NOTICE_SECONDS = 4.0
-_LAST_LOOK_SECONDS = 0.01
+_CLOSING_POLL_SECONDS = 0.01
 
 
-class EndedError(Exception):
-    """The command has exited, or the machine is lost."""
+class PeerEndedError(Exception):
+    """The command has exited, or the connection is lost."""
 
 
-class Session:
-    """Whoever wants a key or a pause calls `turn` meanwhile, so the program never waits for us."""
+class TerminalSession:
+    """Feeds the peer's output to the emulator, and draws the emulated screen on the real terminal.
+
+    Code that waits for a key or for time to pass calls `run_once` meanwhile, so that the peer's
+    output is read even while the menu is open.
+    """
 
     def __init__(
         self,
@@ -34,11 +38,11 @@ class Session:
         peer: Peer,
         emulator: Emulator,
         bezel: Bezel,
-        log: Log,
+        log: ScreenLog,
         *,
-        resizes: bool,
+        follows_size: bool,
     ) -> None:
-        """`resizes` says that the emulated screen follows the real one's size."""
+        """`follows_size` says that the emulated screen follows the real one's size."""
         self.display = display
         self.peer = peer
         self.emulator = emulator
@@ -46,12 +50,12 @@ class Session:
         self.log = log
         self.echo = False
         self.keys: deque[Press] = deque()
-        self.last_heard = b""  # the machine's last byte, unless it has been answered
-        self.listener: Callable[[bytes], None] = self.feed  # takes the machine's bytes
-        self._resizes = resizes
+        self.last_received = b""  # the peer's last byte, if nothing was typed after it
+        self.on_output: Callable[[bytes], None] = self.feed  # A transfer replaces this.
+        self._follows_size = follows_size
         self._scheduler = FrameScheduler(display.byte_seconds)
         self._panel: list[str] = []
-        self._cover: Frame | None = None
+        self._substitute: Frame | None = None  # drawn instead of the emulated screen
         self._notice = ""
         self._notice_ends: float | None = None
         self._caption_ends: float | None = None
@@ -60,56 +64,56 @@ class Session:
         """Put bytes on the emulated screen."""
         if data:
             if failure := self.log.feed(self.emulator, data):
-                self.tell(failure)
+                self.show_notice(failure)
             self.peer.write(self.emulator.take_replies())
             self._scheduler.changed(data, system.clock())
 
-    def type(self, data: bytes) -> None:
+    def send_keys(self, data: bytes) -> None:
         """Send bytes as the emulated keyboard would."""
         self.peer.write(data)
-        self.last_heard = b""
+        self.last_received = b""
         self._scheduler.key_sent()
         if self.echo:
             self.feed(data)
 
-    def present(self, panel: list[str], cover: Frame | None = None) -> None:
-        """Put lines at the foot of the screen, and `cover` in place of the program's screen."""
-        self._panel, self._cover = panel, cover
-        self._scheduler.hurry()
+    def show_panel(self, panel: list[str], substitute: Frame | None = None) -> None:
+        """Put lines at the foot of the screen. Any `substitute` hides the emulated screen."""
+        self._panel, self._substitute = panel, substitute
+        self._scheduler.request_frame()
 
-    def tell(self, notice: str) -> None:
+    def show_notice(self, notice: str) -> None:
         """Show a line until the next key, or for a few seconds."""
         self._notice = notice
         drawing = len(notice) * self.display.byte_seconds
         self._notice_ends = system.clock() + _NOTICE_SECONDS + drawing if notice else None
-        self._scheduler.hurry()
+        self._scheduler.request_frame()
 
     def redraw(self) -> None:
         self.display.redraw()
         self.peer.stopped = False
-        self._refit()
+        self._follow_size()
 
     def next_key(self) -> Press:
         while not self.keys:
-            self.turn()
+            self.run_once()
         self._dismiss_notice()
         return self.keys.popleft()
 
     def _dismiss_notice(self) -> None:
         if self._notice:
-            self.tell("")
+            self.show_notice("")
         if self._caption_ends is not None:
             self.bezel.end_caption()
             self._caption_ends = None
-            self._scheduler.hurry()
+            self._scheduler.request_frame()
 
-    def turn(self, until: float | None = None) -> None:
+    def run_once(self, until: float | None = None) -> None:
         """Draw what is due, wait for something to happen, and take in a bounded piece of it."""
         if self.peer.ended:
-            raise EndedError
-        self._turn(until)
+            raise PeerEndedError
+        self._draw_and_wait(until)
 
-    def _turn(self, until: float | None = None) -> None:
+    def _draw_and_wait(self, until: float | None = None) -> None:
         display, peer = self.display, self.peer
         peer.send()
         self._draw()
@@ -122,30 +126,30 @@ class Session:
             self._caption_ends,
         )
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
-        ready = wait_for_any([display.link, *peer.watched()], timeout)
+        ready = wait_for_any([display.link, *peer.links_to_read()], timeout)
         redraws = display.redraws
         for event in display.poll(display.link in ready):
             if isinstance(event, Press):
                 self.keys += separated(event, display.description)
         if display.redraws != redraws:
-            self._refit()
-        trouble = peer.trouble
+            self._follow_size()
+        reconnect_notice = peer.reconnect_notice
         if data := peer.read(peer.link in ready):
-            self.last_heard = data[-1:]
-            self.listener(data)
-        if peer.trouble != trouble:
-            self._scheduler.hurry()
+            self.last_received = data[-1:]
+            self.on_output(data)
+        if peer.reconnect_notice != reconnect_notice:
+            self._scheduler.request_frame()
 
-    def _refit(self) -> None:
-        if self._resizes:
+    def _follow_size(self) -> None:
+        if self._follows_size:
             self.emulator.resize(*self.display.size)
             self.peer.resize(self.display.size)
-        self._scheduler.hurry()
+        self._scheduler.request_frame()
 
     def _draw(self) -> None:
         now = system.clock()
         if self._notice_ends is not None and now >= self._notice_ends:
-            self.tell("")
+            self.show_notice("")
         due = earliest(self._scheduler.due(self.display.is_drawing), self._caption_ends)
         if due is not None and now >= due:
             self._scheduler.taken(now)
@@ -153,21 +157,24 @@ class Session:
         self.display.send()
 
     def _show(self, now: float) -> None:
-        screen = self._cover or self.emulator.snapshot(room=self.display.size[0])
+        screen = self._substitute or self.emulator.snapshot(room=self.display.size[0])
         frame = self.bezel.picture(screen, self.display.size, now)
         self._caption_ends = self.bezel.caption_ends
-        if lines := self._panel or list(filter(None, [self._notice or self.peer.trouble])):
-            panel = Panel(lines, self.bezel.panel_style, takes_cursor=bool(self._panel))
-            panel.put_on(frame, self.bezel.corner, screen.size)
+        notice = self._notice or self.peer.reconnect_notice
+        if self._panel or notice:
+            lines = self._panel or [notice]
+            end = draw_panel(frame, lines, self.bezel.panel_style, self.bezel.corner, screen.size)
+            if self._panel:
+                frame.cursor, frame.cursor_hidden = end, False
         modes = self.emulator.modes
         self.display.show(frame, mouse=modes.mouse, bracketed_paste=modes.bracketed_paste)
 
-    def finish(self) -> None:
-        """Draw the last screen. On a line that has stopped, a key or the clock gives that up."""
+    def draw_final_screen(self) -> None:
+        """Draw the final screen. If output is stopped, give up at a key or after XOFF_SECONDS."""
         self.keys.clear()
         self._dismiss_notice()
         self.bezel.end_caption()
-        self.present([])
+        self.show_panel([])
         self._draw()
         display, began = self.display, system.clock()
         while not (display.muted or display.is_idle()):
@@ -175,16 +182,17 @@ class Session:
             if (display.is_stopped and self.keys) or stalled_for > XOFF_SECONDS:
                 return
             self.keys.clear()
-            self._turn(system.clock() + _LAST_LOOK_SECONDS)
+            self._draw_and_wait(system.clock() + _CLOSING_POLL_SECONDS)
 
-    def leave(self) -> None:
-        """Take the menu off a screen that will stay. A key or a stopped line gives that up."""
+    def erase_menu(self) -> None:
+        """Erase the menu if the screen will stay in view. Give up at a key, or if output stops."""
         if self.display.on_alternate_screen:
             return
-        still = self.emulator.snapshot(room=self.display.size[0])  # The program may never rest.
-        still.bell = False
-        self.present([], still)
+        # The peer's output may never pause, so one snapshot is drawn to its end.
+        snapshot = self.emulator.snapshot(room=self.display.size[0])
+        snapshot.bell = False
+        self.show_panel([], snapshot)
         self._draw()
         display = self.display
         while not (display.muted or display.is_idle() or display.is_stopped or self.keys):
-            self._turn(system.clock() + _LAST_LOOK_SECONDS)
+            self._draw_and_wait(system.clock() + _CLOSING_POLL_SECONDS)

@@ -1,4 +1,4 @@
-"""--connect, to machines that the tests play, and a real terminal on a port."""
+"""--connect, to peers that the tests play, and a real terminal on a port."""
 
 import contextlib
 import os
@@ -30,7 +30,7 @@ def address(server):
 
 @pytest.fixture
 def port():
-    """A machine's end of a line, and the name of ours."""
+    """The peer's end of a line, and the name of ours."""
     master, slave = os.openpty()
     tty.setraw(slave)
     yield master, os.ttyname(slave)
@@ -38,7 +38,7 @@ def port():
     os.close(slave)
 
 
-def heard(descriptor, ending):
+def read_until(descriptor, ending):
     data = b""
     while not data.endswith(ending):
         assert select.select([descriptor], [], [], PATIENCE)[0], data
@@ -48,31 +48,31 @@ def heard(descriptor, ending):
     return data
 
 
-def test_a_machines_bytes_are_raw(term, port):
-    machine, name = port
+def test_a_peers_bytes_are_raw(term, port):
+    peer, name = port
     screen = term("--emulate", "hz1510", "--connect", name, "--baud", 1200).wait("1200 baud")
-    os.write(machine, b"\r\nNO CARRIER\r\n\x1b\x11\x13\x11\xff\xfdA>")  # ^S and ^Q are an address
+    os.write(peer, b"\r\nNO CARRIER\r\n\x1b\x11\x13\x11\xff\xfdA>")  # ^S and ^Q are an address
     screen.wait("A>").type("\x03\x13\x1a\r")
     assert screen.lines()[1].startswith("NO CARRIER")
     assert screen.lines()[17].rstrip() == " " * 19 + "}A>"
-    assert heard(machine, b"\r") == b"\x03\x13\x1a\r"
+    assert read_until(peer, b"\r") == b"\x03\x13\x1a\r"
     screen.type(MENU + "k")
     screen.wait("Break sent").type(MENU + "q")
     assert screen.exit_status() == 0
 
 
-def test_a_machines_xoff_is_obeyed_when_that_is_asked_for(term, port):
-    machine, name = port
+def test_a_peers_xoff_is_obeyed_when_that_is_asked_for(term, port):
+    peer, name = port
     screen = term("--connect", name, "--flow", "xonxoff", "--echo").wait("Connected")
-    os.write(machine, b"\x13wait ")
+    os.write(peer, b"\x13wait ")
     screen.wait("wait").type("key")
     screen.wait("wait key")
-    assert not select.select([machine], [], [], 0)[0]
-    os.write(machine, b"\x11")
-    assert heard(machine, b"y") == b"key"
+    assert not select.select([peer], [], [], 0)[0]
+    os.write(peer, b"\x11")
+    assert read_until(peer, b"y") == b"key"
 
 
-def test_a_lost_machine_leaves_its_last_words(term, server):
+def test_a_lost_peer_leaves_its_last_screen(term, server):
     screen = term("--connect", f"socket://{address(server)}")
     with server.accept()[0] as call:
         call.sendall(b"\n\n\n\nGoodbye")
@@ -82,13 +82,13 @@ def test_a_lost_machine_leaves_its_last_words(term, server):
 
 
 def test_reconnecting_keeps_the_screen_and_the_menu(term, tmp_path, port):
-    machine, name = port
+    peer, name = port
     screen = term("--connect", "adapter", "--reconnect").wait("Waiting: there is no port")
     screen.type(MENU)
     screen.wait("Which?").type("\r")
     os.symlink(name, "adapter")
     screen.until(lambda: "Waiting" not in (text := screen.text()) and "Which" not in text)
-    os.write(machine, b"back")
+    os.write(peer, b"back")
     screen.wait("back")
 
 
@@ -106,19 +106,19 @@ def test_telnet(term, server):
     with server.accept()[0] as call:
         call.sendall(IAC + DO + TERMINAL_TYPE + IAC + DO + ENVIRONMENT + IAC + DO + WINDOW_SIZE)
         call.sendall(IAC + SB + TERMINAL_TYPE + b"\1" + IAC + SE + b"login: ")
-        answers = heard(call.fileno(), b"xterm-256color" + IAC + SE)
+        answers = read_until(call.fileno(), b"xterm-256color" + IAC + SE)
         assert IAC + WONT + ENVIRONMENT in answers
         assert IAC + SB + WINDOW_SIZE + bytes([0, 80, 0, 24]) in answers
         call.sendall(IAC + DO + b"\x12" + IAC + SB + b"\x1f" + IAC + SE + b"?")  # both are wrong
         screen.wait("login: ?").type("ann\r" + MENU + "k")
-        assert heard(call.fileno(), IAC + BREAK).endswith(b"ann\r\0" + IAC + BREAK)
+        assert read_until(call.fileno(), IAC + BREAK).endswith(b"ann\r\0" + IAC + BREAK)
         screen.resize(30, 100)
-        heard(call.fileno(), bytes([0, 100, 0, 30]) + IAC + SE)
+        read_until(call.fileno(), bytes([0, 100, 0, 30]) + IAC + SE)
 
 
 @pytest.mark.parametrize(("scheme", "accepter"), [("rfc2217", "telnet(rfc2217),"), ("telnet",) * 2])
 def test_xmodem_through_ser2net(term, port, scheme, accepter):
-    machine, name = port
+    peer, name = port
     with socket.create_server(("127.0.0.1", 0)) as spare:
         place = address(spare)
     accepter = f"{accepter.rstrip(',')},tcp,{place.replace(':', ',')}"
@@ -132,12 +132,12 @@ def test_xmodem_through_ser2net(term, port, scheme, accepter):
         words = need("ser2net"), "-n", "-u", "-c", "ser2net.yaml"
         cleanup.callback(end_process, subprocess.Popen(words))
         screen = term("--connect", url, "--reconnect", "--echo").wait("Connected")
-        screen.until(lambda: screen.type("x") or select.select([machine], [], [], 0.1)[0])
+        screen.until(lambda: screen.type("x") or select.select([peer], [], [], 0.1)[0])
         screen.type("\r")
-        heard(machine, (b"\r", b"\r\0"))  # the second if binary mode is not agreed yet
+        read_until(peer, (b"\r", b"\r\0"))  # the second if binary mode is not agreed yet
         script = f"{need('sx')} there && echo receiving && {need('rx')} back && touch done"
-        far_end = subprocess.Popen(["sh", "-c", script], stdin=machine, stdout=machine)
-        cleanup.callback(end_process, far_end)
+        lrzsz = subprocess.Popen(["sh", "-c", script], stdin=peer, stdout=peer)
+        cleanup.callback(end_process, lrzsz)
         screen.type(MENU + "dhere\r")
         screen.wait("Received here").type(MENU + "uhere\r")
         screen.wait("Sent here").until(Path("done").exists)
@@ -156,12 +156,12 @@ def test_xoff_from_a_real_terminal_stops_the_drawing_but_not_the_program(screens
 
 
 def test_with_connect_the_port_has_its_saved_settings(screens, port):
-    (machine, name), screen = port, screens().as_vt100()
+    (peer, name), screen = port, screens().as_vt100()
     run("cpm-robots-config", "use", "vt100", "--port", screen.port, "--baud", 19200, check=True)
     screen.start_beside("cpm-robots-term", "--serial", "--connect", name, "--baud", 300)
     assert "19200 baud" in screen.process.stdout.readline()
     screen.wait("Connected").type("hello")
-    assert heard(machine, b"o") == b"hello"
+    assert read_until(peer, b"o") == b"hello"
 
 
 def test_the_program_outlives_a_modems_call(screens, term):

@@ -1,4 +1,4 @@
-"""A command under cpm-robots-term: its surroundings, its keys and its end."""
+"""A command under cpm-robots-term: its environment, its keys and its end."""
 
 import os
 import signal
@@ -202,7 +202,7 @@ def test_a_stop_signal_gives_the_terminal_back_until_fg(screens, term):
     screen.wait_for_exactly(["UP0"])
 
 
-def test_a_commands_last_words_outlast_the_alternate_screen(term):
+def test_a_commands_last_screen_outlasts_the_alternate_screen(term):
     screen = term("--emulate", "kaypro", *shell(r"printf '\nno disk A\n'; exit 3"))
     assert screen.exit_status() == 3
     assert screen.received.endswith(b"\x1b[?1049lno disk A\r\n")

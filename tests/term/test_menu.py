@@ -180,7 +180,7 @@ os.read(0, 1)
 """
 
 
-def test_a_message_a_repeated_block_and_a_spoilt_one_do_no_harm(term):
+def test_a_message_a_repeated_block_and_a_corrupt_one_do_no_harm(term):
     screen = term("--", sys.executable, "-c", NOISY_SENDER).wait("READY")
     screen.type(MENU + "dhere\r")
     screen.wait("Received here").wait("Sending 2 records").wait(b"C\6\6\x15\6\6".hex())
@@ -199,7 +199,7 @@ def test_a_file_that_appears_during_the_transfer_is_kept_and_so_is_what_came(ter
     assert (Path("here").read_text(), Path("other").read_text()) == ("precious", "x" * 128)
 
 
-def test_a_word_processors_text_is_spelt_in_ascii_and_a_loss_is_told(term):
+def test_a_word_processors_text_is_transliterated_and_a_loss_is_reported(term):
     text = "“It\u2019s” \u2013 5 € ½…\u2028\x1b[1;32mStra\xadße\x1b[m?\r\n語"
     Path("my file").write_text(text, "utf-8-sig")
     screen = term("--emulate", "kaypro", *recorder()).wait("READY")

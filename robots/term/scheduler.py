@@ -1,4 +1,4 @@
-"""When to look at the program's screen."""
+"""Deciding when to take a snapshot of the emulated screen and draw it."""
 
 import math
 
@@ -15,28 +15,30 @@ _LONGEST_ECHO = 4  # bytes: one character in UTF-8
 class FrameScheduler:
     """Chooses the screens that are worth drawing. It does no I/O and reads no clock.
 
-    A key's echo is taken at once, a burst when it has settled, and a flood now and then.
+    The echo of a key is drawn at once. A burst of output is drawn when it has settled, that is,
+    when no more has come for a moment. Continuous output is drawn at intervals.
     """
 
     def __init__(self, byte_seconds: float) -> None:
         self._settle = min(max(_SETTLE_SECONDS, 4 * byte_seconds), _LONGEST_SETTLE_SECONDS)
         self._interval = _SLOW_FRAME_SECONDS if byte_seconds else _FRAME_SECONDS
         self._taken_at = self._last_change = -math.inf
-        self._first_change: float | None = None
-        self._answering = False
+        self._first_change: float | None = None  # since the last snapshot
+        self._expects_echo = False
         self._urgent = True
 
     def key_sent(self) -> None:
-        self._answering = True
+        self._expects_echo = True
 
     def changed(self, data: bytes, now: float) -> None:
+        """Record that the emulator was fed `data`."""
         if self._first_change is None:
             self._first_change = now
             is_text = len(data) <= _LONGEST_ECHO and min(data) >= 32
-            self._urgent |= self._answering and is_text
+            self._urgent |= self._expects_echo and is_text
         self._last_change = now
 
-    def hurry(self) -> None:
+    def request_frame(self) -> None:
         self._urgent = True
 
     def due(self, busy: bool) -> float | None:
@@ -45,10 +47,11 @@ class FrameScheduler:
             return -math.inf
         if self._first_change is None:
             return None
-        gap = 0 if self._answering else _BUSY_GAP_SECONDS if busy else self._interval / 2
+        gap = 0 if self._expects_echo else _BUSY_GAP_SECONDS if busy else self._interval / 2
         settled = max(self._last_change + self._settle, self._taken_at + gap)
         return min(settled, self._first_change + (_BUSY_FLOOD_SECONDS if busy else self._interval))
 
     def taken(self, now: float) -> None:
-        self._answering &= self._first_change is None
+        """Record that a snapshot was taken."""
+        self._expects_echo &= self._first_change is None
         self._taken_at, self._first_change, self._urgent = now, None, False

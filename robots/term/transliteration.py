@@ -1,11 +1,11 @@
-"""Text as it would be typed on an ASCII keyboard."""
+"""Transliterating Unicode text to what an ASCII keyboard can type."""
 
 import unicodedata
 
 from ..crt.draw.glyphs import in_ascii
 
-# A screen has one cell for each of these, but typed text has room to spell them.
-_SPELLINGS = {
+# `in_ascii` gives one character for each, to fill one cell. Typed text may use several.
+_REPLACEMENTS = {
     "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "Th",
     "Đ": "D", "Ð": "D", "€": "EUR", "£": "GBP", "©": "(c)", "®": "(R)", "—": "--", "±": "+/-",
     "≤": "<=", "≥": ">=", "≠": "<>", "←": "<-", "→": "->", "«": '"', "»": '"', "π": "pi",
@@ -13,16 +13,16 @@ _SPELLINGS = {
 }  # fmt: skip
 
 
-def spelt(text: str) -> str:
-    """Accents go, punctuation becomes plain, and what has no likeness becomes `?`."""
-    return "".join(char if char.isascii() else _spelt(char) for char in text)
+def transliterate(text: str) -> str:
+    """Remove accents, make punctuation plain, and put `?` for what has no ASCII equivalent."""
+    return "".join(char if char.isascii() else _replacement(char) for char in text)
 
 
-def _spelt(char: str) -> str:
-    if char in _SPELLINGS:
-        return _SPELLINGS[char]
+def _replacement(char: str) -> str:
+    if char in _REPLACEMENTS:
+        return _REPLACEMENTS[char]
     if unicodedata.category(char) in ("Mn", "Me", "Cf"):  # such as a soft hyphen
         return ""
     if (parts := unicodedata.normalize("NFKD", char)) != char:
-        return spelt(parts)
+        return transliterate(parts)
     return in_ascii(char)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from robots.term.timing import FrameScheduler
+from robots.term.scheduler import FrameScheduler
 
 AT_9600 = 10 / 9600
 

@@ -1,4 +1,4 @@
-"""From the options to a running session."""
+"""Building a session from the options, and running it."""
 
 import argparse
 import contextlib
@@ -18,13 +18,14 @@ from ..crt.links.link import Link
 from ..emulator.bezel import Bezel, caption_for, phosphor_for
 from ..emulator.emulator import Emulator, modern_description
 from .keyboard import Keyboard, key_name
-from .log import Log
-from .menu import Menu
+from .log import ScreenLog
+from .menu import EscapeMenu
 from .peer import Connection, Peer
-from .session import EndedError, Session
-from .transfers import Delays
+from .session import PeerEndedError, TerminalSession
+from .transfer.text import TypingDelays
 
-# How long Esc waits for the rest of a sequence. Editors use the key, so it is less than the games'.
+# How long to wait after ESC for the rest of a sequence. Editors use the Esc key a lot, so these are
+# shorter than the games' timeouts.
 _CONSOLE_ESCAPE_SECONDS = 0.02
 _LINE_ESCAPE_SECONDS = 0.05
 _NETWORK_ESCAPE_SECONDS = 0.15
@@ -32,46 +33,48 @@ _NETWORK_ESCAPE_SECONDS = 0.15
 
 def run(args: argparse.Namespace) -> int:
     """Run the session that the options ask for, and return its exit status."""
-    _check(args)
+    _check_options(args)
     emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
     with contextlib.ExitStack() as cleanup:
-        log = cleanup.enter_context(contextlib.closing(Log()))
+        log = cleanup.enter_context(contextlib.closing(ScreenLog()))
         if args.log:
             log.start(args.log)
-        farewell = cleanup.enter_context(contextlib.ExitStack())  # after the display has closed
+        after_display_closes = cleanup.enter_context(contextlib.ExitStack())
         display = cleanup.enter_context(contextlib.closing(_open_display(args)))
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
         keyboard = Keyboard(emulator, args.backspace, args.arrows)
         peer: Peer
         if args.connect:
-            peer = Connection(_far_line(args), emulated.name, size, patient=args.reconnect)
+            peer = Connection(_peer_line(args), emulated.name, size, reconnect=args.reconnect)
         else:
             erase = keyboard.erase(display.description)
             peer = _start_command(args, emulated, size, erase, cleanup)
         cleanup.callback(peer.close)
         bezel = _bezel(args, emulated, peer.line, display)
-        session = Session(display, peer, emulator, bezel, log, resizes=not args.emulate)
+        session = TerminalSession(
+            display, peer, emulator, bezel, log, follows_size=not args.emulate
+        )
         session.echo = args.echo
-        delays = Delays(args.char_delay / 1000, args.line_delay / 1000)
-        with contextlib.suppress(EndedError):
-            Menu(session, keyboard, args.escape, delays).run()
-            session.leave()
+        delays = TypingDelays(args.char_delay / 1000, args.line_delay / 1000)
+        with contextlib.suppress(PeerEndedError):
+            EscapeMenu(session, keyboard, args.escape, delays).run()
+            session.erase_menu()
             return 0
-        session.finish()
+        session.draw_final_screen()
         if display.on_alternate_screen and not _has_port(args):
-            farewell.callback(_print_screen, emulator.frame)
-        return peer.outcome()
+            after_display_closes.callback(_print_screen, emulator.frame)
+        return peer.exit_status()
 
 
 def _print_screen(frame: Frame) -> None:
-    """A program's last words, such as why it failed, would go with the alternate screen."""
+    """Print the final screen, which may hold an error, since the alternate screen is gone."""
     if text := "\n".join(line.rstrip() for line in frame.lines()).strip("\n"):
         with contextlib.suppress(OSError):  # The window may be gone.
             say(text)
 
 
-def _check(args: argparse.Namespace) -> None:
+def _check_options(args: argparse.Namespace) -> None:
     if args.connect == "":
         raise CrtError(f"--connect is empty; name a device such as {system.EXAMPLE_PORT}")
     if args.connect and args.command:
@@ -91,14 +94,15 @@ def _has_port(args: argparse.Namespace) -> bool:
     return args.port is not None or bool(args.serial)
 
 
-def _changed(args: argparse.Namespace, **changes: object) -> argparse.Namespace:
+def _with_options(args: argparse.Namespace, **changes: object) -> argparse.Namespace:
     return argparse.Namespace(**vars(args) | changes)
 
 
 def _open_display(args: argparse.Namespace) -> Endpoint:
     if args.connect or (args.emulate and not _has_port(args)):
-        args = _changed(args, baud=None, framing=None, flow=None)  # They are another line's.
-    args = _changed(args, emulate=None)
+        # These settings then describe the peer's line, or the emulated terminal's.
+        args = _with_options(args, baud=None, framing=None, flow=None)
+    args = _with_options(args, emulate=None)
     line, saved_name = lines.chosen_line(args)
     if line is None:
         from ..crt.links.console import ConsoleLink, require_terminal
@@ -136,9 +140,9 @@ def _escape_seconds(line: Line | None, *, modem: bool) -> float:
     return slack + 3 * line.byte_seconds
 
 
-def _far_line(args: argparse.Namespace) -> Line:
-    """A machine's ^S and ^Q are data, unless XON/XOFF is asked for."""
-    return lines.line_from(_changed(args, port=args.connect), Line(flow="none"))
+def _peer_line(args: argparse.Namespace) -> Line:
+    """The line of --connect. The peer's ^S and ^Q are data, unless XON/XOFF is asked for."""
+    return lines.line_from(_with_options(args, port=args.connect), Line(flow="none"))
 
 
 def _start_command(
@@ -148,8 +152,7 @@ def _start_command(
     erase: bytes,
     cleanup: contextlib.ExitStack,
 ) -> Peer:
-    from .command import Command
-    from .environment import environment
+    from .command import Command, environment
 
     paced = args.emulate and not _has_port(args) and lines.has_line_settings(args)
     variables = cleanup.enter_context(environment(emulated))

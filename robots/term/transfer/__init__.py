@@ -1,0 +1,1 @@
+"""File transfers to and from the peer: typing a text file, and XMODEM."""

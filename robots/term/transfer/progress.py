@@ -1,0 +1,40 @@
+"""What every transfer needs while it runs: a progress line, and a way to cancel it."""
+
+from ...crt.driver import earliest
+from ...crt.links.host import system
+from ..session import TerminalSession
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+_REPORT_SECONDS = 0.5
+_CANCEL_KEYS = (b"\x1b", b"\x03", b"\x18")
+
+
+class TransferAbortedError(Exception):
+    """A transfer has been given up. The message says why."""
+
+
+class TransferProgress:
+    """Runs the session during a transfer, shows its progress, and watches for a cancelling key."""
+
+    def __init__(self, session: TerminalSession) -> None:
+        self._session = session
+        self._next_report = 0.0
+        self._unshown = ""
+
+    def report(self, text: str) -> None:
+        """Set the progress line. To spare a slow terminal, it is drawn at most twice a second."""
+        self._unshown = text
+
+    def run_once(self, until: float | None) -> None:
+        """Run the session's loop once. Raises TransferAbortedError if the transfer cannot go on."""
+        session = self._session
+        if self._unshown and (now := system.clock()) >= self._next_report:
+            session.show_panel([f"Esc cancels. {self._unshown}"])
+            self._unshown, self._next_report = "", now + _REPORT_SECONDS
+        session.run_once(earliest(until, self._next_report) if self._unshown else until)
+        keys = [press.data for press in session.keys]
+        session.keys.clear()
+        if any(key in _CANCEL_KEYS for key in keys):
+            raise TransferAbortedError("Cancelled")
+        if session.peer.reconnect_notice:
+            raise TransferAbortedError("The line was lost")
