@@ -58,7 +58,7 @@ class Emulator:
         frame = self.frame
         self._screen.frame.bell = False
         status = self.status_line
-        if status and 1 in status.inked() and room > frame.rows:
+        if status and 1 in status.non_blank() and room > frame.rows:
             frame = frame.with_row(status)
         if self.modes.reverse_screen:
             for number in range(frame.rows):
