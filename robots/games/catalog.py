@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,40 +18,22 @@ if TYPE_CHECKING:
     from ..ui.game import AnyGame
 
 
-def _chase(name: str) -> "AnyGame":
-    from .chase.game import GAMES
-
-    return GAMES[name]
-
-
-def _micro() -> "AnyGame":
-    from .micro.game import GAME
-
-    return GAME
-
-
-def _ricochet() -> "AnyGame":
-    from .ricochet.game import GAME
-
-    return GAME
-
-
-_LOADERS: dict[str, Callable[[], "AnyGame"]] = {
-    **{name: partial(_chase, name) for name in VARIANTS},
-    "micro": _micro,
-    "ricochet": _ricochet,
-}
-NAMES = tuple(_LOADERS)
+# Each game's folder. The game.py there has the record in GAMES, under the game's name.
+_FOLDERS = {**dict.fromkeys(VARIANTS, "chase"), "micro": "micro", "ricochet": "ricochet"}
+NAMES = tuple(_FOLDERS)
 ALIASES = {"daleks": "unix"}
 DEFAULT = "cpm"
-# Its board owes nothing to the screen, and with one puzzle nothing depends on the player's moves.
+# Everyone must get the same daily puzzle. Ricochet's board does not depend on the screen's size,
+# and in a game of one puzzle no deal depends on the player's moves.
 DAILY_GAME, _DAILY_OPTIONS = "ricochet", {"solo": True, "chips": 1, "least": 6}
 
 
 def find(name: str) -> "AnyGame":
-    if name not in _LOADERS:
+    """The record of the game with this name. Raises SetupError."""
+    if name not in _FOLDERS:
         raise SetupError(f"there is no game called {name[:40]}; a newer release may have it")
-    return _LOADERS[name]()
+    game: AnyGame = import_module(f".{_FOLDERS[name]}.game", __package__).GAMES[name]
+    return game
 
 
 def games() -> "list[AnyGame]":
@@ -73,7 +55,7 @@ def today() -> str:
 
 
 def daily_match(date: str, player: str, *, practised: bool = False) -> AnyMatch:
-    """The puzzle of a date such as 2026-12-25, whose digits are its seed."""
+    """The daily puzzle of a date such as 2026-12-25. The date's digits are the seed."""
     game = find(DAILY_GAME)
     options = game.seat(_DAILY_OPTIONS, player, False)
     setup = Setup(game.name, int(date.replace("-", "")), *game.field_size((0, 0)), options)
@@ -85,7 +67,7 @@ def date_of(daily_seed: int) -> str:
 
 
 def level_name_of(name: str) -> str:
-    """What a game calls its levels. A score table may name a game that we lack."""
+    """What a game calls its levels. A score table may name a game that this release lacks."""
     return find(name).level_name if name in NAMES else "Level"
 
 

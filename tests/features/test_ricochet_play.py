@@ -59,8 +59,8 @@ def test_ricochet_solo_with_hints_by_degrees(console):
 
 
 def test_a_hard_board_does_not_block_the_keyboard(console, tmp_path):
-    layout = Diagram(Board([], []), (0, 15, 240, 255), Target("red", 3 * 16 + 8))
-    (tmp_path / "open").write_text(format_diagram(layout))
+    diagram = Diagram(Board([], []), (0, 15, 240, 255), Target("red", 3 * 16 + 8))
+    (tmp_path / "open").write_text(format_diagram(diagram))
     screen = console("ricochet", *QUICK, "--board", tmp_path / "open").wait("Target: red at I4")
     screen.type("a")
     screen.wait("No route found yet").type("\x03")

@@ -10,9 +10,9 @@ from robots.cli.solve import board_text
 from robots.engine.rules import Refused, Setup, SetupError
 from robots.games import catalog
 from robots.games.micro.board import CELLS, COLOURS, TILES, lay_tiles, links, routes_from
-from robots.games.micro.editor import fault
+from robots.games.micro.editor import MicroEditor
 from robots.games.micro.rules import MicroRulesV1, MicroRulesV2
-from robots.games.micro.text import format_board, format_draft, parse_board, parse_draft
+from robots.games.micro.text import format_board, parse_board, parse_draft
 
 TEXT = (Path(__file__).parents[1] / "samples/micro.txt").read_text()
 BOARD = parse_board(TEXT)
@@ -127,8 +127,8 @@ def test_following_the_hints_meets_a_claim_longer_than_need_be(expert):
 
 @given(st.lists(st.sampled_from([*CELLS, *[""] * 20]), min_size=36, max_size=36).map(tuple))
 def test_any_draft_reads_back_and_is_faulted_unless_it_is_a_board(draft):
-    assert parse_draft(format_draft(draft)) == draft
-    assert bool(fault(draft)) == ({*draft} != {*CELLS})
+    assert parse_draft(format_board(draft)) == draft
+    assert bool(MicroEditor().fault(draft)) == ({*draft} != {*CELLS})
 
 
 @pytest.mark.parametrize(

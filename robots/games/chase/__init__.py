@@ -1,1 +1,1 @@
-"""The chase games: one engine, and the values that make each game of it."""
+"""The chase games: one set of rules, and the variants that make different games of it."""

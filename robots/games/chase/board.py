@@ -17,7 +17,7 @@ DIRECTIONS = {
 
 
 def cells_of(cells: int) -> Iterator[int]:
-    """The cells of a set, in order."""
+    """The cells of a bitboard, in ascending order."""
     bits = format(cells, "b")[::-1]
     at = bits.find("1")
     while at >= 0:
@@ -26,7 +26,7 @@ def cells_of(cells: int) -> Iterator[int]:
 
 
 def bitboard(cells: Iterable[int]) -> int:
-    """The set of these cells."""
+    """The bitboard that holds these cells."""
     listed = list(cells)
     bits = bytearray(max(listed, default=0) // 8 + 1)
     for cell in listed:
@@ -35,6 +35,8 @@ def bitboard(cells: Iterable[int]) -> int:
 
 
 class Playfield:
+    """The geometry of a rectangular field: its cell numbers, and steps on its bitboards."""
+
     def __init__(self, rows: int, columns: int) -> None:
         self.rows = rows
         self.columns = columns
@@ -44,7 +46,8 @@ class Playfield:
         self.everywhere = self._first_column * ((1 << columns) - 1)
         self._by_row = cache(self._split_by_row)
         self._by_column = cache(self._split_by_column)
-        self.near = lru_cache(4096)(self._near)
+        # A cell and the cells that touch it.
+        self.near = lru_cache(4096)(lambda cell: self.spread(1 << cell))
 
     def __reduce__(self) -> tuple[type["Playfield"], tuple[int, int]]:
         return Playfield, (self.rows, self.columns)  # Its caches cannot be pickled.
@@ -65,27 +68,30 @@ class Playfield:
             return self.cell(row + down, column + across)
         return None
 
-    def _near(self, cell: int) -> int:
-        return self.spread(1 << cell)
-
     def spread(self, cells: int) -> int:
         """These cells and all that touch them."""
         cells |= cells << 1 | cells >> 1
         return (cells | cells << self.stride | cells >> self.stride) & self.everywhere
 
     def _split_by_row(self, row: int) -> tuple[int, int, int]:
+        """The cells above a row, in it, and below it."""
         above, through = (1 << row * self.stride) - 1, (1 << (row + 1) * self.stride) - 1
         return above, through ^ above, self.everywhere & ~through
 
     def _split_by_column(self, column: int) -> tuple[int, int, int]:
+        """The cells to the left of a column, in it, and to the right of it."""
         left, middle = self._first_column * ((1 << column) - 1), self._first_column << column
         return left, middle, self.everywhere ^ left ^ middle
 
     def step(self, robots: int, player: int) -> tuple[int, int]:
-        """Step towards the player: the cells reached, and those reached by more than one."""
+        """Move robots one step towards the player.
+
+        Returns the cells that they reach, and those that more than one of them reaches.
+        """
         stride = self.stride
         above, level, below = self._by_row(player // stride)
         left, middle, right = self._by_column(player % stride)
+        # Move vertically, and then horizontally. Robots that meet in the first half stay together.
         a, b, c = (robots & above) << stride, (robots & below) >> stride, robots & level
         moved = a | b
         met = a & b | moved & c
@@ -99,7 +105,7 @@ class Playfield:
 
 
 class Position(NamedTuple):
-    """The player's cell, and three sets of cells."""
+    """Where the pieces are: the player's cell, and bitboards of the robots and the obstacles."""
 
     player: int
     slow: int
@@ -107,12 +113,21 @@ class Position(NamedTuple):
     obstacles: int
 
     @property
+    def robots(self) -> int:
+        return self.slow | self.fast
+
+    @property
     def weight(self) -> int:
-        """The robots, a fast one counting twice."""
+        """The number of robots, with a fast one counted twice."""
         return self.slow.bit_count() + 2 * self.fast.bit_count()
 
 
 class Physics:
+    """The movement and collisions of one variant's pieces.
+
+    Nothing here is random, so the bot may use all of it without foreseeing a teleport or a deal.
+    """
+
     def __init__(self, variant: Variant, field: Playfield) -> None:
         self.variant = variant
         self.field = field
@@ -135,7 +150,12 @@ class Physics:
         return Position(cell, slow, fast, obstacles)
 
     def chase(self, player: int, slow: int, fast: int, obstacles: int) -> tuple[int, int, int, int]:
-        """The robots' turn: slow, fast, obstacles, and the weight of any on the player."""
+        """Make the robots' turn.
+
+        Returns the new slow robots, fast robots and obstacles, and the weight of the robots that
+        reached the player. It is a plain tuple because the bot's search spends most of its time
+        here.
+        """
         field = self.field
         near = field.near(player)
         caught = 0
@@ -155,6 +175,7 @@ class Physics:
         return slow, fast, obstacles, caught
 
     def _settle(self, slow: int, fast: int, obstacles: int, crashed: int) -> tuple[int, int, int]:
+        """Remove the robots that crashed or hit an obstacle, and update the obstacles."""
         if self.variant.heaps:
             obstacles = deadly = obstacles | crashed
         elif self.variant.real_time:
@@ -166,7 +187,7 @@ class Physics:
 
     def is_struck(self, position: Position) -> bool:
         """Whether the player stands on a robot or a mine."""
-        return bool((position.slow | position.fast | position.obstacles) >> position.player & 1)
+        return bool((position.robots | position.obstacles) >> position.player & 1)
 
     def turn(self, position: Position, direction: str) -> Position | None:
         """The position after a step and the robots' answer; None if blocked or fatal."""
@@ -177,7 +198,7 @@ class Physics:
         return None if caught else Position(moved.player, slow, fast, obstacles)
 
     def wait_out(self, position: Position) -> bool:
-        """Whether standing still to the end is survived."""
+        """Whether the player survives by standing still until no robot is left."""
         player, slow, fast, obstacles = position
         while slow or fast:
             slow, fast, obstacles, caught = self.chase(player, slow, fast, obstacles)

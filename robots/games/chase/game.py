@@ -30,9 +30,11 @@ _MENU_OPTIONS = {
     "jump": MenuOption("Jump", "Skip the frames of a run or a wait"),
     "race": MenuOption("Race", "The same deals however you play; no hints"),
 }
+_USUAL = Presentation()
 
 
 def _options(variant: Variant) -> tuple[str, ...]:
+    """The names of the options that apply to a variant."""
     applies = {
         "level": not variant.real_time,
         "jump": not variant.real_time,
@@ -44,7 +46,9 @@ def _options(variant: Variant) -> tuple[str, ...]:
     return tuple(name for name in ChaseOptions._fields if applies.get(name, True))
 
 
-def _game(name: str, title: str, about: str, text: str, presentation: Presentation) -> ChaseGame:
+def _game(
+    name: str, title: str, about: str, help_text: str, presentation: Presentation = _USUAL
+) -> ChaseGame:
     return Game(
         name,
         title,
@@ -55,7 +59,7 @@ def _game(name: str, title: str, about: str, text: str, presentation: Presentati
         referee=ChaseReferee,
         view=lambda rules, abilities: ChaseView(rules, presentation, abilities),
         scene=ChaseScene,
-        help=text + ADVICE,
+        help=help_text + ADVICE,
         pace=Pace(0.25, {"next": 1.5}),
         about=about,
         level=lambda state: state.level,
@@ -66,7 +70,7 @@ def _game(name: str, title: str, about: str, text: str, presentation: Presentati
 
 
 def _gnome(name: str, title: str, about: str) -> ChaseGame:
-    return _game(name, title, about, gnome_help(VARIANTS[name]), Presentation())
+    return _game(name, title, about, gnome_help(VARIANTS[name]))
 
 
 _ALL = (
@@ -77,13 +81,7 @@ _ALL = (
         CPM,
         Presentation(level_name="Round"),
     ),
-    _game(
-        "unix",
-        "Unix robots (Daleks)",
-        "Make them collide, and teleport when trapped",
-        UNIX,
-        Presentation(),
-    ),
+    _game("unix", "Unix robots (Daleks)", "Make them collide, and teleport when trapped", UNIX),
     _game(
         "cyleth",
         "Cyleth",
@@ -98,7 +96,7 @@ _ALL = (
         MINEFIELD,
         Presentation(pitch=2),
     ),
-    # Its box alone is 24 rows high.
+    # Its walls take 24 rows, which leaves none for a status line on the usual screen.
     _game(
         "bsd",
         "BSD robots",

@@ -18,10 +18,13 @@ _WORDS = {
 
 
 class KeyMap(NamedTuple):
+    """Which key makes which move in one chase game."""
+
     moves: Mapping[str, str]  # by lower-case key; a move's first key is the one that a hint names
     as_in_vi: bool = False  # digits are a count, a capital runs, and > stands while safe
 
     def describe(self, move: str) -> str:
+        """A move and its key, as a hint words them."""
         key = next((key for key, meaning in self.moves.items() if meaning == move), "space")
         return f"{_WORDS.get(move, move)} ({key})"
 
@@ -52,17 +55,19 @@ _ROWS_AROUND = 2  # the figures above a field, and the news below
 
 
 class Presentation(NamedTuple):
+    """The symbols, words, keys and screen parts of one chase game. None affects the rules."""
+
     player: str = "$"
     robot: str = "%"
     level_name: str = "Level"
-    pitch: int = 1  # columns to a cell: a small field looks square with 2
-    has_panel: bool = False  # of buttons for the mouse
+    pitch: int = 1  # the columns that a cell takes; with 2, a small field looks square
+    has_panel: bool = False  # a panel of buttons for the mouse is beside the field
     side_status: bool = False  # with no row to spare, the status goes beside the field
     keys: KeyMap = USUAL_KEYS
 
 
 def field_size(variant: Variant, presentation: Presentation, screen: Size) -> Size:
-    """The field for a new game. On too small a screen it is the least that the game needs."""
+    """The size of a new game's field. A screen that is too small counts as SMALLEST_SCREEN."""
     rows = max(screen[0], SMALLEST_SCREEN[0]) - 3
     columns = max(screen[1], SMALLEST_SCREEN[1]) - 2
     if presentation.has_panel:
@@ -73,7 +78,7 @@ def field_size(variant: Variant, presentation: Presentation, screen: Size) -> Si
 
 
 class FieldLayout(NamedTuple):
-    """The box of walls, and the size of a cell in it."""
+    """Where the box of walls lies on the screen, and the size of one cell in it."""
 
     top: int
     left: int
@@ -93,6 +98,7 @@ class FieldLayout(NamedTuple):
 
 
 def box(rules: ChaseRules, cell: Size) -> FieldLayout:
+    """The layout with cells of this size, in the top left corner of the screen."""
     high, wide = cell
     # An even width puts each piece right of centre, so one more column balances it.
     width = rules.field.columns * wide + 2 + (wide % 2 == 0)
@@ -102,7 +108,11 @@ def box(rules: ChaseRules, cell: Size) -> FieldLayout:
 def arrange(
     rules: ChaseRules, presentation: Presentation, screen: Size, *, slow: bool
 ) -> FieldLayout:
-    """As large as fits, in the middle. On a slow line it stays small, in the cheap corner."""
+    """The largest layout that fits, centred.
+
+    On a slow line it is the smallest instead, in the top left corner, which takes the fewest bytes
+    to draw.
+    """
     rows, columns = screen
     layout = box(rules, (1, presentation.pitch))
     if slow:
@@ -115,7 +125,7 @@ def arrange(
     if spare_rows >= _ROWS_AROUND:
         return layout._replace(top=spare_rows // 2, left=spare_columns // 2, above=True)
     if not spare_rows or (spare_columns >= SIDE_STATUS_WIDTH and not presentation.has_panel):
-        # With no row below, the news too is at the side, and wants all the room.
+        # With no spare row the news is also beside the field, so the field goes to the far left.
         left = (spare_columns - SIDE_STATUS_WIDTH) // 2 if spare_rows else 0
         return layout._replace(left=left, beside=True)
     return layout._replace(left=spare_columns // 2)

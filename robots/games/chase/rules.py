@@ -1,5 +1,6 @@
 """The rules of all the chase games, their options, and the events of a move."""
 
+from bisect import bisect_left
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple
 
@@ -20,7 +21,12 @@ _CHECKED = attrgetter(
 )  # fmt: skip
 
 
-class ChaseOptions(NamedTuple):  # A dataclass would add a millisecond to start-up.
+class ChaseOptions(NamedTuple):
+    """The options of a chase game.
+
+    It is not a dataclass, because that would add a millisecond to start-up.
+    """
+
     level: Annotated[int, Between(1, MOST_LEVEL)] = 1
     safe: bool = False
     practice: bool = False
@@ -33,12 +39,16 @@ class ChaseOptions(NamedTuple):  # A dataclass would add a millisecond to start-
 
 
 class LastMove(NamedTuple):
+    """The move that led to a state, with the position before it and the points that it earned."""
+
     move: str
     before: Position
     points: int
 
 
 class ChaseState(NamedTuple):
+    """Everything about a chase game at one moment."""
+
     position: Position
     level: int
     phase: Literal["playing", "cleared", "won", "dead"] = "playing"
@@ -50,11 +60,14 @@ class ChaseState(NamedTuple):
     sonic_charges: int = 0
     safe_teleports: int = 0
     draws: int = 0  # how many random streams have been used
-    last: LastMove | None = None  # what led here; only for telling the player
+    last: LastMove | None = None  # only for display; no rule and no check value uses it
 
 
 class ChaseRules:
-    """Moves are the names in DIRECTIONS and those in `_actions`; "next" follows a cleared level."""
+    """The rules of one chase variant, on a field of one size.
+
+    A move is a name in DIRECTIONS or in `_actions`, or "next" after a cleared level.
+    """
 
     seat_count = 1
 
@@ -71,8 +84,8 @@ class ChaseRules:
         self.physics = Physics(variant, self.field)
         self._seed = setup.seed
         offered = (
-            ("relocate", self._relocate, variant.relocation),
-            ("redeal", self._redeal, variant.relocation),
+            ("relocate", self._jump, variant.relocation),
+            ("redeal", lambda state: self._deal(state, again=True), variant.relocation),
             ("teleport", self._teleport, variant.teleport),
             ("fast", self._fast_teleport, variant.fast_teleports),
             ("sonic", self._sonic, variant.sonic_charges),
@@ -91,9 +104,9 @@ class ChaseRules:
             ChaseState(
                 Position(0, 0, 0, 0),
                 self.options.level,
-                fast_teleports=_or_none(variant.fast_teleports).at_start,
-                sonic_charges=_or_none(variant.sonic_charges).at_start,
-                safe_teleports=_or_none(variant.safe_teleports).at_start,
+                fast_teleports=_or_zero(variant.fast_teleports).at_start,
+                sonic_charges=_or_zero(variant.sonic_charges).at_start,
+                safe_teleports=_or_zero(variant.safe_teleports).at_start,
             )
         )
 
@@ -104,6 +117,8 @@ class ChaseRules:
             raise Refused("Not now")
         if not self.offers(move):
             raise Refused("No diagonals here" if move in DIRECTIONS else "Not in this game")
+        if move in ("relocate", "redeal") and not state.fresh:
+            raise Refused("Only before the first move")
         after = self._actions[move](state) if move in self._actions else self._step(state, move)
         if after.phase == "dead" and move in DIRECTIONS:
             if self.variant.always_safe or (self.options.safe and self._can_survive(state)):
@@ -150,7 +165,8 @@ class ChaseRules:
         return slow, fast, slow * variant.mines_per_robot
 
     def _deal(self, state: ChaseState, *, again: bool = False) -> ChaseState:
-        # Teleports use streams up, and racers must get the same deals however many they make.
+        # Each teleport uses up a random stream. Racers must get the same deals however often they
+        # teleport, so in a race a level's stream is named after the level.
         stream = f"level {state.level}" if self.options.race and not again else state.draws
         field, dice = self.field, Dice(self._seed, stream)
         slow, fast, mines = self.population(state.level)
@@ -171,12 +187,12 @@ class ChaseRules:
 
     def _next_level(self, state: ChaseState) -> ChaseState:
         variant = self.variant
-        safe = state.safe_teleports + _or_none(variant.safe_teleports).per_level
+        safe = state.safe_teleports + _or_zero(variant.safe_teleports).per_level
         return self._deal(
             state._replace(
                 level=state.level + 1,
-                fast_teleports=state.fast_teleports + _or_none(variant.fast_teleports).per_level,
-                sonic_charges=state.sonic_charges + _or_none(variant.sonic_charges).per_level,
+                fast_teleports=state.fast_teleports + _or_zero(variant.fast_teleports).per_level,
+                sonic_charges=state.sonic_charges + _or_zero(variant.sonic_charges).per_level,
                 safe_teleports=min(safe, MOST_SAFE_TELEPORTS),
             )
         )
@@ -210,7 +226,7 @@ class ChaseRules:
         return state._replace(phase="dead", waiting=False) if caught else self._if_cleared(state)
 
     def _if_cleared(self, state: ChaseState) -> ChaseState:
-        if state.position.slow or state.position.fast:
+        if state.position.robots:
             return state
         variant, kills = self.variant, state.wait_kills
         earned = kills // variant.wait_kills_for_one if variant.wait_kills_for_one else 0
@@ -228,42 +244,32 @@ class ChaseRules:
             raise Refused("That would be fatal")
         return self._robots_turn(state._replace(waiting=True))
 
-    def _jump(self, state: ChaseState, cells: int) -> ChaseState:
-        """Put the player on one of `cells`, at random."""
+    def _jump(self, state: ChaseState, *, safely: bool = False) -> ChaseState:
+        """Put the player on a random empty cell; with `safely`, on one that no robot can reach."""
+        position = state.position
+        cells = self.physics.safe_cells(position) if safely else self.physics.empty_cells(position)
         if not cells:
             raise Refused("There is no safe place")
-        # Bisect for the chosen bit: listing a large field's cells would be slow.
+        # Find the cell that has `rank` others above it by bisection, since listing all the cells
+        # of a large field would be slow.
         rank = Dice(self._seed, state.draws).below(cells.bit_count())
-        low, high = 0, cells.bit_length()
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if (cells >> middle).bit_count() > rank else (low, middle)
-        return state._replace(position=state.position._replace(player=low), draws=state.draws + 1)
-
-    def _relocate(self, state: ChaseState) -> ChaseState:
-        if not state.fresh:
-            raise Refused("Only before the first move")
-        return self._jump(state, self.physics.empty_cells(state.position))
-
-    def _redeal(self, state: ChaseState) -> ChaseState:
-        if not state.fresh:
-            raise Refused("Only before the first move")
-        return self._deal(state, again=True)
+        bits = range(cells.bit_length())
+        cell = bisect_left(bits, True, key=lambda bit: (cells >> bit + 1).bit_count() <= rank)
+        return state._replace(position=position._replace(player=cell), draws=state.draws + 1)
 
     def _teleport(self, state: ChaseState) -> ChaseState:
-        return self._robots_turn(self._jump(state, self.physics.empty_cells(state.position)))
+        return self._robots_turn(self._jump(state))
 
     def _fast_teleport(self, state: ChaseState) -> ChaseState:
         if not state.fast_teleports:
             raise Refused("No fast teleports left")
-        state = state._replace(fast_teleports=state.fast_teleports - 1, fresh=False)
-        return self._jump(state, self.physics.empty_cells(state.position))
+        return self._jump(state._replace(fast_teleports=state.fast_teleports - 1, fresh=False))
 
     def _safe_teleport(self, state: ChaseState) -> ChaseState:
         if not state.safe_teleports:
             raise Refused("No safe teleports left")
         state = state._replace(safe_teleports=state.safe_teleports - 1)
-        return self._robots_turn(self._jump(state, self.physics.safe_cells(state.position)))
+        return self._robots_turn(self._jump(state, safely=True))
 
     def _sonic(self, state: ChaseState) -> ChaseState:
         if not state.sonic_charges:
@@ -280,7 +286,7 @@ class ChaseRules:
         )
 
 
-def _or_none(supply: Supply | None) -> Supply:
+def _or_zero(supply: Supply | None) -> Supply:
     return supply or Supply(0, 0)
 
 
@@ -291,6 +297,8 @@ _ROBOTS_STAND = ("relocate", "fast", "sonic")
 
 
 class MoveEvents(NamedTuple):
+    """What the last move did, for the view to mark and for the status line to report."""
+
     move: str = ""
     points: int = 0
     killed: int = 0
@@ -301,11 +309,12 @@ class MoveEvents(NamedTuple):
 
 
 def events_of(rules: ChaseRules, state: ChaseState) -> MoveEvents:
+    """Work out what the last move did, from the positions before and after it."""
     turn, after = state.last, state.position
     if turn is None:
         return MoveEvents()
     before = turn.before
-    gone = (before.slow | before.fast).bit_count() - (after.slow | after.fast).bit_count()
+    gone = before.robots.bit_count() - after.robots.bit_count()
     death = _death(rules.physics, before, after) if state.phase == "dead" else None
     gone = 0 if death else gone
     killed = min(gone, turn.points // KILL_POINTS) if rules.variant.real_time else gone
@@ -321,6 +330,7 @@ def _death(physics: Physics, before: Position, after: Position) -> Death:
 
 
 def _wrecks(physics: Physics, turn: LastMove, after: Position) -> int:
+    """The cells where robots died in the last move."""
     before, player, step = turn.before, after.player, physics.field.step
     if turn.move in _ROBOTS_STAND:
         return before.slow ^ after.slow

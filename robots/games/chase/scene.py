@@ -1,4 +1,4 @@
-"""Playing a chase game: keys become moves, runs and waits."""
+"""The screen on which a chase game is played."""
 
 import math
 from collections.abc import Mapping
@@ -20,6 +20,8 @@ _HINT_POLL_SECONDS = 0.05
 
 
 class ChaseScene(GameScene[ChaseReferee, ChaseView]):
+    """Turns the player's keys and clicks into a chase game's moves, runs, waits and hints."""
+
     def __init__(self, host: GameHost, referee: ChaseReferee, view: ChaseView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
@@ -101,8 +103,10 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         command, state, as_in_vi = key.lower(), self._state, self._keys.as_in_vi
         if command == "r":
             self.host.display.redraw()
+        elif command == "z" and self._rules.allows_undo:
+            self.play(UNDO)
         elif command == "z":
-            self._undo()
+            self.message = "Undo needs --practice"
         elif state.phase != "playing":
             if command == "enter":
                 self.play("next")
@@ -131,15 +135,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         if times > 1 and move in DIRECTIONS:
             self.referee.run(move, times)
         elif not self.play(move) and self._rules.variant.always_safe:
-            self.message = (
-                "Trapped: t or w" if self._rules.is_trapped(self._state) else self.message
-            )
-
-    def _undo(self) -> None:
-        if self._rules.allows_undo:
-            self.play(UNDO)
-        else:
-            self.message = "Undo needs --practice"
+            if self._rules.is_trapped(self._state):
+                self.message = "Trapped: t or w"
 
     def _hint(self) -> None:
         advice = self.referee.advice()

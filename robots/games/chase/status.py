@@ -9,14 +9,18 @@ from ...ui.theme import GREEN, RED, Theme
 from .presentation import FieldLayout, Presentation
 from .rules import ChaseRules, ChaseState, MoveEvents
 
-# In full, and for a narrow screen.
+_HELP = ("Press ? for help", "? for help", "?=help")
+_GAP = "  "
+_NEWS_WIDTH = 23
+_WIDEST_LINE = 79
+# Each cause of death in full, and for a narrow screen.
 _DEATHS = {
     "mine": ("you stepped on a mine", "mine"),
     "collision": ("you ran into a robot", "robot"),
     "robot": ("a robot caught you", "robot"),
     "fast robot": ("caught by a fast robot", "robot"),
 }
-_DEEDS = {
+_ACTIONS = {
     "teleport": "Teleported",
     "fast": "Fast teleport",
     "safe": "Safe teleport",
@@ -36,73 +40,27 @@ _OFFERS = (
 OFFERED_KEYS = {label: key for label, key, _ in _OFFERS}
 
 
-def _figures(rules: ChaseRules, presentation: Presentation, state: ChaseState) -> list[str]:
-    """Padded, so that a change in one does not move the others."""
-    robots = (state.position.slow | state.position.fast).bit_count()
-    usual = [
-        f"{presentation.level_name} {state.level:<2}",
-        f"Robots {robots:<3}",
-        f"Score {state.score:<5}",
-    ]
-    return [*usual, f"Safe {state.safe_teleports:<2}"] if rules.variant.safe_teleports else usual
-
-
-def _brief_figures(rules: ChaseRules, presentation: Presentation, state: ChaseState) -> str:
-    robots = (state.position.slow | state.position.fast).bit_count()
-    level = f"{presentation.level_name[0]}{state.level}"
-    brief = f"{level} {presentation.robot}{robots} Score {state.score}"
-    return f"{brief} Safe {state.safe_teleports}" if rules.variant.safe_teleports else brief
-
-
-def _outcome(presentation: Presentation, state: ChaseState, events: MoveEvents) -> list[str]:
-    """How a level ended, in its longest wording first."""
-    if state.phase == "dead":
-        causes = _DEATHS[events.death] if events.death else ()
-        return [f"You died: {cause}. Press Return" for cause in causes] or [
-            "You died. Press Return"
-        ]
-    return [
-        f"{'You win' if state.phase == 'won' else f'{presentation.level_name} cleared'}! Press Return"
-    ]
-
-
 def _news(events: MoveEvents, *, slow: bool) -> list[str]:
-    """What the last move did, in its longest wording first. It may have done nothing to tell."""
-    deed = _DEEDS.get(events.move, "")
-    if slow:  # The figures tell of kills, at no further cost.
-        return ["Teleported" if events.jumped_from is not None else deed] if deed else []
+    """What the last move did, in its longest wording first; empty if there is nothing to tell."""
+    action = _ACTIONS.get(events.move, "")
+    if slow:  # Kills are left out to save bytes, since the figures show them.
+        return ["Teleported" if events.jumped_from is not None else action] if action else []
     if events.killed:
-        robots = f"{events.killed} robot{'s' * (events.killed != 1)}"
+        robots = "1 robot" if events.killed == 1 else f"{events.killed} robots"
         kills = f"{robots} destroyed, +{events.points}"
         short = f"{events.killed} destroyed"
-        return [f"{deed}: {kills}", f"{deed}: {short}", short] if deed else [kills, short]
+        return [f"{action}: {kills}", f"{action}: {short}", short] if action else [kills, short]
     if events.move == "sonic":
-        return [f"{deed}: no robot in reach", "None in reach"]
-    if events.move == "relocate":
-        return []  # The field shows it, and the offer of another matters more.
-    return [deed] if deed else ["Robots merged"] * bool(events.merged)
-
-
-def _offers(rules: ChaseRules, presentation: Presentation, state: ChaseState) -> list[str]:
-    def is_useful(key: str, move: str) -> bool:
-        if key == "a":
-            return not rules.options.race
-        if move == "relocate" and not state.fresh:
-            return False
-        return not move or (
-            rules.offers(move) and not (presentation.has_panel and move == "teleport")
-        )
-
-    return [label for label, key, move in _OFFERS if is_useful(key, move)]
-
-
-_HELP = ("Press ? for help", "? for help", "?=help")
-_GAP = "  "
-_NEWS_WIDTH = 23
-_WIDEST_LINE = 79
+        return [f"{action}: no robot in reach", "None in reach"]
+    if action:
+        return [action]
+    # A relocation has no news: the field shows it, and the offer of another matters more.
+    return ["Robots merged"] if events.merged else []
 
 
 class StatusDisplay:
+    """Draws the figures, the news and the keys on offer wherever the layout has room for them."""
+
     def __init__(self, rules: ChaseRules, presentation: Presentation, theme: Theme) -> None:
         self._rules, self._presentation, self._theme = rules, presentation, theme
         self._slow = theme.abilities.slow
@@ -110,17 +68,17 @@ class StatusDisplay:
     def draw(
         self, frame: Frame, layout: FieldLayout, state: ChaseState, events: MoveEvents, message: str
     ) -> None:
-        figures = _figures(self._rules, self._presentation, state)
+        figures = self._figures(state)
         style, offers = Style.PLAIN, []
         if message:
             wordings = [message]
         elif state.phase != "playing":
-            wordings = _outcome(self._presentation, state, events)
+            wordings = self._outcome(state, events)
             if not self._slow:
                 style = self._theme.solid(RED if state.phase == "dead" else GREEN)
         else:
             wordings = _news(events, slow=self._slow) or list(_HELP)
-            offers = [] if self._slow else _offers(self._rules, self._presentation, state)
+            offers = [] if self._slow else self._offers(state)
             if offers and wordings[0] != _HELP[0]:
                 offers.insert(0, _HELP[1])
         below, right = layout.top + layout.height, layout.left + layout.width
@@ -136,7 +94,7 @@ class StatusDisplay:
             return
         if below < frame.rows:
             text = first_fitting(frame.columns - 1, *wordings)
-            if offers:  # They stay where they are when the usual news comes and goes.
+            if offers:  # Pad the news, so that the offers stay in place when it changes.
                 text = f"{text:{_NEWS_WIDTH}}"
                 text += _fitting(offers, min(frame.columns - 1, _WIDEST_LINE) - len(text))
             _centre(frame, layout, below, [text], style)
@@ -147,13 +105,48 @@ class StatusDisplay:
         for row, label in enumerate(offers, layout.height - 1 - len(offers)):
             frame.put(row, right + 1, label)
 
+    def _figures(self, state: ChaseState) -> list[str]:
+        """The level, robots and score, each padded so that a change does not move the others."""
+        figures = [
+            f"{self._presentation.level_name} {state.level:<2}",
+            f"Robots {state.position.robots.bit_count():<3}",
+            f"Score {state.score:<5}",
+        ]
+        if self._rules.variant.safe_teleports:
+            figures.append(f"Safe {state.safe_teleports:<2}")
+        return figures
+
     def _brief(self, state: ChaseState) -> str:
-        return _brief_figures(self._rules, self._presentation, state)
+        """The figures, abbreviated for a narrow screen."""
+        robots = f"{self._presentation.robot}{state.position.robots.bit_count()}"
+        safe = f" Safe {state.safe_teleports}" if self._rules.variant.safe_teleports else ""
+        return f"{self._presentation.level_name[0]}{state.level} {robots} Score {state.score}{safe}"
+
+    def _outcome(self, state: ChaseState, events: MoveEvents) -> list[str]:
+        """How a level ended, in its longest wording first."""
+        if events.death:
+            return [f"You died: {cause}. Press Return" for cause in _DEATHS[events.death]]
+        cleared = f"{self._presentation.level_name} cleared!"
+        outcome = {"dead": "You died.", "won": "You win!"}.get(state.phase, cleared)
+        return [f"{outcome} Press Return"]
+
+    def _offers(self, state: ChaseState) -> list[str]:
+        """The labels of the keys that are of use in this state."""
+        rules, has_button = self._rules, self._presentation.has_panel
+        hidden = {"a": rules.options.race, " ": not state.fresh, "t": has_button}
+        return [
+            label
+            for label, key, move in _OFFERS
+            if not hidden.get(key) and (not move or rules.offers(move))
+        ]
 
     def _line_choices(
         self, state: ChaseState, figures: Sequence[str], wordings: Sequence[str], *, is_prompt: bool
     ) -> list[tuple[str, str]]:
-        """Figures and the words after them, the best first. Only a prompt may oust the figures."""
+        """The pairs of figures and text that could share the last row, the best first.
+
+        The figures are left out only to make room for a prompt.
+        """
         brief = self._brief(state)
         full, tight = _GAP.join(figures) + _GAP, _GAP.join(map(str.strip, figures)) + _GAP
         if is_prompt:
@@ -161,7 +154,7 @@ class StatusDisplay:
         if wordings[0] == _HELP[0]:
             return [*zip((full, tight, brief + " "), _HELP, strict=True), (brief, "")]
         choices = [(start, text) for start in (full, tight, brief + _GAP) for text in wordings]
-        if self._slow:  # Leaving the usual words where they are spares sending them again.
+        if self._slow:  # Keep the offer of help in place, so that it need not be sent again.
             choices.insert(0, (full, _HELP[0] + _GAP + wordings[0]))
         return [*choices, (brief, "")]
 
@@ -169,7 +162,7 @@ class StatusDisplay:
 def _draw_line(
     frame: Frame, choices: Sequence[tuple[str, str]], style: int, offers: Sequence[str]
 ) -> None:
-    """Everything on the last row, as far as it fits."""
+    """Draw the first of `choices` that fits on the last row, and as many offers as fit after it."""
     row, width = frame.rows - 1, frame.columns - 1
     start, text = next((each for each in choices if len("".join(each)) <= width), choices[-1])
     labels = _fitting(offers, width - len(start + text))

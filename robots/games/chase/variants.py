@@ -1,14 +1,18 @@
-"""The chase games, as values for one engine."""
+"""The values that tell the chase games' rules apart."""
 
 from typing import NamedTuple
 
 
 class Supply(NamedTuple):
+    """How many of an aid, such as safe teleports, the player starts with and gains each level."""
+
     at_start: int
     per_level: int
 
 
 class Variant(NamedTuple):
+    """The values that turn the common chase rules into one particular game."""
+
     size: tuple[int, int] | None = None  # None fills the screen
     shrinks: bool = False  # on a small screen, use as many cells as fit
     # Level n has base + n * per_level robots, or per_level ** n if they multiply.
@@ -21,15 +25,15 @@ class Variant(NamedTuple):
     random_start: bool = False
     heaps: bool = True  # obstacles are heaps, which collisions make; otherwise they are mines
     real_time: bool = False  # robots step on a tick and merge; mines last; no diagonals
-    relocation: bool = False
+    relocation: bool = False  # before the first move, the player may jump to a random cell
     teleport: bool = True
-    always_safe: bool = False
-    wait_bonus: bool = False
-    pushing: bool = False
+    always_safe: bool = False  # a fatal step is refused, even when there is no other
+    wait_bonus: bool = False  # a robot that dies while the player waits earns an extra point
+    pushing: bool = False  # the player can push heaps
     fast_teleports: Supply | None = None
     sonic_charges: Supply | None = None
     safe_teleports: Supply | None = None
-    wait_kills_for_one: int = 0
+    wait_kills_for_one: int = 0  # the kills while waiting that earn one safe teleport
 
 
 def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool) -> Variant:

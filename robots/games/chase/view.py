@@ -1,13 +1,13 @@
-"""How a chase game looks: its field, and the marks that the last move left on it."""
+"""Drawing a chase game's field, and the marks that the last move left on it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
-from ...ui import theme
 from ...ui.game_scene import View
 from ...ui.scene import SMALLEST_SCREEN, Size
+from ...ui.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
 from .board import DIRECTIONS
 from .presentation import PANEL_WIDTH, SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
 from .rules import ChaseRules, ChaseState, MoveEvents, events_of
@@ -25,6 +25,8 @@ _BUTTONS = (
 
 
 class _Palette(NamedTuple):
+    """The style of each thing on a chase game's field."""
+
     ground: int = Style.PLAIN
     wall: int = Style.PLAIN
     obstacle: int = Style.PLAIN
@@ -38,38 +40,40 @@ class _Palette(NamedTuple):
     button: int = Style.PLAIN
 
 
-def _palette(colours: theme.Theme) -> _Palette:
-    abilities, solid = colours.abilities, colours.solid
-    if not colours.coloured:
-        # Bold costs a VT100 too many bytes on a line. The cursor marks the player.
+def _palette(theme: Theme) -> _Palette:
+    abilities, solid = theme.abilities, theme.solid
+    if not theme.coloured:
+        # On a slow line with no colour, bold costs too many bytes. The cursor marks the player.
         bold = Style.BOLD if abilities.colours or not abilities.slow else Style.PLAIN
         return _Palette(robot=bold, fast_robot=bold, player=bold, dead=bold)
     palette = _Palette(
-        robot=solid(theme.RED),
-        fast_robot=solid(theme.PINK),
-        player=solid(theme.GREEN),
-        dead=solid(theme.WHITE),
-        wreck=colours.text(theme.YELLOW),
-        glow=colours.tint(theme.CYAN),
-        hint=solid(theme.YELLOW),
-        button=colours.tint(theme.GREY),
+        robot=solid(RED),
+        fast_robot=solid(PINK),
+        player=solid(GREEN),
+        dead=solid(WHITE),
+        wreck=theme.text(YELLOW),
+        glow=theme.tint(CYAN),
+        hint=solid(YELLOW),
+        button=theme.tint(GREY),
     )
-    if not colours.rich:
+    if not theme.rich:
         return palette
     return palette._replace(
-        ground=colours.ground,
-        wall=colours.text(theme.BLUE),
-        obstacle=colours.text(theme.GREY),
-        wreck=colours.tint(theme.YELLOW),
+        ground=theme.ground,
+        wall=theme.text(BLUE),
+        obstacle=theme.text(GREY),
+        wreck=theme.tint(YELLOW),
     )
 
 
 class ChaseView(View[ChaseState]):
+    """Draws a chase game's state, and finds the move that a click on it asks for."""
+
     def __init__(self, rules: ChaseRules, presentation: Presentation, abilities: Abilities) -> None:
         # A turn changes cells all over the screen, so here even a fast line counts as slow.
         abilities = abilities._replace(slow=abilities.slow or abilities.on_line)
         self.presentation = presentation
-        self.theme = theme.Theme(abilities)
+        self.theme = Theme(abilities)
         self._rules, self._field = rules, rules.field
         self._slow = abilities.slow
         self._palette = _palette(self.theme)
@@ -85,7 +89,7 @@ class ChaseView(View[ChaseState]):
         if self.presentation.side_status and screen[0] <= height:
             return height, width + SIDE_STATUS_WIDTH
         width += PANEL_WIDTH * self.presentation.has_panel
-        # The last column holds only a wall, and a screen that is short of just that can do without.
+        # The last column holds only a wall, so a screen that is one column too narrow will do.
         width -= width == screen[1] + 1
         return height + 1, max(width, SMALLEST_SCREEN[1])
 
@@ -108,7 +112,7 @@ class ChaseView(View[ChaseState]):
         )
         self._plot(frame, 1 << player, *you)
         frame.cursor = self._spot(player)
-        frame.cursor_hidden = self.theme.coloured  # It would turn the player's colours round.
+        frame.cursor_hidden = self.theme.coloured  # It would invert the player's colours.
         if self.presentation.has_panel:
             self._draw_panel(frame, state)
         self._status.draw(frame, self._layout, state, events, message)
@@ -142,7 +146,7 @@ class ChaseView(View[ChaseState]):
         frame.plot(spots, char, style)
 
     def _fill(self, frame: Frame, spots: Iterable[tuple[int, int]], char: str, style: int) -> None:
-        """A large cell is a block of colour, or else a block of its piece."""
+        """Fill large cells with a block of colour, or without colour with copies of their piece."""
         high, wide = (side // 2 for side in self._layout.cell)
         around = [(0, -1), (0, 1), (-1, 0), (1, 0)]
         if char != "*" and self.theme.coloured:

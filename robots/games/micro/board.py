@@ -1,4 +1,4 @@
-"""Micro Robots boards: tiles, routes, and the text that people type."""
+"""Micro Robots boards: the tiles, the moves between cells, and routes."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +9,8 @@ CELLS = tuple(f"{colour}{number}" for colour in COLOURS for number in range(1, 7
 
 Board = tuple[str, ...]  # 36 cells, row by row
 
-# Our own tiles. However one side's four are laid, every cell reaches every other.
+# These tiles are our own design. However the four of one side are laid, every cell can reach
+# every other.
 TILES = {
     "A": (
         "W5 R3 W6 W1 P2 B4 P6 R5 B6",
@@ -24,6 +25,7 @@ TILES = {
         "P4 R4 P2 W3 Y6 W4 B4 B6 W5",
     ),
 }
+# For each place on the board, the other places in its row and its column.
 _IN_LINE = [
     [b for b in range(SIDE * SIDE) if a != b and (a // SIDE == b // SIDE or a % SIDE == b % SIDE)]
     for a in range(SIDE * SIDE)
@@ -77,7 +79,7 @@ def shortest_route(board: Board, start: str, target: str, via: str = "") -> list
 
 
 def exact_route(board: Board, start: str, target: str, via: str, moves: int) -> list[str] | None:
-    """A route of just so many moves, if there is one."""
+    """A route of exactly this many moves, if there is one."""
     routes = {(start, not via): [start]}  # by their last cell, and whether they have visited `via`
     for _ in range(moves):
         routes = {

@@ -14,34 +14,22 @@ from .renderers import CHOSEN, MicroRenderer
 from .text import (
     NUMBERS,
     add_cell_key,
-    format_draft,
+    format_board,
     is_cell_key,
     parse_draft,
 )
 
 
-def repeated(draft: Board) -> list[str]:
+def _repeated(draft: Board) -> list[str]:
     return [cell for cell, count in Counter(draft).items() if cell and count > 1]
-
-
-def fault(draft: Board) -> str:
-    """Why the draft cannot be played; empty if it can."""
-    missing = [cell for cell in CELLS if cell not in draft]
-    if not missing:
-        return "" if any(links(draft).values()) else "The robot could not move on this board."
-    twice, empty = repeated(draft), draft.count("")
-    faults = [f"More than once: {' '.join(twice)}."] if twice else []
-    if empty:
-        faults.append("1 cell is empty." if empty == 1 else f"{empty} cells are empty.")
-    if len(missing) <= 2 * SIDE:
-        faults.append(f"Missing: {' '.join(missing)}.")
-    return " ".join(faults)
 
 
 _STEPS = {"left": -1, "right": 1, "up": -SIDE, "down": SIDE, "tab": 1, " ": 1}
 
 
 class MicroEditor(BoardEditor[Board]):
+    """Lets a user enter a Micro Robots board by typing its cells."""
+
     help = """\
 Copy your board row by row. Each of the six colours has each number from 1 to 6, once.
 
@@ -62,10 +50,19 @@ x         empty the cell; Backspace empties the one before
         return parse_draft(text)
 
     def write(self, draft: Board) -> str:
-        return format_draft(draft) + "\n"
+        return format_board(draft) + "\n"
 
     def fault(self, draft: Board) -> str:
-        return fault(draft)
+        missing = [cell for cell in CELLS if cell not in draft]
+        if not missing:
+            return "" if any(links(draft).values()) else "The robot could not move on this board."
+        twice, empty = _repeated(draft), draft.count("")
+        faults = [f"More than once: {' '.join(twice)}."] if twice else []
+        if empty:
+            faults.append("1 cell is empty." if empty == 1 else f"{empty} cells are empty.")
+        if len(missing) <= 2 * SIDE:
+            faults.append(f"Missing: {' '.join(missing)}.")
+        return " ".join(faults)
 
     def size(self, room: Size) -> Size:
         return largest(room, self.theme).size
@@ -75,7 +72,7 @@ x         empty the cell; Backspace empties the one before
         geometry = largest(frame.size, self.theme)
         renderer, box = MicroRenderer(self.theme, geometry), geometry.box(self._at)
         renderer.draw_cells(frame, draft)
-        twice = repeated(draft)
+        twice = _repeated(draft)
         for index in (index for index, cell in enumerate(draft) if cell in twice):
             renderer.draw_badge(frame, geometry.box(index), "!")
         if self._typed:
@@ -99,7 +96,7 @@ x         empty the cell; Backspace empties the one before
         elif is_cell_key(key):
             return self._type(draft, add_cell_key(typed, key))
         elif key in (" ", "enter") and ended_cell:
-            pass  # People part cells by habit, and a pasted board has its spaces.
+            pass  # People type a space between cells by habit, and a pasted board has them too.
         elif key in _STEPS:
             self._at = (self._at + _STEPS[key]) % len(CELLS)
         elif key in ("x", "delete", "backspace") and not typed:

@@ -39,3 +39,4 @@ GAME: Game[MicroRulesV1, MicroState, MicroReferee, MicroView] = Game(
     seats=MOST_SEATS,
     switches=_SWITCHES,
 )
+GAMES = {GAME.name: GAME}

@@ -10,6 +10,8 @@ from .rules import MicroRulesV1, MicroState
 
 
 class MicroReferee(TableReferee[MicroRulesV1, MicroState]):
+    """Runs a match of Micro Robots in time, and moves for its computer opponents."""
+
     _demo_moves: ClassVar[Mapping[str, str]] = {"lay": "shuffle", "result": "next"}
 
     def set_up(self) -> None:

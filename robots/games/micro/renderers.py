@@ -5,18 +5,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...crt import Frame, Style
-from ...ui import theme
-from ...ui.theme import Theme
+from ...ui.theme import WHITE, YELLOW, Theme
 from ..tabletop.layout import Area
 from .board import COLOURS, SIDE, Board
-from .cells import BoardGeometry, Box, FaceRenderer, centre, fill
+from .cells import BoardGeometry, FaceRenderer, centre, fill
 from .rules import STOCK
 
 
 class Pieces(NamedTuple):
-    """What lies on the board. The route begins at the starting chip, and ends at the robot."""
+    """The cells on which the robot, the chips and the other markers of a round lie."""
 
-    route: Sequence[str] = ()
+    route: Sequence[str] = ()  # from the starting chip to the robot
     target: str = ""
     via: str = ""
     forbidden: str = ""  # where the robot tried to go
@@ -24,7 +23,10 @@ class Pieces(NamedTuple):
 
 
 class _Ring(NamedTuple):
-    """Each form is the four corners, then the top and the side."""
+    """The characters of a border around a cell, in each character set that a terminal may have.
+
+    Each string has the four corners, then the horizontal edge, then the vertical edge.
+    """
 
     unicode: str
     line_drawing: str
@@ -44,15 +46,16 @@ _PLAIN_ARROWS = {1: ">", -1: "<", SIDE: "V", -SIDE: "^"}
 
 
 class MicroRenderer:
-    """It fills a frame of its geometry's size."""
+    """Draws a whole Micro Robots board, in a frame of its geometry's size."""
 
-    def __init__(self, colours: Theme, geometry: BoardGeometry) -> None:
-        self._theme, self._abilities, self._geometry = colours, colours.abilities, geometry
-        self.faces = FaceRenderer(colours)
+    def __init__(self, theme: Theme, geometry: BoardGeometry) -> None:
+        self._theme, self._abilities, self._geometry = theme, theme.abilities, geometry
+        self.faces = FaceRenderer(theme)
+        self._trail_style = theme.solid(self.faces.robot_hue)
 
     def draw_cells(self, frame: Frame, board: Board) -> None:
         if self._theme.coloured:
-            fill(frame, Box(0, 0, *self._geometry.size), self._theme.ground)
+            fill(frame, Area(0, 0, *self._geometry.size), self._theme.ground)
         elif self._geometry.face[0] > 1:
             self._draw_grid(frame)
         for index, cell in enumerate(board):
@@ -71,21 +74,19 @@ class MicroRenderer:
 
     def draw(self, frame: Frame, board: Board, pieces: Pieces) -> None:
         self.draw_cells(frame, board)
-        colours = self._theme
         boxes = {cell: self._geometry.box(index) for index, cell in enumerate(board)}
         *trail, robot = pieces.route
         badges = {cell: str(step) for step, cell in enumerate(trail)} | {pieces.route[0]: _START}
         for cell, ring, hue, marks, badge in (
-            (pieces.via, _VIA, theme.WHITE, "<>", _VISIT),
-            (pieces.target, _TARGET, theme.YELLOW, "**", _CHIP),
+            (pieces.via, _VIA, WHITE, "<>", _VISIT),
+            (pieces.target, _TARGET, YELLOW, "**", _CHIP),
         ):
             if cell:
                 self.faces.draw(frame, boxes[cell], cell, marks)
-                self.ring(frame, boxes[cell], ring, colours.text(hue))
+                self.ring(frame, boxes[cell], ring, self._theme.text(hue))
                 badges.setdefault(cell, badge)
-        for cell, badge in (
-            badges | {pieces.hinted: _HINTED, pieces.forbidden: _FORBIDDEN}
-        ).items():
+        badges |= {pieces.hinted: _HINTED, pieces.forbidden: _FORBIDDEN}
+        for cell, badge in badges.items():
             if cell and cell != robot:
                 self.draw_badge(frame, boxes[cell], badge)
         self.faces.robot(frame, boxes[robot], robot)
@@ -94,32 +95,29 @@ class MicroRenderer:
         for start, end in pairwise(map(board.index, pieces.route)):
             self._draw_step(frame, start, end)
 
-    def ring(self, frame: Frame, around: Box, ring: _Ring, style: int) -> None:
-        form = ring.line_drawing if self._abilities.line_drawing else ring.plain
+    def ring(self, frame: Frame, around: Area, ring: _Ring, style: int) -> None:
+        chars = ring.line_drawing if self._abilities.line_drawing else ring.plain
         if self._abilities.unicode and self._theme.coloured:
-            form = ring.unicode
-        elif form[0] == "█":  # The DEC set has no block, but a reversed blank is one.
-            form, style = (
-                (" " * 6, style | Style.REVERSE) if self._abilities.reverse else (ring.plain, style)
-            )
-        box = around.grown()
-        for row, corners in ((box.top, form[:2]), (box.bottom, form[2:4])):
-            frame.write(row, box.left, (form[4] * around.columns).join(corners), style)
+            chars = ring.unicode
+        elif chars[0] == "█" and self._abilities.reverse:
+            # The DEC set has no block, but a blank in reverse video looks like one.
+            chars, style = " " * 6, style | Style.REVERSE
+        elif chars[0] == "█":
+            chars = ring.plain
+        box = Area(around.top - 1, around.left - 1, around.rows + 2, around.columns + 2)
+        for row, corners in ((box.top, chars[:2]), (box.bottom, chars[2:4])):
+            frame.write(row, box.left, (chars[4] * around.columns).join(corners), style)
         for row in range(around.top, box.bottom):
             for column in (box.left, box.right):
-                frame.write(row, column, form[5], style)
+                frame.write(row, column, chars[5], style)
 
-    @property
-    def _trail_style(self) -> int:
-        return self._theme.solid(theme.CYAN if self._theme.rich else theme.WHITE)
-
-    def draw_badge(self, frame: Frame, box: Box, text: str) -> None:
-        """At the foot of a face, where no pip ever is."""
+    def draw_badge(self, frame: Frame, box: Area, text: str) -> None:
+        """Draw a short label on the last row of a face, where there is never a pip."""
         style = self._theme.ground if self._theme.coloured else Style.REVERSE
         if self._theme.rich and (text.isdecimal() or text == _START):
             style = self._trail_style
         if box.rows == 1:
-            if text not in (_CHIP, _VISIT):  # The cell's own marks say these.
+            if text not in (_CHIP, _VISIT):  # The marks around the cell's name show these.
                 text = _SHORT_BADGES.get(text, text[-1])
                 frame.put(box.top, box.middle[1] - 2, text, style)
             return
@@ -142,13 +140,8 @@ class MicroRenderer:
             if abs(step) == 1:
                 frame.write(box.middle[0], box.right + 1, arrow * self._geometry.gutter, style)
             else:
-                centre(
-                    frame,
-                    box.bottom + 1,
-                    box,
-                    f" {arrow} " if self._theme.coloured else arrow * 3,
-                    style,
-                )
+                text = f" {arrow} " if self._theme.coloured else arrow * 3
+                centre(frame, box.bottom + 1, box, text, style)
 
 
 _SMALL_DIE, _LARGE_DIE = (3, 7), (5, 11)
@@ -157,8 +150,11 @@ _TILE_SIDE = 3
 
 
 class TrayRenderer:
-    def __init__(self, colours: Theme) -> None:
-        self._theme, self._faces = colours, FaceRenderer(colours)
+    """Draws what lies beside the board: the dice, the stock of chips and the spare tiles."""
+
+    def __init__(self, theme: Theme) -> None:
+        self._theme, self._faces = theme, FaceRenderer(theme)
+        self._chip_style = theme.text(YELLOW)
 
     def draw_rolls(self, frame: Frame, area: Area, rolls: Sequence[str], stock: int | None) -> int:
         """The two dice of each roll, as far as there is room. Returns the rows used."""
@@ -170,7 +166,7 @@ class TrayRenderer:
             if used + rows + 1 + framed > area.rows:
                 break
             top = area.top + used + 1
-            self._draw_dice(frame, Box(top, area.left + framed, rows, columns), cell, framed)
+            self._draw_dice(frame, Area(top, area.left + framed, rows, columns), cell, framed)
             used += rows + 1 + framed
         if stock is None:
             return used
@@ -185,22 +181,19 @@ class TrayRenderer:
             frame.put(area.top, area.left, f"Stock {stock}")
         return used or min(1, area.rows)
 
-    @property
-    def _chip_style(self) -> int:
-        return self._theme.text(theme.YELLOW)
-
     def _draw_stock(self, frame: Frame, row: int, column: int, stock: int) -> None:
         column = frame.write(row, column, f"Stock {stock:2} ")
         chip = "★" if self._theme.abilities.unicode else "*"
         frame.write(row, column, f"{chip * stock:{STOCK}}", self._chip_style)
 
-    def _draw_dice(self, frame: Frame, box: Box, cell: str, framed: bool) -> None:
-        colours = self._theme
+    def _draw_dice(self, frame: Frame, box: Area, cell: str, framed: bool) -> None:
+        theme = self._theme
         second = box._replace(left=box.right + 3 - framed)
-        colour = self._faces.style(cell) if colours.coloured else Style.REVERSE * (not framed)
-        ivory = (
-            colours.tint(theme.WHITE) if colours.rich else colours.solid(theme.WHITE) * (not framed)
-        )
+        if framed:
+            colour = ivory = Style.PLAIN
+        else:
+            colour = self._faces.style(cell) if theme.coloured else Style.REVERSE
+            ivory = theme.tint(WHITE) if theme.rich else theme.solid(WHITE)
         fill(frame, box, colour)
         centre(frame, box.middle[0], box, COLOURS[cell[0]].upper(), colour)
         fill(frame, second, ivory)
@@ -214,7 +207,7 @@ class TrayRenderer:
     def draw_tiles(
         self, frame: Frame, area: Area, tiles: Mapping[int, Sequence[str]]
     ) -> dict[int, Area]:
-        """As many as there is room for, in small. Returns where each is."""
+        """Draw miniatures of as many tiles as fit, and return the area of each."""
         gap = 0 if self._theme.coloured else 1
         width = _TILE_SIDE * (2 + gap) - gap
         places = {}

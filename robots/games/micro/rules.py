@@ -37,20 +37,23 @@ LONGEST_CLAIM = 30
 
 @dataclass(frozen=True)
 class MicroOptions(TableOptions):
+    """The options of Micro Robots."""
+
     expert: bool = False
     practice: bool = False
 
 
 class Task(NamedTuple):
+    """What one round asks for: a route from `start` to `target`, perhaps through `via`."""
+
     start: str
     target: str
     via: str  # empty, except for experts
 
-    def backwards(self) -> "Task":
-        return Task(self.target, self.start, self.via)
-
 
 class MicroState(NamedTuple):
+    """Everything about a game of Micro Robots at one moment."""
+
     phase: Literal["lay", "think", "announce", "show", "result", "over"]
     chips: tuple[int, ...]
     side: str = "A"
@@ -70,12 +73,20 @@ class MicroState(NamedTuple):
     points: int = 0
     forbidden: str = ""  # the cell of the step that failed the demonstration
     hints: int = 0  # paid for in this round
-    spent: frozenset[Task] = frozenset()  # not to be set again
+    spent: frozenset[Task] = frozenset()  # the tasks that are not to be set again
+
+    @property
+    def spare_tiles(self) -> list[int]:
+        """The tiles that have not been laid yet."""
+        return [tile for tile in range(4) if tile not in dict(self.tiles)]
 
 
 class MicroRulesV1(TableRules[MicroState]):
-    """Moves: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass
-    and next."""
+    """Version 1 of the rules of Micro Robots, by which its older saves are replayed.
+
+    The moves are: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass
+    and next.
+    """
 
     thinking = "think"
     seatless_verbs = ("tick",)
@@ -90,7 +101,6 @@ class MicroRulesV1(TableRules[MicroState]):
         super().__init__(options)
         self.goal = options.chips or (PUZZLES if self.solo else WINNING_CHIPS)
         self._timer = options.timer or DEMONSTRATION_SECONDS
-        self.least = options.least
         self._expert = options.expert
         self._practice = options.practice
         self._seed = setup.seed
@@ -153,7 +163,7 @@ class MicroRulesV1(TableRules[MicroState]):
     def _lay(self, state: MicroState, argument: str) -> MicroState:
         number, _, turns = argument.partition(" ")
         tile = number_in(number, range(4), "Tiles are")
-        if tile in dict(state.tiles):
+        if tile not in state.spare_tiles:
             raise Refused("That tile is laid already")
         tiles = (*state.tiles, (tile, number_in(turns, range(4), "Turns are")))
         state = state._replace(tiles=tiles)
@@ -163,8 +173,7 @@ class MicroRulesV1(TableRules[MicroState]):
 
     def _shuffle(self, state: MicroState, _: str) -> MicroState:
         dice = Dice(self._seed, "tiles")
-        left = [tile for tile in range(4) if tile not in dict(state.tiles)]
-        for tile in dice.sample(left, len(left)):
+        for tile in dice.sample(state.spare_tiles, len(state.spare_tiles)):
             state = self._lay(state, f"{tile} {dice.below(4)}")
         return state
 
@@ -181,7 +190,10 @@ class MicroRulesV1(TableRules[MicroState]):
         return tasks
 
     def _roll(self, state: MicroState) -> MicroState:
-        """Roll until the task can be done. The last target is the start, if any route leaves it."""
+        """Start the next round, rolling the dice until they give a task that is allowed.
+
+        It starts from the last round's target, if an allowed task starts there.
+        """
         dice = Dice(self._seed, state.round)
         tasks = self._tasks(state.board)
         if state.spent:  # Once all are spent, any may come again.
@@ -259,7 +271,11 @@ class MicroRulesV1(TableRules[MicroState]):
 
 
 class MicroRulesV2(MicroRulesV1):
-    """It has one more move, advice."""
+    """Version 2 of the rules of Micro Robots, by which new games are played.
+
+    A forbidden step fails a demonstration, the move "advice" costs a solo player points, and a long
+    puzzle is not set twice.
+    """
 
     checked = (*MicroRulesV1.checked, "forbidden", "hints")
 
@@ -273,9 +289,10 @@ class MicroRulesV2(MicroRulesV1):
         rolled = super()._roll(state)
         if self.least == 1:
             return rolled
-        # Long routes are few, and the likeliest is the last one backwards.
-        task = Task(rolled.start, rolled.target, rolled.via)
-        return rolled._replace(spent=state.spent | {task, task.backwards()})
+        # Long tasks are few, and the likeliest next one is this one reversed, so both are spent.
+        ends = rolled.start, rolled.target
+        both_ways = {Task(start, target, rolled.via) for start, target in (ends, ends[::-1])}
+        return rolled._replace(spent=state.spent | both_ways)
 
     def _go(self, state: MicroState, cell: str) -> MicroState:
         here = state.route[-1]

@@ -1,4 +1,4 @@
-"""Playing Micro Robots."""
+"""The screen on which Micro Robots is played."""
 
 from collections.abc import Sequence
 from textwrap import wrap
@@ -16,16 +16,18 @@ from .text import add_cell_key, is_cell_key
 from .view import HeldTile, MicroView
 
 _CLAIMS_TO_CLICK = range(1, 13)
-_GIVE_UP = Button("p Return", "give up", ("p", "enter"))  # A lone p is the start of pink.
+_GIVE_UP = Button("p Return", "give up", ("p", "enter"))  # p alone begins a pink cell.
 
 
 class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
+    """Turns keys and clicks into the moves of Micro Robots: laying tiles, calls and routes."""
+
     def __init__(self, host: GameHost, referee: MicroReferee, view: MicroView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
-        # A second try has no claim, no clock and no penalty, as a puzzle has none.
+        # A second try follows the solo rules, which have no claim, no timer and no penalty.
         self._retry_rules = MicroRulesV1(self.match.setup._replace(options={"solo": True}))
-        self._skipped = self._turns = 0  # the tile in hand
+        self._skipped = self._turns = 0  # these choose the held tile, and how it is turned
 
     def draw(self, frame: Frame) -> None:
         self.view.held_tile = self._held_tile() if self.state.phase == "lay" else None
@@ -37,7 +39,8 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
     def dialog(self) -> Dialog:
         dialog, state = super().dialog(), self.state
         layout = self.view.layout
-        if layout.panel and not layout.below:  # Whole routes matter more than the last buttons.
+        # Wrapped beforehand, the routes are kept whole, at the cost of the last buttons.
+        if layout.panel and not layout.below:
             lines = (
                 part for line in dialog.route_lines for part in wrap(line, layout.panel.columns)
             )
@@ -120,16 +123,13 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
         elif (moves := self.type_number(key)) is not None:
             self.play(f"claim {moves}")
 
-    def _tiles_left(self) -> list[int]:
-        return [tile for tile in range(4) if tile not in dict(self.state.tiles)]
-
     def _held_tile(self) -> HeldTile:
-        left = self._tiles_left()
+        left = self.state.spare_tiles
         return HeldTile(left[self._skipped % len(left)], self._turns)
 
     def _lay_key(self, key: Key) -> None:
         if isinstance(key, Click) and (tile := self.view.tile_at(key)) is not None:
-            self._skipped, self._turns = self._tiles_left().index(tile), 0
+            self._skipped, self._turns = self.state.spare_tiles.index(tile), 0
         elif key == " " or (isinstance(key, Click) and self.view.layout.board.holds(key)):
             self.play("lay {} {}".format(*self._held_tile()))
             self._skipped = self._turns = 0

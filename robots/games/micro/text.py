@@ -14,7 +14,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 def parse_cell(text: str) -> str:
-    """W6 from `w6`, `6W` or `white 6`."""
+    """The cell that `text` names, such as W6 for `w6`, `6W` or `white 6`. Raises SetupError."""
     words: list[str] = sorted(_WORD.findall(text.lower()))
     if len(words) != 2 or _NAMES.get(words[1], "") + words[0] not in CELLS:
         raise SetupError(
@@ -25,7 +25,7 @@ def parse_cell(text: str) -> str:
 
 
 def parse_board(text: str) -> Board:
-    """Six rows of six cells, each of the 36 once."""
+    """Read six rows of six cells, with each of the 36 once. Raises SetupError."""
     places: dict[str, str] = {}
     rows = 0
     repeated = ""
@@ -54,7 +54,7 @@ def parse_board(text: str) -> Board:
 
 
 def written_rows(text: str, *, gaps: bool = False) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line number and cells. Lines that look nothing like one, such as a title, go."""
+    """Each row's line number and cells. Other lines, such as a title, are skipped."""
     for number, line in enumerate(text.split("\n"), 1):
         cells = _cells_in(line.partition("#")[0], gaps=gaps)
         if sum(map(_is_cell, cells)) + cells.count(EMPTY) >= 3:
@@ -83,6 +83,7 @@ def _is_cell(text: str) -> bool:
 
 
 def _missing(text: str) -> str:
+    """The end of an error message, which lists the cells that are nowhere in `text`."""
     written = (cell for line in text.split("\n") for cell in _cells_in(line))
     found = {parse_cell(cell) for cell in written if _is_cell(cell)}
     missing = [cell for cell in CELLS if cell not in found]
@@ -90,14 +91,12 @@ def _missing(text: str) -> str:
 
 
 def format_board(board: Board) -> str:
-    return "\n".join(" ".join(board[at : at + SIDE]) for at in range(0, len(board), SIDE))
-
-
-def format_draft(draft: Board) -> str:
-    return format_board(tuple(cell or EMPTY for cell in draft))
+    cells = [cell or EMPTY for cell in board]
+    return "\n".join(" ".join(cells[at : at + SIDE]) for at in range(0, len(cells), SIDE))
 
 
 def parse_draft(text: str) -> Board:
+    """Read a board whose cells may be empty or repeated. Raises SetupError."""
     rows = list(written_rows(text, gaps=True))
     if len(rows) != SIDE:
         raise SetupError(f"found {len(rows)} rows; a board is six rows of six cells")
@@ -120,7 +119,11 @@ def is_cell_key(key: str) -> bool:
 
 
 def add_cell_key(typed: str, key: str) -> str:
-    """A whole cell, or else the half now typed. A second colour or number corrects the first."""
+    """What has been typed of a cell after one more key: a whole cell, or one half.
+
+    The colour and the number may come in either order. A second colour or number replaces the
+    first.
+    """
     key = key.upper()
     if not typed or (typed in NUMBERS) == (key in NUMBERS):
         return key

@@ -1,4 +1,4 @@
-"""How Micro Robots looks."""
+"""Drawing a game of Micro Robots, and wording its prompts and news."""
 
 from typing import NamedTuple
 
@@ -23,14 +23,16 @@ class HeldTile(NamedTuple):
     turns: int
 
 
-class MicroView(BoardView[MicroState]):
+class MicroView(BoardView[MicroRulesV1, MicroState]):
+    """Draws a state of Micro Robots, and finds the cell or the tile under a click."""
+
     title = "Micro Robots"
 
     def __init__(self, rules: MicroRulesV1, abilities: Abilities) -> None:
         self._geometries = geometries(Theme(abilities))
         super().__init__(rules, abilities, [each.size for each in self._geometries])
-        self._rules, self._tray = rules, TrayRenderer(self.theme)
-        # What only the scene knows.
+        self._tray = TrayRenderer(self.theme)
+        # The scene sets these two. They are no part of a game's state.
         self.held_tile: HeldTile | None = None
         self.hinted = ""
         self._spare_tiles: dict[int, Area] = {}
@@ -59,11 +61,11 @@ class MicroView(BoardView[MicroState]):
         if state.phase != "lay":
             rolls = [cell for cell in (state.target, state.via) if cell and not self.task_hidden]
             if state.verdict and area.rows < _ROWS_TO_KEEP_DICE:
-                rolls = []  # There is more to say now.
-            stock = None if self._rules.solo else self._rules.stock(state)
+                rolls = []  # The dialog needs their rows for the result.
+            stock = None if self.rules.solo else self.rules.stock(state)
             return self._tray.draw_rolls(frame, area, rolls, stock)
-        taken = dict((*state.tiles, self.held_tile) if self.held_tile else state.tiles)
-        spare = {n: tile_cells(state.side, n, 0) for n in range(4) if n not in taken}
+        held = self.held_tile.tile if self.held_tile else None
+        spare = {n: tile_cells(state.side, n, 0) for n in state.spare_tiles if n != held}
         self._spare_tiles = self._tray.draw_tiles(frame, area, spare)
         return max((at.top + at.rows - area.top for at in self._spare_tiles.values()), default=0)
 
@@ -88,13 +90,13 @@ class MicroView(BoardView[MicroState]):
         return self._notice(state)
 
     def prompt(self, state: MicroState) -> str:
-        rules = self._rules
+        rules = self.rules
         name, ours = rules.seats[state.seat].name, state.seat in self.keyboard.seats
         move = len(state.route)
         if state.phase == "lay":
             return "Lay the tiles"
         if state.phase == "think":
-            return self.invitation("Buzz with {} when you have a route")
+            return self.thinking_prompt("Buzz with {} when you have a route")
         if state.phase == "announce":
             return f"{name}, how many moves? " if ours else f"{name} has buzzed"
         if state.phase == "show" and rules.solo:
@@ -103,41 +105,38 @@ class MicroView(BoardView[MicroState]):
             theirs = f"{name} shows {counted(state.claim)}"
             return f"{name}, move {move} of {state.claim}: " if ours else theirs
         if state.phase == "over":
-            return self.final_words(state)
+            return self.final_prompt(state)
         return f"{self.verdict(state)}. Press Return"
 
     def index_at(self, click: Click) -> int | None:
-        board = self.layout.board
-        return self._geometry.index_at(Click(click.row - board.top, click.column - board.left))
+        return self._geometry.index_at(self.layout.board.relative(click))
 
     def tile_at(self, click: Click) -> int | None:
         return next((tile for tile, area in self._spare_tiles.items() if area.holds(click)), None)
 
     def verdict(self, state: MicroState) -> str:
-        name = self._rules.seats[state.seat].name
+        """How a round ended, and who gained or lost a chip."""
+        name = self.rules.seats[state.seat].name
         if state.verdict == "right":
-            return (
-                f"Solved in {counted(len(state.route) - 1)}"
-                if self._rules.solo
-                else f"Right! A chip for {name}"
-            )
+            solved = f"Solved in {counted(len(state.route) - 1)}"
+            return solved if self.rules.solo else f"Right! A chip for {name}"
         if state.verdict == "passed":
             return "Passed"
         outcome = "Too late" if state.verdict == "late" else "Wrong"
         if state.paid is None:
             return f"{outcome}, but {name} has no chip to pay"
-        return f"{outcome}: {name} pays {self._rules.seats[state.paid].name}"
+        return f"{outcome}: {name} pays {self.rules.seats[state.paid].name}"
 
     def _reason(self, state: MicroState) -> str:
-        """For the verdict."""
+        """A sentence that explains the verdict; empty if it needs none."""
         name, moves, here = (
-            self._rules.seats[state.seat].name,
+            self.rules.seats[state.seat].name,
             len(state.route) - 1,
             state.route[-1],
         )
-        if state.verdict == "right" and self._rules.solo:
+        if state.verdict == "right" and self.rules.solo:
             hints = f", after {counted(state.hints, 'hint')}" if state.hints else ""
-            return f"That earns {counted(self._rules.points_for(state), 'point')}{hints}."
+            return f"That earns {counted(self.rules.points_for(state), 'point')}{hints}."
         if state.verdict == "late":
             return "" if state.claim else f"{name} announced no number."
         if state.verdict != "wrong":
@@ -150,14 +149,14 @@ class MicroView(BoardView[MicroState]):
         return f"The claim of {counted(moves)} is used up, {missed}."
 
     def _notice(self, state: MicroState) -> str:
-        """What may surprise a player while the round goes on."""
+        """A sentence about whatever may surprise a player during a round; usually empty."""
         moves = len(state.route) - 1
         if (
             not moves
-            and self._rules.least > 1
-            and len(self._rules.shortest(state)) <= self._rules.least
+            and self.rules.least > 1
+            and len(self.rules.shortest(state)) <= self.rules.least
         ):
-            wanted = counted(self._rules.least)
+            wanted = counted(self.rules.least)
             return f"This board has no new puzzle of {wanted}, so this one is shorter."
         if not moves and state.rerolled:
             return f"{state.rerolled} cannot be reached, so the dice were rolled again."

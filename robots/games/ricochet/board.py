@@ -29,11 +29,13 @@ _QUADRANTS = (
 
 
 class Target(NamedTuple):
+    """A target on the board: the colour of the robot that must reach it, and its cell."""
+
     colour: str  # one of the first four COLOURS, or ANY
     cell: int
 
     def eligible_robots(self, robots: Robots) -> list[int]:
-        """The robots that may take it."""
+        """The robots that may take this target: the one of its colour, or all."""
         return [n for n in range(len(robots)) if self.colour in (ANY, COLOURS[n])]
 
 
@@ -51,6 +53,8 @@ def cell_name(cell: int) -> str:
 
 
 class Board:
+    """The walls and the targets of a Ricochet board, without the robots."""
+
     def __init__(self, walls: Iterable[Wall], targets: Iterable[Target]) -> None:
         around_centre = {
             wall_beside(cell, side)
@@ -75,6 +79,7 @@ class Board:
         return path
 
     def slide(self, robots: Robots, robot: int, direction: str) -> Robots:
+        """The robots' cells after one of them has slid as far as it can."""
         stop = robots[robot]
         for cell in self.paths[stop][direction]:
             if cell in robots:
@@ -96,6 +101,8 @@ class Board:
 
 
 class Puzzle(NamedTuple):
+    """One position to be solved: a board, the robots' cells and a target."""
+
     board: Board
     robots: Robots
     target: Target
@@ -103,14 +110,16 @@ class Puzzle(NamedTuple):
     earlier: tuple[Move, ...] = ()  # the moves that led here, which count towards a turn
 
     def axes(self, robot: int, moves: Sequence[Move] = ()) -> int:
-        """Those that a robot has moved along, after `moves`. TURNED if it need not turn."""
+        """The axes that a robot has moved along, after `moves`; TURNED if no turn is required."""
         used = {AXIS[way] for mover, way in (*self.earlier, *moves) if mover == robot}
         return sum(used) if self.must_turn else TURNED
 
     def rest_after(self, moves: Sequence[Move]) -> "Puzzle":
+        """The puzzle that remains after `moves`."""
         return self._replace(robots=self.after(moves), earlier=(*self.earlier, *moves))
 
     def after(self, moves: Sequence[Move]) -> Robots:
+        """The robots' cells after `moves`."""
         robots = self.robots
         for move in moves:
             robots = self.board.slide(robots, *move)
@@ -121,12 +130,14 @@ class Puzzle(NamedTuple):
         return robot is not None and self.axes(robot, moves) == TURNED
 
     def robot_on_target(self, moves: Sequence[Move] = ()) -> int | None:
+        """The eligible robot that stands on the target after `moves`, if any."""
         robots = self.after(moves)
         return next(
             (n for n in self.target.eligible_robots(robots) if robots[n] == self.target.cell), None
         )
 
     def is_walled_off(self) -> bool:
+        """Whether walls alone keep every eligible robot from the target."""
         reaching = self.board.distances(self.target.cell)
         return not any(self.robots[n] in reaching for n in self.target.eligible_robots(self.robots))
 

@@ -4,7 +4,7 @@ from ..tabletop.bot import SKILLS, SeatedMove, plan_call
 from .board import Move
 from .rules import RicochetRulesV1, RicochetState
 
-_SLOWDOWN = 1.5
+_SLOWDOWN = 1.5  # A route is harder to find here than in Micro Robots.
 
 
 def ricochet_move(

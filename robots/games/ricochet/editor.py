@@ -9,7 +9,6 @@ from ...crt.input.keys import Key
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
 from ...ui.scene import Size, fits
-from ..tabletop.layout import Area
 from .board import (
     CENTRE,
     COLOURS,
@@ -24,13 +23,16 @@ from .board import (
     wall_beside,
 )
 from .picture import Picture
-from .renderers import RicochetRenderer, renderers_for
+from .renderers import ORIGIN, RicochetRenderer, renderers_for
 from .text import TARGET_COLOURS, Diagram, format_diagram, parse_diagram
 
-_CLEAR = 4
+_CLEAR = COLOURS.index("clear")
+_board = lru_cache(4)(Board)  # Making a Board works out every path on it, which is slow.
 
 
 class RicochetDraft(NamedTuple):
+    """A Ricochet board that is being entered. It always has robots, but may have no target."""
+
     walls: frozenset[Wall] = Board((), ()).walls
     targets: frozenset[Target] = frozenset()
     robots: Robots = (0, SIDE - 1, SIDE * (SIDE - 1), SIDE**2 - 1)
@@ -55,7 +57,7 @@ class RicochetDraft(NamedTuple):
         return self._replace(robots=(*self.robots[:robot], cell, *self.robots[robot + 1 :]))
 
     def with_next_target(self, cell: int) -> "RicochetDraft":
-        """A target of each colour in turn, and then none."""
+        """The draft with this cell's target in the next colour, or after the last removed."""
         _require_open(cell)
         old = self.target_at(cell)
         later = TARGET_COLOURS[TARGET_COLOURS.index(old.colour) + 1 if old else 0 :]
@@ -73,7 +75,7 @@ class RicochetDraft(NamedTuple):
         return self._replace(first=None if self.first == target else target)
 
     def emptied(self, cell: int) -> "RicochetDraft":
-        """Without the target or the clear robot on this cell."""
+        """The draft without the clear robot on this cell, or else without its target."""
         if self.robots[_CLEAR:] == (cell,):
             return self._replace(robots=self.robots[:_CLEAR])
         if cell in self.robots and not self.target_at(cell):
@@ -84,40 +86,20 @@ class RicochetDraft(NamedTuple):
         targets = frozenset(each for each in self.targets if each.cell != cell)
         return self._replace(targets=targets, first=self.first if self.first in targets else None)
 
-    def fault(self) -> str:
-        if not self.targets:
-            return "It needs a target: choose a cell and press t."
-        if all(Puzzle(self.board, self.robots, each).is_walled_off() for each in self.targets):
-            return "Every target is walled off from its robot."
-        return ""
-
-
-@lru_cache(4)
-def _board(walls: frozenset[Wall], targets: frozenset[Target]) -> Board:
-    return Board(walls, targets)
-
 
 def _require_open(cell: int) -> None:
     if cell in CENTRE:
         raise Refused("Nothing can stand in the centre.")
 
 
-def parse_draft(text: str) -> RicochetDraft:
-    board, robots, first = parse_diagram(text, needs_target=False)
-    return RicochetDraft(board.walls, frozenset(board.targets), robots, first)
-
-
-def format_draft(draft: RicochetDraft) -> str:
-    return format_diagram(Diagram(draft.board, draft.robots, draft.first))
-
-
 _ARROWS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 _WALLS = {"8": ("N", "above"), "2": ("S", "below"), "4": ("W", "left"), "6": ("E", "right")}
 _ROBOTS = {colour[0]: robot for robot, colour in enumerate(COLOURS)}
-_WHOLE = Area(0, 0, 0, 0)  # The board has a frame to itself.
 
 
 class RicochetEditor(BoardEditor[RicochetDraft]):
+    """Lets a user enter a Ricochet board by placing walls, targets and robots at a cursor."""
+
     help = """\
 Copy your board's walls and targets, and put the robots where they start.
 
@@ -137,13 +119,18 @@ x         remove the target, or the clear robot
         return RicochetDraft()
 
     def read(self, text: str) -> RicochetDraft:
-        return parse_draft(text)
+        board, robots, first = parse_diagram(text, needs_target=False)
+        return RicochetDraft(board.walls, frozenset(board.targets), robots, first)
 
     def write(self, draft: RicochetDraft) -> str:
-        return format_draft(draft) + "\n"
+        return format_diagram(Diagram(draft.board, draft.robots, draft.first)) + "\n"
 
     def fault(self, draft: RicochetDraft) -> str:
-        return draft.fault()
+        if not draft.targets:
+            return "It needs a target: choose a cell and press t."
+        if all(Puzzle(draft.board, draft.robots, each).is_walled_off() for each in draft.targets):
+            return "Every target is walled off from its robot."
+        return ""
 
     def _renderer(self, room: Size) -> RicochetRenderer:
         renderers = renderers_for(self.theme)
@@ -158,9 +145,9 @@ x         remove the target, or the clear robot
         self._drawn = frame.size
         renderer = self._renderer(frame.size)
         renderer.draw(
-            frame, _WHOLE, Picture(draft.board, draft.robots, draft.first, cursor=self._at)
+            frame, ORIGIN, Picture(draft.board, draft.robots, draft.first, cursor=self._at)
         )
-        frame.cursor = renderer.spot(_WHOLE, self._at)
+        frame.cursor = renderer.spot(ORIGIN, self._at)
 
     def tools(self, draft: RicochetDraft) -> Sequence[Sequence[Tool]]:
         target = draft.target_at(self._at)
@@ -192,9 +179,9 @@ x         remove the target, or the clear robot
 
     def _click(self, draft: RicochetDraft, click: Click) -> RicochetDraft:
         renderer = self._renderer(self._drawn)
-        cell = renderer.cell_at(_WHOLE, click)
+        cell = renderer.cell_at(ORIGIN, click)
         if cell is None:
             return draft
         self._at = cell
-        side = renderer.side_at(_WHOLE, click, cell)
+        side = renderer.side_at(ORIGIN, click, cell)
         return draft.with_wall_toggled(cell, side) if side else draft

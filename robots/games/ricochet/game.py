@@ -39,3 +39,4 @@ GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game
     seats=MOST_SEATS,
     switches=_SWITCHES,
 )
+GAMES = {GAME.name: GAME}

@@ -6,13 +6,13 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...crt import Style
-from ...ui import theme
+from ...ui.theme import BLUE, GREEN, PINK, RED, WHITE, YELLOW, Hue, Theme
 from .board import ANY, CENTRE, COLOURS, SIDE, Board, Move, Puzzle, Robots, Target
 from .text import LETTERS
 
 
 class TrailStep(NamedTuple):
-    """A robot's passage into a cell from the one next to it."""
+    """One step of a sliding robot, into a cell from the one next to it."""
 
     robot: int
     direction: str
@@ -22,6 +22,8 @@ class TrailStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
+    """Everything that is to be shown on a Ricochet board, whichever renderer draws it."""
+
     board: Board
     robots: Robots = ()
     target: Target | None = None
@@ -49,7 +51,7 @@ def picture_of(
     lag: int = 0,
     advice: Move | None = None,
 ) -> Picture:
-    """`lag` is how many cells the last slide has still to go."""
+    """The picture after `route`. `lag` is how many cells its last slide has still to go."""
     steps = steps_of(puzzle, route)
     steps = steps[: max(0, len(steps) - lag)]
     robots = list(puzzle.robots)
@@ -60,16 +62,16 @@ def picture_of(
 
 
 HUES = {
-    "red": theme.RED, "green": theme.GREEN, "blue": theme.BLUE, "yellow": theme.YELLOW,
-    "clear": theme.WHITE, ANY: theme.PINK,
+    "red": RED, "green": GREEN, "blue": BLUE, "yellow": YELLOW,
+    "clear": WHITE, ANY: PINK,
 }  # fmt: skip
 _ARROWS = dict(zip("NESW", "↑→↓←", strict=True))
 _PLAIN_ARROWS = dict(zip("NESW", "^>v<", strict=True))
-_OTHER_SQUARE = Style.colour(theme.WHITE.light) | Style.background(Style.colour(235))
+_OTHER_SQUARE = Style.colour(WHITE.light) | Style.background(Style.colour(235))
 
 
 class Priority(IntEnum):
-    """How much is lost if a wall is drawn over part of the mark."""
+    """How much a symbol matters. A wall that has no room of its own covers the lower one."""
 
     EMPTY = 0
     TRAIL = 1
@@ -78,51 +80,59 @@ class Priority(IntEnum):
 
 
 class Symbol(NamedTuple):
+    """The text and the style that show what is in one cell."""
+
     text: str  # no wider than its cell
     style: int
     priority: Priority = Priority.SIGN
 
 
 class SymbolSet:
-    def __init__(self, colours: theme.Theme) -> None:
-        self._theme = colours
-        abilities = colours.abilities
+    """Chooses the symbol for each thing on a board, to suit a terminal's abilities.
+
+    Letters and shapes say all that the colours do.
+    """
+
+    def __init__(self, theme: Theme) -> None:
+        self._theme = theme
+        abilities = theme.abilities
         self._unicode = abilities.unicode and not abilities.slow
-        self.solid = abilities.reverse or colours.coloured
+        self.solid = abilities.reverse or theme.coloured
 
     def of(self, picture: Picture, width: int) -> list[Symbol]:
-        """A mark for each cell. Later kinds hide earlier ones."""
+        """A symbol for each cell. Where a cell has several things, the one added last shows."""
         symbols = [self._empty(cell) for cell in range(SIDE**2)]
         for step in picture.trail:
             if not symbols[step.cell].text.isdecimal() or step.ends_move:
-                symbols[step.cell] = self._step(step, width)
+                symbols[step.cell] = self._step(step)
         trodden = {step.cell: step for step in picture.trail}
         for target in picture.board.targets:
             passing = trodden.get(target.cell)
             if not (passing and passing.ends_move):
-                symbols[target.cell] = self._idle_target(target, width, passing)
+                symbols[target.cell] = self._other_target(target, width, passing)
         for robot, cell in enumerate(picture.starts):
             symbols[cell] = self._start(robot, width)
         for step in picture.advice:
             text = "?" if step.ends_move else self._arrow(step)
             priority = Priority.SIGN if step.ends_move else Priority.TRAIL
-            symbols[step.cell] = Symbol(text, self._wash(theme.WHITE), priority)
+            symbols[step.cell] = Symbol(text, self._tint(WHITE), priority)
         if picture.target:
-            symbols[picture.target.cell] = self.live_target(width)
+            symbols[picture.target.cell] = self.current_target(width)
         for robot, cell in enumerate(picture.robots):
             arrived = picture.target is not None and cell == picture.target.cell
             symbols[cell] = self.robot(robot, width, robot == picture.chosen, arrived)
         if picture.cursor is not None and self._theme.rich:
             text, _, priority = symbols[picture.cursor]
             if priority < Priority.PIECE:
-                symbols[picture.cursor] = Symbol(text, self._theme.tint(theme.WHITE), Priority.SIGN)
+                symbols[picture.cursor] = Symbol(text, self._theme.tint(WHITE))
         for cell in CENTRE:
             symbols[cell] = self.block(width)
         return symbols
 
     def block(self, width: int) -> Symbol:
+        """The symbol for a cell of the board's centre."""
         if self._theme.rich:
-            return Symbol("", self._theme.tint(theme.WHITE), Priority.EMPTY)
+            return Symbol("", self._theme.tint(WHITE), Priority.EMPTY)
         shade = "▒" if self._theme.abilities.line_drawing else "#"
         return Symbol(shade * width, self._theme.ground, Priority.EMPTY)
 
@@ -132,45 +142,44 @@ class SymbolSet:
             sides = "**"
         elif chosen:
             sides = "▶◀" if self._unicode else "><" if self.solid else "@@"
-        text = sides[0] + LETTERS[robot] + sides[1] * (width > 2)
+        text = (sides[0] + LETTERS[robot] + sides[1])[:width]
         style = self._theme.solid(HUES[COLOURS[robot]]) if self.solid else Style.PLAIN
         # With eight colours, bold would turn black text grey.
-        bold = self._theme.rich or (chosen and self.solid and not self._theme.coloured)
-        return Symbol(text, style | Style.BOLD * bold, Priority.PIECE)
+        if self._theme.rich or (chosen and self.solid and not self._theme.coloured):
+            style |= Style.BOLD
+        return Symbol(text, style, Priority.PIECE)
 
-    def live_target(self, width: int) -> Symbol:
+    def current_target(self, width: int) -> Symbol:
         if not self.solid:
             return Symbol("*" * width, Style.PLAIN, Priority.PIECE)
         text = "★" if self._unicode else "*" * min(width, 3)
-        # No robot is pink, and no wall.
-        return Symbol(text, self._theme.solid(theme.PINK), Priority.PIECE)
+        # Pink is used by no robot and no wall.
+        return Symbol(text, self._theme.solid(PINK), Priority.PIECE)
 
     def _empty(self, cell: int) -> Symbol:
-        if not self._theme.rich:
-            return Symbol("", self._theme.ground, Priority.EMPTY)
-        odd = sum(divmod(cell, SIDE)) % 2
+        odd = self._theme.rich and sum(divmod(cell, SIDE)) % 2
         return Symbol("", _OTHER_SQUARE if odd else self._theme.ground, Priority.EMPTY)
 
-    def _wash(self, hue: theme.Hue) -> int:
-        # Of eight colours, a coloured ground would pass for a robot.
+    def _tint(self, hue: Hue) -> int:
+        # With only eight colours, a coloured background would be mistaken for a robot.
         return self._theme.tint(hue) if self._theme.rich else self._theme.ground
 
     def _arrow(self, step: TrailStep) -> str:
         return (_ARROWS if self._unicode else _PLAIN_ARROWS)[step.direction]
 
-    def _step(self, step: TrailStep, width: int) -> Symbol:
-        style = self._wash(HUES[COLOURS[step.robot]])
+    def _step(self, step: TrailStep) -> Symbol:
+        style = self._tint(HUES[COLOURS[step.robot]])
         if step.ends_move:
-            return Symbol(str(step.ends_move), style | Style.BOLD * self._theme.rich)
+            return Symbol(str(step.ends_move), style | Style.BOLD if self._theme.rich else style)
         return Symbol(self._arrow(step), style, Priority.TRAIL)
 
     def _start(self, robot: int, width: int) -> Symbol:
         text = f"({LETTERS[robot]})" if width > 2 else f"o{LETTERS[robot]}"
-        return Symbol(text, self._wash(HUES[COLOURS[robot]]))
+        return Symbol(text, self._tint(HUES[COLOURS[robot]]))
 
-    def _idle_target(self, target: Target, width: int, passing: TrailStep | None) -> Symbol:
+    def _other_target(self, target: Target, width: int, passing: TrailStep | None) -> Symbol:
         letter, hue = target.colour[0], HUES[target.colour]
         style = self._theme.text(hue) if self._theme.rich else self._theme.ground
         if passing:
-            style = self._wash(HUES[COLOURS[passing.robot]])
+            style = self._tint(HUES[COLOURS[passing.robot]])
         return Symbol(f"◇{letter}" if self._unicode and width > 3 else letter, style)

@@ -8,19 +8,23 @@ from itertools import groupby, product
 from ...crt import Click, Frame, Style
 from ...crt.draw.frame import Cell, Position
 from ...crt.draw.style import rendition
-from ...ui import theme
 from ...ui.scene import Size
+from ...ui.theme import CYAN, GREY, PINK, Theme
 from ..tabletop.layout import Area
 from .board import CENTRE, COLOURS, SIDE, STEPS, Board, is_edge
 from .picture import HUES, Picture, Priority, Symbol, SymbolSet, TrailStep
 
 Canvas = list[list[Cell]]
+ORIGIN = Area(0, 0, 0, 0)  # the place of a board that has a frame to itself
 _LABEL_WIDTH = 2
-CELLS = range(SIDE**2)
+_CELLS = range(SIDE**2)
 
 
 class RicochetRenderer(ABC):
-    """Row and column numbers, a line of wall, and then the cells."""
+    """The base of the ways to draw a Ricochet board. A subclass draws the walls.
+
+    From the top left come the row and column labels, the outer wall, and then the cells.
+    """
 
     top = 2
     left = _LABEL_WIDTH + 1
@@ -30,16 +34,16 @@ class RicochetRenderer(ABC):
     across = 3
     size: Size
 
-    def __init__(self, colours: theme.Theme) -> None:
-        self.theme = colours
-        self.symbols = SymbolSet(colours)
-        self._dot = "·" if colours.abilities.line_drawing and not colours.abilities.slow else "."
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.symbols = SymbolSet(theme)
+        self._dot = "·" if theme.abilities.line_drawing and not theme.abilities.slow else "."
 
     @abstractmethod
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None: ...
 
     def corner(self, cell: int) -> Position:
-        """Of a cell's inside."""
+        """The top left of a cell's inside, counted from the top left of the board."""
         return self.top + cell // SIDE * self.down, self.left + cell % SIDE * self.across
 
     def spot(self, area: Area, cell: int) -> Position:
@@ -64,7 +68,6 @@ class RicochetRenderer(ABC):
             self._draw_symbol(canvas, cell, symbol)
         self._draw_labels(canvas, picture)
         self._draw_walls(canvas, picture, symbols)
-        self._join_trail(canvas, picture, symbols)
         for row, line in enumerate(canvas, area.top):
             frame.paste(row, area.left, _strip(tuple(line)))
 
@@ -73,20 +76,17 @@ class RicochetRenderer(ABC):
         text = symbol.text.rjust(2) if self.width == 2 else f"{symbol.text:^{self.width}}"
         for row in range(self.height):
             lettered = row == (self.height - 1) // 2 or cell in CENTRE
-            put(canvas, top + row, left, text if lettered else " " * self.width, symbol.style)
-
-    def _join_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:  # noqa: B027
-        """A form with room between its cells can draw the trail as a line."""
+            _put(canvas, top + row, left, text if lettered else " " * self.width, symbol.style)
 
     def _draw_labels(self, canvas: Canvas, picture: Picture) -> None:
-        """Those of the target's row and column stand out."""
-        usual = self.theme.text(theme.GREY)
-        strong = self.theme.solid(theme.PINK) if self.theme.coloured else usual
-        live = divmod(picture.target.cell, SIDE) if picture.target else (None, None)
+        """Draw the row and column labels, with the target's highlighted."""
+        usual = self.theme.text(GREY)
+        strong = self.theme.solid(PINK) if self.theme.coloured else usual
+        current = divmod(picture.target.cell, SIDE) if picture.target else (None, None)
         for n in range(SIDE):
-            row, column = self.spot(Area(0, 0, 0, 0), n * SIDE + n)
-            put(canvas, row, 0, f"{n + 1:2}", strong if n == live[0] else usual)
-            put(canvas, 0, column, chr(65 + n), strong if n == live[1] else usual)
+            row, column = self.spot(ORIGIN, n * SIDE + n)
+            _put(canvas, row, 0, f"{n + 1:2}", strong if n == current[0] else usual)
+            _put(canvas, 0, column, chr(65 + n), strong if n == current[1] else usual)
 
     def _draw_chip(self, canvas: Canvas, picture: Picture) -> None:
         """As in the boxed game, the chip that was drawn lies on the centre."""
@@ -98,20 +98,20 @@ class RicochetRenderer(ABC):
             for row in range(top, top + self.down + self.height):
                 text = lines.get(row - top - (self.down + self.height - 2) // 2, "")
                 style = self.theme.tint(HUES[picture.target.colour]) | Style.BOLD
-                put(canvas, row, left, f"{text:^{room}}", style)
+                _put(canvas, row, left, f"{text:^{room}}", style)
 
 
-def put(canvas: Canvas, row: int, column: int, text: str, style: int) -> None:
+def _put(canvas: Canvas, row: int, column: int, text: str, style: int) -> None:
     canvas[row][column : column + len(text)] = [Cell(char, style) for char in text]
 
 
-def with_text_colour(style: int, colour: int) -> int:
+def _with_text_colour(style: int, colour: int) -> int:
     return rendition(style)._replace(attributes=Style.PLAIN, foreground=colour).style
 
 
 @lru_cache(256)
 def _strip(line: tuple[Cell, ...]) -> Frame:
-    """Most rows are the same from one frame to the next."""
+    """A row of cells as a frame. It is cached, since most rows stay the same between frames."""
     strip, column = Frame(1, len(line)), 0
     for style, run in groupby(line, lambda cell: cell.style):
         column = strip.write(0, column, "".join(cell.text for cell in run), style)
@@ -124,10 +124,10 @@ _JOINTS = " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
 
 
 class GridRenderer(RicochetRenderer):
-    """Walls have rows and columns of their own, and meet at the corners."""
+    """Draws a board whose walls have rows and columns of their own. It needs 34 rows or more."""
 
-    def __init__(self, colours: theme.Theme, down: int, across: int) -> None:
-        super().__init__(colours)
+    def __init__(self, theme: Theme, down: int, across: int) -> None:
+        super().__init__(theme)
         self.down, self.across, self.height, self.width = down, across, down - 1, across - 1
         self.size = self.top + SIDE * down, self.left + SIDE * across
 
@@ -138,25 +138,23 @@ class GridRenderer(RicochetRenderer):
         return None if east == south else "E" if east else "S"
 
     def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:
-        # Lines show the cells and the trail, so neither needs a ground of its own.
+        # Lines show the cells and the trail, so neither needs a background of its own.
         plain = symbol.priority <= Priority.TRAIL and cell not in CENTRE
         super()._draw_symbol(
             canvas, cell, symbol._replace(style=self.theme.ground) if plain else symbol
         )
 
-    def _join_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
-        if not (self.theme.rich and self.theme.abilities.unicode):  # It would pass for a wall.
-            return
+    def _draw_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
+        """Draw the trail and the advised move as lines."""
         for step in picture.trail:
             self._draw_step(canvas, step, symbols, self.theme.text(HUES[COLOURS[step.robot]]))
         for step in picture.advice:
-            self._draw_step(canvas, step, symbols, self.theme.text(theme.CYAN))
+            self._draw_step(canvas, step, symbols, self.theme.text(CYAN))
 
     def _draw_step(
         self, canvas: Canvas, step: TrailStep, symbols: Sequence[Symbol], style: int
     ) -> None:
-        origin = Area(0, 0, 0, 0)
-        ends = [self.spot(origin, step.cell - STEPS[step.direction]), self.spot(origin, step.cell)]
+        ends = [self.spot(ORIGIN, step.cell - STEPS[step.direction]), self.spot(ORIGIN, step.cell)]
         (top, left), (bottom, right) = sorted(ends)
         line = Cell("─" if top == bottom else "│", style)
         for row, column in product(range(top, bottom + 1), range(left, right + 1)):
@@ -164,11 +162,11 @@ class GridRenderer(RicochetRenderer):
             if text in " ─│" and rendition(under).background == rendition(style).background:
                 canvas[row][column] = line
         if symbols[step.cell].priority == Priority.TRAIL:
-            put(canvas, *ends[1], _ARROWHEADS[step.direction], style)
+            _put(canvas, *ends[1], _ARROWHEADS[step.direction], style)
 
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
         wall, joints = self.theme.ground, _joints(picture.board)
-        faint = with_text_colour(wall, 238) if self.theme.rich else wall
+        faint = _with_text_colour(wall, 238) if self.theme.rich else wall
         lined = self.theme.rich and self.theme.abilities.line_drawing
         for (row, column), ways in joints.items():
             top, left = self.top - 1 + row * self.down, self.left - 1 + column * self.across
@@ -187,28 +185,34 @@ class GridRenderer(RicochetRenderer):
         top, left = self.corner(min(CENTRE))
         block = self.symbols.block(self.across + self.width)
         for row in range(top, top + self.down + self.height):
-            put(canvas, row, left, block.text.ljust(self.across + self.width), block.style)
+            _put(canvas, row, left, block.text.ljust(self.across + self.width), block.style)
         self._draw_chip(canvas, picture)
+        # Without both colour and heavy lines for the walls, a line would be mistaken for a wall.
+        if self.theme.rich and self.theme.abilities.unicode:
+            self._draw_trail(canvas, picture, symbols)
 
 
 @lru_cache(4)
 def _joints(board: Board) -> dict[Position, int]:
     """For each corner of the grid, the ways that walls leave it."""
     joints = {(row, column): 0 for row in range(SIDE + 1) for column in range(SIDE + 1)}
-    for cell in CELLS:
+    for cell in _CELLS:
         row, column = divmod(cell, SIDE)
-        for beyond, (level, upright) in enumerate((("N", "W"), ("S", "E"))):
-            if board.is_walled(cell, level):
+        for beyond, (horizontal, vertical) in enumerate((("N", "W"), ("S", "E"))):
+            if board.is_walled(cell, horizontal):
                 joints[row + beyond, column] |= 2
                 joints[row + beyond, column + 1] |= 8
-            if board.is_walled(cell, upright):
+            if board.is_walled(cell, vertical):
                 joints[row, column + beyond] |= 4
                 joints[row + 1, column + beyond] |= 1
     return joints
 
 
 class BlockRenderer(RicochetRenderer):
-    """One row a cell, in colour. A wall is a sliver of a block, on its less crowded side."""
+    """Draws a board in colour with one row for each cell, and walls of thin block characters.
+
+    A wall is drawn inside whichever of its two cells has less in it.
+    """
 
     width = 3
     size = SIDE + 3, RicochetRenderer.left + SIDE * 3 + 1
@@ -220,44 +224,47 @@ class BlockRenderer(RicochetRenderer):
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
         board = picture.board
         self._draw_chip(canvas, picture)
-        slivers = self._level_walls(board, symbols)
-        for cell in CELLS:
+        strokes = self._horizontal_walls(board, symbols)
+        for cell in _CELLS:
             row, column = self.corner(cell)
             if is_edge(cell, "E"):
-                slivers[row, column + self.width] = "▎"
+                strokes[row, column + self.width] = "▎"
             if board.is_walled(cell, "W"):
-                # Only the left of a character has a sliver as thick as the level ones.
-                free = canvas[row][column].text in " ▒" and (row, column) not in slivers
+                # Unicode has a quarter block only for the left edge; the right one is thinner.
+                free = canvas[row][column].text in " ▒" and (row, column) not in strokes
                 if symbols[cell].priority == Priority.PIECE:  # A thin one would be lost beside it.
-                    slivers[row, column - 1] = "▐"
+                    strokes[row, column - 1] = "▐"
                 elif free:
-                    slivers[row, column] = "▎"
+                    strokes[row, column] = "▎"
                 else:
-                    slivers[row, column - 1] = "▕"
+                    strokes[row, column - 1] = "▕"
         white = rendition(self.theme.ground).foreground
         assert isinstance(white, int)
-        for (row, column), sliver in slivers.items():
+        for (row, column), stroke in strokes.items():
             text, style = canvas[row][column]
             if not (text.isalnum() or text == "★"):  # Between two pieces, a letter matters more.
-                canvas[row][column] = Cell(sliver, with_text_colour(style, white))
+                canvas[row][column] = Cell(stroke, _with_text_colour(style, white))
 
-    def _level_walls(self, board: Board, symbols: Sequence[Symbol]) -> dict[Position, str]:
+    def _horizontal_walls(self, board: Board, symbols: Sequence[Symbol]) -> dict[Position, str]:
         crowding = [
             Priority.PIECE * 2 if cell in CENTRE else symbol.priority + board.is_walled(cell, "W")
             for cell, symbol in enumerate(symbols)
         ]
-        slivers = {(self.top - 1, self.left + at): "▁" for at in range(SIDE * self.across)}
-        for cell in (n for n in CELLS if board.is_walled(n, "S")):
+        strokes = {(self.top - 1, self.left + at): "▁" for at in range(SIDE * self.across)}
+        for cell in (n for n in _CELLS if board.is_walled(n, "S")):
             row, column = self.corner(cell)
-            taken = (row, column) in slivers  # by the wall above
+            taken = (row, column) in strokes  # by the wall above
             above = not (is_edge(cell, "S") or taken) and crowding[cell] < crowding[cell + SIDE]
             for at in range(column, column + self.width):
-                slivers[row + (not above), at] = "▁" if above else "▔"
-        return slivers
+                strokes[row + (not above), at] = "▁" if above else "▔"
+        return strokes
 
 
 class TextRenderer(RicochetRenderer):
-    """One row a cell. A wall below is an underline, which runs on under the walls beside it."""
+    """Draws a board with one row for each cell, on any terminal.
+
+    A wall below a cell is an underline, which continues under the walls beside that cell.
+    """
 
     size = SIDE + 2, RicochetRenderer.left + SIDE * 3
 
@@ -266,16 +273,16 @@ class TextRenderer(RicochetRenderer):
 
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
         board = picture.board
-        upright = Cell("│", self.theme.ground)
-        for cell in CELLS:
+        vertical = Cell("│", self.theme.ground)
+        for cell in _CELLS:
             row, column = self.corner(cell)
             if board.is_walled(cell, "W"):
-                canvas[row][column - 1] = upright
+                canvas[row][column - 1] = vertical
             elif cell in CENTRE:
                 canvas[row][column - 1] = canvas[row][column]
             if is_edge(cell, "E"):
-                canvas[row][column + self.width] = upright
-        for cell in CELLS:
+                canvas[row][column + self.width] = vertical
+        for cell in _CELLS:
             row, column = self.corner(cell)
             if is_edge(cell, "N"):
                 self._rule(canvas[row - 1], column)
@@ -296,10 +303,10 @@ class TextRenderer(RicochetRenderer):
             line[column] = Cell("_", line[column].style)  # A piece has walls on three sides.
 
 
-def renderers_for(colours: theme.Theme) -> list[RicochetRenderer]:
-    """The best first. A slow line has no time for the largest."""
-    pitches = [(2, 4)] if colours.abilities.slow else [(4, 8), (3, 6), (2, 4)]
-    renderers: list[RicochetRenderer] = [GridRenderer(colours, *pitch) for pitch in pitches]
-    if colours.coloured and colours.abilities.unicode:
-        renderers.append(BlockRenderer(colours))
-    return [*renderers, TextRenderer(colours)]
+def renderers_for(theme: Theme) -> list[RicochetRenderer]:
+    """The renderers that suit a terminal, the best first. A slow line gets no large grid."""
+    pitches = [(2, 4)] if theme.abilities.slow else [(4, 8), (3, 6), (2, 4)]
+    renderers: list[RicochetRenderer] = [GridRenderer(theme, *pitch) for pitch in pitches]
+    if theme.coloured and theme.abilities.unicode:
+        renderers.append(BlockRenderer(theme))
+    return [*renderers, TextRenderer(theme)]

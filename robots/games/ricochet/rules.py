@@ -1,4 +1,4 @@
-"""The rules of Ricochet Robots."""
+"""The rules of Ricochet Robots, in each version, and their options."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -24,34 +24,39 @@ MOST_LEAST = 10
 
 @dataclass(frozen=True)
 class RicochetOptions(TableOptions):
+    """The options of Ricochet Robots."""
+
     clear_robot: bool = False
     no_turn: bool = False
 
 
 class RicochetState(NamedTuple):
+    """Everything about a game of Ricochet Robots at one moment."""
+
     phase: Literal["deal", "bid", "show", "result", "over"]
     chips: tuple[int, ...]
     robots: Robots  # where they stood when the round began
     stock: tuple[int, ...]  # the targets not yet won, by their index on the board
     target: int = 0
     round: int = 0
-    draws: int = 0
+    draws: int = 0  # how many targets have been drawn
     rerolled: int | None = None  # a target that was drawn but is walled off
     seconds: int = 0  # since the round began
-    closes_at: int | None = None
+    closes_at: int | None = None  # the second at which the bidding ends
     bids: tuple[tuple[int, int], ...] = ()  # (moves, seat); the one to be shown next is first
     route: tuple[Move, ...] = ()
     winner: int | None = None
-    par: int = 0
+    par: int = 0  # the length of a solo puzzle's shortest route
     points: int = 0
     hints: int = 0  # paid for in this round
 
 
 class RicochetRulesV1(TableRules[RicochetState]):
-    """Version 1. Moves: bid SEAT N, tick, go ROBOT DIRECTION, back, pass, next.
+    """Version 1 of the rules of Ricochet Robots, by which its older saves are replayed.
 
-    A solo puzzle begins with "par N" or "redeal": the solver's verdict is a move, so that a
-    saved game does not depend on the solver.
+    The moves are: bid SEAT N, tick, go ROBOT DIRECTION, back, pass and next. A solo puzzle begins
+    with "par N" or "redeal". The solver's result is recorded as one of those moves, so that a saved
+    game does not depend on the solver.
     """
 
     thinking = "bid"
@@ -65,7 +70,6 @@ class RicochetRulesV1(TableRules[RicochetState]):
     def __init__(self, setup: Setup) -> None:
         options = read_options(RicochetOptions, setup.options)
         super().__init__(options)
-        self.least = options.least
         if self.least > MOST_LEAST:
             raise SetupError(f"--least is at most {MOST_LEAST} in ricochet: longer ones are rare")
         if self.least > 1 and not self.solo:
@@ -111,6 +115,7 @@ class RicochetRulesV1(TableRules[RicochetState]):
         return Puzzle(self.board, state.robots, self.board.targets[state.target], self.must_turn)
 
     def _draw(self, state: RicochetState) -> RicochetState:
+        """Draw the next target that can be played for, or end the game if there is none."""
         order = Dice(self._seed, state.draws).sample(state.stock, len(state.stock))
         if not state.draws and self._first_target:
             order.insert(0, self.board.targets.index(self._first_target))
@@ -198,7 +203,10 @@ class RicochetRulesV1(TableRules[RicochetState]):
 
 
 class RicochetRulesV2(RicochetRulesV1):
-    """Version 2: the move "advice" costs a solo player points, and no deal is a stale one."""
+    """Version 2 of the rules of Ricochet Robots, by which new games are played.
+
+    The move "advice" costs a solo player points, and a stale target (see `_is_stale`) is not drawn.
+    """
 
     checked = (*RicochetRulesV1.checked, "hints")
 
@@ -218,6 +226,6 @@ class RicochetRulesV2(RicochetRulesV1):
         return drawn._replace(stock=state.stock)
 
     def _is_stale(self, state: RicochetState, target: int) -> bool:
-        """Its robot is on it already, or its shortest route has just been shown."""
+        """Whether a target's robot is on it already, or the last round was played for it."""
         just_seen = state.phase == "result" and target == state.target
         return just_seen or self.puzzle(state._replace(target=target)).robot_on_target() is not None

@@ -20,6 +20,8 @@ _MOST_FRAMES = 8
 
 
 class SlideAnimation:
+    """The timing of a robot's slide on the screen. The move itself has already been made."""
+
     def __init__(self) -> None:
         self._route: tuple[Move, ...] | None = None
         self._cells = 0
@@ -42,21 +44,15 @@ class SlideAnimation:
             self.deadline = self._began + shown * _FRAME_SECONDS
 
 
-DIRECTIONS = {
-    key: direction
-    for direction, keys in (
-        ("N", "up 8 u"),
-        ("S", "down 2 n"),
-        ("W", "left 4 h"),
-        ("E", "right 6 k"),
-    )
-    for key in keys.split()
-}
+_SLIDE_KEYS = {"N": "up 8 u", "S": "down 2 n", "W": "left 4 h", "E": "right 6 k"}
+DIRECTIONS = {key: direction for direction, keys in _SLIDE_KEYS.items() for key in keys.split()}
 _WAYS = {"N": "up", "S": "down", "W": "left", "E": "right"}
 _BIDS_BY_MOUSE = range(1, 21)
 
 
 class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
+    """Turns keys and clicks into the moves of Ricochet Robots: bids and slides."""
+
     def __init__(self, host: GameHost, referee: RicochetReferee, view: RicochetView) -> None:
         super().__init__(host, referee, view)
         self._buzzed: list[int] = []  # in order; the first is typing a bid
@@ -156,13 +152,13 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         if solution is None:
             return None
         if not solution.moves:
-            self.message = "No route from here is known" + "; t starts again" * bool(route)
+            self.message = "No route from here is known" + ("; t starts again" if route else "")
             return []
         robot, direction = solution.moves[0]
         movers = ", ".join(COLOURS[each] for each in sorted(dict(solution.moves)))
         kind = "shortest" if solution.optimal else "best known"
         return [
-            f"The {kind} route {'from here ' * bool(route)}has {counted(len(solution.moves))}",
+            f"The {kind} route {'from here ' if route else ''}has {counted(len(solution.moves))}",
             f"The robots that move: {movers}",
             f"{'Next comes' if route else 'It begins'} {COLOURS[robot]} {_WAYS[direction]}",
         ]
@@ -227,7 +223,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
     def _bid_key(self, key: Key) -> None:
         seat = self.keyboard.seat_buzzing(key)
         if not self._buzzed and (isinstance(key, Click) or key.isdecimal()):
-            seat = self.keyboard.lone_seat  # who needs no buzzer
+            seat = self.keyboard.lone_seat  # A keyboard's only player needs no buzzer.
             self.message = "Press your buzzer first" if seat is None else ""
         if seat is not None and seat not in self._buzzed:
             self._buzzed.append(seat)

@@ -20,15 +20,17 @@ _PLACE = re.compile(r"\b([a-z])\s?(\d+)\b")
 
 
 class Diagram(NamedTuple):
+    """What the text form of a Ricochet board holds: the board, the robots and a current target."""
+
     board: Board
     robots: Robots
     target: Target | None
 
 
 def grid(board: Board, robots: Robots, target: Target | None) -> list[str]:
-    symbols = {cell: LETTERS[robot] for robot, cell in enumerate(robots)}
+    pieces = {cell: LETTERS[robot] for robot, cell in enumerate(robots)}
     if target:
-        symbols.setdefault(target.cell, "*")
+        pieces.setdefault(target.cell, "*")
     lines = [
         " " * MARGIN + "  ".join(chr(65 + column) for column in range(SIDE)),
         " " * MARGIN + "_" * (SIDE * CELL_WIDTH - 1),
@@ -40,15 +42,15 @@ def grid(board: Board, robots: Robots, target: Target | None) -> list[str]:
             if cell in CENTRE:
                 line += "##|" if board.is_walled(cell, "E") else "###"
                 continue
-            line += symbols.get(cell, "_" if floor else " ") + ("_" if floor else ".")
+            line += pieces.get(cell, "_" if floor else " ") + ("_" if floor else ".")
             line += "|" if board.is_walled(cell, "E") else "_" if row == SIDE - 1 else " "
         lines.append(line)
     return lines
 
 
-def format_diagram(layout: Diagram) -> str:
-    board, _, target = layout
-    lines = grid(*layout)
+def format_diagram(diagram: Diagram) -> str:
+    board, _, target = diagram
+    lines = grid(*diagram)
     if target:
         lines.append(f"Target: {target.colour} at {cell_name(target.cell)}")
     for colour in TARGET_COLOURS:
@@ -67,15 +69,16 @@ def format_moves(moves: Sequence[Move]) -> str:
 
 
 def parse_diagram(text: str, needs_target: bool = True) -> Diagram:
+    """Read a board's text form. Raises SetupError."""
     walls: list[Wall] = []
-    symbols: dict[str, int] = {}
+    pieces: dict[str, int] = {}
     targets: set[Target] = set()
     current: tuple[str, list[int]] | None = None
     rows = 0
     for number, line in enumerate(text.expandtabs().split("\n"), 1):
         try:
             if row := _ROW.fullmatch(line.strip()):
-                _read_row(row[1].upper().replace("!", "|"), rows, walls, symbols)
+                _read_row(row[1].upper().replace("!", "|"), rows, walls, pieces)
                 rows += 1
             elif line.count("|") > 1:
                 raise SetupError(
@@ -92,15 +95,15 @@ def parse_diagram(text: str, needs_target: bool = True) -> Diagram:
             f"found {rows} rows, not {SIDE}; for the form, see: cpm-robots solve ricochet --seed 1"
         )
     for colour, letter in zip(COLOURS[:4], LETTERS, strict=False):
-        if letter not in symbols:
+        if letter not in pieces:
             raise SetupError(f"the {colour} robot is missing; put {letter} in its cell")
-    has_target = needs_target or current or "*" in symbols
-    target = _current_target(current, symbols.get("*"), targets) if has_target else None
-    robots = tuple(symbols[letter] for letter in LETTERS if letter in symbols)
+    has_target = needs_target or current or "*" in pieces
+    target = _current_target(current, pieces.get("*"), targets) if has_target else None
+    robots = tuple(pieces[letter] for letter in LETTERS if letter in pieces)
     return Diagram(Board(walls, targets | ({target} if target else set())), robots, target)
 
 
-def _read_row(row: str, index: int, walls: list[Wall], symbols: dict[str, int]) -> None:
+def _read_row(row: str, index: int, walls: list[Wall], pieces: dict[str, int]) -> None:
     if index >= SIDE:
         raise SetupError(f"a board has only {SIDE} rows")
     if len(row) != SIDE * CELL_WIDTH:
@@ -115,17 +118,20 @@ def _read_row(row: str, index: int, walls: list[Wall], symbols: dict[str, int]) 
             raise SetupError(
                 f"{wrong[0]!r} does not belong in {cell_name(cell)}, or is out of line"
             )
-        walls += [(cell, "S")] * ("_" in inside) + [(cell, "E")] * (side == "|")
-        for symbol in inside:
-            if symbol in LETTERS + "*":
-                if symbol in symbols or (
-                    symbol != "*" and "*" not in inside and cell in symbols.values()
+        if "_" in inside:
+            walls.append((cell, "S"))
+        if side == "|":
+            walls.append((cell, "E"))
+        for piece in inside:
+            if piece in LETTERS + "*":
+                if piece in pieces or (
+                    piece != "*" and "*" not in inside and cell in pieces.values()
                 ):
-                    other = cell_name(symbols.get(symbol, cell))
+                    other = cell_name(pieces.get(piece, cell))
                     raise SetupError(
-                        f"{symbol} at {cell_name(cell)} clashes with the one at {other}"
+                        f"{piece} at {cell_name(cell)} clashes with the one at {other}"
                     )
-                symbols[symbol] = cell
+                pieces[piece] = cell
 
 
 def _colour(word: str) -> str:
@@ -149,6 +155,7 @@ def _places(text: str) -> list[int]:
 def _current_target(
     named: tuple[str, list[int]] | None, star: int | None, listed: set[Target]
 ) -> Target | None:
+    """The target to be solved, from the "Target:" line, the star on the board, or both."""
     if named is None:
         starred = next((target for target in listed if target.cell == star), None)
         if starred is None and (star is not None or not listed):

@@ -1,4 +1,4 @@
-"""How Ricochet Robots looks, and what each position has to say."""
+"""Drawing a game of Ricochet Robots, and wording its prompts and news."""
 
 from collections.abc import Mapping
 
@@ -15,11 +15,13 @@ from .rules import RicochetRulesV1, RicochetState
 from .text import format_moves
 
 
-class RicochetView(BoardView[RicochetState]):
+class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
+    """Draws a state of Ricochet Robots, and finds the cell under a click."""
+
     title = "Ricochet Robots"
 
     def __init__(self, rules: RicochetRulesV1, abilities: Abilities) -> None:
-        self._rules, self._renderers = rules, renderers_for(Theme(abilities))
+        self._renderers = renderers_for(Theme(abilities))
         super().__init__(rules, abilities, [renderer.size for renderer in self._renderers])
         # A scene sets these. They are no part of a game's state.
         self.chosen: int | None = None
@@ -34,42 +36,42 @@ class RicochetView(BoardView[RicochetState]):
         return self.renderer.cell_at(self.layout.board, click)
 
     def draw_board(self, frame: Frame, state: RicochetState) -> None:
-        picture = Picture(self._rules.board)  # While dealing, robots would only flicker.
+        picture = Picture(self.rules.board)  # While dealing, robots would only flicker.
         if self.task_hidden:
-            picture = Picture(self._rules.board, state.robots)
+            picture = Picture(self.rules.board, state.robots)
         elif state.phase != "deal":
-            puzzle = self._rules.puzzle(state)
+            puzzle = self.rules.puzzle(state)
             picture = picture_of(puzzle, state.route, self.chosen, self.lag, self.advice)
         self.renderer.draw(frame, self.layout.board, picture)
 
     def draw_extras(self, frame: Frame, area: Area, state: RicochetState) -> int:
-        """Which piece is to go where, as they look on the board."""
+        """Draw the robots that may take the target, and the target, as they look on the board."""
         if state.phase == "deal" or area.rows < 2:
             return 0
         if self.task_hidden:
             return 2
         symbols, column = self.renderer.symbols, area.left
         width = min(self.renderer.width, 3)
-        for robot in self._rules.puzzle(state).target.eligible_robots(state.robots):
+        for robot in self.rules.puzzle(state).target.eligible_robots(state.robots):
             symbol = symbols.robot(robot, width)
             column = frame.write(area.top + 1, column, symbol.text, symbol.style)
         column = frame.write(area.top + 1, column, " to ")
-        symbol = symbols.live_target(width)
+        symbol = symbols.current_target(width)
         frame.write(area.top + 1, column, f"{symbol.text:^{width}}", symbol.style)
         return 2
 
     def task(self, state: RicochetState) -> str:
         if state.phase == "deal":
             return ""
-        target = self._rules.puzzle(state).target
+        target = self.rules.puzzle(state).target
         task = f"Target: {target.colour} at {cell_name(target.cell)}"
         if state.rerolled is not None:
-            walled_off = self._rules.board.targets[state.rerolled]
+            walled_off = self.rules.board.targets[state.rerolled]
             return f"{task} ({cell_name(walled_off.cell)} cannot be reached)"
-        return task if self._rules.must_turn else f"{task} (no turn needed)"
+        return task if self.rules.must_turn else f"{task} (no turn needed)"
 
     def seat_notes(self, state: RicochetState) -> Mapping[int, str]:
-        return {} if self._rules.solo else {seat: f"bid {moves}" for moves, seat in state.bids}
+        return {} if self.rules.solo else {seat: f"bid {moves}" for moves, seat in state.bids}
 
     def route_lines(self, state: RicochetState) -> list[str]:
         return [f"Route ({len(state.route)}): {format_moves(state.route)}"] if state.route else []
@@ -77,7 +79,7 @@ class RicochetView(BoardView[RicochetState]):
     def news(self, state: RicochetState) -> str:
         if state.phase != "show":
             return ""
-        puzzle, (bid, seat) = self._rules.puzzle(state), state.bids[0]
+        puzzle, (bid, seat) = self.rules.puzzle(state), state.bids[0]
         early, news = puzzle.robot_on_target(state.route), []
         if early is not None:
             whose = "the" if puzzle.target.colour == ANY else "its"
@@ -89,27 +91,26 @@ class RicochetView(BoardView[RicochetState]):
         return ". ".join(news)
 
     def prompt(self, state: RicochetState) -> str:
-        rules = self._rules
+        rules = self.rules
         if state.phase == "deal":
             wanted = f" of {rules.least} moves or more" if rules.least > 1 else ""
             return f"Dealing a puzzle{wanted}"
         if state.phase == "bid":
-            return self.invitation("Bid: {}, a number, Return")
+            return self.thinking_prompt("Bid: {}, a number, Return")
         if state.phase == "show":
             moves, seat = state.bids[0]
             verb = "to show" if seat in self.keyboard.seats else "is showing"
-            return (
-                "Your move" if rules.solo else f"{rules.seats[seat].name} {verb} {counted(moves)}"
-            )
+            showing = f"{rules.seats[seat].name} {verb} {counted(moves)}"
+            return "Your move" if rules.solo else showing
         if state.phase == "over":
-            return self.final_words(state)
+            return self.final_prompt(state)
         return f"{self._verdict(state)}. Press Return"
 
     def _verdict(self, state: RicochetState) -> str:
         if state.winner is None:
             return "Not solved"
-        if not self._rules.solo:
-            return f"A chip for {self._rules.seats[state.winner].name}"
+        if not self.rules.solo:
+            return f"A chip for {self.rules.seats[state.winner].name}"
         points = counted(puzzle_points(len(state.route), state.par, state.hints), "point")
         helped = f" with {counted(state.hints, 'hint')}" if state.hints else ""
         return f"Solved in {counted(len(state.route))}{helped}: {points}"

@@ -1,4 +1,7 @@
-"""What the board games' computer opponents share: their skill, and how long they take to call."""
+"""What the board games' computer opponents share.
+
+An opponent is given the shortest route, and waits as long as a person might take to find it.
+"""
 
 from typing import NamedTuple
 
@@ -7,11 +10,15 @@ from ...engine.spelling import Plain, spell
 
 
 class SeatedMove(NamedTuple):
+    """A move, and the seat that makes it."""
+
     seat: int
     move: str
 
 
 class Skill(NamedTuple):
+    """How quickly and how accurately a computer opponent of one level plays."""
+
     glance: float  # seconds before it sees anything
     per_move: float  # seconds for each move of the route
     deepest: int  # the longest Ricochet route that it can find
@@ -26,7 +33,10 @@ SKILLS = {
 
 
 def plan_call(level: str, seat: int, puzzle: Plain, length: int) -> tuple[float, int]:
-    """When a computer speaks, and what it says. Its dice come from the puzzle, not the game."""
+    """After how many seconds a computer calls out, and the number of moves that it calls.
+
+    The dice are seeded from the puzzle, so the game's own random streams are not used up.
+    """
     skill, dice = SKILLS[level], Dice(seat, spell(puzzle))
     seconds = (skill.glance + skill.per_move * length) * (0.7 + 0.6 * dice.fraction())
     return seconds, length - (length > 1 and dice.fraction() < skill.slips)

@@ -1,18 +1,20 @@
-"""What a board game says: the news, the prompt, and buttons for the keys that apply."""
+"""The text area of a board game: the routes, the news, the prompt, and buttons for keys."""
 
 import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...crt import Frame, Style
-from ...ui import theme
+from ...ui.theme import WHITE, Theme
 from .layout import Area
 
 _KEY_NAMES = {"enter": "Return", " ": "Space", "escape": "Esc", "backspace": "Delete"}
 
 
 class Button(NamedTuple):
-    cap: str  # as on the key; empty if the label names it
+    """A key's name and its meaning, shown in a dialog where they can also be clicked."""
+
+    cap: str  # the key's name; empty if the label includes it
     label: str
     keys: tuple[str, ...]  # what a click on it presses
 
@@ -22,7 +24,7 @@ def button(key: str, label: str) -> Button:
 
 
 def number_buttons(numbers: range) -> list[Button]:
-    """A click on one types it, and Return."""
+    """A button for each number. A click on it types the number and Return."""
     return [Button(str(number), "", (*str(number), "enter")) for number in numbers]
 
 
@@ -30,31 +32,33 @@ HELP_BUTTON = Button("", "? for help", ("?",))
 
 
 class Dialog(NamedTuple):
+    """The text and the buttons that a board game shows below or beside its board."""
+
     prompt: str
     news: str = ""  # what has just happened
-    route_lines: Sequence[str] = ()  # the routes in words; these give way when rows are short
-    buttons: Sequence[Button] = ()  # where rows are short, the last is the last to be left out
+    route_lines: Sequence[str] = ()  # these are the first to be cut when rows are short
+    buttons: Sequence[Button] = ()  # when rows are short, the last one is kept the longest
 
 
 Hotspots = list[tuple[Area, Button]]
 
 
-def draw_dialog(frame: Frame, area: Area, dialog: Dialog, colours: theme.Theme) -> Hotspots:
-    """Leaves the cursor after the prompt, and returns where the buttons are."""
+def draw_dialog(frame: Frame, area: Area, dialog: Dialog, theme: Theme) -> Hotspots:
+    """Draw as much as fits, leave the cursor after the prompt, and return the buttons' areas."""
     width = area.columns
     prompt = textwrap.wrap(dialog.prompt, width) or [""]
     news = textwrap.wrap(dialog.news, width)[: max(0, area.rows - len(prompt))]
     spare = area.rows - len(prompt) - len(news)
-    stories = [line for line in dialog.route_lines if line]
-    button_rows = _flowed(dialog.buttons, width, max(min(spare, 1), spare - len(stories)))
-    route_lines = _fitted(stories, width, spare - len(button_rows))
+    routes = [line for line in dialog.route_lines if line]
+    button_rows = _flowed(dialog.buttons, width, max(min(spare, 1), spare - len(routes)))
+    route_lines = _fitted(routes, width, spare - len(button_rows))
     spare -= len(button_rows) + len(route_lines)
     # The prompt stays on its row while news comes and goes, if there is room for that.
     above = [*route_lines, *[""] * min(spare, max(0, 3 - len(route_lines) - len(news))), *news]
     for row, line in enumerate(above, area.top):
         frame.put(row, area.left, line)
     row = area.top + len(above)
-    emphasis = Style.PLAIN if colours.abilities.slow else Style.BOLD
+    emphasis = Style.PLAIN if theme.abilities.slow else Style.BOLD
     for line in prompt:
         frame.put(row, area.left, line, emphasis)
         row += 1
@@ -62,11 +66,12 @@ def draw_dialog(frame: Frame, area: Area, dialog: Dialog, colours: theme.Theme) 
     row += row + len(button_rows) < area.top + area.rows
     hotspots: Hotspots = []
     for offset, buttons in enumerate(button_rows):
-        hotspots += _draw_buttons(frame, row + offset, area.left, buttons, colours)
+        hotspots += _draw_buttons(frame, row + offset, area.left, buttons, theme)
     return hotspots
 
 
 def _fitted(lines: Sequence[str], width: int, rows: int) -> list[str]:
+    """The lines wrapped if `rows` allows it; otherwise the last of them, each cut to one row."""
     wrapped = [part for line in lines for part in textwrap.wrap(line, width)]
     if len(wrapped) <= rows:
         return wrapped
@@ -75,11 +80,11 @@ def _fitted(lines: Sequence[str], width: int, rows: int) -> list[str]:
 
 
 def _on_one_row(line: str, width: int) -> str:
-    """Of a long route, its label and its end matter most."""
+    """Cut a line to `width`. A route keeps its label and its last moves."""
     label, colon, route = line.partition(": ")
     if not colon:
         return textwrap.shorten(line, width, placeholder="...")
-    # Where commas part the robots' moves, a move is never shown without its robot.
+    # In Ricochet, commas separate the robots. Cutting there keeps each move with its robot.
     separator = ", " if ", " in route else " "
     parts = route.split(separator)
     endings = (f"{label}: ... {separator.join(parts[first:])}" for first in range(1, len(parts)))
@@ -93,6 +98,7 @@ def _width(each: Button) -> int:
 
 
 def _flowed(buttons: Sequence[Button], width: int, most_rows: int) -> list[list[Button]]:
+    """Arrange buttons in rows. If they need too many, drop those just before the last button."""
     rows: list[list[Button]] = []
     for each in buttons:
         room = width + bool(each.cap and each.label)  # Only such a button ends in a blank.
@@ -105,12 +111,12 @@ def _flowed(buttons: Sequence[Button], width: int, most_rows: int) -> list[list[
 
 
 def _draw_buttons(
-    frame: Frame, row: int, column: int, buttons: Sequence[Button], colours: theme.Theme
+    frame: Frame, row: int, column: int, buttons: Sequence[Button], theme: Theme
 ) -> Hotspots:
     hotspots = []
     for each in buttons:
-        if each.cap and colours.rich:
-            frame.put(row, column, f" {each.cap} ", colours.tint(theme.WHITE))
+        if each.cap and theme.rich:
+            frame.put(row, column, f" {each.cap} ", theme.tint(WHITE))
         elif each.cap:
             frame.put(row, column, f"[{each.cap}]")
         frame.put(row, column + (len(each.cap) + 3 if each.cap else 0), each.label)

@@ -1,4 +1,4 @@
-"""A board being edited: its file, its history, and the care that no work is lost."""
+"""The file behind the board editor: reading, undoing, saving, and rescuing unsaved changes."""
 
 import os
 from collections.abc import Iterator
@@ -17,15 +17,18 @@ MAX_BOARD_BYTES = 64 * 1024
 
 
 def _unused(path: Path, ending: str) -> Path:
+    """A path beside `path` at which nothing exists, named with `ending` and perhaps a number."""
     names = (f"{path.name}.{ending}{number or ''}" for number in count())
     return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
 
 
 class Document(Generic[Draft]):
+    """A board that is being edited, with its file and its undo history."""
+
     def __init__(self, path: Path, editor: BoardEditor[Draft]) -> None:
         """Raises CrtError or SetupError if the file is there and holds no board."""
         self.path, self.editor = path, editor
-        self.notes: list[str] = []  # of the other files that were written
+        self.notes: list[str] = []  # tell the user of backups and rescued changes
         self._history: list[Draft] = []
         if os.path.exists(path) and not (path.is_file() or path.is_dir()):
             raise CrtError(f"{path} is no ordinary file; name a text file")
@@ -35,11 +38,11 @@ class Document(Generic[Draft]):
         except SetupError as error:
             cure = "It was left alone. Correct it in a text editor, or name a new file."
             raise SetupError(f"{path}: {error}\n{cure}") from None
-        self._kept = self.draft
+        self._saved = self.draft
 
     @property
     def changed(self) -> bool:
-        return self.draft != self._kept
+        return self.draft != self._saved
 
     def change(self, draft: Draft) -> None:
         if draft != self.draft:
@@ -53,20 +56,23 @@ class Document(Generic[Draft]):
         return True
 
     def discard(self) -> None:
-        self.draft = self._kept
+        self.draft = self._saved
 
     def save(self) -> None:
-        """Raises CrtError. Text that we did not write, such as comments, is first set aside."""
+        """Write the draft to the file. Raises CrtError.
+
+        If the file holds text that the editor did not write, such as comments, it is first copied.
+        """
         old = self._on_disk()
-        if old.strip() and old != self.editor.write(self._kept):
+        if old.strip() and old != self.editor.write(self._saved):
             backup = _unused(self.path, "old")
             store(backup, old)
             self.notes.append(f"What {self.path} held before is in {backup}.")
         store(self.path, self.editor.write(self.draft))
-        self._kept = self.draft
+        self._saved = self.draft
 
     def close(self) -> list[str]:
-        """Keep any unsaved changes, and return the notes."""
+        """Write any unsaved changes to another file, and return the notes for the user."""
         if self.changed:
             self._rescue(savefile.games_folder().parent)
         return self.notes
@@ -74,7 +80,7 @@ class Document(Generic[Draft]):
     def _rescue(self, elsewhere: Path) -> None:
         """Keep unsaved changes beside the file, or failing that in the folder `elsewhere`."""
         text = self.editor.write(self.draft)
-        for path in self._refuges(elsewhere):
+        for path in self._rescue_paths(elsewhere):
             try:
                 store(path, text)
             except CrtError:
@@ -83,7 +89,7 @@ class Document(Generic[Draft]):
             return
         self.notes.append(f"Your changes could not be saved anywhere. They are:\n{text}")
 
-    def _refuges(self, elsewhere: Path) -> Iterator[Path]:
+    def _rescue_paths(self, elsewhere: Path) -> Iterator[Path]:
         yield _unused(self.path, "unsaved") if os.path.lexists(self.path) else self.path
         yield _unused(elsewhere / "board", "unsaved")
 

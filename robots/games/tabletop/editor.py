@@ -1,4 +1,4 @@
-"""Editing a board: the panel, undoing, saving and leaving."""
+"""The screen of the board editor, for either board game."""
 
 from textwrap import wrap
 from typing import Generic
@@ -14,7 +14,7 @@ from .dialog import Button, Dialog, Hotspots, draw_dialog
 from .document import Document
 from .layout import DIALOG_ROWS, Area, ScreenLayout, arrange
 
-_PANEL_COLUMNS = 26  # the least that it takes, with its margins
+_PANEL_COLUMNS = 26  # the narrowest panel, with its margins
 _COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
 _ANSWERS = Tool("y save", "y"), Tool("n discard", "n"), Tool("c go back", "c")
 _READY = "It is ready to play."
@@ -31,6 +31,8 @@ def _button(tool: Tool) -> Button:
 
 
 class EditorScene(Scene, Generic[Draft]):
+    """Shows a game's BoardEditor beside a panel of tools, and handles undo, save and quit."""
+
     mouse = True
 
     def __init__(
@@ -58,7 +60,7 @@ class EditorScene(Scene, Generic[Draft]):
     def draw(self, frame: Frame) -> None:
         layout = self._lay_out(frame.size)
         self._board = top, left, rows, columns = layout.board
-        # The tools want more rows than a game's prompt, so a panel runs to the foot of the screen.
+        # The tools need more rows than a game's dialog, so the panel runs to the last row.
         area = layout.panel._replace(rows=frame.rows - top) if layout.panel else layout.below
         assert area is not None
         self._draw_panel(frame, area, titled=layout.panel is not None)
@@ -80,10 +82,10 @@ class EditorScene(Scene, Generic[Draft]):
             frame.put(area.top, area.left, self._title[: area.columns], Style.BOLD)
             area = area.after(1)
         own = [tool for group in self._editor.tools(document.draft) for tool in group]
-        # Where rows are short the last ones go, and saving must stay within reach.
+        # Below the board the last tools may not fit, so there save, undo and quit come first.
         tools = [*own, *_COMMON] if titled else [*_COMMON[:-1], *own, _COMMON[-1]]
         buttons = list(map(_button, _ANSWERS if self._leaving else tools))
-        name, mark = printable(document.path.name), " (not saved)" * document.changed
+        name, mark = printable(document.path.name), " (not saved)" if document.changed else ""
         room = area.columns - len(mark)
         name = name if len(name) <= room else f"{name[: room - 3]}..."
         frame.write(area.top, area.left, name + mark)
@@ -100,11 +102,10 @@ class EditorScene(Scene, Generic[Draft]):
     def press(self, key: Key) -> None:
         key, self._message = normalise_key(key), ""
         if isinstance(key, Click):
-            click = key
-            if self._board.holds(click):
-                key = Click(click.row - self._board.top, click.column - self._board.left)
+            if self._board.holds(key):
+                key = self._board.relative(key)
             else:
-                key = next((own.keys[0] for area, own in self._hotspots if area.holds(click)), "")
+                key = next((each.keys[0] for area, each in self._hotspots if area.holds(key)), "")
         if self._leaving:
             self._answer(key)
         elif key == "s":

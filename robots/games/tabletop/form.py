@@ -1,4 +1,4 @@
-"""Seating a board game, and the menu that sets one up for those with no shell."""
+"""Setting up a board game: who is seated, and the menu that asks for the options."""
 
 from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
@@ -31,6 +31,7 @@ def _is_seated(options: GivenOptions) -> bool:
 
 
 def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
+    """The options with seats filled: two computers in a demo, or by default one easy opponent."""
     if demo:
         return {**options, "players": [], "computer": ["hard", "medium"], "solo": False}
     opponent = {} if _is_seated(options) else {"computer": ["easy"]}
@@ -38,12 +39,15 @@ def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
 
 
 def form_for(switches: Mapping[str, str], options: GivenOptions, start: Start) -> Form | None:
-    """`switches` are the game's own yes-or-no options, with their labels."""
+    """The set-up menu; None if the options already say who plays.
+
+    `switches` are the game's own yes-or-no options, with their labels.
+    """
     return None if _is_seated(options) else _TableForm(switches, options, start).items
 
 
 class Setting(Generic[Value]):
-    """Choosing it goes on to its next value."""
+    """A menu item that steps through a list of values, one each time that it is chosen."""
 
     def __init__(
         self, label: str, values: Sequence[Value], given: Value | None = None, zero: str = "0"
@@ -63,12 +67,14 @@ class Setting(Generic[Value]):
 
 
 class _TableForm:
+    """The menu that asks for a board game's players and options, and then starts it."""
+
     def __init__(self, switches: Mapping[str, str], options: GivenOptions, start: Start) -> None:
         self._options, self._start = options, start
         self._people = Setting("People", range(1, MOST_SEATS + 1))
         self._computers = Setting("Computers (0: solo)", (1, 2, 3, 0))
         self._skill = Setting("Their level", LEVELS)
-        # These are options as they stand.
+        # Each of these sets the option of the same name.
         self._others: dict[str, Setting[object]] = {
             "least": Setting("Least moves", range(1, 9), options.get("least")),
             "chips": Setting("Chips or puzzles", _CHIPS, options.get("chips"), zero="usual"),

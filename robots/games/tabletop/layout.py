@@ -1,4 +1,4 @@
-"""Where a board, its panel and its prompt go on a screen."""
+"""Where a board, its side panel and its dialog go on a screen."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,34 +12,53 @@ _ROOMY_PANEL = 44  # wide enough for a prompt on one line
 _WIDEST_PANEL = 56
 _WIDEST_DIALOG = 79
 _SHORTEST_PANEL = 22
-DIALOG_ROWS = 5  # the least that a prompt needs when it is below the board
+DIALOG_ROWS = 5  # the least that a dialog needs when it is below the board
 
 
 class Area(NamedTuple):
+    """A rectangle of character cells on the screen."""
+
     top: int
     left: int
     rows: int
     columns: int
 
+    @property
+    def bottom(self) -> int:
+        return self.top + self.rows - 1
+
+    @property
+    def right(self) -> int:
+        return self.left + self.columns - 1
+
+    @property
+    def middle(self) -> tuple[int, int]:
+        return self.top + self.rows // 2, self.left + self.columns // 2
+
+    def relative(self, click: Click) -> Click:
+        """The same click, counted from this area's top left corner."""
+        return Click(click.row - self.top, click.column - self.left)
+
     def holds(self, click: Click) -> bool:
-        row, column = click.row - self.top, click.column - self.left
-        return 0 <= row < self.rows and 0 <= column < self.columns
+        return self.top <= click.row <= self.bottom and self.left <= click.column <= self.right
 
     def after(self, rows: int) -> "Area":
-        """What is left below its first `rows`."""
+        """The part of this area that is below its first `rows` rows."""
         rows = min(rows, self.rows)
         return self._replace(top=self.top + rows, rows=self.rows - rows)
 
 
 class ScreenLayout(NamedTuple):
+    """The areas of a board game's screen: the board, the side panel and the dialog."""
+
     size_index: int  # which of the board's sizes was chosen
     board: Area
     panel: Area | None  # beside the board; a narrow screen has none
-    below: Area | None  # for the prompt; without it, the prompt is in the panel
+    below: Area | None  # for the dialog; if this is None, the dialog is in the panel
 
 
 def arrange(screen: Size, sizes: Sequence[Size]) -> ScreenLayout:
-    """The first of the board's `sizes` that fits, or else the last. The whole is centred."""
+    """A centred layout with the first of the board's `sizes` that fits, or else with the last."""
     fitting = (_placed(screen, size_index, size) for size_index, size in enumerate(sizes))
     rows, columns = sizes[-1]
     below = Area(rows, 0, screen[0] - rows, screen[1] - 1)
@@ -48,6 +67,7 @@ def arrange(screen: Size, sizes: Sequence[Size]) -> ScreenLayout:
 
 
 def _placed(screen: Size, size_index: int, size: Size) -> ScreenLayout | None:
+    """The layout for a board of this size; None if it leaves no room for a dialog."""
     rows, columns = size
     usable = screen[1] - 1  # Terminals differ over what the last column does.
     spare_rows, beside = screen[0] - rows, min(usable - columns - _GAP, _WIDEST_PANEL)

@@ -2,26 +2,28 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 from ...engine.referee import Referee
 from ...engine.rules import Mover
 from .bot import SeatedMove
-from .rules import State, TableRules
-
-RulesType = TypeVar("RulesType", bound=TableRules[Any])
+from .rules import RulesType, State
 
 _DEMO_PAUSE_SECONDS = 3.0
 _EVENTUALLY = 10**6
 
 
 class Turn(NamedTuple):
+    """The round, the phase and the seat that is showing. A change in any begins a new turn."""
+
     round: int
     phase: str
     seat_showing: int | None
 
 
 class TableReferee(Referee[RulesType, State]):
+    """Runs a board game's match in time: it ticks each second and moves for the computers."""
+
     # The phases that wait for a person, and the move that a demonstration makes in each.
     _demo_moves: ClassVar[Mapping[str, str]] = {"result": "next"}
 
@@ -40,11 +42,11 @@ class TableReferee(Referee[RulesType, State]):
 
     @property
     def bids(self) -> object:
-        """Whatever has been called out while the thinking goes on."""
+        """The bids so far, in a game that has them. A caller only compares them for a change."""
         return None
 
     def set_up(self) -> None:
-        """Do by chance whatever the players would do together before the first round."""
+        """Make at random the choices that the players would make together before round 1."""
 
     def computer_is_showing(self) -> bool:
         seat = self.rules.seat_showing(self.state)
@@ -62,7 +64,11 @@ class TableReferee(Referee[RulesType, State]):
             self._step()
 
     def stop_thinking(self) -> None:
-        """The people have finished: let the clock run on, or pass if nobody will speak."""
+        """End the thinking phase at once, because no person has more to say.
+
+        The remaining seconds are played out. If no timer runs and no computer would ever call, the
+        round is passed.
+        """
         if self.state.phase != self.rules.thinking:
             return
         if self.rules.seconds_left(self.state) is None and not self._computer_move(_EVENTUALLY):

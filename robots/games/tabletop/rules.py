@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Annotated, Generic, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ...engine.options import Between
 from ...engine.rules import Mover, Refused, SetupError
@@ -19,12 +19,16 @@ _POINTS_PER_EXTRA_MOVE = 2
 
 
 class Seat(NamedTuple):
+    """One player at a board game: a person or a computer."""
+
     name: str
     level: str = ""  # a computer's; empty for a person
 
 
 @dataclass(frozen=True)
 class TableOptions:
+    """The options that both board games have."""
+
     players: tuple[str, ...] = ("You",)
     computer: tuple[str, ...] = ()  # a level for each
     solo: bool = False
@@ -51,6 +55,8 @@ def _seats_from(options: TableOptions) -> tuple[Seat, ...]:
 
 
 class TableState(Protocol):
+    """The fields that the states of both board games have."""
+
     @property
     def phase(self) -> str: ...
 
@@ -68,15 +74,18 @@ State = TypeVar("State", bound=TableState)
 
 
 class TableRules(ABC, Generic[State]):
-    """A game in phases. A move is a verb and its argument."""
+    """The base of a board game's rules: its seats, and a table of the moves in each phase.
+
+    A move is a verb, perhaps followed by a space and an argument.
+    """
 
     allows_undo = False
     thinking: str  # the phase in which everyone looks for a route
     goal: int  # the chips that win, or the number of solo puzzles
     # What each verb does in each phase.
     moves: dict[tuple[str, str], Callable[[State, str], State]]
-    seatless_verbs: tuple[str, ...]
-    calling_verb: str  # its argument begins with the seat that calls out
+    seatless_verbs: tuple[str, ...]  # the moves that the match makes itself
+    calling_verb: str  # the move that buzzes or bids; its argument begins with the seat
     # The fields that a save's check value covers. Saved games depend on this list.
     checked: tuple[str, ...]
 
@@ -84,17 +93,18 @@ class TableRules(ABC, Generic[State]):
         self.seats = _seats_from(options)
         self.seat_count = len(self.seats)
         self.solo = options.solo
+        self.least = options.least
 
     @abstractmethod
     def start(self) -> State: ...
 
     @abstractmethod
     def seconds_left(self, state: State) -> int | None:
-        """None while no timer runs."""
+        """The seconds left on the timer; None while no timer runs."""
 
     @abstractmethod
     def seat_showing(self, state: State) -> int | None:
-        """Whose turn it is, if it is one player's."""
+        """The seat whose turn it is to show a route; None if it is no one player's turn."""
 
     def charges_for_hints(self, state: State) -> bool:
         return self.solo and (state.phase, ADVICE) in self.moves
@@ -127,11 +137,11 @@ class TableRules(ABC, Generic[State]):
         return spell(tuple(getattr(state, name) for name in self.checked)).encode()
 
 
-def leaders(chips: tuple[int, ...]) -> list[int]:
-    return [seat for seat, held in enumerate(chips) if held == max(chips)]
+RulesType = TypeVar("RulesType", bound=TableRules[Any])
 
 
 def give(chips: tuple[int, ...], seat: int, count: int = 1) -> tuple[int, ...]:
+    """The chip counts after a seat has been given `count` more."""
     return tuple(held + count * (index == seat) for index, held in enumerate(chips))
 
 
@@ -141,10 +151,12 @@ def puzzle_points(moves: int, shortest: int, hints: int = 0) -> int:
 
 
 def counted(count: int, noun: str = "move") -> str:
+    """A number with its noun, as in "1 move" or "2 moves"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def number_in(text: str, allowed: range, what: str) -> int:
+    """The number in `text`. Raises Refused, with a message that begins with `what`."""
     if not text.isdecimal() or int(text) not in allowed:
         raise Refused(f"{what} from {allowed[0]} to {allowed[-1]}")
     return int(text)

@@ -1,4 +1,4 @@
-"""What playing the board games shares: buttons, hints, and a second look at a finished round."""
+"""What the board games' scenes share: buttons, hints, and reviewing a finished round."""
 
 import math
 from abc import abstractmethod
@@ -20,7 +20,7 @@ from .seat_input import SeatInput
 from .view import BoardView
 
 Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
-View = TypeVar("View", bound=BoardView[Any])
+View = TypeVar("View", bound=BoardView[Any, Any])
 
 _HINT_POLL_SECONDS = 0.1
 _LONGEST_NUMBER = 2  # digits
@@ -28,10 +28,11 @@ _STEPS = {"right": 1, ".": 1, "6": 1, "left": -1, ",": -1, "4": -1}
 
 
 class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
-    """Stepping through the shortest route and trying again are this screen's own affair:
-    neither reaches the match, so neither can score."""
+    """The base of the screen on which a board game is played.
 
-    mouse = True
+    After a round, the player can step through the shortest route or try the round again. Both
+    happen only in this scene and never reach the match, so neither can score.
+    """
 
     def __init__(self, host: GameHost, referee: Referee, view: View) -> None:
         super().__init__(host, referee, view)
@@ -47,7 +48,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     @abstractmethod
     def phase_key(self, key: Key) -> None:
-        """A key, or a click on no button, in a phase where this keyboard may act."""
+        """Handle a key, or a click that is on no button, while this keyboard may act."""
 
     @abstractmethod
     def phase_buttons(self) -> Sequence[Button]:
@@ -59,9 +60,10 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     @abstractmethod
     def hints(self) -> list[str] | None:
-        """From the present position: the slightest first, and the next move last.
+        """The hints for the present position, from the least revealing to the next move.
 
-        None while they are being looked for. With none to give, set `message` to say why.
+        None while they are being looked for. If there are none to give, this sets `message` to say
+        why.
         """
 
     @abstractmethod
@@ -69,7 +71,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         """The finished round at its start and after each move of its shortest route, if known."""
 
     @abstractmethod
-    def shortest_in_words(self) -> str: ...
+    def shortest_in_words(self) -> str:
+        """A line that gives the finished round's shortest route."""
 
     @abstractmethod
     def fresh_attempt(self) -> State:
@@ -77,11 +80,11 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     @abstractmethod
     def was_solved(self) -> bool:
-        """Whether `state`, a result, is a success."""
+        """Whether the attempt in `state`, which has ended, succeeded."""
 
     @abstractmethod
     def moves_made(self) -> int:
-        """In the route of `state`."""
+        """The number of moves in the route of `state`."""
 
     @abstractmethod
     def call_out(self, seat: int, moves: int) -> None:
@@ -92,7 +95,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         return False
 
     def hint_given(self) -> None:
-        """A chance to make the hinted move easier, as by choosing its piece."""
+        """Called after a hint. A game may then select the piece that the hint moves."""
 
     def apply_to_retry(self, state: State, move: str) -> State:
         after: State = self.referee.rules.apply(state, move)
@@ -106,6 +109,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     @property
     def on_board(self) -> State:
+        """The state to draw on the board: a step of the shortest route, or else `state`."""
         steps = self.shortest_steps() if self.step is not None else ()
         return steps[min(self.step or 0, len(steps) - 1)] if steps else self.state
 
@@ -164,7 +168,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def _about_the_shortest(self) -> list[str]:
         if self.referee.state.phase not in ("result", "over"):
-            return []  # Even its length is a secret until then.
+            return []  # Even its length is secret until the round ends.
         if self.retry and self.state.phase != "result":  # The route itself would spoil the try.
             steps = self.shortest_steps()
             return [f"Aim for {counted(len(steps) - 1)}"] if steps else []
@@ -196,11 +200,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             may_hurry = self.referee.computer_is_showing() and not self.seat_input.shared
             return [button("enter", "hurry")] if may_hurry else []
         charged = not self.retry and self.referee.rules.charges_for_hints(self.state)
-        hint = (
-            [button("a", f"hint (-{POINTS_PER_HINT})" if charged else "hint")]
-            if self._may_hint()
-            else []
-        )
+        hint_label = f"hint (-{POINTS_PER_HINT})" if charged else "hint"
+        hint = [button("a", hint_label)] if self._may_hint() else []
         stop = [button("escape", "stop")] if self.retry else []
         return [*stop, *self.phase_buttons(), *hint, *leave]
 
@@ -257,9 +258,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             self.step = len(steps) - 1
 
     def _may_hint(self) -> bool:
-        return (
-            self.state.phase in (self.referee.rules.thinking, "show") and not self.seat_input.shared
-        )
+        phases = self.referee.rules.thinking, "show"
+        return self.state.phase in phases and not self.seat_input.shared
 
     def _hint(self) -> None:
         self.message, position = "", self.position()
@@ -269,12 +269,10 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if not hints:
             return
         hint = hints[min(len(self._hints_given), len(hints) - 1)]
-        if (position, hint) not in self._hints_given:  # To hear one again is free.
+        if (position, hint) not in self._hints_given:  # A repeated hint is free.
             self._hints_given.append((position, hint))
-            if not self.retry and self.play(HINT) and self._pay_for_hint():
+            charged = self.referee.rules.charges_for_hints(self.state)
+            if not self.retry and self.play(HINT) and charged and self.play(ADVICE):
                 hint += f" (costs {counted(POINTS_PER_HINT, 'point')})"
         self.message = hint
         self.hint_given()
-
-    def _pay_for_hint(self) -> bool:
-        return self.referee.rules.charges_for_hints(self.state) and self.play(ADVICE)

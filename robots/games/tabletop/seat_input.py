@@ -13,18 +13,20 @@ BUZZERS = "slxmeidk"
 
 
 class KeyboardSeats:
+    """The seats that are played from one keyboard, and the buzzer key of each."""
+
     def __init__(self, seats: Sequence[Seat], only: Collection[int] | None = None) -> None:
-        """It speaks for all the people at the table, unless `only` names its seats."""
+        """By default the keyboard has every person's seat. `only` limits it to those seats."""
         people = [number for number, seat in enumerate(seats) if not seat.level]
         self.seats = tuple(people if only is None else (n for n in people if n in only))
 
     @property
     def lone_seat(self) -> int | None:
-        """The only seat, if there is just one. It needs no buzzer to be known by."""
+        """The keyboard's seat, if it has just one. Its player can call without a buzzer."""
         return self.seats[0] if len(self.seats) == 1 else None
 
     def buzzer_of(self, seat: int) -> str:
-        """Empty for a seat that is played elsewhere."""
+        """A seat's buzzer key; empty for a seat that is not played from this keyboard."""
         return BUZZERS[self.seats.index(seat)] if seat in self.seats else ""
 
     def seat_buzzing(self, key: Key) -> int | None:
@@ -36,9 +38,13 @@ class KeyboardSeats:
 
 
 class SeatInput:
-    """That of the only keyboard, which speaks for the whole table."""
+    """Passes a scene's moves to the referee, when all the people share one keyboard.
 
-    shared = False  # with people at other terminals; the match's clock is then not this screen's
+    The server replaces it with a subclass for a player who has a terminal of their own.
+    """
+
+    # Whether people at other terminals play too. If so, the scene does not run the match's clock.
+    shared = False
 
     def __init__(self, referee: TableReferee[Any, Any]) -> None:
         self._referee = referee
@@ -48,7 +54,7 @@ class SeatInput:
         self._referee.play(seat, move)
 
     def go_on(self) -> None:
-        """From a round's result."""
+        """Leave a round's result for the next round."""
         self._referee.play(None, "next")
 
     def stop_thinking(self) -> None:
@@ -58,5 +64,5 @@ class SeatInput:
         self._referee.hurry()
 
     def adjust_dialog(self, dialog: Dialog) -> Dialog:
-        """The last word on what the screen says."""
+        """The dialog to be drawn in place of the scene's own."""
         return dialog

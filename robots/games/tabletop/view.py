@@ -1,4 +1,4 @@
-"""What the board games' screens share: a board as large as fits, with its panel and prompt."""
+"""What the board games' views share: a board as large as fits, a side panel and a dialog."""
 
 import textwrap
 from abc import abstractmethod
@@ -7,12 +7,12 @@ from typing import Generic
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
-from ...ui import theme
 from ...ui.game_scene import View
 from ...ui.scene import Size
+from ...ui.theme import GREY, RED, YELLOW, Theme
 from .dialog import Button, Dialog, Hotspots, draw_dialog
 from .layout import DIALOG_ROWS, Area, arrange
-from .rules import PERFECT_POINTS, State, TableRules, counted, leaders
+from .rules import PERFECT_POINTS, RulesType, State, counted
 from .seat_input import KeyboardSeats
 
 _NARROWEST_SCREEN = 51
@@ -20,15 +20,17 @@ _NAME_WIDTH = 9
 _HURRY_SECONDS = 10
 
 
-class BoardView(View[State], Generic[State]):
+class BoardView(View[State], Generic[RulesType, State]):
+    """The base of a board game's view. It lays out the screen, and draws all but the board."""
+
     title: str
 
-    def __init__(self, rules: TableRules[State], abilities: Abilities, sizes: Sequence[Size]):
+    def __init__(self, rules: RulesType, abilities: Abilities, sizes: Sequence[Size]):
         """`sizes` are those that the board can be drawn in, the best first."""
-        self.table = rules
-        self.theme = theme.Theme(abilities)
+        self.rules = rules
+        self.theme = Theme(abilities)
         self.keyboard = KeyboardSeats(rules.seats)
-        self.task_hidden = False  # the round's task is kept back, until every screen has the board
+        self.task_hidden = False  # set by the server until every player's screen has the board
         self.daily = False
         self._sizes = sizes
         self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
@@ -36,7 +38,7 @@ class BoardView(View[State], Generic[State]):
 
     @abstractmethod
     def draw_board(self, frame: Frame, state: State) -> None:
-        """Draw it in `self.layout.board`, at size number `self.layout.size_index`."""
+        """Draw the board in `self.layout.board`, at size number `self.layout.size_index`."""
 
     @abstractmethod
     def task(self, state: State) -> str:
@@ -50,7 +52,7 @@ class BoardView(View[State], Generic[State]):
     def prompt(self, state: State) -> str: ...
 
     def news(self, state: State) -> str:
-        """What the position itself has to report."""
+        """A remark on the state, such as why a route has failed; empty if there is none."""
         return ""
 
     def seat_notes(self, state: State) -> Mapping[int, str]:
@@ -70,7 +72,10 @@ class BoardView(View[State], Generic[State]):
         self.present(frame, state, state, dialog)
 
     def present(self, frame: Frame, state: State, on_board: State, dialog: Dialog) -> None:
-        """`on_board` differs from `state` while a finished round is looked at again."""
+        """Draw the whole screen.
+
+        `on_board` differs from `state` while a finished round is stepped through or tried again.
+        """
         self.layout = layout = arrange((frame.rows, frame.columns), self._sizes)
         self.draw_board(frame, on_board)
         area = layout.below
@@ -82,25 +87,26 @@ class BoardView(View[State], Generic[State]):
             for line in (self._task_shown(state), self._standings_in_a_line(state)):
                 frame.put(area.top, area.left, line[: area.columns])
                 area = area.after(1)
-        if (seconds := self.table.seconds_left(state)) is not None and not layout.panel:
+        if (seconds := self.rules.seconds_left(state)) is not None and not layout.panel:
             dialog = dialog._replace(prompt=f"{seconds}s  {dialog.prompt}")
         self._hotspots = draw_dialog(frame, area, dialog, self.theme)
 
     def button_at(self, click: Click) -> Button | None:
         return next((each for area, each in self._hotspots if area.holds(click)), None)
 
-    def final_words(self, state: State) -> str:
-        if self.table.solo:
+    def final_prompt(self, state: State) -> str:
+        if self.rules.solo:
             most = state.round * PERFECT_POINTS
             return f"You scored {state.points} of {most}. Press Return"
-        names = [self.table.seats[seat].name for seat in leaders(state.chips)]
+        seats = zip(self.rules.seats, state.chips, strict=True)
+        names = [seat.name for seat, chips in seats if chips == max(state.chips)]
         return f"{'Winner' if len(names) == 1 else 'Winners'}: {', '.join(names)}. Press Return"
 
-    def invitation(self, wording: str) -> str:
+    def thinking_prompt(self, wording: str) -> str:
         """The prompt while everyone thinks. `wording` has a place for this keyboard's buzzers."""
         if self.keyboard.seats:
             return wording.format(self.keyboard.buzzers_in_words())
-        computers = all(seat.level for seat in self.table.seats)
+        computers = all(seat.level for seat in self.rules.seats)
         return f"The {'computers' if computers else 'players'} are thinking"
 
     def _task_shown(self, state: State) -> str:
@@ -109,26 +115,26 @@ class BoardView(View[State], Generic[State]):
     def _progress(self, state: State) -> str:
         if not state.round:
             return ""
-        solo = "Daily puzzle" if self.daily else f"Puzzle {state.round} of {self.table.goal}"
-        return solo if self.table.solo else f"Round {state.round}"
+        solo = "Daily puzzle" if self.daily else f"Puzzle {state.round} of {self.rules.goal}"
+        return solo if self.rules.solo else f"Round {state.round}"
 
     def _standings_in_a_line(self, state: State) -> str:
-        if self.table.solo:
+        if self.rules.solo:
             return f"{self._progress(state)}  Score {state.points}".strip()
         seat_notes = self.seat_notes(state)
         seats = (
             f"{seat.name[:_NAME_WIDTH]} {state.chips[number]} {seat_notes.get(number, '')}".strip()
-            for number, seat in enumerate(self.table.seats)
+            for number, seat in enumerate(self.rules.seats)
         )
         return ", ".join(seats)
 
     def _draw_panel(self, frame: Frame, area: Area, state: State) -> Area:
-        """Returns what is left of `area`."""
-        heading = self.theme.tint(theme.GREY) | Style.BOLD if self.theme.rich else Style.PLAIN
+        """Draw the title, timer, task and standings, and return what is left of `area`."""
+        heading = self.theme.tint(GREY) | Style.BOLD if self.theme.rich else Style.PLAIN
         frame.put(area.top, area.left, f"{self.title:^{area.columns}}", heading)
         frame.put(area.top + 1, area.left, self._progress(state))
-        if (seconds := self.table.seconds_left(state)) is not None:
-            style = self.theme.solid(theme.RED if seconds <= _HURRY_SECONDS else theme.YELLOW)
+        if (seconds := self.rules.seconds_left(state)) is not None:
+            style = self.theme.solid(RED if seconds <= _HURRY_SECONDS else YELLOW)
             clock = f" {seconds}s left "
             frame.put(area.top + 1, area.left + area.columns - len(clock), clock, style)
         area = area.after(3)
@@ -136,7 +142,7 @@ class BoardView(View[State], Generic[State]):
             frame.put(area.top, area.left, line)
             area = area.after(1)
         standings = self._standings(state)
-        # The players come first, and so does a prompt that shares the panel.
+        # The extras get only the rows that the standings, and a dialog in the panel, do not need.
         kept = len(standings) + 1 + (0 if self.layout.below else DIALOG_ROWS + 1)
         room = area._replace(rows=max(0, area.rows - kept))
         area = area.after(self.draw_extras(frame, room, state) + 1)
@@ -145,11 +151,11 @@ class BoardView(View[State], Generic[State]):
         return area.after(len(standings) + 1)
 
     def _standings(self, state: State) -> list[str]:
-        if self.table.solo:
+        if self.rules.solo:
             return [f"Score: {counted(state.points, 'point')}"]
         lines, seat_notes = ["Key Player  Chips"], self.seat_notes(state)
-        for number, seat in enumerate(self.table.seats):
-            mark = ">" if number == self.table.seat_showing(state) else " "
+        for number, seat in enumerate(self.rules.seats):
+            mark = ">" if number == self.rules.seat_showing(state) else " "
             key, name = self.keyboard.buzzer_of(number).upper(), seat.name[:_NAME_WIDTH]
             chips = state.chips[number]
             lines.append(

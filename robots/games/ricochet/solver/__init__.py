@@ -1,4 +1,4 @@
-"""The optimal Ricochet solver: a light search first, and a heavy one if that is not enough."""
+"""The optimal Ricochet solver: iterative deepening first, and A* in NumPy if that is not enough."""
 
 import contextlib
 import time
@@ -17,7 +17,10 @@ _FALLBACK_SHARE = 0.2  # of the time, kept for finding some route when the best 
 
 
 class Solution(NamedTuple):
-    """`moves` is None if no route was found; with `optimal` that proves there is none."""
+    """The solver's result: a route, whether it is a shortest one, and a bound on the length.
+
+    `moves` is None if no route was found. If `optimal` is then true, no route exists.
+    """
 
     moves: list[Move] | None
     optimal: bool
@@ -25,6 +28,8 @@ class Solution(NamedTuple):
 
 
 class Progress(NamedTuple):
+    """How far a search has got: the shortest length still possible, and the positions stored."""
+
     lower_bound: int
     positions: int
 
@@ -36,7 +41,10 @@ def solve(
     cancelled: Callable[[], bool] = lambda: False,
     report: Callable[[Progress], object] = lambda _: None,
 ) -> Solution:
-    """`report` is called now and then during a hard position."""
+    """Find a shortest route within the limits, or failing that any route.
+
+    `report` is called now and then while a hard position is searched.
+    """
     if puzzle.is_solved_by([]):
         return Solution([], optimal=True, lower_bound=0)
     began = time.monotonic()
@@ -89,7 +97,7 @@ def _search_in_layers(
 def _some_route(
     puzzle: Puzzle, most_positions: int, must_stop: Callable[[], bool]
 ) -> list[Move] | None:
-    """With at most one helper there are few positions, and often a route among them."""
+    """The best route that moves at most one helper. Such searches are small, and often succeed."""
     best: list[Move] | None = None
     for helpers in ([], *([robot] for robot in range(len(puzzle.robots)))):
         search = IterativeDeepening(puzzle, helpers, most_positions, must_stop)

@@ -33,7 +33,11 @@ _NONE: Positions = np.empty(0, _POSITION)
 
 
 class LayeredAStar:
-    """One robot is the runner, bound for the target. The others are helpers, all alike."""
+    """An A* search for a shortest route, which expands whole arrays of positions at once.
+
+    The robot that is bound for the target is the runner. The others are helpers, which are
+    interchangeable.
+    """
 
     def __init__(self, puzzle: Puzzle, most_bytes: float, must_stop: Callable[[], bool]) -> None:
         self.depth = 0  # no shorter route exists

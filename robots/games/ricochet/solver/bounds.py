@@ -1,8 +1,9 @@
-"""What the two Ricochet searches share."""
+"""What the two Ricochet searches share: the heuristic, and the naming of a route's moves."""
 
 from ..board import AXIS, SIDE, STEPS, TURNED, Move, Puzzle
 
 FAR = 1000  # the bound where there is no way at all
+Slides = list[tuple[int, int]]  # for each move, the cell that it starts from and its step
 
 
 class SearchLimitError(Exception):
@@ -10,7 +11,10 @@ class SearchLimitError(Exception):
 
 
 def lower_bounds(puzzle: Puzzle) -> list[int]:
-    """Moves needed by a robot that could stop anywhere, for each cell * 4 + axes used so far."""
+    """A lower bound on the moves to the target, at the index `cell * 4 + axes used so far`.
+
+    It is the number of moves that a robot would need if it could stop anywhere.
+    """
     bounds = [FAR] * (SIDE**2 * 4)
     queue = [puzzle.target.cell * 4 + TURNED]
     bounds[queue[0]] = 0
@@ -26,8 +30,8 @@ def lower_bounds(puzzle: Puzzle) -> list[int]:
     return bounds
 
 
-def named_moves(puzzle: Puzzle, slides: list[tuple[int, int]]) -> list[Move]:
-    """The moves for slides that are each a starting cell and a step."""
+def named_moves(puzzle: Puzzle, slides: Slides) -> list[Move]:
+    """The same route, with each move as a robot and a direction."""
     directions = {step: side for side, step in STEPS.items()}
     moves: list[Move] = []
     for cell, step in slides:

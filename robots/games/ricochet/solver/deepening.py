@@ -6,17 +6,22 @@ It usually ends in a small part of the time that NumPy takes to load.
 from collections.abc import Callable, Sequence
 
 from ..board import AXIS, SIDE, STEPS, Move, Puzzle
-from .bounds import FAR, SearchLimitError, lower_bounds, named_moves
+from .bounds import FAR, SearchLimitError, Slides, lower_bounds, named_moves
 
 BYTES_PER_POSITION = 170  # about 90, and room for the table to double
 _CHECK_EVERY = 2048
 
-# The sums of these identify a set of up to four cells, whichever robots stand on them.
+# A code for each cell, made of its first four powers. The sum of up to four codes identifies
+# that set of cells, in whatever order they are added. The low 10 bits are left for the runner.
 _CODES = [(c | c**2 << 11 | c**3 << 30 | c**4 << 57) << 10 for c in range(SIDE**2)]
 
 
 class IterativeDeepening:
-    """One robot is the runner, bound for the target. The others are helpers, all alike."""
+    """An iterative-deepening search for a shortest route, with a transposition table.
+
+    The robot that is bound for the target is the runner. The others are helpers, which are
+    interchangeable.
+    """
 
     def __init__(
         self,
@@ -30,9 +35,7 @@ class IterativeDeepening:
         self.bounds = lower_bounds(puzzle)
         self.depth = 0  # no shorter route exists
         self.tried: dict[int, int] = {}  # position -> moves that were not enough from it
-        self._must_stop: Callable[[], bool] = lambda: (
-            len(self.tried) > most_positions or must_stop()
-        )
+        self._most_positions, self._must_stop = most_positions, must_stop
         # For each cell: the cells crossed as bits, the stop at the wall, the step and the axis.
         self.rays = [
             [
@@ -73,17 +76,15 @@ class IterativeDeepening:
             self.depth += 1
         return None
 
-    def _descent(
-        self,
-    ) -> Callable[[int, tuple[int, ...], int, int, int], list[tuple[int, int]] | None]:
-        # A closure, with the slides written out: this is where all the time goes.
+    def _descent(self) -> Callable[[int, tuple[int, ...], int, int, int], Slides | None]:
+        # Nearly all the time is spent here, so it is a closure and the slides are written inline.
         rays, bounds, tried, must_stop = self.rays, self.bounds, self.tried, self._must_stop
         countdown = 1
 
         def descend(
             runner: int, helpers: tuple[int, ...], occupied: int, key: int, left: int
-        ) -> list[tuple[int, int]] | None:
-            """A route of `left` moves, backwards, as (cell, step); None if there is none."""
+        ) -> Slides | None:
+            """A route of `left` moves, in reverse order; None if there is none."""
             nonlocal countdown
             slack = bounds[runner] < left
             if slack:
@@ -93,7 +94,7 @@ class IterativeDeepening:
                 countdown -= 1
                 if not countdown:
                     countdown = _CHECK_EVERY
-                    if must_stop():
+                    if len(tried) > self._most_positions or must_stop():
                         raise SearchLimitError
             left -= 1
             cell = runner >> 2
@@ -115,16 +116,10 @@ class IterativeDeepening:
                 for ray, stop, step, _ in rays[cell]:
                     if hit := ray & occupied:
                         stop = (hit & -hit if step > 0 else hit).bit_length() - 1 - step
-                    if stop != cell and (
-                        found := descend(
-                            runner,
-                            (*rest, stop),
-                            without | 1 << stop,
-                            rest_key + _CODES[stop],
-                            left,
-                        )
-                    ):
-                        return [*found, (cell, step)]
+                    if stop != cell:
+                        moved, moved_key = without | 1 << stop, rest_key + _CODES[stop]
+                        if found := descend(runner, (*rest, stop), moved, moved_key, left):
+                            return [*found, (cell, step)]
             return None
 
         return descend
