@@ -16,7 +16,13 @@ from robots.games.micro import game as micro_game
 from robots.games.micro.rules import MicroRulesV1, MicroRulesV2
 
 ROOT = Path(robots.__file__).parent
-RECORDS = {"ui/catalog.py", "ui/chase/games.py", "ui/micro/game.py", "ui/ricochet/game.py"}
+FOLDERS = {"chase", "micro", "ricochet"}
+RECORDS = {"games/catalog.py", *(f"games/{folder}/game.py" for folder in FOLDERS)}
+IMPORTERS = {
+    "games/catalog.py": {"chase"},  # for the variants' names
+    "cli/solve.py": {"micro", "ricochet"},
+    "cli/autoplay.py": {"chase"},
+}
 # The chase engine looks its values up by name.
 ENGINE = {"games/chase/variants.py", "games/chase/rules.py"}
 GAME_CLASS = re.compile(r"\b(Chase|Micro|Ricochet|Table)\w*|\bState\b")
@@ -51,12 +57,34 @@ def test_a_switch_is_noticed(source):
     assert switches(source) == [1]
 
 
-@pytest.mark.parametrize("part", ["cli", "ui", "records", "bots", "games"])
-def test_only_the_records_tell_games_apart(part):
-    files = {path.relative_to(ROOT).as_posix(): path for path in (ROOT / part).rglob("*.py")}
-    assert files
-    found = {name: switches(files[name].read_text()) for name in files.keys() - RECORDS - ENGINE}
+def sources(part):
+    """The text of each file in a folder of the package, by its path in the package."""
+    paths = list((ROOT / part).rglob("*.py"))
+    assert paths
+    return {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def test_only_the_records_tell_games_apart():
+    files = sources(".")
+    assert files.keys() >= RECORDS | ENGINE
+    found = {name: switches(files[name]) for name in files.keys() - RECORDS - ENGINE}
     assert {name: lines for name, lines in found.items() if lines} == {}
+
+
+def imported_words(source):
+    """Every part of every name that is imported, even lazily or only for type checking."""
+    nodes = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Import | ast.ImportFrom))
+    return {word for node in nodes for word in re.findall(r"\w+", ast.unparse(node))}
+
+
+def test_only_its_own_subcommands_and_the_catalog_import_a_game():
+    found = {name: imported_words(text) & FOLDERS for name, text in sources(".").items()}
+    assert {name: folders for name, folders in found.items() if folders} == IMPORTERS
+
+
+@pytest.mark.parametrize("part", ["ui", "engine"])
+def test_the_layers_below_the_games_import_nothing_of_them(part):
+    assert [name for name, text in sources(part).items() if "games" in imported_words(text)] == []
 
 
 def test_each_record_is_under_its_own_name_and_in_the_help():
@@ -74,7 +102,7 @@ def test_the_default_game_loads_no_other_and_no_bot():
     assert [
         name
         for name in loaded
-        if re.match(r"robots.*(micro|ricochet|tabletop|\.bot|beam|autoplay)", name)
+        if re.match(r"robots.*(micro|ricochet|tabletop|\.bot|autoplay)", name)
     ] == []
 
 

@@ -3,6 +3,7 @@
 It is given the physics and what a player can see, never the seed.
 """
 
+import math
 import time
 from collections.abc import Iterator
 from operator import attrgetter
@@ -11,8 +12,10 @@ from typing import NamedTuple
 from .board import Physics, Position
 from .rules import KILL_POINTS, ChaseState
 
+HINT_SECONDS = 0.13
+_WIDTHS = (8, 30, 100)  # of the beam, in the order that they are tried
 # What the rest of a game is worth in points, and the share of that which is lost for each
-# robot still alive at a teleport. The bsd mean barely depends on either.
+# robot still alive at a teleport. The mean score in bsd barely depends on either.
 _FUTURE = 900
 _LOSS_PER_ROBOT = 0.006
 _LONGEST_PLAN = 400
@@ -26,6 +29,8 @@ _Seen = set[tuple[int, int, int]]  # the player and the robots, whatever the obs
 
 
 class _Node(NamedTuple):
+    """A position in the beam search, with the path that led to it."""
+
     rank: int  # the robots' weight, above some bits that break ties; the lowest is best
     position: Position
     step: str  # what led here from `parent`
@@ -33,15 +38,13 @@ class _Node(NamedTuple):
 
 
 class MovePlan(NamedTuple):
-    """Steps to take. Unless they win, they end where escaping looks best."""
+    """The moves that a search has chosen. Unless they win, they end where a teleport looks best."""
 
     moves: list[str]
     wins: bool
 
 
-def search(
-    physics: Physics, start: Position, width: int, deadline: float | None = None
-) -> MovePlan:
+def search(physics: Physics, start: Position, width: int, deadline: float = math.inf) -> MovePlan:
     """The best plan among the `width` most promising positions at each depth."""
     variant = physics.variant
     beam = [_Node(start.weight << _TIE_BITS, start, "", None)]
@@ -52,7 +55,7 @@ def search(
         children: list[_Node] = []
         for node in beam:
             children += _children(physics, node, seen)
-            if deadline is not None and time.monotonic() > deadline:
+            if time.monotonic() > deadline:
                 return MovePlan(_moves(best), wins=False)
         if not children:
             break
@@ -78,16 +81,14 @@ def _children(physics: Physics, node: _Node, seen: _Seen) -> Iterator[_Node]:
         after = physics.turn(node.position, direction)
         if after and (key := (after.player, after.slow, after.fast)) not in seen:
             seen.add(key)
-            # The hash scatters ties, or the whole beam would run into the same corner.
+            # A hash breaks ties. Otherwise the whole beam would head for the same corner.
             yield _Node(after.weight << _TIE_BITS | hash(key) & _TIE_MASK, after, direction, node)
 
 
-def _best_wait(
-    physics: Physics, nodes: list[_Node], width: int, deadline: float | None
-) -> _Node | None:
+def _best_wait(physics: Physics, nodes: list[_Node], width: int, deadline: float) -> _Node | None:
     """The position with the most robots from which waiting wins, since each earns a bonus."""
     for node in sorted(nodes, key=_BY_RANK, reverse=True)[: width * _WAITS_PER_WIDTH]:
-        if deadline is not None and time.monotonic() > deadline:
+        if time.monotonic() > deadline:
             break
         if physics.wait_out(node.position):
             return node
@@ -95,6 +96,7 @@ def _best_wait(
 
 
 def _teleport_worth(physics: Physics, position: Position) -> float:
+    """An estimate of the points to be expected from teleporting in this position."""
     robots = position.weight
     survival = physics.safe_cells(position).bit_count() / physics.empty_cells(position).bit_count()
     points = KILL_POINTS * robots
@@ -109,17 +111,19 @@ def _moves(node: _Node) -> list[str]:
     return moves[::-1]
 
 
-HINT_SECONDS = 0.13
-_WIDTHS = (8, 30, 100)
-
-
 class Advice(NamedTuple):
+    """The move that the bot recommends, and whether it is part of a plan that wins the level."""
+
     move: str
     wins: bool
 
 
 class Verdict(NamedTuple):
-    """An answer, with the bot as it is afterwards, since another process may have had a copy."""
+    """The result of a background job: the bot's advice, and the bot itself.
+
+    The job may have run on a copy of the bot in another process, so the bot comes back with the
+    plan that it has made.
+    """
 
     bot: "ChaseBot"
     advice: Advice
@@ -134,7 +138,7 @@ def judge_deal(bot: "ChaseBot", state: ChaseState) -> Verdict:
 
 
 class ChaseBot:
-    """Advises one move at a time, and remembers the plan that it is following."""
+    """A computer player that advises one move at a time, and remembers the plan behind it."""
 
     def __init__(self, physics: Physics) -> None:
         self._physics = physics
@@ -145,24 +149,25 @@ class ChaseBot:
         if state.waiting:
             return Advice("wait", wins=self._physics.wait_out(state.position))
         if state.position not in self._plan:
-            # A narrow search is quick and often enough; a wide one finds more to wait for.
+            # A narrow beam is quick and often wins. Where waiting earns a bonus, the widest
+            # finds wins that leave more robots to die during the wait.
             thorough = self._physics.variant.wait_bonus and seconds is None
-            self._think(state, seconds, _WIDTHS[-1:] if thorough else _WIDTHS)
+            self._make_plan(state, seconds, _WIDTHS[-1:] if thorough else _WIDTHS)
         return self._plan.get(state.position) or Advice(self._escape(state), wins=False)
 
     def holds_a_win(self, state: ChaseState) -> bool:
         """Whether a brief search wins from here. Later advice follows that plan."""
         if state.position not in self._plan:
-            self._think(state, None, _WIDTHS[:2])
+            self._make_plan(state, None, _WIDTHS[:2])
         return state.position in self._plan and self._plan[state.position].wins
 
-    def _think(self, state: ChaseState, seconds: float | None, widths: tuple[int, ...]) -> None:
+    def _make_plan(self, state: ChaseState, seconds: float | None, widths: tuple[int, ...]) -> None:
         physics, variant = self._physics, self._physics.variant
-        deadline = None if seconds is None else time.monotonic() + seconds
+        deadline = math.inf if seconds is None else time.monotonic() + seconds
         plan = MovePlan([], wins=False)
         for width in widths:
             found = search(physics, state.position, width, deadline)
-            late = deadline is not None and time.monotonic() > deadline
+            late = time.monotonic() > deadline
             if found.wins or not late or not plan.moves:
                 plan = found
             if found.wins or late:
@@ -177,6 +182,7 @@ class ChaseBot:
                 position = None if move == "wait" else physics.turn(position, move)
 
     def _escape(self, state: ChaseState) -> str:
+        """The move to make when no plan covers the position: usually some kind of teleport."""
         physics, position = self._physics, state.position
         if physics.variant.relocation and state.fresh:
             return "relocate"

@@ -17,7 +17,7 @@ _ROWS_TO_KEEP_DICE = 16
 
 
 class HeldTile(NamedTuple):
-    """The tile that is about to be laid."""
+    """The tile that is about to be laid, and its quarter turns clockwise."""
 
     tile: int
     turns: int

@@ -4,22 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
 from ...engine.rules import GivenOptions
-from ...ui.game import Form, Pace, Start
+from ...ui.game import Form, Start
 from ...ui.menu import Item
 from .rules import LEVELS, MOST_SEATS
 
 Value = TypeVar("Value")
 
-# The other options leave no mark. Only solo puzzles are scored, so `solo`, `players` and `computer`
-# tell no scores apart. Solo puzzles have no `timer`, and forgive steps even without `practice`.
-MARKED_OPTIONS = {"board": None, "chips": None, "least": 1}
-PACE = Pace(0.8, {"next": 1.5, "tick": 0.05})
 _SEATING = ("players", "computer", "solo")
 _CHIPS = (0, 1, 2, 3, 5, 8, 25)  # 0 is the game's usual number
-
-
-def chip_counts(chips: Sequence[int]) -> str:
-    return f"chips {'-'.join(map(str, chips))}"
 
 
 def numbered_players(count: int) -> list[str]:
