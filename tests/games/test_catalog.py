@@ -25,7 +25,8 @@ IMPORTERS = {
 }
 # The chase engine looks its values up by name.
 ENGINE = {"games/chase/variants.py", "games/chase/rules.py"}
-GAME_CLASS = re.compile(r"\b(Chase|Micro|Ricochet|Table)\w*|\bState\b")
+# Plain `Table` is the server's, and serves any board game.
+GAME_CLASS = re.compile(r"\b(Chase|Micro|Ricochet|Table\w)\w*|\bState\b")
 
 
 def switches(source):
@@ -40,7 +41,10 @@ def switches(source):
     found = [node for node in classes if GAME_CLASS.search(ast.unparse(node))]
     found += [n for n in nodes if isinstance(n, ast.Name) and n.id == "VARIANTS"]
     found += [n for n in nodes if isinstance(n, ast.Constant) and n.value in names]
-    return [node.lineno for node in found if node not in subcommands]
+    # GNOME is also a terminal emulator, which the server lists beside Konsole.
+    tuples = [node for node in nodes if isinstance(node, ast.Tuple)]
+    emulators = [each for node in tuples if "'konsole'" in ast.unparse(node) for each in node.elts]
+    return [node.lineno for node in found if node not in subcommands + emulators]
 
 
 @pytest.mark.parametrize(
