@@ -118,10 +118,10 @@ def test_hints_cost_points_in_their_own_puzzle(hints, points):
 def test_following_the_hints_meets_a_claim_longer_than_need_be(expert):
     rules, state = start(version=MicroRulesV2, expert=expert, least=3)
     shortest = len(rules.shortest(state)) - 1
-    assert rules.way_on(play(rules, state, "buzz 0", f"claim {shortest - 1}")) == []
+    assert rules.remaining_route(play(rules, state, "buzz 0", f"claim {shortest - 1}")) == []
     state = play(rules, state, "buzz 0", f"claim {shortest + 4}")
     while state.phase == "show":
-        state = rules.apply(state, f"go {rules.way_on(state)[1]}")
+        state = rules.apply(state, f"go {rules.remaining_route(state)[1]}")
     assert state.verdict == "right"
 
 
