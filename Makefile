@@ -1,20 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# More than two cores' worth, because many tests spend their time waiting.
+WORKERS ?= 3
 
-.PHONY: play test test-windows quick lint bench clean
+.PHONY: play test test-all test-windows quick lint bench clean
 
 play: .venv/installed
 	@$(BIN)/cpm-robots $(ARGS)
 
 test: lint
-	$(BIN)/pytest -q -n 3 $(ARGS)
+	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal -m 'not exhaustive' $(ARGS)
+
+test-all: lint
+	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal $(ARGS)
 
 test-windows: .venv/installed-dev
 	@$(BIN)/python -m tests.windows.environment
 	$(BIN)/pytest -q tests/windows $(ARGS)
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 -m quick $(ARGS)
+	$(BIN)/pytest -q -n 2 --dist worksteal -m 'not slow and not exhaustive' $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

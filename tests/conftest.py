@@ -1,13 +1,15 @@
+"""The fixtures that every test can use, and what the marks do. See docs/testing.md."""
+
 import contextlib
 import signal
 import tempfile
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from robots.games import catalog
-from tests.support import selection
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run
 from tests.support.xterm import XServer, Xterm
@@ -23,18 +25,44 @@ settings.load_profile("seeded")
 # A shell's background job ignores SIGINT, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# These open real ptys or sockets, so a test that uses one is `slow` unless it runs in process.
+SLOW_FIXTURES = {"screens", "tmux_screens", "xterm_screens", "unchecked_harness"}
+
 
 def pytest_generate_tests(metafunc):
-    if selection.is_feature(metafunc.definition):
-        ids = pytest.HIDDEN_PARAM, "in_process"
-        metafunc.parametrize("in_process", [False, True], indirect=True, ids=ids)
+    """Run a test marked `in_process` that way, and in `make test-all` with real processes too."""
+    if metafunc.definition.get_closest_marker("in_process"):
+        real = ["console", "tmux", "serial"] if "anywhere" in metafunc.fixturenames else ["real"]
+        modes = [pytest.param(mode, marks=pytest.mark.exhaustive) for mode in real]
+        metafunc.parametrize("run_mode", ["in_process", *modes], indirect=True)
 
 
-@pytest.hookimpl(tryfirst=True)  # so that -m sees the marks
-def pytest_collection_modifyitems(items):
-    items[:] = [item for item in items if selection.can_run(item)]
-    for item in selection.quick_ones(items):
-        item.add_marker("quick")
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem():
+    """Add the marks that follow from a test's other marks and from its fixtures."""
+    cases = yield
+    if not (isinstance(cases, list) and cases):
+        return cases
+    test = cases[0]
+    sample = test.get_closest_marker("exhaustive_except")
+    is_real = not test.get_closest_marker("in_process")
+    if sample or (is_real and SLOW_FIXTURES.intersection(test.fixturenames)):
+        for case in cases:
+            case.add_marker("slow")
+    if sample:
+        kept = [case for pattern in sample.args for case in matching_cases(cases, pattern)]
+        for case in cases:
+            if case not in kept:
+                case.add_marker("exhaustive")
+    return cases
+
+
+def matching_cases(cases, pattern):
+    """A pattern that matches nothing is an error, since it would drop a check from `make test`."""
+    found = [case for case in cases if fnmatchcase(case.callspec.id, pattern)]
+    if not found:
+        pytest.fail(f"{cases[0].originalname} has no case {pattern!r}", pytrace=False)
+    return found
 
 
 @pytest.fixture(autouse=True)
@@ -58,26 +86,49 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _one_deal(monkeypatch):
+def _fixed_seed(monkeypatch):
     """Games in this process are dealt alike in every run, even where no seed can be given."""
     monkeypatch.setattr(catalog, "new_seed", lambda: 1)
 
 
 @pytest.fixture
 def ncurses_term():
+    """Needs the full terminfo database, which Debian ships as ncurses-term."""
     need("tput")
     if run(need("infocmp"), "hz1510").returncode:
         missing("ncurses-term")
 
 
 @pytest.fixture(autouse=True)
-def in_process(request, home, monkeypatch):
-    """In a feature test's in-process variant, what stands in for processes, ptys and time."""
-    if getattr(request, "param", False):
-        with contextlib.closing(InProcessScreens(monkeypatch)) as stand_in:
-            yield stand_in
+def run_mode(request):
+    """How this case runs our commands. Only a test marked `in_process` has more than one mode."""
+    return getattr(request, "param", "real")
+
+
+@pytest.fixture(autouse=True)
+def _in_process_screens(run_mode, home, monkeypatch):
+    """In process, this replaces processes, ptys and time, for `run` as well as for `screens`."""
+    if run_mode == "in_process":
+        with contextlib.closing(InProcessScreens(monkeypatch)) as in_process:
+            yield in_process
     else:
         yield None
+
+
+@pytest.fixture
+def screens(_in_process_screens):
+    """Makes ptys that pyte reads. Each can be a command's console or its serial port."""
+    new_screen = _in_process_screens.make if _in_process_screens else Pyte
+    with contextlib.ExitStack() as cleanup:
+        yield lambda rows=24, columns=80: cleanup.enter_context(new_screen(rows, columns))
+
+
+@pytest.fixture
+def tmux_screens():
+    """Makes tmux windows, each on a server of its own."""
+    # Not tmp_path, because a socket's path must be short.
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as cleanup:
+        yield lambda *size: cleanup.enter_context(Tmux(Path(folder), *size))
 
 
 @pytest.fixture(scope="session")
@@ -87,23 +138,12 @@ def x_server():
 
 
 @pytest.fixture
-def screens(in_process, x_server):
-    """Makes screens, and ends all that was started on them."""
-    with contextlib.ExitStack() as cleanup:
-        # A socket's path must be short.
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-
-        def make(kind="pyte", rows=24, columns=80):
-            if kind == "pyte":
-                screen = in_process.make(rows, columns) if in_process else Pyte(rows, columns)
-            elif kind == "tmux":
-                screen = Tmux(folder, rows, columns)
-            else:
-                screen = Xterm(x_server, folder, kind, rows, columns)
-            cleanup.callback(screen.close)
-            return screen
-
-        yield make
+def xterm_screens(x_server):
+    """Makes real xterms, each set to be a DEC model such as "vt52"."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as cleanup:
+        yield lambda model, *size: cleanup.enter_context(
+            Xterm(x_server, Path(folder), model, *size)
+        )
 
 
 @pytest.fixture
@@ -111,7 +151,7 @@ def console(screens):
     """Starts cpm-robots on a pty that pyte reads."""
 
     def start(*words, size=(24, 80), **options):
-        return screens("pyte", *size).start_console("cpm-robots", *words, **options)
+        return screens(*size).start_console("cpm-robots", *words, **options)
 
     return start
 
@@ -128,9 +168,13 @@ def serial(screens):
     return start
 
 
-@pytest.fixture(params=["console", "tmux", "serial"])
-def anywhere(request, screens):
-    """Starts cpm-robots on each kind of screen in turn."""
-    if request.param == "tmux":
-        return lambda *words: screens("tmux").start_console("cpm-robots", *words)
-    return request.getfixturevalue(request.param)
+@pytest.fixture
+def tmux(tmux_screens):
+    """Starts cpm-robots in tmux."""
+    return lambda *words: tmux_screens().start_console("cpm-robots", *words)
+
+
+@pytest.fixture
+def anywhere(request, run_mode):
+    """With the `in_process` mark: `console` in process, then real `console`, `tmux`, `serial`."""
+    return request.getfixturevalue("console" if run_mode == "in_process" else run_mode)

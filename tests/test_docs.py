@@ -39,6 +39,7 @@ def check_term_example(words, screens, line):
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.exhaustive_except("README.md")
 def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/samples", "tests/samples")
@@ -121,6 +122,7 @@ def test_links_and_paths_exist():
         ("cpm-robots-term.1", [""]),
     ],
 )
+@pytest.mark.slow
 def test_the_man_pages_render_and_name_every_option(manual, commands):
     shown = run(
         need("man"), "--warnings", "-l", ROOT / "docs/man" / manual, env={"MANWIDTH": "300"}

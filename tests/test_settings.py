@@ -112,6 +112,7 @@ def test_a_descriptor_is_appended_to(tmp_path, folder, linked):
     assert log.read_text() == "old\nnew\n"
 
 
+@pytest.mark.slow
 def test_an_import_to_stdout_is_only_the_description(tmp_path):
     words = [sys.executable, "-m", "config", "import", "vt100", "-o"]
     printed = subprocess.check_output([*words, "-"])

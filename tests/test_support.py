@@ -6,8 +6,12 @@ import select
 from tests.support.screens import PATIENCE
 
 
-def test_xterms_on_one_server_each_get_their_own_keys(screens):
-    xterms = {"a": screens("vt100"), "b": screens("vt52"), "c": screens("vt220", 30, 100)}
+def test_xterms_on_one_server_each_get_their_own_keys(xterm_screens):
+    xterms = {
+        "a": xterm_screens("vt100"),
+        "b": xterm_screens("vt52"),
+        "c": xterm_screens("vt220", 30, 100),
+    }
     for key in "acba":
         xterm = xterms[key]
         xterm.type(key)

@@ -53,6 +53,7 @@ def two_lines(home, tmp_path, monkeypatch):
     choices.use(find("adm3a"), Line(DEN, 2400, flow="none"), "den")
 
 
+@pytest.mark.slow
 def test_use_says_what_it_replaces(config):
     assert "den was adm3a at 2400 baud" in config("use wy50 --baud 300 --force")
     assert " was " not in config("use wy50 --port den --force")
@@ -72,6 +73,7 @@ def test_the_dialogue_says_it_before_asking(answers):
     assert settings.load() == before
 
 
+@pytest.mark.slow
 def test_delete_names_the_lines_that_use_it():
     dialogue("copy vt52", "mine", "", "save", "lab", "", "", "quit")
     said = dialogue("delete lab", "delete mine", "n", "quit")
@@ -82,6 +84,7 @@ def test_delete_names_the_lines_that_use_it():
 
 
 @pytest.mark.parametrize("port", ["ttyB", "./ttyB"])
+@pytest.mark.slow
 def test_a_relative_port_is_saved_whole_with_its_link(config, port):
     os.symlink("elsewhere", "ttyB")
     config(f"use vt100 --port {port} --force")
@@ -89,6 +92,7 @@ def test_a_relative_port_is_saved_whole_with_its_link(config, port):
 
 
 @pytest.mark.parametrize("port", ["COM3", "com12", "loop://", "/dev/../dev/ttyS0"])
+@pytest.mark.slow
 def test_other_ports_are_saved_as_typed(config, port):
     config(f"use vt100 --port {port} --force")
     assert settings.load().line.port == port
@@ -124,11 +128,13 @@ def test_the_dialogue_exports_and_e_is_still_edit(tmp_path):
     ("words", "mark"),
     [("x.termcap", ":cm="), ("X.TC", ":cm="), ("x", "cup="), ("x.tc --format terminfo", "cup=")],
 )
+@pytest.mark.slow
 def test_an_export_goes_by_the_ending_and_the_saved_line(config, tmp_path, words, mark):
     assert "sudo agetty -L ttyDEN 2400 adm3a" in config(f"export adm3a -o {words}")
     assert mark in (tmp_path / words.split()[0]).read_text()
 
 
+@pytest.mark.slow
 def test_a_line_name_is_taken_or_explained(config):
     assert config("show lab") == config("show vt52")
     assert config("export LAB") == config("export vt52")

@@ -73,7 +73,7 @@ class Monkey(Prompter):
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("3")
 def test_random_answers(seed):
     prompter = Monkey(seed)
     with pytest.raises(EOFError):

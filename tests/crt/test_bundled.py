@@ -190,6 +190,7 @@ def unexplained(description):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_each_difference_from_terminfo_has_a_reason(name, ncurses_term):
     assert unexplained(find(name)) == {}
 
@@ -201,6 +202,7 @@ def test_a_vt100s_code_in_a_televideo_would_be_noticed(ncurses_term):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_the_importer_has_made_no_string_up(name, ncurses_term):
     listing = run("infocmp", "-1", "-x", STAND_INS.get(name, name), check=True).stdout
     strings = [unescape(text) for text in re.findall(r"(?m)^\t\w+=(.*),$", listing)]
@@ -211,6 +213,7 @@ def test_the_importer_has_made_no_string_up(name, ncurses_term):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_setting_up_leaves_the_owners_wrapping_alone(name, ncurses_term):
     found = find(name)
     strings = system_listing(STAND_INS.get(name, name)).strings

@@ -52,8 +52,8 @@ def test_every_style_comes_out_right_in_pyte(seed, baud, effort):
 
 
 @pytest.mark.parametrize(("baud", "direct"), [(None, False), (9600, False), (None, True)])
-def test_wide_and_combining_characters_come_out_right_in_tmux(screens, baud, direct):
-    tmux = screens("tmux", 10, 31).start_console("sh", "-c", "stty raw; echo ready; cat")
+def test_wide_and_combining_characters_come_out_right_in_tmux(tmux_screens, baud, direct):
+    tmux = tmux_screens(10, 31).start_console("sh", "-c", "stty raw; echo ready; cat")
     tmux.wait("ready")
     controls = Controls(find("tmux"), baud, utf8=True)
     controls.effort = Effort(direct)

@@ -71,6 +71,7 @@ def test_output_keeps_the_line_busy_and_only_a_lead_ahead(seed, baud):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_the_last_frame_arrives_through_partial_writes_xoffs_and_new_frames(seed):
     rig, dice = Rig(), random.Random(seed)
 

@@ -110,12 +110,13 @@ def test_bundled_terminals_come_back(tmp_path, name):
 
 
 @pytest.mark.parametrize("description", BY_HAND, ids=lambda each: each.name)
+@pytest.mark.slow
 def test_terminals_described_by_hand_come_back(tmp_path, description):
     need("tic")
     assert check_round_trips(tmp_path, description)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_sample_of_terminfo_comes_back(tmp_path, ncurses_term):
     in_termcap = 0
     for name in random.Random(1).sample(terminfo.entry_names(), 150):
@@ -178,6 +179,7 @@ draw(curses.initscr())
     [*BY_HAND, *map(find, ("adm3a", "hz1500", "tvi955", "vt52", "vt100", "wy60", "xterm"))],
     ids=lambda each: each.name,
 )
+@pytest.mark.slow
 def test_curses_draws_from_the_export(tmp_path, description):
     drawn = subprocess.run(
         [sys.executable, "-c", CURSES, tmp_path / "meant"],
@@ -219,6 +221,7 @@ def test_an_address_that_termcap_cannot_express_is_refused():
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow
 def test_the_command_writes_source_that_says_how_to_install_it(tmp_path, form):
     words, path = ("cpm-robots-config", "export", "ADM 3A", "--format", form), tmp_path / "a b"
     report = run(*words, "-o", path, check=True).stdout

@@ -160,6 +160,7 @@ def test_text_never_becomes_control_codes():
 
 
 @pytest.mark.parametrize("name", line_bytes.TARGETS)
+@pytest.mark.exhaustive_except("vt100")
 def test_fewer_bytes_than_ncurses(ncurses_term, name):
     games = line_bytes.games_for(name, seeds=8)
     ours, theirs = line_bytes.ours(name, games), line_bytes.theirs(name, games)

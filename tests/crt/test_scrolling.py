@@ -79,14 +79,15 @@ def test_edits_come_out_right_on_a_vt100_even_if_plans_are_dropped(seed, baud, s
     ("model", "name"),
     [("vt52", "vt52"), ("vt100", "vt100"), ("vt220", "vt220"), ("vt420", "xterm")],
 )
-def test_edits_come_out_right_in_xterm(screens, model, name):
-    xterm, controls = screens(model), Controls(find(name), 9600)
+def test_edits_come_out_right_in_xterm(xterm_screens, model, name):
+    xterm, controls = xterm_screens(model), Controls(find(name), 9600)
     for old, new in pairwise([None, *edited(3, 24, 80, count=14)]):
         xterm.garble(update_with(controls, old, new, (24, 80)))
         xterm.wait_for_exactly(new.lines())
 
 
 @pytest.mark.parametrize("name", [path.stem for path in files()])
+@pytest.mark.exhaustive_except("vt100", "adm3a", "wy50", "xterm-256color")
 def test_edits_come_out_right_on_every_bundled_terminal(name):
     description = find(name)
     controls, emulator = Controls(description), Emulator(description)

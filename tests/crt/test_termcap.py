@@ -100,6 +100,7 @@ def test_any_mix_of_codes_means_what_it_does_in_tgoto():
         ("vt100", "5\\E[%i%d;%dH"),
     ],
 )
+@pytest.mark.slow
 def test_addresses_are_those_of_the_same_terminal_in_terminfo(ncurses_term, imported, name, cm):
     ours = imported(f"mine|My terminal:cm={cm}:").template("address")
     theirs = system_entry(name).template("address")

@@ -20,6 +20,7 @@ TERMINFO = (
 TERMCAP = "mine|My terminal:\\\n\t:am:co#64:li#16:cl=2*^Z:cm=\\E=%+ %+ :\n"
 
 
+@pytest.mark.exhaustive
 def test_a_sample_of_terminfo_imports_with_ncurses_own_addresses(ncurses_term):
     names = [*terminfo.entry_names()[::40], "hz1510", "hp2645", "ampex232w", "tvi925", "dm2500"]
     names += "d211-7b", "d410-7b", "hft-old", "wy99f"  # An odd set, a toggle, and a slip.
@@ -28,6 +29,7 @@ def test_a_sample_of_terminfo_imports_with_ncurses_own_addresses(ncurses_term):
     assert verdicts.count("right") > 35
 
 
+@pytest.mark.slow
 def test_bundled_addresses_are_those_of_tput(ncurses_term):
     for path in files():
         result = run(
@@ -76,7 +78,7 @@ def test_a_missing_tool_says_what_to_install(monkeypatch):
         find("wy85")
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_all_of_terminfo_reads_back_as_it_was_written(ncurses_term, tmp_path):
     def usable(name):
         try:

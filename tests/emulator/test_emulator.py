@@ -19,6 +19,7 @@ NAMES = [path.stem for path in files()]
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_our_bytes_draw_any_frame(name):
     description = find(name)
     emulator, shown = Emulator(description), None
@@ -30,6 +31,7 @@ def test_our_bytes_draw_any_frame(name):
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in STAND_INS])
+@pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200")
 def test_it_shows_what_ncurses_draws(ncurses_term, tmp_path, name):
     source = tmp_path / "source"
     source.write_text(f"peer|a peer,\n\t{'@, '.join(UNDESCRIBED.split())}@, use={name},\n")
@@ -45,9 +47,12 @@ def test_it_shows_what_ncurses_draws(ncurses_term, tmp_path, name):
 
 
 @pytest.mark.parametrize("model", ["vt52", "vt100"])
-def test_it_agrees_with_xterm(screens, model):
+def test_it_agrees_with_xterm(xterm_screens, model):
     # Unlike the real one, xterm's VT52 wraps.
-    description, xterm = replace(find(model), auto_wrap=True, delayed_wrap=True), screens(model)
+    description, xterm = (
+        replace(find(model), auto_wrap=True, delayed_wrap=True),
+        xterm_screens(model),
+    )
     emulator, shown = Emulator(description), None
     for frame in sequence(7, 24, 80):
         data = update(description, shown, frame, 9600)

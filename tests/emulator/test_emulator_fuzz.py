@@ -58,6 +58,7 @@ def check_cells(row, columns):
 
 @pytest.mark.parametrize("size", [(24, 80), (3, 5), (1, 1)], ids=str)
 @pytest.mark.parametrize("name", NAMES.split())
+@pytest.mark.exhaustive_except("xterm-256color-*", "vt52-*", "tvi950-*")
 def test_noise_gives_only_cells_however_it_is_cut(name, size):
     description, dice = find(name), random.Random(f"{name}{size}")
     whole, in_pieces = (Emulator(description, size=size) for _ in range(2))

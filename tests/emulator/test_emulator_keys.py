@@ -45,6 +45,7 @@ def test_keys_without_terminfo(monkeypatch, name, modes, typed, sent):
 
 
 @pytest.mark.parametrize("name", ["xterm", "linux", "screen", "vt220", "hp2621", "wy60", "d200"])
+@pytest.mark.slow
 def test_keys_are_those_that_curses_expects(ncurses_term, name):
     emulator, strings = Emulator(find(name)), system_listing(name).strings
     emulator.feed(strings.get("smkx", b""))

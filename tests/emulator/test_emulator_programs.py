@@ -23,11 +23,13 @@ SAMPLE = """
 
 
 @pytest.mark.parametrize("name", [path.stem for path in files()])
+@pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200")
 def test_curses_on_every_bundled_terminal(ncurses_term, name):
     assert first_fault(find(name)) is None
 
 
 @pytest.mark.parametrize("name", SAMPLE.split())
+@pytest.mark.exhaustive_except("act4", "hp2392")
 def test_curses_on_a_sample_of_terminfo(ncurses_term, name):
     assert first_fault(system_entry(name)) is None
 
@@ -68,8 +70,8 @@ def as_xterm_prints(line):
 @pytest.mark.parametrize(
     ("choice", "count"), [(1, 6), (2, 15), (8, 14)], ids=["cursor", "screen", "vt102"]
 )
-def test_vttest_looks_as_on_xterm(screens, choice, count):
-    xterm, emulator, pages = screens("vt102"), Emulator(find("vt102")), 0
+def test_vttest_looks_as_on_xterm(xterm_screens, choice, count):
+    xterm, emulator, pages = xterm_screens("vt102"), Emulator(find("vt102")), 0
     for sent in vttest_pages(emulator, choice):
         # We have no 132 columns, so xterm must not have them.
         xterm.garble(sent.replace(b"\x1b[?3h", b"\x1b[?3l"))

@@ -47,6 +47,7 @@ def test_a_save_replays_resumes_and_takes_a_move(release, name, expected):
 
 
 @pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.slow
 def test_the_scores_open_whole_and_outlast_a_new_one(release):
     listing = (install(release) / "scores.txt").read_text()
     assert run("cpm-robots", "scores", "--all").stdout == listing

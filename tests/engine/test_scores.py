@@ -20,6 +20,7 @@ def stored(text):
     scores.table_file().write_text(text)
 
 
+@pytest.mark.slow
 def test_twenty_processes_at_once_lose_no_entry():
     processes = [
         subprocess.Popen([sys.executable, "-c", ADD, str(n)], stdin=subprocess.PIPE)

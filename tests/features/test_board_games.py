@@ -9,6 +9,7 @@ from tests.support.screens import QUICK
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
+@pytest.mark.in_process
 def test_a_board_game_is_set_up_without_a_shell(serial):
     screen = serial("micro").wait("Press Return to go on")
     screen.type("\rbdd")
@@ -17,6 +18,7 @@ def test_a_board_game_is_set_up_without_a_shell(serial):
 
 
 @pytest.mark.parametrize("game", ["micro", "ricochet"])
+@pytest.mark.in_process
 def test_board_games_are_clear_in_capitals_on_52_columns(console, game):
     screen = console(game, *QUICK, "--emulate", "osborne52", "--baud", 115200).wait("for help")
     screen.type("\r")
@@ -25,5 +27,6 @@ def test_board_games_are_clear_in_capitals_on_52_columns(console, game):
 
 
 @pytest.mark.parametrize("game", ["micro", "ricochet"])
+@pytest.mark.in_process
 def test_the_computers_play_the_demo(console, game):
     console(game, "--demo", "--seed", 1).wait("The computers are").wait("Bot2")

@@ -20,6 +20,7 @@ def logged():
 
 
 @pytest.mark.parametrize("game", [name for name in VARIANTS if name != "minefield"])
+@pytest.mark.in_process
 def test_a_level_is_cleared_and_the_player_dies(anywhere, game):
     screen, oracle = anywhere(game, *QUICK), GameOracle(game)
     screen.wait_for_exactly(oracle.lines())
@@ -43,6 +44,7 @@ def minefield_won_by_standing():
     return next(filter(wins, range(200))), next(s for s in range(200) if not wins(s))
 
 
+@pytest.mark.in_process
 def test_minefield_is_won_and_lost_on_the_clock(anywhere):
     for seed, ending in zip(minefield_won_by_standing(), ("You win!", "You died"), strict=True):
         screen = anywhere("minefield", "--no-intro", "--seed", seed, "--tick", 0.02).wait(
@@ -56,6 +58,7 @@ def test_minefield_is_won_and_lost_on_the_clock(anywhere):
     ("stop", "go"), [("?", "\r"), ("o", "q"), ("p", "p"), ("q", "n"), ("\x13", "\x11")]
 )
 @pytest.mark.parametrize("link", ["console", "serial"])
+@pytest.mark.in_process
 def test_the_minefield_clock_stops(request, link, stop, go):
     screen = request.getfixturevalue(link)("minefield", *QUICK, "--tick", 0.2).wait("Robots 4")
     screen.pump(0.3)
@@ -68,6 +71,7 @@ def test_the_minefield_clock_stops(request, link, stop, go):
     screen.until(lambda: "tick" in logged())
 
 
+@pytest.mark.in_process
 def test_a_slow_redraw_costs_no_time_in_minefield(serial):
     screen = serial("minefield", *QUICK, "--tick", 0.1, baud=1200).wait("#")
     screen.type("j")
@@ -75,6 +79,7 @@ def test_a_slow_redraw_costs_no_time_in_minefield(serial):
     assert logged() == ["stay"]
 
 
+@pytest.mark.in_process
 def test_the_menu_switches_games_and_resumes_them(anywhere):
     screen, oracle = anywhere(*QUICK).wait("Round"), GameOracle()
     screen.type(oracle.step() + "oc")
@@ -85,12 +90,14 @@ def test_the_menu_switches_games_and_resumes_them(anywhere):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_the_menu_says_what_a_game_needs(console):
     screen = console(*QUICK, size=(12, 32)).wait("#")
     screen.type("oe")
     screen.wait("bsd needs 24 rows")
 
 
+@pytest.mark.in_process
 def test_cyleth_by_mouse(console):
     screen, oracle = console("cyleth", *QUICK).wait("[Pass]"), GameOracle("cyleth")
     for text, move in (("[Fast", "fast"), ("[Sonic", "sonic"), ("[ < ]", "w"), ("#", "nw")):
@@ -99,6 +106,7 @@ def test_cyleth_by_mouse(console):
         screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_mouse_and_arrows_obey_safe(console):
     def fatal_to_stand(seed):
         oracle = GameOracle("cyleth", seed, level=9)
@@ -116,6 +124,7 @@ def test_mouse_and_arrows_obey_safe(console):
 
 
 @pytest.mark.parametrize(("keys", "steps"), [("3l", 3), ("L", None), ("xl", None)])
+@pytest.mark.in_process
 def test_bsd_counts_and_runs(console, keys, steps):
     screen, oracle = (
         console("bsd", "--no-intro", "--seed", 3, "--jump").wait("Level"),
@@ -130,6 +139,7 @@ def test_bsd_counts_and_runs(console, keys, steps):
     assert made >= 3
 
 
+@pytest.mark.in_process
 def test_capitals_only_step_in_bsd(console):
     screen = console("bsd", "--no-intro", "--seed", 3, "--emulate", "adm3a-upper", "--baud", 115200)
     screen.wait("LEVEL").type("lq")
@@ -137,6 +147,7 @@ def test_capitals_only_step_in_bsd(console):
     assert logged() == ["e"]
 
 
+@pytest.mark.in_process
 def test_auto_teleport(console):
     seed = next(
         s for s in range(999) if (t := GameOracle("unix", s, level=4)).rules.is_trapped(t.state)
@@ -145,6 +156,7 @@ def test_auto_teleport(console):
     assert screen.until(logged)[0] == "teleport"
 
 
+@pytest.mark.in_process
 def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
     screen = console("--no-intro", "--seed", 2, "--level", 9).wait("Round")
     screen.type("a")
@@ -156,6 +168,7 @@ def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
     assert "(seed, level, hints)" in run("cpm-robots", "scores").stdout
 
 
+@pytest.mark.in_process
 def test_fair_deals_only_what_the_bot_can_win(console):
     def unfair(seed):
         oracle = GameOracle(seed=seed)
@@ -174,6 +187,7 @@ def test_fair_deals_only_what_the_bot_can_win(console):
     screen.wait("Round cleared!")
 
 
+@pytest.mark.in_process
 def test_practice_undoes_even_a_death(console):
     screen, oracle = console(*QUICK, "--practice").wait("Round"), GameOracle()
     screen.type(oracle.step() + "w")
@@ -181,6 +195,7 @@ def test_practice_undoes_even_a_death(console):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_the_demo_plays_on_and_keeps_nothing(console, home):
     screen = console("--demo", "--seed", 2, size=(12, 80)).wait("Demonstration")
     screen.wait("Round 2").type("qy")
@@ -188,6 +203,7 @@ def test_the_demo_plays_on_and_keeps_nothing(console, home):
     assert not home.exists()
 
 
+@pytest.mark.in_process
 def test_a_key_in_the_demo_starts_a_game_that_is_kept(console):
     screen = console("--demo", "--seed", 2, "--no-intro").wait("Demonstration")
     screen.type("x")
@@ -209,6 +225,7 @@ def test_ctrl_c_ends_autoplay_with_the_games_so_far(console):
     assert screen.wait("games from seed").exit_status() == 0
 
 
+@pytest.mark.slow
 def test_autoplay_is_repeatable_and_shows_progress(console):
     words = "autoplay", "unix", "--games", 3, "--seed", 5
     first, second = (json.loads(run("cpm-robots", *words, "--json").stdout) for _ in range(2))

@@ -64,8 +64,8 @@ def box_holds_x(xterm):
     xterm.wait_for_exactly([""] * 4 + [" " * 11 + "[X]"])
 
 
-def test_a_vt52_is_described_from_its_manual_proved_and_played(screens):
-    xterm = screens("vt52")
+def test_a_vt52_is_described_from_its_manual_proved_and_played(screens, xterm_screens):
+    xterm = xterm_screens("vt52")
     talk = Dialogue(screens().start_console(CONFIG))
     talk.describe_vt52(xterm.port)
     talk.answer("arrow keys", "y")
@@ -101,8 +101,8 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens):
     xterm.wait_for_exactly(oracle.lines())
 
 
-def test_swapped_row_and_column_lead_to_the_fix(screens):
-    xterm = screens("vt52")
+def test_swapped_row_and_column_lead_to_the_fix(screens, xterm_screens):
+    xterm = xterm_screens("vt52")
     talk = Dialogue(screens().start_console(CONFIG))
     talk.describe_vt52(
         xterm.port, **{"comes first": "column", "first row": "31", "Cursor up": "ESC B"}
@@ -144,16 +144,16 @@ def test_swapped_row_and_column_lead_to_the_fix(screens):
 @pytest.mark.parametrize(
     ("model", "size"), [("vt52", (24, 80)), ("vt100", (24, 80)), ("vt220", (30, 100))]
 )
-def test_detect_names_xterms_modes(screens, model, size):
-    result = run(CONFIG, "detect", "--port", screens(model, *size).port)
+def test_detect_names_xterms_modes(xterm_screens, model, size):
+    result = run(CONFIG, "detect", "--port", xterm_screens(model, *size).port)
     assert (
         f"as {model} (DEC {model.upper()}), with {size[0]} rows and {size[1]} columns"
         in result.stdout
     )
 
 
-def test_detect_on_the_console(screens):
-    screens("tmux", 30, 100).start_console(CONFIG, "detect").wait("30 rows and 100 columns")
+def test_detect_on_the_console(tmux_screens):
+    tmux_screens(30, 100).start_console(CONFIG, "detect").wait("30 rows and 100 columns")
 
 
 def test_detect_tries_the_rates(screens):
@@ -175,10 +175,14 @@ def test_detect_tries_the_rates(screens):
     assert f"use vt52 --port {line.port} --baud 4800" in result.stdout
 
 
+@pytest.mark.in_process
 def test_detect_tries_families_on_a_silent_terminal_and_ends(screens):
     result = run(CONFIG, "detect", "--port", screens().port, stdin="19200\n" + "n\n" * 10)
     assert result.returncode == 1
     assert "Tried adm3a, vt52, vt100" in result.stdout
+
+
+def test_detect_tries_families_on_a_silent_console(screens):
     screen = screens().start_console(CONFIG, "detect")
     for name, text in (("adm3a", "n"), ("vt52", "n"), ("vt100", "y")):
         screen.wait(f"[{name}]")
@@ -187,6 +191,7 @@ def test_detect_tries_families_on_a_silent_terminal_and_ends(screens):
     screen.wait("use vt100")
 
 
+@pytest.mark.in_process
 def test_bare_config_picks_a_terminal_a_port_and_settings(screens):
     port = screens().port
     result = pipe(
@@ -212,6 +217,7 @@ def test_bare_config_picks_a_terminal_a_port_and_settings(screens):
         assert said in result.stdout
 
 
+@pytest.mark.in_process
 def test_the_dialogue_over_the_port_in_capitals(screens):
     screen = screens()
     talk = Dialogue(screen.start_beside(CONFIG, "--port", screen.port, "--baud", 115200))
@@ -236,6 +242,7 @@ def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
 
 
 @pytest.mark.slow
+@pytest.mark.in_process
 def test_copy_edit_search_and_delete():
     pipe(
         "y",
@@ -276,6 +283,7 @@ def test_piped_answers_are_not_asked_about_the_last_column(screens, options, ans
     assert "[last column]" not in result.stdout
 
 
+@pytest.mark.in_process
 def test_the_test_pattern_in_the_emulator(screens):
     screen = screens().start_console(CONFIG, "test", "--emulate", "adm3a", "--baud", 115200)
     screen.wait("[clear]").type("\r\r")
@@ -283,6 +291,7 @@ def test_the_test_pattern_in_the_emulator(screens):
     assert screen.exit_status() == 0
 
 
+@pytest.mark.in_process
 def test_list_show_check_import_and_use(tmp_path, ncurses_term):
     assert "tvi925" in run(CONFIG, "list", "Tele", "Video").stdout
     path = tmp_path / "mine.toml"

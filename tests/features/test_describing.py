@@ -60,8 +60,10 @@ curses.wrapper(draw)
 """
 
 
-def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(screens, tmp_path):
-    xterm, talk = screens("vt52"), start(screens)
+def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
+    screens, xterm_screens, tmp_path
+):
+    xterm, talk = xterm_screens("vt52"), start(screens)
     for question, text in (
         ("Command (", "new"), ("Which family", "adm3a"), ("Short name", "myvt52"),
         ("Maker", "My VT52"), ("Rows and columns", ""), ("XON/XOFF", "yes"),
@@ -94,8 +96,8 @@ def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
     xterm.wait_for_exactly(["", "", " " * 70 + "far right", *[""] * 17, " arrow: KEY_LEFT"])
 
 
-def test_a_wrong_inheritance_is_found_and_dropped(screens):
-    xterm, talk = screens("vt52"), start(screens)
+def test_a_wrong_inheritance_is_found_and_dropped(screens, xterm_screens):
+    xterm, talk = xterm_screens("vt52"), start(screens)
     talk.answer("Command (", "new h19")
     for question, text in (
         ("Short name", "mine"), ("Maker", ""), ("Rows and", "80 by 24"), ("XON/XOFF", "n"),
@@ -132,13 +134,14 @@ def unread(talk):
     return talk.screen.received[talk._seen :]
 
 
-def test_the_combined_pattern_on_a_real_xterm(screens):
-    xterm = screens("vt420")
+def test_the_combined_pattern_on_a_real_xterm(screens, xterm_screens):
+    xterm = xterm_screens("vt420")
     screens().start_console(CONFIG, "test", "xterm", "--quick", "--port", xterm.port)
     drawn = [name for name in find("xterm").output if name in marks.MARKS]
     all_marks_are_right(xterm, len(drawn))
 
 
+@pytest.mark.in_process
 def test_what_is_inherited_and_never_proved_is_named():
     result = pipe("y", "new wy60", "mine", "", "", "", "", "n", "n")
     assert re.search(r"never proved.*insert_line", result.stdout, re.DOTALL)
@@ -186,7 +189,7 @@ def test_the_dialogue_on_a_port_is_also_here(screens):
 
 
 def test_no_pattern_goes_to_this_window_unasked(screens):
-    talk = Dialogue(screens("pyte", 30, 100).start_console(CONFIG, "test", "wy50"))
+    talk = Dialogue(screens(30, 100).start_console(CONFIG, "test", "wy50"))
     talk.answer("Where is", "here")
     talk.expect("would garble")
     talk.answer("all the same")
@@ -197,8 +200,8 @@ def test_no_pattern_goes_to_this_window_unasked(screens):
 
 
 @pytest.mark.parametrize("offset", ["0", "64"])
-def test_wrong_order_and_offsets_together_lead_to_the_fix(screens, offset):
-    xterm, talk = screens("vt52"), Dialogue(screens().start_console(CONFIG))
+def test_wrong_order_and_offsets_together_lead_to_the_fix(screens, xterm_screens, offset):
+    xterm, talk = xterm_screens("vt52"), Dialogue(screens().start_console(CONFIG))
     wrong = {"comes first": "column", "first row": offset, "first column": offset}
     talk.describe_vt52(xterm.port, **wrong)
     for question, text in (("arrow keys", "n"), ("keypad keys", "n"), ("Command (", "test")):
@@ -214,6 +217,7 @@ def test_wrong_order_and_offsets_together_lead_to_the_fix(screens, offset):
     xterm.wait("A B C D E")
 
 
+@pytest.mark.in_process
 def test_edit_changes_one_answer_and_completes_a_pair():
     result = pipe(
         "y", "copy adm3a", "mine", "", "edit clear = ESC *", "edit insert on", "ESC q", "ESC r",
@@ -240,6 +244,7 @@ def test_a_doubtful_answer_is_asked_again(screens):
     talk.expect("hex 1B 3D)")
 
 
+@pytest.mark.in_process
 def test_a_script_is_warned_and_asked_nothing_new():
     result = pipe("y", "create", *(VT52 | {"Cursor up": "1B 41"}).values(), "n", "n", "save", "y")
     assert "1Bh 41h" in result.stdout
@@ -247,6 +252,7 @@ def test_a_script_is_warned_and_asked_nothing_new():
     assert settings.console_terminal().output["up"] == b"1B)"
 
 
+@pytest.mark.in_process
 def test_a_mistyped_command_suggests_the_nearest():
     assert "Did you mean forget?" in run(CONFIG, "froget").stderr
     result = pipe("y", "craete", "q")
@@ -254,6 +260,7 @@ def test_a_mistyped_command_suggests_the_nearest():
     assert result.stderr == ""
 
 
+@pytest.mark.in_process
 def test_lines_are_saved_named_and_forgotten_in_the_dialogue(screens):
     one, two = screens().port, screens().port
     result = pipe(
@@ -280,8 +287,8 @@ def test_detect_takes_an_unknown_dec_answer_for_a_vt100(screens):
     assert "use vt100 --port" in result.stdout
 
 
-def test_detect_leaves_an_xterm_its_colour(screens):
-    xterm = screens("vt420")
+def test_detect_leaves_an_xterm_its_colour(xterm_screens):
+    xterm = xterm_screens("vt420")
     assert "keep its colour" in run(CONFIG, "detect", "--port", xterm.port).stdout
     xterm.start_console(CONFIG, "detect").wait("nothing need be chosen")
     assert xterm.exit_status() == 0

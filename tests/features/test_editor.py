@@ -14,6 +14,7 @@ def board(tmp_path):
     return tmp_path / "b.txt"
 
 
+@pytest.mark.in_process
 def test_a_board_is_typed_saved_and_played(anywhere, board):
     screen = anywhere("edit", "micro", board).wait("36 cells are empty")
     screen.type(TEXT.replace("\n", "\r"))
@@ -23,6 +24,7 @@ def test_a_board_is_typed_saved_and_played(anywhere, board):
     anywhere("micro", *QUICK, "--solo", "--board", board).wait("Puzzle 1")
 
 
+@pytest.mark.in_process
 def test_an_unfinished_board_is_saved_and_taken_up_again(console, board):
     screen = console("edit", "micro", board).wait("36 cells")
     screen.type("ry44ysq")
@@ -31,6 +33,7 @@ def test_an_unfinished_board_is_saved_and_taken_up_again(console, board):
     console("edit", "micro", board).wait("More than once: Y4")
 
 
+@pytest.mark.in_process
 def test_the_mouse_alone_is_enough(console, board):
     board.write_text(TEXT)
     screen = console("edit", "micro", board).wait("ready to play")
@@ -40,6 +43,7 @@ def test_the_mouse_alone_is_enough(console, board):
     screen.wait("To play it: cpm-robots micro --board")
 
 
+@pytest.mark.in_process
 def test_an_interrupt_keeps_both_the_file_and_the_changes(console, board):
     board.write_text(TEXT)
     screen = console("edit", "micro", board).wait("ready to play")
@@ -50,6 +54,7 @@ def test_an_interrupt_keeps_both_the_file_and_the_changes(console, board):
     assert board.with_name("b.txt.unsaved").read_text() == ".." + TEXT[2:]
 
 
+@pytest.mark.in_process
 def test_discarding_writes_nothing(console, board):
     screen = console("edit", "micro", board).wait("36 cells")
     screen.type("w6qn")
@@ -57,6 +62,7 @@ def test_discarding_writes_nothing(console, board):
     assert list(board.parent.glob("b.txt*")) == []
 
 
+@pytest.mark.in_process
 def test_what_was_typed_by_hand_is_set_aside_once(console, board):
     board.write_text("From the box\n" + TEXT)
     screen = console("edit", "micro", board).wait("ready to play")
@@ -66,6 +72,7 @@ def test_what_was_typed_by_hand_is_set_aside_once(console, board):
     assert kept == {"b.txt": TEXT, "b.txt.old": "From the box\n" + TEXT}
 
 
+@pytest.mark.in_process
 def test_a_failed_save_says_so_and_the_work_is_kept_elsewhere(console, board, home):
     screen = console("edit", "micro", board / "inner").wait("36 cells")
     board.write_text("in the way")
@@ -77,6 +84,7 @@ def test_a_failed_save_says_so_and_the_work_is_kept_elsewhere(console, board, ho
 
 
 @pytest.mark.parametrize("content", [b"Dear Ann,\n", b"\x7fELF\0\0\1" * 40, TEXT[3:].encode()])
+@pytest.mark.in_process
 def test_a_file_that_is_no_board_is_left_alone(board, content):
     board.write_bytes(content)
     result = run("cpm-robots", "edit", "micro", board)
@@ -84,5 +92,6 @@ def test_a_file_that_is_no_board_is_left_alone(board, content):
     assert str(board) in result.stderr
 
 
+@pytest.mark.in_process
 def test_a_chase_game_has_no_editor(board):
     assert "the editor is for micro" in run("cpm-robots", "edit", "cpm", board).stderr

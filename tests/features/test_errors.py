@@ -40,6 +40,7 @@ from tests.support.screens import eventually, run
         ("cpm-robots-config import -- -V", 2, "unknown terminal"),
     ],
 )
+@pytest.mark.in_process
 def test_error(home, words, status, message):
     result = run(*words.split())
     assert result.returncode == status
@@ -62,6 +63,7 @@ def test_error(home, words, status, message):
         ((), (24, 80), "nonesuch", "--terminal"),
     ],
 )
+@pytest.mark.in_process
 def test_error_on_a_console(console, words, size, term, message):
     screen = console(*words, size=size, term=term)
     assert screen.exit_status() == 2
@@ -88,6 +90,7 @@ def test_error_on_a_console(console, words, size, term, message):
         ("alt:///dev/null", "not a serial port"),
     ],
 )
+@pytest.mark.in_process
 def test_a_port_that_can_never_work_is_not_waited_for_or_saved(home, command, port, cause):
     result = run(*command.split(), "--port", port)
     assert result.returncode == 1
@@ -119,6 +122,7 @@ def test_a_forbidden_port_names_the_group():
     assert "dialout" in _explain("/dev/ttyS0", PermissionError(errno.EACCES, "denied"))
 
 
+@pytest.mark.in_process
 def test_broken_settings_are_named_and_left(home):
     run("cpm-robots-config", "use", "vt100", check=True)
     path = next(home.rglob("settings.toml"))

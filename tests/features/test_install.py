@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("way", ["pipx", "wheel", "git"])
+@pytest.mark.exhaustive
 def test_install(tmp_path, screens, way):
     source, target = tmp_path / "source", tmp_path / "target"
     shutil.copytree(

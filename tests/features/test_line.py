@@ -42,8 +42,8 @@ def over_socket(screens, server):
     return start
 
 
-@pytest.fixture(params=["console", "serial", "over_socket"])
-def any_link(request):
+@pytest.fixture(params=["console", "serial"])
+def console_or_serial(request):
     return request.getfixturevalue(request.param)
 
 
@@ -62,6 +62,7 @@ def is_listening(port):
     return any(row[1].endswith(f":{port:04X}") and row[3] == "0A" for row in rows)
 
 
+@pytest.mark.in_process
 def test_ctrl_c_cuts_a_slow_repaint_short(serial):
     screen = serial(*QUICK, baud=300).wait("#")
     screen.type("\x03")
@@ -69,6 +70,7 @@ def test_ctrl_c_cuts_a_slow_repaint_short(serial):
     assert len(screen.received) < 200  # The whole screen is about 600.
 
 
+@pytest.mark.in_process
 def test_keys_typed_ahead_are_all_played_and_stale_frames_skipped(serial):
     screen, oracle = serial(*QUICK, baud=4800).wait("#"), GameOracle()
     keys = oracle.clear_level()
@@ -81,8 +83,10 @@ def test_keys_typed_ahead_are_all_played_and_stale_frames_skipped(serial):
 @pytest.mark.parametrize(
     ("xoff", "xon"), [(b"\x13", b"\x11"), (b"\x93", b"\x11"), (b"\x13", b"\x91")]
 )
-def test_xoff_stops_output_with_no_cpu_and_xon_resumes(any_link, xoff, xon):
-    screen, oracle = any_link(*QUICK), GameOracle()
+@pytest.mark.parametrize("link", ["console", "serial", "over_socket"])
+@pytest.mark.exhaustive_except("console-*x13-*x11", "serial-*x93-*", "over_socket-*x91")
+def test_xoff_stops_output_with_no_cpu_and_xon_resumes(request, link, xoff, xon):
+    screen, oracle = request.getfixturevalue(link)(*QUICK), GameOracle()
     screen.wait_for_exactly(oracle.lines())
     screen.pump(0.1)
     sent, used = len(screen.received), cpu_ticks(screen.process)
@@ -94,9 +98,8 @@ def test_xoff_stops_output_with_no_cpu_and_xon_resumes(any_link, xoff, xon):
     screen.wait_for_exactly(oracle.lines())
 
 
-@pytest.mark.parametrize("key", ["\x03", "\x12"])
-def test_ctrl_c_and_ctrl_r_get_past_an_xoff(any_link, key):
-    screen, oracle = any_link(*QUICK).wait("Round"), GameOracle()
+def check_key_gets_past_an_xoff(start, key):
+    screen, oracle = start(*QUICK).wait("Round"), GameOracle()
     screen.type("\x13" + oracle.step())
     screen.pump(0.2)
     screen.type(key)
@@ -104,6 +107,17 @@ def test_ctrl_c_and_ctrl_r_get_past_an_xoff(any_link, key):
         assert screen.exit_status() == 0
     else:
         screen.wait_for_exactly(oracle.lines())
+
+
+@pytest.mark.parametrize("key", ["\x03", "\x12"])
+@pytest.mark.in_process
+def test_ctrl_c_and_ctrl_r_get_past_an_xoff(console_or_serial, key):
+    check_key_gets_past_an_xoff(console_or_serial, key)
+
+
+@pytest.mark.parametrize("key", ["\x03", "\x12"])
+def test_ctrl_c_and_ctrl_r_get_past_an_xoff_over_a_socket(over_socket, key):
+    check_key_gets_past_an_xoff(over_socket, key)
 
 
 def test_the_port_gets_its_settings_and_is_put_back(screens):
@@ -131,24 +145,42 @@ def test_output_held_by_the_driver_waits_and_goes_on(serial):
     screen.wait_for_exactly(oracle.lines())
 
 
-def test_stray_input_makes_no_move(any_link):
-    screen, oracle = any_link(*QUICK).wait("Round"), GameOracle()
+def check_stray_input_makes_no_move(start):
+    screen, oracle = start(*QUICK).wait("Round"), GameOracle()
     screen.type(b"\x1b[?1;2c\x1b[12;34R\x1b/K\x1bOP\x1b[15~\x1b[[B\x1bP1$r0m\x1b\\\0\x7f\x1b[1;5B")
     screen.type(bytes([ord(oracle.step()) | 128]))
     screen.wait_for_exactly(oracle.lines())
 
 
-@pytest.mark.parametrize("link", ["console", "over_socket"])
-def test_telnet_negotiation_makes_no_move(request, link):
-    screen, oracle = request.getfixturevalue(link)(*QUICK).wait("Round"), GameOracle()
+@pytest.mark.in_process
+def test_stray_input_makes_no_move(console_or_serial):
+    check_stray_input_makes_no_move(console_or_serial)
+
+
+def test_stray_input_makes_no_move_over_a_socket(over_socket):
+    check_stray_input_makes_no_move(over_socket)
+
+
+def check_telnet_negotiation_makes_no_move(start):
+    screen, oracle = start(*QUICK).wait("Round"), GameOracle()
     screen.type(b"\xff\xfd\x03\xff\xfb\x13\xff\xfa\x18\x00xterm\xff\xf0" + oracle.step().encode())
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
+def test_telnet_negotiation_makes_no_move(console):
+    check_telnet_negotiation_makes_no_move(console)
+
+
+def test_telnet_negotiation_makes_no_move_over_a_socket(over_socket):
+    check_telnet_negotiation_makes_no_move(over_socket)
+
+
 @pytest.mark.parametrize("seed", range(3))
-def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_out(screens, seed):
+@pytest.mark.exhaustive_except("0")
+def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_out(xterm_screens, seed):
     noise = random.Random(seed)
-    screen = screens("vt100")
+    screen = xterm_screens("vt100")
     screen.start_beside("cpm-robots", *QUICK, "--port", screen.port, "--baud", 38400).wait("Round")
     screen.garble(noise.randbytes(300).replace(b"\x05", b"") + b"\x1b[3")
     screen.press("ctrl+r")
@@ -156,6 +188,7 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_out(screens, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.in_process
 def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
     screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
     screen.garble(b"\x1b[5;5HGARBAGE")
@@ -239,6 +272,7 @@ def test_the_socat_recipe(screens):
 
 
 @pytest.mark.parametrize("name", ["adm3a-upper", "vt52", "hz1500", "tvi925", "osborne52", "d200"])
+@pytest.mark.in_process
 def test_emulated_hardware(console, name):
     screen = console(*QUICK, "--emulate", name, "--baud", 38400)
     oracle = GameOracle(size=(24, 51 if name == "osborne52" else 80))
@@ -258,6 +292,7 @@ def test_emulated_hardware(console, name):
     assert screen.exit_status() == 0
 
 
+@pytest.mark.in_process
 def test_a_sequence_that_arrives_slowly_is_one_key(serial):
     screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
     for byte in "\x1b[A":

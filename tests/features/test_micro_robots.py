@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from robots.games.micro import board as micro_board
 from tests.support.screens import QUICK, run
 
@@ -55,6 +57,7 @@ def click_cell(screen, cell):
     screen.type(f"\x1b[<0;{column + 1};{row + 1}M")
 
 
+@pytest.mark.in_process
 def test_micro_between_two_players(anywhere):
     screen = anywhere("micro", *QUICK, "--players", "Ann,Bob").wait("Side A, tile 1")
     screen.type("snt ")
@@ -72,6 +75,7 @@ def test_micro_between_two_players(anywhere):
     assert screen.exit_status() == 0
 
 
+@pytest.mark.in_process
 def test_micro_against_the_computer(anywhere):
     screen = anywhere("micro", *QUICK, "--computer", "hard", "--chips", 2, "--expert").wait(
         "Lay the"
@@ -84,6 +88,7 @@ def test_micro_against_the_computer(anywhere):
     screen.wait("Winner: Bot1")
 
 
+@pytest.mark.in_process
 def test_micro_time_limit_and_resume(anywhere):
     screen = anywhere("micro", *QUICK, "--players", 2, "--timer", 4).wait("Lay the")
     screen.type("\r")
@@ -93,6 +98,7 @@ def test_micro_time_limit_and_resume(anywhere):
     anywhere("resume").wait("Player2, move 2 of 9").wait(f"[{route[0]}]").wait("Too late")
 
 
+@pytest.mark.in_process
 def test_micro_solo_on_an_own_board_by_mouse(console):
     words = "--solo", "--least", 4, "--chips", 1, "--board", SAMPLES / "micro.txt"
     screen = console("micro", *QUICK, *words)
@@ -113,6 +119,7 @@ def stray_cell(screen):
     return next(cell for cell in micro_board.CELLS if not {*cell} & {*robot})
 
 
+@pytest.mark.in_process
 def test_a_forbidden_step_fails_and_the_round_can_be_tried_again(console):
     screen = console("micro", *QUICK, "--players", "Ann,Bob", "--least", 3).wait("Lay the")
     screen.type("\r")
@@ -127,6 +134,7 @@ def test_a_forbidden_step_fails_and_the_round_can_be_tried_again(console):
     says(screen.wait("Round 2"), "Ann 0")
 
 
+@pytest.mark.in_process
 def test_practice_forgives_a_forbidden_step(console):
     screen = console("micro", *QUICK, "--players", "Ann,Bob", "--practice").wait("Lay the")
     screen.type("\r")
@@ -136,6 +144,7 @@ def test_practice_forgives_a_forbidden_step(console):
     screen.wait("A chip for Ann")
 
 
+@pytest.mark.in_process
 def test_a_claim_that_is_used_up_says_so(console):
     screen = console("micro", *QUICK, "--players", "Ann,Bob", "--least", 3).wait("Lay the")
     screen.type("\r")
@@ -144,6 +153,7 @@ def test_a_claim_that_is_used_up_says_so(console):
     says(screen, f"The claim of 1 move is used up, on {first}.")
 
 
+@pytest.mark.in_process
 def test_hints_go_move_by_move_and_a_second_try_earns_nothing(console):
     screen = console("micro", *QUICK, "--solo", "--least", 3, "--chips", 1).wait("Lay the")
     screen.type("\r")
@@ -160,6 +170,7 @@ def test_hints_go_move_by_move_and_a_second_try_earns_nothing(console):
     screen.wait(f"You scored {points} of 10")
 
 
+@pytest.mark.in_process
 def test_a_whole_round_by_mouse(console):
     screen = console("micro", *QUICK, "--players", "Ann,Bob").wait("Side A, tile 1")
     screen.click("other side")
@@ -177,10 +188,12 @@ def test_a_whole_round_by_mouse(console):
     screen.wait("Round 2")
 
 
+@pytest.mark.in_process
 def test_a_very_slow_line_gets_names_in_place_of_faces(serial):
     serial("micro", *QUICK, "--solo", baud=2400).wait("W5     R3     W6")
 
 
+@pytest.mark.in_process
 def test_solve_micro():
     words = "cpm-robots", "solve", "micro", SAMPLES / "micro.txt", "--from", "white 6", "--to", "1g"
     route = json.loads(run(*words, "--json").stdout)["route"]

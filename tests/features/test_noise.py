@@ -33,6 +33,7 @@ def trickle(screen, data):
 
 
 @pytest.mark.parametrize("how", ["whole", "trickled"])
+@pytest.mark.in_process
 def test_a_round_on_a_noisy_vt100_saves_exactly_the_typed_moves(serial, how):
     screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
     keys = oracle.clear_level()
@@ -49,6 +50,7 @@ def test_a_round_on_a_noisy_vt100_saves_exactly_the_typed_moves(serial, how):
 
 
 @pytest.mark.parametrize("term", ["vt220", "xterm", "putty"])
+@pytest.mark.in_process
 def test_accents_on_a_console_make_no_move(console, term):
     screen, oracle = console(*QUICK, term=term).wait("Round"), GameOracle()
     trickle(screen, "\xf6\u0443\xf1".encode())
@@ -57,6 +59,7 @@ def test_accents_on_a_console_make_no_move(console, term):
     assert len(logged()) == 1
 
 
+@pytest.mark.in_process
 def test_8_bit_keys_move(serial):
     screen, oracle = serial("--no-intro", "--seed", 2).wait("Round"), GameOracle(seed=2)
     screen.type(b"\x9bA\x8fq")
@@ -64,6 +67,7 @@ def test_8_bit_keys_move(serial):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_a_dropped_call_is_a_lost_line_and_loses_no_move(serial):
     screen = serial(*QUICK).wait("Round")
     screen.type("j\r\nNO CARRIER\r\n")
@@ -73,6 +77,7 @@ def test_a_dropped_call_is_a_lost_line_and_loses_no_move(serial):
     assert logged() == ["stay"]
 
 
+@pytest.mark.in_process
 def test_reconnect_waits_in_silence_for_the_next_call(serial):
     screen, oracle = serial(*QUICK, "--reconnect"), GameOracle()
     screen.wait_for_exactly(oracle.lines())
@@ -84,8 +89,8 @@ def test_reconnect_waits_in_silence_for_the_next_call(serial):
     assert len(logged()) == 1
 
 
-def test_the_wheel_makes_no_move_in_an_xterm(screens):
-    xterm, oracle = screens("vt220"), GameOracle()
+def test_the_wheel_makes_no_move_in_an_xterm(xterm_screens):
+    xterm, oracle = xterm_screens("vt220"), GameOracle()
     xterm.garble(b"\x1b[?1007h")  # as most emulators have it
     xterm.start_console("cpm-robots", *QUICK).wait_for_exactly(oracle.lines())
     xterm.wheel(3)
@@ -94,6 +99,7 @@ def test_the_wheel_makes_no_move_in_an_xterm(screens):
     assert len(logged()) == 1
 
 
+@pytest.mark.in_process
 def test_ctrl_c_does_not_wait_for_keys_typed_ahead(console):
     screen = console(*QUICK, "--level", 29).wait("Round")
     screen.type("a " * 500 + "\x03")
@@ -113,6 +119,7 @@ def test_a_flood_does_not_stop_the_drawing(serial):
     screen.until(drawn_in_a_flood)
 
 
+@pytest.mark.in_process
 def test_config_is_deaf_to_the_same_noise(screens):
     screen = screens()
     screen.start_beside(CONFIG, "--port", screen.port, "--baud", 115200).wait("(YES)?")
@@ -121,8 +128,8 @@ def test_config_is_deaf_to_the_same_noise(screens):
     assert screen.exit_status() == 1
 
 
-def test_detect_hears_8_bit_answers(screens):
-    xterm = screens("vt220")
+def test_detect_hears_8_bit_answers(xterm_screens):
+    xterm = xterm_screens("vt220")
     xterm.garble(b"\x1b G")
     assert "as vt220 (DEC VT220)" in run(CONFIG, "detect", "--port", xterm.port).stdout
 

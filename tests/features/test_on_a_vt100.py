@@ -35,7 +35,6 @@ STORED = {
     "ce707e8-import": SAMPLES / "ce707e8/config/terminals/vt100-terminfo.toml",
 }
 ARROWS = {"N": "\x1b[A", "S": "\x1b[B", "E": "\x1b[C", "W": "\x1b[D"}
-# The first is the hardest, and the only one that the quick tests try.
 SET_UPS = list(itertools.product([19200, 9600, 1200], ["none", "xonxoff"], [True, False]))
 
 
@@ -44,9 +43,8 @@ def set_ups(chosen):
         pytest.param(
             (baud, flow, wraparound),
             id=f"{baud}-{flow}-{'wraparound' if wraparound else 'no_wraparound'}",
-            marks=[pytest.mark.slow] * bool(number),
         )
-        for number, (baud, flow, wraparound) in enumerate(chosen)
+        for baud, flow, wraparound in chosen
     ]
     return pytest.mark.parametrize("port", cases, indirect=True)
 
@@ -54,6 +52,7 @@ def set_ups(chosen):
 every_set_up = set_ups(SET_UPS)
 hardest_set_ups = set_ups([(19200, "none", True), (19200, "xonxoff", True), (9600, "none", False)])
 with_xon_xoff = set_ups([(9600, "xonxoff", True), (19200, "xonxoff", False)])
+HARDEST = "19200-none-wraparound"
 
 
 @pytest.fixture
@@ -88,11 +87,13 @@ def play_rounds(port, terminal="vt100"):
 
 
 @every_set_up
+@pytest.mark.exhaustive_except(HARDEST, "9600-xonxoff-no_wraparound")
 def test_rounds_of_the_cpm_game(port):
     play_rounds(port)
 
 
 @every_set_up
+@pytest.mark.exhaustive_except(HARDEST)
 def test_a_round_of_ricochet(port):
     start_game(port, "ricochet", "--solo", "--chips", 1).wait("Your move")
     *_, (_, match) = catalog.replay(saves.all_games()[0])
@@ -117,7 +118,7 @@ def page_through(port, folder, terminal="vt100"):
 
 
 @every_set_up
-@pytest.mark.slow
+@pytest.mark.exhaustive_except(HARDEST)
 def test_less_under_the_terminal_program(port, tmp_path):
     page_through(port, tmp_path)
 
@@ -146,6 +147,7 @@ def run_configs_test(port, monkeypatch, capsys, *words):
 
 
 @every_set_up
+@pytest.mark.exhaustive_except(HARDEST)
 def test_configs_combined_pattern(port, monkeypatch, capsys):
     (text,) = run_configs_test(port, monkeypatch, capsys, "vt100", "--quick").values()
     lines = text.split("\n")
@@ -157,6 +159,7 @@ def test_configs_combined_pattern(port, monkeypatch, capsys):
 
 
 @every_set_up
+@pytest.mark.exhaustive_except(HARDEST)
 def test_configs_single_patterns(port, monkeypatch, capsys):
     shown = run_configs_test(port, monkeypatch, capsys, "vt100")
     box, ready = "\n" * 4 + " " * 11 + "[X]", "\n\nREADY"
@@ -204,7 +207,7 @@ def start_station(port):
 
 
 @every_set_up
-@pytest.mark.slow
+@pytest.mark.exhaustive_except(HARDEST)
 def test_a_station_of_the_server(port):
     stop = start_station(port)
     port.press("5", "5", "\x12", "o").wait(MENU)
@@ -231,12 +234,14 @@ def test_no_scroll_around_ctrl_r(port):
 
 
 @with_xon_xoff
+@pytest.mark.slow
 def test_no_scroll_for_longer_than_the_server_waits(port):
     start_station(port)
     overrun_then_release(port, lambda: port.run(XOFF_SECONDS + 1))
 
 
 @with_xon_xoff
+@pytest.mark.slow
 def test_no_scroll_around_the_terminal_programs_redraw(port):
     script = "seq 1000 1040; exec cat"
     port.start(term.main, *port.options, "--terminal", "vt100", "--", "sh", "-c", script)
@@ -261,13 +266,14 @@ def test_a_wrap_left_pending_by_an_earlier_program(port):
 
 
 @hardest_set_ups
-@pytest.mark.slow
+@pytest.mark.exhaustive_except(HARDEST)
 def test_smooth_scroll_in_set_up(port, tmp_path):
     port.vt100.feed(b"\x1b[?4h")
     page_through(port, tmp_path)
 
 
 @hardest_set_ups
+@pytest.mark.exhaustive_except(HARDEST)
 def test_a_vt100_in_vt52_mode_described_as_a_vt52(port):
     port.vt100.feed(b"\x1b[?2l")
     play_rounds(port.settle(), "vt52")
@@ -291,16 +297,18 @@ def stored(request):
 
 
 @hardest_set_ups
+@pytest.mark.exhaustive_except(f"*{HARDEST}*")
 def test_the_game_with_a_stored_description(port, stored):
     play_rounds(port, stored)
 
 
 @hardest_set_ups
-@pytest.mark.slow
+@pytest.mark.exhaustive_except(f"*{HARDEST}*")
 def test_less_with_a_stored_description(port, stored, tmp_path):
     page_through(port, tmp_path, stored)
 
 
+@pytest.mark.in_process
 def test_ctrl_r_ends_insert_mode_on_a_later_terminal_described_as_a_vt100(screens):
     screen, oracle = screens(), GameOracle()
     line = "--port", screen.port, "--baud", 115200, "--terminal", "vt100"

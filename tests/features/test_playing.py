@@ -29,8 +29,8 @@ def win_then_lose(screen, oracle):
 
 
 @pytest.mark.parametrize("size", [(24, 80), (50, 132), (12, 32)])
-def test_a_round_is_won_and_a_game_lost_in_tmux(screens, size):
-    screen = screens("tmux", *size).start_console("cpm-robots", *QUICK)
+def test_a_round_is_won_and_a_game_lost_in_tmux(tmux_screens, size):
+    screen = tmux_screens(*size).start_console("cpm-robots", *QUICK)
     oracle = GameOracle(size=size)
     screen.wait_for_exactly(oracle.lines())
     assert screen.lines()[0] == screen.lines()[-2] == "#" * size[1]
@@ -45,8 +45,9 @@ def test_a_round_is_won_and_a_game_lost_in_tmux(screens, size):
 
 
 @pytest.mark.parametrize("model", ["vt100", "vt52"])
-def test_config_then_serial_play_on_a_real_xterm(screens, model):
-    screen, oracle = screens(model), GameOracle()
+@pytest.mark.exhaustive_except("vt100")
+def test_config_then_serial_play_on_a_real_xterm(xterm_screens, model):
+    screen, oracle = xterm_screens(model), GameOracle()
     assert (
         run("cpm-robots-config", "use", model, "--port", screen.port, "--baud", 9600).returncode
         == 0
@@ -72,6 +73,7 @@ def test_config_then_serial_play_on_a_real_xterm(screens, model):
 
 
 @pytest.mark.parametrize("key", ["\x12", "r", "R"])
+@pytest.mark.in_process
 def test_redraw_restores_a_garbled_screen(anywhere, key):
     screen, oracle = anywhere(*QUICK), GameOracle()
     screen.wait_for_exactly(oracle.lines())
@@ -81,6 +83,7 @@ def test_redraw_restores_a_garbled_screen(anywhere, key):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_instructions_come_first_and_are_paged(console):
     screen = console("--seed", 1, size=(12, 32)).wait("(1/3)")
     screen.type("\r\r")
@@ -89,6 +92,7 @@ def test_instructions_come_first_and_are_paged(console):
     screen.wait_for_exactly(GameOracle(size=(12, 32)).lines())
 
 
+@pytest.mark.in_process
 def test_help_and_the_menu_give_the_field_back(anywhere):
     screen, oracle = anywhere(*QUICK).wait("Round"), GameOracle()
     screen.type(oracle.step() + "?")
@@ -109,6 +113,7 @@ def test_help_and_the_menu_give_the_field_back(anywhere):
         "\x1b[H\x1b[A\x1b[5~\x1b[D\x1b[E\x1b[C\x1b[F\x1b[B\x1b[6~",
     ],
 )
+@pytest.mark.in_process
 def test_every_key_set_moves_alike(console, keys):
     screen, oracle = console("--no-intro", "--seed", 2).wait("Round"), GameOracle(seed=2)
     screen.type(keys)
@@ -116,6 +121,7 @@ def test_every_key_set_moves_alike(console, keys):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_space_relocates_only_before_the_first_move(console):
     screen, oracle = console(*QUICK).wait("Round"), GameOracle()
     screen.type("  j ")
@@ -124,6 +130,7 @@ def test_space_relocates_only_before_the_first_move(console):
     screen.until(lambda: screen.cursor() == oracle.frame().cursor)
 
 
+@pytest.mark.in_process
 def test_resizing_never_loses_the_round(console):
     screen, oracle = console(*QUICK).wait("Round"), GameOracle()
     screen.type(oracle.step())
@@ -135,6 +142,7 @@ def test_resizing_never_loses_the_round(console):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_colour_and_no_color(console):
     colours = []
     for env in ({}, {"NO_COLOR": "1"}):
@@ -147,12 +155,14 @@ def test_colour_and_no_color(console):
     assert {colour for _, *pair in colours[1] for colour in pair} == {"default"}
 
 
+@pytest.mark.in_process
 def test_start_up_sends_no_query(console):
     sent = console(*QUICK).wait("Round").received
     assert not re.search(rb"\x1b(Z|P|\]|\[[>=?0-9;$]*[cnpqt])|\x05", sent)
 
 
 @pytest.mark.parametrize("name", ["vt52", "adm3a", "hz1510", "d200"])
+@pytest.mark.in_process
 def test_a_serial_login_with_no_size(screens, name):
     screen, oracle, description = screens(), GameOracle(), find(name)
     screen.set_size(0, 0)
@@ -203,8 +213,8 @@ def test_a_closed_window_leaves_the_game_saved(console):
     console("resume").wait_for_exactly(oracle.lines())
 
 
-def test_ctrl_z_and_fg(screens):
-    screen, oracle = screens("tmux").start_console("bash", "--norc"), GameOracle()
+def test_ctrl_z_and_fg(tmux_screens):
+    screen, oracle = tmux_screens().start_console("bash", "--norc"), GameOracle()
     screen.type(f"{BIN}/cpm-robots --no-intro --seed 1\r")
     screen.wait_for_exactly(oracle.lines())
     screen.type("\x1a")
@@ -217,16 +227,19 @@ def test_ctrl_z_and_fg(screens):
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_configuring_a_port_leaves_the_console_alone(console, screens):
     run("cpm-robots-config", "use", "adm3a", "--port", screens().port, check=True)
     console(*QUICK).wait_for_exactly(GameOracle().lines())
 
 
+@pytest.mark.in_process
 def test_the_description_saved_for_this_term_is_used(console):
     run("cpm-robots-config", "use", "vt100", env={"TERM": "oddterm"}, check=True)
     console(*QUICK, term="oddterm").wait_for_exactly(GameOracle().lines())
 
 
+@pytest.mark.in_process
 def test_blessed_is_the_last_resort(console):
     env = {"PATH": os.devnull, "NO_COLOR": "1"}
     console(*QUICK, term="alacritty", env=env).wait_for_exactly(GameOracle().lines())

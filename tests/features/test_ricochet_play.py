@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from robots.engine import saves
 from robots.games import catalog
 from robots.games.ricochet.board import Board, Target
@@ -18,6 +20,7 @@ def ricochet_route():
     return len(moves), "".join("rgbyc"[robot] + ARROWS[way] for robot, way in moves)
 
 
+@pytest.mark.in_process
 def test_ricochet_between_two_players_with_a_resume(anywhere):
     screen = anywhere("ricochet", *QUICK, "--players", "Ann,Bob", "--chips", 2).wait("Round 1")
     screen.type("l1\r")
@@ -37,6 +40,7 @@ def test_ricochet_between_two_players_with_a_resume(anywhere):
     assert screen.exit_status() == 0
 
 
+@pytest.mark.in_process
 def test_ricochet_against_the_computer(anywhere):
     words = "--computer", "hard", "--chips", 1, "--clear-robot"
     screen = anywhere("ricochet", *QUICK, *words).wait("Round 1")
@@ -47,6 +51,7 @@ def test_ricochet_against_the_computer(anywhere):
     screen.wait("Winner: Bot1")
 
 
+@pytest.mark.in_process
 def test_ricochet_solo_with_hints_by_degrees(console):
     screen = console("ricochet", *QUICK, "--solo", "--least", 7, "--chips", 1).wait("Your move")
     length, keys = ricochet_route()
@@ -58,6 +63,7 @@ def test_ricochet_solo_with_hints_by_degrees(console):
     screen.wait("You scored 7 of 10")
 
 
+@pytest.mark.in_process
 def test_a_hard_board_does_not_block_the_keyboard(console, tmp_path):
     diagram = Diagram(Board([], []), (0, 15, 240, 255), Target("red", 3 * 16 + 8))
     (tmp_path / "open").write_text(format_diagram(diagram))
@@ -67,6 +73,7 @@ def test_a_hard_board_does_not_block_the_keyboard(console, tmp_path):
     assert screen.exit_status() == 0
 
 
+@pytest.mark.in_process
 def test_ricochet_by_mouse(console):
     screen = console("ricochet", *QUICK, "--solo").wait("Your move")
     row = next(n for n, line in enumerate(screen.lines()) if n > 1 and " G " in line[:52])
@@ -74,6 +81,7 @@ def test_ricochet_by_mouse(console):
     screen.wait("Route (1): green E")
 
 
+@pytest.mark.in_process
 def test_solve_ricochet_reads_what_it_prints(tmp_path):
     words = "cpm-robots", "solve", "ricochet"
     board = tmp_path / "board.txt"
@@ -86,6 +94,7 @@ def test_solve_ricochet_reads_what_it_prints(tmp_path):
     assert "need not turn" in run(*words, board, "--no-turn").stdout
 
 
+@pytest.mark.in_process
 def test_a_robot_on_its_target_is_told_to_turn_and_one_key_starts_again(anywhere):
     screen = anywhere("ricochet", *QUICK, "--solo", "--seed", 4).wait("Your move")
     screen.type(ARROWS["S"])
@@ -95,6 +104,7 @@ def test_a_robot_on_its_target_is_told_to_turn_and_one_key_starts_again(anywhere
     screen.wait("Route (1): blue W")
 
 
+@pytest.mark.in_process
 def test_hints_go_on_from_the_present_position_and_are_paid_for_once(anywhere):
     screen = anywhere("ricochet", *QUICK, "--solo", "--seed", 4).wait("Your move")
     screen.type(ARROWS["S"] + "a")
@@ -104,6 +114,7 @@ def test_hints_go_on_from_the_present_position_and_are_paid_for_once(anywhere):
     screen.wait("Solved in 3 moves with 4 hints: 6 points")
 
 
+@pytest.mark.in_process
 def test_the_shortest_route_is_stepped_through_and_a_second_try_scores_nothing(anywhere):
     screen = anywhere("ricochet", *QUICK, "--solo", "--seed", 4, "--chips", 1).wait("Your move")
     length, keys = ricochet_route()
@@ -116,6 +127,7 @@ def test_the_shortest_route_is_stepped_through_and_a_second_try_scores_nothing(a
     screen.wait("You scored 10 of 10")
 
 
+@pytest.mark.in_process
 def test_a_buzzer_waits_while_another_types_and_a_spent_bid_says_so(anywhere):
     screen = anywhere("ricochet", *QUICK, "--players", "Ann,Bob", "--seed", 4).wait("Round 1")
     screen.type("s1l2")
@@ -126,6 +138,7 @@ def test_a_buzzer_waits_while_another_types_and_a_spent_bid_says_so(anywhere):
     screen.wait("Bob did not do it in 1 move").wait("Ann to show 12 moves")
 
 
+@pytest.mark.in_process
 def test_a_round_is_played_by_the_prompts_buttons(console):
     screen = console("ricochet", *QUICK, "--players", "Ann,Bob", "--seed", 4).wait("Round 1")
     for label, answer in (
@@ -141,6 +154,7 @@ def test_a_round_is_played_by_the_prompts_buttons(console):
         screen.wait(answer)
 
 
+@pytest.mark.in_process
 def test_a_long_deal_says_so_and_can_be_cut_short(console, tmp_path):
     # A corner is never far away, so no deal is long.
     corner = Diagram(Board([], []), (17, 90, 92, 94), Target("red", 0))
@@ -150,6 +164,7 @@ def test_a_long_deal_says_so_and_can_be_cut_short(console, tmp_path):
     screen.wait("Your move")
 
 
+@pytest.mark.in_process
 def test_a_board_is_entered_and_played(console, tmp_path):
     path = tmp_path / "board.txt"
     screen = console("edit", "ricochet", path).wait("It needs a target")

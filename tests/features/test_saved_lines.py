@@ -15,8 +15,8 @@ def use(*words):
     return run(CONFIG, "use", *words, check=True)
 
 
-def test_two_saved_lines_each_play_with_their_own_settings(screens, tmp_path):
-    vt52, vt100 = screens("vt52"), screens().as_vt100()
+def test_two_saved_lines_each_play_with_their_own_settings(screens, xterm_screens, tmp_path):
+    vt52, vt100 = xterm_screens("vt52"), screens().as_vt100()
     by_id = tmp_path / "usb-FTDI-port0"
     by_id.symlink_to(vt52.port)
     use("vt52", "--port", by_id, "--baud", 19200, "--flow", "none")
@@ -32,6 +32,7 @@ def test_two_saved_lines_each_play_with_their_own_settings(screens, tmp_path):
         assert said in screen.process.stdout.readline()
 
 
+@pytest.mark.in_process
 def test_lines_are_listed_replaced_and_forgotten(screens):
     one, two = screens().port, screens().port
     use("adm3a", "--port", one, "--baud", 1200, "--name", "den")
@@ -63,6 +64,7 @@ def test_lines_are_listed_replaced_and_forgotten(screens):
         ("vt100 --flow none", "", "none"),
     ],
 )
+@pytest.mark.in_process
 def test_the_terminal_sets_the_default_flow(screens, saved, words, flow):
     screen = screens()
     if saved:
@@ -83,12 +85,14 @@ def test_a_console_choice_is_warned_of_and_can_be_undone(screens):
     assert settings.console_terminal().name == "xterm-256color"
 
 
+@pytest.mark.in_process
 def test_a_script_is_warned_but_not_asked():
     assert use("vt100").stderr == ""
     assert "would garble" in use("wy50").stderr
     assert settings.console_terminal().name == "wy50"
 
 
+@pytest.mark.in_process
 def test_the_game_explains_a_line_name_in_the_wrong_place(screens):
     port = screens().port
     assert "--port den" in use("adm3a", "--port", port, "--name", "den").stdout

@@ -17,16 +17,19 @@ def play_a_little(console, seed=1):
     return screen, oracle
 
 
-def test_resume_after_sigkill_on_another_terminal(console, anywhere):
+@pytest.mark.parametrize("other", ["console", "tmux", "serial"])
+@pytest.mark.exhaustive_except("serial")
+def test_resume_after_sigkill_on_another_terminal(request, console, other):
     screen, oracle = play_a_little(console)
     screen.process.kill()
     screen.exit_status()
-    screen = anywhere("resume")
+    screen = request.getfixturevalue(other)("resume")
     screen.wait_for_exactly(oracle.lines())
     screen.type(oracle.step())
     screen.wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_a_new_game_keeps_the_unfinished_one(console):
     screen, oracle = play_a_little(console)
     screen.type("\x03")
@@ -40,6 +43,7 @@ def test_a_new_game_keeps_the_unfinished_one(console):
     console("resume").wait_for_exactly(oracle.lines())
 
 
+@pytest.mark.in_process
 def test_a_torn_record_is_noted(console):
     screen, _ = play_a_little(console)
     screen.type("\x03")
@@ -50,6 +54,7 @@ def test_a_torn_record_is_noted(console):
 
 
 @pytest.mark.parametrize("keys", ["qy", "\x03"])
+@pytest.mark.in_process
 def test_quitting_keeps_the_score(console, keys):
     screen, oracle = console(*QUICK, "--name", "Zoë\x1b[2J").wait("Round"), GameOracle()
     screen.type(oracle.clear_level() + keys)
@@ -59,6 +64,7 @@ def test_quitting_keeps_the_score(console, keys):
     assert "40  Zoë\\x1b[2J" in table
 
 
+@pytest.mark.in_process
 def test_an_unwritable_home_gives_a_warning_and_the_game_goes_on(console):
     screen, oracle = (
         console(*QUICK, env={"XDG_DATA_HOME": "/dev/null/data"}).wait("Round"),
@@ -70,6 +76,7 @@ def test_an_unwritable_home_gives_a_warning_and_the_game_goes_on(console):
     assert screen.exit_status() == 0
 
 
+@pytest.mark.in_process
 def test_replay_pauses_steps_and_speeds_up(console, anywhere):
     screen, oracle = console(*QUICK).wait("Round"), GameOracle()
     keys = oracle.clear_level()
@@ -85,6 +92,7 @@ def test_replay_pauses_steps_and_speeds_up(console, anywhere):
     )
 
 
+@pytest.mark.in_process
 def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
     screen, oracle = play_a_little(console)
     run("cpm-robots", "replay", "--cast", tmp_path / "game.cast", check=True)
@@ -98,6 +106,7 @@ def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
     assert screen.display == oracle.lines()
 
 
+@pytest.mark.in_process
 def test_the_list_has_details_on_a_terminal_and_bare_paths_in_a_pipe(console):
     screen, oracle = play_a_little(console)
     screen.type("\x03")
@@ -108,6 +117,7 @@ def test_the_list_has_details_on_a_terminal_and_bare_paths_in_a_pipe(console):
     console("resume", "--list").wait(details)
 
 
+@pytest.mark.in_process
 def test_the_menu_and_the_daily_puzzle_from_the_command_line(console):
     screen = console("--menu").wait("Today's puzzle")
     screen.type("q")

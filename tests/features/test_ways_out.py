@@ -65,6 +65,7 @@ def full():
 
 
 @pytest.mark.parametrize("words", PRINTING)
+@pytest.mark.slow
 def test_a_closed_pipe_is_quiet_and_a_full_disk_an_error(words, closed_pipe, full):
     assert finish(words, stdout=closed_pipe) == (0, "")
     message = f"{words.split()[0]}: output: No space left on device\n"
@@ -72,6 +73,7 @@ def test_a_closed_pipe_is_quiet_and_a_full_disk_an_error(words, closed_pipe, ful
 
 
 @pytest.mark.parametrize("program", ["cpm-robots", "cpm-robots-config"])
+@pytest.mark.slow
 def test_an_error_that_cannot_be_told_keeps_its_status(program, closed_pipe, full):
     assert finish(f"{program} --wrong", stderr=closed_pipe)[0] == 2
     assert finish(f"{program} --help", stdout=full, stderr=full)[0] == 2
@@ -82,6 +84,7 @@ def test_an_error_that_cannot_be_told_keeps_its_status(program, closed_pipe, ful
     ("words", "status"),
     [("cpm-robots", 2), (PRINTING[7], 0), ("cpm-robots-config", 0)],
 )
+@pytest.mark.slow
 def test_a_closed_stream_is_like_dev_null(words, status, closed):
     result = finish(words, stdout=subprocess.DEVNULL, preexec_fn=lambda: os.close(closed))
     assert (result[0], "Traceback" in result[1]) == (status, False)
@@ -115,6 +118,7 @@ sys.exit(entry.main(["--version"]))
 @pytest.mark.parametrize("entry", ["robots.cli", "robots_config.cli"])
 @pytest.mark.parametrize("how", ["plainly", "in_a_callback", "in_a_class"])
 @pytest.mark.parametrize("during", ["robots.crt", "importlib.metadata"])
+@pytest.mark.exhaustive_except("robots.crt-*")
 def test_ctrl_c_during_an_import(entry, how, during):
     result = run(sys.executable, "-c", INTERRUPTED, entry, how, during)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
@@ -139,6 +143,7 @@ def test_ctrl_c_during_an_import(entry, how, during):
         "cpm-robots-config use vt100",
     ],
 )
+@pytest.mark.slow
 def test_a_loop_of_links(words, tmp_path, monkeypatch):
     loop = tmp_path / "loop"
     loop.symlink_to(loop)
@@ -153,6 +158,7 @@ def test_a_loop_of_links(words, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
+@pytest.mark.slow
 def test_a_cast_goes_into_a_pipe_and_onto_the_end_of_a_log(stream, tmp_path):
     cast = run("cpm-robots", "replay", GAME, "--cast", "-").stdout
     assert getattr(run("cpm-robots", "replay", GAME, "--cast", f"/dev/{stream}"), stream) == cast
@@ -162,6 +168,7 @@ def test_a_cast_goes_into_a_pipe_and_onto_the_end_of_a_log(stream, tmp_path):
     assert (tmp_path / "log").read_text() == "earlier\n" + cast
 
 
+@pytest.mark.in_process
 def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
     shutil.copytree(SAMPLES / "released/data", settings.data_folder())
     settings.save(settings.Settings({}))
@@ -203,6 +210,7 @@ sys.exit(main("autoplay minefield --games 1000000 --seed 1 --json".split()))
 """
 
 
+@pytest.mark.slow
 def test_a_dead_worker_is_an_error_after_the_results_so_far():
     result = run(sys.executable, "-c", AUTOPLAY, "worker")
     points = json.loads(result.stdout.splitlines()[1])["scores"]
@@ -212,6 +220,7 @@ def test_a_dead_worker_is_an_error_after_the_results_so_far():
     assert f"--seed {1 + len(points)} " in result.stderr
 
 
+@pytest.mark.slow
 def test_workers_end_with_their_parent():
     result = run(sys.executable, "-c", AUTOPLAY, "parent")
     assert (result.returncode, result.stderr) == (-signal.SIGKILL, "")

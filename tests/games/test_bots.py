@@ -10,7 +10,7 @@ from robots.games.micro.rules import MicroRulesV1
 
 
 @pytest.mark.parametrize("size", [(21, 50), (21, 78), (47, 130)])
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("size1")
 def test_most_cpm_deals_can_be_won_and_a_found_win_is_real(size):
     wins = 0
     for seed in range(20):

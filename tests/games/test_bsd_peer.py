@@ -3,6 +3,8 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from robots.engine.rules import Refused, Setup
 from robots.games.chase.board import Position, bitboard
 from robots.games.chase.bot import search
@@ -94,6 +96,7 @@ def play(peer):
     return turns, refusals
 
 
+@pytest.mark.exhaustive
 def test_a_thousand_turns_agree(screens, tmp_path):
     (tmp_path / "scores").touch()
     results = []

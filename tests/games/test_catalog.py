@@ -96,6 +96,7 @@ def test_each_record_is_under_its_own_name_and_in_the_help():
     assert set(catalog.NAMES) <= set(re.findall(r"[\w-]+", _EPILOG))
 
 
+@pytest.mark.slow
 def test_the_default_game_loads_no_other_and_no_bot():
     code = (
         "import sys, robots.cli.options, robots.cli.play; from robots.games import catalog;"

@@ -213,6 +213,7 @@ def test_a_long_line_is_passed_over(filler):
 
 @pytest.mark.parametrize("expert", [False, True])
 @pytest.mark.parametrize("least", [4, 30])
+@pytest.mark.slow
 def test_no_long_puzzle_is_set_twice_in_either_direction(least, expert):
     rules, state = start(version=MicroRulesV2, least=least, expert=expert)
     tasks, lengths = set(), []

@@ -56,6 +56,7 @@ def drawn(abilities, size, state):
 
 @every_form
 @every_size
+@pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_all_text_is_clear_and_there_is_one_robot(abilities, size):
     for state in one_round():
         _, frame = drawn(abilities, size, state)
@@ -65,6 +66,7 @@ def test_all_text_is_clear_and_there_is_one_robot(abilities, size):
 
 @every_form
 @every_size
+@pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_a_click_finds_the_cell_whose_letter_is_there(abilities, size):
     state = one_round()[-1]
     view, frame = drawn(abilities, size, state)
@@ -94,6 +96,7 @@ def test_a_computer_is_not_prompted():
 
 @every_form
 @every_size
+@pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_the_editor_is_clear_and_its_buttons_keep_still(abilities, size, tmp_path):
     editor = MicroEditor()
     editor.suit(abilities)

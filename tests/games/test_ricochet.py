@@ -163,6 +163,7 @@ def test_a_lone_target_is_dealt_afresh(solved, no_turn):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_the_way_on_counts_the_turns_already_made(seed):
     puzzle = random_puzzle(seed)
     moves = solve(puzzle).moves

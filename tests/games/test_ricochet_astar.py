@@ -20,7 +20,7 @@ def sweep(puzzle):
     return LayeredAStar(puzzle, 1e8, lambda: False).run()
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("4-True")
 @pytest.mark.parametrize(("robots", "must_turn"), [(4, True), (4, False), (5, True)])
 def test_routes_are_as_short_as_the_other_searches_find(robots, must_turn):
     lengths = []
@@ -57,6 +57,7 @@ def test_limits_and_cancelling_keep_what_was_proved():
     assert max(report.positions for report in reports) < 400_000
 
 
+@pytest.mark.exhaustive
 def test_the_hardest_known_position_is_proved():
     words = "cpm-robots", "solve", "ricochet", HARDEST, "--time-limit", 280
     answer = json.loads(run(*words, "--json").stdout)
@@ -69,6 +70,7 @@ def test_progress_is_shown_on_a_terminal_and_ctrl_c_stops_it(screens):
     assert screen.wait("having proved that it needs").exit_status() == 0
 
 
+@pytest.mark.slow
 def test_an_easy_position_does_not_load_numpy():
     program = (
         "import sys; from robots.cli import main; main(['solve', 'ricochet', '--seed', '1']);"

@@ -55,6 +55,7 @@ def every_phase():
 
 @pytest.mark.parametrize("terminal", TERMINALS)
 @pytest.mark.parametrize("size", [(23, 51), (24, 80), (36, 80), (36, 120), (50, 160)])
+@pytest.mark.exhaustive_except("size0-*", "size1-*")
 def test_every_phase_is_readable_and_keeps_its_prompt(terminal, size):
     rules, states = every_phase()
     view = RicochetView(rules, TERMINALS[terminal])
@@ -79,7 +80,7 @@ def test_the_board_grows_with_the_window():
         assert view.layout.board.rows == rows
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("256-34", "vt100-18", "adm3a-18")
 @pytest.mark.parametrize("form", FORMS)
 def test_no_wall_is_hidden_and_letters_tell_the_pieces(form):
     puzzle = random_puzzle(4, robots=5)

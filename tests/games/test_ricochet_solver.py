@@ -6,7 +6,7 @@ from robots.games.ricochet.solver import solve
 
 
 @pytest.mark.parametrize(("robots", "must_turn"), [(4, True), (4, False), (5, True)])
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("4-True")
 def test_routes_are_as_short_as_a_plain_search_finds(robots, must_turn):
     compared = []
     for seed in range(45):

@@ -36,7 +36,7 @@ def play(screen):
 
 
 def test_debians_telnet_plays_resizes_and_leaves(screens):
-    host, caller = screens(), screens("pyte", 30, 100)
+    host, caller = screens(), screens(30, 100)
     port = start(host)
     play(caller.start_console(need("telnet"), "127.0.0.1", port))
     caller.resize(10, 30)
@@ -100,17 +100,20 @@ def test_the_console_shows_each_station_and_caller(screens):
         (["--telnet", "0", "--callers", "401"], "from 1 to 400"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_call_says_the_cure(words, cure):
     result = run("cpm-robots", "serve", *words)
     assert result.returncode == 2 and cure in result.stderr
 
 
+@pytest.mark.slow
 def test_a_port_in_use_says_the_cure():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run("cpm-robots", "serve", "--telnet", taken.getsockname()[1])
     assert result.returncode == 1 and "choose another port" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_game_starts_without_the_server():
     script = "import sys, robots.cli.options, robots.cli.play; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

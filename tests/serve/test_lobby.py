@@ -276,6 +276,7 @@ def test_a_race_survives_a_restart_with_its_clock(harness):
 
 
 @pytest.mark.parametrize("letter", "abcdefghij")
+@pytest.mark.exhaustive_except("a", "d", "e")
 def test_every_chase_game_can_be_raced(harness, letter):
     _, bob, _ = two_at(harness, "c" + letter)
     assert ">1.BOB 0" in bob.settled().text()
@@ -352,6 +353,7 @@ def test_too_small_a_screen_gets_no_seat(harness):
 
 @pytest.mark.parametrize("game", ["r", "m", "ca"])
 @pytest.mark.parametrize(("terminal", "columns"), [("xterm-256color", 80), ("xterm", 51)])
+@pytest.mark.exhaustive_except("xterm-51-*")
 def test_the_screens_are_readable_and_keep_the_code_in_sight(harness, game, terminal, columns):
     harness.start()
     ends = [harness.call(terminal, (24, columns)) for _ in range(2)]
@@ -373,6 +375,7 @@ def test_a_round_is_played_in_capitals_on_a_narrow_screen(harness):
 
 
 @pytest.mark.parametrize(("seed", "game"), list(enumerate(["r", "m", "cb", "cd"])))
+@pytest.mark.exhaustive_except("0-r")
 def test_random_keys_at_a_table_cause_no_fault(harness, seed, game):
     ann, bob, shared_game = two_at(harness, game, A_COMPUTER * (len(game) == 1))
     watcher, dice = enter_lobby(harness.call()).type("a"), random.Random(seed)

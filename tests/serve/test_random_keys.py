@@ -13,7 +13,7 @@ KEYS = [
 ]
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_minute_of_random_keys_leaves_every_station_serving(harness):
     dice = random.Random(1)
     kinds = ("vt100", 19200), ("adm3a", 1200), ("vt52", 9600), ("osborne52", 300)

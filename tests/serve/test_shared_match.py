@@ -65,7 +65,7 @@ def as_it_stands():
     return catalog.new_match(Setup(**json.loads(seating.read_text())["setup"]))
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     vt100, adm3a = Station(everyone).as_vt100(), Station(everyone, "adm3a")
     host = Station(everyone)

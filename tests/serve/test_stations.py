@@ -47,6 +47,7 @@ def test_attract_mode_shows_a_demonstration_that_stations_share(harness):
 
 
 @pytest.mark.parametrize("baud", [300, 19200])
+@pytest.mark.exhaustive_except("19200")
 def test_attract_mode_repaints_at_least_once_a_minute(harness, baud):
     line = harness.line(baud=baud)
     harness.start()

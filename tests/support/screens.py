@@ -77,6 +77,12 @@ class Screen:
         self.cleanup = contextlib.ExitStack()
         self.process = None
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
     def text(self):
         return "\n".join(line.rstrip() for line in self.lines()).rstrip()
 

@@ -10,7 +10,7 @@ def term(screens, tmp_path, monkeypatch):
     monkeypatch.setenv("SHELL", "/bin/sh")
 
     def start(*words, size=(24, 80), **options):
-        screen = screens("pyte", *size)
+        screen = screens(*size)
         if options.get("term") == "vt100":
             screen.as_vt100()
         return screen.start_console("cpm-robots-term", *words, **options)

@@ -117,6 +117,7 @@ def test_telnet(term, server):
 
 
 @pytest.mark.parametrize(("scheme", "accepter"), [("rfc2217", "telnet(rfc2217),"), ("telnet",) * 2])
+@pytest.mark.exhaustive_except("telnet-*")
 def test_xmodem_through_ser2net(term, port, scheme, accepter):
     peer, name = port
     with socket.create_server(("127.0.0.1", 0)) as spare:

@@ -187,6 +187,7 @@ def test_a_wrong_call_is_explained(term, words, status, message):
     assert b"\x1b" not in screen.received
 
 
+@pytest.mark.slow
 def test_it_needs_a_terminal():
     result = run("cpm-robots-term", "--", "true")
     assert result.returncode == 2

@@ -13,7 +13,7 @@ def emulating(request, screens):
     def start(*options, size=(24, 80), env=None):
         last = HELLO if request.param.endswith("term") else (*QUICK, "--baud", 115200)
         words = request.param, "--emulate", "adm3a", *options, *last
-        return screens("pyte", *size).start_console(*words, env=env).wait("Round")
+        return screens(*size).start_console(*words, env=env).wait("Round")
 
     return start
 

@@ -114,6 +114,7 @@ def test_a_mistake_is_explained_and_the_session_goes_on(term, keys, message):
 
 
 @pytest.mark.parametrize("options", ["", "-c"], ids=["checksum", "crc"])
+@pytest.mark.exhaustive_except("crc")
 def test_xmodem_to_lrzsz(term, options):
     Path("here").write_bytes(EVERY_BYTE)
     screen = term().wait("ready>")

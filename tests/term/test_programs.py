@@ -83,6 +83,7 @@ def follow(screen, wanted_screens, simplified):
 
 
 @pytest.mark.parametrize("name", [path.stem for path in files()])
+@pytest.mark.exhaustive_except("vt100", "adm3a", "tvi950")
 def test_under_every_bundled_terminal(term, expected, name):
     emulated = find(name)
     size = emulated.rows, emulated.columns
@@ -102,10 +103,11 @@ def test_under_every_bundled_terminal(term, expected, name):
 
 
 @pytest.mark.parametrize("options", [(), ("--emulate", "tvi950")], ids=["modern", "tvi950"])
-def test_on_xterm_as_a_vt52_over_a_port(screens, expected, tmp_path, monkeypatch, options):
+@pytest.mark.exhaustive_except("tvi950")
+def test_on_xterm_as_a_vt52_over_a_port(xterm_screens, expected, tmp_path, monkeypatch, options):
     monkeypatch.chdir(tmp_path)
     write_text(tmp_path)
-    wanted, screen = expected((24, 80)), screens("vt52")
+    wanted, screen = expected((24, 80)), xterm_screens("vt52")
     line = "--port", screen.port, "--baud", 38400, "--terminal", "vt52"
     screen.start_beside("cpm-robots-term", *options, *line, *shell(SCRIPT))
     screen.type = lambda keys: os.write(screen.master, keys.encode())

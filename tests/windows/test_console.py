@@ -30,7 +30,7 @@ def tapped(windows, screens, tmp_path):
         copy = tmp_path / "copy"
         copy.write_bytes(b"")
         program = "python", windows_path(HERE / "tapped.py"), windows_path(copy)
-        return Tap(windows.start_console(screens("pyte", *size), *program, *words), copy)
+        return Tap(windows.start_console(screens(*size), *program, *words), copy)
 
     return start
 
@@ -56,7 +56,7 @@ def test_the_field_fills_the_window(tapped):
 def test_modes_clicks_repeats_resizing_and_ctrl_c(windows, screens, tmp_path):
     result = tmp_path / "report.json"
     words = "python", windows_path(HERE / "console_probe.py"), windows_path(result)
-    screen = windows.start_console(screens("pyte", 30, 100), *words)
+    screen = windows.start_console(screens(30, 100), *words)
     assert screen.exit_status() == 0, screen.text()
     report = json.loads(result.read_text())
     keyboard, output = report["during"]
@@ -88,7 +88,7 @@ def test_utf8_goes_both_ways_however_it_is_cut(windows, screens):
 
 
 def test_config_takes_turns_between_its_prompts_and_the_raw_console(windows, screens):
-    screen = windows.start_console(screens("pyte", 60, 80), "cpm-robots-config")
+    screen = windows.start_console(screens(60, 80), "cpm-robots-config")
     screen.wait("LOWER CASE").type("y\r")
     screen.wait("Command (").type("copy vt52\r")
     screen.wait("name").type("mine\r")
