@@ -1,9 +1,8 @@
-"""The interface for background jobs, and the runners that work in this process.
+"""The interface for background jobs, and the runner that a single player uses.
 
-workers.py has the runner that uses other processes.
+The other runners are in workers.py, which is not imported at start-up.
 """
 
-import queue
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -100,42 +99,3 @@ class LocalJobRunner(JobRunner):
 
 
 LOCAL_RUNNER = LocalJobRunner(SearchLimits(seconds=15, megabytes=400))
-
-
-class ThreadJobRunner(JobRunner):
-    """The runner for an event loop's blocking calls: one thread runs the jobs in order.
-
-    ThreadPoolExecutor would not do, because Python waits for its threads at exit, however long
-    a disk makes them hang.
-    """
-
-    def __init__(self, post: Callable[[Callable[[], None]], None]) -> None:
-        """`post` has the loop call a function. Callbacks run, and exceptions are raised, there."""
-        super().__init__()
-        self._post = post
-        self._queue: queue.SimpleQueue[tuple[Job[Any], Work[Any]] | None] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._run_jobs, daemon=True)
-        self._thread.start()
-
-    def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
-        self._queue.put((job, work))
-
-    def _run_jobs(self) -> None:
-        for job, work in iter(self._queue.get, None):
-            try:
-                outcome = partial(job.finish, work(job))
-            except Exception as error:
-                outcome = partial(reraise, error)
-            try:
-                self._post(outcome)
-            except OSError:  # The loop has closed.
-                return
-
-    def close(self, timeout: float) -> None:
-        """Wait for the jobs that are queued, but for no more than `timeout` seconds."""
-        self._queue.put(None)
-        self._thread.join(timeout)
-
-
-def reraise(error: Exception) -> None:
-    raise error

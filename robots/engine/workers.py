@@ -1,4 +1,4 @@
-"""Running jobs in worker processes, because a thread that computes would hold up the others."""
+"""Running jobs on workers: a thread for calls that block, and processes for computation."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from ..crt.links.host import system
-from .jobs import Job, JobRunner, Result, SearchLimits, ThreadJobRunner, Work, ignoring_job
+from .jobs import Job, JobRunner, Result, SearchLimits, Work, ignoring_job
 
 Item = TypeVar("Item")
 
@@ -34,6 +34,45 @@ class WorkerError(Exception):
 
 class WorkerDiedError(WorkerError):
     """A worker process ended, or could not be started, before it returned a result."""
+
+
+class ThreadJobRunner(JobRunner):
+    """The runner for an event loop's blocking calls: one thread runs the jobs in order.
+
+    ThreadPoolExecutor would not do, because Python waits for its threads at exit, however long
+    a disk makes them hang.
+    """
+
+    def __init__(self, post: Callable[[Callable[[], None]], None]) -> None:
+        """`post` has the loop call a function. Callbacks run, and exceptions are raised, there."""
+        super().__init__()
+        self._post = post
+        self._queue: queue.SimpleQueue[tuple[Job[Any], Work[Any]] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run_jobs, daemon=True)
+        self._thread.start()
+
+    def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
+        self._queue.put((job, work))
+
+    def _run_jobs(self) -> None:
+        for job, work in iter(self._queue.get, None):
+            try:
+                outcome = partial(job.finish, work(job))
+            except Exception as error:
+                outcome = partial(reraise, error)
+            try:
+                self._post(outcome)
+            except OSError:  # The loop has closed.
+                return
+
+    def close(self, timeout: float) -> None:
+        """Wait for the jobs that are queued, but for no more than `timeout` seconds."""
+        self._queue.put(None)
+        self._thread.join(timeout)
+
+
+def reraise(error: Exception) -> None:
+    raise error
 
 
 class WorkerProcess:

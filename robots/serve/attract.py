@@ -21,8 +21,8 @@ from .demos import Demo
 from .visit import room_for_field
 
 INVITATION = "Press any key to play"
-_CARD_SECONDS = 6
-_LAST_MOMENT_SECONDS = 2
+_SCENE_SECONDS = 6
+_HOLD_SECONDS = 2
 _FRAMES_PER_SECOND = 40  # for all the stations in attract mode together
 _DEMO_BYTES_PER_CELL = 2  # roughly, for a board that fills what it needs
 _LONGEST_FIRST_FRAME_SECONDS = 30
@@ -36,13 +36,13 @@ _LETTERING = (
 _SUBTITLE = "and its relatives"
 
 
-class _Card(Scene):
-    """It tells `over` when it has been seen for long enough."""
+class _AttractScene(Scene):
+    """It tells `on_end` when it has been seen for long enough."""
 
     mouse = True
 
-    def __init__(self, endpoint: Endpoint, over: Callable[[], None]) -> None:
-        self._endpoint, self._over = endpoint, over
+    def __init__(self, endpoint: Endpoint, on_end: Callable[[], None]) -> None:
+        self._endpoint, self._on_end = endpoint, on_end
 
     @abstractmethod
     def draw(self, frame: Frame) -> None: ...
@@ -51,14 +51,14 @@ class _Card(Scene):
         """The station takes every key for itself."""
 
     def deadline(self) -> float | None:
-        return _CARD_SECONDS
+        return _SCENE_SECONDS
 
     def advance(self, now: float) -> None:
-        if now >= _CARD_SECONDS:
-            self._over()
+        if now >= _SCENE_SECONDS:
+            self._on_end()
 
 
-class _Title(_Card):
+class _TitleScene(_AttractScene):
     def draw(self, frame: Frame) -> None:
         theme, width = Theme(self._endpoint.abilities), text_width(frame)
         page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
@@ -71,11 +71,11 @@ class _Title(_Card):
         page.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
 
 
-class _Scores(_Card):
+class _ScoresScene(_AttractScene):
     def __init__(
-        self, endpoint: Endpoint, over: Callable[[], None], best: list[scores.ScoreEntry]
+        self, endpoint: Endpoint, on_end: Callable[[], None], best: list[scores.ScoreEntry]
     ) -> None:
-        super().__init__(endpoint, over)
+        super().__init__(endpoint, on_end)
         game = best[0].game
         name = catalog.find(game).title if game in catalog.NAMES else game
         table = [scores.Ranked(*each) for each in enumerate(best, 1)]
@@ -86,20 +86,20 @@ class _Scores(_Card):
         self._page.draw(frame)
 
 
-class _Showing(_Card):
+class _DemoScene(_AttractScene):
     def __init__(
-        self, endpoint: Endpoint, over: Callable[[], None], demo: Demo, context: ServerContext
+        self, endpoint: Endpoint, on_end: Callable[[], None], demo: Demo, context: ServerContext
     ) -> None:
-        super().__init__(endpoint, over)
-        self._steps, self._audience = demo.steps, context.attracting
+        super().__init__(endpoint, on_end)
+        self._steps, self._attracting = demo.steps, context.attracting
         self._view = _view_of(demo.setup, endpoint)
-        self._at, self._next_at = 0, float(_LAST_MOMENT_SECONDS)
+        self._index, self._next_at = 0, float(_HOLD_SECONDS)
 
     def needs(self, screen: Size) -> Size:
         return self._view.needs(screen)
 
     def draw(self, frame: Frame) -> None:
-        self._view.draw(frame, self._steps[self._at].state, INVITATION)
+        self._view.draw(frame, self._steps[self._index].state, INVITATION)
 
     def deadline(self) -> float | None:
         return self._next_at
@@ -107,13 +107,13 @@ class _Showing(_Card):
     def advance(self, now: float) -> None:
         if now < self._next_at:
             return
-        if self._at + 1 == len(self._steps):
-            self._over()
+        if self._index + 1 == len(self._steps):
+            self._on_end()
             return
-        self._at += 1
-        coming = self._steps[self._at + 1 : self._at + 2]
-        pause = coming[0].delay if coming else _LAST_MOMENT_SECONDS
-        self._next_at = now + max(pause, len(self._audience) / _FRAMES_PER_SECOND)
+        self._index += 1
+        coming = self._steps[self._index + 1 : self._index + 2]
+        pause = coming[0].delay if coming else _HOLD_SECONDS
+        self._next_at = now + max(pause, len(self._attracting) / _FRAMES_PER_SECOND)
 
 
 def _view_of(setup: Setup, endpoint: Endpoint) -> View[object]:
@@ -123,27 +123,27 @@ def _view_of(setup: Setup, endpoint: Endpoint) -> View[object]:
     return view
 
 
-class Attract:
+class AttractMode:
     """Each card is painted on a screen that is set up afresh, which mends any damage."""
 
     def __init__(self, context: ServerContext, endpoint: Endpoint) -> None:
         self._context, self._endpoint = context, endpoint
-        self._games = cycle(_programme())
-        self._cards = cycle((self._title, self._demo, self._scores))
-        self._coming: Setup | None = None
-        self._rounds = 0
-        self.card: Scene
-        self.next_card()
+        self._games = cycle(_demo_order())
+        self._scene_makers = cycle((self._title, self._demo, self._scores))
+        self._next_setup: Setup | None = None
+        self._tables_shown = 0
+        self.scene: Scene
+        self.next_scene()
 
-    def next_card(self) -> None:
-        self.card = next(filter(None, (make() for make in self._cards)))
+    def next_scene(self) -> None:
+        self.scene = next(filter(None, (make() for make in self._scene_makers)))
         self.painted_at = system.clock()
         self._endpoint.redraw()
 
     def _title(self) -> Scene:
-        self._coming = self._setup(next(self._games))
-        self._context.demos.like(self._coming, system.clock())  # to have it ready in time
-        return _Title(self._endpoint, self.next_card)
+        self._next_setup = self._setup(next(self._games))
+        self._context.demos.get(self._next_setup, system.clock())  # to have it ready in time
+        return _TitleScene(self._endpoint, self.next_scene)
 
     def _setup(self, name: str) -> Setup:
         game, seed = catalog.find(name), catalog.new_seed()
@@ -152,22 +152,22 @@ class Attract:
 
     def _demo(self) -> Scene | None:
         endpoint, screen = self._endpoint, (self._endpoint.rows, self._endpoint.columns)
-        demo = self._coming and self._context.demos.like(self._coming, system.clock())
+        demo = self._next_setup and self._context.demos.get(self._next_setup, system.clock())
         if not demo:
             return None
-        showing = _Showing(endpoint, self.next_card, demo, self._context)
-        if not fits(showing.needs(screen), screen) or self._is_too_slow_for(showing):
+        scene = _DemoScene(endpoint, self.next_scene, demo, self._context)
+        if not fits(scene.needs(screen), screen) or self._is_too_slow_for(scene):
             return None
-        return showing
+        return scene
 
-    def _is_too_slow_for(self, card: Scene) -> bool:
+    def _is_too_slow_for(self, scene: Scene) -> bool:
         """Whether the next repaint would come before the card had been seen."""
         line, frame = self._endpoint.link.line, self._endpoint.frame()
         if line is None:
             return False
-        card.draw(frame)
-        inked = sum(len(text) - text.count(" ") for text in frame.lines())
-        return inked * _DEMO_BYTES_PER_CELL * line.byte_seconds > _LONGEST_FIRST_FRAME_SECONDS
+        scene.draw(frame)
+        written = sum(len(text) - text.count(" ") for text in frame.lines())
+        return written * _DEMO_BYTES_PER_CELL * line.byte_seconds > _LONGEST_FIRST_FRAME_SECONDS
 
     def _scores(self) -> Scene | None:
         tables = self._context.scoreboard.tables
@@ -175,11 +175,13 @@ class Attract:
         names = sorted(n for n in tables if n[1] == today or not scores.is_daily(n[1]))
         if not names:
             return None
-        self._rounds += 1
-        return _Scores(self._endpoint, self.next_card, tables[names[self._rounds % len(names)]])
+        self._tables_shown += 1
+        return _ScoresScene(
+            self._endpoint, self.next_scene, tables[names[self._tables_shown % len(names)]]
+        )
 
 
-def _programme() -> list[str]:
+def _demo_order() -> list[str]:
     """The game that gives its name to all this comes first, and again after every other."""
     others = [name for name in reversed(catalog.NAMES) if name != catalog.DEFAULT]
     return [name for other in others for name in (catalog.DEFAULT, other)]

@@ -10,18 +10,17 @@ from functools import partial
 from ..crt import Description, LineError
 from ..crt.endpoint import Endpoint, Policy
 from .context import ServerContext
-from .known import KnownTerminals
 from .limits import TokenBucket
-from .loop import NEVER, Task
-from .negotiation import TerminalNegotiation
+from .loop import NEVER, LoopTask
+from .negotiation import CallerLink, TerminalNegotiation
 from .station import Station
-from .telnet import CallerLink
+from .terminals import KnownTerminals
 
 # A network buffers anyway, so larger and fewer writes do no harm.
 _POLICY = Policy(modem=False, lead_seconds=0.1, unattended=True)
 _BACKLOG = 128
-_REST_SECONDS = 0.5  # when the system has no descriptor to give
-_HOUSEHOLD_BITS = 64  # of an IPv6 address; whoever has one has all of these
+_RETRY_SECONDS = 0.5  # when the system has no descriptor to give
+_IPV6_PREFIX_BITS = 64  # of an IPv6 address; whoever has one has all of these
 
 
 class CallerStation(Station):
@@ -37,9 +36,9 @@ class CallerStation(Station):
     ) -> None:
         super().__init__(context, endpoint, name, origin)
         assert isinstance(endpoint.link, CallerLink)
-        self._link, self._lost = endpoint.link, lost
-        self._last_words = "Goodbye."
-        self._alone_since: float | None = None
+        self._link, self._on_disconnect = endpoint.link, lost
+        self._closing_message = "Goodbye."
+        self._attract_since: float | None = None
 
     def _read(self, now: float) -> bytes:
         return self._link.interpret(self.input_limiter.admit(self._link.receive_raw(), now))
@@ -47,38 +46,38 @@ class CallerStation(Station):
     def _enforce_limits(self, now: float) -> float:
         limits = self.context.limits
         if self.input_limiter.dropped > limits.flood_bytes:
-            self._last_words = "That is too much input. Goodbye."
+            self._closing_message = "That is too much input. Goodbye."
             raise LineError("cut off for sending too much")
         if self.endpoint.stalled_for() >= limits.stall_seconds:
             raise LineError("cut off for taking no output")
         if self.visit:
-            self._alone_since = None
+            self._attract_since = None
             return NEVER
-        if self._alone_since is None:
-            self._alone_since = now
-        if now >= self._alone_since + limits.attract_seconds:
+        if self._attract_since is None:
+            self._attract_since = now
+        if now >= self._attract_since + limits.attract_seconds:
             raise LineError("cut off for being idle")
-        return self._alone_since + limits.attract_seconds
+        return self._attract_since + limits.attract_seconds
 
     def _say_goodbye(self, code: str, now: float) -> None:
         if code:
-            self._last_words = f"Your game is kept under the code {code}. Goodbye."
+            self._closing_message = f"Your game is kept under the code {code}. Goodbye."
         raise LineError("left")
 
-    def _lose(self, why: str) -> None:
-        self._lost(why)
+    def _disconnect(self, why: str) -> None:
+        self._on_disconnect(why)
         self._hang_up("was cut off")
 
     def _hang_up(self, why: str) -> None:
         try:
             with contextlib.suppress(LineError):
-                self._link.write(self.endpoint.closing_bytes(self._last_words))
+                self._link.write(self.endpoint.closing_bytes(self._closing_message))
         finally:
             self._link.close()
             self.end_visit(why)
 
     def close(self) -> None:
-        self._last_words = self._words_at_stop()
+        self._closing_message = self._shutdown_message()
         self._hang_up("was there when the server stopped")
 
 
@@ -87,7 +86,7 @@ def origin_of(host: str) -> str:
     address = ipaddress.ip_address(host.partition("%")[0])
     if isinstance(address, ipaddress.IPv4Address):
         return host
-    return str(address.ipv4_mapped or ipaddress.ip_network((address, _HOUSEHOLD_BITS), False))
+    return str(address.ipv4_mapped or ipaddress.ip_network((address, _IPV6_PREFIX_BITS), False))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -106,7 +105,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise LineError(f"cannot listen on {host} port {port}: {cause}") from None
 
 
-class TelnetListener(Task):
+class TelnetListener(LoopTask):
     name = "telnet"
 
     def __init__(self, context: ServerContext, listener: socket.socket) -> None:
@@ -133,7 +132,7 @@ class TelnetListener(Task):
             return
         except OSError as error:
             self._log_refusal(f"cannot answer a call: {error.strerror}")
-            self.due, self.readers = now + _REST_SECONDS, ()
+            self.due, self.readers = now + _RETRY_SECONDS, ()
             return
         self._accepting.spend(1, now)
         try:
@@ -156,9 +155,11 @@ class TelnetListener(Task):
             link.close()
             self._end(name, why)
 
-        greeted = partial(self._seat, name, link)
+        on_terminal = partial(self._start_station, name, link)
         self._origins[name], self._refusal_logged = origin, ""
-        self._put(name, TerminalNegotiation(name, link, context.limits, self._known, greeted, lost))
+        self._set_task(
+            name, TerminalNegotiation(name, link, context.limits, self._known, on_terminal, lost)
+        )
 
     def _refusal(self, origin: str) -> str:
         limits = self._context.limits
@@ -168,18 +169,18 @@ class TelnetListener(Task):
             return "there are too many calls from that address"
         return ""
 
-    def _log_refusal(self, news: str) -> None:
-        if news != self._refusal_logged:
-            self._context.log(self.name, news)
-        self._refusal_logged = news
+    def _log_refusal(self, message: str) -> None:
+        if message != self._refusal_logged:
+            self._context.log(self.name, message)
+        self._refusal_logged = message
 
-    def _put(self, name: str, task: TerminalNegotiation | CallerStation) -> None:
+    def _set_task(self, name: str, task: TerminalNegotiation | CallerStation) -> None:
         if name in self.calls:
             self._context.loop.remove(self.calls[name])
         self.calls[name] = task
         self._context.loop.add(task)
 
-    def _seat(self, name: str, link: CallerLink, description: Description) -> None:
+    def _start_station(self, name: str, link: CallerLink, description: Description) -> None:
         context = self._context
         # Telnet does not say, but an emulator with this many colours is new enough.
         utf8 = description.emulator and description.colours == 256
@@ -187,7 +188,7 @@ class TelnetListener(Task):
         link.alerts.clear()  # The first screen is drawn at the size that it has given.
         endpoint = Endpoint(link, controls, _POLICY)
         lost = partial(self._end, name)
-        self._put(name, CallerStation(context, endpoint, name, self._origins[name], lost))
+        self._set_task(name, CallerStation(context, endpoint, name, self._origins[name], lost))
         rate = f" at {link.line.baud} baud" if link.line else ""
         context.log(
             name, f"called, as {description.name}, {endpoint.rows}x{endpoint.columns}{rate}"

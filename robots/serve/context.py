@@ -1,28 +1,28 @@
 """All that the stations of one server share."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
 from ..crt.endpoint import Endpoint
-from ..engine.jobs import JobRunner, ThreadJobRunner
-from ..engine.workers import ProcessJobRunner, WorkerError, WorkerQueue
+from ..engine.jobs import JobRunner, Result
+from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue
 from ..menu.session import Session
 from ..ui.menu import Item
 from ..ui.scene import Scene
-from .controls_cache import ControlsCache
-from .demos import Demos
-from .limits import SEARCH_LIMITS, Limits
-from .loop import Loop, Task
-from .practice import Practice
-from .scoreboard import Scoreboard
-from .storage import Guesses, Storage
+from .demos import DemoCache
+from .limits import SEARCH_LIMITS, CodeAttemptLimiter, Limits
+from .loop import Loop, LoopTask
+from .scoreboard import DailyAttempts, Scoreboard
+from .storage import Storage
+from .terminals import ControlsCache
 
-_TIDY_SECONDS = 60
-_LAST_ERRANDS_SECONDS = 20
+_SWEEP_SECONDS = 60
+_DISK_CLOSE_SECONDS = 20
 
 
-class Place(Protocol):
+class StationInterface(Protocol):
     """A station, as the rest of the server may use it."""
 
     name: str
@@ -40,59 +40,74 @@ class Place(Protocol):
     def refresh(self) -> None:
         """What its scene shows has changed."""
 
-    def later(self, action: Callable[[], None]) -> None:
+    def call_soon(self, action: Callable[[], None]) -> None:
         """Do this in the station's own turn, unless the visit ends first, and then draw."""
 
     def end_visit(self, why: str) -> None: ...
 
 
-class Guest(Protocol):
-    """A visit, as the rest of the server may use it."""
+class BaseVisit(Session, ABC):
+    """The part of a `Visit` that the context and the lobby use, declared here to avoid a cycle."""
 
     code: str
     initials: str
-    place: Place
-    practice: Practice
+    station: StationInterface
+    daily_attempts: DailyAttempts
 
-    @property
-    def session(self) -> Session: ...
+    @abstractmethod
+    def go_home(self) -> None:
+        """Close any game, which can be resumed, and show only the main menu."""
 
-    def go_home(self) -> None: ...
-    def tell(self, title: str, text: str) -> None: ...
+    @abstractmethod
+    def show_notice(self, title: str, text: str) -> None:
+        """Show a message until a key is pressed."""
+
+    @abstractmethod
+    def show_wait_notice(
+        self,
+        text: str,
+        then: Callable[[Result], None],
+        discard: Callable[[Result], None] | None = None,
+    ) -> Callable[[Result], None]:
+        """Show "One moment" while a background job runs, and return the callback for that job.
+
+        The callback removes the notice and passes the job's result to `then`, in the station's
+        turn. If the visit has ended meanwhile, it passes the result to `discard` instead.
+        """
 
 
-class ServerContext(Task):
+class ServerContext(LoopTask):
     def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
         """`log` takes who it is about, and the news."""
         self.limits, self.log = limits, log
         self.loop = Loop(log)
         self.loop.add(self)
-        self.visits: dict[str, Guest] = {}  # by code
-        self.attracting: set[Place] = set()
-        # Each gives more rows for a visitor's menu, whenever that is drawn.
-        self.menu_rows: list[Callable[[Guest], Sequence[Item]]] = []
-        # Each is told when a visit ends, or gives its code up for another.
-        self.on_leaving: list[Callable[[Guest], None]] = []
-        # Each may take up what a code that was just entered left off, and says whether it did.
-        self.on_code: list[Callable[[Guest], bool]] = []
+        self.visits: dict[str, BaseVisit] = {}  # by code
+        self.attracting: set[StationInterface] = set()
+        # The lobby sets these three. This gives its rows, whenever a main menu is drawn.
+        self.menu_rows: Callable[[BaseVisit], Sequence[Item]]
+        # Called when a visit ends, or exchanges its code for another.
+        self.on_code_released: Callable[[BaseVisit], None]
+        # Called when a visitor enters a resume code. Returns True if it restored a seat.
+        self.on_code_entered: Callable[[BaseVisit], bool]
         self.disk = ThreadJobRunner(self.loop.post)
         self._quick, self._slow = WorkerQueue(self.loop.post), WorkerQueue(self.loop.post)
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
-        self.guesses = Guesses(limits)
+        self.code_attempts = CodeAttemptLimiter(limits)
         self.scoreboard = Scoreboard(limits.scores, self.disk, partial(log, "scores"))
-        self.demos = Demos(self.new_job_runner, partial(log, "attract mode"))
+        self.demos = DemoCache(self.new_job_runner, partial(log, "attract mode"))
 
     def new_job_runner(self, on_error: Callable[[WorkerError], None]) -> JobRunner:
         """A share of the workers for a visit, a shared game or attract mode. They take turns."""
         return ProcessJobRunner(self._quick, self._slow, SEARCH_LIMITS, on_error)
 
     def turn(self, now: float, readable: bool) -> None:
-        self.due = now + _TIDY_SECONDS
+        self.due = now + _SWEEP_SECONDS
         self.storage.sweep()
         self.scoreboard.refresh()
 
     def close(self) -> None:
         self._quick.close()
         self._slow.close()
-        self.disk.close(_LAST_ERRANDS_SECONDS)
+        self.disk.close(_DISK_CLOSE_SECONDS)

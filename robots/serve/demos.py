@@ -12,11 +12,11 @@ from ..menu.replay import ReplayStep
 from .limits import SEARCH_LIMITS
 
 _SHOWN_SECONDS = 25
-_MOST_STEPS = 2000
+_MAX_STEPS = 2000
 _SEARCH_LIMITS = SEARCH_LIMITS._replace(seconds=1)
 _RECORDING_SECONDS = 10  # roughly
 _FRESH_SECONDS = 600
-_KEPT = 24
+_CACHE_SIZE = 24
 
 
 class Demo(NamedTuple):
@@ -29,7 +29,7 @@ def record(setup: Setup, _job: Job[Demo] | None = None) -> Demo:
     game, match = catalog.find(setup.game), catalog.new_match(setup)
     referee = game.referee(match, True, JobRunner(_SEARCH_LIMITS))
     steps, seconds = [ReplayStep(match.state, 0)], 0.0
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         deadline = referee.deadline()
         if deadline is None or match.over or seconds > _SHOWN_SECONDS:
             break
@@ -43,38 +43,38 @@ def record(setup: Setup, _job: Job[Demo] | None = None) -> Demo:
     return Demo(setup, steps)
 
 
-class _Kept(NamedTuple):
+class _CachedDemo(NamedTuple):
     demo: Demo
     made_at: float
 
 
-class Demos:
+class DemoCache:
     def __init__(
         self,
         new_job_runner: Callable[[Callable[[WorkerError], None]], JobRunner],
         report: Callable[[str], None],
     ) -> None:
         self._jobs, self._report = new_job_runner(self._fail), report
-        self._kept: dict[tuple[str, int, int], _Kept] = {}
-        self._making: Job[Demo] | None = None
+        self._cache: dict[tuple[str, int, int], _CachedDemo] = {}
+        self._job: Job[Demo] | None = None
 
     def _fail(self, error: WorkerError) -> None:
-        self._making = None
+        self._job = None
         self._report(f"no demonstration: {error}")
 
-    def like(self, setup: Setup, now: float) -> Demo | None:
+    def get(self, setup: Setup, now: float) -> Demo | None:
         """A demonstration of that game and field, if one is ready. If not, one is ordered."""
-        if self._making and (made := self._making.result):
-            self._making = None
-            self._kept.pop(_kind(made.setup), None)
-            self._kept[_kind(made.setup)] = _Kept(made, now)
-            if len(self._kept) > _KEPT:
-                del self._kept[next(iter(self._kept))]
-        kept = self._kept.get(_kind(setup))
-        if self._making is None and (kept is None or now > kept.made_at + _FRESH_SECONDS):
-            self._making = self._jobs.submit_long(partial(record, setup), _RECORDING_SECONDS)
-        return kept.demo if kept else None
+        if self._job and (made := self._job.result):
+            self._job = None
+            self._cache.pop(_cache_key(made.setup), None)
+            self._cache[_cache_key(made.setup)] = _CachedDemo(made, now)
+            if len(self._cache) > _CACHE_SIZE:
+                del self._cache[next(iter(self._cache))]
+        cached = self._cache.get(_cache_key(setup))
+        if self._job is None and (cached is None or now > cached.made_at + _FRESH_SECONDS):
+            self._job = self._jobs.submit_long(partial(record, setup), _RECORDING_SECONDS)
+        return cached.demo if cached else None
 
 
-def _kind(setup: Setup) -> tuple[str, int, int]:
+def _cache_key(setup: Setup) -> tuple[str, int, int]:
     return setup.game, setup.rows, setup.columns

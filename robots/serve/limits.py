@@ -1,4 +1,4 @@
-"""What a server allows. docs/serve.md states each figure."""
+"""The server's limits, and the rate limiters that enforce some of them."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from ..engine.jobs import SearchLimits
 
 # This is too little memory for the search that uses NumPy, which alone would double the server's.
 SEARCH_LIMITS = SearchLimits(seconds=8, megabytes=50)
+_BURST_SECONDS = 1.0
+_LEAST_READ_SECONDS = 0.05  # A flood is read no more often than this.
 
 
 class Limits(NamedTuple):
@@ -18,7 +20,7 @@ class Limits(NamedTuple):
     flood_bytes: int = 256 * 1024  # dropped, before a caller is cut off
     backlog_bytes: int = 32 * 1024  # of output, left with the system for a caller
     stall_seconds: float = 30  # for which a caller may take no output
-    greeting_seconds: float = 60  # to say what terminal it is
+    negotiation_seconds: float = 60  # to say what terminal it is
     idle_seconds: float = 180  # before a visitor is asked whether anyone is there
     answer_seconds: float = 30
     attract_seconds: float = 300  # for which a caller may only watch attract mode
@@ -53,3 +55,43 @@ class TokenBucket:
     def ready_at(self, amount: float = 0) -> float:
         """When that much will be left."""
         return self._full_at - (self._most - amount) / self._per_second
+
+
+class InputLimiter:
+    def __init__(self, bytes_per_second: float) -> None:
+        self._bucket = TokenBucket(bytes_per_second, bytes_per_second * _BURST_SECONDS)
+        self._least = bytes_per_second * _LEAST_READ_SECONDS
+        self.dropped = 0
+
+    @property
+    def ready_at(self) -> float:
+        """When reading is next worth while."""
+        return self._bucket.ready_at(self._least)
+
+    def admit(self, data: bytes, now: float) -> bytes:
+        admitted = data[: max(0, int(self._bucket.left(now)))]
+        self._bucket.spend(len(admitted), now)
+        self.dropped += len(data) - len(admitted)
+        return admitted
+
+
+class CodeAttemptLimiter:
+    """Limits the wrong codes from each line or address, and from all callers together."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._by_origin: dict[str, TokenBucket] = {}
+        most = limits.wrong_codes_of_callers
+        self._of_callers = TokenBucket(most / limits.code_seconds, most)
+
+    def allows(self, origin: str, now: float, *, remote: bool) -> bool:
+        own = self._by_origin.get(origin)
+        return (not own or own.left(now) >= 1) and (not remote or self._of_callers.left(now) >= 1)
+
+    def count_wrong(self, origin: str, now: float, *, remote: bool) -> None:
+        most = self._limits.wrong_codes
+        self._by_origin = {o: a for o, a in self._by_origin.items() if a.left(now) < most}
+        fresh = TokenBucket(1 / self._limits.code_seconds, most)
+        self._by_origin.setdefault(origin, fresh).spend(1, now)
+        if remote:
+            self._of_callers.spend(1, now)

@@ -14,7 +14,7 @@ from ..crt.links.reconnector import Reconnector
 from ..crt.links.serial_line import open_line
 from ..settings import ASSUMED_TERMINAL, SavedLine
 from .context import ServerContext
-from .loop import AT_ONCE, Task
+from .loop import AT_ONCE, LoopTask
 from .station import Station
 
 _POLICY = Policy(unattended=True, waits_for_calls=True)
@@ -26,46 +26,46 @@ class LineStation(Station):
         self, context: ServerContext, endpoint: Endpoint, name: str, lost: Callable[[str], None]
     ) -> None:
         super().__init__(context, endpoint, name, f"line {name}")
-        self._lost = lost
-        self.last_words = ""
+        self._on_disconnect = lost
+        self.closing_message = ""
 
     @property
-    def doing(self) -> str:
-        return "waiting for a call" if self.endpoint.muted else super().doing
+    def activity(self) -> str:
+        return "waiting for a call" if self.endpoint.muted else super().activity
 
     def _read(self, now: float) -> bytes:
         return self.input_limiter.admit(self.endpoint.link.receive(0), now)
 
-    def _listen(self, now: float, readable: bool) -> None:
+    def _handle_input(self, now: float, readable: bool) -> None:
         was_muted = self.endpoint.muted
-        super()._listen(now, readable)
+        super()._handle_input(now, readable)
         if was_muted and not self.endpoint.muted and self.visit is None:
             self.end_visit("")  # Attract mode begins again, at its title.
 
-    def _hear_modem(self, result: ModemResult) -> None:
+    def _handle_modem(self, result: ModemResult) -> None:
         if result.hung_up:
             self.context.log(self.name, f"the modem says {result.text}")
             self.end_visit("was cut off")
         elif result.text == "RING" and self.visit is None:
             self.endpoint.muted = True  # Any character that we sent would stop the modem answering.
 
-    def _lose(self, why: str) -> None:
+    def _disconnect(self, why: str) -> None:
         self.context.loop.remove(self)
-        self._lost(why)
+        self._on_disconnect(why)
         self.end_visit("was cut off")
 
     def close(self) -> None:
-        self.last_words = self._words_at_stop()
+        self.closing_message = self._shutdown_message()
         self.end_visit("was there when the server stopped")
 
 
-class Port(Task):
+class LineSupervisor(LoopTask):
     """Keeps a station on one saved line, whenever that can be opened."""
 
     def __init__(self, context: ServerContext, saved: SavedLine) -> None:
         self.name, self.saved = saved.label, saved
         self.station: LineStation | None = None
-        self.trouble = ""
+        self.error = ""
         self._context = context
         self._description: Description | None = None
         self._reconnector = Reconnector(self._open)
@@ -82,22 +82,22 @@ class Port(Task):
         self.readers = self._reconnector.descriptors()
         if link := self._reconnector.replacement():
             self._start_station(link)
-        elif (trouble := self._reconnector.trouble.replace("\n", " ")) != self.trouble:
-            self.trouble = trouble
-            self._context.log(self.name, f"waiting: {trouble}")
+        elif (error := self._reconnector.trouble.replace("\n", " ")) != self.error:
+            self.error = error
+            self._context.log(self.name, f"waiting: {error}")
 
     def _start_station(self, link: Link) -> None:
         context, description = self._context, self._description
         assert description is not None
         controls = context.controls_cache.controls(description, link.line, utf8=False, remote=False)
         self.station = LineStation(
-            context, Endpoint(link, controls, _POLICY), self.name, self._lose
+            context, Endpoint(link, controls, _POLICY), self.name, self._disconnect
         )
-        self.trouble, self.readers = "", ()
+        self.error, self.readers = "", ()
         context.loop.add(self.station)
         context.log(self.name, f"serving {link.line}, as {description.name}")
 
-    def _lose(self, why: str) -> None:
+    def _disconnect(self, why: str) -> None:
         station, self.station = self.station, None
         assert station is not None
         self._reconnector = Reconnector(self._open, why, lost=station.endpoint.link)
@@ -107,7 +107,7 @@ class Port(Task):
         """Begin to restore the terminal. All the lines do that at once; then see `wait`."""
         self._reconnector.close()
         if station := self.station:
-            restore = partial(station.endpoint.close, station.last_words)
+            restore = partial(station.endpoint.close, station.closing_message)
             self._restoring = threading.Thread(target=restore, daemon=True)
             self._restoring.start()
 

@@ -15,10 +15,10 @@ NEVER = math.inf
 AT_ONCE = -math.inf
 _SLICE_SECONDS = 0.01  # of timed work, before input is looked for again
 _LONGEST_WAIT_SECONDS = 60
-_REST_AFTER_FAULT_SECONDS = 0.5
+_DELAY_AFTER_FAULT_SECONDS = 0.5
 
 
-class Task(ABC):
+class LoopTask(ABC):
     """A station, a listener, or anything else with a deadline. A turn must not block."""
 
     name = "server"  # in the log
@@ -40,28 +40,28 @@ class Loop:
     def __init__(self, report: Callable[[str, str], None]) -> None:
         """`report` takes a task's name and what went wrong in it."""
         self._report = report
-        self.tasks: dict[Task, None] = {}  # a set that keeps its order
+        self.tasks: dict[LoopTask, None] = {}  # a set that keeps its order
         self._posted: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._bell = Mailbox()
+        self._wakeup = Mailbox()
 
-    def add(self, task: Task) -> None:
+    def add(self, task: LoopTask) -> None:
         self.tasks[task] = None
 
-    def remove(self, task: Task) -> None:
+    def remove(self, task: LoopTask) -> None:
         self.tasks.pop(task, None)
 
     def post(self, action: Callable[[], None]) -> None:
         """Have the loop do something. This is the one method for other threads."""
         self._posted.put(action)
-        self._bell.put(b"!")
+        self._wakeup.put(b"!")
 
     def step(self, longest_wait: float = _LONGEST_WAIT_SECONDS) -> None:
         watched = {reader: task for task in self.tasks for reader in task.readers}
         first = min(map(attrgetter("due"), self.tasks), default=NEVER)
         timeout = max(0, min(first - system.clock(), longest_wait))
-        ready = system.wait([self._bell.descriptor, *watched], [], timeout)[0]
-        if self._bell.descriptor in ready:
-            self._bell.take()
+        ready = system.wait([self._wakeup.descriptor, *watched], [], timeout)[0]
+        if self._wakeup.descriptor in ready:
+            self._wakeup.take()
             while not self._posted.empty():
                 self._guard("server", self._posted.get())
         for task in dict.fromkeys(watched[reader] for reader in ready if reader in watched):
@@ -72,7 +72,7 @@ class Loop:
             if system.clock() > now + _SLICE_SECONDS:
                 break
 
-    def _give_turn(self, task: Task, *, readable: bool) -> None:
+    def _give_turn(self, task: LoopTask, *, readable: bool) -> None:
         if task not in self.tasks:
             return
         task.due = NEVER
@@ -81,7 +81,7 @@ class Loop:
         except Exception as error:
             self._report(task.name, describe_fault(error))
             self._guard(task.name, task.recover)
-            task.due, task.readers = system.clock() + _REST_AFTER_FAULT_SECONDS, ()
+            task.due, task.readers = system.clock() + _DELAY_AFTER_FAULT_SECONDS, ()
         else:
             # One that always has more to do goes behind those that have waited.
             task.due = max(task.due, system.clock())
@@ -98,11 +98,11 @@ class Loop:
         self.tasks.clear()
 
     def close(self) -> None:
-        self._bell.end()
-        self._bell.close()
+        self._wakeup.end()
+        self._wakeup.close()
 
 
 def describe_fault(error: BaseException) -> str:
-    places = traceback.extract_tb(error.__traceback__)[:-4:-1]
-    trail = ", from ".join(f"{Path(p.filename).name}:{p.lineno}" for p in places)
-    return f"fault: {type(error).__name__}: {str(error)[:200]} ({trail})"
+    frames = traceback.extract_tb(error.__traceback__)[:-4:-1]
+    stack = ", from ".join(f"{Path(p.filename).name}:{p.lineno}" for p in frames)
+    return f"fault: {type(error).__name__}: {str(error)[:200]} ({stack})"

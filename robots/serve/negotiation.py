@@ -1,22 +1,30 @@
-"""Finding out what terminal a caller has: by telnet, or else by a plain question."""
+"""Finding out a caller's terminal: by telnet negotiation, or else by asking."""
 
 import contextlib
+import socket
 import textwrap
 from collections.abc import Callable
 
+from telnetlib3 import telopt
+
 from ..crt import Description, Line, LineError
+from ..crt.draw.frame import Size
 from ..crt.errors import suggest
 from ..crt.input.decoder import Decoder
 from ..crt.input.keys import Press
 from ..crt.links.host import system
+from ..crt.links.telnet import TelnetLink
 from ..ui.line_editor import LineEditor
-from .intake import InputLimiter
-from .known import KnownTerminals
-from .limits import Limits
-from .loop import NEVER, Task
+from .limits import InputLimiter, Limits
+from .loop import NEVER, LoopTask
 from .station import STOPPING
-from .telnet import CallerLink
+from .terminals import KnownTerminals
 
+# We echo, and need no go-ahead: together that is character mode (RFC 857 and 858).
+_OURS = (telopt.ECHO, telopt.SGA, telopt.BINARY)
+_ASKED = (telopt.TTYPE, telopt.NAWS)
+_THEIRS = (*_ASKED, telopt.SGA, telopt.BINARY)
+_CTRL_C = 3
 RATES = (110, 150, 300, 600, 1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
 _USUAL_TERMINAL = "vt100"
 _FIRST_ANSWER_SECONDS, _LAST_ANSWER_SECONDS = 1.0, 4.0  # for a telnet client's answers
@@ -32,8 +40,50 @@ Return alone is {_USUAL_TERMINAL}; ? lists them.
 _QUESTION = "Terminal? "
 
 
-class TerminalNegotiation(Task):
-    doing = "naming its terminal"
+class CallerLink(TelnetLink):
+    """A caller's connection, which asks for character mode and the terminal's type and size."""
+
+    def __init__(self, connection: socket.socket, limits: Limits) -> None:
+        super().__init__(connection, server=True, ours=_OURS, theirs=_THEIRS)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.backlog_bytes // 2)
+        self.terminal: str | None = None  # the name that it gives
+        self._limits = limits
+        self._size: Size | None = None
+        telnet = self._telnet
+        telnet.slc_simulated = False
+        telnet.set_ext_callback(telopt.TTYPE, self._set_terminal)
+        telnet.set_ext_callback(telopt.NAWS, self._set_size)
+        telnet.set_iac_callback(telopt.IP, lambda _: self._data.append(_CTRL_C))
+        telnet.set_iac_callback(telopt.AYT, lambda _: None)  # Its answer would spoil the screen.
+        for option in _OURS:
+            telnet.iac(telopt.WILL, option)
+        for option in _ASKED:
+            telnet.iac(telopt.DO, option)
+
+    def _set_terminal(self, name: str) -> None:
+        self.terminal = name
+
+    def _set_size(self, rows: int, columns: int) -> None:
+        limited = min(rows, self._limits.rows), min(columns, self._limits.columns)
+        size = limited if rows and columns else None  # 0 says that there is no value (RFC 1073).
+        if size != self._size and not self.alerts:
+            self.alerts.append("redraw")
+        self._size = size
+
+    @property
+    def refuses_its_type(self) -> bool:
+        return self._telnet.remote_option.get(telopt.TTYPE) is False
+
+    def size(self) -> Size | None:
+        return self._size
+
+    def lost(self, cause: object) -> LineError:
+        """The log names the caller, so the message need not."""
+        return LineError(f"lost ({cause.strerror})" if isinstance(cause, OSError) else "hung up")
+
+
+class TerminalNegotiation(LoopTask):
+    activity = "naming its terminal"
 
     def __init__(
         self,
@@ -41,13 +91,13 @@ class TerminalNegotiation(Task):
         link: CallerLink,
         limits: Limits,
         known: KnownTerminals,
-        greeted: Callable[[Description], None],
+        on_terminal: Callable[[Description], None],
         lost: Callable[[str], None],
     ) -> None:
-        """It ends by calling `greeted`, with any rate set on the link, or `lost`."""
+        """It ends by calling `on_terminal`, with any rate set on the link, or `lost`."""
         self.name, self._link, self._limits, self._known = name, link, limits, known
-        self._greeted, self._lost = greeted, lost
-        self.heard_at = self._began = system.clock()
+        self._on_terminal, self._on_disconnect = on_terminal, lost
+        self.last_key_at = self._began = system.clock()
         self._input_limiter = InputLimiter(limits.bytes_per_second)
         self._decoder = Decoder(None, modem=False)
         self._asked = False
@@ -56,14 +106,14 @@ class TerminalNegotiation(Task):
 
     def turn(self, now: float, readable: bool) -> None:
         try:
-            if description := self._listen(now):
-                self._greeted(description)
+            if description := self._handle_input(now):
+                self._on_terminal(description)
             else:
-                self._plan(now)
+                self._schedule(now)
         except LineError as error:
-            self._lost(str(error))
+            self._on_disconnect(str(error))
 
-    def _listen(self, now: float) -> Description | None:
+    def _handle_input(self, now: float) -> Description | None:
         link = self._link
         received = link.receive_raw() if now >= self._input_limiter.ready_at else b""
         data = link.interpret(self._input_limiter.admit(received, now))
@@ -71,48 +121,48 @@ class TerminalNegotiation(Task):
             raise LineError("cut off for sending too much")
         if link.terminal and not self._editor.text and (found := self._known.find(link.terminal)):
             return found
-        patience = _LAST_ANSWER_SECONDS if link.speaks_telnet else _FIRST_ANSWER_SECONDS
+        timeout = _LAST_ANSWER_SECONDS if link.speaks_telnet else _FIRST_ANSWER_SECONDS
         settled = data or link.terminal is not None or link.refuses_its_type
-        if not self._asked and (settled or now >= self._began + patience):
+        if not self._asked and (settled or now >= self._began + timeout):
             self._asked = True
-            self._say(_WELCOME + _QUESTION)
+            self._write(_WELCOME + _QUESTION)
         for event in self._decoder.feed(data, now):
             if isinstance(event, Press) and isinstance(event.key, str):
-                self.heard_at = now
+                self.last_key_at = now
                 if found := self._press(event.key):
                     return found
         return None
 
-    def _plan(self, now: float) -> None:
-        last = self._began + self._limits.greeting_seconds
+    def _schedule(self, now: float) -> None:
+        last = self._began + self._limits.negotiation_seconds
         if now >= last:
-            self._say("\nNo answer. Goodbye.\n")
+            self._write("\nNo answer. Goodbye.\n")
             raise LineError("named no terminal")
         listening = now >= self._input_limiter.ready_at
         self.readers = self._link.descriptors() if listening else ()
-        looks = (self._began + wait for wait in (_FIRST_ANSWER_SECONDS, _LAST_ANSWER_SECONDS))
+        checks = (self._began + wait for wait in (_FIRST_ANSWER_SECONDS, _LAST_ANSWER_SECONDS))
         self.due = min(
             last,
-            next((look for look in looks if look > now), NEVER),
+            next((check for check in checks if check > now), NEVER),
             NEVER if listening else self._input_limiter.ready_at,
             self._decoder.deadline() or NEVER,
             now + _FIRST_ANSWER_SECONDS if self._link.held() else NEVER,
         )
 
-    def _say(self, text: str) -> None:
+    def _write(self, text: str) -> None:
         self._link.write(text.replace("\n", "\r\n").encode("ascii", "replace"))
 
     def _press(self, key: str) -> Description | None:
         if key in ("ctrl-c", "ctrl-d"):
             raise LineError("left")
         if key == "enter":
-            return self._take(self._editor.take())
+            return self._parse_answer(self._editor.take())
         before = self._editor.text
         self._editor.press(key)
-        self._say(self._editor.echo_since(before))
+        self._write(self._editor.echo_since(before))
         return None
 
-    def _take(self, answer: str) -> Description | None:
+    def _parse_answer(self, answer: str) -> Description | None:
         words = answer.lower().replace(",", " ").removesuffix("baud").split()
         whole = self._known.has(" ".join(words))  # The name may end in a number, as "wyse 50".
         rate = int(words.pop()) if words and words[-1].isdecimal() and not whole else None
@@ -131,13 +181,13 @@ class TerminalNegotiation(Task):
         self._answers += 1
         if self._answers >= _MOST_ANSWERS:
             raise LineError("named no terminal")
-        self._say(f"\n{textwrap.fill(reply, _WIDTH, break_on_hyphens=False)}\n{_QUESTION}")
+        self._write(f"\n{textwrap.fill(reply, _WIDTH, break_on_hyphens=False)}\n{_QUESTION}")
         return None
 
     def recover(self) -> None:
-        self._lost("cut off by that fault")
+        self._on_disconnect("cut off by that fault")
 
     def close(self) -> None:
         with contextlib.suppress(LineError):
-            self._say(f"\n{STOPPING}\n")
+            self._write(f"\n{STOPPING}\n")
         self._link.close()

@@ -9,8 +9,8 @@ from ..settings import SavedLine
 from .callers import TelnetListener
 from .context import ServerContext
 from .limits import Limits
-from .lines import Port
-from .lobby.door import open_lobby
+from .lines import LineSupervisor
+from .lobby.menus import create_lobby
 
 
 class Server:
@@ -18,7 +18,7 @@ class Server:
 
     def __init__(
         self,
-        lines: Sequence[SavedLine],
+        saved_lines: Sequence[SavedLine],
         listener: socket.socket | None,
         limits: Limits,
         log: Callable[[str, str], None],
@@ -26,11 +26,11 @@ class Server:
         catalog.games()  # No visitor should wait for an import.
         self.context = context = ServerContext(limits, log)
         self.loop = context.loop
-        self.lobby = open_lobby(context)
-        self.ports = [Port(context, saved) for saved in lines]
+        self.lobby = create_lobby(context)
+        self.lines = [LineSupervisor(context, saved) for saved in saved_lines]
         self.listener = TelnetListener(context, listener) if listener else None
-        for port in self.ports:
-            self.loop.add(port)
+        for line in self.lines:
+            self.loop.add(line)
         if self.listener:
             self.loop.add(self.listener)
             log("telnet", "listening on {} port {}".format(*self.listener.address))
@@ -40,6 +40,6 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.loop.close_tasks()
-        for port in self.ports:
-            port.wait()
+        for line in self.lines:
+            line.wait()
         self.loop.close()

@@ -11,18 +11,17 @@ from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult
 from ..crt.links.host import system
 from ..ui.scene import Scene, draw_too_small, fits
-from .attract import Attract
+from .attract import AttractMode
 from .context import ServerContext
-from .intake import InputLimiter
-from .limits import TokenBucket
-from .loop import NEVER, Task
-from .prompts import DialogText, Notice
+from .dialogs import DialogText, Notice
+from .limits import InputLimiter, TokenBucket
+from .loop import NEVER, LoopTask
 from .visit import Visit
 
 REPAINT_SECONDS = 50  # the longest that attract mode shows one card
 SILENCE_SECONDS = 60  # after which a key also repaints
-_FAREWELL_SECONDS = 20
-_MOST_TYPED_AHEAD = 64
+_GOODBYE_SECONDS = 20
+_MAX_TYPE_AHEAD = 64
 STOPPING = "The server is stopping."
 _KEYS_PER_TURN = 4
 # A station that asks for more than its share of the loop's time waits. It can save a little up.
@@ -41,32 +40,32 @@ class _Timer(NamedTuple):
         return NEVER if self.since is None else self.since + self.deadline - self.scene.clock
 
 
-class Station(Task):
+class Station(LoopTask):
     remote = False
 
     def __init__(self, context: ServerContext, endpoint: Endpoint, name: str, origin: str) -> None:
         self.context, self.endpoint, self.name, self.origin = context, endpoint, name, origin
         self.visit: Visit | None = None
-        self.heard_at = system.clock()  # the last key
+        self.last_key_at = system.clock()  # the last key
         self.input_limiter = InputLimiter(context.limits.bytes_per_second)
-        self._attract: Attract | None = None
+        self._attract: AttractMode | None = None
         self._notice: Scene | None = None  # in front of all else
         self._notice_until = NEVER
         self._keys: deque[Key] = deque()
         self._actions: deque[Callable[[], None]] = deque()
         self._timer: _Timer | None = None
-        self._stale = True
-        self._processor = TokenBucket(1, _SAVED_SECONDS)
+        self._needs_drawing = True
+        self._cpu_budget = TokenBucket(1, _SAVED_SECONDS)
 
     @abstractmethod
     def _read(self, now: float) -> bytes:
         """What the terminal has sent. Raises LineError."""
 
     @abstractmethod
-    def _lose(self, why: str) -> None:
+    def _disconnect(self, why: str) -> None:
         """Give the link up, and leave the loop."""
 
-    def _hear_modem(self, result: ModemResult) -> None:
+    def _handle_modem(self, result: ModemResult) -> None:
         """Only a line has a modem."""
 
     def _enforce_limits(self, now: float) -> float:
@@ -80,29 +79,29 @@ class Station(Task):
         if self.visit:
             return self.visit.scenes[-1]
         if self._attract is None:
-            self._attract = Attract(self.context, self.endpoint)
+            self._attract = AttractMode(self.context, self.endpoint)
             self.context.attracting.add(self)
-        return self._attract.card
+        return self._attract.scene
 
     @property
-    def doing(self) -> str:
+    def activity(self) -> str:
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
         seated = self.context.storage.has_seat(self.visit.code)
         elsewhere = "in a shared game" if seated else "in the menu"
-        doing = f"playing {match.setup.game}" if match else elsewhere
-        return f"{self.visit.initials} {doing}{', idle' * bool(self._notice)}".strip()
+        activity = f"playing {match.setup.game}" if match else elsewhere
+        return f"{self.visit.initials} {activity}{', idle' * bool(self._notice)}".strip()
 
     @property
     def is_up_to_date(self) -> bool:
-        return not (self._stale or self._actions) and self.endpoint.is_idle()
+        return not (self._needs_drawing or self._actions) and self.endpoint.is_idle()
 
     def refresh(self) -> None:
-        self._stale = True
+        self._needs_drawing = True
         self.due = min(self.due, system.clock())
 
-    def later(self, action: Callable[[], None]) -> None:
+    def call_soon(self, action: Callable[[], None]) -> None:
         self._actions.append(action)
         self.refresh()
 
@@ -118,12 +117,12 @@ class Station(Task):
             self.context.log(self.name, f"the visitor {why}")
             visit.leave()
 
-    def _words_at_stop(self) -> str:
+    def _shutdown_message(self) -> str:
         """A game's screen shows no code, and without one the game is lost to its player."""
-        words = STOPPING
+        content = STOPPING
         if self.visit and self.visit.has_unfinished_game():
-            words += f" Your game is kept under the code {self.visit.code}."
-        return words
+            content += f" Your game is kept under the code {self.visit.code}."
+        return content
 
     def _leave_attract_mode(self) -> None:
         self._attract = None
@@ -133,21 +132,21 @@ class Station(Task):
         self.end_visit("was sent back to attract mode by that fault")
 
     def turn(self, now: float, readable: bool) -> None:
-        if now < (rested := self._processor.ready_at()):
-            self.due, self.readers = rested, ()
+        if now < (ready_at := self._cpu_budget.ready_at()):
+            self.due, self.readers = ready_at, ()
             return
         began = thread_time()
         try:
             self._serve(now, readable or not self.readers)
         except LineError as error:
-            self._lose(str(error))
+            self._disconnect(str(error))
         finally:
             stations = len(self.context.visits) + len(self.context.attracting)
             share = max(_LEAST_SHARE, 1 / (stations + 1))
-            self._processor.spend((thread_time() - began) / share, now)
+            self._cpu_budget.spend((thread_time() - began) / share, now)
 
     def _serve(self, now: float, readable: bool) -> None:
-        self._listen(now, readable and now >= self.input_limiter.ready_at)
+        self._handle_input(now, readable and now >= self.input_limiter.ready_at)
         self._run_clock(now)
         while self._actions:
             self._actions.popleft()()
@@ -157,30 +156,30 @@ class Station(Task):
                 self._draw()  # A scene may take a key by what it last drew.
                 self._press(self._keys.popleft(), now)
                 self._check_visit(now)
-        patience = self._mind_the_time(now)
+        timeouts_due = self._check_timeouts(now)
         self._draw()
         self.endpoint.send()
         self._set_timer(system.clock())
         listening = now >= self.input_limiter.ready_at
         self.readers = self.endpoint.link.descriptors() if listening else ()
         self.due = min(
-            now if self._keys or self._actions or self._stale else NEVER,
+            now if self._keys or self._actions or self._needs_drawing else NEVER,
             NEVER if listening else self.input_limiter.ready_at,
             self._timer.due if self._timer else NEVER,
             self.endpoint.deadline() or NEVER,
-            patience,
+            timeouts_due,
             self._enforce_limits(now),
         )
 
-    def _listen(self, now: float, readable: bool) -> None:
+    def _handle_input(self, now: float, readable: bool) -> None:
         size = self.endpoint.size
         for event in self.endpoint.feed(self._read(now) if readable else b""):
             if isinstance(event, ModemResult):
-                self._hear_modem(event)
+                self._handle_modem(event)
             elif event.key and event.key not in ("ctrl-s", "ctrl-q"):
-                if len(self._keys) < _MOST_TYPED_AHEAD:
+                if len(self._keys) < _MAX_TYPE_AHEAD:
                     self._keys.append(event.key)
-        self._stale |= self.endpoint.size != size
+        self._needs_drawing |= self.endpoint.size != size
 
     def _run_clock(self, now: float) -> None:
         timer, self._timer = self._timer, None
@@ -193,7 +192,7 @@ class Station(Task):
             scene.clock = max(scene.clock, timer.deadline)
         if (is_due or self._keys) and scene is self.scene:
             scene.advance(scene.clock)
-            self._stale |= is_due
+            self._needs_drawing |= is_due
 
     def _set_timer(self, now: float) -> None:
         scene = self.scene
@@ -206,9 +205,9 @@ class Station(Task):
         return fits(scene.needs(screen), screen)
 
     def _draw(self) -> None:
-        if not self._stale:
+        if not self._needs_drawing:
             return
-        self._stale = False
+        self._needs_drawing = False
         scene, frame = self.scene, self.endpoint.frame()
         if self._fits(scene):
             scene.draw(frame)
@@ -217,11 +216,11 @@ class Station(Task):
         self.endpoint.show(frame, mouse=scene.mouse)
 
     def _press(self, key: Key, now: float) -> None:
-        silence, self.heard_at, self._stale = now - self.heard_at, now, True
+        silence, self.last_key_at, self._needs_drawing = now - self.last_key_at, now, True
         if key == "ctrl-r" or silence >= SILENCE_SECONDS:
             self.endpoint.redraw()
         if key == "ctrl-c" and self.visit:
-            self._see_off("left", now)
+            self._dismiss_visitor("left", now)
         elif self._notice:
             self._notice.press(key)
         elif key in ("ctrl-r", "ctrl-z"):
@@ -241,9 +240,9 @@ class Station(Task):
         if self.visit:
             self.visit.end_if_too_long()
             if not self.visit.scenes:
-                self._see_off("left", now)
+                self._dismiss_visitor("left", now)
 
-    def _see_off(self, why: str, now: float) -> None:
+    def _dismiss_visitor(self, why: str, now: float) -> None:
         visit = self.visit
         code = visit.code if visit and visit.has_unfinished_game() else ""
         self.end_visit(why)
@@ -253,29 +252,32 @@ class Station(Task):
         """`code` is that of an unfinished game, if there is one."""
         if code:
             text = f"Your game is kept. To go on with it, enter the code {code} at any terminal."
-            self._show_notice(DialogText("Goodbye", text, "Press any key"), now + _FAREWELL_SECONDS)
+            self._show_notice(DialogText("Goodbye", text, "Press any key"), now + _GOODBYE_SECONDS)
 
-    def _show_notice(self, words: DialogText, until: float) -> None:
-        self._notice, self._notice_until = Notice(self.endpoint, words, self._drop_notice), until
-        self._stale = True
+    def _show_notice(self, content: DialogText, until: float) -> None:
+        self._notice, self._notice_until = (
+            Notice(self.endpoint, content, self._dismiss_notice),
+            until,
+        )
+        self._needs_drawing = True
 
-    def _drop_notice(self) -> None:
-        self._notice, self._notice_until, self._stale = None, NEVER, True
+    def _dismiss_notice(self) -> None:
+        self._notice, self._notice_until, self._needs_drawing = None, NEVER, True
 
-    def _mind_the_time(self, now: float) -> float:
+    def _check_timeouts(self, now: float) -> float:
         """Deal with silence and with repainting, and return when that is next needed."""
         limits = self.context.limits
         if now >= self._notice_until:
             self.end_visit("did not answer")
-        if self.visit and not self._notice and now >= self.heard_at + limits.idle_seconds:
+        if self.visit and not self._notice and now >= self.last_key_at + limits.idle_seconds:
             text = f"If not, any unfinished game is kept under the code {self.visit.code}."
-            words = DialogText("Is anyone there?", text, "Press any key to go on")
-            self._show_notice(words, now + limits.answer_seconds)
+            content = DialogText("Is anyone there?", text, "Press any key to go on")
+            self._show_notice(content, now + limits.answer_seconds)
         if self._notice:
             return self._notice_until
         if self.visit:
-            return self.heard_at + limits.idle_seconds
+            return self.last_key_at + limits.idle_seconds
         if self._attract and now >= self._attract.painted_at + REPAINT_SECONDS:
-            self._attract.next_card()
-            self._stale = True
+            self._attract.next_scene()
+            self._needs_drawing = True
         return (self._attract.painted_at if self._attract else now) + REPAINT_SECONDS

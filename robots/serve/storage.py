@@ -13,7 +13,7 @@ from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
 from ..settings import data_folder
-from .limits import Limits, TokenBucket
+from .limits import Limits
 
 # No vowels, so no words; and nothing that looks like something else on a worn screen.
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
@@ -30,41 +30,19 @@ def is_code(text: str) -> bool:
     return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
 
 
-class Guesses:
-    """Limits the wrong codes from each line or address, and from all callers together."""
-
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self._by_origin: dict[str, TokenBucket] = {}
-        most = limits.wrong_codes_of_callers
-        self._of_callers = TokenBucket(most / limits.code_seconds, most)
-
-    def allows(self, origin: str, now: float, *, remote: bool) -> bool:
-        own = self._by_origin.get(origin)
-        return (not own or own.left(now) >= 1) and (not remote or self._of_callers.left(now) >= 1)
-
-    def count_wrong(self, origin: str, now: float, *, remote: bool) -> None:
-        most = self._limits.wrong_codes
-        self._by_origin = {o: a for o, a in self._by_origin.items() if a.left(now) < most}
-        fresh = TokenBucket(1 / self._limits.code_seconds, most)
-        self._by_origin.setdefault(origin, fresh).spend(1, now)
-        if remote:
-            self._of_callers.spend(1, now)
-
-
-class _Folder(NamedTuple):
+class _FolderUsage(NamedTuple):
     used_at: float
     size: int
     path: Path
 
 
-def _measure(folder: Path) -> _Folder:
+def _measure(folder: Path) -> _FolderUsage:
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         files = [entry.stat() for entry in entries]
         blocks = 1 + sum(-(-each.st_size // _BLOCK_BYTES) for each in files)
         used_at = max((each.st_mtime for each in files), default=0)
-        return _Folder(used_at, blocks * _BLOCK_BYTES, folder)
-    return _Folder(0, 0, folder)
+        return _FolderUsage(used_at, blocks * _BLOCK_BYTES, folder)
+    return _FolderUsage(0, 0, folder)
 
 
 class Storage:
@@ -132,12 +110,12 @@ class CodedSaves(Saves):
     def explain(self, error: StoredFileError) -> str:
         return "That cannot be opened now"
 
-    def put_away(self, path: Path) -> None:
+    def sync_later(self, path: Path) -> None:
         """A game is no longer being played. Its safe keeping is left to the disk's thread."""
         self._storage.count_game()
-        self._storage.disk.submit(lambda: self._tidy(path))
+        self._storage.disk.submit(lambda: self._sync_and_prune(path))
 
-    def _tidy(self, path: Path) -> None:
+    def _sync_and_prune(self, path: Path) -> None:
         with contextlib.suppress(OSError), path.open("r+b") as file:
             os.fsync(file.fileno())
         for old in self.games()[self._storage.limits.games_per_visit :]:

@@ -6,24 +6,24 @@ from pathlib import Path
 
 from ..crt.links.host import system
 from ..engine import savefile, scores
-from ..engine.jobs import reraise
+from ..engine.jobs import Result
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.scores import ScoreEntry
-from ..engine.workers import WorkerError
+from ..engine.workers import WorkerError, reraise
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import game_items, scores_item, show_tables
-from ..menu.session import Preferences, Session
+from ..menu.session import Preferences
 from ..ui.menu import Item, Menu
 from ..ui.scene import Size
-from .context import Place, ServerContext
-from .practice import Practice
-from .prompts import MOST_INITIALS, DialogText, Notice, TextField
+from .context import BaseVisit, ServerContext, StationInterface
+from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
+from .scoreboard import DailyAttempts
 from .storage import CODE_LENGTH, CodedSaves
 
 _USUAL_SCREEN = (24, 80)
-_STRANGER, _NO_INITIALS = "Guest", "???"
+_DEFAULT_NAME, _NO_INITIALS = "Guest", "???"
 
 
 def room_for_field(screen: Size) -> Size:
@@ -31,26 +31,22 @@ def room_for_field(screen: Size) -> Size:
     return min(screen[0], _USUAL_SCREEN[0]), min(screen[1], _USUAL_SCREEN[1])
 
 
-class Visit(Session):
+class Visit(BaseVisit):
     """It is over when it has no scene left."""
 
-    def __init__(self, context: ServerContext, place: Place) -> None:
-        self.context, self.place = context, place
+    def __init__(self, context: ServerContext, station: StationInterface) -> None:
+        self.context, self.station = context, station
         self.initials = ""
-        self.practice = Practice()
+        self.daily_attempts = DailyAttempts()
         jobs = context.new_job_runner(self._fail)
-        preferences = Preferences({}, lambda: self.initials or _STRANGER)
-        super().__init__(place.endpoint, preferences, None, jobs)
-        self._take_code(context.storage.new_code())
-        self._unnamed: ScoreEntry | None = None  # a finished game's score, not yet entered
-        self._scored = ""  # the game whose score has been dealt with
-        self._fetched: AnyMatch | None = None  # from the disk, and not yet on the screen
+        preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME)
+        super().__init__(station.endpoint, preferences, None, jobs)
+        self._set_code(context.storage.new_code())
+        self._pending_score: ScoreEntry | None = None  # a finished game's score, not yet entered
+        self._scored_game = ""  # the game whose score has been dealt with
+        self._undelivered: Callable[[], None] | None = None  # discards the result of a job
         self.show_menu()
         context.visits[self.code] = self
-
-    @property
-    def session(self) -> Session:
-        return self
 
     @property
     def _room_for_field(self) -> Size:
@@ -58,16 +54,15 @@ class Visit(Session):
 
     def _fail(self, error: WorkerError) -> None:
         if self.context.visits.get(self.code) is self:
-            self.place.later(partial(reraise, error))
+            self.station.call_soon(partial(reraise, error))
 
-    def _take_code(self, code: str) -> None:
+    def _set_code(self, code: str) -> None:
         self.code = code
         self.saves = self._saves = CodedSaves(self.context.storage, code)
 
-    def _give_up_code(self) -> None:
+    def _release_code(self) -> None:
         try:
-            for told in self.context.on_leaving:
-                told(self)
+            self.context.on_code_released(self)
         finally:
             del self.context.visits[self.code]
 
@@ -84,14 +79,12 @@ class Visit(Session):
         own = [self._resume_item(path) for path in unfinished]
 
         def rows() -> Sequence[Item]:
-            more = [row for give in self.context.menu_rows for row in give(self)]
-            return [*games, *more, best, code, *own]
+            return [*games, *self.context.menu_rows(self), best, code, *own]
 
         title = f"ROBOTS  Your code: {self.code}"
         self.scenes.append(Menu(self.display, title, rows, self.close_top))
 
     def go_home(self) -> None:
-        """Put any game away, and show the menu alone."""
         self.close()
         self.scenes.clear()
         self.show_menu()
@@ -106,126 +99,141 @@ class Visit(Session):
         return saved_tries(puzzle, self._saves.games())
 
     def choose_save(self, path: Path) -> None:
-        """A long game takes a while to play through, so that is done outside the loop."""
-        words = DialogText("One moment", "Your game is being fetched.", "")
-        self.scenes.append(waiting := Notice(self.display, words, lambda: None))
+        """Loading replays every move, which can be slow, so it is done in the disk's thread."""
 
-        def fetch() -> AnyMatch | None:
+        def load() -> AnyMatch | None:
             try:
                 return catalog.resume(path)
             except StoredFileError as error:
-                self.context.loop.post(partial(self.context.log, self.place.name, str(error)))
+                self.context.loop.post(partial(self.context.log, self.station.name, str(error)))
                 return None
 
-        def fetched(match: AnyMatch | None) -> None:
-            if waiting in self.scenes:
-                self._fetched = match
-                self.place.later(self._take_up)
-            elif match:
+        def resume(match: AnyMatch | None) -> None:
+            refusal = self._attempt(partial(self.resume, match)) if match else "It cannot be opened"
+            if refusal:
+                self.show_notice("That game cannot go on here", refusal)
+
+        def discard(match: AnyMatch | None) -> None:
+            if match:
                 match.close()
 
-        self.context.disk.submit(fetch, fetched)
+        then = self.show_wait_notice("Your game is being fetched.", resume, discard)
+        self.context.disk.submit(load, then)
 
-    def _take_up(self) -> None:
-        match, self._fetched = self._fetched, None
-        self.close_top()
-        refusal = self._attempt(partial(self.resume, match)) if match else "It cannot be opened"
-        if refusal:
-            self.tell("That game cannot go on here", refusal)
+    def show_wait_notice(
+        self,
+        text: str,
+        then: Callable[[Result], None],
+        discard: Callable[[Result], None] | None = None,
+    ) -> Callable[[Result], None]:
+        notice = Notice(self.display, DialogText("One moment", text, ""), lambda: None)
+        self.scenes.append(notice)
 
-    def tell(self, title: str, text: str) -> None:
-        words = DialogText(title, text, "Press any key")
-        self.scenes.append(Notice(self.display, words, self.close_top))
+        def deliver(result: Result) -> None:
+            self._undelivered = None
+            self.scenes.remove(notice)
+            then(result)
+
+        def receive(result: Result) -> None:
+            if notice in self.scenes:
+                self._undelivered = partial(discard, result) if discard else None
+                self.station.call_soon(partial(deliver, result))
+            elif discard:
+                discard(result)
+
+        return receive
+
+    def show_notice(self, title: str, text: str) -> None:
+        content = DialogText(title, text, "Press any key")
+        self.scenes.append(Notice(self.display, content, self.close_top))
 
     def _ask_for_code(self) -> None:
         text = (
             "The menu's title shows a code. With it, you can go on with your games at any "
             "terminal here, or on another day. Return alone goes back."
         )
-        words = DialogText("Enter a code", text, "The code")
-        self.scenes.append(TextField(self.display, words, CODE_LENGTH, self._try_code))
+        content = DialogText("Enter a code", text, "The code")
+        self.scenes.append(TextField(self.display, content, CODE_LENGTH, self._try_code))
 
     def _try_code(self, code: str) -> str | None:
-        context, place, now = self.context, self.place, system.clock()
+        context, station, now = self.context, self.station, system.clock()
         if code in ("", self.code):
             self.close_top()
             return None
-        if not context.guesses.allows(place.origin, now, remote=place.remote):
+        if not context.code_attempts.allows(station.origin, now, remote=station.remote):
             return "Too many wrong codes. Wait a minute."
         if not context.storage.knows(code):
-            context.guesses.count_wrong(place.origin, now, remote=place.remote)
+            context.code_attempts.count_wrong(station.origin, now, remote=station.remote)
             return "There is no such code."
         if other := context.visits.get(code):
             self.initials = other.initials or self.initials
-            other.place.end_visit(f"went on at {place.name}")
+            other.station.end_visit(f"went on at {station.name}")
         self.close()
-        self._give_up_code()
-        self._take_code(code)
+        self._release_code()
+        self._set_code(code)
         context.visits[code] = self
         self.go_home()
-        if any(take_up(self) for take_up in self.context.on_code):
-            return None
-        for path in self._saves.unfinished()[:1]:
-            self.choose_save(path)
+        if not context.on_code_entered(self) and (unfinished := self._saves.unfinished()):
+            self.choose_save(unfinished[0])
         return None
 
     def save_score(self) -> None:
         """A visitor's score waits for the game's end and for initials."""
         match = self.match
-        if match and match.over and match.path and match.path.stem != self._scored:
-            self._unnamed = self._score_entry()
+        if match and match.over and match.path and match.path.stem != self._scored_game:
+            self._pending_score = self._score_entry()
 
-    def _name_score(self, then: Callable[[], None]) -> None:
+    def _ask_for_initials(self, then: Callable[[], None]) -> None:
         self.save_score()
-        entry = self._unnamed
-        if entry is None or not self.context.scoreboard.is_good(entry):
+        entry = self._pending_score
+        if entry is None or not self.context.scoreboard.qualifies(entry):
             self._enter_score()
             then()
             return
 
         def named(initials: str) -> None:
             self.initials = initials or self.initials
-            words = DialogText("One moment", "Your score is being entered.", "")
-            self.scenes[:] = [waiting := Notice(self.display, words, lambda: None)]
-            self._enter_score(lambda: self.place.later(then) if waiting in self.scenes else None)
+            self.scenes.clear()
+            entered = self.show_wait_notice("Your score is being entered.", lambda _: then())
+            self._enter_score(partial(entered, None))
 
         title = catalog.find(entry.game).title
-        words = DialogText(
+        content = DialogText(
             "A good score", f"{entry.score} is among the best at {title}.", "Initials"
         )
         # The screens before this ask for Return, and one too many must not cost the name.
         if_empty = "Type a letter or more. Escape goes on without."
         self.scenes[:] = [
-            TextField(self.display, words, MOST_INITIALS, named, self.initials, if_empty)
+            TextField(self.display, content, MOST_INITIALS, named, self.initials, if_empty)
         ]
 
     def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
-        entry, self._unnamed = self._unnamed, None
-        self._scored = entry.id if entry else self._scored
-        if entry and self.context.scoreboard.is_good(entry):
-            self.context.scoreboard.add(self._signed(entry), then)
+        entry, self._pending_score = self._pending_score, None
+        self._scored_game = entry.id if entry else self._scored_game
+        if entry and self.context.scoreboard.qualifies(entry):
+            self.context.scoreboard.add(self._with_initials(entry), then)
         else:
             then()
 
-    def _signed(self, entry: ScoreEntry) -> ScoreEntry:
+    def _with_initials(self, entry: ScoreEntry) -> ScoreEntry:
         if scores.is_daily(entry.field):
             table = self.context.scoreboard.tables.get((entry.game, entry.field), [])
-            namesakes = [other for other in table if other.name == self.initials]
-            entry = self.practice.marked(entry, self._saves.games(), namesakes)
+            same_initials = [other for other in table if other.name == self.initials]
+            entry = self.daily_attempts.marked(entry, self._saves.games(), same_initials)
         return entry._replace(name=self.initials or _NO_INITIALS)
 
     def finish(self) -> None:
-        self._name_score(super().finish)
+        self._ask_for_initials(super().finish)
 
     def quit(self) -> None:
         super().quit()
-        self._name_score(self.go_home)
+        self._ask_for_initials(self.go_home)
 
     def end_if_too_long(self) -> None:
         match, most = self.match, self.context.limits.moves_per_game
         if match and match.length >= most and not match.ended:
             self.quit()
-            self.tell("That is the limit", f"A game here ends after {most} moves.")
+            self.show_notice("That is the limit", f"A game here ends after {most} moves.")
 
     def close(self) -> None:
         match = self.match
@@ -233,19 +241,19 @@ class Visit(Session):
         self.match = self._referee = None
         self._enter_score()
         if match:
-            self.practice.see(match)
+            self.daily_attempts.add(match)
         if match and match.path and match.saved:
-            self._saves.put_away(match.path)
+            self._saves.sync_later(match.path)
         for warning in self.warnings:
-            self.context.log(self.place.name, warning)
+            self.context.log(self.station.name, warning)
         self.warnings.clear()
 
     def leave(self) -> None:
         """The visit is over, for whatever reason. An unfinished game is kept."""
         self.scenes.clear()
         try:
-            if self._fetched:
-                self._fetched.close()
+            if self._undelivered:
+                self._undelivered()
             self.close()
         finally:
-            self._give_up_code()
+            self._release_code()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from robots.serve.callers import origin_of
 from robots.serve.limits import Limits
-from robots.serve.telnet import CallerLink
+from robots.serve.negotiation import CallerLink
 from robots.settings import terminals_folder
 from tests.support.server import ECHO, IAC, INVITATION, MENU, SB, SGA, WILL, hello, naws
 
@@ -42,7 +42,7 @@ def test_return_is_one_key_however_it_is_sent(harness, ending):
 
 
 @contextlib.contextmanager
-def loose_link():
+def unattached_link():
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
         socket.create_connection(listener.getsockname()),
@@ -55,13 +55,13 @@ def loose_link():
 def test_it_does_not_matter_where_a_callers_input_is_cut(cuts):
     sent = hello("vt100", (24, 255)) + b"a\r\0b" + IAC + IAC + IAC + b"\xf4c"
     edges = [0, *sorted(cuts), None]
-    with loose_link() as link:
+    with unattached_link() as link:
         data = b"".join(link.interpret(sent[a:b]) for a, b in itertools.pairwise(edges))
         assert (data, link.terminal, link.size()) == (b"a\rb\xff\x03c", "VT100", (24, 200))
 
 
 def test_a_subnegotiation_that_never_ends_does_not_swallow_the_keys():
-    with loose_link() as link:
+    with unattached_link() as link:
         assert link.interpret(IAC + SB + b"x" * 200 + b"key").endswith(b"key")
 
 
@@ -80,7 +80,7 @@ def test_a_subnegotiation_that_never_ends_does_not_swallow_the_keys():
 )
 def test_a_bare_socket_is_asked_and_may_state_a_rate(harness, answer, terminal, baud):
     caller = harness.start().dial().wait(QUESTION).type(answer + "\r\n")
-    caller.until(lambda: any("called, as" in news for _, news in harness.log))
+    caller.until(lambda: any("called, as" in message for _, message in harness.log))
     endpoint = only_endpoint(harness)
     assert (endpoint.description.name, endpoint.link.line and endpoint.link.line.baud) == (
         terminal,
@@ -131,7 +131,7 @@ def test_a_terminals_name_only_selects_a_known_terminal(harness, tmp_path, monke
     assert not started
     for name, known in (("own", "own"), ("xterm-kitty", "xterm"), ("foot", "xterm-256color")):
         harness.call(name).wait(INVITATION)
-        assert any(f"as {known}," in news for _, news in harness.log)
+        assert any(f"as {known}," in message for _, message in harness.log)
 
 
 def test_the_limits_on_callers_and_on_callers_from_one_address(harness):
@@ -146,7 +146,7 @@ def test_the_limits_on_callers_and_on_callers_from_one_address(harness):
     harness.call().wait(INVITATION)
 
 
-def test_one_household_of_ipv6_addresses_counts_as_one():
+def test_one_ipv6_prefix_counts_as_one():
     assert origin_of("2001:db8::1") == origin_of("2001:db8::2") != origin_of("2001:db8:1::1")
     assert origin_of("::ffff:192.0.2.1") == origin_of("192.0.2.1")
 
@@ -172,7 +172,7 @@ def test_input_past_the_rate_is_dropped_and_a_flood_is_cut_off(harness):
     harness.run(2)
     assert MENU in flooder.text() and not flooder.closed
     flooder.type("\x1a" * 30_000).wait_for_hang_up()
-    assert any("sending too much" in news for _, news in harness.log)
+    assert any("sending too much" in message for _, message in harness.log)
     other.press("o", MENU)
 
 
@@ -185,7 +185,7 @@ def test_a_caller_that_never_reads_has_a_bounded_backlog_and_is_cut_off(harness)
         caller.type("\x12")
         harness.run(0.2, tick=0.1)
     assert harness.now >= began + 30
-    assert any("taking no output" in news for _, news in harness.log)
+    assert any("taking no output" in message for _, message in harness.log)
     before, caller.reads = len(caller.received), True
     assert len(caller.wait_for_hang_up().received) - before < 48 * 1024
 
@@ -209,5 +209,5 @@ def test_a_caller_who_leaves_is_told_the_code_and_gets_the_terminal_back(harness
 
 
 def test_in_binary_mode_a_nul_after_return_is_data():
-    with loose_link() as link:
+    with unattached_link() as link:
         assert link.interpret(b"a\r\0b" + IAC + WILL + b"\0" + b"c\r\0d") == b"a\rbc\r\0d"

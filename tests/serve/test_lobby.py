@@ -8,8 +8,8 @@ import pytest
 from robots.engine.rules import Refused
 from robots.games import catalog
 from robots.games.chase.autoplay import Autopilot
-from robots.serve.lobby.ledger import tables_folder
-from robots.serve.lobby.shared_game import PATIENCE, Stage
+from robots.serve.lobby.shared_games import TIMEOUTS, PlayStage
+from robots.serve.lobby.table_files import tables_folder
 from tests.support.contrast import faint_text
 from tests.support.lobby import (
     enter_code,
@@ -141,11 +141,11 @@ def test_nobody_stalls_the_rest(harness, dropped):
         ann.wait("Away: BOB")
     wait(harness, 61)
     assert table.referee.state.phase == "show"
-    wait(harness, PATIENCE.showing)
+    wait(harness, TIMEOUTS.showing)
     assert table.referee.state.phase == "result"
-    wait(harness, PATIENCE.result + 2)
+    wait(harness, TIMEOUTS.result + 2)
     assert (table.referee.state.round, table.referee.state.phase) == (2, "bid")
-    wait(harness, PATIENCE.thinking)
+    wait(harness, TIMEOUTS.thinking)
     assert table.referee.state.phase == "result"
 
 
@@ -159,7 +159,7 @@ def test_the_target_and_the_clock_wait_for_a_slow_line(harness):
     assert "Target" not in fast.text()
     fast.wait("Target:")
     assert "16" in slow.text()  # the last row's number
-    harness.until(lambda: table.stage is Stage.PLAYING)
+    harness.until(lambda: table.stage is PlayStage.PLAYING)
     assert "Target:" in slow.text()
     assert table.clock < 0.2
     assert not table.referee.state.bids
@@ -175,10 +175,10 @@ def test_a_very_slow_line_is_waited_for_only_so_long(harness):
     line.type("pabob\r")
     ann.wait("BOB").press("s", "Get ready")
     (table,) = harness.server.lobby.shared_games
-    harness.run(PATIENCE.wire - 1)
-    assert table.stage is Stage.SETTING
-    harness.run(PATIENCE.reveal + 1.5)
-    assert table.stage is Stage.PLAYING
+    harness.run(TIMEOUTS.board - 1)
+    assert table.stage is PlayStage.SENDING_BOARD
+    harness.run(TIMEOUTS.target + 1.5)
+    assert table.stage is PlayStage.PLAYING
 
 
 def test_the_menu_keeps_a_seat_and_quitting_gives_it_up(harness):
@@ -188,7 +188,7 @@ def test_the_menu_keeps_a_seat_and_quitting_gives_it_up(harness):
     bob.press("qr", "Target:").press("qy", MENU)
     assert "Back to your seat" not in bob.settled().text()
     ann.wait("Left the table: BOB").press("p", "Not solved").press("qy", MENU)
-    harness.until(lambda: harness.server.lobby.past)
+    harness.until(lambda: harness.server.lobby.finished)
     assert table.is_over
 
 
@@ -215,7 +215,7 @@ def test_a_match_survives_a_restart_and_is_replayed(harness):
     win_round(wait_for_play(harness, table), ann, bob)
     ann.type("\r")
     bob.press("\r", "Winner: ANN").press("\r", MENU)
-    harness.until(lambda: harness.server.lobby.past)
+    harness.until(lambda: harness.server.lobby.finished)
     bob.press("pp", "ANN, BOB").press("a", "Replay x1")
     bob.press("+" * 6, "End;")
     (path,) = tables_folder().iterdir()
@@ -236,14 +236,14 @@ def test_a_match_with_no_move_yet_survives_too(harness):
     [{"format": 2}, {"players": []}, {"games": [1]}, {"setup": {}}, {"clock": "x"}, {"games": []}],
     ids=str,
 )
-def test_a_seating_that_cannot_be_read_is_reported_and_left(harness, change):
+def test_a_table_file_that_cannot_be_read_is_reported_and_left(harness, change):
     two_at(harness)
     harness.stop()
     (path,) = tables_folder().glob("*.table")
     path.write_text(text := json.dumps(json.loads(path.read_text()) | change))
     harness.start()
     assert not harness.server.lobby.shared_games
-    assert any(path.name in news for _, news in harness.log)
+    assert any(path.name in message for _, message in harness.log)
     assert path.read_text() == text
 
 
@@ -257,11 +257,11 @@ def test_a_race_has_one_deal_live_standings_and_one_clock(harness):
         first.play(pilot.choose(first.state, 1))
     bob.wait(f"1.ANN {first.state.score}").press("?", "In a race")
     watcher = enter_lobby(harness.call()).press("a", "2=BOB").press("2", "Watching BOB")
-    wait(harness, PATIENCE.race)
+    wait(harness, TIMEOUTS.race)
     bob.press("q", "the race is over")
     assert [line.split()[-1] for line in bob.lines() if "ANN" in line] == ["wins"]
     watcher.wait("Game over")
-    assert len(harness.until(lambda: harness.server.lobby.past)) == 2
+    assert len(harness.until(lambda: harness.server.lobby.finished)) == 2
 
 
 def test_a_race_survives_a_restart_with_its_clock(harness):
@@ -348,7 +348,7 @@ def test_a_match_ends_at_the_limit_on_moves(harness):
 def test_too_small_a_screen_gets_no_seat(harness):
     harness.start()
     enter_lobby(harness.call(size=(20, 45))).press("r", "too small")
-    assert not harness.server.lobby.offers
+    assert not harness.server.lobby.pending_games
 
 
 @pytest.mark.parametrize("game", ["r", "m", "ca"])
@@ -359,8 +359,8 @@ def test_the_screens_are_readable_and_keep_the_code_in_sight(harness, game, term
     ends = [harness.call(terminal, (24, columns)) for _ in range(2)]
     player = wait_for_play(harness, start_table(harness, ends, game)).players[0]
     assert ends[0].own_code in ends[0].settled().text()
-    frame = player.guest.place.endpoint.frame()
-    player.guest.place.scene.draw(frame)
+    frame = player.visit.station.endpoint.frame()
+    player.visit.station.scene.draw(frame)
     assert not faint_text(frame)
 
 
@@ -388,7 +388,7 @@ def test_random_keys_at_a_table_cause_no_fault(harness, seed, game):
     assert all(match.length for match in shared_game.matches)
 
 
-def test_a_seating_in_the_first_format_opens(harness):
+def test_a_table_file_in_the_first_format_opens(harness):
     tables_folder().mkdir(parents=True)
     (tables_folder() / "1.table").write_text(
         '{"format": 1, "setup": {"game": "unix", "seed": 1, "rows": 20, "columns": 60, '

@@ -39,7 +39,7 @@ def test_a_minute_of_random_keys_leaves_every_station_serving(harness):
         end.type("\x12")
         before = len(end.received)
         end.until(lambda end=end, before=before: len(end.received) > before + 20)
-    for port, line in zip(harness.server.ports, lines, strict=True):
+    for port, line in zip(harness.server.lines, lines, strict=True):
         while (
             not port.station.visit or len(port.station.visit.scenes) > 1 or port.station.visit.match
         ):

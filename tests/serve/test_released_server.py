@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from robots.games import catalog
-from robots.serve.lobby.ledger import tables_folder
+from robots.serve.lobby.table_files import tables_folder
 from robots.serve.storage import visitors_folder
 from robots.settings import data_folder
 from tests.support.lobby import enter_code, wait_for_play
@@ -31,7 +31,7 @@ def moves_in(path):
 
 
 def restored(harness, game):
-    """The gathering for this game, checked against what the release made of the same files."""
+    """The shared game for this game, checked against what the release made of the same files."""
     shared_games = harness.start().server.lobby.shared_games
     (found,) = (each for each in shared_games if each.matches[0].setup.game == game)
     assert {player.name: player.code for player in found.players} == EXPECTED[game]["players"]

@@ -12,7 +12,7 @@ from robots.crt import Line, find
 from robots.emulator.emulator import Emulator
 from robots.engine.rules import Setup
 from robots.games import catalog
-from robots.serve.lobby.ledger import tables_folder
+from robots.serve.lobby.table_files import tables_folder
 from tests.support.lobby import enter_code, enter_lobby, join_table, route_keys
 from tests.support.screens import Pyte, need
 from tests.support.server import INVITATION, MENU
@@ -57,12 +57,12 @@ def everyone():
         station.close()
 
 
-def as_it_stands():
+def stored_match():
     for path in tables_folder().glob("*.game"):
         *_, (_, match) = catalog.replay(path)
         return match
-    (seating,) = tables_folder().glob("*.table")
-    return catalog.new_match(Setup(**json.loads(seating.read_text())["setup"]))
+    (table_file,) = tables_folder().glob("*.table")
+    return catalog.new_match(Setup(**json.loads(table_file.read_text())["setup"]))
 
 
 @pytest.mark.exhaustive
@@ -80,7 +80,7 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     def play_round(number, winner, name, *others):
         for end in (winner, *others):
             end.wait(f"Round {number}").wait("Bid:")
-        match = as_it_stands()
+        match = stored_match()
         length, keys = route_keys(match.rules.puzzle(match.state))
         winner.type(f"{length}\r")
         for end in (winner, *others):
@@ -108,7 +108,7 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     play_round(3, telnet, "TEL", vt100, adm3a)
     for end in (vt100, adm3a, telnet):
         end.wait("Winner: TEL")
-    match = as_it_stands()
+    match = stored_match()
     assert (match.ended, match.state.chips) == (True, (0, 1, 2))
     vt100.type("\r").wait(MENU).type("q").wait(INVITATION)
     host.process.terminate()

@@ -28,7 +28,7 @@ def test_a_missing_or_lost_line_is_waited_for_and_disturbs_no_other(harness):
     steady.play().wait("Round 1")
     late.plug_in().wait(INVITATION).press(" ", MENU)
     late.unplug()
-    steady.until(lambda: any("lost" in news for _, news in harness.log))
+    steady.until(lambda: any("lost" in message for _, message in harness.log))
     steady.press("o", MENU)
     late.plug_in().wait(INVITATION)
     assert len(harness.context.visits) == 1
@@ -41,7 +41,7 @@ def test_attract_mode_shows_a_demonstration_that_stations_share(harness):
         line.wait("and its relatives")
     one.until(lambda: "Round 1" in one.text() and INVITATION in one.text())
     two.wait("Round 1")
-    assert len({id(port.station.scene._steps) for port in harness.server.ports}) == 1
+    assert len({id(port.station.scene._steps) for port in harness.server.lines}) == 1
     before = one.text()
     one.until(lambda: one.text() != before)
 
@@ -115,15 +115,15 @@ def test_a_bug_in_one_scene_resets_only_that_station(unchecked_harness, monkeypa
     monkeypatch.setattr(ChaseScene, "_undo", lambda self: 1 / 0)
     one.press("z", INVITATION).press(" ", MENU)
     assert "Round 1" in two.text()
-    ((station, news),) = unchecked_harness.faults()
-    assert station == one.saved.name and "ZeroDivisionError" in news
+    ((station, message),) = unchecked_harness.faults()
+    assert station == one.saved.name and "ZeroDivisionError" in message
 
 
 def test_a_stations_screen_is_known_to_have_arrived(harness):
     line = harness.line(baud=1200)
     harness.start()
     line.wait(INVITATION).type(" ")
-    station = harness.server.ports[0].station
+    station = harness.server.lines[0].station
     harness.run(1)
     assert not station.is_up_to_date
     line.until(lambda: station.is_up_to_date)

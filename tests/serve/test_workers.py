@@ -24,7 +24,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def visitor(harness, monkeypatch):
-    """A caller at the menu of a server whose own process cannot think."""
+    """A caller at the menu of a server whose own process cannot run a search."""
     monkeypatch.setattr(chaser, "search", None)
     monkeypatch.setattr(ricochet_solver, "_deepen", None)
     return harness.start().call().wait(INVITATION).press(" ", MENU)

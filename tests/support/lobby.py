@@ -39,7 +39,7 @@ def start_table(harness, ends, game="r", choices=""):
 
 
 def wait_for_play(harness, shared_game):
-    harness.until(lambda: not shared_game.delay)
+    harness.until(lambda: not shared_game.wait_message)
     harness.run(0.2)
     return shared_game
 

@@ -12,19 +12,17 @@ from ...engine.match import AnyMatch
 from ...engine.rules import Setup
 from ...engine.savefile import StoredFileError
 from ...ui.game import AnyGame
-from ..context import Guest, ServerContext
-from ..loop import Task, describe_fault
-from . import ledger
-from .race import Race, end
-from .shared_game import Live, Player, SharedGame, names
-from .table import Table
+from ..context import BaseVisit, ServerContext
+from ..loop import LoopTask, describe_fault
+from . import table_files
+from .shared_games import LiveScene, Player, Race, SharedGame, Table, end_match, names
 
-_POLL_SECONDS, _DROWSY_SECONDS = 0.05, 60
-_NOTING_SECONDS = 15  # of play, between two notes of a race's clock
+_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.05, 60
+_STORE_SECONDS = 15  # of play, between two notes of a race's clock
 
 
 @dataclass(eq=False)
-class Offer:
+class PendingGame:
     """A table that waits for players. The first of them chooses, and starts."""
 
     game: AnyGame
@@ -33,71 +31,73 @@ class Offer:
 
 
 @dataclass
-class _Entry:
+class _GameRecord:
     path: Path
     origin: str
-    noted_at: float = 0  # on its own clock
+    stored_at: float = 0  # on its own clock
 
 
-class Seat(NamedTuple):
+class PlayerSeat(NamedTuple):
     shared_game: SharedGame
     player: Player
 
 
-class Lobby(Task):
+class Lobby(LoopTask):
     name = "lobby"
 
     def __init__(self, context: ServerContext) -> None:
         self.context = context
-        self.offers: list[Offer] = []
-        self.shared_games: dict[SharedGame, _Entry] = {}
-        self.past: Sequence[ledger.Past] = ()
+        self.pending_games: list[PendingGame] = []
+        self.shared_games: dict[SharedGame, _GameRecord] = {}
+        self.finished: Sequence[table_files.FinishedGame] = ()
         context.loop.add(self)
-        context.on_leaving.append(self.stand_up)
+        context.on_code_released = self.leave_table
         context.storage.has_seat = lambda code: self.seat_of(code) is not None
-        for path in sorted(ledger.tables_folder().glob("*.table")):
+        for path in sorted(table_files.tables_folder().glob("*.table")):
             self._restore(path)
-        self._list_past()
+        self._list_finished()
 
-    def _log(self, news: str) -> None:
-        if news:
-            self.context.log(self.name, news)
+    def _log(self, message: str) -> None:
+        if message:
+            self.context.log(self.name, message)
 
     def _restore(self, path: Path) -> None:
         try:
-            seating = ledger.read_seating(path)
+            stored = table_files.read_table(path)
         except StoredFileError as error:
             self._log(str(error))
             return
-        shared_game = self._gather(seating.players, seating.matches, _Entry(path, ""))
+        shared_game = self._add_game(stored.players, stored.matches, _GameRecord(path, ""))
         if isinstance(shared_game, Race):
-            shared_game.clock = seating.clock
-        self._note(shared_game)
+            shared_game.clock = stored.clock
+        self._store(shared_game)
         self._log(f"{shared_game.game.name} waits for {names(shared_game.away)}")
 
-    def _gather(self, players: list[Player], matches: list[AnyMatch], entry: _Entry) -> SharedGame:
+    def _add_game(
+        self, players: list[Player], matches: list[AnyMatch], record: _GameRecord
+    ) -> SharedGame:
         shared_game: SharedGame
         if matches[0].rules.seat_count == 1:
             shared_game = Race(players, matches, system.clock())
         else:
             jobs = self.context.new_job_runner(lambda error: self._log(str(error)))
             shared_game = Table(players, matches[0], jobs, system.clock())
-        self.shared_games[shared_game] = entry
+        self.shared_games[shared_game] = record
         return shared_game
 
-    def seat_of(self, code: str) -> Seat | None:
-        seats = (Seat(each, player) for each in self.shared_games for player in each.players)
+    def seat_of(self, code: str) -> PlayerSeat | None:
+        seats = (PlayerSeat(each, player) for each in self.shared_games for player in each.players)
         return next((seat for seat in seats if code and seat.player.code == code), None)
 
     def wake(self) -> None:
         self.due = min(self.due, system.clock())
 
-    def refusal_to_open(self, guest: Guest) -> str | None:
+    def refusal_to_open(self, visit: BaseVisit) -> str | None:
         """If there is no room, a table that has long been deserted makes way."""
-        limits, place = self.context.limits, guest.place
-        origins = [offer.origin for offer in self.offers]
-        origins += [entry.origin for entry in self.shared_games.values()]
-        if place.remote and origins.count(place.origin) >= limits.tables_per_address:
+        limits, station = self.context.limits, visit.station
+        origins = [pending.origin for pending in self.pending_games]
+        origins += [record.origin for record in self.shared_games.values()]
+        if station.remote and origins.count(station.origin) >= limits.tables_per_address:
             return "Your address has opened as many tables as it may"
         if len(origins) >= limits.tables and not self._clear_deserted(limits.reclaim_seconds, 1):
             return "Every table is taken. Join one, or try later"
@@ -115,32 +115,32 @@ class Lobby(Task):
             self._finish(shared_game, "was deserted")
         return bool(stale)
 
-    def start(self, offer: Offer, setup: Setup) -> SharedGame:
+    def start(self, pending: PendingGame, setup: Setup) -> SharedGame:
         """Nobody is seated yet. Raises SetupError."""
-        players = [Player(each.name, each.code) for each in offer.players]
-        owners = players if offer.game.seats == 1 else players[:1]
-        matches = [ledger.new_match(setup, owner.name) for owner in owners]
-        path = ledger.tables_folder() / f"{os.urandom(6).hex()}.table"
-        shared_game = self._gather(players, matches, _Entry(path, offer.origin))
-        self.offers.remove(offer)
-        self._note(shared_game)
+        players = [Player(each.name, each.code) for each in pending.players]
+        owners = players if pending.game.seats == 1 else players[:1]
+        matches = [table_files.new_match(setup, owner.name) for owner in owners]
+        path = table_files.tables_folder() / f"{os.urandom(6).hex()}.table"
+        shared_game = self._add_game(players, matches, _GameRecord(path, pending.origin))
+        self.pending_games.remove(pending)
+        self._store(shared_game)
         self._log(f"{setup.game} began, for {names(players)}")
         return shared_game
 
-    def stand_up(self, guest: Guest, *, for_good: bool = False) -> None:
+    def leave_table(self, visit: BaseVisit, *, for_good: bool = False) -> None:
         """From a waiting table, or from a game, where the seat is kept unless it is for good."""
-        for offer in self.offers:
-            offer.players[:] = [each for each in offer.players if each.guest is not guest]
-        self.offers[:] = [offer for offer in self.offers if offer.players]
-        if (seat := self.seat_of(guest.code)) and (for_good or seat.player.guest is guest):
+        for pending in self.pending_games:
+            pending.players[:] = [each for each in pending.players if each.visit is not visit]
+        self.pending_games[:] = [pending for pending in self.pending_games if pending.players]
+        if (seat := self.seat_of(visit.code)) and (for_good or seat.player.visit is visit):
             seat.shared_game.unseat(seat.player, system.clock(), for_good=for_good)
-            self._note(seat.shared_game)
+            self._store(seat.shared_game)
         self.wake()
 
-    def _note(self, shared_game: SharedGame) -> None:
-        entry = self.shared_games[shared_game]
-        entry.noted_at = shared_game.clock
-        write = partial(ledger.write_seating, entry.path, ledger.seating_text(shared_game))
+    def _store(self, shared_game: SharedGame) -> None:
+        record = self.shared_games[shared_game]
+        record.stored_at = shared_game.clock
+        write = partial(table_files.write_table, record.path, table_files.encode_table(shared_game))
         self.context.disk.submit(write, self._log)
 
     def turn(self, now: float, readable: bool) -> None:
@@ -152,34 +152,34 @@ class Lobby(Task):
                 self._finish(shared_game, "was ended by that fault")
         self._clear_deserted(self.context.limits.deserted_seconds, len(self.shared_games))
         anyone = False
-        for guest in self.context.visits.values():
-            anyone |= any(isinstance(scene, Live) for scene in guest.session.scenes)
-            scene = guest.place.scene if guest.session.scenes else None
-            if isinstance(scene, Live) and scene.drawn != scene.stamp():
-                guest.place.refresh()
-        self.due = now + (_POLL_SECONDS if anyone else _DROWSY_SECONDS)
+        for visit in self.context.visits.values():
+            anyone |= any(isinstance(scene, LiveScene) for scene in visit.scenes)
+            scene = visit.station.scene if visit.scenes else None
+            if isinstance(scene, LiveScene) and scene.drawn_snapshot != scene.snapshot():
+                visit.station.refresh()
+        self.due = now + (_POLL_SECONDS if anyone else _IDLE_POLL_SECONDS)
 
     def _run(self, shared_game: SharedGame, now: float) -> None:
         shared_game.advance(now)
         for match in shared_game.matches:
             if match.length >= self.context.limits.moves_per_game:
-                end(match)
+                end_match(match)
         if shared_game.is_over:
             self._finish(shared_game, "is over")
         elif not any(player.code for player in shared_game.players):
             self._finish(shared_game, "was given up")
         elif isinstance(shared_game, Race):
-            if shared_game.clock >= self.shared_games[shared_game].noted_at + _NOTING_SECONDS:
-                self._note(shared_game)
+            if shared_game.clock >= self.shared_games[shared_game].stored_at + _STORE_SECONDS:
+                self._store(shared_game)
 
     def _finish(self, shared_game: SharedGame, why: str) -> None:
         """Its screens keep its last position."""
-        entry = self.shared_games.pop(shared_game)
+        record = self.shared_games.pop(shared_game)
         for match in shared_game.matches:
-            end(match)
+            end_match(match)
         self._close(shared_game)
-        self.context.disk.submit(partial(entry.path.unlink, missing_ok=True))
-        self._list_past()
+        self.context.disk.submit(partial(record.path.unlink, missing_ok=True))
+        self._list_finished()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")
 
     def _close(self, shared_game: SharedGame) -> None:
@@ -187,12 +187,12 @@ class Lobby(Task):
         for warning in {warning for match in shared_game.matches for warning in match.warnings}:
             self._log(warning)
 
-    def _list_past(self) -> None:
+    def _list_finished(self) -> None:
         in_use = {match.path for each in self.shared_games for match in each.matches}
-        listing = partial(ledger.past_games, self.context.limits.shared_games_kept, in_use)
-        self.context.disk.submit(listing, partial(setattr, self, "past"))
+        listing = partial(table_files.list_finished, self.context.limits.shared_games_kept, in_use)
+        self.context.disk.submit(listing, partial(setattr, self, "finished"))
 
     def close(self) -> None:
         for shared_game in self.shared_games:
-            self._note(shared_game)
+            self._store(shared_game)
             self._close(shared_game)

@@ -12,64 +12,61 @@ from ...games.tabletop.seat_input import KeyboardSeats
 from ...ui.game_scene import View
 from ...ui.pages import text_width
 from ...ui.scene import Size, first_fitting, fits, normalise_key
-from ..context import Guest
-from .race import Race
-from .racing import draw_standings
-from .seat import table_news
-from .shared_game import Live
-from .table import Table
+from ..context import BaseVisit
+from .playing import draw_standings, table_status
+from .shared_games import LiveScene, Race, Table
 
 
-class Watching(Live):
+class WatchScene(LiveScene):
     mouse = True
 
-    def __init__(self, guest: Guest) -> None:
-        self._session = guest.session
-        self._terminal = guest.session.display
+    def __init__(self, visit: BaseVisit) -> None:
+        self._visit = visit
+        self._terminal = visit.display
 
     @abstractmethod
     def _show(self, frame: Frame) -> None: ...
 
     def draw(self, frame: Frame) -> None:
-        self.drawn = self.stamp()
+        self.drawn_snapshot = self.snapshot()
         self._show(frame)
 
     def press(self, key: Key) -> None:
         if normalise_key(key) in ("q", "escape", "o") or not isinstance(key, str):
-            self._session.close_top()
+            self._visit.close_top()
         elif key == "ctrl-l":
             self._terminal.redraw()
 
 
-class WatchingOne(Watching):
-    def __init__(self, guest: Guest, match: AnyMatch, name: str, goes_on: Callable[[], bool]):
-        super().__init__(guest)
-        guest.practice.see(match)
-        self._match, self._name, self._goes_on = match, name, goes_on
+class WatchMatchScene(WatchScene):
+    def __init__(self, visit: BaseVisit, match: AnyMatch, name: str, is_active: Callable[[], bool]):
+        super().__init__(visit)
+        visit.daily_attempts.add(match)
+        self._match, self._name, self._is_active = match, name, is_active
         game = catalog.find(match.setup.game)
         self._view: View[object] = game.view(match.rules, self._terminal.abilities)
 
-    def stamp(self) -> object:
-        return self._match.length, self._goes_on()
+    def snapshot(self) -> object:
+        return self._match.length, self._is_active()
 
     def needs(self, screen: Size) -> Size:
         return self._view.needs(screen)
 
     def _show(self, frame: Frame) -> None:
-        news = f"Watching {self._name}" if self._goes_on() else f"{self._name} has stopped"
+        news = f"Watching {self._name}" if self._is_active() else f"{self._name} has stopped"
         news = "Game over" if self._match.over else news
         self._view.draw(frame, self._match.state, f"{news}; q leaves")
 
 
-class WatchingTable(Watching):
-    def __init__(self, guest: Guest, table: Table) -> None:
-        super().__init__(guest)
+class WatchTableScene(WatchScene):
+    def __init__(self, visit: BaseVisit, table: Table) -> None:
+        super().__init__(visit)
         self._table, rules = table, table.referee.rules
         self._view = table.game.view(rules, self._terminal.abilities)
         self._view.keyboard = KeyboardSeats(rules.seats, only=())
 
-    def stamp(self) -> object:
-        return self._table.stamp()
+    def snapshot(self) -> object:
+        return self._table.snapshot()
 
     def needs(self, screen: Size) -> Size:
         needed: Size = self._view.needs(screen)
@@ -77,28 +74,28 @@ class WatchingTable(Watching):
 
     def _show(self, frame: Frame) -> None:
         table, view, state = self._table, self._view, self._table.referee.state
-        view.task_hidden = table.is_veiled
-        dialog = Dialog(table.delay, buttons=[button("q", "stop watching")])
-        if not table.delay:
+        view.task_hidden = table.is_task_hidden
+        dialog = Dialog(table.wait_message, buttons=[button("q", "stop watching")])
+        if not table.wait_message:
             ended = table.is_over and state.phase != "over"
             prompt = "The match was ended" if ended else view.prompt(state)
-            news = ". ".join(filter(None, (view.news(state).rstrip("."), table_news(table))))
+            news = ". ".join(filter(None, (view.news(state).rstrip("."), table_status(table))))
             dialog = Dialog(
                 prompt.removesuffix(". Press Return"), news, view.route_lines(state), dialog.buttons
             )
         view.present(frame, state, state, dialog)
 
 
-class WatchingRace(Watching):
+class WatchRaceScene(WatchScene):
     """The standings, from which a number leads to that racer's field."""
 
-    def __init__(self, guest: Guest, race: Race) -> None:
-        super().__init__(guest)
-        self._guest, self._race = guest, race
+    def __init__(self, visit: BaseVisit, race: Race) -> None:
+        super().__init__(visit)
+        self._race = race
         self._refusal = ""
 
-    def stamp(self) -> object:
-        return self._race.stamp()
+    def snapshot(self) -> object:
+        return self._race.snapshot()
 
     def _show(self, frame: Frame) -> None:
         keys = " ".join(f"{n}={each.name}" for n, each in enumerate(self._race.players, 1))
@@ -115,9 +112,9 @@ class WatchingRace(Watching):
         if player is None:
             super().press(key)
             return
-        scene = WatchingOne(self._guest, race.match_of(player), player.name, lambda: True)
+        scene = WatchMatchScene(self._visit, race.match_of(player), player.name, lambda: True)
         screen = self._terminal.rows, self._terminal.columns
         if fits(scene.needs(screen), screen):
-            self._session.scenes.append(scene)
+            self._visit.scenes.append(scene)
         else:
             self._refusal = "This screen is too small"

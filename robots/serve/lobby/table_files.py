@@ -1,4 +1,4 @@
-"""Shared games on the disk: ordinary saved games, and who sits where in those that go on."""
+"""Shared games on disk: ordinary saves, and a `.table` file for each game in progress."""
 
 import contextlib
 import json
@@ -16,7 +16,7 @@ from ...engine.rules import Setup, SetupError
 from ...engine.savefile import StoredFileError
 from ...games import catalog
 from ...settings import data_folder, write_atomically
-from .shared_game import Player, SharedGame
+from .shared_games import Player, SharedGame
 
 FORMAT = 1
 _LARGEST_BYTES = 64 * 1024
@@ -30,14 +30,14 @@ def new_match(setup: Setup, player: str) -> AnyMatch:
     return catalog.new_match(setup, player).autosave(tables_folder(), sync=False)
 
 
-class Seating(NamedTuple):
+class StoredTable(NamedTuple):
     players: list[Player]
     matches: list[AnyMatch]
     clock: float
 
 
-def seating_text(shared_game: SharedGame) -> bytes:
-    facts = {
+def encode_table(shared_game: SharedGame) -> bytes:
+    fields = {
         "format": FORMAT,
         # A game has no file until its first move.
         "setup": shared_game.matches[0].setup._asdict(),
@@ -45,10 +45,10 @@ def seating_text(shared_game: SharedGame) -> bytes:
         "players": [{"name": each.name, "code": each.code} for each in shared_game.players],
         "clock": round(shared_game.clock, 1),
     }
-    return json.dumps(facts, indent=1).encode() + b"\n"
+    return json.dumps(fields, indent=1).encode() + b"\n"
 
 
-def write_seating(path: Path, text: bytes) -> str:
+def write_table(path: Path, text: bytes) -> str:
     """Returns what went wrong, if anything."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -58,23 +58,23 @@ def write_seating(path: Path, text: bytes) -> str:
     return ""
 
 
-def read_seating(path: Path) -> Seating:
+def read_table(path: Path) -> StoredTable:
     """With its matches open, ready to go on. Raises StoredFileError, and leaves the files alone."""
     with contextlib.ExitStack() as on_failure:
         try:
-            facts = json.loads(read_bytes(path, _LARGEST_BYTES))
-            if facts["format"] != FORMAT:
+            fields = json.loads(read_bytes(path, _LARGEST_BYTES))
+            if fields["format"] != FORMAT:
                 raise StoredFileError(f"{path} has a newer format; upgrade cpm-robots")
-            setup = Setup(**facts["setup"])
-            players = [Player(str(each["name"]), str(each["code"])) for each in facts["players"]]
+            setup = Setup(**fields["setup"])
+            players = [Player(str(each["name"]), str(each["code"])) for each in fields["players"]]
             racing = catalog.find(setup.game).seats == 1
             matches = []
             for name, player in zip(
-                facts["games"], players if racing else players[:1], strict=True
+                fields["games"], players if racing else players[:1], strict=True
             ):
                 matches.append(_open(tables_folder() / Path(name).name, setup, player.name))
                 on_failure.callback(matches[-1].close)
-            seating = Seating(players, matches, float(facts["clock"]))
+            stored = StoredTable(players, matches, float(fields["clock"]))
             if (not racing and len(players) > matches[0].rules.seat_count) or not players:
                 raise ValueError
         except CrtError as error:
@@ -82,7 +82,7 @@ def read_seating(path: Path) -> Seating:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SetupError):
             raise StoredFileError(f"{path} is damaged; it was left as it is") from None
         on_failure.pop_all()
-    return seating
+    return stored
 
 
 def _open(path: Path, setup: Setup, player: str) -> AnyMatch:
@@ -96,13 +96,13 @@ def _open(path: Path, setup: Setup, player: str) -> AnyMatch:
     return match
 
 
-class Past(NamedTuple):
+class FinishedGame(NamedTuple):
     path: Path
     game: str
     about: str
 
 
-def past_games(most: int, in_use: Collection[Path | None]) -> list[Past]:
+def list_finished(most: int, in_use: Collection[Path | None]) -> list[FinishedGame]:
     """The newest of the games that are over. The rest of those are removed."""
     dated = []
     for path in tables_folder().glob("*.game"):
@@ -113,12 +113,12 @@ def past_games(most: int, in_use: Collection[Path | None]) -> list[Past]:
     for _, path in dated[most:]:
         with contextlib.suppress(OSError):
             path.unlink()
-    past = []
+    finished = []
     for played_at, path in dated[:most]:
         with contextlib.suppress(StoredFileError):
             header = savefile.read(path).header
             players = header.setup.options.get("players")
             who = ", ".join(map(str, players)) if isinstance(players, list) else header.player
             date = time.strftime("%Y-%m-%d %H:%M", time.localtime(played_at))
-            past.append(Past(path, header.setup.game, f"{date}  {who}"))
-    return past
+            finished.append(FinishedGame(path, header.setup.game, f"{date}  {who}"))
+    return finished

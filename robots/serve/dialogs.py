@@ -1,4 +1,4 @@
-"""The small screens that only a server has: notices, and a few letters to type."""
+"""The dialogs that only the server has: a notice, and a short text field."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,9 +19,9 @@ class DialogText(NamedTuple):
     prompt: str
 
 
-def draw_words(frame: Frame, display: Display, words: DialogText) -> None:
-    lines = wrap(words.text, text_width(frame))[: frame.rows - 2]
-    page = Page(frame, Theme(display.abilities), words.title, len(lines), [words.prompt])
+def draw_dialog(frame: Frame, display: Display, content: DialogText) -> None:
+    lines = wrap(content.text, text_width(frame))[: frame.rows - 2]
+    page = Page(frame, Theme(display.abilities), content.title, len(lines), [content.prompt])
     for row, line in enumerate(lines):
         page.put(row, 0, line)
 
@@ -31,11 +31,11 @@ class Notice(Scene):
 
     mouse = True
 
-    def __init__(self, display: Display, words: DialogText, answered: Callable[[], None]) -> None:
-        self._display, self._words, self._answered = display, words, answered
+    def __init__(self, display: Display, content: DialogText, answered: Callable[[], None]) -> None:
+        self._display, self._content, self._answered = display, content, answered
 
     def draw(self, frame: Frame) -> None:
-        draw_words(frame, self._display, self._words)
+        draw_dialog(frame, self._display, self._content)
 
     def press(self, key: Key) -> None:
         self._answered()
@@ -47,7 +47,7 @@ class TextField(Scene):
     def __init__(
         self,
         display: Display,
-        words: DialogText,
+        content: DialogText,
         length: int,
         done: Callable[[str], str | None],
         typed: str = "",
@@ -55,17 +55,17 @@ class TextField(Scene):
     ) -> None:
         """Escape gives `done` nothing. So does Return alone, unless `if_empty` has words for it."""
         self._if_empty = if_empty
-        self._display, self._words, self._length, self._done = display, words, length, done
+        self._display, self._content, self._length, self._done = display, content, length, done
         self._editor = LineEditor(length, str.isalnum, offer=typed)
         self._refusal = ""
 
     def draw(self, frame: Frame) -> None:
-        title, text, label = self._words
+        title, text, label = self._content
         text += f"\n\n{self._refusal}" * bool(self._refusal)
         room = text_width(frame) - self._length
         prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ")
         prompt += self._editor.text.upper()
-        draw_words(frame, self._display, DialogText(title, text, prompt))
+        draw_dialog(frame, self._display, DialogText(title, text, prompt))
 
     def press(self, key: Key) -> None:
         key = normalise_key(key)

@@ -1,0 +1,339 @@
+"""The lobby's menus: opening, joining and watching games, and the waiting room."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ...crt import Frame
+from ...crt.links.host import system
+from ...engine.match import AnyMatch
+from ...engine.rules import Setup, SetupError
+from ...engine.savefile import StoredFileError
+from ...games import catalog
+from ...games.tabletop.form import Setting
+from ...games.tabletop.rules import LEVELS, MOST_SEATS
+from ...menu.daily import puzzle_of
+from ...menu.replay import Recording, ReplayScene
+from ...ui.game import AnyGame
+from ...ui.menu import Item, Menu
+from ...ui.scene import Scene, Size, fits, too_small
+from ..context import BaseVisit, ServerContext
+from ..dialogs import MOST_INITIALS, DialogText, TextField
+from ..visit import room_for_field
+from .lobby import Lobby, PendingGame, PlayerSeat
+from .playing import RaceScene, SeatScene, show_instructions
+from .shared_games import LiveScene, Player, Race, SharedGame, Table, names
+from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchTableScene
+
+_POLL_SECONDS = 0.5  # A hundred visitors may each be looking at a hundred rows.
+_CHIPS = (3, 5, 8, 1, 2)
+_TIMERS = (0, 15, 30, 60, 120)  # 0 is the game's own
+
+
+class LiveMenu(Menu, LiveScene):
+    """A key chooses among the rows as they were last drawn."""
+
+    def __init__(
+        self,
+        visit: BaseVisit,
+        title: str,
+        rows: Callable[[], Sequence[Item]],
+        leave: Callable[[], None],
+    ) -> None:
+        self._rows_now = rows
+        self._shown = self._read_rows()
+        super().__init__(visit.display, title, lambda: self._shown, leave)
+
+    def _read_rows(self) -> Sequence[Item]:
+        rows, self._read_at = self._rows_now(), system.clock()
+        self._labels = [(row.label, row.about) for row in rows]
+        return rows
+
+    def snapshot(self) -> object:
+        if system.clock() >= self._read_at + _POLL_SECONDS:
+            self._read_rows()
+        return self._labels
+
+    def draw(self, frame: Frame) -> None:
+        self._shown, self.drawn_snapshot = self._read_rows(), self._labels
+        super().draw(frame)
+
+
+def screen_of(visit: BaseVisit) -> Size:
+    return visit.station.endpoint.rows, visit.station.endpoint.columns
+
+
+def _too_small_for(visit: BaseVisit, match: AnyMatch) -> str | None:
+    screen, game = screen_of(visit), catalog.find(match.setup.game)
+    needed = game.view(match.rules, visit.station.endpoint.abilities).needs(screen)
+    return None if fits(needed, screen) else too_small(game.name, needed, screen)
+
+
+def take_seat(lobby: Lobby, seat: PlayerSeat, visit: BaseVisit) -> str | None:
+    """Or say why not. Whatever else the guest was doing is put away."""
+    shared_game, player = seat
+    if refusal := _too_small_for(visit, shared_game.matches[0]):
+        return refusal
+    visit.go_home()
+    shared_game.seat(player, visit, system.clock())
+    visit.initials = visit.initials or player.name[:MOST_INITIALS]
+    if isinstance(shared_game, Race):
+        visit.scenes.append(RaceScene(lobby, shared_game, player, visit))
+    else:
+        assert isinstance(shared_game, Table)
+        visit.scenes.append(SeatScene(lobby, shared_game, player, visit))
+    visit.station.refresh()
+    lobby.wake()
+    return None
+
+
+class WaitingRoom(PendingGame):
+    def __init__(self, lobby: Lobby, game: AnyGame, origin: str) -> None:
+        super().__init__(game, origin)
+        self._lobby = lobby
+        self._opened = False
+        self._computers = Setting("Computers", range(4))
+        self._level = Setting("Their level", LEVELS)
+        self._options: dict[str, Setting[object]] = {
+            "chips": Setting("Chips to win", _CHIPS),
+            "timer": Setting("Timer, seconds", _TIMERS, zero="usual"),
+            **{name: Setting(label, (False, True)) for name, label in game.switches.items()},
+        }
+
+    def _setup(self, names: list[str], screens: list[Size], computers: int) -> Setup:
+        options: dict[str, object] = {"race": True}
+        if self.game.seats > 1:
+            options = {name: each.value for name, each in self._options.items() if each.value}
+            options |= {"players": names, "computer": [self._level.value] * computers}
+        rows, columns = room_for_field((min(s[0] for s in screens), min(s[1] for s in screens)))
+        field = self.game.field_size((rows - 1, columns))  # A race's standings take a row.
+        return Setup(self.game.name, catalog.new_seed(), *field, options)
+
+    def admit(self, visit: BaseVisit) -> str | None:
+        """Ask for a name and give a seat, or say why not."""
+        if refusal := self._refusal(visit):
+            return refusal
+        if visit.initials:
+            self._add_player(visit)
+            return None
+
+        def named(initials: str) -> str | None:
+            if initials and (refusal := self._refusal(visit)):
+                return refusal
+            visit.close_top()
+            if initials:
+                visit.initials = initials
+                self._add_player(visit)
+            return None
+
+        text = "What shall the others call you? Up to three letters. Return alone goes back."
+        words = DialogText(self.game.title, text, "Your initials")
+        visit.scenes.append(TextField(visit.station.endpoint, words, MOST_INITIALS, named))
+        return None
+
+    def _refusal(self, visit: BaseVisit) -> str | None:
+        lobby = self._lobby
+        if lobby.seat_of(visit.code):
+            return "You have a seat already. Go back to it, and leave it with q"
+        if self._opened and self not in lobby.pending_games:
+            return "That table has started, or closed"
+        if len(self.players) >= MOST_SEATS:
+            return "That table is full"
+        sample = catalog.new_match(self._setup(["A", "B"], [screen_of(visit)], 0))
+        refusal = _too_small_for(visit, sample)
+        return refusal or (None if self._opened else lobby.refusal_to_open(visit))
+
+    def _add_player(self, visit: BaseVisit) -> None:
+        lobby, taken = self._lobby, {player.name for player in self.players}
+        choices = (visit.initials, *(f"{visit.initials}{n}" for n in range(2, MOST_SEATS + 1)))
+        self.players.append(Player(next(n for n in choices if n not in taken), visit.code, visit))
+        if not self._opened:
+            self._opened = True
+            lobby.pending_games.append(self)
+
+        def leave() -> None:
+            lobby.leave_table(visit)
+            visit.close_top()
+
+        title = f"{self.game.title}  Your code: {visit.code}"
+        visit.scenes.append(LiveMenu(visit, title, partial(self._rows, visit), leave))
+        lobby.wake()
+
+    def _rows(self, visit: BaseVisit) -> list[Item]:
+        first = self.players[0] if self.players else Player("", "")
+        rows = [Item("Start", self._start, "When everyone has sat down", "s")]
+        if self.game.seats > 1:
+            rows += [self._computers.item(), self._level.item()]
+            rows += [each.item() for each in self._options.values()]
+        if first.visit is not visit:
+            refuse: Callable[[], str] = partial("{} chooses, and starts".format, first.name)
+            rows = [row._replace(action=refuse) for row in rows]
+            rows[0] = Item(f"Waiting for {first.name}", refuse, refuse(), "s")
+        reading = Item("Instructions", partial(show_instructions, visit, self.game), key="?")
+        here = " ".join(each.name + " (you)" * (each.visit is visit) for each in self.players)
+        advice = Item("Keep your code: it brings you back to your seat.")
+        return [*rows, reading, Item(""), Item(f"Here: {here}"), advice]
+
+    def _start(self) -> str | None:
+        visits = [player.visit for player in self.players if player.visit]
+        computers = min(self._computers.value, MOST_SEATS - len(visits))
+        if len(visits) + computers < 2:
+            return "Wait for another player" + ", or add a computer" * (self.game.seats > 1)
+        names = [player.name for player in self.players]
+        setup = self._setup(names, [screen_of(visit) for visit in visits], computers)
+        try:
+            sample = catalog.new_match(setup)
+            for name, visit in zip(names, visits, strict=True):
+                if _too_small_for(visit, sample):
+                    return f"The screen of {name} is too small"
+            shared_game = self._lobby.start(self, setup)
+        except SetupError as error:
+            return str(error)
+        for player, visit in zip(shared_game.players, visits, strict=True):
+            take_seat(self._lobby, PlayerSeat(shared_game, player), visit)
+        return None
+
+
+def create_lobby(context: ServerContext) -> Lobby:
+    lobby = Lobby(context)
+    context.menu_rows = lambda visit: LobbyMenus(lobby, visit).home_rows()
+    context.on_code_entered = lambda visit: LobbyMenus(lobby, visit).restore_seat()
+    return lobby
+
+
+class LobbyMenus:
+    def __init__(self, lobby: Lobby, visit: BaseVisit) -> None:
+        self._lobby, self._visit = lobby, visit
+
+    def home_rows(self) -> list[Item]:
+        rows = [Item("Play together", self._enter, "Across the terminals here; or watch", "p")]
+        if seat := self._lobby.seat_of(self._visit.code):
+            about = f"{seat.shared_game.game.title}: {names(seat.shared_game.players)}"
+            rows.append(Item("Back to your seat", self._go_back, about, "r"))
+        return rows
+
+    def _go_back(self) -> str | None:
+        seat = self._lobby.seat_of(self._visit.code)
+        return take_seat(self._lobby, seat, self._visit) if seat else "That game is over"
+
+    def restore_seat(self) -> bool:
+        return self._go_back() is None
+
+    def _enter(self) -> None:
+        self._visit.go_home()  # A game of one's own is put away, and can be resumed.
+        menu = LiveMenu(self._visit, "Play together", self._rows, self._visit.close_top)
+        self._visit.scenes.append(menu)
+        self._lobby.wake()
+
+    def _rows(self) -> list[Item]:
+        lobby = self._lobby
+        opening = [
+            Item(game.title, partial(self._open, game), "Open a table for others to join", name[0])
+            for name, game in zip(catalog.NAMES, catalog.games(), strict=True)
+            if game.seats > 1
+        ]
+        opening += [
+            Item("A race", self._choose_race, "A chase game, on the same deals for all", "c"),
+            Item("Replays", self._choose_replay, "Shared games that are over", "p"),
+        ]
+        joining = [
+            Item(
+                f"Join {pending.players[0].name}: {pending.game.name}",
+                partial(pending.admit, self._visit),
+                f"{pending.game.title}: {names(pending.players)}",
+            )
+            for pending in lobby.pending_games
+            if isinstance(pending, WaitingRoom)
+        ]
+        watching = [*map(self._row_for_shared_game, lobby.shared_games), *self._rows_for_visitors()]
+        return [
+            *opening,
+            Item(""),
+            Item("Waiting for players" if joining else "No table is waiting for players"),
+            *joining,
+            Item(""),
+            Item("Being played" if watching else "No game is being played"),
+            *watching,
+        ]
+
+    def _row_for_shared_game(self, shared_game: SharedGame) -> Item:
+        def scene() -> Scene:
+            if isinstance(shared_game, Race):
+                return WatchRaceScene(self._visit, shared_game)
+            assert isinstance(shared_game, Table)
+            return WatchTableScene(self._visit, shared_game)
+
+        about = f"{names(shared_game.players)}; {shared_game.progress}"
+        label = f"Watch {shared_game.players[0].name}: {shared_game.game.name}"
+        return Item(label, partial(self._watch, scene), about)
+
+    def _rows_for_visitors(self) -> list[Item]:
+        rows = []
+        for other in self._lobby.context.visits.values():
+            name = other.initials or "a guest"
+            if (match := other.match) and not match.over:
+                game = catalog.find(match.setup.game)
+                is_active = partial(lambda s, m: s.match is m, other, match)
+                scene = partial(WatchMatchScene, self._visit, match, name, is_active)
+                about = f"Alone; {game.level_name.lower()} {max(1, game.level(match.state))}"
+                if puzzle_of(match):
+                    about = "The daily puzzle; watching it marks your score"
+                rows.append(Item(f"Watch {name}: {game.name}", partial(self._watch, scene), about))
+        return rows
+
+    def _watch(self, make: Callable[[], Scene]) -> str | None:
+        context = self._lobby.context
+        scenes = (visit.scenes for visit in context.visits.values())
+        watchers = sum(any(isinstance(scene, WatchScene) for scene in each) for each in scenes)
+        if watchers >= context.limits.watchers:
+            return "Too many are watching already"
+        return self._push(make())
+
+    def _push(self, scene: Scene) -> str | None:
+        screen = screen_of(self._visit)
+        if not fits(needed := scene.needs(screen), screen):
+            return too_small("that game", needed, screen)
+        self._visit.scenes.append(scene)
+        return None
+
+    def _open(self, game: AnyGame) -> str | None:
+        return WaitingRoom(self._lobby, game, self._visit.station.origin).admit(self._visit)
+
+    def _choose(self, title: str, rows: list[Item]) -> None:
+        visit = self._visit
+        visit.scenes.append(Menu(visit.display, title, lambda: rows, visit.close_top))
+
+    def _choose_race(self) -> None:
+        games = (game for game in catalog.games() if game.seats == 1)
+        self._choose("A race", [Item(g.title, partial(self._open, g), g.about) for g in games])
+
+    def _choose_replay(self) -> str | None:
+        finished = self._lobby.finished
+        if not finished:
+            return "No shared game is over yet"
+        rows = [
+            Item(f"Watch {each.game}", partial(self._replay, each.path), each.about)
+            for each in finished
+        ]
+        self._choose("Replays", rows)
+        return None
+
+    def _replay(self, path: Path) -> None:
+        """Loading replays every move, which can be slow, so it is done in the disk's thread."""
+        visit = self._visit
+
+        def load() -> Recording | None:
+            try:
+                return Recording(path)
+            except StoredFileError:
+                return None
+
+        def show(recording: Recording | None) -> None:
+            refusal: str | None = "It cannot be opened"
+            if recording:
+                refusal = self._push(ReplayScene(visit.display, visit.scenes, recording, 1))
+            if refusal:
+                visit.show_notice("That game cannot be shown", refusal)
+
+        then = visit.show_wait_notice("The game is being fetched.", show)
+        self._lobby.context.disk.submit(load, then)

@@ -1,0 +1,331 @@
+"""The scenes of a player in a shared game. Each wraps the game's own scene."""
+
+from typing import Any
+
+from ...crt import Click, Frame, Style
+from ...crt.input.keys import Key
+from ...engine.jobs import LOCAL_RUNNER
+from ...engine.rules import Mover, Refused
+from ...games.tabletop.dialog import HELP_BUTTON, Button, Dialog, button
+from ...games.tabletop.rules import counted
+from ...games.tabletop.scene import BoardScene
+from ...games.tabletop.seat_input import KeyboardSeats, SeatInput
+from ...ui.game import AnyGame
+from ...ui.game_scene import GameScene
+from ...ui.pages import Page, Pager
+from ...ui.scene import Display, Size, first_fitting, fits, normalise_key
+from ...ui.theme import CYAN, Theme
+from ..context import BaseVisit
+from .lobby import Lobby
+from .shared_games import TIMEOUTS, LiveScene, Player, PlayStage, Race, Standing, Table, names
+
+KEYS_AT_ANY_TIME = ("?", "q", "o", "tab", "ctrl-l")
+_AT_A_TABLE = f"""\
+At a shared table, the clock runs while you read this. There are no hints, and nobody can be \
+hurried. A pass, or the next round, waits for all who are here. Where the game has no clock, you \
+have {TIMEOUTS.thinking:g} seconds to think, {TIMEOUTS.showing:g} to show a route, and \
+{TIMEOUTS.result:g} for a result.
+
+t         try a route in private; once it arrives, Return calls it
+"""
+_IN_A_RACE = f"""\
+In a race, everyone has the same deals and {TIMEOUTS.race / 60:g} minutes, which run while you \
+read this. The best score wins. There are no hints.
+
+"""
+_COMMON = """\
+o         the menu; your seat is kept
+q         leave for good
+If you are cut off, come back and enter the code {}.
+"""
+
+
+def show_instructions(visit: BaseVisit, game: AnyGame) -> None:
+    ours = (_IN_A_RACE if game.seats == 1 else _AT_A_TABLE) + _COMMON.format(visit.code)
+    text = f"{game.title}\n\n{ours}\n{game.help}"
+    visit.scenes.append(Pager(text, visit.close_top, visit.display))
+
+
+class SharedHost:
+    def __init__(self, lobby: Lobby, visit: BaseVisit, game: AnyGame) -> None:
+        self.display: Display = visit.display
+        self._lobby, self._visit, self._game = lobby, visit, game
+
+    def show_instructions(self) -> None:
+        show_instructions(self._visit, self._game)
+
+    def show_menu(self) -> None:
+        self._lobby.leave_table(self._visit)
+        self._visit.go_home()
+
+    def save_score(self) -> None:
+        """A game between players has no place among the scores."""
+
+    def take_over(self) -> None:
+        """It is no demonstration."""
+
+    def finish(self) -> None:
+        self.quit()
+
+    def quit(self) -> None:
+        self._lobby.leave_table(self._visit, for_good=True)
+        self._visit.go_home()
+
+
+def table_status(table: Table) -> str:
+    """What the table has to say, beyond what the game does."""
+    parts = [f"Away: {names(table.away)}"] if table.away and not table.is_over else []
+    if gone := [player for player in table.players if not player.code]:
+        parts.append(f"Left the table: {names(gone)}")
+    if (seconds := table.seconds_left()) is not None:
+        at_result = table.referee.state.phase == "result"
+        parts.append(f"Going on in {seconds}s" if at_result else f"{seconds}s left")
+    return ". ".join(parts)
+
+
+class SeatScene(LiveScene, SeatInput):
+    """The game's own scene is inside it, and reaches the match only through this chair."""
+
+    mouse = shared = True
+
+    def __init__(self, lobby: Lobby, table: Table, player: Player, visit: BaseVisit) -> None:
+        self._lobby, self._table, self._player, self._code = lobby, table, player, visit.code
+        self._seat, self._referee = table.players.index(player), table.referee
+        host = SharedHost(lobby, visit, table.game)
+        self._view = table.game.view(self._referee.rules, host.display.abilities)
+        self._view.keyboard = KeyboardSeats(self._referee.rules.seats, only=[self._seat])
+        inner = table.game.scene(host, self._referee, self._view)
+        assert isinstance(inner, BoardScene)
+        self._inner: BoardScene[Any, Any, Any] = inner
+        inner.seat_input = self
+
+    def snapshot(self) -> object:
+        return self._table.snapshot()
+
+    def needs(self, screen: Size) -> Size:
+        return self._inner.needs(screen)
+
+    def deadline(self) -> float | None:
+        return self._inner.deadline()
+
+    def advance(self, now: float) -> None:
+        self._inner.clock = now
+        self._inner.catch_up()
+
+    def draw(self, frame: Frame) -> None:
+        self._inner.catch_up()
+        self._view.task_hidden = self._table.is_task_hidden
+        self._inner.draw(frame)
+        self.drawn_snapshot = self.snapshot()
+
+    def play(self, seat: Mover, move: str) -> None:
+        if seat != self._seat:
+            raise Refused("That is not your move")
+        self._table.play(self._player, move)
+
+    def go_on(self) -> None:
+        self._table.ready.add(self._player)
+
+    stop_thinking = go_on
+
+    def hurry(self) -> None:
+        """Everyone watches a demonstration at the same pace."""
+
+    @property
+    def _is_thinking(self) -> bool:
+        return bool(self._referee.state.phase == self._referee.rules.thinking)
+
+    def press(self, key: Key) -> None:
+        inner = self._inner
+        inner.catch_up()
+        clicked = self._view.button_at(key) if isinstance(key, Click) else None
+        if clicked and len(clicked.keys) == 1:
+            key = clicked.keys[0]
+        command = normalise_key(key)
+        if inner.is_asking_to_quit or command in KEYS_AT_ANY_TIME or self._table.is_over:
+            inner.press(key)
+        elif self._table.wait_message:
+            if command == "enter" and self._table.stage is PlayStage.REJOINING:
+                self.go_on()
+        elif self._is_thinking and inner.retry:
+            self._try_key(key)
+        elif self._is_thinking and command == "t":
+            self._begin_try()
+        else:
+            inner.press(key)
+        self._lobby.wake()
+
+    def _begin_try(self) -> None:
+        inner = self._inner
+        inner.retry, inner.editor.text, inner.message = inner.fresh_attempt(), "", ""
+
+    def _try_key(self, key: Key) -> None:
+        inner, command = self._inner, normalise_key(key)
+        moves, arrived = inner.moves_made(), inner.state.phase == "result"
+        if command == "t":
+            self._begin_try()
+        elif command == "escape" or inner.keyboard.seat_buzzing(command) is not None:
+            inner.retry = None
+            inner.press(key)
+        elif not arrived:
+            inner.press(key)
+            if inner.state.phase == "result" and not inner.was_solved():
+                inner.retry = None
+        elif command == "enter":
+            inner.retry, inner.message = None, ""
+            inner.call_out(self._seat, moves)
+
+    def adjust_dialog(self, dialog: Dialog) -> Dialog:
+        table = self._table
+        if table.is_over:
+            return dialog if self._referee.state.phase == "over" else _ended_dialog(dialog)
+        code = Button("", f"Code {self._code} ", ())
+        if table.wait_message:
+            may_go_on = table.stage is PlayStage.REJOINING and self._player not in table.ready
+            go_on = [button("enter", "play on now")] * may_go_on
+            return Dialog(table.wait_message, buttons=[*go_on, code, HELP_BUTTON])
+        if self._is_thinking and self._inner.retry:
+            dialog = self._try_dialog(dialog)
+        elif self._is_thinking and not any(each.keys == ("escape",) for each in dialog.buttons):
+            dialog = dialog._replace(
+                buttons=[*dialog.buttons[:2], button("t", "try"), *dialog.buttons[2:]]
+            )
+        news = [dialog.news.rstrip("."), table_status(table)]
+        if self._player in table.ready and table.not_ready:
+            news[0] = f"Waiting for {names(table.not_ready)}"
+        # The code is worth more than the buttons that lead away.
+        own = [each for each in dialog.buttons[:-1] if each.keys not in (("o",), ("q",))]
+        rest = [each for each in dialog.buttons if each not in own]
+        return dialog._replace(news=". ".join(filter(None, news)), buttons=[*own, code, *rest])
+
+    def _try_dialog(self, dialog: Dialog) -> Dialog:
+        inner, stop = self._inner, button("escape", "stop")
+        call = button(inner.keyboard.buzzer_of(self._seat), "call out")
+        if inner.state.phase != "result":
+            prompt = dialog.prompt.replace("Just for fun", "In private")
+            usual = (each for each in dialog.buttons if each.keys[0] != "p")  # Nothing is given up.
+            return dialog._replace(prompt=prompt, buttons=[call, *usual])
+        moves = inner.moves_made()
+        buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, HELP_BUTTON]
+        prompt = f"In private: {counted(moves)}. Return calls it"
+        return Dialog(prompt, inner.message, dialog.route_lines, buttons)
+
+
+def _ended_dialog(dialog: Dialog) -> Dialog:
+    return Dialog(
+        "The match was ended. Press Return", "", dialog.route_lines, [button("enter", "go on")]
+    )
+
+
+def _time_left_text(race: Race) -> str:
+    minutes, seconds = divmod(race.seconds_left(), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def _status_of(standing: Standing) -> str:
+    return "out" if standing.out else "" if standing.player.visit else "away"
+
+
+def draw_standings(
+    frame: Frame, display: Display, race: Race, prompt: str, own: Player | None = None
+) -> None:
+    standings = race.standings()
+    status = "the race is over" if race.is_over else f"{_time_left_text(race)} left"
+    title = f"{race.game.title}: {status}"
+    page = Page(frame, Theme(display.abilities), title, len(standings) + 1, [prompt])
+    page.put(0, 0, f"    Name   Score {race.game.level_name:>6}", page.quiet)
+    for row, each in enumerate(standings, 1):
+        state = "wins" * (each.rank == 1) if race.is_over else _status_of(each)
+        line = f"{each.rank:2} {each.player.name:5}{each.score:7}{each.level:7}  {state}"
+        if each.player is own:
+            page.mark(row, f">{line}")
+        else:
+            page.put(row, 1, line)
+
+
+class _RacerHost(SharedHost):
+    finished = False
+
+    def finish(self) -> None:
+        self.finished = True
+
+
+class RaceScene(LiveScene):
+    mouse = True
+
+    def __init__(self, lobby: Lobby, race: Race, player: Player, visit: BaseVisit) -> None:
+        self._lobby, self._race, self._player, self._code = lobby, race, player, visit.code
+        self._host = _RacerHost(lobby, visit, race.game)
+        self._theme = Theme(self._host.display.abilities)
+        game, match = race.game, race.match_of(player)
+        self._host.finished = match.over
+        # A race has no hints and no fair dealing, so its referees have nothing to think about.
+        referee = game.referee(match, False, LOCAL_RUNNER)
+        inner = game.scene(self._host, referee, game.view(match.rules, self._theme.abilities))
+        assert isinstance(inner, GameScene)
+        self._inner: GameScene[Any, Any] = inner
+
+    @property
+    def _is_done(self) -> bool:
+        """A player who is caught sees how, before the standings."""
+        match = self._inner.match
+        return self._host.finished or (match.ended and not match.rules.is_over(match.state))
+
+    def snapshot(self) -> object:
+        return self._race.snapshot()
+
+    def needs(self, screen: Size) -> Size:
+        return self._inner.needs(screen)
+
+    def deadline(self) -> float | None:
+        return None if self._is_done or self._race.wait_message else self._inner.deadline()
+
+    def advance(self, now: float) -> None:
+        self._inner.clock = now
+        if not self._is_done:
+            self._inner.advance(now)
+
+    def draw(self, frame: Frame) -> None:
+        self.drawn_snapshot = self.snapshot()
+        if self._is_done:
+            prompt = "Press Return" if self._race.is_over else "The others race on; q leaves"
+            draw_standings(frame, self._host.display, self._race, prompt, self._player)
+            return
+        room = frame.rows - 1, frame.columns
+        has_room = fits(self._inner.needs(room), room)
+        field = Frame(*room) if has_room else self._host.display.frame()
+        self._inner.draw(field)
+        frame.paste(0, 0, field)
+        frame.cursor, frame.cursor_hidden = field.cursor, field.cursor_hidden
+        style = Style.PLAIN if self._theme.abilities.slow else self._theme.solid(CYAN)
+        # With no row to spare, the line lies on the field's top wall.
+        row, width = frame.rows - 1 if has_room else 0, frame.columns - 1
+        frame.put(row, 0, self._status_line(width).ljust(width), style)
+
+    def _status_line(self, width: int) -> str:
+        race, code = self._race, f"  Code {self._code}"
+        if race.wait_message:
+            now = "; Return goes on" * (race.stage is PlayStage.REJOINING)
+            return first_fitting(width, race.wait_message + now + code, race.wait_message + now)
+        everyone = race.standings()
+        near = [each for n, each in enumerate(everyone) if n < 2 or each.player is self._player]
+        whole, brief = (
+            "  ".join([_time_left_text(race), *map(self._standing_text, shown)])
+            for shown in (everyone, near)
+        )
+        return first_fitting(width, whole + code, whole, brief)
+
+    def _standing_text(self, each: Standing) -> str:
+        mark = ">" * (each.player is self._player)
+        return f"{mark}{each.rank}.{each.player.name} {each.score} {_status_of(each)}".rstrip()
+
+    def press(self, key: Key) -> None:
+        command, race = normalise_key(key), self._race
+        if self._is_done:
+            if command == "q" or (command == "enter" and race.is_over):
+                self._host.quit()
+        elif not race.wait_message or command in KEYS_AT_ANY_TIME or self._inner.is_asking_to_quit:
+            self._inner.press(key)
+        elif command == "enter" and race.stage is PlayStage.REJOINING:
+            race.ready.add(self._player)
+        self._lobby.wake()

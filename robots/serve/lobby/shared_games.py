@@ -1,0 +1,312 @@
+"""Games that visitors at several stations play together: a table and a race."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from ...engine.jobs import JobRunner
+from ...engine.match import HINT, UNDO, AnyMatch
+from ...engine.rules import Refused
+from ...engine.savefile import END
+from ...games import catalog
+from ...games.tabletop.referee import TableReferee
+from ...ui.scene import Scene
+from ..context import BaseVisit
+
+_LONGEST_STEP_SECONDS = 1.0  # A stall of the server costs nobody their time.
+_WARNING_SECONDS = 30  # A long wait is counted down only from here, to spare slow lines.
+_COARSE_SECONDS = 10  # The clock is shown in such steps until its last, to spare slow lines.
+
+
+class Timeouts(NamedTuple):
+    """The seconds for which the others can be kept waiting. docs/serve.md states each."""
+
+    board: float = 20  # for every screen to have the board
+    target: float = 5  # and then its target
+    rejoining: float = 60  # for the rest, when the first comes back to an empty table
+    thinking: float = 180  # with no bid and no buzz
+    showing: float = 60  # where the rules set no limit
+    result: float = 20
+    race: float = 300
+
+
+TIMEOUTS = Timeouts()
+
+
+class LiveScene(Scene):
+    """A scene that shows what others do. The lobby redraws it whenever `snapshot` changes."""
+
+    drawn_snapshot: object = None  # the stamp as it was last drawn
+
+    @abstractmethod
+    def snapshot(self) -> object: ...
+
+
+@dataclass(eq=False)
+class Player:
+    name: str
+    code: str  # the visitor's, which brings them back; empty once they have left for good
+    visit: BaseVisit | None = None  # while they are here
+
+    @property
+    def is_screen_behind(self) -> bool:
+        """Somebody who is reading the help is not waited for."""
+        if self.visit is None or not isinstance(scene := self.visit.station.scene, LiveScene):
+            return False
+        return scene.drawn_snapshot != scene.snapshot() or not self.visit.station.is_up_to_date
+
+
+class PlayStage(Enum):
+    REJOINING = auto()
+    SENDING_BOARD = auto()  # the board is being sent
+    SENDING_TARGET = auto()  # the target is being sent
+    PLAYING = auto()
+
+
+class SharedGame(ABC):
+    """It is told the time, and has the one clock. That stands still while nobody is here."""
+
+    def __init__(self, players: Sequence[Player], matches: Sequence[AnyMatch], now: float) -> None:
+        self.players, self.matches = players, matches
+        self.game = catalog.find(matches[0].setup.game)
+        self.stage = PlayStage.SENDING_BOARD
+        self.clock = 0.0  # seconds of play
+        self.ready: set[Player] = set()  # those who are content to go on
+        self.deserted_at: float | None = now
+        self._now = self._stage_began = now
+
+    @property
+    @abstractmethod
+    def is_over(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def progress(self) -> str:
+        """How far it has got, in a few words."""
+
+    @abstractmethod
+    def _advance_play(self) -> None:
+        """Do what is due by `clock`."""
+
+    @abstractmethod
+    def seconds_left(self) -> int | None:
+        """Before it goes on without whoever it is waiting for."""
+
+    @property
+    def present(self) -> list[Player]:
+        return [player for player in self.players if player.visit]
+
+    @property
+    def away(self) -> list[Player]:
+        return [player for player in self.players if player.code and not player.visit]
+
+    @property
+    def not_ready(self) -> list[Player]:
+        return [player for player in self.present if player not in self.ready]
+
+    def snapshot(self) -> object:
+        seats = [(bool(p.code), bool(p.visit), p in self.ready) for p in self.players]
+        lengths = [match.length for match in self.matches]
+        return self.stage, seats, lengths, self.seconds_left()
+
+    def seat(self, player: Player, visit: BaseVisit, now: float) -> None:
+        if not self.present:
+            self._now, self.deserted_at = now, None
+            self._enter(PlayStage.REJOINING)
+        player.visit = visit
+
+    def unseat(self, player: Player, now: float, *, for_good: bool = False) -> None:
+        player.visit = None
+        self.ready.discard(player)
+        if for_good:
+            player.code = ""
+        if not self.present:
+            self.deserted_at = now
+
+    def advance(self, now: float) -> None:
+        passed, self._now = now - self._now, now
+        if self.is_over or not self.present:
+            return
+        if self.stage is PlayStage.PLAYING:
+            self.clock += min(passed, _LONGEST_STEP_SECONDS)
+            self._advance_play()
+            return
+        waited = now - self._stage_began
+        if self.stage is PlayStage.REJOINING:
+            if not (self.away and self.not_ready) or waited >= TIMEOUTS.rejoining:
+                self._enter(PlayStage.SENDING_BOARD)
+            return
+        setting = self.stage is PlayStage.SENDING_BOARD
+        late = waited >= (TIMEOUTS.board if setting else TIMEOUTS.target)
+        if late or not any(player.is_screen_behind for player in self.players):
+            self._enter(PlayStage.SENDING_TARGET if setting else PlayStage.PLAYING)
+
+    def _enter(self, stage: PlayStage) -> None:
+        self.stage, self._stage_began = stage, self._now
+        self.ready.clear()
+
+    @property
+    def is_task_hidden(self) -> bool:
+        return self.stage in (PlayStage.REJOINING, PlayStage.SENDING_BOARD) and not self.is_over
+
+    @property
+    def wait_message(self) -> str:
+        """Why play has not begun, if it has not."""
+        if self.is_over or (self.stage is PlayStage.PLAYING and self.present):
+            return ""
+        if self.stage is PlayStage.REJOINING or not self.present:
+            return f"Waiting for {names(self.away)} to come back" if self.away else "One moment"
+        return "Waiting for every screen"
+
+    def close(self) -> None:
+        for match in self.matches:
+            match.close()
+
+
+def names(players: Sequence[Player]) -> str:
+    return ", ".join(player.name for player in players)
+
+
+class Table(SharedGame):
+    """A player's place in the list is their seat."""
+
+    def __init__(
+        self, players: Sequence[Player], match: AnyMatch, jobs: JobRunner, now: float
+    ) -> None:
+        super().__init__(players, [match], now)
+        self.referee: TableReferee[Any, Any] = self.game.referee(match, False, jobs)
+        self.referee.set_up()
+        self._turn, self._turn_began = self.referee.turn, 0.0
+        self._bids = self.referee.bids
+
+    @property
+    def is_over(self) -> bool:
+        return self.referee.match.over
+
+    @property
+    def progress(self) -> str:
+        return f"round {self.referee.state.round}"
+
+    def snapshot(self) -> object:
+        return super().snapshot(), self.referee.is_solving
+
+    def play(self, player: Player, move: str) -> None:
+        """A move that is this player's alone. Raises Refused."""
+        referee = self.referee
+        if self.stage is not PlayStage.PLAYING:
+            raise Refused("Not yet")
+        if move in (HINT, UNDO, END) or None in referee.rules.movers(referee.state, move):
+            raise Refused("That is for the whole table")
+        referee.play(self.players.index(player), move)
+        self._track_turn()
+
+    def _advance_play(self) -> None:
+        referee = self.referee
+        referee.advance(self.clock)
+        self._track_turn()
+        if self.is_over or self.stage is not PlayStage.PLAYING:
+            return
+        showing = referee.rules.seat_showing(referee.state)
+        late = self._time_left() <= 0
+        if showing is not None:
+            gone = showing < len(self.players) and not self.players[showing].code
+            if (late or gone) and referee.rules.seconds_left(referee.state) is None:
+                referee.play(showing, "pass")
+        elif referee.state.phase == "result":
+            if late or not self.not_ready:
+                referee.play(None, "next")
+        elif late:
+            referee.play(None, "pass")
+        elif not self.not_ready:
+            referee.stop_thinking()
+        self._track_turn()
+
+    def _track_turn(self) -> None:
+        turn, bids = self.referee.turn, self.referee.bids
+        if (turn, bids) != (self._turn, self._bids):  # A new bid may change anybody's mind.
+            self.ready.clear()
+        if turn != self._turn:
+            self._turn_began = self.clock
+        if turn.round != self._turn.round:
+            self._enter(PlayStage.SENDING_BOARD)
+        self._turn, self._bids = turn, bids
+
+    def _time_left(self) -> float:
+        rules, state = self.referee.rules, self.referee.state
+        if rules.seconds_left(state) is not None:
+            return math.inf
+        limits = {rules.thinking: TIMEOUTS.thinking, "result": TIMEOUTS.result}
+        return self._turn_began + limits.get(state.phase, TIMEOUTS.showing) - self.clock
+
+    def seconds_left(self) -> int | None:
+        left = self._time_left()
+        if self.is_over or self.wait_message or left > _WARNING_SECONDS:
+            return None
+        return max(0, math.ceil(left))
+
+    def close(self) -> None:
+        self.referee.close()
+        super().close()
+
+
+class Standing(NamedTuple):
+    rank: int
+    player: Player
+    score: int
+    level: int
+    out: bool
+
+
+class Race(SharedGame):
+    def match_of(self, player: Player) -> AnyMatch:
+        return self.matches[self.players.index(player)]
+
+    @property
+    def is_over(self) -> bool:
+        return all(match.over for match in self.matches)
+
+    @property
+    def progress(self) -> str:
+        return "a race"
+
+    def standings(self) -> list[Standing]:
+        scores = [match.rules.score(match.state) for match in self.matches]
+        standings = (
+            Standing(
+                1 + sum(other > score for other in scores),
+                player,
+                score,
+                self.game.level(match.state),
+                match.over,
+            )
+            for player, match, score in zip(self.players, self.matches, scores, strict=True)
+        )
+        return sorted(standings, key=lambda each: each.rank)
+
+    def snapshot(self) -> object:
+        """Not every move: a racer's screen shows only the others' scores."""
+        present = [(bool(player.visit), player in self.ready) for player in self.players]
+        return self.stage, present, self.standings(), self.seconds_left()
+
+    def seconds_left(self) -> int:
+        left = max(0, math.ceil(TIMEOUTS.race - self.clock))
+        step = _COARSE_SECONDS if left > _COARSE_SECONDS else 1
+        return math.ceil(left / step) * step
+
+    def _advance_play(self) -> None:
+        if self.clock >= TIMEOUTS.race:
+            for match in self.matches:
+                end_match(match)
+
+    def unseat(self, player: Player, now: float, *, for_good: bool = False) -> None:
+        super().unseat(player, now, for_good=for_good)
+        if for_good:
+            end_match(self.match_of(player))
+
+
+def end_match(match: AnyMatch) -> None:
+    if not match.ended:
+        match.play_as(None, END)
