@@ -6,10 +6,12 @@ from robots.crt.links import console, serial_line
 from robots.crt.links.link import Link
 from tests.support import screens
 from tests.support.screens import PyteScreen
-from tests.support.simulation import COMMANDS, Simulation, running
+from tests.support.simulation import COMMANDS, Simulation, current_program
 
 
-class InProcess(PyteScreen):
+class InProcessScreen(PyteScreen):
+    """A pyte screen that exchanges bytes with a command in this process, with no pty between."""
+
     def __init__(self, simulation, port, rows, columns):
         super().__init__(rows, columns)
         self.port, self.size, self.tty = port, (rows, columns), _Tty(self)
@@ -40,17 +42,17 @@ class InProcess(PyteScreen):
 
     def type(self, keys):
         self.typed += keys if isinstance(keys, bytes) else keys.encode()
-        self.process.poke()
+        self.process.wake()
 
     def set_size(self, rows, columns):
         self.size = rows, columns
         if self.link:
             self.link.alerts.append("redraw")
-            self.process.poke()
+            self.process.wake()
 
 
 class _Tty(io.TextIOBase):
-    """Where a program on the console prints."""
+    """The stdout and stderr of a command whose console is an InProcessScreen."""
 
     def __init__(self, screen):
         self._screen = screen
@@ -64,6 +66,8 @@ class _Tty(io.TextIOBase):
 
 
 class _PortLink(Link):
+    """The Link that a command gets when it opens an InProcessScreen as a serial port."""
+
     def __init__(self, screen, line):
         super().__init__(line)
         self.name = screen.port
@@ -71,7 +75,9 @@ class _PortLink(Link):
 
     def receive(self, timeout, until_writable=False):
         screen = self._screen
-        running().pause(0 if until_writable else timeout, lambda: screen.typed or self.alerts)
+        current_program().pause(
+            0 if until_writable else timeout, lambda: screen.typed or self.alerts
+        )
         data, screen.typed = screen.typed, b""
         return data
 
@@ -84,15 +90,17 @@ class _PortLink(Link):
 
 
 class _ConsoleLink(_PortLink):
+    """The Link that a command gets when it opens an InProcessScreen as its console."""
+
     def __init__(self, line=None, *, emulator=False):
-        super().__init__(running().console, line)
+        super().__init__(current_program().console, line)
 
     def size(self):
         return self._screen.size if all(self._screen.size) else None
 
 
 class InProcessScreens:
-    """Makes the screens, and has our commands find them where they open a link."""
+    """A factory of InProcessScreens, which our commands are patched to open in place of devices."""
 
     def __init__(self, monkeypatch):
         self._simulation, self._ports = Simulation(monkeypatch), {}
@@ -104,7 +112,7 @@ class InProcessScreens:
             return _PortLink(screen, line) if screen else open_line(line)
 
         def require_console():
-            if not running().console:
+            if not current_program().console:
                 require_terminal()  # pytest's own standard input is no terminal either
 
         def run_here(words, stdin, env, **options):
@@ -119,7 +127,7 @@ class InProcessScreens:
 
     def make(self, rows, columns):
         port = f"/dev/in-process/{len(self._ports)}"
-        self._ports[port] = InProcess(self._simulation, port, rows, columns)
+        self._ports[port] = InProcessScreen(self._simulation, port, rows, columns)
         return self._ports[port]
 
     def close(self):

@@ -17,7 +17,9 @@ _ON_A_VT100 = {
 _SEEN_ON_A_BLANK = {model.UNDERLINE, model.REVERSE}
 
 
-class Screen(pyte.Screen):
+class CorrectedPyteScreen(pyte.Screen):
+    """pyte's screen, with two of its faults corrected and a count of the bells."""
+
     bells = 0
 
     def bell(self):
@@ -46,8 +48,10 @@ def colour_name(colour):
 
 
 class Judge:
+    """A pyte screen that is fed a planner's bytes and then compared with the wanted frame."""
+
     def __init__(self, rows, columns, utf8=True):
-        self.screen = Screen(columns, rows)
+        self.screen = CorrectedPyteScreen(columns, rows)
         self._stream = pyte.ByteStream(self.screen)
         self._stream.use_utf8 = utf8
 
@@ -97,7 +101,7 @@ def check_vt100(vt100, frame):
 
 
 class VT100Judge:
-    """Two VT100 models, with WRAPAROUND on and off, which must both be right."""
+    """A pair of VT100 models, with WRAPAROUND on and off, which must both show the wanted frame."""
 
     def __init__(self):
         self.both = model.VT100(wraparound=True), model.VT100(wraparound=False)

@@ -1,4 +1,4 @@
-"""Visitors who sit down together."""
+"""The keys that take a ServerHarness's clients through the lobby and into a shared game."""
 
 import re
 
@@ -16,7 +16,7 @@ def enter_lobby(end):
 
 
 def join_table(end, keys, name):
-    """From the lobby, by `keys`, to a waiting table."""
+    """In the lobby, type `keys` to open or join a table, and give the initials."""
     end.type(keys)
     end.wait("Your initials").type(name + "\r")
     return end.wait("Here:")
@@ -29,7 +29,7 @@ def enter_code(end, code):
 
 
 def start_table(harness, ends, game="r", choices=""):
-    """The first opens a table and starts it, with the others at it. Returns it."""
+    """The first client opens a table, the others join, and it starts. Returns the shared game."""
     for end, name in zip(ends, ("ann", "bob", "cy"), strict=False):
         join_table(enter_lobby(end), game if end is ends[0] else "a", name)
     before = set(harness.server.lobby.shared_games)

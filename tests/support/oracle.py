@@ -1,4 +1,4 @@
-"""A copy of the game on a screen, which says what to type and what must then be shown."""
+"""The test oracle for the chase games: what to type, and what must then be shown."""
 
 from robots.crt import Frame
 from robots.crt.draw.abilities import Abilities
@@ -8,12 +8,14 @@ from robots.games.chase.autoplay import Autopilot
 
 
 class ExpectedLines(list):
-    """A console's screen. `on_line` is the same position without its decoration."""
+    """The rows that a console must show. `on_line` holds the plainer ones of a serial terminal."""
 
     on_line = None
 
 
 class GameOracle:
+    """A second copy of a chase game, dealt from the same seed as the one on the screen."""
+
     def __init__(self, game="cpm", seed=1, size=(24, 80), **options):
         self.game, self.size = game, size
         record = catalog.find(game)

@@ -15,7 +15,7 @@ with open("keys", "wb", 0) as file:
 
 
 def recorder(greeting=""):
-    """A command that keeps all that it is sent, for `wait_for_keys`."""
+    """A command that writes its input to the file "keys", for `wait_for_keys`."""
     return "--", sys.executable, "-Sc", _RECORDER, greeting
 
 

@@ -1,4 +1,4 @@
-"""Our commands on real screens that we did not write: pyte on a pty, and tmux."""
+"""Runs our commands as real processes, on pipes, on a pty that pyte reads, or in tmux."""
 
 import contextlib
 import fcntl
@@ -20,7 +20,8 @@ import pytest
 from tests.support.judge import VT100Judge
 
 BIN = Path(sys.executable).parent
-PATIENCE = 60  # only a failing test waits so long, or one on a very busy machine
+PATIENCE = 60  # seconds; only a failing test waits so long, or one on a very busy machine
+# The options that go straight to a game, with the same deal in every run.
 QUICK = "--no-intro", "--seed", 1
 
 
@@ -42,6 +43,7 @@ def command(*words):
 
 
 def run(*words, stdin="", env=None, check=False, **options):
+    """Run a command to its end, on pipes. The `in_process` mark replaces `run_process`."""
     result = run_process(words, stdin, env, **options)
     assert not (check and result.returncode), f"{words} failed\n{result.stderr}"
     return result
@@ -60,6 +62,7 @@ def run_process(words, stdin, env, **options):
 
 
 def eventually(condition, describe=lambda: ""):
+    """Poll until the condition is true, and return its value."""
     deadline, pause = time.monotonic() + PATIENCE, 0.004
     while True:
         late = time.monotonic() > deadline  # The last look comes after the deadline.
@@ -71,7 +74,9 @@ def eventually(condition, describe=lambda: ""):
 
 
 class Screen:
-    on_line = False  # the program reaches it at a rate
+    """A terminal under test: the base class that starts a command and waits for its text."""
+
+    on_line = False  # True if the command reaches it as a serial terminal, with a baud rate
 
     def __init__(self):
         self.cleanup = contextlib.ExitStack()
@@ -130,7 +135,9 @@ def end_process(process):
                 pipe.close()
 
 
-class OnPty(Screen):
+class PtyScreen(Screen):
+    """A Screen on a real pty, whose slave is a command's console or its serial port."""
+
     def open_pty(self, rows, columns):
         self.master, self.slave = os.openpty()
         self.port = os.ttyname(self.slave)
@@ -157,7 +164,7 @@ class OnPty(Screen):
 
 
 class PyteScreen(Screen):
-    """What pyte, or after `as_vt100` the VT100 model, makes of the bytes that `pump` feeds it."""
+    """A Screen whose bytes are interpreted by pyte or, after `as_vt100`, by the VT100 model."""
 
     _vt100 = None
 
@@ -207,8 +214,8 @@ class PyteScreen(Screen):
         self.set_size(rows, columns)
 
 
-class Pyte(PyteScreen, OnPty):
-    """pyte at the far end of a pty. Another `channel`, such as a socket, can take its place."""
+class Pyte(PyteScreen, PtyScreen):
+    """A PyteScreen that reads a real pty, or the descriptor in `channel` if that is set."""
 
     def __init__(self, rows=24, columns=80):
         super().__init__(rows, columns)
@@ -231,6 +238,8 @@ class Pyte(PyteScreen, OnPty):
 
 
 class Tmux(Screen):
+    """A Screen that is the one window of a tmux server of its own."""
+
     def __init__(self, folder, rows=24, columns=80):
         super().__init__()
         self._tmux = [need("tmux"), "-f", "/dev/null", "-S", str(folder / f"t{id(self):x}"[-8:])]

@@ -1,4 +1,4 @@
-"""A server in this process, on a clock that jumps, with real ptys and sockets that pyte reads."""
+"""Runs the server in this process, in simulated time, with clients on real ptys and sockets."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ from robots.serve.callers import listen
 from robots.serve.limits import Limits
 from robots.serve.server import Server
 from robots.settings import SavedLine
-from tests.support.screens import PATIENCE, OnPty, PyteScreen
+from tests.support.screens import PATIENCE, PtyScreen, PyteScreen
 
 IAC, SB, SE, WILL, WONT, DO = b"\xff", b"\xfa", b"\xf0", b"\xfb", b"\xfc", b"\xfd"
 BINARY, ECHO, SGA, TTYPE, NAWS = b"\0", b"\1", b"\3", b"\x18", b"\x1f"
@@ -36,7 +36,7 @@ def hello(terminal="xterm", size=(24, 80)):
 
 
 class Client(PyteScreen):
-    """The far end of a line or a call. Waiting for text runs the server."""
+    """A visitor's terminal. Waiting for text on it runs the server."""
 
     descriptor = None
     closed = False
@@ -79,7 +79,7 @@ class Client(PyteScreen):
                 return self
 
     def begin(self, letter="a"):
-        """From the menu, past a game's instructions."""
+        """Choose a game from the menu, and skip its instructions."""
         self.wait(MENU).type(letter)
         self.until(lambda: MENU not in self.text())
         return self.type("q").settled()
@@ -88,7 +88,9 @@ class Client(PyteScreen):
         return self.wait(INVITATION).type(" ").begin(letter)
 
 
-class SerialClient(Client, OnPty):
+class SerialClient(Client, PtyScreen):
+    """A Client on a pty that the server opens as a serial line, by a link that can be removed."""
+
     def __init__(self, harness, terminal="vt100", baud=19200):
         super().__init__(harness)
         self.stream.use_utf8 = False
@@ -96,7 +98,7 @@ class SerialClient(Client, OnPty):
             self.as_vt100()
         self.link = harness.folder / f"line{len(harness.ends)}"
         self.saved = SavedLine(Line(str(self.link), baud), terminal, self.link.name)
-        # pyte knows no other kind, so ours stands in there.
+        # pyte reads only ANSI terminals, so our own emulator reads the others.
         self.emulator = None if find(terminal).ansi else Emulator(find(terminal))
         self.master = None
 
@@ -124,6 +126,8 @@ class SerialClient(Client, OnPty):
 
 
 class TelnetClient(Client):
+    """A Client on a TCP connection to the server's telnet port."""
+
     def __init__(self, harness, size, receive_buffer):
         super().__init__(harness, *size)
         self.socket = self.cleanup.enter_context(socket.socket())
@@ -143,13 +147,15 @@ class TelnetClient(Client):
 
 
 class ServerHarness:
+    """A server whose loop and clock the test advances, with its clients and its log."""
+
     def __init__(self, folder, monkeypatch):
         self.folder, self.ends, self.log = folder, [], []
         self.now = 1000.0
         self.server = None
         self._stop = contextlib.ExitStack()
         monkeypatch.setattr(system, "clock", lambda: self.now)
-        # Closing waits, by the real clock, for bytes that ours has long seen arrive.
+        # Closing would wait in real time for bytes that have arrived in simulated time.
         monkeypatch.setattr(DrainTimer, "wait_out", lambda self: None)
         # Closing bytes are paced by our clock, which would otherwise stand still meanwhile.
         monkeypatch.setattr(endpoint, "time", SimpleNamespace(sleep=self._skip))

@@ -12,6 +12,8 @@ def visitor_saves():
 
 
 class NullLink(Link):
+    """A Link that discards its output and never has input."""
+
     def receive(self, timeout, until_writable=False):
         return b""
 
@@ -23,6 +25,8 @@ class NullLink(Link):
 
 
 class HeadlessSession(Session):
+    """A session whose scenes the test drives directly, with no event loop and no terminal."""
+
     def __init__(self, terminal="xterm-256color", size=(24, 80), line=None, **details):
         terminal = Terminal(NullLink(line), find(terminal))
         terminal.rows, terminal.columns = size

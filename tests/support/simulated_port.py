@@ -15,6 +15,7 @@ from robots.crt.links.channel import Channel
 from robots.crt.links.host import system
 from tests.support.judge import check_vt100
 from tests.support.screens import PATIENCE
+from tests.support.stepped_thread import SteppedThread
 from tests.support.vt100 import Cable, TimedVT100
 
 PORT = "/dev/simulated"
@@ -24,7 +25,7 @@ _QUIET_SECONDS = 0.1  # longer than any pause within a drawing
 
 
 class _Device(Channel):
-    """The host's end of a Cable."""
+    """The host's end of a Cable, in place of the port's device file."""
 
     reader = _DESCRIPTOR
 
@@ -43,19 +44,18 @@ class _Device(Channel):
 
 
 class SimulatedPort:
-    """A port, its VT100, and the clock of the one command that uses them."""
+    """A serial port with a TimedVT100 on it, and the clock of the one command that uses it."""
 
     def __init__(self, monkeypatch, baud, flow, **set_up):
         self.vt100 = TimedVT100(auto_xon_xoff=flow == "xonxoff", **set_up)
         self.cable = Cable(self.vt100, baud)
         self.baud, self.flow = baud, flow
         self.options = "--port", PORT, "--baud", baud, "--flow", flow
-        self.status = self.wanted = None
+        self.wanted = None  # the last frame that the command asked for
         self._wraparound = self.vt100.wraparound
-        self._test, self._thread, self._crash = threading.current_thread(), None, None
-        self._its_turn, self._tests_turn = threading.Semaphore(0), threading.Semaphore(0)
-        self._turn_ends, self._ended, self._killed = 0.0, False, False
-        self._real_wait, self._strangers = system.wait, None
+        self._test, self._command = threading.current_thread(), None
+        self._turn_ends, self._threads_take_no_time = 0.0, False
+        self._real_wait = system.wait
         self._install(monkeypatch)
 
     def _install(self, monkeypatch):
@@ -79,36 +79,24 @@ class SimulatedPort:
         replace(time, "sleep", self.sleep)
         replace(system, "wait", self._wait)
 
-    # The test's side.
+    # Called by the test.
 
     def start(self, main, *words, threads_take_no_time=False):
-        """Run `main(words)`. Threads that end by themselves, as a solver's does, can be awaited."""
+        """Start `main(words)`.
 
-        def run():
-            self._its_turn.acquire()
-            try:
-                self.status = main([str(word) for word in words])
-            except SystemExit as exit:
-                self.status = exit.code or 0
-            except BaseException as error:
-                self._crash = error
-            self._ended = True
-            self._tests_turn.release()
-
-        self._thread = threading.Thread(target=run, daemon=True)
-        self._thread.start()
-        self._strangers = set(threading.enumerate()) if threads_take_no_time else None
+        With `threads_take_no_time`, the clock stands still while the command has other threads.
+        They must end by themselves, as a solver's does.
+        """
+        self._command = SteppedThread(main, words)
+        self._threads_take_no_time = threads_take_no_time
         return self
 
     def run(self, seconds):
         self._turn_ends = self.cable.now + seconds
-        if self._thread and not self._ended:
-            self._its_turn.release()
-            assert self._tests_turn.acquire(timeout=5 * PATIENCE), "the program is stuck"
-        if self._crash:
-            raise self._crash
+        if self._command:
+            self._command.resume()
         self.cable.run_to(max(self._turn_ends, self.cable.now))
-        if self._ended:
+        if self._command and self._command.ended:
             self.cable.read()
 
     def settle(self):
@@ -124,7 +112,7 @@ class SimulatedPort:
     def text(self):
         return "\n".join(line.rstrip() for line in self.vt100.lines()).rstrip()
 
-    def check_unharmed(self):
+    def check_no_bytes_lost(self):
         vt100 = self.vt100
         assert (vt100.lost, vt100.checkerboards, vt100.cut_short) == (0, 0, 0), self.text()
         assert vt100.wraparound == self._wraparound
@@ -134,7 +122,7 @@ class SimulatedPort:
         self.settle()
         if self.wanted:
             check_vt100(self.vt100, self.wanted)
-        self.check_unharmed()
+        self.check_no_bytes_lost()
         return self
 
     def type(self, keys):
@@ -158,22 +146,24 @@ class SimulatedPort:
         return self.until(lambda: text in self.text())
 
     def exit_status(self):
-        """After which no byte has been lost, and nothing stray printed."""
+        """Wait for the command to end, and check that the VT100 lost and misprinted nothing."""
         deadline = time.monotonic() + PATIENCE
-        while not self._ended:
+        while not self._command.ended:
             assert time.monotonic() < deadline, f"timed out\n{self.text()}"
             self.run(_QUIET_SECONDS)
             time.sleep(0.001)
-        self.settle().check_unharmed()
-        return self.status
+        self.settle().check_no_bytes_lost()
+        return self._command.returncode
 
     def close(self):
-        self._killed = True
-        while self._thread and not self._ended:
+        if not self._command:
+            return
+        self._command.terminate()
+        while not self._command.ended:
             with contextlib.suppress(Exception):
                 self.run(1)
 
-    # The command's side.
+    # Called in the command's thread.
 
     def sleep(self, seconds):
         self._pass_time(self.cable.now + max(seconds, _LEAST_WAIT))
@@ -193,14 +183,10 @@ class SimulatedPort:
             self._pass_time(min(deadline, input_at, cable.now + cable.delay))
 
     def _pass_time(self, until):
-        if threading.current_thread() is self._thread:
-            if self._strangers:
-                for thread in set(threading.enumerate()) - self._strangers:
+        if threading.current_thread() is self._command:
+            if self._threads_take_no_time:
+                for thread in self._command.background_threads():
                     thread.join()
             while until > self._turn_ends:
-                self._tests_turn.release()
-                self._its_turn.acquire()
-                if self._killed:
-                    self._killed = False
-                    raise SystemExit(143)
+                self._command.suspend()
         self.cable.run_to(max(until, self.cable.now))

@@ -16,20 +16,20 @@ from importlib import import_module
 from unittest import mock
 
 from tests.support.screens import PATIENCE
+from tests.support.stepped_thread import SteppedThread
 
 COMMANDS = {"cpm-robots": "robots.cli", "cpm-robots-config": "robots_config.cli"}
 _SHORTEST_TURN, _LONGEST_TURN = 0.01, 1.0
-_STUCK_SECONDS = 300  # of real time, for one turn
 
 
-def running():
-    """The program whose thread this is, if any."""
+def current_program():
+    """The Program whose thread calls this, or None in any other thread."""
     thread = threading.current_thread()
     return thread if isinstance(thread, Program) else None
 
 
 class Pipe(io.TextIOBase):
-    """A program's output. Reading it lets the program run, as a real pipe's reader would."""
+    """A Program's stdout or stderr. Reading it runs the Program until there is enough to return."""
 
     def __init__(self):
         self.unread, self.writer = "", None
@@ -49,12 +49,12 @@ class Pipe(io.TextIOBase):
         return line + end
 
 
-class Program(threading.Thread):
-    """A command's `main`, with as much of Popen's face as tests look at."""
+class Program(SteppedThread):
+    """One of our commands in simulated time, with the parts of Popen's interface that tests use."""
 
     def __init__(self, words, env=None, console=None, stdin=""):
-        super().__init__(daemon=True)
-        self.console, self.returncode = console, None
+        super().__init__(import_module(COMMANDS[words[0]]).main, words[1:])
+        self.console = console
         self.stdout, self.stderr = Pipe(), Pipe()
         self.stdout.writer = self.stderr.writer = self
         self._streams = {
@@ -62,41 +62,34 @@ class Program(threading.Thread):
             "stdout": console.tty if console else self.stdout,
             "stderr": console.tty if console else self.stderr,
         }
-        self._main = import_module(COMMANDS[words[0]]).main
-        self._words, self._env = [str(word) for word in words[1:]], env or {}
-        self._its_turn, self._tests_turn = threading.Semaphore(0), threading.Semaphore(0)
+        self._env = env or {}
         self._skipped = self._turn_seconds = self._turn_ends = self._idle_for = 0.0
-        self._crash, self._killed = None, False
-        self._strangers = set(threading.enumerate())
-        self.start()
         self.run_for(0)
 
-    # The test's side.
+    # Called by the test.
 
     def run_for(self, seconds):
-        if self.returncode is not None:
+        if self.ended:
             return
         self._turn_seconds = seconds
         with contextlib.ExitStack() as own_process:
             own_process.enter_context(mock.patch.multiple(sys, **self._streams))
             for name, value in self._env.items():
-                own_process.enter_context(_variable(name, value))
-            self._its_turn.release()
-            assert self._tests_turn.acquire(timeout=_STUCK_SECONDS), "the program is stuck"
-        if self._crash:
-            raise self._crash
+                own_process.enter_context(_environment_variable(name, value))
+            self.resume()
 
     def until(self, condition, describe=lambda: ""):
         waited = 0
         while not (result := condition()):
             assert waited < PATIENCE, f"timed out\n{describe()}\n{self.stderr.unread}"
-            turn = min(max(self._idle_for, _SHORTEST_TURN), _LONGEST_TURN)
+            idle_for = math.inf if self.ended else self._idle_for
+            turn = min(max(idle_for, _SHORTEST_TURN), _LONGEST_TURN)
             self.run_for(turn)
             waited += turn
         return result
 
-    def poke(self):
-        """Something has come for it, so it is idle no longer."""
+    def wake(self):
+        """Let it see the input or the resize that the test has just made."""
         self.run_for(0)
         self._idle_for = 0.0
 
@@ -104,58 +97,33 @@ class Program(threading.Thread):
         return self.returncode
 
     def wait(self):
-        self.until(lambda: self.returncode is not None)
+        self.until(lambda: self.ended)
         return self.returncode
 
-    def end(self):
-        self._killed = True
-        self.wait()
-
-    # The program's side.
-
-    def run(self):
-        self._take_turn()
-        try:
-            self.returncode = self._main(self._words)
-        except SystemExit as exit:
-            self.returncode = exit.code or 0
-        except BaseException as error:
-            self.returncode, self._crash = 1, error
-        self._idle_for = math.inf
-        self._tests_turn.release()
+    # Called in the command's thread.
 
     def now(self):
         return time.thread_time() + self._skipped
 
     def pause(self, timeout, is_ready=lambda: False):
-        """Stands for every wait of the program's."""
+        """Replaces each of the command's waits, and skips the time that it would take."""
         wakes_at = math.inf if timeout is None else self.now() + timeout
         while True:
             if self.now() >= self._turn_ends:
-                self._idle_for = 0 if is_ready() or self._helpers() else wakes_at - self.now()
-                self._tests_turn.release()
-                self._take_turn()
+                is_busy = is_ready() or self.background_threads()
+                self._idle_for = 0 if is_busy else wakes_at - self.now()
+                self.suspend()
+                self._turn_ends = self.now() + self._turn_seconds
             if is_ready() or self.now() >= wakes_at:
                 return
             seconds = max(0, min(wakes_at, self._turn_ends) - self.now())
-            for helper in self._helpers()[:1]:
-                helper.join(seconds)  # A solver's thread needs real time.
+            for thread in self.background_threads()[:1]:
+                thread.join(seconds)  # A solver's thread needs real time.
             self._skipped += seconds
-
-    def _helpers(self):
-        threads = set(threading.enumerate()) - self._strangers
-        return [thread for thread in threads if not isinstance(thread, Program)]
-
-    def _take_turn(self):
-        self._its_turn.acquire()
-        self._turn_ends = self.now() + self._turn_seconds
-        if self._killed:
-            self._killed = False
-            raise SystemExit(143)
 
 
 @contextlib.contextmanager
-def _variable(name, value):
+def _environment_variable(name, value):
     before, os.environ[name] = os.environ.get(name), str(value)
     try:
         yield
@@ -167,17 +135,17 @@ def _variable(name, value):
 
 
 class Simulation:
-    """A test's programs. Once it is installed, they and the test sleep in simulated time."""
+    """The Programs of one test, with simulated versions of `time.monotonic` and `time.sleep`."""
 
     def __init__(self, monkeypatch):
         self._programs = []
         monotonic, sleep, test = time.monotonic, time.sleep, threading.current_thread()
 
         def simulated_monotonic():
-            return program.now() if (program := running()) else monotonic()
+            return program.now() if (program := current_program()) else monotonic()
 
         def simulated_sleep(seconds):
-            if program := running():
+            if program := current_program():
                 program.pause(seconds)
             elif threading.current_thread() is test:
                 for program in self._programs:
@@ -201,4 +169,5 @@ class Simulation:
 
     def close(self):
         for program in self._programs:
-            program.end()
+            program.terminate()
+            program.wait()

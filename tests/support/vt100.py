@@ -27,14 +27,14 @@ _SMOOTH_FRAMES = 10
 _CAPACITY, _XOFF_AT, _XON_AT = 63, 32, 16  # One place of the 64 in its ring is always empty.
 
 
-class Cell(NamedTuple):
+class VT100Cell(NamedTuple):
     """A character on the screen, and the SGR numbers of its attributes."""
 
     text: str = " "
     attributes: frozenset = frozenset()
 
 
-_BLANK = Cell()
+_BLANK = VT100Cell()
 
 
 class VT100:
@@ -66,7 +66,7 @@ class VT100:
         for byte in data:
             if byte & 0x7F not in (0, 0x7F):
                 self._spend(_RECEIVE)
-                self._obey(byte & 0x7F)
+                self._interpret(byte & 0x7F)
 
     def _spend(self, milliseconds):
         """Only a subclass keeps time."""
@@ -77,7 +77,7 @@ class VT100:
     def _answer(self, text):
         self.answers += text.encode()
 
-    def _obey(self, byte):
+    def _interpret(self, byte):
         self._spend(_BYTE)
         if byte >= 0x20:
             self._state(chr(byte))
@@ -96,7 +96,7 @@ class VT100:
             self.column = 0
             self._line_feed()
         shape = _CHARACTER_SETS[self._sets[self._shift]].get(character, character)
-        self.cells[self.row][self.column] = Cell(shape, self._attributes)
+        self.cells[self.row][self.column] = VT100Cell(shape, self._attributes)
         self._wrap_pending = self.wraparound and self.column == COLUMNS - 1
         self.column = min(self.column + 1, COLUMNS - 1)
         self._spend(_PRINT)
@@ -322,7 +322,7 @@ class TimedVT100(VT100):
             if len(self._buffer) == _XON_AT:
                 self._full = False
                 self._signal()
-            self._obey(byte)
+            self._interpret(byte)
         self.now = time
 
     def deliver(self, byte):
@@ -364,7 +364,7 @@ class TimedVT100(VT100):
         super()._scroll(leaving, entering)
         if self._gliding and not self.smooth_scroll and self.busy_until < self._scroll_ends:
             # A jump in the middle of a smooth scroll corrupts the firmware's list of rows.
-            self.cells = [[Cell(CHECKERBOARD)] * COLUMNS for _ in range(ROWS)]
+            self.cells = [[VT100Cell(CHECKERBOARD)] * COLUMNS for _ in range(ROWS)]
         self._await_scroll()
         self._spend(_SCROLL)
         self._gliding = self.smooth_scroll

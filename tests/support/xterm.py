@@ -7,13 +7,16 @@ import subprocess
 import time
 import tty
 
-from tests.support.screens import PATIENCE, OnPty, end_process, need
+from tests.support.screens import PATIENCE, PtyScreen, end_process, need
 
 _STRIP = 40  # pixels at a window's left that no later window covers
 
 
 class XServer:
-    """It starts when first needed. With no window manager, keys go to where the pointer is."""
+    """An Xvfb server, which starts when it is first needed.
+
+    It has no window manager, so keys go to the window under the pointer.
+    """
 
     def __init__(self):
         self._process = self._display = None
@@ -48,8 +51,8 @@ class XServer:
             self._process.wait()
 
 
-class Xterm(OnPty):
-    """A real xterm as a DEC terminal on a pty."""
+class Xterm(PtyScreen):
+    """A Screen that is a real xterm on a pty, set to act as one of DEC's terminals."""
 
     def __init__(self, server, folder, model, rows=24, columns=80):
         program, _ = need("xterm"), need("xdotool")
