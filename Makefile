@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# More than two cores' worth, because many tests spend their time waiting.
+# More processes than two cores can run, because many tests spend their time waiting.
 WORKERS ?= 3
+# Without cached bytecode, each pytest process spends seconds on rewriting assertions.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: play test test-all test-windows quick lint bench clean
 
