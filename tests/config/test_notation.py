@@ -54,6 +54,7 @@ def test_sequences_as_manuals_print_them(data, spellings):
 
 
 @given(st.binary(max_size=12) | st.text('\x1b[0h,"^\\<', max_size=8).map(str.encode))
+@pytest.mark.slow
 def test_the_echo_reads_back(data):
     assert parse(spell(data)) == data
 

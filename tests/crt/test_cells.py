@@ -72,6 +72,7 @@ def test_widths():
 
 
 @given(st.text(), st.sampled_from(["xterm", "vt100", "hz1500"]))
+@pytest.mark.slow
 def test_no_text_acts_as_a_control_code(text, name):
     controls = Controls(find(name), utf8=name == "xterm")
     row = controls.showable(written(text)).row(0)

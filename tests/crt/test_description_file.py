@@ -136,7 +136,7 @@ def descriptions(draw):
 
 @given(descriptions())
 @example(replace(find("vt100"), title="[" * 40, notes="." * 40, delays={"clear": 1234.5678}))
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_any_description_reads_back(tmp_path, description):
     assert load(saved(tmp_path, dumps(description))) == description
 

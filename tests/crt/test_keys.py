@@ -167,6 +167,7 @@ names = st.sampled_from(list(TERMINALS))
 
 @settings(max_examples=300)
 @given(streams, names, st.sampled_from(["8N1", "7E1", "8E1"]), st.sets(st.integers(0, 80)))
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_where_reads_are_cut(data, name, framing, cuts):
     edges = [0, *sorted(cuts), len(data) + 80]
     whole, *others = (

@@ -84,7 +84,7 @@ def test_plain_motions_are_right_too(seed):
 
 @settings(max_examples=60)
 @given(seeds, st.floats(0, 1))
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_plan_can_be_abandoned_after_any_step(seed, share):
     controls, judge = Controls(find("xterm"), 1200), Judge(12, 32)
     first, *others, last = sequence(seed, 12, 32)

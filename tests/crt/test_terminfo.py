@@ -146,6 +146,7 @@ def test_a_fault_in_the_entry_or_in_one_that_it_uses_is_named(tmp_path, file, fa
     ],
     ids=range(11),
 )
+@pytest.mark.slow
 def test_what_does_not_matter_is_passed_over(tmp_path, text):
     (tmp_path / "source").write_text(text)
     found = source_entry(tmp_path / "source", "mine")

@@ -19,7 +19,7 @@ NAMES = [path.stem for path in files()]
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200")
 def test_our_bytes_draw_any_frame(name):
     description = find(name)
     emulator, shown = Emulator(description), None

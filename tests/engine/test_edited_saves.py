@@ -70,6 +70,7 @@ def test_an_edited_save_goes_on_and_opens_again(edit, moves, player):
 
 
 @given(editors())
+@pytest.mark.slow
 def test_an_edited_finished_game_stays_finished(edit):
     path = saved("relocate", END)
     edit(path)

@@ -30,6 +30,7 @@ def checksum(match):
 
 
 @pytest.mark.parametrize(("release", "name", "expected"), SAVES)
+@pytest.mark.slow
 def test_a_save_replays_resumes_and_takes_a_move(release, name, expected):
     install(release)
     path = savefile.games_folder() / f"{name}.game"

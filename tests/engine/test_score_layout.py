@@ -40,7 +40,7 @@ def store(entries):
 
 
 @given(st.lists(ENTRIES, min_size=20, max_size=50), st.lists(ENTRIES, min_size=1, max_size=3))
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_standings_match_a_plain_list(model, added):
     store(model)
     for new in added:

@@ -189,6 +189,7 @@ def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_out(xterm_screens, 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.in_process
+@pytest.mark.slow
 def test_ctrl_r_gives_an_exact_screen_after_noise_on_the_way_in(serial, seed):
     screen, oracle = serial(*QUICK).wait("Round"), GameOracle()
     screen.garble(b"\x1b[5;5HGARBAGE")
@@ -273,6 +274,7 @@ def test_the_socat_recipe(screens):
 
 @pytest.mark.parametrize("name", ["adm3a-upper", "vt52", "hz1500", "tvi925", "osborne52", "d200"])
 @pytest.mark.in_process
+@pytest.mark.slow
 def test_emulated_hardware(console, name):
     screen = console(*QUICK, "--emulate", name, "--baud", 38400)
     oracle = GameOracle(size=(24, 51 if name == "osborne52" else 80))

@@ -76,6 +76,7 @@ def test_micro_between_two_players(anywhere):
 
 
 @pytest.mark.in_process
+@pytest.mark.slow
 def test_micro_against_the_computer(anywhere):
     screen = anywhere("micro", *QUICK, "--computer", "hard", "--chips", 2, "--expert").wait(
         "Lay the"

@@ -100,6 +100,7 @@ def test_the_wheel_makes_no_move_in_an_xterm(xterm_screens):
 
 
 @pytest.mark.in_process
+@pytest.mark.slow
 def test_ctrl_c_does_not_wait_for_keys_typed_ahead(console):
     screen = console(*QUICK, "--level", 29).wait("Round")
     screen.type("a " * 500 + "\x03")

@@ -163,6 +163,7 @@ def test_start_up_sends_no_query(console):
 
 @pytest.mark.parametrize("name", ["vt52", "adm3a", "hz1510", "d200"])
 @pytest.mark.in_process
+@pytest.mark.slow
 def test_a_serial_login_with_no_size(screens, name):
     screen, oracle, description = screens(), GameOracle(), find(name)
     screen.set_size(0, 0)

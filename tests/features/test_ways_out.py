@@ -65,7 +65,9 @@ def full():
 
 
 @pytest.mark.parametrize("words", PRINTING)
-@pytest.mark.slow
+@pytest.mark.exhaustive_except(
+    "* --help", "* --cast -", "*--json", "*loop://*", "cpm-robots-config"
+)
 def test_a_closed_pipe_is_quiet_and_a_full_disk_an_error(words, closed_pipe, full):
     assert finish(words, stdout=closed_pipe) == (0, "")
     message = f"{words.split()[0]}: output: No space left on device\n"

@@ -82,6 +82,7 @@ def test_a_hint_marks_the_cell_that_it_names():
 
 @pytest.mark.parametrize("size", [(24, 80), (30, 100), (50, 160)])
 @pytest.mark.parametrize("game", VARIANTS)
+@pytest.mark.slow
 def test_a_click_beside_the_player_steps_there(game, size):
     session = set_up(game, size=size)
     row, column = session.frame().cursor

@@ -80,6 +80,7 @@ def test_a_click_finds_the_cell_whose_letter_is_there(abilities, size):
 
 
 @every_form
+@pytest.mark.slow
 def test_the_board_grows_and_stays_beside_its_prompt(abilities):
     for size in SIZES[3:]:
         view, frame = drawn(abilities, size, one_round()[2])

@@ -140,6 +140,7 @@ def test_any_layout_reads_back(walls, robots, targets, place):
 
 
 @pytest.mark.parametrize("filler", [" ", "\t", "1", "a"], ids=repr)
+@pytest.mark.slow
 def test_a_long_line_is_passed_over(filler):
     layout = parse_diagram(filler * 500_000 + "?\n" + TEXT)
     assert format_diagram(layout) == format_diagram(parse_diagram(TEXT))

@@ -39,6 +39,7 @@ def test_a_target_one_straight_slide_away_needs_a_turn_and_little_work():
     assert cases > 25
 
 
+@pytest.mark.slow
 def test_at_a_limit_it_reports_what_it_has_proved():
     puzzle = random_puzzle(117)
     limited = solve(puzzle, megabytes=1)

@@ -133,6 +133,7 @@ def test_help_stops_no_clock(harness):
 
 
 @pytest.mark.parametrize("dropped", [False, True])
+@pytest.mark.exhaustive_except("True")
 def test_nobody_stalls_the_rest(harness, dropped):
     ann, bob, table = two_at(harness)
     bob.press("9\r", "bid 9")
@@ -375,7 +376,7 @@ def test_a_round_is_played_in_capitals_on_a_narrow_screen(harness):
 
 
 @pytest.mark.parametrize(("seed", "game"), list(enumerate(["r", "m", "cb", "cd"])))
-@pytest.mark.exhaustive_except("0-r")
+@pytest.mark.exhaustive_except("2-cb")
 def test_random_keys_at_a_table_cause_no_fault(harness, seed, game):
     ann, bob, shared_game = two_at(harness, game, A_COMPUTER * (len(game) == 1))
     watcher, dice = enter_lobby(harness.call()).type("a"), random.Random(seed)
