@@ -35,7 +35,7 @@ class HeadlessSession(Session):
         super().__init__(terminal, usual._replace(**details), *saves)
 
     def frame(self):
-        frame = self.terminal.frame()
+        frame = self.display.frame()
         self.scenes[-1].draw(frame)
         return frame
 
