@@ -20,9 +20,10 @@ RECORDINGS = Path(__file__).parents[1] / "samples/recordings"
 @pytest.mark.parametrize("game", catalog.NAMES)
 def test_a_new_field_in_a_state_changes_no_check_value(game, monkeypatch):
     module = sys.modules[catalog.find(game).rules[1].__module__]
-    fields, defaults = module.State._fields, module.State._field_defaults.values()
+    (state,) = (each for name, each in vars(module).items() if name.endswith("State"))
+    fields, defaults = state._fields, state._field_defaults.values()
     wider = namedtuple("Wider", [*fields, "trail"], defaults=[*defaults, "new"])
-    monkeypatch.setattr(module, "State", wider)
+    monkeypatch.setattr(module, state.__name__, wider)
     *_, (_, match) = catalog.replay(RECORDINGS / f"{game}.game")
     assert (match.ended, match.state.trail) == (True, "new")
 

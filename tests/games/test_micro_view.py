@@ -1,4 +1,4 @@
-"""Micro Robots' screens, in every phase, form and size."""
+"""Micro Robots' screens, in every phase, on every kind of terminal and at every size."""
 
 import re
 
@@ -15,7 +15,7 @@ from robots.games.tabletop.document import Document
 from robots.games.tabletop.editor import EditorScene
 from tests.support.contrast import faint_text
 
-FORMS = {
+TERMINALS = {
     "256": ALL_ABILITIES,
     "8": ALL_ABILITIES._replace(colours=8),
     "8, no Unicode": ALL_ABILITIES._replace(colours=8, unicode=False),
@@ -27,7 +27,7 @@ RULES = MicroRulesV2(
     Setup("micro", 1, 6, 6, {"players": ["Ann"], "computer": ["hard"], "expert": True})
 )
 
-every_form = pytest.mark.parametrize("abilities", FORMS.values(), ids=FORMS)
+every_terminal = pytest.mark.parametrize("abilities", TERMINALS.values(), ids=TERMINALS)
 every_size = pytest.mark.parametrize("size", SIZES, ids=str)
 
 
@@ -54,7 +54,7 @@ def drawn(abilities, size, state):
     return view, frame
 
 
-@every_form
+@every_terminal
 @every_size
 @pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_all_text_is_clear_and_there_is_one_robot(abilities, size):
@@ -64,7 +64,7 @@ def test_all_text_is_clear_and_there_is_one_robot(abilities, size):
         assert re.findall(r"\[(\w\d)\]", "\n".join(frame.lines())) == list(state.route[-1:])
 
 
-@every_form
+@every_terminal
 @every_size
 @pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_a_click_finds_the_cell_whose_letter_is_there(abilities, size):
@@ -79,7 +79,7 @@ def test_a_click_finds_the_cell_whose_letter_is_there(abilities, size):
     assert [cell for index, cell in enumerate(state.board) if cell[0] not in texts[index]] == []
 
 
-@every_form
+@every_terminal
 @pytest.mark.slow
 def test_the_board_grows_and_stays_beside_its_prompt(abilities):
     for size in SIZES[3:]:
@@ -95,7 +95,7 @@ def test_a_computer_is_not_prompted():
     assert prompts == ["Bot1 has buzzed", "Bot1 shows 1 move"]
 
 
-@every_form
+@every_terminal
 @every_size
 @pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_the_editor_is_clear_and_its_buttons_keep_still(abilities, size, tmp_path):

@@ -1,4 +1,4 @@
-"""Each form of the Ricochet board shows all that a player needs."""
+"""Each renderer of the Ricochet board shows all that a player needs."""
 
 from dataclasses import replace
 
@@ -12,13 +12,12 @@ from robots.engine.rules import Refused, Setup
 from robots.games.ricochet.board import Board, random_puzzle
 from robots.games.ricochet.editor import RicochetEditor
 from robots.games.ricochet.picture import picture_of
-from robots.games.ricochet.renderers import renderers_for
+from robots.games.ricochet.renderers import ORIGIN, renderers_for
 from robots.games.ricochet.rules import RicochetRulesV2
 from robots.games.ricochet.scene import SlideAnimation
 from robots.games.ricochet.solver import solve
 from robots.games.ricochet.view import RicochetView
 from robots.games.tabletop.dialog import Dialog, button
-from robots.games.tabletop.layout import Area
 from robots.ui.theme import Theme
 from tests.support.contrast import faint_text
 
@@ -29,17 +28,16 @@ TERMINALS = {
     "vt100": Abilities(line_drawing=True, reverse=True, underline=True),
     "adm3a": Abilities(),
 }
-FORMS = [
-    pytest.param(form, id=f"{name}-{form.size[0]}")
+RENDERERS = [
+    pytest.param(renderer, id=f"{name}-{renderer.size[0]}")
     for name, abilities in TERMINALS.items()
-    for form in renderers_for(Theme(abilities))
+    for renderer in renderers_for(Theme(abilities))
 ]
-WHOLE = Area(0, 0, 0, 0)
 
 
-def drawn(form, picture):
-    frame = Frame(*form.size)
-    form.draw(frame, WHOLE, picture)
+def drawn(renderer, picture):
+    frame = Frame(*renderer.size)
+    renderer.draw(frame, ORIGIN, picture)
     return frame
 
 
@@ -81,17 +79,17 @@ def test_the_board_grows_with_the_window():
 
 
 @pytest.mark.exhaustive_except("256-34", "vt100-18", "adm3a-18")
-@pytest.mark.parametrize("form", FORMS)
-def test_no_wall_is_hidden_and_letters_tell_the_pieces(form):
+@pytest.mark.parametrize("renderer", RENDERERS)
+def test_no_wall_is_hidden_and_letters_tell_the_pieces(renderer):
     puzzle = random_puzzle(4, robots=5)
     picture = picture_of(puzzle, [(2, "S"), (2, "W"), (0, "N"), (0, "E")], chosen=2)
-    whole, board = drawn(form, picture), puzzle.board
+    whole, board = drawn(renderer, picture), puzzle.board
     for wall in sorted(board.walls - Board([], []).walls):
         without = replace(picture, board=Board(board.walls - {wall}, board.targets))
-        assert not drawn(form, without).same_as(whole), wall
+        assert not drawn(renderer, without).same_as(whole), wall
 
     def letter(cell):
-        return whole.cell(*form.spot(WHOLE, cell)).text
+        return whole.cell(*renderer.spot(ORIGIN, cell)).text
 
     assert "".join(map(letter, picture.robots)) == "RGBYC"
     assert "".join(map(letter, picture.starts)) == "RGBYC"
@@ -99,8 +97,8 @@ def test_no_wall_is_hidden_and_letters_tell_the_pieces(form):
     assert "".join(map(letter, stops)) == "1B3R"
     for target in (each for each in board.targets if each.cell not in stops):
         assert letter(target.cell) in ("★*" if target == puzzle.target else target.colour[0])
-    assert drawn(form, replace(picture, chosen=0)).lines() != whole.lines()
-    assert all(form.cell_at(WHOLE, Click(*form.spot(WHOLE, n))) == n for n in range(256))
+    assert drawn(renderer, replace(picture, chosen=0)).lines() != whole.lines()
+    assert all(renderer.cell_at(ORIGIN, Click(*renderer.spot(ORIGIN, n))) == n for n in range(256))
 
 
 def test_a_slide_is_seen_on_its_way_and_never_holds_up_the_next_move():

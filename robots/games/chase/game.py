@@ -87,7 +87,7 @@ _ALL = (
         "Cyleth",
         "With fast teleports and a sonic screwdriver",
         CYLETH,
-        Presentation(has_panel=True, keys=SONIC_KEYS),
+        Presentation(panel_width=21, keys=SONIC_KEYS),
     ),
     _game(
         "minefield",

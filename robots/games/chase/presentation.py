@@ -47,7 +47,6 @@ SONIC_KEYS = KeyMap({**USUAL_KEYS.moves, "s": "sonic"})
 VI_KEYS = KeyMap(_moves("ykuh.lbjn"), as_in_vi=True)
 
 
-PANEL_WIDTH = 21
 SIDE_STATUS_WIDTH = 16
 _NARROWEST_BESIDE_PANEL = 20
 _LARGER_CELLS = ((3, 5), (1, 2))  # rows and columns; both look about square
@@ -61,7 +60,7 @@ class Presentation(NamedTuple):
     robot: str = "%"
     level_name: str = "Level"
     pitch: int = 1  # the columns that a cell takes; with 2, a small field looks square
-    has_panel: bool = False  # a panel of buttons for the mouse is beside the field
+    panel_width: int = 0  # of the buttons for the mouse beside the field; 0 if there are none
     side_status: bool = False  # with no row to spare, the status goes beside the field
     keys: KeyMap = USUAL_KEYS
 
@@ -70,8 +69,8 @@ def field_size(variant: Variant, presentation: Presentation, screen: Size) -> Si
     """The size of a new game's field. A screen that is too small counts as SMALLEST_SCREEN."""
     rows = max(screen[0], SMALLEST_SCREEN[0]) - 3
     columns = max(screen[1], SMALLEST_SCREEN[1]) - 2
-    if presentation.has_panel:
-        columns = max(columns - PANEL_WIDTH, _NARROWEST_BESIDE_PANEL)
+    if presentation.panel_width:
+        columns = max(columns - presentation.panel_width, _NARROWEST_BESIDE_PANEL)
     if variant.size and variant.shrinks:
         return min(rows, variant.size[0]), min(columns, variant.size[1])
     return variant.size or (rows, columns)
@@ -121,10 +120,10 @@ def arrange(
         larger = (box(rules, cell) for cell in _LARGER_CELLS)
         layout = next((b for b in larger if b.height < rows and b.width <= columns), layout)
     spare_rows = rows - layout.height
-    spare_columns = max(0, columns - layout.width - PANEL_WIDTH * presentation.has_panel)
+    spare_columns = max(0, columns - layout.width - presentation.panel_width)
     if spare_rows >= _ROWS_AROUND:
         return layout._replace(top=spare_rows // 2, left=spare_columns // 2, above=True)
-    if not spare_rows or (spare_columns >= SIDE_STATUS_WIDTH and not presentation.has_panel):
+    if not spare_rows or (spare_columns >= SIDE_STATUS_WIDTH and not presentation.panel_width):
         # With no spare row the news is also beside the field, so the field goes to the far left.
         left = (spare_columns - SIDE_STATUS_WIDTH) // 2 if spare_rows else 0
         return layout._replace(left=left, beside=True)

@@ -221,7 +221,7 @@ class ChaseRules:
             position=after,
             fresh=False,
             score=state.score + KILL_POINTS * killed,
-            wait_kills=state.wait_kills + killed * state.waiting,
+            wait_kills=state.wait_kills + (killed if state.waiting else 0),
         )
         return state._replace(phase="dead", waiting=False) if caught else self._if_cleared(state)
 

@@ -132,7 +132,7 @@ class StatusDisplay:
 
     def _offers(self, state: ChaseState) -> list[str]:
         """The labels of the keys that are of use in this state."""
-        rules, has_button = self._rules, self._presentation.has_panel
+        rules, has_button = self._rules, self._presentation.panel_width > 0
         hidden = {"a": rules.options.race, " ": not state.fresh, "t": has_button}
         return [
             label

@@ -9,7 +9,7 @@ from ...ui.game_scene import View
 from ...ui.scene import SMALLEST_SCREEN, Size
 from ...ui.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
 from .board import DIRECTIONS
-from .presentation import PANEL_WIDTH, SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
+from .presentation import SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
 from .rules import ChaseRules, ChaseState, MoveEvents, events_of
 from .status import StatusDisplay
 
@@ -88,7 +88,7 @@ class ChaseView(View[ChaseState]):
         height, width = self._smallest.height, self._smallest.width
         if self.presentation.side_status and screen[0] <= height:
             return height, width + SIDE_STATUS_WIDTH
-        width += PANEL_WIDTH * self.presentation.has_panel
+        width += self.presentation.panel_width
         # The last column holds only a wall, so a screen that is one column too narrow will do.
         width -= width == screen[1] + 1
         return height + 1, max(width, SMALLEST_SCREEN[1])
@@ -113,7 +113,7 @@ class ChaseView(View[ChaseState]):
         self._plot(frame, 1 << player, *you)
         frame.cursor = self._spot(player)
         frame.cursor_hidden = self.theme.coloured  # It would invert the player's colours.
-        if self.presentation.has_panel:
+        if self.presentation.panel_width:
             self._draw_panel(frame, state)
         self._status.draw(frame, self._layout, state, events, message)
 
@@ -194,7 +194,7 @@ class ChaseView(View[ChaseState]):
     def move_at(self, click: Click, state: ChaseState) -> str | None:
         """The move that a click asks for: a button's, or a step towards that cell."""
         top, left = self._panel
-        for row, column, label, move in _BUTTONS if self.presentation.has_panel else ():
+        for row, column, label, move in _BUTTONS if self.presentation.panel_width else ():
             if click.row == top + row and 0 <= click.column - left - column < len(label):
                 return move
         top, left, height, width, (high, wide), *_ = self._layout

@@ -75,10 +75,10 @@ class MicroState(NamedTuple):
     hints: int = 0  # paid for in this round
     spent: frozenset[Task] = frozenset()  # the tasks that are not to be set again
 
-    @property
-    def spare_tiles(self) -> list[int]:
-        """The tiles that have not been laid yet."""
-        return [tile for tile in range(4) if tile not in dict(self.tiles)]
+
+def spare_tiles(state: MicroState) -> list[int]:
+    """The tiles that have not been laid yet."""
+    return [tile for tile in range(4) if tile not in dict(state.tiles)]
 
 
 class MicroRulesV1(TableRules[MicroState]):
@@ -163,7 +163,7 @@ class MicroRulesV1(TableRules[MicroState]):
     def _lay(self, state: MicroState, argument: str) -> MicroState:
         number, _, turns = argument.partition(" ")
         tile = number_in(number, range(4), "Tiles are")
-        if tile not in state.spare_tiles:
+        if tile not in spare_tiles(state):
             raise Refused("That tile is laid already")
         tiles = (*state.tiles, (tile, number_in(turns, range(4), "Turns are")))
         state = state._replace(tiles=tiles)
@@ -173,7 +173,8 @@ class MicroRulesV1(TableRules[MicroState]):
 
     def _shuffle(self, state: MicroState, _: str) -> MicroState:
         dice = Dice(self._seed, "tiles")
-        for tile in dice.sample(state.spare_tiles, len(state.spare_tiles)):
+        spare = spare_tiles(state)
+        for tile in dice.sample(spare, len(spare)):
             state = self._lay(state, f"{tile} {dice.below(4)}")
         return state
 

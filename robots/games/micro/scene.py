@@ -11,7 +11,7 @@ from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
 from .board import CELLS
 from .referee import MicroReferee
-from .rules import MicroRulesV1, MicroState
+from .rules import MicroRulesV1, MicroState, spare_tiles
 from .text import add_cell_key, is_cell_key
 from .view import HeldTile, MicroView
 
@@ -124,12 +124,12 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
             self.play(f"claim {moves}")
 
     def _held_tile(self) -> HeldTile:
-        left = self.state.spare_tiles
+        left = spare_tiles(self.state)
         return HeldTile(left[self._skipped % len(left)], self._turns)
 
     def _lay_key(self, key: Key) -> None:
         if isinstance(key, Click) and (tile := self.view.tile_at(key)) is not None:
-            self._skipped, self._turns = self.state.spare_tiles.index(tile), 0
+            self._skipped, self._turns = spare_tiles(self.state).index(tile), 0
         elif key == " " or (isinstance(key, Click) and self.view.layout.board.holds(key)):
             self.play("lay {} {}".format(*self._held_tile()))
             self._skipped = self._turns = 0

@@ -11,7 +11,7 @@ from ..tabletop.view import BoardView
 from .board import lay_tiles, tile_cells, why_not_linked
 from .cells import BoardGeometry, geometries
 from .renderers import CHOSEN, MicroRenderer, Pieces, TrayRenderer
-from .rules import MicroRulesV1, MicroState
+from .rules import MicroRulesV1, MicroState, spare_tiles
 
 _ROWS_TO_KEEP_DICE = 16
 
@@ -65,7 +65,7 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
             stock = None if self.rules.solo else self.rules.stock(state)
             return self._tray.draw_rolls(frame, area, rolls, stock)
         held = self.held_tile.tile if self.held_tile else None
-        spare = {n: tile_cells(state.side, n, 0) for n in state.spare_tiles if n != held}
+        spare = {n: tile_cells(state.side, n, 0) for n in spare_tiles(state) if n != held}
         self._spare_tiles = self._tray.draw_tiles(frame, area, spare)
         return max((at.top + at.rows - area.top for at in self._spare_tiles.values()), default=0)
 

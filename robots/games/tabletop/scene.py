@@ -193,9 +193,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if phase == "over":
             return [button("enter", "go on")]
         if phase == "result":
-            look = [button(" ", "shortest"), button("left", "back"), button("right", "step")]
+            review = [button(" ", "shortest"), button("left", "back"), button("right", "step")]
             again = button("t", "try again")
-            return [button("enter", "next"), again, *(look if self.shortest_steps() else ())]
+            return [button("enter", "next"), again, *(review if self.shortest_steps() else ())]
         if self.is_watching():
             may_hurry = self.referee.computer_is_showing() and not self.seat_input.shared
             return [button("enter", "hurry")] if may_hurry else []
