@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from robots.menu.replay import Recording, asciicast
 
 ROOT = Path(__file__).parents[1]
-TEXT, GROUND = "#e6e6e6", "#000000"
+TEXT, BACKGROUND = "#e6e6e6", "#000000"
 WIDTH, HEIGHT, MARGIN = 8, 16, 8
 
 
@@ -19,12 +19,12 @@ def colour(name, usual):
 
 def picture(screen, font):
     size = screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN
-    image = Image.new("RGB", size, GROUND)
+    image = Image.new("RGB", size, BACKGROUND)
     draw = ImageDraw.Draw(image)
     for row, cells in screen.buffer.items():
         for column, cell in cells.items():
             x, y = MARGIN + column * WIDTH, MARGIN + row * HEIGHT
-            draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), colour(cell.bg, GROUND))
+            draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), colour(cell.bg, BACKGROUND))
             draw.text((x, y), cell.data, colour(cell.fg, TEXT), font)
     return image
 
@@ -39,7 +39,9 @@ def main():
         stream.feed(text)
         pictures.append(picture(screen, font))
     width, height = pictures[0].size
-    sample = Image.new("RGB", (width, height * len(pictures)))  # Marks bring colours of their own.
+    sample = Image.new(
+        "RGB", (width, height * len(pictures))
+    )  # One palette must cover every frame.
     for number, each in enumerate(pictures):
         sample.paste(each, (0, number * height))
     palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE)

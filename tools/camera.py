@@ -1,4 +1,4 @@
-"""Photographs of a command in a real xterm, under Xvfb. It needs xdotool and ImageMagick."""
+"""Screenshots of a command in a real xterm, under Xvfb. It needs xdotool and ImageMagick."""
 
 import contextlib
 import os

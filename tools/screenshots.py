@@ -11,6 +11,8 @@ PICTURES = Path(__file__).parents[1] / "docs/pictures"
 
 
 class Shot(NamedTuple):
+    """One screenshot: the command to run, the keys to press, and the window to run it in."""
+
     options: str  # for the program
     keys: tuple[str | float, ...] = ()  # xdotool's names, or seconds to wait
     size: tuple[int, int] = (24, 80)
@@ -36,7 +38,7 @@ SHOTS = {
     "micro": Shot(_MICRO, _MICRO_ROUTE, size=(38, 120)),
     "micro-vt100": Shot(f"{_MICRO} --emulate vt100 --baud 115200", _MICRO_ROUTE, size=(26, 84)),
     "micro-editor": Shot(
-        "-c 'cd && exec cpm-robots edit micro mine.txt'",  # The board is left in the camera's home.
+        "-c 'cd && exec cpm-robots edit micro mine.txt'",  # The board is saved in a temporary home.
         tuple("w6r1b3g2p5y4b2r1g4w3y"),
         size=(25, 80),
         program="sh",

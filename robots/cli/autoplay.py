@@ -1,4 +1,4 @@
-"""The subcommands that print figures: scores and autoplay."""
+"""The autoplay subcommand."""
 
 import argparse
 import contextlib
@@ -8,16 +8,15 @@ import statistics
 import sys
 
 from ..engine.rules import Setup, SetupError
+from ..engine.workers import WorkerError
 from ..games import catalog
+from ..games.chase.autoplay import Result, play_all
 from .command import UnfinishedError, say
 
 _USUAL_SCREEN = (24, 80)
 
 
 def autoplay(args: argparse.Namespace) -> None:
-    from ..engine.workers import WorkerError
-    from ..games.chase.autoplay import Result, play_all
-
     game = catalog.find(args.game)
     if not game.autoplays:
         raise SetupError(f"autoplay is for the chase games; try: cpm-robots solve {args.game}")
@@ -43,13 +42,14 @@ def autoplay(args: argparse.Namespace) -> None:
         if progress:
             print(file=sys.stderr)
     if results:
-        _summarise(args, seed, [each.score for each in results], [each.level for each in results])
+        _print_summary(args, seed, results)
     if failure:
         rest = f"--seed {seed + len(results)} --games {args.games - len(results)}"
         raise UnfinishedError(f"{failure}; {rest} plays the rest")
 
 
-def _summarise(args: argparse.Namespace, seed: int, points: list[int], levels: list[int]) -> None:
+def _print_summary(args: argparse.Namespace, seed: int, results: list[Result]) -> None:
+    points, levels = [each.score for each in results], [each.level for each in results]
     mean = statistics.fmean(points)
     error = statistics.stdev(points) / len(points) ** 0.5 if len(points) > 1 else None
     if args.json:

@@ -16,19 +16,21 @@ from ..engine.savefile import StoredFileError
 
 
 class UnfinishedError(Exception):
-    """Work that was rightly asked for, and broke off."""
+    """A valid command failed partway through. The exit status is 1."""
 
 
 class CommandParser(argparse.ArgumentParser):
+    """An argument parser that raises its errors, so that `run_command` reports them."""
+
     def print_help(self, file: Any = None) -> None:
-        print(self.format_help(), end="", file=file, flush=True)  # argparse hides a failed write
+        print(self.format_help(), end="", file=file, flush=True)  # argparse ignores errors
 
     def error(self, message: str) -> NoReturn:
         raise CrtError(f"{message}\nSee '{self.prog} --help'.")
 
 
 class VersionAction(argparse.Action):
-    """--version, which looks the number up only when asked."""
+    """The action of --version. It looks the version up only when used, because that is slow."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
@@ -38,6 +40,8 @@ class VersionAction(argparse.Action):
 
 
 def number_between(low: float, high: float, kind: type = int) -> Callable[[str], float]:
+    """An argparse `type` that accepts a number within inclusive bounds."""
+
     def convert(text: str) -> float:
         with contextlib.suppress(ValueError):
             value: float = kind(text)
@@ -50,12 +54,13 @@ def number_between(low: float, high: float, kind: type = int) -> Callable[[str],
 
 
 def say(text: object) -> None:
-    """Print a line of text, whatever control codes a name or a file put in it."""
+    """Print to stdout, making harmless any control characters that a name or a file supplied."""
     lines = str(text).split("\n")
     print("\n".join(line if line.isprintable() else printable(line) for line in lines), flush=True)
 
 
 def note(text: object) -> None:
+    """Print to stderr, as `say` does to stdout."""
     with contextlib.suppress(OSError):  # The terminal may be gone.
         for line in str(text).split("\n"):
             print(printable(line), file=sys.stderr, flush=True)
@@ -64,7 +69,8 @@ def note(text: object) -> None:
 def _prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            # It was closed. This takes its number, which a save or a port would otherwise get.
+            # The stream was closed at start-up. Occupy its descriptor's number, so that a save or
+            # a port does not get that number and receive stray output.
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -72,7 +78,7 @@ def _prepare_streams() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try it again at exit, complain, and make the status 120."""
+    """Discard output that cannot be flushed, or Python would retry at exit and return 120."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

@@ -9,8 +9,8 @@ from ..engine.rules import SetupError
 from ..engine.saves import stored_at
 from ..games import catalog
 from ..games.tabletop.document import Document
-from ..games.tabletop.editor import EditorScene
-from ..ui.scene import Scene, fits, run, too_small
+from ..menu.boards import editor_scene
+from ..ui.scene import Scene, run
 from .command import note, say
 from .lines import open_terminal
 
@@ -22,17 +22,13 @@ def edit(args: argparse.Namespace) -> None:
         raise SetupError(f"{game.name} has no board to edit; the editor is for {names}")
     if str(args.file) == "-":
         raise CrtError("the editor needs a file to save to; name one, such as board.txt")
-    if kept := stored_at(args.file):
-        raise CrtError(f"a board would overwrite {kept}; choose another file than {args.file}")
+    if stored := stored_at(args.file):
+        raise CrtError(f"a board would overwrite {stored}; choose another file than {args.file}")
     document = Document(args.file, game.editor())
     try:
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
-            document.editor.suit(terminal.abilities)
             scenes: list[Scene] = []
-            scenes.append(EditorScene(f"{game.title} board", document, scenes, terminal))
-            screen = terminal.rows, terminal.columns
-            if not fits(needed := scenes[0].needs(screen), screen):
-                raise SetupError(too_small("the editor", needed, screen))
+            scenes.append(editor_scene(game, document, scenes, terminal))
             run(terminal, scenes)
     finally:
         for line in document.close():

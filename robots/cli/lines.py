@@ -1,4 +1,4 @@
-"""The options that say where a terminal is, and opening it there."""
+"""The options that choose a line and a terminal, and opening that terminal."""
 
 import argparse
 import os
@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 def add_line_options(
     parser: argparse.ArgumentParser, *, to_save: bool = False, emulate_apart: bool = False
 ) -> None:
-    """With `emulate_apart`, the caller adds an --emulate that can go with a port."""
+    """Add --port and the line's settings.
+
+    `to_save` leaves out the options that make no sense for a saved line. With `emulate_apart`, the
+    caller adds its own --emulate, which can be combined with a port.
+    """
     group = parser.add_argument_group("the line")
     where = group.add_mutually_exclusive_group()
     where.add_argument(
@@ -72,7 +76,7 @@ def saved_line(args: argparse.Namespace) -> settings.SavedLine | None:
 
 
 def refuse_mistyped_line(port: str) -> None:
-    """Raise LineError if this is no port, but is nearly the name of a saved line."""
+    """Raise LineError if `port` does not exist and is close to the name of a saved line."""
     if not settings.is_relative(port) or os.path.dirname(port) or os.path.lexists(port):
         return
     if near := suggest(port, [saved.name.lower() for saved in settings.load().lines if saved.name]):
@@ -80,7 +84,7 @@ def refuse_mistyped_line(port: str) -> None:
 
 
 def line_called(name: str) -> settings.SavedLine | None:
-    """The saved line whose name was given for a terminal's. A terminal of that name comes first."""
+    """The saved line with this name, unless there is also a terminal with the name."""
     if find_file(name, [settings.terminals_folder()]):
         return None
     try:
@@ -91,7 +95,7 @@ def line_called(name: str) -> settings.SavedLine | None:
 
 
 def named_terminal(name: str) -> Description:
-    """The terminal of this name. A line's name is refused, with the option that takes it."""
+    """The terminal with this name. If it is a saved line's name, the error suggests --port."""
     try:
         return settings.find_terminal(name)
     except CrtError:
@@ -115,9 +119,10 @@ def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
 
 
 def suited_line(args: argparse.Namespace, line: Line, description: Description) -> Line:
-    """The line without XON/XOFF if the terminal has none, unless that was asked for.
+    """The line, with XON/XOFF turned off if the terminal does not support it.
 
-    It is asked for by --flow, or by having been saved for this very terminal.
+    The flow control is left alone if --flow was given, or if the line was saved for this same
+    terminal.
     """
     if args.flow is not None or line.flow != "xonxoff":
         return line
@@ -142,6 +147,7 @@ def chosen_terminal(args: argparse.Namespace, line: Line | None, saved_name: str
 
 
 def use_command(saved: settings.SavedLine) -> str:
+    """The CONFIG command that chooses a terminal for a saved line."""
     return f"cpm-robots-config use NAME --port {system.quote(saved.label)}"
 
 

@@ -34,8 +34,9 @@ _seed = number_between(-(2**63), 2**63)
 def _game(text: str) -> str:
     name = ALIASES.get(text.lower(), text.lower())
     if name not in NAMES:
-        cure = suggest(name, [*NAMES, *ALIASES, *_SUBCOMMANDS])
-        raise SetupError(f"unknown game {text[:40]}.{cure or f' The games are {_ALL_GAMES}.'}")
+        advice = suggest(name, [*NAMES, *ALIASES, *_SUBCOMMANDS])
+        advice = advice or f" The games are {', '.join(NAMES)}."
+        raise SetupError(f"unknown game {text[:40]}.{advice}")
     return name
 
 
@@ -48,7 +49,7 @@ def _add_terminal_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _game_option_group(parser: argparse.ArgumentParser, title: str) -> Callable[..., object]:
-    """What adds an option to a new group, and its name to `game_options`."""
+    """Make a group, and return a function that adds an option to it and to `game_options`."""
     group = parser.add_argument_group(title)
 
     def add(flag: str, **details: Any) -> None:
@@ -68,9 +69,9 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
     add("--demo", action="store_true", help="let the computer play until a key is pressed")
-    way_in = parser.add_mutually_exclusive_group().add_argument
-    way_in("--menu", action="store_true", help="start at the menu of games, scores and replays")
-    way_in("--daily", action="store_true", help="today's puzzle, the same for everyone")
+    add_start = parser.add_mutually_exclusive_group().add_argument
+    add_start("--menu", action="store_true", help="start at the menu of games, scores and replays")
+    add_start("--daily", action="store_true", help="today's puzzle, the same for everyone")
     _add_terminal_options(parser)
     parser.set_defaults(game_options=[])
     add = _game_option_group(parser, "chase games")
@@ -167,7 +168,7 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Serve every line that CONFIG saved, and callers, until it is stopped."
     add = parser.add_argument
     add("--telnet", metavar="[HOST:]PORT", help="answer callers; HOST is 127.0.0.1 unless given")
-    # With a socket and a save for each, more would pass what select can watch.
+    # Each caller has a socket and a save open, and select() cannot watch descriptors above 1023.
     callers = number_between(1, 400)
     add("--callers", type=callers, metavar="N", help="the most at once (100)")
     add("--per-address", type=callers, metavar="N", help="the most callers from one address (8)")
@@ -176,23 +177,22 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
     add("--log", action="store_true", help="log plainly, even on a terminal")
 
 
-# Each subcommand: its options, and the module with its function, which has the same name unless
-# the options give a `function`.
+# The function that adds each subcommand's options. The subcommand NAME runs the function NAME in
+# the module NAME, unless its options set a default called `function`.
 _SUBCOMMANDS = {
-    "resume": (_resume_options, "play"),
-    "replay": (_replay_options, "play"),
-    "scores": (_scores_options, "scores"),
-    "autoplay": (_autoplay_options, "autoplay"),
-    "solve": (_solve_options, "solve"),
-    "edit": (_edit_options, "edit"),
-    "serve": (_serve_options, "serve"),
+    "resume": _resume_options,
+    "replay": _replay_options,
+    "scores": _scores_options,
+    "autoplay": _autoplay_options,
+    "solve": _solve_options,
+    "edit": _edit_options,
+    "serve": _serve_options,
 }
-_ALL_GAMES = ", ".join(NAMES)
 
 
 def _dispatch(words: list[str]) -> None:
     command = words.pop(0) if words and words[0] in _SUBCOMMANDS else "play"
-    add_options, module = _SUBCOMMANDS.get(command, (_play_options, "play"))
+    add_options = _SUBCOMMANDS.get(command, _play_options)
     parser = CommandParser(
         prog=_NAME if command == "play" else f"{_NAME} {command}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -200,7 +200,8 @@ def _dispatch(words: list[str]) -> None:
     )
     add_options(parser)
     args = parser.parse_args(words)
-    getattr(import_module(f".{module}", __package__), getattr(args, "function", command))(args)
+    module = import_module(f".{command}", __package__)
+    getattr(module, getattr(args, "function", command))(args)
 
 
 def run(words: list[str]) -> int:

@@ -1,22 +1,16 @@
-"""The subcommands that take over a screen: play, resume and replay."""
+"""Playing a game, which is what cpm-robots does without a subcommand."""
 
 import argparse
 import contextlib
 import getpass
-import os
-import sys
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 
 from ..crt.errors import printable
-from ..engine import saves
 from ..engine.rules import GivenOptions, SetupError
-from ..engine.savefile import StoredFileError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
 from ..menu.session import Preferences, Session
-from ..settings import store
-from ..ui.scene import Scene, fits, run, too_small
+from ..ui.scene import run
 from .command import note, say
 from .lines import open_terminal
 
@@ -31,43 +25,16 @@ def play(args: argparse.Namespace) -> None:
         _options(args), _name(args.name), args.seed, not args.no_intro, args.demo
     )
     if args.menu or args.daily:
-        _sit(args, preferences, Session.show_menu if args.menu else Session.begin_daily)
+        run_session(args, preferences, Session.show_menu if args.menu else Session.begin_daily)
     else:
         game = catalog.find(args.game or catalog.DEFAULT)
-        _sit(args, preferences, lambda session: session.begin(game))
+        run_session(args, preferences, lambda session: session.begin(game))
 
 
-def _list_unfinished(*, detailed: bool) -> None:
-    from ..menu.summary import summarise
-
-    path = None
-    for path in saves.unfinished_games():
-        if detailed:
-            summary = summarise(path)
-            say(f"{summary.game:16}{summary.details}\n    {path}")
-        else:
-            say(path)
-    if path is None:
-        say("There is no unfinished game.")
-
-
-def resume(args: argparse.Namespace) -> None:
-    if args.list or args.long:
-        _list_unfinished(detailed=args.long or sys.stdout.isatty())  # Scripts get bare paths.
-        return
-    path = args.file or next(saves.unfinished_games(), None)
-    if path is None:
-        raise StoredFileError("there is no unfinished game; start one with: cpm-robots")
-    try:
-        match = catalog.resume(path)
-    except StoredFileError as error:
-        raise StoredFileError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
-    _sit(args, Preferences({}, match.player), lambda session: session.resume(match))
-
-
-def _sit(
+def run_session(
     args: argparse.Namespace, preferences: Preferences, begin: Callable[[Session], None]
 ) -> None:
+    """Open the terminal, call `begin` to push the first scene, and run until the user leaves."""
     session = None
     try:
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
@@ -75,7 +42,7 @@ def _sit(
             begin(session)
             run(terminal, session.scenes)
     finally:
-        # The terminal has been given back by now, so this keeps nobody waiting for it.
+        # Saving the score can be slow, so it is done after the terminal has been restored.
         if session:
             session.close()
             for warning in session.warnings:
@@ -90,6 +57,7 @@ def _sit(
 
 
 def _name(given: str | None) -> str:
+    """A name for the score table: the one given, or else the user's login."""
     if not given:
         with contextlib.suppress(OSError, KeyError, ImportError):
             given = getpass.getuser()
@@ -100,7 +68,7 @@ def _options(args: argparse.Namespace) -> GivenOptions:
     options = {name: getattr(args, name) for name in args.game_options if getattr(args, name)}
     chosen = args.game or catalog.DEFAULT
     for name in options:
-        # In the menu, an option goes to the games that have it. A board suits only one.
+        # With --menu, an option applies to whichever games accept it. A board suits only one game.
         if name not in catalog.find(chosen).options and not (args.menu and name != "board"):
             games = ", ".join(game.name for game in catalog.games() if name in game.options)
             raise SetupError(f"--{name.replace('_', '-')} is not for {chosen}, only for {games}")
@@ -122,43 +90,3 @@ def _players(text: str) -> list[str]:
     if text.isdecimal():
         return numbered_players(min(int(text[:9]), MOST_SEATS + 1))
     return [_name(name) for name in text.split(",") if name.strip()]
-
-
-def _export(lines: Iterable[str], path: Path) -> None:
-    from ..engine.saves import stored_at
-
-    if path != Path("-") and (kept := stored_at(path)):
-        raise StoredFileError(f"--cast would overwrite {kept}; choose another file than {path}")
-    if path == Path("-") or _is_standard_output(path):
-        for line in lines:
-            print(line)
-    else:
-        store(path, "".join(f"{line}\n" for line in lines))
-
-
-def _is_standard_output(path: Path) -> bool:
-    try:
-        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
-    except OSError:
-        return False
-
-
-def replay(args: argparse.Namespace) -> None:
-    from ..menu.replay import Recording, ReplayScene, asciicast
-
-    path = args.file or next(iter(saves.all_games()), None)
-    if path is None:
-        raise StoredFileError("there is no saved game; start one with: cpm-robots")
-    recording = Recording(path)
-    for warning in recording.match.warnings:
-        note(warning)
-    if args.cast:
-        _export(asciicast(recording, args.speed), args.cast)
-        return
-    with open_terminal(args) as terminal:
-        scenes: list[Scene] = []
-        scenes.append(ReplayScene(terminal, scenes, recording, args.speed))
-        screen = terminal.rows, terminal.columns
-        if not fits(needed := scenes[0].needs(screen), screen):
-            raise SetupError(too_small("this game", needed, screen))
-        run(terminal, scenes)

@@ -15,13 +15,13 @@ from ..serve.limits import Limits
 from ..serve.server import Server
 
 _LOOPBACK = "127.0.0.1"
-_PLACE = re.compile(r"(?:(?:\[(?P<bracketed>[^]]+)\]|(?P<host>[^:\s]*)):)?(?P<port>[0-9]{1,5})")
-_SWITCH_SECONDS = 0.001  # the longest that the disk's thread can keep the loop waiting
+_ADDRESS = re.compile(r"(?:(?:\[(?P<bracketed>[^]]+)\]|(?P<host>[^:\s]*)):)?(?P<port>[0-9]{1,5})")
+_SWITCH_SECONDS = 0.001  # the longest that the disk's thread can hold the GIL against the loop
 _OBJECTS_PER_COLLECTION = 2000
 
 
-def _place(text: str) -> tuple[str, int]:
-    found = _PLACE.fullmatch(text.strip())
+def _parse_address(text: str) -> tuple[str, int]:
+    found = _ADDRESS.fullmatch(text.strip())
     if not found or int(found["port"]) > 65535:
         raise CrtError(
             "--telnet takes a port up to 65535, or a host too: 2323, 0.0.0.0:2323, [::1]:2323"
@@ -40,9 +40,9 @@ def _limits(args: argparse.Namespace) -> Limits:
 
 
 def serve(args: argparse.Namespace) -> None:
-    place = None if args.telnet is None else _place(args.telnet)
+    address = None if args.telnet is None else _parse_address(args.telnet)
     lines = settings.load().lines
-    if not lines and not place:
+    if not lines and not address:
         raise CrtError(
             "there is nothing to serve; add --telnet 2323, or save a line with: "
             "cpm-robots-config use NAME --port DEVICE"
@@ -50,15 +50,15 @@ def serve(args: argparse.Namespace) -> None:
     on_terminal = system.is_terminal(0) and system.is_terminal(1) and not args.log
     console = settings.console_terminal() if on_terminal else None
     with contextlib.ExitStack() as cleanup:
-        listener = cleanup.enter_context(listen(*place)) if place else None
-        news = RecentLog()
-        log = news if console else cleanup.enter_context(contextlib.closing(PlainLog()))
+        listener = cleanup.enter_context(listen(*address)) if address else None
+        recent = RecentLog()
+        log = recent if console else cleanup.enter_context(contextlib.closing(PlainLog()))
         cleanup.callback(log, "server", "stopped")
         server = cleanup.enter_context(Server(lines, listener, _limits(args), log))
         if console:
-            server.loop.add(StatusScreen(server, console, news))
+            server.loop.add(StatusScreen(server, console, recent))
         sys.setswitchinterval(_SWITCH_SECONDS)
-        gc.freeze()  # What is loaded by now stays, and need not be looked through again.
+        gc.freeze()  # The objects loaded so far are permanent, so the collector can skip them.
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
         while True:
             server.loop.step()

@@ -31,7 +31,7 @@ def _read(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
 
 
 def board_text(game: str, path: Path) -> str:
-    """A typed board in its clean form, to be kept with the game."""
+    """Read a board file, and return it in the form that a save holds."""
     return _read(path, catalog.find(game).clean_board)
 
 
@@ -51,11 +51,11 @@ def solve_micro(args: argparse.Namespace) -> None:
 
 
 def _count(moves: int) -> str:
-    return f"{moves} move{'s' * (moves != 1)}"
+    return "1 move" if moves == 1 else f"{moves} moves"
 
 
 def solve_ricochet(args: argparse.Namespace) -> None:
-    count = 4 + args.clear_robot
+    count = 5 if args.clear_robot else 4
     if args.board is None:
         puzzle = random_puzzle(args.seed, count, not args.no_turn)
     else:
@@ -73,11 +73,12 @@ def solve_ricochet(args: argparse.Namespace) -> None:
         print(json.dumps(_as_json(puzzle, solution)))
     else:
         say(format_diagram(Diagram(puzzle.board, puzzle.robots, puzzle.target)) + "\n")
-        say(_in_words(solution) + " (The target's robot need not turn.)" * args.no_turn)
+        remark = " (The target's robot need not turn.)" if args.no_turn else ""
+        say(_in_words(solution) + remark)
 
 
 def _solve_with_progress(puzzle: Puzzle, seconds: float, megabytes: float) -> Solution:
-    """Ctrl-C ends a long search as a limit does."""
+    """Solve, showing progress on a terminal. Ctrl-C ends the search as a time limit would."""
     proved = 0
     shown = ""
 

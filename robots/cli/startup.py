@@ -1,11 +1,11 @@
-"""Starting a command so that Ctrl-C is a KeyboardInterrupt even in the middle of an import."""
+"""Importing and running a command, so that Ctrl-C works even in the middle of an import."""
 
 import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-# Importing makes many objects and no garbage, so the usual collections only slow the start.
+# Importing creates many objects and no garbage, so frequent collections only slow the start.
 _OBJECTS_PER_COLLECTION = 100_000
 
 
@@ -14,7 +14,8 @@ def start(module: str, argv: Sequence[str] | None) -> int:
     usual_hook, usual_thresholds = sys.unraisablehook, gc.get_threshold()
 
     def keep_interrupt(lost: "sys.UnraisableHookArgs") -> None:
-        # Python drops what a callback raises, and each import runs one. Raise it at the next call.
+        # Every import runs a weakref callback, and Python discards an exception raised inside one.
+        # If Ctrl-C was lost that way, a profile hook raises it again at the next function call.
         if lost.exc_type is KeyboardInterrupt:
             sys.setprofile(_interrupt)
         else:
@@ -25,7 +26,7 @@ def start(module: str, argv: Sequence[str] | None) -> int:
     try:
         status: int = import_module(module).run(list(sys.argv[1:] if argv is None else argv))
     except RuntimeError as error:
-        # Python 3.11 wraps what is raised while a class names its attributes.
+        # Python 3.11 wraps an exception raised in `__set_name__`, while a class is being created.
         if isinstance(error.__cause__, KeyboardInterrupt):
             raise KeyboardInterrupt from None
         raise

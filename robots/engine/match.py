@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from . import savefile
 from .rules import Mover, Refused, Rules, SetupError, State
-from .savefile import END, Header, SaveWriter, StoredFileError, rescue
+from .savefile import END, Header, SaveWriter, StoredFileError, repair
 
 HINT, UNDO = "hint", "undo"
 _MARKS = {HINT: "hints", UNDO: "undo"}
@@ -18,8 +18,11 @@ GameRules = TypeVar("GameRules", bound=Rules[Any])
 
 
 class Match(Generic[GameRules, State]):
-    """The rules, the state, its history and its file. Every game also has the moves
-    HINT, which only marks it, and END; a practice game has UNDO."""
+    """A game in progress: its rules, its state, its undo history and its save file.
+
+    Besides the rules' own moves, it accepts END, and HINT, which only marks the score. A practice
+    game also accepts UNDO.
+    """
 
     def __init__(self, header: Header, rules: GameRules) -> None:
         self.setup = header.setup
@@ -44,15 +47,20 @@ class Match(Generic[GameRules, State]):
         return self.ended or self.rules.is_over(self.state)
 
     def autosave(self, folder: Path | None = None, *, sync: bool = True) -> Self:
-        """Save every move from now on. The file is made at the first, and with `sync` the disk is
-        waited for then."""
+        """Save every move from now on, in `folder` or else the user's.
+
+        The file is created at the first move. With `sync`, that move waits for an fsync.
+        """
         path = savefile.new_path(self.setup.game)
         self.path = folder / path.name if folder else path
         self._saving, self._sync = True, sync
         return self
 
     def play_as(self, seat: Mover, move: str) -> None:
-        """Play a seat's move, or with None the match's own. Raises Refused if it is not theirs."""
+        """Play a move for a seat, or for the match itself if `seat` is None.
+
+        Raises Refused if it is not that seat's move.
+        """
         if seat is not None and seat not in range(self.rules.seat_count):
             raise Refused("There is no such seat")
         if move not in (HINT, UNDO, END) and seat not in self.rules.movers(self.state, move):
@@ -60,9 +68,10 @@ class Match(Generic[GameRules, State]):
         self.play(move)
 
     def play(self, move: str) -> None:
-        """Apply a move and write it down. Raises Refused, and then nothing has changed.
+        """Apply a move and save it. Raises Refused, in which case nothing has changed.
 
-        This takes a move as the log has it, and asks for no seat: a live move needs `play_as`.
+        This does not check whose move it is, because a save does not say. Use `play_as` for live
+        moves.
         """
         if self.ended:
             raise Refused("The game is over")
@@ -75,13 +84,14 @@ class Match(Generic[GameRules, State]):
             self.ended = True
         elif move != HINT:
             before, self.state = self.state, self.rules.apply(self.state, move)
-            # One undo takes back what the player did, with all that followed by itself.
+            # The match's own moves, such as ticks, get no entry in the history. So one undo takes
+            # back a player's move together with the automatic moves that followed it.
             if practice and None not in self.rules.movers(before, move):
                 self._history.append(before)
         if move in _MARKS and _MARKS[move] not in self.marks:
             self.marks.append(_MARKS[move])
         self.last_move, self.length = move, self.length + 1
-        self._check = savefile.chain(self._check, move, self.rules.fingerprint(self.state))
+        self._check = savefile.next_check(self._check, move, self.rules.fingerprint(self.state))
         self._write(savefile.checked_line(move, self._check))
         if self.over and not self.ended and not practice and self._saving:
             self.play(END)
@@ -90,35 +100,35 @@ class Match(Generic[GameRules, State]):
         if not self._saving or self.path is None:
             return
         try:
-            self._mend_file()
+            self._repair_file()
             self._writer = self._writer or SaveWriter.create(
                 self.path, self._header, sync=self._sync
             )
             self._writer.append(line)
             self.saved = True
         except OSError as error:
-            self._cannot_save(error)
+            self._stop_saving(error)
 
-    def _mend_file(self, *, thorough: bool = False) -> None:
-        """An editor may have put another file in the place of ours. Raises OSError."""
+    def _repair_file(self, *, thorough: bool = False) -> None:
+        """Restore the save if it was edited, replaced or deleted. Raises OSError."""
         if self._writer is None or self._writer.is_intact(thorough=thorough):
             return
-        old, self._writer = self._writer, None
-        self._writer = rescue(old)
+        old, self._writer = self._writer, None  # `repair` closes it, even when it fails.
+        self._writer = repair(old)
         if self._writer.path != self.path:
             self.path = self._writer.path
             self.warnings.append(f"The save was changed, so the game is now in {self.path.name}")
 
-    def _cannot_save(self, error: OSError) -> None:
+    def _stop_saving(self, error: OSError) -> None:
         self._saving = self.saved = False
         self.warnings.append(f"Game not saved: {error.strerror}")
 
     def close(self) -> None:
         try:
             if self._saving:
-                self._mend_file(thorough=True)
+                self._repair_file(thorough=True)
         except OSError as error:
-            self._cannot_save(error)
+            self._stop_saving(error)
         if self._writer:
             self._writer.close()
         self._writer, self._saving = None, False
@@ -127,11 +137,15 @@ class Match(Generic[GameRules, State]):
     def replay(
         cls, path: Path, rules_for: Callable[[Header], GameRules]
     ) -> Iterator[tuple[str, Self]]:
-        """The same match again and again: at its start, and after each checked move."""
-        return cls._follow(path, savefile.read(path), rules_for)
+        """Replay a save, checking each line. Raises StoredFileError.
+
+        This yields ("", match) at the start, and then (move, match) after each move. The match is
+        the same object every time.
+        """
+        return cls._replay_saved(path, savefile.read(path), rules_for)
 
     @classmethod
-    def _follow(
+    def _replay_saved(
         cls, path: Path, saved: savefile.SavedGame, rules_for: Callable[[Header], GameRules]
     ) -> Iterator[tuple[str, Self]]:
         try:
@@ -142,50 +156,53 @@ class Match(Generic[GameRules, State]):
         if saved.torn:
             match.warnings.append("A torn last move was dropped")
         yield "", match
-        for record in saved.scan():
+        for line in saved.scan():
             try:
-                match.play(record.move)
+                match.play(line.move)
             except (Refused, ValueError, LookupError):
-                raise savefile.damaged(path, saved.line_number(record)) from None
-            if match._check != record.check:
-                raise savefile.damaged(path, saved.line_number(record))
-            yield record.move, match
+                raise savefile.damaged(path, saved.line_number(line)) from None
+            if match._check != line.check:
+                raise savefile.damaged(path, saved.line_number(line))
+            yield line.move, match
 
     @classmethod
     def resume(cls, path: Path, rules_for: Callable[[Header], GameRules]) -> Self:
-        """The match in a file, ready to go on. A file that is not sound is not touched."""
+        """Load the match in a save, and continue saving to it.
+
+        Raises StoredFileError, and leaves the file untouched, if it is damaged, finished or in use.
+        """
         with contextlib.ExitStack() as on_failure:
             # The lock comes first, or moves could be added between reading and writing.
-            writer = _claim(path)
+            writer = _open_writer(path)
             if isinstance(writer, SaveWriter):
                 on_failure.callback(writer.close)
             saved = savefile.read(path)
-            _, match = deque(cls._follow(path, saved, rules_for), maxlen=1).pop()
+            _, match = deque(cls._replay_saved(path, saved, rules_for), maxlen=1).pop()
             if match.ended:
                 raise StoredFileError(
                     f"that game is finished; watch it with: cpm-robots replay {path}"
                 )
             if isinstance(writer, SaveWriter):
-                match._save_after(saved, writer)
+                match._continue_saving(saved, writer)
             else:
-                match._cannot_save(writer)
+                match._stop_saving(writer)
             on_failure.pop_all()
         return match
 
-    def _save_after(self, saved: savefile.SavedGame, writer: SaveWriter) -> None:
+    def _continue_saving(self, saved: savefile.SavedGame, writer: SaveWriter) -> None:
         self._writer = writer
         self._saving = self.saved = True
         try:
-            writer.go_on_from(saved)
+            writer.continue_from(saved)
         except OSError as error:
-            self._cannot_save(error)
+            self._stop_saving(error)
 
 
-AnyMatch = Match[Any, Any]  # for code that serves every game, and looks into no state
+AnyMatch = Match[Any, Any]  # for code that serves every game, and treats states as opaque
 
 
-def _claim(path: Path) -> SaveWriter | OSError:
-    """A writer, or why there is none: a game that cannot be saved can still be played."""
+def _open_writer(path: Path) -> SaveWriter | OSError:
+    """A writer, or the error that prevents one. A game that cannot be saved can still be played."""
     try:
         return SaveWriter(path) if path.is_file() else OSError(errno.EINVAL, "not an ordinary file")
     except BlockingIOError:

@@ -1,4 +1,4 @@
-"""A game's options: as the command line or a save gives them, and as a checked type."""
+"""Checking a game's options, from the command line or a save, against their declared types."""
 
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
@@ -15,7 +15,7 @@ _IN_WORDS: Mapping[object, str] = {
 
 
 class Between(NamedTuple):
-    """The bounds of a number, as in `Annotated[int, Between(1, 99)]`."""
+    """The inclusive bounds of a numeric option, as in `Annotated[int, Between(1, 99)]`."""
 
     low: float
     high: float
@@ -32,7 +32,7 @@ def read_options(kind: type[Options], given: GivenOptions) -> Options:
     for name, value in given.items():
         if name not in types:
             raise unknown_option(name)
-        if wanted := _unmet(types[name], value):
+        if wanted := _mismatch(types[name], value):
             raise SetupError(f"the option {name} must be {wanted}")
         values[name] = tuple(value) if isinstance(value, list) else value
     return kind(**values)
@@ -42,11 +42,11 @@ def unknown_option(name: str) -> SetupError:
     return SetupError(f"this game has no option {name[:40]}; a newer release may have it")
 
 
-def _unmet(wanted: object, value: object) -> str | None:
-    """What `value` should have been, if it is not of the type `wanted`."""
+def _mismatch(wanted: object, value: object) -> str | None:
+    """None if `value` has the type `wanted`, and otherwise a description of that type."""
     origin, arguments = get_origin(wanted), get_args(wanted)
-    if type(None) in arguments:  # None is only a default: the option is then left out.
-        return _unmet(arguments[0], value)
+    if type(None) in arguments:  # None is a default only. It is never given as a value.
+        return _mismatch(arguments[0], value)
     if origin is Literal:
         return None if value in arguments else " or ".join(arguments)
     if origin is Annotated:

@@ -1,4 +1,4 @@
-"""What every game has in common."""
+"""The interface of a game's rules, and the seeded random numbers that rules use."""
 
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
@@ -14,15 +14,15 @@ Mover = int | None
 
 
 class Refused(Exception):  # noqa: N818
-    """A move that the rules do not allow. It costs nothing; the message tells the player why."""
+    """The rules do not allow a move. Nothing has changed, and the message tells the player why."""
 
 
 class SetupError(Exception):
-    """A game, an option or a board that cannot be played."""
+    """A game cannot start, because its name, an option, its board or the screen is unsuitable."""
 
 
 class Setup(NamedTuple):
-    """All that a game depends on, besides its moves."""
+    """The starting conditions of a match. With the moves, they determine all of it."""
 
     game: str
     seed: int
@@ -32,7 +32,7 @@ class Setup(NamedTuple):
 
 
 class Rules(Protocol[State]):
-    """One version of a game. States are immutable; a move is a short line of text."""
+    """One version of a game's rules. States are immutable, and a move is a short line of text."""
 
     seat_count: int
     allows_undo: bool
@@ -43,19 +43,23 @@ class Rules(Protocol[State]):
         """The state after a move. Raises Refused."""
 
     def movers(self, state: State, move: str) -> Collection[Mover]:
-        """Who may make a move, if it can be made at all. May raise Refused."""
+        """The seats that may make a move, assuming that it is legal. May raise Refused."""
 
     def is_over(self, state: State) -> bool: ...
 
     def score(self, state: State) -> int | None:
-        """The entry for the score table; None in a game between players."""
+        """The score for the score table, or None in a game between players."""
 
     def fingerprint(self, state: State) -> bytes:
-        """Bytes from a fixed list of fields, on every machine and release alike."""
+        """The state as bytes, for a save's check values.
+
+        They come from a fixed list of fields, and must be the same on every machine and in every
+        release.
+        """
 
 
 class Dice:
-    """The `draw`th random stream of a seed.
+    """A reproducible stream of random numbers, determined by a seed and the name of a draw.
 
     It uses only `Random.random()`, the one method whose sequence Python promises to keep.
     """

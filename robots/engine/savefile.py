@@ -1,4 +1,9 @@
-"""The move log: a header line, then a line per move, each ending in a check value."""
+"""The save file: its format, and reading, locking, writing and repairing it.
+
+A save is a header line and then a line for each move. Every line ends in a check value, a CRC-32 of
+all the moves and positions so far. The reader tolerates what text editors do to a file: comments,
+blank lines, other line ends, UTF-16 and CP/M's padding.
+"""
 
 import contextlib
 import errno
@@ -21,24 +26,29 @@ FORMAT = 1
 MAGIC = "cpm-robots-game"
 MAX_BYTES = 32 * 1024 * 1024
 MAX_HEADER = 16 * 1024
-END = "end"
+END = "end"  # the last move of a finished game
 
 # Only reading needs these patterns, so a new game does not wait for them to be compiled.
 _LINE = r"\S[^\r\n]*"
-_WHOLE_RECORD = r" [0-9a-f]{8}\Z"
-# Only a move's first word is as long as a check value, so a spoilt check value is no match.
-_START_OF_RECORD = r"[a-z_-]+(?: [!-~]{1,7})*"
+_CHECK_AT_END = r" [0-9a-f]{8}\Z"
+# A move's later words are all shorter than a check value's eight characters. So this matches a line
+# that was cut short, but not a whole line with a corrupted check value.
+_MOVE_CUT_SHORT = r"[a-z_-]+(?: [!-~]{1,7})*"
 _LAST_LINE = r"(?s).*[\r\n][^\S\r\n]*+(?P<line>[^\s#][^\r\n]*)(?P<end>\r?\n?)"
 _PLAIN_ENDING = rb"\n([a-z][ -~]*) [0-9a-f]{8}\n\Z"
 _PADDING = "\x1a\0 \t\r\n"
-_CPM_RECORD = 128
+_CPM_RECORD = 128  # bytes; CP/M pads a file to a multiple of this
+_LOCK_SECONDS = 5
+_LOCK_RETRY_SECONDS = 0.002
 
 
 class StoredFileError(Exception):
-    """A stored file that cannot be used. It is left as it is."""
+    """A save file or the score file cannot be used. The file is left as it is."""
 
 
 class Header(NamedTuple):
+    """The first line of a save, which holds all that is needed to start the match again."""
+
     setup: Setup
     rules_version: int
     player: str
@@ -46,32 +56,36 @@ class Header(NamedTuple):
 
 
 class MoveLine(NamedTuple):
+    """One line of a save, split into its move and its check value."""
+
     move: str
     check: int | None  # None if the line has none
-    at: int  # its place in the text
+    offset: int  # where the line starts in the file's text
 
 
 class SavedGame(NamedTuple):
+    """A save file as it was read. Its header has been checked, but its moves have not."""
+
     header: Header
-    first_check: int
-    text: str  # up to any torn record
+    first_check: int  # the header's check value
+    text: str  # without padding, and without a torn last line
     encoding: str
-    torn: bool
-    comments: str = ""  # those that follow a torn record
+    torn: bool  # whether the last move's line was cut short, as by a crash
+    comments: str = ""  # those that follow the torn line
 
     @property
     def moves(self) -> list[tuple[str, int | None]]:
         """Each move with its check value."""
-        return [(record.move, record.check) for record in self.scan()]
+        return [(line.move, line.check) for line in self.scan()]
 
     def scan(self) -> Iterator[MoveLine]:
-        """The records one by one, so that damage in a huge file is met before the rest is split."""
+        """Parse the moves lazily, so that early damage in a huge file is found quickly."""
         lines = _lines(self.text)
         next(lines)  # the header
         return (MoveLine(*_split(line[0]), line.start()) for line in lines)
 
-    def line_number(self, record: MoveLine) -> int:
-        before = self.text[: record.at]
+    def line_number(self, line: MoveLine) -> int:
+        before = self.text[: line.offset]
         return 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
 
 
@@ -84,12 +98,12 @@ def new_path(game: str) -> Path:
 
 
 def game_named_by(path: Path) -> str:
-    """The game that was given to `new_path`, without reading the file."""
+    """The game's name as `new_path` put it in the file name. The file is not read."""
     return "-".join(path.stem.split("-")[2:-1])
 
 
-def chain(previous: int, move: str, fingerprint: bytes) -> int:
-    """A check value that covers every move and position so far."""
+def next_check(previous: int, move: str, fingerprint: bytes) -> int:
+    """The check value of a line, from the previous line's and the new position."""
     return zlib.crc32(fingerprint, zlib.crc32(move.encode(), previous))
 
 
@@ -98,17 +112,19 @@ def checked_line(text: str, check: int) -> bytes:
 
 
 def header_line(header: Header) -> tuple[bytes, int]:
-    facts = header.setup._asdict() | {
+    """The header's line and its check value."""
+    fields = header.setup._asdict() | {
         "rules": header.rules_version,
         "player": header.player,
         "marks": header.marks,
     }
-    text = f"{MAGIC} {FORMAT} {json.dumps(facts)}"
-    check = chain(0, text, b"")
+    text = f"{MAGIC} {FORMAT} {json.dumps(fields)}"
+    check = next_check(0, text, b"")
     return checked_line(text, check), check
 
 
 def read(path: Path) -> SavedGame:
+    """Read a save and check its header. Raises StoredFileError."""
     try:
         return parse(path, read_bytes(path, MAX_BYTES))
     except CrtError as error:
@@ -127,34 +143,38 @@ def parse(path: Path, data: bytes) -> SavedGame:
 
 
 def _lines(text: str) -> Iterator[re.Match[str]]:
-    """The header and the records, without blank lines and comments."""
+    """The header's line and the moves' lines, without blank lines and comments."""
     lines = re.compile(_LINE).finditer(text, text.startswith("\ufeff"))
     return (line for line in lines if not line[0].startswith("#"))
 
 
 def _is_torn(line: str, ended: bool) -> bool:
-    """A crash leaves no line end, but an editor adds one. Then the line must look cut short."""
+    """Whether the last line was cut short.
+
+    A crash leaves it without a line end. An editor may have added one since, so a line that is
+    `ended` counts as torn only if it looks like the start of a move.
+    """
     if ended:
-        return bool(re.fullmatch(_START_OF_RECORD, line))
-    return not re.search(_WHOLE_RECORD, line)
+        return bool(re.fullmatch(_MOVE_CUT_SHORT, line))
+    return not re.search(_CHECK_AT_END, line)
 
 
-def encode(text: str, encoding: str) -> bytes:
-    """The bytes that a log's text was read from."""
+def _encode(text: str, encoding: str) -> bytes:
+    """The inverse of `_decode`."""
     return text.encode(encoding, errors="surrogateescape")
 
 
 def _decode(data: bytes) -> tuple[str, str]:
-    """The text, with any byte order mark still in it, and the encoding that gives it back."""
+    """The text, with any byte order mark still in it, and the name of its encoding."""
     encoding = json.detect_encoding(data).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if data.startswith(b"\xff") else "-be"
-    # A comment may be in any code page, and must keep its length in bytes.
+    # A comment may be in any code page. surrogateescape lets `_encode` restore its exact bytes.
     return data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace"), encoding
 
 
 def _without_padding(text: str) -> str:
-    """CP/M ends a text with ^Z and leaves the rest of its record; a power cut can leave NULs."""
+    """Remove CP/M's ^Z and the filler after it, and the NULs that a power cut can leave."""
     content = text.rstrip(_PADDING)
     mark = content.find("\x1a", -_CPM_RECORD)
     if mark > 0 and content[mark - 1] in "\r\n":
@@ -164,7 +184,7 @@ def _without_padding(text: str) -> str:
 
 
 def is_saved_game(path: Path) -> bool:
-    """Whether a file begins as one, whatever its name and however damaged. Raises OSError."""
+    """Whether a file starts like a save, whatever its name and however damaged. Raises OSError."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -180,7 +200,7 @@ def damaged(path: Path, line: int) -> StoredFileError:
     )
 
 
-def damaged_header(path: Path) -> StoredFileError:
+def _damaged_header(path: Path) -> StoredFileError:
     return StoredFileError(f"{path} is damaged in its header; it was left as it is")
 
 
@@ -197,26 +217,27 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
     if magic != MAGIC:
         raise StoredFileError(f"{path} is not a saved game; they are in {games_folder()}")
     if not line.isascii():
-        raise damaged_header(path)
+        raise _damaged_header(path)
     if version != str(FORMAT):
         raise StoredFileError(f"{path} has a newer format, {version[:9]}; upgrade cpm-robots")
     text, check = _split(line)
-    if check is None or len(text) > MAX_HEADER or check != chain(0, text, b""):
-        raise damaged_header(path)
+    if check is None or len(text) > MAX_HEADER or check != next_check(0, text, b""):
+        raise _damaged_header(path)
     try:
-        facts = json.loads(text.split(" ", 2)[2])
-        seed, rows, columns = (int(facts[key]) for key in ("seed", "rows", "columns"))
-        setup = Setup(str(facts["game"]), seed, rows, columns, dict(facts["options"]))
-        marks = tuple(map(str, facts["marks"]))
-        return Header(setup, int(facts["rules"]), str(facts["player"]), marks), check
+        fields = json.loads(text.split(" ", 2)[2])
+        seed, rows, columns = (int(fields[key]) for key in ("seed", "rows", "columns"))
+        setup = Setup(str(fields["game"]), seed, rows, columns, dict(fields["options"]))
+        marks = tuple(map(str, fields["marks"]))
+        return Header(setup, int(fields["rules"]), str(fields["player"]), marks), check
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
-        raise damaged_header(path) from None
+        raise _damaged_header(path) from None
 
 
 def is_resumable(path: Path) -> bool:
+    """Whether a save holds an unfinished game that nobody is playing."""
     try:
         with path.open("rb", buffering=0) as file:
-            if is_claimed(file.fileno()):
+            if _is_locked(file.fileno()):
                 return False
             file.seek(max(0, file.seek(0, os.SEEK_END) - _CPM_RECORD))
             tail = file.read()
@@ -229,39 +250,34 @@ def is_resumable(path: Path) -> bool:
         last = re.match(_LAST_LINE, read(path).text)
         return last is None or _split(last["line"])[0] != END
     except StoredFileError:
-        return True  # so that resuming it says what is wrong
+        return True  # It is listed, so that an attempt to resume it can report the damage.
 
 
-_PATIENCE_SECONDS = 5
-_RETRY_SECONDS = 0.002
-
-
-def is_claimed(descriptor: int) -> bool:
-    """Whether somebody else has claimed the file. Looking takes a shared lock for a moment."""
+def _is_locked(descriptor: int) -> bool:
+    """Whether a writer has locked the file. The test takes a shared lock for an instant."""
     if not system.try_lock(descriptor, exclusive=False):
         return True
     system.unlock(descriptor)
     return False
 
 
-def claim(descriptor: int) -> bool:
-    """Take the file for oneself, unless it is claimed. Those who only look are waited for."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+def _lock(descriptor: int) -> None:
+    """Take the exclusive lock. Raises BlockingIOError if another writer has it.
+
+    A shared lock belongs to another process's `_is_locked`, so that is waited for.
+    """
+    deadline = time.monotonic() + _LOCK_SECONDS
     while not system.try_lock(descriptor, exclusive=True):
-        if is_claimed(descriptor) or time.monotonic() > deadline:
-            return False
-        time.sleep(_RETRY_SECONDS)
-    return True
-
-
-def release(descriptor: int) -> None:
-    """Closing is not enough: a process that is just being started has a copy of the descriptor."""
-    with contextlib.suppress(OSError):  # Windows objects if there was no lock.
-        system.unlock(descriptor)
+        if _is_locked(descriptor) or time.monotonic() > deadline:
+            raise BlockingIOError(errno.EAGAIN, "it is in use")
+        time.sleep(_LOCK_RETRY_SECONDS)
 
 
 class SaveWriter:
-    """Appends to a log, unbuffered. Its methods raise OSError."""
+    """An open save file, to which moves are appended without buffering.
+
+    The file stays locked until `close`, or until the process dies. The methods raise OSError.
+    """
 
     def __init__(self, path: Path, *, new: bool = False) -> None:
         """Raises BlockingIOError if the game is being played."""
@@ -270,8 +286,7 @@ class SaveWriter:
         self._encoding = "utf-8"
         self._descriptor = system.open_to_append(path, new=new)
         try:
-            if not claim(self._descriptor):
-                raise BlockingIOError(errno.EAGAIN, "it is in use")
+            _lock(self._descriptor)
         except BaseException:
             self.close()
             raise
@@ -280,17 +295,17 @@ class SaveWriter:
     def create(
         cls, path: Path, content: bytes, encoding: str = "utf-8", *, sync: bool = True
     ) -> Self:
-        """A new log, which gets its name only once it is whole and locked."""
+        """Create a save. It is written and locked under a temporary name, and then renamed."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.tmp")
+        temporary = path.with_name(f".{path.name}.tmp")
         with contextlib.ExitStack() as on_failure:
-            on_failure.callback(draft.unlink, missing_ok=True)
-            writer = cls(draft, new=True)
+            on_failure.callback(temporary.unlink, missing_ok=True)
+            writer = cls(temporary, new=True)
             on_failure.callback(writer.close)
             writer._write(content)
             if sync:
                 os.fsync(writer._descriptor)
-            system.replace(draft, path)
+            system.replace(temporary, path)
             on_failure.pop_all()
         writer.path, writer._encoding = path, encoding
         return writer
@@ -300,14 +315,14 @@ class SaveWriter:
         """What the file should hold."""
         return bytes(self._content)
 
-    def go_on_from(self, saved: SavedGame) -> None:
-        """Drop a torn record and any padding, and write as the file is written."""
+    def continue_from(self, saved: SavedGame) -> None:
+        """Prepare to append to `saved`: cut off a torn line and padding, and use its encoding."""
         self._encoding = saved.encoding
-        self._content = bytearray(encode(saved.text, saved.encoding))
+        self._content = bytearray(_encode(saved.text, saved.encoding))
         if os.fstat(self._descriptor).st_size > len(self._content):
             os.ftruncate(self._descriptor, len(self._content))
         ended = (saved.text + saved.comments).endswith(("\n", "\r"))
-        self._write(encode(saved.comments + ("" if ended else "\n"), saved.encoding))
+        self._write(_encode(saved.comments + ("" if ended else "\n"), saved.encoding))
 
     def append(self, line: bytes) -> None:
         self._write(line.decode().encode(self._encoding))
@@ -318,7 +333,10 @@ class SaveWriter:
             data = data[os.write(self._descriptor, data) :]
 
     def is_intact(self, *, thorough: bool = False) -> bool:
-        """Whether the path still names our file, at our length. Only `thorough` reads it."""
+        """Whether the path still names the open file, and that has the expected size.
+
+        With `thorough`, the content is compared as well.
+        """
         try:
             named = os.stat(self.path)
             return (
@@ -330,30 +348,33 @@ class SaveWriter:
             return False
 
     def close(self) -> None:
-        release(self._descriptor)
+        # Closing alone may not unlock: a child that is being started has a copy of the descriptor.
+        with contextlib.suppress(OSError):  # Windows raises this if there was no lock.
+            system.unlock(self._descriptor)
         os.close(self._descriptor)
 
 
-def rescue(old: SaveWriter) -> SaveWriter:
-    """Close `old` for a writer whose file holds the whole game. Raises OSError.
+def repair(old: SaveWriter) -> SaveWriter:
+    """Restore a save that was edited, replaced or deleted during play. Raises OSError.
 
-    An edited copy is gone on with, for the sake of its comments. Any other file in the
-    save's place is left alone, and the game gets a new name.
+    This closes `old`, and returns a writer whose file holds the whole game. An edited copy of the
+    save is completed, which keeps its comments. Any other file under the save's name is left alone,
+    and the game gets a new name.
     """
     old.close()
     path, game = old.path, parse(old.path, old.content)
     if os.path.lexists(path):
         with contextlib.suppress(OSError, StoredFileError):
-            if path.is_file() and (adopted := _adopt(path, game)):
-                return adopted
+            if path.is_file() and (writer := _complete_copy(path, game)):
+                return writer
     else:
         with contextlib.suppress(OSError):
             return SaveWriter.create(path, old.content, game.encoding)
     return SaveWriter.create(new_path(game.header.setup.game), old.content, game.encoding)
 
 
-def _adopt(path: Path, game: SavedGame) -> SaveWriter | None:
-    """A writer for a file that holds the start of `game`, with the rest added."""
+def _complete_copy(path: Path, game: SavedGame) -> SaveWriter | None:
+    """If the file holds the start of `game`, append the remaining moves and return its writer."""
     with contextlib.ExitStack() as on_failure:
         writer = SaveWriter(path)
         on_failure.callback(writer.close)
@@ -361,7 +382,7 @@ def _adopt(path: Path, game: SavedGame) -> SaveWriter | None:
         theirs = copy.moves
         if copy.first_check != game.first_check or theirs != ours[: len(theirs)]:
             return None
-        writer.go_on_from(copy)
+        writer.continue_from(copy)
         for move, check in ours[len(theirs) :]:
             writer.append(checked_line(move, check or 0))
         on_failure.pop_all()

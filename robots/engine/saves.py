@@ -1,8 +1,7 @@
-"""Which saved games a sitting may see."""
+"""The user's data folder: listing its saved games, and protecting its files from exports."""
 
 import contextlib
 import os
-import stat
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
@@ -14,54 +13,56 @@ from .savefile import StoredFileError
 
 
 class Saves:
-    """Every game in the user's folder. Listing raises StoredFileError."""
+    """The saved games that a session may list and add to: all those in the user's folder.
+
+    The server's subclass confines a visitor to a folder of their own. Listing raises
+    StoredFileError.
+    """
 
     def autosave(self, match: AnyMatch) -> AnyMatch:
-        """Have a new match saved."""
+        """Turn saving on for a new match, and return the match."""
         return match.autosave()
 
     def games(self) -> list[Path]:
-        """The one played last comes first."""
+        """The saved games, the most recently played first."""
         return all_games()
 
     def unfinished(self) -> list[Path]:
         return list(filter(savefile.is_resumable, self.games()))
 
     def boards_folder(self) -> Path | None:
-        """Where the menu keeps the player's own boards, if the player may have any."""
+        """The folder of the player's own boards, or None if the player may have none."""
         return savefile.games_folder().with_name("boards")
 
     def explain(self, error: StoredFileError) -> str:
-        """What the player is told of a file that cannot be used."""
+        """The message that the player sees for a file that cannot be used."""
         return str(error)
 
 
 def all_games() -> list[Path]:
-    """Every saved game, the one played last first."""
+    """Every saved game, the most recently played first. Raises StoredFileError."""
     folder = savefile.games_folder()
     try:
-        names = os.listdir(folder)
+        entries = list(os.scandir(folder))
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
         raise StoredFileError(f"cannot read {folder}: {error.strerror}") from None
     dated = []
-    for name in names:
+    for entry in entries:
         with contextlib.suppress(OSError):
-            if name.endswith(".game") and stat.S_ISREG(
-                (facts := os.stat(f"{folder}/{name}")).st_mode
-            ):
-                dated.append((facts.st_mtime_ns, name))
+            if entry.name.endswith(".game") and entry.is_file():
+                dated.append((os.stat(entry).st_mtime_ns, entry.name))
     return [folder / name for _, name in sorted(dated, reverse=True)]
 
 
 def unfinished_games() -> Iterator[Path]:
-    """Those that have no end record and that nobody is playing."""
+    """The saves that can be resumed, the most recently played first."""
     return filter(savefile.is_resumable, all_games())
 
 
 def stored_at(path: Path) -> str | None:
-    """What is kept at `path`, under whatever name or link, if anything. Raises OSError."""
+    """Which of our stored files writing to `path` would overwrite, in words. Raises OSError."""
     if savefile.is_saved_game(path):
         return "a saved game"
     table, settings = scores.table_file(), settings_file()
@@ -73,16 +74,19 @@ def stored_at(path: Path) -> str | None:
         ("your settings", settings.parent, settings.name),
         ("one of your terminals", terminals_folder(), "*.toml"),
     )
-    return next((what for what, folder, names in places if _is_among(path, folder, names)), None)
+    return next(
+        (what for what, folder, pattern in places if _is_among(path, folder, pattern)), None
+    )
 
 
-def _is_among(path: Path, folder: Path, names: str) -> bool:
-    for spelling in (path, Path(os.path.realpath(path))):
-        in_folder = os.path.realpath(spelling.parent) == os.path.realpath(folder)
-        if in_folder and fnmatch(spelling.name, names):
+def _is_among(path: Path, folder: Path, pattern: str) -> bool:
+    """Whether `path` is a file of `folder` that matches `pattern`, or any kind of link to one."""
+    for candidate in (path, Path(os.path.realpath(path))):
+        in_folder = os.path.realpath(candidate.parent) == os.path.realpath(folder)
+        if in_folder and fnmatch(candidate.name, pattern):
             return True
     if os.path.exists(path):
-        for stored in folder.glob(names):
+        for stored in folder.glob(pattern):
             with contextlib.suppress(OSError):
                 if stored.samefile(path):
                     return True

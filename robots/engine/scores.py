@@ -1,7 +1,8 @@
-"""The score table, shared safely between processes.
+"""The score file, which holds every score table and is shared safely between processes.
 
-It is JSON in any layout. We write an entry to a line, in order, under a check value. While that
-value holds, the file is known to be sound, and only the few lines that matter are parsed.
+Any JSON layout is read. The file is written with one entry on each line, sorted, and with a CRC-32
+of those lines. If the CRC matches, the file is known to be valid and sorted, so a binary search
+parses only the few lines that it needs.
 """
 
 import contextlib
@@ -21,31 +22,37 @@ from .savefile import StoredFileError
 FORMAT = 1
 MAX_NAME = 16
 BEST = 10  # how many entries a table shows
-ASIDE_PREFIX = "scores-damaged-"
+ASIDE_PREFIX = "scores-damaged-"  # starts the new name of a damaged file
+DAILY = "daily"  # the mark on the score of a daily puzzle
+PRACTISED = "practised"  # the further mark on every try at that puzzle after the first
 _LOCK_SECONDS = 20
 _LARGE_BYTES = 256 * 1024
-_DAILY = "daily "
+_DAILY_PREFIX = "daily "
 _SEPARATOR, _CLOSING = b",\n", b"\n]}\n"
 
 
 class ScoreEntry(NamedTuple):
+    """One game's score. There is a table for each combination of `game` and `field`."""
+
     game: str
-    field: str  # its size, as 21x78, or what `daily_field` gives
+    field: str  # the field's size, as in 21x78, or the result of `daily_field`
     score: int
     name: str
     date: str
     marks: tuple[str, ...]
-    id: str  # the game's file; a resumed game replaces its earlier entry
-    level: int | None = None  # the one reached; an entry may lack it
+    id: str  # the stem of the save's name, by which a resumed game replaces its earlier entry
+    level: int | None = None  # the level reached; optional in the file
 
 
 class Ranked(NamedTuple):
+    """A score with its position in its table, counting from 1."""
+
     rank: int
     entry: ScoreEntry
 
 
 class _DamagedError(StoredFileError):
-    pass
+    """The score file is not a valid table. `add` renames such a file and starts a new one."""
 
 
 def table_file() -> Path:
@@ -62,10 +69,10 @@ def load() -> list[ScoreEntry]:
 
 
 def ranking(game: str, field: str, own_id: str) -> list[Ranked]:
-    """The best of one table, and the entry `own_id` wherever it stands."""
+    """The best entries of one table, and also the entry `own_id`, whatever its rank."""
     lines = _lines(_read())
-    first = bisect_left(lines, (game, field), key=lambda line: _order(line)[:2])
-    end = bisect_left(lines, True, first, key=lambda line: _order(line)[:2] != (game, field))
+    first = bisect_left(lines, (game, field), key=lambda line: _line_key(line)[:2])
+    end = bisect_left(lines, True, first, key=lambda line: _line_key(line)[:2] != (game, field))
     own = _line_ending(own_id)
     return [
         Ranked(rank, _entry(json.loads(line)))
@@ -75,7 +82,7 @@ def ranking(game: str, field: str, own_id: str) -> list[Ranked]:
 
 
 def add(entry: ScoreEntry) -> list[str]:
-    """Enter a score. Nothing stops the game: what went wrong is returned as warnings."""
+    """Add a score. A failure must not stop the game, so it is returned as a warning."""
     path, warnings = table_file(), []
     try:
         with _locked():
@@ -83,12 +90,12 @@ def add(entry: ScoreEntry) -> list[str]:
                 lines = _lines(_read())
             except _DamagedError:
                 stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-                aside = path.rename(path.with_name(f"{ASIDE_PREFIX}{stamp}.json"))
-                warnings.append(f"Damaged scores set aside as {aside.name}")
+                renamed = path.rename(path.with_name(f"{ASIDE_PREFIX}{stamp}.json"))
+                warnings.append(f"Damaged scores set aside as {renamed.name}")
                 lines = []
             replaced = _line_ending(entry.id)
             lines = [line for line in lines if not line.endswith(replaced)]
-            insort(lines, _line(entry), key=_order)
+            insort(lines, _line(entry), key=_line_key)
             _write(lines)
     except (OSError, StoredFileError) as error:
         warnings.append(f"Score not saved: {getattr(error, 'strerror', None) or error}")
@@ -96,13 +103,13 @@ def add(entry: ScoreEntry) -> list[str]:
 
 
 def prepare() -> None:
-    """Lay a large table out while the game is played, so that its end need not wait for that."""
+    """Rewrite a large file in our own layout, in a thread, so that a later `add` is quick."""
     with contextlib.suppress(OSError):
         if table_file().stat().st_size > _LARGE_BYTES:
-            threading.Thread(target=_lay_out).start()
+            threading.Thread(target=_reformat).start()
 
 
-def _lay_out() -> None:
+def _reformat() -> None:
     with contextlib.suppress(OSError, StoredFileError), _locked():  # `add` will report these.
         data = _read()
         if data is not None and _checked_body(data) is None:
@@ -129,24 +136,24 @@ def _read() -> bytes | None:
 
 def _write(lines: list[bytes]) -> None:
     body = _SEPARATOR.join(lines)
-    write_atomically(table_file(), b"".join((_opening(body), body, _CLOSING)))
+    write_atomically(table_file(), b"".join((_first_line(body), body, _CLOSING)))
 
 
-def _opening(body: bytes) -> bytes:
+def _first_line(body: bytes) -> bytes:
     return b'{"format": %d, "check": "%08x", "scores": [\n' % (FORMAT, zlib.crc32(body))
 
 
 def _checked_body(data: bytes) -> bytes | None:
     """The entries' lines, if the file is as `_write` left it."""
     body = data[data.find(b"\n") + 1 : -len(_CLOSING)]
-    return body if data.endswith(_CLOSING) and data.startswith(_opening(body)) else None
+    return body if data.endswith(_CLOSING) and data.startswith(_first_line(body)) else None
 
 
 def _lines(data: bytes | None) -> list[bytes]:
     """A line for each entry, by game and field, best first."""
     if data and (body := _checked_body(data)):
         return body.split(_SEPARATOR)
-    return [_line(entry) for entry in sorted(_parse(data), key=_place)]
+    return [_line(entry) for entry in sorted(_parse(data), key=_sort_key)]
 
 
 def _parse(data: bytes | None) -> list[ScoreEntry]:
@@ -181,12 +188,12 @@ def _line_ending(entry_id: str) -> bytes:
     return f', "id": {json.dumps(entry_id)}}}'.encode()
 
 
-def _place(entry: ScoreEntry) -> tuple[str, str, int]:
+def _sort_key(entry: ScoreEntry) -> tuple[str, str, int]:
     return entry.game, entry.field, -entry.score
 
 
-def _order(line: bytes) -> tuple[str, str, int]:
-    return _place(_entry(json.loads(line)))
+def _line_key(line: bytes) -> tuple[str, str, int]:
+    return _sort_key(_entry(json.loads(line)))
 
 
 def tables(entries: Iterable[ScoreEntry]) -> dict[tuple[str, str], list[ScoreEntry]]:
@@ -198,24 +205,13 @@ def tables(entries: Iterable[ScoreEntry]) -> dict[tuple[str, str], list[ScoreEnt
 
 
 def daily_field(date: str) -> str:
-    """Each day's puzzle has a table of its own."""
-    return _DAILY + date
+    """The `field` of a daily puzzle's scores, which gives each day a table of its own."""
+    return _DAILY_PREFIX + date
 
 
 def is_daily(field: str) -> bool:
-    return field.startswith(_DAILY)
+    return field.startswith(_DAILY_PREFIX)
 
 
 def field_in_words(field: str) -> str:
-    return f"puzzle of {field.removeprefix(_DAILY)}" if is_daily(field) else f"field {field}"
-
-
-def row(rank: int, entry: ScoreEntry, stage: str = "level") -> str:
-    level = "" if entry.level is None else f" {stage} {entry.level}"
-    marks = f" ({', '.join(entry.marks)})" if entry.marks else ""
-    name = f"{entry.name[:MAX_NAME]:{MAX_NAME}}"
-    return f"{rank:3} {entry.score:6}  {name} {entry.date}{level}{marks}"
-
-
-DAILY = "daily"  # the mark of a day's puzzle
-PRACTISED = "practised"  # and of any try at it but the first
+    return f"puzzle of {field.removeprefix(_DAILY_PREFIX)}" if is_daily(field) else f"field {field}"

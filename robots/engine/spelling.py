@@ -1,4 +1,4 @@
-"""Values as text that never changes, for check values and for seeding dice."""
+"""A stable text form of values, for check values and for seeding dice."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,9 @@ Plain = int | str | None | Sequence["Plain"]
 
 
 def spell(value: Plain) -> str:
-    """As in `(1, 'W6', None, [2], (3,))`. A named tuple is spelt as a plain one.
+    """Format a value as in `(1, 'W6', None, [2], (3,))`. A named tuple is spelt as a plain one.
 
-    Saved games depend on every character of this.
+    Saved games depend on every character of the result.
     """
     if isinstance(value, str):
         return f"'{value}'"

@@ -1,4 +1,4 @@
-"""The player's own boards: entering, changing and playing them without a shell."""
+"""The menu of the player's own boards, for creating, editing and playing them."""
 
 import os
 from functools import partial
@@ -13,14 +13,13 @@ from ..games import catalog
 from ..games.tabletop.document import Document
 from ..games.tabletop.editor import EditorScene
 from ..ui.game import AnyGame
-from ..ui.menu import Item, Menu
-from ..ui.scene import fits, too_small
-from .host import MenuHost
+from ..ui.menu import Item
+from ..ui.scene import Display, Scene, require_room
+from .host import MenuHost, push_menu
 
 
 def show_boards(host: MenuHost, folder: Path) -> None:
-    rows = partial(_items, host, folder)
-    host.scenes.append(Menu(host.display, "Your own boards", rows, host.close_top))
+    push_menu(host, "Your own boards", partial(_items, host, folder))
 
 
 def _items(host: MenuHost, folder: Path) -> list[Item]:
@@ -55,19 +54,23 @@ def _open(game: AnyGame, path: Path) -> Document[Any]:
     return Document(path, game.editor())
 
 
+def editor_scene(
+    game: AnyGame, document: Document[Any], scenes: list[Scene], display: Display
+) -> Scene:
+    """Raises SetupError if the display is too small for the editor."""
+    document.editor.set_abilities(display.abilities)
+    scene = EditorScene(f"{game.title} board", document, scenes, display)
+    require_room("the editor", scene.needs, display)
+    return scene
+
+
 def _edit(host: MenuHost, game: AnyGame, path: Path) -> str | None:
     try:
         document = _open(game, path)
+        host.scenes.append(editor_scene(game, document, host.scenes, host.display))
     except (CrtError, SetupError) as error:
         return str(error)
-    display = host.display
-    document.editor.suit(display.abilities)
-    scene = EditorScene(f"{game.title} board", document, host.scenes, display)
-    screen = display.rows, display.columns
-    if not fits(needed := scene.needs(screen), screen):
-        return too_small("the editor", needed, screen)
     host.on_close.append(document.close)
-    host.scenes.append(scene)
     return None
 
 
@@ -84,5 +87,5 @@ def _play(host: MenuHost, game: AnyGame, path: Path) -> str | None:
     form = game.form(options, start)
     if form is None:
         return start(options)
-    host.scenes.append(Menu(host.display, game.title, form, host.close_top))
+    push_menu(host, game.title, form)
     return None

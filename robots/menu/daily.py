@@ -1,4 +1,4 @@
-"""Finding the tries that have been made at a day's puzzle."""
+"""Recognising daily puzzles, and finding the saved tries at one."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,12 +11,12 @@ from ..games import catalog
 
 
 def puzzle_of(game: AnyMatch | savefile.Header) -> str | None:
-    """The name of its score table, if it is a day's puzzle."""
+    """The `field` of a daily puzzle's score table, or None for any other game."""
     return scores.daily_field(catalog.date_of(game.setup.seed)) if DAILY in game.marks else None
 
 
 def saved_tries(puzzle: str, saves: Iterable[Path], player: str | None = None) -> list[Path]:
-    """Those of one player, or with none, anybody's."""
+    """The saves that are tries at `puzzle`: those of `player`, or everybody's if that is None."""
 
     def is_try(path: Path) -> bool:
         try:

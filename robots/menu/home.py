@@ -1,21 +1,20 @@
-"""The menu of games, with today's puzzle, scores, replays and every unfinished game."""
+"""The main menu: the games, today's puzzle, scores, replays and the unfinished games."""
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from ..engine import scores
 from ..engine.savefile import StoredFileError
 from ..engine.scores import PRACTISED
 from ..games import catalog
-from ..ui.menu import Item, Menu, Row
-from ..ui.scene import fits, too_small
+from ..ui.menu import Item, MenuRow
 from ..ui.score_page import GO_BACK, ScorePage, ScoreReport
 from .boards import show_boards
-from .host import MenuHost
+from .host import MenuHost, push_menu
 from .options import show_options
-from .replay import Recording, ReplayScene
+from .replay import Recording, start_replay
 from .summary import summarise
 
 
@@ -37,36 +36,29 @@ def scores_item(show: Callable[[], str | None]) -> Item:
     return Item("Scores", show, "The best ten of each game", "s")
 
 
-def show_home(host: MenuHost, marked_game: str) -> None:
-    rows: list[Row] = [*game_items(host), scores_item(partial(_show_scores, host))]
+def show_home(host: MenuHost, selected_game: str) -> None:
+    rows: list[MenuRow] = [*game_items(host), scores_item(partial(_show_scores, host))]
     if host.saves:
         rows.append(Item("Replays", partial(_show_replays, host), "Watch a saved game", "r"))
         if folder := host.saves.boards_folder():
             about = "Enter a Micro or Ricochet board, and play it"
             rows.append(Item("Your own boards", partial(show_boards, host, folder), about, "y"))
-        with contextlib.suppress(StoredFileError):  # The other games can be played all the same.
+        with contextlib.suppress(StoredFileError):  # New games can still be played.
             if paths := host.saves.unfinished():
                 rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
-                rows += [_Save("Resume", path, host.choose_save) for path in paths]
-    _show(host, "ROBOTS and its relatives", rows, catalog.NAMES.index(marked_game))
+                rows += [_save_row("Resume", path, host.choose_save) for path in paths]
+    push_menu(host, "ROBOTS and its relatives", lambda: rows, catalog.NAMES.index(selected_game))
 
 
-def _show(host: MenuHost, title: str, rows: Sequence[Row], chosen: int = 0) -> None:
-    host.scenes.append(Menu(host.display, title, lambda: rows, host.close_top, chosen))
+def _save_row(verb: str, path: Path, action: Callable[[Path], str | None]) -> MenuRow:
+    """A row for a saved game, whose file is read only when the row first comes into view."""
 
+    @cache
+    def item() -> Item:
+        summary = summarise(path)
+        return Item(f"{verb} {summary.game}", partial(action, path), summary.details)
 
-class _Save:
-    """A row whose file is read only when it comes into view."""
-
-    def __init__(self, verb: str, path: Path, action: Callable[[Path], str | None]) -> None:
-        self._verb, self._path, self._action = verb, path, action
-        self._item: Item | None = None
-
-    def __call__(self) -> Item:
-        if self._item is None:
-            summary, action = summarise(self._path), partial(self._action, self._path)
-            self._item = Item(f"{self._verb} {summary.game}", action, summary.details)
-        return self._item
+    return item
 
 
 def _show_replays(host: MenuHost) -> str | None:
@@ -76,22 +68,13 @@ def _show_replays(host: MenuHost) -> str | None:
         return host.explain(error)
     if not paths:
         return "No game has been saved yet"
-    watch = partial(_watch, host)
-    _show(host, "Replays", [_Save("Watch", path, watch) for path in paths])
+    rows = [_save_row("Watch", path, partial(_watch, host)) for path in paths]
+    push_menu(host, "Replays", lambda: rows)
     return None
 
 
 def _watch(host: MenuHost, path: Path) -> str | None:
-    display = host.display
-    try:
-        scene = ReplayScene(display, host.scenes, Recording(path), speed=1)
-    except StoredFileError as error:
-        return host.explain(error)
-    screen = display.rows, display.columns
-    if not fits(needed := scene.needs(screen), screen):
-        return too_small("this game", needed, screen)
-    host.scenes.append(scene)
-    return None
+    return host.attempt(lambda: start_replay(host.display, host.scenes, Recording(path), speed=1))
 
 
 def _show_scores(host: MenuHost) -> str | None:
@@ -104,6 +87,7 @@ def _show_scores(host: MenuHost) -> str | None:
 def show_tables(
     host: MenuHost, tables: Mapping[tuple[str, str], Sequence[scores.ScoreEntry]]
 ) -> str | None:
+    """Show a menu of score tables, which are keyed by game and field."""
     if not tables:
         return "No scores yet"
     rows = []
@@ -113,7 +97,7 @@ def show_tables(
         if PRACTISED in best[0].marks:
             about += f" ({PRACTISED})"
         rows.append(Item(game, partial(_show_table, host, best), about))
-    _show(host, "Scores", rows)
+    push_menu(host, "Scores", lambda: rows)
     return None
 
 
@@ -121,6 +105,6 @@ def _show_table(host: MenuHost, best: Sequence[scores.ScoreEntry]) -> None:
     game, field = best[0].game, best[0].field
     table = [scores.Ranked(*each) for each in enumerate(best, 1)]
     title = f"{game}, {scores.field_in_words(field)}"
-    standings = ScoreReport(title, [], table, catalog.level_name_of(game))
+    report = ScoreReport(title, [], table, catalog.level_name_of(game))
     actions = dict.fromkeys(("enter", " ", "q", "escape"), host.close_top)
-    host.scenes.append(ScorePage(host.display, standings, GO_BACK, actions))
+    host.scenes.append(ScorePage(host.display, report, GO_BACK, actions))

@@ -1,4 +1,4 @@
-"""The instructions that are no one game's. A line is a paragraph, wrapped to the screen."""
+"""The help text that all games share. Each line is a paragraph, wrapped to the screen."""
 
 from ..ui.game import AnyGame
 

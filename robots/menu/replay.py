@@ -14,7 +14,7 @@ from ..engine.savefile import END
 from ..games import catalog
 from ..ui.game_scene import View
 from ..ui.pages import Pager
-from ..ui.scene import Display, Scene, Size, clicked_key, normalise_key
+from ..ui.scene import Display, Scene, Size, clicked_key, normalise_key, require_room
 from .instructions import REPLAY
 
 SLOWEST, FASTEST = 1 / 16, 64
@@ -23,12 +23,14 @@ _LABELS = {"[<]": "left", "[>]": "right", "[q]": "q", "q leaves": "q", "?=help":
 
 
 class ReplayStep(NamedTuple):
-    state: object  # only its game's view looks into it
-    delay: float  # seconds since the moment before, at normal speed
+    """One position of a replay, and how long to wait before showing it."""
+
+    state: object  # opaque to all but its game's view
+    delay: float  # seconds after the previous step, at normal speed
 
 
 class Recording:
-    """A saved game, checked from end to end."""
+    """Every position of a saved game. The constructor checks it all, or raises StoredFileError."""
 
     def __init__(self, path: Path) -> None:
         self.steps: list[ReplayStep] = []
@@ -41,6 +43,8 @@ class Recording:
 
 
 class ReplayScene(Scene):
+    """A scene that plays a recording, with keys to pause, step and change the speed."""
+
     mouse = True
 
     def __init__(
@@ -49,7 +53,7 @@ class ReplayScene(Scene):
         self._display, self._scenes, self._speed = display, scenes, speed
         self._steps = recording.steps
         self._view: View[object] = recording.game.view(recording.match.rules, display.abilities)
-        self._at, self._last = 0, len(self._steps) - 1
+        self._index, self._last = 0, len(self._steps) - 1
         self._paused = False
         self._shown_at = 0.0
 
@@ -57,21 +61,22 @@ class ReplayScene(Scene):
         return self._view.needs(screen)
 
     def draw(self, frame: Frame) -> None:
-        doing = "Paused" if self._paused else f"Replay x{self._speed:g}"
-        doing = "End; q leaves" if self._at == self._last else doing
-        place = f"{doing} {self._at}/{self._last}"
+        status = "Paused" if self._paused else f"Replay x{self._speed:g}"
+        if self._index == self._last:
+            status = "End; q leaves"
         roomy = frame.columns >= _NARROWEST_WITH_BUTTONS and not self._display.abilities.slow
-        message = f"{place}{' [<] [>] [q]' * roomy} ?=help"
-        self._view.draw(frame, self._steps[self._at].state, message)
+        buttons = " [<] [>] [q]" if roomy else ""
+        message = f"{status} {self._index}/{self._last}{buttons} ?=help"
+        self._view.draw(frame, self._steps[self._index].state, message)
 
     def deadline(self) -> float | None:
-        if self._paused or self._at == self._last:
+        if self._paused or self._index == self._last:
             return None
-        return self._shown_at + self._steps[self._at + 1].delay / self._speed
+        return self._shown_at + self._steps[self._index + 1].delay / self._speed
 
     def advance(self, now: float) -> None:
         if (deadline := self.deadline()) is not None and now >= deadline:
-            self._at, self._shown_at = self._at + 1, now
+            self._index, self._shown_at = self._index + 1, now
 
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
@@ -79,7 +84,7 @@ class ReplayScene(Scene):
         key = normalise_key(key)
         jumps = {"right": 1, ".": 1, "left": -1, ",": -1, "end": self._last, "home": -self._last}
         if key in jumps:
-            self._at, self._paused = max(0, min(self._at + jumps[str(key)], self._last)), True
+            self._index, self._paused = max(0, min(self._index + jumps[str(key)], self._last)), True
         elif key in (" ", "p"):
             self._paused = not self._paused
         elif key in ("+", "=", "up", "-", "down"):
@@ -94,6 +99,13 @@ class ReplayScene(Scene):
 
     def _close_top(self) -> None:
         self._scenes.pop()
+
+
+def start_replay(display: Display, scenes: list[Scene], recording: Recording, speed: float) -> None:
+    """Push a replay onto the scenes. Raises SetupError if the display is too small for it."""
+    scene = ReplayScene(display, scenes, recording, speed)
+    require_room("this game", scene.needs, display)
+    scenes.append(scene)
 
 
 def asciicast(recording: Recording, speed: float = 1) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A sitting at one terminal: starting, switching, resuming and ending games."""
+"""A user's session: starting, switching, resuming and ending games."""
 
 import time
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from ..engine.scores import DAILY
 from ..games import catalog
 from ..ui.game import AnyGame
 from ..ui.pages import Pager
-from ..ui.scene import Display, Scene, Size, fits, too_small
+from ..ui.scene import Display, Scene, Size, require_room
 from .daily import puzzle_of, saved_tries
 from .instructions import instructions
 
@@ -25,12 +25,12 @@ _ALL_SAVES = Saves()
 
 
 class Preferences(NamedTuple):
-    """What the user asked for, which holds for every game of the sitting."""
+    """The user's choices that apply to every game of a session."""
 
     options: GivenOptions
-    player: str | Callable[[], str]  # a function is asked as each game is made
-    seed: int | None = None
-    intro: bool = True
+    player: str | Callable[[], str]  # a function is called for each new game
+    seed: int | None = None  # of the first game; later games count up from it
+    intro: bool = True  # whether a game starts with its instructions
     demo: bool = False
 
 
@@ -39,11 +39,23 @@ def _game_of(match: AnyMatch) -> AnyGame:
 
 
 def _field_of(match: AnyMatch) -> str:
-    """Which of its game's score tables a match belongs in."""
+    """The `field` of the score table that a match belongs in."""
     return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}"
 
 
+def _end(match: AnyMatch) -> None:
+    """Mark a match as finished. One without moves has no save, and must not get one."""
+    if match.last_move and not match.ended:
+        match.play_as(None, END)
+
+
 class Session:
+    """One user's time at one display. It owns the stack of scenes and the current match.
+
+    It is the `GameHost` of a game's scene and the `MenuHost` of the menus. The methods that return
+    `str | None` return the reason for a failure, for the scene to show.
+    """
+
     def __init__(
         self,
         display: Display,
@@ -51,20 +63,20 @@ class Session:
         saves: Saves | None = _ALL_SAVES,
         jobs: JobRunner = LOCAL_RUNNER,
     ) -> None:
-        """With no `saves`, none is listed, and neither games nor scores are kept."""
+        """If `saves` is None, no games are listed, and neither games nor scores are saved."""
         self.display = display
         self.demo = preferences.demo
         self.saves = None if self.demo else saves
         self.scenes: list[Scene] = []
         self.match: AnyMatch | None = None
         self.warnings: list[str] = []
-        self.chosen_options: dict[str, GivenOptions] = {}  # in the menu, by game
+        self.chosen_options: dict[str, GivenOptions] = {}  # set in the menu; by game
         self.on_close: list[Callable[[], list[str]]] = []
         self._preferences, self._saves_for_play = preferences, saves
         self._referee: Referee[Any, Any] | None = None
         self._jobs = jobs
         self._games_begun = 0
-        self._recorded: scores.ScoreEntry | None = None
+        self._saved_score: scores.ScoreEntry | None = None
         if self.saves:
             scores.prepare()
 
@@ -82,36 +94,36 @@ class Session:
         return player if isinstance(player, str) else player()
 
     def options_for(self, game: AnyGame) -> GivenOptions:
-        """For a game from the menu. A typed board is only for the game that it came with."""
+        """The options for a game chosen in the menu. They omit --board, which suits one game."""
         given = self._preferences.options
         usual = {name: given[name] for name in given if name in game.options and name != "board"}
         return self.chosen_options.get(game.name, usual)
 
     def begin(self, game: AnyGame, *, from_menu: bool = False) -> None:
-        """Go through a game's instructions and set-up to its first field. Raises SetupError."""
+        """Start a new game, after its instructions and any set-up form. Raises SetupError."""
         options = self.options_for(game)
         if not from_menu and "board" in game.options and "board" in self._preferences.options:
             options = {**options, "board": self._preferences.options["board"]}
 
-        def go_on() -> None:
+        def after_instructions() -> None:
             if form := game.form(options, partial(self.try_to_start, game)):
                 from ..ui.menu import Menu
 
                 self.scenes[-1] = Menu(self.display, game.title, form, self.close_top)
             else:
-                # Made again: the window may have changed while the instructions were read.
+                # A fresh match, since the window may have been resized during the instructions.
                 self._enter(self._new_match(game, options))
 
-        self._introduce(self._new_match(game, options), go_on)
+        self._introduce(self._new_match(game, options), after_instructions)
 
     def begin_daily(self) -> None:
-        """Today's puzzle, which no option alters. An unfinished try goes on. Raises SetupError."""
+        """Start today's puzzle, or resume a try at it. Options do not apply. Raises SetupError."""
         today = catalog.today()
         tries = self._own_tries(scores.daily_field(today))
         unfinished = next(filter(is_resumable, tries), None)
         if unfinished and self.choose_save(unfinished) is None:
             return
-        match = self._kept(catalog.daily_match(today, self._player, practised=bool(tries)))
+        match = self._autosave(catalog.daily_match(today, self._player, practised=bool(tries)))
         self._introduce(match, partial(self._enter, match))
 
     def _own_tries(self, puzzle: str) -> list[Path]:
@@ -120,13 +132,14 @@ class Session:
         except StoredFileError:
             return []  # The game warns that it cannot be saved, and goes on.
 
-    def _introduce(self, match: AnyMatch, go_on: Callable[[], None]) -> None:
+    def _introduce(self, match: AnyMatch, then: Callable[[], None]) -> None:
+        """Show the instructions and call `then`. If they are skipped, start `match` at once."""
         self._require_room(match)
         if self.demo or not self._preferences.intro:
             self._enter(match)
         else:
             text = instructions(_game_of(match), match.rules.allows_undo)
-            self.scenes.append(Pager(text, go_on, self.display))
+            self.scenes.append(Pager(text, then, self.display))
 
     def resume(self, match: AnyMatch) -> None:
         self._require_room(match)
@@ -141,18 +154,21 @@ class Session:
         else:
             seed, marks = first_seed + self._games_begun, ["seed", *marks]
         setup = Setup(game.name, seed, *game.field_size(self._room_for_field), options)
-        return self._kept(catalog.new_match(setup, player, tuple(marks)))
+        return self._autosave(catalog.new_match(setup, player, tuple(marks)))
 
-    def _kept(self, match: AnyMatch) -> AnyMatch:
+    def _autosave(self, match: AnyMatch) -> AnyMatch:
         return self.saves.autosave(match) if self.saves else match
 
     def _require_room(self, match: AnyMatch) -> None:
-        needed = _game_of(match).view(match.rules, self.display.abilities).needs(self._screen)
-        if not fits(needed, self._screen):
+        view = _game_of(match).view(match.rules, self.display.abilities)
+        try:
+            require_room(match.setup.game, view.needs, self.display)
+        except SetupError:
             match.close()
-            raise SetupError(too_small(match.setup.game, needed, self._screen))
+            raise
 
     def _enter(self, match: AnyMatch) -> None:
+        """Close the current match, and make this one's scene the only scene."""
         self.close()
         self.match, self._games_begun = match, self._games_begun + 1
         game = _game_of(match)
@@ -160,8 +176,8 @@ class Session:
         view = game.view(match.rules, self.display.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 
-    def _attempt(self, work: Callable[[], None]) -> str | None:
-        """Do it, or else say why it cannot be done."""
+    def attempt(self, work: Callable[[], object]) -> str | None:
+        """Call `work`. If a game or a file cannot be used, return the reason."""
         try:
             work()
         except SetupError as error:
@@ -174,16 +190,16 @@ class Session:
         return self.saves.explain(error) if self.saves else "That cannot be opened now"
 
     def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
-        return self._attempt(lambda: self.resume(self._new_match(game, options)))
+        return self.attempt(lambda: self.resume(self._new_match(game, options)))
 
     def choose_game(self, game: AnyGame) -> str | None:
-        return self._attempt(lambda: self.begin(game, from_menu=True))
+        return self.attempt(lambda: self.begin(game, from_menu=True))
 
     def take_over(self) -> str | None:
-        """Leave a demonstration for a game of the same kind."""
+        """Leave a demonstration, and start the same game for the user."""
         assert self.match is not None
         self.demo, self.saves = False, self._saves_for_play
-        refusal = self._attempt(partial(self.begin, _game_of(self.match)))
+        refusal = self.attempt(partial(self.begin, _game_of(self.match)))
         if refusal:
             self.demo, self.saves = True, None
         return refusal
@@ -195,10 +211,10 @@ class Session:
         if match and not match.over and puzzle_of(match) == scores.daily_field(catalog.today()):
             self.close_top()
             return None
-        return self._attempt(self.begin_daily)
+        return self.attempt(self.begin_daily)
 
     def choose_save(self, path: Path) -> str | None:
-        return self._attempt(lambda: self.resume(catalog.resume(path)))
+        return self.attempt(lambda: self.resume(catalog.resume(path)))
 
     def close_top(self) -> None:
         self.scenes.pop()
@@ -214,11 +230,13 @@ class Session:
         show_home(self, self.match.setup.game if self.match else catalog.DEFAULT)
 
     def _score_entry(self) -> scores.ScoreEntry | None:
+        """The current match's score, or None if it has none that belongs in a table."""
         match = self.match
         score = match.rules.score(match.state) if match else None
         if match is None or match.path is None or score is None or not (score or match.over):
             return None
-        # A saved game may lack a mark that its options earn. A day's puzzle has no choice of them.
+        # A save from an older release may lack a mark that its options call for. A daily puzzle's
+        # options are not the player's choice, so they leave no marks.
         earned = [] if DAILY in match.marks else _game_of(match).marks(match.setup.options)
         return scores.ScoreEntry(
             match.setup.game,
@@ -232,13 +250,14 @@ class Session:
         )
 
     def save_score(self) -> None:
+        """Add the current match's score to the table, unless it is there already."""
         entry = self._score_entry()
-        if self.match and entry and entry != self._recorded:
-            self._recorded = entry
+        if self.match and entry and entry != self._saved_score:
+            self._saved_score = entry
             self.match.warnings += scores.add(entry)
 
     def finish(self) -> None:
-        """After the last position has been seen: the scores, and the offer of another game."""
+        """Leave a game that is over: show the scores, and offer another game."""
         from ..ui.score_page import PLAY_AGAIN, ScorePage, ScoreReport
 
         match = self.match
@@ -246,42 +265,39 @@ class Session:
         game = _game_of(match)
         again = partial(self.try_to_start, game, match.setup.options)
         if self._referee and self._referee.demo:
-            # Somebody may have begun to take over, and backed out.
+            # `take_over` may have left demo mode, if the user then backed out of the new game.
             self.demo, self.saves = True, None
             again()
             return
-        self._end(match)
+        _end(match)
         field, own_id = _field_of(match), match.path.stem if match.path else ""
         reached = f"{game.level_name.lower()} {game.level(match.state)}"
-        news, table = [f"It ended in {reached}."], []
+        paragraphs, table = [f"It ended in {reached}."], []
         if (score := match.rules.score(match.state)) is not None:
             best = f"The best scores, {scores.field_in_words(field)}:"
             try:
                 table = scores.ranking(game.name, field, own_id)
             except StoredFileError as error:
                 best = self.explain(error)
-            news = [f"Your score: {score}, in {reached}", best]
+            paragraphs = [f"Your score: {score}, in {reached}", best]
         if DAILY in match.marks:
-            news[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
+            paragraphs[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
         actions: dict[str, Callable[[], str | None]] = {
             **dict.fromkeys(("y", "enter"), again),
             **dict.fromkeys(("n", "q"), self.quit),
             **dict.fromkeys(("o", "tab"), self.show_menu),
         }
-        standings = ScoreReport(f"{game.title}: game over", news, table, game.level_name, own_id)
-        self.scenes[:] = [ScorePage(self.display, standings, PLAY_AGAIN, actions)]
-
-    def _end(self, match: AnyMatch) -> None:
-        if match.last_move and not match.ended:
-            match.play_as(None, END)
+        report = ScoreReport(f"{game.title}: game over", paragraphs, table, game.level_name, own_id)
+        self.scenes[:] = [ScorePage(self.display, report, PLAY_AGAIN, actions)]
 
     def quit(self) -> None:
+        """End the match for good, and clear the scenes, which ends the session."""
         if self.match:
-            self._end(self.match)
+            _end(self.match)
         self.scenes.clear()
 
     def close(self) -> None:
-        """Put the present game away. Unless it has ended, it can be resumed."""
+        """Close the current match and save its score. Unless it has ended, it can be resumed."""
         while self.on_close:
             self.warnings += self.on_close.pop(0)()
         if self._referee:

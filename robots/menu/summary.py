@@ -1,4 +1,4 @@
-"""A saved game in a few words, for lists."""
+"""Describing a saved game in a few words, for lists."""
 
 import contextlib
 import time
@@ -11,11 +11,13 @@ from ..engine.savefile import StoredFileError
 from ..engine.scores import DAILY, PRACTISED
 from ..games import catalog
 
-# The round and score come from playing the moves through, which must not hold a list up.
+# Finding the level and score means replaying every move. Above this size that would delay a list.
 _LONGEST_BYTES = 128 * 1024
 
 
 class Summary(NamedTuple):
+    """What a list shows of a saved game: the game's name, how far it has got, and when."""
+
     game: str
     progress: str = ""
     date: str = ""  # of the last move
@@ -28,11 +30,11 @@ class Summary(NamedTuple):
 def summarise(path: Path) -> Summary:
     date = ""
     with contextlib.suppress(OSError, OverflowError, ValueError, StoredFileError, SetupError):
-        facts = path.stat()
-        date = time.strftime("%Y-%m-%d %H:%M", time.localtime(facts.st_mtime))
+        status = path.stat()
+        date = time.strftime("%Y-%m-%d %H:%M", time.localtime(status.st_mtime))
         moments = catalog.replay(path)
         _, match = next(moments)
-        if facts.st_size > _LONGEST_BYTES:
+        if status.st_size > _LONGEST_BYTES:
             return Summary(match.setup.game, "a very long game", date)
         try:
             deque(moments, maxlen=0)
@@ -44,7 +46,7 @@ def summarise(path: Path) -> Summary:
             parts.append(f"score {score}")
         elif tally := game.tally(match.state):
             parts.append(tally)
-        if DAILY in match.marks:  # There is room for only one word.
+        if DAILY in match.marks:  # The row has room for only one mark.
             parts.append(PRACTISED if PRACTISED in match.marks else DAILY)
         return Summary(game.name, ", ".join(parts), date)
     return Summary("?", "cannot be read", date)

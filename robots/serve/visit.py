@@ -109,7 +109,7 @@ class Visit(BaseVisit):
                 return None
 
         def resume(match: AnyMatch | None) -> None:
-            refusal = self._attempt(partial(self.resume, match)) if match else "It cannot be opened"
+            refusal = self.attempt(partial(self.resume, match)) if match else "It cannot be opened"
             if refusal:
                 self.show_notice("That game cannot go on here", refusal)
 

@@ -1,4 +1,4 @@
-"""A game's half of the editor."""
+"""The interface between a game and the board editor's scene."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -14,23 +14,24 @@ Draft = TypeVar("Draft")  # a board, finished or not; immutable, so that changes
 
 
 class Tool(NamedTuple):
-    """A key as the panel lists it. The label's first word is the key's cap."""
+    """A key in the editor's panel. The first word of its label is drawn as the key cap."""
 
     label: str
-    key: str = ""  # none, for a label that only explains
+    key: str = ""  # empty if the label is only an explanation
 
 
 class BoardEditor(ABC, Generic[Draft]):
-    """It keeps the cursor and whatever is half typed. The scene keeps the draft and the file.
+    """The part of the board editor that a game provides: parsing, drawing and editing keys.
 
-    The scene takes the keys s, z, q and ?.
+    It holds the cursor and any half-typed input. The editor's scene holds the draft and the file,
+    and handles the keys s, z, q and ? itself.
     """
 
-    help: str  # a line is a paragraph
+    help: str  # each line is a paragraph
     theme = Theme(Abilities())
 
-    def suit(self, abilities: Abilities) -> None:
-        """Called before the first drawing. The file is read before a terminal is opened."""
+    def set_abilities(self, abilities: Abilities) -> None:
+        """Set the theme. This comes late because the file is read before a terminal is opened."""
         self.theme = Theme(abilities)
 
     @abstractmethod
@@ -38,31 +39,31 @@ class BoardEditor(ABC, Generic[Draft]):
 
     @abstractmethod
     def read(self, text: str) -> Draft:
-        """A board as people type it, or any draft that `write` gave. Raises SetupError."""
+        """Parse a board that a user typed, or a draft from `write`. Raises SetupError."""
 
     @abstractmethod
     def write(self, draft: Draft) -> str:
-        """The text form, with its last line end."""
+        """The draft as text, ending in a newline."""
 
     @abstractmethod
     def fault(self, draft: Draft) -> str:
-        """Why it cannot be played yet, in a sentence or two; empty if it can."""
+        """The reason why the draft cannot be played yet, or "" if it can."""
 
     @abstractmethod
     def size(self, room: Size) -> Size:
-        """The largest that the board can be drawn in `room`, or else its smallest."""
+        """The largest size of the board that fits in `room`, or its smallest if none fits."""
 
     @abstractmethod
     def draw(self, frame: Frame, draft: Draft) -> None:
-        """Draw the board, and put the cursor, in a frame of a size that `size` gave."""
+        """Draw the board and place the cursor. The frame's size is one that `size` returned."""
 
     @abstractmethod
     def tools(self, draft: Draft) -> Sequence[Sequence[Tool]]:
-        """The keys, in groups, the most needed first."""
+        """The keys, in groups, the most important first."""
 
     @abstractmethod
     def press(self, draft: Draft, key: Key) -> Draft:
-        """The draft after a key in lower case, or a click in the frame last drawn.
+        """The draft after a key in lower case, or after a click in the frame last drawn.
 
-        Raises Refused with something to tell the user.
+        Raises Refused with a message for the user.
         """

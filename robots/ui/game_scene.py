@@ -1,4 +1,4 @@
-"""What playing any game involves: help, quitting, the menu, and the end of the game."""
+"""The base classes of a game's view and scene."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -12,13 +12,15 @@ from .scene import Display, Scene, Size, clicked_key, normalise_key
 
 
 class View(ABC, Generic[State]):
+    """Draws a game's state in a frame. Play, demonstrations and replays use the same view."""
+
     @abstractmethod
     def needs(self, screen: Size) -> Size:
-        """The least rows and columns that this game can be shown in."""
+        """The fewest rows and columns that the game can be shown in, on a screen of this size."""
 
     @abstractmethod
     def draw(self, frame: Frame, state: State, message: str = "") -> None:
-        """`message` takes the place of the usual prompt."""
+        """Draw the state. A `message` replaces the usual prompt."""
 
 
 GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
@@ -29,7 +31,7 @@ _BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?",
 
 
 class GameHost(Protocol):
-    """What a game's scene may ask of the session."""
+    """The part of a session that a game's scene may use. `Session` documents the methods."""
 
     display: Display
 
@@ -42,7 +44,10 @@ class GameHost(Protocol):
 
 
 class GameScene(Scene, Generic[GameReferee, GameView]):
-    """Keys become moves for the referee, and its match's state becomes a frame."""
+    """The scene in which a game is played: keys become moves, and the state is drawn.
+
+    This base class handles the keys that all games share, such as help, the menu and quitting.
+    """
 
     mouse = True
 
@@ -54,21 +59,21 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.message = ""
         self._asking_to_quit = False
         self._warnings_shown = 0
-        self._record_if_over()
+        self._save_score_if_over()
 
     @abstractmethod
     def play_key(self, key: Key) -> None:
-        """Deal with a key that is the game's own."""
+        """Handle a key that is not one of those that all games share."""
 
     def catch_up(self) -> None:
-        """Take note of the moves that have just been made, by anyone."""
-        self._record_if_over()
+        """Update the scene after moves have been made, by this player or by anyone else."""
+        self._save_score_if_over()
 
     @property
     def is_asking_to_quit(self) -> bool:
         return self._asking_to_quit
 
-    def _record_if_over(self) -> None:
+    def _save_score_if_over(self) -> None:
         if self.match.over:
             self.host.save_score()
 
@@ -76,10 +81,10 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         return self.view.needs(screen)
 
     def prompt(self) -> str:
-        """What replaces the view's usual prompt, if anything."""
+        """The text that replaces the view's usual prompt, or ""."""
         if self._asking_to_quit:
             slow = self.host.display.abilities.slow
-            return "Really quit? (y/n)" + " [Yes] [No]" * (not slow)
+            return "Really quit? (y/n)" if slow else "Really quit? (y/n) [Yes] [No]"
         return "; ".join(self.match.warnings[self._warnings_shown :]) or self.message
 
     def draw(self, frame: Frame) -> None:
@@ -98,7 +103,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.referee.play(seat, move)
 
     def play_as(self, seat: Mover, move: str) -> bool:
-        """Make a move, or else say why it is refused."""
+        """Make a move and return True. If it is refused, show the reason and return False."""
         try:
             self._submit(seat, move)
         except Refused as refusal:
@@ -107,7 +112,9 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         return True
 
     def labels(self) -> Mapping[str, str]:
-        """The words that can be clicked wherever they are shown, and the key of each."""
+        """The texts that can be clicked wherever they are shown, each with the key that it stands
+        for.
+        """
         return _BUTTONS
 
     def press(self, key: Key) -> None:

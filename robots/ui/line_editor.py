@@ -9,21 +9,21 @@ _ERASING_KEYS = ("backspace", "delete", "left")
 
 
 class LineEditor:
-    """A line that grows at its end. Backspace erases a character, and Ctrl-U all of them.
+    """The text of a prompt, edited at its end. Backspace erases a character, and Ctrl-U all.
 
-    It draws nothing, and leaves Return and Esc to its owner.
+    It draws nothing, and leaves Return and Esc to its caller.
     """
 
     def __init__(
         self, longest: int, accepts: Callable[[str], bool] = str.isprintable, offer: str = ""
     ) -> None:
-        """An `offer` is the text at first. It can be edited, but typing at once replaces it."""
+        """`offer` is the initial text. A character typed as the first key replaces it."""
         self.text = offer
         self._longest, self._accepts = longest, accepts
         self._is_offer = True
 
     def press(self, key: Key | None, typed: str | None = None) -> None:
-        """Edit the line. `typed` is the text of a key that is not simply its ASCII character."""
+        """Handle a key. Give `typed` if the key's text is more than its ASCII character."""
         if typed is None:
             typed = key if isinstance(key, str) and len(key) == 1 else ""
         if key in _ERASING_KEYS:
@@ -37,12 +37,12 @@ class LineEditor:
         self._is_offer = False
 
     def take(self) -> str:
-        """The line, which is then empty."""
+        """Return the text, and clear it."""
         text, self.text = self.text, ""
         return text
 
     def echo_since(self, before: str) -> str:
-        """What to print, on a terminal of any make, where the last key found `before` shown."""
+        """The output that changes `before` into the current text, on any terminal."""
         if self.text.startswith(before):
             return self.text[len(before) :]
         return "\b \b" * (len(before) - len(self.text))

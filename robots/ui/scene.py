@@ -1,19 +1,20 @@
-"""The one play loop: key -> scene -> frame."""
+"""Scenes, and the loop that runs a stack of them: key -> scene -> frame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from ..crt import Click, Description, Frame, Terminal
 from ..crt.draw.abilities import Abilities
 from ..crt.input.keys import Key
+from ..engine.rules import SetupError
 
 Size = tuple[int, int]
 SMALLEST_SCREEN = (12, 32)
 
 
 class Display(Protocol):
-    """A blocking `Terminal`, or one of a server's stations."""
+    """The part of a terminal that a scene may use. Both `Terminal` and `Endpoint` provide it."""
 
     description: Description
     abilities: Abilities
@@ -25,10 +26,13 @@ class Display(Protocol):
 
 
 class Scene(ABC):
-    """A screen that takes keys. Only the top scene is drawn, and only its time runs."""
+    """One screen of the program, which draws itself and handles keys.
 
-    mouse = False
-    clock = 0.0  # seconds for which it has been on top with a deadline
+    Scenes form a stack. Only the top one is drawn, gets keys and has its clock running.
+    """
+
+    mouse = False  # whether it wants clicks
+    clock = 0.0  # seconds; it runs only while the scene is on top and has a deadline
 
     @abstractmethod
     def draw(self, frame: Frame) -> None: ...
@@ -37,15 +41,15 @@ class Scene(ABC):
     def press(self, key: Key) -> None: ...
 
     def needs(self, screen: Size) -> Size:
-        """The least rows and columns that it can be drawn in."""
+        """The fewest rows and columns that it can be drawn in, on a screen of this size."""
         return SMALLEST_SCREEN
 
     def deadline(self) -> float | None:
-        """When, on its `clock`, it will change by itself. None stops that clock."""
+        """The time on its `clock` at which it next changes without a key, or None if never."""
         return None
 
     def advance(self, now: float) -> None:  # noqa: B027
-        """Do whatever is due."""
+        """Make the changes that are due at the time `now` on its `clock`."""
 
 
 def fits(needed: Size, screen: Size) -> bool:
@@ -59,18 +63,24 @@ def too_small(what: str, needed: Size, screen: Size) -> str:
     )
 
 
+def require_room(what: str, needs: Callable[[Size], Size], display: Display) -> None:
+    """Raise SetupError if the display is smaller than a scene's or a view's `needs` returns."""
+    screen = display.rows, display.columns
+    if not fits(needed := needs(screen), screen):
+        raise SetupError(too_small(what, needed, screen))
+
+
 def draw_too_small(frame: Frame, needed: Size) -> None:
     for row, line in enumerate(("Too small.", "Enlarge to", f"{needed[0]}x{needed[1]}")):
         frame.put(row, 0, line)
 
 
 def run(terminal: Terminal, scenes: list[Scene]) -> None:
-    """Run until no scene is left. Scenes change the list themselves."""
+    """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
     while scenes:
         scene, frame = scenes[-1], terminal.frame()
-        screen = frame.rows, frame.columns
-        needed = scene.needs(screen)
-        if not fits(needed, screen):
+        needed = scene.needs(frame.size)
+        if not fits(needed, frame.size):
             draw_too_small(frame, needed)
             terminal.show(frame)
             terminal.read()
@@ -81,16 +91,16 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
         key = terminal.read(None if deadline is None else max(0, deadline - scene.clock))
         if deadline is not None:
             scene.clock += terminal.clock - before
-            if key is None:  # Rounding must not leave it a hair short.
+            if key is None:  # The deadline has passed, even if rounding left the clock short.
                 scene.clock = max(scene.clock, deadline)
             scene.advance(scene.clock)
         if key is not None and key != "resize":
             scenes[-1].press(key)
 
 
-def clicked_key(scene: Scene, terminal: Display, click: Click, keys: Mapping[str, str]) -> str:
-    """The key of the label that is under a click, or "". `keys` are by label."""
-    frame = terminal.frame()
+def clicked_key(scene: Scene, display: Display, click: Click, keys: Mapping[str, str]) -> str:
+    """The key for the label under a click, or "" if there is none. `keys` maps labels to keys."""
+    frame = display.frame()
     scene.draw(frame)
     if not 0 <= click.row < frame.rows:
         return ""
@@ -102,9 +112,10 @@ def clicked_key(scene: Scene, terminal: Display, click: Click, keys: Mapping[str
 
 
 def normalise_key(key: Key) -> Key:
-    """A key without its case, and a keypad digit as the digit."""
+    """The key in lower case, with a keypad digit turned into the plain digit."""
     return key.lower().removeprefix("keypad_") if isinstance(key, str) else key
 
 
 def first_fitting(width: int, *texts: str) -> str:
+    """The first of the texts that fits the width, or else the last one, truncated."""
     return next((text for text in texts if len(text) <= width), texts[-1][:width])

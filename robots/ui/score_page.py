@@ -1,4 +1,4 @@
-"""A score table on the screen: after a game, with the offer of another, or from the menu."""
+"""The page that shows a score table, after a game or from the menu."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -21,34 +21,43 @@ _NARROW = 50
 
 
 class ScoreReport(NamedTuple):
+    """The content of a `ScorePage`."""
+
     title: str
-    news: Sequence[str]  # paragraphs above the table
+    paragraphs: Sequence[str]  # shown above the table
     table: Sequence[Ranked] = ()
-    stage: str = "Level"
-    own_id: str = ""
+    level_name: str = "Level"
+    own_id: str = ""  # the entry to highlight, which is shown even if space is short
 
 
 class ScorePage(Scene):
+    """A scene that shows a few paragraphs, as much of a score table as fits, and a prompt."""
+
     mouse = True
 
     def __init__(
         self,
         display: Display,
-        standings: ScoreReport,
+        report: ScoreReport,
         prompts: Sequence[str],
         actions: Mapping[str, Callable[[], str | None]],
     ) -> None:
-        """`prompts` are the longest first. An action may say why it cannot be done."""
-        self._display, self._standings = display, standings
+        """The first of the `prompts` that fits is shown.
+
+        `actions` are by key. One that fails returns the reason, which is shown.
+        """
+        self._display, self._report = display, report
         self._prompts, self._actions = prompts, actions
         self._refusal = ""
 
     def draw(self, frame: Frame) -> None:
-        title, news, table, stage, own_id = self._standings
+        title, paragraphs, table, level_name, own_id = self._report
         width = text_width(frame)
-        prompt = [*wrap(self._refusal, width)][: 3 * bool(self._refusal)]
+        prompt = wrap(self._refusal, width)[:3] if self._refusal else []
         prompt.append(first_fitting(width, *self._prompts))
-        lines = wrap("\n".join(news), width)[: frame.rows - 1 - len(prompt)] if news else []
+        lines = (
+            wrap("\n".join(paragraphs), width)[: frame.rows - 1 - len(prompt)] if paragraphs else []
+        )
         room = max(0, frame.rows - 2 - len(lines) - len(prompt))
         own = [each for each in table if each.entry.id == own_id][:room]
         others = [each for each in table if each.rank <= BEST and each not in own]
@@ -59,11 +68,13 @@ class ScorePage(Scene):
         for row, line in enumerate(lines):
             page.put(row, 0, line, page.body if row else page.strong)
         if shown:
-            page.put(top - 1, 0, _columns(width, "", "Score", stage, "Name", "Date"), page.quiet)
+            page.put(
+                top - 1, 0, _columns(width, "", "Score", level_name, "Name", "Date"), page.quiet
+            )
         for row, (rank, entry) in enumerate(shown, top):
             line = _row(width, rank, entry)
             if entry.id == own_id:
-                page.mark(row, ">" + line[1:])
+                page.highlight(row, ">" + line[1:])
             else:
                 page.put(row, 0, line)
 

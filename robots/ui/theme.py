@@ -1,7 +1,7 @@
 """The games' colours.
 
-No colour can be read well on both a black and a white window, so coloured text always brings its
-own ground. All other text keeps the window's colours.
+No colour is readable on both a black and a white window, so coloured text always sets its own
+background. All other text keeps the window's colours.
 """
 
 from typing import NamedTuple
@@ -11,11 +11,11 @@ from ..crt.draw.abilities import Abilities
 
 
 class Hue(NamedTuple):
-    """One colour's numbers in each palette. Every pairing below has a contrast of 4.5 or more."""
+    """One colour's numbers in each palette. The theme's styles have a contrast of 4.5 or more."""
 
-    light: int  # of 256: as text on the dark ground, and as a ground for black text
-    dark: int  # of 256: as a ground for white text, such as a trail's
-    basic: int  # of 8
+    light: int  # of 256 colours: text on the dark background, or a background for black text
+    dark: int  # of 256 colours: a background for white text
+    basic: int  # of 8 colours
 
 
 RED = Hue(203, 88, 1)
@@ -28,16 +28,21 @@ WHITE = Hue(255, 240, 7)
 GREY = Hue(247, 237, 7)
 HUES = RED, GREEN, YELLOW, BLUE, PINK, CYAN, WHITE, GREY
 
-_GROUND, _BLACK, _WHITE = 234, 16, 231
+_BACKGROUND, _BLACK, _WHITE = 234, 16, 231
 _BASIC_BLACK, _BASIC_WHITE, _BASIC_MAGENTA = 0, 7, 5
-_DARK_BASICS = (RED.basic, BLUE.basic)  # These can be read only as a ground.
+_DARK_BASICS = (RED.basic, BLUE.basic)  # These are unreadable as text on black.
 
 
-def _on(text: int, ground: int) -> int:
-    return Style.colour(text) | Style.background(Style.colour(ground))
+def _on(text: int, background: int) -> int:
+    return Style.colour(text) | Style.background(Style.colour(background))
 
 
 class Theme:
+    """Turns hues into styles that a terminal can show.
+
+    It is `coloured` if it uses colour at all, and `rich` if it uses 256 colours.
+    """
+
     def __init__(self, abilities: Abilities) -> None:
         self.abilities = abilities
         self.coloured = abilities.backgrounds and not abilities.slow
@@ -45,13 +50,13 @@ class Theme:
 
     @property
     def ground(self) -> int:
-        """For a board's empty cells, and for plain text among them."""
+        """The style of a board's empty cells, and of plain text among them."""
         return self.text(WHITE)
 
     def text(self, hue: Hue) -> int:
-        """Coloured text on the ground."""
+        """Coloured text on the dark background."""
         if self.rich:
-            return _on(hue.light, _GROUND)
+            return _on(hue.light, _BACKGROUND)
         if not self.coloured:
             return Style.PLAIN
         if hue.basic in (*_DARK_BASICS, _BASIC_MAGENTA):
@@ -64,10 +69,10 @@ class Theme:
             return _on(_BLACK, hue.light)
         if not self.coloured:
             return Style.REVERSE
-        if hue.basic == _BASIC_MAGENTA:  # Neither black nor white is quite clear enough on it.
+        if hue.basic == _BASIC_MAGENTA:  # Neither black nor white has enough contrast on it.
             return _on(_BASIC_BLACK, CYAN.basic)
         return _on(_BASIC_WHITE if hue.basic in _DARK_BASICS else _BASIC_BLACK, hue.basic)
 
     def tint(self, hue: Hue) -> int:
-        """A faint wash of colour, with white text."""
+        """White text on a dark shade of the colour."""
         return _on(_WHITE, hue.dark) if self.rich else self.text(hue)

@@ -55,7 +55,7 @@ def editors(draw):
 @given(
     editors(), st.lists(st.sampled_from(["relocate", "hint"]), min_size=1, max_size=6), st.text()
 )
-def test_an_edited_save_goes_on_and_opens_again(edit, moves, player):
+def test_an_edited_save_resumes_and_opens_again(edit, moves, player):
     path = saved(*moves, player=player)
     edit(path)
     for move in ("relocate", END):
@@ -99,7 +99,7 @@ def test_an_absurd_header_is_refused(facts):
     path = saved("hint")
     usual = json.loads(path.read_text().split("\n")[0].split(" ", 2)[2][:-9])
     text = f"{savefile.MAGIC} 1 {json.dumps(usual | facts)}"
-    path.write_bytes(savefile.checked_line(text, savefile.chain(0, text, b"")))
+    path.write_bytes(savefile.checked_line(text, savefile.next_check(0, text, b"")))
     with pytest.raises(StoredFileError):
         catalog.resume(path)
 

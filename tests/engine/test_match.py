@@ -1,3 +1,5 @@
+"""Saving, resuming and replaying a match."""
+
 import errno
 import json
 from pathlib import Path
@@ -47,10 +49,10 @@ def test_a_game_in_play_cannot_be_resumed_twice(match):
         catalog.resume(match.path)
 
 
-def test_a_record_torn_anywhere_is_dropped(match):
+def test_a_move_torn_anywhere_is_dropped(match):
     match.close()
     whole = match.path.read_bytes()
-    # A record that lacks only its newline is whole.
+    # A line that lacks only its newline is whole.
     for cut in range(2, len("undo 12345678\n")):
         match.path.write_bytes(whole[:-cut])
         resumed = catalog.resume(match.path)

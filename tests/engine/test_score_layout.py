@@ -41,7 +41,7 @@ def store(entries):
 
 @given(st.lists(ENTRIES, min_size=20, max_size=50), st.lists(ENTRIES, min_size=1, max_size=3))
 @pytest.mark.exhaustive
-def test_standings_match_a_plain_list(model, added):
+def test_rankings_match_a_plain_list(model, added):
     store(model)
     for new in added:
         assert scores.add(new) == []
@@ -63,7 +63,7 @@ def test_an_edit_by_hand_is_noticed():
     assert "set aside" in scores.add(ENTRY)[0]
 
 
-def test_a_death_parses_few_entries_of_a_large_table(monkeypatch):
+def test_adding_a_score_parses_few_entries_of_a_large_table(monkeypatch):
     store(ENTRY._replace(score=n + 20, id=str(n)) for n in range(5000))
     before = set(threading.enumerate())
     scores.prepare()

@@ -1,8 +1,11 @@
+"""The score file: concurrent writers, old formats and damage."""
+
 import subprocess
 import sys
 
 import pytest
 
+from robots.cli.scores import format_row
 from robots.engine import scores
 
 ADD = """
@@ -60,4 +63,4 @@ def test_the_level_is_kept_and_shown():
     for level in (3, 4):
         scores.add(ENTRY._replace(level=level))
     (entry,) = scores.load()
-    assert scores.row(1, entry, "round").endswith("2026-01-01 round 4 (seed)")
+    assert format_row(1, entry, "round").endswith("2026-01-01 round 4 (seed)")

@@ -100,7 +100,7 @@ def test_a_computer_is_not_prompted():
 @pytest.mark.exhaustive_except("(16, 51)-*", "(24, 80)-*")
 def test_the_editor_is_clear_and_its_buttons_keep_still(abilities, size, tmp_path):
     editor = MicroEditor()
-    editor.suit(abilities)
+    editor.set_abilities(abilities)
     scene, places = EditorScene("Micro", Document(tmp_path / "b", editor), [], None), set()
     for key in "w6w6r":
         scene.press(key)

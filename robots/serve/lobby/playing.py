@@ -238,7 +238,7 @@ def draw_standings(
         state = "wins" * (each.rank == 1) if race.is_over else _status_of(each)
         line = f"{each.rank:2} {each.player.name:5}{each.score:7}{each.level:7}  {state}"
         if each.player is own:
-            page.mark(row, f">{line}")
+            page.highlight(row, f">{line}")
         else:
             page.put(row, 1, line)
 

@@ -1,0 +1,48 @@
+"""The replay subcommand."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..engine.savefile import StoredFileError
+from ..engine.saves import all_games, stored_at
+from ..menu.replay import Recording, asciicast, start_replay
+from ..settings import store
+from ..ui.scene import Scene, run
+from .command import note
+from .lines import open_terminal
+
+
+def replay(args: argparse.Namespace) -> None:
+    path = args.file or next(iter(all_games()), None)
+    if path is None:
+        raise StoredFileError("there is no saved game; start one with: cpm-robots")
+    recording = Recording(path)
+    for warning in recording.match.warnings:
+        note(warning)
+    if args.cast:
+        _export(asciicast(recording, args.speed), args.cast)
+        return
+    with open_terminal(args) as terminal:
+        scenes: list[Scene] = []
+        start_replay(terminal, scenes, recording, args.speed)
+        run(terminal, scenes)
+
+
+def _export(lines: Iterable[str], path: Path) -> None:
+    if path != Path("-") and (stored := stored_at(path)):
+        raise StoredFileError(f"--cast would overwrite {stored}; choose another file than {path}")
+    if path == Path("-") or _is_standard_output(path):
+        for line in lines:
+            print(line)
+    else:
+        store(path, "".join(f"{line}\n" for line in lines))
+
+
+def _is_standard_output(path: Path) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except OSError:
+        return False
