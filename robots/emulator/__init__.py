@@ -1,1 +1,1 @@
-"""Bytes meant for a described terminal -> the frame that it would show."""
+"""An emulator of any described terminal: parser -> state -> screen, and keys in the other way."""

@@ -1,4 +1,4 @@
-"""How an emulated screen looks on a real one: its phosphor, a frame and a caption."""
+"""How an emulated screen looks on a real one: its phosphor, a border and a caption."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _SIDEWAYS_STEP = 16
 
 
 class Phosphor(NamedTuple):
-    """Colours of xterm's palette."""
+    """The colour of a monochrome screen at three intensities, as numbers in xterm's palette."""
 
     faint: int
     normal: int
@@ -30,7 +30,7 @@ PHOSPHORS = {
 
 
 def phosphor_for(description: Description, chosen: str | None) -> Phosphor | None:
-    """None leaves the real terminal's colours, as for "none" or a program in a window."""
+    """The phosphor to show. None keeps the real colours: for "none", or an emulator's default."""
     usual = "none" if description.emulator else "green"
     return PHOSPHORS.get(chosen or description.phosphor or usual)
 
@@ -40,7 +40,7 @@ def caption_for(description: Description, line: Line | None) -> str:
 
 
 @lru_cache(1024)
-def _lit_style(style: int, phosphor: Phosphor) -> int:
+def _tinted_style(style: int, phosphor: Phosphor) -> int:
     attributes, front, back = rendition(style)
     if front is None and attributes & Style.DIM:
         attributes, front = attributes & ~Style.DIM, phosphor.faint
@@ -50,24 +50,27 @@ def _lit_style(style: int, phosphor: Phosphor) -> int:
 
 
 @lru_cache(512)
-def _lit(row: Row, phosphor: Phosphor) -> Row:
-    styles = {style: _lit_style(style, phosphor) for style in set(row.styles)}
+def _tinted_row(row: Row, phosphor: Phosphor) -> Row:
+    styles = {style: _tinted_style(style, phosphor) for style in set(row.styles)}
     return Row(row.cells, tuple(map(styles.__getitem__, row.styles)))
 
 
 class Bezel:
-    """A screen that is larger than the real one is seen through a view that follows its cursor."""
+    """Draws an emulated screen on the real one: centred, tinted, with a border and a caption.
+
+    If the emulated screen is the larger, the part around its cursor is shown.
+    """
 
     def __init__(self, caption: str, phosphor: Phosphor | None) -> None:
         self.corner: Position = (0, 0)  # where the emulated screen's first cell is
         self.caption_ends: float | None = None  # when to draw again, to uncover the screen
-        self.panel_style = _lit_style(Style.HIGHLIGHT, phosphor) if phosphor else Style.HIGHLIGHT
+        self.panel_style = _tinted_style(Style.HIGHLIGHT, phosphor) if phosphor else Style.HIGHLIGHT
         self._caption = caption
         self._phosphor = phosphor
         self._may_cover = bool(caption)
 
     def end_caption(self) -> None:
-        """From now on, it shows only where there is a spare row."""
+        """Stop covering the screen with the caption. It still shows on a spare row."""
         self._may_cover, self.caption_ends = False, None
 
     def picture(self, screen: Frame, size: Size, now: float) -> Frame:
@@ -82,16 +85,16 @@ class Bezel:
         if self.caption_ends is not None and now >= self.caption_ends:
             self.end_caption()
         if frame.rows > screen.rows:
-            self._add_surround(frame, screen)
+            self._add_border(frame, screen)
         elif self._may_cover:
             self.caption_ends = self.caption_ends or now + CAPTION_SECONDS
-            self._cover(frame, screen)
+            self._overlay_caption(frame, screen)
         if self._phosphor:
             for number in range(frame.rows):
-                frame.set_row(number, _lit(frame.row(number), self._phosphor))
+                frame.set_row(number, _tinted_row(frame.row(number), self._phosphor))
         return frame
 
-    def _add_surround(self, frame: Frame, screen: Frame) -> None:
+    def _add_border(self, frame: Frame, screen: Frame) -> None:
         (top, left), edge = self.corner, "─" * screen.columns
         below = top + screen.rows
         if top > 0 and left > 0:
@@ -104,8 +107,8 @@ class Bezel:
         elif self._caption:
             frame.write(below, max(0, left), f" {self._caption} ", Style.HIGHLIGHT)
 
-    def _cover(self, frame: Frame, screen: Frame) -> None:
-        """The caption goes at the right, on the lowest row where it hides nothing."""
+    def _overlay_caption(self, frame: Frame, screen: Frame) -> None:
+        """Write the caption over the screen: at the right, on the lowest row blank there."""
         text = f" {self._caption} "
         if screen.rows > frame.rows or screen.columns > frame.columns:
             text = f" Part of {screen.rows}x{screen.columns}:{text}"
@@ -117,7 +120,11 @@ class Bezel:
 
 
 def _offset(last: int, cursor: int, length: int, room: int, step: int) -> int:
-    """Centre what fits. Otherwise move the view, by `step` or more, if the cursor has left it."""
+    """Where the emulated screen begins on the real one, along one axis.
+
+    It is centred if it fits. Otherwise it stays at `last` until the cursor leaves the view, and
+    then moves by `step` or more.
+    """
     if length <= room:
         return (room - length) // 2
     step = min(step, room)

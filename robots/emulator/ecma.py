@@ -1,25 +1,46 @@
-"""What ECMA-48's and DEC's controls mean. xterm is the judge of the details."""
+"""What the control functions of ECMA-48 and DEC do. The details follow xterm."""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..crt.draw.row import styled
 from ..crt.draw.style import Style, rendition
-from . import renditions
-from .character_sets import ASCII, GRAPHICS
-from .ecma_parser import ESC
-from .ecma_state import EcmaState
-from .model import Model
-from .screen import Screen
-from .state import Modes, Outbox
+from .encoding import ASCII, GRAPHICS, CharacterSets
+from .pen import apply_sgr, parameter_value
+from .state import TerminalState
 
+ESC = "\x1b"
 _BODY = re.compile(r"([<=>?]?)([0-9:;]*)([ -/]*)")
 # Understood, but with nothing to show: cursor shapes, lamps, the window, titles and their like.
-_IDLE_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i"}
-_IDLE_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
+_IGNORED_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i"}
+_IGNORED_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
 _VT100_IDENTITY = b"\x1b[?1;2c"
 _TITLE = re.compile(r"\][012];")
+# The private modes that are each one field of Modes.
+_MODE_FIELDS = {
+    1: "application_cursor", 5: "reverse_screen", 66: "application_keypad", 1000: "mouse",
+    1002: "mouse", 1003: "mouse", 1006: "decimal_mouse", 2004: "bracketed_paste",
+}  # fmt: skip
+# Understood, but with nothing to show: smooth scroll, key repeat, the printer and their like.
+_IGNORED_MODES = {4, 8, 9, 12, 18, 19, 40, 42, 45, 67, 69, 1004, 1007, 1034, 2026}
+_INSERT, _NO_ECHO, _NEW_LINE = 4, 12, 20
+_ANSI, _COLUMNS, _ORIGIN, _WRAP, _CURSOR = 2, 3, 6, 7, 25
+_SAVE_CURSOR, _SAVE_AND_SWITCH = 1048, 1049
+_SWITCH_SCREEN = (47, 1047, _SAVE_AND_SWITCH)
+
+
+class _SavedCursor(NamedTuple):
+    """What DECSC saves and DECRC restores."""
+
+    sets: CharacterSets
+    row: int = 0
+    column: int = 0
+    pending_wrap: bool = False
+    pen: int = Style.PLAIN
+    concealed: bool = False
+    origin: bool = False
 
 
 @lru_cache(4096)
@@ -28,26 +49,34 @@ def _parsed(body: str, final: str) -> tuple[str, tuple[int, ...]]:
     parts = _BODY.fullmatch(body)
     if parts is None:
         return "", ()
-    return parts[1] + parts[3] + final, tuple(map(renditions.number, parts[2].split(";")))
+    return parts[1] + parts[3] + final, tuple(map(parameter_value, parts[2].split(";")))
 
 
-class Ecma:
-    def __init__(self, screen: Screen, modes: Modes, outbox: Outbox, model: Model) -> None:
-        self._screen, self._modes, self._outbox, self._model = screen, modes, outbox, model
-        self._state = state = EcmaState(screen, modes, model)
+class EcmaInterpreter:
+    """Performs the control functions that the ECMA-48 parser finds, on a terminal's main screen.
+
+    It keeps the state that only they use: origin mode, the character sets and the saved cursor.
+    """
+
+    def __init__(self, state: TerminalState) -> None:
+        self._screen = screen = state.main
+        self._modes, self._reports, self._traits = state.modes, state.reports, state.traits
+        self._set_defaults()
         self._controls: dict[str, Callable[[], object]] = {
             "\r": screen.carriage_return, "\b": self._backspace, "\t": screen.tab,
-            "\n": self._line_feed, "\v": self._line_feed, "\f": self._line_feed, "\a": self._ring,
-            "\x0e": lambda: state.shift_to(1), "\x0f": lambda: state.shift_to(0),
+            "\n": self._linefeed, "\v": self._linefeed, "\f": self._linefeed, "\a": self._bell,
+            "\x0e": lambda: self._locking_shift(1), "\x0f": lambda: self._locking_shift(0),
         }  # fmt: skip
         self._escapes: dict[str, Callable[[], object]] = {
-            "D": screen.line_feed, "E": screen.new_line, "M": screen.reverse_line_feed,
-            "H": lambda: screen.tabs.add(screen.column), "7": state.save, "8": state.restore,
-            "=": lambda: state.set_mode(66, True), ">": lambda: state.set_mode(66, False),
-            "N": lambda: state.shift_once(2), "O": lambda: state.shift_once(3),
-            "n": lambda: state.shift_to(2), "o": lambda: state.shift_to(3),
-            "Z": self._identify, "c": state.reset, "#8": self._fill,
-            "#3": self._widen, "#4": self._widen, "#6": self._widen,
+            "D": screen.index, "E": screen.next_line, "M": screen.reverse_index,
+            "H": lambda: screen.tabs.add(screen.column),
+            "7": self._save_cursor, "8": self._restore_cursor,
+            "=": lambda: self._set_private_mode(66, True),
+            ">": lambda: self._set_private_mode(66, False),
+            "N": lambda: self._single_shift(2), "O": lambda: self._single_shift(3),
+            "n": lambda: self._locking_shift(2), "o": lambda: self._locking_shift(3),
+            "Z": self._report_device_attributes, "c": self._reset, "#8": self._alignment_display,
+            "#3": self._double_width, "#4": self._double_width, "#6": self._double_width,
             "#5": lambda: screen.double_rows.discard(screen.row),
         }  # fmt: skip
         # These take one count, which is 1 if it is 0 or left out.
@@ -59,7 +88,7 @@ class Ecma:
             "F": lambda n: screen.move_by(-n, -screen.columns),
             "G": lambda n: screen.move_to(screen.row, n - 1),
             "`": lambda n: screen.move_to(screen.row, n - 1),
-            "d": lambda n: state.address(n - 1, screen.column),
+            "d": lambda n: self._address(n - 1, screen.column),
             "I": screen.tab, "Z": lambda n: screen.tab(-n),
             "L": screen.insert_lines, "M": screen.delete_lines,
             "@": screen.insert_characters, "P": screen.delete_characters,
@@ -68,23 +97,32 @@ class Ecma:
         }  # fmt: skip
         # These take the first two parameters as they are.
         self._selective: dict[str, Callable[[int, int], object]] = {
-            "H": state.position, "f": state.position, "r": state.set_region,
-            "J": self._erase_screen, "?J": self._erase_screen,
-            "K": self._erase_line, "?K": self._erase_line, "g": self._clear_tabs,
-            "s": lambda *_: state.save(), "u": lambda *_: state.restore(),
-            "!p": lambda *_: state.soft_reset(), "n": self._report, "x": self._report_line,
-            "c": self._identify,
+            "H": self._cursor_position, "f": self._cursor_position, "r": self._set_margins,
+            "J": self._erase_in_display, "?J": self._erase_in_display,
+            "K": self._erase_in_line, "?K": self._erase_in_line, "g": self._clear_tab_stop,
+            "s": lambda *_: self._save_cursor(), "u": lambda *_: self._restore_cursor(),
+            "!p": lambda *_: self._soft_reset(), "n": self._report_device_status,
+            "c": self._report_device_attributes, "x": self._report_terminal_parameters,
         }  # fmt: skip
-        if model.modern:
-            self._selective[">c"] = lambda *_: outbox.reply(b"\x1b[>1;10;0c")
+        if state.traits.modern:
+            self._selective[">c"] = lambda *_: state.reports.reply(b"\x1b[>1;10;0c")
+
+    def _set_defaults(self) -> None:
+        self._origin = False  # whether addresses count from the top of the scrolling region
+        self._concealed = False
+        second = GRAPHICS if self._traits.shifts_to_graphics else ASCII
+        self._sets = CharacterSets(self._traits.glyphs, (ASCII, second, ASCII, ASCII))
+        # The second is saved on switching to the alternate screen.
+        self._saved = [_SavedCursor(self._sets.copy())] * 2
 
     @property
     def vt52(self) -> bool:
+        """Whether escape sequences are the VT52's."""
         return self._modes.vt52
 
     def print(self, text: str) -> None:
-        text = self._state.sets.translate(text, self._screen.graphics)
-        self._screen.print(" " * len(text) if self._state.concealed else text)
+        text = self._sets.translate(text, self._screen.graphics)
+        self._screen.print(" " * len(text) if self._concealed else text)
 
     def control(self, char: str) -> None:
         if action := self._controls.get(char):
@@ -94,26 +132,28 @@ class Ecma:
         if action := self._escapes.get(code):
             action()
         elif len(code) > 1 and code[0] in "()*+":
-            self._state.designate("()*+".index(code[0]), code[1:])
-        elif code not in _IDLE_ESCAPES:
+            self._designate("()*+".index(code[0]), code[1:])
+        elif code not in _IGNORED_ESCAPES:
             self._unknown(code)
 
     def sequence(self, body: str, final: str) -> None:
         name, values = _parsed(body, final)
         if name == "m":
-            self._select(body)
+            self._select_graphic_rendition(body)
         elif name in self._counted:
             self._counted[name](values[0] or 1)
         elif name in self._selective:
             self._selective[name](values[0], values[1] if values[1:] else 0)
         elif name in ("h", "l", "?h", "?l"):
-            change = self._state.set_mode if name[0] == "?" else self._state.set_ansi_mode
-            if not all([change(mode, final == "h") for mode in values]):  # noqa: C419
+            change = self._set_private_mode if name[0] == "?" else self._set_ansi_mode
+            known = [change(mode, final == "h") for mode in values]
+            if not all(known):
                 self._unknown(f"[{body}{final}")
-        elif name not in _IDLE_SEQUENCES:
+        elif name not in _IGNORED_SEQUENCES:
             self._unknown(f"[{body}{final}")
 
     def string(self, start: str) -> None:
+        """Discard a control string, such as OSC or DCS. Only a window title counts as known."""
         if not _TITLE.match(start):
             self._unknown(start)
 
@@ -125,44 +165,44 @@ class Ecma:
         elif code in "ABCDHJK":
             self.sequence("", code)
         elif code == "I":
-            screen.reverse_line_feed()
+            screen.reverse_index()
         elif code in "FG":
-            self._state.designate(0, GRAPHICS if code == "F" else ASCII)
-            self._state.shift_to(0)
+            self._designate(0, GRAPHICS if code == "F" else ASCII)
+            self._locking_shift(0)
         elif code == "Z":
-            self._outbox.reply(b"\x1b/Z")
+            self._reports.reply(b"\x1b/Z")
         elif code in "=>":
             self.escape(code)
         elif code == "<":
             self._modes.vt52 = False
-            self._state.designate(0, ASCII)
+            self._designate(0, ASCII)
         else:
             self._unknown(code)
 
     def _unknown(self, code: str) -> None:
-        self._outbox.unknown((ESC + code).encode())
+        self._reports.unknown((ESC + code).encode())
 
-    def _ring(self) -> None:
+    def _bell(self) -> None:
         self._screen.frame.bell = True
 
     def _backspace(self) -> None:
         self._screen.move_by(0, -1)
 
-    def _line_feed(self) -> None:
-        self._screen.line_feed()
+    def _linefeed(self) -> None:
+        self._screen.index()
         if self._modes.new_line:
             self._screen.carriage_return()
 
-    def _select(self, parameters: str) -> None:
-        screen, state = self._screen, self._state
-        pen, state.concealed, other_font = renditions.select(
-            screen.pen, state.concealed, parameters
+    def _select_graphic_rendition(self, parameters: str) -> None:
+        screen = self._screen
+        pen, self._concealed, other_font = apply_sgr(
+            screen.pen, self._concealed, parameters, self._traits.italic_highlights
         )
-        screen.pen = pen if self._model.colour else rendition(pen).attributes
-        if self._model.fonts and other_font is not None:
+        screen.pen = pen if self._traits.colour else rendition(pen).attributes
+        if self._traits.fonts and other_font is not None:
             screen.graphics = other_font
 
-    def _erase_screen(self, part: int, _: int) -> None:
+    def _erase_in_display(self, part: int, _: int) -> None:
         screen = self._screen
         if part == 0:
             screen.erase_below()
@@ -173,42 +213,129 @@ class Ecma:
         elif part == 3:
             screen.scrollback.clear()
 
-    def _erase_line(self, part: int, _: int) -> None:
+    def _erase_in_line(self, part: int, _: int) -> None:
         screen = self._screen
         if part <= 2:
             start = 0 if part else screen.column
             screen.erase_columns(start, screen.column + 1 if part == 1 else screen.columns)
 
-    def _clear_tabs(self, which: int, _: int) -> None:
+    def _clear_tab_stop(self, which: int, _: int) -> None:
         if which == 0:
             self._screen.tabs.discard(self._screen.column)
         elif which == 3:
             self._screen.tabs.clear()
 
-    def _widen(self) -> None:
+    def _double_width(self) -> None:
+        """Make the cursor's row double width. A double-height half is shown the same."""
         self._screen.double_rows.add(self._screen.row)
         self._screen.move_to(*self._screen.cursor)
 
-    def _fill(self) -> None:
+    def _alignment_display(self) -> None:
+        """Fill the screen with the letter E (DECALN)."""
         screen = self._screen
-        screen.reset_region()
+        screen.reset_margins()
         screen.double_rows.clear()
         for row in range(screen.rows):
             screen.frame.set_row(row, styled(("E",) * screen.columns, Style.PLAIN))
         screen.move_to(0, 0)
 
-    def _identify(self, question: int = 0, _: int = 0) -> None:
+    def _report_device_attributes(self, question: int = 0, _: int = 0) -> None:
         if not question:
-            self._outbox.reply(self._model.identity or _VT100_IDENTITY)
+            self._reports.reply(self._traits.identity or _VT100_IDENTITY)
 
-    def _report(self, question: int, _: int) -> None:
+    def _report_device_status(self, question: int, _: int) -> None:
         row, column = self._screen.cursor
         if question == 5:
-            self._outbox.reply(b"\x1b[0n")
+            self._reports.reply(b"\x1b[0n")
         elif question == 6:
-            row -= self._screen.top if self._state.origin else 0
-            self._outbox.reply(b"\x1b[%d;%dR" % (row + 1, column + 1))
+            row -= self._screen.top if self._origin else 0
+            self._reports.reply(b"\x1b[%d;%dR" % (row + 1, column + 1))
 
-    def _report_line(self, question: int, _: int) -> None:
+    def _report_terminal_parameters(self, question: int, _: int) -> None:
         if question <= 1:  # No parity, eight bits and 9600 baud.
-            self._outbox.reply(b"\x1b[%d;1;1;112;112;1;0x" % (question + 2))
+            self._reports.reply(b"\x1b[%d;1;1;112;112;1;0x" % (question + 2))
+
+    def _designate(self, number: int, name: str) -> None:
+        if number == 0 and name == self._traits.text_set:
+            name = ASCII
+        elif name == self._traits.graphics_set:
+            name = GRAPHICS
+        self._sets.names = (*self._sets.names[:number], name, *self._sets.names[number + 1 :])
+
+    def _locking_shift(self, number: int) -> None:
+        self._sets.shift = number
+
+    def _single_shift(self, number: int) -> None:
+        self._sets.single_shift = number
+
+    def _address(self, row: int, column: int) -> None:
+        """Move the cursor. In origin mode, rows count from the top of the scrolling region."""
+        screen = self._screen
+        screen.move_to(min(screen.top + row, screen.bottom) if self._origin else row, column)
+
+    def _cursor_position(self, row: int, column: int) -> None:
+        """Move the cursor to a row and column that count from 1 (CUP)."""
+        self._address(max(0, row - 1), column - 1)
+
+    def _set_margins(self, top: int, bottom: int) -> None:
+        if self._screen.set_margins(max(0, top - 1), (bottom or self._screen.rows) - 1):
+            self._address(0, 0)
+
+    def _set_ansi_mode(self, mode: int, on: bool) -> bool:
+        """Set or reset a mode of ECMA-48. Returns whether it is a known one."""
+        if mode == _INSERT:
+            self._screen.inserting = on
+        elif mode == _NEW_LINE:
+            self._modes.new_line = on
+        return mode in (_INSERT, _NO_ECHO, _NEW_LINE)
+
+    def _set_private_mode(self, mode: int, on: bool) -> bool:
+        """Set or reset a private mode of DEC or xterm. Returns whether it is a known one."""
+        screen = self._screen
+        if mode in _MODE_FIELDS:
+            setattr(self._modes, _MODE_FIELDS[mode], on)
+        elif mode == _ANSI:
+            self._modes.vt52 = not on
+        elif mode == _COLUMNS:  # The width stays, but a change of it would clear the screen.
+            if not self._traits.modern:
+                screen.erase_rows(0, screen.rows)
+                self._set_margins(0, 0)
+        elif mode == _ORIGIN:
+            self._origin = on
+            self._address(0, 0)
+        elif mode == _WRAP:
+            screen.auto_wrap = on
+        elif mode == _CURSOR:
+            screen.frame.cursor_hidden = not on
+        elif mode in (*_SWITCH_SCREEN, _SAVE_CURSOR) and self._traits.modern:
+            if mode in (_SAVE_CURSOR, _SAVE_AND_SWITCH):
+                save_or_restore = self._save_cursor if on else self._restore_cursor
+                save_or_restore(alternate=mode == _SAVE_AND_SWITCH)
+            if mode in _SWITCH_SCREEN:
+                screen.use_alternate(on)
+        else:
+            return mode in _IGNORED_MODES
+        return True
+
+    def _save_cursor(self, alternate: bool = False) -> None:
+        screen, sets = self._screen, self._sets.copy()
+        self._saved[alternate] = _SavedCursor(
+            sets, *screen.cursor, screen.pending_wrap, screen.pen, self._concealed, self._origin
+        )
+
+    def _restore_cursor(self, alternate: bool = False) -> None:
+        screen, saved = self._screen, self._saved[alternate]
+        screen.move_to(saved.row + (screen.main_moved if alternate else 0), saved.column)
+        screen.pending_wrap = saved.pending_wrap and screen.column == screen.width - 1
+        screen.pen, self._concealed, self._origin = saved.pen, saved.concealed, saved.origin
+        self._sets = saved.sets.copy()
+
+    def _soft_reset(self) -> None:
+        self._screen.reset_modes(self._traits.auto_wrap)
+        self._modes.application_cursor = self._modes.application_keypad = False
+        self._set_defaults()
+
+    def _reset(self) -> None:
+        self._soft_reset()
+        self._modes.reset()
+        self._screen.reset_contents()

@@ -1,4 +1,4 @@
-"""An emulator of any described terminal: bytes in, a frame out, and keys back."""
+"""The emulator's public interface, which joins the parser, the state and the key encoder."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,14 +7,12 @@ from ..crt.describe.library import find
 from ..crt.draw.frame import Frame, Size
 from ..crt.draw.row import Row
 from ..crt.draw.style import Style
-from ..crt.input.keys import Press
-from .keyboard import Keyboard
-from .learning import learn
-from .machine import TerminalState
-from .model import agreeing_entry, model_of
-from .reader import Reader
+from .compiler import TableCompiler
+from .keyboard import KeyEncoder
+from .parser import CodeParser
 from .screen import Screen
-from .state import Modes, Outbox
+from .state import TerminalState
+from .traits import matching_entry, traits_of
 
 
 def modern_description() -> Description:
@@ -23,6 +21,11 @@ def modern_description() -> Description:
 
 
 class Emulator:
+    """An emulated terminal. It is fed a program's bytes, and gives the frame that they draw.
+
+    Its `keyboard` gives the bytes that it sends for a key. It does no I/O once it is made.
+    """
+
     def __init__(
         self,
         description: Description,
@@ -32,26 +35,26 @@ class Emulator:
     ) -> None:
         """`log` is given each sequence that is not understood."""
         self.description = description
-        self.modes = Modes()
-        self._outbox = Outbox(log)
         size = size or (description.rows, description.columns)
-        entry = agreeing_entry(description)
-        model = model_of(description, entry, size)
+        entry = matching_entry(description)
+        traits = traits_of(description, entry, size)
+        tables = TableCompiler(traits, size, entry).compile(description)
         self._screen = Screen(*size)
-        self._machine = TerminalState(self._screen, self.modes, self._outbox, model)
-        self._reader = Reader(self._machine, learn(description, entry, model, size))
-        self._keyboard = Keyboard(description, entry, model, self.modes)
+        self._state = TerminalState(self._screen, traits, log)
+        self._parser = CodeParser(self._state, tables)
+        self.modes = self._state.modes
+        self.keyboard = KeyEncoder(description, entry, traits, self.modes)
 
     def feed(self, data: bytes) -> None:
-        self._reader.feed(data)
+        self._parser.feed(data)
 
     @property
     def frame(self) -> Frame:
         """The screen as it looks now."""
-        return self._screen.picture()
+        return self._screen.render()
 
     def snapshot(self, room: int = 0) -> Frame:
-        """The same, but a bell that has rung is in only one snapshot.
+        """The frame to display, in reverse video if that is on. A bell is in only one snapshot.
 
         A status line is added below it if there is `room` for one row more.
         """
@@ -69,19 +72,15 @@ class Emulator:
     @property
     def status_line(self) -> Row | None:
         """The row below the screen, on a terminal that has one and while it is on."""
-        line = self._machine.status_line
-        return line.picture().row(0) if line else None
+        line = self._state.status_line
+        return line.render().row(0) if line else None
 
     def take_replies(self) -> bytes:
         """The terminal's answers to the program since the last call."""
-        return self._outbox.take_replies()
-
-    def key_bytes(self, press: Press) -> bytes:
-        """What this terminal sends for a key or click, in its present modes."""
-        return self._keyboard.encode(press)
+        return self._state.reports.take_replies()
 
     def resize(self, rows: int, columns: int) -> None:
-        self._reader.settle()
+        self._parser.commit()
         self._screen.resize(rows, columns)
 
     @property
@@ -91,4 +90,4 @@ class Emulator:
 
     @property
     def unknown_count(self) -> int:
-        return self._outbox.unknown_count
+        return self._state.reports.unknown_count

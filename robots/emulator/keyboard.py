@@ -1,106 +1,137 @@
-"""A key of the real terminal -> what the emulated terminal's key sends."""
+"""The key encoder: what an emulated terminal sends for a key, a click or typed text."""
 
 import re
+import unicodedata
 
 from ..crt.describe.capabilities import KEYS
 from ..crt.describe.description import Description
 from ..crt.describe.params import DELAY
 from ..crt.describe.terminfo import Listing
-from ..crt.draw.text import to_ascii
-from ..crt.input.keys import Click, Press
+from ..crt.draw.frame import Position
+from ..crt.draw.glyphs import in_ascii
+from ..crt.input.keys import Click, Key, Press
 from ..crt.input.sequences import function_key
-from .model import Model
 from .state import Modes
+from .traits import Traits
 
 _ESC = b"\x1b"
-_OWN_BYTES = (b"\r", b"\t", b"\b", b"\n", b"\x7f")
+_CONTROL_KEYS = {"enter": "\r", "tab": "\t", "escape": "\x1b"}
 _ARROWS = {"up": b"A", "down": b"B", "right": b"C", "left": b"D"}
 _CURSOR_KEY = re.compile(rb"\x1b[\[O]([A-DFH])")
 _PF_KEY = re.compile(rb"\x1bO([P-S])")
 # Keys with Shift, Alt or Ctrl, as in xterm's ctlseqs. The terminal's answers have other shapes.
 _OTHER_KEY = re.compile(rb"\x1b(?:\[\d+(?:;\d+)?[~u]|\[1;\d+[A-HPQS]|O\d*[A-Za-z])")
-_WITH_ALT = re.compile(rb"\x1b[^\x1b]")
+# Text beyond ASCII, or one character with Alt.
+_TEXT = re.compile(r"[^\x00-\x7f]+|\x1b[^\x1b]")
+_SGR_MOUSE = re.compile(rb"\x1b\[<(\d{1,4});(\d{1,4});(\d{1,4})([Mm])")
 _PASTE_BRACKETS = (b"\x1b[200~", b"\x1b[201~")
 _OLD_MOUSE_LIMIT = 223
+# `in_ascii` gives one character for each of these, to fill one cell. Typed text may use several.
+_REPLACEMENTS = {
+    "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "Th",
+    "Đ": "D", "Ð": "D", "€": "EUR", "£": "GBP", "©": "(c)", "®": "(R)", "—": "--", "±": "+/-",
+    "≤": "<=", "≥": ">=", "≠": "<>", "←": "<-", "→": "->", "«": '"', "»": '"', "π": "pi",
+    "\u2044": "/", "\xb4": "'", "\u03bc": "u",
+}  # fmt: skip
 
 
-class Keyboard:
+class KeyEncoder:
+    """Gives the bytes that an emulated terminal sends for a key, in its present modes."""
+
     def __init__(
-        self, description: Description, entry: Listing, model: Model, modes: Modes
+        self, description: Description, entry: Listing, traits: Traits, modes: Modes
     ) -> None:
-        self._model, self._modes = model, modes
+        self._traits, self._modes = traits, modes
         self._keys = {
             name: DELAY.sub(b"", entry.strings[cap]).replace(b"\x80", b"\0")
             for name, cap in KEYS.items()
             if entry.strings.get(cap)
         }
         self._keys |= {name: sent[0] for name, sent in description.keys.items() if sent}
-        self._switches_keypad = model.ecma or "keypad_on" in description.emulation
+        self._switches_keypad = traits.ecma or "keypad_on" in description.emulation
         # A few terminals always send the cursor keys' application forms.
         self._switches_cursor = not entry.strings or b"?1h" in entry.strings.get("smkx", b"")
+        # Where BS is the left arrow, as on an ADM-3A, the key that erases is RUB, which sends DEL.
+        self._backspace = "\x7f" if description.emulator or b"\b" in self._keys.values() else "\b"
+        # That a terminal's codes need bit 7 does not mean that it can type more than ASCII.
+        self._encoding = description.character_set or ("utf-8" if description.emulator else "ascii")
 
-    def encode(self, press: Press) -> bytes:
+    def encode(self, press: Press, corner: Position = (0, 0)) -> bytes:
+        """The bytes for a press on the real terminal, where the emulated screen begins at `corner`.
+
+        A single byte is sent as that character, even if the real terminal has it on an arrow key.
+        """
         key, data = press.key or function_key(press.data), press.data
+        if len(data) == 1:
+            return self.encode_text(data.decode())
         if isinstance(key, Click):
-            return self._click(key)
-        if data in _OWN_BYTES:
-            return self._typed(data)
+            return self._click(key.row - corner[0] + 1, key.column - corner[1] + 1)
         if key is None:
-            return self._unnamed(data)
+            return self._unnamed(data, corner)
         if key == "enter" or key.startswith("keypad_"):
             return self._keypad(key)
-        if key in _ARROWS and (self._modes.ansi or (self._model.ecma and key not in self._keys)):
+        if key in _ARROWS and (self._modes.ansi or (self._traits.ecma and key not in self._keys)):
             return self._in_present_mode(b"\x1b[" + _ARROWS[key])
         if key in self._keys:
             return self._in_present_mode(self._keys[key])
-        if len(data) == 1:
-            return self._typed(data)
-        # Without terminfo, an emulator's other keys are taken to be those of the real one.
-        return self._in_present_mode(data) if self._model.modern and data[:1] == _ESC else b""
+        # An emulator's undescribed keys are taken to send what the real terminal's did.
+        return self._in_present_mode(data) if self._traits.modern and data[:1] == _ESC else b""
 
-    def _typed(self, data: bytes) -> bytes:
-        if data == b"\r" and self._modes.new_line:
+    def encode_key(self, key: Key, corner: Position = (0, 0)) -> bytes:
+        """The bytes for a key that is known only by its name. "enter" is Return."""
+        if isinstance(key, str):
+            if key == "backspace":
+                return self.encode_text(self._backspace)
+            if key.startswith("ctrl-"):
+                return bytes([ord(key[-1]) & 31])
+            if key in _CONTROL_KEYS or len(key) == 1:
+                return self.encode_text(_CONTROL_KEYS.get(key, key))
+        return self.encode(Press(key, b""), corner)
+
+    def encode_text(self, text: str) -> bytes:
+        """The bytes for typed text. It is transliterated if the terminal lacks a character."""
+        if text == "\r" and self._modes.new_line:
             return b"\r\n"
-        return data if self._model.lower_case else data.upper()
+        try:
+            data = text.encode(self._encoding)
+        except UnicodeEncodeError:
+            data = "".join(map(_transliterate, text)).encode()
+        return data if self._traits.lower_case else data.upper()
 
     def _in_present_mode(self, code: bytes) -> bytes:
+        """A cursor or PF key's code, in the form that the terminal's modes ask for."""
         cursor_key = _CURSOR_KEY.fullmatch(code)
         if self._modes.vt52 and (key := cursor_key or _PF_KEY.fullmatch(code)):
             return _ESC + key[1]
         if cursor_key and self._modes.application_cursor:
             return b"\x1bO" + cursor_key[1]
-        if cursor_key and self._model.ecma and self._switches_cursor:
+        if cursor_key and self._traits.ecma and self._switches_cursor:
             return b"\x1b[" + cursor_key[1]
         return code
 
     def _keypad(self, key: str) -> bytes:
-        """The codes are the VT100's and the VT52's, as in xterm's ctlseqs."""
-        plain = self._typed(b"\r" if key == "enter" else key[-1].encode())
+        """A keypad key. Its application codes are the VT100's or VT52's, from xterm's ctlseqs."""
+        plain = self.encode_text("\r" if key == "enter" else key[-1])
         if not self._switches_keypad:
             return self._keys.get(key, plain)
         if not self._modes.application_keypad:
             return plain
-        is_ecma = (self._model.ecma or self._modes.ansi) and not self._modes.vt52
+        is_ecma = (self._traits.ecma or self._modes.ansi) and not self._modes.vt52
         final = b"M" if key == "enter" else bytes([ord("p") + int(key[-1])])
         return (b"\x1bO" if is_ecma else b"\x1b?") + final
 
-    def _unnamed(self, data: bytes) -> bytes:
-        """Text beyond ASCII and keys with modifiers pass on. Answers and reports do not."""
+    def _unnamed(self, data: bytes, corner: Position) -> bytes:
+        """Input that is no named key. The real terminal's replies and reports are dropped."""
         if data in _PASTE_BRACKETS:
             return data if self._modes.bracketed_paste else b""
-        if _WITH_ALT.fullmatch(data) or data == b"\0":
-            return self._typed(data)
-        text = data.decode(errors="replace")
-        if not text.isascii() and text.removeprefix("\x1b").isprintable():
-            try:
-                return text.encode(self._model.character_set)
-            except UnicodeEncodeError:
-                return self._typed(to_ascii(text.removeprefix("\x1b")).encode())
-        return data if self._model.modern and _OTHER_KEY.fullmatch(data) else b""
+        if report := _SGR_MOUSE.fullmatch(data):
+            return self._other_button(report, corner)
+        if _TEXT.fullmatch(text := data.decode(errors="replace")):
+            return self.encode_text(text)
+        return data if self._traits.modern and _OTHER_KEY.fullmatch(data) else b""
 
-    def _click(self, click: Click) -> bytes:
-        """A press and a release, as in xterm's ctlseqs."""
-        row, column = click.row + 1, click.column + 1
+    def _click(self, row: int, column: int) -> bytes:
+        """A press and a release of the left button, as in xterm's ctlseqs. Cells count from 1."""
         if not self._modes.mouse or min(row, column) < 1:
             return b""
         if self._modes.decimal_mouse:
@@ -109,3 +140,22 @@ class Keyboard:
             return b""
         place = bytes([32 + column, 32 + row])
         return b"\x1b[M " + place + b"\x1b[M#" + place
+
+    def _other_button(self, report: re.Match[bytes], corner: Position) -> bytes:
+        """Another button, or the wheel. The left button's release was sent with its click."""
+        button, column, row = map(int, report.groups()[:3])
+        row, column, modes = row - corner[0], column - corner[1], self._modes
+        if not (button and modes.mouse and modes.decimal_mouse and min(row, column) > 0):
+            return b""
+        return b"\x1b[<%d;%d;%d%s" % (button, column, row, report[4])
+
+
+def _transliterate(char: str) -> str:
+    """An accent is dropped, punctuation becomes plain, and what has no equivalent becomes `?`."""
+    if char.isascii() or char in _REPLACEMENTS:
+        return _REPLACEMENTS.get(char, char)
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):  # such as a soft hyphen
+        return ""
+    if (parts := unicodedata.normalize("NFKD", char)) != char:
+        return "".join(map(_transliterate, parts))
+    return in_ascii(char)

@@ -1,4 +1,4 @@
-"""The emulated back end: a described terminal, shown in a window on another terminal."""
+"""The link behind the games' --emulate: an emulated terminal, shown on the console."""
 
 import contextlib
 import time
@@ -6,7 +6,6 @@ import time
 from ..crt.describe.description import Description
 from ..crt.draw.frame import Frame
 from ..crt.errors import CrtError
-from ..crt.input.keys import Click, Key
 from ..crt.links import console
 from ..crt.links.line import Line
 from ..crt.links.link import Link
@@ -14,11 +13,12 @@ from ..crt.terminal import Terminal
 from .bezel import Bezel, caption_for, phosphor_for
 from .emulator import Emulator
 
-_PLAIN_KEYS = {"enter": b"\r", "tab": b"\t", "backspace": b"\x7f", "escape": b"\x1b"}
-
 
 class EmulatedLink(Link):
-    """Bytes sent here appear on the console, which is `real`; its keys come back translated."""
+    """A link whose far end is an emulator, which is drawn on the console.
+
+    `real` describes the console. Its keys are received in the emulated terminal's codes.
+    """
 
     def __init__(
         self, real: Description, description: Description, line: Line, phosphor: str | None = None
@@ -32,7 +32,7 @@ class EmulatedLink(Link):
         self._mouse = "mouse_on" in description.output
         with contextlib.ExitStack() as cleanup:
             cleanup.enter_context(host)
-            # Before the emulator is made, which costs in proportion to its screen.
+            # Check first, since making an emulator costs in proportion to its screen.
             if not self._fits():
                 raise CrtError(self._too_small())
             self._emulator = Emulator(description)
@@ -74,20 +74,7 @@ class EmulatedLink(Link):
         if key is None:
             return b""
         self._bezel.end_caption()
-        return self._encode(key)
-
-    def _encode(self, key: Key) -> bytes:
-        description = self._description
-        if isinstance(key, Click):
-            row, column = key.row - self._bezel.corner[0], key.column - self._bezel.corner[1]
-            return b"\x1b[<0;%d;%dM" % (column + 1, row + 1) if min(row, column) >= 0 else b""
-        if description.keys.get(key) and key != "enter":  # That is the keypad's, not Return.
-            return description.keys[key][0]
-        if key.startswith("ctrl-"):
-            return bytes([ord(key[-1]) & 31])
-        if key.startswith("keypad_") or len(key) == 1:
-            return (key[-1] if description.lower_case else key[-1].upper()).encode()
-        return _PLAIN_KEYS.get(key, b"")
+        return self._emulator.keyboard.encode_key(key, self._bezel.corner)
 
     def close(self) -> None:
         self._cleanup.close()

@@ -1,15 +1,14 @@
-"""An emulated screen: what any terminal can do, whichever codes ask for it."""
+"""The emulated screen: its cells, cursor and scrollback, and the operations that change them."""
 
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 
-from ..crt.draw.frame import Frame, Position
+from ..crt.draw.frame import Frame, Position, Size
 from ..crt.draw.row import RIGHT_HALF, Row, blanks, styled
 from ..crt.draw.style import Rendition, Style, rendition
 from ..crt.draw.text import to_cells, with_mark
-from .looks import unmarked, widened
-from .resizing import resized
+from .pen import ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN
 
 SCROLLBACK_ROWS = 1000
 _TAB_WIDTH = 8
@@ -18,27 +17,31 @@ _cells_of = lru_cache(4096)(to_cells)
 
 
 class Screen:
-    """Rows and columns count from 0, and no argument can take the cursor off the screen."""
+    """A grid of cells with a cursor, a pen, tab stops and a scrolling region.
+
+    It knows no codes. Rows and columns count from 0, and no argument can take the cursor off the
+    screen.
+    """
 
     def __init__(self, rows: int, columns: int) -> None:
         self.frame = Frame(rows, columns)
         self.scrollback: deque[Row] = deque(maxlen=SCROLLBACK_ROWS)
         self.row = self.column = 0
         self.pen: int = Style.PLAIN
-        self.top, self.bottom = 0, rows - 1  # the region that scrolls
+        self.top, self.bottom = 0, rows - 1  # the scrolling region
         self.reset_tabs()
         self.auto_wrap = True
         self.delayed_wrap = True
-        self.about_to_wrap = False
+        self.pending_wrap = False  # the last column is filled; the next character wraps
         self.inserting = False
         self.erases_in_colour = False
         self.graphics = False  # whether text is in the line-drawing set
-        self.has_marks = False  # whether a style may hold one of looks.MARKS
-        self.double_rows: set[int] = set()  # those whose characters are twice as wide
+        self.has_flags = False  # whether a style may hold one of pen.CELL_FLAGS
+        self.double_rows: set[int] = set()  # rows whose characters are twice as wide
         self._last_printed = ""
-        self._main: Frame | None = None  # put aside while the alternate screen is up
+        self._main: Frame | None = None  # the main screen, while the alternate one is shown
         self._main_row = 0  # the cursor's row on it
-        self.main_moved = 0  # how far down resizing has moved its text since
+        self.main_moved = 0  # how far down resizing has moved its text in that time
 
     @property
     def rows(self) -> int:
@@ -60,6 +63,7 @@ class Screen:
 
     @property
     def blank_style(self) -> int:
+        """The style of an erased cell."""
         if not self.pen or not self.erases_in_colour:
             return Style.PLAIN
         return Rendition(background=rendition(self.pen).background).style
@@ -68,7 +72,7 @@ class Screen:
         """Print text that holds no control code."""
         self._last_printed = text[-1:]
         if text.isascii():
-            fits = self.column + len(text) < self.width and not self.about_to_wrap
+            fits = self.column + len(text) < self.width and not self.pending_wrap
             if fits and text:
                 self._place(styled(tuple(text), self.pen))
             else:
@@ -92,14 +96,14 @@ class Screen:
     def _print_cells(self, cells: tuple[str, ...]) -> None:
         at = 0
         while at < len(cells):
-            if self.about_to_wrap and self.auto_wrap:
-                self.new_line()
+            if self.pending_wrap and self.auto_wrap:
+                self.next_line()
             end = min(at + self.width - self.column, len(cells))
             if end < len(cells) and cells[end] == RIGHT_HALF:
                 end -= 1
             if end == at:  # A wide character does not fit in the last column.
                 if self.auto_wrap and self.column:
-                    self.new_line()
+                    self.next_line()
                 else:
                     at += 2
                 continue
@@ -107,18 +111,21 @@ class Screen:
             at = end
 
     def _place(self, part: Row) -> None:
+        """Write cells that fit in the rest of the row, and move the cursor past them."""
         old = self.frame.row(self.row)
         new = old.inserted(self.column, part) if self.inserting else old.replaced(self.column, part)
         self.frame.set_row(self.row, new)
         self.column += len(part.cells)
-        self.about_to_wrap = self.column >= self.width
-        if self.about_to_wrap:
+        self.pending_wrap = self.column >= self.width
+        if self.pending_wrap:
             self.column = self.width - 1
             if self.auto_wrap and not self.delayed_wrap:
-                self.new_line()
+                self.next_line()
 
     def _combine(self, mark: str) -> None:
-        row, column = self.frame.row(self.row), self.column - (not self.about_to_wrap)
+        """Add a combining mark to the character before the cursor."""
+        row = self.frame.row(self.row)
+        column = self.column if self.pending_wrap else self.column - 1
         if column > 0 and row.cells[column] == RIGHT_HALF:
             column -= 1
         if column >= 0:
@@ -127,37 +134,39 @@ class Screen:
             self.frame.set_row(self.row, Row(tuple(cells), row.styles))
 
     def move_to(self, row: int, column: int) -> None:
-        frame, self.about_to_wrap = self.frame, False
+        frame, self.pending_wrap = self.frame, False
         self.row = row if 0 <= row < frame.rows else max(0, min(row, frame.rows - 1))
         width = self.width if self.double_rows else frame.columns
         self.column = column if 0 <= column < width else max(0, min(column, width - 1))
 
     def move_by(self, down: int, across: int) -> None:
-        """The cursor stops at the region's edges, unless it is beyond them already."""
+        """Move the cursor. It stops at the scrolling region's edges, unless it is outside them."""
         highest = self.top if self.row >= self.top else 0
         lowest = self.bottom if self.row <= self.bottom else self.rows - 1
         self.move_to(max(highest, min(self.row + down, lowest)), self.column + across)
 
     def carriage_return(self) -> None:
-        self.column, self.about_to_wrap = 0, False
+        self.column, self.pending_wrap = 0, False
 
-    def line_feed(self) -> None:
+    def index(self) -> None:
+        """Move down a row; at the bottom of the scrolling region, scroll up instead."""
         if self.row == self.bottom:
             self.scroll(1)
-            self.about_to_wrap = False
+            self.pending_wrap = False
         else:
             self.move_to(self.row + 1, self.column)
 
-    def reverse_line_feed(self) -> None:
+    def reverse_index(self) -> None:
+        """Move up a row; at the top of the scrolling region, scroll down instead."""
         if self.row == self.top:
             self.scroll(-1)
-            self.about_to_wrap = False
+            self.pending_wrap = False
         else:
             self.move_to(self.row - 1, self.column)
 
-    def new_line(self) -> None:
+    def next_line(self) -> None:
         self.carriage_return()
-        self.line_feed()
+        self.index()
 
     def tab(self, count: int = 1) -> None:
         """Go to a later tab stop, or an earlier one if `count` is negative."""
@@ -171,22 +180,22 @@ class Screen:
     def reset_tabs(self) -> None:
         self.tabs = set(range(_TAB_WIDTH, self.columns, _TAB_WIDTH))
 
-    def set_region(self, top: int, bottom: int) -> bool:
-        """Returns whether it is one, of two rows or more."""
+    def set_margins(self, top: int, bottom: int) -> bool:
+        """Set the scrolling region. Returns False, and does nothing, if it has under two rows."""
         bottom = min(bottom, self.rows - 1)
         if not 0 <= top < bottom:
             return False
         self.top, self.bottom = top, bottom
         return True
 
-    def reset_region(self) -> None:
+    def reset_margins(self) -> None:
         self.top, self.bottom = 0, self.rows - 1
 
     def scroll(self, count: int) -> None:
         """Scroll the region up, or down if `count` is negative."""
         if count > 0 and self.top == 0 and self._main is None:
             for row in map(self.frame.row, range(min(count, self.bottom + 1))):
-                self.scrollback.append(unmarked(row)[0] if self.has_marks else row)
+                self.scrollback.append(_resolve_flags(row)[0] if self.has_flags else row)
         self._move_rows(self.top, count)
 
     def insert_lines(self, count: int) -> None:
@@ -218,24 +227,24 @@ class Screen:
 
     def _edit_row(self, row: Row) -> None:
         self.frame.set_row(self.row, row)
-        self.about_to_wrap = False
+        self.pending_wrap = False
 
     def erase_rows(self, start: int, end: int) -> None:
         for row in range(start, end):
             self.frame.set_row(row, blanks(self.columns, self.blank_style))
         self.double_rows.difference_update(range(start, end))
-        self.about_to_wrap = False
+        self.pending_wrap = False
 
     def erase_below(self) -> None:
         self.erase_columns(self.column, self.columns)
-        self.erase_rows(self.row + bool(self.column), self.rows)
+        self.erase_rows(self.row + 1 if self.column else self.row, self.rows)
 
     def erase_above(self) -> None:
         self.erase_columns(0, self.column + 1)
         self.erase_rows(0, self.row)
 
     def use_alternate(self, wanted: bool) -> None:
-        """Put up a blank second screen, or go back to the first."""
+        """Switch to a blank alternate screen, or back to the main one."""
         if wanted and self._main is None:
             self._main, self._main_row = self.frame.copy(), self.row
             self.erase_rows(0, self.rows)
@@ -245,7 +254,7 @@ class Screen:
             self.double_rows.clear()
 
     def reset_modes(self, auto_wrap: bool) -> None:
-        self.reset_region()
+        self.reset_margins()
         self.pen, self.auto_wrap = Style.PLAIN, auto_wrap
         self.inserting = self.graphics = self.frame.cursor_hidden = False
 
@@ -256,31 +265,78 @@ class Screen:
         self.reset_tabs()
 
     def resize(self, rows: int, columns: int) -> None:
-        """Keep what fits, and the cursor's row in any case, on the hidden screen too."""
+        """Keep the text that fits, and always the cursor's row, on a hidden main screen too."""
         self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
         past = self.scrollback
         if self._main is not None:
-            self._main, moved = resized(self._main, (rows, columns), self._main_row, past)
+            self._main, moved = _resized(self._main, (rows, columns), self._main_row, past)
             self._main_row += moved
             self.main_moved += moved
             past = deque()
-        self.frame, moved = resized(self.frame, (rows, columns), self.row, past)
-        self.reset_region()
+        self.frame, moved = _resized(self.frame, (rows, columns), self.row, past)
+        self.reset_margins()
         self.double_rows = {row + moved for row in self.double_rows}.intersection(range(rows))
         self.move_to(self.row + moved, self.column)
 
-    def picture(self) -> Frame:
-        """The screen as it looks."""
+    def render(self) -> Frame:
+        """The screen as it looks: cell flags are resolved, and double-width rows spaced out."""
         frame, running = self.frame.copy(), 0
         frame.cursor = self.row, self.column * (2 if self.row in self.double_rows else 1)
-        for number in range(self.rows if self.has_marks else 0):
-            row, running = unmarked(frame.row(number), running)
+        for number in range(self.rows if self.has_flags else 0):
+            row, running = _resolve_flags(frame.row(number), running)
             frame.set_row(number, row)
         for number in self.double_rows:
-            frame.set_row(number, widened(frame.row(number)))
+            frame.set_row(number, _widened(frame.row(number)))
         return frame
 
     def checkpoint(self) -> Callable[[], None]:
-        """A function that undoes what is done from now on to the cells, cursor and pen."""
+        """Return a function that restores the present cells, cursor and pen."""
         saved = vars(self) | {"frame": self.frame.copy()}
         return lambda: vars(self).update(saved)
+
+
+def _resized(old: Frame, size: Size, cursor_row: int, past: deque[Row]) -> tuple[Frame, int]:
+    """Copy a frame into one of another size. Returns it, and how far down the text has moved.
+
+    Top rows move to `past` if the cursor's row would not fit. They come back when the screen grows
+    with the cursor on its last row.
+    """
+    new = Frame(*size)
+    moved = min(0, new.rows - 1 - cursor_row)
+    past.extend(_resolve_flags(old.row(number))[0] for number in range(-moved))
+    if new.rows > old.rows and cursor_row == old.rows - 1:
+        moved = min(new.rows - old.rows, len(past))
+    for number in reversed(range(moved)):
+        new.put_cells(number, 0, past.pop())
+    new.paste(moved, 0, old)
+    new.cursor_hidden, new.bell = old.cursor_hidden, old.bell
+    return new, moved
+
+
+def _resolve_flags(row: Row, running: int = Style.PLAIN) -> tuple[Row, int]:
+    """Return the row as it looks, without cell flags, and the attributes in force at its end.
+
+    `running` holds the attributes of the last attribute cell in the rows above.
+    """
+    if not running and (not any(row.styles) or max(row.styles) < ATTRIBUTE_CELL):
+        return row, running
+    cells, styles = [], []
+    for cell, own in zip(row.cells, row.styles, strict=True):
+        style = own | running
+        if own & ATTRIBUTE_CELL:
+            running, style = own & ~ATTRIBUTE_CELL, Style.PLAIN
+        cells.append(" " if style & HIDDEN else cell)
+        styles.append(style & ~CELL_FLAGS)
+    return Row(tuple(cells), tuple(styles)), running
+
+
+def _widened(row: Row) -> Row:
+    """A double-width row, as its first half with a space after each character."""
+    cells: list[str] = [" "] * len(row.cells)
+    styles: list[int] = [Style.PLAIN] * len(row.cells)
+    for column in range(len(cells) // 2):
+        if row.cells[column] != RIGHT_HALF:
+            is_wide = row.cells[column + 1] == RIGHT_HALF
+            cells[2 * column : 2 * column + 2] = row.cells[column], RIGHT_HALF if is_wide else " "
+            styles[2 * column : 2 * column + 2] = [row.styles[column]] * 2
+    return Row(tuple(cells), tuple(styles))

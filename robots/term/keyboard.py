@@ -1,13 +1,12 @@
-"""A key of the real terminal -> the bytes that the program gets."""
+"""The terminal program's keys: splitting and naming them, and --backspace and --arrows."""
 
 import re
 
-from ..crt import Click, Description
+from ..crt import Description
 from ..crt.draw.frame import Position
 from ..crt.input.keys import Press
 from ..crt.input.sequences import function_key
 from ..emulator.emulator import Emulator
-from .transliteration import transliterate
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
 _WORDSTAR = {
@@ -18,7 +17,6 @@ _WORDSTAR = {
 _ARROWS = ("up", "down", "left", "right", "home")
 _NAMES = {"\x1b": "escape", "\r": "enter", "\t": "tab", "\b": "backspace", "\x7f": "backspace"}
 _ANSI_KEY = re.compile(rb"\x1b(?:\[.+|O[0-9;]*[@-~])", re.DOTALL)
-_MOUSE = re.compile(rb"\x1b\[<(\d{1,4});(\d{1,4});(\d{1,4})([Mm])")
 
 
 def key_name(code: bytes) -> str:
@@ -31,6 +29,7 @@ def letter_of(press: Press) -> str:
 
 
 def _plain(char: str) -> Press:
+    """The press that the decoder gives for one character on its own."""
     key = char if " " <= char <= "~" else None
     if "\0" < char < " ":
         key = f"ctrl-{chr(ord(char) + 64).lower()}"
@@ -38,7 +37,7 @@ def _plain(char: str) -> Press:
 
 
 def separated(press: Press, real: Description) -> list[Press]:
-    """The keys in what the decoder took for one: Alt and a key, or Esc and whatever came next."""
+    """Split what the decoder took for one key, if it is Esc (or Alt) and further keys."""
     key, data = press
     if key is None and (name := function_key(data, real)):
         return [Press(name, data)]
@@ -52,8 +51,10 @@ def separated(press: Press, real: Description) -> list[Press]:
 
 
 class Keyboard:
+    """The emulator's key encoder, with the --backspace and --arrows options applied first."""
+
     def __init__(self, emulator: Emulator, backspace: str | None, arrows: str | None) -> None:
-        self._emulator = emulator
+        self._encoder = emulator.keyboard
         self._arrows = arrows
         self._backspace = _BACKSPACES.get(backspace or "")
 
@@ -62,44 +63,16 @@ class Keyboard:
         return self._backspace or (b"\x7f" if real.emulator or real.ansi else b"\b")
 
     def translate(self, press: Press, corner: Position) -> bytes:
-        """`corner` is where the emulated screen begins on the real one."""
+        """The bytes for the program. `corner` is where the emulated screen begins."""
         key, data = press
-        emulator = self._emulator
-        if isinstance(key, Click):
-            click = Click(key.row - corner[0], key.column - corner[1])
-            return emulator.key_bytes(Press(click, data))
-        if mouse := _MOUSE.fullmatch(data):
-            return self._other_button(mouse, corner)
-        if data.startswith(b"\x1b[M"):
-            return b""
-        if len(data) == 1 and not (self._arrows and key in _ARROWS):
-            # An ADM-3A's arrows are ^H, ^J, ^K and ^L, which the program may want as such.
-            if data in _BACKSPACES.values():
-                return self._backspace or data
-            if data < b" " and data != b"\r":
-                return data
-            return emulator.key_bytes(_plain(data.decode()))
-        if self._arrows == "wordstar" and key in _WORDSTAR:
+        # An ADM-3A's arrows are ^H, ^J, ^K and ^L. Without --arrows the program gets those bytes.
+        is_control_arrow = len(data) == 1 and key in _ARROWS and self._arrows is not None
+        if self._backspace and data in _BACKSPACES.values() and not is_control_arrow:
+            return self._backspace
+        if self._arrows == "wordstar" and key in _WORDSTAR and (is_control_arrow or len(data) > 1):
             return _WORDSTAR[key]
-        if not data.isascii():
-            return self.text_bytes(data.decode())
-        if data in (b"\x1b[200~", b"\x1b[201~"):
-            return data * emulator.modes.bracketed_paste
-        return emulator.key_bytes(Press(key, data if len(data) > 1 else b""))
+        return self._encoder.encode(Press(key, b"") if is_control_arrow else press, corner)
 
     def text_bytes(self, text: str) -> bytes:
         """Printable text, as the emulated keyboard could type it."""
-        description = self._emulator.description
-        if description.emulator:
-            return text.encode()
-        return (
-            transliterate(text) if description.lower_case else transliterate(text).upper()
-        ).encode()
-
-    def _other_button(self, report: re.Match[bytes], corner: Position) -> bytes:
-        """The left button's release is left out: the emulator sends one with each click."""
-        button, column, row = map(int, report.groups()[:3])
-        row, column, modes = row - corner[0], column - corner[1], self._emulator.modes
-        if not (button and modes.mouse and modes.decimal_mouse and min(row, column) > 0):
-            return b""
-        return b"\x1b[<%d;%d;%d%s" % (button, column, row, report[4])
+        return self._encoder.encode_text(text)

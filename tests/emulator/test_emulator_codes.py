@@ -1,4 +1,4 @@
-"""Bytes in, cells out. The bundled terminals are tried without terminfo, as on Windows."""
+"""Bytes in, cells out."""
 
 from dataclasses import replace
 
@@ -9,17 +9,14 @@ from robots.crt.describe.description_file import dumps, load
 from robots.crt.describe.emulation import EMULATION
 from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import system_entry
-from robots.emulator import model
-from robots.emulator.actions import ACTIONS
 from robots.emulator.emulator import Emulator, modern_description
+from robots.emulator.state import ACTIONS
 
 MODERN = "xterm-256color"
 
 
 @pytest.fixture
-def fed(monkeypatch):
-    monkeypatch.setattr(model, "system_listing", lambda name: None)
-
+def fed():
     def feed(name, text, **options):
         emulator = Emulator(find(name), **options)
         emulator.feed(text.encode("utf-8" if name == MODERN else "latin-1"))
@@ -46,6 +43,7 @@ def shown(emulator):
         ("vt100", "\x1b#6ab", "a b", (0, 4)),
         ("vt220", "\x9b2C\xe9", "  é", (0, 3)),
         ("ansi", "\x1b[79G\xda\xbf", " " * 78 + "┌┐", (1, 0)),
+        ("ansi", "\x1b[0;10;11m\x10~\x1b[10m~", "→⎺~", (0, 3)),
         (MODERN, "a漢e\u0301\x1b[3Gx", "a xé", (0, 3)),
         (MODERN, "\x1b[80G漢", "|漢", (1, 2)),
         (MODERN, "ab\x1b[?1049h\x1b[5Hother\x1b[?1049l", "ab", (0, 2)),
@@ -98,6 +96,11 @@ REVERSE, DIM, UNDERLINE = Style.REVERSE, Style.DIM, Style.UNDERLINE
         ("wy50", "\x1b`6\x1b)a\x1b(b", [REVERSE, 0]),
         ("wy60", "\x1bGta\x1bG8b", [REVERSE | DIM, UNDERLINE]),
         ("hz1500", "~\x1fa~\x19b", [Style.BOLD, 0]),
+        ("hp2622", "\x1b&dJa\x1b&dDb\x1b&d@c", [REVERSE | DIM, UNDERLINE, 0]),
+        ("d200", "\x1eD\x14a\x1eEb\x15c", [REVERSE | UNDERLINE, UNDERLINE, 0]),
+        ("soroc140", "\x1b\x01a\x1b\x7fb\x1b\x01c", [UNDERLINE, REVERSE | UNDERLINE, REVERSE]),
+        ("screen", "\x1b[0;3;4ma\x1b[23mb", [REVERSE | UNDERLINE, UNDERLINE]),
+        ("tmux", "\x1b[3ma\x1b[44m\x1b[K", [0, 0]),
     ],
 )
 def test_styles(fed, name, text, styles):
@@ -183,6 +186,7 @@ def test_bundled_codes_name_their_sources():
     ("old", "new", "error"),
     [
         ("phosphor = 'green'", "phosphor = 'pink'", "emulation.phosphor: must be one of green"),
+        ("use_terminfo = false", "glyphs = 'q'", "emulation.glyphs: must be pairs"),
         ("dim_off =", "dim_of =", "dim_off"),
         ("dim_off = ['\\EC1']", "attributes = '%z'", "emulation.attributes: .* no % operation"),
         ("dim_off = ['\\EC1']", "dim_off = ''", "emulation.dim_off: must be from 1 to 64 bytes"),

@@ -11,7 +11,7 @@ from robots.crt.describe.emulation import EMULATION
 from robots.crt.describe.params import Template
 from robots.crt.draw.row import RIGHT_HALF
 from robots.emulator.emulator import Emulator
-from robots.emulator.looks import MARKS
+from robots.emulator.pen import CELL_FLAGS
 from robots.emulator.screen import SCROLLBACK_ROWS
 from robots.emulator.state import MOST_REPLY_BYTES
 
@@ -53,7 +53,7 @@ def check_cells(row, columns):
     assert row.cells[0] != RIGHT_HALF
     assert not [char for char in "".join(row.cells) if char < " " or "\x7f" <= char <= "\x9f"]
     assert not set("".join(row.cells)) & set("\u202e\u2028")
-    assert not any(style & MARKS for style in row.styles)
+    assert not any(style & CELL_FLAGS for style in row.styles)
 
 
 @pytest.mark.parametrize("size", [(24, 80), (3, 5), (1, 1)], ids=str)

@@ -5,9 +5,8 @@ import pytest
 from robots.crt import find
 from robots.crt.describe.terminfo import system_listing
 from robots.crt.input.decoder import Decoder
-from robots.crt.input.keys import Press
+from robots.crt.input.keys import Click, Press
 from robots.crt.input.sequences import function_key
-from robots.emulator import model
 from robots.emulator.emulator import Emulator
 
 
@@ -30,6 +29,9 @@ def presses(name, data):
         ("vt100", b"\x1b[?2l", b"\x1b[A\x1b[11~", b"\x1bA\x1bP"),
         ("vt100", b"\x1b[20h", b"\r", b"\r\n"),
         ("vt220", b"", "\x1b[17~é".encode(), b"\x1b[17~\xe9"),
+        ("vt220", b"", "€“".encode(), b'EUR"'),
+        ("vt100", b"", "ßé".encode(), b"sse"),
+        ("xterm", b"\x1b[?1000;1006h", b"\x1b[<64;3;4M\x1b[<0;3;4m", b"\x1b[<64;3;4M"),
         ("xterm", b"", "漢\x1b[1;5A\x1b[5~".encode(), "漢\x1b[1;5A\x1b[5~".encode()),
         ("xterm", b"", b"\x1b[?1;2c\x1b[<0;3;4M\x1b[200~", b""),
         ("xterm", b"\x1b[?2004h", b"\x1b[200~", b"\x1b[200~"),
@@ -37,11 +39,26 @@ def presses(name, data):
         ("xterm", b"\x1b[?1000h", b"\x1b[<0;3;4M", b"\x1b[M #$\x1b[M##$"),
     ],
 )
-def test_keys_without_terminfo(monkeypatch, name, modes, typed, sent):
-    monkeypatch.setattr(model, "system_listing", lambda name: None)
+def test_keys_are_sent_in_the_emulated_codes(name, modes, typed, sent):
     emulator = Emulator(find(name))
     emulator.feed(modes)
-    assert b"".join(map(emulator.key_bytes, presses("xterm", typed))) == sent
+    assert b"".join(map(emulator.keyboard.encode, presses("xterm", typed))) == sent
+
+
+@pytest.mark.parametrize(
+    ("name", "modes", "keys", "sent"),
+    [
+        ("vt100", b"", ["up", "backspace", "keypad_7", "resize"], b"\x1b[A\b7"),
+        ("vt100", b"\x1b[?1h\x1b=", ["up", "enter", "keypad_7"], b"\x1bOA\r\x1bOw"),
+        ("adm3a-upper", b"", ["left", "backspace", "a", "ctrl-l", "escape"], b"\b\x7fA\x0c\x1b"),
+        ("xterm", b"", ["backspace", "tab", Click(3, 4)], b"\x7f\t"),
+        ("xterm", b"\x1b[?1000;1006h", [Click(3, 4), Click(0, 0)], b"\x1b[<0;3;3M\x1b[<0;3;3m"),
+    ],
+)
+def test_keys_that_are_known_only_by_name(name, modes, keys, sent):
+    emulator = Emulator(find(name))
+    emulator.feed(modes)
+    assert b"".join(emulator.keyboard.encode_key(key, corner=(1, 2)) for key in keys) == sent
 
 
 @pytest.mark.parametrize("name", ["xterm", "linux", "screen", "vt220", "hp2621", "wy60", "d200"])
@@ -52,7 +69,7 @@ def test_keys_are_those_that_curses_expects(ncurses_term, name):
     typed = {"kcuu1": "[A", "khome": "[H", "knp": "[6~", "kdch1": "[3~", "kf2": "OQ", "kf6": "[17~"}
     for capability in typed.keys() & strings.keys():
         (press,) = presses("xterm", b"\x1b" + typed[capability].encode())
-        assert emulator.key_bytes(press) == strings[capability], capability
+        assert emulator.keyboard.encode(press) == strings[capability], capability
 
 
 def test_a_described_function_key_is_no_key_but_has_a_name():

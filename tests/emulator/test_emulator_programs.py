@@ -2,16 +2,22 @@
 
 import os
 import pty
+import re
 import select
 import subprocess
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from bench.beliefs import first_fault
+from bench.line_bytes import STAND_INS
 from robots.crt import find
 from robots.crt.describe.library import files
-from robots.crt.describe.terminfo import system_entry
+from robots.crt.describe.params import DELAY, Template
+from robots.crt.describe.terminfo import system_entry, system_listing
 from robots.crt.draw.glyphs import LINE_DRAWING
+from robots.emulator import traits
 from robots.emulator.emulator import Emulator
 from tests.support.screens import PATIENCE, end_process, need
 
@@ -24,8 +30,34 @@ SAMPLE = """
 
 @pytest.mark.parametrize("name", [path.stem for path in files()])
 @pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200")
-def test_curses_on_every_bundled_terminal(ncurses_term, name):
+def test_curses_on_every_bundled_terminal_without_terminfo(ncurses_term, monkeypatch, name):
+    """Only ncurses reads the entry. The emulator must not even ask for it."""
+    monkeypatch.setattr(traits, "system_listing", pytest.fail)
     assert first_fault(find(name)) is None
+
+
+@pytest.mark.exhaustive_except("ansi", "hp2622", "screen", "wy60")
+@pytest.mark.parametrize("name", [path.stem for path in files() if path.stem not in STAND_INS])
+def test_terminfo_would_add_nothing_to_a_bundled_terminal(ncurses_term, name):
+    """This covers the strings that the curses program never sends, such as tsl and rs2."""
+    description, strings = find(name), system_listing(name).strings
+    emulators = Emulator(description), Emulator(replace(description, use_terminfo=True))
+    for capability, string in strings.items():
+        if capability[0] in "ku" or capability == "acsc" or re.search(rb"%[ls]", string):
+            continue  # These are keys, replies, glyphs, and strings that take text.
+        values = (0,) if capability == "tsl" else (2, 3)
+        sent = Template(DELAY.sub(b"", string), 9 if b"%p" in string else 0).expand(*values)
+        if capability == "tsl":
+            sent += b"status" + strings["fsl"]
+        for emulator in emulators:
+            emulator.feed(description.template("address").expand(5, 7) + sent + b"q+\ttext")
+        alone, helped = ((vars(each.frame), each.unknown_count) for each in emulators)
+        assert alone == helped, capability
+
+
+def test_curses_on_a_copy_stored_before_descriptions_were_complete(ncurses_term):
+    stored = Path(__file__).parents[1] / "samples/ce707e8/config/terminals/my-wy60.toml"
+    assert first_fault(replace(find(str(stored)), name="wy60")) is None
 
 
 @pytest.mark.parametrize("name", SAMPLE.split())

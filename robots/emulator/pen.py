@@ -1,43 +1,57 @@
-"""SGR, the sequence that selects attributes and colours."""
+"""The pen: the style that text is printed in, and how SGR changes it."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ..crt.draw.style import Colour, Rendition, Rgb, Style, rendition
+
+# The emulator keeps three flags of its own in a style. No frame that it gives out has them.
+# An attribute cell is a magic cookie: its attributes last as far as the next such cell.
+ATTRIBUTE_CELL: Final = 1 << 60
+PROTECTED: Final = 1 << 61
+HIDDEN: Final = 1 << 62
+CELL_FLAGS: Final = ATTRIBUTE_CELL | PROTECTED | HIDDEN
+ALL_STYLES: Final = -1
+
 
 _ON = {
     1: Style.BOLD, 2: Style.DIM, 4: Style.UNDERLINE, 5: Style.BLINK, 6: Style.BLINK,
     7: Style.REVERSE, 21: Style.UNDERLINE,
 }  # fmt: skip
 _OFF = {22: Style.BOLD | Style.DIM, 24: Style.UNDERLINE, 25: Style.BLINK, 27: Style.REVERSE}
+_ITALIC_AS_REVERSE = {3: 7, 23: 27}
 _CONCEAL, _REVEAL = 8, 28
 _FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR = 38, 48, 58
 _INDEXED, _DIRECT = 5, 2
-_LARGEST = 65535
+_LARGEST_PARAMETER = 65535
 _FONTS = {0: False, 10: False, 11: True, 12: True}
 
 
-class Selection(NamedTuple):
+class SgrResult(NamedTuple):
+    """The state that an SGR sequence leaves."""
+
     pen: int
     concealed: bool
     other_font: bool | None  # None where it stays as it was
 
 
-def number(text: str) -> int:
+def parameter_value(text: str) -> int:
     """A parameter's value; 0 if it is left out."""
-    return min(int(text), _LARGEST) if text.isdecimal() else 0
+    return min(int(text), _LARGEST_PARAMETER) if text.isdecimal() else 0
 
 
 @lru_cache(1024)
-def select(style: int, concealed: bool, parameters: str) -> Selection:
-    """What these parameters make of a pen. Italics are left out."""
+def apply_sgr(style: int, concealed: bool, parameters: str, italic_highlights: bool) -> SgrResult:
+    """Apply SGR's parameters to a pen. Italics are ignored, unless `italic_highlights`."""
     attributes, front, back = rendition(style)
     fields = iter(parameters.split(";"))
     other_font = None
     for field in fields:
-        code, *parts = map(number, field.split(":"))
+        code, *parts = map(parameter_value, field.split(":"))
+        if italic_highlights:
+            code = _ITALIC_AS_REVERSE.get(code, code)
         other_font = _FONTS.get(code, other_font)
         if code == 0:
             attributes, front, back, concealed = Style.PLAIN, None, None, False
@@ -50,21 +64,21 @@ def select(style: int, concealed: bool, parameters: str) -> Selection:
         elif code in (_FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR):
             # With colons, a direct colour may begin with the number of its colour space.
             parts = [parts[0], *parts[2:]] if len(parts) > 4 else parts
-            colour = _extended(iter(parts) if parts else map(number, fields))
+            colour = _extended_colour(iter(parts) if parts else map(parameter_value, fields))
             front = colour if code == _FOREGROUND else front
             back = colour if code == _BACKGROUND else back
         elif code // 10 in (3, 9):
-            front = _basic(code)
+            front = _basic_colour(code)
         elif code // 10 in (4, 10):
-            back = _basic(code)
-    return Selection(Rendition(attributes, front, back).style, concealed, other_font)
+            back = _basic_colour(code)
+    return SgrResult(Rendition(attributes, front, back).style, concealed, other_font)
 
 
-def _basic(code: int) -> Colour:
-    return None if code % 10 > 7 else code % 10 + 8 * (code >= 90)
+def _basic_colour(code: int) -> Colour:
+    return None if code % 10 > 7 else code % 10 + (8 if code >= 90 else 0)
 
 
-def _extended(numbers: Iterator[int]) -> Colour:
+def _extended_colour(numbers: Iterator[int]) -> Colour:
     kind = next(numbers, 0)
     values = [min(value, 255) for value in islice(numbers, {_INDEXED: 1, _DIRECT: 3}.get(kind, 0))]
     if kind == _DIRECT and len(values) == 3:
