@@ -21,7 +21,7 @@ from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.errors import suggest
 
-from .dialogue.prompter import Back, StreamPrompter
+from .dialogue.prompter import BackRequested, StreamPrompter
 from .stored import choices, user_library
 
 _NAME = "cpm-robots-config"
@@ -52,7 +52,7 @@ def _use(args: argparse.Namespace) -> None:
 
     found = named_terminal(args.name)
     line = _line_to_save(args, found)
-    if line is None and not _suits_console(found, force=args.force):
+    if line is None and not _confirm_for_console(found, force=args.force):
         raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
     if line and not args.force:
         try:
@@ -62,7 +62,7 @@ def _use(args: argparse.Namespace) -> None:
     say(choices.use(found, line, args.line_name or ""))
 
 
-def _line_to_save(args: argparse.Namespace, terminal: Description) -> Line | None:
+def _line_to_save(args: argparse.Namespace, description: Description) -> Line | None:
     if args.port is None:
         if not has_line_settings(args) and not args.line_name:
             return None
@@ -71,24 +71,24 @@ def _line_to_save(args: argparse.Namespace, terminal: Description) -> Line | Non
         args.serial = True
     saved = saved_line(args)
     line, _ = chosen_line(args)
-    if saved and args.port and not saved.is_named(args.port) and saved.terminal != terminal.name:
-        line = line_from(args)  # Another terminal on the port has switches of its own.
-    return line and suited_line(args, line, terminal)
+    if saved and args.port and not saved.is_named(args.port) and saved.terminal != description.name:
+        # The saved settings matched the switches of another terminal, so they are not kept.
+        line = line_from(args)
+    return line and suited_line(args, line, description)
 
 
-def _suits_console(terminal: Description, *, force: bool) -> bool:
-    """Warn of a choice that would garble this window, and ask if anybody is there to answer."""
-    warning = choices.console_warning(terminal)
+def _confirm_for_console(description: Description, *, force: bool) -> bool:
+    """Warn of a choice that would garble this window, and ask if the input is a keyboard."""
+    warning = choices.console_warning(description)
     if force or not warning:
         return True
     note(warning)
     if not sys.stdin.isatty():
         return True
     try:
-        return StreamPrompter().confirm(
-            "Use it here all the same", "Say yes if TERM is wrong.", "no"
-        )
-    except (EOFError, Back):
+        question = "Use it here all the same"
+        return StreamPrompter().confirm(question, "Say yes if TERM is wrong.", "no")
+    except (EOFError, BackRequested):
         return False
 
 
@@ -110,30 +110,16 @@ def _import(args: argparse.Namespace) -> None:
     found = user_library.imported(args.source, args.entry)
     if args.output == Path("-"):
         say(dumps(found).rstrip())
-    elif (
-        report := user_library.write(args.output, found)
-        if args.output
-        else user_library.save(found)
-    ):
+    elif not args.output:
+        say(user_library.save(found))
+    elif report := user_library.write(args.output, found):
         say(report)
 
 
-def _converse(args: argparse.Namespace) -> None:
-    from .conversing import converse
+def _interactive(args: argparse.Namespace) -> None:
+    from .interactive import COMMANDS
 
-    converse(args)
-
-
-def _test(args: argparse.Namespace) -> None:
-    from .conversing import test
-
-    test(args)
-
-
-def _detect(args: argparse.Namespace) -> None:
-    from .conversing import detect
-
-    detect(args)
+    COMMANDS[args.command](args)
 
 
 def _parser() -> CommandParser:
@@ -144,10 +130,10 @@ def _parser() -> CommandParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=VersionAction, nargs=0, help="show the version")
-    parser.set_defaults(run=_converse)
+    parser.set_defaults(run=_interactive)
     add_line_options(parser)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    made = {}
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
+    parsers = {}
     for name, run, purpose in (
         ("list", _list, "list the known terminals"),
         ("show", _show, "print a description"),
@@ -157,42 +143,34 @@ def _parser() -> CommandParser:
         ("forget", _forget, "forget a saved line, or this console's choice"),
         ("import", _import, "make a description from terminfo or termcap"),
         ("export", _export, "write a description as terminfo or termcap source"),
-        ("test", _test, "try a description on the terminal's own screen"),
-        ("detect", _detect, "ask the terminal what it is"),
+        ("test", _interactive, "try a description on the terminal's own screen"),
+        ("detect", _interactive, "ask the terminal what it is"),
     ):
-        made[name] = commands.add_parser(name, help=purpose, description=purpose)
-        made[name].set_defaults(run=run)
-    made["list"].add_argument("word", nargs="*", metavar="WORD")
-    made["check"].add_argument("file", metavar="FILE")
+        parsers[name] = commands.add_parser(name, help=purpose, description=purpose)
+        parsers[name].set_defaults(run=run)
+    parsers["list"].add_argument("word", nargs="*", metavar="WORD")
+    parsers["check"].add_argument("file", metavar="FILE")
     for name in ("show", "use", "export"):
-        made[name].add_argument("name", metavar="NAME|FILE")
-    made["use"].add_argument(
-        "--force", action="store_true", help="even if the port will not open, or TERM disagrees"
-    )
-    made["use"].add_argument(
-        "--name", dest="line_name", metavar="NAME", help="a name for the line, which --port takes"
-    )
-    made["forget"].add_argument("which", metavar="PORT|NAME|console")
-    add_line_options(made["use"], to_save=True)
-    add = made["export"].add_argument
+        parsers[name].add_argument("name", metavar="NAME|FILE")
+    add = parsers["use"].add_argument
+    add("--force", action="store_true", help="even if the port will not open, or TERM disagrees")
+    add("--name", dest="line_name", metavar="NAME", help="a name for the line, which --port takes")
+    parsers["forget"].add_argument("which", metavar="PORT|NAME|console")
+    add_line_options(parsers["use"], to_save=True)
+    add = parsers["export"].add_argument
     add("--format", choices=("terminfo", "termcap"), help="(by the ending of FILE, or terminfo)")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
-    add = made["import"].add_argument
+    add = parsers["import"].add_argument
     add("source", metavar="TERMINFO-NAME|SOURCE-FILE")
     add("--entry", metavar="NAME", help="which entry of a source file")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not among your terminals")
-    made["test"].add_argument(
-        "name", nargs="?", metavar="NAME|FILE", help="by default, the one in use"
-    )
-    made["test"].add_argument(
-        "--terminal", metavar="NAME|FILE", help="the same, as the game spells it"
-    )
-    made["test"].add_argument(
-        "--quick", action="store_true", help="one pattern for all, and single ones if it is wrong"
-    )
-    parser.set_defaults(commands=list(made))
+    add = parsers["test"].add_argument
+    add("name", nargs="?", metavar="NAME|FILE", help="by default, the one in use")
+    add("--terminal", metavar="NAME|FILE", help="the same, as the game spells it")
+    add("--quick", action="store_true", help="one pattern for all, and single ones if it is wrong")
+    parser.set_defaults(commands=list(parsers))
     for name in ("test", "detect"):
-        add_line_options(made[name])
+        add_line_options(parsers[name])
     return parser
 
 
@@ -203,7 +181,7 @@ def _dispatch(words: list[str]) -> None:
     if is_mistyped and (near := suggest(words[0], commands)):
         parser.error(f"there is no command {words[0]}.{near}")
     args = parser.parse_args(words)
-    if args.run is not _converse and words[0].startswith("-"):
+    if args.command and words[0].startswith("-"):
         parser.error("put the options after the command")
     args.run(args)
 

@@ -1,1 +1,1 @@
-"""CONFIG's questions and answers, and the line that they are asked on."""
+"""The interactive part of CONFIG: its questions, its commands, and the screens that show them."""

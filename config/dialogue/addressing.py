@@ -3,6 +3,11 @@
 import re
 from typing import NamedTuple
 
+# One terminal for each main way of addressing the cursor.
+FAMILIES = (
+    "adm3a", "vt52", "vt100", "tvi950", "viewpoint",
+    "hz1500", "hz1510", "hp2621", "ibm3101", "d200",
+)  # fmt: skip
 ENCODINGS = {"binary": b"%c", "decimal": b"%d", "2-digit": b"%02d", "3-digit": b"%03d"}
 
 _TEXT = rb"((?:[^%]|%%)*)"
@@ -13,6 +18,8 @@ _SIMPLE = re.compile(
 
 
 class Addressing(NamedTuple):
+    """The parts of a cursor address sequence, as a terminal's manual lists them."""
+
     lead_in: bytes = b""
     row_first: bool = True
     encoding: str = "binary"
@@ -22,18 +29,21 @@ class Addressing(NamedTuple):
     column_offset: int = 32
 
     def template(self) -> bytes:
-        numbers = [
-            b"%%p%d" % parameter + b"%%{%d}%%+" % offset * bool(offset) + ENCODINGS[self.encoding]
-            for parameter, offset in ((1, self.row_offset), (2, self.column_offset))
-        ]
-        first, second = numbers if self.row_first else numbers[::-1]
+        """The sequence in terminfo's notation."""
+        row = b"%p1" + _add(self.row_offset) + ENCODINGS[self.encoding]
+        column = b"%p2" + _add(self.column_offset) + ENCODINGS[self.encoding]
+        first, second = (row, column) if self.row_first else (column, row)
         lead, between, end = (
             text.replace(b"%", b"%%") for text in (self.lead_in, self.separator, self.terminator)
         )
         return lead + first + between + second + end
 
 
-def rivals(addressing: Addressing) -> list[Addressing]:
+def _add(offset: int) -> bytes:
+    return b"%%{%d}%%+" % offset if offset else b""
+
+
+def alternatives(addressing: Addressing) -> list[Addressing]:
     """The same codes with each other usual order and offset, the likeliest first."""
     offsets = (32, 0, 1) if addressing.encoding == "binary" else (1, 0)
     usual = (
@@ -41,10 +51,10 @@ def rivals(addressing: Addressing) -> list[Addressing]:
         for offset in offsets
         for row_first in (True, False)
     )
-    return [rival for rival in usual if rival != addressing]
+    return [other for other in usual if other != addressing]
 
 
-def analyse(template: bytes) -> Addressing | None:
+def parse_address(template: bytes) -> Addressing | None:
     """The parts of an address string; None if it does more than add offsets."""
     match = _SIMPLE.fullmatch(template)
     if not match:

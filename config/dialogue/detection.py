@@ -1,4 +1,7 @@
-"""Finding out what a terminal is, on request only: a query can lock a foreign keyboard."""
+"""Detecting which terminal is connected, and at what rate.
+
+This is done only on request, since a query meant for one make can lock the keyboard of another.
+"""
 
 import re
 from dataclasses import replace
@@ -6,17 +9,19 @@ from typing import NamedTuple
 
 from robots.crt import Description, Line, find
 from robots.crt.describe.description import MAX_SIDE
+from robots.crt.draw.frame import Size
 
-from ..patterns.checks import letters
+from ..patterns.builder import PatternBuilder
+from ..patterns.checks import ORDER
 from ..stored.choices import console_description
 from . import notation
-from .families import FAMILIES
-from .prompter import Prompter
-from .raw_terminal import RawTerminal, Target
-from .sharing import shared
+from .addressing import FAMILIES
+from .prompter import Prompter, extended_to
+from .raw_terminal import RawTerminal, open_raw
 
 RATES = (9600, 19200, 4800, 2400, 1200, 300, 38400, 115200)
 _ANSWER_SECONDS = 0.7
+# DEC terminals, by the first parameter of their Device Attributes answer.
 _MODELS = {
     1: "vt100",
     4: "vt131",
@@ -27,12 +32,15 @@ _MODELS = {
     64: "vt420",
     65: "vt520",
 }
+# A VT52's answer to ESC Z, or a Device Attributes answer.
 _ANSWER = re.compile(rb"\x1b/[A-CH-MZ]|\x1b\[\?(\d{1,3})([\d;]*)c")
-_HAS_COLOUR = b"22"  # among the attributes in an answer (xterm's ctlseqs)
-_IN_COLOUR = "xterm"
+_HAS_COLOUR = b"22"  # a parameter of the Device Attributes answer (xterm's ctlseqs)
+_COLOUR_TERMINAL = "xterm"
 
 
-class Finding(NamedTuple):
+class DetectedTerminal(NamedTuple):
+    """What detection found: a description of the terminal, and the line at which it answered."""
+
     description: Description
     line: Line | None
     based_on: str  # the bundled terminal; the description differs from it at most in size
@@ -40,23 +48,23 @@ class Finding(NamedTuple):
     in_colour: str = ""  # a terminal to choose instead, if it reports colour that would go unused
 
 
-def detect(
-    prompter: Prompter, line: Line | None, raw_terminal: RawTerminal | None = None
-) -> Finding | None:
-    """Ask `raw_terminal`, or the terminal on `line`, or the console. Failing that, ask the user."""
+def detect(prompter: Prompter, line: Line | None) -> DetectedTerminal | None:
+    """Query the prompter's terminal, or else the one on `line`, or else the console.
+
+    If it does not answer, draw a pattern in each family's codes and ask the user which is right.
+    """
     # Only a port that we open ourselves, and that has a rate, can be tried at other rates.
     lines = [line]
-    if line and not raw_terminal and not line.port.startswith("socket://"):
+    if line and not prompter.terminal and not line.port.startswith("socket://"):
         lines = [replace(line, baud=rate) for rate in dict.fromkeys((line.baud, *RATES))]
     for each in lines:
-        with Target(each, raw_terminal) as target, target.open() as opened:
-            answer = _identify(opened)
-            size = _measure(opened) if answer and answer[1] else None
+        with open_raw(prompter.terminal or each) as terminal:
+            answer = _identify(terminal)
+            size = _measure(terminal) if answer and answer[1] else None
         rate = f" at {each.baud} baud" if each else ""
         if answer:
-            prompter.say(f"It answers {notation.spell(answer[0])}{rate}.")
-            here = each is None and raw_terminal is None
-            return _interpret(prompter, answer, size, each, here=here)
+            prompter.say(f"It answers {notation.format_sequence(answer[0])}{rate}.")
+            return _interpret(prompter, answer, size, each)
         prompter.say(f"No answer to ESC Z or ESC [ c{rate}.")
     if len(lines) > 1:
         line = _readable_rate(prompter, [each for each in lines if each])
@@ -65,83 +73,76 @@ def detect(
                 "Nothing came through. Check the cable (null modem), the framing and ON LINE."
             )
             return None
-    with Target(line, raw_terminal) as target, shared(prompter, target) as both:
+    with extended_to(prompter, line) as both:
         for name in FAMILIES:
-            with target.open() as opened:
-                opened.write(letters(opened.controls(find(name))))
-            both.leave_pattern_alone()
+            with open_raw(both.terminal) as terminal:
+                terminal.write(ORDER.draw(PatternBuilder(terminal.controls(find(name)))).data)
+            both.defer_next_text()
             explanation = "Say yes if the screen was cleared and the letters stand in one line."
             if both.confirm(f"[{name}] Is A B C D E alone on a clear screen", explanation, "no"):
                 return _announce(both, name, None, line)
-    prompter.say(
-        f"None fits. Tried {', '.join(FAMILIES)}. Describe it from its manual with CREATE."
-    )
+    tried = ", ".join(FAMILIES)
+    prompter.say(f"None fits. Tried {tried}. Describe it from its manual with CREATE.")
     return None
 
 
 def _interpret(
-    prompter: Prompter,
-    answer: re.Match[bytes],
-    size: tuple[int, int] | None,
-    line: Line | None,
-    *,
-    here: bool,
-) -> Finding:
+    prompter: Prompter, answer: re.Match[bytes], size: Size | None, line: Line | None
+) -> DetectedTerminal:
+    """Choose the description that suits a terminal's answer, and tell the user."""
     if not answer[1]:
         return _announce(prompter, "vt52", None, line)
     # Emulators answer as some DEC terminal, which had no colour; $TERM knows them better.
-    window = console_description() if here else None
+    window = None if line or prompter.terminal else console_description()
     if window and window.ansi and (window.emulator or "colour" in window.output):
         rows, columns = size or (window.rows, window.columns)
         prompter.say(f"It works as {window.name}, with {rows} rows and {columns} columns.")
         prompter.say("TERM says so already, so nothing need be chosen.")
-        return Finding(window, None, window.name, by_term=True)
-    finding = _announce(prompter, _MODELS.get(int(answer[1]), "vt100"), size, line)
+        return DetectedTerminal(window, None, window.name, by_term=True)
+    detected = _announce(prompter, _MODELS.get(int(answer[1]), "vt100"), size, line)
     if _HAS_COLOUR not in answer[2].split(b";"):
-        return finding
-    prompter.say(f"It also has colour. If it is an emulator, {_IN_COLOUR} suits it better.")
-    return finding._replace(in_colour=_IN_COLOUR)
+        return detected
+    prompter.say(f"It also has colour. If it is an emulator, {_COLOUR_TERMINAL} suits it better.")
+    return detected._replace(in_colour=_COLOUR_TERMINAL)
 
 
 def _query(
-    raw_terminal: RawTerminal, question: bytes, answer: re.Pattern[bytes]
+    terminal: RawTerminal, question: bytes, answer: re.Pattern[bytes]
 ) -> re.Match[bytes] | None:
-    raw_terminal.discard_input()
-    raw_terminal.write(question)
-    return answer.search(raw_terminal.read_burst(_ANSWER_SECONDS + 10 * raw_terminal.byte_seconds))
+    terminal.discard_input()
+    terminal.write(question)
+    return answer.search(terminal.read_burst(_ANSWER_SECONDS + 10 * terminal.byte_seconds))
 
 
-def _identify(raw_terminal: RawTerminal) -> re.Match[bytes] | None:
+def _identify(terminal: RawTerminal) -> re.Match[bytes] | None:
     # ESC Z goes first, because ESC [ would put a VT52 into hold-screen mode.
-    return _query(raw_terminal, b"\x1bZ", _ANSWER) or _query(raw_terminal, b"\x1b[c", _ANSWER)
+    return _query(terminal, b"\x1bZ", _ANSWER) or _query(terminal, b"\x1b[c", _ANSWER)
 
 
-def _measure(raw_terminal: RawTerminal) -> tuple[int, int] | None:
+def _measure(terminal: RawTerminal) -> Size | None:
+    """Move the cursor as far down and right as it goes, and ask for its position."""
     corner = b"\x1b7\x1b[999;999H\x1b[6n\x1b8"
-    place = _query(raw_terminal, corner, re.compile(rb"\x1b\[([1-9]\d{0,2});([1-9]\d{0,2})R"))
-    return (min(int(place[1]), MAX_SIDE), min(int(place[2]), MAX_SIDE)) if place else None
+    position = _query(terminal, corner, re.compile(rb"\x1b\[([1-9]\d{0,2});([1-9]\d{0,2})R"))
+    return (min(int(position[1]), MAX_SIDE), min(int(position[2]), MAX_SIDE)) if position else None
 
 
 def _readable_rate(prompter: Prompter, lines: list[Line]) -> Line | None:
     for line in lines:
-        with Target(line) as target, target.open() as raw_terminal:
-            raw_terminal.write(b"\r\n\r\nRATE %d\r\n" % line.baud)
+        with open_raw(line) as terminal:
+            terminal.write(b"\r\n\r\nRATE %d\r\n" % line.baud)
     rates = {str(line.baud): line for line in lines}
     explanation = "A line was sent at each rate. Only the one at the terminal's own is readable."
-    return rates.get(
-        prompter.choose("Which RATE does the screen show", explanation, [*rates, "none"], "none")
-    )
+    rate = prompter.choose("Which RATE does the screen show", explanation, [*rates, "none"], "none")
+    return rates.get(rate)
 
 
 def _announce(
-    prompter: Prompter, name: str, size: tuple[int, int] | None, line: Line | None
-) -> Finding:
+    prompter: Prompter, name: str, size: Size | None, line: Line | None
+) -> DetectedTerminal:
     found = find(name)
-    if size and size != (found.rows, found.columns):
-        found = replace(
-            found, name=f"{name}-{size[0]}x{size[1]}", aliases=(), rows=size[0], columns=size[1]
-        )
-    prompter.say(
-        f"It works as {name} ({found.title}), with {found.rows} rows and {found.columns} columns."
-    )
-    return Finding(found, line, name)
+    rows, columns = size or (found.rows, found.columns)
+    if (rows, columns) != (found.rows, found.columns):
+        sized_name = f"{name}-{rows}x{columns}"
+        found = replace(found, name=sized_name, aliases=(), rows=rows, columns=columns)
+    prompter.say(f"It works as {name} ({found.title}), with {rows} rows and {columns} columns.")
+    return DetectedTerminal(found, line, name)

@@ -1,27 +1,29 @@
-"""A description in the making, which may not yet be a valid one."""
+"""The draft: a description while it is being edited."""
 
 from typing import Any
 
 from robots.crt import Description
-from robots.crt.describe.capabilities import ATTRIBUTES, PAIRS
 
-from .addressing import Addressing, analyse
+from ..patterns.checks import companions, provable
+from .addressing import Addressing, parse_address
 
 
 class Draft:
+    """A mutable copy of a description, which need not be valid until it is built."""
+
     def __init__(self, start: Description | None = None) -> None:
-        self.facts: dict[str, Any] = dict(vars(start)) if start else {"name": ""}
+        self.fields: dict[str, Any] = dict(vars(start)) if start else {"name": ""}
         self.output = dict(start.output) if start else {"carriage_return": b"\r"}
         self.delays = dict(start.delays) if start else {}
         self.keys = dict(start.keys) if start else {}
-        self.proved: set[str] = set()  # the checks that it has passed, and what they tried
-        # None where the address string does more than a manual's questions can describe.
-        self.addressing = analyse(start.output["address"]) if start else Addressing()
+        self.proved: set[str] = set()  # the checks that it has passed, and their capabilities
+        # None if the address needs a formula, which the simple questions cannot describe.
+        self.addressing = parse_address(start.output["address"]) if start else Addressing()
 
-    def fact(self, name: str) -> Any:
-        return self.facts[name] if name in self.facts else getattr(Description, name)
+    def field(self, name: str) -> Any:
+        return self.fields[name] if name in self.fields else getattr(Description, name)
 
-    def readdress(self, **changes: Any) -> None:
+    def set_addressing(self, **changes: Any) -> None:
         assert self.addressing is not None
         self.addressing = self.addressing._replace(**changes)
         self.output["address"] = self.addressing.template()
@@ -30,17 +32,24 @@ class Draft:
         self.output.pop(capability, None)
 
     def build(self) -> Description:
-        """Raises CrtError if it is not valid."""
-        output, facts = dict(self.output), dict(self.facts)
-        if "plain" not in output:
-            for attribute in ATTRIBUTES:
-                output.pop(attribute, None)
-        for first, second in PAIRS:
-            if first not in output or second not in output:
-                output.pop(first, None)
-                output.pop(second, None)
+        """The description, without any capability whose companions are missing.
+
+        Raises CrtError if it is not valid.
+        """
+        fields, given = dict(self.fields), set(self.output)
+        output = {name: self.output[name] for name in self.output if given >= set(companions(name))}
         if output.get("address", b"").startswith(b"~"):
-            facts["unprintable"] = b"~"
+            fields["unprintable"] = b"~"  # A Hazeltine's sequences begin with a tilde.
         delays = {name: delay for name, delay in self.delays.items() if delay and name in output}
-        facts.update(output=output, delays=delays, keys=dict(self.keys))
-        return Description(**facts)
+        fields.update(output=output, delays=delays, keys=dict(self.keys))
+        return Description(**fields)
+
+
+def draft_from(parent: Description) -> Draft:
+    """An unnamed draft that inherits from `parent` only what a test pattern can prove."""
+    draft = Draft(parent.without_emulated_codes())
+    draft.fields.update(name="", title="", maker="", aliases=(), notes="", emulator=False)
+    draft.keys = {}
+    for name in draft.output.keys() - provable(parent):
+        draft.drop(name)
+    return draft

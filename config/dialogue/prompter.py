@@ -1,37 +1,43 @@
-"""Questions and answers in plain lines, which need no description of the terminal."""
+"""Asking questions in plain lines of text, which need no description of the terminal."""
 
+import contextlib
 import shutil
 import sys
 import textwrap
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from robots.crt import CrtError
+from robots.crt import CrtError, Description, Line
 from robots.crt.errors import printable
 from robots.crt.input.keys import Press
 from robots.ui.line_editor import LineEditor
 
-from .raw_terminal import RawTerminal
+from .raw_terminal import RawTerminal, open_raw
 
 Answer = TypeVar("Answer")
 
 _LONGEST_LINE = 10_000
-_NARROW_SCREEN = 51  # an Osborne's, less one
-_SCROLL_SECONDS = 0.032  # a VT100's
+_NARROW_SCREEN = 51  # one less than an Osborne's 52 columns
+_SCROLL_SECONDS = 0.032  # the time that a VT100 takes to scroll
+# A question may be printed on top of a wrong pattern, so the pattern is first shown alone.
+_PATTERN_ALONE_SECONDS = 5
+_SKIP_KEYS = (b"\r", b"\n", b" ")
 
 
-class Back(Exception):  # noqa: N818
-    """The user typed `back`."""
+class BackRequested(Exception):  # noqa: N818
+    """The user has answered `back`, to return to the previous question."""
 
 
 class Prompter(ABC):
-    """End of input raises EOFError."""
+    """Prints messages, and asks questions until they are answered. End of input raises EOFError."""
 
     width = _NARROW_SCREEN
     capitals = False
-    attended = True  # somebody reads the questions; else the answers are a script
-    raw_terminal: RawTerminal | None = None  # where the dialogue is on the terminal's own line
+    attended = True  # False if the answers are piped, so that nobody sees the questions
+    # The terminal being described, if it shows the dialogue on a port or in the emulator.
+    terminal: RawTerminal | None = None
 
     @abstractmethod
     def _write(self, text: str) -> None: ...
@@ -48,12 +54,12 @@ class Prompter(ABC):
             for line in text.split("\n")
         )
 
-    def leave_pattern_alone(self) -> None:  # noqa: B027
-        """A test pattern was just drawn, which the next words need not be printed over."""
+    def defer_next_text(self) -> None:  # noqa: B027
+        """Called after a test pattern is drawn, so that the next text can be kept off it."""
 
-    def read_key(self, raw_terminal: RawTerminal, timeout: float) -> bytes:
-        """What a key that is pressed on `raw_terminal` sends; nothing if it is skipped."""
-        return raw_terminal.read_burst(timeout)
+    def read_key(self, terminal: RawTerminal, timeout: float) -> bytes:
+        """The bytes of the next key pressed on `terminal`; none if the user skips it."""
+        return terminal.read_burst(timeout)
 
     def say(self, text: str) -> None:
         self._emit(self._wrapped(text) + "\n")
@@ -61,19 +67,20 @@ class Prompter(ABC):
     def ask(
         self, question: str, explanation: str, convert: Callable[[str], Answer], default: str = ""
     ) -> Answer:
-        """Ask until `convert` takes the answer. It is given "" for the default, if there is one."""
+        """Ask until `convert` raises no CrtError. If the user takes the default, it gets ""."""
         while True:
             self._emit(self._wrapped(f"{question} ({default})" if default else question) + "? ")
             text = self._read_line().strip()
             if text.lower() == "back":
-                raise Back
+                raise BackRequested
             if text == "?" or not (text or default):
                 self.say(explanation)
                 continue
             try:
                 return convert(text)
             except CrtError as error:
-                self.say(f"{error}".rstrip(".") + "." * (not str(error).endswith("?")))
+                message = str(error)
+                self.say(message if message.endswith("?") else message.rstrip(".") + ".")
                 if text.lower() == "quit":
                     self.say("BACK goes back a question, and Ctrl-C leaves at once.")
 
@@ -89,7 +96,7 @@ class Prompter(ABC):
 
 
 def one_of(text: str, choices: Sequence[str]) -> str:
-    """The choice that `text` is, or is the only beginning of."""
+    """The choice that `text` names, in full or by a unique prefix."""
     matches = [choice for choice in choices if choice.startswith(text.lower())]
     if text.lower() in choices:
         return text.lower()
@@ -99,7 +106,7 @@ def one_of(text: str, choices: Sequence[str]) -> str:
 
 
 class StreamPrompter(Prompter):
-    """On standard input and output, be they a terminal or pipes."""
+    """A prompter on standard input and output, which may be a terminal or pipes."""
 
     def __init__(self) -> None:
         self.width = max(min(shutil.get_terminal_size().columns, 80) - 1, 20)
@@ -116,34 +123,35 @@ class StreamPrompter(Prompter):
         if len(data) == _LONGEST_LINE:
             raise CrtError(f"an answer is over the limit of {_LONGEST_LINE} characters")
         text = data.decode("utf-8-sig", errors="replace").rstrip("\r\n")
-        if not sys.stdin.isatty():
+        if not self.attended:
             self._write(printable(text) + "\n")  # so that piped answers make a transcript
         return text
 
 
-def print_on(raw_terminal: RawTerminal, text: str) -> None:
-    """Print on a terminal of any make."""
-    line = raw_terminal.link.line
-    unguarded = line is not None and line.flow == "none"
-    newline = b"\r\n" + bytes(
-        round(_SCROLL_SECONDS / raw_terminal.byte_seconds) if unguarded else 0
-    )
-    # A tilde is a Hazeltine's escape.
+def print_on(terminal: RawTerminal, text: str) -> None:
+    """Print text in a way that is safe on a terminal of any make."""
+    line = terminal.link.line
+    newline = b"\r\n"
+    if line and line.flow == "none":
+        newline += bytes(round(_SCROLL_SECONDS / terminal.byte_seconds))
+    # A Hazeltine takes a tilde as the start of a control sequence.
     data = text.replace("~", "\\176").encode("ascii", errors="replace")
-    raw_terminal.write(data.replace(b"\n", newline), text=True)
+    terminal.write(data.replace(b"\n", newline), text=True)
 
 
 class LinePrompter(Prompter):
-    """On a bare line, where echo and rubbing out are ours to do."""
+    """A prompter on a raw terminal, for which it does the echoing and the line editing."""
 
-    def __init__(self, raw_terminal: RawTerminal) -> None:
-        self.raw_terminal = self._raw_terminal = raw_terminal
+    terminal: RawTerminal
+
+    def __init__(self, terminal: RawTerminal) -> None:
+        self.terminal = terminal
 
     def _write(self, text: str) -> None:
-        print_on(self._raw_terminal, text)
+        print_on(self.terminal, text)
 
     def _read_press(self) -> Press:
-        return self._raw_terminal.read()
+        return self.terminal.read()
 
     def _read_line(self) -> str:
         editor = LineEditor(_LONGEST_LINE)
@@ -158,5 +166,98 @@ class LinePrompter(Prompter):
 
 
 def _in_caret_notation(data: bytes) -> str:
-    """So a sequence can be answered by pressing its keys."""
+    """Write control codes as ^X, so that a sequence can be given by pressing its keys."""
     return "".join(chr(byte) if byte >= 32 else f"^{chr(byte + 64)}" for byte in data)
+
+
+class MirroredPrompter(StreamPrompter):
+    """A prompter on standard input and output that also prints everything on a terminal."""
+
+    terminal: RawTerminal
+
+    def __init__(self, terminal: RawTerminal, *, port_capitals: bool) -> None:
+        super().__init__()
+        self.terminal, self._port_capitals = terminal, port_capitals
+
+    def _write(self, text: str) -> None:
+        print_on(self.terminal, text.upper() if self._port_capitals else text)
+        super()._write(text)
+
+
+class TwoScreenPrompter(LinePrompter):
+    """A prompter on both a terminal and the computer's console. Either keyboard can answer."""
+
+    def __init__(self, terminal: RawTerminal, console: RawTerminal, *, port_capitals: bool) -> None:
+        super().__init__(terminal)
+        self._console, self._port_capitals = console, port_capitals
+        self.user_is_at_port = False
+        # Text that is kept off the terminal while a pattern stands alone there, and until when.
+        self._deferred, self._deferred_until = "", 0.0
+
+    def defer_next_text(self) -> None:
+        if not self.user_is_at_port:
+            self._deferred, self._deferred_until = "", time.monotonic() + _PATTERN_ALONE_SECONDS
+
+    def _write(self, text: str) -> None:
+        self._deferred += text.upper() if self._port_capitals else text
+        if not self._deferred_until:
+            self._print_deferred()
+        print_on(self._console, text)
+
+    def _print_deferred(self) -> None:
+        text, self._deferred, self._deferred_until = self._deferred, "", 0.0
+        print_on(self.terminal, text)
+
+    def _read_press(self) -> Press:
+        while True:
+            timeout = self._deferred_until - time.monotonic() if self._deferred_until else None
+            source = self.terminal.first_with_input(timeout)
+            self.user_is_at_port |= source is self.terminal
+            if source is not self._console:
+                self._print_deferred()
+            if source:
+                return source.read()
+
+    def read_key(self, terminal: RawTerminal, timeout: float) -> bytes:
+        while (source := terminal.first_with_input(timeout)) is self._console:
+            # The console's own arrows must never be learnt as the terminal's.
+            if self._console.read_burst(0)[:1] in _SKIP_KEYS:
+                return b""
+            self.say("Press it on the terminal, not on the computer.")
+        return terminal.read_burst(0) if source else b""
+
+
+def has_screen() -> bool:
+    """Whether the program was started on a terminal that it can read keys from and draw on."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+@contextlib.contextmanager
+def on_two_screens(
+    terminal: RawTerminal, *, port_capitals: bool = False
+) -> Iterator[TwoScreenPrompter]:
+    from robots.crt.links.console import ConsoleLink
+
+    with contextlib.closing(ConsoleLink(emulator=True)) as link:
+        terminal.console = RawTerminal(link)
+        yield TwoScreenPrompter(terminal, terminal.console, port_capitals=port_capitals)
+
+
+@contextlib.contextmanager
+def extended_to(
+    prompter: Prompter, line: Line | None, description: Description | None = None
+) -> Iterator[Prompter]:
+    """A prompter that also asks on `line`. With no line, or on one already, it is `prompter`."""
+    if prompter.terminal or line is None:
+        yield prompter
+        return
+    capitals = not (description and description.lower_case)
+    with open_raw(line) as terminal, contextlib.ExitStack() as cleanup:
+        both: Prompter
+        if has_screen():
+            both = cleanup.enter_context(on_two_screens(terminal, port_capitals=capitals))
+        else:
+            both = MirroredPrompter(terminal, port_capitals=capitals)
+        both.capitals = prompter.capitals
+        both.width = min(prompter.width, max(description.columns - 1, 20) if description else 79)
+        yield both

@@ -1,10 +1,9 @@
-"""Raw access to a terminal that has no description yet."""
+"""Raw access to a terminal whose description is unknown or not yet proved."""
 
 import contextlib
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Self
 
 from robots.crt import Description, Line
 from robots.crt.describe import vt100
@@ -15,14 +14,14 @@ from robots.crt.input.keys import Press
 from robots.crt.links.host import system
 from robots.crt.links.link import Link, wait_for_any
 
-_GAP_SECONDS = 0.15
-_GLANCE_SECONDS = 0.05
+_GAP_SECONDS = 0.15  # A longer pause separates one key or answer from the next.
+_CONSOLE_POLL_SECONDS = 0.05
 _LONGEST_BURST = 128
 _MOST_TYPED_AHEAD = 65536
 
 
 class RawTerminal:
-    """A terminal with no description yet, used by blocking writes and reads.
+    """A terminal that is written to and read from in plain bytes, with calls that block.
 
     Ctrl-C raises KeyboardInterrupt.
     """
@@ -30,16 +29,15 @@ class RawTerminal:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.byte_seconds = link.line.byte_seconds if link.line else 0.0
-        self.beside: RawTerminal | None = (
-            None  # another keyboard, which is read while this one waits
-        )
+        # The computer's console, if it shares the dialogue. It is read while this terminal waits.
+        self.console: RawTerminal | None = None
         # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
         self._endpoint = RawEndpoint(link, Policy(unattended=True))
         self._presses: deque[Press] = deque()
         self._controls: Controls | None = None
 
     def controls(self, description: Description) -> Controls:
-        """Its bytes with every delay filled, since flow control is not proved yet.
+        """Controls for this line that pad every delay in full, since flow control is not proved.
 
         Later writes keep to this description's rate and pauses.
         """
@@ -51,10 +49,10 @@ class RawTerminal:
         return self._controls
 
     def expect(self, description: Description | None) -> None:
-        """Decode what comes as the games would for this terminal."""
+        """Decode input as the games would for this description."""
         self._endpoint.expect(description)
 
-    def _listen(self, timeout: float | None, *, until_idle: bool = False) -> None:
+    def _receive(self, timeout: float | None, *, until_idle: bool = False) -> None:
         for event in self._endpoint.wait(timeout, until_idle=until_idle):
             if isinstance(event, Press):
                 if event.key == "ctrl-c":
@@ -81,9 +79,9 @@ class RawTerminal:
         try:
             endpoint.send()
             while not endpoint.is_idle() and endpoint.stalled_for() <= XOFF_SECONDS:
-                self._listen(_GLANCE_SECONDS if self.beside else None, until_idle=True)
-                if self.beside:
-                    self.beside._listen(0)
+                self._receive(_CONSOLE_POLL_SECONDS if self.console else None, until_idle=True)
+                if self.console:
+                    self.console._receive(0)
                 endpoint.send()
         finally:
             endpoint.restart()
@@ -94,7 +92,7 @@ class RawTerminal:
         self._endpoint.send_last(data)
 
     def read(self, timeout: float | None = None) -> Press:
-        """The next key, or one with no bytes. The timeout is for a key to begin."""
+        """The next key, or a press with no bytes if none has begun within `timeout`."""
         deadline = None if timeout is None else system.clock() + timeout
         while not self._presses:
             left = None if deadline is None else deadline - system.clock()
@@ -103,16 +101,16 @@ class RawTerminal:
                     return Press(None, b"")
                 left = _GAP_SECONDS
             self._endpoint.send()  # An XON may have asked for the last output again.
-            self._listen(left)
+            self._receive(left)
         return self._presses.popleft()
 
     def first_with_input(self, timeout: float | None) -> "RawTerminal | None":
-        """This terminal or the one beside it, whichever has input first; None if time runs out."""
-        terminals = [self, self.beside] if self.beside else [self]
+        """This terminal or its `console`, whichever has input first; None if time runs out."""
+        terminals = [self, self.console] if self.console else [self]
         deadline = None if timeout is None else system.clock() + timeout
         while True:
             for terminal in terminals:
-                terminal._listen(0)
+                terminal._receive(0)
                 terminal._endpoint.send()
                 if terminal._presses:
                     return terminal
@@ -123,7 +121,7 @@ class RawTerminal:
             wait_for_any([terminal.link for terminal in terminals], first and max(0, first - now))
 
     def read_burst(self, timeout: float | None) -> bytes:
-        """What one key or one answer sends: bytes until a pause, and not without end."""
+        """Read what one key or one answer sends: the bytes up to a pause, or up to a limit."""
         data = self.read(timeout).data
         while 0 < len(data) < _LONGEST_BURST and (
             more := self.read(_GAP_SECONDS + 3 * self.byte_seconds).data
@@ -132,38 +130,22 @@ class RawTerminal:
         return data[:_LONGEST_BURST]
 
     def discard_input(self) -> None:
-        self._listen(0)
+        self._receive(0)
         self._presses.clear()
 
 
-class Target:
-    """The terminal being described: the one on a port, a given one, or the console."""
+@contextlib.contextmanager
+def open_raw(where: RawTerminal | Line | None) -> Iterator[RawTerminal]:
+    """Open a line, or for None the console, for one block. An open terminal is left open.
 
-    def __init__(self, line: Line | None = None, raw_terminal: RawTerminal | None = None) -> None:
-        self.line = line
-        self._raw_terminal = raw_terminal
-        self._cleanup = contextlib.ExitStack()
+    Hold a line for as long as it is in use, since closing it drops DTR and hangs up a modem.
+    Hold the console only briefly, since a `StreamPrompter` needs the system's line editing.
+    """
+    if isinstance(where, RawTerminal):
+        yield where
+        return
+    from robots.crt.links.console import ConsoleLink
+    from robots.crt.links.serial_line import open_line
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
-
-    @contextlib.contextmanager
-    def open(self) -> Iterator[RawTerminal]:
-        if self._raw_terminal is None and self.line:
-            from robots.crt.links.serial_line import open_line
-
-            # The port stays open, since closing it drops DTR and hangs up a modem.
-            self._raw_terminal = RawTerminal(
-                self._cleanup.enter_context(contextlib.closing(open_line(self.line)))
-            )
-        if self._raw_terminal:
-            yield self._raw_terminal
-            return
-        from robots.crt.links.console import ConsoleLink
-
-        # The console goes back to its own line editing for each question.
-        with contextlib.closing(ConsoleLink()) as link:
-            yield RawTerminal(link)
+    with contextlib.closing(open_line(where) if where else ConsoleLink()) as link:
+        yield RawTerminal(link)

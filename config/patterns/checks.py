@@ -1,4 +1,4 @@
-"""The test patterns. Each tries one thing, and raises one easy question."""
+"""The single checks. Each has a pattern that tries one thing, and one easy question about it."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,58 +9,66 @@ from robots.crt.describe.capabilities import ATTRIBUTES, OUTPUT, PAIRS
 from robots.crt.draw.controls import Controls
 
 from . import marks
-from .marks import at
+from .builder import Drawing, PatternBuilder
 
-_BOX = (4, 12)  # where the X must land
-_IN_BOX = "Is the X between the brackets"
+_X_CELL = (4, 12)  # where the X must land
+_IN_BRACKETS = "Is the X between the brackets"
 _MARK_ALONE = "Is [X] alone and whole, with no junk"
-_RED = {1: (1,), 3: (255, 0, 0)}  # by the number of parameters
+_RED = {1: (1,), 3: (255, 0, 0)}  # the arguments for red, by the number of parameters
 _USUAL_ATTRIBUTES = ("highlight", "bold", "colour")
+_FURTHER_ATTRIBUTES = [name for name in ATTRIBUTES if name not in _USUAL_ATTRIBUTES]
 
 
 class Check(NamedTuple):
-    name: str  # an optional check is named for its capability
+    """One test pattern, the question about it, and what to do if it is wrong."""
+
+    name: str  # An optional check is named for its capability.
     question: str
-    draw: Callable[[Controls], bytes]
+    draw: Drawing
     suspects: tuple[str, ...]  # the questions whose answers may be at fault
-    optional: bool = False
+    optional: bool = False  # The user may drop the capability.
     advice: str = ""  # said if it fails
 
     @property
     def proves(self) -> set[str]:
-        """Its own name, and those of the capabilities that it tries."""
+        """The names that a pass proves: the check's own, and those of the capabilities it uses."""
         return {self.name, *self.suspects, "address"}
 
 
-def _optional(name: str, question: str, draw: Callable[[str, Controls], bytes]) -> Check:
-    others = [other for pair in PAIRS if name in pair for other in pair if other != name]
-    if name in ATTRIBUTES:
-        others.append("plain")
-    others += {"erase_line": ["erase_line_delay"], "graphics_on": ["graphics"]}.get(name, [])
-    return Check(name, question, partial(draw, name), (name, *others), optional=True)
+def companions(capability: str) -> list[str]:
+    """The capabilities without which this one is not used, such as the one that turns it off."""
+    partners = [name for pair in PAIRS if capability in pair for name in pair if name != capability]
+    return [*partners, "plain"] if capability in ATTRIBUTES else partners
 
 
-def fresh(c: Controls) -> bytes:
-    """An empty screen with the cursor at home, as nearly as the description can manage."""
-    if "clear" not in c.description.output:
-        rows = c.description.rows
-        return c.cancel() + b"\r\n" * rows * 2 + c.get("address", 0, 0)
-    home = b"" if c.description.clear_homes else c.get("home") or c.get("address", 0, 0)
-    return c.cancel() + c.get("clear") + home
+def _alone(draw: Drawing) -> Drawing:
+    """`draw` on a cleared screen, with the cursor left below it for the question."""
+    return lambda pattern: draw(pattern.clear()).at(_X_CELL[0] + 2, 0)
 
 
-def _clear(c: Controls) -> bytes:
-    return b"\r\nJUNK JUNK JUNK\r\nJUNK JUNK " + fresh(c) + b"ABCDEFGHIJ\r\n"
+def _optional(
+    name: str, question: str, draw: Callable[[str, PatternBuilder], PatternBuilder]
+) -> Check:
+    """The check of a capability that the games can do without."""
+    related = {"erase_line": ["erase_line_delay"], "graphics_on": ["graphics"]}.get(name, [])
+    suspects = (name, *companions(name), *related)
+    return Check(name, question, _alone(partial(draw, name)), suspects, optional=True)
 
 
-def letters(c: Controls) -> bytes:
+def _clear(pattern: PatternBuilder) -> PatternBuilder:
+    return pattern.write(b"\r\nJUNK JUNK JUNK\r\nJUNK JUNK ").clear().write(b"ABCDEFGHIJ\r\n")
+
+
+def _letters(pattern: PatternBuilder) -> PatternBuilder:
     """Letters that stand in a line if addressing works, and in a column if it is swapped."""
-    placed = (c.get("address", 2, 2 + 2 * n) + bytes([65 + n]) for n in range(5))
-    return fresh(c) + b"".join(placed) + b"\r\n"
+    pattern.clear()
+    for number, letter in enumerate(b"ABCDE"):
+        pattern.at(2, 2 + 2 * number, bytes([letter]))
+    return pattern.write(b"\r\n")
 
 
-def _offsets(c: Controls) -> bytes:
-    return fresh(c) + marks.typed_brackets(*_BOX) + at(c, *_BOX) + b"X\r\n"
+def _offsets(pattern: PatternBuilder) -> PatternBuilder:
+    return pattern.clear().write(marks.typed_brackets(*_X_CELL)).at(*_X_CELL, b"X\r\n")
 
 
 def corner_words(description: Description) -> list[tuple[int, int, bytes]]:
@@ -74,28 +82,24 @@ def corner_words(description: Description) -> list[tuple[int, int, bytes]]:
     ]
 
 
-def _corners(c: Controls) -> bytes:
-    words = (at(c, row, column) + word for row, column, word in corner_words(c.description))
-    return fresh(c) + b"".join(words) + at(c, 2, 0)
+def _corners(pattern: PatternBuilder) -> PatternBuilder:
+    pattern.clear()
+    for row, column, word in corner_words(pattern.description):
+        pattern.at(row, column, word)
+    return pattern.at(2, 0)
 
 
-def _below(c: Controls) -> bytes:
-    return at(c, _BOX[0] + 2, 0)
+def _mark(name: str, pattern: PatternBuilder) -> PatternBuilder:
+    return marks.MARKS[name](pattern, *_X_CELL)
 
 
-def _mark(name: str, c: Controls) -> bytes:
-    return fresh(c) + marks.MARKS[name](c, *_BOX) + _below(c)
-
-
-def _to_margin(name: str, c: Controls) -> bytes:
+def _to_margin(name: str, pattern: PatternBuilder) -> PatternBuilder:
     row = 0 if name == "home" else 2
-    arrow = c.get("address", row, 1) + b"<-" + c.get("address", 2, 9)
-    return fresh(c) + arrow + c.get(name) + b"X" + _below(c)
+    return pattern.at(row, 1, b"<-").at(2, 9).send(name).write(b"X")
 
 
-def _erase_line(name: str, c: Controls) -> bytes:
-    text = c.get("address", 1, 0) + b"KEEP JUNK JUNK" + c.get("address", 2, 0) + b"KEEP"
-    return fresh(c) + text + c.get("address", 1, 4) + c.get(name) + _below(c)
+def _erase_line(name: str, pattern: PatternBuilder) -> PatternBuilder:
+    return pattern.at(1, 0, b"KEEP JUNK JUNK").at(2, 0, b"KEEP").at(1, 4).send(name)
 
 
 def usable_attributes(description: Description) -> list[str]:
@@ -105,41 +109,44 @@ def usable_attributes(description: Description) -> list[str]:
     return [name for name in ATTRIBUTES if name in description.output]
 
 
-def styled(c: Controls, name: str, word: bytes) -> bytes:
-    return c.get(name, *_RED.get(OUTPUT[name].parameters, ())) + word + c.get("plain")
+def styled(controls: Controls, name: str, word: bytes) -> bytes:
+    return controls.get(name, *_RED.get(OUTPUT[name].parameters, ())) + word + controls.get("plain")
 
 
-def _attribute(name: str, c: Controls) -> bytes:
-    return fresh(c) + b"ONE-" + styled(c, name, b"TWO") + b"-THREE" + _below(c)
+def _attribute(name: str, pattern: PatternBuilder) -> PatternBuilder:
+    return pattern.write(b"ONE-" + styled(pattern.controls, name, b"TWO") + b"-THREE")
 
 
-def line_sample(c: Controls) -> bytes:
+def line_sample(controls: Controls) -> bytes:
     """Four cells of horizontal line from the line-drawing set; nothing if it has none."""
-    pairs = c.description.graphics
+    pairs = controls.description.graphics
     horizontal = dict(zip(pairs[::2], pairs[1::2], strict=True)).get(ord("q"))
-    if horizontal is None or not c.has("graphics_on"):
+    if horizontal is None or not controls.has("graphics_on"):
         return b""
-    return c.get("graphics_on") + bytes([horizontal]) * 4 + c.get("graphics_off")
+    return controls.get("graphics_on") + bytes([horizontal]) * 4 + controls.get("graphics_off")
 
 
-def _line(_: str, c: Controls) -> bytes:
-    word = b"two" if c.description.lower_case else b"TWO"  # Small letters show a set left on.
-    return fresh(c) + b"ONE" + (line_sample(c) or b"    ") + word + _below(c)
+def _line(_: str, pattern: PatternBuilder) -> PatternBuilder:
+    # Small letters come out as graphics if the line-drawing set was not switched off.
+    word = b"two" if pattern.description.lower_case else b"TWO"
+    return pattern.write(b"ONE" + (line_sample(pattern.controls) or b"    ") + word)
 
 
-def _after(name: str, c: Controls) -> bytes:
-    modes = c.get(name) + (c.get("init") if name == "reset" else b"")
-    return fresh(c) + modes + c.get("address", 2, 0) + b"READY" + _below(c)
+def _ready_after(name: str, pattern: PatternBuilder) -> PatternBuilder:
+    pattern.send(name)
+    if name == "reset":
+        pattern.send("init")
+    return pattern.at(2, 0, b"READY")
 
 
 _ADDRESSING = ("lead_in", "encoding", "separator", "terminator", "formula", "address_delay")
 ORDER = Check(
     "order",
     "Do A B C D E run across, down, or neither",
-    letters,
+    _letters,
     (*_ADDRESSING, "order", "row_offset", "column_offset"),
 )
-OFFSETS = Check("offsets", _IN_BOX, _offsets, ("row_offset", "column_offset", "formula"))
+OFFSETS = Check("offsets", _IN_BRACKETS, _offsets, ("row_offset", "column_offset", "formula"))
 _CLEAR = Check(
     "clear",
     "Is the junk gone, with ABCDEFGHIJ whole at the top left",
@@ -155,13 +162,13 @@ _SIZE = Check(
 _LOWER_CASE = Check(
     "lower_case",
     "Is the second word in small letters",
-    lambda c: fresh(c) + b"BIG small\r\n",
+    lambda pattern: pattern.clear().write(b"BIG small\r\n"),
     ("lower_case",),
 )
 _WRAP = Check(
     "wrap",
     _MARK_ALONE,
-    lambda c: fresh(c) + marks.wrap(c, 2) + _below(c),
+    _alone(marks.wrap),
     ("auto_wrap",),
     advice="If a ] stayed at the right edge, it does not wrap: change that answer to no, or switch "
     "wrapping on. If the mark is split over two rows at the left edge, it wraps at once.",
@@ -169,7 +176,7 @@ _WRAP = Check(
 _LAST_COLUMN = Check(
     "last_column",
     "Are there two whole [X] marks, both at the right edge",
-    lambda c: fresh(c) + marks.last_column(c, 1) + _below(c),
+    _alone(marks.last_column),
     ("delayed_wrap", "columns"),
     advice="If a ] went to the left edge, the terminal remembers that it has yet to wrap, as a "
     "VT100 does. Change delayed_wrap to yes: it wraps only when another character comes. "
@@ -178,25 +185,25 @@ _LAST_COLUMN = Check(
 _STANDS_OUT = "Does only TWO stand out, with no gap beside it"
 _USUAL = (
     *(
-        _optional(n, "Does the arrow point at an X", _to_margin)
-        for n in ("home", "carriage_return")
+        _optional(name, "Does the arrow point at an X", _to_margin)
+        for name in ("home", "carriage_return")
     ),
-    *(_optional(name, _IN_BOX, _mark) for name in marks.MOTIONS),
+    *(_optional(name, _IN_BRACKETS, _mark) for name in marks.MOTIONS),
     _optional("erase_line", "Do you see KEEP twice, and no junk", _erase_line),
-    *(_optional(n, "Is READY the only word above", _after) for n in ("init", "reset")),
+    *(_optional(name, "Is READY the only word above", _ready_after) for name in ("init", "reset")),
     *(_optional(name, _STANDS_OUT, _attribute) for name in _USUAL_ATTRIBUTES),
 )
 _FURTHER = (
-    *(_optional(n, _STANDS_OUT, _attribute) for n in ATTRIBUTES if n not in _USUAL_ATTRIBUTES),
+    *(_optional(name, _STANDS_OUT, _attribute) for name in _FURTHER_ATTRIBUTES),
     *(
         _optional(name, _MARK_ALONE, _mark)
         for name in OUTPUT
         if name in marks.MARKS and name not in (*marks.MOTIONS, "erase_line")
     ),
     _optional("graphics_on", "Does a straight line join ONE to TWO", _line),
-    _optional("hide_cursor", "Has the cursor gone", _after),
-    _optional("show_cursor", "Can you see the cursor", _after),
-    _optional("bell", "Did it beep", _after),
+    _optional("hide_cursor", "Has the cursor gone", _ready_after),
+    _optional("show_cursor", "Can you see the cursor", _ready_after),
+    _optional("bell", "Did it beep", _ready_after),
 )
 
 
@@ -204,7 +211,8 @@ def _applicable(description: Description, optional: tuple[Check, ...]) -> Iterat
     unused = set(ATTRIBUTES) - set(usable_attributes(description))
     if b"q" not in description.graphics[::2]:
         unused.add("graphics_on")  # There is no line to draw.
-    return (c for c in optional if c.name in description.output and c.name not in unused)
+    usable = description.output.keys() - unused
+    return (check for check in optional if check.name in usable)
 
 
 def usual_checks(description: Description) -> Iterator[Check]:
@@ -223,8 +231,8 @@ def checks(description: Description) -> Iterator[Check]:
 def single_checks(description: Description, *, quick: bool, attended: bool) -> Iterator[Check]:
     """The checks of one test. A `quick` one has all that the combined pattern tries.
 
-    Piped answers cannot meet a question that their script does not expect, so they get none of
-    the questions that later releases added.
+    A script of piped answers cannot notice an extra question. So without `attended`, no check may
+    ever be added to these.
     """
     yield from checks(description) if quick or attended else usual_checks(description)
     if attended:
@@ -234,5 +242,5 @@ def single_checks(description: Description, *, quick: bool, attended: bool) -> I
 
 
 def provable(description: Description) -> set[str]:
-    # Every pattern begins with cancel.
+    """The capabilities that some check proves. Every pattern begins with `cancel`."""
     return {"cancel"}.union(*(check.proves for check in checks(description)))

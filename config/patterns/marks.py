@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from robots.crt.describe.capabilities import OUTPUT
-from robots.crt.draw.controls import Controls
+from .builder import PatternBuilder
 
-# Given the cell for the X. A mark may spoil its row from four cells to the left of the bracket.
-Mark = Callable[[Controls, int, int], bytes]
+# A mark takes the row and column of its X. It may overwrite the four cells left of its bracket.
+Mark = Callable[[PatternBuilder, int, int], PatternBuilder]
 
-_JUNK = b"JUNK"
 # For each motion, where the cursor starts, as a distance from the X.
 MOTIONS = {
     "up": (1, 0), "down": (-1, 0), "left": (0, 1), "right": (0, -1),
@@ -23,98 +21,99 @@ SHIFTS = {
 }  # fmt: skip
 
 
-def at(c: Controls, row: int, column: int) -> bytes:
-    return c.get("address", max(row, 0), max(column, 0))
-
-
-def brackets(c: Controls, row: int, column: int) -> bytes:
+def brackets(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
     """Brackets on either side of a cell, which is left as it is."""
-    return at(c, row, column - 1) + b"[" + at(c, row, column + 1) + b"]"
+    return pattern.at(row, column - 1, b"[").at(row, column + 1, b"]")
 
 
 def typed_brackets(row: int, column: int) -> bytes:
-    """Brackets put there from home by plain typing, which no offset can shift."""
+    """Brackets reached from home by line feeds and spaces, so a wrong offset cannot move them."""
     return b"\r\n" * row + b" " * (column - 1) + b"[ ]"
 
 
-def _operation(c: Controls, name: str, count: int) -> bytes:
-    return c.get(name, count) if OUTPUT[name].parameters else c.get(name)
-
-
-def shift(c: Controls, name: str) -> bytes:
+def shift(pattern: PatternBuilder, name: str) -> PatternBuilder:
     """Move the middle of the screen by SHIFTS[name]."""
-    rows = c.description.rows
+    rows, controls = pattern.description.rows, pattern.controls
     if name == "region":
         bottom = max(rows - 3, 2)
-        scroll = at(c, bottom, 0) + (c.get("scroll_up") or b"\n")
-        return c.get("region", 1, bottom) + scroll + c.whole_region(rows)
+        pattern.send("region", 1, bottom).at(bottom, 0, controls.get("scroll_up") or b"\n")
+        return pattern.write(controls.whole_region(rows))
     row = rows - 1 if name.startswith("scroll_up") else 0
-    return at(c, row, 0) + _operation(c, name, abs(SHIFTS[name]))
+    return pattern.at(row, 0).send(name, abs(SHIFTS[name]))
 
 
-def _shifted(name: str, c: Controls, row: int, column: int) -> bytes:
-    return at(c, row - SHIFTS[name], column) + b"X" + shift(c, name) + brackets(c, row, column)
+def _shifted(name: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    shift(pattern.at(row - SHIFTS[name], column, b"X"), name)
+    return brackets(pattern, row, column)
 
 
-def _motion(name: str, c: Controls, row: int, column: int) -> bytes:
+def _motion(name: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
     down, across = MOTIONS[name]
     count = {"to_row": row, "to_column": column}.get(name, abs(down + across))
-    # The brackets come first, so that a motion which rubs one out is caught.
-    start = at(c, row, column - 1) + b"[ ]" + at(c, row + down, column + across)
-    return start + _operation(c, name, count) + b"X"
+    # The brackets come first, so that a motion which erases one is caught.
+    pattern.at(row, column - 1, b"[ ]")
+    return pattern.at(row + down, column + across).send(name, count).write(b"X")
 
 
-def _erase_line(c: Controls, row: int, column: int) -> bytes:
-    return at(c, row, column - 1) + b"[X]" + _JUNK + at(c, row, column + 2) + c.get("erase_line")
+def _erase_line(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    return pattern.at(row, column - 1, b"[X]JUNK").at(row, column + 2).send("erase_line")
 
 
-def _erase_below(c: Controls, row: int, column: int) -> bytes:
-    junk = at(c, c.description.rows - 3, column) + _JUNK + at(c, row, column - 1) + b"[X]" + _JUNK
-    return junk + at(c, row, column + 2) + c.get("erase_below")
+def _erase_below(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    pattern.at(pattern.description.rows - 3, column, b"JUNK")
+    return pattern.at(row, column - 1, b"[X]JUNK").at(row, column + 2).send("erase_below")
 
 
-def _erase_characters(c: Controls, row: int, column: int) -> bytes:
-    start = at(c, row, column - 1 - len(_JUNK))
-    return start + _JUNK + b"[X]" + start + c.get("erase_characters", len(_JUNK))
+def _erase_characters(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    return pattern.at(row, column - 5, b"JUNK[X]").at(row, column - 5).send("erase_characters", 4)
 
 
-def _delete(name: str, count: int, c: Controls, row: int, column: int) -> bytes:
-    text = at(c, row, column - 1) + b"[" + b"#" * count + b"X]"
-    return text + at(c, row, column) + _operation(c, name, count)
+def _delete(
+    name: str, count: int, pattern: PatternBuilder, row: int, column: int
+) -> PatternBuilder:
+    pattern.at(row, column - 1, b"[" + b"#" * count + b"X]")
+    return pattern.at(row, column).send(name, count)
 
 
-def _insert(name: str, count: int, c: Controls, row: int, column: int) -> bytes:
-    start = at(c, row, column + 1 - count)
-    return start + b"]" + start + _operation(c, name, count) + at(c, row, column - 1) + b"[X"
+def _insert(
+    name: str, count: int, pattern: PatternBuilder, row: int, column: int
+) -> PatternBuilder:
+    start = column + 1 - count
+    return pattern.at(row, start, b"]").at(row, start).send(name, count).at(row, column - 1, b"[X")
 
 
-def _insert_mode(c: Controls, row: int, column: int) -> bytes:
-    # The last bracket would push the others along if inserting had not stopped.
-    inserted = at(c, row, column) + b"]" + at(c, row, column) + c.inserted(("X",))
-    return inserted + at(c, row, column - 1) + b"["
+def _insert_mode(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    pattern.at(row, column, b"]").at(row, column, pattern.controls.inserted(("X",)))
+    # This bracket would push the rest to the right if insert mode had not ended.
+    return pattern.at(row, column - 1, b"[")
 
 
-def wrap(c: Controls, row: int) -> bytes:
-    """A mark at the start of this row, which is whole only if the terminal wraps when it should.
+def wrap(pattern: PatternBuilder) -> PatternBuilder:
+    """A mark at the start of row 2, which is whole only if the terminal wraps as described.
 
-    One that waits to wrap must only stay in its row. Whether it then wraps is often a switch.
+    If it is described as not wrapping at once, the mark checks only that the cursor stays in its
+    row after the last column. Whether the next character wraps often depends on a switch.
     """
-    last = c.description.columns - 1
-    if c.description.waits_to_wrap:
-        return at(c, row, 0) + b"  ]" + at(c, row, last) + b" \r[X"
-    return at(c, row - 1, last) + b" [ ]" + at(c, row, 1) + b"X"
+    last = pattern.description.columns - 1
+    if pattern.description.waits_to_wrap:
+        return pattern.at(2, 0, b"  ]").at(2, last, b" \r[X")
+    return pattern.at(1, last, b" [ ]").at(2, 1, b"X")
 
 
-def last_column(c: Controls, row: int) -> bytes:
-    """Marks at the end of this row and the next, finished as the games would draw a right wall."""
-    last = c.description.columns - 1
-    data = at(c, row + 1, last - 2) + b"[X" + at(c, row, last - 2) + b"[X]"
-    if c.may_keep_pending_wrap:
-        return data + at(c, row + 1, last - 1) + b"X]"
-    return data + at(c, row + 1, last) + b"]"
+def last_column(pattern: PatternBuilder) -> PatternBuilder:
+    """Marks at the ends of rows 1 and 2, whose last cells are printed one after the other.
+
+    The games draw a right wall in the same way. A pending wrap that the description does not
+    allow for moves the second ] to the left edge.
+    """
+    last = pattern.description.columns - 1
+    pattern.at(2, last - 2, b"[X").at(1, last - 2, b"[X]")
+    if pattern.controls.may_keep_pending_wrap:
+        return pattern.at(2, last - 1, b"X]")
+    return pattern.at(2, last, b"]")
 
 
-# Those that leave alone all that comes before them in reading order.
+# The marks that change nothing above them, or to their left, so that they can share a screen.
 IN_PLACE: dict[str, Mark] = {
     "erase_below": _erase_below,
     **{name: partial(_motion, name) for name in MOTIONS},

@@ -69,7 +69,7 @@ def users(terminal: str) -> list[str]:
 
 
 def is_in_use(description: Description, line: Line) -> bool:
-    """Whether just this is saved already."""
+    """Whether this line is saved already, with these settings and this terminal."""
     old = settings.load().find_line(line.port)
     if old is None or old.terminal != description.name:
         return False
@@ -77,11 +77,11 @@ def is_in_use(description: Description, line: Line) -> bool:
 
 
 def replaced(description: Description, line: Line | None, verb: str) -> str:
-    """What this choice would take the place of, as in "lab was vt52 at 9600 baud"."""
+    """A sentence that says what this choice replaces, as in "lab was vt52 at 9600 baud"."""
     saved = settings.load()
     if line is None:
         chosen = saved.consoles.get(_term(), description.name)
-        return f"The choice for this console {verb} {chosen}." * (chosen != description.name)
+        return "" if chosen == description.name else f"The choice for this console {verb} {chosen}."
     old = saved.find_line(line.port)
     if old is None or is_in_use(description, line):
         return ""
@@ -90,7 +90,7 @@ def replaced(description: Description, line: Line | None, verb: str) -> str:
 
 
 def use(description: Description, line: Line | None, name: str = "") -> str:
-    """Make this the terminal on `line`, or the one for the present $TERM."""
+    """Choose this terminal for `line`, or else for the present $TERM. Returns a report."""
     saved = settings.load()
     was = replaced(description, line, "was")
     if line:

@@ -25,7 +25,7 @@ def write_export(
     """Write the source to `path`, or to standard output."""
     if path is None or path == STANDARD_OUTPUT:
         text, _ = _source(description, form or "terminfo", line)
-        print(text, end="", flush=True)  # `say` would spell out its tabs.
+        print(text, end="", flush=True)  # `say` would escape its tabs.
     elif report := export_file(description, form, path, line):
         say(report)
         return
@@ -35,7 +35,7 @@ def write_export(
 def export_file(
     description: Description, form: str | None, path: Path, line: SavedLine | None = None
 ) -> str:
-    """Write the source, by default in the form of the file's ending. Returns what to tell."""
+    """Write the source, by default in the form that the file's ending names. Returns a report."""
     ending = path.name.lower().rpartition(".")[2]
     form = form or ("termcap" if ending in _TERMCAP_ENDINGS else "terminfo")
     text, limits = _source(description, form, line)
@@ -97,11 +97,15 @@ def _login_steps(name: str, line: SavedLine | None) -> list[str]:
 
 
 def _agetty(line: Line, name: str) -> str:
-    """Nothing unless the port is in /dev, from where agetty(8) names it. Its -h is RTS/CTS."""
+    """The agetty(8) command for this line, in which -h turns on RTS/CTS.
+
+    It is empty for a port outside /dev, since agetty names ports relative to that folder.
+    """
     port = line.port
     if not port.startswith("/dev/") and os.path.islink(port):
         port = os.path.realpath(port)
     if not port.startswith("/dev/"):
         return ""
     device = printable(system.quote(port.removeprefix("/dev/")))
-    return f"    sudo agetty -L{' -h' * (line.flow == 'rtscts')} {device} {line.baud} {name}"
+    options = "-L -h" if line.flow == "rtscts" else "-L"
+    return f"    sudo agetty {options} {device} {line.baud} {name}"

@@ -58,7 +58,7 @@ def imported(source: str, entry: str | None = None) -> Description:
 
 
 def write(path: Path, description: Description) -> str:
-    """Write a description, keeping what it replaces. Returns what to tell the user."""
+    """Write a description, with a backup of any file that it replaces. Returns a report."""
     report = write_text(path, dumps(description))
     if report and (hidden := _hidden_by(path, description)):
         report += f"\nIt hides the bundled {' and '.join(hidden)}; to undo that, delete the file."
@@ -66,17 +66,17 @@ def write(path: Path, description: Description) -> str:
 
 
 def write_text(path: Path, text: str) -> str:
-    """Write a file, keeping what it replaces. Returns what to tell the user."""
+    """Write a file, with a backup of any file that it replaces. Returns a report."""
     if settings.descriptor_of(path) is not None:
         settings.store(path, text)
-        return ""  # A report would become part of the description.
+        return ""  # The file may be standard output, where a report would become part of it.
     backup = _back_up(path, text.encode())
     settings.store(path, text)
     return f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
 
 
 def _hidden_by(path: Path, description: Description) -> list[str]:
-    """The bundled terminals that one of this file's names used to stand for."""
+    """The bundled terminals that this file hides, by having one of their names."""
     if not is_own(path):
         return []
     names = (path.stem, description.name, *description.aliases)

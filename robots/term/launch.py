@@ -10,7 +10,6 @@ from .. import settings
 from ..cli import lines
 from ..cli.command import note, say
 from ..crt import CrtError, Description, Frame, Line
-from ..crt.draw.frame import Size
 from ..crt.driver import flow_for
 from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.links.host import system
@@ -48,8 +47,11 @@ def run(args: argparse.Namespace) -> int:
         if args.connect:
             peer = Connection(_peer_line(args), emulated.name, size, reconnect=args.reconnect)
         else:
+            from .command import Command, environment
+
+            variables = cleanup.enter_context(environment(emulated))
             erase = keyboard.erase(display.description)
-            peer = _start_command(args, emulated, size, erase, cleanup)
+            peer = Command(args.command, variables, size, erase, _emulated_line(args))
         cleanup.callback(peer.close)
         bezel = _bezel(args, emulated, peer.line, display)
         session = TerminalSession(
@@ -145,18 +147,10 @@ def _peer_line(args: argparse.Namespace) -> Line:
     return lines.line_from(_with_options(args, port=args.connect), Line(flow="none"))
 
 
-def _start_command(
-    args: argparse.Namespace,
-    emulated: Description,
-    size: Size,
-    erase: bytes,
-    cleanup: contextlib.ExitStack,
-) -> Peer:
-    from .command import Command, environment
-
+def _emulated_line(args: argparse.Namespace) -> Line | None:
+    """The line whose rate paces a command's output, if the line settings are not a real line's."""
     paced = args.emulate and not _has_port(args) and lines.has_line_settings(args)
-    variables = cleanup.enter_context(environment(emulated))
-    return Command(args.command, variables, size, erase, lines.line_from(args) if paced else None)
+    return lines.line_from(args) if paced else None
 
 
 def _bezel(

@@ -7,14 +7,16 @@ import pytest
 from robots import settings
 from robots.crt import Line, find
 from robots_config.cli import main
+from robots_config.dialogue.command_loop import CommandLoop
 from robots_config.dialogue.prompter import Prompter
-from robots_config.dialogue.utility import Utility
 from robots_config.stored import choices
 
 LAB, DEN = "/dev/ttyLAB", "/dev/ttyDEN"
 
 
-class Typist(Prompter):
+class ScriptedPrompter(Prompter):
+    """Takes its answers from a list, and records what is printed."""
+
     width = 500
 
     def __init__(self, answers, attended):
@@ -30,8 +32,8 @@ class Typist(Prompter):
 
 def dialogue(*answers, attended=True):
     """What is shown in a dialogue that takes just these answers."""
-    prompter = Typist(answers, attended)
-    Utility(prompter).run()
+    prompter = ScriptedPrompter(answers, attended)
+    CommandLoop(prompter).run()
     assert prompter.answers == []
     return prompter.written
 
@@ -48,7 +50,7 @@ def config(capsys):
 @pytest.fixture(autouse=True)
 def two_lines(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("robots_config.dialogue.places.check_port", lambda port: None)
+    monkeypatch.setattr("robots_config.dialogue.location.check_port", lambda port: None)
     choices.use(find("vt52"), Line(LAB, 1200, flow="rtscts"), "lab")
     choices.use(find("adm3a"), Line(DEN, 2400, flow="none"), "den")
 
@@ -111,7 +113,7 @@ def test_a_line_that_is_set_anew_becomes_the_last():
     assert settings.load().line.port == LAB
 
 
-def test_a_file_can_be_saved_with_no_place():
+def test_a_file_can_be_saved_with_no_location():
     before = settings.load()
     dialogue("copy vt52", "mine", "", "save", "none", "quit")
     assert (settings.load(), settings.find_terminal("mine").name) == (before, "mine")
@@ -164,7 +166,7 @@ def test_a_wrong_line_setting_gets_an_example():
         (["edit column offset = 20h", "vt52"], "= 32  (hex 20)"),
     ],
 )
-def test_a_misreading_is_mended_in_one_answer(answers, echo):
+def test_a_likely_mistake_is_mended_in_one_answer(answers, echo):
     assert echo in dialogue(*answers, "quit", "y")
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from robots.crt import CrtError, find
 from robots.crt.describe.library import files
 from robots.crt.describe.params import Template
-from robots_config.dialogue.addressing import ENCODINGS, Addressing, analyse
-from robots_config.dialogue.notation import parse, parse_offset, spell
+from robots_config.dialogue.addressing import ENCODINGS, Addressing, parse_address
+from robots_config.dialogue.notation import format_sequence, parse, parse_offset
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_sequences_as_manuals_print_them(data, spellings):
 @given(st.binary(max_size=12) | st.text('\x1b[0h,"^\\<', max_size=8).map(str.encode))
 @pytest.mark.slow
 def test_the_echo_reads_back(data):
-    assert parse(spell(data)) == data
+    assert parse(format_sequence(data)) == data
 
 
 @given(st.text("ESCctrl-<>^\\0x19Bh \"',#$é", max_size=16))
@@ -91,13 +91,13 @@ def test_offsets():
     )
 )
 def test_addressing_round_trips(addressing):
-    assert analyse(addressing.template()) == addressing
+    assert parse_address(addressing.template()) == addressing
 
 
 def test_bundled_addresses_keep_their_meaning_when_taken_apart():
     formulas = []
     for description in (find(path.stem) for path in files()):
-        if parts := analyse(description.output["address"]):
+        if parts := parse_address(description.output["address"]):
             assert Template(parts.template(), 2).expand(3, 44) == description.template(
                 "address"
             ).expand(3, 44)

@@ -8,6 +8,7 @@ from robots.crt import find
 from robots.crt.draw.controls import Controls
 from robots_config.patterns import checks as patterns
 from robots_config.patterns import combined, marks
+from robots_config.patterns.builder import PatternBuilder
 from tests.support.judge import Judge
 from tests.support.vt100 import VT100
 
@@ -24,7 +25,7 @@ NOTHING = b"\x1b[?99%p1%d;%p2%dl"
 
 def shown(draw, description):
     judge = Judge(description.rows, description.columns, utf8=False)
-    judge.feed(draw(Controls(description)))
+    judge.feed(draw(PatternBuilder(Controls(description))).data)
     return "\n".join(line.rstrip() for line in judge.screen.display)
 
 
@@ -60,7 +61,7 @@ def test_a_description_that_would_break_the_last_column_is_shown_to(
     described = replace(find("vt52"), auto_wrap=True, delayed_wrap=delayed_wrap)
     *_, check = patterns.single_checks(described, quick=False, attended=True)
     terminal = VT100(wraparound=wraparound, ansi=False)
-    terminal.feed(check.draw(Controls(described)))
+    terminal.feed(check.draw(PatternBuilder(Controls(described))).data)
     assert sum(line.endswith("[X]") for line in terminal.lines()) == whole
     assert "delayed_wrap to yes" in check.advice and "delayed_wrap" in check.suspects
 

@@ -6,8 +6,8 @@ import pytest
 
 from robots import settings
 from robots.crt.describe.description_file import load
+from robots_config.dialogue.command_loop import CommandLoop
 from robots_config.dialogue.prompter import Prompter
-from robots_config.dialogue.utility import Utility
 
 ANSWERS = [
     *(
@@ -57,7 +57,9 @@ ANSWERS = [
 ]
 
 
-class Monkey(Prompter):
+class RandomPrompter(Prompter):
+    """Gives 400 random answers, and records what is printed."""
+
     def __init__(self, seed):
         self.answers = random.Random(seed).choices(ANSWERS, k=400)
         self.written = ""
@@ -75,10 +77,10 @@ class Monkey(Prompter):
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.exhaustive_except("3")
 def test_random_answers(seed):
-    prompter = Monkey(seed)
+    prompter = RandomPrompter(seed)
     with pytest.raises(EOFError):
         while True:
-            Utility(prompter).run()
+            CommandLoop(prompter).run()
     assert prompter.written.replace("\n", "").isprintable()
     stored = {load(path).name for path in settings.terminals_folder().glob("*.toml")}
     for name in {*stored, *settings.load().consoles.values()}:

@@ -29,7 +29,9 @@ def pipe(*answers):
     return run(CONFIG, stdin="\n".join(answers) + "\n")
 
 
-class Dialogue:
+class User:
+    """Waits for CONFIG's questions on a screen, and types the answers."""
+
     def __init__(self, screen):
         self.screen, self._seen = screen, 0
 
@@ -66,15 +68,15 @@ def box_holds_x(xterm):
 
 def test_a_vt52_is_described_from_its_manual_proved_and_played(screens, xterm_screens):
     xterm = xterm_screens("vt52")
-    talk = Dialogue(screens().start_console(CONFIG))
-    talk.describe_vt52(xterm.port)
-    talk.answer("arrow keys", "y")
+    user = User(screens().start_console(CONFIG))
+    user.describe_vt52(xterm.port)
+    user.answer("arrow keys", "y")
     for way in ("Up", "Down", "Left", "Right"):
-        talk.expect(f"Press {way.lower()}")
+        user.expect(f"Press {way.lower()}")
         xterm.press(way)
-    talk.expect("= ESC C")
-    talk.answer("keypad keys", "n")
-    talk.answer("Command (", "test")
+    user.expect("= ESC C")
+    user.answer("keypad keys", "n")
+    user.answer("Command (", "test")
     corners = ["ONE" + " " * 74 + "TWO", *[""] * 21, "THREE", "FOUR" + " " * 71 + "FIVE"]
     box = [""] * 4 + [" " * 11 + "[X]"]
     for name, picture in (
@@ -84,14 +86,14 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens, xterm_sc
         ("right", box), ("erase line", ["", "KEEP", "KEEP"]),
         ("last column", ["", " " * 77 + "[X]", " " * 77 + "[X]"]),
     ):  # fmt: skip
-        talk.expect(f"[{name}]")
+        user.expect(f"[{name}]")
         xterm.wait_for_exactly(picture)
-        talk.answer("")
-    talk.expect("Every test passed")
-    talk.answer("Command (", "save")
-    talk.answer("Use myvt52")
-    talk.answer("Command (", "quit")
-    assert talk.screen.exit_status() == 0
+        user.answer("")
+    user.expect("Every test passed")
+    user.answer("Command (", "save")
+    user.answer("Use myvt52")
+    user.answer("Command (", "quit")
+    assert user.screen.exit_status() == 0
     oracle = GameOracle()
     xterm.start_beside("cpm-robots", "--serial", "--no-intro", "--seed", 1).wait_for_exactly(
         oracle.lines()
@@ -103,20 +105,20 @@ def test_a_vt52_is_described_from_its_manual_proved_and_played(screens, xterm_sc
 
 def test_swapped_row_and_column_lead_to_the_fix(screens, xterm_screens):
     xterm = xterm_screens("vt52")
-    talk = Dialogue(screens().start_console(CONFIG))
-    talk.describe_vt52(
+    user = User(screens().start_console(CONFIG))
+    user.describe_vt52(
         xterm.port, **{"comes first": "column", "first row": "31", "Cursor up": "ESC B"}
     )
-    talk.answer("arrow keys", "n")
-    talk.answer("keypad keys", "n")
-    talk.answer("Command (", "test")
-    talk.answer("[clear]")
+    user.answer("arrow keys", "n")
+    user.answer("keypad keys", "n")
+    user.answer("Command (", "test")
+    user.answer("[clear]")
     xterm.until(lambda: [line.strip() for line in xterm.lines() if line.strip()] == list("ABCDE"))
-    talk.answer("[order]", "down")
-    talk.expect("wrong way round")
-    talk.answer("row or column (row)")
+    user.answer("[order]", "down")
+    user.expect("wrong way round")
+    user.answer("row or column (row)")
     xterm.wait("A B C D E")
-    talk.answer("[order]")
+    user.answer("[order]")
     xterm.wait("[ ]")
     for question, text in (
         ("[offsets]", "n"),
@@ -124,18 +126,18 @@ def test_swapped_row_and_column_lead_to_the_fix(screens, xterm_screens):
         ("first row (31)", "32"),
         ("first column", ""),
     ):
-        talk.answer(question, text)
+        user.answer(question, text)
     box_holds_x(xterm)
     for name in ("offsets", "size", "lower case", "home", "carriage return"):
-        talk.answer(f"[{name}]")
+        user.answer(f"[{name}]")
     xterm.wait("[ ]")
-    talk.answer("[up]", "n")
-    talk.answer("drop it")
+    user.answer("[up]", "n")
+    user.answer("drop it")
     for name in ("down", "left", "right", "erase line", "last column"):
-        talk.answer(f"[{name}]")
-    talk.answer("Command (", "save")
-    talk.answer("Use myvt52")
-    talk.expect("Play with")
+        user.answer(f"[{name}]")
+    user.answer("Command (", "save")
+    user.answer("Use myvt52")
+    user.expect("Play with")
     saved = settings.find_terminal("myvt52")
     assert saved.template("address").expand(3, 9) == b"\x1bY#)"
     assert "up" not in saved.output
@@ -220,11 +222,11 @@ def test_bare_config_picks_a_terminal_a_port_and_settings(screens):
 @pytest.mark.in_process
 def test_the_dialogue_over_the_port_in_capitals(screens):
     screen = screens()
-    talk = Dialogue(screen.start_beside(CONFIG, "--port", screen.port, "--baud", 115200))
-    talk.answer("LOWER CASE", "N")
-    talk.answer("COMMAND (", "PICX\x7fK VT-100")
+    user = User(screen.start_beside(CONFIG, "--port", screen.port, "--baud", 115200))
+    user.answer("LOWER CASE", "N")
+    user.answer("COMMAND (", "PICX\x7fK VT-100")
     for question in ("PORT", "BAUD", "FRAMING", "FLOW", "SAVE", "COMMAND ("):
-        talk.answer(question)
+        user.answer(question)
     assert screen.exit_status() == 0
     assert screen.received == screen.received.upper()
     assert settings.load().line.port == screen.port
@@ -232,12 +234,12 @@ def test_the_dialogue_over_the_port_in_capitals(screens):
 
 def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
     assert pipe("y", "create", *VT52.values(), "n", "n").returncode == 0
-    talk = Dialogue(screens().start_console(CONFIG))
-    talk.answer("LOWER CASE")
-    talk.answer("Command (", "copy vt100")
-    talk.expect("Short name")
-    talk.screen.type("\x03")
-    assert talk.screen.exit_status() == 0
+    user = User(screens().start_console(CONFIG))
+    user.answer("LOWER CASE")
+    user.answer("Command (", "copy vt100")
+    user.expect("Short name")
+    user.screen.type("\x03")
+    assert user.screen.exit_status() == 0
     assert not home.exists()
 
 

@@ -11,11 +11,13 @@ import pytest
 from robots import settings
 from robots.crt import find
 from robots_config.patterns import marks
-from tests.features.test_config import CONFIG, VT52, Dialogue, box_holds_x, pipe
+from tests.features.test_config import CONFIG, VT52, User, box_holds_x, pipe
 from tests.support.screens import need, run
 
 
-class Counted(Dialogue):
+class CountingUser(User):
+    """A user who counts the answers."""
+
     answers = 0
 
     def answer(self, question, text=""):
@@ -24,9 +26,9 @@ class Counted(Dialogue):
 
 
 def start(screens, *words):
-    talk = Counted(screens().start_console(CONFIG, *words))
-    talk.answer("LOWER CASE")
-    return talk
+    user = CountingUser(screens().start_console(CONFIG, *words))
+    user.answer("LOWER CASE")
+    return user
 
 
 def all_marks_are_right(screen, capabilities):
@@ -63,7 +65,7 @@ curses.wrapper(draw)
 def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
     screens, xterm_screens, tmp_path
 ):
-    xterm, talk = xterm_screens("vt52"), start(screens)
+    xterm, user = xterm_screens("vt52"), start(screens)
     for question, text in (
         ("Command (", "new"), ("Which family", "adm3a"), ("Short name", "myvt52"),
         ("Maker", "My VT52"), ("Rows and columns", ""), ("XON/XOFF", "yes"),
@@ -72,18 +74,18 @@ def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
         ("Change which", "right = 27 C"), ("Change which", "erase line = ESC K"),
         ("Change which", ""), ("Where is", xterm.port), ("9600 8N1 xonxoff", ""),
     ):  # fmt: skip
-        talk.answer(question, text)
+        user.answer(question, text)
     all_marks_are_right(xterm, 6)  # scrolling, four motions and erasing
-    talk.answer("[all]")
-    talk.answer("arrow keys")
+    user.answer("[all]")
+    user.answer("arrow keys")
     for way in ("Up", "Down", "Left", "Right"):
-        talk.expect(f"Press {way.lower()}")
+        user.expect(f"Press {way.lower()}")
         xterm.press(way)
-    talk.answer("Use myvt52")
-    talk.answer("Command (quit)")
-    assert talk.screen.exit_status() == 0
-    assert talk.answers <= 20
-    assert b"\x1b" not in talk.screen.received
+    user.answer("Use myvt52")
+    user.answer("Command (quit)")
+    assert user.screen.exit_status() == 0
+    assert user.answers <= 20
+    assert b"\x1b" not in user.screen.received
 
     source = tmp_path / "myvt52.ti"
     source.write_text(run(CONFIG, "export", "myvt52", check=True).stdout)
@@ -97,20 +99,20 @@ def test_a_terminal_is_described_in_20_answers_and_curses_draws_from_its_export(
 
 
 def test_a_wrong_inheritance_is_found_and_dropped(screens, xterm_screens):
-    xterm, talk = xterm_screens("vt52"), start(screens)
-    talk.answer("Command (", "new h19")
+    xterm, user = xterm_screens("vt52"), start(screens)
+    user.answer("Command (", "new h19")
     for question, text in (
         ("Short name", "mine"), ("Maker", ""), ("Rows and", "80 by 24"), ("XON/XOFF", "n"),
         ("Change which", ""), ("Where is", xterm.port), ("none)", "115200"),
     ):  # fmt: skip
-        talk.answer(question, text)
+        user.answer(question, text)
     xterm.wait("[all]")
     assert xterm.text().count("[X]") < xterm.text().partition("[all]")[0].count("X")
-    talk.answer("[all]", "n")
-    talk.answer("[clear]")
+    user.answer("[all]", "n")
+    user.answer("[clear]")
     while True:
-        asked = talk.screen.until(
-            lambda: talk.screen.pump() or re.search(rb"\[([a-z ]+)\] |Every", unread(talk))
+        asked = user.screen.until(
+            lambda: user.screen.pump() or re.search(rb"\[([a-z ]+)\] |Every", unread(user))
         )
         if not asked[1]:
             break
@@ -118,20 +120,20 @@ def test_a_wrong_inheritance_is_found_and_dropped(screens, xterm_screens):
         lacks = name.startswith(("insert", "delete", "highlight", "hide"))
         if name == "delete line":
             xterm.wait("[ ]")
-        talk.answer(f"[{name}]", "n" * lacks)
+        user.answer(f"[{name}]", "n" * lacks)
         if lacks:
-            talk.answer("drop it")
-    talk.answer("arrow keys", "n")
-    talk.answer("Use mine")
-    talk.expect("flow none")
+            user.answer("drop it")
+    user.answer("arrow keys", "n")
+    user.answer("Use mine")
+    user.expect("flow none")
     saved = settings.find_terminal("mine")
     assert not [name for name in saved.output if name.startswith(("insert", "delete"))]
     assert (saved.rows, saved.output["erase_below"]) == (24, b"\x1bJ")
-    assert b"never proved" not in talk.screen.received
+    assert b"never proved" not in user.screen.received
 
 
-def unread(talk):
-    return talk.screen.received[talk._seen :]
+def unread(user):
+    return user.screen.received[user._seen :]
 
 
 def test_the_combined_pattern_on_a_real_xterm(screens, xterm_screens):
@@ -150,70 +152,70 @@ def test_what_is_inherited_and_never_proved_is_named():
 
 
 def test_both_screens_ask_and_both_keyboards_answer(screens):
-    terminal, talk = screens(), start(screens)
-    talk.answer("Command (", "keys vt100")
-    talk.answer("Where is", terminal.port)
-    talk.answer("Rate", "115200")
+    terminal, user = screens(), start(screens)
+    user.answer("Command (", "keys vt100")
+    user.answer("Where is", terminal.port)
+    user.answer("Rate", "115200")
     terminal.wait("Learn the arrow keys").type("y\r")
     terminal.wait("Press up arrow")
-    talk.expect("Press up arrow")
-    talk.screen.type("\x1b[A")
-    talk.expect("not on the computer")
+    user.expect("Press up arrow")
+    user.screen.type("\x1b[A")
+    user.expect("not on the computer")
     terminal.type("\x1b[9A")
-    talk.expect("Press down arrow")
-    talk.screen.type("\r")
+    user.expect("Press down arrow")
+    user.screen.type("\r")
     for way in ("left", "right"):
         terminal.wait(f"Press {way} arrow").type("\r")
-    talk.answer("keypad keys")
-    talk.answer("Command (", "test")
-    talk.expect("[clear]")
+    user.answer("keypad keys")
+    user.answer("Command (", "test")
+    user.expect("[clear]")
     terminal.wait("ABCDEFGHIJ").type("n")
     terminal.wait("[clear]").type("\r")
     terminal.wait("Something is wrong").type("stop\r")
-    talk.answer("Command (", "save")
-    talk.answer("Use vt100")
-    talk.expect("Play with")
-    assert talk.screen.received.count(b"Where is") == 1
-    assert b"\x1b" not in talk.screen.received
+    user.answer("Command (", "save")
+    user.answer("Use vt100")
+    user.expect("Play with")
+    assert user.screen.received.count(b"Where is") == 1
+    assert b"\x1b" not in user.screen.received
     keys = settings.find_terminal("vt100").keys
     assert keys == {**find("vt100").keys, "up": (b"\x1b[9A",)}
 
 
 def test_the_dialogue_on_a_port_is_also_here(screens):
     terminal = screens()
-    talk = start(screens, "--port", terminal.port, "--baud", "115200")
+    user = start(screens, "--port", terminal.port, "--baud", "115200")
     terminal.wait("Command (").type("lines\r")
-    talk.expect("No line is saved")
-    talk.answer("Command (", "quit")
-    assert talk.screen.exit_status() == 0
+    user.expect("No line is saved")
+    user.answer("Command (", "quit")
+    assert user.screen.exit_status() == 0
 
 
 def test_no_pattern_goes_to_this_window_unasked(screens):
-    talk = Dialogue(screens(30, 100).start_console(CONFIG, "test", "wy50"))
-    talk.answer("Where is", "here")
-    talk.expect("would garble")
-    talk.answer("all the same")
-    assert b"\x1b" not in talk.screen.received
-    talk.answer("Where is", "emulator")
-    talk.screen.wait("[clear]").wait("ABCDEFGHIJ").type("n\rstop\r")
-    assert talk.screen.exit_status() == 0
+    user = User(screens(30, 100).start_console(CONFIG, "test", "wy50"))
+    user.answer("Where is", "here")
+    user.expect("would garble")
+    user.answer("all the same")
+    assert b"\x1b" not in user.screen.received
+    user.answer("Where is", "emulator")
+    user.screen.wait("[clear]").wait("ABCDEFGHIJ").type("n\rstop\r")
+    assert user.screen.exit_status() == 0
 
 
 @pytest.mark.parametrize("offset", ["0", "64"])
 def test_wrong_order_and_offsets_together_lead_to_the_fix(screens, xterm_screens, offset):
-    xterm, talk = xterm_screens("vt52"), Dialogue(screens().start_console(CONFIG))
+    xterm, user = xterm_screens("vt52"), User(screens().start_console(CONFIG))
     wrong = {"comes first": "column", "first row": offset, "first column": offset}
-    talk.describe_vt52(xterm.port, **wrong)
+    user.describe_vt52(xterm.port, **wrong)
     for question, text in (("arrow keys", "n"), ("keypad keys", "n"), ("Command (", "test")):
-        talk.answer(question, text)
-    talk.answer("[clear]")
-    talk.expect("[order]")
+        user.answer(question, text)
+    user.answer("[clear]")
+    user.expect("[order]")
     assert "A B C D E" not in xterm.text()
-    talk.answer("", "neither")
-    talk.answer("(try)")
-    talk.expect("[row first, from 32]")
+    user.answer("", "neither")
+    user.answer("(try)")
+    user.expect("[row first, from 32]")
     box_holds_x(xterm)
-    talk.answer("", "y")
+    user.answer("", "y")
     xterm.wait("A B C D E")
 
 
@@ -234,14 +236,14 @@ def test_edit_changes_one_answer_and_completes_a_pair():
         assert said in result.stdout
 
 
-def test_a_doubtful_answer_is_asked_again(screens):
-    talk = start(screens)
-    talk.answer("Command (", "edit vt52")
-    talk.answer("Change which", "lead-in")
-    talk.answer("lead-in (", "ESC = r c")
-    talk.answer("Keep it as ESC = r c")
-    talk.answer("lead-in (ESC Y)", "ESC =")
-    talk.expect("hex 1B 3D)")
+def test_a_likely_mistaken_answer_is_asked_again(screens):
+    user = start(screens)
+    user.answer("Command (", "edit vt52")
+    user.answer("Change which", "lead-in")
+    user.answer("lead-in (", "ESC = r c")
+    user.answer("Keep it as ESC = r c")
+    user.answer("lead-in (ESC Y)", "ESC =")
+    user.expect("hex 1B 3D)")
 
 
 @pytest.mark.in_process
@@ -296,22 +298,22 @@ def test_detect_leaves_an_xterm_its_colour(xterm_screens):
 
 
 def test_create_asks_about_xon_xoff_and_then_where_the_terminal_is(screens):
-    terminal, talk = screens(), start(screens)
-    talk.answer("Command (", "create")
+    terminal, user = screens(), start(screens)
+    user.answer("Command (", "create")
     for question, text in VT52.items():
-        talk.answer(question, text)
-    talk.answer("Has it XON/XOFF", "no")
-    talk.answer("Where is", terminal.port)
-    talk.answer("(9600 8N1 none)", "38400 7e1")
+        user.answer(question, text)
+    user.answer("Has it XON/XOFF", "no")
+    user.answer("Where is", terminal.port)
+    user.answer("(9600 8N1 none)", "38400 7e1")
     terminal.wait("arrow keys").type("n\r")
     for question in ("keypad keys", "Command (save)", "Use myvt52"):
-        talk.answer(question)
-    talk.expect("Play with")
+        user.answer(question)
+    user.expect("Play with")
     assert str(settings.load().line) == f"{terminal.port} at 38400 baud, 7E1, flow none"
 
 
 def test_the_quick_pattern_is_tried_again_once_addressing_is_mended(screens):
-    terminal, talk = screens(), start(screens)
+    terminal, user = screens(), start(screens)
     for question, text in (
         ("Command (", "copy vt100"), ("Short name", "mine"), ("Maker", ""),
         ("Command (", "edit order = column"), ("Command (", "quick"), ("Where is", terminal.port),
@@ -319,6 +321,6 @@ def test_the_quick_pattern_is_tried_again_once_addressing_is_mended(screens):
         ("row or column (row)", ""), ("[order]", ""), ("[offsets]", ""), ("[all]", ""),
         ("Command (save)", ""), ("Use mine", ""),
     ):  # fmt: skip
-        talk.answer(question, text)
-    talk.expect("EXPORT writes it")
+        user.answer(question, text)
+    user.expect("EXPORT writes it")
     assert settings.find_terminal("mine").template("address").expand(3, 9) == b"\x1b[4;10H"

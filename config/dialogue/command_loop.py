@@ -1,21 +1,24 @@
-"""The interactive utility. Nothing is stored until the user says so."""
+"""The `Command?` prompt of the dialogue. Nothing is stored until the user says so."""
 
 import contextlib
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from robots.cli.lines import line_called
-from robots.crt import CrtError, Description, LineError
+from robots.crt import CrtError, Description, LineError, find
 from robots.crt.describe.description_file import dumps
 from robots.crt.errors import suggest
 
 from ..stored import choices, user_library
 from ..stored.exporting import STANDARD_OUTPUT, export_file
-from . import editing, families
-from .places import Place, on_port
-from .prompter import Back, Prompter, one_of
-from .workbench import Workbench
+from . import interview
+from .addressing import FAMILIES, parse_address
+from .configurator import Configurator
+from .location import Location, on_port
+from .notation import format_sequence
+from .prompter import BackRequested, Prompter, one_of
 
 _HELP = """\
 pick    choose a terminal and its line, and save
@@ -33,39 +36,47 @@ show    print its file; delete removes one of yours
 save    store the terminal and the line
 quit    leave"""
 _WHICH = "A name such as vt100 or ADM 3A, a saved line's name, or a file. LIST shows the names."
-_FAVOURED = ("quit", "line", "edit")  # where a beginning fits QUICK, LINES or EXPORT too
+_WHICH_FAMILY = (
+    "Find cursor addressing in the manual, and take the family whose lead-in is the same. "
+    "Any terminal that LIST shows will do too, such as one that the manual says it emulates."
+)
+# These win where an abbreviation also fits QUICK, LINES or EXPORT.
+_PREFERRED = ("quit", "line", "edit")
 
 
-class _Quit(Exception):  # noqa: N818
-    """The user typed `quit` for a terminal's name."""
+class _QuitRequested(Exception):  # noqa: N818
+    """The user has answered `quit` when asked for a terminal's name."""
 
 
-class Utility:
-    def __init__(self, prompter: Prompter, place: Place | None = None) -> None:
+class CommandLoop:
+    """Reads commands and their arguments, and runs them, until the user quits."""
+
+    def __init__(self, prompter: Prompter, location: Location | None = None) -> None:
         self._prompter = prompter
-        self._bench = bench = Workbench(prompter, place)
+        self._configurator = configurator = Configurator(prompter, location)
+        locate_current = partial(self._current, locate=True)
         self._commands: dict[str, Callable[[str], object]] = {
             "pick": self._pick,
             "list": self._list,
             "search": self._search,
-            "detect": lambda _: bench.detect(),
+            "detect": lambda _: configurator.detect(),
             "new": self._new,
-            "create": lambda _: bench.create(),
-            "copy": lambda name: bench.copy(self._find(name)),
+            "create": lambda _: configurator.create(),
+            "copy": lambda name: configurator.copy(self._find(name)),
             "edit": self._edit,
             "import": self._import,
             "export": self._export,
-            "keys": lambda name: bench.keys(self._current(name, go_there=True)),
-            "quick": lambda name: bench.test(self._current(name, go_there=True), quick=True),
-            "test": lambda name: bench.test(self._current(name, go_there=True)),
-            "where": lambda _: bench.set_place(),
-            "line": lambda _: bench.set_line(),
+            "keys": lambda name: configurator.keys(locate_current(name)),
+            "quick": lambda name: configurator.test(locate_current(name), quick=True),
+            "test": lambda name: configurator.test(locate_current(name)),
+            "where": lambda _: configurator.set_location(),
+            "line": lambda _: configurator.set_line(),
             "lines": lambda _: prompter.say("\n".join(choices.listing())),
-            "name": bench.name_line,
+            "name": configurator.name_line,
             "forget": self._forget,
             "show": self._show,
             "delete": self._delete,
-            "save": lambda name: bench.save(self._current(name)),
+            "save": lambda name: configurator.save(self._current(name)),
             "help": lambda _: prompter.say(_HELP),
         }
 
@@ -73,28 +84,30 @@ class Utility:
         prompter = self._prompter
         prompter.capitals = True
         prompter.say("CONFIG for ROBOTS")
-        with contextlib.suppress(Back):
+        with contextlib.suppress(BackRequested):
             prompter.capitals = not prompter.confirm(
                 "Does this screen have lower case", "If unsure, say no."
             )
         prompter.say("Return takes the answer in brackets. ? explains, BACK goes back.\n" + _HELP)
         while True:
-            default = "save" if self._bench.unsaved else "quit" if self._bench.terminal else "pick"
+            default = "quit" if self._configurator.description else "pick"
+            if self._configurator.unsaved:
+                default = "save"
             try:
                 command, argument = prompter.ask("Command", _HELP, self._parse_command, default)
                 command = command or default
                 if command != "quit":
-                    with contextlib.suppress(_Quit):
+                    with contextlib.suppress(_QuitRequested):
                         self._commands[command](argument)
                         continue
-                if not self._bench.unsaved or prompter.confirm(
+                if not self._configurator.unsaved or prompter.confirm(
                     "Quit without saving", "SAVE stores your changes.", "no"
                 ):
                     return
-            except Back:
+            except BackRequested:
                 continue
             except CrtError as error:
-                if prompter.raw_terminal and isinstance(error, LineError):
+                if prompter.terminal and isinstance(error, LineError):
                     raise
                 prompter.say(str(error))
 
@@ -106,24 +119,23 @@ class Utility:
 
     def _command(self, word: str) -> str:
         names = [*self._commands, "quit"]
-        begun = [name for name in names if name.startswith(word)]
-        if not begun:
-            raise CrtError(
-                f"There is no such command.{suggest(word, names) or ' HELP lists them.'}"
-            )
-        favoured = [name for name in begun if name in _FAVOURED]
-        return favoured[0] if favoured and len(begun) == 2 else one_of(word, names)
+        matches = [name for name in names if name.startswith(word)]
+        if not matches:
+            hint = suggest(word, names) or " HELP lists them."
+            raise CrtError(f"There is no such command.{hint}")
+        preferred = [name for name in matches if name in _PREFERRED]
+        return preferred[0] if preferred and len(matches) == 2 else one_of(word, names)
 
-    def _find(self, name: str, *, go_there: bool = False) -> Description:
-        """The terminal named, or else one that the user is asked for.
+    def _find(self, name: str, *, locate: bool = False) -> Description:
+        """The description of this name, or with no name, one that the user is asked for.
 
-        A line's name stands for its terminal, and with `go_there` for its place too.
+        A saved line's name stands for its terminal, and with `locate` also sets the location.
         """
 
         def look_up(text: str) -> Description:
             found = choices.find_terminal(text)
-            if go_there and not self._prompter.raw_terminal and (saved := line_called(text)):
-                self._bench.place = on_port(saved.name, found)
+            if locate and not self._prompter.terminal and (saved := line_called(text)):
+                self._configurator.location = on_port(saved.name, found)
             return found
 
         def convert(text: str) -> Description | None:
@@ -131,63 +143,66 @@ class Utility:
                 self._list("")
                 return None
             try:
-                return look_up(text) if text else self._bench.terminal
+                return look_up(text) if text else self._configurator.description
             except CrtError:
                 if text.lower() == "quit":
-                    raise _Quit from None
+                    raise _QuitRequested from None
                 if text.lower() in self._commands:
                     raise CrtError("That is a command; BACK returns to those") from None
                 raise
 
         found = look_up(name) if name else None
+        default = self._configurator.description.name if self._configurator.description else ""
         while found is None:
-            found = self._prompter.ask(
-                "Terminal",
-                _WHICH,
-                convert,
-                self._bench.terminal.name if self._bench.terminal else "",
-            )
+            found = self._prompter.ask("Terminal", _WHICH, convert, default)
         return found
 
-    def _current(self, name: str, *, go_there: bool = False) -> Description:
-        if self._bench.terminal and not name:
-            return self._bench.terminal
-        return self._find(name, go_there=go_there)
+    def _current(self, name: str, *, locate: bool = False) -> Description:
+        if self._configurator.description and not name:
+            return self._configurator.description
+        return self._find(name, locate=locate)
 
     def _list(self, word: str) -> None:
-        self._prompter.say(
-            "\n".join(user_library.listing(word)) or "None matches; IMPORT reaches terminfo."
-        )
+        listing = "\n".join(user_library.listing(word))
+        self._prompter.say(listing or "None matches; IMPORT reaches terminfo.")
 
     def _search(self, word: str) -> None:
         self._list(word or self._prompter.ask("Search for", "Part of a name or a maker.", str))
 
     def _pick(self, name: str) -> None:
         while True:
-            found = self._find(name, go_there=True)
+            found = self._find(name, locate=True)
             self._prompter.say(f"{found.title or found.name}. {found.notes}")
             name = ""
-            with contextlib.suppress(Back):
-                self._bench.pick(found)
+            with contextlib.suppress(BackRequested):
+                self._configurator.pick(found)
                 return
 
     def _new(self, name: str) -> None:
-        self._bench.new(
-            choices.find_terminal(name) if name else families.ask_relation(self._prompter)
-        )
+        self._configurator.new(choices.find_terminal(name) if name else self._ask_family())
+
+    def _ask_family(self) -> Description:
+        self._prompter.say("The families, and how they address the cursor:")
+        for family in map(find, FAMILIES):
+            address = family.output["address"]
+            parts = parse_address(address)
+            lead_in = format_sequence(parts.lead_in if parts else address.partition(b"%")[0])
+            self._prompter.say(f"  {family.name:10} {lead_in:11} {family.title}")
+        question = "Which family or terminal is it like"
+        return self._prompter.ask(question, _WHICH_FAMILY, choices.find_terminal)
 
     def _edit(self, request: str) -> None:
         """The request names an answer to change, or else the terminal to edit."""
-        if editing.names_an_answer(request) or "=" in request:
-            self._bench.edit(self._current(""), request)
+        if interview.names_an_answer(request) or "=" in request:
+            self._configurator.edit(self._current(""), request)
             return
         try:
-            terminal = self._current(request)
+            description = self._current(request)
         except CrtError:
-            if near := editing.nearest(request):
+            if near := interview.nearest(request):
                 raise CrtError(f"That is no terminal and no answer.{near}") from None
             raise
-        self._bench.edit(terminal)
+        self._configurator.edit(description)
 
     def _import(self, source: str) -> None:
         prompter = self._prompter
@@ -196,10 +211,9 @@ class Utility:
         )
         entry = ""
         if os.path.isfile(source):
-            entry = prompter.ask(
-                "Entry", "Its name, if the file holds several.", str, "the only one"
-            )
-        self._bench.adopt(found := user_library.imported(source, entry or None))
+            explanation = "Its name, if the file holds several."
+            entry = prompter.ask("Entry", explanation, str, "the only one")
+        self._configurator.adopt(found := user_library.imported(source, entry or None))
         prompter.say(f"Imported {found.name}. Next, TEST it, and SAVE it.")
 
     def _export(self, name: str) -> None:

@@ -18,50 +18,59 @@ from robots.crt import Line, LineError
 from robots.crt.links.host import system
 
 from .dialogue import detection
+from .dialogue.checking import run_checks, verdict
+from .dialogue.command_loop import CommandLoop
 from .dialogue.draft import Draft
-from .dialogue.places import Place, ask_place, reach
-from .dialogue.prompter import Back, LinePrompter, Prompter, StreamPrompter
-from .dialogue.raw_terminal import RawTerminal, Target
-from .dialogue.screen_checks import run_checks, verdict
-from .dialogue.sharing import has_screen, with_host
-from .dialogue.utility import Utility
+from .dialogue.location import Location, ask_location, prompter_at
+from .dialogue.prompter import (
+    BackRequested,
+    LinePrompter,
+    Prompter,
+    StreamPrompter,
+    has_screen,
+    on_two_screens,
+)
+from .dialogue.raw_terminal import RawTerminal, open_raw
 from .stored import choices, user_library
 
 _NAME = "cpm-robots-config"
 
 
 @contextlib.contextmanager
-def _dialogue(args: argparse.Namespace, line: Line | None = None) -> Iterator[Prompter]:
-    """A dialogue in the emulated terminal, on `line` if given, or else on the console."""
+def _open_prompter(args: argparse.Namespace, line: Line | None = None) -> Iterator[Prompter]:
+    """A prompter in the emulated terminal, or else on `line`, or else on the console.
+
+    End of input, or going back from the first question, ends the block with a note.
+    """
     try:
         if args.emulate:
             emulated = named_terminal(args.emulate)
             with contextlib.closing(emulated_link(args, emulated)) as link:
                 yield LinePrompter(RawTerminal(link))
         elif line:
-            with Target(line) as target, target.open() as raw_terminal:
+            with open_raw(line) as terminal:
                 say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
                 if has_screen():
-                    with with_host(raw_terminal) as both:
+                    with on_two_screens(terminal) as both:
                         both.user_is_at_port = True
                         yield both
                 else:
-                    yield LinePrompter(raw_terminal)
+                    yield LinePrompter(terminal)
         else:
             yield StreamPrompter()
-    except (EOFError, Back):
+    except (EOFError, BackRequested):
         note("Stopped; nothing more was saved.")
 
 
-def converse(args: argparse.Namespace) -> None:
+def _command_loop(args: argparse.Namespace) -> None:
     settings.load()  # A broken file is reported before any answer is typed in vain.
     line, _ = chosen_line(args)
     stated = line is not None and (args.flow is not None or line.flow != "xonxoff")
-    with _dialogue(args, line) as prompter:
-        Utility(prompter, Place(line, stated) if prompter.raw_terminal else None).run()
+    with _open_prompter(args, line) as prompter:
+        CommandLoop(prompter, Location(line, stated) if prompter.terminal else None).run()
 
 
-def test(args: argparse.Namespace) -> None:
+def _test(args: argparse.Namespace) -> None:
     args.terminal = args.name or args.terminal
     if args.terminal and (saved := line_called(args.terminal)):
         args.terminal = choices.find_terminal(args.terminal).name
@@ -69,18 +78,14 @@ def test(args: argparse.Namespace) -> None:
             args.port = saved.name
     line, saved_name = chosen_line(args)
     tested = chosen_terminal(args, line, saved_name)
-    place = Place(line and suited_line(args, line, tested), flow_stated=True)
+    location = Location(line and suited_line(args, line, tested), flow_stated=True)
     draft, report = Draft(tested), ""
-    with _dialogue(args) as prompter:
-        if (
-            not line
-            and not prompter.raw_terminal
-            and prompter.attended
-            and choices.console_warning(tested)
-        ):
-            place = ask_place(prompter, tested)
-        with reach(prompter, place, tested) as (there, target):
-            report = verdict(draft, run_checks(there, draft, target, quick=args.quick))
+    with _open_prompter(args) as prompter:
+        on_console = not line and not prompter.terminal
+        if on_console and prompter.attended and choices.console_warning(tested):
+            location = ask_location(prompter, tested)
+        with prompter_at(prompter, location, tested) as there:
+            report = verdict(draft, run_checks(there, draft, quick=args.quick))
             if draft.build() != tested and there.confirm(
                 f"Save the changes to {tested.name}", "They become your own copy."
             ):
@@ -89,21 +94,24 @@ def test(args: argparse.Namespace) -> None:
         say(report)
 
 
-def detect(args: argparse.Namespace) -> None:
+def _detect(args: argparse.Namespace) -> None:
     line, _ = chosen_line(args)
-    finding = None
-    with _dialogue(args) as prompter:
-        finding = detection.detect(prompter, line, prompter.raw_terminal)
-    if finding is None:
+    detected = None
+    with _open_prompter(args) as prompter:
+        detected = detection.detect(prompter, line)
+    if detected is None:
         raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")
-    if finding.by_term:
-        if settings.console_terminal() != finding.description:
+    if detected.by_term:
+        if settings.console_terminal() != detected.description:
             say(f"Another is chosen for this console. To undo that: {_NAME} forget console")
         return
-    line = finding.line
+    line = detected.line
     where = f" --port {system.quote(line.port)} --baud {line.baud}" if line else ""
-    say(f"To use it: {_NAME} use {finding.based_on}{where}")
-    if finding.in_colour:
-        say(f"To keep its colour: {_NAME} use {finding.in_colour}{where}")
-    if line and finding.description.name != finding.based_on:
+    say(f"To use it: {_NAME} use {detected.based_on}{where}")
+    if detected.in_colour:
+        say(f"To keep its colour: {_NAME} use {detected.in_colour}{where}")
+    if line and detected.description.name != detected.based_on:
         say(f"To use its whole screen, run {_NAME}, and there LINE, DETECT and SAVE.")
+
+
+COMMANDS = {None: _command_loop, "test": _test, "detect": _detect}

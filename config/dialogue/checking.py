@@ -1,24 +1,23 @@
-"""Test and amend: show each pattern, and go to the answer at fault."""
+"""Running the checks: each pattern is shown, and if it is wrong the user amends the draft."""
 
 import contextlib
-from collections.abc import Callable, Iterator
 from functools import partial
 
 from robots.crt import Description
 from robots.crt.describe.capabilities import ATTRIBUTES
-from robots.crt.draw.controls import Controls
 
 from ..patterns import checks as patterns
 from ..patterns import combined
-from ..patterns.checks import OFFSETS, ORDER, Check, fresh
-from .addressing import rivals
+from ..patterns.builder import Drawing, PatternBuilder
+from ..patterns.checks import OFFSETS, ORDER, Check
+from .addressing import alternatives
 from .draft import Draft
-from .prompter import Back, Prompter
-from .questions import interview
-from .raw_terminal import Target
+from .interview import interview
+from .prompter import BackRequested, Prompter
+from .raw_terminal import open_raw
 
-_LOOK = "Look at the terminal's screen. BACK shows the test before this one."
-_CURES = {
+_EXPLANATION = "Look at the terminal's screen. BACK shows the test before this one."
+_REMEDIES = {
     "change": "CHANGE asks again for the answers that may be at fault.",
     "try": "TRY shows the usual orders and offsets until one fits.",
     "drop": "DROP does without this capability, which the games can.",
@@ -26,68 +25,80 @@ _CURES = {
 }
 
 
-def run_checks(prompter: Prompter, draft: Draft, target: Target, *, quick: bool = False) -> bool:
+def run_checks(prompter: Prompter, draft: Draft, *, quick: bool = False) -> bool:
     """Go through every check, amending `draft`. Returns whether all of them passed in the end.
 
     A `quick` test shows one combined pattern, and the single ones only if that is wrong.
     """
-    trial = _Trial(prompter, draft, target)
-    trial.show(lambda c: c.get("init"))
+    runner = _CheckRunner(prompter, draft)
+    runner.show(lambda pattern: pattern.send("init"))
     try:
-        checks = partial(patterns.single_checks, quick=quick, attended=prompter.attended)
-        return (quick and trial.all_at_once()) or trial.one_by_one(checks)
+        return (quick and runner.all_at_once()) or runner.one_by_one(quick=quick)
     finally:
-        with target.open() as raw_terminal:
-            c = raw_terminal.controls(draft.build())
-            raw_terminal.write_last(c.plain() + c.get("show_cursor") + fresh(c) + c.get("reset"))
+        with open_raw(prompter.terminal) as terminal:
+            pattern = PatternBuilder(terminal.controls(draft.build()))
+            pattern.write(pattern.controls.plain()).send("show_cursor").clear().send("reset")
+            terminal.write_last(pattern.data)
 
 
 def verdict(draft: Draft, passed: bool) -> str:
     if not passed:
         return "The test was stopped."
-    left = [c.name for c in patterns.checks(draft.build()) if c.name not in draft.proved]
-    return "Every test passed." + f" The quick test also tries {', '.join(left)}." * bool(left)
+    names = (check.name for check in patterns.checks(draft.build()))
+    if untried := [name for name in names if name not in draft.proved]:
+        return f"Every test passed. The quick test also tries {', '.join(untried)}."
+    return "Every test passed."
 
 
-class _Trial:
-    def __init__(self, prompter: Prompter, draft: Draft, target: Target) -> None:
-        self._prompter, self._draft, self._target = prompter, draft, target
+class _CheckRunner:
+    """Shows test patterns on the prompter's terminal, asks about each, and amends the draft."""
+
+    def __init__(self, prompter: Prompter, draft: Draft) -> None:
+        self._prompter, self._draft = prompter, draft
         self._combined: Description | None = None  # as it was in the last combined pattern
 
-    def show(self, draw: Callable[[Controls], bytes]) -> None:
-        with self._target.open() as raw_terminal:
-            raw_terminal.write(draw(raw_terminal.controls(self._draft.build())))
+    def show(self, draw: Drawing) -> None:
+        with open_raw(self._prompter.terminal) as terminal:
+            terminal.write(draw(PatternBuilder(terminal.controls(self._draft.build()))).data)
 
     def all_at_once(self) -> bool:
+        """Show the combined pattern, if it fits the screen. Returns whether it is right."""
         description = self._draft.build()
         if not combined.fits(description):
             return False
         self._combined = description
         self.show(combined.draw)
         right = self._prompter.confirm(f"[all] {combined.QUESTION}", combined.EXPLANATION)
-        self.show(lambda c: c.get("show_cursor"))
+        self.show(lambda pattern: pattern.send("show_cursor"))
         if right:
             for check in patterns.checks(description):
                 self._draft.proved.update(check.proves)
         return right
 
-    def one_by_one(self, checks: Callable[[Description], Iterator[Check]]) -> bool:
+    def one_by_one(self, *, quick: bool) -> bool:
+        """Show the single patterns. Returns False if the user stops the test."""
+        # An amendment can add or remove checks, so they are listed again after each one.
+        checks = partial(patterns.single_checks, quick=quick, attended=self._prompter.attended)
         passed: list[str] = []
-        while check := next((c for c in checks(self._draft.build()) if c.name not in passed), None):
+        while left := [check for check in checks(self._draft.build()) if check.name not in passed]:
+            check = left[0]
             try:
                 if self._passes(check):
                     passed.append(check.name)
                     self._draft.proved.update(check.proves)
-                    if check is OFFSETS and self._deserves_a_retry() and self.all_at_once():
+                    if check is OFFSETS and self._should_retry_combined() and self.all_at_once():
                         return True
                 elif not self._amend(check):
                     return False
-            except Back:
+            except BackRequested:
                 del passed[-1:]
         return True
 
-    def _deserves_a_retry(self) -> bool:
-        """Every mark rests on clearing and addressing, so mending those may mend them all."""
+    def _should_retry_combined(self) -> bool:
+        """Whether the draft has been amended since the combined pattern failed.
+
+        Every mark depends on clearing and addressing, so mending those may have mended them all.
+        """
         return self._combined is not None and self._combined != self._draft.build()
 
     def _passes(self, check: Check) -> bool:
@@ -95,39 +106,39 @@ class _Trial:
         label = f"[{check.name.replace('_', ' ')}] {check.question}"
         while True:
             self.show(check.draw)
-            prompter.leave_pattern_alone()
+            prompter.defer_next_text()
             if check is not ORDER:
-                return prompter.confirm(label, _LOOK)
-            answer = prompter.choose(label, _LOOK, ("across", "down", "neither"), "across")
+                return prompter.confirm(label, _EXPLANATION)
+            answer = prompter.choose(label, _EXPLANATION, ("across", "down", "neither"), "across")
             if answer != "down" or draft.addressing is None:
                 return answer == "across"
             prompter.say("Then row and column are the wrong way round.")
-            draft.readdress(row_first=not draft.addressing.row_first)
+            draft.set_addressing(row_first=not draft.addressing.row_first)
             interview(prompter, draft, ["order"])
 
     def _amend(self, check: Check) -> bool:
         """Change or drop what failed. Returns False if the user stops the test."""
         if check.advice:
             self._prompter.say(check.advice)
-        cures = {"change": "change it"}
+        remedies = {"change": "change it"}
         if self._draft.addressing and self._may_be_addressing(check):
-            cures["try"] = "try the usual addressing"
+            remedies["try"] = "try the usual addressing"
         if check.optional:
-            cures["drop"] = "drop it"
+            remedies["drop"] = "drop it"
         default = "drop" if check.optional else "change"
-        if check is ORDER and "try" in cures and self._prompter.attended:
+        if check is ORDER and "try" in remedies and self._prompter.attended:
             default = "try"
-        question = f"Something is wrong: {', '.join(cures.values())}, or stop"
-        choices = [*cures, "stop"]
-        choice = self._prompter.choose(
-            question, " ".join(_CURES[c] for c in choices), choices, default
-        )
+        question = f"Something is wrong: {', '.join(remedies.values())}, or stop"
+        choices = [*remedies, "stop"]
+        explanation = " ".join(_REMEDIES[name] for name in choices)
+        choice = self._prompter.choose(question, explanation, choices, default)
         if choice == "drop":
             self._drop(check.name)
         elif choice == "change" or (choice == "try" and not self._try_addressing()):
             interview(self._prompter, self._draft, check.suspects)
         if check.optional:
-            self.show(lambda c: c.get("init") + c.plain())  # A wrong code may have set a mode.
+            # A wrong code may have set a mode.
+            self.show(lambda pattern: pattern.send("init").write(pattern.controls.plain()))
         return choice != "stop"
 
     def _drop(self, capability: str) -> None:
@@ -137,6 +148,7 @@ class _Trial:
             draft.drop("plain")  # Nothing is left that could prove it.
 
     def _may_be_addressing(self, check: Check) -> bool:
+        """Whether this check could fail because of a wrong cursor address."""
         if check.name != "clear":
             return check in (ORDER, OFFSETS)
         description = self._draft.build()
@@ -148,13 +160,13 @@ class _Trial:
         draft, original = self._draft, self._draft.addressing
         assert original is not None
         with contextlib.ExitStack() as undo:
-            undo.callback(draft.readdress, **original._asdict())
-            for rival in rivals(original):
-                draft.readdress(**rival._asdict())
+            undo.callback(draft.set_addressing, **original._asdict())
+            for other in alternatives(original):
+                draft.set_addressing(**other._asdict())
                 self.show(OFFSETS.draw)
-                self._prompter.leave_pattern_alone()
-                first = "row" if rival.row_first else "column"
-                label = f"[{first} first, from {rival.row_offset}] {OFFSETS.question}"
+                self._prompter.defer_next_text()
+                first = "row" if other.row_first else "column"
+                label = f"[{first} first, from {other.row_offset}] {OFFSETS.question}"
                 if self._prompter.confirm(label, "Say no to see the next.", "no"):
                     undo.pop_all()
                     return True

@@ -3,7 +3,7 @@ import pytest
 from robots.crt.describe.description_file import load
 from robots.crt.describe.library import files
 from robots_config.dialogue import notation
-from robots_config.dialogue.misreadings import doubt, offset_doubt
+from robots_config.dialogue.notation import offset_mistake, sequence_mistake
 
 
 @pytest.mark.parametrize(
@@ -16,8 +16,8 @@ from robots_config.dialogue.misreadings import doubt, offset_doubt
         ("ESC = <r><c>", "<r><c> seems"), ("clear", "no control code"),
     ],
 )  # fmt: skip
-def test_a_likely_misreading_is_named(typed, advice):
-    assert advice in doubt(typed).warning
+def test_a_likely_mistake_is_named(typed, advice):
+    assert advice in sequence_mistake(typed).warning
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,8 @@ def test_a_likely_misreading_is_named(typed, advice):
         "0x1B 67", "DC1",
     ],
 )  # fmt: skip
-def test_a_plain_answer_raises_no_doubt(typed):
-    assert doubt(typed) is None
+def test_a_plain_answer_is_no_mistake(typed):
+    assert sequence_mistake(typed) is None
 
 
 @pytest.mark.parametrize(
@@ -42,21 +42,21 @@ def test_a_plain_answer_raises_no_doubt(typed):
     ],
 )
 def test_the_form_that_is_offered_reads_as_meant(typed, meant):
-    offered = doubt(typed).meant
-    assert (notation.parse(offered), doubt(offered)) == (meant, None)
+    offered = sequence_mistake(typed).meant
+    assert (notation.parse(offered), sequence_mistake(offered)) == (meant, None)
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("20", 32), ("1F", 31), ("40", 64), ("040", 32)])
-def test_an_offset_in_another_base_is_doubted(typed, meant):
-    assert notation.parse_offset(offset_doubt(typed).meant) == meant
+def test_an_offset_in_another_base_is_queried(typed, meant):
+    assert notation.parse_offset(offset_mistake(typed).meant) == meant
 
 
 @pytest.mark.parametrize("typed", ["", "0", "1", "31", "32", "64", "96", "20h", "0x20", "SP"])
 def test_a_usual_offset_is_not(typed):
-    assert offset_doubt(typed) is None
+    assert offset_mistake(typed) is None
 
 
-def test_no_bundled_sequence_is_doubted():
+def test_no_bundled_sequence_is_queried():
     sequences = {code for path in files() for code in load(path).output.values()}
-    spelt = [notation.spell(code) for code in sequences if b"%" not in code]
-    assert [text for text in spelt if doubt(text)] == []
+    formatted = [notation.format_sequence(code) for code in sequences if b"%" not in code]
+    assert [text for text in formatted if sequence_mistake(text)] == []
