@@ -11,11 +11,11 @@ from robots.cli.lines import (
     add_line_options,
     chosen_line,
     has_line_settings,
-    line_called,
+    line_for_terminal,
     line_from,
     named_terminal,
     saved_line,
-    suited_line,
+    saved_line_named,
 )
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
@@ -74,7 +74,7 @@ def _line_to_save(args: argparse.Namespace, description: Description) -> Line | 
     if saved and args.port and not saved.is_named(args.port) and saved.terminal != description.name:
         # The saved settings matched the switches of another terminal, so they are not kept.
         line = line_from(args)
-    return line and suited_line(args, line, description)
+    return line and line_for_terminal(args, line, description)
 
 
 def _confirm_for_console(description: Description, *, force: bool) -> bool:
@@ -103,7 +103,9 @@ def _forget(args: argparse.Namespace) -> None:
 def _export(args: argparse.Namespace) -> None:
     from .stored.exporting import write_export
 
-    write_export(choices.find_terminal(args.name), args.format, args.output, line_called(args.name))
+    write_export(
+        choices.find_terminal(args.name), args.format, args.output, saved_line_named(args.name)
+    )
 
 
 def _import(args: argparse.Namespace) -> None:

@@ -10,9 +10,9 @@ from robots.cli.lines import (
     chosen_line,
     chosen_terminal,
     emulated_link,
-    line_called,
+    line_for_terminal,
     named_terminal,
-    suited_line,
+    saved_line_named,
 )
 from robots.crt import Line, LineError
 from robots.crt.links.host import system
@@ -72,13 +72,13 @@ def _command_loop(args: argparse.Namespace) -> None:
 
 def _test(args: argparse.Namespace) -> None:
     args.terminal = args.name or args.terminal
-    if args.terminal and (saved := line_called(args.terminal)):
+    if args.terminal and (saved := saved_line_named(args.terminal)):
         args.terminal = choices.find_terminal(args.terminal).name
         if args.port is None and not args.serial and not args.emulate:
             args.port = saved.name
     line, saved_name = chosen_line(args)
     tested = chosen_terminal(args, line, saved_name)
-    location = Location(line and suited_line(args, line, tested), flow_stated=True)
+    location = Location(line and line_for_terminal(args, line, tested), flow_stated=True)
     draft, report = Draft(tested), ""
     with _open_prompter(args) as prompter:
         on_console = not line and not prompter.terminal

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from robots.cli.lines import line_called
+from robots.cli.lines import saved_line_named
 from robots.crt import CrtError, Description, LineError, find
 from robots.crt.describe.description_file import dumps
 from robots.crt.errors import suggest
@@ -134,7 +134,7 @@ class CommandLoop:
 
         def look_up(text: str) -> Description:
             found = choices.find_terminal(text)
-            if locate and not self._prompter.terminal and (saved := line_called(text)):
+            if locate and not self._prompter.terminal and (saved := saved_line_named(text)):
                 self._configurator.location = on_port(saved.name, found)
             return found
 
@@ -224,7 +224,7 @@ class CommandLoop:
             path = Path(os.path.expanduser(text or default))
             if path == STANDARD_OUTPUT or not str(path).isprintable():
                 raise CrtError(f"Name a file, such as {default}")
-            return export_file(found, None, path, line_called(name) if name else None)
+            return export_file(found, None, path, saved_line_named(name) if name else None)
 
         explanation = "It is written as terminfo, or as termcap if its name ends in .termcap."
         self._prompter.say(self._prompter.ask("To which file", explanation, write, default))
@@ -235,7 +235,7 @@ class CommandLoop:
     def _delete(self, name: str) -> None:
         name = name or self._prompter.ask("Delete which", "One that LIST marks as yours.", str)
         path = user_library.stored_file(name)
-        if path is None and line_called(name):
+        if path is None and saved_line_named(name):
             raise CrtError(f"{name} is a saved line, not a terminal; FORGET removes a line.")
         if path is None or not user_library.is_own(path):
             raise CrtError(f"{name} is not one of yours; LIST marks those.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from robots import settings
-from robots.cli.lines import line_called, use_command
+from robots.cli.lines import saved_line_named, use_command
 from robots.crt import CrtError, Description, Line
 from robots.crt.describe.library import describe_console, find_file
 from robots.crt.errors import suggest
@@ -51,7 +51,7 @@ def find_terminal(name: str) -> Description:
     try:
         return settings.find_terminal(name)
     except CrtError:
-        if (saved := line_called(name)) is None:
+        if (saved := saved_line_named(name)) is None:
             raise
     if not saved.terminal:
         raise CrtError(f"the line {saved.name} has no terminal; run: {use_command(saved)}")

@@ -83,7 +83,7 @@ def refuse_mistyped_line(port: str) -> None:
         raise LineError(f"there is no port or saved line {port[:64]}.{near}")
 
 
-def line_called(name: str) -> settings.SavedLine | None:
+def saved_line_named(name: str) -> settings.SavedLine | None:
     """The saved line with this name, unless there is also a terminal with the name."""
     if find_file(name, [settings.terminals_folder()]):
         return None
@@ -99,7 +99,7 @@ def named_terminal(name: str) -> Description:
     try:
         return settings.find_terminal(name)
     except CrtError:
-        if (saved := line_called(name)) is None:
+        if (saved := saved_line_named(name)) is None:
             raise
     its = f", or {saved.terminal} for its terminal" if saved.terminal else ""
     raise CrtError(f"{saved.name} is a saved line, not a terminal; give --port {saved.name}{its}")
@@ -118,7 +118,7 @@ def chosen_line(args: argparse.Namespace) -> tuple[Line | None, str]:
     return line, saved.terminal
 
 
-def suited_line(args: argparse.Namespace, line: Line, description: Description) -> Line:
+def line_for_terminal(args: argparse.Namespace, line: Line, description: Description) -> Line:
     """The line, with XON/XOFF turned off if the terminal does not support it.
 
     The flow control is left alone if --flow was given, or if the line was saved for this same
@@ -156,7 +156,7 @@ def emulated_link(
 ) -> "Link":
     from ..emulator.link import EmulatedLink
 
-    line = suited_line(args, line_from(args), emulated)
+    line = line_for_terminal(args, line_from(args), emulated)
     return EmulatedLink(host or settings.console_terminal(), emulated, line, args.phosphor)
 
 
@@ -177,10 +177,12 @@ def open_terminal(args: argparse.Namespace) -> Terminal:
     description = chosen_terminal(args, line, saved_name)
     if line is None:
         stated = (
-            suited_line(args, line_from(args), description) if has_line_settings(args) else None
+            line_for_terminal(args, line_from(args), description)
+            if has_line_settings(args)
+            else None
         )
         return open_console(description, stated, absolute=args.absolute)
-    line = suited_line(args, line, description)
+    line = line_for_terminal(args, line, description)
     reconnect = note if args.reconnect else None
     terminal = open_serial(description, line, absolute=args.absolute, reconnect=reconnect)
     say(f"Playing on {line}, as {description.name}.\nCtrl-C, here or there, stops the game.")

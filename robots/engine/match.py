@@ -135,24 +135,18 @@ class Match(Generic[GameRules, State]):
 
     @classmethod
     def replay(
-        cls, path: Path, rules_for: Callable[[Header], GameRules]
+        cls, saved: savefile.SavedGame, rules_for: Callable[[Header], GameRules]
     ) -> Iterator[tuple[str, Self]]:
         """Replay a save, checking each line. Raises StoredFileError.
 
         This yields ("", match) at the start, and then (move, match) after each move. The match is
         the same object every time.
         """
-        return cls._replay_saved(path, savefile.read(path), rules_for)
-
-    @classmethod
-    def _replay_saved(
-        cls, path: Path, saved: savefile.SavedGame, rules_for: Callable[[Header], GameRules]
-    ) -> Iterator[tuple[str, Self]]:
         try:
             match = cls(saved.header, rules_for(saved.header))
         except SetupError as error:
-            raise StoredFileError(f"{path}: {error}") from None
-        match.path, match._check = path, saved.first_check
+            raise StoredFileError(f"{saved.path}: {error}") from None
+        match.path, match._check = saved.path, saved.first_check
         if saved.torn:
             match.warnings.append("A torn last move was dropped")
         yield "", match
@@ -160,9 +154,9 @@ class Match(Generic[GameRules, State]):
             try:
                 match.play(line.move)
             except (Refused, ValueError, LookupError):
-                raise savefile.damaged(path, saved.line_number(line)) from None
+                raise saved.damaged_at(line) from None
             if match._check != line.check:
-                raise savefile.damaged(path, saved.line_number(line))
+                raise saved.damaged_at(line)
             yield line.move, match
 
     @classmethod
@@ -177,7 +171,7 @@ class Match(Generic[GameRules, State]):
             if isinstance(writer, SaveWriter):
                 on_failure.callback(writer.close)
             saved = savefile.read(path)
-            _, match = deque(cls._replay_saved(path, saved, rules_for), maxlen=1).pop()
+            _, match = deque(cls.replay(saved, rules_for), maxlen=1).pop()
             if match.ended:
                 raise StoredFileError(
                     f"that game is finished; watch it with: cpm-robots replay {path}"

@@ -66,6 +66,7 @@ class MoveLine(NamedTuple):
 class SavedGame(NamedTuple):
     """A save file as it was read. Its header has been checked, but its moves have not."""
 
+    path: Path
     header: Header
     first_check: int  # the header's check value
     text: str  # without padding, and without a torn last line
@@ -84,9 +85,14 @@ class SavedGame(NamedTuple):
         next(lines)  # the header
         return (MoveLine(*_split(line[0]), line.start()) for line in lines)
 
-    def line_number(self, line: MoveLine) -> int:
+    def damaged_at(self, line: MoveLine) -> StoredFileError:
+        """The error for a bad line, with the line's number as a text editor counts it."""
         before = self.text[: line.offset]
-        return 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
+        number = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
+        return StoredFileError(
+            f"{self.path} is damaged at line {number}; it was left as it is. "
+            "Delete that line and all after it to go on from there."
+        )
 
 
 def games_folder() -> Path:
@@ -138,8 +144,9 @@ def parse(path: Path, data: bytes) -> SavedGame:
     header, check = _parse_header(path, first[0] if first else "")
     last = re.match(_LAST_LINE, text)
     if last is None or not _is_torn(last["line"].rstrip(), ended=bool(last["end"])):
-        return SavedGame(header, check, text, encoding, torn=False)
-    return SavedGame(header, check, text[: last.start("line")], encoding, True, text[last.end() :])
+        return SavedGame(path, header, check, text, encoding, torn=False)
+    whole_lines, comments = text[: last.start("line")], text[last.end() :]
+    return SavedGame(path, header, check, whole_lines, encoding, torn=True, comments=comments)
 
 
 def _lines(text: str) -> Iterator[re.Match[str]]:
@@ -191,13 +198,6 @@ def is_saved_game(path: Path) -> bool:
         text, _ = _decode(file.read(MAX_BYTES))
     first = next(_lines(text), None)
     return first is not None and first[0].startswith(MAGIC)
-
-
-def damaged(path: Path, line: int) -> StoredFileError:
-    return StoredFileError(
-        f"{path} is damaged at line {line}; it was left as it is. "
-        "Delete that line and all after it to go on from there."
-    )
 
 
 def _damaged_header(path: Path) -> StoredFileError:
@@ -282,7 +282,7 @@ class SaveWriter:
     def __init__(self, path: Path, *, new: bool = False) -> None:
         """Raises BlockingIOError if the game is being played."""
         self.path = path
-        self._content = bytearray()
+        self.content = bytearray()  # what the file should hold
         self._encoding = "utf-8"
         self._descriptor = system.open_to_append(path, new=new)
         try:
@@ -310,17 +310,12 @@ class SaveWriter:
         writer.path, writer._encoding = path, encoding
         return writer
 
-    @property
-    def content(self) -> bytes:
-        """What the file should hold."""
-        return bytes(self._content)
-
     def continue_from(self, saved: SavedGame) -> None:
         """Prepare to append to `saved`: cut off a torn line and padding, and use its encoding."""
         self._encoding = saved.encoding
-        self._content = bytearray(_encode(saved.text, saved.encoding))
-        if os.fstat(self._descriptor).st_size > len(self._content):
-            os.ftruncate(self._descriptor, len(self._content))
+        self.content = bytearray(_encode(saved.text, saved.encoding))
+        if os.fstat(self._descriptor).st_size > len(self.content):
+            os.ftruncate(self._descriptor, len(self.content))
         ended = (saved.text + saved.comments).endswith(("\n", "\r"))
         self._write(_encode(saved.comments + ("" if ended else "\n"), saved.encoding))
 
@@ -328,7 +323,7 @@ class SaveWriter:
         self._write(line.decode().encode(self._encoding))
 
     def _write(self, data: bytes) -> None:
-        self._content += data
+        self.content += data
         while data:
             data = data[os.write(self._descriptor, data) :]
 
@@ -341,8 +336,8 @@ class SaveWriter:
             named = os.stat(self.path)
             return (
                 os.path.samestat(named, os.fstat(self._descriptor))
-                and named.st_size == len(self._content)
-                and (not thorough or self.path.read_bytes() == self._content)
+                and named.st_size == len(self.content)
+                and (not thorough or self.path.read_bytes() == self.content)
             )
         except OSError:
             return False
@@ -362,15 +357,16 @@ def repair(old: SaveWriter) -> SaveWriter:
     and the game gets a new name.
     """
     old.close()
-    path, game = old.path, parse(old.path, old.content)
+    path, content = old.path, bytes(old.content)
+    game = parse(path, content)
     if os.path.lexists(path):
         with contextlib.suppress(OSError, StoredFileError):
             if path.is_file() and (writer := _complete_copy(path, game)):
                 return writer
     else:
         with contextlib.suppress(OSError):
-            return SaveWriter.create(path, old.content, game.encoding)
-    return SaveWriter.create(new_path(game.header.setup.game), old.content, game.encoding)
+            return SaveWriter.create(path, content, game.encoding)
+    return SaveWriter.create(new_path(game.header.setup.game), content, game.encoding)
 
 
 def _complete_copy(path: Path, game: SavedGame) -> SaveWriter | None:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..engine import savefile
 from ..engine.match import AnyMatch, Match
 from ..engine.options import unknown_option
 from ..engine.rules import Rules, Setup, SetupError
@@ -72,7 +73,7 @@ def level_name_of(name: str) -> str:
 
 
 def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:
-    return Match.replay(path, _rules_for)
+    return Match.replay(savefile.read(path), _rules_for)
 
 
 def resume(path: Path) -> AnyMatch:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..engine import scores
 from ..engine.savefile import StoredFileError
+from ..engine.saves import Saves
 from ..engine.scores import PRACTISED
 from ..games import catalog
 from ..ui.menu import Item, MenuRow
@@ -39,7 +40,8 @@ def scores_item(show: Callable[[], str | None]) -> Item:
 def show_home(host: MenuHost, selected_game: str) -> None:
     rows: list[MenuRow] = [*game_items(host), scores_item(partial(_show_scores, host))]
     if host.saves:
-        rows.append(Item("Replays", partial(_show_replays, host), "Watch a saved game", "r"))
+        show_replays = partial(_show_replays, host, host.saves)
+        rows.append(Item("Replays", partial(host.attempt, show_replays), "Watch a saved game", "r"))
         if folder := host.saves.boards_folder():
             about = "Enter a Micro or Ricochet board, and play it"
             rows.append(Item("Your own boards", partial(show_boards, host, folder), about, "y"))
@@ -61,14 +63,10 @@ def _save_row(verb: str, path: Path, action: Callable[[Path], str | None]) -> Me
     return item
 
 
-def _show_replays(host: MenuHost) -> str | None:
-    try:
-        paths = host.saves.games() if host.saves else []
-    except StoredFileError as error:
-        return host.explain(error)
-    if not paths:
+def _show_replays(host: MenuHost, saves: Saves) -> str | None:
+    rows = [_save_row("Watch", path, partial(_watch, host)) for path in saves.games()]
+    if not rows:
         return "No game has been saved yet"
-    rows = [_save_row("Watch", path, partial(_watch, host)) for path in paths]
     push_menu(host, "Replays", lambda: rows)
     return None
 
@@ -78,10 +76,7 @@ def _watch(host: MenuHost, path: Path) -> str | None:
 
 
 def _show_scores(host: MenuHost) -> str | None:
-    try:
-        return show_tables(host, scores.tables(scores.load()))
-    except StoredFileError as error:
-        return host.explain(error)
+    return host.attempt(lambda: show_tables(host, scores.tables(scores.load())))
 
 
 def show_tables(

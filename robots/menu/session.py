@@ -176,15 +176,14 @@ class Session:
         view = game.view(match.rules, self.display.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 
-    def attempt(self, work: Callable[[], object]) -> str | None:
-        """Call `work`. If a game or a file cannot be used, return the reason."""
+    def attempt(self, work: Callable[[], str | None]) -> str | None:
+        """Return what `work` does, or the reason if it finds a game or a file unusable."""
         try:
-            work()
+            return work()
         except SetupError as error:
             return str(error)
         except StoredFileError as error:
             return self.explain(error)
-        return None
 
     def explain(self, error: StoredFileError) -> str:
         return self.saves.explain(error) if self.saves else "That cannot be opened now"

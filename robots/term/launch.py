@@ -113,7 +113,7 @@ def _open_display(args: argparse.Namespace) -> Endpoint:
     description = lines.chosen_terminal(args, line, saved_name)
     on_a_port = line is not None
     if line or lines.has_line_settings(args):
-        line = lines.suited_line(args, line or lines.line_from(args), description)
+        line = lines.line_for_terminal(args, line or lines.line_from(args), description)
         line = replace(line, flow=flow_for(description, line))
     link: Link
     report = note if on_a_port and args.reconnect else None

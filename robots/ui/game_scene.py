@@ -57,7 +57,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.match = referee.match
         self.view = view
         self.message = ""
-        self._asking_to_quit = False
+        self.is_asking_to_quit = False
         self._warnings_shown = 0
         self._save_score_if_over()
 
@@ -69,10 +69,6 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         """Update the scene after moves have been made, by this player or by anyone else."""
         self._save_score_if_over()
 
-    @property
-    def is_asking_to_quit(self) -> bool:
-        return self._asking_to_quit
-
     def _save_score_if_over(self) -> None:
         if self.match.over:
             self.host.save_score()
@@ -82,7 +78,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
 
     def prompt(self) -> str:
         """The text that replaces the view's usual prompt, or ""."""
-        if self._asking_to_quit:
+        if self.is_asking_to_quit:
             slow = self.host.display.abilities.slow
             return "Really quit? (y/n)" if slow else "Really quit? (y/n) [Yes] [No]"
         return "; ".join(self.match.warnings[self._warnings_shown :]) or self.message
@@ -91,7 +87,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.view.draw(frame, self.match.state, self.prompt())
 
     def deadline(self) -> float | None:
-        return None if self._asking_to_quit else self.referee.deadline()
+        return None if self.is_asking_to_quit else self.referee.deadline()
 
     def advance(self, now: float) -> None:
         self.referee.advance(now)
@@ -119,16 +115,16 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
 
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
-            labels = _QUIT_BUTTONS if self._asking_to_quit else self.labels()
+            labels = _QUIT_BUTTONS if self.is_asking_to_quit else self.labels()
             key = clicked_key(self, self.host.display, key, labels) or key
         command = normalise_key(key)
         self.message, self._warnings_shown = "", len(self.match.warnings)
-        if self._asking_to_quit:
-            self._asking_to_quit = False
+        if self.is_asking_to_quit:
+            self.is_asking_to_quit = False
             if command == "y":
                 self.host.quit()
         elif command == "q":
-            self._asking_to_quit = True
+            self.is_asking_to_quit = True
         elif command == "ctrl-l":
             self.host.display.redraw()
         elif command == "?":

@@ -53,7 +53,7 @@ class Page:
         top = 0 if slow else max(0, spare - 2 * gap) // 2
         self.top = top + 1 + gap  # the body's first row
         self.left = 0 if slow else (frame.columns - self.width) // 2
-        self.body = theme.ground if theme.rich else Style.PLAIN
+        self.body = theme.background if theme.rich else Style.PLAIN
         self.strong = Style.PLAIN if slow else Style.BOLD
         self.keys, self.quiet = self.strong, self.body
         if theme.rich:

@@ -49,7 +49,7 @@ class Theme:
         self.rich = self.coloured and abilities.colours == 256
 
     @property
-    def ground(self) -> int:
+    def background(self) -> int:
         """The style of a board's empty cells, and of plain text among them."""
         return self.text(WHITE)
 

@@ -59,7 +59,7 @@ def _palette(theme: Theme) -> _Palette:
     if not theme.rich:
         return palette
     return palette._replace(
-        ground=theme.ground,
+        ground=theme.background,
         wall=theme.text(BLUE),
         obstacle=theme.text(GREY),
         wreck=theme.tint(YELLOW),

@@ -55,7 +55,7 @@ class MicroRenderer:
 
     def draw_cells(self, frame: Frame, board: Board) -> None:
         if self._theme.coloured:
-            fill(frame, Area(0, 0, *self._geometry.size), self._theme.ground)
+            fill(frame, Area(0, 0, *self._geometry.size), self._theme.background)
         elif self._geometry.face[0] > 1:
             self._draw_grid(frame)
         for index, cell in enumerate(board):
@@ -113,7 +113,7 @@ class MicroRenderer:
 
     def draw_badge(self, frame: Frame, box: Area, text: str) -> None:
         """Draw a short label on the last row of a face, where there is never a pip."""
-        style = self._theme.ground if self._theme.coloured else Style.REVERSE
+        style = self._theme.background if self._theme.coloured else Style.REVERSE
         if self._theme.rich and (text.isdecimal() or text == _START):
             style = self._trail_style
         if box.rows == 1:

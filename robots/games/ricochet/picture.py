@@ -134,7 +134,7 @@ class SymbolSet:
         if self._theme.rich:
             return Symbol("", self._theme.tint(WHITE), Priority.EMPTY)
         shade = "▒" if self._theme.abilities.line_drawing else "#"
-        return Symbol(shade * width, self._theme.ground, Priority.EMPTY)
+        return Symbol(shade * width, self._theme.background, Priority.EMPTY)
 
     def robot(self, robot: int, width: int, chosen: bool = False, arrived: bool = False) -> Symbol:
         sides = "  " if self.solid else "##"
@@ -158,11 +158,11 @@ class SymbolSet:
 
     def _empty(self, cell: int) -> Symbol:
         odd = self._theme.rich and sum(divmod(cell, SIDE)) % 2
-        return Symbol("", _OTHER_SQUARE if odd else self._theme.ground, Priority.EMPTY)
+        return Symbol("", _OTHER_SQUARE if odd else self._theme.background, Priority.EMPTY)
 
     def _tint(self, hue: Hue) -> int:
         # With only eight colours, a coloured background would be mistaken for a robot.
-        return self._theme.tint(hue) if self._theme.rich else self._theme.ground
+        return self._theme.tint(hue) if self._theme.rich else self._theme.background
 
     def _arrow(self, step: TrailStep) -> str:
         return (_ARROWS if self._unicode else _PLAIN_ARROWS)[step.direction]
@@ -179,7 +179,7 @@ class SymbolSet:
 
     def _other_target(self, target: Target, width: int, passing: TrailStep | None) -> Symbol:
         letter, hue = target.colour[0], HUES[target.colour]
-        style = self._theme.text(hue) if self._theme.rich else self._theme.ground
+        style = self._theme.text(hue) if self._theme.rich else self._theme.background
         if passing:
             style = self._tint(HUES[COLOURS[passing.robot]])
         return Symbol(f"◇{letter}" if self._unicode and width > 3 else letter, style)

@@ -62,7 +62,7 @@ class RicochetRenderer(ABC):
 
     def draw(self, frame: Frame, area: Area, picture: Picture) -> None:
         rows, columns = self.size
-        canvas = [[Cell(" ", self.theme.ground)] * columns for _ in range(rows)]
+        canvas = [[Cell(" ", self.theme.background)] * columns for _ in range(rows)]
         symbols = self.symbols.of(picture, self.width)
         for cell, symbol in enumerate(symbols):
             self._draw_symbol(canvas, cell, symbol)
@@ -141,7 +141,7 @@ class GridRenderer(RicochetRenderer):
         # Lines show the cells and the trail, so neither needs a background of its own.
         plain = symbol.priority <= Priority.TRAIL and cell not in CENTRE
         super()._draw_symbol(
-            canvas, cell, symbol._replace(style=self.theme.ground) if plain else symbol
+            canvas, cell, symbol._replace(style=self.theme.background) if plain else symbol
         )
 
     def _draw_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
@@ -165,7 +165,7 @@ class GridRenderer(RicochetRenderer):
             _put(canvas, *ends[1], _ARROWHEADS[step.direction], style)
 
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
-        wall, joints = self.theme.ground, _joints(picture.board)
+        wall, joints = self.theme.background, _joints(picture.board)
         faint = _with_text_colour(wall, 238) if self.theme.rich else wall
         lined = self.theme.rich and self.theme.abilities.line_drawing
         for (row, column), ways in joints.items():
@@ -238,7 +238,7 @@ class BlockRenderer(RicochetRenderer):
                     strokes[row, column] = "▎"
                 else:
                     strokes[row, column - 1] = "▕"
-        white = rendition(self.theme.ground).foreground
+        white = rendition(self.theme.background).foreground
         assert isinstance(white, int)
         for (row, column), stroke in strokes.items():
             text, style = canvas[row][column]
@@ -273,7 +273,7 @@ class TextRenderer(RicochetRenderer):
 
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
         board = picture.board
-        vertical = Cell("│", self.theme.ground)
+        vertical = Cell("│", self.theme.background)
         for cell in _CELLS:
             row, column = self.corner(cell)
             if board.is_walled(cell, "W"):

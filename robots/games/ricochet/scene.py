@@ -104,7 +104,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         view.lag = self._slide.lag
         super().draw(frame)
         # Without reverse video, the cursor is the strongest mark that there is.
-        if self._is_moving() and not (view.renderer.symbols.solid or self._asking_to_quit):
+        if self._is_moving() and not (view.renderer.symbols.solid or self.is_asking_to_quit):
             cell = self.referee.puzzle.after(self.state.route)[self._robot]
             frame.cursor = view.renderer.spot(view.layout.board, cell)
 

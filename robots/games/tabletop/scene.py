@@ -153,7 +153,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def deadline(self) -> float | None:
         deadline = None if self.seat_input.shared else super().deadline()
-        if self._hint_awaited is None or self._asking_to_quit:
+        if self._hint_awaited is None or self.is_asking_to_quit:
             return deadline
         return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
 
@@ -177,7 +177,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def dialog(self) -> Dialog:
         state = self.state
         route_lines = [*self.view.route_lines(state), *self._about_the_shortest()]
-        if self._asking_to_quit:
+        if self.is_asking_to_quit:
             return Dialog(
                 self.prompt(), "", route_lines, [button("y", "quit"), button("n", "play on")]
             )
@@ -207,7 +207,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def draw(self, frame: Frame) -> None:
         dialog = (
-            self.dialog() if self._asking_to_quit else self.seat_input.adjust_dialog(self.dialog())
+            self.dialog()
+            if self.is_asking_to_quit
+            else self.seat_input.adjust_dialog(self.dialog())
         )
         self.view.present(frame, self.referee.state, self.on_board, dialog)
 
