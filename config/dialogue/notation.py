@@ -101,13 +101,14 @@ def _decode(kind: str, text: str) -> bytes:
 
 def format_sequence(data: bytes) -> str:
     """The bytes by name, in a form that `parse` reads back."""
-    names = {126: "TILDE", 127: "DEL", 34: "22h", 39: "27h", 44: '","'}
-    return " ".join(
-        _CONTROL_NAMES[byte]
-        if byte <= 32
-        else names.get(byte, chr(byte) if byte < 127 else f"{byte:02X}h")
-        for byte in data
-    )
+    names = dict(enumerate(_CONTROL_NAMES)) | {126: "TILDE", 127: "DEL", 44: '","'}
+    words = []
+    for index, byte in enumerate(data):
+        # After ESC [, a code written as 22h would be read back as three characters.
+        code = f"0x{byte:02X}" if _OPEN_CSI.search(data, 0, index) else f"{byte:02X}h"
+        is_plain = byte < 127 and byte not in b"\"'"
+        words.append(names.get(byte, chr(byte) if is_plain else code))
+    return " ".join(words)
 
 
 def format_with_codes(data: bytes) -> str:

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from robots.crt import CrtError, find
@@ -53,6 +53,8 @@ def test_sequences_as_manuals_print_them(data, spellings):
     assert [parse(text) for text in spellings] == [data] * len(spellings)
 
 
+@example(b'\x1b[0"q')
+@example(b"\x1b[\x80")
 @given(st.binary(max_size=12) | st.text('\x1b[0h,"^\\<', max_size=8).map(str.encode))
 @pytest.mark.slow
 def test_the_echo_reads_back(data):
