@@ -70,9 +70,11 @@ def begin(call, keys=TO_ROUND_3, shown=b"Round"):
 
 
 class Player:
+    """A simulated player on one descriptor, with an endless sequence of keys."""
+
     def __init__(self, descriptor, seed):
-        self.descriptor, self._dice = descriptor, random.Random(seed)
-        self._next = self._turns(self._dice.randrange(TURNS))
+        self.descriptor, self._random = descriptor, random.Random(seed)
+        self._next = self._turns(self._random.randrange(TURNS))
         self.pressed_at = None
 
     def _turns(self, count):
@@ -89,8 +91,8 @@ def press_keys(descriptors, seconds):
     watch, times, began = selectors.DefaultSelector(), [], time.perf_counter()
     for player in players:
         watch.register(player.descriptor, selectors.EVENT_READ, player)
-    dice = random.Random(0)
-    due = [(began + dice.random() * KEY_SECONDS, n) for n in range(len(players))]
+    generator = random.Random(0)
+    due = [(began + generator.random() * KEY_SECONDS, n) for n in range(len(players))]
     heapq.heapify(due)
     warm = began + 2
     while (now := time.perf_counter()) < warm + seconds:
@@ -148,7 +150,7 @@ def ask_for_hints(port, stop):
                         call.recv(1 << 20)
 
 
-def family(pid):
+def process_and_children(pid):
     children = (path.read_text().split() for path in Path(f"/proc/{pid}/task").glob("*/children"))
     return [pid, *(int(child) for some in children for child in some)]
 
@@ -172,7 +174,7 @@ def summary(times):
 
 @contextlib.contextmanager
 def running(*words):
-    """A process that says where it listens."""
+    """Start a server, and yield its process id and the port that it prints."""
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
         try:
             port = next(int(line.split()[-1]) for line in process.stdout if "listening" in line)
@@ -207,14 +209,14 @@ def server(kinds=LINES):
         yield pid, port, [master for master, _ in ptys]
 
 
-def peer():
+def echo_baseline():
     with contextlib.ExitStack() as calls, running(sys.executable, "-c", _ECHO) as (_, port):
         address = "127.0.0.1", port
         players = [calls.enter_context(socket.create_connection(address)) for _ in range(104)]
         print("A bare echo:", summary(press_keys([each.fileno() for each in players], 5)))
 
 
-def load(title, nuisances):
+def load(title, abusers):
     with server() as (pid, port, masters), contextlib.ExitStack() as cleanup:
         for master in masters:
             os.read(master, 1)
@@ -224,8 +226,8 @@ def load(title, nuisances):
             for number in range(CALLERS)
         ]
         stop = threading.Event()
-        for nuisance in nuisances:
-            thread = threading.Thread(target=nuisance, args=(port, stop))
+        for abuser in abusers:
+            thread = threading.Thread(target=abuser, args=(port, stop))
             thread.start()
             cleanup.callback(thread.join)
         cleanup.callback(stop.set)
@@ -233,7 +235,7 @@ def load(title, nuisances):
         times = press_keys([*masters, *(call.fileno() for call in calls)], SECONDS)
         took, after = time.perf_counter() - began, processor_seconds(pid)
         ran, waited = ((new - old) / took for old, new in zip(before, after, strict=True))
-        everyone = family(pid)
+        everyone = process_and_children(pid)
         print(f"{title}: {summary(times)}")
         peak = megabytes(everyone, "VmHWM")
         print(f"  The loop ran for {ran:.0%} of the time, and waited for a core for {waited:.0%}.")
@@ -256,7 +258,7 @@ def many_calls():
 
 
 def main():
-    peer()
+    echo_baseline()
     load(f"{len(LINES)} lines and {CALLERS} callers", [])
     load("With a flood, a deaf caller and hard hints", [flood, never_read, ask_for_hints])
     many_calls()

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 Result = TypeVar("Result")
+Callback = Callable[[Result], object]
 
 _USUAL_SEARCH_SECONDS = 0.05
 
@@ -23,7 +24,7 @@ class SearchLimits(NamedTuple):
 class Job(Generic[Result]):
     """A handle on work that has been submitted. Its owner polls `result`, or gives a callback."""
 
-    def __init__(self, then: Callable[[Result], object] | None = None) -> None:
+    def __init__(self, then: Callback[Result] | None = None) -> None:
         self.result: Result | None = None  # None until the work is done
         self.progress: Any = None  # the work's latest report, if it runs in this process
         self._then = then
@@ -67,13 +68,13 @@ class JobRunner:
         self.search_limits = search_limits
 
     def submit(
-        self, function: Callable[[], Result], then: Callable[[Result], object] | None = None
+        self, function: Callable[[], Result], then: Callback[Result] | None = None
     ) -> Job[Result]:
         """Run a function that takes a fraction of a second, and pass its result to `then`."""
         return self.submit_long(partial(ignoring_job, function), 0, then)
 
     def submit_long(
-        self, work: Work[Result], seconds: float, then: Callable[[Result], object] | None = None
+        self, work: Work[Result], seconds: float, then: Callback[Result] | None = None
     ) -> Job[Result]:
         """Run work that may take about `seconds`, and pass its result to `then`."""
         job = Job(then)

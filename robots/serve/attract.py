@@ -1,6 +1,5 @@
-"""Attract mode: a title, a demonstration and the best scores, round and round."""
+"""Attract mode: what a station shows while it has no visitor."""
 
-from abc import abstractmethod
 from collections.abc import Callable
 from itertools import cycle
 
@@ -22,9 +21,9 @@ from .visit import room_for_field
 
 INVITATION = "Press any key to play"
 _SCENE_SECONDS = 6
-_HOLD_SECONDS = 2
+_HOLD_SECONDS = 2  # on the first and last positions of a demonstration
 _FRAMES_PER_SECOND = 40  # for all the stations in attract mode together
-_DEMO_BYTES_PER_CELL = 2  # roughly, for a board that fills what it needs
+_DEMO_BYTES_PER_CELL = 2  # a rough cost, including cursor movement
 _LONGEST_FIRST_FRAME_SECONDS = 30
 _LETTERING = (
     "###   ##  ###   ##  ###  ###",
@@ -37,18 +36,15 @@ _SUBTITLE = "and its relatives"
 
 
 class _AttractScene(Scene):
-    """It tells `on_end` when it has been seen for long enough."""
+    """One screen of attract mode, which calls `on_end` when it has been shown for long enough."""
 
     mouse = True
 
     def __init__(self, endpoint: Endpoint, on_end: Callable[[], None]) -> None:
         self._endpoint, self._on_end = endpoint, on_end
 
-    @abstractmethod
-    def draw(self, frame: Frame) -> None: ...
-
     def press(self, key: Key) -> None:
-        """The station takes every key for itself."""
+        """Never called: in attract mode the station handles every key."""
 
     def deadline(self) -> float | None:
         return _SCENE_SECONDS
@@ -59,6 +55,8 @@ class _AttractScene(Scene):
 
 
 class _TitleScene(_AttractScene):
+    """The title screen, with the name in large letters."""
+
     def draw(self, frame: Frame) -> None:
         theme, width = Theme(self._endpoint.abilities), text_width(frame)
         page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
@@ -72,6 +70,8 @@ class _TitleScene(_AttractScene):
 
 
 class _ScoresScene(_AttractScene):
+    """A screen with the best scores of one game and field."""
+
     def __init__(
         self, endpoint: Endpoint, on_end: Callable[[], None], best: list[scores.ScoreEntry]
     ) -> None:
@@ -87,12 +87,15 @@ class _ScoresScene(_AttractScene):
 
 
 class _DemoScene(_AttractScene):
+    """A screen that plays back a recorded demonstration."""
+
     def __init__(
         self, endpoint: Endpoint, on_end: Callable[[], None], demo: Demo, context: ServerContext
     ) -> None:
         super().__init__(endpoint, on_end)
         self._steps, self._attracting = demo.steps, context.attracting
-        self._view = _view_of(demo.setup, endpoint)
+        rules = catalog.new_match(demo.setup).rules
+        self._view: View[object] = catalog.find(demo.setup.game).view(rules, endpoint.abilities)
         self._index, self._next_at = 0, float(_HOLD_SECONDS)
 
     def needs(self, screen: Size) -> Size:
@@ -116,15 +119,11 @@ class _DemoScene(_AttractScene):
         self._next_at = now + max(pause, len(self._attracting) / _FRAMES_PER_SECOND)
 
 
-def _view_of(setup: Setup, endpoint: Endpoint) -> View[object]:
-    view: View[object] = catalog.find(setup.game).view(
-        catalog.new_match(setup).rules, endpoint.abilities
-    )
-    return view
-
-
 class AttractMode:
-    """Each card is painted on a screen that is set up afresh, which mends any damage."""
+    """One station's cycle of scenes: the title, a demonstration and the best scores.
+
+    The terminal is set up again for each scene, which repairs any damage to its screen.
+    """
 
     def __init__(self, context: ServerContext, endpoint: Endpoint) -> None:
         self._context, self._endpoint = context, endpoint
@@ -142,17 +141,17 @@ class AttractMode:
 
     def _title(self) -> Scene:
         self._next_setup = self._setup(next(self._games))
-        self._context.demos.get(self._next_setup, system.clock())  # to have it ready in time
+        self._context.demos.get(self._next_setup)  # This starts its recording.
         return _TitleScene(self._endpoint, self.next_scene)
 
     def _setup(self, name: str) -> Setup:
         game, seed = catalog.find(name), catalog.new_seed()
-        room = room_for_field((self._endpoint.rows, self._endpoint.columns))
+        room = room_for_field(self._endpoint.size)
         return Setup(name, seed, *game.field_size(room), game.seat({}, "", True))
 
     def _demo(self) -> Scene | None:
-        endpoint, screen = self._endpoint, (self._endpoint.rows, self._endpoint.columns)
-        demo = self._next_setup and self._context.demos.get(self._next_setup, system.clock())
+        endpoint, screen = self._endpoint, self._endpoint.size
+        demo = self._next_setup and self._context.demos.get(self._next_setup)
         if not demo:
             return None
         scene = _DemoScene(endpoint, self.next_scene, demo, self._context)
@@ -161,7 +160,7 @@ class AttractMode:
         return scene
 
     def _is_too_slow_for(self, scene: Scene) -> bool:
-        """Whether the next repaint would come before the card had been seen."""
+        """Whether the line would spend most of the scene's time on drawing its first frame."""
         line, frame = self._endpoint.link.line, self._endpoint.frame()
         if line is None:
             return False
@@ -176,12 +175,11 @@ class AttractMode:
         if not names:
             return None
         self._tables_shown += 1
-        return _ScoresScene(
-            self._endpoint, self.next_scene, tables[names[self._tables_shown % len(names)]]
-        )
+        best = tables[names[self._tables_shown % len(names)]]
+        return _ScoresScene(self._endpoint, self.next_scene, best)
 
 
 def _demo_order() -> list[str]:
-    """The game that gives its name to all this comes first, and again after every other."""
+    """The names of the games to demonstrate: the default game alternates with the others."""
     others = [name for name in reversed(catalog.NAMES) if name != catalog.DEFAULT]
     return [name for other in others for name in (catalog.DEFAULT, other)]

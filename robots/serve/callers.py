@@ -1,10 +1,9 @@
-"""Callers: listening for them, counting them, and their stations."""
+"""Telnet callers: accepting their connections within the limits, and their stations."""
 
 import contextlib
 import errno
 import ipaddress
 import socket
-from collections.abc import Callable
 from functools import partial
 
 from ..crt import Description, LineError
@@ -20,25 +19,20 @@ from .terminals import KnownTerminals
 _POLICY = Policy(modem=False, lead_seconds=0.1, unattended=True)
 _BACKLOG = 128
 _RETRY_SECONDS = 0.5  # when the system has no descriptor to give
-_IPV6_PREFIX_BITS = 64  # of an IPv6 address; whoever has one has all of these
+_IPV6_PREFIX_BITS = 64  # One subscriber usually has every address of a /64.
 
 
 class CallerStation(Station):
-    remote = True
+    """A station on a caller's connection, which hangs up when the visit ends or a limit is hit."""
 
-    def __init__(
-        self,
-        context: ServerContext,
-        endpoint: Endpoint,
-        name: str,
-        origin: str,
-        lost: Callable[[str], None],
-    ) -> None:
-        super().__init__(context, endpoint, name, origin)
-        assert isinstance(endpoint.link, CallerLink)
-        self._link, self._on_disconnect = endpoint.link, lost
-        self._closing_message = "Goodbye."
-        self._attract_since: float | None = None
+    remote = True
+    closing_message = "Goodbye."
+    _attract_since: float | None = None
+
+    @property
+    def _link(self) -> CallerLink:
+        assert isinstance(self.endpoint.link, CallerLink)
+        return self.endpoint.link
 
     def _read(self, now: float) -> bytes:
         return self._link.interpret(self.input_limiter.admit(self._link.receive_raw(), now))
@@ -46,7 +40,7 @@ class CallerStation(Station):
     def _enforce_limits(self, now: float) -> float:
         limits = self.context.limits
         if self.input_limiter.dropped > limits.flood_bytes:
-            self._closing_message = "That is too much input. Goodbye."
+            self.closing_message = "That is too much input. Goodbye."
             raise LineError("cut off for sending too much")
         if self.endpoint.stalled_for() >= limits.stall_seconds:
             raise LineError("cut off for taking no output")
@@ -61,28 +55,29 @@ class CallerStation(Station):
 
     def _say_goodbye(self, code: str, now: float) -> None:
         if code:
-            self._closing_message = f"Your game is kept under the code {code}. Goodbye."
+            self.closing_message = f"Your game is kept under the code {code}. Goodbye."
         raise LineError("left")
 
     def _disconnect(self, why: str) -> None:
         self._on_disconnect(why)
-        self._hang_up("was cut off")
-
-    def _hang_up(self, why: str) -> None:
         try:
-            with contextlib.suppress(LineError):
-                self._link.write(self.endpoint.closing_bytes(self._closing_message))
+            self._hang_up()
         finally:
-            self._link.close()
-            self.end_visit(why)
+            self.end_visit("was cut off")
+
+    def _hang_up(self) -> None:
+        with contextlib.closing(self._link), contextlib.suppress(LineError):
+            self._link.write(self.endpoint.closing_bytes(self.closing_message))
 
     def close(self) -> None:
-        self._closing_message = self._shutdown_message()
-        self._hang_up("was there when the server stopped")
+        try:
+            super().close()
+        finally:
+            self._hang_up()
 
 
 def origin_of(host: str) -> str:
-    """What counts as one address."""
+    """The key under which limits count a host: its IPv4 address, or its IPv6 prefix."""
     address = ipaddress.ip_address(host.partition("%")[0])
     if isinstance(address, ipaddress.IPv4Address):
         return host
@@ -90,7 +85,7 @@ def origin_of(host: str) -> str:
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Raises LineError."""
+    """Open a listening socket. Raises LineError."""
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         return socket.create_server(address, family=family, backlog=_BACKLOG)
@@ -106,6 +101,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class TelnetListener(LoopTask):
+    """A task that accepts calls, and gives each a station once its terminal is known."""
+
     name = "telnet"
 
     def __init__(self, context: ServerContext, listener: socket.socket) -> None:
@@ -116,9 +113,8 @@ class TelnetListener(LoopTask):
         self._origins: dict[str, str] = {}  # by name
         self._known = KnownTerminals()
         self._count = 0
-        self._accepting = TokenBucket(
-            context.limits.calls_per_second, context.limits.calls_per_second
-        )
+        rate = context.limits.calls_per_second
+        self._accepting = TokenBucket(rate, rate)
         self._refusal_logged = ""
 
     def turn(self, now: float, readable: bool) -> None:
@@ -137,7 +133,7 @@ class TelnetListener(LoopTask):
         self._accepting.spend(1, now)
         try:
             self._answer(connection, host)
-        except OSError:  # It has gone already.
+        except OSError:  # The caller has already hung up.
             connection.close()
 
     def _answer(self, connection: socket.socket, host: str) -> None:
@@ -157,9 +153,8 @@ class TelnetListener(LoopTask):
 
         on_terminal = partial(self._start_station, name, link)
         self._origins[name], self._refusal_logged = origin, ""
-        self._set_task(
-            name, TerminalNegotiation(name, link, context.limits, self._known, on_terminal, lost)
-        )
+        task = TerminalNegotiation(name, link, context.limits, self._known, on_terminal, lost)
+        self._set_task(name, task)
 
     def _refusal(self, origin: str) -> str:
         limits = self._context.limits
@@ -182,17 +177,16 @@ class TelnetListener(LoopTask):
 
     def _start_station(self, name: str, link: CallerLink, description: Description) -> None:
         context = self._context
-        # Telnet does not say, but an emulator with this many colours is new enough.
+        # Telnet does not report the encoding. An emulator with 256 colours is assumed to use UTF-8.
         utf8 = description.emulator and description.colours == 256
         controls = context.controls_cache.controls(description, link.line, utf8=utf8, remote=True)
-        link.alerts.clear()  # The first screen is drawn at the size that it has given.
+        link.alerts.clear()  # The first screen has the reported size, so no redraw is needed.
         endpoint = Endpoint(link, controls, _POLICY)
         lost = partial(self._end, name)
         self._set_task(name, CallerStation(context, endpoint, name, self._origins[name], lost))
         rate = f" at {link.line.baud} baud" if link.line else ""
-        context.log(
-            name, f"called, as {description.name}, {endpoint.rows}x{endpoint.columns}{rate}"
-        )
+        size = f"{endpoint.rows}x{endpoint.columns}"
+        context.log(name, f"called, as {description.name}, {size}{rate}")
 
     def _end(self, name: str, why: str) -> None:
         self._context.loop.remove(self.calls.pop(name))

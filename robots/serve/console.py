@@ -1,4 +1,4 @@
-"""What the host sees: a table of the stations, or else a plain log."""
+"""What the host sees: a status screen, or else a plain log."""
 
 import contextlib
 import os
@@ -32,12 +32,12 @@ def _log_line(who: str, message: str, time_format: str) -> str:
 
 
 def _wrapped(line: str, width: int) -> list[str]:
-    """The cure for a trouble is at its end."""
+    """Long lines are wrapped, not cut, because an error's cure is at its end."""
     return textwrap.wrap(line, max(width, _NARROWEST), subsequent_indent="  ")
 
 
 class PlainLog:
-    """Lines on standard output. A thread writes them, so a reader that stalls stops no game."""
+    """A log on standard output. A thread writes it, so that a stalled reader stops no game."""
 
     def __init__(self) -> None:
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
@@ -50,7 +50,8 @@ class PlainLog:
 
     def _write(self) -> None:
         while line := self._lines.get():
-            with contextlib.suppress(OSError):  # sys.stdout's lock would hold up the exit.
+            # Not sys.stdout: if this thread blocked holding its lock, Python could not exit.
+            with contextlib.suppress(OSError):
                 os.write(1, line.encode(errors="backslashreplace"))
 
     def close(self) -> None:
@@ -59,7 +60,7 @@ class PlainLog:
 
 
 class RecentLog(deque[str]):
-    """The log's last lines, for the table."""
+    """A log that keeps its last lines in memory, for the status screen."""
 
     def __init__(self) -> None:
         super().__init__(maxlen=_LINES_KEPT)
@@ -69,6 +70,8 @@ class RecentLog(deque[str]):
 
 
 class _StationRow(NamedTuple):
+    """The text of one station's row on the status screen."""
+
     name: str
     terminal: str
     idle: str
@@ -79,7 +82,7 @@ _HEADINGS = _StationRow("Station", "Terminal", "Idle", "Doing")
 
 
 def _laid_out(rows: list[_StationRow]) -> list[str]:
-    """Columns no wider than they need be, which leaves room for what is wrong with a line."""
+    """The rows as text, in narrow columns that leave room for a line's error message."""
     names = min(_WIDEST_NAME, max(len(row.name) for row in rows))
     kinds = min(_WIDEST_TERMINAL, max(len(row.terminal) for row in rows))
     return [
@@ -97,13 +100,15 @@ def _row_of(station: Station, now: float) -> _StationRow:
 
 
 class StatusScreen(LoopTask):
+    """A task that lists the stations and the latest log lines on the host's own terminal."""
+
     name = "console"
 
-    def __init__(self, server: Server, description: Description, message: RecentLog) -> None:
-        self._server, self._log = server, message
+    def __init__(self, server: Server, description: Description, log: RecentLog) -> None:
+        self._server, self._log = server, log
         link = ConsoleLink(emulator=description.emulator)
         self._endpoint = Endpoint(link, controls_on(link, description), Policy(unattended=True))
-        self._first = 0  # of the rows, where there are too many
+        self._first = 0  # the first row shown, when they do not all fit
         self._drawn_at = float("-inf")
 
     def turn(self, now: float, readable: bool) -> None:
@@ -115,7 +120,7 @@ class StatusScreen(LoopTask):
             self._endpoint.send()
             self.due = min(self._endpoint.deadline() or NEVER, self._drawn_at + _REFRESH_SECONDS)
             self.readers = self._endpoint.link.descriptors()
-        except LineError:  # The stations can do without it.
+        except LineError:  # The host's terminal has gone, but the stations go on.
             self._server.loop.remove(self)
             self.close()
 
@@ -152,11 +157,12 @@ class StatusScreen(LoopTask):
         for number, row in enumerate(shown, 2):
             frame.put(number, 0, row)
         top = len(shown) + 3
-        message = [part for line in self._log for part in _wrapped(line, frame.columns - 1)]
-        for number, line in enumerate(message[-max(1, frame.rows - 1 - top) :], top):
+        log_rows = [part for line in self._log for part in _wrapped(line, frame.columns - 1)]
+        for number, line in enumerate(log_rows[-max(1, frame.rows - 1 - top) :], top):
             frame.put(number, 0, line)
-        more = f" Up and down show {len(rows) - len(shown)} more." * (len(rows) > len(shown))
-        prompt = f"Ctrl-C stops the server.{more}"
+        prompt = "Ctrl-C stops the server."
+        if len(rows) > len(shown):
+            prompt += f" Up and down show {len(rows) - len(shown)} more."
         frame.put(frame.rows - 1, 0, prompt.ljust(frame.columns - 1))
         frame.cursor = frame.rows - 1, len(prompt)
         return frame

@@ -1,4 +1,4 @@
-"""All that the stations of one server share."""
+"""The state and the services that all stations of one server share."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from functools import partial
 from typing import Protocol
 
 from ..crt.endpoint import Endpoint
-from ..engine.jobs import JobRunner, Result
+from ..engine.jobs import Callback, JobRunner, Result
 from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue
 from ..menu.session import Session
 from ..ui.menu import Item
@@ -23,11 +23,11 @@ _DISK_CLOSE_SECONDS = 20
 
 
 class StationInterface(Protocol):
-    """A station, as the rest of the server may use it."""
+    """The part of a `Station` that visits and the lobby use, declared here to avoid a cycle."""
 
     name: str
-    origin: str  # the line or the address, for limits
-    remote: bool
+    origin: str  # its line or network address, by which limits are counted
+    remote: bool  # a telnet caller, not a saved line
     endpoint: Endpoint
 
     @property
@@ -38,10 +38,10 @@ class StationInterface(Protocol):
         """Whether all that it should show has been sent, and has had time to arrive."""
 
     def refresh(self) -> None:
-        """What its scene shows has changed."""
+        """Have the scene drawn again, because what it shows has changed."""
 
     def call_soon(self, action: Callable[[], None]) -> None:
-        """Do this in the station's own turn, unless the visit ends first, and then draw."""
+        """Call `action` in the station's next turn and then draw, unless the visit ends first."""
 
     def end_visit(self, why: str) -> None: ...
 
@@ -64,11 +64,8 @@ class BaseVisit(Session, ABC):
 
     @abstractmethod
     def show_wait_notice(
-        self,
-        text: str,
-        then: Callable[[Result], None],
-        discard: Callable[[Result], None] | None = None,
-    ) -> Callable[[Result], None]:
+        self, text: str, then: Callback[Result], discard: Callback[Result] | None = None
+    ) -> Callback[Result]:
         """Show "One moment" while a background job runs, and return the callback for that job.
 
         The callback removes the notice and passes the job's result to `then`, in the station's
@@ -77,8 +74,13 @@ class BaseVisit(Session, ABC):
 
 
 class ServerContext(LoopTask):
+    """The loop, limits, visits, workers and storage that all stations share.
+
+    It is also a task, which enforces the disk limit and reloads the scores once a minute.
+    """
+
     def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
-        """`log` takes who it is about, and the news."""
+        """`log` takes the name of a station or task, and a message about it."""
         self.limits, self.log = limits, log
         self.loop = Loop(log)
         self.loop.add(self)
@@ -95,8 +97,12 @@ class ServerContext(LoopTask):
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
         self.code_attempts = CodeAttemptLimiter(limits)
-        self.scoreboard = Scoreboard(limits.scores, self.disk, partial(log, "scores"))
+        self.scoreboard = Scoreboard(limits.scores, self.disk, partial(self.post_log, "scores"))
         self.demos = DemoCache(self.new_job_runner, partial(log, "attract mode"))
+
+    def post_log(self, subject: str, message: str) -> None:
+        """Log a message from any thread."""
+        self.loop.post(partial(self.log, subject, message))
 
     def new_job_runner(self, on_error: Callable[[WorkerError], None]) -> JobRunner:
         """A share of the workers for a visit, a shared game or attract mode. They take turns."""

@@ -14,6 +14,8 @@ MOST_INITIALS = 3
 
 
 class DialogText(NamedTuple):
+    """The text of a dialog: its title, its body, and the prompt on its last row."""
+
     title: str
     text: str
     prompt: str
@@ -27,7 +29,7 @@ def draw_dialog(frame: Frame, display: Display, content: DialogText) -> None:
 
 
 class Notice(Scene):
-    """Any key, or a click, is its answer."""
+    """A message that calls `answered` at any key or click."""
 
     mouse = True
 
@@ -42,7 +44,7 @@ class Notice(Scene):
 
 
 class TextField(Scene):
-    """A few capitals and digits to fill in. `done` gets them, and may say what is wrong."""
+    """A dialog that asks for a few capitals and digits, such as initials or a resume code."""
 
     def __init__(
         self,
@@ -53,7 +55,10 @@ class TextField(Scene):
         typed: str = "",
         if_empty: str = "",
     ) -> None:
-        """Escape gives `done` nothing. So does Return alone, unless `if_empty` has words for it."""
+        """`done` is given the text, and may return a reason for refusing it.
+
+        Escape gives it "". So does Return alone, unless `if_empty` is a message to show instead.
+        """
         self._if_empty = if_empty
         self._display, self._content, self._length, self._done = display, content, length, done
         self._editor = LineEditor(length, str.isalnum, offer=typed)
@@ -61,7 +66,8 @@ class TextField(Scene):
 
     def draw(self, frame: Frame) -> None:
         title, text, label = self._content
-        text += f"\n\n{self._refusal}" * bool(self._refusal)
+        if self._refusal:
+            text += f"\n\n{self._refusal}"
         room = text_width(frame) - self._length
         prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ")
         prompt += self._editor.text.upper()

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from ..engine.jobs import SearchLimits
 
-# This is too little memory for the search that uses NumPy, which alone would double the server's.
+# The memory is too little for the heavy search, whose NumPy would take half of the server's own.
 SEARCH_LIMITS = SearchLimits(seconds=8, megabytes=50)
 _BURST_SECONDS = 1.0
 _LEAST_READ_SECONDS = 0.05  # A flood is read no more often than this.
 
 
 class Limits(NamedTuple):
+    """The limits on what callers and visitors may use. docs/serve.md states each figure."""
+
     callers: int = 100
     callers_per_address: int = 8
     calls_per_second: float = 100
@@ -22,16 +24,16 @@ class Limits(NamedTuple):
     stall_seconds: float = 30  # for which a caller may take no output
     negotiation_seconds: float = 60  # to say what terminal it is
     idle_seconds: float = 180  # before a visitor is asked whether anyone is there
-    answer_seconds: float = 30
+    answer_seconds: float = 30  # to answer that question
     attract_seconds: float = 300  # for which a caller may only watch attract mode
     disk_bytes: int = 100_000_000
     games_per_visit: int = 10
     moves_per_game: int = 20_000
     scores: int = 5000
-    tables: int = 12  # shared games, with those that wait for players
+    tables: int = 12  # shared games, including those that wait for players
     tables_per_address: int = 3
-    reclaim_seconds: float = 300  # for which a deserted table is kept, when its place is wanted
-    deserted_seconds: float = 86_400  # and when it is not
+    reclaim_seconds: float = 300  # before a deserted table may be ended to make room
+    deserted_seconds: float = 86_400  # before a deserted table is ended in any case
     shared_games_kept: int = 50  # of those that are over
     watchers: int = 20
     wrong_codes: int = 5  # from one line or address, and then one for each `code_seconds`
@@ -40,7 +42,7 @@ class Limits(NamedTuple):
 
 
 class TokenBucket:
-    """An amount that is earned at a steady rate, up to a limit. It can be overdrawn."""
+    """A token bucket: a budget that refills at a steady rate up to `most`, and can be overdrawn."""
 
     def __init__(self, per_second: float, most: float) -> None:
         self._per_second, self._most = per_second, most
@@ -53,11 +55,13 @@ class TokenBucket:
         self._full_at = max(self._full_at, now) + amount / self._per_second
 
     def ready_at(self, amount: float = 0) -> float:
-        """When that much will be left."""
+        """The time at which the bucket will hold `amount`."""
         return self._full_at - (self._most - amount) / self._per_second
 
 
 class InputLimiter:
+    """A rate limit on one terminal's input, which drops and counts the excess bytes."""
+
     def __init__(self, bytes_per_second: float) -> None:
         self._bucket = TokenBucket(bytes_per_second, bytes_per_second * _BURST_SECONDS)
         self._least = bytes_per_second * _LEAST_READ_SECONDS
@@ -65,7 +69,7 @@ class InputLimiter:
 
     @property
     def ready_at(self) -> float:
-        """When reading is next worth while."""
+        """The time at which enough bytes will be admitted to make a read worthwhile."""
         return self._bucket.ready_at(self._least)
 
     def admit(self, data: bytes, now: float) -> bytes:
@@ -76,7 +80,7 @@ class InputLimiter:
 
 
 class CodeAttemptLimiter:
-    """Limits the wrong codes from each line or address, and from all callers together."""
+    """A rate limit on wrong resume codes, from each line or address and from all callers."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits

@@ -1,7 +1,6 @@
 """The stations on saved lines, and waiting for a line that is missing."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +13,7 @@ from ..crt.links.reconnector import Reconnector
 from ..crt.links.serial_line import open_line
 from ..settings import ASSUMED_TERMINAL, SavedLine
 from .context import ServerContext
-from .loop import AT_ONCE, LoopTask
+from .loop import LoopTask
 from .station import Station
 
 _POLICY = Policy(unattended=True, waits_for_calls=True)
@@ -22,12 +21,7 @@ _LAST_BYTES_SECONDS = 10
 
 
 class LineStation(Station):
-    def __init__(
-        self, context: ServerContext, endpoint: Endpoint, name: str, lost: Callable[[str], None]
-    ) -> None:
-        super().__init__(context, endpoint, name, f"line {name}")
-        self._on_disconnect = lost
-        self.closing_message = ""
+    """A station on a saved line, which may have a modem."""
 
     @property
     def activity(self) -> str:
@@ -54,13 +48,9 @@ class LineStation(Station):
         self._on_disconnect(why)
         self.end_visit("was cut off")
 
-    def close(self) -> None:
-        self.closing_message = self._shutdown_message()
-        self.end_visit("was there when the server stopped")
-
 
 class LineSupervisor(LoopTask):
-    """Keeps a station on one saved line, whenever that can be opened."""
+    """A task that runs a station on one saved line, and reopens the line whenever it is lost."""
 
     def __init__(self, context: ServerContext, saved: SavedLine) -> None:
         self.name, self.saved = saved.label, saved
@@ -90,21 +80,20 @@ class LineSupervisor(LoopTask):
         context, description = self._context, self._description
         assert description is not None
         controls = context.controls_cache.controls(description, link.line, utf8=False, remote=False)
-        self.station = LineStation(
-            context, Endpoint(link, controls, _POLICY), self.name, self._disconnect
-        )
+        endpoint, origin = Endpoint(link, controls, _POLICY), f"line {self.name}"
+        self.station = LineStation(context, endpoint, self.name, origin, self._reconnect)
         self.error, self.readers = "", ()
         context.loop.add(self.station)
         context.log(self.name, f"serving {link.line}, as {description.name}")
 
-    def _disconnect(self, why: str) -> None:
+    def _reconnect(self, why: str) -> None:
         station, self.station = self.station, None
         assert station is not None
         self._reconnector = Reconnector(self._open, why, lost=station.endpoint.link)
-        self.due = AT_ONCE
+        self.wake()
 
     def close(self) -> None:
-        """Begin to restore the terminal. All the lines do that at once; then see `wait`."""
+        """Start to restore the terminal in a thread, so that slow lines do so in parallel."""
         self._reconnector.close()
         if station := self.station:
             restore = partial(station.endpoint.close, station.closing_message)
@@ -112,5 +101,6 @@ class LineSupervisor(LoopTask):
             self._restoring.start()
 
     def wait(self) -> None:
+        """After `close`, wait until the terminal has been restored."""
         if self._restoring:
             self._restoring.join(_LAST_BYTES_SECONDS)

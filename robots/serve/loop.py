@@ -1,4 +1,4 @@
-"""The one loop, which gives each task a turn when it has input or its time has come."""
+"""The server's event loop, which gives each task a turn when it has input or is due."""
 
 import math
 import queue
@@ -13,30 +13,36 @@ from ..crt.links.relay import Mailbox
 
 NEVER = math.inf
 AT_ONCE = -math.inf
-_SLICE_SECONDS = 0.01  # of timed work, before input is looked for again
+_SLICE_SECONDS = 0.01  # spent on tasks that are due, before input is polled again
 _LONGEST_WAIT_SECONDS = 60
 _DELAY_AFTER_FAULT_SECONDS = 0.5
 
 
 class LoopTask(ABC):
-    """A station, a listener, or anything else with a deadline. A turn must not block."""
+    """Something that the loop gives turns to, such as a station, the listener or the lobby."""
 
     name = "server"  # in the log
-    due = AT_ONCE  # by `system.clock()`; anyone may bring it forward
+    due = AT_ONCE  # the time of its next turn, by `system.clock()`
     readers: Sequence[int] = ()  # descriptors whose input gives it a turn
 
     @abstractmethod
     def turn(self, now: float, readable: bool) -> None:
-        """Do what there is to do, and set `due`, which is NEVER as the turn begins."""
+        """Do any pending work without blocking, and set `due`, which is NEVER on entry."""
+
+    def wake(self) -> None:
+        """Ask for a turn as soon as possible."""
+        self.due = min(self.due, system.clock())
 
     def recover(self) -> None:  # noqa: B027
-        """Its turn has raised an exception. It gets another shortly."""
+        """Called when a turn has raised an exception. The task gets another turn shortly."""
 
     def close(self) -> None:  # noqa: B027
-        """The server is stopping."""
+        """Called when the server stops."""
 
 
 class Loop:
+    """A single-threaded event loop, in which an exception in one task does not stop the others."""
+
     def __init__(self, report: Callable[[str, str], None]) -> None:
         """`report` takes a task's name and what went wrong in it."""
         self._report = report
@@ -51,11 +57,12 @@ class Loop:
         self.tasks.pop(task, None)
 
     def post(self, action: Callable[[], None]) -> None:
-        """Have the loop do something. This is the one method for other threads."""
+        """Have the loop call `action`. This is the only method that other threads may call."""
         self._posted.put(action)
         self._wakeup.put(b"!")
 
     def step(self, longest_wait: float = _LONGEST_WAIT_SECONDS) -> None:
+        """Wait for input or a deadline, then run posted actions and the tasks that are ready."""
         watched = {reader: task for task in self.tasks for reader in task.readers}
         first = min(map(attrgetter("due"), self.tasks), default=NEVER)
         timeout = max(0, min(first - system.clock(), longest_wait))
@@ -83,7 +90,7 @@ class Loop:
             self._guard(task.name, task.recover)
             task.due, task.readers = system.clock() + _DELAY_AFTER_FAULT_SECONDS, ()
         else:
-            # One that always has more to do goes behind those that have waited.
+            # A task that is always due must queue behind the tasks that were already waiting.
             task.due = max(task.due, system.clock())
 
     def _guard(self, name: str, action: Callable[[], None]) -> None:
@@ -103,6 +110,7 @@ class Loop:
 
 
 def describe_fault(error: BaseException) -> str:
+    """One line for the log: the exception, and the three innermost frames of its traceback."""
     frames = traceback.extract_tb(error.__traceback__)[:-4:-1]
     stack = ", from ".join(f"{Path(p.filename).name}:{p.lineno}" for p in frames)
     return f"fault: {type(error).__name__}: {str(error)[:200]} ({stack})"

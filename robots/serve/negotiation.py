@@ -27,7 +27,8 @@ _THEIRS = (*_ASKED, telopt.SGA, telopt.BINARY)
 _CTRL_C = 3
 RATES = (110, 150, 300, 600, 1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
 _USUAL_TERMINAL = "vt100"
-_FIRST_ANSWER_SECONDS, _LAST_ANSWER_SECONDS = 1.0, 4.0  # for a telnet client's answers
+# How long to wait for any telnet reply, and then for the terminal type, before asking.
+_FIRST_ANSWER_SECONDS, _LAST_ANSWER_SECONDS = 1.0, 4.0
 _LONGEST_ANSWER = 40
 _MOST_ANSWERS = 10
 _WIDTH = 38
@@ -46,7 +47,7 @@ class CallerLink(TelnetLink):
     def __init__(self, connection: socket.socket, limits: Limits) -> None:
         super().__init__(connection, server=True, ours=_OURS, theirs=_THEIRS)
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.backlog_bytes // 2)
-        self.terminal: str | None = None  # the name that it gives
+        self.terminal: str | None = None  # the terminal type that the client reports
         self._limits = limits
         self._size: Size | None = None
         telnet = self._telnet
@@ -83,6 +84,8 @@ class CallerLink(TelnetLink):
 
 
 class TerminalNegotiation(LoopTask):
+    """A task that waits for a new caller's terminal type, and asks for it if none is reported."""
+
     activity = "naming its terminal"
 
     def __init__(
@@ -94,10 +97,10 @@ class TerminalNegotiation(LoopTask):
         on_terminal: Callable[[Description], None],
         lost: Callable[[str], None],
     ) -> None:
-        """It ends by calling `on_terminal`, with any rate set on the link, or `lost`."""
+        """It ends by calling either `on_terminal`, with any rate set on the link, or `lost`."""
         self.name, self._link, self._limits, self._known = name, link, limits, known
         self._on_terminal, self._on_disconnect = on_terminal, lost
-        self.last_key_at = self._began = system.clock()
+        self._began = system.clock()
         self._input_limiter = InputLimiter(limits.bytes_per_second)
         self._decoder = Decoder(None, modem=False)
         self._asked = False
@@ -128,12 +131,12 @@ class TerminalNegotiation(LoopTask):
             self._write(_WELCOME + _QUESTION)
         for event in self._decoder.feed(data, now):
             if isinstance(event, Press) and isinstance(event.key, str):
-                self.last_key_at = now
                 if found := self._press(event.key):
                     return found
         return None
 
     def _schedule(self, now: float) -> None:
+        """Set `due` and `readers`. Raises LineError if the caller has run out of time."""
         last = self._began + self._limits.negotiation_seconds
         if now >= last:
             self._write("\nNo answer. Goodbye.\n")
@@ -163,6 +166,7 @@ class TerminalNegotiation(LoopTask):
         return None
 
     def _parse_answer(self, answer: str) -> Description | None:
+        """The terminal that an answer names. If there is none, explain why and ask again."""
         words = answer.lower().replace(",", " ").removesuffix("baud").split()
         whole = self._known.has(" ".join(words))  # The name may end in a number, as "wyse 50".
         rate = int(words.pop()) if words and words[-1].isdecimal() and not whole else None

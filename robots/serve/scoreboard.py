@@ -2,78 +2,70 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ..engine import scores
-from ..engine.jobs import JobRunner
+from ..engine.jobs import Callback, JobRunner
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.scores import BEST, PRACTISED, ScoreEntry
 from ..menu.daily import puzzle_of, saved_tries
 
-Tables = dict[tuple[str, str], list[ScoreEntry]]
-
-
-class _ScoreFile(NamedTuple):
-    tables: Tables
-    entries: int
-    warnings: list[str]
-
 
 class Scoreboard:
+    """A copy in memory of the best scores. Their file is read and written outside the loop."""
+
     def __init__(self, max_entries: int, disk: JobRunner, report: Callable[[str], None]) -> None:
         self._max_entries, self._disk, self._report = max_entries, disk, report
-        self.tables: Tables = {}  # by game and field: the best ten
+        # The best ten, by game and field.
+        self.tables: dict[tuple[str, str], list[ScoreEntry]] = {}
         self._count = 0
-        self._version: object = None
-        self._update(self._read([]))
+        self._version: object = None  # the file's time and size when it was last read
+        self._load()
 
     def qualifies(self, entry: ScoreEntry) -> bool:
-        """Whether it would stand among the best ten, and the file has room."""
+        """Whether the score would be among the best ten, and the file has room for it."""
         best = self.tables.get((entry.game, entry.field), [])
         room = self._count < self._max_entries
         return room and entry.score > (best[-1].score if len(best) >= BEST else 0)
 
-    def add(self, entry: ScoreEntry, then: Callable[[], None] = lambda: None) -> None:
-        def added(contents: _ScoreFile | None) -> None:
-            self._update(contents)
-            then()
+    def add(self, entry: ScoreEntry, then: Callback[None]) -> None:
+        def write() -> None:
+            for warning in scores.add(entry):
+                self._report(warning)
+                self._version = "unknown"  # Reading the file again corrects the count.
+            self._load()
 
         self._count += 1
-        self._disk.submit(lambda: self._read(scores.add(entry)), added)
+        self._disk.submit(write, then)
 
     def refresh(self) -> None:
-        """Notice what other processes have entered."""
-        self._disk.submit(lambda: self._read([]), self._update)
+        """Load any scores that other processes have entered."""
+        self._disk.submit(self._load)
 
-    def _read(self, warnings: list[str]) -> _ScoreFile | None:
+    def _load(self) -> None:
+        """Runs in the disk's thread, so it replaces `tables` and never changes it in place."""
         try:
             status = scores.table_file().stat()
             version: object = status.st_mtime_ns, status.st_size
         except OSError:
             version = None
-        if version == self._version and not warnings:
-            return None
+        if version == self._version:
+            return
         self._version = version
         try:
             entries = scores.load()
         except StoredFileError as error:
-            return _ScoreFile({}, 0, [*warnings, str(error)])
-        best = {name: table[:BEST] for name, table in scores.tables(entries).items()}
-        return _ScoreFile(best, len(entries), warnings)
-
-    def _update(self, contents: _ScoreFile | None) -> None:
-        if contents:
-            self.tables, self._count = contents.tables, contents.entries
-            for warning in contents.warnings:
-                self._report(warning)
+            entries = []
+            self._report(str(error))
+        self.tables = {name: table[:BEST] for name, table in scores.tables(entries).items()}
+        self._count = len(entries)
 
 
 class DailyAttempts:
-    """The daily games that one visit has played or watched, under whatever code."""
+    """The games of daily puzzles that one visit has played or watched, under any code."""
 
     def __init__(self) -> None:
-        self._puzzles: dict[str, str] = {}  # by game, as an entry's id names it
+        self._puzzles: dict[str, str] = {}  # by the name of the save, which is also a score's id
 
     def add(self, match: AnyMatch) -> None:
         if match.path and (puzzle := puzzle_of(match)):
@@ -82,7 +74,10 @@ class DailyAttempts:
     def marked(
         self, entry: ScoreEntry, saves: Iterable[Path], same_initials: Sequence[ScoreEntry]
     ) -> ScoreEntry:
-        """`same_initials` are those in the entry's table that bear its initials."""
+        """The entry, marked as practised if the visitor has seen another game of its puzzle.
+
+        `same_initials` are the entries of its table that have the visitor's initials.
+        """
         games = {game for game, puzzle in self._puzzles.items() if puzzle == entry.field}
         games.update(path.stem for path in saved_tries(entry.field, saves))
         games.update(other.id for other in same_initials)

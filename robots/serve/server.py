@@ -1,4 +1,4 @@
-"""Putting a server together, and taking it apart."""
+"""Assembling a server from its tasks, and shutting it down."""
 
 import socket
 from collections.abc import Callable, Sequence
@@ -14,7 +14,10 @@ from .lobby.menus import create_lobby
 
 
 class Server:
-    """Use it in a `with` block, which restores every terminal and keeps every game."""
+    """A server for saved lines and telnet callers, which runs as `loop.step` is called.
+
+    Use it in a `with` block, whose end restores every terminal and keeps every game.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A station: a terminal with attract mode or a visitor on it, which no key can stop."""
+"""Running the scenes of one terminal from the server's loop."""
 
 from abc import abstractmethod
 from collections import deque
@@ -18,22 +18,23 @@ from .limits import InputLimiter, TokenBucket
 from .loop import NEVER, LoopTask
 from .visit import Visit
 
-REPAINT_SECONDS = 50  # the longest that attract mode shows one card
+REPAINT_SECONDS = 50  # the longest that attract mode shows one scene
 SILENCE_SECONDS = 60  # after which a key also repaints
 _GOODBYE_SECONDS = 20
 _MAX_TYPE_AHEAD = 64
 STOPPING = "The server is stopping."
 _KEYS_PER_TURN = 4
-# A station that asks for more than its share of the loop's time waits. It can save a little up.
+# A station that uses more than its share of the loop's CPU time has to wait. Its share is
+# averaged over a few seconds, so that a burst of work is not delayed.
 _LEAST_SHARE, _SAVED_SECONDS = 0.03, 4
 
 
 class _Timer(NamedTuple):
-    """A scene's clock, which runs only while its screen is complete."""
+    """The pending deadline of a scene, whose clock runs only while its screen is complete."""
 
     scene: Scene
-    deadline: float  # on that clock
-    since: float | None  # by the server's; None while the screen is being sent
+    deadline: float  # on the scene's clock
+    since: float | None  # the server's time when it started; None while the screen is being sent
 
     @property
     def due(self) -> float:
@@ -41,15 +42,31 @@ class _Timer(NamedTuple):
 
 
 class Station(LoopTask):
-    remote = False
+    """One terminal that the server drives, which shows either attract mode or a visit.
 
-    def __init__(self, context: ServerContext, endpoint: Endpoint, name: str, origin: str) -> None:
+    It passes keys to the scene, runs the scene's clock and notices an idle visitor. No key can stop
+    it. Subclasses read the link, and decide what happens when that is lost.
+    """
+
+    remote = False
+    closing_message = ""  # left on the terminal when the link is closed
+
+    def __init__(
+        self,
+        context: ServerContext,
+        endpoint: Endpoint,
+        name: str,
+        origin: str,
+        lost: Callable[[str], None],
+    ) -> None:
+        """`lost` is called with the reason when the link fails or is hung up."""
         self.context, self.endpoint, self.name, self.origin = context, endpoint, name, origin
+        self._on_disconnect = lost
         self.visit: Visit | None = None
-        self.last_key_at = system.clock()  # the last key
+        self.last_key_at = system.clock()
         self.input_limiter = InputLimiter(context.limits.bytes_per_second)
         self._attract: AttractMode | None = None
-        self._notice: Scene | None = None  # in front of all else
+        self._notice: Scene | None = None  # shown instead of any other scene
         self._notice_until = NEVER
         self._keys: deque[Key] = deque()
         self._actions: deque[Callable[[], None]] = deque()
@@ -63,13 +80,13 @@ class Station(LoopTask):
 
     @abstractmethod
     def _disconnect(self, why: str) -> None:
-        """Give the link up, and leave the loop."""
+        """Close the link, and remove this station from the loop."""
 
     def _handle_modem(self, result: ModemResult) -> None:
-        """Only a line has a modem."""
+        """React to a modem's message, such as NO CARRIER. Only a line has a modem."""
 
     def _enforce_limits(self, now: float) -> float:
-        """Raises LineError to hang up. Returns when to be asked again."""
+        """Raise LineError to hang up, or return the time at which to check again."""
         return NEVER
 
     @property
@@ -85,13 +102,15 @@ class Station(LoopTask):
 
     @property
     def activity(self) -> str:
+        """What the station is doing, for the status screen."""
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
         seated = self.context.storage.has_seat(self.visit.code)
         elsewhere = "in a shared game" if seated else "in the menu"
         activity = f"playing {match.setup.game}" if match else elsewhere
-        return f"{self.visit.initials} {activity}{', idle' * bool(self._notice)}".strip()
+        idle = ", idle" if self._notice else ""
+        return f"{self.visit.initials} {activity}{idle}".strip()
 
     @property
     def is_up_to_date(self) -> bool:
@@ -99,17 +118,18 @@ class Station(LoopTask):
 
     def refresh(self) -> None:
         self._needs_drawing = True
-        self.due = min(self.due, system.clock())
+        self.wake()
 
     def call_soon(self, action: Callable[[], None]) -> None:
         self._actions.append(action)
         self.refresh()
 
     def end_visit(self, why: str) -> None:
-        """Back to attract mode. An unfinished game is kept under its code."""
+        """Return to attract mode. An unfinished game is kept under its code."""
         visit, self.visit = self.visit, None
         self._leave_attract_mode()
-        self._notice, self._notice_until, self._timer = None, NEVER, None
+        self._dismiss_notice()
+        self._timer = None
         self._keys.clear()
         self._actions.clear()
         self.refresh()
@@ -117,12 +137,12 @@ class Station(LoopTask):
             self.context.log(self.name, f"the visitor {why}")
             visit.leave()
 
-    def _shutdown_message(self) -> str:
-        """A game's screen shows no code, and without one the game is lost to its player."""
-        content = STOPPING
+    def close(self) -> None:
+        # A game's screen does not show the code, and without the code it cannot be resumed.
+        self.closing_message = STOPPING
         if self.visit and self.visit.has_unfinished_game():
-            content += f" Your game is kept under the code {self.visit.code}."
-        return content
+            self.closing_message += f" Your game is kept under the code {self.visit.code}."
+        self.end_visit("was there when the server stopped")
 
     def _leave_attract_mode(self) -> None:
         self._attract = None
@@ -153,7 +173,7 @@ class Station(LoopTask):
         self._check_visit(now)
         for _ in range(min(len(self._keys), _KEYS_PER_TURN)):
             if self._keys:
-                self._draw()  # A scene may take a key by what it last drew.
+                self._draw()  # What a key does may depend on the frame that was last drawn.
                 self._press(self._keys.popleft(), now)
                 self._check_visit(now)
         timeouts_due = self._check_timeouts(now)
@@ -188,7 +208,7 @@ class Station(LoopTask):
         scene, is_due = timer.scene, now >= timer.due
         if timer.since is not None:
             scene.clock += max(0, now - timer.since)
-        if is_due:  # Rounding must not leave it a hair short.
+        if is_due:  # Rounding must not leave the clock just short of the deadline.
             scene.clock = max(scene.clock, timer.deadline)
         if (is_due or self._keys) and scene is self.scene:
             scene.advance(scene.clock)
@@ -220,7 +240,7 @@ class Station(LoopTask):
         if key == "ctrl-r" or silence >= SILENCE_SECONDS:
             self.endpoint.redraw()
         if key == "ctrl-c" and self.visit:
-            self._dismiss_visitor("left", now)
+            self._dismiss_visitor(now)
         elif self._notice:
             self._notice.press(key)
         elif key in ("ctrl-r", "ctrl-z"):
@@ -240,12 +260,12 @@ class Station(LoopTask):
         if self.visit:
             self.visit.end_if_too_long()
             if not self.visit.scenes:
-                self._dismiss_visitor("left", now)
+                self._dismiss_visitor(now)
 
-    def _dismiss_visitor(self, why: str, now: float) -> None:
+    def _dismiss_visitor(self, now: float) -> None:
         visit = self.visit
         code = visit.code if visit and visit.has_unfinished_game() else ""
-        self.end_visit(why)
+        self.end_visit("left")
         self._say_goodbye(code, now)
 
     def _say_goodbye(self, code: str, now: float) -> None:
@@ -255,17 +275,14 @@ class Station(LoopTask):
             self._show_notice(DialogText("Goodbye", text, "Press any key"), now + _GOODBYE_SECONDS)
 
     def _show_notice(self, content: DialogText, until: float) -> None:
-        self._notice, self._notice_until = (
-            Notice(self.endpoint, content, self._dismiss_notice),
-            until,
-        )
-        self._needs_drawing = True
+        self._notice = Notice(self.endpoint, content, self._dismiss_notice)
+        self._notice_until, self._needs_drawing = until, True
 
     def _dismiss_notice(self) -> None:
         self._notice, self._notice_until, self._needs_drawing = None, NEVER, True
 
     def _check_timeouts(self, now: float) -> float:
-        """Deal with silence and with repainting, and return when that is next needed."""
+        """Handle an idle visitor and attract mode's repainting. Returns when to check again."""
         limits = self.context.limits
         if now >= self._notice_until:
             self.end_visit("did not answer")

@@ -15,7 +15,7 @@ from ..engine.saves import Saves
 from ..settings import data_folder
 from .limits import Limits
 
-# No vowels, so no words; and nothing that looks like something else on a worn screen.
+# Codes have no vowels, so they spell no words, and no characters that are easily confused.
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 CODE_LENGTH = 6
 _BLOCK_BYTES = 4096
@@ -31,6 +31,8 @@ def is_code(text: str) -> bool:
 
 
 class _FolderUsage(NamedTuple):
+    """When one code's folder was last written to, and the disk space that it takes."""
+
     used_at: float
     size: int
     path: Path
@@ -46,11 +48,13 @@ def _measure(folder: Path) -> _FolderUsage:
 
 
 class Storage:
+    """The visitors' folders: it issues their codes, and deletes the oldest to limit their size."""
+
     def __init__(self, limits: Limits, disk: JobRunner, in_use: Collection[str]) -> None:
-        """`in_use` always holds the codes whose folders must stay."""
+        """`in_use` is a live view of the codes whose folders must not be deleted."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
-        self.is_full = False  # even with all the past visits removed
-        self.has_seat: Callable[[str], bool] = lambda code: False  # in a shared game
+        self.is_full = False  # over the limit, even with every folder not in use deleted
+        self.has_seat: Callable[[str], bool] = lambda code: False  # set by the lobby
         self._games_begun = 0
         self._changed = True
 
@@ -70,7 +74,7 @@ class Storage:
             self.sweep()
 
     def sweep(self) -> None:
-        """Remove the visits that were longest ago, until the rest are within the limit."""
+        """Delete the least recently used folders, until the rest are within the limit."""
         if self._changed or self._in_use or self.is_full:
             self._changed = False
             self.disk.submit(self._remove_oldest)
@@ -86,7 +90,7 @@ class Storage:
 
 
 class CodedSaves(Saves):
-    """Only the games of one code, for a player who does not own the folder."""
+    """The saved games of one resume code. Its error messages show none of the host's paths."""
 
     def __init__(self, storage: Storage, code: str) -> None:
         self._storage, self._folder = storage, visitors_folder() / code
@@ -111,7 +115,7 @@ class CodedSaves(Saves):
         return "That cannot be opened now"
 
     def sync_later(self, path: Path) -> None:
-        """A game is no longer being played. Its safe keeping is left to the disk's thread."""
+        """Have the disk's thread sync a game that was just closed, and delete the oldest games."""
         self._storage.count_game()
         self._storage.disk.submit(lambda: self._sync_and_prune(path))
 

@@ -13,29 +13,31 @@ from ..crt.driver import controls_for, flow_for
 from ..settings import find_terminal, terminals_folder
 
 _LONGEST_NAME = 64
-# Emulators that give a name of their own, and are close enough to this one.
+# Emulators that report a name of their own, but are close enough to xterm.
 _LIKE_XTERM = ("alacritty", "foot", "ghostty", "kitty", "konsole", "gnome", "rxvt", "st", "wezterm")
 _XTERM = "xterm-256color"
 _CACHE_SIZE = 24
-# Saving the last few bytes takes longer than the other stations can wait.
+# The planner's effort is limited, because saving the last few bytes would delay other stations.
 _FOR_A_LINE = Effort(longest_tour=120, work_per_span=10)
 _FOR_A_SLOW_CALLER = Effort(longest_tour=48, work_per_span=0)
 _FOR_A_CALLER = Effort(direct=True)
 
 
 class KnownTerminals:
+    """The terminals that a caller may name: the bundled ones and the host's own.
+
+    All are read at the start, so that a name from the network never causes a file to be opened.
+    """
+
     def __init__(self) -> None:
         found: list[Description] = []
         for path in files([terminals_folder()]):
             with contextlib.suppress(CrtError):  # CONFIG says what is wrong with it.
                 found.append(load(path))
-        # The host's own come first, and so are put in last.
-        self._by_name = {
-            normalise_name(n): d for d in reversed(found) for n in (d.title, *d.aliases)
-        }
-        self._by_name |= {
-            normalise_name(description.name): description for description in reversed(found)
-        }
+        # The host's own files are listed first and take precedence, so they are added last.
+        found.reverse()
+        self._by_name = {normalise_name(n): d for d in found for n in (d.title, *d.aliases)}
+        self._by_name |= {normalise_name(description.name): description for description in found}
         self._by_name.pop("", None)
         self.names = sorted({description.name for description in found})
 
@@ -52,7 +54,10 @@ class KnownTerminals:
 
 
 class ControlsCache:
-    """The most recently used `Controls`. Sharing them also shares the sequences that they cache."""
+    """A cache that lets stations with the same terminal and rate share one `Controls`.
+
+    They then also share the sequences that it caches. The least recently used is dropped first.
+    """
 
     def __init__(self) -> None:
         self._controls: dict[object, Controls] = {}

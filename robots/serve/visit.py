@@ -1,4 +1,4 @@
-"""One person's time at a station: a session with a code, initials, and a menu of its own."""
+"""A visitor's session: its resume code, its menu, and the initials for its scores."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..crt.links.host import system
 from ..engine import savefile, scores
-from ..engine.jobs import Result
+from ..engine.jobs import Callback, Result
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.scores import ScoreEntry
@@ -27,12 +27,16 @@ _DEFAULT_NAME, _NO_INITIALS = "Guest", "???"
 
 
 def room_for_field(screen: Size) -> Size:
-    """No larger than most terminals, so that scores compare and a game can change stations."""
+    """The screen size, limited to 24x80 so that scores compare and games fit other stations."""
     return min(screen[0], _USUAL_SCREEN[0]), min(screen[1], _USUAL_SCREEN[1])
 
 
 class Visit(BaseVisit):
-    """It is over when it has no scene left."""
+    """One person's session at a station, from the first key until they leave.
+
+    Its games are saved under a resume code, which can be entered at any station. It is over when it
+    has no scene left.
+    """
 
     def __init__(self, context: ServerContext, station: StationInterface) -> None:
         self.context, self.station = context, station
@@ -44,7 +48,7 @@ class Visit(BaseVisit):
         self._set_code(context.storage.new_code())
         self._pending_score: ScoreEntry | None = None  # a finished game's score, not yet entered
         self._scored_game = ""  # the game whose score has been dealt with
-        self._undelivered: Callable[[], None] | None = None  # discards the result of a job
+        self._undelivered: Callable[[], object] | None = None  # discards a result not yet shown
         self.show_menu()
         context.visits[self.code] = self
 
@@ -53,6 +57,7 @@ class Visit(BaseVisit):
         return room_for_field(self._screen)
 
     def _fail(self, error: WorkerError) -> None:
+        """Raise a worker's error in the station's turn, which logs it and ends the visit."""
         if self.context.visits.get(self.code) is self:
             self.station.call_soon(partial(reraise, error))
 
@@ -95,7 +100,7 @@ class Visit(BaseVisit):
         return Item(f"Resume {name}", partial(self.choose_save, path), about)
 
     def _own_tries(self, puzzle: str) -> list[Path]:
-        """A visitor is known by the code, whatever initials were given."""
+        """The saved tries under this code, whatever initials they have."""
         return saved_tries(puzzle, self._saves.games())
 
     def choose_save(self, path: Path) -> None:
@@ -105,7 +110,7 @@ class Visit(BaseVisit):
             try:
                 return catalog.resume(path)
             except StoredFileError as error:
-                self.context.loop.post(partial(self.context.log, self.station.name, str(error)))
+                self.context.post_log(self.station.name, str(error))
                 return None
 
         def resume(match: AnyMatch | None) -> None:
@@ -121,11 +126,8 @@ class Visit(BaseVisit):
         self.context.disk.submit(load, then)
 
     def show_wait_notice(
-        self,
-        text: str,
-        then: Callable[[Result], None],
-        discard: Callable[[Result], None] | None = None,
-    ) -> Callable[[Result], None]:
+        self, text: str, then: Callback[Result], discard: Callback[Result] | None = None
+    ) -> Callback[Result]:
         notice = Notice(self.display, DialogText("One moment", text, ""), lambda: None)
         self.scenes.append(notice)
 
@@ -178,7 +180,7 @@ class Visit(BaseVisit):
         return None
 
     def save_score(self) -> None:
-        """A visitor's score waits for the game's end and for initials."""
+        """Hold a finished game's score, which is entered once the initials are known."""
         match = self.match
         if match and match.over and match.path and match.path.stem != self._scored_game:
             self._pending_score = self._score_entry()
@@ -194,26 +196,25 @@ class Visit(BaseVisit):
         def named(initials: str) -> None:
             self.initials = initials or self.initials
             self.scenes.clear()
-            entered = self.show_wait_notice("Your score is being entered.", lambda _: then())
-            self._enter_score(partial(entered, None))
+            self._enter_score(
+                self.show_wait_notice("Your score is being entered.", lambda _: then())
+            )
 
         title = catalog.find(entry.game).title
-        content = DialogText(
-            "A good score", f"{entry.score} is among the best at {title}.", "Initials"
-        )
-        # The screens before this ask for Return, and one too many must not cost the name.
+        text = f"{entry.score} is among the best at {title}."
+        content = DialogText("A good score", text, "Initials")
+        # The screens before this one ask for Return, so one press too many must not skip it.
         if_empty = "Type a letter or more. Escape goes on without."
-        self.scenes[:] = [
-            TextField(self.display, content, MOST_INITIALS, named, self.initials, if_empty)
-        ]
+        field = TextField(self.display, content, MOST_INITIALS, named, self.initials, if_empty)
+        self.scenes[:] = [field]
 
-    def _enter_score(self, then: Callable[[], None] = lambda: None) -> None:
+    def _enter_score(self, then: Callback[None] = lambda _: None) -> None:
         entry, self._pending_score = self._pending_score, None
         self._scored_game = entry.id if entry else self._scored_game
         if entry and self.context.scoreboard.qualifies(entry):
             self.context.scoreboard.add(self._with_initials(entry), then)
         else:
-            then()
+            then(None)
 
     def _with_initials(self, entry: ScoreEntry) -> ScoreEntry:
         if scores.is_daily(entry.field):
@@ -249,7 +250,7 @@ class Visit(BaseVisit):
         self.warnings.clear()
 
     def leave(self) -> None:
-        """The visit is over, for whatever reason. An unfinished game is kept."""
+        """End the visit. An unfinished game is kept."""
         self.scenes.clear()
         try:
             if self._undelivered:

@@ -27,7 +27,9 @@ sys.exit(main())
 """
 
 
-class Station(Pyte):
+class GroupTerminal(Pyte):
+    """A terminal that, whenever it is read, also takes the output of all the others."""
+
     def __init__(self, everyone, kind=None):
         super().__init__()
         self.stream.use_utf8 = False
@@ -67,15 +69,17 @@ def stored_match():
 
 @pytest.mark.exhaustive
 def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
-    vt100, adm3a = Station(everyone).as_vt100(), Station(everyone, "adm3a")
-    host = Station(everyone)
+    vt100, adm3a = GroupTerminal(everyone).as_vt100(), GroupTerminal(everyone, "adm3a")
+    host = GroupTerminal(everyone)
     lines = [(Line(vt100.port, 9600), "vt100", "one"), (Line(adm3a.port, 1200), "adm3a", "two")]
     settings.save(settings.load()._replace(lines=tuple(starmap(settings.SavedLine, lines))))
     host.start_console(sys.executable, "-c", SEEDED, "serve", "--log", "--telnet", "127.0.0.1:0")
     port = host.until(lambda: re.search(r"port (\d+)\s", host.text() + "\n"))[1]
 
     def call():
-        return Station(everyone).start_console(need("telnet"), "127.0.0.1", port, term="xterm")
+        return GroupTerminal(everyone).start_console(
+            need("telnet"), "127.0.0.1", port, term="xterm"
+        )
 
     def play_round(number, winner, name, *others):
         for end in (winner, *others):

@@ -2,6 +2,8 @@ import glob
 import os
 import threading
 
+import pytest
+
 from robots.engine import scores
 from robots.games import catalog
 from robots.serve.storage import visitors_folder
@@ -137,6 +139,27 @@ def test_a_code_takes_a_game_from_a_station_where_it_was_left_running(harness):
     caller.type(" ").settled()
     (save,) = saves()
     assert [move for move, _ in catalog.replay(save)][1:] == ["relocate", "relocate"]
+
+
+@pytest.mark.parametrize("fetched", [False, True])
+def test_a_game_fetched_for_a_visitor_who_has_gone_can_be_resumed(harness, monkeypatch, fetched):
+    caller = harness.start().call()
+    code = begin_game(caller)
+    caller.type("\x03").wait_for_hang_up()
+    go_on = threading.Event()
+    harness.context.disk.submit(go_on.wait)
+    harness.call().wait(INVITATION).press(f" x{code}\r", "being fetched")
+    visit = harness.context.visits[code]
+    if fetched:  # The game arrives, but the station gets no turn in which to show it.
+        actions = []
+        monkeypatch.setattr(visit.station, "call_soon", actions.append)
+        go_on.set()
+        harness.until(lambda: actions)
+    visit.station.end_visit("left")
+    go_on.set()
+    disk_is_idle = harness.context.disk.submit(lambda: True)
+    harness.until(lambda: disk_is_idle.result)
+    harness.call().wait(INVITATION).press(f" x{code}\r", "Round 1")
 
 
 def test_nobody_sees_anothers_games_nor_the_hosts(harness):

@@ -1,1 +1,1 @@
-"""One match, or one race, on several terminals."""
+"""The lobby: games that visitors at several stations play or watch together."""

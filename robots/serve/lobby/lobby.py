@@ -1,4 +1,4 @@
-"""A server's shared games: those that wait for players, those that go on, and their limits."""
+"""A server's shared games: starting, running, storing and ending them, within the limits."""
 
 import os
 from collections.abc import Sequence
@@ -18,37 +18,34 @@ from . import table_files
 from .shared_games import LiveScene, Player, Race, SharedGame, Table, end_match, names
 
 _POLL_SECONDS, _IDLE_POLL_SECONDS = 0.05, 60
-_STORE_SECONDS = 15  # of play, between two notes of a race's clock
+_STORE_SECONDS = 15  # of play, after which a race's clock is written to its file again
 
 
 @dataclass(eq=False)
 class PendingGame:
-    """A table that waits for players. The first of them chooses, and starts."""
+    """A shared game that is waiting for players. The first of them configures and starts it."""
 
     game: AnyGame
     origin: str
     players: list[Player] = field(default_factory=list)
 
 
-@dataclass
-class _GameRecord:
-    path: Path
-    origin: str
-    stored_at: float = 0  # on its own clock
-
-
 class PlayerSeat(NamedTuple):
+    """A player, together with the shared game in which they have a seat."""
+
     shared_game: SharedGame
     player: Player
 
 
 class Lobby(LoopTask):
+    """A task that owns all shared games, advances them, and redraws the scenes that show them."""
+
     name = "lobby"
 
     def __init__(self, context: ServerContext) -> None:
         self.context = context
         self.pending_games: list[PendingGame] = []
-        self.shared_games: dict[SharedGame, _GameRecord] = {}
+        self.shared_games: list[SharedGame] = []
         self.finished: Sequence[table_files.FinishedGame] = ()
         context.loop.add(self)
         context.on_code_released = self.leave_table
@@ -67,68 +64,61 @@ class Lobby(LoopTask):
         except StoredFileError as error:
             self._log(str(error))
             return
-        shared_game = self._add_game(stored.players, stored.matches, _GameRecord(path, ""))
+        shared_game = self._add_game(stored.players, stored.matches, path)
         if isinstance(shared_game, Race):
             shared_game.clock = stored.clock
         self._store(shared_game)
         self._log(f"{shared_game.game.name} waits for {names(shared_game.away)}")
 
-    def _add_game(
-        self, players: list[Player], matches: list[AnyMatch], record: _GameRecord
-    ) -> SharedGame:
+    def _add_game(self, players: list[Player], matches: list[AnyMatch], path: Path) -> SharedGame:
         shared_game: SharedGame
         if matches[0].rules.seat_count == 1:
             shared_game = Race(players, matches, system.clock())
         else:
             jobs = self.context.new_job_runner(lambda error: self._log(str(error)))
             shared_game = Table(players, matches[0], jobs, system.clock())
-        self.shared_games[shared_game] = record
+        shared_game.path = path
+        self.shared_games.append(shared_game)
         return shared_game
 
     def seat_of(self, code: str) -> PlayerSeat | None:
         seats = (PlayerSeat(each, player) for each in self.shared_games for player in each.players)
         return next((seat for seat in seats if code and seat.player.code == code), None)
 
-    def wake(self) -> None:
-        self.due = min(self.due, system.clock())
-
     def refusal_to_open(self, visit: BaseVisit) -> str | None:
-        """If there is no room, a table that has long been deserted makes way."""
+        """Why the visitor may not open a game, if so. A deserted one may be ended to make room."""
         limits, station = self.context.limits, visit.station
-        origins = [pending.origin for pending in self.pending_games]
-        origins += [record.origin for record in self.shared_games.values()]
+        origins = [each.origin for each in self.pending_games]
+        origins += [each.origin for each in self.shared_games]
         if station.remote and origins.count(station.origin) >= limits.tables_per_address:
             return "Your address has opened as many tables as it may"
         if len(origins) >= limits.tables and not self._clear_deserted(limits.reclaim_seconds, 1):
             return "Every table is taken. Join one, or try later"
         return None
 
-    def _clear_deserted(self, seconds: float, most: int) -> bool:
-        now = system.clock()
-        since = {
-            each: each.deserted_at for each in self.shared_games if each.deserted_at is not None
-        }
-        stale = sorted(
-            (each for each in since if now - since[each] >= seconds), key=since.__getitem__
-        )
-        for shared_game in stale[:most]:
+    def _clear_deserted(self, seconds: float, max_ended: int) -> bool:
+        """End the games that have been deserted for that long. Returns whether there were any."""
+        stale = [each for each in self.shared_games if system.clock() - each.deserted_at >= seconds]
+        stale.sort(key=lambda each: each.deserted_at)
+        for shared_game in stale[:max_ended]:
             self._finish(shared_game, "was deserted")
         return bool(stale)
 
     def start(self, pending: PendingGame, setup: Setup) -> SharedGame:
-        """Nobody is seated yet. Raises SetupError."""
+        """Start a game, whose players must then take their seats. Raises SetupError."""
         players = [Player(each.name, each.code) for each in pending.players]
         owners = players if pending.game.seats == 1 else players[:1]
         matches = [table_files.new_match(setup, owner.name) for owner in owners]
         path = table_files.tables_folder() / f"{os.urandom(6).hex()}.table"
-        shared_game = self._add_game(players, matches, _GameRecord(path, pending.origin))
+        shared_game = self._add_game(players, matches, path)
+        shared_game.origin = pending.origin
         self.pending_games.remove(pending)
         self._store(shared_game)
         self._log(f"{setup.game} began, for {names(players)}")
         return shared_game
 
     def leave_table(self, visit: BaseVisit, *, for_good: bool = False) -> None:
-        """From a waiting table, or from a game, where the seat is kept unless it is for good."""
+        """Take a visitor out of any pending or running game. The seat is kept unless `for_good`."""
         for pending in self.pending_games:
             pending.players[:] = [each for each in pending.players if each.visit is not visit]
         self.pending_games[:] = [pending for pending in self.pending_games if pending.players]
@@ -138,10 +128,11 @@ class Lobby(LoopTask):
         self.wake()
 
     def _store(self, shared_game: SharedGame) -> None:
-        record = self.shared_games[shared_game]
-        record.stored_at = shared_game.clock
-        write = partial(table_files.write_table, record.path, table_files.encode_table(shared_game))
-        self.context.disk.submit(write, self._log)
+        shared_game.stored_at = shared_game.clock
+        data = table_files.encode_table(shared_game)
+        self.context.disk.submit(
+            partial(table_files.write_table, shared_game.path, data), self._log
+        )
 
     def turn(self, now: float, readable: bool) -> None:
         for shared_game in list(self.shared_games):
@@ -151,13 +142,13 @@ class Lobby(LoopTask):
                 self._log(describe_fault(error))
                 self._finish(shared_game, "was ended by that fault")
         self._clear_deserted(self.context.limits.deserted_seconds, len(self.shared_games))
-        anyone = False
+        any_live = False
         for visit in self.context.visits.values():
-            anyone |= any(isinstance(scene, LiveScene) for scene in visit.scenes)
+            any_live |= any(isinstance(scene, LiveScene) for scene in visit.scenes)
             scene = visit.station.scene if visit.scenes else None
             if isinstance(scene, LiveScene) and scene.drawn_snapshot != scene.snapshot():
                 visit.station.refresh()
-        self.due = now + (_POLL_SECONDS if anyone else _IDLE_POLL_SECONDS)
+        self.due = now + (_POLL_SECONDS if any_live else _IDLE_POLL_SECONDS)
 
     def _run(self, shared_game: SharedGame, now: float) -> None:
         shared_game.advance(now)
@@ -169,16 +160,16 @@ class Lobby(LoopTask):
         elif not any(player.code for player in shared_game.players):
             self._finish(shared_game, "was given up")
         elif isinstance(shared_game, Race):
-            if shared_game.clock >= self.shared_games[shared_game].stored_at + _STORE_SECONDS:
+            if shared_game.clock >= shared_game.stored_at + _STORE_SECONDS:
                 self._store(shared_game)
 
     def _finish(self, shared_game: SharedGame, why: str) -> None:
-        """Its screens keep its last position."""
-        record = self.shared_games.pop(shared_game)
+        """End a game and remove it. The scenes that show it keep its last position."""
+        self.shared_games.remove(shared_game)
         for match in shared_game.matches:
             end_match(match)
         self._close(shared_game)
-        self.context.disk.submit(partial(record.path.unlink, missing_ok=True))
+        self.context.disk.submit(partial(shared_game.path.unlink, missing_ok=True))
         self._list_finished()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")
 

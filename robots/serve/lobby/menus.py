@@ -16,7 +16,7 @@ from ...menu.daily import puzzle_of
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
 from ...ui.menu import Item, Menu
-from ...ui.scene import Scene, Size, fits, too_small
+from ...ui.scene import Display, Scene, Size, fits, too_small
 from ..context import BaseVisit, ServerContext
 from ..dialogs import MOST_INITIALS, DialogText, TextField
 from ..visit import room_for_field
@@ -25,24 +25,24 @@ from .playing import RaceScene, SeatScene, show_instructions
 from .shared_games import LiveScene, Player, Race, SharedGame, Table, names
 from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchTableScene
 
-_POLL_SECONDS = 0.5  # A hundred visitors may each be looking at a hundred rows.
+_POLL_SECONDS = 0.5  # Polling is costly: a hundred visitors may each have a hundred rows.
 _CHIPS = (3, 5, 8, 1, 2)
-_TIMERS = (0, 15, 30, 60, 120)  # 0 is the game's own
+_TIMERS = (0, 15, 30, 60, 120)  # 0 means the game's usual timer
 
 
 class LiveMenu(Menu, LiveScene):
-    """A key chooses among the rows as they were last drawn."""
+    """A menu whose rows other visitors change. A key chooses among the rows as last drawn."""
 
     def __init__(
         self,
-        visit: BaseVisit,
+        display: Display,
         title: str,
         rows: Callable[[], Sequence[Item]],
         leave: Callable[[], None],
     ) -> None:
         self._rows_now = rows
         self._shown = self._read_rows()
-        super().__init__(visit.display, title, lambda: self._shown, leave)
+        super().__init__(display, title, lambda: self._shown, leave)
 
     def _read_rows(self) -> Sequence[Item]:
         rows, self._read_at = self._rows_now(), system.clock()
@@ -59,18 +59,14 @@ class LiveMenu(Menu, LiveScene):
         super().draw(frame)
 
 
-def screen_of(visit: BaseVisit) -> Size:
-    return visit.station.endpoint.rows, visit.station.endpoint.columns
-
-
 def _too_small_for(visit: BaseVisit, match: AnyMatch) -> str | None:
-    screen, game = screen_of(visit), catalog.find(match.setup.game)
+    screen, game = visit.station.endpoint.size, catalog.find(match.setup.game)
     needed = game.view(match.rules, visit.station.endpoint.abilities).needs(screen)
     return None if fits(needed, screen) else too_small(game.name, needed, screen)
 
 
 def take_seat(lobby: Lobby, seat: PlayerSeat, visit: BaseVisit) -> str | None:
-    """Or say why not. Whatever else the guest was doing is put away."""
+    """Close whatever the visitor was doing and show their seat, or return why not."""
     shared_game, player = seat
     if refusal := _too_small_for(visit, shared_game.matches[0]):
         return refusal
@@ -88,6 +84,8 @@ def take_seat(lobby: Lobby, seat: PlayerSeat, visit: BaseVisit) -> str | None:
 
 
 class WaitingRoom(PendingGame):
+    """A pending game, with the menu in which its players wait and its options are chosen."""
+
     def __init__(self, lobby: Lobby, game: AnyGame, origin: str) -> None:
         super().__init__(game, origin)
         self._lobby = lobby
@@ -127,8 +125,8 @@ class WaitingRoom(PendingGame):
             return None
 
         text = "What shall the others call you? Up to three letters. Return alone goes back."
-        words = DialogText(self.game.title, text, "Your initials")
-        visit.scenes.append(TextField(visit.station.endpoint, words, MOST_INITIALS, named))
+        content = DialogText(self.game.title, text, "Your initials")
+        visit.scenes.append(TextField(visit.station.endpoint, content, MOST_INITIALS, named))
         return None
 
     def _refusal(self, visit: BaseVisit) -> str | None:
@@ -139,7 +137,7 @@ class WaitingRoom(PendingGame):
             return "That table has started, or closed"
         if len(self.players) >= MOST_SEATS:
             return "That table is full"
-        sample = catalog.new_match(self._setup(["A", "B"], [screen_of(visit)], 0))
+        sample = catalog.new_match(self._setup(["A", "B"], [visit.station.endpoint.size], 0))
         refusal = _too_small_for(visit, sample)
         return refusal or (None if self._opened else lobby.refusal_to_open(visit))
 
@@ -156,7 +154,7 @@ class WaitingRoom(PendingGame):
             visit.close_top()
 
         title = f"{self.game.title}  Your code: {visit.code}"
-        visit.scenes.append(LiveMenu(visit, title, partial(self._rows, visit), leave))
+        visit.scenes.append(LiveMenu(visit.display, title, partial(self._rows, visit), leave))
         lobby.wake()
 
     def _rows(self, visit: BaseVisit) -> list[Item]:
@@ -169,18 +167,19 @@ class WaitingRoom(PendingGame):
             refuse: Callable[[], str] = partial("{} chooses, and starts".format, first.name)
             rows = [row._replace(action=refuse) for row in rows]
             rows[0] = Item(f"Waiting for {first.name}", refuse, refuse(), "s")
-        reading = Item("Instructions", partial(show_instructions, visit, self.game), key="?")
-        here = " ".join(each.name + " (you)" * (each.visit is visit) for each in self.players)
+        instructions = Item("Instructions", partial(show_instructions, visit, self.game), key="?")
+        here = " ".join(f"{p.name} (you)" if p.visit is visit else p.name for p in self.players)
         advice = Item("Keep your code: it brings you back to your seat.")
-        return [*rows, reading, Item(""), Item(f"Here: {here}"), advice]
+        return [*rows, instructions, Item(""), Item(f"Here: {here}"), advice]
 
     def _start(self) -> str | None:
         visits = [player.visit for player in self.players if player.visit]
         computers = min(self._computers.value, MOST_SEATS - len(visits))
         if len(visits) + computers < 2:
-            return "Wait for another player" + ", or add a computer" * (self.game.seats > 1)
+            alternative = ", or add a computer" if self.game.seats > 1 else ""
+            return f"Wait for another player{alternative}"
         names = [player.name for player in self.players]
-        setup = self._setup(names, [screen_of(visit) for visit in visits], computers)
+        setup = self._setup(names, [visit.station.endpoint.size for visit in visits], computers)
         try:
             sample = catalog.new_match(setup)
             for name, visit in zip(names, visits, strict=True):
@@ -195,34 +194,36 @@ class WaitingRoom(PendingGame):
 
 
 def create_lobby(context: ServerContext) -> Lobby:
+    """Make the lobby, and give visitors access to it from their main menu."""
     lobby = Lobby(context)
     context.menu_rows = lambda visit: LobbyMenus(lobby, visit).home_rows()
-    context.on_code_entered = lambda visit: LobbyMenus(lobby, visit).restore_seat()
+    context.on_code_entered = lambda visit: LobbyMenus(lobby, visit).restore_seat() is None
     return lobby
 
 
 class LobbyMenus:
+    """The lobby's menus for one visitor, from which they open, join, watch and replay games."""
+
     def __init__(self, lobby: Lobby, visit: BaseVisit) -> None:
         self._lobby, self._visit = lobby, visit
 
     def home_rows(self) -> list[Item]:
+        """The lobby's rows in the visitor's main menu."""
         rows = [Item("Play together", self._enter, "Across the terminals here; or watch", "p")]
         if seat := self._lobby.seat_of(self._visit.code):
             about = f"{seat.shared_game.game.title}: {names(seat.shared_game.players)}"
-            rows.append(Item("Back to your seat", self._go_back, about, "r"))
+            rows.append(Item("Back to your seat", self.restore_seat, about, "r"))
         return rows
 
-    def _go_back(self) -> str | None:
+    def restore_seat(self) -> str | None:
+        """Put the visitor back in their seat, or return why not."""
         seat = self._lobby.seat_of(self._visit.code)
         return take_seat(self._lobby, seat, self._visit) if seat else "That game is over"
 
-    def restore_seat(self) -> bool:
-        return self._go_back() is None
-
     def _enter(self) -> None:
-        self._visit.go_home()  # A game of one's own is put away, and can be resumed.
-        menu = LiveMenu(self._visit, "Play together", self._rows, self._visit.close_top)
-        self._visit.scenes.append(menu)
+        visit = self._visit
+        visit.go_home()  # This closes the visitor's own game, which can be resumed.
+        visit.scenes.append(LiveMenu(visit.display, "Play together", self._rows, visit.close_top))
         self._lobby.wake()
 
     def _rows(self) -> list[Item]:
@@ -273,8 +274,7 @@ class LobbyMenus:
             name = other.initials or "a guest"
             if (match := other.match) and not match.over:
                 game = catalog.find(match.setup.game)
-                is_active = partial(lambda s, m: s.match is m, other, match)
-                scene = partial(WatchMatchScene, self._visit, match, name, is_active)
+                scene = partial(WatchMatchScene, self._visit, match, name, other)
                 about = f"Alone; {game.level_name.lower()} {max(1, game.level(match.state))}"
                 if puzzle_of(match):
                     about = "The daily puzzle; watching it marks your score"
@@ -290,7 +290,7 @@ class LobbyMenus:
         return self._push(make())
 
     def _push(self, scene: Scene) -> str | None:
-        screen = screen_of(self._visit)
+        screen = self._visit.station.endpoint.size
         if not fits(needed := scene.needs(screen), screen):
             return too_small("that game", needed, screen)
         self._visit.scenes.append(scene)
@@ -311,10 +311,7 @@ class LobbyMenus:
         finished = self._lobby.finished
         if not finished:
             return "No shared game is over yet"
-        rows = [
-            Item(f"Watch {each.game}", partial(self._replay, each.path), each.about)
-            for each in finished
-        ]
+        rows = [Item(f"Watch {g.game}", partial(self._replay, g.path), g.about) for g in finished]
         self._choose("Replays", rows)
         return None
 

@@ -17,9 +17,19 @@ from ...ui.scene import Display, Size, first_fitting, fits, normalise_key
 from ...ui.theme import CYAN, Theme
 from ..context import BaseVisit
 from .lobby import Lobby
-from .shared_games import TIMEOUTS, LiveScene, Player, PlayStage, Race, Standing, Table, names
+from .shared_games import (
+    TIMEOUTS,
+    LiveScene,
+    Player,
+    PlayStage,
+    Race,
+    SharedGame,
+    Standing,
+    Table,
+    names,
+)
 
-KEYS_AT_ANY_TIME = ("?", "q", "o", "tab", "ctrl-l")
+_KEYS_AT_ANY_TIME = ("?", "q", "o", "tab", "ctrl-l")
 _AT_A_TABLE = f"""\
 At a shared table, the clock runs while you read this. There are no hints, and nobody can be \
 hurried. A pass, or the next round, waits for all who are here. Where the game has no clock, you \
@@ -46,23 +56,36 @@ def show_instructions(visit: BaseVisit, game: AnyGame) -> None:
     visit.scenes.append(Pager(text, visit.close_top, visit.display))
 
 
-class SharedHost:
-    def __init__(self, lobby: Lobby, visit: BaseVisit, game: AnyGame) -> None:
-        self.display: Display = visit.display
-        self._lobby, self._visit, self._game = lobby, visit, game
+class _PlayerScene(LiveScene):
+    """A player's scene in a shared game, which wraps the game's own scene and acts as its host."""
+
+    mouse = True
+    _inner: GameScene[Any, Any]
+
+    def __init__(
+        self, lobby: Lobby, shared_game: SharedGame, player: Player, visit: BaseVisit
+    ) -> None:
+        self._lobby, self._shared_game, self._player = lobby, shared_game, player
+        self._visit, self.display = visit, visit.display
+
+    def snapshot(self) -> object:
+        return self._shared_game.snapshot()
+
+    def needs(self, screen: Size) -> Size:
+        return self._inner.needs(screen)
 
     def show_instructions(self) -> None:
-        show_instructions(self._visit, self._game)
+        show_instructions(self._visit, self._shared_game.game)
 
     def show_menu(self) -> None:
         self._lobby.leave_table(self._visit)
         self._visit.go_home()
 
     def save_score(self) -> None:
-        """A game between players has no place among the scores."""
+        """Shared games are not entered in the score table."""
 
     def take_over(self) -> None:
-        """It is no demonstration."""
+        """A shared game is never a demonstration, so there is nothing to take over."""
 
     def finish(self) -> None:
         self.quit()
@@ -73,7 +96,7 @@ class SharedHost:
 
 
 def table_status(table: Table) -> str:
-    """What the table has to say, beyond what the game does."""
+    """Who is away or has left, and any countdown."""
     parts = [f"Away: {names(table.away)}"] if table.away and not table.is_over else []
     if gone := [player for player in table.players if not player.code]:
         parts.append(f"Left the table: {names(gone)}")
@@ -83,27 +106,24 @@ def table_status(table: Table) -> str:
     return ". ".join(parts)
 
 
-class SeatScene(LiveScene, SeatInput):
-    """The game's own scene is inside it, and reaches the match only through this chair."""
+class SeatScene(_PlayerScene, SeatInput):
+    """A player's scene at a table. It is also the `SeatInput` through which they move.
 
-    mouse = shared = True
+    It allows only that seat's moves, and adds the private try.
+    """
+
+    shared = True
+    _inner: BoardScene[Any, Any, Any]
 
     def __init__(self, lobby: Lobby, table: Table, player: Player, visit: BaseVisit) -> None:
-        self._lobby, self._table, self._player, self._code = lobby, table, player, visit.code
-        self._seat, self._referee = table.players.index(player), table.referee
-        host = SharedHost(lobby, visit, table.game)
-        self._view = table.game.view(self._referee.rules, host.display.abilities)
+        super().__init__(lobby, table, player, visit)
+        self._table, self._seat, self._referee = table, table.players.index(player), table.referee
+        self._view = table.game.view(self._referee.rules, self.display.abilities)
         self._view.keyboard = KeyboardSeats(self._referee.rules.seats, only=[self._seat])
-        inner = table.game.scene(host, self._referee, self._view)
+        inner = table.game.scene(self, self._referee, self._view)
         assert isinstance(inner, BoardScene)
-        self._inner: BoardScene[Any, Any, Any] = inner
+        self._inner = inner
         inner.seat_input = self
-
-    def snapshot(self) -> object:
-        return self._table.snapshot()
-
-    def needs(self, screen: Size) -> Size:
-        return self._inner.needs(screen)
 
     def deadline(self) -> float | None:
         return self._inner.deadline()
@@ -129,7 +149,7 @@ class SeatScene(LiveScene, SeatInput):
     stop_thinking = go_on
 
     def hurry(self) -> None:
-        """Everyone watches a demonstration at the same pace."""
+        """Do nothing: everyone watches a computer's route at the same pace."""
 
     @property
     def _is_thinking(self) -> bool:
@@ -142,7 +162,7 @@ class SeatScene(LiveScene, SeatInput):
         if clicked and len(clicked.keys) == 1:
             key = clicked.keys[0]
         command = normalise_key(key)
-        if inner.is_asking_to_quit or command in KEYS_AT_ANY_TIME or self._table.is_over:
+        if inner.is_asking_to_quit or command in _KEYS_AT_ANY_TIME or self._table.is_over:
             inner.press(key)
         elif self._table.wait_message:
             if command == "enter" and self._table.stage is PlayStage.REJOINING:
@@ -178,22 +198,24 @@ class SeatScene(LiveScene, SeatInput):
     def adjust_dialog(self, dialog: Dialog) -> Dialog:
         table = self._table
         if table.is_over:
-            return dialog if self._referee.state.phase == "over" else _ended_dialog(dialog)
-        code = Button("", f"Code {self._code} ", ())
+            if self._referee.state.phase == "over":
+                return dialog
+            prompt = "The match was ended. Press Return"
+            return Dialog(prompt, "", dialog.route_lines, [button("enter", "go on")])
+        code = Button("", f"Code {self._visit.code} ", ())
         if table.wait_message:
             may_go_on = table.stage is PlayStage.REJOINING and self._player not in table.ready
-            go_on = [button("enter", "play on now")] * may_go_on
+            go_on = [button("enter", "play on now")] if may_go_on else []
             return Dialog(table.wait_message, buttons=[*go_on, code, HELP_BUTTON])
         if self._is_thinking and self._inner.retry:
             dialog = self._try_dialog(dialog)
         elif self._is_thinking and not any(each.keys == ("escape",) for each in dialog.buttons):
-            dialog = dialog._replace(
-                buttons=[*dialog.buttons[:2], button("t", "try"), *dialog.buttons[2:]]
-            )
+            buttons = [*dialog.buttons[:2], button("t", "try"), *dialog.buttons[2:]]
+            dialog = dialog._replace(buttons=buttons)
         news = [dialog.news.rstrip("."), table_status(table)]
         if self._player in table.ready and table.not_ready:
             news[0] = f"Waiting for {names(table.not_ready)}"
-        # The code is worth more than the buttons that lead away.
+        # The code goes before the menu, quit and help buttons, which are dropped first for room.
         own = [each for each in dialog.buttons[:-1] if each.keys not in (("o",), ("q",))]
         rest = [each for each in dialog.buttons if each not in own]
         return dialog._replace(news=". ".join(filter(None, news)), buttons=[*own, code, *rest])
@@ -203,18 +225,12 @@ class SeatScene(LiveScene, SeatInput):
         call = button(inner.keyboard.buzzer_of(self._seat), "call out")
         if inner.state.phase != "result":
             prompt = dialog.prompt.replace("Just for fun", "In private")
-            usual = (each for each in dialog.buttons if each.keys[0] != "p")  # Nothing is given up.
+            usual = (each for each in dialog.buttons if each.keys[0] != "p")  # A try has no pass.
             return dialog._replace(prompt=prompt, buttons=[call, *usual])
         moves = inner.moves_made()
         buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, HELP_BUTTON]
         prompt = f"In private: {counted(moves)}. Return calls it"
         return Dialog(prompt, inner.message, dialog.route_lines, buttons)
-
-
-def _ended_dialog(dialog: Dialog) -> Dialog:
-    return Dialog(
-        "The match was ended. Press Return", "", dialog.route_lines, [button("enter", "go on")]
-    )
 
 
 def _time_left_text(race: Race) -> str:
@@ -235,7 +251,8 @@ def draw_standings(
     page = Page(frame, Theme(display.abilities), title, len(standings) + 1, [prompt])
     page.put(0, 0, f"    Name   Score {race.game.level_name:>6}", page.quiet)
     for row, each in enumerate(standings, 1):
-        state = "wins" * (each.rank == 1) if race.is_over else _status_of(each)
+        result = "wins" if each.rank == 1 else ""
+        state = result if race.is_over else _status_of(each)
         line = f"{each.rank:2} {each.player.name:5}{each.score:7}{each.level:7}  {state}"
         if each.player is own:
             page.highlight(row, f">{line}")
@@ -243,39 +260,28 @@ def draw_standings(
             page.put(row, 1, line)
 
 
-class _RacerHost(SharedHost):
-    finished = False
-
-    def finish(self) -> None:
-        self.finished = True
-
-
-class RaceScene(LiveScene):
-    mouse = True
+class RaceScene(_PlayerScene):
+    """A racer's scene: their own game with a line of standings, and then the full standings."""
 
     def __init__(self, lobby: Lobby, race: Race, player: Player, visit: BaseVisit) -> None:
-        self._lobby, self._race, self._player, self._code = lobby, race, player, visit.code
-        self._host = _RacerHost(lobby, visit, race.game)
-        self._theme = Theme(self._host.display.abilities)
+        super().__init__(lobby, race, player, visit)
         game, match = race.game, race.match_of(player)
-        self._host.finished = match.over
-        # A race has no hints and no fair dealing, so its referees have nothing to think about.
+        self._race, self._finished = race, match.over
+        self._theme = Theme(self.display.abilities)
+        # A race has no hints and no fair dealing, so its referees run no background jobs.
         referee = game.referee(match, False, LOCAL_RUNNER)
-        inner = game.scene(self._host, referee, game.view(match.rules, self._theme.abilities))
+        inner = game.scene(self, referee, game.view(match.rules, self._theme.abilities))
         assert isinstance(inner, GameScene)
-        self._inner: GameScene[Any, Any] = inner
+        self._inner = inner
 
     @property
     def _is_done(self) -> bool:
-        """A player who is caught sees how, before the standings."""
+        """Whether to show the standings. A player who is caught first sees the last position."""
         match = self._inner.match
-        return self._host.finished or (match.ended and not match.rules.is_over(match.state))
+        return self._finished or (match.ended and not match.rules.is_over(match.state))
 
-    def snapshot(self) -> object:
-        return self._race.snapshot()
-
-    def needs(self, screen: Size) -> Size:
-        return self._inner.needs(screen)
+    def finish(self) -> None:
+        self._finished = True
 
     def deadline(self) -> float | None:
         return None if self._is_done or self._race.wait_message else self._inner.deadline()
@@ -289,11 +295,11 @@ class RaceScene(LiveScene):
         self.drawn_snapshot = self.snapshot()
         if self._is_done:
             prompt = "Press Return" if self._race.is_over else "The others race on; q leaves"
-            draw_standings(frame, self._host.display, self._race, prompt, self._player)
+            draw_standings(frame, self.display, self._race, prompt, self._player)
             return
         room = frame.rows - 1, frame.columns
         has_room = fits(self._inner.needs(room), room)
-        field = Frame(*room) if has_room else self._host.display.frame()
+        field = Frame(*room) if has_room else self.display.frame()
         self._inner.draw(field)
         frame.paste(0, 0, field)
         frame.cursor, frame.cursor_hidden = field.cursor, field.cursor_hidden
@@ -303,9 +309,9 @@ class RaceScene(LiveScene):
         frame.put(row, 0, self._status_line(width).ljust(width), style)
 
     def _status_line(self, width: int) -> str:
-        race, code = self._race, f"  Code {self._code}"
+        race, code = self._race, f"  Code {self._visit.code}"
         if race.wait_message:
-            now = "; Return goes on" * (race.stage is PlayStage.REJOINING)
+            now = "; Return goes on" if race.stage is PlayStage.REJOINING else ""
             return first_fitting(width, race.wait_message + now + code, race.wait_message + now)
         everyone = race.standings()
         near = [each for n, each in enumerate(everyone) if n < 2 or each.player is self._player]
@@ -316,15 +322,15 @@ class RaceScene(LiveScene):
         return first_fitting(width, whole + code, whole, brief)
 
     def _standing_text(self, each: Standing) -> str:
-        mark = ">" * (each.player is self._player)
+        mark = ">" if each.player is self._player else ""
         return f"{mark}{each.rank}.{each.player.name} {each.score} {_status_of(each)}".rstrip()
 
     def press(self, key: Key) -> None:
         command, race = normalise_key(key), self._race
         if self._is_done:
             if command == "q" or (command == "enter" and race.is_over):
-                self._host.quit()
-        elif not race.wait_message or command in KEYS_AT_ANY_TIME or self._inner.is_asking_to_quit:
+                self.quit()
+        elif not race.wait_message or command in _KEYS_AT_ANY_TIME or self._inner.is_asking_to_quit:
             self._inner.press(key)
         elif command == "enter" and race.stage is PlayStage.REJOINING:
             race.ready.add(self._player)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.jobs import JobRunner
@@ -16,16 +17,16 @@ from ...games.tabletop.referee import TableReferee
 from ...ui.scene import Scene
 from ..context import BaseVisit
 
-_LONGEST_STEP_SECONDS = 1.0  # A stall of the server costs nobody their time.
+_LONGEST_STEP_SECONDS = 1.0  # If the server stalls for longer, the game's clock does not run on.
 _WARNING_SECONDS = 30  # A long wait is counted down only from here, to spare slow lines.
-_COARSE_SECONDS = 10  # The clock is shown in such steps until its last, to spare slow lines.
+_COARSE_SECONDS = 10  # A race's clock moves in such steps until the last, to spare slow lines.
 
 
 class Timeouts(NamedTuple):
-    """The seconds for which the others can be kept waiting. docs/serve.md states each."""
+    """The longest waits in a shared game, in seconds. docs/serve.md states each."""
 
     board: float = 20  # for every screen to have the board
-    target: float = 5  # and then its target
+    target: float = 5  # for every screen to have the target
     rejoining: float = 60  # for the rest, when the first comes back to an empty table
     thinking: float = 180  # with no bid and no buzz
     showing: float = 60  # where the rules set no limit
@@ -39,48 +40,58 @@ TIMEOUTS = Timeouts()
 class LiveScene(Scene):
     """A scene that shows what others do. The lobby redraws it whenever `snapshot` changes."""
 
-    drawn_snapshot: object = None  # the stamp as it was last drawn
+    drawn_snapshot: object = None  # the snapshot when it was last drawn
 
     @abstractmethod
-    def snapshot(self) -> object: ...
+    def snapshot(self) -> object:
+        """A value that changes whenever the scene would look different."""
 
 
 @dataclass(eq=False)
 class Player:
+    """A person who has a seat in a shared game, whether present or away."""
+
     name: str
-    code: str  # the visitor's, which brings them back; empty once they have left for good
-    visit: BaseVisit | None = None  # while they are here
+    code: str  # the resume code that reclaims the seat; empty once they have left for good
+    visit: BaseVisit | None = None  # None while they are away
 
     @property
     def is_screen_behind(self) -> bool:
-        """Somebody who is reading the help is not waited for."""
+        """Whether their screen still lacks the latest frame. False if they are reading the help."""
         if self.visit is None or not isinstance(scene := self.visit.station.scene, LiveScene):
             return False
         return scene.drawn_snapshot != scene.snapshot() or not self.visit.station.is_up_to_date
 
 
 class PlayStage(Enum):
-    REJOINING = auto()
-    SENDING_BOARD = auto()  # the board is being sent
-    SENDING_TARGET = auto()  # the target is being sent
+    """What a shared game is waiting for, so that a slow line puts no player at a disadvantage."""
+
+    REJOINING = auto()  # The first player is back at an empty table, and waits for the others.
+    SENDING_BOARD = auto()
+    SENDING_TARGET = auto()
     PLAYING = auto()
 
 
 class SharedGame(ABC):
-    """It is told the time, and has the one clock. That stands still while nobody is here."""
+    """A game that several stations play against one clock, which stops while nobody is present."""
+
+    # The lobby sets these.
+    path: Path  # of its `.table` file
+    stored_at = 0.0  # the value of `clock` in that file
+    origin = ""  # the line or address that opened it
 
     def __init__(self, players: Sequence[Player], matches: Sequence[AnyMatch], now: float) -> None:
         self.players, self.matches = players, matches
         self.game = catalog.find(matches[0].setup.game)
         self.stage = PlayStage.SENDING_BOARD
         self.clock = 0.0  # seconds of play
-        self.ready: set[Player] = set()  # those who are content to go on
-        self.deserted_at: float | None = now
+        self.ready: set[Player] = set()  # those who have asked to go on
+        self.deserted_at = now  # infinite while anyone is present
         self._now = self._stage_began = now
 
     @property
-    @abstractmethod
-    def is_over(self) -> bool: ...
+    def is_over(self) -> bool:
+        return all(match.over for match in self.matches)
 
     @property
     @abstractmethod
@@ -93,7 +104,7 @@ class SharedGame(ABC):
 
     @abstractmethod
     def seconds_left(self) -> int | None:
-        """Before it goes on without whoever it is waiting for."""
+        """The countdown to show, after which the game goes on without waiting for anyone."""
 
     @property
     def present(self) -> list[Player]:
@@ -114,7 +125,7 @@ class SharedGame(ABC):
 
     def seat(self, player: Player, visit: BaseVisit, now: float) -> None:
         if not self.present:
-            self._now, self.deserted_at = now, None
+            self._now, self.deserted_at = now, math.inf
             self._enter(PlayStage.REJOINING)
         player.visit = visit
 
@@ -139,10 +150,10 @@ class SharedGame(ABC):
             if not (self.away and self.not_ready) or waited >= TIMEOUTS.rejoining:
                 self._enter(PlayStage.SENDING_BOARD)
             return
-        setting = self.stage is PlayStage.SENDING_BOARD
-        late = waited >= (TIMEOUTS.board if setting else TIMEOUTS.target)
+        sending_board = self.stage is PlayStage.SENDING_BOARD
+        late = waited >= (TIMEOUTS.board if sending_board else TIMEOUTS.target)
         if late or not any(player.is_screen_behind for player in self.players):
-            self._enter(PlayStage.SENDING_TARGET if setting else PlayStage.PLAYING)
+            self._enter(PlayStage.SENDING_TARGET if sending_board else PlayStage.PLAYING)
 
     def _enter(self, stage: PlayStage) -> None:
         self.stage, self._stage_began = stage, self._now
@@ -154,7 +165,7 @@ class SharedGame(ABC):
 
     @property
     def wait_message(self) -> str:
-        """Why play has not begun, if it has not."""
+        """Why play is held up, or "" if it is not."""
         if self.is_over or (self.stage is PlayStage.PLAYING and self.present):
             return ""
         if self.stage is PlayStage.REJOINING or not self.present:
@@ -171,7 +182,10 @@ def names(players: Sequence[Player]) -> str:
 
 
 class Table(SharedGame):
-    """A player's place in the list is their seat."""
+    """A board game's match, shared by players whose index in `players` is their seat.
+
+    No player can move for another, and every wait has a timeout.
+    """
 
     def __init__(
         self, players: Sequence[Player], match: AnyMatch, jobs: JobRunner, now: float
@@ -183,10 +197,6 @@ class Table(SharedGame):
         self._bids = self.referee.bids
 
     @property
-    def is_over(self) -> bool:
-        return self.referee.match.over
-
-    @property
     def progress(self) -> str:
         return f"round {self.referee.state.round}"
 
@@ -194,7 +204,7 @@ class Table(SharedGame):
         return super().snapshot(), self.referee.is_solving
 
     def play(self, player: Player, move: str) -> None:
-        """A move that is this player's alone. Raises Refused."""
+        """Make a move that belongs to this player alone. Raises Refused."""
         referee = self.referee
         if self.stage is not PlayStage.PLAYING:
             raise Refused("Not yet")
@@ -225,6 +235,7 @@ class Table(SharedGame):
         self._track_turn()
 
     def _track_turn(self) -> None:
+        """After a move, restart the turn's timeout and clear `ready` as needed."""
         turn, bids = self.referee.turn, self.referee.bids
         if (turn, bids) != (self._turn, self._bids):  # A new bid may change anybody's mind.
             self.ready.clear()
@@ -253,6 +264,8 @@ class Table(SharedGame):
 
 
 class Standing(NamedTuple):
+    """One racer's rank, score and level."""
+
     rank: int
     player: Player
     score: int
@@ -261,12 +274,10 @@ class Standing(NamedTuple):
 
 
 class Race(SharedGame):
+    """A chase game in which each player has a match on the same deals. The best score wins."""
+
     def match_of(self, player: Player) -> AnyMatch:
         return self.matches[self.players.index(player)]
-
-    @property
-    def is_over(self) -> bool:
-        return all(match.over for match in self.matches)
 
     @property
     def progress(self) -> str:
@@ -274,20 +285,16 @@ class Race(SharedGame):
 
     def standings(self) -> list[Standing]:
         scores = [match.rules.score(match.state) for match in self.matches]
-        standings = (
-            Standing(
-                1 + sum(other > score for other in scores),
-                player,
-                score,
-                self.game.level(match.state),
-                match.over,
+        standings = []
+        for player, match, score in zip(self.players, self.matches, scores, strict=True):
+            rank = 1 + sum(other > score for other in scores)
+            standings.append(
+                Standing(rank, player, score, self.game.level(match.state), match.over)
             )
-            for player, match, score in zip(self.players, self.matches, scores, strict=True)
-        )
         return sorted(standings, key=lambda each: each.rank)
 
     def snapshot(self) -> object:
-        """Not every move: a racer's screen shows only the others' scores."""
+        """It leaves out the number of moves, because racers see only each other's scores."""
         present = [(bool(player.visit), player in self.ready) for player in self.players]
         return self.stage, present, self.standings(), self.seconds_left()
 

@@ -31,6 +31,8 @@ def new_match(setup: Setup, player: str) -> AnyMatch:
 
 
 class StoredTable(NamedTuple):
+    """The players, open matches and clock of a shared game, as read from its `.table` file."""
+
     players: list[Player]
     matches: list[AnyMatch]
     clock: float
@@ -39,7 +41,7 @@ class StoredTable(NamedTuple):
 def encode_table(shared_game: SharedGame) -> bytes:
     fields = {
         "format": FORMAT,
-        # A game has no file until its first move.
+        # A game has no save until its first move, so its setup must be stored here.
         "setup": shared_game.matches[0].setup._asdict(),
         "games": [match.path.name if match.path else "" for match in shared_game.matches],
         "players": [{"name": each.name, "code": each.code} for each in shared_game.players],
@@ -49,7 +51,7 @@ def encode_table(shared_game: SharedGame) -> bytes:
 
 
 def write_table(path: Path, text: bytes) -> str:
-    """Returns what went wrong, if anything."""
+    """Write a `.table` file. Returns an error message, or ""."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, text)
@@ -59,7 +61,7 @@ def write_table(path: Path, text: bytes) -> str:
 
 
 def read_table(path: Path) -> StoredTable:
-    """With its matches open, ready to go on. Raises StoredFileError, and leaves the files alone."""
+    """Read a `.table` file and open its matches. Raises StoredFileError, and changes no file."""
     with contextlib.ExitStack() as on_failure:
         try:
             fields = json.loads(read_bytes(path, _LARGEST_BYTES))
@@ -69,9 +71,8 @@ def read_table(path: Path) -> StoredTable:
             players = [Player(str(each["name"]), str(each["code"])) for each in fields["players"]]
             racing = catalog.find(setup.game).seats == 1
             matches = []
-            for name, player in zip(
-                fields["games"], players if racing else players[:1], strict=True
-            ):
+            owners = players if racing else players[:1]
+            for name, player in zip(fields["games"], owners, strict=True):
                 matches.append(_open(tables_folder() / Path(name).name, setup, player.name))
                 on_failure.callback(matches[-1].close)
             stored = StoredTable(players, matches, float(fields["clock"]))
@@ -97,13 +98,15 @@ def _open(path: Path, setup: Setup, player: str) -> AnyMatch:
 
 
 class FinishedGame(NamedTuple):
+    """A shared game that is over, as the Replays menu lists it."""
+
     path: Path
     game: str
     about: str
 
 
 def list_finished(most: int, in_use: Collection[Path | None]) -> list[FinishedGame]:
-    """The newest of the games that are over. The rest of those are removed."""
+    """List the `most` newest games that are over, and delete the older ones."""
     dated = []
     for path in tables_folder().glob("*.game"):
         with contextlib.suppress(OSError):

@@ -1,7 +1,6 @@
 """Watching a game that others play. No key reaches it, and nothing private is shown."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 
 from ...crt import Frame
 from ...crt.input.keys import Key
@@ -18,11 +17,12 @@ from .shared_games import LiveScene, Race, Table
 
 
 class WatchScene(LiveScene):
+    """A spectator's scene, whose keys only leave it or redraw it."""
+
     mouse = True
 
     def __init__(self, visit: BaseVisit) -> None:
         self._visit = visit
-        self._terminal = visit.display
 
     @abstractmethod
     def _show(self, frame: Frame) -> None: ...
@@ -35,16 +35,22 @@ class WatchScene(LiveScene):
         if normalise_key(key) in ("q", "escape", "o") or not isinstance(key, str):
             self._visit.close_top()
         elif key == "ctrl-l":
-            self._terminal.redraw()
+            self._visit.display.redraw()
 
 
 class WatchMatchScene(WatchScene):
-    def __init__(self, visit: BaseVisit, match: AnyMatch, name: str, is_active: Callable[[], bool]):
+    """A spectator's view of one person's match."""
+
+    def __init__(self, visit: BaseVisit, match: AnyMatch, name: str, owner: BaseVisit | None):
+        """`owner` is the visit that plays the match, unless it belongs to a race."""
         super().__init__(visit)
         visit.daily_attempts.add(match)
-        self._match, self._name, self._is_active = match, name, is_active
+        self._match, self._name, self._owner = match, name, owner
         game = catalog.find(match.setup.game)
-        self._view: View[object] = game.view(match.rules, self._terminal.abilities)
+        self._view: View[object] = game.view(match.rules, visit.display.abilities)
+
+    def _is_active(self) -> bool:
+        return self._owner is None or self._owner.match is self._match
 
     def snapshot(self) -> object:
         return self._match.length, self._is_active()
@@ -59,10 +65,12 @@ class WatchMatchScene(WatchScene):
 
 
 class WatchTableScene(WatchScene):
+    """A spectator's view of a table, without any player's private try."""
+
     def __init__(self, visit: BaseVisit, table: Table) -> None:
         super().__init__(visit)
         self._table, rules = table, table.referee.rules
-        self._view = table.game.view(rules, self._terminal.abilities)
+        self._view = table.game.view(rules, visit.display.abilities)
         self._view.keyboard = KeyboardSeats(rules.seats, only=())
 
     def snapshot(self) -> object:
@@ -80,14 +88,13 @@ class WatchTableScene(WatchScene):
             ended = table.is_over and state.phase != "over"
             prompt = "The match was ended" if ended else view.prompt(state)
             news = ". ".join(filter(None, (view.news(state).rstrip("."), table_status(table))))
-            dialog = Dialog(
-                prompt.removesuffix(". Press Return"), news, view.route_lines(state), dialog.buttons
-            )
+            prompt = prompt.removesuffix(". Press Return")
+            dialog = Dialog(prompt, news, view.route_lines(state), dialog.buttons)
         view.present(frame, state, state, dialog)
 
 
 class WatchRaceScene(WatchScene):
-    """The standings, from which a number leads to that racer's field."""
+    """A spectator's view of a race's standings, in which a number opens that racer's field."""
 
     def __init__(self, visit: BaseVisit, race: Race) -> None:
         super().__init__(visit)
@@ -102,18 +109,17 @@ class WatchRaceScene(WatchScene):
         prompt = self._refusal or first_fitting(
             text_width(frame), f"Watch {keys}; q leaves", "A number watches; q leaves"
         )
-        draw_standings(frame, self._terminal, self._race, prompt)
+        draw_standings(frame, self._visit.display, self._race, prompt)
 
     def press(self, key: Key) -> None:
         race, self._refusal = self._race, ""
-        player = {str(n): each for n, each in enumerate(race.players, 1)}.get(
-            str(normalise_key(key))
-        )
+        by_key = {str(n): each for n, each in enumerate(race.players, 1)}
+        player = by_key.get(str(normalise_key(key)))
         if player is None:
             super().press(key)
             return
-        scene = WatchMatchScene(self._visit, race.match_of(player), player.name, lambda: True)
-        screen = self._terminal.rows, self._terminal.columns
+        scene = WatchMatchScene(self._visit, race.match_of(player), player.name, None)
+        screen = self._visit.station.endpoint.size
         if fits(scene.needs(screen), screen):
             self._visit.scenes.append(scene)
         else:
