@@ -112,7 +112,7 @@ def test_a_bug_in_one_scene_resets_only_that_station(unchecked_harness, monkeypa
     unchecked_harness.start()
     for line in (one, two):
         line.play().wait("Round 1")
-    monkeypatch.setattr(ChaseScene, "_undo", lambda self: 1 / 0)
+    monkeypatch.setattr(ChaseScene, "press", lambda self, key: 1 / 0)
     one.press("z", INVITATION).press(" ", MENU)
     assert "Round 1" in two.text()
     ((station, message),) = unchecked_harness.faults()
