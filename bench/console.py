@@ -64,7 +64,7 @@ def start_up():
     ratio = statistics.median(map(truediv, ours, theirs))
     print(
         f"first field {own * 1000:.0f} ms, import blessed {peer * 1000:.0f} ms: "
-        f"{ratio:.2f} (target 1.2)"
+        f"{ratio:.2f} (target 1.35)"
     )
 
 

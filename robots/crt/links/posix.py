@@ -44,6 +44,7 @@ else:
 
 _NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
 _RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
+_COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")
 _PTY_RATE = 38400  # what a pseudo-terminal claims when nobody has set a rate
 _ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "redraw", signal.SIGTSTP: "suspend"}
 
@@ -215,12 +216,8 @@ class Console(_Tty):
     def __init__(self) -> None:
         import blessed
 
-        class ModesAndSize(blessed.Terminal):
-            def _Terminal__init__capabilities(self) -> None:  # noqa: N802
-                """Skipped: its patterns serve to measure text, and take 10 ms to compile."""
-
         # With styling off, blessed sends no queries.
-        self._blessed = ModesAndSize(force_styling=None)
+        self._blessed = blessed.Terminal(force_styling=None)
         name = os.ttyname(1)
         self.on_a_line = not _NOT_A_LINE.fullmatch(name)
         self.line = _reported_line(self.on_a_line)
@@ -310,9 +307,20 @@ def _reported_line(on_a_line: bool) -> Line | None:
 
 
 def _locale_is_utf8() -> bool:
-    # In the C locale Python sets LC_CTYPE to one of these and turns on its UTF-8 mode
-    # (PEP 538 and 540), which says nothing of the terminal.
-    coerced = os.environ.get("LC_CTYPE") in ("C.UTF-8", "C.utf8", "UTF-8")
-    if coerced and sys.flags.utf8_mode and not os.environ.get("LC_ALL"):
+    return locale.getencoding().upper().replace("-", "") == "UTF8" and not _is_locale_coerced()
+
+
+def _is_locale_coerced() -> bool:
+    """Whether Python found the C locale, and set LC_CTYPE to a UTF-8 one by itself (PEP 538).
+
+    That says nothing about the terminal, whereas the same value from the user does.
+    """
+    if os.environ.get("LC_ALL") or os.environ.get("LC_CTYPE") not in _COERCED_LOCALES:
         return False
-    return locale.getencoding().upper().replace("-", "") == "UTF8"
+    if sys.version_info < (3, 15):
+        return bool(sys.flags.utf8_mode)  # The C locale also turns this on (PEP 540).
+    # From 3.15 UTF-8 mode is on by default (PEP 686), and only the C API can tell.
+    import ctypes
+
+    ctypes.pythonapi.PyConfig_Get.restype = ctypes.py_object
+    return bool(ctypes.pythonapi.PyConfig_Get(b"coerce_c_locale"))

@@ -118,7 +118,10 @@ def test_a_link_with_nothing_to_wait_on_is_polled():
     [
         ({"LANG": "C.UTF-8"}, True),
         ({"LC_ALL": "C.UTF-8"}, True),
+        ({"LC_CTYPE": "C.UTF-8"}, True),
         ({"LC_ALL": "C"}, False),
+        ({"LC_CTYPE": "C"}, False),
+        ({"LANG": "C"}, False),
         ({}, False),
     ],
 )
