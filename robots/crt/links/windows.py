@@ -187,20 +187,25 @@ def device_name(typed: str) -> str:
     return port[1].upper() if port else typed
 
 
-def open_device(device: str, settings: dict[str, Any]) -> Channel:
+def _restoring_serial_class() -> Any:
+    """A subclass of pyserial's port. No other function may use pyserial's private names.
+
+    pyserial has no public way to read the settings that a port had before it was opened.
+    tests/crt/links/test_pyserial.py fails if a release changes what this relies on.
+    """
     import serial
 
-    class Port(serial.Serial):
-        """pyserial has no public way to keep the settings that it finds."""
+    class RestoringSerial(serial.Serial):
+        """A COM port that gets its earlier settings back when it is closed."""
 
         _port_handle: int
-        found: Any = None
+        earlier_state: Any = None
 
         def _reconfigure_port(self) -> None:
             state = ctypes.create_string_buffer(struct.pack("<I24x", 28))  # a DCB, size first
             if not _kernel.GetCommState(wintypes.HANDLE(self._port_handle), state):
                 raise OSError(errno.ENOTTY, "not a port")
-            self.found = state
+            self.earlier_state = state
             try:
                 super()._reconfigure_port()  # type: ignore[misc]
             except serial.SerialException:
@@ -216,11 +221,17 @@ def open_device(device: str, settings: dict[str, Any]) -> Channel:
 
         def close(self) -> None:
             if self.is_open:
-                _kernel.SetCommState(wintypes.HANDLE(self._port_handle), self.found)
+                _kernel.SetCommState(wintypes.HANDLE(self._port_handle), self.earlier_state)
             super().close()
 
+    return RestoringSerial
+
+
+def open_device(device: str, settings: dict[str, Any]) -> Channel:
+    import serial
+
     try:
-        port = Port(device, **settings)
+        port = _restoring_serial_class()(device, **settings)
     except serial.SerialException as error:
         # pyserial keeps the cause only as text. A port in use is one to which access is denied.
         if "PermissionError" in str(error):
