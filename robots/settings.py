@@ -24,6 +24,7 @@ FORMAT = 2
 ASSUMED_TERMINAL = "vt100"  # on a line for which none was chosen
 _MOST_LINKS = 40  # as many as Linux follows
 _APP = "cpm-robots"
+_COMMENT = "# Written by cpm-robots-config."
 _LINE_KEYS = {"name": str, "port": str, "baud": int, "framing": str, "flow": str, "terminal": str}
 _COM_PORT = re.compile(r"COM\d+", re.IGNORECASE)
 _PLACES = ("console", "here", "port", "emulator", "back", "none")  # answers in CONFIG's dialogue
@@ -195,7 +196,7 @@ def load() -> Settings:
     path = settings_file()
     if not os.path.exists(path) and not is_loop(path):
         return Settings({})
-    data = read_toml(path)
+    data = read_toml(path, _COMMENT)
     try:
         return _from_data(data)
     except CrtError as error:
@@ -252,11 +253,10 @@ def save(settings: Settings) -> None:
         name = {"name": saved.name} if saved.name else {}
         fields = {**name, **vars(saved.line), "terminal": saved.terminal}
         tables.append("[[line]]\n" + tomli_w.dumps(fields))
-    # Reading drops or changes some invisible characters, unless they are escaped.
-    text = "# Written by cpm-robots-config.\n" + "".join(
-        char if char.isascii() or char.isprintable() else f"\\U{ord(char):08x}"
-        for char in "\n".join(tables)
-    )
+    # With all else escaped the file is ASCII, so reading it need not guess an encoding, and
+    # cannot drop an invisible character from a name.
+    text = "\n".join([_COMMENT, *tables])
+    text = "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)
     try:
         whole = _from_data(reread_toml(text)) == settings
     except CrtError:

@@ -1,7 +1,7 @@
-"""Reading text files as people really save them."""
+"""Reading a file of limited size, as bytes or as text in whatever form an editor saved it."""
 
-import codecs
 import errno
+import math
 import os
 import re
 import stat
@@ -9,26 +9,25 @@ from pathlib import Path
 
 from .errors import CrtError
 
-# CP/M ends a text with ^Z and leaves the rest of the 128-byte record as it was.
-_PADDING = re.compile(r"(?:(?<=[\r\n])\x1a.{0,127}|\x1a[\x1a\0\s]{0,512})\Z", re.DOTALL)
+# CP/M ends a text with ^Z. The rest of the 128-byte record holds whatever was there before:
+# more ^Z, NULs, old text, or the E5 bytes of a newly formatted disk. Old text counts as padding
+# only after a ^Z that starts a line, since a ^Z inside a line may belong to a terminal's string.
+_PADDING = re.compile(r"(?:(?<=[\r\n])\x1a.{0,127}|\x1a[\x1a\0\s\xe5]{0,512})\Z", re.DOTALL)
 _LONGEST_PADDING = 513
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# cp1252 leaves five bytes undefined. Latin-1 takes a file that has one, such as a comment in a
+# DOS code page, which would otherwise be refused or read as UTF-16.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def cause(error: OSError) -> str:
-    """Why a file could not be used, in words for its owner."""
+    """Why a file could not be used, worded for an error message."""
     if error.errno == errno.ELOOP:
         return "its symbolic links form a loop (ls -l shows where they lead)"
     return error.strerror or str(error)
 
 
 def is_loop(path: str | Path) -> bool:
-    """Whether symbolic links on this path go round, so that it only seems not to exist."""
+    """Whether the path's symbolic links form a loop. os.path.exists is False for such a path."""
     try:
         os.stat(path)
     except OSError as error:
@@ -62,26 +61,49 @@ def read_bytes(path: Path | None, limit: int, *, allow_pipe: bool = True) -> byt
     return data
 
 
-def read_text(path: Path | None, limit: int, *, allow_pipe: bool = True) -> str:
-    """A file's text, whatever its encoding, line ends and CP/M padding. None is standard input."""
-    name = path or "standard input"
-    text = _decode(read_bytes(path, limit, allow_pipe=allow_pipe))
-    if padding := _PADDING.search(text, max(0, len(text) - _LONGEST_PADDING)):
-        text = text[: padding.start()]
-    text = text.rstrip("\x1a\0").replace("\ufeff", "").replace("\u200b", "")
+def read_text(path: Path | None, limit: int, *, allow_pipe: bool = True, heading: str = "") -> str:
+    """A file's text with \\n for line ends, and without CP/M's padding or invisible characters.
+
+    `heading` is how the file starts if this program wrote it. While such a file is plain ASCII,
+    it is read without charset-normalizer, whose import would slow every start.
+    """
+    data = read_bytes(path, limit, allow_pipe=allow_pipe)
+    is_ours = heading and data.startswith(heading.encode()) and data.isascii()
+    # Padding can outlast decoding, where an editor has converted it to UTF-16 with the text.
+    text = _without_padding(data.decode() if is_ours else _decode(data))
+    text = text.replace("\ufeff", "").replace("\u200b", "")
     if "\0" in text:
-        raise CrtError(f"{name} is a binary file; save it as plain text")
+        raise CrtError(f"{path or 'standard input'} is a binary file; save it as plain text")
     # Any number of returns before a line feed are one line end; others are one each.
     text = "\n".join(line.rstrip("\r") for line in text.split("\n")).replace("\r", "\n")
     return re.sub("[\xa0\u202f]", " ", text)
 
 
+def _without_padding(text: str) -> str:
+    if padding := _PADDING.search(text, max(0, len(text) - _LONGEST_PADDING)):
+        text = text[: padding.start()]
+    return text.rstrip("\x1a\0")
+
+
 def _decode(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    start = data[:64]
-    if encoding == "utf-8" and start.count(0) > len(start) // 3:
-        encoding = "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    from charset_normalizer import from_bytes
+
+    # In UTF-16 and UTF-32, a NUL or a ^Z may be part of a character, and must not be cut off.
+    # Such text has a NUL before the cut, or else one as half of the line feed that ends it.
+    length = len(_without_padding(data.decode("latin-1")))
+    if b"\0" not in data[:length] and data[-2:].count(0) != 1:
+        data = data[:length]
+    # The library prefers the encoding that gives the most likely prose, which a board's grid or
+    # a terminal's strings are not. So no text is refused, no language is preferred, and only the
+    # start is scored, although all of it must decode. It counts any ESC as a sign of a wrong
+    # encoding, so it is not shown those.
+    matches = from_bytes(
+        data.replace(b"\x1b", b" "),
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        language_threshold=1,
+        steps=1,
+        chunk_size=160,
+        preemptive_behaviour=False,
+    )
+    return data.decode(matches[0].encoding)

@@ -22,8 +22,9 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(read_text(path, MAX_TOML_BYTES), str(path))
+def read_toml(path: Path, heading: str) -> dict[str, Any]:
+    """A file's top-level table. `heading` is how the file starts if this program wrote it."""
+    return parse_toml(read_text(path, MAX_TOML_BYTES, heading=heading), str(path))
 
 
 def reread_toml(text: str) -> dict[str, Any]:

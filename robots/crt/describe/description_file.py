@@ -16,6 +16,8 @@ from .escapes import escape, unescape
 
 FORMAT = 3  # Each format only adds keys to the one before.
 
+_COMMENT = r"""# A terminal description for cpm-robots. Strings are in terminfo's notation: \E is
+# escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE"""
 _HEADING = ("name", "title", "maker", "aliases", "notes")
 SCREEN = {
     "rows": "lines on the screen",
@@ -64,7 +66,7 @@ def bundled_folder() -> Path:
 
 def load(path: str | Path) -> Description:
     """The description in a file. A fault in it raises CrtError, naming the line or key."""
-    data = read_toml(Path(path))
+    data = read_toml(Path(path), _COMMENT)
     try:
         found = _from_data(data)
     except CrtError as error:
@@ -182,11 +184,7 @@ def dumps(description: Description) -> str:
 
 
 def _text(description: Description) -> str:
-    lines = [
-        "# A terminal description for cpm-robots. Strings are in terminfo's notation: \\E is",
-        "# escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE",
-        f"format = {FORMAT}",
-    ]
+    lines = [_COMMENT, f"format = {FORMAT}"]
     heading = {key: getattr(description, key) for key in _HEADING}
     lines += [f"{key} = {_toml(value)}" for key, value in heading.items() if value]
     screen = {key: getattr(description, key) for key in SCREEN}
