@@ -1,4 +1,8 @@
-"""Telnet on a socket, for either end. telnetlib3 speaks the protocol, with no event loop."""
+"""Telnet on a socket, for either end.
+
+telnetlib3 is used only as a state machine. Its asyncio client drops unread input when the server
+closes, and our server must limit a caller's input before it is parsed.
+"""
 
 import logging
 import socket
