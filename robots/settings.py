@@ -18,19 +18,22 @@ from .crt.errors import CrtError
 from .crt.links.host import system
 from .crt.links.line import Line
 from .crt.textfile import cause, is_loop
-from .crt.tomlfile import as_table, entries, format_of, read_toml, reread_toml
+from .crt.tomlfile import as_int, as_table, entries, format_of, read_toml, reread_toml
 
 FORMAT = 2
 ASSUMED_TERMINAL = "vt100"  # on a line for which none was chosen
-_MOST_LINKS = 40  # as many as Linux follows
+_MAX_SYMLINKS = 40  # as many as Linux follows
 _APP = "cpm-robots"
-_COMMENT = "# Written by cpm-robots-config."
-_LINE_KEYS = {"name": str, "port": str, "baud": int, "framing": str, "flow": str, "terminal": str}
+_HEADING = "# Written by cpm-robots-config."
+_LINE_KEYS = ["name", "port", "baud", "framing", "flow", "terminal"]
 _COM_PORT = re.compile(r"COM\d+", re.IGNORECASE)
-_PLACES = ("console", "here", "port", "emulator", "back", "none")  # answers in CONFIG's dialogue
+# CONFIG's dialogue gives these words other meanings where it asks for a line.
+_RESERVED_NAMES = ("console", "here", "port", "emulator", "back", "none")
 
 
 class SavedLine(NamedTuple):
+    """A serial line in the settings, with the terminal that is on it and an optional name."""
+
     line: Line
     terminal: str = ""
     name: str = ""
@@ -44,6 +47,8 @@ class SavedLine(NamedTuple):
 
 
 class Settings(NamedTuple):
+    """The contents of settings.toml: the terminal chosen for each console, and the saved lines."""
+
     consoles: dict[str, str]  # the description chosen for each value of $TERM
     lines: tuple[SavedLine, ...] = ()  # in the order of saving
 
@@ -51,10 +56,6 @@ class Settings(NamedTuple):
     def line(self) -> Line | None:
         """The line that was saved last."""
         return self.lines[-1].line if self.lines else None
-
-    @property
-    def line_terminal(self) -> str:
-        return self.lines[-1].terminal if self.lines else ""
 
     def find_line(self, wanted: str) -> SavedLine | None:
         """The line with this name, or on this port by any of the device's names."""
@@ -88,7 +89,10 @@ def is_relative(port: str) -> bool:
 
 
 def absolute_port(port: str) -> str:
-    """The port as any folder reaches it. A link stays, since it outlasts its target's name."""
+    """The port with a relative path made absolute.
+
+    A symbolic link is not resolved, since its name is often more stable than its target's.
+    """
     return str(Path(port).absolute()) if is_relative(port) else port
 
 
@@ -100,11 +104,11 @@ def _device(port: str) -> str:
 
 
 def check_names(lines: Sequence[SavedLine]) -> None:
-    """Each name must lead to one line, and be no other answer to "which port?"."""
+    """Raises CrtError for a name that is invalid, reserved, a COM port's, or used by two lines."""
     owners: dict[str, SavedLine] = {}
     for saved in filter(lambda saved: saved.name, lines):
         name = saved.name.lower()
-        if not NAME.fullmatch(name) or name in _PLACES or _COM_PORT.fullmatch(name):
+        if not NAME.fullmatch(name) or name in _RESERVED_NAMES or _COM_PORT.fullmatch(name):
             raise CrtError(
                 f"a line cannot be named {name[:64]}; use up to 64 ASCII letters, digits "
                 "and + . _ -, as in den"
@@ -131,7 +135,7 @@ def data_folder() -> Path:
 def descriptor_of(path: Path) -> int | None:
     """The descriptor that a path such as /dev/stdout or /dev/fd/3 names, if it names one."""
     folders = {os.path.realpath(f"{top}/fd") for top in ("/dev", "/proc/self", "/proc/thread-self")}
-    for _ in range(_MOST_LINKS):
+    for _ in range(_MAX_SYMLINKS):
         folder = os.path.realpath(path.parent)
         if folder in folders and path.name.isdecimal() and len(path.name) < 10:
             return int(path.name)
@@ -151,7 +155,7 @@ def _write_through(descriptor: int, data: bytes) -> None:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Afterwards the file is whole: new, or on any failure as it was. Raises OSError.
+    """Replace a file's contents in one step. A failure raises OSError and leaves it as it was.
 
     A descriptor, a device or a named pipe is written to, and never replaced.
     """
@@ -167,18 +171,18 @@ def write_atomically(path: Path, data: bytes) -> None:
         return
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name[:48]}.{os.getpid()}.tmp")
+    temporary = path.with_name(f".{path.name[:48]}.{os.getpid()}.tmp")
     try:
-        with draft.open("wb") as file:
+        with temporary.open("wb") as file:
             if mode is not None:
                 system.set_permissions(file.fileno(), stat.S_IMODE(mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        system.replace(draft, path)
+        system.replace(temporary, path)
     finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def store(path: Path, text: str) -> None:
@@ -196,7 +200,7 @@ def load() -> Settings:
     path = settings_file()
     if not os.path.exists(path) and not is_loop(path):
         return Settings({})
-    data = read_toml(path, _COMMENT)
+    data = read_toml(path, _HEADING)
     try:
         return _from_data(data)
     except CrtError as error:
@@ -206,30 +210,25 @@ def load() -> Settings:
 
 
 def _from_data(data: dict[str, Any]) -> Settings:
-    version = str(format_of(data))
-    if version not in ("1", str(FORMAT)):
-        raise CrtError(f"format must be 1 or {FORMAT}; a newer file needs a newer release")
+    version = format_of(data, FORMAT)
     data = entries("", data, ["format", "console", "line"])
-    if version != "1" and len(data) == 1:
+    if version > 1 and len(data) == 1:
         raise CrtError("it has neither [console] nor [[line]], so it seems to be cut short")
-    consoles = as_table("console", data.get("console", {}))  # $TERM's case matters.
+    consoles = as_table("console", data.get("console", {}))  # Its keys are $TERM, so case matters.
     if not all(isinstance(name, str) for name in consoles.values()):
         raise CrtError("each entry of [console] must be a terminal's name in quotes")
     tables = data.get("line", [])
     lines = [_saved_line(table) for table in (tables if isinstance(tables, list) else [tables])]
     check_names(lines)
-    if version == "1":  # It said xonxoff by default, even for a terminal that has none.
+    if version == 1:  # Format 1 stored xonxoff by default, even for a terminal that has none.
         lines = [_with_default_flow(saved) for saved in lines]
     return Settings(consoles, tuple(lines))
 
 
 def _saved_line(table: Any) -> SavedLine:
     fields: dict[str, Any] = {}
-    for key, value in entries("line", table, list(_LINE_KEYS)).items():
-        try:
-            fields[key] = _LINE_KEYS[key](str(value).strip())
-        except ValueError:
-            raise CrtError(f"line.{key} must be a whole number") from None
+    for key, value in entries("line", table, _LINE_KEYS).items():
+        fields[key] = as_int("line.baud", value) if key == "baud" else str(value).strip()
     if not fields.get("port"):
         raise CrtError("line.port is missing")
     terminal, name = fields.pop("terminal", ""), fields.pop("name", "")
@@ -255,13 +254,13 @@ def save(settings: Settings) -> None:
         tables.append("[[line]]\n" + tomli_w.dumps(fields))
     # With all else escaped the file is ASCII, so reading it need not guess an encoding, and
     # cannot drop an invisible character from a name.
-    text = "\n".join([_COMMENT, *tables])
+    text = "\n".join([_HEADING, *tables])
     text = "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)
     try:
-        whole = _from_data(reread_toml(text)) == settings
+        reads_back = _from_data(reread_toml(text)) == settings
     except CrtError:
-        whole = False
-    if not whole:
+        reads_back = False
+    if not reads_back:
         raise CrtError(
             "nothing was saved, since it would not read back; "
             "give $TERM and the port in UTF-8, and the port without spaces around it"

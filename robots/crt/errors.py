@@ -1,5 +1,8 @@
 """The layer's errors. Each message names the cause and the cure."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class CrtError(Exception):
     """A description, a file or a call that cannot be used."""
@@ -7,6 +10,19 @@ class CrtError(Exception):
 
 class LineError(CrtError):
     """A line that cannot be opened, or that was lost."""
+
+
+class MissingToolError(CrtError):
+    """The error for infocmp or tic not being installed."""
+
+
+@contextlib.contextmanager
+def prefixed_errors(prefix: str) -> Iterator[None]:
+    """Put `prefix`, such as a file's or a key's name, before the message of any CrtError."""
+    try:
+        yield
+    except CrtError as error:
+        raise CrtError(f"{prefix}{error}") from None
 
 
 def printable(text: object) -> str:

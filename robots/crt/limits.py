@@ -1,3 +1,3 @@
-"""Limits that descriptions and links share."""
+"""The limit on a screen's size. It stands alone so that links/ need not import describe/."""
 
-MAX_SIDE = 1000  # a screen's rows or columns
+MAX_SIDE = 1000  # the most rows, and the most columns

@@ -1,4 +1,4 @@
-"""Reading TOML files that people edit: limits, plain messages, and keys in any spelling."""
+"""Reading TOML files that people edit, with limits, lenient keys and plain error messages."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from .textfile import read_text
 MAX_TOML_BYTES = 256 * 1024
 MAX_NESTING = 16
 
-# Each closing quote is optional, so that no match fails and the text is passed only once.
+# Each closing quote is optional, so an unclosed string cannot make the search take quadratic time.
 _STRING_OR_COMMENT = re.compile(
     r"""  "{3} (?: [^"\\] | \\. | "(?!"") )* "{0,5}
         | '{3} (?: [^'] | '(?!'') )* '{0,5}
@@ -24,17 +24,17 @@ _STRING_OR_COMMENT = re.compile(
 
 def read_toml(path: Path, heading: str) -> dict[str, Any]:
     """A file's top-level table. `heading` is how the file starts if this program wrote it."""
-    return parse_toml(read_text(path, MAX_TOML_BYTES, heading=heading), str(path))
+    return _parse(read_text(path, MAX_TOML_BYTES, heading=heading), str(path))
 
 
 def reread_toml(text: str) -> dict[str, Any]:
-    """What a file would give if this text were written to it."""
+    """Parse text that is about to be saved, under the limits that will apply when it is read."""
     if len(text.encode()) > MAX_TOML_BYTES:
         raise CrtError(f"it is over the limit of {MAX_TOML_BYTES // 1024} KB")
-    return parse_toml(text, "it")
+    return _parse(text, "it")
 
 
-def parse_toml(text: str, source: str) -> dict[str, Any]:
+def _parse(text: str, source: str) -> dict[str, Any]:
     import tomllib
 
     structure = _STRING_OR_COMMENT.sub("", text)
@@ -61,6 +61,7 @@ def _is_too_deep(structure: str) -> bool:
 
 
 def _explain(message: str, text: str) -> str:
+    """tomllib's message reworded to say what to change. It follows the file's name."""
     lines = text.split("\n")
     place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)\Z", message)
     if not place:
@@ -86,28 +87,41 @@ def as_table(name: str, value: Any) -> dict[str, Any]:
     return value
 
 
-def proper_key(written: str) -> str:
+def _normalise_key(written: str) -> str:
     return re.sub(r"[-\s]", "_", written.strip().lower()).replace("color", "colour")
 
 
-def format_of(data: dict[str, Any]) -> Any:
-    """The file's version, or None. It is read first, since a newer file may have unknown keys."""
-    return next((value for key, value in data.items() if proper_key(key) == "format"), None)
+def as_int(key: str, value: Any) -> int:
+    """A whole number, which may be quoted or end in .0."""
+    if not (number := re.fullmatch(r"([-+]?[0-9]{1,18})(\.0*)?", str(value).strip())):
+        raise CrtError(f"{key}: must be a whole number")
+    return int(number[1])
+
+
+def format_of(data: dict[str, Any], newest: int) -> int:
+    """The file's format version. Check it first, since a newer file may have unknown keys."""
+    stated = [value for key, value in data.items() if _normalise_key(key) == "format"]
+    if not stated:
+        raise CrtError(f"format is missing: the file starts with format = {newest}")
+    version = as_int("format", stated[0])
+    if not 1 <= version <= newest:
+        raise CrtError(f"format {version} is not 1 to {newest}; a newer file needs a newer release")
+    return version
 
 
 def entries(
-    name: str, table: Any, known: list[str], cure: Callable[[str, list[str]], str] = suggest
+    name: str, table: Any, known: list[str], advise: Callable[[str, list[str]], str] = suggest
 ) -> dict[str, Any]:
-    """A table's entries under their proper keys. An unknown or repeated key is an error.
+    """A table's entries under their normalised keys. An unknown or repeated key is an error.
 
-    The top level has no `name`. `cure` gives advice on an unknown key.
+    `name` is "" for the top level. `advise` words the advice for an unknown key.
     """
     prefix = f"{name}." if name else ""
     found: dict[str, Any] = {}
     for written, value in as_table(name, table).items():
-        key = proper_key(written)
+        key = _normalise_key(written)
         if key not in known:
-            advice = cure(key, known) or f" The keys are {', '.join(known)}."
+            advice = advise(key, known) or f" The keys are {', '.join(known)}."
             raise CrtError(f"unknown key {prefix}{printable(written[:40])}.{advice}")
         if key in found:
             raise CrtError(f"{prefix}{key} is given twice; remove one")

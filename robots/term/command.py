@@ -10,9 +10,10 @@ from pathlib import Path
 
 from ..crt import CrtError, Description, Line, LineError
 from ..crt.describe.library import lookup
-from ..crt.describe.terminfo import MissingToolError, system_entry
+from ..crt.describe.terminfo import system_entry
 from ..crt.draw.frame import Size
 from ..crt.driver import earliest
+from ..crt.errors import MissingToolError
 from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
 from ..crt.links.link import Link

@@ -213,7 +213,7 @@ def test_bare_config_picks_a_terminal_a_port_and_settings(screens):
         "",
     )
     saved = settings.load()
-    assert (result.returncode, saved.line_terminal) == (0, "adm3a")
+    assert (result.returncode, saved.lines[-1].terminal) == (0, "adm3a")
     assert str(saved.line) == f"{port} at 1200 baud, 7E1, flow none"
     for said in ("A name such as", "unknown terminal nonesuch", "Give a number", "Baud rate (300)"):
         assert said in result.stdout

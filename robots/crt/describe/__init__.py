@@ -1,1 +1,1 @@
-"""Terminal descriptions: their file, their strings, terminfo, and the library of them."""
+"""Terminal descriptions: what one holds, how it is found, and its TOML and terminfo forms."""

@@ -1,11 +1,13 @@
-"""What a description can say that a terminal does, and the keys that it can name."""
+"""The vocabulary of descriptions: output capabilities, key names, and the syntax of keys."""
 
 import re
 from typing import NamedTuple
 
 
 class Capability(NamedTuple):
-    terminfo: str  # its name there, if it has one
+    """One operation that a description can give a string for, such as clearing the screen."""
+
+    terminfo: str  # its name in terminfo, or "" if it has none
     parameters: int
     meaning: str
 
@@ -68,7 +70,7 @@ ATTRIBUTES = (
     "highlight", "bold", "dim", "underline", "blink",
     "colour", "background", "direct_colour", "direct_background",
 )  # fmt: skip
-# Neither of a pair is any use without the other.
+# A description must give both capabilities of a pair, or neither.
 PAIRS = (
     ("mouse_on", "mouse_off"),
     ("insert_on", "insert_off"),
@@ -76,16 +78,18 @@ PAIRS = (
     ("hide_cursor", "show_cursor"),
     ("direct_colour", "direct_background"),
 )
-# ISO 8613-6's direct colours, with semicolons as xterm's heirs take them (xterm's ctlseqs).
+# ISO 8613-6's direct colours, in the form with semicolons that most emulators take (see xterm's
+# ctlseqs).
 DIRECT_COLOURS = {
     "direct_colour": b"\x1b[38;2;%p1%d;%p2%d;%p3%dm",
     "direct_background": b"\x1b[48;2;%p1%d;%p2%d;%p3%dm",
 }
-# The games take these for no key. They are for programs on an emulated terminal.
+# The games ignore these keys. They are for programs that run on an emulated terminal.
 FUNCTION_KEYS = {
     "insert": "kich1", "delete": "kdch1", "back_tab": "kcbt",
     **{f"f{number}": f"kf{number}" for number in range(1, 21)},
 }  # fmt: skip
+# Each key that a description can list, with its name in terminfo if it has one.
 KEYS = {
     "up": "kcuu1", "down": "kcud1", "left": "kcub1", "right": "kcuf1",
     "home": "khome", "end": "kend", "page_up": "kpp", "page_down": "knp",
@@ -93,21 +97,22 @@ KEYS = {
     "enter": "kent", **FUNCTION_KEYS, "ignore": "",
 }  # fmt: skip
 
-SEVEN_BITS = bytes(code & 127 for code in range(256))
+SEVEN_BITS = bytes(code & 127 for code in range(256))  # a bytes.translate table that clears bit 7
 
-# What has begun but is not finished: control sequences, old mouse reports, Linux function
-# keys, keypad codes, and the VT52's answer.
-_OPEN = r"\x1b+(?:\[M.{0,2}|\[\[|\[[0-?]*[ -/]*|O[0-9;]*|[?/])?"
-# On ANSI terminals, answers may also be strings, which end with ST or BEL.
+# The incomplete start of a sequence that any terminal may send: a control sequence, an X10 mouse
+# report, a Linux console function key, a keypad code, or the VT52's identification.
+_PREFIX = r"\x1b+(?:\[M.{0,2}|\[\[|\[[0-?]*[ -/]*|O[0-9;]*|[?/])?"
+# An ANSI terminal may also answer with a control string. This matches one up to its ST or BEL.
 STRING = re.compile(r"\x1b[P\]^_X][^\x07\x1b]*\x1b?")
+# The pattern for incomplete input, by whether the terminal is ANSI.
 UNFINISHED = {
-    False: re.compile(_OPEN, re.DOTALL),
-    True: re.compile(rf"{_OPEN}|\x1b[ -.]+|{STRING.pattern}", re.DOTALL),
+    False: re.compile(_PREFIX, re.DOTALL),
+    True: re.compile(rf"{_PREFIX}|\x1b[ -.]+|{STRING.pattern}", re.DOTALL),
 }
 
 
-def swallows(sequence: bytes, ansi: bool) -> bool:
-    """Whether the decoder takes this sequence whole without being told of it."""
-    is_open = UNFINISHED[ansi].fullmatch
+def has_standard_syntax(sequence: bytes, ansi: bool) -> bool:
+    """Whether the key decoder reads this as one sequence even if no description lists it."""
+    is_prefix = UNFINISHED[ansi].fullmatch
     text = sequence.translate(SEVEN_BITS).decode()
-    return not is_open(text) and all(is_open(text[:n]) for n in range(1, len(text)))
+    return not is_prefix(text) and all(is_prefix(text[:n]) for n in range(1, len(text)))

@@ -1,11 +1,11 @@
-"""What is known about a terminal: every byte that is sent to it comes from here."""
+"""The Description class, which supplies every control string that is sent to a terminal."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ..errors import CrtError, printable
+from ..errors import CrtError, prefixed_errors, printable
 from ..limits import MAX_SIDE as MAX_SIDE
 from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
 from .emulation import CHARACTER_SETS, EMULATION, PHOSPHORS
@@ -36,8 +36,16 @@ def _one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def _check_length(key: str, string: bytes, limit: int) -> None:
+    if not 0 < len(string) <= limit:
+        raise CrtError(f"{key}: must be from 1 to {limit} bytes long")
+
+
 def speaks_ansi(output: Mapping[str, bytes]) -> bool:
-    """Whether these are ECMA-48's strings. A TeleVideo 955 has its address, and nothing else."""
+    """Whether these strings are ECMA-48 control sequences.
+
+    The cursor address alone does not settle it: a TeleVideo 955 uses ECMA-48 only for that.
+    """
     others = [output[name] for name in ("erase_line", "erase_below", "right") if name in output]
     return output["address"].startswith(_CSI) and (
         not others or any(lead in string for string in others for lead in _CSI)
@@ -46,7 +54,11 @@ def speaks_ansi(output: Mapping[str, bytes]) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Description:
-    """A terminal. Making one checks it, so every Description can be drawn on."""
+    """The size, behaviour, control strings and keys of one model of terminal.
+
+    The constructor raises CrtError for invalid values, so any instance is fit to draw with.
+    docs/descriptions.md explains each field.
+    """
 
     name: str
     title: str = ""
@@ -74,7 +86,7 @@ class Description:
     delays: Mapping[str, float] = field(default_factory=dict)
     mandatory_delays: frozenset[str] = frozenset()
     keys: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
-    # The rest matters only where the terminal is emulated.
+    # The remaining fields matter only where the terminal is emulated.
     phosphor: str = ""
     character_set: str = ""
     sources: str = ""
@@ -115,14 +127,11 @@ class Description:
         for name, source in self.output.items():
             if name not in OUTPUT:
                 raise CrtError(f"output.{name}: there is no such capability")
-            if not 0 < len(source) <= MAX_STRING:
-                raise CrtError(f"output.{name}: must be from 1 to {MAX_STRING} bytes long")
+            _check_length(f"output.{name}", source, MAX_STRING)
             if not self.fill and b"\0" in source:
                 raise CrtError(f"output.{name}: with no fill character, write NUL as \\200")
-            try:
+            with prefixed_errors(f"output.{name}: "):
                 template = self.template(name)
-            except CrtError as error:
-                raise CrtError(f"output.{name}: {error}") from None
             if OUTPUT[name].parameters and template.expand(1, 2) == template.expand(2, 2):
                 raise CrtError(f"output.{name}: does not use its parameter, %p1")
             if name == "address" and template.expand(2, 1) == template.expand(2, 2):
@@ -137,8 +146,7 @@ class Description:
         owners: dict[bytes, str] = {}
         for name, sequences in self.keys.items():
             for sequence in sequences:
-                if not 0 < len(sequence) <= MAX_STRING:
-                    raise CrtError(f"keys.{name}: must be from 1 to {MAX_STRING} bytes long")
+                _check_length(f"keys.{name}", sequence, MAX_STRING)
                 if b"\x03" in sequence:
                     raise CrtError(f"keys.{name}: ^C cannot be used, since it always leaves")
                 if owners.setdefault(sequence, name) != name:
@@ -156,14 +164,9 @@ class Description:
             if name not in EMULATION:
                 raise CrtError(f"emulation.{name}: there is no such effect")
             for source in sources:
-                if not 0 < len(source) <= MAX_EMULATED_STRING:
-                    raise CrtError(
-                        f"emulation.{name}: must be from 1 to {MAX_EMULATED_STRING} bytes long"
-                    )
-                try:
+                _check_length(f"emulation.{name}", source, MAX_EMULATED_STRING)
+                with prefixed_errors(f"emulation.{name}: "):
                     Template(source, EMULATION[name].parameters)
-                except CrtError as error:
-                    raise CrtError(f"emulation.{name}: {error}") from None
 
     def without_emulated_codes(self) -> "Description":
         """This terminal without its [emulation] table, except for phosphor and character set."""
@@ -178,13 +181,13 @@ class Description:
         return Delay(self.delays.get(capability, 0), capability in self.mandatory_delays)
 
     def usable_size(self, reported: tuple[int, int] | None) -> tuple[int, int] | None:
-        """How much may be used of the rows and columns that the system reports."""
+        """The size that the system reports, cut to this terminal's columns if they are fixed."""
         if reported and self.fixed_width:
             return reported[0], min(reported[1], self.columns)
         return reported
 
     def screen_size(self, reported: tuple[int, int] | None) -> tuple[int, int]:
-        """The usable size, or its own where the system reports none."""
+        """The usable size, or this description's size where the system reports none."""
         return self.usable_size(reported) or (self.rows, self.columns)
 
     @property
@@ -201,11 +204,11 @@ class Description:
     def may_keep_pending_wrap(self) -> bool:
         """Whether a pending wrap might outlast a cursor motion, as it does on a VT100.
 
-        Wrapping is often a switch, so this is assumed of one that is said not to wrap, too.
+        Wrapping can often be switched on, so this is also true of one described as not wrapping.
         """
         return self.ansi or self.delayed_wrap or not self.auto_wrap
 
     @property
     def ansi(self) -> bool:
-        """Whether the terminal speaks in ECMA-48 control sequences."""
+        """Whether the terminal uses ECMA-48 control sequences."""
         return speaks_ansi(self.output)

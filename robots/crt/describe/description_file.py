@@ -1,4 +1,4 @@
-"""Descriptions as commented TOML files."""
+"""Reading and writing a description as a commented TOML file."""
 
 import re
 from collections.abc import Mapping
@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..errors import CrtError, suggest
-from ..tomlfile import entries, format_of, read_toml, reread_toml
+from ..errors import CrtError, prefixed_errors, suggest
+from ..tomlfile import as_int, entries, format_of, read_toml, reread_toml
 from .capabilities import KEYS, OUTPUT
 from .description import MAX_STRING, Description
 from .emulation import EMULATION
@@ -16,9 +16,10 @@ from .escapes import escape, unescape
 
 FORMAT = 3  # Each format only adds keys to the one before.
 
-_COMMENT = r"""# A terminal description for cpm-robots. Strings are in terminfo's notation: \E is
+_HEADING = r"""# A terminal description for cpm-robots. Strings are in terminfo's notation: \E is
 # escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE"""
-_HEADING = ("name", "title", "maker", "aliases", "notes")
+_TOP_KEYS = ("name", "title", "maker", "aliases", "notes")
+# These tables give each key the comment that is written beside it.
 SCREEN = {
     "rows": "lines on the screen",
     "columns": "characters in a line",
@@ -54,7 +55,8 @@ _TABLES: dict[str, Mapping[str, object]] = {
     "keys": KEYS,
     "emulation": _EMULATION,
 }
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_MAX_TEXT = MAX_STRING * 4  # An escape such as \033 takes four characters for one byte.
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def bundled_folder() -> Path:
@@ -66,16 +68,15 @@ def bundled_folder() -> Path:
 
 def load(path: str | Path) -> Description:
     """The description in a file. A fault in it raises CrtError, naming the line or key."""
-    data = read_toml(Path(path), _COMMENT)
-    try:
+    data = read_toml(Path(path), _HEADING)
+    with prefixed_errors(f"{path}: "):
+        version = format_of(data, FORMAT)
         found = _from_data(data)
-    except CrtError as error:
-        raise CrtError(f"{path}: {error}") from None
-    return _with_bundled_flow(found) if str(format_of(data)) == "1" else found
+    return _with_bundled_flow(found) if version == 1 else found
 
 
 def _with_bundled_flow(old: Description) -> Description:
-    """Format 1 could not deny XON/XOFF, so a copy of a bundled terminal goes by the original."""
+    """Format 1 had no xon_xoff key, so a copy of a bundled terminal takes the original's value."""
     path = bundled_folder() / f"{old.name}.toml"
     if path.is_file() and (bundled := load(path)).output["address"] == old.output["address"]:
         return replace(old, xon_xoff=old.xon_xoff and bundled.xon_xoff)
@@ -83,20 +84,15 @@ def _with_bundled_flow(old: Description) -> Description:
 
 
 def _from_data(data: dict[str, Any]) -> Description:
-    version = format_of(data)
-    if version is None:
-        raise CrtError(f"format is missing: a description starts with format = {FORMAT}")
-    if not 1 <= _convert("format", version, int) <= FORMAT:
-        raise CrtError(f"format {version} is not 1 to {FORMAT}; a newer file needs an upgrade")
-    top = entries("", data, ["format", *_HEADING, *_TABLES], _cure)
+    top = entries("", data, ["format", *_TOP_KEYS, *_TABLES], _advise)
     if "name" not in top:
         raise CrtError("name is missing: add one, such as name = 'myterm'")
     fields: dict[str, Any] = {
-        key: _convert(key, top[key], str) for key in _HEADING if key in top and key != "aliases"
+        key: _convert(key, top[key], str) for key in _TOP_KEYS if key in top and key != "aliases"
     }
-    fields["aliases"] = tuple(_convert("aliases", a, str) for a in _listed(top.get("aliases", [])))
+    fields["aliases"] = tuple(_convert("aliases", a, str) for a in _as_list(top.get("aliases", [])))
     tables = {
-        table: entries(table, top.get(table, {}), list(known), _cure)
+        table: entries(table, top.get(table, {}), list(known), _advise)
         for table, known in _TABLES.items()
     }
     for key, value in tables["screen"].items():
@@ -118,23 +114,24 @@ def _from_data(data: dict[str, Any]) -> Description:
             if value != ""
         },
         delays={k: _convert(f"delays.{k}", v, float) for k, v in delays.items()},
-        keys=_lists("keys", tables["keys"]),
-        emulation=_lists("emulation", tables["emulation"]),
+        keys=_string_lists("keys", tables["keys"]),
+        emulation=_string_lists("emulation", tables["emulation"]),
     )
 
 
-def _lists(name: str, table: dict[str, Any]) -> dict[str, tuple[bytes, ...]]:
+def _string_lists(name: str, table: dict[str, Any]) -> dict[str, tuple[bytes, ...]]:
     return {
-        key: tuple(_convert(f"{name}.{key}", each, bytes) for each in _listed(value))
+        key: tuple(_convert(f"{name}.{key}", each, bytes) for each in _as_list(value))
         for key, value in table.items()
     }
 
 
-def _listed(value: Any) -> list[Any]:
+def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _cure(key: str, known: list[str]) -> str:
+def _advise(key: str, known: list[str]) -> str:
+    """Advice for a key that is not among the `known` keys of its table."""
     ours = {cap: name for name, (cap, _, _) in OUTPUT.items()} | {c: n for n, c in KEYS.items()}
     if key and ours.get(key) in known:
         return f" That is terminfo's name; here it is {ours[key]}."
@@ -145,48 +142,42 @@ def _cure(key: str, known: list[str]) -> str:
 
 
 def _convert(key: str, value: Any, kind: type) -> Any:
+    """A TOML value as a bool, int, float, str or bytes. Numbers and booleans may be quoted."""
     text = str(value).strip().lower() if isinstance(value, str | int | float) else ""
     if kind is bool:
-        if text not in _TRUTH:
+        if text not in _BOOLEANS:
             raise CrtError(f"{key}: must be true or false")
-        return _TRUTH[text]
+        return _BOOLEANS[text]
     if kind is int:
-        if not re.fullmatch(r"-?[0-9]{1,18}(\.0*)?", text):
-            raise CrtError(f"{key}: must be a whole number")
-        return int(text.partition(".")[0])
+        return as_int(key, text)
     if kind is float:
         if not re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]*)?(e-[0-9]+)?", text):
             raise CrtError(f"{key}: must be a number of milliseconds, such as 2 or 0.5")
         return float(text)
     if not isinstance(value, str):
         raise CrtError(f"{key}: must be text in single quotes")
-    if len(value) > MAX_STRING * 4:
-        raise CrtError(
-            f"{key}: is over the limit of {MAX_STRING * (4 if kind is str else 1)} bytes"
-        )
+    if len(value) > _MAX_TEXT:
+        limit = _MAX_TEXT if kind is str else MAX_STRING
+        raise CrtError(f"{key}: is over the limit of {limit} bytes")
     if kind is str:
         return value.strip()
-    try:
+    with prefixed_errors(f"{key}: "):
         return unescape(value)
-    except CrtError as error:
-        raise CrtError(f"{key}: {error}") from None
 
 
 def dumps(description: Description) -> str:
     """The text of a file from which `load` gives this description. Raises CrtError if none can."""
     text = _text(description)
-    try:
+    with prefixed_errors(f"{description.name} cannot be written as a file: "):
         if _from_data(reread_toml(text)) != description:
             raise CrtError("it would not read back the same")
-    except CrtError as error:
-        raise CrtError(f"{description.name} cannot be written as a file: {error}") from None
     return text
 
 
 def _text(description: Description) -> str:
-    lines = [_COMMENT, f"format = {FORMAT}"]
-    heading = {key: getattr(description, key) for key in _HEADING}
-    lines += [f"{key} = {_toml(value)}" for key, value in heading.items() if value]
+    lines = [_HEADING, f"format = {FORMAT}"]
+    top = {key: getattr(description, key) for key in _TOP_KEYS}
+    lines += [f"{key} = {_toml(value)}" for key, value in top.items() if value]
     screen = {key: getattr(description, key) for key in SCREEN}
     lines += _table("[screen]", screen, SCREEN)
     lines += _table("[output]", description.output, {k: v.meaning for k, v in OUTPUT.items()})

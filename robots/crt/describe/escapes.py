@@ -42,7 +42,7 @@ def escape(data: bytes) -> str:
     text = ""
     after_percent = False
     for byte in data:
-        if byte == 94 and after_percent:
+        if byte == ord("^") and after_percent:
             text += "^"
         elif byte in _SPELLINGS:
             text += _SPELLINGS[byte]
@@ -52,5 +52,5 @@ def escape(data: bytes) -> str:
             text += "^" + chr(byte + 64)
         else:
             text += f"\\{byte:03o}"
-        after_percent = byte == 37 and not after_percent
+        after_percent = byte == ord("%") and not after_percent
     return text

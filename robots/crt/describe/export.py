@@ -1,4 +1,4 @@
-"""A description as terminfo or termcap source, for vi, getty and whatever uses curses."""
+"""Writing a description as terminfo or termcap source, for vi, getty and curses programs."""
 
 import re
 from typing import NamedTuple
@@ -6,13 +6,13 @@ from typing import NamedTuple
 from ..errors import CrtError
 from .capabilities import ATTRIBUTES, OUTPUT
 from .description import Description
-from .entry import Entry, extensions, standard_entry
+from .entry import StandardEntry, extensions, standard_entry
 from .params import DELAY, Template, split_delay
 from .termcap import ASSUMED, CODES, percent_codes, total_delay
 
 FORMS = ("terminfo", "termcap")
 _WIDTH = 70
-_LONGEST_TITLE = 60
+_MAX_TITLE = 60
 _OLD_TERMCAP_BYTES = 1023
 _NAMES = {each.terminfo: name for name, each in OUTPUT.items()} | {"smcup": "init"}
 _WITH_PARAMETERS = {each.terminfo for each in OUTPUT.values() if each.parameters}
@@ -21,12 +21,14 @@ _SPELLINGS = {27: r"\E", 10: r"\n", 13: r"\r"}
 
 
 class Export(NamedTuple):
+    """An exported entry, with a list of what other programs cannot learn from it."""
+
     source: str  # one entry, in ASCII; terminfo's is for `tic -x`
-    limits: list[str]  # a sentence for each thing that other programs will not learn from it
+    limits: list[str]  # one sentence each
 
 
 def export(description: Description, form: str = "terminfo") -> Export:
-    """Raises CrtError if the form cannot hold the terminal's cursor addressing."""
+    """An entry in one of FORMS. Raises CrtError if it cannot hold the cursor addressing."""
     if form not in FORMS:
         raise CrtError(f"the form must be {' or '.join(FORMS)}")
     entry, title = standard_entry(description), _title(description)
@@ -37,19 +39,20 @@ def export(description: Description, form: str = "terminfo") -> Export:
         return Export(source, limits + more)
     fields = [*entry.flags, *(f"{name}#{number}" for name, number in entry.numbers.items())]
     for strings in (entry.strings, added):
-        fields += [f"{name}={_spelt(strings[name], ', ')}" for name in sorted(strings)]
-    rows = [f"\t{row},\n" for row in _rows(fields, ", ")]
+        fields += [f"{name}={_escaped(strings[name], ', ')}" for name in sorted(strings)]
+    rows = [f"\t{row},\n" for row in _wrapped(fields, ", ")]
     return Export(f"{names},\n{''.join(rows)}", limits)
 
 
 def _title(description: Description) -> str:
     """A title without either form's separators. With no space, tic would take it for a name."""
-    words = re.sub(r"[^A-Za-z0-9+./()-]", " ", description.title)[:_LONGEST_TITLE].split()
+    words = re.sub(r"[^A-Za-z0-9+./()-]", " ", description.title)[:_MAX_TITLE].split()
     words = words or [description.name]
     return " ".join(words if len(words) > 1 else [*words, "terminal"])
 
 
-def _rows(fields: list[str], separator: str) -> list[str]:
+def _wrapped(fields: list[str], separator: str) -> list[str]:
+    """The fields, joined into lines of limited width."""
     rows = fields[:1]
     for field in fields[1:]:
         if len(rows[-1] + separator + field) <= _WIDTH:
@@ -59,8 +62,8 @@ def _rows(fields: list[str], separator: str) -> list[str]:
     return rows
 
 
-def _spelt(data: bytes, special: str) -> str:
-    """Bytes in the escapes that both forms share."""
+def _escaped(data: bytes, special: str) -> str:
+    """Bytes as text, in the escapes that both forms share. `special` holds the separators."""
     text = ""
     for at, byte in enumerate(data):
         inner_space = byte == 32 and 0 < at < len(data) - 1
@@ -78,7 +81,7 @@ def _spelt(data: bytes, special: str) -> str:
 
 
 def _limits(description: Description, added: dict[str, bytes]) -> list[str]:
-    """What neither form can tell another program."""
+    """A sentence for each fact that neither terminfo nor termcap can express."""
     output, limits = description.output, []
     if not description.lower_case:
         limits.append("Programs cannot be told that it shows only capitals.")
@@ -106,6 +109,8 @@ def _limits(description: Description, added: dict[str, bytes]) -> list[str]:
 
 
 def _has_control_addresses(description: Description) -> bool:
+    """Whether some row or column is sent as a control character."""
+
     def count(row: int, column: int) -> int:
         return sum(not 32 <= byte & 127 < 127 for byte in address.expand(row, column))
 
@@ -114,7 +119,7 @@ def _has_control_addresses(description: Description) -> bool:
     return len(counts | {count(0, column) for column in range(description.columns)}) > 1
 
 
-def _termcap(description: Description, names: str, entry: Entry) -> tuple[str, list[str]]:
+def _termcap(description: Description, names: str, entry: StandardEntry) -> tuple[str, list[str]]:
     numbers, strings, limits = dict(entry.numbers), dict(entry.strings), []
     for name, simple in _EIGHT_COLOURS.items():
         if name in strings and _needs_simpler_colours(strings[name], simple):
@@ -142,24 +147,26 @@ def _termcap(description: Description, names: str, entry: Entry) -> tuple[str, l
         limits.append("Termcap cannot say which delays are needed even with flow control.")
 
     fields = [CODES[flag] for flag in entry.flags]
-    fields += ["bs"] * (held.get("cub1") == b"\b")
+    if held.get("cub1") == b"\b":
+        fields.append("bs")
     fields += [f"{CODES[name]}#{number}" for name, number in numbers.items()]
     fields += sorted(_termcap_field(name, strings[name], held[name]) for name in held)
     fields += [f"{code}@" for code in ASSUMED if code not in map(CODES.get, held)]
     if len(":".join([names, *fields])) >= _OLD_TERMCAP_BYTES:
         limits.append(f"The entry is over the {_OLD_TERMCAP_BYTES} bytes that old programs take.")
-    rows = [f"\\\n\t:{row}:" for row in _rows(fields, ":")]
+    rows = [f"\\\n\t:{row}:" for row in _wrapped(fields, ":")]
     return f"{names}:{''.join(rows)}\n", limits
 
 
 def _needs_simpler_colours(source: bytes, simple: bytes) -> bool:
+    """Whether termcap cannot express `source`, and `simple` equals it for colours 0 to 7."""
     ours, other = Template(source, 1), Template(simple, 1)
     same = all(ours.expand(colour) == other.expand(colour) for colour in range(8))
     return same and percent_codes(DELAY.sub(b"", source)) is None
 
 
 def _termcap_field(name: str, source: bytes, string: bytes) -> str:
-    text = _spelt(string, ":")
+    text = _escaped(string, ":")
     if re.match(rb"[0-9.*]", string) and name != "acsc":  # It would be read as part of a delay.
         text = f"\\{string[0]:03o}{text[1:]}"
     return f"{CODES[name]}={total_delay(source).decode()}{text}"

@@ -1,13 +1,13 @@
-"""terminfo's capabilities -> a description, leaving out what cannot be trusted."""
+"""Making a description from terminfo's capabilities, without those that are unreliable."""
 
 import re
 from collections.abc import Mapping
 
-from ..errors import CrtError
+from ..errors import CrtError, prefixed_errors
 from . import vt100
-from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS, swallows
+from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS, has_standard_syntax
 from .description import COLOUR_COUNTS, MAX_STRING, Description, speaks_ansi
-from .entry import OURS, read_back
+from .entry import EXPORT_FLAG, output_fields, read_back
 from .params import DELAY, MAX_DELAY_MS, Delay, Template, split_delay
 
 _MOVING_ROWS = (
@@ -16,7 +16,7 @@ _MOVING_ROWS = (
 )  # fmt: skip
 _INSERTING = ("insert_character", "insert_characters", "insert_on")
 _DELETING = ("delete_character", "delete_characters")
-# A starred delay is per line affected, and these may affect them all.
+# A delay marked with * is per line affected, and these capabilities may affect every line.
 _WHOLE_SCREEN = ("clear", "erase_below", *_MOVING_ROWS)
 _SET_UP = ("is1", "is2", "is3")
 
@@ -27,36 +27,29 @@ def from_capabilities(
     """A description from terminfo's capabilities. A flag is a number, present when set."""
     if not strings.get("cup"):
         raise CrtError(f"{name} has no cursor addressing, which the games need; pick another")
-    if OURS in numbers:
-        return read_back(name, title, numbers, strings)
+    if EXPORT_FLAG in numbers:
+        with prefixed_errors(f"terminfo's {name} cannot be used: "):
+            return read_back(name, title, numbers, strings)
     if "hc" in numbers or ("os" in numbers and "eo" not in numbers):
         raise CrtError(f"{name} overstrikes, so a robot could not be rubbed out; pick another")
     emulator = bool(re.search(rb"\?(1049|1047|47)h", strings.get("smcup", b""))) or (
         numbers.get("colors", 0) > 8 or "AX" in numbers
     )
     rows = numbers.get("lines") or 24
-    try:
+    with prefixed_errors(f"terminfo's {name} cannot be used: output.address: "):
         Template(strings["cup"], 2)
-    except CrtError as error:
-        raise CrtError(f"terminfo's {name} cannot be used: output.address: {error}") from None
-    output, delays, mandatory = {}, {}, set()
+    output = {}
     for capability, source in _output(numbers, strings, emulator).items():
         source = _scale_delays(source, rows if capability in _WHOLE_SCREEN else 1)
         too_slow = any(float(delay[1]) > MAX_DELAY_MS for delay in DELAY.finditer(source))
         if too_slow and capability in ("erase_below", *_MOVING_ROWS):
             continue
-        source, last = split_delay(source)
-        if source:
+        if split_delay(source)[0]:  # A string that is only a delay does nothing.
             output[capability] = source
-            if last.milliseconds:
-                delays[capability] = last.milliseconds
-            if last.mandatory:
-                mandatory.add(capability)
     for pair in PAIRS:
         if not all(each in output for each in pair):
             _drop(output, *pair)
-            delays = {each: delay for each, delay in delays.items() if each in output}
-    try:
+    with prefixed_errors(f"terminfo's {name} cannot be used: "):
         imported = Description(
             name=name,
             title=title,
@@ -72,17 +65,14 @@ def from_capabilities(
             fill=b"" if "npc" in numbers else bytes([(strings.get("pad") or b"\0")[0] & 127]),
             colours=_colours(numbers) if "colour" in output else COLOUR_COUNTS[0],
             graphics=_graphics(strings) if "graphics_on" in output else b"",
-            output=output,
-            delays=delays,
-            mandatory_delays=frozenset(mandatory),
+            **output_fields(output),
             keys=_keys(strings, speaks_ansi(output)),
         )
-    except CrtError as error:
-        raise CrtError(f"terminfo's {name} cannot be used: {error}") from None
     return vt100.corrected(imported)
 
 
 def _is_like_vt100(strings: Mapping[str, bytes]) -> bool:
+    """Whether the scrolling region is set as on a VT100, with DECSTBM."""
     return bool(re.match(rb"\x1b\[%i%p1%(0[23])?d;%p2%(0[23])?dr", strings.get("csr", b"")))
 
 
@@ -103,14 +93,14 @@ def _output(
     output = {
         name: strings[cap]
         for name, (cap, parameters, _) in OUTPUT.items()
-        if cap in strings and (name == "address" or _is_sound(strings[cap], parameters))
+        if cap in strings and (name == "address" or _is_usable(strings[cap], parameters))
     }
     if "clear" not in output and "ed" in strings:
         output["clear"] = Template(strings["cup"], 2).expand(0, 0) + strings["ed"]
     if strings.get("nel") == output.get("down") == b"\n" or "OTNL" in numbers:
         output.pop("down", None)  # Here a line feed also returns the carriage.
     if strings["cup"].startswith(b"\x1b[") and speaks_ansi(output):
-        output["cancel"] = vt100.CAN + vt100.STRING_TERMINATOR * emulator
+        output["cancel"] = vt100.CAN + vt100.STRING_TERMINATOR if emulator else vt100.CAN
         if "rev" in strings:
             output["highlight"] = strings["rev"]
         if not re.search(rb"\[0?[;m]", joined("sgr0")):
@@ -125,14 +115,15 @@ def _output(
         if emulator and joined("kmous") in (b"\x1b[M", b"\x1b[<"):
             output["mouse_on"], output["mouse_off"] = b"\x1b[?1000;1006h", b"\x1b[?1000;1006l"
     else:
-        # Outside ECMA-48, only what ends as standout does is sure to have a matching end.
+        # Outside ECMA-48, sgr0 may not end every attribute. So rmso serves as plain, and only
+        # the attributes that it is sure to end are kept.
         _drop(output, "bold", "colour", "background", "plain")
         if joined("rmul") != joined("rmso"):
             _drop(output, "underline")
         for name in ("dim", "blink"):
             if "underline" not in output or output.get(name, b"")[:-1] != output["underline"][:-1]:
                 _drop(output, name)
-        if _is_sound(joined("rmso"), 0):
+        if _is_usable(joined("rmso"), 0):
             output["plain"] = strings["rmso"]
     # With xhp an attribute sticks to the cell, whatever is written over it.
     if "xhp" in numbers or "xt" in numbers or not DELAY.sub(b"", output.get("plain", b"")):
@@ -141,8 +132,8 @@ def _output(
     for name in ("insert_on", "insert_character"):
         if name in output:
             output[name] += joined("ip")
-    # An emulator's set-up strings would reset its user's window. smcup also pins
-    # memory-relative addresses to the screen.
+    # An emulator's set-up strings would reset its user's window. smcup is always needed: where
+    # addresses count from the top of display memory, it aligns that with the screen.
     set_up = b"" if emulator else joined(*_SET_UP)
     enter, modes = joined("smcup"), joined("rmacs", "smkx")
     if not _toggles_inserting(strings):
@@ -151,8 +142,8 @@ def _output(
         modes += joined("enacs")
     if _is_like_vt100(strings):
         enter += vt100.USUAL_MODES
-    fits = len(set_up + enter + modes) <= MAX_STRING
-    output["init"] = set_up * fits + enter + modes
+    init = set_up + enter + modes
+    output["init"] = init if len(init) <= MAX_STRING else enter + modes
     output["reset"] = joined("rmkx", "rmcup")
     return output
 
@@ -165,20 +156,20 @@ def _drop(output: dict[str, bytes], *names: str) -> None:
 def _unreliable(numbers: Mapping[str, int], strings: Mapping[str, bytes]) -> list[str]:
     """The capabilities that do more on this terminal than their names say (terminfo(5))."""
     names: list[str] = []
-    # Rows come back from memory, or what scrolls out of a region is kept.
+    # Scrolling may bring old rows back from the terminal's memory, instead of blank ones.
     if any(flag in numbers for flag in ("da", "db", "ndscr", "OTns")):
         names += _MOVING_ROWS
     if "in" in numbers:  # Inserting stops at a cell that was never typed in.
         names += (*_INSERTING, *_DELETING)
     if "smdc" in strings:
         names += _DELETING
-    if DELAY.sub(b"", strings.get("ip", b"")):  # Each inserted character needs more than time.
+    if DELAY.sub(b"", strings.get("ip", b"")):  # Each inserted character needs a code after it.
         names += ("insert_on", "insert_character")
     if "smir" in strings:  # Beside insert mode, ich1 may not work alone.
         names.append("insert_character")
     if _toggles_inserting(strings):
         names.append("insert_on")
-    if strings.get("cud1") == strings.get("ri"):  # a slip in the entry, as in wy99f
+    if strings.get("cud1") == strings.get("ri"):  # a mistake in the entry, as in wy99f
         names.append("down")
     # With U8, the terminal ignores its line-drawing set while it takes UTF-8.
     if not _graphics(strings) or numbers.get("U8"):
@@ -187,7 +178,7 @@ def _unreliable(numbers: Mapping[str, int], strings: Mapping[str, bytes]) -> lis
 
 
 def _toggles_inserting(strings: Mapping[str, bytes]) -> bool:
-    """Then no string can put the terminal in a known mode."""
+    """Whether one code both starts and ends insert mode, so that the mode cannot be known."""
     return "smir" in strings and strings["smir"] == strings.get("rmir")
 
 
@@ -204,7 +195,7 @@ def _colours(numbers: Mapping[str, int]) -> int:
     return max((each for each in COLOUR_COUNTS if each <= count), default=COLOUR_COUNTS[0])
 
 
-def _is_sound(source: bytes, parameters: int) -> bool:
+def _is_usable(source: bytes, parameters: int) -> bool:
     """Whether an optional capability can be trusted to do only what its name says."""
     try:
         template = Template(source, parameters)
@@ -232,7 +223,7 @@ def _keys(strings: Mapping[str, bytes], ansi: bool) -> dict[str, tuple[bytes, ..
         sequence
         for cap, sequence in sent.items()
         if len(sequence) > 1 and usable(sequence) and cap != "kmous"
-        if (sequence,) not in keys.values() and not swallows(sequence, ansi)
+        if (sequence,) not in keys.values() and not has_standard_syntax(sequence, ansi)
     }
     if others:
         keys["ignore"] = tuple(sorted(others))

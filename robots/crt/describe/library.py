@@ -1,4 +1,4 @@
-"""Finding a description by name: in given folders, bundled, or in the system's terminfo."""
+"""Finding a description by name or by $TERM: in given folders, bundled, or in terminfo."""
 
 import contextlib
 import io
@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..errors import CrtError, suggest
+from ..errors import CrtError, MissingToolError, suggest
 from ..links.host import system
 from ..textfile import is_loop
 from .description import NAME, Description, normalise_name
@@ -38,7 +38,7 @@ def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
     for path in paths:
         # Parsing every file would slow start-up, so parse only those that mention the name.
         try:
-            if _quotes(path.read_text("latin-1"), wanted):
+            if _is_quoted_in(path.read_text("latin-1"), wanted):
                 found = load(path)
                 if wanted in map(normalise_name, (found.name, found.title, *found.aliases)):
                     return find_file(path.stem, folders)
@@ -47,17 +47,13 @@ def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
     return None
 
 
-def _quotes(text: str, wanted: str) -> bool:
-    """Whether a squeezed name stands between quotes in the text. It may hold quotes itself."""
+def _is_quoted_in(text: str, wanted: str) -> bool:
+    """Whether a normalised name is between quotes in the text, perhaps with quotes inside it."""
     if wanted not in normalise_name(text):
         return False
     pieces = filter(None, map(normalise_name, re.split("['\"]", text)))
     quoted = "'?".join(map(re.escape, wanted))
     return re.search(f"'{quoted}'", "'".join(pieces) + "'") is not None
-
-
-def looks_like_file(name: str) -> bool:
-    return os.path.basename(name) != name or name.lower().endswith(".toml")
 
 
 def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:
@@ -74,18 +70,15 @@ def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:
 
 def find(name: str, folders: Sequence[Path] = ()) -> Description:
     """The description that a name or a path stands for. Raises CrtError if there is none."""
-    if looks_like_file(name) and (os.path.exists(name) or not find_file(name, folders)):
+    looks_like_file = os.path.basename(name) != name or name.lower().endswith(".toml")
+    if looks_like_file and (os.path.exists(name) or not find_file(name, folders)):
         return load(name)
     if (os.path.isfile(name) or is_loop(name)) and not find_file(name, folders):
         return load(name)
     try:
         found = lookup(name, folders)
-    except CrtError as error:
-        from .terminfo import MissingToolError
-
-        if isinstance(error, MissingToolError):
-            raise CrtError(f"{unknown(name, folders)}\n{error}") from None
-        raise
+    except MissingToolError as error:
+        raise CrtError(f"{unknown(name, folders)}\n{error}") from None
     if found is None:
         raise CrtError(
             f"{unknown(name, folders)}\nSee 'cpm-robots-config list', install ncurses-term "
@@ -95,6 +88,7 @@ def find(name: str, folders: Sequence[Path] = ()) -> Description:
 
 
 def unknown(name: str, folders: Sequence[Path] = ()) -> str:
+    """The message for a name that no terminal has, with the nearest names."""
     shown = name if NAME.fullmatch(name) else repr(name[:64])
     return f"unknown terminal {shown}.{suggest(name, [path.stem for path in files(folders)])}"
 
@@ -107,11 +101,7 @@ def describe_console(folders: Sequence[Path] = ()) -> Description:
         raise CrtError(f"TERM is not set. {cure}")
     try:
         found = lookup(term, folders)
-    except CrtError as error:
-        from .terminfo import MissingToolError
-
-        if not isinstance(error, MissingToolError):
-            raise
+    except MissingToolError:
         found = None
     found = found or _from_blessed(term)
     if found is None:
@@ -124,13 +114,13 @@ def _from_blessed(term: str) -> Description | None:
 
     from .importing import from_capabilities
 
-    with warnings.catch_warnings(), contextlib.ExitStack() as later:
+    with warnings.catch_warnings(), contextlib.ExitStack() as restore:
         warnings.simplefilter("ignore")
         # NO_COLOR would empty blessed's cursor addressing too.
         if "NO_COLOR" in os.environ:
-            later.callback(os.environ.update, NO_COLOR=os.environ.pop("NO_COLOR"))
+            restore.callback(os.environ.update, NO_COLOR=os.environ.pop("NO_COLOR"))
         entry = blessed.Terminal(kind=term, stream=io.StringIO(), force_styling=True)
-    # blessed passes off any terminal that it does not know as an xterm.
+    # blessed falls back to xterm for a terminal that it does not know.
     if entry.kind != term or not NAME.fullmatch(term):
         return None
     strings = {name: str(getattr(entry, name)).encode("latin-1") for name in _FROM_BLESSED}

@@ -13,7 +13,7 @@ MAX_STRING = 1024
 MAX_FIELD_WIDTH = 99
 
 DELAY = re.compile(rb"\$<(\d+(?:\.\d*)?|\.\d+)([*/]{0,2})>")
-# ANSI's cursor address, which is expanded so often that it has a short cut.
+# ANSI's cursor address. It is expanded so often that Template has a fast path for it.
 _DECIMAL_PAIR = re.compile(rb"([^%$]*)%i%p1%d([^%$]*)%p2%d([^%$]*)")
 _TOKEN = re.compile(
     rb"""%(?: p(?P<param>[1-9]) | P(?P<store>[a-zA-Z]) | g(?P<load>[a-zA-Z])
@@ -38,13 +38,15 @@ _BINARY: dict[str, Callable[[int, int], int]] = {
 
 
 class Delay(NamedTuple):
+    """The time that a terminal needs after a string: terminfo's padding, written as $<5>."""
+
     milliseconds: float
-    mandatory: bool = False  # even with flow control, which terminfo marks with /
+    mandatory: bool = False  # needed even with flow control; terminfo marks this with /
 
     def __bytes__(self) -> bytes:
-        # With an exponent it would no longer be a delay, but text to print.
+        # Fixed point, since terminfo would print a number with an exponent as text.
         number = (b"%.3f" % self.milliseconds).rstrip(b"0").rstrip(b".")
-        return b"$<%s%s>" % (number, b"/" * self.mandatory)
+        return b"$<%s%s>" % (number, b"/" if self.mandatory else b"")
 
 
 def split_delay(source: bytes) -> tuple[bytes, Delay]:
@@ -59,7 +61,7 @@ def _no_fill(delay: Delay) -> bytes:
 
 
 class Template:
-    """A capability string, ready to be expanded.
+    """A capability string, compiled so that it can be expanded as tparm would expand it.
 
     As in terminfo, % is an ordinary character in a string that takes no parameters.
     """
@@ -76,7 +78,7 @@ class Template:
                     raise CrtError(f"a delay is over the limit of {MAX_DELAY_MS} ms")
                 self._code.append(("delay", Delay(float(delay[1]), b"/" in delay[2])))
                 at = delay.end()
-            elif parameters and source[at] == 37:
+            elif parameters and source[at] == ord("%"):
                 at = self._compile_token(source, at)
             else:
                 self._add_text(source[at : at + 1])
@@ -84,8 +86,8 @@ class Template:
         self.delay_ms: float = sum(arg.milliseconds for op, arg in self._code if op == "delay")
         if self.delay_ms > MAX_TOTAL_DELAY_MS:
             raise CrtError(f"its delays add up to over the limit of {MAX_TOTAL_DELAY_MS} ms")
-        # Strings that came from termcap name no parameter: they find them on the stack.
-        self._stacked = all(op != "param" for op, _ in self._code)
+        # A string converted from termcap has no %p, and expects its parameters on the stack.
+        self._implicit_push = all(op != "param" for op, _ in self._code)
         self._link_jumps()
         self._decimal_pair = _DECIMAL_PAIR.fullmatch(source) if parameters == 2 else None
 
@@ -117,7 +119,7 @@ class Template:
         return token.end()
 
     def _link_jumps(self) -> None:
-        """Give each %t and %e the place that it skips to. A missing %; is the end."""
+        """Store with each %t and %e the index that it jumps to. Without a %;, that is the end."""
         for start, (op, _) in enumerate(self._code):
             if op not in ("t", "e"):
                 continue
@@ -135,7 +137,7 @@ class Template:
         if (pair := self._decimal_pair) and len(values) == 2:
             return b"%b%d%b%d%b" % (pair[1], values[0] + 1, pair[2], values[1] + 1, pair[3])
         params = [*values, 0, 0, 0, 0, 0, 0, 0, 0, 0]
-        stack = params[: self._parameters][::-1] if self._stacked else []
+        stack = params[: self._parameters][::-1] if self._implicit_push else []
         variables: dict[str, int] = {}
         incremented = False
         out = b""
@@ -159,14 +161,14 @@ class Template:
                 incremented = True
                 params[0] += 1
                 params[1] += 1
-                if self._stacked:
+                if self._implicit_push:
                     stack[:2] = params[: min(2, len(stack))]
             elif op not in "i?;":
                 top = stack.pop() if stack else 0
                 if op == "format":
                     out += arg % (top if arg.endswith(b"d") else top & 0xFFFFFFFF)
                 elif op == "c":
-                    # Like ncurses, send 0 with the top bit set: a true NUL passes for fill.
+                    # Like ncurses, send 0 with the top bit set: a NUL would be taken for padding.
                     out += bytes([top & 255 or 128])
                 elif op == "t":
                     at = at if top else arg

@@ -1,4 +1,4 @@
-"""Cutting one entry out of terminfo or termcap source, so that the others cannot spoil it."""
+"""Extracting one entry from terminfo or termcap source, so that tic sees no fault in the others."""
 
 import re
 from collections.abc import Iterator
@@ -14,22 +14,25 @@ MAX_ALIASES = 32
 
 _NAMES_START = re.compile(r"[^:|=\s]+\|")
 _TERMCAP_START = re.compile(r"[^,:]*:(?:\w\w[=#:]|\\?$)")
-# A comma inside a terminfo title is followed by nothing like a capability.
+# A title may hold commas. The names end at the first comma before a capability or the line's end.
 _TERMINFO_NAMES_END = re.compile(r",(?=\s*(?:$|[a-zA-Z.]\w*[,=#@]))|$")
 _TERMCAP_FIELD = re.compile(r"::+|(?:[^:\\^]+|\\.|\^\\?)+", re.DOTALL)
 _TERMINFO_FIELD = re.compile(r"(?:[^,\\^]+|\\.|\^\\?)+", re.DOTALL)
 _REFERENCE = re.compile(r"([\s\\#]*(?:tc|use)=)([^\s\\]+)")
-# Termcap allowed any two characters as a name. tic takes only those that it knows.
+# A termcap capability with punctuation in its name. Termcap allowed any two characters, but tic
+# refuses these.
 _PRIVATE = re.compile(r"[\s\\]*(?<!\\)(?![\w@%&*!#]\w|k;)[^\s\\^.=#][^\s\\=](?:=|#\d|\s*\Z)")
 _GAP = r"(?:\\\n|#\n|\s)*+"  # between fields: continued lines, comments and indentation
 _CAPABILITY = re.compile(
     _GAP + r"(?P<name>[^\s\\^=][\w;]*+)(?:(?P<kind>[=#@])(?P<value>.*)|\s*\Z)", re.DOTALL
 )
-_NOTHING = ".xx"  # a capability that is commented out, since tic refuses an empty field
-_EMPTY_LINE = ":\\\n\t:" + _NOTHING
+_COMMENTED_OUT = ".xx"  # replaces a dropped capability, since tic refuses an empty field
+_EMPTY_LINE = ":\\\n\t:" + _COMMENTED_OUT
 
 
-class Entry(NamedTuple):
+class SourceEntry(NamedTuple):
+    """The text of one entry in a terminfo or termcap source file."""
+
     line: int  # of its names, counted from 1
     names: list[str]
     title: str
@@ -37,15 +40,16 @@ class Entry(NamedTuple):
     termcap: bool
 
     @property
-    def code(self) -> str | None:
-        """The two letters that old termcap put before the name that people use."""
-        old = self.termcap and len(self.names) > 1 and len(self.names[0]) == 2
-        return self.names[0] if old else None
+    def label(self) -> str:
+        """The unique name under which tic sees the entry. Names in old files often clash."""
+        return f"line{self.line}-entry"
 
     @property
     def name(self) -> str:
-        usable = (name for name in self.names if name != self.code and NAME.fullmatch(name))
-        return next(usable, self.names[0])
+        """The first valid name, after the two-letter code that old termcap entries start with."""
+        has_code = self.termcap and len(self.names[0]) == 2
+        names = [name for name in self.names if name != self.names[0]] if has_code else self.names
+        return next(filter(NAME.fullmatch, names), self.names[0])
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -54,32 +58,36 @@ class Entry(NamedTuple):
 
 
 class Extract(NamedTuple):
-    text: str  # source for tic
-    entries: list[Entry]
-    # Strings that tic must not translate, by the words that stand in for them in the text.
+    """Source for tic that holds one entry and the entries that it uses."""
+
+    text: str
+    entries: list[SourceEntry]
+    # tic mistranslates termcap strings that have parameters, so the text has placeholders for
+    # them. This maps each placeholder to our own translation, or to the reason why there is none.
     strings: dict[bytes, bytes | CrtError]
 
 
-class Source:
-    """A file's entries. Its errors go on from the file's name."""
+class SourceFile:
+    """The entries of a terminfo or termcap source file.
+
+    Its error messages are worded to follow the file's name.
+    """
 
     def __init__(self, text: str) -> None:
         self._entries = [entry for block in _blocks(text) if (entry := _entry(*block))]
         # As in termcap, the first entry of a name is the one that counts.
         self._by_name = {name: entry for entry in self._entries[::-1] for name in entry.names}
 
-    def pick(self, name: str | None) -> Entry:
-        """The entry of this name. A lone entry needs none."""
+    def pick(self, name: str | None) -> SourceEntry:
+        """The entry of this name. The name may be None if the file has only one entry."""
         if not self._entries:
             raise CrtError("is not sound terminfo or termcap source: it holds no entry")
         if name is not None:
-            alike = (
-                e
-                for e in self._entries
-                if normalise_name(name) in filter(None, map(normalise_name, e.names))
-            )
-            if found := self._by_name.get(name) or next(alike, None):
+            if found := self._by_name.get(name):
                 return found
+            for entry in self._entries:
+                if normalise_name(name) in filter(None, map(normalise_name, entry.names)):
+                    return entry
             raise CrtError(f"has no entry {name}.{suggest(name, list(self._by_name))}")
         names = sorted({entry.name for entry in self._entries})
         if len(names) > 1:
@@ -88,25 +96,26 @@ class Source:
             raise CrtError(f"has {len(names)} entries; pick one with --entry: {some}{more}")
         return self._entries[0]
 
-    def extract(self, wanted: Entry, *, only_needed: bool = False) -> Extract:
+    def extract(self, wanted: SourceEntry, *, only_needed: bool = False) -> Extract:
         """Source for tic that holds only `wanted` and the entries that it uses.
 
-        Each stays on its line, and goes by its `label`, since old names clash.
+        Each is renamed to its label, and keeps its line numbers for tic's messages.
         """
         used = {wanted.line: wanted}
         bodies: dict[int, str] = {}
         strings: dict[bytes, bytes | CrtError] = {}
 
-        def visit(entry: Entry, users: tuple[int, ...]) -> None:
+        def visit(entry: SourceEntry, users: tuple[int, ...]) -> None:
             def rewrite(field: re.Match[str]) -> str:
                 if entry.termcap and field[0].startswith("::"):
                     return ":"
                 if entry.termcap and _PRIVATE.match(field[0]):
-                    return _NOTHING + _EMPTY_LINE * field[0].count("\n")
-                if entry.termcap and (string := _with_parameters(field[0])):
-                    word = f"string-{len(strings)}-of-termcap"
-                    strings[word.encode()] = _translated(entry, string)
-                    return f"{string['name']}={word}" + _EMPTY_LINE * field[0].count("\n")
+                    return _COMMENTED_OUT + _EMPTY_LINE * field[0].count("\n")
+                string = _CAPABILITY.match(field[0]) if entry.termcap else None
+                if string and string["kind"] == "=" and string["name"] in TERMCAP_WITH_PARAMETERS:
+                    placeholder = f"string-{len(strings)}-of-termcap"
+                    strings[placeholder.encode()] = _translated(entry, string)
+                    return f"{string['name']}={placeholder}" + _EMPTY_LINE * field[0].count("\n")
                 reference = _REFERENCE.match(field[0])
                 other = self._by_name.get(reference[2]) if reference else None
                 if reference is None or other is None:  # tic then tries the system's entries.
@@ -118,7 +127,7 @@ class Source:
                     if len(used) > MAX_USED_ENTRIES:
                         raise CrtError(f"has an entry built from over {MAX_USED_ENTRIES} others")
                     visit(other, (*users, other.line))
-                return reference[1] + label(other) + field[0][reference.end() :]
+                return reference[1] + other.label + field[0][reference.end() :]
 
             if len(entry.body) > MAX_ENTRY_BYTES:
                 raise CrtError(
@@ -131,29 +140,23 @@ class Source:
         visit(wanted, (wanted.line,))
         parts, at = [], 1
         for line, body in sorted(bodies.items()):
-            parts.append("\n" * (line - at) + f"{label(used[line])}|an entry{body}")
+            parts.append("\n" * (line - at) + f"{used[line].label}|an entry{body}")
             at = line + body.count("\n")
         return Extract("".join(parts) + "\n", list(used.values()), strings)
 
 
-def _with_parameters(field: str) -> re.Match[str] | None:
-    found = _CAPABILITY.match(field)
-    return (
-        found
-        if found and found["kind"] == "=" and found["name"] in TERMCAP_WITH_PARAMETERS
-        else None
-    )
+def _translated(entry: SourceEntry, string: re.Match[str]) -> bytes | CrtError:
+    """A termcap string in terminfo's notation.
 
-
-def _translated(entry: Entry, string: re.Match[str]) -> bytes | CrtError:
-    """An error is kept for later, since another entry's string may take this one's place."""
+    An error is returned and not raised, since an entry that uses this one may replace the string.
+    """
     try:
         return translate(re.sub(r"\\\n(?:#\n)*[ \t]*", "", string["value"]))
     except CrtError as error:
         return CrtError(f"terminal '{entry.name[:64]}', {string['name']}: {error}")
 
 
-def _needed_part(entry: Entry, fields: re.Pattern[str]) -> str:
+def _needed_part(entry: SourceEntry, fields: re.Pattern[str]) -> str:
     """An entry's body without the capabilities that no description is made from."""
     in_unneeded_string = False
 
@@ -162,7 +165,7 @@ def _needed_part(entry: Entry, fields: re.Pattern[str]) -> str:
         if not field[0].strip(":\\# \t\n"):
             return field[0]
         if found := _CAPABILITY.match(field[0]):
-            # A separator that is missing after a number may hide a capability that matters.
+            # If a separator is missing after a number, the field may also hold a needed capability.
             runs_on = found["kind"] != "=" and re.search("[=#]", found["value"] or "")
             unneeded = not (runs_on or is_needed(found["name"], entry.termcap))
             in_unneeded_string = unneeded and found["kind"] == "="
@@ -171,13 +174,13 @@ def _needed_part(entry: Entry, fields: re.Pattern[str]) -> str:
         if not unneeded:
             return field[0]
         lines = field[0].count("\n")
-        return _NOTHING + _EMPTY_LINE * lines if entry.termcap else "\n\t" * lines + _NOTHING
+        return (
+            _COMMENTED_OUT + _EMPTY_LINE * lines
+            if entry.termcap
+            else "\n\t" * lines + _COMMENTED_OUT
+        )
 
     return fields.sub(rewrite, entry.body)
-
-
-def label(entry: Entry) -> str:
-    return f"line{entry.line}-entry"
 
 
 def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -201,8 +204,8 @@ def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
         yield start, lines
 
 
-def _entry(line: int, lines: list[str]) -> Entry | None:
-    """None for text that is no entry, such as a heading."""
+def _entry(line: int, lines: list[str]) -> SourceEntry | None:
+    """The entry in a block of lines, or None if the block is other text, such as a heading."""
     while lines[-1] == "#":
         lines.pop()
     first, text = lines[0].rstrip(), "\n".join(lines)
@@ -222,4 +225,4 @@ def _entry(line: int, lines: list[str]) -> Entry | None:
     if not names:
         return None
     # Names that ran over several lines must not shift the line numbers in tic's messages.
-    return Entry(line, names, fields[-1], _EMPTY_LINE * heading.count("\n") + body, termcap)
+    return SourceEntry(line, names, fields[-1], _EMPTY_LINE * heading.count("\n") + body, termcap)

@@ -1,6 +1,8 @@
-"""Termcap's % codes -> terminfo's, since tic gets %2, %3, %>, %B and %D wrong.
+"""Translating capability names and % codes between termcap and terminfo, in both directions.
 
-The meanings are those of tgoto in 4.4BSD (lib/libterm/tgoto.c, 8.1).
+We translate termcap's % codes ourselves because tic gets %2, %3, %>, %B and %D wrong. Their
+meanings are those of tgoto in 4.4BSD (lib/libterm/tgoto.c, 8.1). The names are paired as in
+termcap(5) and terminfo(5).
 """
 
 import re
@@ -10,6 +12,7 @@ from .capabilities import OUTPUT
 from .escapes import unescape
 from .params import DELAY, MAX_STRING, Delay, Template
 
+# The capabilities that a description is made from, as terminfo=termcap.
 _PAIRS = """
     cup=cm clear=cl home=ho cr=cr cuu1=up cud1=do cub1=le cuf1=nd cuu=UP cud=DO cub=LE cuf=RI
     vpa=cv hpa=ch el=ce ed=cd ech=ec ind=sf ri=sr indn=SF rin=SR csr=cs il1=al il=AL dl1=dl dl=DL
@@ -24,10 +27,11 @@ TERMCAP_NAMES = dict(pair.split("=") for pair in _PAIRS.split())
 TERMCAP_WITH_PARAMETERS = {
     TERMCAP_NAMES[each.terminfo] for each in OUTPUT.values() if each.terminfo and each.parameters
 }
-# tic makes some of the above out of these.
+# Obsolete termcap capabilities, from which tic derives some of those above.
 _OBSOLETE = ("bs", "bc", "nl", "nc", "xr", "dB", "dC", "dN", "i2", "ug")
 _TERMCAP_KEY = re.compile(r"[kKF@%&*!#].")
 _LONG_NAME = re.compile(r"\w{7,}|\w+_\w+")  # tic also takes `columns` for `cols`
+# The termcap name of each capability that can be exported.
 CODES = TERMCAP_NAMES | {
     "pairs": "pa", "op": "op", "kcuu1": "ku", "kcud1": "kd", "kcub1": "kl", "kcuf1": "kr",
     "khome": "kh", "kend": "@7", "kpp": "kP", "knp": "kN", "kent": "@8",
@@ -35,7 +39,7 @@ CODES = TERMCAP_NAMES | {
     **{f"kf{number}": f"k{digit}" for number, digit in enumerate("123456789;", 1)},
     **{f"kf{number}": f"F{digit}" for number, digit in enumerate("123456789A", 11)},
 }  # fmt: skip
-# Readers of termcap assume these unless they are cancelled.
+# Programs that read termcap assume defaults for these unless they are cancelled.
 ASSUMED = ("cr", "do", "sf", "bl", "ta", "nw", "kb", "kd", "kl")
 
 _CONSTANT = rb"(?:%\{\d+\}|%'.')"
@@ -51,7 +55,7 @@ _DECIMAL = {b"d": b"%d", b"02d": b"%2", b"03d": b"%3"}
 
 _PADDING = re.compile(r"(\d+(?:\.\d*)?|\.\d+)\*?")
 _CHARACTER = re.compile(r"\\[0-7]{1,3}|[\\^].?|.", re.DOTALL)
-_PIECE = re.compile(rb"%>..|%\+.|%0[23]|%.?|[^%]+", re.DOTALL)
+_TERMCAP_PIECE = re.compile(rb"%>..|%\+.|%0[23]|%.?|[^%]+", re.DOTALL)
 _FORMATS = {
     b"%d": b"%d", b"%.": b"%c",
     b"%2": b"%02d", b"%02": b"%02d", b"%3": b"%03d", b"%03": b"%03d",
@@ -60,6 +64,7 @@ _PARAMETERS = (b"%p1", b"%p2")
 
 
 def is_needed(name: str, termcap: bool) -> bool:
+    """Whether a description is made from this capability, named as in termcap or terminfo."""
     if termcap:
         return name in (*TERMCAP_NAMES.values(), *_OBSOLETE, "tc") or bool(_TERMCAP_KEY.match(name))
     return name in (*TERMCAP_NAMES, "use") or name.startswith("k") or bool(_LONG_NAME.match(name))
@@ -84,7 +89,7 @@ def _translate_codes(data: bytes) -> bytes:
     # Each of these is terminfo code that pushes a number. `value` is the next to be sent.
     parameters, turn = list(_PARAMETERS), 0
     value, incremented = parameters[turn], False
-    for piece in _PIECE.findall(data):
+    for piece in _TERMCAP_PIECE.findall(data):
         if piece == b"%%" or not piece.startswith(b"%"):
             out += piece
         elif piece in _FORMATS or (piece.startswith(b"%+") and piece[2:]):
@@ -122,7 +127,7 @@ def _adjustment(code: bytes) -> bytes:
 
 
 def total_delay(source: bytes) -> bytes:
-    """The number that goes before a string. Termcap has one delay, and keeps it afterwards."""
+    """The sum of a string's delays. Termcap writes it before the string, and waits afterwards."""
     milliseconds = sum(float(delay[1]) for delay in DELAY.finditer(source))
     return bytes(Delay(max(round(milliseconds, 1), 0.1)))[2:-1] if milliseconds else b""
 
@@ -146,7 +151,7 @@ def percent_codes(source: bytes) -> bytes | None:
     codes = b""
     for piece in pieces:
         if piece is terms[0]:
-            codes += b"%r" * (order == b"21") + b"%i" * shared
+            codes += (b"%r" if order == b"21" else b"") + b"%i" * shared
         code = _term(piece, added - shared) if piece["parameter"] else piece["text"] or b""
         if code is None:
             return None
@@ -155,7 +160,10 @@ def percent_codes(source: bytes) -> bytes | None:
 
 
 def _term(term: re.Match[bytes], added: int) -> bytes | None:
-    """`added` is how much more terminfo has added to the parameter than termcap has."""
+    """Termcap's codes for sending one parameter, or None if there are none.
+
+    `added` is 1 if terminfo's string increments its parameters with %i and termcap's does not.
+    """
     code, offset = b"", _value(term["offset"]) + added
     if term["above"]:
         limits = _value(term["above"]) - added, _value(term["jump"])

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import CrtError, printable
+from ..errors import CrtError, MissingToolError, printable
 from ..links.host import system
 from ..textfile import read_text
 from .description import NAME, Description
 from .escapes import unescape
 from .importing import from_capabilities
-from .source import Entry, Extract, Source, label
+from .source import Extract, SourceEntry, SourceFile
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 _TOOL_SECONDS = 30
@@ -21,24 +21,19 @@ _TOOL_SECONDS = 30
 _FAULT = re.compile("Illegal|Missing separator|wrong type|resolution of")
 
 
-class MissingToolError(CrtError):
-    """infocmp or tic is not installed."""
+class _InvalidSourceError(CrtError):
+    """The error for an entry that tic cannot compile."""
 
-
-class _UnsoundError(CrtError):
-    """A fault in an entry's source."""
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"is not sound terminfo or termcap source: {printable(cause)}")
 
 
 class Listing(NamedTuple):
-    """An entry's capabilities. A flag is a number, present when set."""
+    """A terminfo entry's capabilities as infocmp lists them. A flag that is set is a number."""
 
     title: str
     numbers: dict[str, int]
     strings: dict[str, bytes]
-
-
-def _unsound(cause: str) -> _UnsoundError:
-    return _UnsoundError(f"is not sound terminfo or termcap source: {printable(cause)}")
 
 
 def _run(*command: str) -> subprocess.CompletedProcess[str]:
@@ -74,12 +69,12 @@ def system_entry(name: str) -> Description | None:
 
 def source_entry(path: Path, name: str | None = None) -> Description:
     """An entry of a terminfo or termcap source file. A lone entry needs no name."""
-    source = Source(read_text(path, MAX_SOURCE_BYTES))
+    source = SourceFile(read_text(path, MAX_SOURCE_BYTES))
     try:
         entry = source.pick(name)
         try:
             compiled = _compile(source.extract(entry), entry)
-        except _UnsoundError:
+        except _InvalidSourceError:  # The fault may be in a capability that we do not use.
             compiled = _compile(source.extract(entry, only_needed=True), entry)
     except MissingToolError:
         raise
@@ -90,33 +85,36 @@ def source_entry(path: Path, name: str | None = None) -> Description:
     return replace(found, aliases=entry.aliases or found.aliases)
 
 
-def _compile(extract: Extract, entry: Entry) -> Listing:
+def _compile(extract: Extract, entry: SourceEntry) -> Listing:
     """What infocmp lists for an entry, once tic has compiled it."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "source")
         file.write_bytes(extract.text.encode("latin-1", errors="replace"))
         compiled = _run("tic", "-x", "-o", folder, str(file))
-        listed = _run("infocmp", "-1", "-x", "-A", folder, label(entry))
-    said = compiled.stderr.strip().split("\n")
-    fault = next(filter(_FAULT.search, said), None)
+        listed = _run("infocmp", "-1", "-x", "-A", folder, entry.label)
+    messages = compiled.stderr.strip().split("\n")
+    fault = next(filter(_FAULT.search, messages), None)
     if not (fault or compiled.returncode or listed.returncode):
-        return _put_back(_parse(listed.stdout), extract)
-    # Columns are dropped, since the labels have moved them.
-    cause = re.sub(r", col \d+", "", (fault or said[-1]).replace(f'"{file}", ', ""))[:200]
+        return _fill_placeholders(_parse(listed.stdout), extract)
+    # tic's column numbers are dropped, since renaming the entries has shifted them.
+    cause = re.sub(r", col \d+", "", (fault or messages[-1]).replace(f'"{file}", ', ""))[:200]
     for each in extract.entries:
-        cause = cause.replace(label(each), each.name[:64])
-    raise _unsound(cause or "tic cannot compile it")
+        cause = cause.replace(each.label, each.name[:64])
+    raise _InvalidSourceError(cause or "tic cannot compile it")
 
 
-def _put_back(listing: Listing, extract: Extract) -> Listing:
-    """With the strings that were kept from tic. Only addressing cannot be done without."""
+def _fill_placeholders(listing: Listing, extract: Extract) -> Listing:
+    """The listing with the extract's placeholders replaced by their strings.
+
+    A string that could not be translated is dropped, unless it is the cursor address.
+    """
     strings = {}
     for name, listed in listing.strings.items():
         string = extract.strings.get(listed, listed)
         if isinstance(string, bytes):
             strings[name] = string
         elif name == "cup":
-            raise _unsound(str(string))
+            raise _InvalidSourceError(str(string))
     return listing._replace(strings=strings)
 
 

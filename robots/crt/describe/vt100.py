@@ -13,14 +13,17 @@ FASTEST_BAUD = 19200
 
 CAN = b"\x18"  # A VT100 or VT102 prints a checkerboard for it.
 STRING_TERMINATOR = b"\x1b\\"  # It also ends a half-received sequence, and prints nothing.
-# Noise can leave an xterm with protected cells, which clearing skips. DECSCA cures that, but those
-# terminals print its q. They print nothing for ending protection and deleting every line.
+# Line noise can leave an xterm with protected cells, which clearing skips. DECSCA ends protection,
+# but a VT100 or VT102 prints its final q. So it is replaced by EPA (end of protected area) and by
+# deleting every line, for which they print nothing.
 _DECSCA, _DELETE_PROTECTED = b'\x1b[0"q', b"\x1bW\x1b[99M"
-# No scrolling region, origin mode or newline mode. Our init for any such terminal has these.
+# These reset the scrolling region, origin mode and newline mode. They are in the init string of
+# every VT100-like description that we have bundled or imported.
 _USUAL_MARGINS = b"\x1b[r\x1b[?6l\x1b[20l"
 USUAL_MODES = _USUAL_MARGINS + b"\x1b(B\x0f"
 _INSERT_OFF = b"\x1b[4l"
-# Not VT52 mode, printer controller mode, smooth scroll, left and right margins, or insert mode.
+# These end VT52 mode, printer controller mode, smooth scroll, left and right margins, and insert
+# mode.
 _MORE_MODES = (b"\x1b<", b"\x1b[4i", b"\x1b[?4l", b"\x1b[?69l", _INSERT_OFF)
 
 # In milliseconds, beyond the time of each operation's own bytes at CHARACTER_RATE.
@@ -34,7 +37,7 @@ _OTHER_PUBLISHED_DELAYS = 5
 
 
 def corrected(description: Description) -> Description:
-    """The description as it should be drawn with. Most are returned as they are."""
+    """The description with the VT100's corrections. Most other terminals are left unchanged."""
     if description.emulator or not description.ansi:
         return description
     output = dict(description.output)
@@ -51,9 +54,9 @@ def corrected(description: Description) -> Description:
 
 def _corrected_init(init: bytes) -> bytes:
     missing = b"".join(mode for mode in _MORE_MODES if mode not in init)
-    mended = init.replace(_DECSCA, _DELETE_PROTECTED)
-    mended = mended.replace(_USUAL_MARGINS, missing + _USUAL_MARGINS, 1)
-    return mended if 0 < len(mended) <= MAX_STRING else init
+    updated = init.replace(_DECSCA, _DELETE_PROTECTED)
+    updated = updated.replace(_USUAL_MARGINS, missing + _USUAL_MARGINS, 1)
+    return updated if 0 < len(updated) <= MAX_STRING else init
 
 
 def _is_vt100(description: Description) -> bool:

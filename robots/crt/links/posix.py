@@ -1,4 +1,4 @@
-"""All that is particular to Linux, macOS and the BSDs. windows.py has the same names."""
+"""The system-specific code for Linux, macOS and the BSDs. windows.py defines the same names."""
 
 import sys
 
@@ -25,11 +25,11 @@ from .channel import Channel
 from .line import Line
 
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-# These are fatal only until a program finds a use for them.
+# These end a process by default, but a program may install its own handlers for them.
 SPARE_SIGNALS = (signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM, signal.SIGXCPU)
 HANG_UP_SIGNALS = (signal.SIGHUP,)
 PORT_FAULTS = (OSError, termios.error)
-HAS_PTYS = True  # whether hosted.py can be used
+HAS_PTYS = True  # whether pty_process.py can be used
 ASSUMED_TERM = ""  # what a console is when $TERM is not set
 STREAM_ENCODING = None  # of redirected output; None leaves it to the locale
 TERMINFO_CURE = "install ncurses-bin (or ncurses)"
@@ -61,7 +61,7 @@ def is_terminal(descriptor: int) -> bool:
 def wait(
     readers: list[int], writers: list[int], timeout: float | None
 ) -> tuple[list[int], list[int]]:
-    """Those that are ready. It is select, since macOS cannot poll a device."""
+    """The readers and the writers that are ready. It uses select: macOS cannot poll a device."""
     return select.select(readers, writers, [], timeout)[:2]
 
 
@@ -76,7 +76,7 @@ def ctrl_c_ignored() -> Iterator[None]:
 
 
 def lower_priority() -> None:
-    """Have this process give way to others."""
+    """Lower this process's scheduling priority."""
     os.nice(10)
 
 
@@ -97,8 +97,9 @@ def is_reserved(file_name: str) -> bool:
 
 
 def open_to_append(path: Path, *, new: bool) -> int:
-    """A descriptor that writes bytes as they are, to a file that can be renamed meanwhile."""
-    return os.open(path, os.O_WRONLY | os.O_APPEND | (os.O_CREAT | os.O_EXCL) * new, 0o666)
+    """A descriptor for appending in binary mode. The file can be renamed while it is open."""
+    creating = os.O_CREAT | os.O_EXCL if new else 0
+    return os.open(path, os.O_WRONLY | os.O_APPEND | creating, 0o666)
 
 
 def try_lock(descriptor: int, *, exclusive: bool) -> bool:
@@ -115,16 +116,18 @@ def unlock(descriptor: int) -> None:
 
 
 def set_permissions(descriptor: int, mode: int) -> None:
-    with contextlib.suppress(PermissionError):  # FAT keeps none.
+    with contextlib.suppress(PermissionError):  # FAT has no permissions.
         os.fchmod(descriptor, mode)
 
 
-def replace(draft: Path, path: Path) -> None:
+def replace(source: Path, path: Path) -> None:
     """Rename a file over another, which somebody may be reading."""
-    draft.replace(path)
+    source.replace(path)
 
 
 class _Tty(Channel):
+    """A terminal device that is read and written through file descriptors."""
+
     writer: int
     why_ended = "unplugged, hung up, or read by another program such as getty"
 
@@ -153,6 +156,8 @@ class _Tty(Channel):
 
 
 class _Port(_Tty):
+    """A serial port, which can also send a break."""
+
     def send_break(self) -> bool:
         try:
             termios.tcsendbreak(self.writer, 0)
@@ -168,28 +173,28 @@ def ports() -> dict[str, str]:
 
 
 def device_name(typed: str) -> str:
-    """One spelling for all that name the same port."""
+    """The standard spelling of a port's name. Only Windows has several."""
     return typed
 
 
 def open_device(device: str, settings: dict[str, Any]) -> Channel:
-    """A port, set up by pyserial but used by its descriptor, since pyserial's write spins."""
+    """Open a port with pyserial, but use its descriptor, since pyserial's write busy-waits."""
     import serial
 
     with contextlib.ExitStack() as cleanup:
-        # pyserial does not put the modes back, so a descriptor of our own outlives its one.
-        keeper = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
-        cleanup.callback(os.close, keeper)
-        if not os.isatty(keeper):
+        # pyserial does not restore the port's modes, so we keep a second descriptor to do that.
+        descriptor = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
+        cleanup.callback(os.close, descriptor)
+        if not os.isatty(descriptor):
             raise OSError(errno.ENOTTY, "not a terminal")
         if _has_getty(device):
             raise OSError(errno.EBUSY, "busy")
-        modes = termios.tcgetattr(keeper)
+        modes = termios.tcgetattr(descriptor)
 
         @cleanup.callback
         def restore() -> None:
             with contextlib.suppress(termios.error):
-                termios.tcsetattr(keeper, termios.TCSANOW, modes)
+                termios.tcsetattr(descriptor, termios.TCSANOW, modes)
 
         port = serial.Serial(device, **settings)
         cleanup.callback(port.close)
@@ -197,7 +202,7 @@ def open_device(device: str, settings: dict[str, Any]) -> Channel:
 
 
 def _has_getty(device: str) -> bool:
-    """A getty takes no lock, so look for it in /proc, on a system that has one."""
+    """Whether a getty uses the device. It takes no lock, so this looks in /proc, if that exists."""
     for process in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
             if b"getty" in (process / "comm").read_bytes():
@@ -211,7 +216,7 @@ def _has_getty(device: str) -> bool:
 
 
 class Console(_Tty):
-    """Standard input and output, with echo and translation off until it is closed."""
+    """The terminal on standard input and output, with echo and translation off until closed."""
 
     def __init__(self) -> None:
         import blessed
@@ -223,7 +228,7 @@ class Console(_Tty):
         self.line = _reported_line(self.on_a_line)
         self.utf8 = _locale_is_utf8()
         try:
-            # Our own descriptor can be non-blocking without the shell's becoming so.
+            # Open the terminal again, since O_NONBLOCK on descriptor 1 would affect the shell too.
             writer = os.open(name, os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
         except OSError:
             writer = os.dup(1)
@@ -254,7 +259,7 @@ class Console(_Tty):
         if self.waker is not None:
             with contextlib.suppress(BlockingIOError):
                 numbers = os.read(self.waker, 4096)
-        if signal.SIGCONT in numbers:  # The shell has had the terminal meanwhile.
+        if signal.SIGCONT in numbers:  # The shell may have changed the modes while we were stopped.
             with contextlib.suppress(termios.error):
                 self._set_modes()
             return ["redraw"]
@@ -294,6 +299,7 @@ class Console(_Tty):
 
 
 def _reported_line(on_a_line: bool) -> Line | None:
+    """The console's rate and framing from termios, or None if the rate means nothing."""
     modes = termios.tcgetattr(1)
     baud = next((rate for rate in _RATES if getattr(termios, f"B{rate}") == modes[5]), None)
     if baud is None or (baud >= _PTY_RATE and not on_a_line):
@@ -302,7 +308,7 @@ def _reported_line(on_a_line: bool) -> Line | None:
     parity = "N" if not modes[2] & termios.PARENB else "O" if modes[2] & termios.PARODD else "E"
     stops = 2 if modes[2] & termios.CSTOPB else 1
     line = Line("the terminal", baud, f"{bits}{parity}{stops}")
-    # IXON is on at every login, so it says nothing of the terminal.
+    # IXON is on at every login, so only its being off says anything about the terminal.
     return line if modes[0] & termios.IXON else Line(line.port, baud, line.framing, "none")
 
 

@@ -1,4 +1,4 @@
-"""All that is particular to Windows. posix.py has the same names, and says what each is for."""
+"""The system-specific code for Windows. posix.py defines the same names, and documents them."""
 
 import sys
 
@@ -45,7 +45,7 @@ _PROCESSED_OUTPUT, _WRAP, _VT_OUTPUT, _NO_AUTO_RETURN = 0x1, 0x2, 0x4, 0x8
 _INPUT_RECORD = struct.Struct("<H2xiHHH2sI")  # kind, down, repeats, key, scan code, text, shifts
 _BUFFER_INFO = struct.Struct("<10x4h4x")  # the window's left, top, right and bottom
 _KEY_EVENT = 1
-# A console that takes the flag for VT input without obeying it, as Wine's does, gives only these.
+# The arrows by virtual-key code. Wine's console accepts the VT input flag but sends no sequences.
 _ARROWS = {0x25: b"\x1b[D", 0x26: b"\x1b[A", 0x27: b"\x1b[C", 0x28: b"\x1b[B"}
 
 _SHARE_ALL, _CREATE_NEW = 0x7, 1
@@ -62,6 +62,7 @@ _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 
 
 def _call(name: str, handle: int, *arguments: object) -> None:
+    """Call a kernel32 function whose first argument is a handle. Raises OSError if it fails."""
     if not getattr(_kernel, name)(wintypes.HANDLE(handle), *arguments):
         raise ctypes.WinError(ctypes.get_last_error())
 
@@ -85,7 +86,7 @@ def clock() -> float:
 
 
 @functools.cache
-def _sharpen_timers() -> None:
+def _raise_timer_resolution() -> None:
     """Waits otherwise come in steps of 16 ms, which would leave a paced line idle."""
     ctypes.WinDLL("winmm").timeBeginPeriod(1)
 
@@ -93,7 +94,7 @@ def _sharpen_timers() -> None:
 def wait(
     readers: list[int], writers: list[int], timeout: float | None
 ) -> tuple[list[int], list[int]]:
-    _sharpen_timers()
+    _raise_timer_resolution()
     deadline = time.perf_counter() + (float("inf") if timeout is None else timeout)
     while True:
         # Ctrl-C does not interrupt select here, and is noticed only between calls.
@@ -141,7 +142,7 @@ def open_to_append(path: Path, *, new: bool) -> int:
 
 
 def try_lock(descriptor: int, *, exclusive: bool) -> bool:
-    flags = _LOCK_AT_ONCE | _LOCK_EXCLUSIVE * exclusive
+    flags = _LOCK_AT_ONCE | (_LOCK_EXCLUSIVE if exclusive else 0)
     place = ctypes.create_string_buffer(_LOCKED_PLACE)
     try:
         _call("LockFileEx", msvcrt.get_osfhandle(descriptor), flags, 0, 1, 0, place)
@@ -161,13 +162,13 @@ def set_permissions(descriptor: int, mode: int) -> None:
     """A new file takes its folder's permissions here."""
 
 
-def replace(draft: Path, path: Path) -> None:
+def replace(source: Path, path: Path) -> None:
     give_up = time.monotonic() + _REPLACE_SECONDS
     while time.monotonic() < give_up:
-        with contextlib.suppress(PermissionError):  # Whoever is reading the file forbids it.
-            return os.replace(draft, path)
+        with contextlib.suppress(PermissionError):  # Another process has the file open.
+            return os.replace(source, path)
         time.sleep(0.01)
-    return os.replace(draft, path)
+    return os.replace(source, path)
 
 
 def ports() -> dict[str, str]:
@@ -241,7 +242,10 @@ def open_device(device: str, settings: dict[str, Any]) -> Channel:
 
 
 class Console(Channel):
-    """The console in virtual-terminal mode. Its UTF-16 is UTF-8 to us, whatever the code page."""
+    """The Windows console in virtual-terminal mode.
+
+    It is read and written as UTF-8, which is converted to UTF-16 whatever the code page.
+    """
 
     on_a_line = False
     line: Line | None = None
@@ -276,7 +280,7 @@ class Console(Channel):
 
     def _read_events(self) -> bytes:
         waited = _winapi.WaitForSingleObject(self._input, round(READ_SECONDS * 1000))
-        # The resize event tells of the buffer, which need not change with the window.
+        # Poll the size: the resize event is for the buffer, which need not change with the window.
         if (size := self.size()) != self._size:
             self._size = size
             self._resizes.put(b"!")
@@ -293,7 +297,7 @@ class Console(Channel):
         return data
 
     def _stop_reading(self) -> None:
-        """What is typed from now on belongs to the next prompt."""
+        """Leave any later keys in the console's buffer, for the next prompt to read."""
         self._reading = False
 
     def read(self) -> bytes:
