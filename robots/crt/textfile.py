@@ -15,8 +15,11 @@ from .errors import CrtError
 _PADDING = re.compile(r"(?:(?<=[\r\n])\x1a.{0,127}|\x1a[\x1a\0\s\xe5]{0,512})\Z", re.DOTALL)
 _LONGEST_PADDING = 513
 # cp1252 leaves five bytes undefined. Latin-1 takes a file that has one, such as a comment in a
-# DOS code page, which would otherwise be refused or read as UTF-16.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+# DOS code page, which would otherwise be refused.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# These have no byte order mark. They are candidates only for a file with a NUL, as in UTF-16's
+# space or line feed: the library scores some ASCII, such as a termcap entry, higher as Chinese.
+_UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
 
 
 def cause(error: OSError) -> str:
@@ -99,7 +102,7 @@ def _decode(data: bytes) -> str:
     # encoding, so it is not shown those.
     matches = from_bytes(
         data.replace(b"\x1b", b" "),
-        cp_isolation=_ENCODINGS,
+        cp_isolation=_ENCODINGS + _UNMARKED_UTF16 if b"\0" in data else _ENCODINGS,
         threshold=math.inf,
         language_threshold=1,
         steps=1,

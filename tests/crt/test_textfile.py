@@ -15,6 +15,7 @@ TEXTS = {
     "grid": "".join(BOARD.splitlines(keepends=True)[1:18]),
     "dice": (SAMPLES / "micro.txt").read_text(),
     "termcap": "mine|My terminal:co#64:cl=^Z:cm=\\E=%+ %+ :\n",
+    "dense termcap": "t|x:cm=\\E\\021%r%.%.:\n",
     "command": "dir\n",
     "colours": "\x1b[01;32mcksum\x1b[0m\n\x1b[01;32mclear\x1b[0m \n",
     "accents": f"Zoë\u2019s “board”, 5 €\n{BOARD}",
