@@ -10,7 +10,7 @@ from collections.abc import Callable
 from .describe.description import Description
 from .draw.controls import PAUSE, Controls
 from .draw.painter import Painter
-from .input.decoder import Decoder, needs_xon_xoff
+from .input.decoder import Decoder, keys_send_xon_xoff
 from .input.keys import Event, Press
 from .links.line import Line
 
@@ -18,7 +18,7 @@ from .links.line import Line
 # been written arrives despite an XOFF, and a VT100 then has room for only 32 characters.
 LEAD_SECONDS = 0.008
 _LEAD_BYTES = 12
-_PIECE = 8  # of plain bytes, sent between two looks at the line
+_PIECE = 8  # Plain bytes are queued in pieces of this size, so that `restart` can drop most.
 
 
 def earliest(*times: float | None) -> float | None:
@@ -33,7 +33,7 @@ def flow_for(description: Description | None, line: Line | None) -> str:
     else:
         flow = description.default_flow if description else "xonxoff"
     # Where an arrow key sends ^S or ^Q, those cannot also be flow control.
-    return "none" if flow == "xonxoff" and needs_xon_xoff(description) else flow
+    return "none" if flow == "xonxoff" and keys_send_xon_xoff(description) else flow
 
 
 def controls_for(description: Description, line: Line | None, **options: bool) -> Controls:
@@ -60,20 +60,21 @@ class Driver:
         byte_seconds: float = 0.0,
         obey_xoff: bool = True,
         lead_seconds: float = LEAD_SECONDS,
+        repaint: Callable[[], None] = lambda: None,
     ) -> None:
         """Without a `painter` it sends only what is written. No `byte_seconds`, no pacing."""
         self._lead_seconds = lead_seconds
         self.decoder = decoder
-        self.stopped = False  # by an XOFF
-        # An XOFF was ignored. If NO SCROLL sent it, the terminal is losing what we send.
+        self.under_xoff = False
+        # An XOFF was ignored. If a VT100's NO SCROLL key sent it, the terminal loses our output.
         self.overruled = False
-        self.repaint: Callable[[], None] = painter.redraw if painter else lambda: None
+        self._repaint = repaint
         # Above 0, a PAUSE in the output is kept as a silence of this length.
         self.pause_seconds = painter.controls.pause_seconds if painter else 0.0
         self._painter = painter
         self.byte_seconds = byte_seconds
         self._obey_xoff = obey_xoff
-        self._written: deque[bytes] = deque()
+        self._queued: deque[bytes] = deque()
         self._due = b""  # the rest of the steps that have been begun
         self._offered = 0  # how much of that `output` gave, and the line has not taken
         self._line_free_at = 0.0
@@ -85,30 +86,33 @@ class Driver:
         events = []
         for event in self.decoder.feed(data, now):
             if self._obey_xoff and isinstance(event, Press) and event.key in ("ctrl-s", "ctrl-q"):
-                self.stopped = event.key == "ctrl-s"
-                if self.overruled and not self.stopped:
+                self.under_xoff = event.key == "ctrl-s"
+                if self.overruled and not self.under_xoff:
                     self.overruled = False
                     self.restart()
-                    self.repaint()
+                    self._repaint()
             else:
                 events.append(event)
         return events
 
     def write(self, data: bytes) -> None:
         """Queue bytes, to go out ahead of any drawing."""
-        self._written.extend(data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
+        self._queued.extend(data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
 
     def restart(self) -> None:
-        """Drop queued output, and overrule an XOFF. A moving line still finishes its step."""
-        if self.stopped or self.blocked:
+        """Drop queued output, and overrule an XOFF.
+
+        If the line is moving, a step that has begun is still sent, as far as any pause in it.
+        """
+        if self.under_xoff or self.blocked:
             self._due, self._offered, self._pause_due = b"", 0, 0.0
         self.overrule()
-        self._written.clear()
+        self._queued.clear()
 
     def overrule(self) -> None:
         """Go on despite an XOFF. If an XON comes after all, `repaint` is called."""
-        self.overruled |= self.stopped
-        self.stopped = False
+        self.overruled |= self.under_xoff
+        self.under_xoff = False
 
     def take_rest_of_step(self) -> bytes:
         """What must precede bytes that the caller sends itself. Nothing is due afterwards."""
@@ -119,7 +123,7 @@ class Driver:
 
     def output(self, now: float) -> bytes:
         """The bytes that are due. They stay due until `sent` says that the line took them."""
-        if self.stopped:
+        if self.under_xoff:
             return b""
         if not self._offered and now >= self._silent_until:
             room = self._lead_seconds - self.busy_for(now)
@@ -143,7 +147,7 @@ class Driver:
             rest = piece[len(first) :].lstrip(PAUSE)
             self._pause_due = (len(piece) - len(first) - len(rest)) * self.pause_seconds
             if rest:
-                self._written.appendleft(rest)
+                self._queued.appendleft(rest)
             piece = first
         self._due += piece
 
@@ -154,11 +158,11 @@ class Driver:
             self._line_free_at, self._pause_due = self._silent_until, 0.0
 
     def _has_more(self) -> bool:
-        return bool(self._written or (self._painter and self._painter.has_work))
+        return bool(self._queued or (self._painter and self._painter.has_work))
 
     def _next_piece(self) -> bytes:
-        if self._written or self._painter is None:
-            return self._written.popleft()
+        if self._queued or self._painter is None:
+            return self._queued.popleft()
         return self._painter.step()
 
     def sent(self, count: int, now: float) -> None:
@@ -173,19 +177,15 @@ class Driver:
     @property
     def blocked(self) -> bool:
         """Whether bytes are due that the line has not taken."""
-        return bool(self._offered) and not self.stopped
+        return bool(self._offered) and not self.under_xoff
 
     def is_idle(self, now: float) -> bool:
         """Whether everything has had time to reach the screen."""
-        return not (self.stopped or self._due or self._has_more() or now < self._line_free_at)
-
-    def deadline(self, now: float) -> float | None:
-        """When `receive` or `output` is next due, even if no byte comes."""
-        return earliest(self.decoder.deadline(), self.output_deadline(now))
+        return not (self.under_xoff or self._due or self._has_more() or now < self._line_free_at)
 
     def output_deadline(self, now: float) -> float | None:
         """When more can be sent, or else when the line will be idle."""
-        if self.stopped or self._offered:
+        if self.under_xoff or self._offered:
             return None
         if self._due or self._has_more():
             return max(now, self._silent_until, self._line_free_at - self._lead_seconds / 2)

@@ -28,8 +28,8 @@ from .links.link import Backoff, Link
 # How long an XOFF is obeyed where nobody may be there to end it. It may have been noise, or the
 # terminal may have been switched off.
 XOFF_SECONDS = 10
-_WAKING_KEYS = ("enter", " ", "ctrl-r")  # The noise of a dropped call is seldom one of these.
-_MOST_REPEATED = 8192  # bytes
+_UNMUTING_KEYS = ("enter", " ", "ctrl-r")  # The noise of a dropped call is seldom one of these.
+_MOST_RESENT = 8192  # bytes
 
 
 def controls_on(
@@ -55,12 +55,13 @@ class Policy:
     """The ways in which the users of an endpoint differ."""
 
     modem: bool = True  # Recognise a modem's messages, which delays Return a little.
-    verbatim: bool = False  # The keyboard is on no line, so even ^S and ^Q are keys.
+    verbatim: bool = False  # A local keyboard: there is no fill, and ^S and ^Q are ordinary keys.
     lead_seconds: float = LEAD_SECONDS  # How far output may run ahead of the line.
     escape_seconds: float | None = None  # Wait only this long for the rest of a sequence.
     unattended: bool = False  # Nobody can press Ctrl-R, so an XOFF lasts only XOFF_SECONDS.
     waits_for_calls: bool = False  # NO CARRIER is not an error.
-    reconnect: Callable[[str], None] | None = None  # Wait for a lost port or call, and say so here.
+    # If this is given, a lost port or call is waited for, and it gets the messages about that.
+    report_reconnecting: Callable[[str], None] | None = None
     keeps_last_row: bool = False  # Restoring scrolls the last row up instead of erasing it.
 
 
@@ -81,8 +82,8 @@ class RawEndpoint:
             painter,
             obey_xoff=not policy.verbatim and xoff_applies(description, line),
             lead_seconds=policy.lead_seconds,
+            repaint=self._repaint,
         )
-        self._driver.repaint = self._repaint
         self.set_pace(line.byte_seconds if line else 0.0)
         self._policy = policy
         self._backoff = Backoff()
@@ -104,7 +105,7 @@ class RawEndpoint:
     def write(self, data: bytes) -> None:
         """Queue bytes for `send`."""
         earlier = self._last_written if self._driver.overruled else b""
-        self._last_written = (earlier + data)[-_MOST_REPEATED:]
+        self._last_written = (earlier + data)[-_MOST_RESENT:]
         self._driver.write(data)
 
     def _repaint(self) -> None:
@@ -116,7 +117,7 @@ class RawEndpoint:
         if self.muted:
             return
         driver, count = self._driver, 0
-        if self._policy.unattended and driver.stopped and self.stalled_for() >= XOFF_SECONDS:
+        if self._policy.unattended and driver.under_xoff and self.stalled_for() >= XOFF_SECONDS:
             self._overrule_xoff()
         if due := driver.output(system.clock()):
             try:
@@ -124,7 +125,7 @@ class RawEndpoint:
             except LineError as error:
                 self._lose_link(error)
             driver.sent(count, system.clock())
-        self._backoff.update(self.is_stopped or self.link.held(), moved=bool(count))
+        self._backoff.update(self.is_held_back or self.link.held(), moved=bool(count))
 
     def _overrule_xoff(self) -> None:
         self._driver.overrule()
@@ -157,12 +158,12 @@ class RawEndpoint:
 
     @property
     def under_xoff(self) -> bool:
-        return self._driver.stopped
+        return self._driver.under_xoff
 
     @property
-    def is_stopped(self) -> bool:
+    def is_held_back(self) -> bool:
         """Whether an XOFF or a full link is holding output back."""
-        return self._driver.stopped or self._driver.blocked
+        return self._driver.under_xoff or self._driver.blocked
 
     def stalled_for(self) -> float:
         """The seconds for which output has been held back."""
@@ -178,7 +179,7 @@ class RawEndpoint:
         reading = earliest(self.input_deadline(), self._escape_deadline())
         if self.muted:
             return reading
-        if not driver.stopped:
+        if not driver.under_xoff:
             sending = earliest(driver.output_deadline(system.clock()), self._backoff.retry_at())
             return earliest(reading, sending)
         overruled_at = system.clock() + XOFF_SECONDS - self.stalled_for()
@@ -188,7 +189,8 @@ class RawEndpoint:
 
     def expect(self, description: Description | None) -> None:
         """Decode keys as this terminal sends them."""
-        self._driver.decoder = Decoder(description, self.link.line)
+        modem, verbatim = self._policy.modem, self._policy.verbatim
+        self._driver.decoder = Decoder(description, self.link.line, modem=modem, verbatim=verbatim)
 
     def input_deadline(self) -> float | None:
         """When a half-received key is given up; None if there is none."""
@@ -201,19 +203,23 @@ class RawEndpoint:
 
     def wait(self, timeout: float | None, *, until_idle: bool = False) -> Iterator[Event]:
         """Block until there is input or more can be sent, and give the events as `feed` does."""
-        left = None if (deadline := self.deadline()) is None else deadline - system.clock()
-        timeout = 0 if until_idle and self.is_idle() else earliest(timeout, left)
-        is_full = not (self.muted or self._driver.stopped) and (self.is_stopped or self.link.held())
-        return self.feed(self._read(timeout and max(0, timeout), until_writable=is_full))
+        if (deadline := self.deadline()) is not None:
+            timeout = earliest(timeout, max(0, deadline - system.clock()))
+        if until_idle and self.is_idle():
+            timeout = 0
+        is_full = not (self.muted or self._driver.under_xoff) and (
+            self.is_held_back or self.link.held()
+        )
+        return self.feed(self._read(timeout, until_writable=is_full))
 
     def poll(self, readable: bool = True) -> Iterator[Event]:
         """The events that have come, as `feed` gives them. The link is read if it is `readable`."""
         return self.feed(self._read(0) if readable else b"")
 
     def feed(self, data: bytes) -> Iterator[Event]:
-        """The events in bytes that the caller has read. Iterate to the end: each is obeyed in turn.
+        """The events in bytes that the caller has read. Nothing happens until it is iterated.
 
-        So the keys that came before a NO CARRIER are given before its LineError is raised.
+        It is a generator so that keys typed before a NO CARRIER come before its LineError.
         """
         now, escape_deadline = system.clock(), self._escape_deadline()
         if data:
@@ -227,25 +233,25 @@ class RawEndpoint:
                 yield event
             elif not self.muted:
                 yield event
-            elif event.key in _WAKING_KEYS:
-                self._wake()
+            elif event.key in _UNMUTING_KEYS:
+                self._unmute()
 
     def _handle_alerts(self) -> None:
         self.link.alerts.clear()  # With no frame, there is nothing to redraw.
 
     def _handle_modem(self, result: ModemResult) -> None:
         if result.connected:
-            self._wake()
+            self._unmute()
         elif result.hung_up and not self.muted:
             self.muted = True
             error = self.link.lost(f"the modem says {result.text}")
             # The port stays open: with DTR down, the modem would not answer the next call.
-            if self._policy.reconnect:
-                self._policy.reconnect(f"{error}. Waiting for a call; Ctrl-C stops.")
+            if self._policy.report_reconnecting:
+                self._policy.report_reconnecting(f"{error}. Waiting for a call; Ctrl-C stops.")
             elif not self._policy.waits_for_calls:
                 raise error
 
-    def _wake(self) -> None:
+    def _unmute(self) -> None:
         self.muted = False
 
     # Reconnecting
@@ -258,15 +264,17 @@ class RawEndpoint:
             return b""
         if opened := self.link.replacement():
             self.link = opened
-            self._wake()
+            self._unmute()
         return data
 
     def _lose_link(self, error: LineError) -> None:
-        if self._policy.reconnect is None or self.link.line is None:
+        if self._policy.report_reconnecting is None or self.link.line is None:
             raise error
         from .links.reconnector import reopen_port
 
-        self.link = reopen_port(self.link.line, error, self._policy.reconnect, lost=self.link)
+        self.link = reopen_port(
+            self.link.line, error, self._policy.report_reconnecting, lost=self.link
+        )
 
 
 class Endpoint(RawEndpoint):
@@ -318,8 +326,8 @@ class Endpoint(RawEndpoint):
     def _overrule_xoff(self) -> None:
         self.redraw()  # The terminal may have been switched off and on.
 
-    def _wake(self) -> None:
-        super()._wake()
+    def _unmute(self) -> None:
+        super()._unmute()
         self.redraw()
 
     def _handle_alerts(self) -> None:
@@ -340,19 +348,19 @@ class Endpoint(RawEndpoint):
         # XOFF is not heeded then, so only the character rate protects the terminal's buffer.
         return self.byte_seconds and max(self.byte_seconds, self._controls.character_seconds)
 
-    def _closing_bytes(self, last_words: str) -> bytes:
+    def _take_closing_bytes(self, last_words: str) -> bytes:
         keep = self._policy.keeps_last_row and self._driver.is_idle(system.clock())
         words = last_words if self.description.lower_case else last_words.upper()
         lines = "".join(f"{line}\r\n" for line in textwrap.wrap(words, max(1, self.columns - 1)))
         return self._painter.leave(self.rows, keep_last_row=keep) + lines.encode()
 
-    def closing_bytes(self, last_words: str) -> bytes:
+    def take_closing_bytes(self, last_words: str) -> bytes:
         """What `restore` would send, without its pauses, for a caller that must not block."""
-        return self._controls.without_pauses(self._closing_bytes(last_words))
+        return self._controls.without_pauses(self._take_closing_bytes(last_words))
 
     def restore(self, last_words: str = "") -> None:
         """Put the terminal back in its usual modes, and print any words. This blocks."""
-        if closing := self._closing_bytes(last_words):
+        if closing := self._take_closing_bytes(last_words):
             with contextlib.suppress(LineError):
                 self.send_last(closing)
 

@@ -44,7 +44,7 @@ class Terminal:
         reconnect: Callable[[str], None] | None = None,
     ) -> None:
         controls = controls_on(link, description, absolute=absolute, last_cell=last_cell)
-        self._endpoint = Endpoint(link, controls, Policy(reconnect=reconnect))
+        self._endpoint = Endpoint(link, controls, Policy(report_reconnecting=reconnect))
         self.description = description
         self.rows, self.columns = self._endpoint.size
         # Seconds spent waiting with nothing left to send: time that the user could use.

@@ -1,6 +1,5 @@
 """A user's session: starting, switching, resuming and ending games."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -242,7 +241,7 @@ class Session:
             _field_of(match),
             score,
             match.player,
-            time.strftime("%Y-%m-%d"),
+            catalog.today(),
             tuple(dict.fromkeys([*match.marks, *earned])),
             match.path.stem,
             _game_of(match).level(match.state),

@@ -67,7 +67,7 @@ class CallerStation(Station):
 
     def _hang_up(self) -> None:
         with contextlib.closing(self._link), contextlib.suppress(LineError):
-            self._link.write(self.endpoint.closing_bytes(self.closing_message))
+            self._link.write(self.endpoint.take_closing_bytes(self.closing_message))
 
     def close(self) -> None:
         try:

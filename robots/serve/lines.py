@@ -72,7 +72,7 @@ class LineSupervisor(LoopTask):
         self.readers = self._reconnector.descriptors()
         if link := self._reconnector.replacement():
             self._start_station(link)
-        elif (error := self._reconnector.trouble.replace("\n", " ")) != self.error:
+        elif (error := self._reconnector.last_error.replace("\n", " ")) != self.error:
             self.error = error
             self._context.log(self.name, f"waiting: {error}")
 

@@ -151,7 +151,7 @@ def _compile(emulated: Description, folder: str) -> None:
         subprocess.run(["tic", "-x", "-o", folder, source], capture_output=True, check=True)
     except OSError:
         raise CrtError(
-            f"tic is needed to emulate {emulated.name}; {system.TERMINFO_CURE}"
+            f"tic is needed to emulate {emulated.name}; {system.TERMINFO_ADVICE}"
         ) from None
     except subprocess.CalledProcessError:
         raise CrtError(

@@ -128,7 +128,7 @@ def _open_display(args: argparse.Namespace) -> Endpoint:
         modem=report is not None,
         verbatim=link.line is None,
         escape_seconds=_escape_seconds(link.line, modem=report is not None),
-        reconnect=report,
+        report_reconnecting=report,
         keeps_last_row=True,
     )
     controls = controls_on(link, description, absolute=args.absolute, last_cell=True)

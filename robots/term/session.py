@@ -179,7 +179,7 @@ class TerminalSession:
         display, began = self.display, system.clock()
         while not (display.muted or display.is_idle()):
             stalled_for = min(display.stalled_for(), system.clock() - began)
-            if (display.is_stopped and self.keys) or stalled_for > XOFF_SECONDS:
+            if (display.is_held_back and self.keys) or stalled_for > XOFF_SECONDS:
                 return
             self.keys.clear()
             self._draw_and_wait(system.clock() + _CLOSING_POLL_SECONDS)
@@ -194,5 +194,5 @@ class TerminalSession:
         self.show_panel([], snapshot)
         self._draw()
         display = self.display
-        while not (display.muted or display.is_idle() or display.is_stopped or self.keys):
+        while not (display.muted or display.is_idle() or display.is_held_back or self.keys):
             self._draw_and_wait(system.clock() + _CLOSING_POLL_SECONDS)

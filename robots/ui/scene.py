@@ -6,10 +6,10 @@ from typing import Protocol
 
 from ..crt import Click, Description, Frame, Terminal
 from ..crt.draw.abilities import Abilities
+from ..crt.draw.frame import Size as Size
 from ..crt.input.keys import Key
 from ..engine.rules import SetupError
 
-Size = tuple[int, int]
 SMALLEST_SCREEN = (12, 32)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from robots.crt import Frame, Line, find, update
 from robots.crt.draw.painter import Painter
-from robots.crt.driver import Driver, controls_for, xoff_applies
+from robots.crt.driver import Driver, controls_for, earliest, xoff_applies
 from robots.crt.input.decoder import Decoder
 from tests.support.frames import sequence
 
@@ -24,6 +24,7 @@ class Rig:
     def __init__(self, baud=9600, **options):
         line = Line(baud=baud)
         self.byte_seconds, self.painter = line.byte_seconds, Painter(controls_for(VT100, line))
+        options["repaint"] = self.painter.redraw
         self.driver = Driver(
             Decoder(VT100, line), self.painter, byte_seconds=line.byte_seconds, **options
         )
@@ -38,7 +39,7 @@ class Rig:
             self.sent += data
             self.carried_at = max(self.carried_at, self.now) + len(data) * self.byte_seconds
         self.ahead = self.carried_at - self.now
-        deadline = self.driver.deadline(self.now)
+        deadline = earliest(self.driver.decoder.deadline(), self.driver.output_deadline(self.now))
         if deadline is not None:
             assert deadline >= self.now
             self.now = deadline
@@ -111,7 +112,7 @@ def test_xoff_applies_by_the_lines_flow_control(flow, applies):
 def test_control_keys_are_plain_keys(before):
     rig = Rig()
     assert rig.keys(before + b"\x03\x12\x1a") == ["ctrl-c", "ctrl-r", "ctrl-z"]
-    assert (rig.driver.stopped, rig.driver.output(rig.now)) == (bool(before), b"")
+    assert (rig.driver.under_xoff, rig.driver.output(rig.now)) == (bool(before), b"")
 
 
 def test_written_bytes_go_whole_and_ahead_of_drawing():
@@ -127,9 +128,9 @@ def test_written_bytes_go_whole_and_ahead_of_drawing():
 def test_a_full_line_is_waited_for_with_no_deadline():
     driver = Rig().driver
     driver.write(b"abc")
-    assert (driver.deadline(5), driver.output(5)) == (5, b"abc")
+    assert (driver.output_deadline(5), driver.output(5)) == (5, b"abc")
     driver.sent(1, 5)
-    assert (driver.blocked, driver.deadline(9), driver.output(9)) == (True, None, b"bc")
+    assert (driver.blocked, driver.output_deadline(9), driver.output(9)) == (True, None, b"bc")
 
 
 def test_restart_drops_output_and_undoes_an_xoff():
@@ -147,19 +148,19 @@ def test_with_no_rate_everything_is_due_at_once():
     driver = Driver(Decoder(None))
     driver.write(bytes(5000))
     driver.sent(len(driver.output(0)), 0)
-    assert (driver.is_idle(0), driver.deadline(0)) == (True, None)
+    assert (driver.is_idle(0), driver.output_deadline(0)) == (True, None)
 
 
 @pytest.mark.parametrize("before", [b"", XOFF])
 def test_a_lone_escape_becomes_a_key_at_the_deadline(before):
     rig = Rig()
     assert rig.keys(before + b"\x1b") == []
-    deadline = rig.driver.deadline(rig.now)
+    deadline = rig.driver.decoder.deadline()
     rig.now = deadline - 0.001
     assert rig.keys(b"") == []
     rig.now = deadline
     assert rig.keys(b"") == ["escape"]
-    assert rig.driver.deadline(rig.now) is None
+    assert rig.driver.decoder.deadline() is None
 
 
 @pytest.mark.parametrize("line", [None, Line(baud=19200), replace(Line(), baud=19200)])

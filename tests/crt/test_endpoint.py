@@ -126,7 +126,7 @@ def test_a_reconnector_closes_the_lost_link_and_tries_until_the_opener_succeeds(
 
     with contextlib.closing(Reconnector(opener, lost=lost)) as waiting:
         waiting.receive(PATIENCE)
-        assert (waiting.trouble, waiting.replacement(), lost.closed) == ("unplugged", None, True)
+        assert (waiting.last_error, waiting.replacement(), lost.closed) == ("unplugged", None, True)
         may_open.set()
         waiting.receive(PATIENCE)
         assert waiting.replacement() is opened

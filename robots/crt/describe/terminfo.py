@@ -48,7 +48,7 @@ def _run(*command: str) -> subprocess.CompletedProcess[str]:
         )
     except OSError:
         raise MissingToolError(
-            f"{command[0]} is needed to read terminfo; {system.TERMINFO_CURE}"
+            f"{command[0]} is needed to read terminfo; {system.TERMINFO_ADVICE}"
         ) from None
     except subprocess.TimeoutExpired:
         raise CrtError(f"{command[0]} did not finish in {_TOOL_SECONDS} seconds") from None

@@ -18,7 +18,7 @@ from .writing import write_cells
 
 
 def cheapest(start: Plan, moved: Plan | None, wanted: Frame) -> Plan:
-    """`moved` is what `with_moves` gave."""
+    """The cheapest complete plan. `moved` is the result of `with_moves`."""
     best: Plan | None = None
     for candidate in _candidates(start, moved):
         if best is None or candidate.cost + _cells_to_write(candidate.frame, wanted) < best.cost:

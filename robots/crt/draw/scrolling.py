@@ -19,7 +19,7 @@ _CAPABILITIES = (
     "insert_line", "insert_lines", "delete_line", "delete_lines",
 )  # fmt: skip
 
-# The bytes that turn a shown row, or a blank one for None, into a wanted row.
+# The bytes that scroll_bytes a shown row, or a blank one for None, into a wanted row.
 _RowCost = Callable[[int | None, int], int]
 
 
@@ -107,7 +107,7 @@ def _regions(distance: int, rows: int, cost: _RowCost) -> set[Scroll]:
         if gain > best_gain:
             best, best_gain = (first, row), gain
     top, bottom = best[0] + min(distance, 0), best[1] + max(distance, 0)
-    return {Scroll(high, low, distance) for high in (top, 0) for low in (bottom, rows - 1)}
+    return {Scroll(start, end, distance) for start in (top, 0) for end in (bottom, rows - 1)}
 
 
 def _is_whole(plan: Plan, scroll: Scroll) -> bool:
@@ -115,17 +115,17 @@ def _is_whole(plan: Plan, scroll: Scroll) -> bool:
 
 
 def _scrolling_steps(plan: Plan, scroll: Scroll) -> Iterator[Step]:
-    """Each single step that makes this scroll. None leaves a region set."""
+    """Each single step that makes this scroll. Any that sets a region also resets it."""
     controls, count, up = plan.controls, abs(scroll.distance), scroll.distance > 0
     name, edge = ("scroll_up", scroll.bottom) if up else ("scroll_down", scroll.top)
-    if turn := controls.times(name, f"{name}_by", count):
+    if scroll_bytes := controls.times(name, f"{name}_by", count):
         if _is_whole(plan, scroll):
-            place = _place_to_scroll(plan, edge, turn == controls.get(name) * count, up)
-            yield Step(plan.travel(place) + turn, place, change=scroll.apply)
+            place = _place_to_scroll(plan, edge, scroll_bytes == controls.get(name) * count, up)
+            yield Step(plan.travel(place) + scroll_bytes, place, change=scroll.apply)
         elif region := controls.region(scroll.top, scroll.bottom):
             whole = controls.whole_region(plan.frame.rows if plan.whole_screen else None)
             if whole:
-                data = controls.pen(plan.pen, 0) + region + controls.address(edge, 0) + turn
+                data = controls.pen(plan.pen, 0) + region + controls.address(edge, 0) + scroll_bytes
                 data += controls.region_scroll_fill(count)
                 yield Step(data + whole, None, change=scroll.apply)
     yield from _by_lines(plan, scroll)

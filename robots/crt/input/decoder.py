@@ -35,7 +35,7 @@ def _described_keys(description: Description | None) -> dict[str, str]:
     }
 
 
-def needs_xon_xoff(description: Description | None) -> bool:
+def keys_send_xon_xoff(description: Description | None) -> bool:
     """Whether a key sends ^S or ^Q, so that those cannot also be flow control."""
     return uses_xon_xoff(_described_keys(description))
 

@@ -32,15 +32,15 @@ PORT_FAULTS = (OSError, termios.error)
 HAS_PTYS = True  # whether pty_process.py can be used
 ASSUMED_TERM = ""  # what a console is when $TERM is not set
 STREAM_ENCODING = None  # of redirected output; None leaves it to the locale
-TERMINFO_CURE = "install ncurses-bin (or ncurses)"
+TERMINFO_ADVICE = "install ncurses-bin (or ncurses)"
 if sys.platform == "darwin":
     EXAMPLE_PORT = "/dev/cu.usbserial"
-    PERMISSION_CURE = "see who owns it with ls -l"
-    BUSY_CURE = "close the program using it"
+    PERMISSION_ADVICE = "see who owns it with ls -l"
+    BUSY_ADVICE = "close the program using it"
 else:
     EXAMPLE_PORT = "/dev/ttyUSB0"
-    PERMISSION_CURE = "join the dialout group (sudo usermod -aG dialout $USER) and log in again"
-    BUSY_CURE = "close the program using it, or its getty: systemctl stop serial-getty@{name}"
+    PERMISSION_ADVICE = "join the dialout group (sudo usermod -aG dialout $USER) and log in again"
+    BUSY_ADVICE = "close the program using it, or its getty: systemctl stop serial-getty@{name}"
 
 _NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
 _RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
@@ -242,14 +242,14 @@ class Console(_Tty):
         self._set_modes()
 
     def _catch_signals(self) -> None:
-        self.waker, alarm = os.pipe()
-        for end in (self.waker, alarm):
+        self.waker, wake_writer = os.pipe()
+        for end in (self.waker, wake_writer):
             os.set_blocking(end, False)
             self._cleanup.callback(os.close, end)
 
         def alert(number: int, _: FrameType | None) -> None:
             with contextlib.suppress(BlockingIOError):
-                os.write(alarm, bytes([number]))
+                os.write(wake_writer, bytes([number]))
 
         for number in _ALERTS:
             self._cleanup.callback(signal.signal, number, signal.signal(number, alert))

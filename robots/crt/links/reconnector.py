@@ -23,43 +23,44 @@ class Reconnector(Link):
     """Stands in for a link, and carries nothing, while a thread keeps trying to open the real one.
 
     It is a thread because opening can block for seconds. The descriptor becomes readable when
-    `trouble` has changed or `replacement` is ready.
+    `last_error` has changed or `replacement` is ready.
     """
 
     def __init__(
         self,
         opener: Opener,
-        trouble: object = "",
+        last_error: object = "",
         *,
         lost: Link | None = None,
         connected: Callable[[], None] = lambda: None,
     ) -> None:
         """It closes the `lost` link first. `connected` is called by `replacement`."""
         super().__init__()
-        self.trouble = str(trouble)  # why the last try failed
+        self.last_error = str(last_error)  # why the last try failed
         self._connected = connected
         self._opened: Link | None = None
-        self._news = Mailbox()
+        self._wakeup = Mailbox()
         self._closed, self._lock = threading.Event(), threading.Lock()
         threading.Thread(target=self._keep_trying, args=(opener, lost), daemon=True).start()
 
     def _keep_trying(self, opener: Opener, lost: Link | None) -> None:
         if lost:
-            lost.close()
-        while not self._closed.wait(_RETRY_SECONDS if self.trouble else 0):
+            with contextlib.suppress(CrtError, OSError):  # It has failed already.
+                lost.close()
+        while not self._closed.wait(_RETRY_SECONDS if self.last_error else 0):
             try:
-                self._report(opener(), self.trouble)
+                self._publish(opener(), self.last_error)
                 return
-            except (CrtError, OSError) as error:
-                if str(error) != self.trouble:
-                    self._report(None, str(error))
+            except Exception as error:  # Whatever it is, the waiter must hear of it.
+                if str(error) != self.last_error:
+                    self._publish(None, str(error))
 
-    def _report(self, opened: Link | None, trouble: str) -> None:
+    def _publish(self, opened: Link | None, last_error: str) -> None:
         with self._lock:
-            self.trouble = trouble
+            self.last_error = last_error
             if not self._closed.is_set():
                 self._opened = opened
-                self._news.put(b"!")
+                self._wakeup.put(b"!")
             elif opened:
                 opened.close()
 
@@ -74,7 +75,7 @@ class Reconnector(Link):
 
     def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
         if system.wait(self.descriptors(), [], timeout)[0]:
-            self._news.take()
+            self._wakeup.take()
         return b""
 
     def send(self, data: bytes) -> int:
@@ -87,13 +88,13 @@ class Reconnector(Link):
         return True
 
     def descriptors(self) -> list[int]:
-        return [self._news.descriptor]
+        return [self._wakeup.descriptor]
 
     def close(self) -> None:
         with self._lock:
             self._closed.set()
-            self._news.end()
-            self._news.close()
+            self._wakeup.end()
+            self._wakeup.close()
             unwanted, self._opened = self._opened, None
         if unwanted:
             unwanted.close()

@@ -88,9 +88,9 @@ def _explain(port: str, error: Exception) -> str:
         names = ", ".join(device for device, _ in available_ports()[:6]) or "none"
         return f"there is no port {port}; is the adapter plugged in? Ports found: {names}"
     if code in (errno.EACCES, errno.EPERM):
-        return f"no permission to open {port}; {system.PERMISSION_CURE}"
+        return f"no permission to open {port}; {system.PERMISSION_ADVICE}"
     if code in (errno.EBUSY, errno.EAGAIN):
-        return f"{port} is busy; {system.BUSY_CURE.format(name=os.path.basename(port))}"
+        return f"{port} is busy; {system.BUSY_ADVICE.format(name=os.path.basename(port))}"
     cause = os.strerror(code) if isinstance(code, int) else "it does not respond"
     return f"cannot open {port} ({cause}); check the adapter and the line settings"
 

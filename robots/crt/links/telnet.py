@@ -76,7 +76,7 @@ class TelnetLink(Link):
 
     def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
         data = self.interpret(self.receive_raw())
-        self.held()  # The answers to its commands go at once.
+        self._flush()  # The answers to its commands go at once.
         return data
 
     def receive_raw(self) -> bytes:
@@ -133,20 +133,23 @@ class TelnetLink(Link):
         if self.speaks_telnet and not self._telnet.local_option.enabled(telopt.BINARY):
             data = data.replace(b"\r", b"\r\0").replace(b"\r\0\n", b"\r\n")
         self._transport.unsent += data.replace(telopt.IAC, telopt.IAC * 2)
-        self.held()
+        self._flush()
 
     def held(self) -> bool:
-        """Send what waits, and return whether any is left."""
+        self._flush()
+        return bool(self._transport.unsent)
+
+    def _flush(self) -> None:
+        """Send as much of what waits as the socket takes."""
         unsent = self._transport.unsent
         try:
             while unsent:
                 del unsent[: self._channel.write(bytes(unsent))]
         except BlockingIOError:
-            return True
+            pass
         except OSError as error:
             unsent.clear()
             raise self.lost(error) from None
-        return False
 
     def close(self) -> None:
         self._channel.close()
@@ -168,11 +171,11 @@ class TelnetClient(TelnetLink):
         self._size = size
         if self._telnet.local_option.enabled(telopt.NAWS):
             self._telnet.handle_do(telopt.NAWS)  # which sends the size
-            self.held()
+            self._flush()
 
     def send_break(self) -> bool:
         self._telnet.send_iac(telopt.IAC + telopt.BRK)
-        self.held()
+        self._flush()
         return True
 
 

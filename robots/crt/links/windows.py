@@ -36,8 +36,8 @@ HAS_PTYS = False
 ASSUMED_TERM = "xterm-256color"
 STREAM_ENCODING = "utf-8"
 EXAMPLE_PORT = "COM3"
-PERMISSION_CURE = BUSY_CURE = "close the program using it"
-TERMINFO_CURE = "Windows has none, so use a bundled terminal or a file imported on another system"
+PERMISSION_ADVICE = BUSY_ADVICE = "close the program using it"
+TERMINFO_ADVICE = "Windows has none, so use a bundled terminal or a file imported on another system"
 
 # The flags and layouts of the console API, as in learn.microsoft.com/windows/console.
 _WINDOW_INPUT, _INSERT_MODE, _EXTENDED_FLAGS, _VT_INPUT = 0x8, 0x20, 0x80, 0x200

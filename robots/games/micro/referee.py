@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from ..tabletop.bot import SeatedMove
-from ..tabletop.referee import TableReferee
+from ..tabletop.referee import TabletopReferee
 from .bot import micro_move
 from .rules import MicroRulesV1, MicroState
 
 
-class MicroReferee(TableReferee[MicroRulesV1, MicroState]):
+class MicroReferee(TabletopReferee[MicroRulesV1, MicroState]):
     """Runs a match of Micro Robots in time, and moves for its computer opponents."""
 
     _demo_moves: ClassVar[Mapping[str, str]] = {"lay": "shuffle", "result": "next"}

@@ -9,8 +9,8 @@ from ...engine.rules import Dice, Refused, Setup, SetupError
 from ..tabletop.rules import (
     ADVICE,
     PUZZLES,
-    TableOptions,
-    TableRules,
+    TabletopOptions,
+    TabletopRules,
     give,
     number_in,
     puzzle_points,
@@ -36,7 +36,7 @@ LONGEST_CLAIM = 30
 
 
 @dataclass(frozen=True)
-class MicroOptions(TableOptions):
+class MicroOptions(TabletopOptions):
     """The options of Micro Robots."""
 
     expert: bool = False
@@ -81,7 +81,7 @@ def spare_tiles(state: MicroState) -> list[int]:
     return [tile for tile in range(4) if tile not in dict(state.tiles)]
 
 
-class MicroRulesV1(TableRules[MicroState]):
+class MicroRulesV1(TabletopRules[MicroState]):
     """Version 1 of the rules of Micro Robots, by which its older saves are replayed.
 
     The moves are: side A, lay TILE TURNS, shuffle, buzz SEAT, claim N, go CELL, back, tick, pass

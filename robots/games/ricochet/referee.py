@@ -7,7 +7,7 @@ from ...engine.match import Match
 from ...engine.rules import Mover
 from ...engine.scores import DAILY
 from ..tabletop.bot import SeatedMove
-from ..tabletop.referee import TableReferee
+from ..tabletop.referee import TabletopReferee
 from .board import Move, Puzzle
 from .bot import ricochet_move
 from .rules import RicochetRulesV1, RicochetState
@@ -51,7 +51,7 @@ class BackgroundSolver:
         self._job.cancel()
 
 
-class RicochetReferee(TableReferee[RicochetRulesV1, RicochetState]):
+class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
     """The referee of Ricochet Robots, which has each round's puzzle solved as it is played."""
 
     def __init__(

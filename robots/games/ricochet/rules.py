@@ -8,8 +8,8 @@ from ...engine.rules import Dice, Refused, Setup, SetupError
 from ..tabletop.rules import (
     ADVICE,
     PUZZLES,
-    TableOptions,
-    TableRules,
+    TabletopOptions,
+    TabletopRules,
     give,
     number_in,
     puzzle_points,
@@ -23,7 +23,7 @@ MOST_LEAST = 10
 
 
 @dataclass(frozen=True)
-class RicochetOptions(TableOptions):
+class RicochetOptions(TabletopOptions):
     """The options of Ricochet Robots."""
 
     clear_robot: bool = False
@@ -51,7 +51,7 @@ class RicochetState(NamedTuple):
     hints: int = 0  # paid for in this round
 
 
-class RicochetRulesV1(TableRules[RicochetState]):
+class RicochetRulesV1(TabletopRules[RicochetState]):
     """Version 1 of the rules of Ricochet Robots, by which its older saves are replayed.
 
     The moves are: bid SEAT N, tick, go ROBOT DIRECTION, back, pass and next. A solo puzzle begins

@@ -21,7 +21,7 @@ class Turn(NamedTuple):
     seat_showing: int | None
 
 
-class TableReferee(Referee[RulesType, State]):
+class TabletopReferee(Referee[RulesType, State]):
     """Runs a board game's match in time: it ticks each second and moves for the computers."""
 
     # The phases that wait for a person, and the move that a demonstration makes in each.

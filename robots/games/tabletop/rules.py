@@ -26,7 +26,7 @@ class Seat(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TableOptions:
+class TabletopOptions:
     """The options that both board games have."""
 
     players: tuple[str, ...] = ("You",)
@@ -39,7 +39,7 @@ class TableOptions:
     board: str | None = None
 
 
-def _seats_from(options: TableOptions) -> tuple[Seat, ...]:
+def _seats_from(options: TabletopOptions) -> tuple[Seat, ...]:
     people = [Seat(name) for name in options.players]
     levels = options.computer
     for level in levels:
@@ -54,7 +54,7 @@ def _seats_from(options: TableOptions) -> tuple[Seat, ...]:
     return seats
 
 
-class TableState(Protocol):
+class TabletopState(Protocol):
     """The fields that the states of both board games have."""
 
     @property
@@ -70,11 +70,11 @@ class TableState(Protocol):
     def chips(self) -> tuple[int, ...]: ...
 
 
-State = TypeVar("State", bound=TableState)
+State = TypeVar("State", bound=TabletopState)
 
 
-class TableRules(ABC, Generic[State]):
-    """The base of a board game's rules: its seats, and a table of the moves in each phase.
+class TabletopRules(ABC, Generic[State]):
+    """The base of a board game's rules: its seats, and the moves that each phase allows.
 
     A move is a verb, perhaps followed by a space and an argument.
     """
@@ -89,7 +89,7 @@ class TableRules(ABC, Generic[State]):
     # The fields that a save's check value covers. Saved games depend on this list.
     checked: tuple[str, ...]
 
-    def __init__(self, options: TableOptions) -> None:
+    def __init__(self, options: TabletopOptions) -> None:
         self.seats = _seats_from(options)
         self.seat_count = len(self.seats)
         self.solo = options.solo
@@ -137,7 +137,7 @@ class TableRules(ABC, Generic[State]):
         return spell(tuple(getattr(state, name) for name in self.checked)).encode()
 
 
-RulesType = TypeVar("RulesType", bound=TableRules[Any])
+RulesType = TypeVar("RulesType", bound=TabletopRules[Any])
 
 
 def give(chips: tuple[int, ...], seat: int, count: int = 1) -> tuple[int, ...]:

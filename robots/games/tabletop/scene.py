@@ -14,12 +14,12 @@ from ...ui.game_scene import GameHost, GameScene
 from ...ui.line_editor import LineEditor
 from ...ui.scene import normalise_key
 from .dialog import HELP_BUTTON, Button, Dialog, button
-from .referee import TableReferee
+from .referee import TabletopReferee
 from .rules import ADVICE, POINTS_PER_HINT, State, counted
 from .seat_input import SeatInput
 from .view import BoardView
 
-Referee = TypeVar("Referee", bound=TableReferee[Any, Any])
+Referee = TypeVar("Referee", bound=TabletopReferee[Any, Any])
 View = TypeVar("View", bound=BoardView[Any, Any])
 
 _HINT_POLL_SECONDS = 0.1

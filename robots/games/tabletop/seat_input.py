@@ -6,7 +6,7 @@ from typing import Any
 from ...crt.input.keys import Key
 from ...engine.rules import Mover
 from .dialog import Dialog
-from .referee import TableReferee
+from .referee import TabletopReferee
 from .rules import Seat
 
 BUZZERS = "slxmeidk"
@@ -46,7 +46,7 @@ class SeatInput:
     # Whether people at other terminals play too. If so, the scene does not run the match's clock.
     shared = False
 
-    def __init__(self, referee: TableReferee[Any, Any]) -> None:
+    def __init__(self, referee: TabletopReferee[Any, Any]) -> None:
         self._referee = referee
 
     def play(self, seat: Mover, move: str) -> None:

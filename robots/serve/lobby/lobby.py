@@ -38,7 +38,7 @@ class PlayerSeat(NamedTuple):
 
 
 class Lobby(LoopTask):
-    """A task that owns all shared games, advances them, and redraws the scenes that show them."""
+    """A task that starts, advances, stores and ends all shared games, and has them redrawn."""
 
     name = "lobby"
 

@@ -13,7 +13,7 @@ from ...engine.match import HINT, UNDO, AnyMatch
 from ...engine.rules import Refused
 from ...engine.savefile import END
 from ...games import catalog
-from ...games.tabletop.referee import TableReferee
+from ...games.tabletop.referee import TabletopReferee
 from ...ui.scene import Scene
 from ..context import BaseVisit
 
@@ -191,7 +191,7 @@ class Table(SharedGame):
         self, players: Sequence[Player], match: AnyMatch, jobs: JobRunner, now: float
     ) -> None:
         super().__init__(players, [match], now)
-        self.referee: TableReferee[Any, Any] = self.game.referee(match, False, jobs)
+        self.referee: TabletopReferee[Any, Any] = self.game.referee(match, False, jobs)
         self.referee.set_up()
         self._turn, self._turn_began = self.referee.turn, 0.0
         self._bids = self.referee.bids
