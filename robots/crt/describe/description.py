@@ -22,6 +22,7 @@ RANGES = {
 }
 MAX_EMULATED_CODES, MAX_EMULATED_STRING = 256, 64
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9+._-]{0,63}")
+_NOT_IN_NAMES = bytes(code for code in range(128) if not (chr(code).isalnum() or chr(code) == "+"))
 _CSI = (b"\x1b[", b"\x9b")
 
 _compiled = lru_cache(512)(Template)
@@ -29,7 +30,8 @@ _compiled = lru_cache(512)(Template)
 
 def normalise_name(name: str) -> str:
     """A terminal's name without case, spaces or dashes, so that `ADM 3A` matches `adm3a`."""
-    return re.sub(r"[^a-z0-9+]", "", name.lower())
+    # Not a regular expression, which is slow on the whole files that this is also given.
+    return name.lower().encode("ascii", "ignore").translate(None, _NOT_IN_NAMES).decode()
 
 
 def _one_line(text: str) -> str:
