@@ -233,6 +233,7 @@ class EcmaInterpreter:
     def _alignment_display(self) -> None:
         """Fill the screen with the letter E (DECALN)."""
         screen = self._screen
+        screen.report_row()
         screen.reset_margins()
         screen.double_rows.clear()
         for row in range(screen.rows):

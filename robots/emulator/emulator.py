@@ -48,6 +48,18 @@ class Emulator:
     def feed(self, data: bytes) -> None:
         self._parser.feed(data)
 
+    def start_reporting(self, on_row: Callable[[str], None]) -> None:
+        """Give `on_row` the text of each row as it is left, scrolled away or erased.
+
+        Of the rows that are on the screen already, only the cursor's counts as new.
+        """
+        self._screen.on_row, self._screen.row_changed = on_row, True
+
+    def stop_reporting(self) -> None:
+        """Report the cursor's row if it has new text, and then no more."""
+        self._screen.report_row()
+        self._screen.on_row = None
+
     @property
     def frame(self) -> Frame:
         """The screen as it looks now."""

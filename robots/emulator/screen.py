@@ -42,6 +42,8 @@ class Screen:
         self._main: Frame | None = None  # the main screen, while the alternate one is shown
         self._main_row = 0  # the cursor's row on it
         self.main_moved = 0  # how far down resizing has moved its text in that time
+        self.on_row: Callable[[str], None] | None = None  # see report_row
+        self.row_changed = False  # since it was last reported; only the cursor's row can be
 
     @property
     def rows(self) -> int:
@@ -67,6 +69,17 @@ class Screen:
         if not self.pen or not self.erases_in_colour:
             return Style.PLAIN
         return Rendition(background=rendition(self.pen).background).style
+
+    def report_row(self, *, line_feed: bool = False) -> None:
+        """Give `on_row` the text of the cursor's row, which is about to be left, moved or erased.
+
+        Text is reported once after each change. A blank row is reported only for a line feed.
+        """
+        if self.on_row and (self.row_changed or line_feed):
+            text = "".join(self.render().row(self.row).cells).rstrip()
+            if (text and self.row_changed) or (line_feed and not text):
+                self.on_row(text)
+            self.row_changed = False
 
     def print(self, text: str) -> None:
         """Print text that holds no control code."""
@@ -115,10 +128,12 @@ class Screen:
         old = self.frame.row(self.row)
         new = old.inserted(self.column, part) if self.inserting else old.replaced(self.column, part)
         self.frame.set_row(self.row, new)
+        self.row_changed = True
         self.column += len(part.cells)
-        self.pending_wrap = self.column >= self.width
+        width = self.width if self.double_rows else self.frame.columns
+        self.pending_wrap = self.column >= width
         if self.pending_wrap:
-            self.column = self.width - 1
+            self.column = width - 1
             if self.auto_wrap and not self.delayed_wrap:
                 self.next_line()
 
@@ -132,10 +147,15 @@ class Screen:
             cells = list(row.cells)
             cells[column] = with_mark(cells[column], mark)
             self.frame.set_row(self.row, Row(tuple(cells), row.styles))
+            self.row_changed = True
 
     def move_to(self, row: int, column: int) -> None:
         frame, self.pending_wrap = self.frame, False
-        self.row = row if 0 <= row < frame.rows else max(0, min(row, frame.rows - 1))
+        if not 0 <= row < frame.rows:
+            row = max(0, min(row, frame.rows - 1))
+        if self.on_row and row != self.row:
+            self.report_row()
+        self.row = row
         width = self.width if self.double_rows else frame.columns
         self.column = column if 0 <= column < width else max(0, min(column, width - 1))
 
@@ -150,6 +170,8 @@ class Screen:
 
     def index(self) -> None:
         """Move down a row; at the bottom of the scrolling region, scroll up instead."""
+        if self.on_row:
+            self.report_row(line_feed=True)
         if self.row == self.bottom:
             self.scroll(1)
             self.pending_wrap = False
@@ -207,6 +229,8 @@ class Screen:
         self.insert_lines(-count)
 
     def _move_rows(self, top: int, count: int) -> None:
+        if self.on_row and top <= self.row <= self.bottom:
+            self.report_row()
         self.frame.scroll(top, self.bottom, count, self.blank_style)
         if self.double_rows:
             region = range(top, self.bottom + 1)
@@ -226,10 +250,17 @@ class Screen:
         self._edit_row(self.frame.row(self.row).replaced(start, gap))
 
     def _edit_row(self, row: Row) -> None:
+        if self.on_row and row.cells != self.frame.row(self.row).cells:
+            if "".join(row.cells).strip():
+                self.row_changed = True  # Erasing a part of a row is taken as a correction.
+            else:
+                self.report_row()
         self.frame.set_row(self.row, row)
         self.pending_wrap = False
 
     def erase_rows(self, start: int, end: int) -> None:
+        if self.on_row and start <= self.row < end:
+            self.report_row()
         for row in range(start, end):
             self.frame.set_row(row, blanks(self.columns, self.blank_style))
         self.double_rows.difference_update(range(start, end))
@@ -249,6 +280,7 @@ class Screen:
             self._main, self._main_row = self.frame.copy(), self.row
             self.erase_rows(0, self.rows)
         elif not wanted and self._main is not None:
+            self.report_row()
             self.frame.paste(0, 0, self._main)
             self._main, self.main_moved = None, 0
             self.double_rows.clear()
@@ -266,6 +298,8 @@ class Screen:
 
     def resize(self, rows: int, columns: int) -> None:
         """Keep the text that fits, and always the cursor's row, on a hidden main screen too."""
+        if self.on_row and set(self.render().row(self.row).cells[columns:]) - {" "}:
+            self.report_row()
         self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
         past = self.scrollback
         if self._main is not None:
@@ -276,7 +310,8 @@ class Screen:
         self.frame, moved = _resized(self.frame, (rows, columns), self.row, past)
         self.reset_margins()
         self.double_rows = {row + moved for row in self.double_rows}.intersection(range(rows))
-        self.move_to(self.row + moved, self.column)
+        self.row += moved  # The cursor stays with its text, so it leaves no row.
+        self.move_to(self.row, self.column)
 
     def render(self) -> Frame:
         """The screen as it looks: cell flags are resolved, and double-width rows spaced out."""
@@ -292,6 +327,7 @@ class Screen:
     def checkpoint(self) -> Callable[[], None]:
         """Return a function that restores the present cells, cursor and pen."""
         saved = vars(self) | {"frame": self.frame.copy()}
+        del saved["on_row"], saved["row_changed"]  # A report cannot be taken back.
         return lambda: vars(self).update(saved)
 
 

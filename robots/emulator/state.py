@@ -191,6 +191,7 @@ class TerminalState:
 
     def clear_where(self, bit: int, value: int) -> None:
         """Clear only the cells whose style has this value in this bit."""
+        self.screen.report_row()
         frame = self.screen.frame
         for number in range(frame.rows):
             row = frame.row(number)

@@ -33,9 +33,19 @@ _NETWORK_ESCAPE_SECONDS = 0.15
 def run(args: argparse.Namespace) -> int:
     """Run the session that the options ask for, and return its exit status."""
     _check_options(args)
+    log = ScreenLog()
+    try:
+        status = _run_session(args, log)
+    finally:
+        log.close()
+        for failure in log.failures:  # A notice on the screen is brief, and may have been missed.
+            note(failure)
+    return 1 if log.failures and not status else status
+
+
+def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
     emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
     with contextlib.ExitStack() as cleanup:
-        log = cleanup.enter_context(contextlib.closing(ScreenLog()))
         if args.log:
             log.start(args.log)
         after_display_closes = cleanup.enter_context(contextlib.ExitStack())

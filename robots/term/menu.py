@@ -117,8 +117,8 @@ class EscapeMenu:
     def _toggle_log(self) -> str:
         log = self._session.log
         if path := log.path:
-            log.close()
-            return f"The log is in {path}. Unknown codes: {self._session.emulator.unknown_count}."
+            unknown = self._session.emulator.unknown_count
+            return log.close() or f"The log is in {path}. Unknown codes: {unknown}."
         log.start(self._ask_path("Add to the file", _DEFAULT_LOG))
         return f"Logging to {log.path}."
 
