@@ -14,7 +14,9 @@ def test_a_machine_is_shown_on_the_console_and_gets_its_keys(windows, screens):
         with server.accept()[0] as call:
             call.settimeout(PATIENCE)
             call.sendall(b"\x1a\x1b=##A>\x1b=#%dir")
-            screen.wait("A>dir").type("x")
+            # Wine counts escape sequences as text, and so may wrap the line anywhere.
+            screen.until(lambda: "A>dir" in "".join(screen.text().split()))
+            screen.type("x")
             assert call.recv(9) == b"x"
             screen.type("\x1dq")
             assert screen.exit_status() == 0
