@@ -10,7 +10,7 @@ from robots.crt.describe import vt100
 from robots.crt.draw.controls import Controls
 from robots.crt.driver import earliest
 from robots.crt.endpoint import XOFF_SECONDS, Policy, RawEndpoint
-from robots.crt.input.keys import Press
+from robots.crt.input.keys import Paste, Press
 from robots.crt.links.host import system
 from robots.crt.links.link import Link, wait_for_any
 
@@ -18,6 +18,13 @@ _GAP_SECONDS = 0.15  # A longer pause separates one key or answer from the next.
 _CONSOLE_POLL_SECONDS = 0.05
 _LONGEST_BURST = 128
 _MOST_TYPED_AHEAD = 65536
+
+
+def _typed(press: Press) -> list[Press]:
+    """A paste is taken a character at a time, so that each of its lines answers a question."""
+    if isinstance(press.key, Paste):
+        return [Press(None, bytes([byte])) for byte in press.data]
+    return [press]
 
 
 class RawTerminal:
@@ -57,9 +64,10 @@ class RawTerminal:
             if isinstance(event, Press):
                 if event.key == "ctrl-c":
                     raise KeyboardInterrupt
-                data = event.data.replace(b"\0", b"")
-                if data and data.isascii() and len(self._presses) < _MOST_TYPED_AHEAD:
-                    self._presses.append(Press(event.key, data))
+                for press in _typed(event):
+                    data = press.data.replace(b"\0", b"")
+                    if data and data.isascii() and len(self._presses) < _MOST_TYPED_AHEAD:
+                        self._presses.append(Press(press.key, data))
 
     def _set_pace(self, *, text: bool) -> None:
         controls, line = self._controls, self.link.line

@@ -197,7 +197,8 @@ class RawEndpoint:
         return self._driver.decoder.deadline()
 
     def _escape_deadline(self) -> float | None:
-        if self._policy.escape_seconds is None or self.input_deadline() is None:
+        in_sequence = self.input_deadline() is not None and not self._driver.decoder.in_paste
+        if self._policy.escape_seconds is None or not in_sequence:
             return None
         return self._heard_at + self._policy.escape_seconds
 

@@ -10,7 +10,7 @@ from .describe.description import Description
 from .draw.frame import Frame
 from .endpoint import Endpoint, Policy, controls_on
 from .errors import LineError
-from .input.keys import Key, Press
+from .input.keys import Key, Paste, Press
 from .links.link import Link
 from .links.signals import orderly_exit
 
@@ -51,7 +51,8 @@ class Terminal:
         self.clock = 0.0
         self.abilities = self._endpoint.abilities
         self.has_colour = bool(self.abilities.colours)
-        self._keys: deque[Key] = deque()
+        self._keys: deque[Key | Paste] = deque()
+        self._wants_pastes = False
         self._pending: _PendingError | None = None
         self._drawn_at = time.monotonic()
         self._cleanup = contextlib.ExitStack()
@@ -73,16 +74,22 @@ class Terminal:
         """A blank frame of the screen's present size."""
         return Frame(self.rows, self.columns)
 
-    def show(self, frame: Frame, *, mouse: bool = False) -> None:
-        """Have `frame` drawn while `read` waits. It replaces any frame not yet finished."""
-        self._endpoint.show(frame, mouse=mouse)
+    def show(self, frame: Frame, *, mouse: bool = False, bracketed_paste: bool = False) -> None:
+        """Have `frame` drawn while `read` waits. It replaces any frame not yet finished.
+
+        With `bracketed_paste`, a window's paste is read as a Paste, and not as its characters.
+        """
+        self._wants_pastes = bracketed_paste
+        self._endpoint.show(frame, mouse=mouse, bracketed_paste=bracketed_paste)
 
     def redraw(self) -> None:
         """Assume nothing of the terminal: set it up again and repaint."""
         self._endpoint.redraw()
         self._notice_resizing()
 
-    def read(self, timeout: float | None = None, *, until_redraw: bool = False) -> Key | None:
+    def read(
+        self, timeout: float | None = None, *, until_redraw: bool = False
+    ) -> Key | Paste | None:
         """The next key, "resize" when the size has changed, or None after `timeout`.
 
         The timeout runs on `clock`, so it starts once the frame is on the screen.
@@ -151,8 +158,12 @@ class Terminal:
         self._notice_resizing()
         return count
 
-    def _handle_key(self, key: Key) -> None:
-        if key == "ctrl-c":
+    def _handle_key(self, key: Key | Paste) -> None:
+        if isinstance(key, Paste) and not self._wants_pastes:
+            for char in key.text:
+                if " " <= char <= "~":
+                    self._handle_key(char)
+        elif key == "ctrl-c":
             self._raise_later(KeyboardInterrupt())
         elif key == "ctrl-r":
             self.redraw()

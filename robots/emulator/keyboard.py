@@ -9,7 +9,7 @@ from ..crt.describe.params import DELAY
 from ..crt.describe.terminfo import Listing
 from ..crt.draw.frame import Position
 from ..crt.draw.glyphs import in_ascii
-from ..crt.input.keys import Click, Key, Press
+from ..crt.input.keys import PASTE_END, PASTE_START, Click, Key, Paste, Press
 from ..crt.input.sequences import function_key
 from .state import Modes
 from .traits import Traits
@@ -24,7 +24,6 @@ _OTHER_KEY = re.compile(rb"\x1b(?:\[\d+(?:;\d+)?[~u]|\[1;\d+[A-HPQS]|O\d*[A-Za-z
 # Text beyond ASCII, or one character with Alt.
 _TEXT = re.compile(r"[^\x00-\x7f]+|\x1b[^\x1b]")
 _SGR_MOUSE = re.compile(rb"\x1b\[<(\d{1,4});(\d{1,4});(\d{1,4})([Mm])")
-_PASTE_BRACKETS = (b"\x1b[200~", b"\x1b[201~")
 _OLD_MOUSE_LIMIT = 223
 # `in_ascii` gives one character for each of these, to fill one cell. Typed text may use several.
 _REPLACEMENTS = {
@@ -62,8 +61,10 @@ class KeyEncoder:
         A single byte is sent as that character, even if the real terminal has it on an arrow key.
         """
         key, data = press.key or function_key(press.data), press.data
+        if isinstance(key, Paste):
+            return self._paste(key)
         if len(data) == 1:
-            return self.encode_text(data.decode())
+            return self.encode_text(data.decode(errors="surrogateescape"))
         if isinstance(key, Click):
             return self._click(key.row - corner[0] + 1, key.column - corner[1] + 1)
         if key is None:
@@ -90,13 +91,24 @@ class KeyEncoder:
 
     def encode_text(self, text: str) -> bytes:
         """The bytes for typed text. It is transliterated if the terminal lacks a character."""
-        if text == "\r" and self._modes.new_line:
-            return b"\r\n"
+        if self._modes.new_line:
+            text = text.replace("\r", "\r\n")
         try:
-            data = text.encode(self._encoding)
+            # Bytes that are not UTF-8 pass unchanged, unless the program may drop their top bit.
+            errors = "strict" if self._encoding == "ascii" else "surrogateescape"
+            data = text.encode(self._encoding, errors)
         except UnicodeEncodeError:
             data = "".join(map(_transliterate, text)).encode()
         return data if self._traits.lower_case else data.upper()
+
+    def _paste(self, paste: Paste) -> bytes:
+        """The text, between markers if the program has asked for them."""
+        data = b"".join(map(self.encode_text, paste.text))
+        if self._modes.bracketed_paste and paste.is_first:
+            data = PASTE_START + data
+        if self._modes.bracketed_paste and paste.is_last:
+            data += PASTE_END
+        return data
 
     def _in_present_mode(self, code: bytes) -> bytes:
         """A cursor or PF key's code, in the form that the terminal's modes ask for."""
@@ -122,11 +134,9 @@ class KeyEncoder:
 
     def _unnamed(self, data: bytes, corner: Position) -> bytes:
         """Input that is no named key. The real terminal's replies and reports are dropped."""
-        if data in _PASTE_BRACKETS:
-            return data if self._modes.bracketed_paste else b""
         if report := _SGR_MOUSE.fullmatch(data):
             return self._other_button(report, corner)
-        if _TEXT.fullmatch(text := data.decode(errors="replace")):
+        if _TEXT.fullmatch(text := data.decode(errors="surrogateescape")):
             return self.encode_text(text)
         return data if self._traits.modern and _OTHER_KEY.fullmatch(data) else b""
 

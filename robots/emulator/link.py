@@ -6,6 +6,7 @@ import time
 from ..crt.describe.description import Description
 from ..crt.draw.frame import Frame
 from ..crt.errors import CrtError
+from ..crt.input.keys import PASTE_END, PASTE_START, Paste
 from ..crt.links import console
 from ..crt.links.line import Line
 from ..crt.links.link import Link
@@ -63,7 +64,7 @@ class EmulatedLink(Link):
         return len(data)
 
     def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
-        self._host.show(self._picture(), mouse=self._mouse)
+        self._host.show(self._picture(), mouse=self._mouse, bracketed_paste=True)
         redraws = self._host.redraws
         if (ends := self._bezel.caption_ends) is not None:
             left = max(0.0, ends - time.monotonic())
@@ -74,6 +75,8 @@ class EmulatedLink(Link):
         if key is None:
             return b""
         self._bezel.end_caption()
+        if isinstance(key, Paste):  # Our own decoder knows the markers, whatever is emulated.
+            return PASTE_START + self._emulator.keyboard.encode_text(key.text) + PASTE_END
         return self._emulator.keyboard.encode_key(key, self._bezel.corner)
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """The dialogs that only the server has: a notice, and a short text field."""
 
+import string
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -45,6 +46,8 @@ class Notice(Scene):
 
 class TextField(Scene):
     """A dialog that asks for a few capitals and digits, such as initials or a resume code."""
+
+    pastable = string.ascii_letters + string.digits
 
     def __init__(
         self,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ..crt import LineError
 from ..crt.endpoint import Endpoint
-from ..crt.input.keys import Key, ModemResult
+from ..crt.input.keys import Key, ModemResult, Paste
 from ..crt.links.host import system
-from ..ui.scene import Scene, draw_too_small, fits
+from ..ui.scene import Scene, draw_too_small, fits, keys_for
 from .attract import AttractMode
 from .context import ServerContext
 from .dialogs import DialogText, Notice
@@ -68,7 +68,7 @@ class Station(LoopTask):
         self._attract: AttractMode | None = None
         self._notice: Scene | None = None  # shown instead of any other scene
         self._notice_until = NEVER
-        self._keys: deque[Key] = deque()
+        self._keys: deque[Key | Paste] = deque()
         self._actions: deque[Callable[[], None]] = deque()
         self._timer: _Timer | None = None
         self._needs_drawing = True
@@ -233,14 +233,17 @@ class Station(LoopTask):
             scene.draw(frame)
         else:
             draw_too_small(frame, scene.needs(frame.size))
-        self.endpoint.show(frame, mouse=scene.mouse)
+        self.endpoint.show(frame, mouse=scene.mouse, bracketed_paste=True)
 
-    def _press(self, key: Key, now: float) -> None:
+    def _press(self, key: Key | Paste, now: float) -> None:
         silence, self.last_key_at, self._needs_drawing = now - self.last_key_at, now, True
         if key == "ctrl-r" or silence >= SILENCE_SECONDS:
             self.endpoint.redraw()
         if key == "ctrl-c" and self.visit:
             self._dismiss_visitor(now)
+        elif isinstance(key, Paste):
+            for each in keys_for(self.scene, key):
+                self.scene.press(each)
         elif self._notice:
             self._notice.press(key)
         elif key in ("ctrl-r", "ctrl-z"):

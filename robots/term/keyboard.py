@@ -4,7 +4,7 @@ import re
 
 from ..crt import Description
 from ..crt.draw.frame import Position
-from ..crt.input.keys import Press
+from ..crt.input.keys import Paste, Press
 from ..crt.input.sequences import function_key
 from ..emulator.emulator import Emulator
 
@@ -33,12 +33,14 @@ def _plain(char: str) -> Press:
     key = char if " " <= char <= "~" else None
     if "\0" < char < " ":
         key = f"ctrl-{chr(ord(char) + 64).lower()}"
-    return Press(_NAMES.get(char, key), char.encode())
+    return Press(_NAMES.get(char, key), char.encode(errors="surrogateescape"))
 
 
 def separated(press: Press, real: Description) -> list[Press]:
     """Split what the decoder took for one key, if it is Esc (or Alt) and further keys."""
     key, data = press
+    if isinstance(key, Paste):
+        return [press]
     if key is None and (name := function_key(data, real)):
         return [Press(name, data)]
     if len(data) < 2 or data[0] != 0x1B or any(data in codes for codes in real.keys.values()):
@@ -47,7 +49,7 @@ def separated(press: Press, real: Description) -> list[Press]:
         return [_plain("\x1b"), *separated(Press(key, data[1:]), real)]
     if _ANSI_KEY.fullmatch(data) or (key and not real.ansi):
         return [press]
-    return [_plain(char) for char in data.decode()]
+    return [_plain(char) for char in data.decode(errors="surrogateescape")]
 
 
 class Keyboard:
@@ -65,6 +67,8 @@ class Keyboard:
     def translate(self, press: Press, corner: Position) -> bytes:
         """The bytes for the program. `corner` is where the emulated screen begins."""
         key, data = press
+        if isinstance(key, Paste):
+            return self._encoder.encode(press)
         # An ADM-3A's arrows are ^H, ^J, ^K and ^L. Without --arrows the program gets those bytes.
         is_control_arrow = len(data) == 1 and key in _ARROWS and self._arrows is not None
         if self._backspace and data in _BACKSPACES.values() and not is_control_arrow:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..crt import CrtError, Frame, LineError
-from ..crt.input.keys import Press
+from ..crt.input.keys import Paste, Press
 from ..crt.textfile import cause
 from ..settings import write_atomically
 from ..ui.line_editor import LineEditor
@@ -53,7 +53,7 @@ class EscapeMenu:
         session = self._session
         while True:
             press = session.next_key()
-            if press.data != self._escape:
+            if press.data != self._escape or isinstance(press.key, Paste):
                 session.send_keys(self._keyboard.translate(press, session.bezel.corner))
                 continue
             session.show_panel(self._lines())

@@ -166,8 +166,8 @@ class TerminalSession:
             end = draw_panel(frame, lines, self.bezel.panel_style, self.bezel.corner, screen.size)
             if self._panel:
                 frame.cursor, frame.cursor_hidden = end, False
-        modes = self.emulator.modes
-        self.display.show(frame, mouse=modes.mouse, bracketed_paste=modes.bracketed_paste)
+        # Pastes are always marked, so that an escape key in one cannot open our menu.
+        self.display.show(frame, mouse=self.emulator.modes.mouse, bracketed_paste=True)
 
     def draw_final_screen(self) -> None:
         """Draw the final screen. If output is stopped, give up at a key or after XOFF_SECONDS."""

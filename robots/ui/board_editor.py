@@ -28,6 +28,7 @@ class BoardEditor(ABC, Generic[Draft]):
     """
 
     help: str  # each line is a paragraph
+    pastable = ""  # as in Scene
     theme = Theme(Abilities())
 
     def set_abilities(self, abilities: Abilities) -> None:

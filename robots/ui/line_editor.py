@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..crt.input.keys import Key
+from ..crt.input.keys import Key, Paste
 
 # Left erases too: on an ADM-3A and its like, Backspace and the left arrow send the same byte.
 _ERASING_KEYS = ("backspace", "delete", "left")
@@ -22,9 +22,11 @@ class LineEditor:
         self._longest, self._accepts = longest, accepts
         self._is_offer = True
 
-    def press(self, key: Key | None, typed: str | None = None) -> None:
+    def press(self, key: Key | Paste | None, typed: str | None = None) -> None:
         """Handle a key. Give `typed` if the key's text is more than its ASCII character."""
-        if typed is None:
+        if isinstance(key, Paste):
+            typed = "".join(filter(self._accepts, key.text))
+        elif typed is None:
             typed = key if isinstance(key, str) and len(key) == 1 else ""
         if key in _ERASING_KEYS:
             self.text = self.text[:-1]

@@ -1,13 +1,13 @@
 """Scenes, and the loop that runs a stack of them: key -> scene -> frame."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from ..crt import Click, Description, Frame, Terminal
 from ..crt.draw.abilities import Abilities
 from ..crt.draw.frame import Size as Size
-from ..crt.input.keys import Key
+from ..crt.input.keys import Key, Paste
 from ..engine.rules import SetupError
 
 SMALLEST_SCREEN = (12, 32)
@@ -32,6 +32,7 @@ class Scene(ABC):
     """
 
     mouse = False  # whether it wants clicks
+    pastable = ""  # the characters of a paste that are typed into it; the rest is ignored
     clock = 0.0  # seconds; it runs only while the scene is on top and has a deadline
 
     @abstractmethod
@@ -82,11 +83,11 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
         needed = scene.needs(frame.size)
         if not fits(needed, frame.size):
             draw_too_small(frame, needed)
-            terminal.show(frame)
+            terminal.show(frame, bracketed_paste=True)
             terminal.read()
             continue
         scene.draw(frame)
-        terminal.show(frame, mouse=scene.mouse)
+        terminal.show(frame, mouse=scene.mouse, bracketed_paste=True)
         deadline, before = scene.deadline(), terminal.clock
         key = terminal.read(None if deadline is None else max(0, deadline - scene.clock))
         if deadline is not None:
@@ -95,7 +96,15 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
                 scene.clock = max(scene.clock, deadline)
             scene.advance(scene.clock)
         if key is not None and key != "resize":
-            scenes[-1].press(key)
+            for each in keys_for(scenes[-1], key):
+                scenes[-1].press(each)
+
+
+def keys_for(scene: Scene, key: Key | Paste) -> Sequence[Key]:
+    """The key itself, or as much of a paste as this scene should get."""
+    if not isinstance(key, Paste):
+        return [key]
+    return [char for char in key.text if char in scene.pastable]
 
 
 def clicked_key(scene: Scene, display: Display, click: Click, keys: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from robots.crt import Click, Line, find
 from robots.crt.input.decoder import Decoder
-from robots.crt.input.keys import ModemResult, Press
+from robots.crt.input.keys import PASTE_END, PASTE_START, ModemResult, Paste, Press
 from robots.crt.input.telnet import LONGEST_COMMAND
 
 TERMINALS = {
@@ -15,6 +15,7 @@ TERMINALS = {
 LINE = Line("port")
 TELNET = b"\xff\xfd\x03", b"\xff\xfb\x13", b"\xff\xfa\x1f\0\x03\0\x12\xff\xf0", b"\xff\xf1"
 MODEM = b"\r\nRING\r\n", b"\r\nOK\r\n", b"\r\nCONNECT 2400/ARQ\r\n", b"\r\nNO DIAL TONE\r\n"
+MODEM += (b"\r\nLINE IN USE\r\n",)
 UTF8 = tuple(text.encode() for text in "\xf6\xf1\xc3\xd2\u0443\u0451\u03c0\u20ac\u4e2d\U0001f916")
 ANSWERS = b"\x1b[?1;2c", b"\x9b?62;1c", b"\x9b24;80R", b"\x901$r0m\x9c", b"\x1b[<64;1;1M", b"\x8fP"
 
@@ -155,7 +156,19 @@ def test_input_that_waited_for_a_busy_program_is_not_taken_for_late():
 
 
 fragments = st.sampled_from(
-    [*TELNET, *MODEM, *UTF8, *ANSWERS, b"\x1b", b"\x1b[", b"\x1bP", b"\x1b[M", b"\x1bO", b"\r\n"]
+    [
+        *TELNET,
+        *MODEM,
+        *UTF8,
+        *ANSWERS,
+        b"\x1b",
+        b"\x1b[",
+        b"\x1bP",
+        b"\x1b[M",
+        b"\x1bO",
+        b"\r\n",
+        b"RING",
+    ]
 )
 streams = st.lists(
     fragments
@@ -195,3 +208,50 @@ def test_ctrl_r_and_ctrl_c_get_through_at_once_after_any_noise(noise, name, key)
 
 def test_a_false_subnegotiation_ends_even_in_a_flood():
     assert "ctrl-r" in decode("vt100", [b"\xff\xfa" + b"\x12" * LONGEST_COMMAND])
+
+
+@pytest.mark.parametrize("length", [61, 62, 63, 1021, 1022, 1023, 5000])
+@pytest.mark.parametrize("filler", [b"0", b"\0", b"\xff\xff"])
+@pytest.mark.parametrize(("start", "end"), [(b"\xff\xfa", b"\xff\xf0"), (b"\x1bP", b"\x1b\\")])
+def test_a_string_of_any_length_is_discarded_to_its_end(start, end, filler, length):
+    string = start + filler * length + b"j"
+    assert decode("vt100", [string + end + b"k"], line=LINE) == ["k"]
+    assert decode("vt100", [string, b"\x12k"], 0.2, LINE) == ["ctrl-r", "k"]
+
+
+@pytest.mark.parametrize("start", [b"\xff\xfa", b"\x1bP", b"\x1b[", PASTE_START])
+def test_what_never_ends_takes_constant_memory_and_ctrl_c_gets_out(start):
+    decoder = Decoder(TERMINALS["vt100"], LINE)
+    decoder.feed(start + b"0" * 10_000, 0)
+    assert max(len(stage.pending) for stage in decoder._stages) <= 1024
+    assert keys_in(decoder.feed(b"\x03", 0.2))[-1] == "ctrl-c"
+
+
+@pytest.mark.parametrize("gap", [0, 0.034])
+@pytest.mark.parametrize("result", [b"RING\r\n", b"\r\nLINE IN USE\r\n", b"+FCERROR\r\n"])
+def test_a_modems_result_is_known_by_its_shape_and_speed(result, gap):
+    assert decode("vt100", b"h" + result + b"k", gap, LINE) == ["h", "k"]
+
+
+def test_capitals_that_a_person_types_are_keys_and_hardly_wait():
+    assert decode("vt100", [b"H", b"I", b"\r\n"], 0.08, LINE) == ["H", "I", "enter"]
+    decoder = Decoder(TERMINALS["vt100"], LINE)
+    assert keys_in(decoder.feed(b"\x1b[AJ", 0)) == ["up"]
+    assert keys_in(decoder.feed(b"", 0.05)) == ["J"]
+
+
+def test_in_a_window_no_top_bit_is_parity():
+    data = bytes(range(128, 256)) + b"\xff\xfd\x03\xe0\x80\x80"
+    found = events(Decoder(TERMINALS["xterm"], modem=False, verbatim=True), [data], 0)
+    assert (b"".join(press.data for press in found), keys_in(found)) == (data, ["ctrl-c"])
+
+
+@given(streams, st.sampled_from([0, 1015, 1020]), st.sets(st.integers(0, 1200), max_size=5))
+def test_a_paste_is_only_text_wherever_it_is_cut(text, padding, cuts):
+    text = b"x" * padding + text + b"\x03\x13\x1d"
+    data = b"a" + PASTE_START + text + PASTE_END + b"b"
+    pieces = [data[a:b] for a, b in itertools.pairwise([0, *sorted(cuts), None])]
+    first, *pasted, last = keys_in(events(Decoder(TERMINALS["xterm"]), pieces, 0.001))
+    assert (first, last) == ("a", "b")
+    assert all(isinstance(each, Paste) for each in pasted)
+    assert "".join(each.text for each in pasted).encode(errors="surrogateescape") == text

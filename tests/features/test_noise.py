@@ -148,3 +148,14 @@ def test_detect_fills_delays_on_a_console_with_a_rate(screens):
     run("stty", "-F", screen.port, 9600, check=True)
     screen.start_console(CONFIG, "detect").wait("[adm3a]")
     assert b"\x1a\0" in screen.received
+
+
+@pytest.mark.in_process
+@pytest.mark.parametrize("options", [(), ("--emulate", "adm3a", "--baud", 115200)])
+def test_a_paste_makes_no_move(console, options):
+    screen = console(*QUICK, *options).wait("Round")
+    assert b"\x1b[?2004h" in screen.received
+    screen.type("\x1b[200~hk\rqy\x03\x1b[201~j\x03")
+    assert screen.exit_status() == 0
+    assert logged() == ["stay"]
+    assert b"\x1b[?2004l" in screen.received

@@ -236,3 +236,13 @@ def test_the_loop_never_waits_for_the_disk(harness, monkeypatch):
     score_and_quit(harness, caller, 50).wait("Initials").press("\x1b", MENU)
     harness.until(lambda: len(syncers) >= 2)
     assert threading.main_thread() not in syncers
+
+
+def test_a_paste_is_ignored_in_play_and_taken_by_a_prompt(harness):
+    caller = harness.start().call().play()
+    state = match_of(harness).state
+    caller.type("\x1b[200~hk\x1b[201~").settled()
+    assert match_of(harness).state == state
+    score_and_quit(harness, caller, 120).wait("Initials")
+    caller.type("\x1b[200~a-b\r\x1b[201~c\r").wait(MENU)
+    assert [entry.name for entry in scores.load()] == ["ABC"]

@@ -223,3 +223,10 @@ def test_the_manuals_way_to_a_shell_in_capitals(term, option):
     screen = term(option, "adm3a-upper", *shell("stty iuclc; echo READY; exec sh")).wait("READY")
     screen.type("EXIT 7\r")
     assert screen.exit_status() == 7
+
+
+def test_a_paste_cannot_open_the_menu_and_loses_no_top_bit(term):
+    screen = term(*recorder()).wait("READY")
+    assert b"\x1b[?2004h" in screen.received
+    screen.type(b"\x1b[200~\x1dq\x83\x1b[201~\x1b[200~\x1d\x1b[201~q\x83\x93")
+    wait_for_keys(screen, b"\x1dq\x83\x1dq\x83\x93")

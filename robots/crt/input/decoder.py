@@ -1,15 +1,16 @@
 """The key decoder. It does no I/O and reads no clock.
 
-Bytes pass through four stages: telnet commands go, the top bit is settled, modem results are
-taken out, and sequences become keys. Each takes a byte at a time, so it does not matter where
-reads cut the input; only pauses do.
+Bytes pass through five stages: a paste is set aside, telnet commands go, the top bit is settled,
+modem results are taken out, and sequences become keys. Each takes a byte at a time, so it does not
+matter where reads cut the input; only pauses do.
 """
 
 from ..describe.capabilities import FUNCTION_KEYS
 from ..describe.description import Description
 from ..links.line import Line
-from .keys import Event
+from .keys import PASTE_START, Event, Press
 from .modem import ModemStage
+from .paste import PasteStage
 from .sequences import SequenceStage, as_received, uses_xon_xoff
 from .stage import ESCAPE_SECONDS, XON_XOFF, Stage
 from .telnet import TelnetStage
@@ -60,40 +61,54 @@ class Decoder:
     ) -> None:
         """With no description, only the usual keys are known. `modem` delays Return a little.
 
-        `verbatim` is for a keyboard on no line: nothing is fill, and no answer is expected.
+        `verbatim` is for a window: nothing is fill, parity or telnet, and no answer is expected.
         """
         self._events: list[Event] = []
         described = _described_keys(description)
         out_of_band = "" if uses_xon_xoff(described) else XON_XOFF
         byte_seconds = line.byte_seconds if line else 0.0
         jitter = _JITTER_SECONDS + 2 * byte_seconds
+        burst = max(_BURST_SECONDS, 2.5 * byte_seconds)
         emulator = description is not None and description.emulator
         self._sequences = SequenceStage(
-            self._events.append,
+            self._report,
             described,
             ansi=description is not None and description.ansi,
-            burst=max(_BURST_SECONDS, 2.5 * byte_seconds),
+            burst=burst,
             out_of_band=out_of_band,
             verbatim=verbatim,
         )
         self._modem = ModemStage(
             self._sequences.take,
             self._events.append,
-            jitter if line else _CONSOLE_RETURN_SECONDS,
-            out_of_band,
+            timeout=jitter if line else _CONSOLE_RETURN_SECONDS,
+            burst=burst,
+            out_of_band=out_of_band,
+            may_begin=lambda: line is not None and not self._sequences.pending,
         )
         top_bit = TopBitStage(
             self._modem.take if modem else self._sequences.take,
-            _top_bit_meaning(description, line),
+            TopBitMeaning.TEXT if verbatim else _top_bit_meaning(description, line),
             ESCAPE_SECONDS if emulator or (line and line.is_url) else jitter,
             lambda text: self._modem.expects(text) or self._sequences.expects(text),
         )
-        self._stages: list[Stage] = [
-            TelnetStage(top_bit.take),
-            top_bit,
-            self._modem,
-            self._sequences,
-        ]
+        telnet = TelnetStage(top_bit.take)
+        self._paste = PasteStage(
+            top_bit.take if verbatim else telnet.take,
+            self._events.append,
+            out_of_band if line else "",
+        )
+        self._stages: list[Stage] = [self._paste, telnet, top_bit, self._modem, self._sequences]
+
+    def _report(self, press: Press) -> None:
+        if press.data.endswith(PASTE_START):
+            self._paste.begin()
+        else:
+            self._events.append(press)
+
+    @property
+    def in_paste(self) -> bool:
+        return bool(self._paste.pending)
 
     def deadline(self) -> float | None:
         """When to call `feed` again, even with nothing, to end what is unfinished."""

@@ -2,12 +2,22 @@
 
 from typing import NamedTuple
 
+PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
+
 
 class Click(NamedTuple):
     """A press of the left mouse button."""
 
     row: int
     column: int
+
+
+class Paste(NamedTuple):
+    """Pasted text, or one piece of a long paste. Bytes that are not UTF-8 are lone surrogates."""
+
+    text: str
+    is_first: bool = True
+    is_last: bool = True
 
 
 # A key is its character, or a name such as "up", "enter", "keypad_7" or "ctrl-l".
@@ -17,7 +27,7 @@ Key = str | Click
 class Press(NamedTuple):
     """A character or a whole sequence. `key` is None for an answer, an accent or the unknown."""
 
-    key: Key | None
+    key: Key | Paste | None
     data: bytes  # without parity, with 7-bit controls, and in UTF-8
 
 

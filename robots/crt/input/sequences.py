@@ -124,8 +124,10 @@ class SequenceStage(Stage):
         elif pending and self._is_cut_short_by(char, after_lone_key):
             self.flush()
             self._add(char, late)
-        elif self._unfinished(sequence) and len(sequence) < _LONGEST_SEQUENCE:
-            self.pending, self._perhaps_typed = sequence, after_lone_key
+        elif self._unfinished(sequence):
+            # Past the limit its middle is dropped, but it is still read to its end.
+            self.pending = pending[: _LONGEST_SEQUENCE - 1] + char
+            self._perhaps_typed = after_lone_key
         elif not pending:
             self._single(char)
         elif (
@@ -138,7 +140,7 @@ class SequenceStage(Stage):
             self._add(char, late)
         else:
             self.pending, self._perhaps_typed = "", False
-            self._report(Press(_standard(sequence), sequence.encode()))
+            self._report(Press(_standard(sequence), _bytes_of(sequence)))
 
     def _is_cut_short_by(self, char: str, after_lone_key: bool) -> bool:
         # Ctrl-C and Ctrl-R get through whatever noise came before them.
@@ -156,14 +158,14 @@ class SequenceStage(Stage):
         if pending in self._described:
             name = self._described[pending]
             if name in FUNCTION_KEYS:  # terminfo calls some keys of the VT100's keypad so.
-                self._report(Press(_standard(pending), pending.encode()))
+                self._report(Press(_standard(pending), _bytes_of(pending)))
             else:
-                self._report(Press(None if name == "ignore" else name, pending.encode()))
+                self._report(Press(None if name == "ignore" else name, _bytes_of(pending)))
         elif len(pending) == 1 or typed:
             for char in pending:
                 self._single(char)
         elif pending:
-            self._report(Press(None, pending.encode()))
+            self._report(Press(None, _bytes_of(pending)))
 
     def _single(self, char: str) -> None:
         key: Key | None = None
@@ -173,7 +175,11 @@ class SequenceStage(Stage):
             key = f"ctrl-{chr(ord(char) + 64).lower()}"
         elif " " <= char <= "~":
             key = char
-        self._report(Press(key, char.encode()))
+        self._report(Press(key, _bytes_of(char)))
+
+
+def _bytes_of(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def _standard(sequence: str) -> Key | None:

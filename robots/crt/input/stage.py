@@ -12,6 +12,19 @@ SEQUENCE_SECONDS = 1.5
 # Takes a character and the time at which it arrived.
 Sink = Callable[[str, float], None]
 
+_CTRL_C_AND_R = (0x03, 0x12)
+_TYPED_PAUSE_SECONDS = 0.15  # A machine seldom pauses this long inside what it sends.
+
+
+def is_interrupt(char: str) -> bool:
+    """Whether it is Ctrl-C or Ctrl-R, with or without a parity bit."""
+    return ord(char) < 256 and ord(char) & 127 in _CTRL_C_AND_R
+
+
+def is_typed_interrupt(char: str, pause: float) -> bool:
+    """Whether a person has pressed Ctrl-C or Ctrl-R, where those bytes could also be data."""
+    return pause > _TYPED_PAUSE_SECONDS and is_interrupt(char)
+
 
 class Stage(ABC):
     """A filter in the decoder. It keeps characters `pending` until it can tell what they are."""

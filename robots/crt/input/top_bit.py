@@ -15,6 +15,7 @@ class TopBitMeaning(Enum):
     PARITY = auto()
     DATA = auto()
     EITHER = auto()
+    TEXT = auto()  # In a window it is never parity or a control. It may be text that is not UTF-8.
 
 
 def _stripped(char: str) -> str:
@@ -55,7 +56,9 @@ class TopBitStage(Stage):
 
     def _begin(self, char: str, at: float) -> None:
         self._at = at
-        if char == _ST and self._expected(ESC + "\\"):
+        if self._meaning is TopBitMeaning.TEXT and not _utf8_length(char):
+            self._alone(char)
+        elif char == _ST and self._expected(ESC + "\\"):
             self._control(char)
         elif self._meaning is TopBitMeaning.PARITY or self._is_parity_in_a_sequence(char):
             self._sink(_stripped(char), at)
@@ -83,7 +86,8 @@ class TopBitStage(Stage):
             self.deadline = at + self._timeout
             if len(self.pending) == _utf8_length(lead):
                 whole, self.pending = self.pending.encode("latin-1"), ""
-                self._sink(whole.decode(errors="replace")[0], at)
+                for each in whole.decode(errors="surrogateescape"):
+                    self._sink(each, at)
         else:
             self.flush()
             self.take(char, at)
@@ -93,8 +97,11 @@ class TopBitStage(Stage):
         self._sink(chr(ord(char) - 64), self._at)
 
     def _alone(self, char: str) -> None:
-        # Where the top bit is data, this is an accented letter in a code such as Latin-1.
-        self._sink(char if self._meaning is TopBitMeaning.DATA else _stripped(char), self._at)
+        if self._meaning is TopBitMeaning.TEXT:
+            char = char.encode("latin-1").decode(errors="surrogateescape")
+        elif self._meaning is not TopBitMeaning.DATA:  # There it is a letter, as in Latin-1.
+            char = _stripped(char)
+        self._sink(char, self._at)
 
     def flush(self) -> None:
         pending, self.pending = self.pending, ""

@@ -1,5 +1,6 @@
 """The Micro Robots board editor. A draft is a board whose cells may be empty or repeated."""
 
+import string
 from collections import Counter
 from collections.abc import Sequence
 
@@ -30,6 +31,7 @@ _STEPS = {"left": -1, "right": 1, "up": -SIDE, "down": SIDE, "tab": 1, " ": 1}
 class MicroEditor(BoardEditor[Board]):
     """Lets a user enter a Micro Robots board by typing its cells."""
 
+    pastable = "".join(filter(is_cell_key, string.printable))
     help = """\
 Copy your board row by row. Each of the six colours has each number from 1 to 6, once.
 

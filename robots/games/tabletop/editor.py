@@ -40,6 +40,7 @@ class EditorScene(Scene, Generic[Draft]):
     ) -> None:
         self._title, self._document, self._editor = title, document, document.editor
         self._scenes, self._terminal = scenes, terminal
+        self.pastable = self._editor.pastable
         self._message = ""
         self._leaving = False
         self._board = Area(0, 0, 0, 0)
