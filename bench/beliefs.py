@@ -12,8 +12,8 @@ import tty
 from robots.crt.describe.entry import standard_entry
 from robots.crt.describe.export import export
 from robots.crt.describe.terminfo import system_listing
-from robots.crt.draw.glyphs import LINE_DRAWING
 from robots.crt.draw.style import Style, rendition
+from robots.crt.glyphs import LINE_DRAWING
 from robots.emulator.emulator import Emulator
 
 from . import curses_editor

@@ -59,7 +59,10 @@ def _use(args: argparse.Namespace) -> None:
             check_port(line.port)
         except LineError as error:
             raise LineError(f"{error}\nNothing was saved; --force saves it as it is.") from None
-    say(choices.use(found, line, args.line_name or ""))
+    with settings.edit_lock():
+        line = _line_to_save(args, found)  # Another process may have changed its saved settings.
+        report = choices.use(found, line, args.line_name or "")
+    say(report)
 
 
 def _line_to_save(args: argparse.Namespace, description: Description) -> Line | None:

@@ -1,14 +1,15 @@
-"""The user's folders, the choices that CONFIG saves, and atomic writes."""
+"""The user's folders, the choices that CONFIG saves, locks, and atomic writes."""
 
 import contextlib
+import errno
 import os
 import re
 import select
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import platformdirs
 
@@ -20,15 +21,21 @@ from .crt.links.line import Line
 from .crt.textfile import cause, is_loop
 from .crt.tomlfile import as_int, as_table, entries, format_of, read_toml, reread_toml
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 FORMAT = 2
 ASSUMED_TERMINAL = "vt100"  # on a line for which none was chosen
 _MAX_SYMLINKS = 40  # as many as Linux follows
+_LOCK_SECONDS = 20
 _APP = "cpm-robots"
 _HEADING = "# Written by cpm-robots-config."
 _LINE_KEYS = ["name", "port", "baud", "framing", "flow", "terminal"]
 _COM_PORT = re.compile(r"COM\d+", re.IGNORECASE)
 # CONFIG's dialogue gives these words other meanings where it asks for a line.
 _RESERVED_NAMES = ("console", "here", "port", "emulator", "back", "none")
+# A thread can take a lock that it holds already only through the same object.
+_locks: dict[Path, "BaseFileLock"] = {}
 
 
 class SavedLine(NamedTuple):
@@ -132,6 +139,46 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(_APP, appauthor=False)
 
 
+def server_pid_file() -> Path:
+    return data_folder() / "serve.pid"
+
+
+def edit_lock_file() -> Path:
+    return settings_file().with_suffix(".lock")
+
+
+@contextlib.contextmanager
+def locked(lock_file: Path) -> Iterator[None]:
+    """Exclude other processes and threads from a read-modify-write. It nests. Raises OSError."""
+    from filelock import FileLock  # slow to import, and only writers need it
+
+    lock = _locks.setdefault(lock_file, FileLock(lock_file))
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = lock.acquire(timeout=_LOCK_SECONDS)
+    except TimeoutError:
+        raise TimeoutError(errno.ETIMEDOUT, f"another process holds {lock_file.name}") from None
+    with held:
+        yield
+
+
+@contextlib.contextmanager
+def edit_lock(*, required: bool = True) -> Iterator[None]:
+    """The lock for changing the settings, a description or a board. Raises CrtError.
+
+    It is not `required` for a file elsewhere, which a read-only home must not stop us writing.
+    """
+    with contextlib.ExitStack() as held:
+        try:
+            held.enter_context(locked(edit_lock_file()))
+        except OSError as error:
+            if required:
+                raise CrtError(
+                    f"cannot write to {settings_file().parent}: {cause(error)}; nothing was changed"
+                ) from None
+        yield
+
+
 def descriptor_of(path: Path) -> int | None:
     """The descriptor that a path such as /dev/stdout or /dev/fd/3 names, if it names one."""
     folders = {os.path.realpath(f"{top}/fd") for top in ("/dev", "/proc/self", "/proc/thread-self")}
@@ -185,10 +232,10 @@ def write_atomically(path: Path, data: bytes) -> None:
             temporary.unlink()
 
 
-def store(path: Path, text: str) -> None:
+def store(path: Path, content: str | bytes) -> None:
     """Write a file for the user. Raises CrtError, or BrokenPipeError if its reader has left."""
     try:
-        write_atomically(path, text.encode())
+        write_atomically(path, content.encode() if isinstance(content, str) else content)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -245,6 +292,7 @@ def _with_default_flow(saved: SavedLine) -> SavedLine:
 
 
 def save(settings: Settings) -> None:
+    """Replace the settings. Hold `edit_lock` from the `load` on which they are based."""
     import tomli_w
 
     tables = [tomli_w.dumps({"format": FORMAT, "console": settings.consoles})]

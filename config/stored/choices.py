@@ -89,6 +89,7 @@ def replaced(description: Description, line: Line | None, verb: str) -> str:
     return f"{old.label} {verb} {old.terminal or 'saved'} {how}."
 
 
+@settings.edit_lock()
 def use(description: Description, line: Line | None, name: str = "") -> str:
     """Choose this terminal for `line`, or else for the present $TERM. Returns a report."""
     saved = settings.load()
@@ -111,8 +112,19 @@ def use(description: Description, line: Line | None, name: str = "") -> str:
             f"Undo with: {_UNDO}",
         ]
     stored = "" if user_library.is_stored(description) else user_library.save(description)
-    settings.save(saved)
+    _save_after(stored, saved)
     return "\n".join(filter(None, (stored, was, *outcome)))
+
+
+def _save_after(done: str, saved: settings.Settings) -> None:
+    """Save the settings. If that fails, the error also reports what was `done` before it."""
+    try:
+        settings.save(saved)
+    except CrtError as error:
+        if not done:
+            raise
+        failure = str(error).replace("nothing was", "nothing else was")
+        raise CrtError(f"{failure}\n{done}") from None
 
 
 def listing() -> Iterator[str]:
@@ -128,6 +140,7 @@ def listing() -> Iterator[str]:
         yield "No line is saved, and no terminal is chosen for a console."
 
 
+@settings.edit_lock()
 def forget(which: str) -> str:
     """Forget a line, by its name or port, or a console's choice, by `console` or its $TERM."""
     saved = settings.load()
@@ -148,10 +161,12 @@ def forget(which: str) -> str:
     )
 
 
+@settings.edit_lock()
 def name_line(port: str, name: str) -> None:
     """Give a saved line a name, or with "" take it away."""
     saved = settings.load()
-    found = saved.find_line(port)
+    if (found := saved.find_line(port)) is None:
+        raise CrtError(f"the line on {port} is no longer saved; SAVE it first")
     lines = tuple(each._replace(name=name) if each is found else each for each in saved.lines)
     settings.check_names(lines)
     settings.save(saved._replace(lines=lines))
@@ -170,6 +185,7 @@ def deletion_warning(path: Path) -> str:
     return f"{warning} Without it, they go by TERM."
 
 
+@settings.edit_lock()
 def delete(path: Path) -> None:
     """Remove a description of the user's, and any choice that would be left pointing at nothing."""
     saved, gone = settings.load(), path.stem
@@ -182,4 +198,4 @@ def delete(path: Path) -> None:
         tuple(e._replace(terminal="") if e.terminal == gone else e for e in saved.lines),
     )
     if left != saved and user_library.stored_file(gone) is None:
-        settings.save(left)
+        _save_after(f"Deleted {path}.", left)

@@ -10,6 +10,7 @@ from robots.cli.command import note, say
 from robots.crt import CrtError, Description, Line
 from robots.crt.describe.export import export
 from robots.crt.errors import printable
+from robots.crt.glyphs import transliterate
 from robots.crt.links.host import system
 from robots.settings import SavedLine
 
@@ -51,7 +52,7 @@ def _source(description: Description, form: str, line: SavedLine | None) -> tupl
     limits = [f"What {form} cannot tell other programs:", *limits] if limits else []
     heading = [f"{description.name} in {form}'s form, written by cpm-robots-config."]
     steps = _steps(description, form, "FILE", line)
-    paragraphs = heading + _wrapped(description.notes), steps, limits
+    paragraphs = heading + _wrapped(transliterate(description.notes)), steps, limits
     comments = "#\n".join("".join(f"# {row}\n" for row in each) for each in paragraphs if each)
     return comments.encode("ascii", "replace").decode() + exported.source, limits
 

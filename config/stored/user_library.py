@@ -70,8 +70,13 @@ def write_text(path: Path, text: str) -> str:
     if settings.descriptor_of(path) is not None:
         settings.store(path, text)
         return ""  # The file may be standard output, where a report would become part of it.
-    backup = _back_up(path, text.encode())
-    settings.store(path, text)
+    backup = None
+    if os.path.exists(path) and not os.path.isfile(path):
+        settings.store(path, text)  # A pipe can block, so the lock is not held for it.
+    else:
+        with settings.edit_lock(required=is_own(path)):
+            backup = _back_up(path, text.encode())
+            settings.store(path, text)
     return f"Saved {path}; the old one is {backup.name}." if backup else f"Saved {path}."
 
 
@@ -102,10 +107,20 @@ def _back_up(path: Path, new: bytes) -> Path | None:
     return backup
 
 
+@settings.edit_lock()
 def save(description: Description) -> str:
     if system.is_reserved(description.name):
         raise CrtError(f"{description.name} is a device's name here; give the terminal another")
-    return write(settings.terminals_folder() / f"{description.name}.toml", description)
+    path = settings.terminals_folder() / f"{description.name}.toml"
+    # Names that differ only in punctuation find the same file, so one would hide the other.
+    other = stored_file(description.name)
+    is_alike = other and normalise_name(other.stem) == normalise_name(path.stem)
+    if other and is_alike and is_own(other) and other != path:
+        raise CrtError(
+            f"{description.name} counts as the same name as your {other.name}; "
+            "give the terminal another, or delete that one"
+        )
+    return write(path, description)
 
 
 def is_stored(description: Description) -> bool:

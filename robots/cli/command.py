@@ -16,7 +16,7 @@ from ..engine.savefile import StoredFileError
 
 
 class UnfinishedError(Exception):
-    """A valid command failed partway through. The exit status is 1."""
+    """A valid command could not be carried through. The exit status is 1."""
 
 
 class CommandParser(argparse.ArgumentParser):

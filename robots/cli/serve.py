@@ -9,10 +9,13 @@ import sys
 from .. import settings
 from ..crt import CrtError
 from ..crt.links.host import system
+from ..crt.textfile import cause
 from ..serve.callers import listen
 from ..serve.console import PlainLog, RecentLog, StatusScreen
 from ..serve.limits import Limits
+from ..serve.pid_file import AlreadyServingError, server_lock
 from ..serve.server import Server
+from .command import UnfinishedError, note
 
 _LOOPBACK = "127.0.0.1"
 _ADDRESS = re.compile(r"(?:(?:\[(?P<bracketed>[^]]+)\]|(?P<host>[^:\s]*)):)?(?P<port>[0-9]{1,5})")
@@ -50,6 +53,13 @@ def serve(args: argparse.Namespace) -> None:
     on_terminal = system.is_terminal(0) and system.is_terminal(1) and not args.log
     console = settings.console_terminal() if on_terminal else None
     with contextlib.ExitStack() as cleanup:
+        try:
+            cleanup.enter_context(server_lock())
+        except AlreadyServingError as error:
+            raise UnfinishedError(error) from None
+        except OSError as error:  # Games can be played even where nothing can be stored.
+            path = settings.server_pid_file()
+            note(f"Cannot lock {path}: {cause(error)}. A second server would not be refused.")
         listener = cleanup.enter_context(listen(*address)) if address else None
         recent = RecentLog()
         log = recent if console else cleanup.enter_context(contextlib.closing(PlainLog()))

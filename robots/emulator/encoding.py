@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from ..crt.draw.glyphs import LINE_DRAWING
+from ..crt.glyphs import LINE_DRAWING
 
 ASCII, GRAPHICS = "B", "0"
 _BRITISH = {ord("#"): "£"}

@@ -1,14 +1,13 @@
 """The key encoder: what an emulated terminal sends for a key, a click or typed text."""
 
 import re
-import unicodedata
 
 from ..crt.describe.capabilities import KEYS
 from ..crt.describe.description import Description
 from ..crt.describe.params import DELAY
 from ..crt.describe.terminfo import Listing
 from ..crt.draw.frame import Position
-from ..crt.draw.glyphs import in_ascii
+from ..crt.glyphs import transliterate
 from ..crt.input.keys import PASTE_END, PASTE_START, Click, Key, Paste, Press
 from ..crt.input.sequences import function_key
 from .state import Modes
@@ -25,13 +24,6 @@ _OTHER_KEY = re.compile(rb"\x1b(?:\[\d+(?:;\d+)?[~u]|\[1;\d+[A-HPQS]|O\d*[A-Za-z
 _TEXT = re.compile(r"[^\x00-\x7f]+|\x1b[^\x1b]")
 _SGR_MOUSE = re.compile(rb"\x1b\[<(\d{1,4});(\d{1,4});(\d{1,4})([Mm])")
 _OLD_MOUSE_LIMIT = 223
-# `in_ascii` gives one character for each of these, to fill one cell. Typed text may use several.
-_REPLACEMENTS = {
-    "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "Th",
-    "Đ": "D", "Ð": "D", "€": "EUR", "£": "GBP", "©": "(c)", "®": "(R)", "—": "--", "±": "+/-",
-    "≤": "<=", "≥": ">=", "≠": "<>", "←": "<-", "→": "->", "«": '"', "»": '"', "π": "pi",
-    "\u2044": "/", "\xb4": "'", "\u03bc": "u",
-}  # fmt: skip
 
 
 class KeyEncoder:
@@ -98,7 +90,7 @@ class KeyEncoder:
             errors = "strict" if self._encoding == "ascii" else "surrogateescape"
             data = text.encode(self._encoding, errors)
         except UnicodeEncodeError:
-            data = "".join(map(_transliterate, text)).encode()
+            data = transliterate(text).encode()
         return data if self._traits.lower_case else data.upper()
 
     def _paste(self, paste: Paste) -> bytes:
@@ -158,14 +150,3 @@ class KeyEncoder:
         if not (button and modes.mouse and modes.decimal_mouse and min(row, column) > 0):
             return b""
         return b"\x1b[<%d;%d;%d%s" % (button, column, row, report[4])
-
-
-def _transliterate(char: str) -> str:
-    """An accent is dropped, punctuation becomes plain, and what has no equivalent becomes `?`."""
-    if char.isascii() or char in _REPLACEMENTS:
-        return _REPLACEMENTS.get(char, char)
-    if unicodedata.category(char) in ("Mn", "Me", "Cf"):  # such as a soft hyphen
-        return ""
-    if (parts := unicodedata.normalize("NFKD", char)) != char:
-        return "".join(map(_transliterate, parts))
-    return in_ascii(char)

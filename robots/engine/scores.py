@@ -12,11 +12,11 @@ import threading
 import time
 import zlib
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..settings import data_folder, write_atomically
+from ..settings import data_folder, locked, write_atomically
 from .savefile import StoredFileError
 
 FORMAT = 1
@@ -25,7 +25,6 @@ BEST = 10  # how many entries a table shows
 ASIDE_PREFIX = "scores-damaged-"  # starts the new name of a damaged file
 DAILY = "daily"  # the mark on the score of a daily puzzle
 PRACTISED = "practised"  # the further mark on every try at that puzzle after the first
-_LOCK_SECONDS = 20
 _LARGE_BYTES = 256 * 1024
 _DAILY_PREFIX = "daily "
 _SEPARATOR, _CLOSING = b",\n", b"\n]}\n"
@@ -85,7 +84,7 @@ def add(entry: ScoreEntry) -> list[str]:
     """Add a score. A failure must not stop the game, so it is returned as a warning."""
     path, warnings = table_file(), []
     try:
-        with _locked():
+        with locked(lock_file()):
             try:
                 lines = _lines(_read())
             except _DamagedError:
@@ -110,19 +109,11 @@ def prepare() -> None:
 
 
 def _reformat() -> None:
-    with contextlib.suppress(OSError, StoredFileError), _locked():  # `add` will report these.
+    # `add` will report these errors.
+    with contextlib.suppress(OSError, StoredFileError), locked(lock_file()):
         data = _read()
         if data is not None and _checked_body(data) is None:
             _write(_lines(data))
-
-
-@contextlib.contextmanager
-def _locked() -> Iterator[None]:
-    from filelock import FileLock  # slow to import, and only writers need it
-
-    lock_file().parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(lock_file(), timeout=_LOCK_SECONDS):
-        yield
 
 
 def _read() -> bytes | None:

@@ -1,15 +1,17 @@
 """Saved lines are never changed unannounced, and their names work where a terminal's does."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
 from robots import settings
-from robots.crt import Line, find
+from robots.crt import CrtError, Line, find
 from robots_config.cli import main
 from robots_config.dialogue.command_loop import CommandLoop
 from robots_config.dialogue.prompter import Prompter
-from robots_config.stored import choices
+from robots_config.stored import choices, user_library
+from tests.support.screens import need
 
 LAB, DEN = "/dev/ttyLAB", "/dev/ttyDEN"
 
@@ -174,3 +176,21 @@ def test_a_script_is_only_warned_of_an_offset():
     said = dialogue("edit row offset = 20", "vt52", "quit", "y", attended=False)
     assert "20h is 32" in said
     assert "= 20  (hex 14)" in said
+
+
+@pytest.mark.parametrize("form", ["terminfo", "termcap"])
+def test_an_export_spells_the_title_and_notes_in_ascii(config, form, tmp_path):
+    mine = replace(find("vt100"), name="mine", aliases=(), title="Büro Straße", notes="Grüße")
+    user_library.save(mine)
+    source = config(f"export mine --format {form}")
+    assert "mine|Buro Strasse" in source and "# Grusse" in source
+    (tmp_path / "source").write_text(source, "ascii")
+    if form == "terminfo":
+        need("tic")
+        assert user_library.imported(str(tmp_path / "source")).title == mine.title
+
+
+def test_a_description_that_another_would_hide_is_not_called_saved():
+    user_library.save(replace(find("vt100"), name="my-term", aliases=()))
+    with pytest.raises(CrtError, match=r"same name as your my-term\.toml"):
+        choices.use(replace(find("vt52"), name="myterm", aliases=()), Line(LAB))

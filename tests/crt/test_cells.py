@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from robots.crt import CrtError, Frame, Style, find, update
 from robots.crt.describe.capabilities import DIRECT_COLOURS
 from robots.crt.draw.controls import Controls, Effort
-from robots.crt.draw.glyphs import in_ascii
 from robots.crt.draw.planner import update_with
+from robots.crt.glyphs import in_ascii
 from tests.support.frames import WORDS, edited, seeds
 from tests.support.judge import Judge
 

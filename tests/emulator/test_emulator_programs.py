@@ -16,7 +16,7 @@ from robots.crt import find
 from robots.crt.describe.library import files
 from robots.crt.describe.params import DELAY, Template
 from robots.crt.describe.terminfo import system_entry, system_listing
-from robots.crt.draw.glyphs import LINE_DRAWING
+from robots.crt.glyphs import LINE_DRAWING
 from robots.emulator import traits
 from robots.emulator.emulator import Emulator
 from tests.support.screens import PATIENCE, end_process, need

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..errors import CrtError
+from ..glyphs import transliterate
 from .capabilities import ATTRIBUTES, OUTPUT
 from .description import Description
 from .entry import StandardEntry, extensions, standard_entry
@@ -46,7 +47,8 @@ def export(description: Description, form: str = "terminfo") -> Export:
 
 def _title(description: Description) -> str:
     """A title without either form's separators. With no space, tic would take it for a name."""
-    words = re.sub(r"[^A-Za-z0-9+./()-]", " ", description.title)[:_MAX_TITLE].split()
+    title = transliterate(description.title)
+    words = re.sub(r"[^A-Za-z0-9+./()-]", " ", title)[:_MAX_TITLE].split()
     words = words or [description.name]
     return " ".join(words if len(words) > 1 else [*words, "terminal"])
 

@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 
+from .. import glyphs
 from ..describe.description import Description
-from . import glyphs, palette
+from . import palette
 from .frame import Frame
 from .row import RIGHT_HALF, Row, blanks
 from .style import GRAPHIC, SHOWS_ON_BLANK, Colour, Rendition, Rgb, Style, rendition

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import CrtError
+from ..glyphs import to_ascii
 from .row import RIGHT_HALF, Row, blanks, styled
 from .style import Style
-from .text import to_ascii, to_cells
+from .text import to_cells
 
 Position = tuple[int, int]
 Size = tuple[int, int]

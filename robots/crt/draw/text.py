@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from ..glyphs import to_ascii
 from .row import RIGHT_HALF
 
 _LONGEST_CELL = 5  # a character and its combining marks
@@ -9,14 +10,6 @@ _FLAG_LETTERS = range(0x1F1E6, 0x1F200)
 _CONTROLS = ("Cc", "Cs", "Zl", "Zp")
 # Format characters can reverse text, and terminals disagree on what a selector does to a width.
 _SELECTORS = "\ufe0e\ufe0f"
-
-
-def to_ascii(text: str) -> str:
-    """Text that any terminal can show: accents go, and what else is not ASCII becomes `?`."""
-    if text.isascii() and text.isprintable():
-        return text
-    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return "".join(c if " " <= c <= "~" else "?" for c in letters)
 
 
 def to_cells(text: str) -> tuple[str, ...]:

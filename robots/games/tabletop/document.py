@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Generic
 
 from ...crt import CrtError
-from ...crt.textfile import read_text
+from ...crt.textfile import read_bytes, read_text
 from ...engine import savefile
 from ...engine.rules import SetupError
-from ...settings import store
+from ...settings import edit_lock, store
 from ...ui.board_editor import BoardEditor, Draft
 
 MAX_BOARD_BYTES = 64 * 1024
@@ -58,6 +58,7 @@ class Document(Generic[Draft]):
     def discard(self) -> None:
         self.draft = self._saved
 
+    @edit_lock(required=False)
     def save(self) -> None:
         """Write the draft to the file. Raises CrtError.
 
@@ -66,7 +67,7 @@ class Document(Generic[Draft]):
         old = self._on_disk()
         if old.strip() and old != self.editor.write(self._saved):
             backup = _unused(self.path, "old")
-            store(backup, old)
+            store(backup, read_bytes(self.path, MAX_BOARD_BYTES))
             self.notes.append(f"What {self.path} held before is in {backup}.")
         store(self.path, self.editor.write(self.draft))
         self._saved = self.draft
@@ -77,6 +78,7 @@ class Document(Generic[Draft]):
             self._rescue(savefile.games_folder().parent)
         return self.notes
 
+    @edit_lock(required=False)
     def _rescue(self, elsewhere: Path) -> None:
         """Keep unsaved changes beside the file, or failing that in the folder `elsewhere`."""
         text = self.editor.write(self.draft)

@@ -2,8 +2,6 @@
 
 import unicodedata
 
-from .text import to_ascii
-
 # The letters by which terminfo's acsc names the glyphs of a line-drawing set (terminfo(5)).
 LINE_DRAWING = dict(
     zip(
@@ -27,6 +25,21 @@ _LOOK_ALIKES = {
     "L": "£Ł", "E": "€Æ", "s": "ß", "a": "æ", "l": "ł", "d": "đð", "c": "©¢", "i": "\u0131",
 }  # fmt: skip
 _ASCII = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
+# `in_ascii` gives one character for each of these, to fill one cell. Running text may use several.
+_REPLACEMENTS = {
+    "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "Th",
+    "Đ": "D", "Ð": "D", "€": "EUR", "£": "GBP", "©": "(c)", "®": "(R)", "—": "--", "±": "+/-",
+    "≤": "<=", "≥": ">=", "≠": "<>", "←": "<-", "→": "->", "«": '"', "»": '"', "π": "pi",
+    "\u2044": "/", "\xb4": "'", "\u03bc": "u",
+}  # fmt: skip
+
+
+def to_ascii(text: str) -> str:
+    """Text that any terminal can show: accents go, and what else is not ASCII becomes `?`."""
+    if text.isascii() and text.isprintable():
+        return text
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(c if " " <= c <= "~" else "?" for c in letters)
 
 
 def simplest(char: str) -> str:
@@ -47,3 +60,18 @@ def in_ascii(char: str) -> str:
     if "\u2800" <= char <= "\u28ff":  # Braille, which programs use for graphs
         return " " if char == "\u2800" else ":"
     return to_ascii(char)[:1] or "?"
+
+
+def transliterate(text: str) -> str:
+    """Accents are dropped, punctuation becomes plain, and what has no equivalent becomes `?`."""
+    return "".join(map(_spelling, text))
+
+
+def _spelling(char: str) -> str:
+    if char.isascii() or char in _REPLACEMENTS:
+        return _REPLACEMENTS.get(char, char)
+    if unicodedata.category(char) in ("Mn", "Me", "Cf"):  # such as a soft hyphen
+        return ""
+    if (parts := unicodedata.normalize("NFKD", char)) != char:
+        return transliterate(parts)
+    return in_ascii(char)
