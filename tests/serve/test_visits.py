@@ -42,8 +42,8 @@ def test_a_good_score_asks_for_initials_and_is_shown_in_attract_mode(harness):
     score_and_quit(harness, line.play(), 120).wait("Initials").type("a\x1b[Bb!cd\r").wait(MENU)
     assert [(entry.name, entry.score) for entry in scores.load()] == [("ABC", 120)]
     line.press("q", INVITATION)
-    harness.run(6)
-    line.wait("ABC")
+    # A demonstration comes first if its worker has been quick, so let simulated time pass.
+    harness.until(lambda: harness.run(1) or "ABC" in line.text(), line.text)
 
 
 def test_a_lost_game_asks_for_initials_and_then_shows_the_table(harness):
