@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from robots.games import catalog
+from tests.support.disk import SmallDisk
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run
 from tests.support.xterm import XServer, Xterm
@@ -178,3 +179,8 @@ def tmux(tmux_screens):
 def anywhere(request, run_mode):
     """With the `in_process` mark: `console` in process, then real `console`, `tmux`, `serial`."""
     return request.getfixturevalue("console" if run_mode == "in_process" else run_mode)
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    return SmallDisk(monkeypatch)

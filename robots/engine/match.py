@@ -34,6 +34,7 @@ class Match(Generic[GameRules, State]):
         self.length = 0  # in moves
         self.ended = False
         self.saved = False  # whether the file holds every move so far
+        self.save_error = ""  # why it does not; this is among `warnings` for as long as it holds
         self.path: Path | None = None
         self.warnings: list[str] = []
         self._history: list[State] = []
@@ -41,19 +42,29 @@ class Match(Generic[GameRules, State]):
         self._writer: SaveWriter | None = None
         self._saving = False
         self._sync = True
+        self._has_room: Callable[[], bool] = lambda: True
+        self._unwritten: deque[bytes] = deque()  # the lines that the file still lacks
 
     @property
     def over(self) -> bool:
         return self.ended or self.rules.is_over(self.state)
 
-    def autosave(self, folder: Path | None = None, *, sync: bool = True) -> Self:
+    def autosave(
+        self,
+        folder: Path | None = None,
+        *,
+        sync: bool = True,
+        has_room: Callable[[], bool] = lambda: True,
+    ) -> Self:
         """Save every move from now on, in `folder` or else the user's.
 
-        The file is created at the first move. With `sync`, that move waits for an fsync.
+        The file is created at the first move at which `has_room` is true. With `sync`, that move
+        waits for an fsync.
         """
         path = savefile.new_path(self.setup.game)
         self.path = folder / path.name if folder else path
-        self._saving, self._sync = True, sync
+        self._saving, self._sync, self._has_room = True, sync, has_room
+        self.save()  # With no room, the player is warned before the first move.
         return self
 
     def play_as(self, seat: Mover, move: str) -> None:
@@ -92,43 +103,52 @@ class Match(Generic[GameRules, State]):
             self.marks.append(_MARKS[move])
         self.last_move, self.length = move, self.length + 1
         self._check = savefile.next_check(self._check, move, self.rules.fingerprint(self.state))
-        self._write(savefile.checked_line(move, self._check))
+        if self._saving:
+            self._unwritten.append(savefile.checked_line(move, self._check))
+            self.save()
         if self.over and not self.ended and not practice and self._saving:
             self.play(END)
 
-    def _write(self, line: bytes) -> None:
+    def save(self, *, thorough: bool = False) -> None:
+        """Write the moves that the file lacks, and set `saved` and `save_error`.
+
+        With `thorough`, the file's whole content is checked first.
+        """
         if not self._saving or self.path is None:
             return
         try:
-            self._repair_file()
-            self._writer = self._writer or SaveWriter.create(
-                self.path, self._header, sync=self._sync
-            )
-            self._writer.append(line)
-            self.saved = True
+            if self._writer is None and not self._has_room():
+                raise OSError(errno.ENOSPC, "no room is left")
+            self._repair_file(thorough=thorough)
+            while self._unwritten:
+                if self._writer is None:
+                    self._writer = SaveWriter.create(self.path, self._header, sync=self._sync)
+                self._writer.append(self._unwritten[0])
+                self._unwritten.popleft()
         except OSError as error:
-            self._stop_saving(error)
+            self._set_save_error(error)
+        else:
+            self._set_save_error(None)
 
-    def _repair_file(self, *, thorough: bool = False) -> None:
+    def _repair_file(self, *, thorough: bool) -> None:
         """Restore the save if it was edited, replaced or deleted. Raises OSError."""
         if self._writer is None or self._writer.is_intact(thorough=thorough):
             return
-        old, self._writer = self._writer, None  # `repair` closes it, even when it fails.
-        self._writer = repair(old)
+        self._writer = repair(self._writer)
         if self._writer.path != self.path:
             self.path = self._writer.path
             self.warnings.append(f"The save was changed, so the game is now in {self.path.name}")
 
-    def _stop_saving(self, error: OSError) -> None:
-        self._saving = self.saved = False
-        self.warnings.append(f"Game not saved: {error.strerror}")
+    def _set_save_error(self, error: OSError | None) -> None:
+        if self.save_error:
+            self.warnings.remove(self.save_error)
+        self.saved = error is None and self._writer is not None
+        self.save_error = f"Game not saved: {error.strerror}" if error else ""
+        if error:
+            self.warnings.append(self.save_error)
 
     def close(self) -> None:
-        try:
-            if self._saving:
-                self._repair_file(thorough=True)
-        except OSError as error:
-            self._stop_saving(error)
+        self.save(thorough=True)
         if self._writer:
             self._writer.close()
         self._writer, self._saving = None, False
@@ -179,7 +199,7 @@ class Match(Generic[GameRules, State]):
             if isinstance(writer, SaveWriter):
                 match._continue_saving(saved, writer)
             else:
-                match._stop_saving(writer)
+                match._set_save_error(writer)
             on_failure.pop_all()
         return match
 
@@ -189,7 +209,7 @@ class Match(Generic[GameRules, State]):
         try:
             writer.continue_from(saved)
         except OSError as error:
-            self._stop_saving(error)
+            self._set_save_error(error)
 
 
 AnyMatch = Match[Any, Any]  # for code that serves every game, and treats states as opaque

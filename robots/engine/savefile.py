@@ -38,6 +38,7 @@ _LAST_LINE = r"(?s).*[\r\n][^\S\r\n]*+(?P<line>[^\s#][^\r\n]*)(?P<end>\r?\n?)"
 _PLAIN_ENDING = rb"\n([a-z][ -~]*) [0-9a-f]{8}\n\Z"
 _PADDING = "\x1a\0 \t\r\n"
 _CPM_RECORD = 128  # bytes; CP/M pads a file to a multiple of this
+_CLOSED = -1  # in place of a descriptor
 _LOCK_SECONDS = 5
 _LOCK_RETRY_SECONDS = 0.002
 
@@ -320,7 +321,15 @@ class SaveWriter:
         self._write(_encode(saved.comments + ("" if ended else "\n"), saved.encoding))
 
     def append(self, line: bytes) -> None:
-        self._write(line.decode().encode(self._encoding))
+        """Add a line. After a failure none of it is left, so it can be appended again."""
+        size = len(self.content)
+        try:
+            self._write(line.decode().encode(self._encoding))
+        except OSError:
+            del self.content[size:]
+            with contextlib.suppress(OSError):  # `is_intact` then finds the torn line.
+                os.ftruncate(self._descriptor, size)
+            raise
 
     def _write(self, data: bytes) -> None:
         self.content += data
@@ -332,6 +341,8 @@ class SaveWriter:
 
         With `thorough`, the content is compared as well.
         """
+        if self._descriptor == _CLOSED:
+            return False
         try:
             named = os.stat(self.path)
             return (
@@ -343,10 +354,13 @@ class SaveWriter:
             return False
 
     def close(self) -> None:
+        if self._descriptor == _CLOSED:
+            return
         # Closing alone may not unlock: a child that is being started has a copy of the descriptor.
         with contextlib.suppress(OSError):  # Windows raises this if there was no lock.
             system.unlock(self._descriptor)
-        os.close(self._descriptor)
+        descriptor, self._descriptor = self._descriptor, _CLOSED
+        os.close(descriptor)
 
 
 def repair(old: SaveWriter) -> SaveWriter:
@@ -354,7 +368,7 @@ def repair(old: SaveWriter) -> SaveWriter:
 
     This closes `old`, and returns a writer whose file holds the whole game. An edited copy of the
     save is completed, which keeps its comments. Any other file under the save's name is left alone,
-    and the game gets a new name.
+    and the game gets a new name. After a failure, this can be called again with the same `old`.
     """
     old.close()
     path, content = old.path, bytes(old.content)

@@ -25,6 +25,7 @@ BEST = 10  # how many entries a table shows
 ASIDE_PREFIX = "scores-damaged-"  # starts the new name of a damaged file
 DAILY = "daily"  # the mark on the score of a daily puzzle
 PRACTISED = "practised"  # the further mark on every try at that puzzle after the first
+_NOT_SAVED = "Score not saved"
 _LARGE_BYTES = 256 * 1024
 _DAILY_PREFIX = "daily "
 _SEPARATOR, _CLOSING = b",\n", b"\n]}\n"
@@ -97,8 +98,13 @@ def add(entry: ScoreEntry) -> list[str]:
             insort(lines, _line(entry), key=_line_key)
             _write(lines)
     except (OSError, StoredFileError) as error:
-        warnings.append(f"Score not saved: {getattr(error, 'strerror', None) or error}")
+        warnings.append(f"{_NOT_SAVED}: {getattr(error, 'strerror', None) or error}")
     return warnings
+
+
+def failure_in(warnings: Iterable[str]) -> str:
+    """The warning from `add` that says that the score was not entered, or ""."""
+    return next((warning for warning in warnings if warning.startswith(_NOT_SAVED)), "")
 
 
 def prepare() -> None:

@@ -4,10 +4,10 @@ from ..ui.game import AnyGame
 
 _UNDO = "z         take a move back\n"
 _COMMON = """\
-o         the menu; this game is kept
+o         the menu; {menu}
 ?         these instructions
 Ctrl-R    redraw the screen
-q         quit; Ctrl-C leaves at once and keeps the game
+q         quit; Ctrl-C leaves at once{leaving}
 """
 REPLAY = """\
 Replay
@@ -21,5 +21,9 @@ q         leave
 """
 
 
-def instructions(game: AnyGame, with_undo: bool) -> str:
-    return f"{game.title}\n\n{game.help}{_UNDO if with_undo else ''}{_COMMON}"
+def instructions(game: AnyGame, with_undo: bool, *, saving: bool = True) -> str:
+    if saving:
+        common = _COMMON.format(menu="this game is kept", leaving=" and keeps the game")
+    else:
+        common = _COMMON.format(menu="this game is not saved", leaving="")
+    return f"{game.title}\n\n{game.help}{_UNDO if with_undo else ''}{common}"

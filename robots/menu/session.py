@@ -42,6 +42,11 @@ def _field_of(match: AnyMatch) -> str:
     return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}"
 
 
+def _instructions_for(match: AnyMatch) -> str:
+    saving = match.path is not None and not match.save_error
+    return instructions(_game_of(match), match.rules.allows_undo, saving=saving)
+
+
 def _end(match: AnyMatch) -> None:
     """Mark a match as finished. One without moves has no save, and must not get one."""
     if match.last_move and not match.ended:
@@ -137,7 +142,7 @@ class Session:
         if self.demo or not self._preferences.intro:
             self._enter(match)
         else:
-            text = instructions(_game_of(match), match.rules.allows_undo)
+            text = _instructions_for(match)
             self.scenes.append(Pager(text, then, self.display))
 
     def resume(self, match: AnyMatch) -> None:
@@ -219,7 +224,7 @@ class Session:
 
     def show_instructions(self) -> None:
         if self.match:
-            text = instructions(_game_of(self.match), self.match.rules.allows_undo)
+            text = _instructions_for(self.match)
             self.scenes.append(Pager(text, self.close_top, self.display))
 
     def show_menu(self) -> None:
@@ -254,6 +259,13 @@ class Session:
             self._saved_score = entry
             self.match.warnings += scores.add(entry)
 
+    def _retry_score(self, match: AnyMatch) -> None:
+        """Save the score, even if that has failed before."""
+        while failure := scores.failure_in(match.warnings):
+            match.warnings.remove(failure)
+            self._saved_score = None
+        self.save_score()
+
     def finish(self) -> None:
         """Leave a game that is over: show the scores, and offer another game."""
         from ..ui.score_page import PLAY_AGAIN, ScorePage, ScoreReport
@@ -268,6 +280,8 @@ class Session:
             again()
             return
         _end(match)
+        match.save()
+        self._retry_score(match)
         field, own_id = _field_of(match), match.path.stem if match.path else ""
         reached = f"{game.level_name.lower()} {game.level(match.state)}"
         paragraphs, table = [f"It ended in {reached}."], []
@@ -280,6 +294,7 @@ class Session:
             paragraphs = [f"Your score: {score}, in {reached}", best]
         if DAILY in match.marks:
             paragraphs[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
+        paragraphs[1:1] = filter(None, [match.save_error, scores.failure_in(match.warnings)])
         actions: dict[str, Callable[[], str | None]] = {
             **dict.fromkeys(("y", "enter"), again),
             **dict.fromkeys(("n", "q"), self.quit),
@@ -302,5 +317,5 @@ class Session:
             self._referee.close()
         if self.match:
             self.match.close()
-            self.save_score()
+            self._retry_score(self.match)
             self.warnings += [w for w in self.match.warnings if w not in self.warnings]

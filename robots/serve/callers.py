@@ -53,8 +53,10 @@ class CallerStation(Station):
             raise LineError("cut off for being idle")
         return self._attract_since + limits.attract_seconds
 
-    def _say_goodbye(self, code: str, now: float) -> None:
-        if code:
+    def _say_goodbye(self, code: str, failure: str, now: float) -> None:
+        if failure:
+            self.closing_message = f"{failure} Goodbye."
+        elif code:
             self.closing_message = f"Your game is kept under the code {code}. Goodbye."
         raise LineError("left")
 

@@ -1,6 +1,8 @@
 """The state and the services that all stations of one server share."""
 
+import threading
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
@@ -82,16 +84,19 @@ class ServerContext(LoopTask):
     def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
         """`log` takes the name of a station or task, and a message about it."""
         self.limits, self.log = limits, log
+        self._unlogged: deque[tuple[str, str]] = deque()  # from other threads
         self.loop = Loop(log)
         self.loop.add(self)
         self.visits: dict[str, BaseVisit] = {}  # by code
         self.attracting: set[StationInterface] = set()
-        # The lobby sets these three. This gives its rows, whenever a main menu is drawn.
+        # The lobby sets these four. This gives its rows, whenever a main menu is drawn.
         self.menu_rows: Callable[[BaseVisit], Sequence[Item]]
         # Called when a visit ends, or exchanges its code for another.
         self.on_code_released: Callable[[BaseVisit], None]
         # Called when a visitor enters a resume code. Returns True if it restored a seat.
         self.on_code_entered: Callable[[BaseVisit], bool]
+        # Whether the shared game in which a code has a seat is known to be on the disk.
+        self.is_seat_saved: Callable[[str], bool]
         self.disk = ThreadJobRunner(self.loop.post)
         self._quick, self._slow = WorkerQueue(self.loop.post), WorkerQueue(self.loop.post)
         self.controls_cache = ControlsCache()
@@ -102,7 +107,18 @@ class ServerContext(LoopTask):
 
     def post_log(self, subject: str, message: str) -> None:
         """Log a message from any thread."""
-        self.loop.post(partial(self.log, subject, message))
+        self._unlogged.append((subject, message))
+        self.loop.post(self._flush_log)
+
+    def _flush_log(self) -> None:
+        while self._unlogged:
+            self.log(*self._unlogged.popleft())
+
+    def wait_for_disk(self) -> None:
+        """Block until the disk's thread has done its queued work. It is only for shutting down."""
+        done = threading.Event()
+        self.disk.submit(done.set)
+        done.wait(_DISK_CLOSE_SECONDS)
 
     def new_job_runner(self, on_error: Callable[[WorkerError], None]) -> JobRunner:
         """A share of the workers for a visit, a shared game or attract mode. They take turns."""
@@ -117,3 +133,4 @@ class ServerContext(LoopTask):
         self._quick.close()
         self._slow.close()
         self.disk.close(_DISK_CLOSE_SECONDS)
+        self._flush_log()  # The loop runs nothing more.

@@ -23,20 +23,32 @@ class Scoreboard:
         self._load()
 
     def qualifies(self, entry: ScoreEntry) -> bool:
-        """Whether the score would be among the best ten, and the file has room for it."""
+        """Whether the score would be among the best ten."""
         best = self.tables.get((entry.game, entry.field), [])
-        room = self._count < self._max_entries
-        return room and entry.score > (best[-1].score if len(best) >= BEST else 0)
+        return entry.score > (best[-1].score if len(best) >= BEST else 0)
 
-    def add(self, entry: ScoreEntry, then: Callback[None]) -> None:
-        def write() -> None:
-            for warning in scores.add(entry):
-                self._report(warning)
+    @property
+    def is_full(self) -> bool:
+        return self._count >= self._max_entries
+
+    def add(self, entry: ScoreEntry, then: Callback[bool]) -> None:
+        """Enter a score, and tell `then` whether that succeeded. A failure is also reported."""
+        whose = f"({entry.name}, {entry.score} at {entry.game})"
+
+        def write() -> bool:
+            warnings = scores.add(entry)
+            for warning in warnings:
+                self._report(f"{warning} {whose}")
                 self._version = "unknown"  # Reading the file again corrects the count.
             self._load()
+            return not scores.failure_in(warnings)
 
-        self._count += 1
-        self._disk.submit(write, then)
+        if self.is_full:
+            self._report(f"Score not saved: the table has {self._count} entries {whose}")
+            then(False)
+        else:
+            self._count += 1
+            self._disk.submit(write, then)
 
     def refresh(self) -> None:
         """Load any scores that other processes have entered."""

@@ -16,7 +16,7 @@ from .lobby.menus import create_lobby
 class Server:
     """A server for saved lines and telnet callers, which runs as `loop.step` is called.
 
-    Use it in a `with` block, whose end restores every terminal and keeps every game.
+    Use it in a `with` block, whose end restores every terminal and saves every game that it can.
     """
 
     def __init__(
@@ -42,6 +42,9 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # Players are told whether their game is kept, so the last writes must finish first.
+        self.lobby.store_all()
+        self.context.wait_for_disk()
         self.loop.close_tasks()
         for line in self.lines:
             line.wait()

@@ -140,7 +140,9 @@ class Station(LoopTask):
     def close(self) -> None:
         # A game's screen does not show the code, and without the code it cannot be resumed.
         self.closing_message = STOPPING
-        if self.visit and self.visit.has_unfinished_game():
+        if self.visit and (failure := self.visit.save_failure(stopping=True)):
+            self.closing_message += f" {failure}"
+        elif self.visit and self.visit.has_unfinished_game():
             self.closing_message += f" Your game is kept under the code {self.visit.code}."
         self.end_visit("was there when the server stopped")
 
@@ -170,6 +172,7 @@ class Station(LoopTask):
         self._run_clock(now)
         while self._actions:
             self._actions.popleft()()
+            self._needs_drawing = True  # The turn that queued the action may have drawn since.
         self._check_visit(now)
         for _ in range(min(len(self._keys), _KEYS_PER_TURN)):
             if self._keys:
@@ -267,15 +270,17 @@ class Station(LoopTask):
 
     def _dismiss_visitor(self, now: float) -> None:
         visit = self.visit
-        code = visit.code if visit and visit.has_unfinished_game() else ""
+        failure = visit.save_failure() if visit else ""
+        code = visit.code if visit and not failure and visit.has_unfinished_game() else ""
         self.end_visit("left")
-        self._say_goodbye(code, now)
+        self._say_goodbye(code, failure, now)
 
-    def _say_goodbye(self, code: str, now: float) -> None:
-        """`code` is that of an unfinished game, if there is one."""
-        if code:
-            text = f"Your game is kept. To go on with it, enter the code {code} at any terminal."
-            self._show_notice(DialogText("Goodbye", text, "Press any key"), now + _GOODBYE_SECONDS)
+    def _say_goodbye(self, code: str, failure: str, now: float) -> None:
+        """`code` is that of a saved, unfinished game. `failure` says that one was not saved."""
+        if code or failure:
+            kept = f"Your game is kept. To go on with it, enter the code {code} at any terminal."
+            content = DialogText("Goodbye", failure or kept, "Press any key")
+            self._show_notice(content, now + _GOODBYE_SECONDS)
 
     def _show_notice(self, content: DialogText, until: float) -> None:
         self._notice = Notice(self.endpoint, content, self._dismiss_notice)
@@ -290,7 +295,8 @@ class Station(LoopTask):
         if now >= self._notice_until:
             self.end_visit("did not answer")
         if self.visit and not self._notice and now >= self.last_key_at + limits.idle_seconds:
-            text = f"If not, any unfinished game is kept under the code {self.visit.code}."
+            kept = f"If not, any unfinished game is kept under the code {self.visit.code}."
+            text = self.visit.save_failure() or kept
             content = DialogText("Is anyone there?", text, "Press any key to go on")
             self._show_notice(content, now + limits.answer_seconds)
         if self._notice:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
-from ..engine.savefile import StoredFileError
+from ..engine.savefile import StoredFileError, is_resumable
 from ..engine.saves import Saves
 from ..settings import data_folder
 from .limits import Limits
@@ -26,35 +26,48 @@ def visitors_folder() -> Path:
     return data_folder() / "visitors"
 
 
+def tables_folder() -> Path:
+    return data_folder() / "tables"
+
+
 def is_code(text: str) -> bool:
     return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
 
 
-class _FolderUsage(NamedTuple):
-    """When one code's folder was last written to, and the disk space that it takes."""
+class _Usage(NamedTuple):
+    """When a file or a code's folder was last written to, and the disk space that it takes."""
 
     used_at: float
     size: int
     path: Path
 
 
-def _measure(folder: Path) -> _FolderUsage:
-    with contextlib.suppress(OSError), os.scandir(folder) as entries:
-        files = [entry.stat() for entry in entries]
-        blocks = 1 + sum(-(-each.st_size // _BLOCK_BYTES) for each in files)
-        used_at = max((each.st_mtime for each in files), default=0)
-        return _FolderUsage(used_at, blocks * _BLOCK_BYTES, folder)
-    return _FolderUsage(0, 0, folder)
+def _measure_file(path: Path) -> _Usage:
+    with contextlib.suppress(OSError):
+        status = path.stat()
+        return _Usage(status.st_mtime, -(-status.st_size // _BLOCK_BYTES) * _BLOCK_BYTES, path)
+    return _Usage(0, 0, path)
+
+
+def _measure_folder(folder: Path) -> _Usage:
+    with contextlib.suppress(OSError):
+        files = [_measure_file(path) for path in folder.iterdir()]
+        used_at = max((each.used_at for each in files), default=0)
+        return _Usage(used_at, _BLOCK_BYTES + sum(each.size for each in files), folder)
+    return _Usage(0, 0, folder)
 
 
 class Storage:
-    """The visitors' folders: it issues their codes, and deletes the oldest to limit their size."""
+    """Issues codes, and deletes the oldest visits and finished shared games to limit their size."""
 
     def __init__(self, limits: Limits, disk: JobRunner, in_use: Collection[str]) -> None:
         """`in_use` is a live view of the codes whose folders must not be deleted."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
-        self.is_full = False  # over the limit, even with every folder not in use deleted
-        self.has_seat: Callable[[str], bool] = lambda code: False  # set by the lobby
+        self.is_full = False  # over the limit, even with all that is not in use deleted
+        # The lobby sets these three.
+        self.has_seat: Callable[[str], bool] = lambda code: False
+        self.shared_saves_in_use: Callable[[], Collection[Path | None]] = tuple
+        self.on_shared_save_deleted: Callable[[], None] = lambda: None
         self._games_begun = 0
         self._changed = True
 
@@ -68,25 +81,39 @@ class Storage:
         in_use = code in self._in_use or self.has_seat(code)
         return is_code(code) and (in_use or os.path.isdir(visitors_folder() / code))
 
+    def has_room(self) -> bool:
+        return not self.is_full
+
     def count_game(self) -> None:
         self._games_begun, self._changed = self._games_begun + 1, True
         if self._games_begun % _GAMES_BETWEEN_SWEEPS == 0:
             self.sweep()
 
     def sweep(self) -> None:
-        """Delete the least recently used folders, until the rest are within the limit."""
+        """Delete the least recently used games, until the rest are within the limit."""
         if self._changed or self._in_use or self.is_full:
             self._changed = False
             self.disk.submit(self._remove_oldest)
 
     def _remove_oldest(self) -> None:
-        folders = sorted(_measure(p) for p in visitors_folder().glob("*") if is_code(p.name))
-        excess = sum(folder.size for folder in folders) - self.limits.disk_bytes
-        for folder in folders:
-            if excess > 0 and folder.path.name not in self._in_use:
-                shutil.rmtree(folder.path, ignore_errors=True)
-                excess -= folder.size
+        usages = [_measure_folder(p) for p in visitors_folder().glob("*") if is_code(p.name)]
+        usages += map(_measure_file, tables_folder().glob("*"))
+        excess = sum(usage.size for usage in usages) - self.limits.disk_bytes
+        for usage in sorted(usages):
+            if excess > 0 and self._remove_unless_needed(usage.path):
+                excess -= usage.size
         self.is_full = excess > 0
+
+    def _remove_unless_needed(self, path: Path) -> bool:
+        """Delete a past visit's folder or a finished shared game. Returns whether it is gone."""
+        if is_code(path.name) and path.name not in self._in_use:
+            shutil.rmtree(path, ignore_errors=True)
+        elif path.suffix == ".game" and path not in self.shared_saves_in_use():
+            with contextlib.suppress(OSError):
+                if not is_resumable(path):
+                    path.unlink()
+                    self.on_shared_save_deleted()
+        return not os.path.lexists(path)
 
 
 class CodedSaves(Saves):
@@ -96,10 +123,7 @@ class CodedSaves(Saves):
         self._storage, self._folder = storage, visitors_folder() / code
 
     def autosave(self, match: AnyMatch) -> AnyMatch:
-        if self._storage.is_full:
-            match.warnings.append("Game not saved: no room is left")
-            return match
-        return match.autosave(self._folder, sync=False)
+        return match.autosave(self._folder, sync=False, has_room=self._storage.has_room)
 
     def games(self) -> list[Path]:
         dated = []

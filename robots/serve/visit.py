@@ -63,6 +63,7 @@ class Visit(BaseVisit):
 
     def _set_code(self, code: str) -> None:
         self.code = code
+        self._lost_moves = False  # whether the game last closed could not be saved
         self.saves = self._saves = CodedSaves(self.context.storage, code)
 
     def _release_code(self) -> None:
@@ -76,6 +77,25 @@ class Visit(BaseVisit):
         if self.context.storage.has_seat(self.code):
             return True
         return bool(match and match.saved and not match.ended) or bool(self._saves.unfinished())
+
+    def save_failure(self, *, stopping: bool = False) -> str:
+        """Try once more to save the game. If that fails, return what to tell the visitor."""
+        failed, code = "Your game could not be saved.", self.code
+        if self.context.storage.has_seat(code):
+            if self.context.is_seat_saved(code):
+                return ""
+            if stopping:
+                return f"{failed} The code {code} may not work again."
+            return f"{failed} Until the server stops, your seat is under the code {code}."
+        unsaved = self._lost_moves
+        if self.match and self.match.length:
+            self.match.save(thorough=True)
+            unsaved = bool(self.match.save_error)
+        if not unsaved:
+            return ""
+        if self._saves.games():
+            return f"{failed} The code {code} has only what was saved earlier."
+        return failed
 
     def show_menu(self) -> None:
         games, unfinished = game_items(self), self._saves.unfinished()
@@ -188,7 +208,8 @@ class Visit(BaseVisit):
     def _ask_for_initials(self, then: Callable[[], None]) -> None:
         self.save_score()
         entry = self._pending_score
-        if entry is None or not self.context.scoreboard.qualifies(entry):
+        scoreboard = self.context.scoreboard
+        if entry is None or scoreboard.is_full or not scoreboard.qualifies(entry):
             self._enter_score()
             then()
             return
@@ -196,9 +217,8 @@ class Visit(BaseVisit):
         def named(initials: str) -> None:
             self.initials = initials or self.initials
             self.scenes.clear()
-            self._enter_score(
-                self.show_wait_notice("Your score is being entered.", lambda _: then())
-            )
+            entered = self.show_wait_notice("Your score is being entered.", lambda _: then())
+            self._enter_score(entered, promised=True)
 
         title = catalog.find(entry.game).title
         text = f"{entry.score} is among the best at {title}."
@@ -208,13 +228,23 @@ class Visit(BaseVisit):
         field = TextField(self.display, content, MOST_INITIALS, named, self.initials, if_empty)
         self.scenes[:] = [field]
 
-    def _enter_score(self, then: Callback[None] = lambda _: None) -> None:
+    def _enter_score(
+        self, then: Callback[None] = lambda _: None, *, promised: bool = False
+    ) -> None:
+        """Enter the pending score if it is good enough, or was when the initials were asked for."""
         entry, self._pending_score = self._pending_score, None
         self._scored_game = entry.id if entry else self._scored_game
-        if entry and self.context.scoreboard.qualifies(entry):
-            self.context.scoreboard.add(self._with_initials(entry), then)
-        else:
+        if entry is None or not (promised or self.context.scoreboard.qualifies(entry)):
             then(None)
+            return
+        text = f"Your score of {entry.score} could not be entered. The host's log says why."
+
+        def finished(entered: bool) -> None:
+            then(None)
+            if not entered and self.context.visits.get(self.code) is self:
+                self.station.call_soon(partial(self.show_notice, "Score not saved", text))
+
+        self.context.scoreboard.add(self._with_initials(entry), finished)
 
     def _with_initials(self, entry: ScoreEntry) -> ScoreEntry:
         if scores.is_daily(entry.field):
@@ -243,6 +273,8 @@ class Visit(BaseVisit):
         self._enter_score()
         if match:
             self.daily_attempts.add(match)
+        if match and match.length:
+            self._lost_moves = bool(match.save_error)
         if match and match.path and match.saved:
             self._saves.sync_later(match.path)
         for warning in self.warnings:

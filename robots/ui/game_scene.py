@@ -26,6 +26,7 @@ class View(ABC, Generic[State]):
 GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
 GameView = TypeVar("GameView", bound=View[Any])
 
+NOT_SAVED = "Not saved"  # Every game shows this for as long as its save lacks a move.
 _QUIT_BUTTONS = {"[Yes]": "y", "(y": "y"}
 _BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?", "?=help": "?"}
 
@@ -58,7 +59,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.view = view
         self.message = ""
         self.is_asking_to_quit = False
-        self._warnings_shown = 0
+        self._warnings_shown: set[str] = set()
         self._save_score_if_over()
 
     @abstractmethod
@@ -81,7 +82,8 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         if self.is_asking_to_quit:
             slow = self.host.display.abilities.slow
             return "Really quit? (y/n)" if slow else "Really quit? (y/n) [Yes] [No]"
-        return "; ".join(self.match.warnings[self._warnings_shown :]) or self.message
+        new = [warning for warning in self.match.warnings if warning not in self._warnings_shown]
+        return "; ".join(new) or self.message
 
     def draw(self, frame: Frame) -> None:
         self.view.draw(frame, self.match.state, self.prompt())
@@ -118,7 +120,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
             labels = _QUIT_BUTTONS if self.is_asking_to_quit else self.labels()
             key = clicked_key(self, self.host.display, key, labels) or key
         command = normalise_key(key)
-        self.message, self._warnings_shown = "", len(self.match.warnings)
+        self.message, self._warnings_shown = "", set(self.match.warnings)
         if self.is_asking_to_quit:
             self.is_asking_to_quit = False
             if command == "y":

@@ -61,7 +61,8 @@ def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(harness):
     caller = harness.start(scores=11).call().play()
     score_and_quit(harness, caller, 100).settled().wait(MENU)
     score_and_quit(harness, caller.begin(), 110).wait("Initials").press("\x1b", MENU)
-    score_and_quit(harness, caller.begin(), 500).settled().wait(MENU)
+    score_and_quit(harness, caller.begin(), 500).wait("could not be entered").press(" ", MENU)
+    assert ("scores", "Score not saved: the table has 11 entries (???, 500 at cpm)") in harness.log
     assert [entry.name for entry in scores.load()] == ["???", *["ann"] * 10]
 
 
@@ -218,7 +219,9 @@ def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(harness):
     harness.run(61, tick=1)
     harness.until(lambda: harness.context.storage.is_full)
     caller.type("o").begin().wait("no room is left").type("5").settled()
-    assert len(saves()) == 1
+    assert len(saves()) == 1 and "Not saved" in caller.text()
+    harness.context.storage.is_full = False
+    assert "Not saved" not in caller.type(" ").settled().text() and len(saves()) == 2
 
 
 def test_the_limits_on_a_visits_games_and_on_a_games_moves(harness):

@@ -39,6 +39,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             self._draw_dealing(frame)
             return
         super().draw(frame)
+        if self.match.save_error:
+            self.view.draw_not_saved(frame)
         if self._advice and self.prompt() == self.message:
             self.view.draw_hint(frame, self._state, self._advice)
 

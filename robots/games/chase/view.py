@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
-from ...ui.game_scene import View
+from ...ui.game_scene import NOT_SAVED, View
 from ...ui.scene import SMALLEST_SCREEN, Size
 from ...ui.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
 from .board import DIRECTIONS
@@ -168,6 +168,10 @@ class ChaseView(View[ChaseState]):
                 self._plot(frame, 1 << events.jumped_from & empty, ":", palette.glow)
         self._plot(frame, events.wrecks & ~position.obstacles, "x", palette.wreck)
         self._plot(frame, events.wrecks & position.obstacles, "*", palette.wreck)
+
+    def draw_not_saved(self, frame: Frame) -> None:
+        """Write the warning on the top wall, where it hides no piece and no prompt."""
+        frame.put(self._layout.top, self._layout.left + 1, f" {NOT_SAVED} ", self._palette.dead)
 
     def draw_hint(self, frame: Frame, state: ChaseState, move: str) -> None:
         """Mark the cell that a step leads to, over what `draw` has drawn."""

@@ -10,7 +10,7 @@ from ...crt.input.keys import Key
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
 from ...engine.scores import DAILY
-from ...ui.game_scene import GameHost, GameScene
+from ...ui.game_scene import NOT_SAVED, GameHost, GameScene
 from ...ui.line_editor import LineEditor
 from ...ui.scene import normalise_key
 from .dialog import HELP_BUTTON, Button, Dialog, button
@@ -211,6 +211,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             if self.is_asking_to_quit
             else self.seat_input.adjust_dialog(self.dialog())
         )
+        if self.seat_input.has_save_failed():
+            # The prompt is the one line of a dialog that is never dropped for lack of room.
+            dialog = dialog._replace(prompt=f"({NOT_SAVED}) {dialog.prompt}")
         self.view.present(frame, self.referee.state, self.on_board, dialog)
 
     def press(self, key: Key) -> None:

@@ -53,6 +53,9 @@ class SeatInput:
         """Raises Refused."""
         self._referee.play(seat, move)
 
+    def has_save_failed(self) -> bool:
+        return bool(self._referee.match.save_error)
+
     def go_on(self) -> None:
         """Leave a round's result for the next round."""
         self._referee.play(None, "next")

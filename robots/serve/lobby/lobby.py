@@ -14,10 +14,12 @@ from ...engine.savefile import StoredFileError
 from ...ui.game import AnyGame
 from ..context import BaseVisit, ServerContext
 from ..loop import LoopTask, describe_fault
+from ..storage import tables_folder
 from . import table_files
 from .shared_games import LiveScene, Player, Race, SharedGame, Table, end_match, names
 
 _POLL_SECONDS, _IDLE_POLL_SECONDS = 0.05, 60
+_RETRY_SECONDS = 5  # between tries at saving a game, after one has failed
 _STORE_SECONDS = 15  # of play, after which a race's clock is written to its file again
 
 
@@ -50,7 +52,10 @@ class Lobby(LoopTask):
         context.loop.add(self)
         context.on_code_released = self.leave_table
         context.storage.has_seat = lambda code: self.seat_of(code) is not None
-        for path in sorted(table_files.tables_folder().glob("*.table")):
+        context.is_seat_saved = self._is_seat_saved
+        context.storage.shared_saves_in_use = self._saves_in_use
+        context.storage.on_shared_save_deleted = partial(context.loop.post, self._list_finished)
+        for path in sorted(tables_folder().glob("*.table")):
             self._restore(path)
         self._list_finished()
 
@@ -85,6 +90,13 @@ class Lobby(LoopTask):
         seats = (PlayerSeat(each, player) for each in self.shared_games for player in each.players)
         return next((seat for seat in seats if code and seat.player.code == code), None)
 
+    def _is_seat_saved(self, code: str) -> bool:
+        seat = self.seat_of(code)
+        if seat is None:
+            return False
+        seat.shared_game.save_matches(thorough=True)
+        return bool(seat.shared_game.is_stored) and not seat.shared_game.has_save_failed
+
     def refusal_to_open(self, visit: BaseVisit) -> str | None:
         """Why the visitor may not open a game, if so. A deserted one may be ended to make room."""
         limits, station = self.context.limits, visit.station
@@ -108,8 +120,9 @@ class Lobby(LoopTask):
         """Start a game, whose players must then take their seats. Raises SetupError."""
         players = [Player(each.name, each.code) for each in pending.players]
         owners = players if pending.game.seats == 1 else players[:1]
-        matches = [table_files.new_match(setup, owner.name) for owner in owners]
-        path = table_files.tables_folder() / f"{os.urandom(6).hex()}.table"
+        has_room = self.context.storage.has_room
+        matches = [table_files.new_match(setup, owner.name, has_room) for owner in owners]
+        path = tables_folder() / f"{os.urandom(6).hex()}.table"
         shared_game = self._add_game(players, matches, path)
         shared_game.origin = pending.origin
         self.pending_games.remove(pending)
@@ -128,11 +141,23 @@ class Lobby(LoopTask):
         self.wake()
 
     def _store(self, shared_game: SharedGame) -> None:
-        shared_game.stored_at = shared_game.clock
+        """Write any moves that are not saved, and have the disk's thread write the table."""
+        shared_game.save_matches()
+        shared_game.stored_at, shared_game.store_tried_at = shared_game.clock, system.clock()
         data = table_files.encode_table(shared_game)
-        self.context.disk.submit(
-            partial(table_files.write_table, shared_game.path, data), self._log
-        )
+
+        def write() -> None:
+            # This is no callback, because the loop runs none while the server is stopping.
+            error = table_files.write_table(shared_game.path, data)
+            if error and shared_game.is_stored is not False:
+                self.context.post_log(self.name, error)
+            shared_game.is_stored = not error
+
+        self.context.disk.submit(write)
+
+    def store_all(self) -> None:
+        for shared_game in self.shared_games:
+            self._store(shared_game)
 
     def turn(self, now: float, readable: bool) -> None:
         for shared_game in list(self.shared_games):
@@ -159,6 +184,9 @@ class Lobby(LoopTask):
             self._finish(shared_game, "is over")
         elif not any(player.code for player in shared_game.players):
             self._finish(shared_game, "was given up")
+        elif shared_game.has_save_failed:
+            if now >= shared_game.store_tried_at + _RETRY_SECONDS:
+                self._store(shared_game)
         elif isinstance(shared_game, Race):
             if shared_game.clock >= shared_game.stored_at + _STORE_SECONDS:
                 self._store(shared_game)
@@ -169,7 +197,11 @@ class Lobby(LoopTask):
         for match in shared_game.matches:
             end_match(match)
         self._close(shared_game)
-        self.context.disk.submit(partial(shared_game.path.unlink, missing_ok=True))
+        self.context.disk.submit(partial(table_files.remove, shared_game.path))
+        for match in shared_game.matches:
+            if match.path and match.save_error:  # With no end, it would never be listed or deleted.
+                self.context.disk.submit(partial(table_files.remove, match.path))
+        self.context.storage.count_game()
         self._list_finished()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")
 
@@ -178,12 +210,16 @@ class Lobby(LoopTask):
         for warning in {warning for match in shared_game.matches for warning in match.warnings}:
             self._log(warning)
 
+    def _saves_in_use(self) -> set[Path | None]:
+        """The disk's thread calls this too, so it reads a copy of the list."""
+        return {match.path for each in self.shared_games.copy() for match in each.matches}
+
     def _list_finished(self) -> None:
-        in_use = {match.path for each in self.shared_games for match in each.matches}
+        in_use = self._saves_in_use()
         listing = partial(table_files.list_finished, self.context.limits.shared_games_kept, in_use)
         self.context.disk.submit(listing, partial(setattr, self, "finished"))
 
     def close(self) -> None:
+        self.store_all()
         for shared_game in self.shared_games:
-            self._store(shared_game)
             self._close(shared_game)

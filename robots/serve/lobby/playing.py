@@ -11,7 +11,7 @@ from ...games.tabletop.rules import counted
 from ...games.tabletop.scene import BoardScene
 from ...games.tabletop.seat_input import KeyboardSeats, SeatInput
 from ...ui.game import AnyGame
-from ...ui.game_scene import GameScene
+from ...ui.game_scene import NOT_SAVED, GameScene
 from ...ui.pages import Page, Pager
 from ...ui.scene import Display, Size, first_fitting, fits, normalise_key
 from ...ui.theme import CYAN, Theme
@@ -44,7 +44,7 @@ read this. The best score wins. There are no hints.
 
 """
 _COMMON = """\
-o         the menu; your seat is kept
+o         the menu; your seat is held
 q         leave for good
 If you are cut off, come back and enter the code {}.
 """
@@ -142,6 +142,9 @@ class SeatScene(_PlayerScene, SeatInput):
         if seat != self._seat:
             raise Refused("That is not your move")
         self._table.play(self._player, move)
+
+    def has_save_failed(self) -> bool:
+        return self._table.has_save_failed
 
     def go_on(self) -> None:
         self._table.ready.add(self._player)
@@ -248,6 +251,8 @@ def draw_standings(
     standings = race.standings()
     status = "the race is over" if race.is_over else f"{_time_left_text(race)} left"
     title = f"{race.game.title}: {status}"
+    if race.has_save_failed:
+        prompt = f"{NOT_SAVED}. {prompt}"
     page = Page(frame, Theme(display.abilities), title, len(standings) + 1, [prompt])
     page.put(0, 0, f"    Name   Score {race.game.level_name:>6}", page.quiet)
     for row, each in enumerate(standings, 1):
@@ -306,7 +311,8 @@ class RaceScene(_PlayerScene):
         style = Style.PLAIN if self._theme.abilities.slow else self._theme.solid(CYAN)
         # With no row to spare, the line lies on the field's top wall.
         row, width = frame.rows - 1 if has_room else 0, frame.columns - 1
-        frame.put(row, 0, self._status_line(width).ljust(width), style)
+        mark = f"{NOT_SAVED}  " if self._race.has_save_failed else ""
+        frame.put(row, 0, (mark + self._status_line(width - len(mark))).ljust(width), style)
 
     def _status_line(self, width: int) -> str:
         race, code = self._race, f"  Code {self._visit.code}"

@@ -78,6 +78,8 @@ class SharedGame(ABC):
     # The lobby sets these.
     path: Path  # of its `.table` file
     stored_at = 0.0  # the value of `clock` in that file
+    store_tried_at = 0.0  # by the server's clock
+    is_stored: bool | None = None  # whether the last write succeeded; None until one has ended
     origin = ""  # the line or address that opened it
 
     def __init__(self, players: Sequence[Player], matches: Sequence[AnyMatch], now: float) -> None:
@@ -92,6 +94,11 @@ class SharedGame(ABC):
     @property
     def is_over(self) -> bool:
         return all(match.over for match in self.matches)
+
+    @property
+    def has_save_failed(self) -> bool:
+        """Whether a restart would lose the game or some of its moves."""
+        return self.is_stored is False or any(match.save_error for match in self.matches)
 
     @property
     @abstractmethod
@@ -121,7 +128,7 @@ class SharedGame(ABC):
     def snapshot(self) -> object:
         seats = [(bool(p.code), bool(p.visit), p in self.ready) for p in self.players]
         lengths = [match.length for match in self.matches]
-        return self.stage, seats, lengths, self.seconds_left()
+        return self.stage, seats, lengths, self.seconds_left(), self.has_save_failed
 
     def seat(self, player: Player, visit: BaseVisit, now: float) -> None:
         if not self.present:
@@ -171,6 +178,10 @@ class SharedGame(ABC):
         if self.stage is PlayStage.REJOINING or not self.present:
             return f"Waiting for {names(self.away)} to come back" if self.away else "One moment"
         return "Waiting for every screen"
+
+    def save_matches(self, *, thorough: bool = False) -> None:
+        for match in self.matches:
+            match.save(thorough=thorough)
 
     def close(self) -> None:
         for match in self.matches:
@@ -296,7 +307,7 @@ class Race(SharedGame):
     def snapshot(self) -> object:
         """It leaves out the number of moves, because racers see only each other's scores."""
         present = [(bool(player.visit), player in self.ready) for player in self.players]
-        return self.stage, present, self.standings(), self.seconds_left()
+        return self.stage, present, self.standings(), self.seconds_left(), self.has_save_failed
 
     def seconds_left(self) -> int:
         left = max(0, math.ceil(TIMEOUTS.race - self.clock))

@@ -4,7 +4,7 @@ import contextlib
 import json
 import time
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,19 +15,16 @@ from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
 from ...engine.savefile import StoredFileError
 from ...games import catalog
-from ...settings import data_folder, write_atomically
+from ...settings import write_atomically
+from ..storage import tables_folder
 from .shared_games import Player, SharedGame
 
 FORMAT = 1
 _LARGEST_BYTES = 64 * 1024
 
 
-def tables_folder() -> Path:
-    return data_folder() / "tables"
-
-
-def new_match(setup: Setup, player: str) -> AnyMatch:
-    return catalog.new_match(setup, player).autosave(tables_folder(), sync=False)
+def new_match(setup: Setup, player: str, has_room: Callable[[], bool] = lambda: True) -> AnyMatch:
+    return catalog.new_match(setup, player).autosave(tables_folder(), sync=False, has_room=has_room)
 
 
 class StoredTable(NamedTuple):
@@ -58,6 +55,11 @@ def write_table(path: Path, text: bytes) -> str:
     except OSError as error:
         return f"cannot write {path}: {error.strerror}"
     return ""
+
+
+def remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
 
 
 def read_table(path: Path) -> StoredTable:
@@ -114,8 +116,7 @@ def list_finished(most: int, in_use: Collection[Path | None]) -> list[FinishedGa
                 dated.append((path.stat().st_mtime, path))
     dated.sort(reverse=True)
     for _, path in dated[most:]:
-        with contextlib.suppress(OSError):
-            path.unlink()
+        remove(path)
     finished = []
     for played_at, path in dated[:most]:
         with contextlib.suppress(StoredFileError):
