@@ -73,6 +73,9 @@ class Command(Peer):
     def links_to_read(self) -> list[Link]:
         return [] if self._delayed else super().links_to_read()
 
+    def edits_lines(self) -> bool:
+        return bool(self._process.edits_lines())
+
     def deadline(self) -> float | None:
         if self._delayed:
             wait = min(len(self._delayed) * self._byte_seconds, _TICK_SECONDS)

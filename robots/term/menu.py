@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..crt import CrtError, Frame, LineError
+from ..crt.errors import printable
 from ..crt.input.keys import Paste, Press
 from ..crt.textfile import cause
 from ..settings import write_atomically
@@ -81,7 +82,10 @@ class EscapeMenu:
             session.send_keys(self._escape)
         elif action := self._actions.get(letter_of(choice)):
             try:
-                session.show_notice(action() or "")
+                notice = action() or ""
+                session.show_notice(notice)
+                if notice and session.peer.ended:  # The final screen has no notices.
+                    session.feed(f"\r\n{printable(notice)}\r\n".encode())
             except _PromptCancelledError:
                 pass
             except LineError:
@@ -149,14 +153,18 @@ class EscapeMenu:
         if replacing and not self._may_replace(path):
             return f"{path} is as it was."
         try:
-            data = receive(self._session)
+            data, confirmed = receive(self._session)
         except TransferAbortedError as error:
             return f"{error}. Nothing was written."
+        if not confirmed:
+            path, replacing = _partial_name(path), False
         while True:  # The data is kept until it is written, or the user cancels.
             try:
                 if replacing or not _file_exists(path) or self._may_replace(path):
                     write_atomically(path, data)
-                    return f"Received {path}, {len(data)} bytes."
+                    if confirmed:
+                        return f"Received {path}, {len(data)} bytes."
+                    return f"The end was not confirmed. Kept {len(data)} bytes in {path}."
                 reason = f"{path} is as it was"
             except OSError as error:
                 reason = f"cannot write {path}: {cause(error)}"
@@ -167,6 +175,15 @@ class EscapeMenu:
     def _may_replace(self, path: Path) -> bool:
         self._session.show_panel([f"{path} exists. Replace it? (Y/N) "])
         return letter_of(self._session.next_key()) == "y"
+
+
+def _partial_name(path: Path) -> Path:
+    """An unused name for a file that may be incomplete."""
+    name, number = f"{path}.partial", 1
+    while os.path.lexists(name):
+        number += 1
+        name = f"{path}.{number}.partial"
+    return Path(name)
 
 
 def _file_exists(path: Path) -> bool:

@@ -48,6 +48,10 @@ class Peer(ABC):
         """The link, if its input is wanted now."""
         return [self.link] if self.link and not self.ended else []
 
+    def edits_lines(self) -> bool:
+        """Whether it is known to be reading lines, so that ^D would end its input."""
+        return False
+
     def deadline(self) -> float | None:
         """When to call `send` and `read` again, even if nothing comes."""
         return self._backoff.retry_at()

@@ -23,6 +23,12 @@ def shell(script):
     return "--", "sh", "-c", script
 
 
+def wait_until_lrzsz_has(screen, name):
+    """On a pty, rx often flushes away its last ACK as it exits, so either message is right."""
+    messages = f"Sent {name}", f"Every block of {name} was accepted"
+    return screen.until(lambda: any(message in screen.text() for message in messages))
+
+
 def wait_for_keys(screen, wanted):
     keys = Path("keys")
     screen.until(lambda: screen.lines() and len(keys.read_bytes()) >= len(wanted), keys.read_bytes)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.programs import MENU, recorder, shell, wait_for_keys
+from tests.support.programs import MENU, recorder, shell, wait_for_keys, wait_until_lrzsz_has
 from tests.support.screens import PATIENCE, end_process, need, run
 
 IAC, DONT, DO, WONT, WILL, SB, SE, BREAK = (bytes([n]) for n in (*range(255, 249, -1), 240, 243))
@@ -141,7 +141,8 @@ def test_xmodem_through_ser2net(term, port, scheme, accepter):
         cleanup.callback(end_process, lrzsz)
         screen.type(MENU + "dhere\r")
         screen.wait("Received here").type(MENU + "uhere\r")
-        screen.wait("Sent here").until(Path("done").exists)
+        wait_until_lrzsz_has(screen, "here")
+        screen.until(Path("done").exists)
     assert Path("here").read_bytes() == Path("back").read_bytes() == data
 
 

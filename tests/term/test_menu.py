@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.programs import MENU, recorder, shell, wait_for_keys
+from tests.support.programs import MENU, recorder, shell, wait_for_keys, wait_until_lrzsz_has
 from tests.support.screens import need
 
 EVERY_BYTE = bytes(range(256)) + random.Random(1).randbytes(128 * 260)
@@ -75,7 +75,7 @@ def test_a_text_file_is_typed_as_a_clean_one(term):
     Path("a.bas").write_bytes("10 A\tB\r\n20 caf\xe9\x1b\x03\r\n\x1a\x1a".encode("utf-16"))
     screen = term("--emulate", "kaypro", *recorder()).wait("READY")
     screen.type(MENU + "ta.bax\x7fs\r")
-    screen.wait("Typed a.bas")
+    screen.wait("Typed a.bas. Control codes left out: 2. Check that it all arrived.")
     wait_for_keys(screen, b"10 A\tB\r20 cafe\r")
 
 
@@ -120,7 +120,8 @@ def test_xmodem_to_lrzsz(term, options):
     screen = term().wait("ready>")
     screen.type(f"{need('rx')} {options} there; echo status $?\r")
     screen.wait("ready to receive").type(MENU + "uhere\r")
-    screen.wait("Sent here").wait("status 0").type("echo still $((6*7))\r")
+    wait_until_lrzsz_has(screen, "here")
+    screen.wait("status 0").type("echo still $((6*7))\r")
     screen.wait("still 42")
     assert Path("there").read_bytes() == EVERY_BYTE
 
@@ -173,7 +174,7 @@ def block(number, char, check=None):
 os.write(1, b"READY")
 answers = os.read(0, 1)
 for piece in (b"Sending 2 records\r\n" + block(1, b"a"), block(1, b"a"), block(2, b"x", b"b"),
-              block(2, b"b"), b"\4"):
+              block(2, b"b"), b"\4", b"\4"):
     os.write(1, piece)
     answers += os.read(0, 1)
 os.write(1, b" " + answers.hex().encode())
@@ -184,8 +185,39 @@ os.read(0, 1)
 def test_a_message_a_repeated_block_and_a_corrupt_one_do_no_harm(term):
     screen = term("--", sys.executable, "-c", NOISY_SENDER).wait("READY")
     screen.type(MENU + "dhere\r")
-    screen.wait("Received here").wait("Sending 2 records").wait(b"C\6\6\x15\6\6".hex())
+    screen.wait("Received here").wait("Sending 2 records").wait(b"C\6\6\x15\6\x15\6".hex())
     assert Path("here").read_bytes() == b"a" * 128 + b"b" * 128
+
+
+def test_a_file_whose_end_is_not_confirmed_is_kept_under_another_name(term):
+    Path("here").write_text("precious")
+    Path("here.partial").write_text("earlier")
+    Path("block").write_bytes(b"\1\1\xfe" + bytes(130))
+    answer = "head -c 1 > answer"
+    script = rf"stty raw -echo; printf READY; {answer}; cat block; {answer}; printf '\4Done'"
+    screen = term(*shell(script)).wait("READY")
+    screen.type(MENU + "dhere\ry")
+    screen.wait("The end was not confirmed. Kept 128 bytes in here.2.partial.").wait("Done")
+    assert Path("here.2.partial").read_bytes() == bytes(128)
+    assert (Path("here").read_text(), Path("here.partial").read_text()) == ("precious", "earlier")
+
+
+def test_a_file_whose_end_is_not_acknowledged_is_not_called_sent(term):
+    Path("b").write_bytes(b"x")
+    script = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\6'; head -c 1 > end"
+    screen = term(*shell(script)).wait("READYC")
+    screen.type(MENU + "ub\r")
+    screen.wait("Every block of b was accepted, but the end was not confirmed.")
+
+
+@pytest.mark.exhaustive
+def test_eot_is_not_repeated_to_a_silent_shell(term):
+    Path("b").write_bytes(b"x")
+    receiver = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\6'; head -c 1 > end"
+    screen = term(*shell(f"{receiver}; stty sane; read line; echo got $line; cat")).wait("READYC")
+    screen.type(MENU + "ub\r")
+    screen.wait("the end was not confirmed").type("this\r")
+    screen.wait("got this")
 
 
 def test_a_file_that_appears_during_the_transfer_is_kept_and_so_is_what_came(term):

@@ -107,6 +107,12 @@ class PtyProcess(Channel):
             finally:
                 termios.tcflow(self._slave, termios.TCOON)
 
+    def edits_lines(self) -> bool:
+        """Whether the pty is in canonical mode."""
+        with contextlib.suppress(termios.error):
+            return bool(termios.tcgetattr(self._slave)[3] & termios.ICANON)
+        return False
+
     def as_erase(self, typed: bytes) -> bytes:
         """BS or DEL, as the one that erases while the system edits the command's lines."""
         with contextlib.suppress(termios.error):

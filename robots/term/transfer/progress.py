@@ -28,6 +28,8 @@ class TransferProgress:
     def run_once(self, until: float | None) -> None:
         """Run the session's loop once. Raises TransferAbortedError if the transfer cannot go on."""
         session = self._session
+        if session.peer.ended:
+            raise TransferAbortedError("The other end has gone")
         if self._unshown and (now := system.clock()) >= self._next_report:
             session.show_panel([f"Esc cancels. {self._unshown}"])
             self._unshown, self._next_report = "", now + _REPORT_SECONDS

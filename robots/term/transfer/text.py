@@ -30,7 +30,7 @@ def type_file(
     Each line ends with Return. Colours, and control codes other than tabs, are left out.
     """
     text = read_text(path, MAX_FILE_BYTES, allow_pipe=False)
-    text = _CONTROLS.sub("", _OTHER_LINE_ENDS.sub("\n", text))
+    text, left_out = _CONTROLS.subn("", _OTHER_LINE_ENDS.sub("\n", text))
     peer, progress = session.peer, TransferProgress(session)
     replaced: list[int] = []  # the line number of each character that became a ?
     byte_seconds = peer.line.byte_seconds if peer.line else 0.0
@@ -50,11 +50,13 @@ def type_file(
                 progress.run_once(until)
                 while (early := system.clock() < until) or peer.unsent:
                     progress.run_once(until if early else system.clock() + _RETRY_SECONDS)
+        progress.run_once(system.clock())  # A failure to write the last byte shows only now.
     except TransferAbortedError as error:
         peer.unsent.clear()
         return f"{error} in line {min(line, lines)} of {lines}."
+    notice = f"Typed {path}"
     if replaced:
-        return (
-            f"Typed {path}, with ? for {len(replaced)} not in ASCII, first in line {replaced[0]}."
-        )
-    return f"Typed {path}."
+        notice += f", with ? for {len(replaced)} not in ASCII, first in line {replaced[0]}"
+    if left_out:
+        notice += f". Control codes left out: {left_out}"
+    return f"{notice}. Check that it all arrived."

@@ -1,0 +1,303 @@
+"""The XMODEM protocol. It has no I/O and no clock but those of the `Channel` that it is given.
+
+The line also carries the peer's messages and prompts, which are passed to the screen.
+"""
+
+import binascii
+import re
+from abc import ABC, abstractmethod
+
+from .progress import MAX_FILE_BYTES, TransferAbortedError
+
+SOH, STX, EOT, ACK, NAK, CAN, CRC = b"\x01", b"\x02", b"\x04", b"\x06", b"\x15", b"\x18", b"C"
+
+_START_SECONDS = 60.0
+_ANSWER_SECONDS = 10.0
+_SHORT_SECONDS = 3.0  # between invitations, within a block, and for the answer to EOT
+_LATE_NAK_SECONDS = 1.5  # A receiver waits for a second of silence before it refuses a block.
+_QUIET_SECONDS = 0.1
+_TURNAROUND_SECONDS = 0.005
+_TRIES = 12
+_END_TRIES = 4
+_BLOCK = 128
+
+_BESIDE_INVITATIONS = b"CK\x15. \r\n\0\b"
+_ENDS_IN_INVITATION = re.compile(rb"((?<![-^])C|\bCK|\x15)\Z")  # but not in Ctrl-C or BLOCK
+_INVITATION_AS_WORD = re.compile(rb"(?<![^\s.])(CK?)+(?![^\s.])|\x15")
+
+
+class PeerCancelledError(TransferAbortedError):
+    """The peer has sent two CANs."""
+
+    def __init__(self) -> None:
+        super().__init__("The other end cancelled")
+
+
+class Channel(ABC):
+    """What the protocol needs: a line to the peer, a clock and a screen."""
+
+    byte_seconds = 0.0  # 0 if the line's rate is unknown
+
+    @abstractmethod
+    def clock(self) -> float: ...
+
+    @abstractmethod
+    def read(self, seconds: float) -> bytes:
+        """The peer's next byte, or nothing after `seconds`. May raise TransferAbortedError."""
+
+    @abstractmethod
+    def write(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def show(self, data: bytes) -> None:
+        """Put on the screen bytes that are no part of the protocol."""
+
+    @abstractmethod
+    def report(self, text: str) -> None:
+        """Set the progress line."""
+
+    def peer_edits_lines(self) -> bool:
+        """Whether the peer is known to be reading lines of text, as no receiver does."""
+        return False
+
+    @property
+    def quiet_seconds(self) -> float:
+        """The pause after which the peer is taken to have finished what it was sending."""
+        return _QUIET_SECONDS + 2 * self.byte_seconds
+
+
+def _check(data: bytes, *, crc: bool) -> bytes:
+    return binascii.crc_hqx(data, 0).to_bytes(2, "big") if crc else bytes([sum(data) % 256])
+
+
+class Sender:
+    """Sends one file, in blocks of 128 bytes."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.all_accepted = False  # whether the receiver has acknowledged every block
+        self._channel = channel
+        self._had_errors = False
+        self._heard_text = False  # since the first EOT
+        self._last_read = b""
+
+    def send(self, data: bytes, already_shown: bytes = b"") -> None:
+        """Returns only if the end is acknowledged, and otherwise raises TransferAbortedError.
+
+        `already_shown` is the peer's last output, which may be an invitation.
+        """
+        channel, block = self._channel, b""
+        channel.report("Waiting for the receiver.")
+        crc = self._wait_for_invitation(already_shown)
+        for number, start in enumerate(range(0, len(data), _BLOCK), 1):
+            part = data[start : start + _BLOCK].ljust(_BLOCK, b"\x1a")
+            block = SOH + bytes([number % 256, 255 - number % 256]) + part + _check(part, crc=crc)
+            # A receiver that missed the first block repeats its invitation.
+            self._send_block(block, refusals=NAK + CRC if crc and number == 1 else NAK)
+            channel.report(f"Sent {min(start + _BLOCK, len(data))} of {len(data)} bytes.")
+        # An ACK has no number. After a false one, the answer to the last block is still to come.
+        pause = _LATE_NAK_SECONDS if self._had_errors else channel.quiet_seconds
+        if block and self._next_of(NAK, pause + len(block) * channel.byte_seconds):
+            self._send_block(block, refusals=NAK)
+        self.all_accepted = True
+        self._send_end()
+
+    def _wait_for_invitation(self, burst: bytes) -> bool:
+        """Wait for C, CK or NAK, and return whether the receiver asks for a CRC.
+
+        A message may hold a C too. So an invitation counts if silence follows it, if it comes
+        with nothing but dots and spaces, or if it stands as a word in three bursts.
+        """
+        channel = self._channel
+        until = channel.clock() + _START_SECONDS
+        run, run_began, bursts_with_word = b"", channel.clock(), 0
+        while channel.clock() < until:
+            if code := self._read(channel.quiet_seconds):
+                channel.show(code.strip(NAK))
+                burst = burst[-255:] + code
+                run = run[-255:] + code
+                if code not in _BESIDE_INVITATIONS:
+                    run, run_began = b"", channel.clock()
+                # Quick invitations leave no silence, but go on for longer than a word would.
+                lasted = channel.clock() - run_began > 5 * channel.quiet_seconds
+                if lasted and code in (CRC, NAK) and run.count(code) >= 3:
+                    return code == CRC
+                continue
+            if _INVITATION_AS_WORD.search(burst):
+                bursts_with_word += 1
+                if bursts_with_word == 3 or not burst.strip(_BESIDE_INVITATIONS):
+                    return NAK not in burst
+            if _ENDS_IN_INVITATION.search(burst):
+                return not burst.endswith(NAK)
+            burst, run, run_began = b"", b"", channel.clock()
+        raise TransferAbortedError("No receiver answered; start it first")
+
+    def _send_block(self, block: bytes, refusals: bytes) -> None:
+        channel = self._channel
+        sending = len(block) * channel.byte_seconds
+        for _ in range(_TRIES):
+            # lrzsz flushes its input just after it answers, and on a pty our block could arrive
+            # before that. The pause also discards any second answer to the last block.
+            self._next_of(b"", _TURNAROUND_SECONDS)
+            channel.write(block)
+            arrives = channel.clock() + sending
+            answer = self._next_of(ACK + refusals, _ANSWER_SECONDS + sending)
+            if answer == ACK:
+                return
+            self._had_errors = True
+            # The refusal may be noise, or an invitation that crossed the block. A needless repeat
+            # would earn a second ACK, which would be taken as the answer to the next block.
+            if self._next_of(ACK, max(0.0, arrives - channel.clock()) + channel.quiet_seconds):
+                return
+        raise TransferAbortedError("Too many errors")
+
+    def _send_end(self) -> None:
+        for tries in range(1, _TRIES + 1):
+            self._channel.write(EOT)
+            answer = self._next_of(ACK + NAK, _SHORT_SECONDS, show_others=True)
+            if answer == NAK:
+                answer = self._next_of(ACK, self._channel.quiet_seconds, show_others=True) or NAK
+            if answer == ACK:
+                return
+            # lrzsz often discards its own ACK as it exits, and EOT would be Ctrl-D to the shell.
+            may_have_exited = self._heard_text or self._channel.peer_edits_lines()
+            if not answer and (may_have_exited or tries >= _END_TRIES):
+                break
+        raise TransferAbortedError("No answer")
+
+    def _next_of(self, codes: bytes, seconds: float, *, show_others: bool = False) -> bytes:
+        """Read up to a byte that is among `codes`, and return it; nothing after `seconds`."""
+        channel = self._channel
+        until = channel.clock() + seconds
+        while (left := until - channel.clock()) > 0 and (code := self._read(left)):
+            if code in codes:
+                return code
+            if show_others:
+                self._heard_text = True
+                channel.show(code)
+        return b""
+
+    def _read(self, seconds: float) -> bytes:
+        code = self._channel.read(seconds)
+        if code == self._last_read == CAN:
+            raise PeerCancelledError
+        self._last_read = code or self._last_read
+        return code
+
+
+class Receiver:
+    """Receives one file, in blocks of 128 or 1,024 bytes."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.data = bytearray()
+        self.saw_end = False  # whether an EOT has followed the last good block
+        self._channel = channel
+        self._blocks = 0
+        self._crc = True
+        self._invited_checksum = False
+        self._block_is_owed = False  # A damaged block has come, and no good one since.
+
+    def receive(self) -> None:
+        """Fill `data`. Returns only if the end is confirmed, or raises TransferAbortedError."""
+        channel = self._channel
+        channel.report("Waiting for the sender.")
+        answer, tries, refused_end = CRC, 0, False
+        while tries < (_END_TRIES if self.saw_end and self.data and not refused_end else _TRIES):
+            channel.write(answer)
+            tries += 1
+            header, other = self._read_to_header()
+            if other == EOT and refused_end and not header:
+                if self._block_is_owed:  # The sender took our NAK for an ACK.
+                    raise TransferAbortedError("The last block was lost")
+                channel.write(ACK)
+                return
+            refused_end = False
+            blocks = self._blocks
+            if header and self._take_block(header):
+                answer, self.saw_end, self._block_is_owed = ACK, False, False
+                tries = 0 if self._blocks > blocks else tries
+            elif header or self._is_damaged_block(other):
+                answer, self.saw_end, self._block_is_owed = NAK, False, True
+            elif self.data:
+                answer, refused_end = NAK, EOT in other
+            else:
+                refused_end = EOT in other
+                answer = NAK if refused_end or tries >= _TRIES // 2 else CRC
+                # To a sender that has not begun, any NAK is a request for checksums.
+                self._invited_checksum |= answer == NAK
+        begun = self.data or self._block_is_owed
+        raise TransferAbortedError("Too many errors" if begun else "No sender answered")
+
+    def _read_to_header(self) -> tuple[bytes, bytes]:
+        """Return a block's three-byte header, or else the bytes that came instead of one."""
+        channel = self._channel
+        seconds = _ANSWER_SECONDS if self.data and not self.saw_end else _SHORT_SECONDS
+        until = channel.clock() + seconds
+        while (left := until - channel.clock()) > 0:
+            header, other = self._read_burst(left)
+            if header or EOT in other or self._is_damaged_block(other):
+                return header, other
+        return b"", b""
+
+    def _read_burst(self, seconds: float) -> tuple[bytes, bytes]:
+        """Read up to a header or a pause. Returns any header, and what came before it."""
+        channel, burst, header = self._channel, bytearray(), b""
+        until = channel.clock() + seconds + 9 * _BLOCK * channel.byte_seconds
+        try:
+            while channel.clock() < until and (code := channel.read(seconds)):
+                burst += code
+                if len(burst) >= 3 and burst[-3] in SOH + STX and burst[-2] + burst[-1] == 255:
+                    header = bytes(burst[-3:])
+                    del burst[-3:]
+                    break
+                seconds = channel.quiet_seconds
+        finally:  # The peer may hang up straight after its EOT and its last message.
+            other = bytes(burst)
+            is_text = not self._is_damaged_block(other) and (other.isascii() or not self.data)
+            if is_text:
+                self.saw_end |= EOT in other
+                channel.show(other.translate(None, EOT + CAN))
+        if is_text and CAN * 2 in other:
+            raise PeerCancelledError
+        return header, other
+
+    def _is_damaged_block(self, burst: bytes) -> bool:
+        """Whether bytes with no header are the rest of a block, and not noise or a message."""
+        if len(burst) < _BLOCK // 2:
+            return False
+        if not self.data:
+            return b"\xfe" in burst  # the complement of the first block's number
+        return not (burst.isascii() and burst.startswith((EOT, CAN)))
+
+    def _take_block(self, header: bytes) -> bool:
+        """Read the rest of a block, and keep it unless it is a repeat. False if it is damaged."""
+        channel = self._channel
+        size = _BLOCK if header.startswith(SOH) else 8 * _BLOCK
+        data = self._read_up_to(size + 1, _SHORT_SECONDS)
+        data, check = data[:size], data[size:]
+        may_be_checksum = self._invited_checksum and not self.data
+        if check and (self._crc or may_be_checksum):
+            check += channel.read(5 * channel.quiet_seconds if may_be_checksum else _SHORT_SECONDS)
+        crc = len(check) == 2 if may_be_checksum else self._crc
+        if not crc:  # One added byte in 256 leaves a checksum right, but the block is too long.
+            check += channel.read(_TURNAROUND_SECONDS + 2 * channel.byte_seconds)
+        if check != _check(data, crc=crc):
+            self._read_up_to(16 * _BLOCK, channel.quiet_seconds)
+            return False
+        if header[1] == self._blocks % 256:  # Our ACK was lost.
+            return True
+        if header[1] != (self._blocks + 1) % 256:
+            self.saw_end = False
+            raise TransferAbortedError("A block was lost")
+        if len(self.data) + size > MAX_FILE_BYTES:
+            self.saw_end = False
+            raise TransferAbortedError(f"It is over the limit of {MAX_FILE_BYTES // 2**20} MB")
+        self.data += data
+        self._blocks, self._crc = self._blocks + 1, crc
+        channel.report(f"Received {len(self.data)} bytes.")
+        return True
+
+    def _read_up_to(self, count: int, pause: float) -> bytes:
+        data = bytearray()
+        while len(data) < count and (code := self._channel.read(pause)):
+            data += code
+        return bytes(data)
