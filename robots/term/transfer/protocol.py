@@ -202,9 +202,15 @@ class Receiver:
         channel.report("Waiting for the sender.")
         answer, tries, refused_end = CRC, 0, False
         while tries < (_END_TRIES if self.saw_end and self.data and not refused_end else _TRIES):
-            channel.write(answer)
+            header = other = b""
+            if answer == ACK and tries:
+                # The block was a repeat. If more follows, the sender did get our first ACK, and
+                # it would take a second as the answer to its next block.
+                header, other = self._read_burst(channel.quiet_seconds)
+            if not (header or other):
+                channel.write(answer)
+                header, other = self._read_to_header()
             tries += 1
-            header, other = self._read_to_header()
             if other == EOT and refused_end and not header:
                 if self._block_is_owed:  # The sender took our NAK for an ACK.
                     raise TransferAbortedError("The last block was lost")
