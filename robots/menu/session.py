@@ -80,6 +80,7 @@ class Session:
         self._referee: Referee[Any, Any] | None = None
         self._jobs = jobs
         self._games_begun = 0
+        self._warned_about: AnyMatch | None = None
         self._saved_score: scores.ScoreEntry | None = None
         if self.saves:
             scores.prepare()
@@ -173,7 +174,11 @@ class Session:
 
     def _enter(self, match: AnyMatch) -> None:
         """Close the current match, and make this one's scene the only scene."""
+        left = self.match
         self.close()
+        if left and left.save_error in self.warnings:  # At exit it would seem to mean the new game.
+            self.warnings.remove(left.save_error)
+            self.warnings.append(f"{left.save_error} (the earlier game of {left.setup.game})")
         self.match, self._games_begun = match, self._games_begun + 1
         game = _game_of(match)
         self._referee = game.referee(match, self.demo, self._jobs)
@@ -195,8 +200,19 @@ class Session:
     def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
         return self.attempt(lambda: self.resume(self._new_match(game, options)))
 
+    def _unsaved_warning(self) -> str | None:
+        """Before another game is chosen, say once that leaving this one would lose moves."""
+        match = self.match
+        if match is None or not match.length or match is self._warned_about:
+            return None
+        match.save()
+        if not match.save_error:
+            return None
+        self._warned_about = match
+        return "This game is not saved. Choose again to leave it"
+
     def choose_game(self, game: AnyGame) -> str | None:
-        return self.attempt(lambda: self.begin(game, from_menu=True))
+        return self._unsaved_warning() or self.attempt(lambda: self.begin(game, from_menu=True))
 
     def take_over(self) -> str | None:
         """Leave a demonstration, and start the same game for the user."""
@@ -214,10 +230,10 @@ class Session:
         if match and not match.over and puzzle_of(match) == scores.daily_field(catalog.today()):
             self.close_top()
             return None
-        return self.attempt(self.begin_daily)
+        return self._unsaved_warning() or self.attempt(self.begin_daily)
 
     def choose_save(self, path: Path) -> str | None:
-        return self.attempt(lambda: self.resume(catalog.resume(path)))
+        return self._unsaved_warning() or self.attempt(lambda: self.resume(catalog.resume(path)))
 
     def close_top(self) -> None:
         self.scenes.pop()

@@ -63,7 +63,7 @@ class Visit(BaseVisit):
 
     def _set_code(self, code: str) -> None:
         self.code = code
-        self._lost_moves = False  # whether the game last closed could not be saved
+        self._lost_moves = False  # whether any game that is closed could not be saved
         self.saves = self._saves = CodedSaves(self.context.storage, code)
 
     def _release_code(self) -> None:
@@ -90,7 +90,7 @@ class Visit(BaseVisit):
         unsaved = self._lost_moves
         if self.match and self.match.length:
             self.match.save(thorough=True)
-            unsaved = bool(self.match.save_error)
+            unsaved |= bool(self.match.save_error)
         if not unsaved:
             return ""
         if self._saves.games():
@@ -123,8 +123,10 @@ class Visit(BaseVisit):
         """The saved tries under this code, whatever initials they have."""
         return saved_tries(puzzle, self._saves.games())
 
-    def choose_save(self, path: Path) -> None:
+    def choose_save(self, path: Path) -> str | None:
         """Loading replays every move, which can be slow, so it is done in the disk's thread."""
+        if warning := self._unsaved_warning():
+            return warning
 
         def load() -> AnyMatch | None:
             try:
@@ -144,6 +146,7 @@ class Visit(BaseVisit):
 
         then = self.show_wait_notice("Your game is being fetched.", resume, discard)
         self.context.disk.submit(load, then)
+        return None
 
     def show_wait_notice(
         self, text: str, then: Callback[Result], discard: Callback[Result] | None = None
@@ -274,7 +277,7 @@ class Visit(BaseVisit):
         if match:
             self.daily_attempts.add(match)
         if match and match.length:
-            self._lost_moves = bool(match.save_error)
+            self._lost_moves |= bool(match.save_error)
         if match and match.path and match.saved:
             self._saves.sync_later(match.path)
         for warning in self.warnings:

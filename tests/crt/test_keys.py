@@ -255,3 +255,8 @@ def test_a_paste_is_only_text_wherever_it_is_cut(text, padding, cuts):
     assert (first, last) == ("a", "b")
     assert all(isinstance(each, Paste) for each in pasted)
     assert "".join(each.text for each in pasted).encode(errors="surrogateescape") == text
+
+
+@pytest.mark.parametrize("length", [75, 300, 1014, 1015, 1016, 1017, 3000])
+def test_a_modems_line_of_any_length_is_no_key(length):
+    assert decode("vt100", b"h\r\nNAME = " + b"5" * length + b"\r\nk", 0.001, LINE) == ["h", "k"]

@@ -133,3 +133,16 @@ def test_shared_games_in_play_count_and_a_new_one_waits_for_room(harness):
     second.matches[0].play("hint")
     ann.wait(MARK)
     assert first.matches[0].path.exists() and not second.matches[0].path.exists()
+
+
+def test_leaving_an_unsaved_game_for_another_warns_and_is_not_called_kept(harness, disk):
+    caller = harness.start().call().play()
+    visit_of(harness).match.play("hint")
+    disk.room = 0
+    visit_of(harness).match.play("hint")
+    caller.press("o", MENU).press("b", "This game is not saved").begin("b")
+    disk.room = None
+    visit_of(harness).match.play("hint")
+    words = last_words(caller.type("\x03"))
+    assert FAILED in words and "is kept" not in words
+    assert any("not saved" in news for _, news in harness.log)

@@ -257,3 +257,11 @@ def test_quitting_takes_the_menu_off_a_screen_that_stays(term, script):
     assert screen.exit_status() == 0
     assert "READY" in screen.text()
     assert "XMODEM" not in screen.text()
+
+
+def test_the_receivers_reason_for_cancelling_is_shown(term):
+    Path("b").write_bytes(b"x")
+    script = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\30\30Disk full'; cat"
+    screen = term(*shell(script)).wait("READYC")
+    screen.type(MENU + "ub\r")
+    screen.wait("The other end cancelled. b was not sent.").wait("Disk full")

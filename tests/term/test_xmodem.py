@@ -14,7 +14,7 @@ import pytest
 
 from robots.term.transfer import protocol
 from robots.term.transfer.progress import TransferAbortedError
-from robots.term.transfer.protocol import ACK, CAN, EOT, NAK, Channel, Receiver, Sender
+from robots.term.transfer.protocol import ACK, CAN, EOT, NAK, Receiver, Sender, TransferChannel
 from tests.support.screens import end_process, need
 
 A, B = b"a" * 128, b"b" * 128
@@ -41,7 +41,7 @@ def noise(seed, rate):
     return spoil
 
 
-class SimulatedChannel(Channel):
+class SimulatedChannel(TransferChannel):
     """A 9600-baud line in simulated time. `answer` gives the peer's reply to each write."""
 
     byte_seconds = 1 / 960
@@ -114,12 +114,25 @@ def test_a_stray_eot_does_not_end_a_file(replies):
     [
         ([EOT], True, b""),
         ([EOT + b"Done. " * 20], True, b"Done. " * 20),
+        ([EOT, b"Done. " * 20], True, b"Done. " * 20),
+        ([EOT, b"\xdb Done" * 20], True, b""),
+        ([EOT + b"\xdb Done" * 20], True, b""),
         ([block(2, B)[:-9], EOT, EOT], True, b""),
         ([block(3, B), EOT, EOT], False, b""),
         ([CAN * 2 + b"Disk error"], False, b"Disk error"),
         ([], False, b""),
     ],
-    ids=["one-eot", "message", "last-block-lost", "block-lost", "cancelled", "silence"],
+    ids=[
+        "one-eot",
+        "message",
+        "late-message",
+        "late-8-bit",
+        "8-bit",
+        "last-block-lost",
+        "block-lost",
+        "cancelled",
+        "silence",
+    ],
 )
 def test_a_file_is_not_received_without_a_confirmed_end(replies, saw_end, shown):
     channel = scripted(block(1, A), *replies)

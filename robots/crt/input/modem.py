@@ -15,6 +15,7 @@ from itertools import pairwise
 from .keys import ModemResult
 from .stage import ESCAPE_SECONDS, SEQUENCE_SECONDS, Sink, Stage
 
+_LONGEST_LINE = 1024  # What is longer is discarded to its end, whatever that is.
 _NEW_LINE = "\r\n"
 _WORDS = (
     "OK", "CONNECT", "RING", "RINGING", "NO CARRIER", "ERROR", "NO DIALTONE", "NO DIAL TONE",
@@ -38,7 +39,7 @@ def _could_be_known(line: str) -> bool:
 
 
 def _could_have_the_shape(line: str) -> bool:
-    return bool(re.fullmatch(r"\r\n[A-Z+](?:[A-Z][ -~]{0,78}(?:\r\n?)?)?", line))
+    return bool(re.fullmatch(r"\r\n[A-Z+](?:[A-Z][ -~]*(?:\r\n?)?)?", line))
 
 
 class ModemStage(Stage):
@@ -102,8 +103,9 @@ class ModemStage(Stage):
             self._pass_on(char, at)
 
     def _hold(self, char: str, at: float) -> None:
-        self.pending += char
-        self._times.append(at)
+        if len(self.pending) < _LONGEST_LINE or char in _NEW_LINE:
+            self.pending += char
+            self._times.append(at)
         letters = len(self._line()) - len(_NEW_LINE)
         if letters > 0 and self._could_be_known(self._line()):
             self.deadline = at + (ESCAPE_SECONDS if letters == 1 else SEQUENCE_SECONDS)
@@ -119,7 +121,7 @@ class ModemStage(Stage):
 
     def _is_result(self) -> bool:
         line = self._line()
-        if self._follows_line_end and _result().fullmatch(line):
+        if len(line) >= _LONGEST_LINE or (self._follows_line_end and _result().fullmatch(line)):
             return True
         is_fast = all(later - earlier <= self._timeout for earlier, later in pairwise(self._times))
         return is_fast and line.endswith(_NEW_LINE) and _could_have_the_shape(line)

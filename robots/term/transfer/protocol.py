@@ -1,4 +1,4 @@
-"""The XMODEM protocol. It has no I/O and no clock but those of the `Channel` that it is given.
+"""The XMODEM protocol. It has no I/O and no clock but those of its `TransferChannel`.
 
 The line also carries the peer's messages and prompts, which are passed to the screen.
 """
@@ -33,7 +33,7 @@ class PeerCancelledError(TransferAbortedError):
         super().__init__("The other end cancelled")
 
 
-class Channel(ABC):
+class TransferChannel(ABC):
     """What the protocol needs: a line to the peer, a clock and a screen."""
 
     byte_seconds = 0.0  # 0 if the line's rate is unknown
@@ -73,7 +73,7 @@ def _check(data: bytes, *, crc: bool) -> bytes:
 class Sender:
     """Sends one file, in blocks of 128 bytes."""
 
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: TransferChannel) -> None:
         self.all_accepted = False  # whether the receiver has acknowledged every block
         self._channel = channel
         self._had_errors = False
@@ -187,7 +187,7 @@ class Sender:
 class Receiver:
     """Receives one file, in blocks of 128 or 1,024 bytes."""
 
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: TransferChannel) -> None:
         self.data = bytearray()
         self.saw_end = False  # whether an EOT has followed the last good block
         self._channel = channel
@@ -201,7 +201,7 @@ class Receiver:
         channel = self._channel
         channel.report("Waiting for the sender.")
         answer, tries, refused_end = CRC, 0, False
-        while tries < (_END_TRIES if self.saw_end and self.data and not refused_end else _TRIES):
+        while tries < (_END_TRIES if self._seems_over() and not refused_end else _TRIES):
             header = other = b""
             if answer == ACK and tries:
                 # The block was a repeat. If more follows, the sender did get our first ACK, and
@@ -222,7 +222,8 @@ class Receiver:
                 answer, self.saw_end, self._block_is_owed = ACK, False, False
                 tries = 0 if self._blocks > blocks else tries
             elif header or self._is_damaged_block(other):
-                answer, self.saw_end, self._block_is_owed = NAK, False, True
+                answer, self._block_is_owed = NAK, True
+                self.saw_end &= not header  # Without one, it may have been a message after all.
             elif self.data:
                 answer, refused_end = NAK, EOT in other
             else:
@@ -233,10 +234,13 @@ class Receiver:
         begun = self.data or self._block_is_owed
         raise TransferAbortedError("Too many errors" if begun else "No sender answered")
 
+    def _seems_over(self) -> bool:
+        return self.saw_end and bool(self.data) and not self._block_is_owed
+
     def _read_to_header(self) -> tuple[bytes, bytes]:
         """Return a block's three-byte header, or else the bytes that came instead of one."""
         channel = self._channel
-        seconds = _ANSWER_SECONDS if self.data and not self.saw_end else _SHORT_SECONDS
+        seconds = _ANSWER_SECONDS if self.data and not self._seems_over() else _SHORT_SECONDS
         until = channel.clock() + seconds
         while (left := until - channel.clock()) > 0:
             header, other = self._read_burst(left)
@@ -259,8 +263,8 @@ class Receiver:
         finally:  # The peer may hang up straight after its EOT and its last message.
             other = bytes(burst)
             is_text = not self._is_damaged_block(other) and (other.isascii() or not self.data)
+            self.saw_end |= EOT in other if is_text else other.startswith(EOT)
             if is_text:
-                self.saw_end |= EOT in other
                 channel.show(other.translate(None, EOT + CAN))
         if is_text and CAN * 2 in other:
             raise PeerCancelledError
@@ -272,7 +276,7 @@ class Receiver:
             return False
         if not self.data:
             return b"\xfe" in burst  # the complement of the first block's number
-        return not (burst.isascii() and burst.startswith((EOT, CAN)))
+        return not (burst.isascii() and (self.saw_end or burst.startswith((EOT, CAN))))
 
     def _take_block(self, header: bytes) -> bool:
         """Read the rest of a block, and keep it unless it is a repeat. False if it is damaged."""

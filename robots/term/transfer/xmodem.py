@@ -10,7 +10,7 @@ from ...crt.links.host import system
 from ...crt.textfile import read_bytes
 from ..session import TerminalSession
 from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress
-from .protocol import CAN, CRC, NAK, Channel, PeerCancelledError, Receiver, Sender
+from .protocol import CAN, CRC, NAK, PeerCancelledError, Receiver, Sender, TransferChannel
 
 
 class ReceivedFile(NamedTuple):
@@ -20,7 +20,7 @@ class ReceivedFile(NamedTuple):
     confirmed: bool
 
 
-class _SessionChannel(Channel):
+class _SessionChannel(TransferChannel):
     """The line to a session's peer. It keeps the session running while it waits."""
 
     def __init__(self, session: TerminalSession) -> None:
@@ -43,8 +43,10 @@ class _SessionChannel(Channel):
             session.on_output, peer.transferring = session.feed, False
             session.feed(bytes(self._unread))
 
-    def cancel(self) -> None:
-        self._unread.clear()
+    def cancel(self, reason: TransferAbortedError) -> None:
+        # If the peer has cancelled, its unread bytes may say why, and so are left to be shown.
+        if not isinstance(reason, PeerCancelledError):
+            self._unread.clear()
         self._session.peer.unsent.clear()
         # Eight CANs are enough to end a block that was cut short. If the peer is back at a
         # prompt, the backspaces erase them again.
@@ -89,7 +91,7 @@ def send(session: TerminalSession, path: Path) -> str:
         except TransferAbortedError as error:
             if sender.all_accepted and not isinstance(error, PeerCancelledError):
                 return f"Every block of {path} was accepted, but the end was not confirmed."
-            channel.cancel()
+            channel.cancel(error)
             return f"{error}. {path} was not sent."
     return f"Sent {path}, {len(data)} bytes."
 
@@ -101,8 +103,8 @@ def receive(session: TerminalSession) -> ReceivedFile:
     with channel.attached():
         try:
             receiver.receive()
-        except TransferAbortedError:
-            channel.cancel()
+        except TransferAbortedError as error:
+            channel.cancel(error)
             if not (receiver.saw_end and receiver.data):
                 raise
             return ReceivedFile(bytes(receiver.data), confirmed=False)
