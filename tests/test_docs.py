@@ -38,8 +38,8 @@ def check_term_example(words, screens, line):
     assert screen.exit_status() == 0, screen.text()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-@pytest.mark.exhaustive_except("README.md")
 def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/samples", "tests/samples")

@@ -32,7 +32,7 @@ def collect(folder, source, *options):
     return run("pytest", *ours, "--collect-only", "-q", *options, folder / "test_marked.py")
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_marks_and_fixtures_choose_the_cases_of_each_make_target(tmp_path):
     def cases(marks):
         lines = collect(tmp_path, MARKED_TESTS, "-m", marks).stdout.splitlines()

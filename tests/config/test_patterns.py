@@ -46,6 +46,7 @@ def test_the_combined_pattern_is_all_marks(size):
     assert lines[-2:] == ["THREE", "FOUR".ljust(size[1] - 5) + "FIVE"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*marks.MARKS, "clear", "home", "carriage_return", "insert_off"])
 def test_any_one_fault_shows_in_the_combined_pattern(name):
     right, wrong = (shown(combined.draw, each) for each in (TERMINAL, without(name)))

@@ -74,8 +74,8 @@ class RandomPrompter(Prompter):
         return self.answers.pop()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.exhaustive_except("3")
 def test_random_answers(seed):
     prompter = RandomPrompter(seed)
     with pytest.raises(EOFError):

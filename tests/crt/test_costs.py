@@ -54,6 +54,7 @@ def test_slow_steps_take_little_memory(baud):
     assert peak_megabytes(lambda: update(slow, None, frame, baud)) < 5
 
 
+@pytest.mark.slow
 def test_slow_addresses_are_not_all_remembered():
     controls = Controls(adm3a_with(address=ADM3A.output["address"] + b"$<5000>"), 4_000_000)
     assert (

@@ -155,6 +155,7 @@ def test_what_would_not_read_back_is_not_written(changes):
         dumps(replace(find("vt100"), **changes))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("filler", ["\n", "\r", " ", "\x1a"], ids=repr)
 def test_a_file_that_is_nearly_all_padding_opens(tmp_path, filler):
     assert load(saved(tmp_path, VT100 + filler * 250_000)) == find("vt100")

@@ -194,6 +194,7 @@ def test_the_result_does_not_depend_on_where_reads_are_cut(data, name, framing, 
     assert others == [whole, whole]
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(streams, names, st.sampled_from([(b"\x12", "ctrl-r"), (b"\x03", "ctrl-c")]))
 @example(b"\x1bPa string that never ends", "vt100", (b"\x12", "ctrl-r"))
@@ -210,6 +211,7 @@ def test_a_false_subnegotiation_ends_even_in_a_flood():
     assert "ctrl-r" in decode("vt100", [b"\xff\xfa" + b"\x12" * LONGEST_COMMAND])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [61, 62, 63, 1021, 1022, 1023, 5000])
 @pytest.mark.parametrize("filler", [b"0", b"\0", b"\xff\xff"])
 @pytest.mark.parametrize(("start", "end"), [(b"\xff\xfa", b"\xff\xf0"), (b"\x1bP", b"\x1b\\")])
@@ -219,6 +221,7 @@ def test_a_string_of_any_length_is_discarded_to_its_end(start, end, filler, leng
     assert decode("vt100", [string, b"\x12k"], 0.2, LINE) == ["ctrl-r", "k"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [b"\xff\xfa", b"\x1bP", b"\x1b[", PASTE_START])
 def test_what_never_ends_takes_constant_memory_and_ctrl_c_gets_out(start):
     decoder = Decoder(TERMINALS["vt100"], LINE)
@@ -246,6 +249,7 @@ def test_in_a_window_no_top_bit_is_parity():
     assert (b"".join(press.data for press in found), keys_in(found)) == (data, ["ctrl-c"])
 
 
+@pytest.mark.slow
 @given(streams, st.sampled_from([0, 1015, 1020]), st.sets(st.integers(0, 1200), max_size=5))
 def test_a_paste_is_only_text_wherever_it_is_cut(text, padding, cuts):
     text = b"x" * padding + text + b"\x03\x13\x1d"
@@ -257,6 +261,7 @@ def test_a_paste_is_only_text_wherever_it_is_cut(text, padding, cuts):
     assert "".join(each.text for each in pasted).encode(errors="surrogateescape") == text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [75, 300, 1014, 1015, 1016, 1017, 3000])
 def test_a_modems_line_of_any_length_is_no_key(length):
     assert decode("vt100", b"h\r\nNAME = " + b"5" * length + b"\r\nk", 0.001, LINE) == ["h", "k"]

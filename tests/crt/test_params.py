@@ -38,7 +38,7 @@ statements = st.recursive(
 )
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_evaluator_agrees_with_ncurses():
     cases = [("%d;%d", 3, 4), ("%i%d;%d", 3, 4), ("%p1%c", 0, 0)]
 

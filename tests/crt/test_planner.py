@@ -16,6 +16,7 @@ from tests.support.judge import Judge, VT100Judge
 VT100 = find("vt100")
 
 
+@pytest.mark.exhaustive
 @settings(max_examples=120)
 @given(
     seeds,
@@ -24,7 +25,6 @@ VT100 = find("vt100")
     st.sampled_from([(24, 80), (3, 7), (12, 32)]),
     st.booleans(),
 )
-@pytest.mark.slow
 def test_the_bytes_turn_any_frame_into_any_other_in_pyte(seed, name, baud, size, absolute):
     controls = Controls(find(name), baud, absolute=absolute)
     judge, shown = Judge(*size), None
@@ -159,8 +159,8 @@ def test_text_never_becomes_control_codes():
     assert frame_with((0, 0, "Zoë\x1b[2J\x9b")).lines()[0].strip() == "Zoe?[2J?"
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", line_bytes.TARGETS)
-@pytest.mark.exhaustive_except("vt100")
 def test_fewer_bytes_than_ncurses(ncurses_term, name):
     games = line_bytes.games_for(name, seeds=8)
     ours, theirs = line_bytes.ours(name, games), line_bytes.theirs(name, games)

@@ -64,6 +64,7 @@ def test_our_own_file_may_be_saved_again_in_another_encoding(read):
     assert read(text.encode("cp1252"), heading="# Ours.") == text
 
 
+@pytest.mark.slow
 def test_our_own_files_are_read_without_the_slow_import():
     line = settings.SavedLine(Line("/dev/ttyZoë"), "vt100")
     settings.save(settings.Settings({"xterm": "vt52"}, (line,)))

@@ -29,6 +29,7 @@ def shown(emulator):
     return "|".join(line.rstrip() for line in emulator.frame.lines()).rstrip("|")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "screen", "cursor"),
     [

@@ -55,6 +55,7 @@ def test_terminfo_would_add_nothing_to_a_bundled_terminal(ncurses_term, name):
         assert alone == helped, capability
 
 
+@pytest.mark.slow
 def test_curses_on_a_copy_stored_before_descriptions_were_complete(ncurses_term):
     stored = Path(__file__).parents[1] / "samples/ce707e8/config/terminals/my-wy60.toml"
     assert first_fault(replace(find(str(stored)), name="wy60")) is None

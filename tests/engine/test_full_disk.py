@@ -20,6 +20,7 @@ def moves_in(path):
     return [move for move, _ in catalog.replay(path)][1:] if path.exists() else []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_wherever_the_room_ends_saved_is_true_and_the_file_catches_up(disk, seed):
     chance, match, played = random.Random(seed), new_match(), []

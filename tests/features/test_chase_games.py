@@ -19,6 +19,7 @@ def logged():
     return [move for path in saves.all_games()[:1] for move, _ in savefile.read(path).moves]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [name for name in VARIANTS if name != "minefield"])
 @pytest.mark.in_process
 def test_a_level_is_cleared_and_the_player_dies(anywhere, game):

@@ -14,6 +14,7 @@ def board(tmp_path):
     return tmp_path / "b.txt"
 
 
+@pytest.mark.slow
 @pytest.mark.in_process
 def test_a_board_is_typed_saved_and_played(anywhere, board):
     screen = anywhere("edit", "micro", board).wait("36 cells are empty")

@@ -171,6 +171,7 @@ def test_hints_go_move_by_move_and_a_second_try_earns_nothing(console):
     screen.wait(f"You scored {points} of 10")
 
 
+@pytest.mark.slow
 @pytest.mark.in_process
 def test_a_whole_round_by_mouse(console):
     screen = console("micro", *QUICK, "--players", "Ann,Bob").wait("Side A, tile 1")

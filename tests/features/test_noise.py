@@ -32,6 +32,7 @@ def trickle(screen, data):
         time.sleep(0.004)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["whole", "trickled"])
 @pytest.mark.in_process
 def test_a_round_on_a_noisy_vt100_saves_exactly_the_typed_moves(serial, how):
@@ -108,6 +109,7 @@ def test_ctrl_c_does_not_wait_for_keys_typed_ahead(console):
     assert logged().count("hint") < 500
 
 
+@pytest.mark.exhaustive
 def test_a_flood_does_not_stop_the_drawing(serial):
     screen = serial(*QUICK, baud=19200).wait("#")
     os.set_blocking(screen.master, False)

@@ -227,6 +227,7 @@ def overrun_then_release(port, overrule):
     check_vt100(port.vt100, port.wanted)
 
 
+@pytest.mark.slow
 @with_xon_xoff
 def test_no_scroll_around_ctrl_r(port):
     start_game(port).wait("Round")

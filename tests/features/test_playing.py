@@ -28,6 +28,7 @@ def win_then_lose(screen, oracle):
     screen.wait("Play again?").wait("ann")
 
 
+@pytest.mark.exhaustive_except("size0")
 @pytest.mark.parametrize("size", [(24, 80), (50, 132), (12, 32)])
 def test_a_round_is_won_and_a_game_lost_in_tmux(tmux_screens, size):
     screen = tmux_screens(*size).start_console("cpm-robots", *QUICK)

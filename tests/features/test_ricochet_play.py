@@ -20,6 +20,7 @@ def ricochet_route():
     return len(moves), "".join("rgbyc"[robot] + ARROWS[way] for robot, way in moves)
 
 
+@pytest.mark.slow
 @pytest.mark.in_process
 def test_ricochet_between_two_players_with_a_resume(anywhere):
     screen = anywhere("ricochet", *QUICK, "--players", "Ann,Bob", "--chips", 2).wait("Round 1")

@@ -59,6 +59,7 @@ def test_six_processes_keep_six_lines():
     assert sorted(saved.line.port for saved in settings.load().lines) == PORTS
 
 
+@pytest.mark.slow
 def test_no_change_to_the_settings_is_lost(at_once):
     at_once(lambda port: choices.use(replace(MINE, name=f"t{port[-1]}"), Line(port)), PORTS)
     at_once(lambda port: choices.name_line(port, f"desk{port[-1]}"), PORTS)

@@ -68,6 +68,7 @@ def sources(part):
     return {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in paths}
 
 
+@pytest.mark.slow
 def test_only_the_records_tell_games_apart():
     files = sources(".")
     assert files.keys() >= RECORDS | ENGINE
@@ -81,6 +82,7 @@ def imported_words(source):
     return {word for node in nodes for word in re.findall(r"\w+", ast.unparse(node))}
 
 
+@pytest.mark.slow
 def test_only_its_own_subcommands_and_the_catalog_import_a_game():
     found = {name: imported_words(text) & FOLDERS for name, text in sources(".").items()}
     assert {name: folders for name, folders in found.items() if folders} == IMPORTERS

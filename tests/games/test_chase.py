@@ -48,6 +48,7 @@ class Picture:
         )
 
 
+@pytest.mark.slow
 @given(
     st.sets(st.tuples(st.integers(0, 5), st.integers(0, 7))), st.integers(0, 5), st.integers(0, 7)
 )

@@ -32,6 +32,7 @@ def near(session, down, across):
     return frame.cell(frame.cursor[0] + down, frame.cursor[1] + across)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "pieces", "key", "words"),
     [

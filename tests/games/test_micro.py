@@ -200,6 +200,7 @@ def test_a_faulty_cell_is_named_with_its_place(new, message):
         parse_board(TEXT.replace(BOARD[7], new))
 
 
+@pytest.mark.slow
 @given(st.permutations(CELLS))
 def test_any_board_reads_back(cells):
     assert parse_board(format_board(tuple(cells))) == tuple(cells)

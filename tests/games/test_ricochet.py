@@ -39,6 +39,7 @@ def solution(rules, state):
     return [f"go {robot} {way}" for robot, way in solve(rules.puzzle(state)).moves]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_boards_have_17_targets_in_corners_and_survive_printing(seed):
     board, robots, target, *_ = random_puzzle(seed, 4 + seed % 2)

@@ -70,6 +70,7 @@ def test_every_phase_is_readable_and_keeps_its_prompt(terminal, size):
         ] == []
 
 
+@pytest.mark.slow
 def test_the_board_grows_with_the_window():
     rules, states = every_phase()
     view = RicochetView(rules, ALL_ABILITIES)

@@ -21,6 +21,7 @@ def test_routes_are_as_short_as_a_plain_search_finds(robots, must_turn):
     assert len(compared) > 10 and max(compared) == 10 - robots
 
 
+@pytest.mark.slow
 def test_a_target_one_straight_slide_away_needs_a_turn_and_little_work():
     cases = 0
     for seed in range(4):

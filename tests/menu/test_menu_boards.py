@@ -24,6 +24,7 @@ def at_boards(**details):
     return session.press("y")
 
 
+@pytest.mark.slow
 def test_a_board_is_entered_finished_later_and_played(folder):
     first, *rest = CELLS
     session = at_boards().click("New micro board").press(*first, "q", "y")

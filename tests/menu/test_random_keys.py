@@ -31,9 +31,9 @@ OPTIONS = (
 )
 
 
+@pytest.mark.exhaustive_except("cpm-2", "micro-1")
 @pytest.mark.parametrize("variant", range(len(OPTIONS)))
 @pytest.mark.parametrize("game", catalog.NAMES)
-@pytest.mark.exhaustive_except("cpm-2", "bsd-1", "micro-1", "ricochet-2")
 def test_random_keys(game, variant):
     dice = random.Random(f"{game}{variant}")
     terminal = Terminal(NullLink(), find(dice.choice(["vt100", "xterm", "osborne52"])))

@@ -232,6 +232,7 @@ def test_a_match_with_no_move_yet_survives_too(harness):
     assert next(iter(harness.server.lobby.shared_games)).referee.state == table.referee.state
 
 
+@pytest.mark.exhaustive_except("*format*", "*clock*")
 @pytest.mark.parametrize(
     "change",
     [{"format": 2}, {"players": []}, {"games": [1]}, {"setup": {}}, {"clock": "x"}, {"games": []}],
@@ -375,8 +376,8 @@ def test_a_round_is_played_in_capitals_on_a_narrow_screen(harness):
     ann.type("\r").wait("ANN to show").press(keys.upper(), "A chip for ANN")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("seed", "game"), list(enumerate(["r", "m", "cb", "cd"])))
-@pytest.mark.exhaustive_except("2-cb")
 def test_random_keys_at_a_table_cause_no_fault(harness, seed, game):
     ann, bob, shared_game = two_at(harness, game, A_COMPUTER * (len(game) == 1))
     watcher, dice = enter_lobby(harness.call()).type("a"), random.Random(seed)

@@ -119,6 +119,7 @@ def test_a_bug_in_one_scene_resets_only_that_station(unchecked_harness, monkeypa
     assert station == one.saved.name and "ZeroDivisionError" in message
 
 
+@pytest.mark.exhaustive
 def test_a_stations_screen_is_known_to_have_arrived(harness):
     line = harness.line(baud=1200)
     harness.start()

@@ -178,7 +178,7 @@ def test_the_program_outlives_a_modems_call(screens, term):
     wait_for_keys(screen, b"ab\r")
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_terminal_that_never_lifts_its_xoff_does_not_hold_up_the_exit(screens, term):
     screen = screens().as_vt100()
     line = "--port", screen.port, "--terminal", "vt100"

@@ -65,6 +65,7 @@ def test_a_long_paste_is_whole_and_marked_if_the_program_asks(term):
     assert b"\x1b[?2004l" in screen.received
 
 
+@pytest.mark.exhaustive_except("--backspace*", "--arrows always*")
 @pytest.mark.parametrize(
     ("options", "real", "typed", "sent"),
     [
@@ -163,6 +164,7 @@ def test_it_does_not_wake_when_idle(term):
     screen.until(sleeps_through_a_second)
 
 
+@pytest.mark.exhaustive_except("*no-such*")
 @pytest.mark.parametrize(
     ("words", "status", "message"),
     [

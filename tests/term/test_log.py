@@ -39,6 +39,7 @@ def single_bytes(data):
     return [bytes([byte]) for byte in data]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "end", ["\x1bE", "\r\x1bD", "\r\v", "\r\f", "\x85", "\r\x1b[S", "\r\x1bM", "\x1b[L", "\x1b[M"]
 )
@@ -47,6 +48,7 @@ def test_600_rows_give_600_lines(end):
     assert logged("xterm-256color", ["".join(row + end for row in rows).encode()]) == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "erasure",
     [

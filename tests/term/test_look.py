@@ -37,6 +37,7 @@ def test_no_colour(emulating, options, env):
     assert {(cell.fg, cell.bg) for cell in cells(screen)} == {("default", "default")}
 
 
+@pytest.mark.exhaustive
 def test_with_no_room_the_caption_goes_by_itself(emulating):
     screen = emulating()
     screen.until(lambda: screen.lines() and b"ADM-3A" in screen.received)

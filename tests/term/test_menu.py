@@ -89,6 +89,7 @@ def test_typing_is_slow_and_can_be_cancelled(term):
     wait_for_keys(screen, b"one\rx")
 
 
+@pytest.mark.exhaustive_except("b-*", "d*")
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
