@@ -301,7 +301,7 @@ class Endpoint(RawEndpoint):
 
     @property
     def on_alternate_screen(self) -> bool:
-        """If so, restoring takes the last frame away."""
+        """Whether it draws on the alternate screen, so that restoring removes the last frame."""
         return self._painter.on_alternate_screen
 
     def frame(self) -> Frame:

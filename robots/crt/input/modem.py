@@ -15,7 +15,7 @@ from itertools import pairwise
 from .keys import ModemResult
 from .stage import ESCAPE_SECONDS, SEQUENCE_SECONDS, Sink, Stage
 
-_LONGEST_LINE = 1024  # What is longer is discarded to its end, whatever that is.
+_LONGEST_LINE = 1024  # A longer line is discarded, even if no CR LF ends it.
 _NEW_LINE = "\r\n"
 _WORDS = (
     "OK", "CONNECT", "RING", "RINGING", "NO CARRIER", "ERROR", "NO DIALTONE", "NO DIAL TONE",
@@ -71,7 +71,7 @@ class ModemStage(Stage):
         self._times: list[float] = []
         # When a CR LF was last passed on or ended a result. The next result may lack its own.
         self._line_ended_at = -math.inf
-        self._follows_line_end = False  # whether what is pending does
+        self._follows_line_end = False  # whether the pending text came just after a line end
 
     def _line(self) -> str:
         return self.pending if self.pending.startswith("\r") else _NEW_LINE + self.pending

@@ -7,12 +7,11 @@ from collections.abc import Callable, Mapping
 from ..describe.capabilities import FUNCTION_KEYS, SEVEN_BITS, STRING, UNFINISHED
 from ..describe.description import Description
 from .keys import Click, Key, Press
-from .stage import ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
+from .stage import CTRL_C_AND_R, ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
 
 _LINE_FEED_SECONDS = 0.1
 _LONGEST_SEQUENCE = 1024
 _DEL = "\x7f"
-_CTRL_C_AND_R = "\x03\x12"
 
 _CONTROLS = {
     "\b": "backspace", "\t": "tab", "\n": "enter", "\r": "enter", ESC: "escape", _DEL: "backspace",
@@ -144,7 +143,7 @@ class SequenceStage(Stage):
 
     def _is_cut_short_by(self, char: str, after_lone_key: bool) -> bool:
         # Ctrl-C and Ctrl-R get through whatever noise came before them.
-        if self.pending in self._described or char in _CTRL_C_AND_R:
+        if self.pending in self._described or char in CTRL_C_AND_R:
             return True
         if after_lone_key:
             return self.pending != ESC or char not in self._openers

@@ -12,13 +12,13 @@ SEQUENCE_SECONDS = 1.5
 # Takes a character and the time at which it arrived.
 Sink = Callable[[str, float], None]
 
-_CTRL_C_AND_R = (0x03, 0x12)
+CTRL_C_AND_R = "\x03\x12"
 _TYPED_PAUSE_SECONDS = 0.15  # A machine seldom pauses this long inside what it sends.
 
 
 def is_interrupt(char: str) -> bool:
     """Whether it is Ctrl-C or Ctrl-R, with or without a parity bit."""
-    return ord(char) < 256 and ord(char) & 127 in _CTRL_C_AND_R
+    return ord(char) < 256 and chr(ord(char) & 127) in CTRL_C_AND_R
 
 
 def is_typed_interrupt(char: str, pause: float) -> bool:
