@@ -9,6 +9,7 @@ from ..crt.errors import printable
 from ..engine.rules import GivenOptions, SetupError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
+from ..menu.choices import parse_size
 from ..menu.session import Preferences, Session
 from ..ui.scene import run
 from .command import note, say
@@ -22,7 +23,12 @@ def play(args: argparse.Namespace) -> None:
     if args.daily and (args.game or game_options or args.demo or args.seed is not None):
         raise SetupError("--daily is the same for everyone; leave out the game and its options")
     preferences = Preferences(
-        _options(args), _name(args.name), args.seed, not args.no_intro, args.demo
+        _options(args),
+        _name(args.name),
+        args.seed,
+        not args.no_intro,
+        args.demo,
+        parse_size(args.size or "window"),
     )
     if args.menu or args.daily:
         run_session(args, preferences, Session.show_menu if args.menu else Session.begin_daily)

@@ -31,6 +31,7 @@ class Preferences(NamedTuple):
     seed: int | None = None  # of the first game; later games count up from it
     intro: bool = True  # whether a game starts with its instructions
     demo: bool = False
+    size: Size | None = None
 
 
 def _game_of(match: AnyMatch) -> AnyGame:
@@ -91,7 +92,7 @@ class Session:
 
     @property
     def _room_for_field(self) -> Size:
-        return self._screen
+        return self._preferences.size or self._screen
 
     @property
     def _player(self) -> str:
