@@ -105,7 +105,9 @@ def _in_words(solution: Solution) -> str:
     limit = f"Stopped at a limit, having proved that it needs {solution.lower_bound} or more."
     if solution.moves is None:
         return "The target cannot be reached." if solution.optimal else limit
-    route = f"{_count(len(solution.moves))}: {format_moves(solution.moves)}"
+    # Scripts read the compass points. A person gets the words that the game uses.
+    moves = format_moves(solution.moves, compass=not sys.stdout.isatty())
+    route = f"{_count(len(solution.moves))}: {moves}"
     return route if solution.optimal else f"{route}\nThat may not be the shortest. {limit}"
 
 

@@ -69,8 +69,8 @@ class Theme:
             return _on(_BLACK, hue.light)
         if not self.coloured:
             return Style.REVERSE
-        if hue.basic == _BASIC_MAGENTA:  # Neither black nor white has enough contrast on it.
-            return _on(_BASIC_BLACK, CYAN.basic)
+        if hue.basic == _BASIC_MAGENTA:  # Only bold's brighter white has enough contrast on it.
+            return _on(_BASIC_WHITE, hue.basic) | Style.BOLD
         return _on(_BASIC_WHITE if hue.basic in _DARK_BASICS else _BASIC_BLACK, hue.basic)
 
     def tint(self, hue: Hue) -> int:

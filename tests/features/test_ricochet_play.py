@@ -79,7 +79,7 @@ def test_ricochet_by_mouse(console):
     screen = console("ricochet", *QUICK, "--solo").wait("Your move")
     row = next(n for n, line in enumerate(screen.lines()) if n > 1 and " G " in line[:52])
     screen.type(f"\x1b[<0;{screen.lines()[row].index(' G ') + 2};{row + 1}M\x1b[<0;49;{row + 1}M")
-    screen.wait("Route (1): green E")
+    screen.wait("Route (1): green right")
 
 
 @pytest.mark.in_process
@@ -102,7 +102,7 @@ def test_a_robot_on_its_target_is_told_to_turn_and_one_key_starts_again(anywhere
     screen.wait("Blue is on its target, but must turn first").type(ARROWS["W"])
     screen.wait("Route (2)").type("t")
     screen.wait("back where they started").type(ARROWS["W"])
-    screen.wait("Route (1): blue W")
+    screen.wait("Route (1): blue left")
 
 
 @pytest.mark.in_process

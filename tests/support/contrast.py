@@ -19,6 +19,8 @@ def luminance(colour):
 
 def contrast(style, window):
     attributes, *colours = rendition(style)
+    if attributes & Style.BOLD and colours[0] in range(8):
+        colours[0] += 8  # xterm draws bold text in the bright form of a basic colour.
     text, ground = (
         own
         if colour is None

@@ -103,8 +103,7 @@ class FaceRenderer:
 
     def __init__(self, theme: Theme) -> None:
         self._theme, self._abilities = theme, theme.abilities
-        # No cell is cyan, but with eight colours cyan stands in for pink.
-        self.robot_hue = CYAN if theme.rich else WHITE
+        self.robot_hue = CYAN  # No cell is cyan.
         self.robot_style = theme.text(self.robot_hue)
 
     def style(self, cell: str) -> int:

@@ -141,6 +141,8 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
             self._turns = (self._turns + (-1 if key == "left" else 1)) % 4
         elif key == "enter":
             self.play("shuffle")
+        else:
+            self.message = "The tiles come first. Return lays them all."
 
     def _think_key(self, key: Key) -> None:
         on_board = isinstance(key, Click) and self.view.layout.board.holds(key)
@@ -149,8 +151,8 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
             self.seat_input.stop_thinking()
         elif seat is not None:
             self.play_as(seat, f"buzz {seat}")
-        elif not isinstance(key, Click) and is_cell_key(key):
-            self.message = "Buzz first, and then say how many moves."
+        else:
+            self.explain_calling("Buzz first with {}, and then say how many moves.")
 
     def _route_key(self, key: Key) -> None:
         typed, self.editor.text = self.editor.text, ""

@@ -9,10 +9,10 @@ To bid, press your buzzer key, a number and Return. The first bid starts the tim
 bid is then shown, and wins a chip. Alone, you score by how near you come to the shortest route.
 
 r g b y   choose a robot, or click it
-arrows    slide it; so do 8 4 6 2, or a click in line with it
+arrows    slide it up, left, right or down; so do 8 4 6 2, or a click in line
 z t       take a move back; try again from the start
 p         pass, or give up
 Return    run the timer out, or hurry a computer
-a         advice from here, move by move; alone, each costs a point
+a         hints from here, move by move; alone, each costs a point
 space     after a round: the shortest route; left and right step through it
 """

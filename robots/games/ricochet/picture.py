@@ -117,7 +117,7 @@ class SymbolSet:
             priority = Priority.SIGN if step.ends_move else Priority.TRAIL
             symbols[step.cell] = Symbol(text, self._tint(WHITE), priority)
         if picture.target:
-            symbols[picture.target.cell] = self.current_target(width)
+            symbols[picture.target.cell] = self.current_target(picture.target, width)
         for robot, cell in enumerate(picture.robots):
             arrived = picture.target is not None and cell == picture.target.cell
             symbols[cell] = self.robot(robot, width, robot == picture.chosen, arrived)
@@ -149,12 +149,11 @@ class SymbolSet:
             style |= Style.BOLD
         return Symbol(text, style, Priority.PIECE)
 
-    def current_target(self, width: int) -> Symbol:
+    def current_target(self, target: Target, width: int) -> Symbol:
         if not self.solid:
             return Symbol("*" * width, Style.PLAIN, Priority.PIECE)
         text = "★" if self._unicode else "*" * min(width, 3)
-        # Pink is used by no robot and no wall.
-        return Symbol(text, self._theme.solid(PINK), Priority.PIECE)
+        return Symbol(text, self._theme.solid(HUES[target.colour]), Priority.PIECE)
 
     def _empty(self, cell: int) -> Symbol:
         odd = self._theme.rich and sum(divmod(cell, SIDE)) % 2

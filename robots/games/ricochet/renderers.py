@@ -9,7 +9,7 @@ from ...crt import Click, Frame, Style
 from ...crt.draw.frame import Cell, Position
 from ...crt.draw.style import rendition
 from ...ui.scene import Size
-from ...ui.theme import CYAN, GREY, PINK, Theme
+from ...ui.theme import CYAN, GREY, Theme
 from ..tabletop.layout import Area
 from .board import CENTRE, COLOURS, SIDE, STEPS, Board, is_edge
 from .picture import HUES, Picture, Priority, Symbol, SymbolSet, TrailStep
@@ -80,8 +80,9 @@ class RicochetRenderer(ABC):
 
     def _draw_labels(self, canvas: Canvas, picture: Picture) -> None:
         """Draw the row and column labels, with the target's highlighted."""
-        usual = self.theme.text(GREY)
-        strong = self.theme.solid(PINK) if self.theme.coloured else usual
+        usual = strong = self.theme.text(GREY)
+        if picture.target and self.theme.coloured:
+            strong = self.theme.solid(HUES[picture.target.colour])
         current = divmod(picture.target.cell, SIDE) if picture.target else (None, None)
         for n in range(SIDE):
             row, column = self.spot(ORIGIN, n * SIDE + n)

@@ -46,7 +46,6 @@ class SlideAnimation:
 
 _SLIDE_KEYS = {"N": "up 8 u", "S": "down 2 n", "W": "left 4 h", "E": "right 6 k"}
 DIRECTIONS = {key: direction for direction, keys in _SLIDE_KEYS.items() for key in keys.split()}
-_WAYS = {"N": "up", "S": "down", "W": "left", "E": "right"}
 _BIDS_BY_MOUSE = range(1, 21)
 
 
@@ -154,13 +153,12 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         if not solution.moves:
             self.message = "No route from here is known" + ("; t starts again" if route else "")
             return []
-        robot, direction = solution.moves[0]
         movers = ", ".join(COLOURS[each] for each in sorted(dict(solution.moves)))
         kind = "shortest" if solution.optimal else "best known"
         return [
             f"The {kind} route {'from here ' if route else ''}has {counted(len(solution.moves))}",
             f"The robots that move: {movers}",
-            f"{'Next comes' if route else 'It begins'} {COLOURS[robot]} {_WAYS[direction]}",
+            f"{'Next comes' if route else 'It begins'} {format_moves(solution.moves[:1])}",
         ]
 
     def hint_given(self) -> None:
@@ -224,17 +222,22 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         seat = self.keyboard.seat_buzzing(key)
         if not self._buzzed and (isinstance(key, Click) or key.isdecimal()):
             seat = self.keyboard.lone_seat  # A keyboard's only player needs no buzzer.
-            self.message = "Press your buzzer first" if seat is None else ""
         if seat is not None and seat not in self._buzzed:
             self._buzzed.append(seat)
         if self._buzzed:
             bidder, moves = self._buzzed[0], self.type_number(key)
             if key in ("enter", "escape"):
                 self._buzzed, self.editor.text = self._buzzed[1:], ""
+            if seat is not None or key in ("enter", "escape"):
+                self.message = ""  # The key did something, though it typed no digit.
             if moves is not None:
                 self.play_as(bidder, f"bid {bidder} {moves}")
         elif key == "p" or (key == "enter" and self.state.bids):
             self.seat_input.stop_thinking()
+        elif self.state.bids:
+            self.message = "The robots move once the bidding has ended"
+        else:
+            self.explain_calling("Bid before moving: press {}, then how many moves you need")
 
     def _click(self, click: Click) -> None:
         """A click on a robot chooses it; one in line with the chosen robot slides it that way."""

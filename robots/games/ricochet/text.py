@@ -15,6 +15,7 @@ LETTERS = "".join(colour[0].upper() for colour in COLOURS)
 MARGIN = 3  # the row's number and the west edge
 CELL_WIDTH = 3
 TARGET_COLOURS = (*COLOURS[:4], ANY)
+_WAYS = {"N": "up", "S": "down", "W": "left", "E": "right"}  # as the arrow keys are called
 _ROW = re.compile(r"\d*\s*[|!](.{40,}[|!])")
 _PLACE = re.compile(r"\b([a-z])\s?(\d+)\b")
 
@@ -59,11 +60,12 @@ def format_diagram(diagram: Diagram) -> str:
     return "\n".join(lines)
 
 
-def format_moves(moves: Sequence[Move]) -> str:
-    """Moves as in `red N E, blue S`."""
+def format_moves(moves: Sequence[Move], *, compass: bool = False) -> str:
+    """Moves as in `red up right, blue down`, or with `compass` as in `red N E, blue S`."""
     text, last = "", None
     for robot, direction in moves:
-        text += f" {direction}" if robot == last else f", {COLOURS[robot]} {direction}"
+        way = direction if compass else _WAYS[direction]
+        text += f" {way}" if robot == last else f", {COLOURS[robot]} {way}"
         last = robot
     return text.removeprefix(", ")
 

@@ -52,11 +52,12 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
             return 2
         symbols, column = self.renderer.symbols, area.left
         width = min(self.renderer.width, 3)
-        for robot in self.rules.puzzle(state).target.eligible_robots(state.robots):
+        target = self.rules.puzzle(state).target
+        for robot in target.eligible_robots(state.robots):
             symbol = symbols.robot(robot, width)
             column = frame.write(area.top + 1, column, symbol.text, symbol.style)
         column = frame.write(area.top + 1, column, " to ")
-        symbol = symbols.current_target(width)
+        symbol = symbols.current_target(target, width)
         frame.write(area.top + 1, column, f"{symbol.text:^{width}}", symbol.style)
         return 2
 

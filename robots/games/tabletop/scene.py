@@ -241,8 +241,18 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         """Add to the number being typed, and return it once Return is pressed."""
         if key == "enter" and self.editor.text:
             return int(self.editor.take())
+        before = self.editor.text
         self.editor.press(key)
+        if self.editor.text == before:
+            self.message = "First type how many moves you need, and Return"
         return None
+
+    def explain_calling(self, wording: str) -> None:
+        """Say why a key did nothing before a bid. `wording` has a place for the buzzers."""
+        if self.keyboard.seats:
+            self.message = wording.format(self.keyboard.buzzers_in_words())
+        else:
+            self.message = "You are only watching"
 
     def _result_key(self, key: Key) -> None:
         if key == "enter":
