@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from ..engine.jobs import JobRunner
 from ..engine.rules import GivenOptions
 from ..engine.saves import Saves
 from ..ui.game import AnyGame
@@ -17,6 +18,7 @@ class MenuHost(Protocol):
     display: Display
     scenes: list[Scene]
     saves: Saves | None
+    jobs: JobRunner
     chosen_options: dict[str, GivenOptions]  # by game
     on_close: list[Callable[[], list[str]]]  # each saves unsaved work, and returns notes on where
 

@@ -7,6 +7,7 @@ from ..ui.menu import Item
 from ..ui.pages import Pager
 from .host import MenuHost, push_menu
 from .instructions import instructions
+from .learn import show_front_page
 
 
 def show_options(host: MenuHost, game: AnyGame) -> None:
@@ -14,7 +15,10 @@ def show_options(host: MenuHost, game: AnyGame) -> None:
     # `game.form` returns None if the options already name the players. The user has asked for the
     # form, so in that case it starts from no options.
     form = game.form(host.options_for(game), start) or game.form({}, start)
-    push_menu(host, game.title, form or partial(_items, host, game))
+    if form:
+        show_front_page(host, game, host.options_for(game), form)
+    else:
+        push_menu(host, game.title, partial(_items, host, game))
 
 
 def _items(host: MenuHost, game: AnyGame) -> list[Item]:

@@ -79,7 +79,7 @@ class Session:
         self.on_close: list[Callable[[], list[str]]] = []
         self._preferences, self._saves_for_play = preferences, saves
         self._referee: Referee[Any, Any] | None = None
-        self._jobs = jobs
+        self.jobs = jobs
         self._games_begun = 0
         self._warned_about: AnyMatch | None = None
         self._saved_score: scores.ScoreEntry | None = None
@@ -106,21 +106,21 @@ class Session:
         return self.chosen_options.get(game.name, usual)
 
     def begin(self, game: AnyGame, *, from_menu: bool = False) -> None:
-        """Start a new game, after its instructions and any set-up form. Raises SetupError."""
+        """Start a new game, after its front page or its instructions. Raises SetupError."""
         options = self.options_for(game)
         if not from_menu and "board" in game.options and "board" in self._preferences.options:
             options = {**options, "board": self._preferences.options["board"]}
 
-        def after_instructions() -> None:
-            if form := game.form(options, partial(self.try_to_start, game)):
-                from ..ui.menu import Menu
+        match = self._new_match(game, options)
+        form = game.form(options, partial(self.try_to_start, game))
+        if form and self._preferences.intro and not self.demo:
+            from .learn import show_front_page
 
-                self.scenes[-1] = Menu(self.display, game.title, form, self.close_top)
-            else:
-                # A fresh match, since the window may have been resized during the instructions.
-                self._enter(self._new_match(game, options))
-
-        self._introduce(self._new_match(game, options), after_instructions)
+            self._require_room(match)
+            show_front_page(self, game, options, form)
+        else:
+            # A fresh match, since the window may have been resized during the instructions.
+            self._introduce(match, lambda: self._enter(self._new_match(game, options)))
 
     def begin_daily(self) -> None:
         """Start today's puzzle, or resume a try at it. Options do not apply. Raises SetupError."""
@@ -182,7 +182,7 @@ class Session:
             self.warnings.append(f"{left.save_error} (the earlier game of {left.setup.game})")
         self.match, self._games_begun = match, self._games_begun + 1
         game = _game_of(match)
-        self._referee = game.referee(match, self.demo, self._jobs)
+        self._referee = game.referee(match, self.demo, self.jobs)
         view = game.view(match.rules, self.display.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
 

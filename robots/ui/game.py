@@ -12,6 +12,7 @@ from .scene import Scene, Size
 
 if TYPE_CHECKING:
     from .board_editor import BoardEditor
+    from .lesson import Lesson
     from .menu import Item
 
 Start = Callable[[GivenOptions], str | None]  # starts a game, or returns the reason why it cannot
@@ -65,6 +66,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options
     # Returns a menu that asks for what the options leave open, or None if they are complete.
     form: Callable[[GivenOptions, Start], Form | None] = lambda options, start: None
+    lessons: "Callable[[], Sequence[Lesson]]" = tuple  # for Learn, in a game that has a `form`
     # Converts a board that a user typed to the form that a save holds. Raises SetupError.
     clean_board: Callable[[str], str] = lambda text: text
     editor: "Callable[[], BoardEditor[Any]] | None" = None

@@ -31,7 +31,7 @@ def test_a_board_is_entered_finished_later_and_played(folder):
     assert "It is not finished. 35 cells" in session.click("Play micro-1").text()
     session.click("Edit micro-1").press(*first, *"".join(rest), "s")
     assert "Saved. It is ready" in session.text()
-    session.press("q").click("Play micro-1").click("Start")
+    session.press("q").click("Play micro-1").click("Race")
     assert tuple(session.match.state.board) == tuple(CELLS)
     session.close()
     assert [path.name for path in folder.iterdir()] == ["micro-1.txt"]

@@ -6,6 +6,7 @@ from ..tabletop.game import MARKED_OPTIONS, common_fields
 from .board import SIDE
 from .editor import MicroEditor
 from .help import HELP
+from .lessons import lessons
 from .referee import MicroReferee
 from .rules import MicroOptions, MicroRulesV1, MicroRulesV2, MicroState
 from .scene import MicroScene
@@ -22,6 +23,7 @@ GAME: Game[MicroRulesV1, MicroState, MicroReferee, MicroView] = Game(
     view=MicroView,
     scene=MicroScene,
     help=HELP,
+    lessons=lessons,
     about="Leap by colour or number; find the way first",
     clean_board=lambda text: format_board(parse_board(text)),
     editor=MicroEditor,

@@ -6,6 +6,7 @@ from ..tabletop.game import MARKED_OPTIONS, common_fields
 from .board import SIDE
 from .editor import RicochetEditor
 from .help import HELP
+from .lessons import lessons
 from .referee import RicochetReferee
 from .rules import RicochetOptions, RicochetRulesV1, RicochetRulesV2, RicochetState
 from .scene import RicochetScene
@@ -22,6 +23,7 @@ GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game
     view=RicochetView,
     scene=RicochetScene,
     help=HELP,
+    lessons=lessons,
     about="Slide robots to a target in the fewest moves",
     clean_board=lambda text: format_diagram(parse_diagram(text)),
     editor=RicochetEditor,

@@ -87,9 +87,9 @@ def parse_diagram(text: str, needs_target: bool = True) -> Diagram:
                     "a row is its number, then 16 cells of 3 characters between | and |"
                 )
             elif named := re.match(r"\s*(\w+)\s+targets?\s*:(.*)", line.lower()):
-                targets |= {Target(_colour(named[1]), cell) for cell in _places(named[2])}
+                targets |= {Target(_colour(named[1]), cell) for cell in parse_places(named[2])}
             elif named := re.match(r"\s*target\s*:\s*([a-z]*)(.*)", line.lower()):
-                current = _colour(named[1]), _places(named[2])
+                current = _colour(named[1]), parse_places(named[2])
         except SetupError as error:
             raise SetupError(f"line {number}: {error}") from None
     if rows != SIDE:
@@ -142,7 +142,8 @@ def _colour(word: str) -> str:
     return word
 
 
-def _places(text: str) -> list[int]:
+def parse_places(text: str) -> list[int]:
+    """The cells in a text such as `b2 l4`. Raises SetupError."""
     if rest := re.sub(r"\bat\b|[\s,;.]", "", _PLACE.sub("", text)):
         raise SetupError(f"{rest[:20]!r} is no cell; cells are A1 to P16")
     cells = []

@@ -22,6 +22,11 @@ def _is_seated(options: GivenOptions) -> bool:
     return any(name in options for name in _SEATING)
 
 
+def solo_options(options: GivenOptions) -> GivenOptions:
+    """The options with any other players left out."""
+    return {name: options[name] for name in options if name not in _SEATING} | {"solo": True}
+
+
 def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
     """The options with seats filled: two computers in a demo, or by default one easy opponent."""
     if demo:
@@ -64,7 +69,7 @@ class _TableForm:
     def __init__(self, switches: Mapping[str, str], options: GivenOptions, start: Start) -> None:
         self._options, self._start = options, start
         self._people = Setting("People", range(1, MOST_SEATS + 1))
-        self._computers = Setting("Computers (0: solo)", (1, 2, 3, 0))
+        self._computers = Setting("Computers", (1, 2, 3, 0))
         self._skill = Setting("Their level", LEVELS)
         # Each of these sets the option of the same name.
         self._others: dict[str, Setting[object]] = {
@@ -77,11 +82,20 @@ class _TableForm:
     def items(self) -> list[Item]:
         seating = self._people.item(), self._computers.item(), self._skill.item()
         others = (setting.item() for setting in self._others.values())
-        return [Item("Start", self._begin), *seating, *others]
+        solo = Item("Solo", self._begin_solo, "Puzzles at your own pace, for points")
+        race = Item("Race", self._begin_race, "Find a route before the players below do")
+        return [solo, race, Item(""), *seating, *others]
 
-    def _begin(self) -> str | None:
-        people, computers = self._people.value, self._computers.value
+    def _chosen(self) -> dict[str, object]:
         options = {**self._options, **{name: each.value for name, each in self._others.items()}}
+        return {name: value for name, value in options.items() if value}
+
+    def _begin_solo(self) -> str | None:
+        return self._start(solo_options(self._chosen()))
+
+    def _begin_race(self) -> str | None:
+        people, computers = self._people.value, self._computers.value
+        options = self._chosen()
         options["computer"] = [self._skill.value] * computers
         options["solo"] = (people, computers) == (1, 0)
         if people > 1:

@@ -93,6 +93,7 @@ class TabletopRules(ABC, Generic[State]):
         self.seats = _seats_from(options)
         self.seat_count = len(self.seats)
         self.solo = options.solo
+        self.scored = options.solo  # A lesson turns this off.
         self.least = options.least
 
     @abstractmethod
@@ -107,7 +108,7 @@ class TabletopRules(ABC, Generic[State]):
         """The seat whose turn it is to show a route; None if it is no one player's turn."""
 
     def charges_for_hints(self, state: State) -> bool:
-        return self.solo and (state.phase, ADVICE) in self.moves
+        return self.scored and (state.phase, ADVICE) in self.moves
 
     def movers(self, state: State, move: str) -> Collection[Mover]:
         verb, _, argument = move.partition(" ")

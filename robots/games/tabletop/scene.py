@@ -37,7 +37,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def __init__(self, host: GameHost, referee: Referee, view: View) -> None:
         super().__init__(host, referee, view)
         self.keyboard = view.keyboard
-        view.daily = DAILY in self.match.marks
+        if DAILY in self.match.marks:
+            view.heading = "Daily puzzle"
         self.seat_input = SeatInput(referee)
         self.editor = LineEditor(_LONGEST_NUMBER, str.isdecimal)
         self.retry: State | None = None  # the round, being tried on this screen alone

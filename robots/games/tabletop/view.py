@@ -31,7 +31,7 @@ class BoardView(View[State], Generic[RulesType, State]):
         self.theme = Theme(abilities)
         self.keyboard = KeyboardSeats(rules.seats)
         self.task_hidden = False  # set by the server until every player's screen has the board
-        self.daily = False
+        self.heading = ""  # replaces the count of solo puzzles
         self._sizes = sizes
         self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
         self._hotspots: Hotspots = []
@@ -115,12 +115,13 @@ class BoardView(View[State], Generic[RulesType, State]):
     def _progress(self, state: State) -> str:
         if not state.round:
             return ""
-        solo = "Daily puzzle" if self.daily else f"Puzzle {state.round} of {self.rules.goal}"
+        solo = self.heading or f"Puzzle {state.round} of {self.rules.goal}"
         return solo if self.rules.solo else f"Round {state.round}"
 
     def _standings_in_a_line(self, state: State) -> str:
         if self.rules.solo:
-            return f"{self._progress(state)}  Score {state.points}".strip()
+            score = f"Score {state.points}" if self.rules.scored else ""
+            return f"{self._progress(state)}  {score}".strip()
         seat_notes = self.seat_notes(state)
         seats = (
             f"{seat.name[:_NAME_WIDTH]} {state.chips[number]} {seat_notes.get(number, '')}".strip()
@@ -152,7 +153,7 @@ class BoardView(View[State], Generic[RulesType, State]):
 
     def _standings(self, state: State) -> list[str]:
         if self.rules.solo:
-            return [f"Score: {counted(state.points, 'point')}"]
+            return [f"Score: {counted(state.points, 'point')}"] if self.rules.scored else []
         lines, seat_notes = ["Key Player  Chips"], self.seat_notes(state)
         for number, seat in enumerate(self.rules.seats):
             mark = ">" if number == self.rules.seat_showing(state) else " "

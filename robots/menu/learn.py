@@ -1,0 +1,112 @@
+"""A board game's front page, and the lessons that its Learn entry runs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ..engine.rules import GivenOptions, Setup
+from ..games import catalog
+from ..games.tabletop.dialog import Dialog
+from ..games.tabletop.form import solo_options
+from ..games.tabletop.scene import BoardScene
+from ..games.tabletop.seat_input import SeatInput
+from ..ui.game import AnyGame, Form
+from ..ui.lesson import Lesson
+from ..ui.menu import Item
+from ..ui.pages import Pager
+from ..ui.scene import require_room
+from .host import MenuHost, push_menu
+from .instructions import instructions
+
+
+def show_front_page(host: MenuHost, game: AnyGame, options: GivenOptions, form: Form) -> None:
+    """Show the game's form, with Learn before it and the instructions after it."""
+    solo = partial(host.try_to_start, game, solo_options(options))
+
+    def learn() -> None:
+        Course(host, game, solo).begin(0)
+
+    first = Item("Learn", partial(host.attempt, learn), "New here? Three easy puzzles show you how")
+    last = Item("Instructions", partial(_show_instructions, host, game), "The rules and keys", "?")
+    push_menu(host, game.title, lambda: [first, *form(), last])
+
+
+def _show_instructions(host: MenuHost, game: AnyGame, *, saving: bool = True) -> None:
+    text = instructions(game, with_undo=False, saving=saving)
+    host.scenes.append(Pager(text, host.close_top, host.display))
+
+
+class Course:
+    """A run through a game's lessons, and the `GameHost` of their scenes.
+
+    Each lesson is a match that the session never holds. So nothing is saved or scored, and a game
+    in progress stays as it is.
+    """
+
+    def __init__(self, host: MenuHost, game: AnyGame, then: Callable[[], str | None]) -> None:
+        """`then` follows the last lesson. If it fails, it returns the reason."""
+        self.display = host.display
+        self._host, self._game, self._then = host, game, then
+        self._lessons = game.lessons()
+        self._depth = len(host.scenes)  # of the stack, without a lesson
+
+    def begin(self, index: int) -> None:
+        """Raises SetupError if the display is too small."""
+        game, lesson = self._game, self._lessons[index]
+        setup = Setup(game.name, 0, *game.field_size((0, 0)), {"solo": True, "board": lesson.board})
+        match = catalog.new_match(setup)
+        match.rules.scored = False
+        match.state = lesson.start(match.rules)
+        view = game.view(match.rules, self.display.abilities)
+        view.heading = f"{index + 1}/{len(self._lessons)} {lesson.idea}"
+        if not index:
+            require_room(game.name, view.needs, self.display)
+        scene = game.scene(self, game.referee(match, False, self._host.jobs), view)
+        assert isinstance(scene, BoardScene)
+        is_last = index + 1 == len(self._lessons)
+        following = self._then if is_last else partial(self.begin, index + 1)
+        scene.seat_input = _LessonInput(scene, lesson, following, is_last=is_last)
+        self._host.scenes[self._depth :] = [scene]
+
+    def show_instructions(self) -> None:
+        _show_instructions(self._host, self._game, saving=False)
+
+    def quit(self) -> None:
+        """Go back to the front page."""
+        del self._host.scenes[self._depth :]
+
+    show_menu = finish = quit
+
+    def save_score(self) -> None:
+        """A lesson has no score."""
+
+    def take_over(self) -> None:
+        """A lesson is never a demonstration."""
+
+
+class _LessonInput(SeatInput):
+    """Puts a lesson's words in its scene's dialog, and leads from its result to what follows."""
+
+    def __init__(
+        self,
+        scene: BoardScene[Any, Any, Any],
+        lesson: Lesson,
+        following: Callable[[], str | None],
+        *,
+        is_last: bool,
+    ) -> None:
+        super().__init__(scene.referee)
+        self._scene, self._lesson, self._following = scene, lesson, following
+        self._next = "Solo" if is_last else "the next lesson"
+
+    def go_on(self) -> None:
+        self._referee.close()
+        self._scene.message = self._following() or ""
+
+    def adjust_dialog(self, dialog: Dialog) -> Dialog:
+        scene = self._scene
+        if scene.state.phase != "result":
+            return dialog._replace(news=dialog.news or self._lesson.instruction)
+        verdict = "Solved!" if scene.was_solved() else "Not solved."
+        prompt = f"{verdict} Press Return for {self._next}"
+        return dialog._replace(prompt=prompt, news=scene.message or self._lesson.conclusion)
