@@ -73,7 +73,7 @@ def test_the_player_sees_what_is_not_saved_and_leaving_saves_it(console, disk, r
     screen = console("--no-intro", "--seed", 1).wait("Round")
     disk.room = 0
     screen.type(GameOracle().clear_level()[:1])
-    screen.wait(FULL).type("w")
+    screen.wait(FULL).type("wj")
     screen.wait("Score not saved").type("\r")
     screen.wait("Play again?").wait(FULL).wait("Score not saved")
     disk.room = None

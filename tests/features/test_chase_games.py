@@ -162,7 +162,7 @@ def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
     screen = console("--no-intro", "--seed", 2, "--level", 9).wait("Round")
     screen.type("a")
     screen.wait("in found. Try ")
-    screen.type("w")
+    screen.type("wj")
     screen.wait("Press Return")
     screen.type("qy")
     screen.exit_status()
@@ -191,8 +191,8 @@ def test_fair_deals_only_what_the_bot_can_win(console):
 @pytest.mark.in_process
 def test_practice_undoes_even_a_death(console):
     screen, oracle = console(*QUICK, "--practice").wait("Round"), GameOracle()
-    screen.type(oracle.step() + "w")
-    screen.wait("You died").type("z")
+    screen.type(oracle.step() + "wj")
+    screen.wait("You died").type("zz")
     screen.wait_for_exactly(oracle.lines())
 
 

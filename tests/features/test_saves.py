@@ -71,7 +71,7 @@ def test_an_unwritable_home_gives_a_warning_and_the_game_goes_on(console):
         GameOracle(),
     )
     screen.type(oracle.clear_level()[:1])
-    screen.wait("Game not saved").type("w")
+    screen.wait("Game not saved").type("wj")
     screen.wait("Score not saved").type("\rn")
     assert screen.exit_status() == 0
 

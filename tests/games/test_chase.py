@@ -128,9 +128,9 @@ def test_a_safe_teleport_is_always_survived():
 
 
 def test_safe_refuses_death_only_while_there_is_a_way_out():
-    for move in ("stay", "wait"):
+    for game, move in (("cpm", "stay"), ("gnome", "wait")):
         with pytest.raises(Refused, match="fatal"):
-            Picture("cpm", ".$%..", {"safe": True}).play(move)
+            Picture(game, ".$%..", {"safe": True}).play(move)
     assert Picture("cpm", "$%.../%%...", {"safe": True}).play("stay").phase == "dead"
 
 

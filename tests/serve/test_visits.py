@@ -51,7 +51,7 @@ def test_a_lost_game_asks_for_initials_and_then_shows_the_table(harness):
     match = match_of(harness)
     match.state = match.state._replace(score=70)
     while not match.over:
-        caller.type("\r" if match.state.phase == "cleared" else "w").settled()
+        caller.type("\r" if match.state.phase == "cleared" else "wj").settled()
     caller.press("\r", "Initials").press("zed\r", "Play again?").wait("ZED")
 
 

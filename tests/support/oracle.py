@@ -31,7 +31,8 @@ class GameOracle:
         for move in moves:
             self.state = self.rules.apply(self.state, move)
             while self.state.waiting:
-                self.state = self.rules.apply(self.state, "wait")
+                stops = self.rules.must_stop_waiting(self.state)
+                self.state = self.rules.apply(self.state, "stop" if stops else "wait")
         return "".join(self.keys.get(move, "") for move in moves)
 
     def clear_level(self):
@@ -44,7 +45,10 @@ class GameOracle:
     def die(self):
         keys = ""
         while self.state.phase != "dead":
-            keys += self.play("next" if self.state.phase == "cleared" else "wait")
+            if self.state.phase == "cleared":
+                keys += self.play("next")
+            else:
+                keys += self.play("stay" if self.rules.must_stop_waiting(self.state) else "wait")
         return keys
 
     def step(self):

@@ -62,7 +62,7 @@ def search(physics: Physics, start: Position, width: int, deadline: float = math
         children.sort(key=_BY_RANK)
         beam = children[:width]
         if not beam[0].position.weight:
-            rewarded = variant.wait_bonus or variant.wait_kills_for_one
+            rewarded = variant.rewards_waiting
             ending = _best_wait(physics, visited, width, deadline) if rewarded else None
             return MovePlan([*_moves(ending), "wait"] if ending else _moves(beam[0]), wins=True)
         visited += beam

@@ -7,10 +7,9 @@ _KEYPAD = """
   4 5 6   h j k   arrows; 5, j
   1 2 3   b n m   stand still
 """
-_RUN_AND_WAIT = """\
-x         then a direction: run while that is safe
-w         wait until the end
-"""
+_RUN = "x         then a direction: run while that is safe\n"
+_RUN_AND_WAIT = _RUN + "w         wait until a robot is next to you\n"
+_RUN_AND_RISKY_WAIT = _RUN + "w         wait until the end, even if it is fatal\n"
 _HEAPS = (
     "After each of your moves, every robot steps towards you. Robots that collide leave a "
     "heap (*), which kills other robots and blocks you. Destroy them all to go on."
@@ -60,7 +59,7 @@ capital   run while safe (so does x, then a direction)
 >         stand while safe
 digits    repeat the next move
 {_TELEPORT}\
-w         wait until the end, for an extra point a robot
+w         wait until the end, even if it is fatal, for an extra point a robot
 """
 
 
@@ -74,4 +73,4 @@ def gnome_help(variant: Variant) -> str:
     if variant.safe_teleports:
         kills = "kill" if variant.wait_kills_for_one == 1 else "two kills"
         text += f"s         safe teleport; each {kills} while waiting earns one\n"
-    return text + _RUN_AND_WAIT
+    return text + (_RUN_AND_RISKY_WAIT if variant.rewards_waiting else _RUN_AND_WAIT)

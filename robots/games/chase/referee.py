@@ -85,6 +85,8 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
     def play(self, seat: Mover, move: str) -> None:
         if self.dealing:
             raise Refused("Not now")
+        if move == "wait" and self.rules.must_stop_waiting(self.state):
+            raise Refused("No wait: robot next to you")
         if seat == PLAYER and move in DIRECTIONS:
             self.paused = False
         super().play(seat, move)
@@ -144,7 +146,7 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
 
     def _run_one(self) -> None:
         if self.state.waiting:
-            self._make("wait")
+            self._make("stop" if self.rules.must_stop_waiting(self.state) else "wait")
         elif self.rules.physics.turn(self.state.position, self._run[-1]):
             self._make(self._run.pop())
         else:

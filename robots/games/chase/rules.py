@@ -66,7 +66,8 @@ class ChaseState(NamedTuple):
 class ChaseRules:
     """The rules of one chase variant, on a field of one size.
 
-    A move is a name in DIRECTIONS or in `_actions`, or "next" after a cleared level.
+    A move is a name in DIRECTIONS or in `_actions`, "next" after a cleared level, or "stop" during
+    a wait. The referee makes that move, so a save that has a fatal wait in it still replays.
     """
 
     seat_count = 1
@@ -113,6 +114,8 @@ class ChaseRules:
     def apply(self, state: ChaseState, move: str) -> ChaseState:
         if state.phase == "cleared" and move == "next":
             return self._next_level(state)
+        if state.waiting and move == "stop" and not self.variant.rewards_waiting:
+            return state._replace(waiting=False, wait_kills=0)
         if state.phase != "playing" or (state.waiting and move != "wait"):
             raise Refused("Not now")
         if not self.offers(move):
@@ -147,6 +150,10 @@ class ChaseRules:
     def is_trapped(self, state: ChaseState) -> bool:
         """Whether every step, and standing still, is blocked or fatal."""
         return not any(self.physics.turn(state.position, way) for way in self.physics.directions)
+
+    def must_stop_waiting(self, state: ChaseState) -> bool:
+        """Whether one more turn of waiting would be fatal, in a game that does not allow that."""
+        return not (self.variant.rewards_waiting or self.physics.turn(state.position, "stay"))
 
     def _can_survive(self, state: ChaseState) -> bool:
         return self.variant.real_time or not self.is_trapped(state)
@@ -239,7 +246,7 @@ class ChaseRules:
         )
 
     def _wait(self, state: ChaseState) -> ChaseState:
-        careful = self.options.safe and not state.waiting
+        careful = self.options.safe and self.variant.rewards_waiting and not state.waiting
         if careful and not self.physics.wait_out(state.position) and self._can_survive(state):
             raise Refused("That would be fatal")
         return self._robots_turn(state._replace(waiting=True))

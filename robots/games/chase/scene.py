@@ -81,6 +81,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
 
     def prompt(self) -> str:
         usual = "Paused: a move goes on" if self.referee.paused else ""
+        if self.match.last_move == "stop" and not self.match.over:
+            usual = "Stopped: robot next to you"
         return super().prompt() or ("Demonstration; q leaves" if self.referee.demo else usual)
 
     def play(self, move: str) -> bool:

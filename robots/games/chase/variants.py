@@ -35,6 +35,11 @@ class Variant(NamedTuple):
     safe_teleports: Supply | None = None
     wait_kills_for_one: int = 0  # the kills while waiting that earn one safe teleport
 
+    @property
+    def rewards_waiting(self) -> bool:
+        """Whether a wait earns something. Only then may it be fatal."""
+        return self.wait_bonus or self.wait_kills_for_one > 0
+
 
 def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool) -> Variant:
     return Variant(
