@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from robots.games import catalog
+from robots.ui.return_guard import EVERY_RETURN
 from tests.support.disk import SmallDisk
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run
@@ -74,6 +75,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("LOGNAME", "ann")
+    # In real time, a pause before each Return would be slow, and too short on a busy machine.
+    monkeypatch.setenv(EVERY_RETURN, "1")
     for name in (
         "NO_COLOR",
         "LINES",

@@ -76,6 +76,9 @@ class TextField(Scene):
         prompt += self._editor.text.upper()
         draw_dialog(frame, self._display, DialogText(title, text, prompt))
 
+    def question(self) -> object:
+        return self._editor.text
+
     def press(self, key: Key) -> None:
         key = normalise_key(key)
         if key == "enter" and self._if_empty and not self._editor.text:

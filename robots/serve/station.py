@@ -10,6 +10,7 @@ from ..crt import LineError
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult, Paste
 from ..crt.links.host import system
+from ..ui.return_guard import ReturnGuard
 from ..ui.scene import Scene, draw_too_small, fits, keys_for
 from .attract import AttractMode
 from .context import ServerContext
@@ -69,6 +70,7 @@ class Station(LoopTask):
         self._notice: Scene | None = None  # shown instead of any other scene
         self._notice_until = NEVER
         self._keys: deque[Key | Paste] = deque()
+        self._return_guard = ReturnGuard()
         self._actions: deque[Callable[[], None]] = deque()
         self._timer: _Timer | None = None
         self._needs_drawing = True
@@ -174,15 +176,22 @@ class Station(LoopTask):
             self._actions.popleft()()
             self._needs_drawing = True  # The turn that queued the action may have drawn since.
         self._check_visit(now)
+        guard = self._return_guard
+        if not self._keys and now >= (guard.due or NEVER):
+            self._draw()  # If the question has changed, the Return is dropped.
+            self._press_all(guard.release(), now)
         for _ in range(min(len(self._keys), _KEYS_PER_TURN)):
             if self._keys:
                 self._draw()  # What a key does may depend on the frame that was last drawn.
-                self._press(self._keys.popleft(), now)
-                self._check_visit(now)
+                key = self._keys.popleft()
+                is_attracting = not (self.visit or self._notice)  # Then every key means the same.
+                self._press_all([key] if is_attracting else guard.admit(key, now), now)
         timeouts_due = self._check_timeouts(now)
         self._draw()
         self.endpoint.send()
         self._set_timer(system.clock())
+        if self.endpoint.is_idle():
+            guard.screen_complete(system.clock())
         listening = now >= self.input_limiter.ready_at
         self.readers = self.endpoint.link.descriptors() if listening else ()
         self.due = min(
@@ -190,6 +199,7 @@ class Station(LoopTask):
             NEVER if listening else self.input_limiter.ready_at,
             self._timer.due if self._timer else NEVER,
             self.endpoint.deadline() or NEVER,
+            guard.due or NEVER,
             timeouts_due,
             self._enforce_limits(now),
         )
@@ -237,6 +247,12 @@ class Station(LoopTask):
         else:
             draw_too_small(frame, scene.needs(frame.size))
         self.endpoint.show(frame, mouse=scene.mouse, bracketed_paste=True)
+        self._return_guard.watch(scene, system.clock())
+
+    def _press_all(self, keys: list[Key | Paste], now: float) -> None:
+        for key in keys:
+            self._press(key, now)
+            self._check_visit(now)
 
     def _press(self, key: Key | Paste, now: float) -> None:
         silence, self.last_key_at, self._needs_drawing = now - self.last_key_at, now, True

@@ -88,6 +88,9 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     def draw(self, frame: Frame) -> None:
         self.view.draw(frame, self.match.state, self.prompt())
 
+    def question(self) -> object:
+        return self.match.over, self.is_asking_to_quit
+
     def deadline(self) -> float | None:
         return None if self.is_asking_to_quit else self.referee.deadline()
 

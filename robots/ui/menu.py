@@ -85,6 +85,9 @@ class Menu(Scene):
         frame.cursor = page.top + self._selected % height, page.left
         frame.cursor_hidden = self._theme.coloured
 
+    def question(self) -> object:
+        return self._message
+
     def press(self, key: Key) -> None:
         rows = self._rows()
         if isinstance(key, Click) and key.row not in self._row_at:

@@ -113,6 +113,9 @@ class Pager(Scene):
             for keys in _KEYS.finditer(line):
                 page.put(row, keys.start(), keys[0], page.keys)
 
+    def question(self) -> object:
+        return self._page_index
+
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
             key = clicked_key(self, self._display, key, {"q: skip": "q"}) or "enter"

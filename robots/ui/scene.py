@@ -8,7 +8,9 @@ from ..crt import Click, Description, Frame, Terminal
 from ..crt.draw.abilities import Abilities
 from ..crt.draw.frame import Size as Size
 from ..crt.input.keys import Key, Paste
+from ..crt.links.host import system
 from ..engine.rules import SetupError
+from .return_guard import REPEAT_SECONDS, ReturnGuard
 
 SMALLEST_SCREEN = (12, 32)
 
@@ -45,6 +47,10 @@ class Scene(ABC):
         """The fewest rows and columns that it can be drawn in, on a screen of this size."""
         return SMALLEST_SCREEN
 
+    def question(self) -> object:
+        """A value that changes whenever Return comes to mean something else. See `ReturnGuard`."""
+        return None
+
     def deadline(self) -> float | None:
         """The time on its `clock` at which it next changes without a key, or None if never."""
         return None
@@ -78,6 +84,7 @@ def draw_too_small(frame: Frame, needed: Size) -> None:
 
 def run(terminal: Terminal, scenes: list[Scene]) -> None:
     """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
+    guard = ReturnGuard()
     while scenes:
         scene, frame = scenes[-1], terminal.frame()
         needed = scene.needs(frame.size)
@@ -88,16 +95,32 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
             continue
         scene.draw(frame)
         terminal.show(frame, mouse=scene.mouse, bracketed_paste=True)
-        deadline, before = scene.deadline(), terminal.clock
-        key = terminal.read(None if deadline is None else max(0, deadline - scene.clock))
-        if deadline is not None:
-            scene.clock += terminal.clock - before
-            if key is None:  # The deadline has passed, even if rounding left the clock short.
-                scene.clock = max(scene.clock, deadline)
-            scene.advance(scene.clock)
-        if key is not None and key != "resize":
-            for each in keys_for(scenes[-1], key):
+        guard.watch(scene, system.clock())
+        for key in _wait_for_keys(terminal, scenes, guard):
+            for each in keys_for(scenes[-1], key) if scenes else ():
                 scenes[-1].press(each)
+
+
+def _wait_for_keys(
+    terminal: Terminal, scenes: list[Scene], guard: ReturnGuard
+) -> list[Key | Paste]:
+    """Run the top scene's clock until a key comes or it must be drawn again."""
+    scene, before = scenes[-1], terminal.clock
+    deadline = scene.deadline()
+    timeout = None if deadline is None else max(0, deadline - scene.clock)
+    key = terminal.read(timeout if guard.due is None else REPEAT_SECONDS)
+    now, waited = system.clock(), terminal.clock - before
+    if waited:
+        guard.screen_complete(now - waited)
+    if deadline is not None:
+        scene.clock += waited
+        if key is None and guard.due is None:  # Rounding may have left the clock short.
+            scene.clock = max(scene.clock, deadline)
+        scene.advance(scene.clock)
+        guard.watch(scenes[-1], now)
+    if key is None:
+        return guard.release()
+    return [] if key == "resize" else guard.admit(key, now)
 
 
 def keys_for(scene: Scene, key: Key | Paste) -> Sequence[Key]:

@@ -1,9 +1,12 @@
 """The in-process screen: pyte at the far end of a Link that stands in for a console or a port."""
 
 import io
+import re
 
+from robots.crt.input.keys import PASTE_START
 from robots.crt.links import console, serial_line
 from robots.crt.links.link import Link
+from robots.ui.return_guard import EVERY_RETURN, FIRST_REPEAT_SECONDS, LONGEST_SECONDS
 from tests.support import screens
 from tests.support.screens import PyteScreen
 from tests.support.simulation import COMMANDS, Simulation, current_program
@@ -41,7 +44,20 @@ class InProcessScreen(PyteScreen):
                 return
 
     def type(self, keys):
-        self.typed += keys if isinstance(keys, bytes) else keys.encode()
+        """Type as a person does, who looks at the screen before each Return."""
+        data = keys if isinstance(keys, bytes) else keys.encode()
+        is_typed = (
+            b"\r\n" not in data and PASTE_START not in data
+        )  # and not from a modem or a paste
+        for part in re.split(b"(?=\r)", data) if is_typed else [data]:
+            if is_typed and part.startswith(b"\r"):
+                self.process.run_for(
+                    LONGEST_SECONDS if self.on_line else FIRST_REPEAT_SECONDS + 0.1
+                )
+            self.type_at_once(part)
+
+    def type_at_once(self, data):
+        self.typed += data
         self.process.wake()
 
     def set_size(self, rows, columns):
@@ -120,6 +136,7 @@ class InProcessScreens:
                 return self._simulation.run(words, stdin, env)
             return run_process(words, stdin, env, **options)
 
+        monkeypatch.delenv(EVERY_RETURN)
         monkeypatch.setattr(serial_line, "open_line", open_port)
         monkeypatch.setattr(console, "ConsoleLink", _ConsoleLink)
         monkeypatch.setattr(console, "require_terminal", require_console)

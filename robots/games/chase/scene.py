@@ -59,6 +59,9 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
     def labels(self) -> Mapping[str, str]:
         return {**super().labels(), **OFFERED_KEYS, "Return": "enter", "q leaves": "q"}
 
+    def question(self) -> object:
+        return super().question(), self._state.phase, self.referee.dealing
+
     def press(self, key: Key) -> None:
         self._advice, self._hint_awaited = "", False
         super().press(key)

@@ -92,6 +92,9 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         if not self.view.theme.abilities.slow:
             self._slide.follow(self.referee.puzzle, self.on_board.route, self.clock)
 
+    def question(self) -> object:
+        return super().question(), tuple(self._buzzed)
+
     def deadline(self) -> float | None:
         deadlines = super().deadline(), self._slide.deadline
         return min((each for each in deadlines if each is not None), default=None)

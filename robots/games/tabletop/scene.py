@@ -217,6 +217,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             dialog = dialog._replace(prompt=f"({NOT_SAVED}) {dialog.prompt}")
         self.view.present(frame, self.referee.state, self.on_board, dialog)
 
+    def question(self) -> object:
+        return super().question(), self.referee.turn, self.state.phase, self.editor.text
+
     def press(self, key: Key) -> None:
         clicked = self.view.button_at(key) if isinstance(key, Click) else None
         if clicked and len(clicked.keys) > 1:  # A whole number replaces what was typed.

@@ -158,6 +158,9 @@ class SeatScene(_PlayerScene, SeatInput):
     def _is_thinking(self) -> bool:
         return bool(self._referee.state.phase == self._referee.rules.thinking)
 
+    def question(self) -> object:
+        return self._inner.question(), self._table.stage, self._table.is_over
+
     def press(self, key: Key) -> None:
         inner = self._inner
         inner.catch_up()
@@ -330,6 +333,9 @@ class RaceScene(_PlayerScene):
     def _standing_text(self, each: Standing) -> str:
         mark = ">" if each.player is self._player else ""
         return f"{mark}{each.rank}.{each.player.name} {each.score} {_status_of(each)}".rstrip()
+
+    def question(self) -> object:
+        return self._inner.question(), self._race.stage, self._is_done, self._race.is_over
 
     def press(self, key: Key) -> None:
         command, race = normalise_key(key), self._race
