@@ -11,6 +11,8 @@ from tests.support import screens
 from tests.support.screens import PyteScreen
 from tests.support.simulation import COMMANDS, Simulation, current_program
 
+_PAUSE, _PAUSE_ON_LINE = FIRST_REPEAT_SECONDS + 0.1, LONGEST_SECONDS + 0.1
+
 
 class InProcessScreen(PyteScreen):
     """A pyte screen that exchanges bytes with a command in this process, with no pty between."""
@@ -46,14 +48,12 @@ class InProcessScreen(PyteScreen):
     def type(self, keys):
         """Type as a person does, who looks at the screen before each Return."""
         data = keys if isinstance(keys, bytes) else keys.encode()
-        is_typed = (
-            b"\r\n" not in data and PASTE_START not in data
-        )  # and not from a modem or a paste
-        for part in re.split(b"(?=\r)", data) if is_typed else [data]:
-            if is_typed and part.startswith(b"\r"):
-                self.process.run_for(
-                    LONGEST_SECONDS if self.on_line else FIRST_REPEAT_SECONDS + 0.1
-                )
+        if isinstance(keys, bytes) or b"\r\n" in data or PASTE_START in data:
+            self.type_at_once(data)  # Noise, modems and pastes do not pause.
+            return
+        for part in re.split(b"(?=\r)", data):
+            if part.startswith(b"\r"):
+                self.process.run_for(_PAUSE_ON_LINE if self.on_line else _PAUSE)
             self.type_at_once(part)
 
     def type_at_once(self, data):
