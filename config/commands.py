@@ -52,7 +52,7 @@ def _use(args: argparse.Namespace) -> None:
 
     found = named_terminal(args.name)
     line = _line_to_save(args, found)
-    if line is None and not _confirm_for_console(found, force=args.force):
+    if line is None and not _confirm_for_console(found, args.name, force=args.force):
         raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
     if line and not args.force:
         try:
@@ -80,13 +80,13 @@ def _line_to_save(args: argparse.Namespace, description: Description) -> Line | 
     return line and line_for_terminal(args, line, description)
 
 
-def _confirm_for_console(description: Description, *, force: bool) -> bool:
-    """Warn of a choice that would garble this window, and ask if the input is a keyboard."""
-    warning = choices.console_warning(description)
+def _confirm_for_console(description: Description, given_name: str, *, force: bool) -> bool:
+    """Warn of a choice that does not suit this window. At a keyboard, ask before garbling it."""
+    warning = choices.console_warning(description, given_name)
     if force or not warning:
         return True
     note(warning)
-    if not sys.stdin.isatty():
+    if not sys.stdin.isatty() or not choices.would_garble(description):
         return True
     try:
         question = "Use it here all the same"

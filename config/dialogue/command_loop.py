@@ -35,7 +35,10 @@ lines   what is saved; name or forget a line
 show    print its file; delete removes one of yours
 save    store the terminal and the line
 quit    leave"""
-_WHICH = "A name such as vt100 or ADM 3A, a saved line's name, or a file. LIST shows the names."
+_WHICH = (
+    "A name such as vt100 or ADM 3A, a saved line's name, or a file. LIST shows the names. "
+    "To just try an old terminal in a modern window, leave and run: cpm-robots --emulate NAME"
+)
 _WHICH_FAMILY = (
     "Find cursor addressing in the manual, and take the family whose lead-in is the same. "
     "Any terminal that LIST shows will do too, such as one that the manual says it emulates."
@@ -132,6 +135,8 @@ class CommandLoop:
         A saved line's name stands for its terminal, and with `locate` also sets the location.
         """
 
+        default = self._default_terminal()
+
         def look_up(text: str) -> Description:
             found = choices.find_terminal(text)
             if locate and not self._prompter.terminal and (saved := saved_line_named(text)):
@@ -143,7 +148,7 @@ class CommandLoop:
                 self._list("")
                 return None
             try:
-                return look_up(text) if text else self._configurator.description
+                return look_up(text) if text else default
             except CrtError:
                 if text.lower() == "quit":
                     raise _QuitRequested from None
@@ -152,10 +157,18 @@ class CommandLoop:
                 raise
 
         found = look_up(name) if name else None
-        default = self._configurator.description.name if self._configurator.description else ""
         while found is None:
-            found = self._prompter.ask("Terminal", _WHICH, convert, default)
+            found = self._prompter.ask("Terminal", _WHICH, convert, default.name if default else "")
         return found
+
+    def _default_terminal(self) -> Description | None:
+        """The current description, or else, for a user at this console, the console's own."""
+        current, location = self._configurator.description, self._configurator.location
+        is_elsewhere = location is not None and (location.line is not None or location.emulator)
+        # In piped answers, a blank line asks the question again.
+        if current or is_elsewhere or self._prompter.terminal or not self._prompter.attended:
+            return current
+        return choices.present_terminal()
 
     def _current(self, name: str, *, locate: bool = False) -> Description:
         if self._configurator.description and not name:

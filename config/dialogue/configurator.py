@@ -169,7 +169,7 @@ class Configurator:
             self.unsaved = not detected.by_term
 
     def _warn(self, description: Description, location: Location) -> str:
-        """Say what the choice would replace or garble, and return the default for making it."""
+        """Say what the choice would replace or spoil, and return the default for making it."""
         if old := choices.replaced(description, location.line_for(description), "is now"):
             self._prompter.say(f"{old} This would replace that.")
         warning = "" if location.line else choices.console_warning(description)

@@ -89,13 +89,27 @@ def _checked(prompter: Prompter, location: Location) -> Location:
     return location
 
 
+def _default_port(
+    prompter: Prompter, current: Location | None, description: Description | None
+) -> str:
+    if current and current.line:
+        return current.line.port
+    lines = settings.load().lines
+    if not lines:
+        return choices.CONSOLE
+    # Return alone must not put this window's terminal on a line, in place of the one that is there.
+    replaces = description is not None and description.name != lines[-1].terminal
+    if replaces and prompter.attended and description == choices.present_terminal():
+        return choices.CONSOLE
+    return lines[-1].line.port
+
+
 def ask_line(
     prompter: Prompter, current: Location | None, description: Description | None
 ) -> Location:
     """Ask for a port, and then for each of its settings."""
     offered = _offer_ports(prompter)
-    last = (current and current.line) or settings.load().line
-    default = last.port if last else choices.CONSOLE
+    default = _default_port(prompter, current, description)
 
     def convert_port(text: str) -> Location:
         port = offered.get(text.lower(), text) or default
@@ -151,7 +165,9 @@ def ask_location(
 ) -> Location:
     """Ask where the terminal is, and for a port its settings, in one answer each."""
     offered = _offer_ports(prompter)
-    warning = choices.console_warning(description) if description else ""
+    warning = ""
+    if description and choices.would_garble(description):
+        warning = choices.console_warning(description)
     its_lines = settings.load().lines_of(description.name) if description else []
     its_line = its_lines[0] if len(its_lines) == 1 else None
     default = its_line.label if its_line else "" if warning else "here"

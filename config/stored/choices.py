@@ -31,15 +31,49 @@ def console_description() -> Description | None:
         return None
 
 
-def console_warning(description: Description) -> str:
-    """A warning, if this window addresses its cursor in another way than `description`."""
+def present_terminal() -> Description | None:
+    """What $TERM names, unless the user has overruled that with a terminal of other codes."""
+    try:
+        chosen = settings.console_terminal()
+    except CrtError:
+        return console_description()
+    return chosen if would_garble(chosen) else console_description() or chosen
+
+
+def would_garble(description: Description) -> bool:
+    """Whether this window addresses its cursor in another way than `description`."""
     window = console_description()
-    if window is None or _sample_address(window) == _sample_address(description):
+    return window is not None and _sample_address(window) != _sample_address(description)
+
+
+def console_warning(description: Description, given_name: str = "") -> str:
+    """A warning, if `description` would garble this window, or leave its colour or mouse unused.
+
+    `given_name` is the name or path by which the user asked for it.
+    """
+    window = console_description()
+    if window is None:
         return ""
-    return (
-        f"TERM says that this screen is {window.name}.\n"
-        f"The codes of {description.name} would garble it."
-    )
+    if would_garble(description):
+        harm = f"The codes of {description.name} would garble it."
+    elif lost := _lost_features(window, description):
+        harm = f"As {description.name}, the games would lose {' and '.join(lost)}."
+    else:
+        return ""
+    emulate = f"cpm-robots --emulate {system.quote(given_name or description.name)}"
+    return f"TERM says that this screen is {window.name}.\n{harm}\nTo just try it: {emulate}"
+
+
+def _lost_features(window: Description, description: Description) -> list[str]:
+    lost = []
+    if "colour" in window.output:
+        if "colour" not in description.output:
+            lost.append("their colour")
+        elif description.colours < window.colours:
+            lost.append(f"all but {description.colours} colours")
+    if "mouse_on" in window.output and "mouse_on" not in description.output:
+        lost.append("the mouse")
+    return lost
 
 
 def _sample_address(description: Description) -> bytes:

@@ -194,3 +194,50 @@ def test_a_description_that_another_would_hide_is_not_called_saved():
     user_library.save(replace(find("vt100"), name="my-term", aliases=()))
     with pytest.raises(CrtError, match=r"same name as your my-term\.toml"):
         choices.use(replace(find("vt52"), name="myterm", aliases=()), Line(LAB))
+
+
+@pytest.mark.parametrize("term", ["xterm-256color", "tmux-256color", "linux", "vt52"])
+def test_return_alone_keeps_the_present_terminal(term, monkeypatch):
+    monkeypatch.setenv("TERM", term)
+    shown = dialogue("", "", "", "", "")
+    assert f"Terminal ({term})?" in shown
+    assert "TERM says" not in shown
+    assert settings.console_terminal() == find(term)
+
+
+@pytest.mark.parametrize(("chosen", "kept"), [("vt100", "xterm-256color"), ("wy50", "wy50")])
+def test_return_alone_restores_colour_but_trusts_a_choice_of_other_codes(chosen, kept):
+    choices.use(find(chosen), None)
+    dialogue("", "", "", "", *([""] if chosen != kept else ["quit", "y"]))
+    assert settings.console_terminal().name == kept
+
+
+def test_return_alone_leaves_a_saved_line_alone():
+    before = settings.load().lines
+    assert before
+    assert "Port (console)?" in dialogue("", "", "", "", "")
+    assert settings.load().lines == before
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [
+        ("vt100", "would lose their colour and the mouse."),
+        ("xterm", "would lose all but 8 colours."),
+        ("adm3a", "would garble it."),
+    ],
+)
+def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
+    shown = dialogue("", name, "", "", "", "", "")
+    assert settings.load().consoles == {}
+    warning = choices.console_warning(find(name))
+    assert harm in warning
+    assert warning.endswith(f"cpm-robots --emulate {name}")
+    assert warning in shown
+    assert warning in config(f"use {name}")
+
+
+def test_piped_answers_get_the_warning_but_no_new_default():
+    shown = dialogue("", "", "vt100", "", "", "", attended=False)
+    assert "would lose their colour" in shown
+    assert settings.console_terminal().name == "vt100"

@@ -87,7 +87,8 @@ def test_a_console_choice_is_warned_of_and_can_be_undone(screens):
 
 @pytest.mark.in_process
 def test_a_script_is_warned_but_not_asked():
-    assert use("vt100").stderr == ""
+    assert use("xterm-256color").stderr == ""
+    assert "would lose their colour" in use("vt100").stderr
     assert "would garble" in use("wy50").stderr
     assert settings.console_terminal().name == "wy50"
 
