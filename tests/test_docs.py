@@ -108,6 +108,11 @@ def test_links_and_paths_exist():
             "cpm-robots.6",
             [
                 "",
+                "cpm",
+                "unix",
+                "minefield",
+                "micro",
+                "ricochet",
                 "resume",
                 "replay",
                 "scores",

@@ -22,11 +22,14 @@ class UnfinishedError(Exception):
 class CommandParser(argparse.ArgumentParser):
     """An argument parser that raises its errors, so that `run_command` reports them."""
 
+    help_command = ""  # what an error advises, if not the program's plain --help
+
     def print_help(self, file: Any = None) -> None:
         print(self.format_help(), end="", file=file, flush=True)  # argparse ignores errors
 
     def error(self, message: str) -> NoReturn:
-        raise CrtError(f"{message}\nSee '{self.prog} --help'.")
+        help_command = self.help_command or f"{self.prog} --help"
+        raise CrtError(f"{message}\nSee '{help_command}'.")
 
 
 class VersionAction(argparse.Action):

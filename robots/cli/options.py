@@ -13,22 +13,27 @@ from .command import CommandParser, VersionAction, number_between, run_command
 from .lines import add_line_options
 
 _NAME = "cpm-robots"
-_EPILOG = f"""\
-games:
-  cpm (the default), unix or daleks, cyleth, minefield, bsd, gnome,
-  gnome-classic, gnome-safe, gnome-easy, gnome-nightmare, micro, ricochet
-
-other commands, each with its own --help:
-  {_NAME} resume [FILE]         go on with an unfinished game
-  {_NAME} replay [FILE]         watch a game, or export it
-  {_NAME} scores [GAME]         show the best scores
-  {_NAME} autoplay GAME         let the bot play, with no screen
-  {_NAME} solve micro|ricochet  find a shortest route
-  {_NAME} edit GAME FILE        enter your own micro or ricochet board
-  {_NAME} serve                 run saved lines and telnet callers, unattended
-
-cpm-robots-config describes a terminal and sets up a serial line."""
 _seed = number_between(-(2**63), 2**63)
+
+
+class _HelpAction(argparse.Action):
+    """The action of --help where the page draws on the games' records, which are slow to import."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        from .help import page
+
+        topic = (values or "").lower()
+        if topic in _SUBCOMMANDS:
+            _dispatch([topic, "--help"])
+        else:
+            print(page(parser, namespace, topic), flush=True)
+        parser.exit()
 
 
 def _game(text: str) -> str:
@@ -41,10 +46,10 @@ def _game(text: str) -> str:
 
 
 def _add_terminal_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add = parser.add_argument_group("the terminal").add_argument
     add("--terminal", metavar="NAME|FILE", help="a description: yours, bundled, or terminfo's")
     add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
-    add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
+    add("--reconnect", action="store_true", help="on a port: wait for a lost line, and redraw")
     add_line_options(parser)
 
 
@@ -59,11 +64,8 @@ def _game_option_group(parser: argparse.ArgumentParser, title: str) -> Callable[
 
 
 def _play_options(parser: argparse.ArgumentParser) -> None:
-    parser.description = "ROBOTS, the CP/M game, and its relatives, on any terminal."
-    parser.epilog = _EPILOG
-    parser.usage = "%(prog)s [GAME] [options]"
     add: Callable[..., object] = parser.add_argument
-    add("game", nargs="?", type=_game, metavar="GAME", help="one of those below")
+    add("game", nargs="?", type=_game, metavar="GAME")
     add("--version", action=VersionAction, nargs=0, help="show the version")
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
     add("--size", metavar="ROWSxCOLUMNS", help="play the field of such a screen, centred")
@@ -75,36 +77,43 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add_start("--daily", action="store_true", help="today's puzzle, the same for everyone")
     _add_terminal_options(parser)
     parser.set_defaults(game_options=[])
+    # An option without `help` is explained by the record of each game that takes it.
     add = _game_option_group(parser, "chase games")
-    add("--level", type=number_between(1, 999), metavar="N", help="start at this round or level")
-    add("--safe", action="store_true", help="refuse a fatal move while a safe one exists")
-    add("--practice", action="store_true", help="allow undo; micro: forgive a forbidden step")
-    add("--auto-teleport", action="store_true", help="teleport when trapped")
-    add("--jump", action="store_true", help="skip the frames of a run or a wait")
-    add("--race", action="store_true", help="the same deals however you play, and no hints")
-    add("--fair", action="store_true", help="cpm: deal only rounds that the bot can win")
-    add("--growth", choices=("exponential", "linear"), help="unix: 5, 25, 125 robots or 5, 10, 15")
-    add("--tick", type=number_between(0.01, 3600, float), metavar="SECONDS", help="minefield: (1)")
+    add("--level", type=number_between(1, 999), metavar="N")
+    add("--safe", action="store_true")
+    add("--practice", action="store_true")
+    add("--auto-teleport", action="store_true")
+    add("--jump", action="store_true")
+    add("--race", action="store_true")
+    add("--fair", action="store_true")
+    add("--growth", choices=("exponential", "linear"))
+    add("--tick", type=number_between(0.01, 3600, float), metavar="SECONDS")
     add = _game_option_group(parser, "board games")
     add("--players", metavar="N|NAME,NAME", help="the people at the keyboard")
     add("--computer", metavar="LEVEL,LEVEL", help="opponents: easy, medium or hard")
     add("--solo", action="store_true", help="puzzles, scored against the shortest route")
-    add("--least", type=number_between(1, 30), metavar="N", help="the least length of a puzzle")
-    add("--chips", type=number_between(1, 99), metavar="N", help="chips that win, or solo puzzles")
-    add("--timer", type=number_between(1, 999), metavar="SECONDS", help="to show (30) or bid (60)")
-    add("--board", type=Path, metavar="FILE", help="your own board")
-    add("--expert", action="store_true", help="micro: routes must visit a third cell")
+    add(
+        "--least",
+        type=number_between(1, 30),
+        metavar="N",
+        help="the fewest moves that a puzzle may need (1)",
+    )
+    add("--chips", type=number_between(1, 99), metavar="N")
+    add("--timer", type=number_between(1, 999), metavar="SECONDS")
+    add("--board", type=Path, metavar="FILE", help="your own board, as the edit command saves it")
+    add("--expert", action="store_true", help="routes must visit a third cell")
     _add_ricochet_options(add)
 
 
 def _add_ricochet_options(add: Callable[..., object]) -> None:
-    add("--clear-robot", action="store_true", help="ricochet: add the clear robot")
-    add("--no-turn", action="store_true", help="ricochet: the target's robot need not turn")
+    add("--clear-robot", action="store_true", help="add the clear robot")
+    add("--no-turn", action="store_true", help="the target's robot need not turn")
 
 
 def _resume_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Go on with an unfinished game: by default, the one played last."
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
+    parser.usage = "%(prog)s [FILE] [options]"
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
     parser.add_argument("--list", action="store_true", help="list the unfinished games")
     parser.add_argument(
         "--long", action="store_true", help="list with date, round and score, even into a pipe"
@@ -114,24 +123,27 @@ def _resume_options(parser: argparse.ArgumentParser) -> None:
 
 def _replay_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Watch a saved game: by default, the one played last."
+    parser.usage = "%(prog)s [FILE] [options]"
     add = parser.add_argument
-    add("file", nargs="?", type=Path, metavar="FILE")
-    add("--speed", type=number_between(0.0625, 64, float), default=1.0, metavar="FACTOR")
+    add("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
+    speed = number_between(0.0625, 64, float)
+    add("--speed", type=speed, default=1.0, metavar="FACTOR", help="2 is twice as fast (1)")
     add("--cast", type=Path, metavar="FILE", help="export as asciicast v2; - is standard output")
     _add_terminal_options(parser)
 
 
 def _scores_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Show the best ten scores for each game and field size."
-    parser.add_argument("game", nargs="?", type=_game, metavar="GAME")
+    parser.add_argument("game", nargs="?", type=_game, metavar="GAME", help="only this game's")
     parser.add_argument("--all", action="store_true", help="show every score")
 
 
 def _autoplay_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Let the bot play a chase game, on the field of a 24x80 screen."
     add = parser.add_argument
-    add("game", type=_game, metavar="GAME")
-    add("--games", type=number_between(1, 1_000_000), default=10, metavar="N", help="(10)")
+    add("game", type=_game, metavar="GAME", help="one of those below")
+    games = number_between(1, 1_000_000)
+    add("--games", type=games, default=10, metavar="N", help="how many to play (10)")
     add("--seed", type=_seed, metavar="N", help="the first game's seed; the others count up")
     add("--json", action="store_true", help="print JSON")
 
@@ -142,8 +154,8 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
     micro = games.add_parser("micro", help="on a Micro Robots board")
     micro.set_defaults(function="solve_micro")
     micro.add_argument("board", type=Path, metavar="BOARD", help="six rows of six cells")
-    micro.add_argument("--from", dest="start", required=True, metavar="CELL")
-    micro.add_argument("--to", dest="target", required=True, metavar="CELL")
+    micro.add_argument("--from", dest="start", required=True, metavar="CELL", help="such as w6")
+    micro.add_argument("--to", dest="target", required=True, metavar="CELL", help="the target")
     micro.add_argument("--via", metavar="CELL", help="a cell that the route must visit")
     ricochet = games.add_parser("ricochet", help="on a Ricochet Robots board")
     ricochet.set_defaults(function="solve_ricochet")
@@ -151,8 +163,9 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
     source("board", nargs="?", type=Path, metavar="BOARD", help="a file in the form printed")
     source("--seed", type=_seed, metavar="N", help="a random deal")
     add = ricochet.add_argument
-    add("--time-limit", type=number_between(0.001, 86400, float), metavar="SECONDS", help="(30)")
-    add("--memory-limit", type=number_between(1, 10**6), metavar="MB", help="(400)")
+    seconds = number_between(0.001, 86400, float)
+    add("--time-limit", type=seconds, metavar="SECONDS", help="for the search (30)")
+    add("--memory-limit", type=number_between(1, 10**6), metavar="MB", help="for the search (400)")
     _add_ricochet_options(add)
     for game in (micro, ricochet):
         game.add_argument("--json", action="store_true", help="print JSON")
@@ -160,7 +173,8 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
 
 def _edit_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Enter or change a board, by keys and mouse, to play with --board."
-    parser.add_argument("game", type=_game, metavar="micro|ricochet")
+    parser.usage = "%(prog)s micro|ricochet FILE [options]"
+    parser.add_argument("game", type=_game, metavar="micro|ricochet", help="whose board it is")
     parser.add_argument("file", type=Path, metavar="FILE", help="a new file, or a board to change")
     _add_terminal_options(parser)
 
@@ -173,7 +187,12 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
     callers = number_between(1, 400)
     add("--callers", type=callers, metavar="N", help="the most at once (100)")
     add("--per-address", type=callers, metavar="N", help="the most callers from one address (8)")
-    add("--idle", type=number_between(1, 86400), metavar="SECONDS", help="before asking (180)")
+    add(
+        "--idle",
+        type=number_between(1, 86400),
+        metavar="SECONDS",
+        help="before asking whether a visitor is there (180)",
+    )
     add("--disk", type=number_between(1, 10**6), metavar="MB", help="for visitors' games (100)")
     add("--log", action="store_true", help="log plainly, even on a terminal")
 
@@ -189,6 +208,7 @@ _SUBCOMMANDS = {
     "edit": _edit_options,
     "serve": _serve_options,
 }
+_WITH_OWN_HELP = ("play", "replay", "autoplay", "edit")  # The others' pages are argparse's.
 
 
 def _dispatch(words: list[str]) -> None:
@@ -196,9 +216,16 @@ def _dispatch(words: list[str]) -> None:
     add_options = _SUBCOMMANDS.get(command, _play_options)
     parser = CommandParser(
         prog=_NAME if command == "play" else f"{_NAME} {command}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
+        add_help=command not in _WITH_OWN_HELP,
     )
+    parser.set_defaults(command=command)
+    if command == "play":
+        parser.add_argument("-h", "--help", action=_HelpAction, nargs="?")
+        if words and words[0] in NAMES:
+            parser.help_command = f"{_NAME} {words[0]} --help"
+    elif not parser.add_help:
+        parser.add_argument("-h", "--help", action=_HelpAction, nargs=0, help="show this help")
     add_options(parser)
     args = parser.parse_args(words)
     module = import_module(f".{command}", __package__)

@@ -72,6 +72,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     editor: "Callable[[], BoardEditor[Any]] | None" = None
     seats: int = 1  # the most players in one match
     switches: Mapping[str, str] = {}  # the labels of the yes-or-no options of a shared match
+    option_help: Mapping[str, str] = {}  # for --help, where `menu_options` does not explain one
 
     def marks(self, options: GivenOptions) -> list[str]:
         """The marks that a score gets for having been made with these options."""

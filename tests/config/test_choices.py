@@ -208,7 +208,7 @@ def test_return_alone_keeps_the_present_terminal(term, monkeypatch):
 @pytest.mark.parametrize(("chosen", "kept"), [("vt100", "xterm-256color"), ("wy50", "wy50")])
 def test_return_alone_restores_colour_but_trusts_a_choice_of_other_codes(chosen, kept):
     choices.use(find(chosen), None)
-    dialogue("", "", "", "", *([""] if chosen != kept else ["quit", "y"]))
+    dialogue("", "", "", "", *([""] if chosen != kept else ["", "", ""]))
     assert settings.console_terminal().name == kept
 
 
@@ -228,7 +228,7 @@ def test_return_alone_leaves_a_saved_line_alone():
     ],
 )
 def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
-    shown = dialogue("", name, "", "", "", "", "")
+    shown = dialogue("", name, "console", "", "", "", "")
     assert settings.load().consoles == {}
     warning = choices.console_warning(find(name))
     assert harm in warning
@@ -238,6 +238,6 @@ def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
 
 
 def test_piped_answers_get_the_warning_but_no_new_default():
-    shown = dialogue("", "", "vt100", "", "", "", attended=False)
+    shown = dialogue("", "", "vt100", "console", "", "", attended=False)
     assert "would lose their colour" in shown
     assert settings.console_terminal().name == "vt100"

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import robots
-from robots.cli.options import _EPILOG
 from robots.engine.rules import Refused, Setup
 from robots.games import catalog
 from robots.games.micro import game as micro_game
@@ -93,9 +92,8 @@ def test_the_layers_below_the_games_import_nothing_of_them(part):
     assert [name for name, text in sources(part).items() if "games" in imported_words(text)] == []
 
 
-def test_each_record_is_under_its_own_name_and_in_the_help():
+def test_each_record_is_under_its_own_name():
     assert tuple(game.name for game in catalog.games()) == catalog.NAMES
-    assert set(catalog.NAMES) <= set(re.findall(r"[\w-]+", _EPILOG))
 
 
 @pytest.mark.slow

@@ -3,12 +3,13 @@
 from ...engine.options import option_names
 from ...ui.game import Game
 from ..tabletop.game import MARKED_OPTIONS, common_fields
+from ..tabletop.rules import PUZZLES
 from .board import SIDE
 from .editor import RicochetEditor
 from .help import HELP
 from .lessons import lessons
 from .referee import RicochetReferee
-from .rules import RicochetOptions, RicochetRulesV1, RicochetRulesV2, RicochetState
+from .rules import BIDDING_SECONDS, RicochetOptions, RicochetRulesV1, RicochetRulesV2, RicochetState
 from .scene import RicochetScene
 from .text import format_diagram, parse_diagram
 from .view import RicochetView
@@ -27,6 +28,10 @@ GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game
     about="Slide robots to a target in the fewest moves",
     clean_board=lambda text: format_diagram(parse_diagram(text)),
     editor=RicochetEditor,
+    option_help={
+        "chips": f"the chips that win at once, or the solo puzzles ({PUZZLES})",
+        "timer": f"the time left after the first bid ({BIDDING_SECONDS})",
+    },
     **common_fields(SIDE, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),
 )
 GAMES = {GAME.name: GAME}

@@ -18,7 +18,7 @@ _PANEL_COLUMNS = 26  # the narrowest panel, with its margins
 _COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
 _ANSWERS = Tool("y save", "y"), Tool("n discard", "n"), Tool("c go back", "c")
 _READY = "It is ready to play."
-_HELP = """\
+COMMON_HELP = """\
 s         save, whether or not the board is finished
 z         undo
 q         quit; Ctrl-C leaves at once, and keeps unsaved changes beside the file
@@ -118,7 +118,7 @@ class EditorScene(Scene, Generic[Draft]):
         elif key == "q":
             self._scenes.pop()
         elif key == "?":
-            text = f"{self._title}\n\n{self._editor.help}{_HELP}"
+            text = f"{self._title}\n\n{self._editor.help}{COMMON_HELP}"
             self._scenes.append(Pager(text, self._leave_help, self._terminal))
         elif key == "ctrl-l":
             self._terminal.redraw()

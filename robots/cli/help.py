@@ -1,0 +1,146 @@
+"""The pages of --help that are more than a list of options. Imported only to print one."""
+
+import argparse
+import shutil
+import textwrap
+
+from ..games import catalog
+from ..games.tabletop.editor import COMMON_HELP
+from ..menu.instructions import REPLAY, instructions
+from ..ui.game import AnyGame
+from ..ui.pages import wrap
+
+_MEANING_COLUMN = 24
+_WITHOUT_GAME = ("menu", "daily")  # These are refused if a game is named.
+_GENERAL = """\
+usage: cpm-robots [GAME] [options]
+ROBOTS, the CP/M game, and its relatives, on any terminal.
+
+games; 'cpm-robots GAME --help' gives each one's options and keys:
+{games}
+
+options:
+{options}
+{terminal}
+
+commands, each with its own --help:
+{commands}
+cpm-robots-config describes a terminal and sets up a serial line."""
+_COMMANDS = {
+    "resume [FILE]": "go on with an unfinished game",
+    "replay [FILE]": "watch a game, or export it",
+    "scores [GAME]": "show the best scores",
+    "autoplay GAME": "let the bot play a chase game, with no screen",
+    "solve micro|ricochet": "find a shortest route",
+    "edit GAME FILE": "enter your own micro or ricochet board",
+    "serve": "run saved lines and telnet callers, unattended",
+}
+
+
+def page(parser: argparse.ArgumentParser, args: argparse.Namespace, topic: str) -> str:
+    """The help for the command that `parser` reads. `topic` is the word after --help, if any."""
+    name = getattr(args, "game", None) or catalog.ALIASES.get(topic, topic)
+    game = catalog.find(name) if name in catalog.NAMES else None
+    if args.command == "replay":
+        return f"{parser.format_help()}\n{_wrapped(REPLAY)}"
+    if args.command == "edit":
+        return _edit_page(parser, game)
+    if args.command == "autoplay":
+        names = ", ".join(each.name for each in catalog.games() if each.autoplays)
+        return f"{parser.format_help()}\ngames:\n{_filled(names)}"
+    if topic == "terminal":
+        rows = (_row(action) for action in _terminal_options(parser))
+        return "\n".join(["the terminal and its line, for games, resume, replay and edit:", *rows])
+    return _game_page(parser, game) if game else _general_page(parser)
+
+
+def _general_page(parser: argparse.ArgumentParser) -> str:
+    shown = (*_WITHOUT_GAME, "version")
+    return _GENERAL.format(
+        games=_filled(", ".join(map(_listed_name, catalog.NAMES))),
+        options="\n".join(_row(action) for action in parser._actions if action.dest in shown),
+        terminal=_terminal_summary(parser),
+        commands="\n".join(_columns(usage, meaning) for usage, meaning in _COMMANDS.items()),
+    )
+
+
+def _listed_name(name: str) -> str:
+    aliases = (alias for alias, meant in catalog.ALIASES.items() if meant == name)
+    return " or ".join([name, *aliases]) + (" (the default)" if name == catalog.DEFAULT else "")
+
+
+def _game_page(parser: argparse.ArgumentParser, game: AnyGame) -> str:
+    of_some_games = parser.get_default("game_options")
+    elsewhere = {*of_some_games, *_WITHOUT_GAME, "game", "help"}
+    elsewhere.update(action.dest for action in _terminal_options(parser))
+    own = (action for action in parser._actions if action.dest in game.options)
+    common = (action for action in parser._actions if action.dest not in elsewhere)
+    return "\n".join(
+        [
+            f"usage: cpm-robots {game.name} [options]\n",
+            _wrapped(instructions(game, with_undo=False)),
+            f"\noptions of {game.name}:",
+            *(_row(action, _meaning_in(game, action.dest)) for action in own),
+            "\noptions of every game:",
+            *map(_row, common),
+            _terminal_summary(parser),
+        ]
+    )
+
+
+def _meaning_in(game: AnyGame, name: str) -> str:
+    """What a game's record says of an option, if anything."""
+    if name in game.option_help or name not in game.menu_options:
+        return game.option_help.get(name, "")
+    option = game.menu_options[name]
+    default = "" if isinstance(option.values[0], bool) else f" ({option.values[0]})"
+    return option.about[0].lower() + option.about[1:] + default
+
+
+def _edit_page(parser: argparse.ArgumentParser, named: AnyGame | None) -> str:
+    games = [named] if named and named.editor else catalog.games()
+    keys = (f"{each.title}\n\n{each.editor().help}{COMMON_HELP}" for each in games if each.editor)
+    return "\n".join([parser.format_help(), _wrapped("\n".join(keys))])
+
+
+def _terminal_options(parser: argparse.ArgumentParser) -> list[argparse.Action]:
+    groups = (each for each in parser._action_groups if each.title in ("the terminal", "the line"))
+    return [action for group in groups for action in group._group_actions]
+
+
+def _terminal_summary(parser: argparse.ArgumentParser) -> str:
+    flags = " ".join(action.option_strings[-1] for action in _terminal_options(parser))
+    return _columns("--help terminal", f"explain {flags}")
+
+
+def _row(action: argparse.Action, meaning: str = "") -> str:
+    words = [action.option_strings[-1]]
+    if action.nargs != 0:
+        words.append("|".join(action.choices or ()) or str(action.metavar or action.dest.upper()))
+    return _columns(" ".join(words), meaning or action.help or "")
+
+
+def _columns(usage: str, meaning: str) -> str:
+    usage, indent = f"  {usage}", " " * _MEANING_COLUMN
+    lines = _lines(meaning, indent)
+    if len(usage) + 2 > _MEANING_COLUMN:
+        return "\n".join([usage, *lines])
+    return usage + "\n".join(lines)[len(usage) :]
+
+
+def _filled(text: str) -> str:
+    return "\n".join(_lines(text, "  "))
+
+
+def _lines(text: str, indent: str) -> list[str]:
+    return textwrap.wrap(
+        text, _width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def _wrapped(text: str) -> str:
+    return "\n".join(wrap(text, _width()))
+
+
+def _width() -> int:
+    return max(min(shutil.get_terminal_size().columns, 80) - 1, 2 * _MEANING_COLUMN)
