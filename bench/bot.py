@@ -1,6 +1,7 @@
-"""Our bot beside BSD's own under bsd rules; hints; resuming a long game; a large score table."""
+"""Our bot beside BSD's own under bsd rules; win rates; hints; resuming; a large score table."""
 
 import contextlib
+import itertools
 import json
 import os
 import re
@@ -48,12 +49,43 @@ def hints():
     for game in VARIANTS:
         for seed, level in enumerate((1, 2, 4, 9, 29)):
             rules = ChaseRules(
-                Setup(game, seed, *catalog.find(game).field_size((50, 132)), {"level": level})
+                Setup(game, seed, *catalog.find(game).field_size((50, 160)), {"level": level})
             )
             state, began = rules.start(), time.perf_counter()
             ChaseBot(rules.physics).advise(state, HINT_SECONDS)
             slowest = max(slowest, time.perf_counter() - began)
-    print(f"slowest hint, any game at 50x132: {slowest:.2f} s (target 0.2)")
+    print(f"slowest hint, any game at 50x160: {slowest:.2f} s (target 0.2)")
+
+
+def deals(game, screen, level, count):
+    size = catalog.find(game).field_size(screen)
+    return (ChaseRules(Setup(game, seed, *size, {"level": level})) for seed in range(count))
+
+
+def clears(rules):
+    """Whether the bot wins the deal as it is. With relocation, it would win nearly every one."""
+    pilot, state = Autopilot(rules), rules.start()
+    while state.phase == "playing" and (move := pilot.choose(state)) != "relocate":
+        state = rules.apply(state, move)
+    return state.phase == "cleared"
+
+
+def win_rates(screens=((24, 80), (50, 160)), count=200):
+    for game, level in itertools.product(("cpm", "unix", "cyleth"), (1, 5)):
+        rates = []
+        for rows, columns in screens:
+            wins = sum(map(clears, deals(game, (rows, columns), level, count)))
+            rates.append(f"{wins / count:.1%} at {rows}x{columns}")
+        print(f"{game} level {level} won: {', '.join(rates)} (target: 10 points apart)", flush=True)
+
+
+def hinted_wins(count=200):
+    for rows, columns in ((24, 80), (50, 160)):
+        wins = sum(
+            ChaseBot(rules.physics).advise(rules.start(), HINT_SECONDS).wins
+            for rules in deals("cpm", (rows, columns), 1, count)
+        )
+        print(f"the hint finds a win in cpm's round 1 at {rows}x{columns}: {wins / count:.1%}")
 
 
 def resuming():
@@ -90,6 +122,9 @@ def scoring():
 
 def main():
     hints()
+    hinted_wins()
+    win_rates()
+    win_rates(screens=((35, 120),), count=40)
     resuming()
     scoring()
     began = time.perf_counter()

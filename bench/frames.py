@@ -7,7 +7,7 @@ from robots.crt.draw.abilities import Abilities
 from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.games.chase.bot import ChaseBot
-from robots.games.chase.rules import ChaseRules
+from robots.games.chase.rules import ChaseRulesV1
 
 ROUNDS = (2, 9, 19, 29)
 
@@ -16,7 +16,8 @@ ROUNDS = (2, 9, 19, 29)
 def round_frames(rows, columns, level, seed, turns=12):
     """The first screen of a round and those after each of its first turns."""
     game = catalog.find("cpm")
-    rules = ChaseRules(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
+    # These rules have 2n+2 robots on any screen, so that only its size differs between figures.
+    rules = ChaseRulesV1(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
     view, bot, state = (
         game.view(rules, Abilities(8, backgrounds=True, slow=True)),
         ChaseBot(rules.physics),

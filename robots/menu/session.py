@@ -40,7 +40,8 @@ def _game_of(match: AnyMatch) -> AnyGame:
 
 def _field_of(match: AnyMatch) -> str:
     """The `field` of the score table that a match belongs in."""
-    return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}"
+    suffix = _game_of(match).field_suffix(match.rules)
+    return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}{suffix}"
 
 
 def _instructions_for(match: AnyMatch) -> str:

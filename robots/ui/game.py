@@ -60,6 +60,8 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     level_name: str = "Round"  # what the game calls a level
     # Who has won what, in a few words. Lists show it for a match that has no score.
     tally: Callable[[State], str] = lambda state: ""
+    # Follows the field's size in a score table's name, to part scores that cannot be compared.
+    field_suffix: Callable[[GameRules], str] = lambda rules: ""
     autoplays: bool = False  # whether `cpm-robots autoplay` can play it
     menu_options: Mapping[str, MenuOption] = {}  # its page of options, unless it has a `form`
     # Adds the players to the options, given the user's name and whether it is a demonstration.

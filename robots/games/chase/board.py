@@ -40,6 +40,7 @@ class Playfield:
     def __init__(self, rows: int, columns: int) -> None:
         self.rows = rows
         self.columns = columns
+        self.area = rows * columns
         # A spare column keeps a shifted set from spilling into the next row.
         self.stride = columns + 1
         self._first_column = bitboard(range(0, rows * self.stride, self.stride))
@@ -131,6 +132,7 @@ class Physics:
     def __init__(self, variant: Variant, field: Playfield) -> None:
         self.variant = variant
         self.field = field
+        self.is_large = variant.usual_area is not None and field.area > variant.usual_area
         self.directions = [
             name for name, step in DIRECTIONS.items() if not (variant.real_time and all(step))
         ]

@@ -14,6 +14,8 @@ from .rules import KILL_POINTS, ChaseState
 
 HINT_SECONDS = 0.13
 _WIDTHS = (8, 30, 100)  # of the beam, in the order that they are tried
+_BACKTRACKING_WIDTHS = (3, 8)
+_BACKTRACK_DEPTH = 5  # A trap closes over several turns, so the last few are not worth retrying.
 # What the rest of a game is worth in points, and the share of that which is lost for each
 # robot still alive at a teleport. The mean score in bsd barely depends on either.
 _FUTURE = 900
@@ -44,23 +46,39 @@ class MovePlan(NamedTuple):
     wins: bool
 
 
-def search(physics: Physics, start: Position, width: int, deadline: float = math.inf) -> MovePlan:
-    """The best plan among the `width` most promising positions at each depth."""
+def search(
+    physics: Physics,
+    start: Position,
+    width: int,
+    deadline: float = math.inf,
+    *,
+    backtrack: bool = False,
+) -> MovePlan:
+    """The best plan among the `width` most promising positions at each depth.
+
+    With `backtrack`, a search whose whole beam is trapped goes on from positions that it left out.
+    """
     variant = physics.variant
     beam = [_Node(start.weight << _TIE_BITS, start, "", None)]
     best, best_worth = beam[0], _teleport_worth(physics, start)
     seen: _Seen = set()
     visited = list(beam)
+    left_out: list[list[_Node]] = []  # by depth
     for _ in range(_LONGEST_PLAN):
         children: list[_Node] = []
         for node in beam:
             children += _children(physics, node, seen)
             if time.monotonic() > deadline:
                 return MovePlan(_moves(best), wins=False)
+        if not children and left_out:
+            del left_out[max(1, len(left_out) - _BACKTRACK_DEPTH) :]
+            children = left_out.pop()
         if not children:
             break
         children.sort(key=_BY_RANK)
         beam = children[:width]
+        if backtrack and len(children) > width:
+            left_out.append(children[width:])
         if not beam[0].position.weight:
             rewarded = variant.rewards_waiting
             ending = _best_wait(physics, visited, width, deadline) if rewarded else None
@@ -165,8 +183,11 @@ class ChaseBot:
         physics, variant = self._physics, self._physics.variant
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         plan = MovePlan([], wins=False)
-        for width in widths:
-            found = search(physics, state.position, width, deadline)
+        # On a large field there is no time for a wide beam, and with no teleport to fall back on,
+        # a narrow one is often trapped.
+        backtrack = seconds is not None and physics.is_large and not variant.teleport
+        for width in _BACKTRACKING_WIDTHS if backtrack else widths:
+            found = search(physics, state.position, width, deadline, backtrack=backtrack)
             late = time.monotonic() > deadline
             if found.wins or not late or not plan.moves:
                 plan = found

@@ -6,7 +6,7 @@ from ...ui.game import Game, MenuOption, Pace
 from .help import ADVICE, BSD, CPM, CYLETH, MINEFIELD, UNIX, gnome_help
 from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size
 from .referee import ChaseReferee
-from .rules import ChaseOptions, ChaseRules, ChaseState
+from .rules import ChaseOptions, ChaseRules, ChaseRulesV1, ChaseState
 from .scene import ChaseScene
 from .variants import VARIANTS, Variant
 from .view import ChaseView
@@ -52,7 +52,7 @@ def _game(
     return Game(
         name,
         title,
-        rules={1: ChaseRules},
+        rules={1: ChaseRulesV1, 2: ChaseRules},
         options=_options(VARIANTS[name]),
         marked_options=_MARKED_OPTIONS,
         field_size=partial(field_size, VARIANTS[name], presentation),
@@ -64,6 +64,7 @@ def _game(
         about=about,
         level=lambda state: state.level,
         level_name=presentation.level_name,
+        field_suffix=lambda rules: " scaled" if rules.is_scaled else "",
         autoplays=True,
         menu_options=_MENU_OPTIONS,
     )

@@ -158,13 +158,20 @@ class ChaseRules:
     def _can_survive(self, state: ChaseState) -> bool:
         return self.variant.real_time or not self.is_trapped(state)
 
+    @property
+    def is_scaled(self) -> bool:
+        """Whether the number of pieces grows with the field's area."""
+        return self.physics.is_large
+
     def population(self, level: int) -> tuple[int, int, int]:
         """How many slow robots, fast robots and mines a level has."""
         variant = self.variant
         slow = variant.per_level**level if variant.multiplies else variant.per_level * level
         slow += variant.base
+        if self.is_scaled and variant.usual_area:
+            slow = (slow * self.field.area + variant.usual_area // 2) // variant.usual_area
         fast = variant.fast_per_level * level
-        room = self.field.rows * self.field.columns // 3 // (1 + variant.mines_per_robot)
+        room = self.field.area // 3 // (1 + variant.mines_per_robot)
         room = min(room, variant.most_robots or room)
         if slow + fast > room:
             fast = fast * room // (slow + fast)
@@ -291,6 +298,12 @@ class ChaseRules:
                 fresh=False,
             )
         )
+
+
+class ChaseRulesV1(ChaseRules):
+    """The rules of old saves, in which a large field has no more pieces than the usual one."""
+
+    is_scaled = False
 
 
 def _or_zero(supply: Supply | None) -> Supply:

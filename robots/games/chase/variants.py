@@ -15,6 +15,8 @@ class Variant(NamedTuple):
 
     size: tuple[int, int] | None = None  # None fills the screen
     shrinks: bool = False  # on a small screen, use as many cells as fit
+    # The field's cells on a 24x80 screen. A field with more gets more pieces, in proportion.
+    usual_area: int | None = None
     # Level n has base + n * per_level robots, or per_level ** n if they multiply.
     base: int = 0
     per_level: int = 0
@@ -55,6 +57,7 @@ def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool)
 
 VARIANTS = {
     "cpm": Variant(
+        usual_area=21 * 78,
         base=2,
         per_level=2,
         mines_per_robot=8,
@@ -63,8 +66,10 @@ VARIANTS = {
         relocation=True,
         teleport=False,
     ),
-    "unix": Variant(per_level=5, multiplies=True),
-    "cyleth": Variant(per_level=5, fast_teleports=Supply(5, 3), sonic_charges=Supply(3, 1)),
+    "unix": Variant(usual_area=21 * 78, per_level=5, multiplies=True),
+    "cyleth": Variant(
+        usual_area=21 * 57, per_level=5, fast_teleports=Supply(5, 3), sonic_charges=Supply(3, 1)
+    ),
     "minefield": Variant(
         size=(13, 13),
         base=4,

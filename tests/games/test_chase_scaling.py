@@ -1,0 +1,96 @@
+"""A field that is larger than a 24x80 screen's gets more pieces, except in an old save."""
+
+import hashlib
+import itertools
+import math
+
+import pytest
+
+from robots.engine import scores
+from robots.engine.match import Match
+from robots.engine.rules import Setup
+from robots.engine.savefile import Header
+from robots.games import catalog
+from robots.games.chase.bot import ChaseBot, search
+from robots.games.chase.rules import ChaseRulesV1
+from robots.games.chase.variants import VARIANTS
+from robots.serve import demos
+from tests.support.session import HeadlessSession
+
+LARGE = (50, 160)
+
+
+def setup_for(game, screen, seed=1, **options):
+    return Setup(game, seed, *catalog.find(game).field_size(screen), options)
+
+
+def counts(state):
+    return state.position.robots.bit_count(), state.position.obstacles.bit_count()
+
+
+# The digests are those of the release that had only version 1 of the rules.
+@pytest.mark.parametrize(
+    ("game", "digest"),
+    [("cpm", "77710917a697"), ("unix", "482994c64133"), ("cyleth", "1b44926b3899")],
+)
+def test_deals_at_24x80_and_smaller_are_those_of_version_1(game, digest):
+    deals = hashlib.sha256()
+    for screen, level in itertools.product([(24, 80), (24, 40), (12, 32)], [1, 5, 40]):
+        match = catalog.new_match(setup_for(game, screen, level, level=level))
+        deals.update(match.rules.fingerprint(match.state))
+    assert deals.hexdigest().startswith(digest)
+    assert math.prod(catalog.find(game).field_size((24, 80))) == VARIANTS[game].usual_area
+
+
+@pytest.mark.parametrize(
+    ("game", "level", "expected"),
+    [
+        ("cpm", 1, (18, 144)),
+        ("cpm", 5, (54, 432)),
+        ("cpm", 999, (275, 2200)),
+        ("unix", 2, (113, 0)),
+        ("unix", 999, (2475, 0)),
+        ("cyleth", 1, (27, 0)),
+        ("bsd", 1, (10, 0)),
+        ("gnome", 1, (10, 0)),
+    ],
+)
+def test_the_counts_on_a_large_screen(game, level, expected):
+    assert counts(catalog.new_match(setup_for(game, LARGE, level=level)).state) == expected
+
+
+def test_an_old_save_keeps_its_counts_and_its_score_table():
+    setup = setup_for("cpm", LARGE)
+    old = Match(Header(setup, 1, "old", ()), ChaseRulesV1(setup)).autosave()
+    old.play("relocate")
+    old.close()
+    resumed = catalog.resume(old.path)
+    assert counts(resumed.state) == (4, 32)
+    new = catalog.new_match(setup, "new").autosave()
+    usual = catalog.new_match(setup_for("cpm", (24, 80)), "usual").autosave()
+    for match in (resumed, new, usual):
+        session = HeadlessSession(size=LARGE)
+        session.resume(match)
+        while not match.over:
+            session.press("enter" if match.state.phase == "cleared" else "j")
+        session.close()
+    fields = {entry.name: entry.field for entry in scores.load()}
+    assert fields == {"old": "47x158", "new": "47x158 scaled", "usual": "21x78"}
+
+
+def test_a_hint_on_a_large_field_backtracks_to_a_real_win():
+    match = catalog.new_match(setup_for("cpm", LARGE, seed=1))
+    physics = match.rules.physics
+    assert not search(physics, match.state.position, 8).wins
+    bot = ChaseBot(physics)
+    while match.state.phase == "playing":
+        advice = bot.advise(match.state, seconds=math.inf)
+        assert advice.wins
+        match.play(advice.move)
+    assert match.state.phase == "cleared"
+
+
+def test_the_servers_demonstration_is_scaled(monkeypatch):
+    monkeypatch.setattr(demos, "_MAX_STEPS", 1)
+    first, *_ = demos.record(setup_for("cpm", LARGE)).steps
+    assert counts(first.state) == (18, 144)
