@@ -131,6 +131,11 @@ def settings_file() -> Path:
     return platformdirs.user_config_path(_APP, appauthor=False) / "settings.toml"
 
 
+def options_file() -> Path:
+    """The games' options have a file of their own, so that damage to it need not stop a game."""
+    return settings_file().with_name("options.json")
+
+
 def terminals_folder() -> Path:
     return platformdirs.user_config_path(_APP, appauthor=False) / "terminals"
 

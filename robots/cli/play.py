@@ -9,9 +9,9 @@ from ..crt.errors import printable
 from ..engine.rules import GivenOptions, SetupError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
-from ..menu.choices import parse_size
+from ..menu.choices import WINDOW, parse_size
 from ..menu.session import Preferences, Session
-from ..ui.scene import run
+from ..ui.scene import require_room, run
 from .command import note, say
 from .lines import open_terminal
 
@@ -28,13 +28,20 @@ def play(args: argparse.Namespace) -> None:
         args.seed,
         not args.no_intro,
         args.demo,
-        parse_size(args.size or "window"),
+        remember=True,
     )
-    if args.menu or args.daily:
-        run_session(args, preferences, Session.show_menu if args.menu else Session.begin_daily)
-    else:
-        game = catalog.find(args.game or catalog.DEFAULT)
-        run_session(args, preferences, lambda session: session.begin(game))
+
+    def begin(session: Session) -> None:
+        if args.size and (size := parse_size(args.size)):
+            require_room(f"--size {size[0]}x{size[1]}", lambda screen: size, session.display)
+        if args.menu:
+            session.show_menu()
+        elif args.daily:
+            session.begin_daily()
+        else:
+            session.begin(catalog.find(args.game or catalog.DEFAULT))
+
+    run_session(args, preferences, begin)
 
 
 def run_session(
@@ -78,6 +85,9 @@ def _options(args: argparse.Namespace) -> GivenOptions:
         if name not in catalog.find(chosen).options and not (args.menu and name != "board"):
             games = ", ".join(game.name for game in catalog.games() if name in game.options)
             raise SetupError(f"--{name.replace('_', '-')} is not for {chosen}, only for {games}")
+    if args.size is not None:
+        size = parse_size(args.size)
+        options["size"] = f"{size[0]}x{size[1]}" if size else WINDOW
     if "computer" in options:
         options["computer"] = args.computer.lower().replace(",", " ").split()
     if "players" in options:

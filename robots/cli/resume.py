@@ -22,7 +22,9 @@ def resume(args: argparse.Namespace) -> None:
         match = catalog.resume(path)
     except StoredFileError as error:
         raise StoredFileError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
-    run_session(args, Preferences({}, match.player), lambda session: session.resume(match))
+    run_session(
+        args, Preferences({}, match.player, remember=True), lambda session: session.resume(match)
+    )
 
 
 def _list_unfinished(*, detailed: bool) -> None:

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from ..settings import edit_lock_file, server_pid_file, settings_file, terminals_folder
+from ..settings import (
+    edit_lock_file,
+    options_file,
+    server_pid_file,
+    settings_file,
+    terminals_folder,
+)
 from . import savefile, scores
 from .match import AnyMatch
 from .savefile import StoredFileError
@@ -72,6 +78,7 @@ def stored_at(path: Path) -> str | None:
         ("the score table's lock", table.parent, scores.lock_file().name),
         ("scores that were set aside", table.parent, f"{scores.ASIDE_PREFIX}*"),
         ("your settings", settings.parent, settings.name),
+        ("your remembered options", settings.parent, options_file().name),
         ("your settings' lock", settings.parent, edit_lock_file().name),
         ("the server's lock", table.parent, server_pid_file().name),
         ("one of your terminals", terminals_folder(), "*.toml"),

@@ -16,6 +16,7 @@ from ..ui.game import AnyGame
 from ..ui.menu import Item
 from ..ui.scene import Display, Scene, require_room
 from .host import MenuHost, push_menu
+from .options import form_for
 
 
 def show_boards(host: MenuHost, folder: Path) -> None:
@@ -83,9 +84,8 @@ def _play(host: MenuHost, game: AnyGame, path: Path) -> str | None:
     except (CrtError, SetupError) as error:
         return str(error)
     options = {**host.options_for(game), "board": board}
-    start = partial(host.try_to_start, game)
-    form = game.form(options, start)
+    form = form_for(host, game, options)
     if form is None:
-        return start(options)
+        return host.try_to_start(game, options)
     push_menu(host, game.title, form)
     return None

@@ -33,12 +33,23 @@ def game_items(host: MenuHost) -> list[Item]:
     return [*games, Item(""), Item("Today's puzzle", host.choose_daily, today, "t")]
 
 
+def continue_items(host: MenuHost) -> list[Item]:
+    """The rows that head a main menu: Continue, if a game is in progress."""
+    match = host.in_progress()
+    if match is None:
+        return []
+    game = catalog.find(match.setup.game)
+    options = partial(show_options, host, game)
+    return [Item("Continue", host.close_menus, f"Back to {game.title}", "o", options)]
+
+
 def scores_item(show: Callable[[], str | None]) -> Item:
     return Item("Scores", show, "The best ten of each game", "s")
 
 
 def show_home(host: MenuHost, selected_game: str) -> None:
-    rows: list[MenuRow] = [*game_items(host), scores_item(partial(_show_scores, host))]
+    first = continue_items(host)
+    rows: list[MenuRow] = [*first, *game_items(host), scores_item(partial(_show_scores, host))]
     if host.saves:
         show_replays = partial(_show_replays, host, host.saves)
         rows.append(Item("Replays", partial(host.attempt, show_replays), "Watch a saved game", "r"))
@@ -49,7 +60,8 @@ def show_home(host: MenuHost, selected_game: str) -> None:
             if paths := host.saves.unfinished():
                 rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
                 rows += [_save_row("Resume", path, host.choose_save) for path in paths]
-    push_menu(host, "ROBOTS and its relatives", lambda: rows, catalog.NAMES.index(selected_game))
+    selected = 0 if first else catalog.NAMES.index(selected_game)
+    push_menu(host, "ROBOTS and its relatives", lambda: rows, selected)
 
 
 def _save_row(verb: str, path: Path, action: Callable[[Path], str | None]) -> MenuRow:

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Protocol
 
 from ..engine.jobs import JobRunner
+from ..engine.match import AnyMatch
 from ..engine.rules import GivenOptions
 from ..engine.saves import Saves
 from ..ui.game import AnyGame
-from ..ui.menu import Menu, MenuRow
+from ..ui.menu import Item, Menu, MenuRow
 from ..ui.scene import Display, Scene
+from .choices import Choices
 
 
 class MenuHost(Protocol):
@@ -19,11 +21,14 @@ class MenuHost(Protocol):
     scenes: list[Scene]
     saves: Saves | None
     jobs: JobRunner
-    chosen_options: dict[str, GivenOptions]  # by game
+    match: AnyMatch | None
+    choices: Choices
     on_close: list[Callable[[], list[str]]]  # each saves unsaved work, and returns notes on where
 
     def options_for(self, game: AnyGame) -> GivenOptions: ...
+    def in_progress(self) -> AnyMatch | None: ...
     def close_top(self) -> None: ...
+    def close_menus(self) -> None: ...
 
     # Each of these returns None, or the reason why it failed.
     def attempt(self, work: Callable[[], str | None]) -> str | None: ...
@@ -36,4 +41,15 @@ class MenuHost(Protocol):
 def push_menu(
     host: MenuHost, title: str, rows: Callable[[], Sequence[MenuRow]], selected: int = 0
 ) -> None:
-    host.scenes.append(Menu(host.display, title, rows, host.close_top, selected))
+    host.scenes.append(Menu(host.display, title, rows, host.close_top, selected, host.close_menus))
+
+
+def ask_to_leave(host: MenuHost, match: AnyMatch, leave: Callable[[], str | None]) -> None:
+    """Ask whether to leave the game in progress. No key that moves a player answers yes."""
+    if match.save_error or match.path is None:
+        title, outcome = "Not saved. Leave this game?", "Its unsaved moves will be lost"
+    else:
+        title, outcome = "Leave this game?", "It is kept, and the menu can resume it"
+    rows = [Item("Continue", host.close_menus, "Back to the game", "o")]
+    rows.append(Item("Leave it", leave, outcome, "x"))
+    push_menu(host, title, lambda: rows)

@@ -21,7 +21,9 @@ from .instructions import instructions
 
 def show_front_page(host: MenuHost, game: AnyGame, options: GivenOptions, form: Form) -> None:
     """Show the game's form, with Learn before it and the instructions after it."""
-    solo = partial(host.try_to_start, game, solo_options(options))
+
+    def solo() -> str | None:
+        return host.try_to_start(game, solo_options(host.choices.options(game, options)))
 
     def learn() -> None:
         Course(host, game, solo).begin(0)

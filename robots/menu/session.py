@@ -15,8 +15,10 @@ from ..engine.saves import Saves
 from ..engine.scores import DAILY
 from ..games import catalog
 from ..ui.game import AnyGame
+from ..ui.game_scene import GameScene
 from ..ui.pages import Pager
 from ..ui.scene import Display, Scene, Size, require_room
+from .choices import Choices
 from .daily import puzzle_of, saved_tries
 from .instructions import instructions
 
@@ -31,7 +33,8 @@ class Preferences(NamedTuple):
     seed: int | None = None  # of the first game; later games count up from it
     intro: bool = True  # whether a game starts with its instructions
     demo: bool = False
-    size: Size | None = None
+    remember: bool = False  # whether the menu's options are kept from one run to the next
+    offer_size: bool = True  # whether the menu offers a choice of the field's size
 
 
 def _game_of(match: AnyMatch) -> AnyGame:
@@ -76,13 +79,23 @@ class Session:
         self.scenes: list[Scene] = []
         self.match: AnyMatch | None = None
         self.warnings: list[str] = []
-        self.chosen_options: dict[str, GivenOptions] = {}  # set in the menu; by game
+        # A seed must deal the same game whatever was chosen in earlier runs.
+        recall = preferences.remember and preferences.seed is None
+        self.choices = Choices(
+            preferences.options,
+            recall=recall,
+            remember=preferences.remember,
+            offer_size=preferences.offer_size,
+        )
+        if self.choices.warning:
+            self.warnings.append(self.choices.warning)
         self.on_close: list[Callable[[], list[str]]] = []
         self._preferences, self._saves_for_play = preferences, saves
         self._referee: Referee[Any, Any] | None = None
         self.jobs = jobs
         self._games_begun = 0
-        self._warned_about: AnyMatch | None = None
+        self._seating_at_start: GivenOptions = {}  # as the menu had it when the match was entered
+        self._agreed_to_leave = False  # the match in progress; going back in the menus undoes it
         self._saved_score: scores.ScoreEntry | None = None
         if self.saves:
             scores.prepare()
@@ -93,18 +106,23 @@ class Session:
 
     @property
     def _room_for_field(self) -> Size:
-        return self._preferences.size or self._screen
+        return self._screen
 
     @property
     def _player(self) -> str:
         player = self._preferences.player
         return player if isinstance(player, str) else player()
 
+    def in_progress(self) -> AnyMatch | None:
+        """The match that closing the menus goes back to, if there is one."""
+        return self.match if self.match and not self.match.ended else None
+
     def options_for(self, game: AnyGame) -> GivenOptions:
-        """The options for a game chosen in the menu. They omit --board, which suits one game."""
-        given = self._preferences.options
-        usual = {name: given[name] for name in given if name in game.options and name != "board"}
-        return self.chosen_options.get(game.name, usual)
+        """The options for a game chosen in the menu."""
+        match = self.match
+        # A resumed game passes its options on to Play again, so the menu must show them.
+        inherits = match and match.setup.game == game.name and game.seats == 1
+        return self.choices.options(game, match.setup.options if match and inherits else {})
 
     def begin(self, game: AnyGame, *, from_menu: bool = False) -> None:
         """Start a new game, after its front page or its instructions. Raises SetupError."""
@@ -112,16 +130,21 @@ class Session:
         if not from_menu and "board" in game.options and "board" in self._preferences.options:
             options = {**options, "board": self._preferences.options["board"]}
 
-        match = self._new_match(game, options)
-        form = game.form(options, partial(self.try_to_start, game))
-        if form and self._preferences.intro and not self.demo:
+        if game.seats > 1 and not self.demo:  # Other games start without importing the menus.
             from .learn import show_front_page
+            from .options import form_for
 
-            self._require_room(match)
-            show_front_page(self, game, options, form)
-        else:
-            # A fresh match, since the window may have been resized during the instructions.
-            self._introduce(match, lambda: self._enter(self._new_match(game, options)))
+            form = form_for(self, game, options)
+            if form and self._preferences.intro:
+                self._require_room(self._new_match(game, options))
+                show_front_page(self, game, options, form)
+                return
+            if form:
+                seating = game.seating(self.choices.values(game))
+                options = {**options, **{name: each for name, each in seating.items() if each}}
+        match = self._new_match(game, options)
+        # A fresh match, since the window may have been resized during the instructions.
+        self._introduce(match, lambda: self._enter(self._new_match(game, options)))
 
     def begin_daily(self) -> None:
         """Start today's puzzle, or resume a try at it. Options do not apply. Raises SetupError."""
@@ -160,7 +183,8 @@ class Session:
             seed = catalog.new_seed()
         else:
             seed, marks = first_seed + self._games_begun, ["seed", *marks]
-        setup = Setup(game.name, seed, *game.field_size(self._room_for_field), options)
+        screen = self.choices.screen_for(game, self._room_for_field)
+        setup = Setup(game.name, seed, *game.field_size(screen), options)
         return self._autosave(catalog.new_match(setup, player, tuple(marks)))
 
     def _autosave(self, match: AnyMatch) -> AnyMatch:
@@ -182,10 +206,15 @@ class Session:
             self.warnings.remove(left.save_error)
             self.warnings.append(f"{left.save_error} (the earlier game of {left.setup.game})")
         self.match, self._games_begun = match, self._games_begun + 1
+        self._agreed_to_leave = False
         game = _game_of(match)
+        self._seating_at_start = game.seating(self.choices.values(game))
         self._referee = game.referee(match, self.demo, self.jobs)
         view = game.view(match.rules, self.display.abilities)
-        self.scenes[:] = [game.scene(self, self._referee, view)]
+        scene = game.scene(self, self._referee, view)
+        self.scenes[:] = [scene]
+        if isinstance(scene, GameScene) and not match.length and not self.demo:
+            scene.message = scene.message or self.choices.reminder(game, match.setup.options)
 
     def attempt(self, work: Callable[[], str | None]) -> str | None:
         """Return what `work` does, or the reason if it finds a game or a file unusable."""
@@ -200,21 +229,32 @@ class Session:
         return self.saves.explain(error) if self.saves else "That cannot be opened now"
 
     def try_to_start(self, game: AnyGame, options: GivenOptions) -> str | None:
-        return self.attempt(lambda: self.resume(self._new_match(game, options)))
+        return self.leave_match(lambda: self.resume(self._new_match(game, options)))
 
-    def _unsaved_warning(self) -> str | None:
-        """Before another game is chosen, say once that leaving this one would lose moves."""
+    def leave_match(self, work: Callable[[], str | None]) -> str | None:
+        """Attempt work that replaces the current match. If that has been played, ask first."""
         match = self.match
-        if match is None or not match.length or match is self._warned_about:
-            return None
+        if match is None or not match.length or self.demo or self._agreed_to_leave:
+            return self.attempt(work)
         match.save()
-        if not match.save_error:
-            return None
-        self._warned_about = match
-        return "This game is not saved. Choose again to leave it"
+        if match.ended or (match.over and not match.save_error):
+            return self.attempt(work)
+
+        def leave() -> str | None:
+            self._agreed_to_leave = True
+            question = self.scenes.pop()
+            if refusal := self.attempt(work):
+                self._agreed_to_leave = False
+                self.scenes.append(question)  # which shows the refusal
+            return refusal
+
+        from .host import ask_to_leave
+
+        ask_to_leave(self, match, leave)
+        return None
 
     def choose_game(self, game: AnyGame) -> str | None:
-        return self._unsaved_warning() or self.attempt(lambda: self.begin(game, from_menu=True))
+        return self.leave_match(lambda: self.begin(game, from_menu=True))
 
     def take_over(self) -> str | None:
         """Leave a demonstration, and start the same game for the user."""
@@ -232,13 +272,19 @@ class Session:
         if match and not match.over and puzzle_of(match) == scores.daily_field(catalog.today()):
             self.close_top()
             return None
-        return self._unsaved_warning() or self.attempt(self.begin_daily)
+        return self.leave_match(self.begin_daily)
 
     def choose_save(self, path: Path) -> str | None:
-        return self._unsaved_warning() or self.attempt(lambda: self.resume(catalog.resume(path)))
+        return self.leave_match(lambda: self.resume(catalog.resume(path)))
 
     def close_top(self) -> None:
         self.scenes.pop()
+        self._agreed_to_leave = False
+
+    def close_menus(self) -> None:
+        """Go back to the first scene: the game, its scores, or else the first menu."""
+        del self.scenes[1:]
+        self._agreed_to_leave = False
 
     def show_instructions(self) -> None:
         if self.match:
@@ -291,7 +337,7 @@ class Session:
         match = self.match
         assert match is not None
         game = _game_of(match)
-        again = partial(self.try_to_start, game, match.setup.options)
+        again = partial(self._play_again, match)
         if self._referee and self._referee.demo:
             # `take_over` may have left demo mode, if the user then backed out of the new game.
             self.demo, self.saves = True, None
@@ -320,6 +366,14 @@ class Session:
         }
         report = ScoreReport(f"{game.title}: game over", paragraphs, table, game.level_name, own_id)
         self.scenes[:] = [ScorePage(self.display, report, PLAY_AGAIN, actions)]
+
+    def _play_again(self, match: AnyMatch) -> str | None:
+        game = _game_of(match)
+        options = self.choices.options(game, match.setup.options)
+        if (seating := game.seating(self.choices.values(game))) != self._seating_at_start:
+            seated = game.seat(seating, self._player, self.demo)
+            options = {name: each for name, each in {**options, **seated}.items() if each}
+        return self.try_to_start(game, options)
 
     def quit(self) -> None:
         """End the match for good, and clear the scenes, which ends the session."""

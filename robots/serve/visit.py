@@ -13,9 +13,10 @@ from ..engine.scores import ScoreEntry
 from ..engine.workers import WorkerError, reraise
 from ..games import catalog
 from ..menu.daily import saved_tries
-from ..menu.home import game_items, scores_item, show_tables
+from ..menu.home import continue_items, game_items, scores_item, show_tables
+from ..menu.host import push_menu
 from ..menu.session import Preferences
-from ..ui.menu import Item, Menu
+from ..ui.menu import Item
 from ..ui.scene import Size
 from .context import BaseVisit, ServerContext, StationInterface
 from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
@@ -43,7 +44,7 @@ class Visit(BaseVisit):
         self.initials = ""
         self.daily_attempts = DailyAttempts()
         jobs = context.new_job_runner(self._fail)
-        preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME)
+        preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
         super().__init__(station.endpoint, preferences, None, jobs)
         self._set_code(context.storage.new_code())
         self._pending_score: ScoreEntry | None = None  # a finished game's score, not yet entered
@@ -98,16 +99,21 @@ class Visit(BaseVisit):
         return failed
 
     def show_menu(self) -> None:
-        games, unfinished = game_items(self), self._saves.unfinished()
+        first, games, unfinished = continue_items(self), game_items(self), self._saves.unfinished()
         best = scores_item(lambda: show_tables(self, self.context.scoreboard.tables))
         code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
         own = [self._resume_item(path) for path in unfinished]
 
         def rows() -> Sequence[Item]:
-            return [*games, *self.context.menu_rows(self), best, code, *own]
+            lobby = map(self._asking_first, self.context.menu_rows(self))
+            return [*first, *games, *lobby, best, code, *own]
 
-        title = f"ROBOTS  Your code: {self.code}"
-        self.scenes.append(Menu(self.display, title, rows, self.close_top))
+        push_menu(self, f"ROBOTS  Your code: {self.code}", rows)
+
+    def _asking_first(self, item: Item) -> Item:
+        """The item of an action that closes the visitor's own game."""
+        assert item.action is not None
+        return item._replace(action=partial(self.leave_match, item.action))
 
     def go_home(self) -> None:
         self.close()
@@ -124,9 +130,10 @@ class Visit(BaseVisit):
         return saved_tries(puzzle, self._saves.games())
 
     def choose_save(self, path: Path) -> str | None:
+        return self.leave_match(partial(self._fetch_save, path))
+
+    def _fetch_save(self, path: Path) -> None:
         """Loading replays every move, which can be slow, so it is done in the disk's thread."""
-        if warning := self._unsaved_warning():
-            return warning
 
         def load() -> AnyMatch | None:
             try:
@@ -146,7 +153,6 @@ class Visit(BaseVisit):
 
         then = self.show_wait_notice("Your game is being fetched.", resume, discard)
         self.context.disk.submit(load, then)
-        return None
 
     def show_wait_notice(
         self, text: str, then: Callback[Result], discard: Callback[Result] | None = None

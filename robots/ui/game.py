@@ -36,6 +36,25 @@ class MenuOption(NamedTuple):
     about: str
     values: Sequence[object] = (False, True)  # the default comes first
 
+    def in_words(self, value: object) -> str:
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+    def after(self, value: object) -> object:
+        """The next value. The default follows the last, and any that is not in the list."""
+        values = self.values
+        return values[values.index(value) + 1] if value in values[:-1] else values[0]
+
+    def offers(self, value: object) -> bool:
+        """Whether it is one of the values. The types are compared too, since 1 equals True."""
+        return any(value == each and type(value) is type(each) for each in self.values)
+
+
+class FormChoices(NamedTuple):
+    """What the user has chosen among a game's `menu_options`, and how a form changes that."""
+
+    values: GivenOptions
+    choose: Callable[[str, object], str | None]  # takes a name and a value; returns any note
+
 
 class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     """The record of one game: its names, its classes, and what the menus need to know of it."""
@@ -63,11 +82,13 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     # Follows the field's size in a score table's name, to part scores that cannot be compared.
     field_suffix: Callable[[GameRules], str] = lambda rules: ""
     autoplays: bool = False  # whether `cpm-robots autoplay` can play it
-    menu_options: Mapping[str, MenuOption] = {}  # its page of options, unless it has a `form`
+    menu_options: Mapping[str, MenuOption] = {}  # the rows of its `form` or page of options
     # Adds the players to the options, given the user's name and whether it is a demonstration.
     seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options
     # Returns a menu that asks for what the options leave open, or None if they are complete.
-    form: Callable[[GivenOptions, Start], Form | None] = lambda options, start: None
+    form: Callable[[GivenOptions, Start, FormChoices], Form | None] = lambda *_: None
+    # Converts the values of the `menu_options` that say who plays to the game's own options.
+    seating: Callable[[GivenOptions], GivenOptions] = lambda values: {}
     lessons: "Callable[[], Sequence[Lesson]]" = tuple  # for Learn, in a game that has a `form`
     # Converts a board that a user typed to the form that a save holds. Raises SetupError.
     clean_board: Callable[[str], str] = lambda text: text

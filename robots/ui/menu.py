@@ -25,7 +25,7 @@ class Item(NamedTuple):
 # An item that is slow to make is given as a function, called when it comes into view.
 MenuRow = Item | Callable[[], Item]
 
-_LETTERS = "abcdefghijklmnoprstuvwxyz"
+_LETTERS = "abcdefghijklmnprstuvwxyz"  # q and o leave the menu
 _LABEL_COLUMN = 5
 _LABEL_WIDTH = 21  # unless one on the page is longer
 _NARROW = 72  # Below this width only the selected item is described, under the list.
@@ -50,7 +50,10 @@ class Menu(Scene):
         rows: Callable[[], Sequence[MenuRow]],
         leave: Callable[[], None],
         selected: int = 0,
+        close: Callable[[], None] = lambda: None,
     ) -> None:
+        """`leave` goes back by one menu. `close` is for o and Tab, the keys that open the menu."""
+        self._close = close
         self._display, self._title, self._rows, self._leave = display, title, rows, leave
         self._theme = Theme(display.abilities)
         self._selected = selected
@@ -107,6 +110,8 @@ class Menu(Scene):
             self._select(rows, start, step)
         elif key in ("q", "escape"):
             self._leave()
+        elif key in ("o", "tab"):
+            self._close()
         elif key == "ctrl-l":
             self._display.redraw()
         elif key in ("enter", " "):

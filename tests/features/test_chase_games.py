@@ -83,7 +83,7 @@ def test_a_slow_redraw_costs_no_time_in_minefield(serial):
 @pytest.mark.in_process
 def test_the_menu_switches_games_and_resumes_them(anywhere):
     screen, oracle = anywhere(*QUICK).wait("Round"), GameOracle()
-    screen.type(oracle.step() + "oc")
+    screen.type(oracle.step() + "ocx")
     screen.wait("[Sonic Screwdriver]")
     screen.type("o")
     screen.wait("Resume cpm")

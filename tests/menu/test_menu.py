@@ -168,7 +168,7 @@ def test_a_visitor_sees_only_the_games_of_the_visit():
     assert "No game has been saved" in session.press("m", "r").text()
     assert session.press("a", " ").match.player == "guest1"
     own = session.match.path
-    text = session.press("o", "c", "o").text()
+    text = session.press("o", "c", "x", "o").text()
     assert "Resume cpm" in text
     assert "Resume unix" not in text
     own.write_text("spoilt")
@@ -199,9 +199,9 @@ def test_every_page_can_be_read_on_black_and_on_white(terminal):
         assert faint_text(session.press(*keys).frame()) == []
 
 
-def test_the_game_being_played_is_marked_so_plus_gives_its_options():
+def test_continue_is_marked_in_a_game_and_plus_gives_that_games_options():
     session = at_menu().press("b", "o")
-    assert "> b" in session.text()
+    assert "> o  Continue" in session.text()
     assert "Growth" in session.press("+").text()
 
 

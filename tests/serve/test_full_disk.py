@@ -140,7 +140,7 @@ def test_leaving_an_unsaved_game_for_another_warns_and_is_not_called_kept(harnes
     visit_of(harness).match.play("hint")
     disk.room = 0
     visit_of(harness).match.play("hint")
-    caller.press("o", MENU).press("b", "This game is not saved").begin("b")
+    caller.press("o", MENU).press("b", "Not saved. Leave this game?").type("xq").settled()
     disk.room = None
     visit_of(harness).match.play("hint")
     words = last_words(caller.type("\x03"))

@@ -169,7 +169,7 @@ def test_nobody_sees_anothers_games_nor_the_hosts(harness):
     hosts = catalog.new_match(match_of(harness).setup, "ann").autosave()
     hosts.play("relocate")
     hosts.close()
-    one.type("o").begin("b").press("o", "Resume cpm")
+    one.type("o").begin("bx").press("o", "Resume cpm")
     menu = two.wait(INVITATION).press(" ", MENU).settled().text()
     assert "Resume" not in menu and "Replays" not in menu
 
@@ -218,7 +218,7 @@ def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(harness):
     begin_game(caller)
     harness.run(61, tick=1)
     harness.until(lambda: harness.context.storage.is_full)
-    caller.type("o").begin().wait("no room is left").type("5").settled()
+    caller.type("o").begin("ax").wait("no room is left").type("5").settled()
     assert len(saves()) == 1 and "Not saved" in caller.text()
     harness.context.storage.is_full = False
     assert "Not saved" not in caller.type(" ").settled().text() and len(saves()) == 2

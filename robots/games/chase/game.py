@@ -49,11 +49,12 @@ def _options(variant: Variant) -> tuple[str, ...]:
 def _game(
     name: str, title: str, about: str, help_text: str, presentation: Presentation = _USUAL
 ) -> ChaseGame:
+    options = _options(VARIANTS[name])
     return Game(
         name,
         title,
         rules={1: ChaseRulesV1, 2: ChaseRules},
-        options=_options(VARIANTS[name]),
+        options=options,
         marked_options=_MARKED_OPTIONS,
         field_size=partial(field_size, VARIANTS[name], presentation),
         referee=ChaseReferee,
@@ -66,7 +67,7 @@ def _game(
         level_name=presentation.level_name,
         field_suffix=lambda rules: " scaled" if rules.is_scaled else "",
         autoplays=True,
-        menu_options=_MENU_OPTIONS,
+        menu_options={key: each for key, each in _MENU_OPTIONS.items() if key in options},
     )
 
 

@@ -1,16 +1,18 @@
 """Setting up a board game: who is seated, and the menu that asks for the options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 from ...engine.rules import GivenOptions
-from ...ui.game import Form, Start
+from ...ui.game import Form, FormChoices, MenuOption, Start
 from ...ui.menu import Item
 from .rules import LEVELS, MOST_SEATS
 
 Value = TypeVar("Value")
 
 _SEATING = ("players", "computer", "solo")
+_SEATING_CHOICES = ("people", "computers", "skill")
 _CHIPS = (0, 1, 2, 3, 5, 8, 25)  # 0 is the game's usual number
 
 
@@ -35,20 +37,51 @@ def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
     return {"players": [player], **opponent, **options}
 
 
-def form_for(switches: Mapping[str, str], options: GivenOptions, start: Start) -> Form | None:
+def menu_options(switches: Mapping[str, str]) -> dict[str, MenuOption]:
+    """The form's settings. Those after the three that `seating` reads are the game's options."""
+    return {
+        "people": MenuOption("People", "", range(1, MOST_SEATS + 1)),
+        "computers": MenuOption("Computers", "", (1, 2, 3, 0)),
+        "skill": MenuOption("Their level", "", LEVELS),
+        "least": MenuOption("Least moves", "", range(1, 9)),
+        "chips": MenuOption("Chips or puzzles", "", _CHIPS),
+        **{name: MenuOption(label, "") for name, label in switches.items()},
+    }
+
+
+def seating(values: GivenOptions) -> GivenOptions:
+    """The options that seat the people and the computers that were chosen in the form."""
+    people, computers = values.get("people", 1), values.get("computers", 1)
+    assert isinstance(people, int) and isinstance(computers, int)
+    return {
+        **({"players": numbered_players(people)} if people > 1 else {}),
+        "computer": [values.get("skill", LEVELS[0])] * computers,
+        "solo": (people, computers) == (1, 0),
+    }
+
+
+def form_for(
+    switches: Mapping[str, str], options: GivenOptions, start: Start, choices: FormChoices
+) -> Form | None:
     """The set-up menu; None if the options already say who plays.
 
     `switches` are the game's own yes-or-no options, with their labels.
     """
-    return None if _is_seated(options) else _TableForm(switches, options, start).items
+    return None if _is_seated(options) else _TableForm(switches, options, start, choices).items
 
 
 class Setting(Generic[Value]):
     """A menu item that steps through a list of values, one each time that it is chosen."""
 
     def __init__(
-        self, label: str, values: Sequence[Value], given: Value | None = None, zero: str = "0"
+        self,
+        label: str,
+        values: Sequence[Value],
+        given: Value | None = None,
+        zero: str = "0",
+        on_change: Callable[[Value], str | None] = lambda value: None,
     ) -> None:
+        self._on_change = on_change
         self._label, self._values, self._zero = label, values, zero
         self.value = values[0] if given is None else given
 
@@ -58,46 +91,47 @@ class Setting(Generic[Value]):
             shown = "yes" if self.value else "no"
         return Item(f"{self._label:20}{shown}", self._change)
 
-    def _change(self) -> None:
+    def _change(self) -> str | None:
         values, now = self._values, self.value
         self.value = values[(values.index(now) + 1) % len(values) if now in values else 0]
+        return self._on_change(self.value)
 
 
 class _TableForm:
     """The menu that asks for a board game's players and options, and then starts it."""
 
-    def __init__(self, switches: Mapping[str, str], options: GivenOptions, start: Start) -> None:
+    def __init__(
+        self, switches: Mapping[str, str], options: GivenOptions, start: Start, choices: FormChoices
+    ) -> None:
         self._options, self._start = options, start
-        self._people = Setting("People", range(1, MOST_SEATS + 1))
-        self._computers = Setting("Computers", (1, 2, 3, 0))
-        self._skill = Setting("Their level", LEVELS)
-        # Each of these sets the option of the same name.
-        self._others: dict[str, Setting[object]] = {
-            "least": Setting("Least moves", range(1, 9), options.get("least")),
-            "chips": Setting("Chips or puzzles", _CHIPS, options.get("chips"), zero="usual"),
+        self._settings = {
+            name: Setting(
+                option.label,
+                option.values,
+                choices.values.get(name),
+                zero="usual" if name == "chips" else "0",
+                on_change=partial(choices.choose, name),
+            )
+            for name, option in menu_options(switches).items()
         }
-        for name, label in switches.items():
-            self._others[name] = Setting(label, (False, True), options.get(name))
 
     def items(self) -> list[Item]:
-        seating = self._people.item(), self._computers.item(), self._skill.item()
-        others = (setting.item() for setting in self._others.values())
         solo = Item("Solo", self._begin_solo, "Puzzles at your own pace, for points")
         race = Item("Race", self._begin_race, "Find a route before the players below do")
-        return [solo, race, Item(""), *seating, *others]
+        return [solo, race, Item(""), *(each.item() for each in self._settings.values())]
+
+    def _values(self) -> GivenOptions:
+        return {name: each.value for name, each in self._settings.items()}
 
     def _chosen(self) -> dict[str, object]:
-        options = {**self._options, **{name: each.value for name, each in self._others.items()}}
-        return {name: value for name, value in options.items() if value}
+        options = {**self._options, **self._values()}
+        return {
+            name: value for name, value in options.items() if value and name not in _SEATING_CHOICES
+        }
 
     def _begin_solo(self) -> str | None:
         return self._start(solo_options(self._chosen()))
 
     def _begin_race(self) -> str | None:
-        people, computers = self._people.value, self._computers.value
-        options = self._chosen()
-        options["computer"] = [self._skill.value] * computers
-        options["solo"] = (people, computers) == (1, 0)
-        if people > 1:
-            options["players"] = numbered_players(people)
+        options = {**self._chosen(), **seating(self._values())}
         return self._start({name: value for name, value in options.items() if value})

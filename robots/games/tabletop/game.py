@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...ui.game import Pace
-from .form import fill_seats, form_for
+from .form import fill_seats, form_for, menu_options, seating
 from .rules import MOST_SEATS
 
 # The other options leave no mark. Only solo puzzles are scored, so `solo`, `players` and `computer`
@@ -22,6 +22,8 @@ def common_fields(side: int, switches: Mapping[str, str]) -> dict[str, Any]:
         "tally": lambda state: f"chips {'-'.join(map(str, state.chips))}",
         "seat": fill_seats,
         "form": partial(form_for, switches),
+        "menu_options": menu_options(switches),
+        "seating": seating,
         "seats": MOST_SEATS,
         "switches": switches,
     }
