@@ -78,7 +78,9 @@ def test_options_are_set_by_mouse_and_hold_for_that_game_alone():
 
 @pytest.mark.parametrize("game", catalog.games(), ids=catalog.NAMES)
 def test_every_value_of_every_option_starts_a_game(game):
-    session = at_menu().press(*["down"] * catalog.NAMES.index(game.name), "+", "a")
+    session = at_menu().press(
+        *["down"] * catalog.NAMES.index(game.name), "+", "b" if game.seats > 1 else "a"
+    )
     assert session.match.setup.game == game.name
     if game.autoplays:
         for name in game.options:
