@@ -90,9 +90,9 @@ def _game_page(parser: argparse.ArgumentParser, game: AnyGame) -> str:
 
 def _meaning_in(game: AnyGame, name: str) -> str:
     """What a game's record says of an option, if anything."""
-    if name in game.option_help or name not in game.menu_options:
+    option = game.menu_options.get(name)
+    if name in game.option_help or option is None or not option.about:
         return game.option_help.get(name, "")
-    option = game.menu_options[name]
     default = "" if isinstance(option.values[0], bool) else f" ({option.values[0]})"
     return option.about[0].lower() + option.about[1:] + default
 

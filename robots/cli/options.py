@@ -68,7 +68,12 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("game", nargs="?", type=_game, metavar="GAME")
     add("--version", action=VersionAction, nargs=0, help="show the version")
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
-    add("--size", metavar="ROWSxCOLUMNS", help="play the field of such a screen, centred")
+    add(
+        "--size",
+        metavar="ROWSxCOLUMNS",
+        help="play the field of such a screen, centred; window fills yours",
+    )
+    add("--defaults", action="store_true", help="ignore the options that the menu remembers")
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
     add("--demo", action="store_true", help="let the computer play until a key is pressed")

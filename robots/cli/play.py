@@ -28,6 +28,7 @@ def play(args: argparse.Namespace) -> None:
         args.seed,
         not args.no_intro,
         args.demo,
+        recall=args.seed is None and not args.defaults,  # A seed must always deal the same game.
         remember=True,
     )
 

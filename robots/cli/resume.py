@@ -23,7 +23,9 @@ def resume(args: argparse.Namespace) -> None:
     except StoredFileError as error:
         raise StoredFileError(f"{error}\n'cpm-robots resume --list' shows other games.") from None
     run_session(
-        args, Preferences({}, match.player, remember=True), lambda session: session.resume(match)
+        args,
+        Preferences({}, match.player, recall=True, remember=True),
+        lambda session: session.resume(match),
     )
 
 

@@ -33,7 +33,8 @@ class Preferences(NamedTuple):
     seed: int | None = None  # of the first game; later games count up from it
     intro: bool = True  # whether a game starts with its instructions
     demo: bool = False
-    remember: bool = False  # whether the menu's options are kept from one run to the next
+    recall: bool = False  # whether the options set in the menu of earlier runs apply
+    remember: bool = False  # whether those set in this run's are kept for later runs
     offer_size: bool = True  # whether the menu offers a choice of the field's size
 
 
@@ -79,11 +80,9 @@ class Session:
         self.scenes: list[Scene] = []
         self.match: AnyMatch | None = None
         self.warnings: list[str] = []
-        # A seed must deal the same game whatever was chosen in earlier runs.
-        recall = preferences.remember and preferences.seed is None
         self.choices = Choices(
             preferences.options,
-            recall=recall,
+            recall=preferences.recall,
             remember=preferences.remember,
             offer_size=preferences.offer_size,
         )

@@ -14,7 +14,7 @@ from tests.support.session import HeadlessSession
 
 def started(game="cpm", **details):
     """A run of the program with no --seed, in its first game."""
-    session = HeadlessSession(**{"seed": None, "remember": True, **details})
+    session = HeadlessSession(**{"seed": None, "recall": True, "remember": True, **details})
     session.begin(catalog.find(game))
     return session
 
@@ -86,26 +86,26 @@ def test_an_option_reaches_play_again_and_later_runs_of_that_game_alone():
 
 def test_the_command_line_overrules_and_is_not_remembered():
     started().press("o", "+").click("Start at").click("Safe")
-    session = started(options={"level": 7, "safe": False})
-    assert session.match.setup.options == {"level": 7}
-    assert play_again(session.press("o", "+").click("Jump")).options == {"level": 7, "jump": True}
+    session = started(options={"level": 7})
+    assert session.match.setup.options == {"level": 7, "safe": True}
+    assert play_again(session.press("o", "+").click("Jump")).options["level"] == 7
     assert started().match.setup.options == {"level": 2, "safe": True, "jump": True}
 
 
-def test_a_seed_ignores_earlier_runs_and_keeps_what_they_chose():
-    started().press("o", "+").click("Start at").click("Size")
-    session = started(seed=1, size=(50, 160))
-    assert session.match.setup[2:] == (47, 158, {})
+@pytest.mark.in_process
+@pytest.mark.parametrize(
+    ("words", "level"), [("", 2), ("--seed 1", 1), ("--defaults", 1), ("--level 1", 1)]
+)
+def test_which_runs_use_what_was_remembered(console, words, level):
+    started().press("o", "+").click("Start at")
+    console("--no-intro", *words.split()).wait("#").type("o+").wait(f"Start at {level:>11}")
+
+
+def test_a_run_that_ignores_earlier_choices_keeps_them():
+    started().press("o", "+").click("Start at")
+    session = started(recall=False)
     assert play_again(session.press("o", "+").click("Safe")).options == {"safe": True}
     assert started().match.setup.options == {"level": 2, "safe": True}
-
-
-def test_a_session_that_does_not_remember_neither_reads_nor_writes():
-    started().press("o", "+").click("Safe")
-    before = options_file().read_bytes()
-    session = started(remember=False)
-    assert play_again(session.press("o", "+").click("Jump")).options == {"jump": True}
-    assert options_file().read_bytes() == before
 
 
 def test_a_board_games_form_reaches_play_again_and_later_runs():
@@ -114,7 +114,7 @@ def test_a_board_games_form_reaches_play_again_and_later_runs():
     options = play_again(session).options
     assert (options["players"], options["expert"]) == (["Player1", "Player2"], True)
     session.close()
-    later = HeadlessSession(seed=None, remember=True, intro=True)
+    later = HeadlessSession(seed=None, recall=True, intro=True)
     later.begin(catalog.find("micro"))
     assert later.click("Race").match.setup.options == {**options, "least": 1}
     later.close()

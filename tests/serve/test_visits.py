@@ -7,6 +7,7 @@ import pytest
 from robots.engine import scores
 from robots.games import catalog
 from robots.serve.storage import visitors_folder
+from robots.settings import options_file
 from tests.support.server import INVITATION, MENU
 
 ANYONE = "Is anyone there?"
@@ -249,3 +250,15 @@ def test_a_paste_is_ignored_in_play_and_taken_by_a_prompt(harness):
     score_and_quit(harness, caller, 120).wait("Initials")
     caller.type("\x1b[200~a-b\r\x1b[201~c\r").wait(MENU)
     assert [entry.name for entry in scores.load()] == ["ABC"]
+
+
+def test_a_visitor_is_asked_before_leaving_and_never_uses_the_hosts_options(harness):
+    options_file().parent.mkdir(parents=True, exist_ok=True)
+    options_file().write_text(hosts := '{"format": 1, "games": {"cpm": {"level": 5}}}')
+    caller = harness.start().call().play().type("5").settled()
+    match = match_of(harness)
+    assert match.setup.options == {}
+    caller.press("o", "> o  Continue").press("p", "Leave this game?").type("o").settled()
+    caller.press("o+c", "cannot change the game in progress").type("o").settled()
+    assert match_of(harness) is match
+    assert options_file().read_text() == hosts
