@@ -71,7 +71,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--size",
         metavar="ROWSxCOLUMNS",
-        help="play the field of such a screen, centred; window fills yours",
+        help="the field of such a screen, centred; or window",
     )
     add("--defaults", action="store_true", help="ignore the options that the menu remembers")
     add("--name", help="your name in the scores (your login)")

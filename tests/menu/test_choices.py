@@ -98,7 +98,9 @@ def test_the_command_line_overrules_and_is_not_remembered():
 )
 def test_which_runs_use_what_was_remembered(console, words, level):
     started().press("o", "+").click("Start at")
-    console("--no-intro", *words.split()).wait("#").type("o+").wait(f"Start at {level:>11}")
+    screen = console("--no-intro", *words.split()).wait("#")
+    screen.type("o+")
+    screen.wait(f"Start at {level:>11}")
 
 
 def test_a_run_that_ignores_earlier_choices_keeps_them():
