@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup
 from ..games import catalog
 from ..games.tabletop.dialog import Dialog
@@ -51,6 +52,14 @@ class Course:
         self._host, self._game, self._then = host, game, then
         self._lessons = game.lessons()
         self._depth = len(host.scenes)  # of the stack, without a lesson
+        self._referee: Referee[Any, Any] | None = None
+        host.on_close.append(self._stop_solving)
+
+    def _stop_solving(self) -> list[str]:
+        """Cancel any search for a hint. As one of `on_close`, it returns no notes."""
+        if self._referee:
+            self._referee.close()
+        return []
 
     def begin(self, index: int) -> None:
         """Raises SetupError if the display is too small."""
@@ -63,7 +72,9 @@ class Course:
         view.heading = f"{index + 1}/{len(self._lessons)} {lesson.idea}"
         if not index:
             require_room(game.name, view.needs, self.display)
-        scene = game.scene(self, game.referee(match, False, self._host.jobs), view)
+        self._stop_solving()
+        self._referee = game.referee(match, False, self._host.jobs)
+        scene = game.scene(self, self._referee, view)
         assert isinstance(scene, BoardScene)
         is_last = index + 1 == len(self._lessons)
         following = self._then if is_last else partial(self.begin, index + 1)
@@ -75,6 +86,7 @@ class Course:
 
     def quit(self) -> None:
         """Go back to the front page."""
+        self._stop_solving()
         del self._host.scenes[self._depth :]
 
     show_menu = finish = quit
@@ -102,7 +114,6 @@ class _LessonInput(SeatInput):
         self._next = "Solo" if is_last else "the next lesson"
 
     def go_on(self) -> None:
-        self._referee.close()
         self._scene.message = self._following() or ""
 
     def adjust_dialog(self, dialog: Dialog) -> Dialog:

@@ -11,9 +11,10 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 @pytest.mark.in_process
 def test_a_board_game_is_set_up_without_a_shell(serial):
-    screen = serial("micro").wait("Press Return to go on")
-    screen.type("\rbdd")
-    screen.wait("hard").type("a\r")
+    screen = serial("micro").wait("Learn")
+    screen.type("dff")
+    screen.wait("hard").type("c")
+    screen.wait("Lay the tiles").type("\r")
     screen.wait("Player2").wait("Bot1")
 
 

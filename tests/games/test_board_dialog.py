@@ -33,14 +33,14 @@ def test_no_button_runs_over_the_edge(width):
     assert "? for help" in "\n".join(frame.lines())
 
 
-RICOCHET_ROUTE = "red W S E, yellow S, red S, yellow E, red E, yellow S, red N, yellow E N W N"
+RICOCHET_ROUTE = "red left down right, yellow down, red down, yellow right, red up, yellow left up"
 
 
 @pytest.mark.parametrize(
     ("line", "width", "shown"),
     [
-        (f"Route (13): {RICOCHET_ROUTE}", 50, "Route (13): ... yellow S, red N, yellow E N W N"),
-        (f"Route (13): {RICOCHET_ROUTE}", 23, "Route (13)"),
+        (f"Route (9): {RICOCHET_ROUTE}", 45, "Route (9): ... red up, yellow left up"),
+        (f"Route (9): {RICOCHET_ROUTE}", 23, "Route (9)"),
         ("Shortest (7): R1 R4 G4 G2 B2 B6 W6 W3", 30, "Shortest (7): ... B2 B6 W6 W3"),
         ("No route found; it needs at least 21 moves", 23, "No route found; it..."),
     ],

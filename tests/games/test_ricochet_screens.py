@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from robots.crt import Click, Frame
 from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
+from robots.crt.draw.style import rendition
 from robots.engine.rules import Refused, Setup
 from robots.games.ricochet.board import Board, random_puzzle
 from robots.games.ricochet.editor import RicochetEditor
@@ -142,3 +143,16 @@ def test_a_click_on_a_line_of_the_grid_builds_a_wall():
     assert editor.press(blank, Click(4, 10)).walls - blank.walls == {(17, "E")}
     assert editor.press(blank, Click(5, 8)).walls - blank.walls == {(17, "S")}
     assert editor.press(blank, Click(4, 8)) == blank
+
+
+@pytest.mark.parametrize("terminal", ["256", "8"])
+def test_the_target_has_the_colour_of_its_robot(terminal):
+    renderer, puzzle = renderers_for(Theme(TERMINALS[terminal]))[-2], random_puzzle(4)
+    for robot, colour in enumerate(("red", "green", "blue", "yellow")):
+        target = puzzle.target._replace(colour=colour)
+        frame = drawn(renderer, picture_of(puzzle._replace(target=target), []))
+        star, piece = (
+            frame.cell(*renderer.spot(ORIGIN, cell)) for cell in (target.cell, puzzle.robots[robot])
+        )
+        assert star.text == "★"
+        assert rendition(star.style).background == rendition(piece.style).background

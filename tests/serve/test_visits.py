@@ -262,3 +262,10 @@ def test_a_visitor_is_asked_before_leaving_and_never_uses_the_hosts_options(harn
     caller.press("o+c", "cannot change the game in progress").type("o").settled()
     assert match_of(harness) is match
     assert options_file().read_text() == hosts
+
+
+def test_a_visitor_learns_ricochet_and_leaves_no_save(harness):
+    caller = harness.start().call().wait(INVITATION).press(" ", MENU)
+    caller.press("abcdefghijkl"[catalog.NAMES.index("ricochet")], "Learn").press("a", "1/3")
+    caller.press("62", "Solved!").press("o", "Three easy puzzles")
+    assert (saves(), harness.faults()) == ([], [])

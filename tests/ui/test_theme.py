@@ -3,7 +3,8 @@ import pytest
 from robots.crt import Frame, Style, find
 from robots.crt.draw.abilities import Abilities, abilities_of
 from robots.crt.draw.controls import Controls
-from robots.ui.theme import HUES, Theme
+from robots.crt.draw.style import rendition
+from robots.ui.theme import HUES, PINK, Theme
 from tests.support.contrast import faint_text
 
 
@@ -30,3 +31,8 @@ def test_abilities():
     assert abilities_of(Controls(find("vt100"))) == Abilities(
         line_drawing=True, reverse=True, underline=True
     )
+
+
+def test_with_eight_colours_pink_is_magenta():
+    theme = Theme(abilities_of(Controls(find("xterm"))))
+    assert rendition(theme.solid(PINK)).background == 5

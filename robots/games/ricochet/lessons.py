@@ -23,7 +23,7 @@ def lessons() -> list[Lesson]:
     return [
         Lesson(
             "Walls stop a robot",
-            "A robot slides up to a wall. Take R to the star: press Right, Down (or 6, 2).",
+            "A robot slides until it hits a wall. Take R to the star: press Right, Down (or 6, 2).",
             "A robot must always turn a corner on its way to the star.",
             _board("c3 b15 e14 o15", "l12", E="l3", S="l12"),
             partial(_dealt, 2),

@@ -89,7 +89,7 @@ class Setting(Generic[Value]):
         shown = str(self.value or self._zero)
         if isinstance(self.value, bool):
             shown = "yes" if self.value else "no"
-        return Item(f"{self._label:20}{shown}", self._change)
+        return Item(f"{self._label:22}{shown}", self._change)
 
     def _change(self) -> str | None:
         values, now = self._values, self.value
