@@ -30,7 +30,7 @@ SHOTS = {
     ),
     "ricochet-small": Shot(
         "ricochet --no-intro --players Ann,Bob --seed 4",
-        ("l", "9", "Return", "s", "5", "Return", "Return", "r", "Up", "Right", "b", "Down"),
+        ("l", "9", "Return", "s", "5", "Return", 1.5, "Return", "r", "Up", "Right", "b", "Down"),
     ),
     "ricochet-vt100": Shot(
         "ricochet --no-intro --solo --seed 4 --emulate vt100 --baud 115200", ("Down", "Left")
