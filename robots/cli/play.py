@@ -62,7 +62,7 @@ def run_session(
             for warning in session.warnings:
                 note(warning)
     match = session.match if session else None
-    if match and match.path and match.saved:
+    if match and match.path and match.saved and catalog.was_played(match.path):
         score = match.rules.score(match.state)
         ending = (
             "'cpm-robots replay' shows the game." if match.ended else "'cpm-robots resume' goes on."

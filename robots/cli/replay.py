@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..engine.savefile import StoredFileError
 from ..engine.saves import all_games, stored_at
+from ..games import catalog
 from ..menu.replay import Recording, asciicast, start_replay
 from ..settings import store
 from ..ui.scene import Scene, run
@@ -16,7 +17,7 @@ from .lines import open_terminal
 
 
 def replay(args: argparse.Namespace) -> None:
-    path = args.file or next(iter(all_games()), None)
+    path = args.file or next(filter(catalog.was_played, all_games()), None)
     if path is None:
         raise StoredFileError("there is no saved game; start one with: cpm-robots")
     recording = Recording(path)
@@ -27,7 +28,7 @@ def replay(args: argparse.Namespace) -> None:
         return
     with open_terminal(args) as terminal:
         scenes: list[Scene] = []
-        start_replay(terminal, scenes, recording, args.speed)
+        start_replay(terminal, scenes, recording, args.speed, may_wait=True)
         run(terminal, scenes)
 
 

@@ -2,11 +2,12 @@
 
 import argparse
 import sys
+from functools import partial
 
 from ..engine import saves
 from ..engine.savefile import StoredFileError
 from ..games import catalog
-from ..menu.session import Preferences
+from ..menu.session import Preferences, Session
 from .command import say
 from .play import run_session
 
@@ -15,7 +16,7 @@ def resume(args: argparse.Namespace) -> None:
     if args.list or args.long:
         _list_unfinished(detailed=args.long or sys.stdout.isatty())  # Scripts get bare paths.
         return
-    path = args.file or next(saves.unfinished_games(), None)
+    path = args.file or next(filter(catalog.was_played, saves.unfinished_games()), None)
     if path is None:
         raise StoredFileError("there is no unfinished game; start one with: cpm-robots")
     try:
@@ -25,7 +26,7 @@ def resume(args: argparse.Namespace) -> None:
     run_session(
         args,
         Preferences({}, match.player, recall=True, remember=True),
-        lambda session: session.resume(match),
+        partial(Session.resume, match=match, may_wait=True),
     )
 
 
@@ -33,7 +34,7 @@ def _list_unfinished(*, detailed: bool) -> None:
     from ..menu.summary import summarise
 
     path = None
-    for path in saves.unfinished_games():
+    for path in filter(catalog.was_played, saves.unfinished_games()):
         if detailed:
             summary = summarise(path)
             say(f"{summary.game:16}{summary.details}\n    {path}")

@@ -22,6 +22,7 @@ from .driver import LEAD_SECONDS, Driver, controls_for, earliest, xoff_applies
 from .errors import LineError
 from .input.decoder import Decoder
 from .input.keys import Event, ModemResult
+from .limits import MAX_SIDE
 from .links.host import system
 from .links.link import Backoff, Link
 
@@ -294,6 +295,12 @@ class Endpoint(RawEndpoint):
     @property
     def size(self) -> Size:
         return self.rows, self.columns
+
+    @property
+    def largest_size(self) -> Size:
+        """The size that the user could give it. Only a window can be enlarged."""
+        is_window = self.link.line is None and self.link.size() is not None
+        return self.description.screen_size((MAX_SIDE, MAX_SIDE)) if is_window else self.size
 
     @property
     def is_drawing(self) -> bool:

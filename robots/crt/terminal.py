@@ -70,6 +70,11 @@ class Terminal:
         """How often it has been redrawn."""
         return self._endpoint.redraws
 
+    @property
+    def largest_size(self) -> tuple[int, int]:
+        """The rows and columns that the user could give it. Only a window can be enlarged."""
+        return self._endpoint.largest_size
+
     def frame(self) -> Frame:
         """A blank frame of the screen's present size."""
         return Frame(self.rows, self.columns)

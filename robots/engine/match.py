@@ -41,6 +41,7 @@ class Match(Generic[GameRules, State]):
         self._header, self._check = savefile.header_line(header)
         self._writer: SaveWriter | None = None
         self._saving = False
+        self._is_new = False  # whether this match made its file
         self._sync = True
         self._has_room: Callable[[], bool] = lambda: True
         self._unwritten: deque[bytes] = deque()  # the lines that the file still lacks
@@ -64,6 +65,7 @@ class Match(Generic[GameRules, State]):
         path = savefile.new_path(self.setup.game)
         self.path = folder / path.name if folder else path
         self._saving, self._sync, self._has_room = True, sync, has_room
+        self._is_new = True
         self.save()  # With no room, the player is warned before the first move.
         return self
 
@@ -152,6 +154,13 @@ class Match(Generic[GameRules, State]):
         if self._writer:
             self._writer.close()
         self._writer, self._saving = None, False
+
+    def delete_new_save(self) -> None:
+        """Delete a closed match's file, unless the match was resumed from it."""
+        if self._is_new and self.saved and self.path:
+            with contextlib.suppress(OSError):
+                self.path.unlink()
+                self.saved = False
 
     @classmethod
     def replay(

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from ..engine import savefile
 from ..engine.match import AnyMatch, Match
 from ..engine.options import unknown_option
 from ..engine.rules import Rules, Setup, SetupError
-from ..engine.savefile import Header
+from ..engine.savefile import Header, StoredFileError
 from ..engine.scores import DAILY, PRACTISED
 from .chase.variants import VARIANTS
 
@@ -24,6 +24,7 @@ _FOLDERS = {**dict.fromkeys(VARIANTS, "chase"), "micro": "micro", "ricochet": "r
 NAMES = tuple(_FOLDERS)
 ALIASES = {"daleks": "unix"}
 DEFAULT = "cpm"
+_LONGEST_UNPLAYED_BYTES = 64 * 1024  # A larger save is not read, which would delay a list.
 # Everyone must get the same daily puzzle. Ricochet's board does not depend on the screen's size,
 # and in a game of one puzzle no deal depends on the player's moves.
 DAILY_GAME, _DAILY_OPTIONS = "ricochet", {"solo": True, "chips": 1, "least": 6}
@@ -74,6 +75,24 @@ def level_name_of(name: str) -> str:
 
 def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:
     return Match.replay(savefile.read(path), _rules_for)
+
+
+def was_played(path: Path) -> bool:
+    """Whether a save has a person's move. A damaged one may have, so it counts."""
+    try:
+        if path.stat().st_size > _LONGEST_UNPLAYED_BYTES:
+            return True
+        saved = savefile.read(path)
+        setup = saved.header.setup
+        game = find(setup.game)
+    except (OSError, StoredFileError, SetupError):
+        return True
+    return any(game.is_players_move(setup, line.move) for line in saved.scan())
+
+
+def played(paths: Iterable[Path]) -> list[Path]:
+    """The saves that are worth listing."""
+    return list(filter(was_played, paths))
 
 
 def resume(path: Path) -> AnyMatch:

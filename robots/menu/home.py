@@ -16,7 +16,7 @@ from .boards import show_boards
 from .host import MenuHost, push_menu
 from .options import show_options
 from .replay import Recording, start_replay
-from .summary import summarise
+from .summary import MENU_DATE, summarise
 
 
 def game_items(host: MenuHost) -> list[Item]:
@@ -57,7 +57,7 @@ def show_home(host: MenuHost, selected_game: str) -> None:
             about = "Enter a Micro or Ricochet board, and play it"
             rows.append(Item("Your own boards", partial(show_boards, host, folder), about, "y"))
         with contextlib.suppress(StoredFileError):  # New games can still be played.
-            if paths := host.saves.unfinished():
+            if paths := catalog.played(host.saves.unfinished()):
                 rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
                 rows += [_save_row("Resume", path, host.choose_save) for path in paths]
     selected = 0 if first else catalog.NAMES.index(selected_game)
@@ -65,18 +65,20 @@ def show_home(host: MenuHost, selected_game: str) -> None:
 
 
 def _save_row(verb: str, path: Path, action: Callable[[Path], str | None]) -> MenuRow:
-    """A row for a saved game, whose file is read only when the row first comes into view."""
+    """A row for a saved game, which is replayed only when the row first comes into view."""
 
     @cache
     def item() -> Item:
-        summary = summarise(path)
+        summary = summarise(path, MENU_DATE)
         return Item(f"{verb} {summary.game}", partial(action, path), summary.details)
 
     return item
 
 
 def _show_replays(host: MenuHost, saves: Saves) -> str | None:
-    rows = [_save_row("Watch", path, partial(_watch, host)) for path in saves.games()]
+    rows = [
+        _save_row("Watch", path, partial(_watch, host)) for path in catalog.played(saves.games())
+    ]
     if not rows:
         return "No game has been saved yet"
     push_menu(host, "Replays", lambda: rows)

@@ -1,13 +1,16 @@
 """Watching a saved game, and exporting it as an asciicast."""
 
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from ..crt import Click, Frame, find, update
 from ..crt.draw.abilities import ALL_ABILITIES
+from ..crt.driver import earliest
 from ..crt.input.keys import Key
 from ..engine.match import HINT
 from ..engine.savefile import END
@@ -56,6 +59,10 @@ class ReplayScene(Scene):
         self._index, self._last = 0, len(self._steps) - 1
         self._paused = False
         self._shown_at = 0.0
+        self._animate()
+
+    def _animate(self) -> None:
+        self._next_frame_at = self._view.animate(self._steps[self._index].state, self.clock)
 
     def needs(self, screen: Size) -> Size:
         return self._view.needs(screen)
@@ -70,13 +77,17 @@ class ReplayScene(Scene):
         self._view.draw(frame, self._steps[self._index].state, message)
 
     def deadline(self) -> float | None:
+        return earliest(self._next_step_at(), self._next_frame_at)
+
+    def _next_step_at(self) -> float | None:
         if self._paused or self._index == self._last:
             return None
         return self._shown_at + self._steps[self._index + 1].delay / self._speed
 
     def advance(self, now: float) -> None:
-        if (deadline := self.deadline()) is not None and now >= deadline:
+        if (due := self._next_step_at()) is not None and now >= due:
             self._index, self._shown_at = self._index + 1, now
+        self._animate()
 
     def press(self, key: Key) -> None:
         if isinstance(key, Click):
@@ -85,6 +96,8 @@ class ReplayScene(Scene):
         jumps = {"right": 1, ".": 1, "left": -1, ",": -1, "end": self._last, "home": -self._last}
         if key in jumps:
             self._index, self._paused = max(0, min(self._index + jumps[str(key)], self._last)), True
+            self._shown_at = self.clock
+            self._animate()
         elif key in (" ", "p"):
             self._paused = not self._paused
         elif key in ("+", "=", "up", "-", "down"):
@@ -101,10 +114,17 @@ class ReplayScene(Scene):
         self._scenes.pop()
 
 
-def start_replay(display: Display, scenes: list[Scene], recording: Recording, speed: float) -> None:
+def start_replay(
+    display: Display,
+    scenes: list[Scene],
+    recording: Recording,
+    speed: float,
+    *,
+    may_wait: bool = False,
+) -> None:
     """Push a replay onto the scenes. Raises SetupError if the display is too small for it."""
     scene = ReplayScene(display, scenes, recording, speed)
-    require_room("this game", scene.needs, display)
+    require_room("this game", scene.needs, display, may_wait=may_wait)
     scenes.append(scene)
 
 
@@ -116,10 +136,20 @@ def asciicast(recording: Recording, speed: float = 1) -> Iterator[str]:
     xterm = replace(xterm, output={n: s for n, s in xterm.output.items() if n != "init"})
     header = {"version": 2, "width": columns, "height": rows, "title": recording.game.title}
     yield json.dumps({**header, "env": {"TERM": xterm.name}})
-    shown, clock = None, 0.0
-    for step in recording.steps:
+    shown = None
+    for clock, state in _moments(recording, view):
         frame = Frame(rows, columns)
-        view.draw(frame, step.state)
-        clock += step.delay / speed if shown else 0
-        yield json.dumps([round(clock, 4), "o", update(xterm, shown, frame).decode()])
+        view.draw(frame, state)
+        yield json.dumps([round(clock / speed, 4), "o", update(xterm, shown, frame).decode()])
         shown = frame
+
+
+def _moments(recording: Recording, view: View[object]) -> Iterator[tuple[float, object]]:
+    """The time and the state of each frame. The view is ready to draw it when it is yielded."""
+    starts = list(accumulate((step.delay for step in recording.steps[1:]), initial=0.0))
+    for step, start, end in zip(recording.steps, starts, [*starts[1:], math.inf], strict=True):
+        clock: float | None = start
+        while clock is not None and clock <= end:
+            following = view.animate(step.state, clock)
+            yield clock, step.state
+            clock = following

@@ -59,6 +59,18 @@ def _end(match: AnyMatch) -> None:
         match.play_as(None, END)
 
 
+def _close(match: AnyMatch) -> None:
+    """Close a match, and keep its save only if it was played. To see a daily puzzle is a try."""
+    match.close()
+    if (
+        match.saved
+        and match.path
+        and DAILY not in match.marks
+        and not catalog.was_played(match.path)
+    ):
+        match.delete_new_save()
+
+
 class Session:
     """One user's time at one display. It owns the stack of scenes and the current match.
 
@@ -170,8 +182,8 @@ class Session:
             text = _instructions_for(match)
             self.scenes.append(Pager(text, then, self.display))
 
-    def resume(self, match: AnyMatch) -> None:
-        self._require_room(match)
+    def resume(self, match: AnyMatch, *, may_wait: bool = False) -> None:
+        self._require_room(match, may_wait=may_wait)
         self._enter(match)
 
     def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
@@ -189,10 +201,10 @@ class Session:
     def _autosave(self, match: AnyMatch) -> AnyMatch:
         return self.saves.autosave(match) if self.saves else match
 
-    def _require_room(self, match: AnyMatch) -> None:
+    def _require_room(self, match: AnyMatch, *, may_wait: bool = False) -> None:
         view = _game_of(match).view(match.rules, self.display.abilities)
         try:
-            require_room(match.setup.game, view.needs, self.display)
+            require_room(match.setup.game, view.needs, self.display, may_wait=may_wait)
         except SetupError:
             match.close()
             raise
@@ -387,6 +399,6 @@ class Session:
         if self._referee:
             self._referee.close()
         if self.match:
-            self.match.close()
+            _close(self.match)
             self._retry_score(self.match)
             self.warnings += [w for w in self.match.warnings if w not in self.warnings]

@@ -2,17 +2,20 @@
 
 import contextlib
 import time
-from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.rules import SetupError
+from ..crt.errors import printable
+from ..engine.rules import Setup, SetupError
 from ..engine.savefile import StoredFileError
 from ..engine.scores import DAILY, PRACTISED
 from ..games import catalog
+from ..games.tabletop.rules import counted
 
 # Finding the level and score means replaying every move. Above this size that would delay a list.
 _LONGEST_BYTES = 128 * 1024
+FULL_DATE = "%Y-%m-%d %H:%M"
+MENU_DATE = "%b %d %H:%M:%S"  # A menu shows no path, so the seconds must tell like games apart.
 
 
 class Summary(NamedTuple):
@@ -24,23 +27,23 @@ class Summary(NamedTuple):
 
     @property
     def details(self) -> str:
-        return f"{self.date:16}  {self.progress}".rstrip()
+        return f"{self.date:15}  {self.progress}".rstrip()
 
 
-def summarise(path: Path) -> Summary:
+def summarise(path: Path, date_format: str = FULL_DATE) -> Summary:
     date = ""
     with contextlib.suppress(OSError, OverflowError, ValueError, StoredFileError, SetupError):
         status = path.stat()
-        date = time.strftime("%Y-%m-%d %H:%M", time.localtime(status.st_mtime))
+        date = time.strftime(date_format, time.localtime(status.st_mtime))
         moments = catalog.replay(path)
         _, match = next(moments)
         if status.st_size > _LONGEST_BYTES:
             return Summary(match.setup.game, "a very long game", date)
+        game = catalog.find(match.setup.game)
         try:
-            deque(moments, maxlen=0)
+            moves = sum(game.is_players_move(match.setup, move) for move, _ in moments)
         except StoredFileError:
             return Summary(match.setup.game, "damaged", date)
-        game = catalog.find(match.setup.game)
         parts = [f"{game.level_name.lower()} {max(1, game.level(match.state))}"]
         if (score := match.rules.score(match.state)) is not None:
             parts.append(f"score {score}")
@@ -48,5 +51,14 @@ def summarise(path: Path) -> Summary:
             parts.append(tally)
         if DAILY in match.marks:  # The row has room for only one mark.
             parts.append(PRACTISED if PRACTISED in match.marks else DAILY)
+        else:
+            parts.append(counted(moves) if score is not None else _opponents(match.setup))
         return Summary(game.name, ", ".join(parts), date)
     return Summary("?", "cannot be read", date)
+
+
+def _opponents(setup: Setup) -> str:
+    """The people's names and the computers' levels, as in "Ann v easy"."""
+    groups = (setup.options.get(name) for name in ("players", "computer"))
+    names = [str(name) for group in groups if isinstance(group, list) for name in group]
+    return printable(" v ".join(names))

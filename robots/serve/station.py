@@ -247,7 +247,7 @@ class Station(LoopTask):
         else:
             draw_too_small(frame, scene.needs(frame.size))
         self.endpoint.show(frame, mouse=scene.mouse, bracketed_paste=True)
-        self._return_guard.watch(scene, system.clock())
+        self._return_guard.watch(scene, scene.question(), system.clock())
 
     def _press_all(self, keys: list[Key | Paste], now: float) -> None:
         for key in keys:

@@ -77,7 +77,11 @@ class Visit(BaseVisit):
         match = self.match
         if self.context.storage.has_seat(self.code):
             return True
-        return bool(match and match.saved and not match.ended) or bool(self._saves.unfinished())
+        path = match.path if match and match.saved and not match.ended else None
+        return bool(path and catalog.was_played(path)) or bool(self._unfinished())
+
+    def _unfinished(self) -> list[Path]:
+        return catalog.played(self._saves.unfinished())
 
     def save_failure(self, *, stopping: bool = False) -> str:
         """Try once more to save the game. If that fails, return what to tell the visitor."""
@@ -99,7 +103,7 @@ class Visit(BaseVisit):
         return failed
 
     def show_menu(self) -> None:
-        first, games, unfinished = continue_items(self), game_items(self), self._saves.unfinished()
+        first, games, unfinished = continue_items(self), game_items(self), self._unfinished()
         best = scores_item(lambda: show_tables(self, self.context.scoreboard.tables))
         code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
         own = [self._resume_item(path) for path in unfinished]
@@ -204,7 +208,7 @@ class Visit(BaseVisit):
         self._set_code(code)
         context.visits[code] = self
         self.go_home()
-        if not context.on_code_entered(self) and (unfinished := self._saves.unfinished()):
+        if not context.on_code_entered(self) and (unfinished := self._unfinished()):
             self.choose_save(unfinished[0])
         return None
 

@@ -76,6 +76,8 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     pace: Pace
     about: str  # a line for the menu, of at most 45 characters
     level: Callable[[State], int]  # the level that a state has reached
+    # False for what clocks and computers do, for choosing a deal, and for hints, undo and the end.
+    is_players_move: Callable[[Setup, str], bool]
     level_name: str = "Round"  # what the game calls a level
     # Who has won what, in a few words. Lists show it for a match that has no score.
     tally: Callable[[State], str] = lambda state: ""

@@ -22,6 +22,13 @@ class View(ABC, Generic[State]):
     def draw(self, frame: Frame, state: State, message: str = "") -> None:
         """Draw the state. A `message` replaces the usual prompt."""
 
+    def animate(self, state: State, now: float) -> float | None:
+        """Prepare to draw the state as it looks at this time, if a move led to it just before.
+
+        Returns the time of the animation's next frame, or None if it is at rest.
+        """
+        return None
+
 
 GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
 GameView = TypeVar("GameView", bound=View[Any])

@@ -2,12 +2,8 @@
 
 import math
 import os
-from typing import TYPE_CHECKING
 
 from ..crt.input.keys import Key, Paste
-
-if TYPE_CHECKING:
-    from .scene import Scene
 
 EVERY_RETURN = "CPM_ROBOTS_EVERY_RETURN"  # set by a script that types faster than a person
 READING_SECONDS = 0.35  # Nobody answers sooner than this after a screen is complete.
@@ -26,18 +22,17 @@ class ReturnGuard:
     def __init__(self) -> None:
         self.due: float | None = None  # when `release` must be called, if no key has come
         self._is_enabled = not os.environ.get(EVERY_RETURN)
-        self._scene: Scene | None = None
+        self._scene: object = None
         self._question: object = None
         self._just_typed = False  # whether a key other than Return is being handled
         self._changed_at = -math.inf
         self._complete_at = math.inf  # when the new question had been sent in full
         self._dropped_at = -math.inf
 
-    def watch(self, scene: "Scene", now: float) -> None:
+    def watch(self, scene: object, question: object, now: float) -> None:
         """Note what the scene asks. Call this whenever it is drawn."""
-        question = scene.question()
-        changed_unasked = question != self._question and not self._just_typed
-        if self._is_enabled and (scene is not self._scene or changed_unasked):
+        has_changed = question != self._question and not self._just_typed
+        if self._is_enabled and (scene is not self._scene or has_changed):
             self._changed_at, self._complete_at, self.due = now, math.inf, None
         self._scene, self._question, self._just_typed = scene, question, False
 

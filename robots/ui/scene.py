@@ -23,6 +23,8 @@ class Display(Protocol):
     rows: int
     columns: int
 
+    @property
+    def largest_size(self) -> Size: ...
     def frame(self) -> Frame: ...
     def redraw(self) -> None: ...
 
@@ -70,15 +72,22 @@ def too_small(what: str, needed: Size, screen: Size) -> str:
     )
 
 
-def require_room(what: str, needs: Callable[[Size], Size], display: Display) -> None:
-    """Raise SetupError if the display is smaller than a scene's or a view's `needs` returns."""
+def require_room(
+    what: str, needs: Callable[[Size], Size], display: Display, *, may_wait: bool = False
+) -> None:
+    """Raise SetupError if the display is smaller than a scene's or a view's `needs` returns.
+
+    With `may_wait`, a window that could be enlarged will do. `run` then asks the user to do that.
+    """
     screen = display.rows, display.columns
-    if not fits(needed := needs(screen), screen):
+    if not fits(needed := needs(screen), display.largest_size if may_wait else screen):
         raise SetupError(too_small(what, needed, screen))
 
 
 def draw_too_small(frame: Frame, needed: Size) -> None:
-    for row, line in enumerate(("Too small.", "Enlarge to", f"{needed[0]}x{needed[1]}")):
+    wanted, present = (f"{rows}x{columns}" for rows, columns in (needed, frame.size))
+    lines = "Too small.", "Enlarge to", wanted, f"(now {present})", "Ctrl-C leaves"
+    for row, line in enumerate(lines):
         frame.put(row, 0, line)
 
 
@@ -95,7 +104,7 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
             continue
         scene.draw(frame)
         terminal.show(frame, mouse=scene.mouse, bracketed_paste=True)
-        guard.watch(scene, system.clock())
+        guard.watch(scene, scene.question(), system.clock())
         for key in _wait_for_keys(terminal, scenes, guard):
             for each in keys_for(scenes[-1], key) if scenes else ():
                 scenes[-1].press(each)
@@ -117,7 +126,7 @@ def _wait_for_keys(
         if key is None and guard.due is None:  # Rounding may have left the clock short.
             scene.clock = max(scene.clock, deadline)
         scene.advance(scene.clock)
-        guard.watch(scenes[-1], now)
+        guard.watch(scenes[-1], scenes[-1].question(), now)
     if key is None:
         return guard.release()
     return [] if key == "resize" else guard.admit(key, now)

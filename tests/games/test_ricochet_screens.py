@@ -15,7 +15,7 @@ from robots.games.ricochet.editor import RicochetEditor
 from robots.games.ricochet.picture import picture_of
 from robots.games.ricochet.renderers import ORIGIN, renderers_for
 from robots.games.ricochet.rules import RicochetRulesV2
-from robots.games.ricochet.scene import SlideAnimation
+from robots.games.ricochet.slide import SlideAnimation
 from robots.games.ricochet.solver import solve
 from robots.games.ricochet.view import RicochetView
 from robots.games.tabletop.dialog import Dialog, button

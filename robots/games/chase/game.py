@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from ...engine.match import HINT, UNDO
+from ...engine.savefile import END
 from ...ui.game import Game, MenuOption, Pace
 from .help import ADVICE, BSD, CPM, CYLETH, MINEFIELD, UNIX, gnome_help
 from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size
@@ -30,6 +32,7 @@ _MENU_OPTIONS = {
     "jump": MenuOption("Jump", "Skip the frames of a run or a wait"),
     "race": MenuOption("Race", "The same deals however you play; no hints"),
 }
+_NOT_THE_PLAYERS = ("relocate", "redeal", "tick", HINT, UNDO, END)
 _USUAL = Presentation()
 
 
@@ -63,6 +66,7 @@ def _game(
         help=help_text + ADVICE,
         pace=Pace(0.25, {"next": 1.5}),
         about=about,
+        is_players_move=lambda setup, move: move not in _NOT_THE_PLAYERS,
         level=lambda state: state.level,
         level_name=presentation.level_name,
         field_suffix=lambda rules: " scaled" if rules.is_scaled else "",

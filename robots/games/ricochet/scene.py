@@ -8,41 +8,11 @@ from ...ui.game_scene import GameHost
 from ..tabletop.dialog import Button, Dialog, button, number_buttons
 from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
-from .board import COLOURS, SIDE, Move, Puzzle
-from .picture import steps_of
+from .board import COLOURS, SIDE, Move
 from .referee import RicochetReferee
 from .rules import HIGHEST_BID, RicochetState
 from .text import LETTERS, format_moves
 from .view import RicochetView
-
-_FRAME_SECONDS = 0.025
-_MOST_FRAMES = 8
-
-
-class SlideAnimation:
-    """The timing of a robot's slide on the screen. The move itself has already been made."""
-
-    def __init__(self) -> None:
-        self._route: tuple[Move, ...] | None = None
-        self._cells = 0
-        self._began = 0.0
-        self.lag = 0  # the cells still to go
-        self.deadline: float | None = None
-
-    def follow(self, puzzle: Puzzle, route: tuple[Move, ...], now: float) -> None:
-        """Start if `route` has grown by a move, and stop at once on any other change."""
-        if route != self._route:
-            grown = bool(route) and route[:-1] == self._route
-            self._cells = len(steps_of(puzzle.rest_after(route[:-1]), route[-1:])) if grown else 0
-            self._route, self._began = route, now
-        frames = min(self._cells, _MOST_FRAMES)
-        shown = 1 + int((now - self._began) / _FRAME_SECONDS + 1e-6)
-        if shown >= frames:
-            self.lag, self.deadline = 0, None
-        else:
-            self.lag = self._cells - self._cells * shown // frames
-            self.deadline = self._began + shown * _FRAME_SECONDS
-
 
 _SLIDE_KEYS = {"N": "up 8 u", "S": "down 2 n", "W": "left 4 h", "E": "right 6 k"}
 DIRECTIONS = {key: direction for direction, keys in _SLIDE_KEYS.items() for key in keys.split()}
@@ -55,7 +25,6 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
     def __init__(self, host: GameHost, referee: RicochetReferee, view: RicochetView) -> None:
         super().__init__(host, referee, view)
         self._buzzed: list[int] = []  # in order; the first is typing a bid
-        self._slide = SlideAnimation()
         self._before = referee.state
         self._choose_eligible_robot()
         self._follow_slide()
@@ -89,21 +58,19 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         self._follow_slide()
 
     def _follow_slide(self) -> None:
-        if not self.view.theme.abilities.slow:
-            self._slide.follow(self.referee.puzzle, self.on_board.route, self.clock)
+        self._next_frame_at = self.view.animate(self.on_board, self.clock)
 
     def question(self) -> object:
         return super().question(), tuple(self._buzzed)
 
     def deadline(self) -> float | None:
-        deadlines = super().deadline(), self._slide.deadline
+        deadlines = super().deadline(), self._next_frame_at
         return min((each for each in deadlines if each is not None), default=None)
 
     def draw(self, frame: Frame) -> None:
         view = self.view
         view.chosen = self._robot if self._is_moving() else None
         view.advice = self._remaining_route()[0] if self.next_move_is_hinted else None
-        view.lag = self._slide.lag
         super().draw(frame)
         # Without reverse video, the cursor is the strongest mark that there is.
         if self._is_moving() and not (view.renderer.symbols.solid or self.is_asking_to_quit):

@@ -12,6 +12,7 @@ from .board import ANY, COLOURS, Move, cell_name
 from .picture import Picture, picture_of
 from .renderers import RicochetRenderer, renderers_for
 from .rules import RicochetRulesV1, RicochetState
+from .slide import SlideAnimation
 from .text import format_moves
 
 
@@ -23,10 +24,10 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
     def __init__(self, rules: RicochetRulesV1, abilities: Abilities) -> None:
         self._renderers = renderers_for(Theme(abilities))
         super().__init__(rules, abilities, [renderer.size for renderer in self._renderers])
+        self._slide = SlideAnimation()
         # A scene sets these. They are no part of a game's state.
         self.chosen: int | None = None
         self.advice: Move | None = None
-        self.lag = 0  # the cells that the last slide has still to go
 
     @property
     def renderer(self) -> RicochetRenderer:
@@ -35,13 +36,18 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
     def cell_at(self, click: Click) -> int | None:
         return self.renderer.cell_at(self.layout.board, click)
 
+    def animate(self, state: RicochetState, now: float) -> float | None:
+        if not self.theme.abilities.slow:
+            self._slide.follow(self.rules.puzzle(state), state.route, now)
+        return self._slide.deadline
+
     def draw_board(self, frame: Frame, state: RicochetState) -> None:
         picture = Picture(self.rules.board)  # While dealing, robots would only flicker.
         if self.task_hidden:
             picture = Picture(self.rules.board, state.robots)
         elif state.phase != "deal":
             puzzle = self.rules.puzzle(state)
-            picture = picture_of(puzzle, state.route, self.chosen, self.lag, self.advice)
+            picture = picture_of(puzzle, state.route, self.chosen, self._slide.lag, self.advice)
         self.renderer.draw(frame, self.layout.board, picture)
 
     def draw_extras(self, frame: Frame, area: Area, state: RicochetState) -> int:
