@@ -77,7 +77,7 @@ def test_damage_anywhere_is_refused_and_left_alone(match):
 
 def test_newer_files_are_refused(match):
     match.close()
-    newer_rules = savefile.header_line(savefile.Header(match.setup, 2, "", ()))[0]
+    newer_rules = savefile.header_line(savefile.Header(match.setup, 3, "", ()))[0]
     for content in (match.path.read_bytes().replace(b"game 1 ", b"game 2 "), newer_rules):
         match.path.write_bytes(content)
         with pytest.raises(StoredFileError, match="newer"):
