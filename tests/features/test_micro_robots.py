@@ -84,7 +84,7 @@ def test_micro_against_the_computer(anywhere):
     screen.type("\r")
     for number in (1, 2):
         route = micro_route(screen, f"Round {number}")
-        screen.type("p" + "\r" * (len(route) - 1))
+        screen.type(b"p" + b"\r" * (len(route) - 1))  # Returns that hurry need no pause.
         screen.wait("A chip for Bot1").type("\r")
     screen.wait("Winner: Bot1")
 

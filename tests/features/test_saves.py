@@ -38,9 +38,8 @@ def test_a_new_game_keeps_the_unfinished_one(console):
     screen.type("qy")
     screen.exit_status()
     small = console("resume", size=(20, 80))
-    assert small.exit_status() == 2
-    small.wait("needs 24 rows")
-    console("resume").wait_for_exactly(oracle.lines())
+    small.wait("Enlarge to").resize(24, 80)
+    small.wait_for_exactly(oracle.lines())
 
 
 @pytest.mark.in_process

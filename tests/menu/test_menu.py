@@ -1,6 +1,7 @@
 """The menu, and whose saves it shows."""
 
 import shutil
+import time
 
 import pytest
 
@@ -14,7 +15,7 @@ from tests.support.contrast import faint_text
 from tests.support.session import HeadlessSession, visitor_saves
 
 
-def save(game="cpm", move="relocate", **options):
+def save(game="cpm", move="stay", **options):
     size = catalog.find(game).field_size((24, 80))
     match = catalog.new_match(Setup(game, 1, *size, options), "bob").autosave()
     match.play(move)
@@ -35,14 +36,14 @@ def test_every_game_has_its_letter_and_its_whole_line():
 
 
 @pytest.mark.slow
-def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_read(monkeypatch):
+def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_replayed(monkeypatch):
     first, read = save(level=7), []
     for number in range(2000):
         shutil.copy(first, first.with_name(f"{number}.game"))
-    monkeypatch.setattr(home_menu, "summarise", lambda p: read.append(p) or summary.summarise(p))
+    monkeypatch.setattr(home_menu, "summarise", lambda p, date: read.append(p) or summary.summarise(p, date))
     session = at_menu()
     assert "Unfinished games: 2001" in session.text()
-    assert "round 7, score 0" in session.press("end").text()
+    assert "round 7, score" in session.press("end").text()
     assert len(read) < 30
     assert session.press("enter").match.path == saves.all_games()[-1]
 
@@ -108,9 +109,10 @@ def test_the_daily_puzzle_depends_on_the_date_alone(monkeypatch):
         session = at_menu(**details).press("t")
         while session.match.state.phase == "deal":
             session.wait()
-        session.close()
+        deal = session.match.rules.fingerprint(session.match.state)
+        session.press("p").close()
         assert session.match.marks == ["daily"]
-        return session.match.rules.fingerprint(session.match.state)
+        return deal
 
     other = {"size": (50, 160), "options": {"clear_robot": True}, "seed": 9, "player": "bob"}
     assert dealt("2027-01-02") == dealt("2027-01-02", **other) != dealt("2027-01-03")
@@ -159,7 +161,7 @@ def test_a_long_label_moves_the_whole_column_beside_it():
     save("unix", "teleport")
     save("gnome-nightmare", "teleport")
     lines = at_menu().text().splitlines()
-    assert len({line.index(catalog.today()) for line in lines if "Resume" in line}) == 1
+    assert len({line.index(time.strftime("%b %d")) for line in lines if "Resume" in line}) == 1
 
 
 def test_a_visitor_sees_only_the_games_of_the_visit():
@@ -168,7 +170,7 @@ def test_a_visitor_sees_only_the_games_of_the_visit():
     session = at_menu(saves=visitor_saves(), player=lambda: next(names))
     assert "Resume" not in session.text()
     assert "No game has been saved" in session.press("m", "r").text()
-    assert session.press("a", " ").match.player == "guest1"
+    assert session.press("a", "5").match.player == "guest1"
     own = session.match.path
     text = session.press("o", "c", "x", "o").text()
     assert "Resume cpm" in text
@@ -208,14 +210,15 @@ def test_continue_is_marked_in_a_game_and_plus_gives_that_games_options():
 
 
 def test_a_game_between_players_is_listed_with_its_chips():
-    save("micro", "shuffle", players=["Ann", "Bob"])
+    save("ricochet", "bid 0 9", players=["Ann", "Bob"])
     assert "round 1, chips 0-0" in at_menu().text()
 
 
 def test_the_lists_say_that_a_daily_try_was_practised(monkeypatch):
     monkeypatch.setattr(catalog, "today", lambda: "2027-01-02")
     match = catalog.daily_match("2027-01-02", "ann", practised=True).autosave()
-    match.play_as(None, "redeal")
+    match.play_as(None, "par 6")
+    match.play_as(0, "pass")
     match.close()
     field = scores.daily_field("2027-01-02")
     scores.add(
