@@ -59,15 +59,14 @@ def _end(match: AnyMatch) -> None:
         match.play_as(None, END)
 
 
+def _is_saved_unplayed(match: AnyMatch) -> bool:
+    return match.saved and match.path is not None and not catalog.was_played(match.path)
+
+
 def _close(match: AnyMatch) -> None:
     """Close a match, and keep its save only if it was played. To see a daily puzzle is a try."""
     match.close()
-    if (
-        match.saved
-        and match.path
-        and DAILY not in match.marks
-        and not catalog.was_played(match.path)
-    ):
+    if DAILY not in match.marks and _is_saved_unplayed(match):
         match.delete_new_save()
 
 
@@ -248,7 +247,7 @@ class Session:
         if match is None or not match.length or self.demo or self._agreed_to_leave:
             return self.attempt(work)
         match.save()
-        if match.ended or (match.over and not match.save_error):
+        if match.ended or (match.over and not match.save_error) or _is_saved_unplayed(match):
             return self.attempt(work)
 
         def leave() -> str | None:

@@ -58,6 +58,10 @@ def test_no_key_leaves_a_played_game_without_asking():
     assert session.press("o", "a", "x").match.setup.game == "cpm"
 
 
+def test_a_game_that_was_only_dealt_again_is_left_without_asking():
+    assert started().press(" ", "o", "b").match.setup.game == "unix"
+
+
 def test_going_back_from_a_new_games_form_undoes_the_agreement_to_leave():
     session = started("unix", seed=1, intro=True).press("q", "t")
     assert "People" in session.press("o", "k", "x").text()

@@ -40,7 +40,9 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_replayed(m
     first, read = save(level=7), []
     for number in range(2000):
         shutil.copy(first, first.with_name(f"{number}.game"))
-    monkeypatch.setattr(home_menu, "summarise", lambda p, date: read.append(p) or summary.summarise(p, date))
+    monkeypatch.setattr(
+        home_menu, "summarise", lambda p, date: read.append(p) or summary.summarise(p, date)
+    )
     session = at_menu()
     assert "Unfinished games: 2001" in session.text()
     assert "round 7, score" in session.press("end").text()

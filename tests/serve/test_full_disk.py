@@ -34,8 +34,8 @@ def last_words(end):
 @pytest.mark.exhaustive_except("a", "k")
 def test_every_game_shows_not_saved_for_as_long_as_it_is_true(harness, disk, letter):
     caller = harness.start().call().play(letter)
-    if visit_of(harness).match is None:  # A board game has a set-up form.
-        caller.type("a")
+    if visit_of(harness).match is None:  # A board game opens on its front page, which q has left.
+        caller.type(letter + "b")
     match = caller.until(lambda: visit_of(harness).match)
     disk.room = 0
     match.play("hint")

@@ -228,7 +228,7 @@ def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(harness):
 def test_the_limits_on_a_visits_games_and_on_a_games_moves(harness):
     caller = harness.start(games_per_visit=2, moves_per_game=3).call().play()
     for _ in range(3):
-        caller.type(" o").begin()
+        caller.type("5o").begin("ax")
     harness.until(lambda: len(saves()) == 2)
     caller.press("   ", "ends after 3 moves").press(" ", MENU)
 
