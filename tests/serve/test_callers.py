@@ -204,7 +204,7 @@ def test_the_limits_on_idle_callers(harness):
 def test_a_caller_who_leaves_is_told_the_code_and_gets_the_terminal_back(harness):
     caller = harness.start().call().wait(INVITATION).type(" ")
     code = caller.code()
-    caller.begin().type(" \x03").wait_for_hang_up().wait(f"under the code {code}")
+    caller.begin().type("5\x03").wait_for_hang_up().wait(f"under the code {code}")
     assert b"\x1b[?1049l" in caller.received[-200:]
 
 

@@ -41,7 +41,7 @@ def test_debians_telnet_plays_resizes_and_leaves(screens):
     play(caller.start_console(need("telnet"), "127.0.0.1", port))
     caller.resize(10, 30)
     caller.wait("Too small").resize(24, 80)
-    caller.wait("Round 1").type(" \x03")
+    caller.wait("Round 1").type("5\x03")
     caller.wait("under the code").wait("Connection closed")
     host.process.terminate()
     assert "called, as xterm-256color, 30x100" in host.process.stdout.read()

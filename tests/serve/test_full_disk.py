@@ -47,10 +47,10 @@ def test_every_game_shows_not_saved_for_as_long_as_it_is_true(harness, disk, let
 
 @pytest.mark.parametrize("room", [0, None])
 def test_leaving_tries_again_and_says_kept_only_if_that_worked(harness, disk, room):
-    caller = harness.start().call().play().type(" ").settled()
+    caller = harness.start().call().play().type("5").settled()
     match = visit_of(harness).match
     disk.room = 0
-    caller.press(" ", MARK)
+    caller.press("5", MARK)
     disk.room = room
     words = last_words(caller.type("\x03"))
     *_, (_, saved) = catalog.replay(match.path)
@@ -62,7 +62,7 @@ def test_leaving_tries_again_and_says_kept_only_if_that_worked(harness, disk, ro
 def test_an_idle_visitor_is_not_promised_an_unsaved_game(harness, disk):
     caller = harness.start(idle_seconds=30).call().play()
     disk.room = 0
-    caller.press(" ", MARK)
+    caller.press("5", MARK)
     harness.run(31, tick=0.5)
     assert "kept" not in caller.wait(FAILED).text()
 
@@ -94,7 +94,7 @@ def test_a_table_catches_up_without_a_move(harness, disk):
 
 
 def test_a_score_that_cannot_be_entered_is_told_to_the_visitor_and_the_host(harness, disk):
-    caller = harness.start().call().play().type(" ").settled()
+    caller = harness.start().call().play().type("5").settled()
     match = visit_of(harness).match
     match.state = match.state._replace(score=120)
     caller.press("qy", "Initials")
@@ -105,7 +105,7 @@ def test_a_score_that_cannot_be_entered_is_told_to_the_visitor_and_the_host(harn
 
 
 def test_the_host_hears_of_a_score_that_is_lost_as_the_server_stops(harness, disk):
-    caller = harness.start().call().play().type(" ").settled()
+    caller = harness.start().call().play().type("5").settled()
     match = visit_of(harness).match
     match.state = match.state._replace(score=120)
     caller.press("qy", "Initials")

@@ -19,7 +19,7 @@ def match_of(harness):
 
 
 def score_and_quit(harness, end, score):
-    end.type(" ").settled()
+    end.type("5").settled()
     match = match_of(harness)
     match.state = match.state._replace(score=score)
     return end.type("qy")
@@ -33,7 +33,7 @@ def saves():
 
 def begin_game(end):
     code = end.wait(INVITATION).type(" ").code()
-    end.begin().type(" ").settled()
+    end.begin().type("5").settled()
     return code
 
 
@@ -138,9 +138,9 @@ def test_a_code_takes_a_game_from_a_station_where_it_was_left_running(harness):
     code = begin_game(line)
     caller = harness.call().wait(INVITATION).type(f" x{code}\r").wait("Round 1")
     line.wait(INVITATION)
-    caller.type(" ").settled()
+    caller.type("5").settled()
     (save,) = saves()
-    assert [move for move, _ in catalog.replay(save)][1:] == ["relocate", "relocate"]
+    assert [move for move, _ in catalog.replay(save)][1:] == ["stay", "stay"]
 
 
 @pytest.mark.parametrize("fetched", [False, True])
@@ -168,7 +168,7 @@ def test_nobody_sees_anothers_games_nor_the_hosts(harness):
     one, two = harness.start().call(), harness.call()
     begin_game(one)
     hosts = catalog.new_match(match_of(harness).setup, "ann").autosave()
-    hosts.play("relocate")
+    hosts.play("stay")
     hosts.close()
     one.type("o").begin("bx").press("o", "Resume cpm")
     menu = two.wait(INVITATION).press(" ", MENU).settled().text()
@@ -222,7 +222,7 @@ def test_when_present_visitors_fill_the_disk_new_games_are_not_saved(harness):
     caller.type("o").begin("ax").wait("no room is left").type("5").settled()
     assert len(saves()) == 1 and "Not saved" in caller.text()
     harness.context.storage.is_full = False
-    assert "Not saved" not in caller.type(" ").settled().text() and len(saves()) == 2
+    assert "Not saved" not in caller.type("5").settled().text() and len(saves()) == 2
 
 
 def test_the_limits_on_a_visits_games_and_on_a_games_moves(harness):

@@ -257,7 +257,8 @@ class Tmux(Screen):
         return self.tmux("capture-pane", "-p").split("\n")[:-1]
 
     def type(self, keys):
-        self.tmux("send-keys", "-H", *keys.encode().hex(" ").split())
+        data = keys if isinstance(keys, bytes) else keys.encode()
+        self.tmux("send-keys", "-H", *data.hex(" ").split())
 
     def garble(self, data):
         with open(self.tmux("display", "-p", "#{pane_tty}").strip(), "wb") as device:
