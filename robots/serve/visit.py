@@ -32,6 +32,10 @@ def room_for_field(screen: Size) -> Size:
     return min(screen[0], _USUAL_SCREEN[0]), min(screen[1], _USUAL_SCREEN[1])
 
 
+def _todays_tries(paths: list[Path]) -> list[Path]:
+    return saved_tries(scores.daily_field(catalog.today()), paths)
+
+
 class Visit(BaseVisit):
     """One person's session at a station, from the first key until they leave.
 
@@ -78,10 +82,14 @@ class Visit(BaseVisit):
         if self.context.storage.has_seat(self.code):
             return True
         path = match.path if match and match.saved and not match.ended else None
-        return bool(path and catalog.was_played(path)) or bool(self._unfinished())
+        return bool(path and (catalog.was_played(path) or _todays_tries([path]))) or bool(
+            self._unfinished()
+        )
 
     def _unfinished(self) -> list[Path]:
-        return catalog.played(self._saves.unfinished())
+        """The played games, and then any try at today's puzzle that has only been seen."""
+        paths = self._saves.unfinished()
+        return list(dict.fromkeys([*catalog.played(paths), *_todays_tries(paths)]))
 
     def save_failure(self, *, stopping: bool = False) -> str:
         """Try once more to save the game. If that fails, return what to tell the visitor."""

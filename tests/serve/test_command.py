@@ -1,5 +1,6 @@
 """The real command, in real time."""
 
+import math
 import re
 import signal
 import socket
@@ -27,6 +28,25 @@ def start(screen, *words):
     return int(re.search(r"listening on 127.0.0.1 port (\d+)", screen.process.stdout.readline())[1])
 
 
+def make_a_move(screen):
+    """Stand still. The deal is random, so relocate first until no robot is next to the player."""
+
+    def pieces(symbol):
+        rows = enumerate(screen.lines())
+        return [(y, x) for y, line in rows for x, char in enumerate(line) if char == symbol]
+
+    def press(key):
+        before = screen.text()
+        screen.type(key)
+        screen.until(lambda: screen.text() != before and pieces("$"))
+        screen.pump(0.1)
+
+    screen.wait("$").pump(0.1)
+    while any(math.dist(pieces("$")[0], robot) < 2 for robot in pieces("%")):
+        press(" ")
+    press("5")
+
+
 def play(screen):
     screen.wait(INVITATION).type("\r")
     screen.wait(MENU).type("a")
@@ -41,7 +61,8 @@ def test_debians_telnet_plays_resizes_and_leaves(screens):
     play(caller.start_console(need("telnet"), "127.0.0.1", port))
     caller.resize(10, 30)
     caller.wait("Too small").resize(24, 80)
-    caller.wait("Round 1").type("5\x03")
+    make_a_move(caller.wait("Round 1"))
+    caller.type("\x03")
     caller.wait("under the code").wait("Connection closed")
     host.process.terminate()
     assert "called, as xterm-256color, 30x100" in host.process.stdout.read()
@@ -55,9 +76,7 @@ def test_sigterm_restores_every_terminal_and_keeps_the_games(screens, home):
         caller.channel = call.fileno()
         caller.type(hello())
         play(caller)
-        field = play(one).text()
-        one.type(" ")
-        one.until(lambda: one.text() != field)
+        make_a_move(play(one))
         two.wait(INVITATION).type("\x13")
         one.process.send_signal(signal.SIGTERM)
         assert one.exit_status() == 128 + signal.SIGTERM

@@ -109,7 +109,7 @@ def test_a_line_is_left_with_its_code_when_the_server_stops(harness):
 
 def test_a_caller_with_only_capitals_is_told_the_code_on_leaving(harness):
     caller = harness.start().call("adm3a-upper").settled()
-    for key in " aq ":
+    for key in " aq5":
         caller.type(key).settled()
     (code,) = harness.context.visits
     caller.type("\x03").wait_for_hang_up()
