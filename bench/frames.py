@@ -10,16 +10,17 @@ from robots.games.chase.bot import ChaseBot
 from robots.games.chase.rules import ChaseRulesV1
 
 ROUNDS = (2, 9, 19, 29)
+COLOUR_ON_A_LINE = Abilities(8, backgrounds=True, slow=True)
 
 
 @cache
-def round_frames(rows, columns, level, seed, turns=12):
+def round_frames(rows, columns, level, seed, turns=12, abilities=COLOUR_ON_A_LINE):
     """The first screen of a round and those after each of its first turns."""
     game = catalog.find("cpm")
     # These rules have 2n+2 robots on any screen, so that only its size differs between figures.
     rules = ChaseRulesV1(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
     view, bot, state = (
-        game.view(rules, Abilities(8, backgrounds=True, slow=True)),
+        game.view(rules, abilities),
         ChaseBot(rules.physics),
         rules.start(),
     )

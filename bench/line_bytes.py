@@ -11,6 +11,7 @@ from typing import NamedTuple
 from robots.crt import Frame, Line, find
 from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import system_entry
+from robots.crt.draw.abilities import Abilities, abilities_of
 from robots.crt.draw.controls import PAUSE
 from robots.crt.draw.painter import Painter
 from robots.crt.driver import controls_for
@@ -21,7 +22,7 @@ from .frames import ROUNDS, round_frames
 
 # Bundled terminals that terminfo lacks, and the entry that takes the same codes.
 STAND_INS = {"adm3a-upper": "adm3a", "osborne52": "osborne", "pcw": "h19", "minicom": "vt102"}
-TARGETS = {"vt100": 0.62, "adm3a": 0.708, "vt52": 0.77}  # The last two are ce707e8's ratios.
+TARGETS = {"vt100": 0.65, "adm3a": 0.708, "vt52": 0.77}  # The last two are ce707e8's ratios.
 LINE = Line(baud=9600)  # It states no flow control, so each terminal has its default.
 
 
@@ -48,17 +49,24 @@ def unstyled(frame):
     return plain
 
 
-def games_for(name, seeds, rounds=ROUNDS):
+def games_for(name, seeds, line=LINE):
+    """The frames that the game draws for this terminal on this line."""
     description = find(name)
     size = min(description.rows, 24), min(description.columns, 80)
-    games = [round_frames(*size, n, seed) for n in rounds for seed in range(seeds)]
-    if "colour" not in description.output or name == "minicom":
-        return [[unstyled(frame) for frame in game] for game in games]
-    return games
+    own = abilities_of(controls_for(description, line))
+    # Only what affects these frames is kept, so that most terminals share them.
+    abilities = Abilities(min(own.colours, 8), slow=True, cheap_bold=own.cheap_bold)
+    return [
+        round_frames(*size, level, seed, abilities=abilities)
+        for level in ROUNDS
+        for seed in range(seeds)
+    ]
 
 
 def theirs(name, games, line=LINE):
     """Without `npc`, ncurses sends as fill the delays that it would sleep, so they are counted."""
+    if "colour" not in find(name).output or name == "minicom":
+        games = [[unstyled(frame) for frame in game] for game in games]
     name = STAND_INS.get(name, name)
     source = subprocess.check_output(["infocmp", "-x", name], text=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -106,6 +114,7 @@ def main():
             f"{target:8}{own.first / peer.first:14.3f}{absolute:12.2f}{alike:15.3f}"
         )
         for baud in (1200, 9600, 19200):
+            games = games_for(name, 8, Line(baud=baud))
             peer = theirs(name, games, Line(baud=baud))
             lines = {"default": Line(baud=baud)}
             if name == "vt100":

@@ -100,6 +100,11 @@ REASONS = [
         [("character_rate", 0, "vt131"), ("region_scroll_delay", 0, "vt131")],
     ),
     Reason(
+        "The entry lacks msgr, which those of the VT100 and VT102 have.",
+        "Unchecked: it is taken to move its cursor as they do.",
+        [("move_in_attributes", True, "vt131")],
+    ),
+    Reason(
         "It has XON/XOFF, though the entry does not say so.",
         "The H19's firmware listing (IB.XOFF); Z-29 User Manual, appendix F; the comment on wy60 "
         "in terminfo.src.",

@@ -1,14 +1,22 @@
 """What the chase games show and say."""
 
+from itertools import pairwise
+
 import pytest
 
-from robots.crt import Click, Line
+from robots.crt import Click, Frame, Line, Style, find
+from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
+from robots.crt.draw.cheapest import with_moves
+from robots.crt.draw.controls import Controls, Effort
+from robots.crt.draw.steps import BelievedScreen, Plan
+from robots.crt.draw.style import rendition
 from robots.games import catalog
 from robots.games.chase import referee as referees
 from robots.games.chase.board import Position, bitboard
 from robots.games.chase.bot import ChaseBot
 from robots.games.chase.variants import VARIANTS
 from tests.support.contrast import faint_text
+from tests.support.oracle import GameOracle
 from tests.support.session import HeadlessSession
 
 
@@ -25,6 +33,10 @@ def set_up(game, slow=(), fast=(), obstacles=(), **details):
     sets = (bitboard(cell(*at) for at in group) for group in ([*slow, (12, 12)], fast, obstacles))
     match.state = match.state._replace(position=Position(cell(5, 5), *sets), fresh=False)
     return session
+
+
+def styles_in(frame):
+    return {style for row in range(frame.rows) for style in frame.row(row).styles}
 
 
 def near(session, down, across):
@@ -70,7 +82,96 @@ def test_a_line_gets_the_words_but_no_decoration():
     frame = set_up("cyleth", [(5, 6)], **line).press("s").frame()
     assert "Screwdriver" in frame.lines()[-1]
     assert "~" not in "".join(frame.lines())
-    assert not any(any(frame.row(row).styles) for row in range(frame.rows))
+    assert styles_in(frame) == {Style.PLAIN, Style.BOLD}
+
+
+@pytest.mark.parametrize(
+    ("terminal", "baud", "style"),
+    [
+        ("vt100", 9600, Style.BOLD),
+        ("vt131", 9600, Style.BOLD),
+        ("vt220", 115200, Style.BOLD),
+        ("vt100", 4800, Style.PLAIN),
+        ("adm3a", 9600, Style.PLAIN),
+    ],
+)
+def test_robots_are_bold_on_a_line_where_that_is_cheap(terminal, baud, style):
+    line = {"terminal": terminal, "line": Line("port", baud)}
+    session = set_up("cpm", [(5, 8)], obstacles=[(5, 3)], **line)
+    assert (near(session, 0, 3), near(session, 0, -2)) == (("%", style), ("*", Style.PLAIN))
+
+
+@pytest.mark.parametrize("terminal", ["xterm-256color", "xterm"])
+def test_mines_are_tiles_and_diagonals_are_marked_beneath_them(terminal):
+    session = set_up("cpm", [(1, 3)], obstacles=[(2, 4), (3, 3)], terminal=terminal)
+    frame = session.frame()
+    ground, diagonal, mine = (frame.cell(*at).style for at in ((1, 2), (1, 1), (3, 5)))
+    assert ground != diagonal
+    assert rendition(mine).background not in {rendition(s).background for s in (ground, diagonal)}
+    marked = {frame.cell(1 + n, 31 + way * n).style for n in range(21) for way in (1, -1)}
+    assert marked == {diagonal}
+    state = session.match.state
+    session.match.state = state._replace(position=state.position._replace(obstacles=0))
+    assert [session.frame().cell(*at).style for at in ((3, 5), (4, 4))] == [ground, diagonal]
+
+
+def standard_field(game, screen, abilities):
+    """The view, state and frame of a game that was dealt for 24x80, on a larger screen."""
+    oracle, frame = GameOracle(game), Frame(*screen)
+    view = catalog.find(game).view(oracle.rules, abilities)
+    view.draw(frame, oracle.state)
+    return view, oracle.state, frame
+
+
+@pytest.mark.parametrize(
+    ("screen", "abilities", "box"),
+    [
+        ((30, 100), ALL_ABILITIES, (23, 80)),
+        ((30, 170), ALL_ABILITIES, (23, 159)),
+        ((50, 160), ALL_ABILITIES, (44, 158)),
+        ((50, 160), Abilities(), (44, 158)),
+        ((70, 250), ALL_ABILITIES, (65, 236)),
+        ((50, 160), Abilities(slow=True), (23, 80)),
+    ],
+)
+def test_a_standard_field_is_centred_and_grows_unless_on_a_line(screen, abilities, box):
+    lines = standard_field("cpm", screen, abilities)[2].lines()
+    rows = [number for number, line in enumerate(lines) if "#" in line]
+    left, right = lines[rows[1]].index("#"), lines[rows[1]].rindex("#")
+    assert (len(rows), right + 1 - left) == box
+    assert (rows[0], left) == ((screen[0] - box[0]) // 2, (screen[1] - box[1]) // 2)
+
+
+@pytest.mark.parametrize("screen", [(50, 160), (50, 130), (70, 250)])
+def test_clicks_and_the_panel_work_with_larger_cells(screen):
+    view, state, frame = standard_field("cyleth", screen, ALL_ABILITIES)
+    lines = frame.lines()
+    tile = [
+        (row, column)
+        for row in range(frame.rows)
+        for column, style in enumerate(frame.row(row).styles)
+        if style == frame.cell(*frame.cursor).style
+    ]
+    assert {view.move_at(Click(*spot), state) for spot in tile} == {"stay"}
+    (top, left), (bottom, right) = tile[0], tile[-1]
+    assert view.move_at(Click(top - 1, left - 1), state) == "nw"
+    assert view.move_at(Click(bottom + 1, right + 1), state) == "se"
+    row = next(number for number, line in enumerate(lines) if "[Sonic Screwdriver]" in line)
+    assert view.move_at(Click(row, lines[row].index("[Sonic")), state) == "sonic"
+
+
+@pytest.mark.parametrize("game", ["cpm", "unix"])
+def test_a_turn_in_a_window_is_not_taken_for_a_scroll_or_a_shift(game):
+    controls, oracle = Controls(find("xterm-256color")), GameOracle(game, level=2)
+    controls.effort = Effort(short_motions=False)
+    view, frames = catalog.find(game).view(oracle.rules, ALL_ABILITIES), []
+    for _ in range(4):
+        frames.append(Frame(50, 160))
+        view.draw(frames[-1], oracle.state)
+        frames[-1].erase_from(47, 0)  # The news may well shift.
+        oracle.step()
+    for old, new in pairwise(frames):
+        assert with_moves(Plan(controls, BelievedScreen(old), True), new) is None
 
 
 def test_a_hint_marks_the_cell_that_it_names():

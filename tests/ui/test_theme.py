@@ -29,7 +29,7 @@ def test_abilities():
         slow=True, on_line=True, very_slow=True
     )
     assert abilities_of(Controls(find("vt100"))) == Abilities(
-        line_drawing=True, reverse=True, underline=True
+        line_drawing=True, reverse=True, underline=True, cheap_bold=True
     )
 
 

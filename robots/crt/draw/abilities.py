@@ -6,6 +6,7 @@ from .controls import Controls
 
 _SLOW_BAUD = 38400  # Up to here, a screenful of decoration takes a good part of a second.
 _VERY_SLOW_BAUD = 2400  # Up to here, a full screen takes eight seconds or more.
+_CHEAP_BOLD_BAUD = 9600  # From here, turning bold on and off takes under a hundredth of a second.
 
 
 class Abilities(NamedTuple):
@@ -20,6 +21,7 @@ class Abilities(NamedTuple):
     very_slow: bool = False  # so slow that even decoration that is drawn only once takes too long
     underline: bool = False  # together with any other attribute
     on_line: bool = False  # on a line of any rate
+    cheap_bold: bool = False  # it has bold, which adds little time to an update of scattered cells
 
 
 ALL_ABILITIES = Abilities(
@@ -29,6 +31,7 @@ ALL_ABILITIES = Abilities(
 
 def abilities_of(controls: Controls) -> Abilities:
     appearance = controls.appearance
+    moves_in_bold = appearance.has_bold and controls.description.move_in_attributes
     return Abilities(
         controls.description.colours if appearance.coloured else 0,
         backgrounds=appearance.has_backgrounds,
@@ -39,4 +42,5 @@ def abilities_of(controls: Controls) -> Abilities:
         very_slow=controls.baud is not None and controls.baud <= _VERY_SLOW_BAUD,
         underline=appearance.has_underline,
         on_line=controls.baud is not None,
+        cheap_bold=moves_in_bold and (controls.baud is None or controls.baud >= _CHEAP_BOLD_BAUD),
     )

@@ -44,6 +44,7 @@ class Appearance:
             if letter in glyphs.LINE_DRAWING
         }
         self.has_line_drawing = utf8 or set("┌┐└┘├┤┬┴┼─│") <= set(self._graphics)
+        self.has_bold = "bold" in output
         self.has_reverse = "highlight" in output
         self.has_underline = description.ansi and "underline" in output
         self._alters_ascii = bool(description.unprintable) or not description.lower_case
@@ -51,11 +52,15 @@ class Appearance:
         self._is_showable = lru_cache(4096)(self._style_is_showable)
         self._glyph = lru_cache(4096)(self._fit_glyph)
         self._row = lru_cache(512)(self._fit_row)
+        self._last_fitted: dict[int, tuple[Row, Row]] = {}  # by row number: as given, and as fitted
 
     def showable(self, frame: Frame) -> Frame:
         shown = frame.copy()
-        for row in range(frame.rows):
-            shown.set_row(row, self._row(frame.row(row)))
+        for number in range(frame.rows):
+            given, last = frame.row(number), self._last_fitted.get(number)
+            if last is None or last[0] is not given:  # This spares hashing the rows that are kept.
+                last = self._last_fitted[number] = given, self._row(given)
+            shown.set_row(number, last[1])
         if not self.shows_last_cell:
             # Writing the bottom-right cell scrolls many terminals.
             shown.put_cells(frame.rows - 1, frame.columns - 1, blanks(1))

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from .controls import Controls
 from .frame import Frame
-from .row import RIGHT_HALF
 from .steps import Plan, Step
 from .style import Style
 
@@ -28,11 +27,13 @@ def write_directly(plan: Plan, wanted: Frame) -> bool:
         old, new = shown.row(number), wanted.row(number)
         if old == new:
             continue
-        if RIGHT_HALF in old.cells or RIGHT_HALF in new.cells:
+        if not (all(old.cells) and all(new.cells)):  # A wide character's right half is empty.
             return False
         changed, (cells, styles) = old.differences(new), new
         used = len(cells)
-        if changed.count(1) >= _SHORTEST_ERASURE and cells[-1] == " " and not styles[-1]:
+        has_tail = cells[-1] == " " and not styles[-1]
+        # Erasing is of no use unless the last change leaves a plain blank.
+        if has_tail and not styles[changed.rfind(1)] and changed.count(1) >= _SHORTEST_ERASURE:
             used = new.non_blank().rfind(1) + 1
         for run in _RUN.finditer(changed, 0, used):
             start, end = run.span()

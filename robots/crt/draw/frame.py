@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import CrtError
 from ..glyphs import to_ascii
-from .row import RIGHT_HALF, Row, blanks, styled
+from .row import Row, blanks, styled
 from .style import Style
 from .text import to_cells
 
@@ -64,7 +64,7 @@ class Frame:
             if 0 <= row < self.rows and 0 <= column < self.columns:
                 by_row.setdefault(row, []).append(column)
         for row, columns in by_row.items():
-            if RIGHT_HALF in self._rows[row].cells:
+            if not all(self._rows[row].cells):  # A wide character's right half is empty.
                 for column in columns:
                     self.put(row, column, char, style)
                 continue

@@ -14,6 +14,7 @@ from .writing import write_cells
 _MOST_SCROLLS = 4  # in one update, as when several windows move at once
 _DISTANCES_TRIED = 3
 _MOST_COPIES = 3  # of one row, the nearest that are considered as its source
+_NEARLY_RIGHT = 1 / 6  # the share of a row's cells that may be wrong
 _CAPABILITIES = (
     "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by",
     "insert_line", "insert_lines", "delete_line", "delete_lines",
@@ -61,7 +62,7 @@ def _best_scroll(plan: Plan, wanted: Frame) -> Plan | None:
 
     best: tuple[Scroll, Step] | None = None
     best_saving = 0
-    for distance in _likely_distances(shown, wanted):
+    for distance in _likely_distances(shown, wanted, thorough=plan.controls.effort.short_motions):
         for scroll in _regions(distance, wanted.rows, cost):
             saving = sum(cost(row, row) - cost(scroll.source(row), row) for row in rows)
             for step in _scrolling_steps(plan, scroll) if saving > best_saving else ():
@@ -81,17 +82,21 @@ def _best_scroll(plan: Plan, wanted: Frame) -> Plan | None:
     return plan
 
 
-def _likely_distances(shown: Frame, wanted: Frame) -> list[int]:
+def _likely_distances(shown: Frame, wanted: Frame, *, thorough: bool) -> list[int]:
+    """Unless it is `thorough`, a row that is nearly right already is no evidence of a scroll."""
     places: dict[Row, list[int]] = {}
     for row in range(shown.rows):
         places.setdefault(shown.row(row), []).append(row)
     votes: Counter[int] = Counter()
     for row in range(wanted.rows):
-        sources = places.get(wanted.row(row), [])
-        if sources and row not in sources:
+        old, new = shown.row(row), wanted.row(row)
+        if old != new and (sources := places.get(new)):
+            length = new.non_blank().count(1)
+            if not thorough and old.differences(new).count(1) < _NEARLY_RIGHT * length:
+                continue
             nearest = sorted(sources, key=lambda source: abs(source - row))[:_MOST_COPIES]
             # A long row is better evidence than a short one, and a unique row than a common one.
-            weight = wanted.row(row).non_blank().count(1) // len(sources)
+            weight = length // len(sources)
             votes.update({source - row: weight for source in nearest if weight})
     return [distance for distance, _ in votes.most_common(_DISTANCES_TRIED)]
 

@@ -49,8 +49,13 @@ def with_shifting(plan: Plan, wanted: Frame) -> Plan:
 
 
 def _may_have_shifted(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
-    same_right_edge = old[-1] != " " and old[-2:] == new[-2:]
-    return not (same_right_edge or old == new or RIGHT_HALF in old or RIGHT_HALF in new)
+    if old == new or (old[-1] != " " and old[-2:] == new[-2:]):
+        return False
+    before, after = "".join(old).rstrip(), "".join(new).rstrip()
+    # A border that has stayed in place, with a margin beyond it.
+    if len(before) == len(after) < len(old) and before[-1:] == after[-1:]:
+        return False
+    return RIGHT_HALF not in old and RIGHT_HALF not in new
 
 
 def _set_row(number: int, row: Row, frame: Frame) -> None:

@@ -31,9 +31,14 @@ def in_order(plan: Plan, motions: MotionPlanner, spans: list[Span], finish: Posi
     if not worth_touring or not baud or baud > _FASTEST_PLANNED_BAUD:
         return sorted(spans, key=_PEN) if _are_scattered_on_a_background(spans) else spans
     # Span 0 closes the cycle: its exit is where the cursor is, and its entry where it must end.
-    spans = [Span(finish, plan.cursor, plan.pen, 0), *_share_pen_with_blanks(spans)]
+    pen = _commonest_pen(spans)
+    spans = [span._replace(pen=pen) if pen and span.blank else span for span in spans]
+    spans = [Span(finish, plan.cursor, plan.pen, 0), *spans]
     work = min(_WORK_AT_ONE_BAUD // baud, effort.work_per_span) * len(spans)
-    return [spans[index] for index in best_order(_savings(motions, spans), work)[1:]]
+    usual_pen = pen if plan.controls.description.move_in_attributes else Style.PLAIN
+    if 2 * sum(span.pen == usual_pen for span in spans) < len(spans):
+        usual_pen = Style.PLAIN
+    return [spans[index] for index in best_order(_savings(motions, spans, usual_pen), work)[1:]]
 
 
 def _are_scattered_on_a_background(spans: list[Span]) -> bool:
@@ -42,24 +47,26 @@ def _are_scattered_on_a_background(spans: list[Span]) -> bool:
     return 2 * scattered > len(spans)
 
 
-def _share_pen_with_blanks(spans: list[Span]) -> list[Span]:
-    """A blank looks the same in any colour, so write blanks in the commonest pen."""
+def _commonest_pen(spans: list[Span]) -> int:
+    """The pen to write blanks in: the commonest of those that do not show on a blank."""
     pens = Counter(span.pen for span in spans if not span.blank and not span.pen & SHOWS_ON_BLANK)
-    pen = max(pens, key=pens.__getitem__, default=Style.PLAIN)
-    return [span._replace(pen=pen) if pen and span.blank else span for span in spans]
+    return max(pens, key=pens.__getitem__, default=Style.PLAIN)
 
 
-def _savings(motions: MotionPlanner, spans: list[Span]) -> Savings:
-    """For each span, its likely successors and the bytes that each saves over an address."""
+def _savings(motions: MotionPlanner, spans: list[Span], usual_pen: int) -> Savings:
+    """For each span, its likely successors and the bytes that each saves over an address.
+
+    That address is sent in `usual_pen`, so that two distant spans in it count no change of pen.
+    """
     pens = [Style.PLAIN, *(span.pen for span in spans[1:])]
     address_cost = [
-        len(motions.travel(None, Style.PLAIN, span.entry, pen))
+        len(motions.travel(None, usual_pen, span.entry, pen))
         for span, pen in zip(spans, pens, strict=True)
     ]
     pen_reset = {
-        span.pen: len(motions.travel((0, 0), span.pen, (0, 0), Style.PLAIN)) for span in spans
+        span.pen: len(motions.travel((0, 0), span.pen, (0, 0), usual_pen)) for span in spans
     }
-    neighbours = _Neighbours(spans)
+    neighbours = _Neighbours(spans, usual_pen)
     savings: Savings = []
     for index, span in enumerate(spans):
         row = {}
@@ -77,20 +84,24 @@ class _Neighbours:
 
     _ROWS = ((0, 2, 3), (1, 2, 2), (-1, 2, 2), (2, 1, 1), (-2, 1, 1), (3, 1, 1), (4, 1, 1))
 
-    def __init__(self, spans: list[Span]) -> None:
+    def __init__(self, spans: list[Span], usual_pen: int) -> None:
         self._spans = spans
         self._by_row: dict[int, list[tuple[int, int]]] = {}
         self._by_column: dict[int, list[tuple[int, int]]] = {}
         self._next_in_pen: dict[int, int] = {}
+        # The tour starts in the plain pen, so it may pay to go to any plain span first.
+        self._plain = [i for i, span in enumerate(spans) if usual_pen and not span.pen]
         latest: dict[int, int] = {}
         for (row, column), index in sorted((s.entry, i) for i, s in enumerate(spans)):
             self._by_row.setdefault(row, []).append((column, index))
             self._by_column.setdefault(column, []).append((row, index))
-            if pen := spans[index].pen:
+            if (pen := spans[index].pen) != usual_pen:
                 self._next_in_pen[latest.get(pen, index)] = latest[pen] = index
 
     def of(self, index: int) -> set[int]:
-        found = {self._next_in_pen.get(index, 0)}
+        found = {0, self._next_in_pen.get(index, 0)}
+        if not index:
+            found.update(self._plain)
         place = self._spans[index].exit
         if place is None:
             return found

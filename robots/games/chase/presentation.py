@@ -1,9 +1,9 @@
 """How each chase game is presented: its keys, its symbols, and the place of its field."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ...ui.scene import SMALLEST_SCREEN, Size
+from ...ui.scene import SMALLEST_SCREEN, Size, fits
 from .rules import ChaseRules
 from .variants import Variant
 
@@ -49,7 +49,11 @@ VI_KEYS = KeyMap(_moves("ykuh.lbjn"), as_in_vi=True)
 
 SIDE_STATUS_WIDTH = 16
 _NARROWEST_BESIDE_PANEL = 20
-_LARGER_CELLS = ((3, 5), (1, 2))  # rows and columns; both look about square
+# Larger cells, in rows and columns. These two look about square.
+_SQUARE_CELLS = ((3, 5), (1, 2))
+# A field that was dealt to fill a screen has that screen's shape, so it may also grow evenly.
+_SCREEN_CELLS = ((3, 5), (3, 3), (2, 2), (1, 2))
+_HARDWARE_SCREEN = 25, 80  # the largest that is usual for a terminal on a line
 _ROWS_AROUND = 2  # the figures above a field, and the news below
 
 
@@ -87,20 +91,23 @@ class FieldLayout(NamedTuple):
     beside: bool = False  # the figures are beside the box
     above: bool = False  # or above it; otherwise they share the last row with the news
 
-    def encloses(self, row: int, column: int) -> bool:
-        return 0 < row - self.top < self.height - 1 and 0 < column - self.left < self.width - 1
-
     def spot(self, row: int, column: int) -> tuple[int, int]:
         """Where a cell's piece is drawn."""
         high, wide = self.cell
         return self.top + 1 + row * high + high // 2, self.left + 1 + column * wide + wide // 2
 
+    def areas(self, places: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        """All the screen positions that these cells take."""
+        high, wide = self.cell
+        first = [(self.top + 1 + r, self.left + 1 + c) for r in range(high) for c in range(wide)]
+        return [(row * high + r, column * wide + c) for row, column in places for r, c in first]
+
 
 def box(rules: ChaseRules, cell: Size) -> FieldLayout:
     """The layout with cells of this size, in the top left corner of the screen."""
     high, wide = cell
-    # An even width puts each piece right of centre, so one more column balances it.
-    width = rules.field.columns * wide + 2 + (wide % 2 == 0)
+    # In these cells each piece is right of centre, so one more column balances it.
+    width = rules.field.columns * wide + 2 + (cell == (1, 2))
     return FieldLayout(0, 0, rules.field.rows * high + 2, width, cell)
 
 
@@ -109,16 +116,17 @@ def arrange(
 ) -> FieldLayout:
     """The largest layout that fits, centred.
 
-    On a slow line it is the smallest instead, in the top left corner, which takes the fewest bytes
-    to draw.
+    On a slow line it is the smallest instead, which takes the fewest bytes to draw. For the same
+    reason it is then in the top left corner, unless the screen is a large one.
     """
     rows, columns = screen
     layout = box(rules, (1, presentation.pitch))
-    if slow:
+    if slow and fits(screen, _HARDWARE_SCREEN):
         return layout._replace(beside=rows == layout.height)
-    if rules.variant.size:
-        larger = (box(rules, cell) for cell in _LARGER_CELLS)
-        layout = next((b for b in larger if b.height < rows and b.width <= columns), layout)
+    if not slow:
+        larger = (box(rules, c) for c in (_SQUARE_CELLS if rules.variant.size else _SCREEN_CELLS))
+        room = rows - 1, columns - presentation.panel_width
+        layout = next((b for b in larger if fits((b.height, b.width), room)), layout)
     spare_rows = rows - layout.height
     spare_columns = max(0, columns - layout.width - presentation.panel_width)
     if spare_rows >= _ROWS_AROUND:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...crt import Frame, Style
 from ...ui.pages import wrap
 from ...ui.scene import first_fitting
-from ...ui.theme import GREEN, RED, Theme
+from ...ui.theme import GREEN, RED, WHITE, Theme
 from .presentation import FieldLayout, Presentation
 from .rules import ChaseRules, ChaseState, MoveEvents
 
@@ -64,6 +64,8 @@ class StatusDisplay:
     def __init__(self, rules: ChaseRules, presentation: Presentation, theme: Theme) -> None:
         self._rules, self._presentation, self._theme = rules, presentation, theme
         self._slow = theme.abilities.slow
+        self._heading = Style.BOLD if theme.coloured else Style.PLAIN
+        self._key_cap = theme.tint(WHITE)
 
     def draw(
         self, frame: Frame, layout: FieldLayout, state: ChaseState, events: MoveEvents, message: str
@@ -83,14 +85,16 @@ class StatusDisplay:
                 offers.insert(0, _HELP[1])
         below, right = layout.top + layout.height, layout.left + layout.width
         if layout.above:
-            _centre(frame, layout, layout.top - 1, [_GAP.join(figures).strip(), self._brief(state)])
+            choices = [_GAP.join(figures).strip(), self._brief(state)]
+            _centre(frame, layout, layout.top - 1, choices, self._heading)
         elif layout.beside:
             for row, line in enumerate(figures, 1):
                 frame.put(row, right + 1, line)
         else:
             is_prompt = bool(message) or state.phase != "playing"
-            choices = self._line_choices(state, figures, wordings, is_prompt=is_prompt)
-            _draw_line(frame, choices, style, offers)
+            pairs = self._line_choices(state, figures, wordings, is_prompt=is_prompt)
+            _draw_line(frame, pairs, style, offers)
+            self._mark_keys(frame, frame.rows - 1, offers)
             return
         if below < frame.rows:
             text = first_fitting(frame.columns - 1, *wordings)
@@ -98,12 +102,23 @@ class StatusDisplay:
                 text = f"{text:{_NEWS_WIDTH}}"
                 text += _fitting(offers, min(frame.columns - 1, _WIDEST_LINE) - len(text))
             _centre(frame, layout, below, [text], style)
+            self._mark_keys(frame, below, offers)
             return
         text = _HELP[1] if wordings[0] == _HELP[0] else wordings[0]
         for row, line in enumerate(wrap(text, frame.columns - right - 2), len(figures) + 2):
             frame.put(row, right + 1, line, style)
         for row, label in enumerate(offers, layout.height - 1 - len(offers)):
             frame.put(row, right + 1, label)
+            self._mark_keys(frame, row, [label])
+
+    def _mark_keys(self, frame: Frame, row: int, offers: Sequence[str]) -> None:
+        """Shade the key of each offer that is in this row, as the board games' buttons do."""
+        if not self._theme.rich:
+            return
+        line = "".join(frame.row(row).cells)
+        for label in offers:
+            if (column := line.rfind(label)) > 0:
+                frame.put(row, column - 1, f" {label.split()[0]} ", self._key_cap)
 
     def _figures(self, state: ChaseState) -> list[str]:
         """The level, robots and score, each padded so that a change does not move the others."""

@@ -1,13 +1,12 @@
 """Drawing a chase game's field, and the marks that the last move left on it."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
 from ...ui.game_scene import NOT_SAVED, View
 from ...ui.scene import SMALLEST_SCREEN, Size
-from ...ui.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
+from ...ui.theme import CYAN, GREEN, PINK, RED, SLATE, WHITE, YELLOW, Theme
 from .board import DIRECTIONS
 from .presentation import SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
 from .rules import ChaseRules, ChaseState, MoveEvents, events_of
@@ -22,12 +21,15 @@ _BUTTONS = (
     (9, 0, "[Fast Teleport]", "fast"),
     (10, 0, "[Sonic Screwdriver]", "sonic"),
 )  # fmt: skip
+_CROSS = (0, -1), (0, 1), (-1, 0), (1, 0)
+_DIAGONALS_APART = 10  # cells
 
 
 class _Palette(NamedTuple):
     """The style of each thing on a chase game's field."""
 
     ground: int = Style.PLAIN
+    diagonal: int = Style.PLAIN  # the ground, on the lines that help to judge diagonals
     wall: int = Style.PLAIN
     obstacle: int = Style.PLAIN
     robot: int = Style.PLAIN
@@ -43,26 +45,22 @@ class _Palette(NamedTuple):
 def _palette(theme: Theme) -> _Palette:
     abilities, solid = theme.abilities, theme.solid
     if not theme.coloured:
-        # On a slow line with no colour, bold costs too many bytes. The cursor marks the player.
-        bold = Style.BOLD if abilities.colours or not abilities.slow else Style.PLAIN
+        uses_bold = abilities.cheap_bold or abilities.colours or not abilities.slow
+        bold = Style.BOLD if uses_bold else Style.PLAIN
         return _Palette(robot=bold, fast_robot=bold, player=bold, dead=bold)
-    palette = _Palette(
+    return _Palette(
+        ground=theme.background,
+        diagonal=theme.guide,
+        wall=theme.border,
+        obstacle=theme.tint(SLATE),
         robot=solid(RED),
         fast_robot=solid(PINK),
         player=solid(GREEN),
         dead=solid(WHITE),
-        wreck=theme.text(YELLOW),
+        wreck=theme.tint(YELLOW),
         glow=theme.tint(CYAN),
         hint=solid(YELLOW),
-        button=theme.tint(GREY),
-    )
-    if not theme.rich:
-        return palette
-    return palette._replace(
-        ground=theme.background,
-        wall=theme.text(BLUE),
-        obstacle=theme.text(GREY),
-        wreck=theme.tint(YELLOW),
+        button=theme.tint(WHITE),
     )
 
 
@@ -82,6 +80,7 @@ class ChaseView(View[ChaseState]):
             rules, (1, presentation.pitch)
         )  # `_layout` is as last drawn
         # Walls and obstacles seldom change, so they are kept as drawn.
+        self._empty_field = Frame(0, 0)
         self._scenery, self._obstacles = Frame(0, 0), 0
 
     def needs(self, screen: Size) -> Size:
@@ -97,7 +96,6 @@ class ChaseView(View[ChaseState]):
         return self._layout.spot(*self._field.place(cell))
 
     def draw(self, frame: Frame, state: ChaseState, message: str = "") -> None:
-        self._layout = arrange(self._rules, self.presentation, frame.size, slow=self._slow)
         player, slow, fast, obstacles = state.position
         palette, events = self._palette, events_of(self._rules, state)
         self._draw_scenery(frame, obstacles)
@@ -119,50 +117,71 @@ class ChaseView(View[ChaseState]):
 
     def _draw_scenery(self, frame: Frame, obstacles: int) -> None:
         if self._scenery.size != frame.size:
-            self._scenery, self._obstacles = Frame(*frame.size), 0
-            self._draw_walls(self._scenery, self._layout)
-        self._plot(self._scenery, self._obstacles & ~obstacles, " ", self._palette.ground)
+            self._layout = arrange(self._rules, self.presentation, frame.size, slow=self._slow)
+            self._empty_field = Frame(*frame.size)
+            self._draw_walls(self._empty_field, self._layout)
+            self._scenery, self._obstacles = self._empty_field.copy(), 0
+        gone = self._layout.areas(self._field.places(self._obstacles & ~obstacles))
+        gone = [(row, column) for row, column in gone if column < frame.columns]
+        for style in (self._palette.ground, self._palette.diagonal) if gone else ():
+            spots = [spot for spot in gone if self._empty_field.cell(*spot).style == style]
+            self._scenery.plot(spots, " ", style)
         self._plot(self._scenery, obstacles & ~self._obstacles, "*", self._palette.obstacle)
         self._obstacles = obstacles
         for row in range(frame.rows):
             frame.set_row(row, self._scenery.row(row))
 
     def _draw_walls(self, frame: Frame, layout: FieldLayout) -> None:
-        top, left, height, width, (_, wide), *_ = layout
-        end = ("# " * width if wide > 1 else "#" * width)[:width]
+        top, left, height, width, (high, wide), *_ = layout
+        end = ("# " * width if wide > high else "#" * width)[:width]
         frame.put(top, left, "#" + " " * (width - 2) + "#", self._palette.wall)
         frame.put(top, left + 1, " " * (width - 2), self._palette.ground)
         for row in range(top + 1, top + height - 1):
             frame.set_row(row, frame.row(top))
+        if self.theme.coloured and not self._rules.variant.real_time:  # That has no diagonal steps.
+            self._draw_diagonals(frame, layout)
         for row in (top, top + height - 1):
             frame.put(row, left, end, self._palette.wall)
 
+    def _draw_diagonals(self, frame: Frame, layout: FieldLayout) -> None:
+        """Mark evenly spaced lines that run both ways across the empty field."""
+        field, apart = self._field, _DIAGONALS_APART
+        places = [
+            (row, column)
+            for row in range(min(apart, field.rows))
+            for first in {row, -row % apart}
+            for column in range(first, field.columns, apart)
+        ]
+        frame.plot(layout.areas(places), " ", self._palette.diagonal)
+        period = apart * layout.cell[0]
+        for row in range(layout.top + 1 + period, layout.top + layout.height - 1):
+            frame.set_row(row, frame.row(row - period))
+
+    def _fill(self, frame: Frame, cells: int, char: str, style: int) -> None:
+        """Put a character in every position of these cells."""
+        if cells:
+            frame.plot(self._layout.areas(self._field.places(cells)), char, style)
+
     def _plot(self, frame: Frame, cells: int, char: str, style: int) -> None:
+        """Draw pieces. A large cell gets a block of colour, or else copies of its piece."""
         if not cells:
             return
+        high, wide = self._layout.cell
+        if high == wide <= 2:  # Two by two has no centre, so the piece is repeated.
+            self._fill(frame, cells, char, style)
+            return
         spots = [self._layout.spot(*place) for place in self._field.places(cells)]
-        if self._layout.cell[0] > 1:
-            self._fill(frame, spots, char, style)
+        if self.theme.coloured:
+            self._fill(frame, cells, " ", style)
+        elif high > 1:
+            spots += [(row + r, column + c) for row, column in spots for r, c in _CROSS]
         frame.plot(spots, char, style)
-
-    def _fill(self, frame: Frame, spots: Iterable[tuple[int, int]], char: str, style: int) -> None:
-        """Fill large cells with a block of colour, or without colour with copies of their piece."""
-        high, wide = (side // 2 for side in self._layout.cell)
-        around = [(0, -1), (0, 1), (-1, 0), (1, 0)]
-        if char != "*" and self.theme.coloured:
-            around = [(r, c) for r in range(-high, high + 1) for c in range(-wide, wide + 1)]
-            char = " "
-        frame.plot([(row + r, column + c) for row, column in spots for r, c in around], char, style)
 
     def _draw_marks(self, frame: Frame, state: ChaseState, events: MoveEvents) -> None:
         position, palette = state.position, self._palette
         if events.jumped_from is not None or events.move == "sonic":
             empty = self._rules.physics.empty_cells(position)
             halo = self._field.near(position.player) & empty
-            if self._layout.cell == (1, 2):  # Fill the columns between the cells too.
-                row, column = self._spot(position.player)
-                around = [(row + r, column + c) for r in (-1, 0, 1) for c in (-1, 1)]
-                frame.plot([s for s in around if self._layout.encloses(*s)], " ", palette.glow)
             self._plot(frame, halo, "~" if events.move == "sonic" else ".", palette.glow)
             if events.jumped_from is not None:
                 self._plot(frame, 1 << events.jumped_from & empty, ":", palette.glow)
