@@ -44,7 +44,7 @@ def main():
     )  # One palette must cover every frame.
     for number, each in enumerate(pictures):
         sample.paste(each, (0, number * height))
-    palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE)
+    palette = sample.quantize(256, Image.Quantize.MEDIANCUT)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     times = [event[0] for event in events]
     durations = [1000 * (b - a) for a, b in zip(times, [*times[1:], times[-1] + 3], strict=True)]
