@@ -152,9 +152,26 @@ class Session:
             if form:
                 seating = game.seating(self.choices.values(game))
                 options = {**options, **{name: each for name, each in seating.items() if each}}
-        match = self._new_match(game, options)
-        # A fresh match, since the window may have been resized during the instructions.
-        self._introduce(match, lambda: self._enter(self._new_match(game, options)))
+
+        def start() -> None:
+            # A fresh match, since the window may have been resized during the instructions.
+            self._enter(self._new_match(game, options))
+            if not from_menu and self._last_game_is_unfinished():
+                self._tell("Last game kept: press o")
+
+        self._introduce(self._new_match(game, options), start)
+
+    def _last_game_is_unfinished(self) -> bool:
+        try:
+            latest = self.saves.games()[:1] if self.saves else []
+        except StoredFileError:
+            return False
+        return any(is_resumable(path) and catalog.was_played(path) for path in latest)
+
+    def _tell(self, message: str) -> None:
+        """Put a message on the game's screen, unless it already has one."""
+        if isinstance(scene := self.scenes[0], GameScene):
+            scene.message = scene.message or message
 
     def begin_daily(self) -> None:
         """Start today's puzzle, or resume a try at it. Options do not apply. Raises SetupError."""
@@ -221,10 +238,9 @@ class Session:
         self._seating_at_start = game.seating(self.choices.values(game))
         self._referee = game.referee(match, self.demo, self.jobs)
         view = game.view(match.rules, self.display.abilities)
-        scene = game.scene(self, self._referee, view)
-        self.scenes[:] = [scene]
-        if isinstance(scene, GameScene) and not match.length and not self.demo:
-            scene.message = scene.message or self.choices.reminder(game, match.setup.options)
+        self.scenes[:] = [game.scene(self, self._referee, view)]
+        if not match.length and not self.demo:
+            self._tell(self.choices.reminder(game, match.setup.options))
 
     def attempt(self, work: Callable[[], str | None]) -> str | None:
         """Return what `work` does, or the reason if it finds a game or a file unusable."""

@@ -136,3 +136,13 @@ def test_a_replay_and_its_export_show_a_slide_cell_by_cell():
     times = [json.loads(line)[0] for line in list(asciicast(recording))[1:]]
     assert len(times) == len(screens)
     assert times == sorted(times)
+
+
+@pytest.mark.in_process
+@pytest.mark.parametrize(("moves", "told"), [(["stay"], True), (["relocate"], False)])
+def test_a_new_game_says_that_the_last_one_is_kept(console, moves, told):
+    saved("cpm", moves)
+    screen = console().wait("Return")
+    screen.type("q")
+    screen.wait("Round 1")
+    assert ("Last game kept: press o" in screen.text()) is told

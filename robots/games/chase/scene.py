@@ -113,7 +113,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         elif command == "z" and self._rules.allows_undo:
             self.play(UNDO)
         elif command == "z":
-            self.message = "Undo needs --practice"
+            self.message = "Undo needs Practice on"
         elif state.phase != "playing":
             if command == "enter":
                 self.play("next")

@@ -99,7 +99,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
     def phase_buttons(self) -> Sequence[Button]:
         state = self.state
         if state.phase == "deal":
-            return [button("enter", "take any puzzle")] if self.referee.may_settle else []
+            return [button("enter", "take an easier one")] if self.referee.may_settle else []
         if state.phase == "show":
             robots = Button("/".join(LETTERS[: len(state.robots)].lower()), "robot", (" ",))
             return [button("z", "back"), button("t", "again"), button("p", "give up"), robots]
