@@ -1,7 +1,6 @@
 """Passing keys to the peer, and the menu that the escape key opens."""
 
 import os
-import stat
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,19 +9,14 @@ from ..crt.errors import printable
 from ..crt.input.keys import Paste, Press
 from ..crt.textfile import cause
 from ..settings import write_atomically
-from ..ui.line_editor import LineEditor
 from .keyboard import Keyboard, key_name, letter_of
+from .prompts import PromptCancelledError, Prompts, file_exists
 from .session import TerminalSession
 from .transfer.progress import TransferAbortedError
 from .transfer.text import TypingDelays, type_file
 
-_LONGEST_NAME = 1024
 _DEFAULT_LOG = "term.log"
 _CLOSING_KEYS = ("q", "enter", "escape", "ctrl-c")
-
-
-class _PromptCancelledError(Exception):
-    """The user has cancelled one of the menu's questions."""
 
 
 class EscapeMenu:
@@ -34,6 +28,7 @@ class EscapeMenu:
         self._session = session
         self._keyboard = keyboard
         self._escape = escape
+        self._prompts = Prompts(session, escape)
         self._delays = delays
         # Each action may return a notice to show.
         self._actions: dict[str, Callable[[], str | None]] = {
@@ -86,44 +81,19 @@ class EscapeMenu:
                 session.show_notice(notice)
                 if notice and session.peer.ended:  # The final screen has no notices.
                     session.feed(f"\r\n{printable(notice)}\r\n".encode())
-            except _PromptCancelledError:
+            except PromptCancelledError:
                 pass
             except LineError:
                 raise
             except CrtError as error:
                 session.show_notice(str(error))
 
-    def _ask(self, question: str) -> str:
-        editor = LineEditor(_LONGEST_NAME)
-        while True:
-            self._session.show_panel(
-                ["Return accepts; Esc goes back.", f"{question} {editor.text}"]
-            )
-            press = self._session.next_key()
-            if press.key == "enter":
-                return editor.text.strip()
-            if press.data in (b"\x1b", b"\x03", self._escape):
-                raise _PromptCancelledError
-            editor.press(press.key, press.data.decode(errors="replace"))
-
-    def _ask_path(self, question: str, default: str = "") -> Path:
-        name = self._ask(f"{question} ({default}):" if default else f"{question}:") or default
-        if not name:
-            raise _PromptCancelledError
-        if len(name) > 2 and name[0] == name[-1] in "'\"" and not os.path.lexists(name):
-            name = name[1:-1]  # A file that is dropped on a window comes in quotes.
-        name = os.path.expanduser(name)
-        if not self._session.display.description.lower_case and not os.path.lexists(name):
-            # This keyboard has only capitals, and most files are named in lower case.
-            name = name.lower() if name.isupper() else name
-        return Path(name)
-
     def _toggle_log(self) -> str:
         log = self._session.log
         if path := log.path:
             unknown = self._session.emulator.unknown_count
             return log.close() or f"The log is in {path}. Unknown codes: {unknown}."
-        log.start(self._ask_path("Add to the file", _DEFAULT_LOG))
+        log.start(self._prompts.ask_path("Add to the file", _DEFAULT_LOG))
         return f"Logging to {log.path}."
 
     def _toggle_echo(self) -> str:
@@ -137,20 +107,20 @@ class EscapeMenu:
         return "A break needs a port, rfc2217:// or telnet://."
 
     def _send_text(self) -> str:
-        path = self._ask_path("Type the file")
+        path = self._prompts.ask_path("Type the file")
         return type_file(self._session, self._keyboard, path, self._delays)
 
     def _send_file(self) -> str:
         from .transfer.xmodem import send
 
-        return send(self._session, self._ask_path("Send the file"))
+        return send(self._session, self._prompts.ask_path("Send the file"))
 
     def _receive_file(self) -> str:
         from .transfer.xmodem import receive
 
-        path = self._ask_path("Receive as")
-        replacing = _file_exists(path)
-        if replacing and not self._may_replace(path):
+        path = self._prompts.ask_path("Receive as")
+        replacing = file_exists(path)
+        if replacing and not self._prompts.may_replace(path):
             return f"{path} is as it was."
         try:
             data, confirmed = receive(self._session)
@@ -160,7 +130,7 @@ class EscapeMenu:
             path, replacing = _partial_name(path), False
         while True:  # The data is kept until it is written, or the user cancels.
             try:
-                if replacing or not _file_exists(path) or self._may_replace(path):
+                if replacing or not file_exists(path) or self._prompts.may_replace(path):
                     write_atomically(path, data)
                     if confirmed:
                         return f"Received {path}, {len(data)} bytes."
@@ -170,11 +140,7 @@ class EscapeMenu:
                 reason = f"cannot write {path}: {cause(error)}"
             except CrtError as error:
                 reason = str(error)
-            path, replacing = self._ask_path(f"{reason}. Save it as"), False
-
-    def _may_replace(self, path: Path) -> bool:
-        self._session.show_panel([f"{path} exists. Replace it? (Y/N) "])
-        return letter_of(self._session.next_key()) == "y"
+            path, replacing = self._prompts.ask_path(f"{reason}. Save it as"), False
 
 
 def _partial_name(path: Path) -> Path:
@@ -184,20 +150,6 @@ def _partial_name(path: Path) -> Path:
         number += 1
         name = f"{path}.{number}.partial"
     return Path(name)
-
-
-def _file_exists(path: Path) -> bool:
-    """Whether a file has this name. Raises CrtError if none could be written there."""
-    if not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):
-        raise CrtError(f"cannot write in {path.parent}; name a file in another folder")
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise CrtError(f"{path} is a folder or a device; name a file")
-    except FileNotFoundError:
-        return False
-    except OSError as error:
-        raise CrtError(f"cannot write {path}: {cause(error)}") from None
-    return True
 
 
 def _browse_scrollback(session: TerminalSession) -> str | None:
