@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from robots import settings
+from robots import profiles, settings
 from robots.cli.command import CommandParser, VersionAction, note, run_command, say
 from robots.cli.lines import (
     add_line_options,
@@ -99,8 +99,12 @@ def _lines(args: argparse.Namespace) -> None:
     say("\n".join(choices.listing()))
 
 
+def _profiles(args: argparse.Namespace) -> None:
+    say(profiles.listing())
+
+
 def _forget(args: argparse.Namespace) -> None:
-    say(choices.forget(args.which))
+    say(choices.forget(" ".join(args.which)))
 
 
 def _export(args: argparse.Namespace) -> None:
@@ -145,7 +149,8 @@ def _parser() -> CommandParser:
         ("check", _check, "check a description file"),
         ("use", _use, "choose the terminal for this console, or for a port"),
         ("lines", _lines, "list the saved lines and consoles"),
-        ("forget", _forget, "forget a saved line, or this console's choice"),
+        ("profiles", _profiles, "list the profiles of cpm-robots-term"),
+        ("forget", _forget, "forget a saved line, a profile, or this console's choice"),
         ("import", _import, "make a description from terminfo or termcap"),
         ("export", _export, "write a description as terminfo or termcap source"),
         ("test", _interactive, "try a description on the terminal's own screen"),
@@ -160,7 +165,9 @@ def _parser() -> CommandParser:
     add = parsers["use"].add_argument
     add("--force", action="store_true", help="even if the port will not open, or TERM disagrees")
     add("--name", dest="line_name", metavar="NAME", help="a name for the line, which --port takes")
-    parsers["forget"].add_argument("which", metavar="PORT|NAME|console")
+    parsers["forget"].add_argument(
+        "which", nargs="+", metavar="WHICH", help="PORT, NAME, console, or profile NAME"
+    )
     add_line_options(parsers["use"], to_save=True)
     add = parsers["export"].add_argument
     add("--format", choices=("terminfo", "termcap"), help="(by the ending of FILE, or terminfo)")

@@ -19,7 +19,7 @@ from .crt.errors import CrtError
 from .crt.links.host import system
 from .crt.links.line import Line
 from .crt.textfile import cause, is_loop
-from .crt.tomlfile import as_int, as_table, entries, format_of, read_toml, reread_toml
+from .crt.tomlfile import as_ascii, as_int, as_table, entries, format_of, read_toml, reread_toml
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -305,10 +305,7 @@ def save(settings: Settings) -> None:
         name = {"name": saved.name} if saved.name else {}
         fields = {**name, **vars(saved.line), "terminal": saved.terminal}
         tables.append("[[line]]\n" + tomli_w.dumps(fields))
-    # With all else escaped the file is ASCII, so reading it need not guess an encoding, and
-    # cannot drop an invisible character from a name.
-    text = "\n".join([_HEADING, *tables])
-    text = "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)
+    text = as_ascii("\n".join([_HEADING, *tables]))
     try:
         reads_back = _from_data(reread_toml(text)) == settings
     except CrtError:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from robots import profiles
 from robots.cli.lines import saved_line_named
 from robots.crt import CrtError, Description, LineError, find
 from robots.crt.describe.description_file import dumps
@@ -31,7 +32,8 @@ import  read terminfo or termcap; export writes it
 keys    learn its arrow and keypad keys
 quick   try it in one pattern; test, one by one
 where   say where it is; line sets a port alone
-lines   what is saved; name or forget a line
+lines   what is saved; name gives a line a name
+forget  a line or a profile; profiles lists those
 show    print its file; delete removes one of yours
 save    store the terminal and the line
 quit    leave"""
@@ -43,8 +45,8 @@ _WHICH_FAMILY = (
     "Find cursor addressing in the manual, and take the family whose lead-in is the same. "
     "Any terminal that LIST shows will do too, such as one that the manual says it emulates."
 )
-# These win where an abbreviation also fits QUICK, LINES or EXPORT.
-_PREFERRED = ("quit", "line", "edit")
+# These win where an abbreviation also fits QUICK, LINES, EXPORT or PROFILES.
+_PREFERRED = ("quit", "line", "edit", "pick")
 
 
 class _QuitRequested(Exception):  # noqa: N818
@@ -75,6 +77,7 @@ class CommandLoop:
             "where": lambda _: configurator.set_location(),
             "line": lambda _: configurator.set_line(),
             "lines": lambda _: prompter.say("\n".join(choices.listing())),
+            "profiles": lambda _: prompter.say(profiles.listing()),
             "name": configurator.name_line,
             "forget": self._forget,
             "show": self._show,
@@ -261,5 +264,8 @@ class CommandLoop:
     def _forget(self, which: str) -> None:
         if not which:
             self._prompter.say("\n".join(choices.listing()))
-            which = self._prompter.ask("Forget which", "A line's name or port, or CONSOLE.", str)
+            if profiles.load():
+                self._prompter.say(f"Profiles:\n{profiles.listing()}")
+            explanation = "A line's name or port, CONSOLE, or PROFILE and its name."
+            which = self._prompter.ask("Forget which", explanation, str)
         self._prompter.say(choices.forget(which))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from robots import settings
+from robots import profiles, settings
 from robots.cli.lines import saved_line_named, use_command
 from robots.crt import CrtError, Description, Line
 from robots.crt.describe.library import describe_console, find_file
@@ -176,7 +176,13 @@ def listing() -> Iterator[str]:
 
 @settings.edit_lock()
 def forget(which: str) -> str:
-    """Forget a line, by its name or port, or a console's choice, by `console` or its $TERM."""
+    """Forget a line, by its name or port, or a console's choice, by `console` or its $TERM.
+
+    Any other name is a profile's. `profile NAME` means the profile even if a line has that name.
+    """
+    kind, _, name = which.partition(" ")
+    if kind.lower() == "profile" and name:
+        return profiles.forget(name.strip())
     saved = settings.load()
     if found := saved.find_line(which):
         settings.save(saved._replace(lines=tuple(e for e in saved.lines if e is not found)))
@@ -188,10 +194,13 @@ def forget(which: str) -> str:
         return f"Forgot {saved.consoles[term]} for consoles where TERM is {term or 'not set'}."
     if which.lower() == CONSOLE:
         return "No terminal is chosen for this console; it goes by TERM."
-    known = [CONSOLE, *saved.consoles, *(each.label for each in saved.lines)]
+    if which.lower() in (names := list(profiles.load())):
+        return profiles.forget(which)
+    known = [CONSOLE, *saved.consoles, *(each.label for each in saved.lines), *names]
     raise CrtError(
         f"nothing is saved for {which[:64]}.{suggest(which, known)}\n"
         "The command 'lines' lists what is."
+        + (f" The profiles are {', '.join(sorted(names))}." if names else "")
     )
 
 

@@ -27,6 +27,14 @@ def read_toml(path: Path, heading: str) -> dict[str, Any]:
     return _parse(read_text(path, MAX_TOML_BYTES, heading=heading), str(path))
 
 
+def as_ascii(text: str) -> str:
+    """TOML with all but ASCII escaped.
+
+    Reading it then need not guess an encoding, and cannot drop an invisible character from a name.
+    """
+    return "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)
+
+
 def reread_toml(text: str) -> dict[str, Any]:
     """Parse text that is about to be saved, under the limits that will apply when it is read."""
     if len(text.encode()) > MAX_TOML_BYTES:

@@ -43,6 +43,14 @@ def run(args: argparse.Namespace) -> int:
     return 1 if log.failures and not status else status
 
 
+def check_without_opening(args: argparse.Namespace) -> None:
+    """Raise CrtError for options that no session could use. The machine need not be there."""
+    _check_options(args)
+    lines.line_from(args)
+    for name in filter(None, (args.emulate, args.terminal)):
+        lines.named_terminal(name)
+
+
 def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
     emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
     with contextlib.ExitStack() as cleanup:
@@ -61,7 +69,8 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
 
             variables = cleanup.enter_context(environment(emulated))
             erase = keyboard.erase(display.description)
-            peer = Command(args.command, variables, size, erase, _emulated_line(args))
+            with contextlib.chdir(args.directory) if args.directory else contextlib.nullcontext():
+                peer = Command(args.command, variables, size, erase, _emulated_line(args))
         cleanup.callback(peer.close)
         bezel = _bezel(args, emulated, peer.line, display)
         session = TerminalSession(
@@ -98,6 +107,10 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError(f"--connect needs socket://{host} for raw bytes, or telnet://{host}")
     if not args.connect and not system.HAS_PTYS:
         raise CrtError("running a command needs a POSIX system; here, use --connect, or WSL")
+    if args.directory and args.connect:
+        raise CrtError("--directory is for a command, not for --connect")
+    if args.directory and not os.path.isdir(args.directory):
+        raise CrtError(f"there is no folder {args.directory}; name another with --directory")
     if args.reconnect and not (args.connect or _has_port(args)):
         raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
 

@@ -5,8 +5,10 @@ import re
 import signal
 from pathlib import Path
 
-from ..cli.command import CommandParser, VersionAction, number_between, run_command
+from .. import profiles
+from ..cli.command import CommandParser, VersionAction, number_between, run_command, say
 from ..cli.lines import add_line_options
+from .profile_options import add_profile_options, for_any_folder, parse
 
 _NAME = "cpm-robots-term"
 _INTERRUPTED = 128 + signal.SIGINT
@@ -46,6 +48,7 @@ def _parser() -> CommandParser:
     add("--version", action=VersionAction, nargs=0, help="show the version")
     add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
     add("--connect", metavar="DEVICE|URL", help="a machine: port, socket://, rfc2217://, telnet://")
+    add("--directory", type=Path, metavar="DIR", help="the folder in which the command runs")
     add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")
     add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
     add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
@@ -63,6 +66,7 @@ def _parser() -> CommandParser:
     add("--echo", action="store_true", help="show what is typed, for a half-duplex machine")
     add("--char-delay", type=_milliseconds, default=10, metavar="MS", help="in a text file (10)")
     add("--line-delay", type=_milliseconds, default=100, metavar="MS", help="after a line (100)")
+    add_profile_options(parser)
     return parser
 
 
@@ -71,11 +75,16 @@ def run(words: list[str]) -> int:
 
     def work() -> None:
         nonlocal status
-        args = _parser().parse_args(words)
-        if args.command[:1] == ["--"]:
-            del args.command[0]
-        from .launch import run
+        parser = _parser()
+        args, profile = parse(parser, words)
+        from .launch import check_without_opening, run
 
+        if args.save_profile is not None:
+            if not profile.words:
+                parser.error("--save-profile needs the options or the command to store")
+            check_without_opening(args)
+            say(profiles.save(args.save_profile, for_any_folder(parser, profile)))
+            return
         status = 0 if args.connect else _INTERRUPTED  # the status if Ctrl-C interrupts `run`
         status = run(args)
 

@@ -68,12 +68,16 @@ def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:
     return None
 
 
+def is_file_name(name: str, folders: Sequence[Path] = ()) -> bool:
+    """Whether `find` takes this as a path, and not as a terminal's name."""
+    if os.path.basename(name) != name or name.lower().endswith(".toml"):
+        return os.path.exists(name) or not find_file(name, folders)
+    return (os.path.isfile(name) or is_loop(name)) and not find_file(name, folders)
+
+
 def find(name: str, folders: Sequence[Path] = ()) -> Description:
     """The description that a name or a path stands for. Raises CrtError if there is none."""
-    looks_like_file = os.path.basename(name) != name or name.lower().endswith(".toml")
-    if looks_like_file and (os.path.exists(name) or not find_file(name, folders)):
-        return load(name)
-    if (os.path.isfile(name) or is_loop(name)) and not find_file(name, folders):
+    if is_file_name(name, folders):
         return load(name)
     try:
         found = lookup(name, folders)
