@@ -1,5 +1,6 @@
 """How an emulated screen looks on a real one: its phosphor, a border and a caption."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from ..crt.links.line import Line
 
 CAPTION_SECONDS = 2.0
 _BLACK = 16  # A theme can change colour 0, but not this one.
-_SIDEWAYS_STEP = 16
+# A sideways move repaints the whole screen, so the cursor must stay out of view for this long.
+_SIDEWAYS_SECONDS = 0.5
 
 
 class Phosphor(NamedTuple):
@@ -64,10 +66,20 @@ class Bezel:
     def __init__(self, caption: str, phosphor: Phosphor | None) -> None:
         self.corner: Position = (0, 0)  # where the emulated screen's first cell is
         self.caption_ends: float | None = None  # when to draw again, to uncover the screen
+        self.moves_at: float | None = None  # when to draw again, to follow the cursor sideways
         self.panel_style = _tinted_style(Style.HIGHLIGHT, phosphor) if phosphor else Style.HIGHLIGHT
         self._caption = caption
         self._phosphor = phosphor
-        self._may_cover = bool(caption)
+        self._cursor_row = self._typing_row = 0
+        self._typing_ends = -math.inf
+        self.start_caption()
+
+    def key_sent(self, now: float) -> None:
+        """For a moment, follow the cursor along its row without waiting."""
+        self._typing_row, self._typing_ends = self._cursor_row, now + _SIDEWAYS_SECONDS
+
+    def start_caption(self) -> None:
+        self._may_cover = bool(self._caption)
 
     def end_caption(self) -> None:
         """Stop covering the screen with the caption. It still shows on a spare row."""
@@ -75,12 +87,12 @@ class Bezel:
 
     def picture(self, screen: Frame, size: Size, now: float) -> Frame:
         frame = Frame(*size)
-        (row, column), (top, left) = screen.cursor, self.corner
-        top = _offset(top, row, screen.rows, frame.rows, 1)
-        left = _offset(left, column, screen.columns, frame.columns, _SIDEWAYS_STEP)
+        row, column = screen.cursor
+        top = _offset(self.corner[0], row, screen.rows, frame.rows, 1)
+        left = self._left_edge(screen, frame.columns, now)
         self.corner = top, left
         frame.paste(top, left, screen)
-        frame.cursor = top + row, left + column
+        frame.cursor = top + row, max(0, min(left + column, frame.columns - 1))
         frame.cursor_hidden, frame.bell = screen.cursor_hidden, screen.bell
         if self.caption_ends is not None and now >= self.caption_ends:
             self.end_caption()
@@ -94,6 +106,27 @@ class Bezel:
                 frame.set_row(number, _tinted_row(frame.row(number), self._phosphor))
         return frame
 
+    def _left_edge(self, screen: Frame, room: int, now: float) -> int:
+        """Where the emulated screen's first column goes."""
+        self._cursor_row, column = screen.cursor
+        left = max(room - screen.columns, min(self.corner[1], 0))
+        if screen.columns > room:
+            if screen.cursor_hidden or 0 <= left + column < room:
+                self.moves_at = None
+                return left
+            self.moves_at = self.moves_at or now + _SIDEWAYS_SECONDS
+            is_typing = now < self._typing_ends and self._cursor_row == self._typing_row
+            if now < self.moves_at and not is_typing:
+                return left
+        self.moves_at = None
+        # With this step, 80 columns show 132 in just two positions.
+        return _offset(left, column, screen.columns, room, max(1, 2 * room // 3))
+
+    def _caption_text(self, frame: Frame, screen: Frame) -> str:
+        is_cut = screen.rows > frame.rows or screen.columns > frame.columns
+        part = f" Part of {screen.rows}x{screen.columns}:" if is_cut else ""
+        return f"{part} {self._caption} "
+
     def _add_border(self, frame: Frame, screen: Frame) -> None:
         (top, left), edge = self.corner, "─" * screen.columns
         below = top + screen.rows
@@ -105,13 +138,11 @@ class Bezel:
                 frame.write(row, left + screen.columns, "│", Style.DIM)
             frame.write(below, left + 1, f" {self._caption} "[: screen.columns - 2])
         elif self._caption:
-            frame.write(below, max(0, left), f" {self._caption} ", Style.HIGHLIGHT)
+            frame.write(below, max(0, left), self._caption_text(frame, screen), Style.HIGHLIGHT)
 
     def _overlay_caption(self, frame: Frame, screen: Frame) -> None:
         """Write the caption over the screen: at the right, on the lowest row blank there."""
-        text = f" {self._caption} "
-        if screen.rows > frame.rows or screen.columns > frame.columns:
-            text = f" Part of {screen.rows}x{screen.columns}:{text}"
+        text = self._caption_text(frame, screen)
         start = max(0, frame.columns - 1 - len(text))
         empty = blanks(frame.columns - start).cells
         rows = reversed(range(frame.rows))
@@ -127,7 +158,6 @@ def _offset(last: int, cursor: int, length: int, room: int, step: int) -> int:
     """
     if length <= room:
         return (room - length) // 2
-    step = min(step, room)
     if cursor + last < 0:
         last = step - 1 - cursor
     elif cursor + last >= room:

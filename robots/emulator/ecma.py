@@ -9,6 +9,7 @@ from ..crt.draw.row import styled
 from ..crt.draw.style import Style, rendition
 from .encoding import ASCII, GRAPHICS, CharacterSets
 from .pen import apply_sgr, parameter_value
+from .screen import NARROW, WIDE
 from .state import TerminalState
 
 ESC = "\x1b"
@@ -22,9 +23,10 @@ _TITLE = re.compile(r"\][012];")
 _MODE_FIELDS = {
     1: "application_cursor", 5: "reverse_screen", 66: "application_keypad", 1000: "mouse",
     1002: "mouse", 1003: "mouse", 1006: "decimal_mouse", 2004: "bracketed_paste",
+    40: "allows_column_mode",
 }  # fmt: skip
 # Understood, but with nothing to show: smooth scroll, key repeat, the printer and their like.
-_IGNORED_MODES = {4, 8, 9, 12, 18, 19, 40, 42, 45, 67, 69, 1004, 1007, 1034, 2026}
+_IGNORED_MODES = {4, 8, 9, 12, 18, 19, 42, 45, 67, 69, 1004, 1007, 1034, 2026}
 _INSERT, _NO_ECHO, _NEW_LINE = 4, 12, 20
 _ANSI, _COLUMNS, _ORIGIN, _WRAP, _CURSOR = 2, 3, 6, 7, 25
 _SAVE_CURSOR, _SAVE_AND_SWITCH = 1048, 1049
@@ -106,6 +108,8 @@ class EcmaInterpreter:
         }  # fmt: skip
         if state.traits.modern:
             self._selective[">c"] = lambda *_: state.reports.reply(b"\x1b[>1;10;0c")
+        if state.traits.has_132_columns:
+            self._selective["$|"] = self._set_columns_per_page
 
     def _set_defaults(self) -> None:
         self._origin = False  # whether addresses count from the top of the scrolling region
@@ -282,6 +286,19 @@ class EcmaInterpreter:
         if self._screen.set_margins(max(0, top - 1), (bottom or self._screen.rows) - 1):
             self._address(0, 0)
 
+    def _set_column_mode(self, columns: int) -> None:
+        """DECCOLM. It clears and resets the margins even if the width stays."""
+        if self._modes.allows_column_mode or not self._traits.modern:
+            self._screen.erase_rows(0, self._screen.rows)
+            self._set_margins(0, 0)
+            if self._traits.has_132_columns:
+                self._screen.set_columns(columns)
+
+    def _set_columns_per_page(self, columns: int, _: int) -> None:
+        """DECSCPP. It keeps the text, the margins and the cursor (VT510 programmer's manual)."""
+        if columns in (0, NARROW, WIDE):
+            self._screen.set_columns(columns or NARROW)
+
     def _set_ansi_mode(self, mode: int, on: bool) -> bool:
         """Set or reset a mode of ECMA-48. Returns whether it is a known one."""
         if mode == _INSERT:
@@ -297,10 +314,8 @@ class EcmaInterpreter:
             setattr(self._modes, _MODE_FIELDS[mode], on)
         elif mode == _ANSI:
             self._modes.vt52 = not on
-        elif mode == _COLUMNS:  # The width stays, but a change of it would clear the screen.
-            if not self._traits.modern:
-                screen.erase_rows(0, screen.rows)
-                self._set_margins(0, 0)
+        elif mode == _COLUMNS:
+            self._set_column_mode(WIDE if on else NARROW)
         elif mode == _ORIGIN:
             self._origin = on
             self._address(0, 0)

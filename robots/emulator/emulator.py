@@ -91,6 +91,11 @@ class Emulator:
         """The terminal's answers to the program since the last call."""
         return self._state.reports.take_replies()
 
+    @property
+    def size(self) -> Size:
+        """The screen's rows and columns. A program can change the columns."""
+        return self._screen.frame.size
+
     def resize(self, rows: int, columns: int) -> None:
         self._parser.commit()
         self._screen.resize(rows, columns)

@@ -11,6 +11,7 @@ from ..crt.draw.text import to_cells, with_mark
 from .pen import ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN
 
 SCROLLBACK_ROWS = 1000
+NARROW, WIDE = 80, 132  # the widths of a DEC terminal
 _TAB_WIDTH = 8
 
 _cells_of = lru_cache(4096)(to_cells)
@@ -26,6 +27,7 @@ class Screen:
     def __init__(self, rows: int, columns: int) -> None:
         self.frame = Frame(rows, columns)
         self.scrollback: deque[Row] = deque(maxlen=SCROLLBACK_ROWS)
+        self._usual_columns = columns  # the width after a reset
         self.row = self.column = 0
         self.pen: int = Style.PLAIN
         self.top, self.bottom = 0, rows - 1  # the scrolling region
@@ -200,7 +202,7 @@ class Screen:
             self.move_to(self.row, stops[count] if -count <= len(stops) else 0)
 
     def reset_tabs(self) -> None:
-        self.tabs = set(range(_TAB_WIDTH, self.columns, _TAB_WIDTH))
+        self.tabs = set(range(_TAB_WIDTH, max(self.columns, WIDE), _TAB_WIDTH))
 
     def set_margins(self, top: int, bottom: int) -> bool:
         """Set the scrolling region. Returns False, and does nothing, if it has under two rows."""
@@ -293,14 +295,23 @@ class Screen:
     def reset_contents(self) -> None:
         self.use_alternate(False)
         self.erase_rows(0, self.rows)
+        self.set_columns(self._usual_columns)
         self.move_to(0, 0)
         self.reset_tabs()
+
+    def set_columns(self, columns: int) -> None:
+        """Change the width until the next reset. Tab stops and the scrolling region are kept."""
+        if columns != self.columns:
+            kept = set(self.tabs), self.top, self.bottom, self._usual_columns
+            self.resize(self.rows, columns)
+            self.tabs, self.top, self.bottom, self._usual_columns = kept
 
     def resize(self, rows: int, columns: int) -> None:
         """Keep the text that fits, and always the cursor's row, on a hidden main screen too."""
         if self.on_row and set(self.render().row(self.row).cells[columns:]) - {" "}:
             self.report_row()
         self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
+        self._usual_columns = columns
         past = self.scrollback
         if self._main is not None:
             self._main, moved = _resized(self._main, (rows, columns), self._main_row, past)

@@ -37,6 +37,7 @@ class Modes:
     mouse: bool = False
     decimal_mouse: bool = False
     reverse_screen: bool = False
+    allows_column_mode: bool = False  # an emulator ignores DECCOLM without this, as xterm does
     ansi: bool = False  # a terminal with codes of its own has been switched to ECMA-48
 
     def reset(self) -> None:

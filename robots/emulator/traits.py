@@ -34,6 +34,7 @@ class Traits:
     italic_highlights: bool  # SGR 3 is standout, as in GNU Screen
     colour: bool
     erases_in_colour: bool
+    has_132_columns: bool
     auto_wrap: bool
     delayed_wrap: bool
     lower_case: bool
@@ -81,6 +82,7 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
     identity = strings.get("u8", b"") if b"%" not in strings.get("u8", b"") and ecma else b""
     reports = emulation.get("cursor_report")
     has_bce = "bce" in entry.numbers if strings else description.emulator
+    is_dec = re.match(r"vt[1-5]\d\d", description.name)  # terminfo has no flag for 132 columns
     entry_toggles = any(strings.get(f"sm{m}", 0) == strings.get(f"rm{m}") for m in ("so", "ir"))
     return Traits(
         ecma=ecma,
@@ -94,6 +96,7 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
         italic_highlights=_ITALIC in emulation.get("highlight", ()),
         colour="colour" in output or "colors" in entry.numbers,
         erases_in_colour=has_bce and description.erases_in_colour,
+        has_132_columns=description.has_132_columns or bool(strings and is_dec),
         auto_wrap=description.auto_wrap,
         # Programs do not expect the last column to scroll a terminal that is said not to wrap.
         delayed_wrap=description.delayed_wrap or (ecma and not description.auto_wrap),

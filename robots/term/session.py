@@ -53,6 +53,7 @@ class TerminalSession:
         self.last_received = b""  # the peer's last byte, if nothing was typed after it
         self.on_output: Callable[[bytes], None] = self.feed  # A transfer replaces this.
         self._follows_size = follows_size
+        self._peer_size = emulator.size
         self._scheduler = FrameScheduler(display.byte_seconds)
         self._panel: list[str] = []
         self._substitute: Frame | None = None  # drawn instead of the emulated screen
@@ -65,6 +66,7 @@ class TerminalSession:
         if data:
             if failure := self.log.feed(self.emulator, data):
                 self.show_notice(failure)
+            self._report_size()  # before any reply, which the peer may be waiting for
             self.peer.write(self.emulator.take_replies())
             self._scheduler.changed(data, system.clock())
 
@@ -73,6 +75,7 @@ class TerminalSession:
         self.peer.write(data)
         self.last_received = b""
         self._scheduler.key_sent()
+        self.bezel.key_sent(system.clock())
         if self.echo:
             self.feed(data)
 
@@ -124,6 +127,7 @@ class TerminalSession:
             self._scheduler.due(display.is_drawing),
             self._notice_ends,
             self._caption_ends,
+            self.bezel.moves_at,
         )
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
         ready = wait_for_any([display.link, *peer.links_to_read()], timeout)
@@ -143,14 +147,22 @@ class TerminalSession:
     def _follow_size(self) -> None:
         if self._follows_size:
             self.emulator.resize(*self.display.size)
-            self.peer.resize(self.display.size)
+            self._report_size()
         self._scheduler.request_frame()
+
+    def _report_size(self) -> None:
+        """Tell the peer of a change in the emulated screen's size."""
+        if (size := self.emulator.size) != self._peer_size:
+            self._peer_size = size
+            self.peer.resize(size)
+            if size[1] > self.display.size[1]:
+                self.bezel.start_caption()  # It says that only a part is shown.
 
     def _draw(self) -> None:
         now = system.clock()
         if self._notice_ends is not None and now >= self._notice_ends:
             self.show_notice("")
-        due = earliest(self._scheduler.due(self.display.is_drawing), self._caption_ends)
+        due = earliest(self._scheduler.due(self.display.is_drawing), self._caption_ends, self.bezel.moves_at)
         if due is not None and now >= due:
             self._scheduler.taken(now)
             self._show(now)

@@ -94,6 +94,7 @@ class Description:
     sources: str = ""
     use_terminfo: bool = True
     erases_in_colour: bool = True
+    has_132_columns: bool = False
     glyphs: bytes = b""
     emulation: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
 

@@ -45,6 +45,7 @@ EMULATION_FACTS = {
     "character_set": "ascii, which ignores bit 7, or latin-1, cp437 or utf-8",
     "use_terminfo": "the system's terminfo entry of this name may add codes",
     "erases_in_colour": "an emulator fills erased cells with the background colour",
+    "has_132_columns": "DECCOLM and DECSCPP choose 80 or 132 columns",
     "glyphs": "as screen.graphics, for glyphs that only other programs draw",
 }
 _EMULATION = EMULATION_FACTS | {name: effect.meaning for name, effect in EMULATION.items()}
