@@ -75,7 +75,7 @@ class Bezel:
         self.start_caption()
 
     def key_sent(self, now: float) -> None:
-        """For a moment, follow the cursor along its row without waiting."""
+        """For a moment, allow one move along the cursor's row without waiting."""
         self._typing_row, self._typing_ends = self._cursor_row, now + _SIDEWAYS_SECONDS
 
     def start_caption(self) -> None:
@@ -118,7 +118,7 @@ class Bezel:
             is_typing = now < self._typing_ends and self._cursor_row == self._typing_row
             if now < self.moves_at and not is_typing:
                 return left
-        self.moves_at = None
+        self.moves_at, self._typing_ends = None, -math.inf
         # With this step, 80 columns show 132 in just two positions.
         return _offset(left, column, screen.columns, room, max(1, 2 * room // 3))
 

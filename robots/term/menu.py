@@ -155,23 +155,28 @@ def _partial_name(path: Path) -> Path:
 def _browse_scrollback(session: TerminalSession) -> str | None:
     """Page through a snapshot of the scrollback and the screen. The peer runs on meanwhile."""
     screen, past = session.emulator.snapshot(), list(session.emulator.scrollback)
-    if not past:
-        return "Nothing has scrolled off yet."
     rows = past + [screen.row(number) for number in range(screen.rows)]
+    widest = max(len(row.cells) for row in rows)
+    width = min(widest, session.display.size[1])
+    if not past and width == widest:
+        return "Nothing has scrolled off yet."
     height = min(screen.rows, session.display.size[0])
     page, last = max(1, height - 1), len(rows) - height + 1
     moves = {
         "k": -1, "up": -1, "j": 1, "down": 1, "t": -len(rows), "home": -len(rows),
         "b": -page, "page_up": -page, " ": page, "page_down": page, "end": len(rows),
     }  # fmt: skip
-    top = max(0, len(past) - page)
+    sideways = {"h": -width, "left": -width, "l": width, "right": width}
+    keys = "B/Space page, K/J row, " + ("H/L sideways, " if width < widest else "")
+    top, left = max(0, len(past) - page), max(0, -session.bezel.corner[1])
     while True:
-        view = Frame(height, screen.columns)
+        view = Frame(height, width)
         for number, row in enumerate(rows[top : top + height]):
-            view.put_cells(number, 0, row)
+            view.put_cells(number, -left, row)
         rows_back = max(0, len(past) - top)
-        session.show_panel([f"{rows_back:4} back. B/Space page, K/J row, T top, Q leave"], view)
+        session.show_panel([f"{rows_back:4} back. {keys}T top, Q leave"], view)
         key = letter_of(session.next_key())
         if key in _CLOSING_KEYS:
             return None
         top = max(0, min(top + moves.get(key, 0), last))
+        left = max(0, min(left + sideways.get(key, 0), widest - width))

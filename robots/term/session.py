@@ -162,7 +162,9 @@ class TerminalSession:
         now = system.clock()
         if self._notice_ends is not None and now >= self._notice_ends:
             self.show_notice("")
-        due = earliest(self._scheduler.due(self.display.is_drawing), self._caption_ends, self.bezel.moves_at)
+        due = earliest(
+            self._scheduler.due(self.display.is_drawing), self._caption_ends, self.bezel.moves_at
+        )
         if due is not None and now >= due:
             self._scheduler.taken(now)
             self._show(now)

@@ -70,7 +70,7 @@ def test_curses_on_a_sample_of_terminfo(ncurses_term, name):
 def vttest_pages(emulator, choice):
     """The bytes of each page of one of vttest's menu items, once the emulator has had them."""
     master, slave = pty.openpty()
-    words = [need("setsid"), "--ctty", need("vttest"), "24x80.80"]  # It opens /dev/tty.
+    words = [need("setsid"), "--ctty", need("vttest"), "24x80.132"]  # It opens /dev/tty.
     program = subprocess.Popen(words, stdin=slave, stdout=slave)
 
     def page():
@@ -105,17 +105,19 @@ def as_xterm_prints(line):
 )
 def test_vttest_looks_as_on_xterm(xterm_screens, choice, count):
     xterm, emulator, pages = xterm_screens("vt102"), Emulator(find("vt102")), 0
+    widths = set()
     for sent in vttest_pages(emulator, choice):
-        # We have no 132 columns, so xterm must not have them.
-        xterm.garble(sent.replace(b"\x1b[?3h", b"\x1b[?3l"))
+        xterm.garble(sent)
+        widths.add(emulator.size[1])
         ours = [as_xterm_prints(line) for line in emulator.frame.lines()]
 
         def differences(ours=ours):
             theirs = [line.rstrip() for line in xterm.lines()]
             pairs = zip(ours, theirs, strict=False)
             # We space out a double-width row.
-            return [(a, b) for a, b in pairs if a not in (b, " ".join(b[:40]).rstrip())]
+            half = emulator.size[1] // 2
+            return [(a, b) for a, b in pairs if a not in (b, " ".join(b[:half]).rstrip())]
 
         xterm.until(lambda: not differences(), lambda: str(differences()))
         pages += 1
-    assert pages - 1 == count
+    assert (pages - 1, widths) == (count, {80, 132})

@@ -116,6 +116,16 @@ def test_telnet(term, server):
         read_until(call.fileno(), bytes([0, 100, 0, 30]) + IAC + SE)
 
 
+@pytest.mark.exhaustive
+def test_a_telnet_peer_is_told_of_132_columns(term, server):
+    term("--emulate", "vt100", "--connect", f"telnet://{address(server)}")
+    with server.accept()[0] as call:
+        for code, columns in ((IAC + DO + WINDOW_SIZE, 80), (b"\x1b[?3h", 132), (b"\x1bc", 80)):
+            call.sendall(code)
+            report = IAC + SB + WINDOW_SIZE + bytes([0, columns, 0, 24]) + IAC + SE
+            assert report in read_until(call.fileno(), report)
+
+
 @pytest.mark.parametrize(("scheme", "accepter"), [("rfc2217", "telnet(rfc2217),"), ("telnet",) * 2])
 @pytest.mark.exhaustive_except("telnet-*")
 def test_xmodem_through_ser2net(term, port, scheme, accepter):

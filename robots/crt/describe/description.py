@@ -174,8 +174,9 @@ class Description:
     def without_emulated_codes(self) -> "Description":
         """This terminal without its [emulation] table, except for phosphor and character set."""
         return replace(
-            self, sources="", use_terminfo=True, erases_in_colour=True, glyphs=b"", emulation={}
-        )
+            self, sources="", use_terminfo=True, erases_in_colour=True, has_132_columns=False,
+            glyphs=b"", emulation={},
+        )  # fmt: skip
 
     def template(self, capability: str) -> Template:
         return _compiled(self.output[capability], OUTPUT[capability].parameters)
