@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import socket
 import sys
 from pathlib import Path
 
@@ -28,10 +29,21 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-def check_term_example(words, screens, line):
+@pytest.fixture
+def host():
+    """A loopback address that accepts calls, to stand in for any host that an example names."""
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        yield f"127.0.0.1:{listening.getsockname()[1]}"
+
+
+def check_term_example(words, screens, line, host):
     """cat stands in for the command, which need not be installed."""
+    words = [re.sub("://.*", f"://{host}", word) for word in words]
     if "--" in words:
         words = [*words[: words.index("--")], "--", "cat"]
+    if "--save-profile" in words:
+        assert "Saved" in run(*words, check=True).stdout
+        return
     screen = screens().start_console(*words)
     on_a_port = re.search("Showing on", screen.until(screen.text))
     (line if on_a_port else screen).type("\x1dq")
@@ -40,7 +52,7 @@ def check_term_example(words, screens, line):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
+def test_every_command_runs(path, screens, console, host, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "tests/samples", "tests/samples")
     saved = console("--no-intro", "--seed", 1).wait("Round")
@@ -53,7 +65,7 @@ def test_every_command_runs(path, screens, console, tmp_path, monkeypatch):
         words = shlex.split(text.replace("/dev/ttyUSB0", line.port), comments=True)
         words = ["0" if word == "2323" else word for word in words]  # any port that is free
         if words[0] == "cpm-robots-term":
-            check_term_example(words, screens, line)
+            check_term_example(words, screens, line, host)
             continue
         screen = screens().start_console(*words)
 
