@@ -43,6 +43,7 @@ def controls_for(description: Description, line: Line | None, **options: bool) -
         description,
         line.baud if line else None,
         bits_per_character=line.bits_per_character if line else 10,
+        data_bits=line.data_bits if line else 8,
         flow_control=flow != "none",
         paced=flow != "rtscts",
         **options,

@@ -10,6 +10,7 @@ LINE_DRAWING = dict(
         strict=True,
     )
 )
+UPPER_CP437 = bytes(range(128, 256)).decode("cp437")
 # Each box-drawing character, by the ways that it reaches: up, down, left and right.
 _BOXES = {
     "dr": "┌", "dl": "┐", "ur": "└", "ul": "┘", "udr": "├", "udl": "┤", "dlr": "┬", "ulr": "┴",
@@ -25,6 +26,12 @@ _LOOK_ALIKES = {
     "L": "£Ł", "E": "€Æ", "s": "ß", "a": "æ", "l": "ł", "d": "đð", "c": "©¢", "i": "\u0131",
 }  # fmt: skip
 _ASCII = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
+# The rest of code page 437.
+_ASCII |= zip(
+    "☺☻♥♣♠◘◙♂♀♪♫☼↕¶§▬↨∟↔⌂¥₧ƒ¿⌐¬½¼¡\u03b1ΓΣ\u03c3µτΦΘΩδ∞φε∩≡⌠⌡≈√░",
+    "@@***##o+dd*|PS=|L-^YPf?--//!aGSsutFOOd8fen=||~v:",
+    strict=True,
+)
 # `in_ascii` gives one character for each of these, to fill one cell. Running text may use several.
 _REPLACEMENTS = {
     "ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "Th",
@@ -52,7 +59,7 @@ def simplest(char: str) -> str:
 
 def in_ascii(char: str) -> str:
     """One ASCII character that looks something like this one."""
-    char = simplest(char)
+    char = char if char in _ASCII else simplest(char)
     if char in _ASCII:
         return _ASCII[char]
     if "▀" <= char <= "▟":  # blocks

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..crt.describe.description import Description
 from ..crt.draw.frame import Frame, Position, Size
+from ..crt.draw.palette import BLACK, BRIGHT, DARK_GREY, WHITE
 from ..crt.draw.row import Row, blanks
 from ..crt.draw.style import Rendition, Style, rendition
 from ..crt.links.line import Line
@@ -22,6 +23,7 @@ class Phosphor(NamedTuple):
     faint: int
     normal: int
     bright: int
+    colours: tuple[int, ...] = ()  # on a PC's colour screen, what stands for the first 16
 
 
 PHOSPHORS = {
@@ -29,10 +31,15 @@ PHOSPHORS = {
     "amber": Phosphor(136, 214, 221),
     "white": Phosphor(244, 252, 231),
 }
+# Near a VGA's colours, and such that a terminal with only 16 gets the usual number of each.
+_VGA = (_BLACK, 124, 34, 130, 19, 127, 37, 250, 240, 203, 83, 227, 63, 207, 87, 231)
+_PC_SCREEN = Phosphor(_VGA[DARK_GREY], _VGA[WHITE], _VGA[WHITE + BRIGHT], _VGA)
 
 
 def phosphor_for(description: Description, chosen: str | None) -> Phosphor | None:
     """The phosphor to show. None keeps the real colours: for "none", or an emulator's default."""
+    if description.bbs and not (chosen or description.phosphor):
+        return _PC_SCREEN
     usual = "none" if description.emulator else "green"
     return PHOSPHORS.get(chosen or description.phosphor or usual)
 
@@ -41,8 +48,22 @@ def caption_for(description: Description, line: Line | None) -> str:
     return (description.title or description.name) + (f", {line.baud} baud" if line else "")
 
 
+def _pc_style(style: int, colours: tuple[int, ...]) -> int:
+    """A style as a PC shows it: grey on black by default, and bold is only a brighter colour."""
+    attributes, front, back = rendition(style)
+    front, back = WHITE if front is None else front, back or BLACK
+    if attributes & Style.REVERSE:
+        front, back = back, front
+    if attributes & Style.BOLD and isinstance(front, int) and front < BRIGHT:
+        front += BRIGHT
+    front, back = (colours[c] if isinstance(c, int) and c < 16 else c for c in (front, back))
+    return Rendition(attributes & ~(Style.BOLD | Style.REVERSE), front, back).style
+
+
 @lru_cache(1024)
 def _tinted_style(style: int, phosphor: Phosphor) -> int:
+    if phosphor.colours:
+        return _pc_style(style, phosphor.colours)
     attributes, front, back = rendition(style)
     if front is None and attributes & Style.DIM:
         attributes, front = attributes & ~Style.DIM, phosphor.faint

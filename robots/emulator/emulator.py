@@ -10,6 +10,7 @@ from ..crt.draw.style import Style
 from .compiler import TableCompiler
 from .keyboard import KeyEncoder
 from .parser import CodeParser
+from .pen import with_ice_colours
 from .screen import Screen
 from .state import TerminalState
 from .traits import matching_entry, traits_of
@@ -75,6 +76,10 @@ class Emulator:
         status = self.status_line
         if status and 1 in status.non_blank() and room > frame.rows:
             frame = frame.with_row(status)
+        if self.modes.ice_colours:
+            for number in range(frame.rows):
+                cells, styles = frame.row(number)
+                frame.set_row(number, Row(cells, tuple(map(with_ice_colours, styles))))
         if self.modes.reverse_screen:
             for number in range(frame.rows):
                 cells, styles = frame.row(number)

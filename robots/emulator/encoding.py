@@ -4,12 +4,17 @@ import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from ..crt.glyphs import LINE_DRAWING
+from ..crt.glyphs import LINE_DRAWING, UPPER_CP437
 
 ASCII, GRAPHICS = "B", "0"
 _BRITISH = {ord("#"): "£"}
 _SPECIAL_GRAPHICS = {ord("_"): " "} | {
     ord(letter): glyph for letter, glyph in LINE_DRAWING.items() if letter >= "`"
+}
+# Code page 437 has a picture for every control. Python's codec gives the controls themselves.
+PC_GLYPHS = {
+    **dict(enumerate("☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼", 1)),
+    **dict(enumerate("⌂" + UPPER_CP437, 127)),
 }
 
 
@@ -50,5 +55,6 @@ def text_decoder(character_set: str, glyphs: Mapping[int, str]) -> Callable[[byt
         return codecs.getincrementaldecoder("utf-8")("replace").decode
     upper = bytes(range(128, 256)).decode(character_set, "replace")
     table = dict(enumerate(upper, 128)) | {128: "\0"}  # ncurses sends NUL with the top bit set.
-    table |= {byte: glyph for byte, glyph in glyphs.items() if byte >= 128}
+    first = 127 if character_set == "cp437" else 128
+    table |= {byte: glyph for byte, glyph in glyphs.items() if byte >= first}
     return lambda data: data.decode("latin-1").translate(table)

@@ -1,6 +1,7 @@
 """The key encoder: what an emulated terminal sends for a key, a click or typed text."""
 
 import re
+import unicodedata
 
 from ..crt.describe.capabilities import KEYS
 from ..crt.describe.description import Description
@@ -55,6 +56,8 @@ class KeyEncoder:
         key, data = press.key or function_key(press.data), press.data
         if isinstance(key, Paste):
             return self._paste(key)
+        if key == "backspace" and self._traits.bbs:  # A BBS takes DEL for the Delete key.
+            return b"\b"
         if len(data) == 1:
             return self.encode_text(data.decode(errors="surrogateescape"))
         if isinstance(key, Click):
@@ -85,17 +88,22 @@ class KeyEncoder:
         """The bytes for typed text. It is transliterated if the terminal lacks a character."""
         if self._modes.new_line:
             text = text.replace("\r", "\r\n")
+        if self._encoding != "utf-8":  # A letter and its accent may come apart, as from macOS.
+            text = unicodedata.normalize("NFC", text)
+        data = b"".join(map(self._encode_character, text))
+        return data if self._traits.lower_case else data.upper()
+
+    def _encode_character(self, char: str) -> bytes:
         try:
             # Bytes that are not UTF-8 pass unchanged, unless the program may drop their top bit.
             errors = "strict" if self._encoding == "ascii" else "surrogateescape"
-            data = text.encode(self._encoding, errors)
+            return char.encode(self._encoding, errors)
         except UnicodeEncodeError:
-            data = transliterate(text).encode()
-        return data if self._traits.lower_case else data.upper()
+            return transliterate(char).encode()
 
     def _paste(self, paste: Paste) -> bytes:
         """The text, between markers if the program has asked for them."""
-        data = b"".join(map(self.encode_text, paste.text))
+        data = self.encode_text(paste.text)
         if self._modes.bracketed_paste and paste.is_first:
             data = PASTE_START + data
         if self._modes.bracketed_paste and paste.is_last:

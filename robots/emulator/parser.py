@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from .bbs import BbsInterpreter
 from .codes import CSI, FOREIGN_CSI, SKIP, Action, CodeTable, CodeTables
 from .ecma import ESC, EcmaInterpreter
 from .encoding import text_decoder
@@ -131,7 +132,8 @@ class CodeParser:
         self.state, self._tables = state, tables
         self._mask = state.traits.mask
         self._decode = text_decoder(state.traits.character_set, state.traits.glyphs)
-        self._ecma = EcmaParser(EcmaInterpreter(state))
+        self._ecma = EcmaParser((BbsInterpreter if state.traits.bbs else EcmaInterpreter)(state))
+        self._fill = b"\0" if state.traits.bbs else _FILL
         self._held = b""  # the start of a code that may go on
         self._performed = 0  # how many of those bytes were performed as a shorter code
         self._undo: Callable[[], None] | None = None
@@ -193,7 +195,7 @@ class CodeParser:
         if not (action or is_prefix):
             if is_first:
                 self._pass_on_one(table, byte)
-            return b"" if is_first or byte in _FILL else self._reject(table, code)
+            return b"" if is_first or byte in self._fill else self._reject(table, code)
         if action or (is_first and self._stands_alone(table, byte)):
             if self._undo:
                 self._undo()

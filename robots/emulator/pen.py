@@ -74,6 +74,14 @@ def apply_sgr(style: int, concealed: bool, parameters: str, italic_highlights: b
     return SgrResult(Rendition(attributes, front, back).style, concealed, other_font)
 
 
+def with_ice_colours(style: int) -> int:
+    """The style as it looks where the blink attribute selects a bright background."""
+    attributes, front, back = rendition(style)
+    if attributes & Style.BLINK and not isinstance(back, Rgb):
+        back = (back or 0) | 8 if (back or 0) < 8 else back
+    return Rendition(attributes & ~Style.BLINK, front, back).style
+
+
 def _basic_colour(code: int) -> Colour:
     return None if code % 10 > 7 else code % 10 + (8 if code >= 90 else 0)
 

@@ -38,6 +38,7 @@ class Modes:
     decimal_mouse: bool = False
     reverse_screen: bool = False
     allows_column_mode: bool = False  # an emulator ignores DECCOLM without this, as xterm does
+    ice_colours: bool = False  # blinking text has a bright background instead
     ansi: bool = False  # a terminal with codes of its own has been switched to ECMA-48
 
     def reset(self) -> None:

@@ -10,7 +10,7 @@ from ..crt.describe.params import DELAY, Template
 from ..crt.describe.terminfo import Listing, system_listing
 from ..crt.draw.frame import Size
 from ..crt.errors import CrtError
-from .encoding import glyphs_by_byte
+from .encoding import PC_GLYPHS, glyphs_by_byte
 
 _NO_ENTRY = Listing("", {}, {})
 _CP437_LINE = 0xC4  # the horizontal line of a PC's character set
@@ -25,6 +25,7 @@ class Traits:
 
     ecma: bool  # whether ECMA-48 is its language
     modern: bool  # it has an alternate screen, and answers as an emulator does
+    bbs: bool  # it is a BBS terminal program; see bbs.py
     character_set: str
     glyphs: Mapping[int, str]  # the line-drawing set, by byte
     graphics_set: str  # the name by which ECMA-48 designates that set
@@ -74,6 +75,8 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
     ecma = description.ansi
     glyphs = glyphs_by_byte(strings.get("acsc", b"")) | glyphs_by_byte(description.glyphs)
     glyphs |= glyphs_by_byte(description.graphics)
+    if description.bbs and description.character_set == "cp437":
+        glyphs = PC_GLYPHS
     start = strings.get("smacs") or output.get("graphics_on")
     start = start or b"".join(emulation.get("graphics_on", ()))
     set_up = strings.get("enacs", b"") if strings else output.get("init", b"")
@@ -87,6 +90,7 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
     return Traits(
         ecma=ecma,
         modern=ecma and description.emulator,
+        bbs=ecma and description.bbs,
         character_set=description.character_set or _character_set(description, entry, glyphs, size),
         glyphs=glyphs,
         graphics_set=designation[1].decode() if designation else "0",
@@ -97,6 +101,7 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
         colour="colour" in output or "colors" in entry.numbers,
         erases_in_colour=has_bce and description.erases_in_colour,
         has_132_columns=description.has_132_columns or bool(strings and is_dec),
+        erases_in_colour=(has_bce or description.bbs) and description.erases_in_colour,
         auto_wrap=description.auto_wrap,
         # Programs do not expect the last column to scroll a terminal that is said not to wrap.
         delayed_wrap=description.delayed_wrap or (ecma and not description.auto_wrap),

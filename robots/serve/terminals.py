@@ -68,7 +68,7 @@ class ControlsCache:
     ) -> Controls:
         rate = line and (line.baud, line.bits_per_character, flow_for(description, line))
         # The id cannot be reused, since the controls keep the description alive.
-        key = id(description), rate, utf8, remote
+        key = id(description), rate, line and line.data_bits, utf8, remote
         controls = self._controls.pop(key, None)
         if controls is None:
             colour = not os.environ.get("NO_COLOR")

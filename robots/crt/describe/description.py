@@ -88,9 +88,10 @@ class Description:
     delays: Mapping[str, float] = field(default_factory=dict)
     mandatory_delays: frozenset[str] = frozenset()
     keys: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
-    # The remaining fields matter only where the terminal is emulated.
+    # The remaining fields are those of the [emulation] table.
     phosphor: str = ""
     character_set: str = ""
+    bbs: bool = False
     sources: str = ""
     use_terminfo: bool = True
     erases_in_colour: bool = True
@@ -172,7 +173,7 @@ class Description:
                     Template(source, EMULATION[name].parameters)
 
     def without_emulated_codes(self) -> "Description":
-        """This terminal without its [emulation] table, except for phosphor and character set."""
+        """This terminal without its [emulation] table, except for its look and character set."""
         return replace(
             self, sources="", use_terminfo=True, erases_in_colour=True, has_132_columns=False,
             glyphs=b"", emulation={},

@@ -23,12 +23,14 @@ class Appearance:
     """Replaces the glyphs and styles in a frame by the nearest that one terminal has."""
 
     def __init__(
-        self, description: Description, *, colour: bool, utf8: bool, last_cell: bool
+        self, description: Description, *, colour: bool, encoding: str, last_cell: bool
     ) -> None:
         """`last_cell` asks for the bottom-right cell, where writing it cannot scroll."""
         output = description.output if not description.attribute_cells else {}
         self._description = description
-        self.utf8 = utf8
+        self.utf8 = encoding == "utf-8"
+        # The last of code page 437 is a blank, and would be taken for telnet's IAC.
+        self._beyond_ascii = set(glyphs.UPPER_CP437[:-1] if encoding == "cp437" else "")
         self._attributes = sum(bit for name, bit in ATTRIBUTE_BITS.items() if name in output)
         self.coloured = colour and "colour" in output
         self.styled = self.coloured or bool(self._attributes)
@@ -43,7 +45,8 @@ class Appearance:
             for letter, char in zip(pairs[::2], pairs[1::2], strict=True)
             if letter in glyphs.LINE_DRAWING
         }
-        self.has_line_drawing = utf8 or set("┌┐└┘├┤┬┴┼─│") <= set(self._graphics)
+        drawable = {*self._graphics, *self._beyond_ascii}
+        self.has_line_drawing = self.utf8 or set("┌┐└┘├┤┬┴┼─│") <= drawable
         self.has_bold = "bold" in output
         self.has_reverse = "highlight" in output
         self.has_underline = description.ansi and "underline" in output
@@ -96,6 +99,9 @@ class Appearance:
         if not cell.isascii():
             if self.utf8:
                 return cell, 0
+            for char in (cell[0], glyphs.simplest(cell[0])):
+                if char in self._beyond_ascii:
+                    return char, 0
             if graphic := self._graphics.get(glyphs.simplest(cell[0])):
                 return graphic, GRAPHIC
             cell = glyphs.in_ascii(cell[0])
@@ -131,14 +137,16 @@ class Appearance:
     def _fit_colours(self, wanted: Rendition) -> Rendition:
         attributes = wanted.attributes
         front, back = self._fit_colour(wanted.foreground), self._fit_colour(wanted.background)
+        bold_is_bright = self._description.bbs
         if self._description.colours < 2 * _BASIC_COLOURS:
             if isinstance(back, int):
                 back %= _BASIC_COLOURS
-            if front == palette.DARK_GREY and back in (None, palette.BLACK):
+            if front == palette.DARK_GREY and back in (None, palette.BLACK) and not bold_is_bright:
                 attributes, front = attributes | Style.DIM, None
             elif isinstance(front, int) and front >= _BASIC_COLOURS:
                 attributes, front = attributes | Style.BOLD, front - _BASIC_COLOURS
-        if back is not None and front == back and wanted.foreground != wanted.background:
+        is_hidden = front == back and not (bold_is_bright and attributes & Style.BOLD)
+        if back is not None and is_hidden and wanted.foreground != wanted.background:
             front = palette.BLACK if palette.brightness(back) > 0.5 else palette.WHITE
         return Rendition(attributes, front, back)
 

@@ -54,6 +54,7 @@ class Controls:
         colour: bool = True,
         absolute: bool = False,
         utf8: bool = False,
+        data_bits: int = 8,
         last_cell: bool = False,
         paced: bool = True,
     ) -> None:
@@ -91,8 +92,11 @@ class Controls:
         self._unavoidable_unsafe_bytes = min(
             _unsafe_bytes(self._bare_address(n, n + 1)) for n in range(1, 5)
         )
-        self._encoding = "utf-8" if utf8 else "latin-1"
-        self.appearance = Appearance(description, colour=colour, utf8=utf8, last_cell=last_cell)
+        is_cp437 = description.character_set == "cp437" and data_bits == 8
+        self._encoding = "utf-8" if utf8 else "cp437" if is_cp437 else "latin-1"
+        self.appearance = Appearance(
+            description, colour=colour, encoding=self._encoding, last_cell=last_cell
+        )
         self.coloured = self.appearance.coloured
 
     def has(self, capability: str) -> bool:

@@ -41,9 +41,16 @@ def keys_send_xon_xoff(description: Description | None) -> bool:
     return uses_xon_xoff(_described_keys(description))
 
 
-def _top_bit_meaning(description: Description | None, line: Line | None) -> TopBitMeaning:
+def _top_bit_meaning(
+    description: Description | None, line: Line | None, verbatim: bool
+) -> TopBitMeaning:
+    has_seven_bits = line is not None and line.data_bits == 7
+    if description and description.character_set == "cp437" and not has_seven_bits:
+        return TopBitMeaning.CP437
+    if verbatim:
+        return TopBitMeaning.TEXT
     seven_bit_terminal = description is not None and not (description.ansi or description.emulator)
-    if seven_bit_terminal or (line and line.data_bits == 7):
+    if seven_bit_terminal or has_seven_bits:
         return TopBitMeaning.PARITY
     return TopBitMeaning.DATA if line and line.has_parity else TopBitMeaning.EITHER
 
@@ -88,7 +95,7 @@ class Decoder:
         )
         top_bit = TopBitStage(
             self._modem.take if modem else self._sequences.take,
-            TopBitMeaning.TEXT if verbatim else _top_bit_meaning(description, line),
+            _top_bit_meaning(description, line, verbatim),
             ESCAPE_SECONDS if emulator or (line and line.is_url) else jitter,
             lambda text: self._modem.expects(text) or self._sequences.expects(text),
         )

@@ -1,4 +1,4 @@
-"""Bytes above 127, which may be keys with a parity bit, UTF-8, or 8-bit controls."""
+"""Bytes above 127, which may be keys with a parity bit, UTF-8, CP437, or 8-bit controls."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -15,6 +15,7 @@ class TopBitMeaning(Enum):
     PARITY = auto()
     DATA = auto()
     EITHER = auto()
+    CP437 = auto()
     TEXT = auto()  # In a window it is never parity or a control. It may be text that is not UTF-8.
 
 
@@ -51,6 +52,8 @@ class TopBitStage(Stage):
             self._continue(char, at)
         elif char.isascii():
             self._sink(char, at)
+        elif self._meaning is TopBitMeaning.CP437:
+            self._sink(char.encode("latin-1").decode("cp437"), at)
         else:
             self._begin(char, at)
 
