@@ -21,7 +21,13 @@ from .chart import write_chart
 from .frames import ROUNDS, round_frames
 
 # Bundled terminals that terminfo lacks, and the entry that takes the same codes.
-STAND_INS = {"adm3a-upper": "adm3a", "osborne52": "osborne", "pcw": "h19", "minicom": "vt102"}
+STAND_INS = {
+    "adm3a-upper": "adm3a",
+    "osborne52": "osborne",
+    "pcw": "h19",
+    "minicom": "vt102",
+    "syncterm": "ansi",
+}
 TARGETS = {"vt100": 0.65, "adm3a": 0.708, "vt52": 0.77}  # The last two are ce707e8's ratios.
 LINE = Line(baud=9600)  # It states no flow control, so each terminal has its default.
 

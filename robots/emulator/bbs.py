@@ -14,6 +14,7 @@ _MUSIC_END = "\x0e"
 _LONGEST_MUSIC = 4096
 # A style, and then a tempo, an octave or a length, as in "MF T120". Text seldom begins so.
 _USUAL_MUSIC = re.compile(r"M?[BFLNS] ?[LOT]\d", re.IGNORECASE)
+_DIRECT_COLOUR = re.compile(r"([01])((?:;\d*){3})t")  # 0 is the background
 _ICE_COLOURS = 33
 
 
@@ -82,6 +83,8 @@ class BbsInterpreter(EcmaInterpreter):
             screen.move_to(*self._saved_place or screen.cursor)
         elif code == "255n":
             self._reports.reply(b"\x1b[%d;%dR" % screen.frame.size)
+        elif colour := _DIRECT_COLOUR.fullmatch(code):
+            super().sequence(f"{38 if colour[1] == '1' else 48};2{colour[2]}", "m")
         else:
             super().sequence(body, final)
             if final == "J" and parameter_value(body) == 2:

@@ -99,7 +99,6 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
         fonts=bool(re.search(rb"[\[;\x9b]1[12]m", start)),
         italic_highlights=_ITALIC in emulation.get("highlight", ()),
         colour="colour" in output or "colors" in entry.numbers,
-        erases_in_colour=has_bce and description.erases_in_colour,
         has_132_columns=description.has_132_columns or bool(strings and is_dec),
         erases_in_colour=(has_bce or description.bbs) and description.erases_in_colour,
         auto_wrap=description.auto_wrap,

@@ -62,7 +62,8 @@ class Keyboard:
 
     def erase(self, real: Description) -> bytes:
         """What Backspace will most likely send, for the command's line editing."""
-        return self._backspace or (b"\x7f" if real.emulator or real.ansi else b"\b")
+        typed = b"\x7f" if real.emulator or real.ansi else b"\b"
+        return self._backspace or self._encoder.encode(Press("backspace", typed))
 
     def translate(self, press: Press, corner: Position) -> bytes:
         """The bytes for the program. `corner` is where the emulated screen begins."""

@@ -21,7 +21,7 @@ VT100S = "vt100 vt102 vt131"
 LATER_DEC = "vt220 vt320 vt340 vt420 vt510 vt520"
 XTERMS = "xterm xterm-256color"
 WINDOWS = f"{XTERMS} putty screen screen-256color tmux tmux-256color"
-ANSI = f"{VT100S} {LATER_DEC} {WINDOWS} linux minicom ansi"
+ANSI = f"{VT100S} {LATER_DEC} {WINDOWS} linux minicom ansi syncterm"
 ABSENT = None
 # ANSI mode, the printer, the alternate screen, margins, smooth scroll, origin, newline and insert
 # modes, character sets, protection, the cursor, the keypad.
@@ -59,7 +59,7 @@ REASONS = [
         [
             ("output.up", b"\x1bM", f"{VT100S} {LATER_DEC} {XTERMS} linux minicom"),
             ("output.down", b"\n", "h19 vt52 putty pcw"),
-            ("output.left", b"\b", "vt52 ansi"),
+            ("output.left", b"\b", "vt52 ansi syncterm"),
         ],
     ),
     Reason(
@@ -76,7 +76,7 @@ REASONS = [
     Reason(
         "A VT100 and a BBS program print CAN. ESC \\ ends a sequence too, and prints nothing.",
         "The VT100's firmware; SyncTERM's CTerm manual.",
-        [("output.cancel", b"\x1b\\", f"{VT100S} {LATER_DEC} wy75 ansi")],
+        [("output.cancel", b"\x1b\\", f"{VT100S} {LATER_DEC} wy75 ansi syncterm")],
     ),
     Reason(
         "We reset the modes that drawing depends on, and leave the owner's wrapping, key repeat, "
@@ -147,8 +147,31 @@ REASONS = [
             ("output.graphics_on", ABSENT, "ansi"),
             ("output.graphics_off", ABSENT, "ansi"),
             ("output.init", ABSENT, "osborne osborne52"),
-            ("graphics", b"", "ansi minicom pcw"),
-            ("emulator", False, "ansi"),
+            ("graphics", b"", "ansi syncterm minicom pcw"),
+            ("emulator", False, "ansi syncterm"),
+        ],
+    ),
+    Reason(
+        "What SyncTERM has beyond the entry. BBSs expect its editing keys of any ANSI terminal.",
+        "SyncTERM's CTerm manual, and the termcap entry that it gives to a shell.",
+        [
+            ("keys.end", (b"\x1b[K",), "ansi syncterm"),
+            ("keys.page_up", (b"\x1b[V",), "ansi syncterm"),
+            ("keys.page_down", (b"\x1b[U",), "ansi syncterm"),
+            ("keys.delete", (b"\x7f",), "ansi syncterm"),
+            ("keys.insert", (b"\x1b[@",), "syncterm"),
+            *(
+                (f"keys.f{number}", (b"\x1b[%d~" % code,), "syncterm")
+                for number, code in enumerate([*range(11, 16), *range(17, 22), 23, 24], 1)
+            ),
+            ("xon_xoff", False, "syncterm"),
+            ("colours", 256, "syncterm"),
+            ("output.colour", b"\x1b[38;5;%p1%dm", "syncterm"),
+            ("output.background", b"\x1b[48;5;%p1%dm", "syncterm"),
+            ("output.clear", b"\x1b[2J", "syncterm"),
+            ("output.down", b"\n", "syncterm"),
+            ("output.hide_cursor", b"\x1b[?25l", "syncterm"),
+            ("output.show_cursor", b"\x1b[?25h", "syncterm"),
         ],
     ),
     Reason(
@@ -165,7 +188,11 @@ REASONS = [
         ],
     ),
 ]
-ONLY_RELATED = ("pcw", "minicom")  # These may leave out anything that their stand-in has.
+ONLY_RELATED = (
+    "pcw",
+    "minicom",
+    "syncterm",
+)  # These may leave out anything that their stand-in has.
 
 
 def facts(description):

@@ -126,6 +126,15 @@ def test_a_telnet_peer_is_told_of_132_columns(term, server):
             assert report in read_until(call.fileno(), report)
 
 
+def test_a_bbs_over_telnet(term, server):
+    screen = term("--emulate", "syncterm", "--connect", f"telnet://{address(server)}")
+    with server.accept()[0] as call:
+        call.sendall(b"junk\x1b[2J\xc9\x80" + IAC * 2 + b"\x9b\x1b[MFT90 CD\x0e\xb0\x1b[6n")
+        assert read_until(call.fileno(), b"R").endswith(b"\x1b[1;6R")
+        screen.wait("╔Ç").wait("¢░").type("é\x7f\x1b[6~\r")
+        assert read_until(call.fileno(), b"\0") == b"\x82\b\x1b[U\r\0"
+
+
 @pytest.mark.parametrize(("scheme", "accepter"), [("rfc2217", "telnet(rfc2217),"), ("telnet",) * 2])
 @pytest.mark.exhaustive_except("telnet-*")
 def test_xmodem_through_ser2net(term, port, scheme, accepter):
