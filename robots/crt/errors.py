@@ -12,6 +12,10 @@ class LineError(CrtError):
     """A line that cannot be opened, or that was lost."""
 
 
+class RefusedSettingError(CrtError):
+    """A rate, framing, flow control or modem line's state that a port will not take."""
+
+
 class MissingToolError(CrtError):
     """The error for infocmp or tic not being installed."""
 

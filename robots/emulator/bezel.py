@@ -89,7 +89,7 @@ class Bezel:
         self.caption_ends: float | None = None  # when to draw again, to uncover the screen
         self.moves_at: float | None = None  # when to draw again, to follow the cursor sideways
         self.panel_style = _tinted_style(Style.HIGHLIGHT, phosphor) if phosphor else Style.HIGHLIGHT
-        self._caption = caption
+        self.caption = caption
         self._phosphor = phosphor
         self._cursor_row = self._typing_row = 0
         self._typing_ends = -math.inf
@@ -100,7 +100,7 @@ class Bezel:
         self._typing_row, self._typing_ends = self._cursor_row, now + _SIDEWAYS_SECONDS
 
     def start_caption(self) -> None:
-        self._may_cover = bool(self._caption)
+        self._may_cover = bool(self.caption)
 
     def end_caption(self) -> None:
         """Stop covering the screen with the caption. It still shows on a spare row."""
@@ -146,7 +146,7 @@ class Bezel:
     def _caption_text(self, frame: Frame, screen: Frame) -> str:
         is_cut = screen.rows > frame.rows or screen.columns > frame.columns
         part = f" Part of {screen.rows}x{screen.columns}:" if is_cut else ""
-        return f"{part} {self._caption} "
+        return f"{part} {self.caption} "
 
     def _add_border(self, frame: Frame, screen: Frame) -> None:
         (top, left), edge = self.corner, "─" * screen.columns
@@ -157,8 +157,8 @@ class Bezel:
             for row in range(top, below):
                 frame.write(row, left - 1, "│", Style.DIM)
                 frame.write(row, left + screen.columns, "│", Style.DIM)
-            frame.write(below, left + 1, f" {self._caption} "[: screen.columns - 2])
-        elif self._caption:
+            frame.write(below, left + 1, f" {self.caption} "[: screen.columns - 2])
+        elif self.caption:
             frame.write(below, max(0, left), self._caption_text(frame, screen), Style.HIGHLIGHT)
 
     def _overlay_caption(self, frame: Frame, screen: Frame) -> None:

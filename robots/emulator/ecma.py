@@ -61,6 +61,7 @@ class EcmaInterpreter:
     """
 
     def __init__(self, state: TerminalState) -> None:
+        self._state = state
         self._screen = screen = state.main
         self._modes, self._reports, self._traits = state.modes, state.reports, state.traits
         self._set_defaults()
@@ -129,7 +130,9 @@ class EcmaInterpreter:
         self._screen.print(" " * len(text) if self._concealed else text)
 
     def control(self, char: str) -> None:
-        if action := self._controls.get(char):
+        if char == self._state.newline:
+            self._screen.next_line()
+        elif action := self._controls.get(char):
             action()
 
     def escape(self, code: str) -> None:

@@ -49,6 +49,15 @@ class Emulator:
     def feed(self, data: bytes) -> None:
         self._parser.feed(data)
 
+    @property
+    def newline(self) -> str:
+        """CR or LF, to have it do the work of both, except inside a code. Empty for neither."""
+        return self._state.newline
+
+    @newline.setter
+    def newline(self, char: str) -> None:
+        self._state.newline = char
+
     def start_reporting(self, on_row: Callable[[str], None]) -> None:
         """Give `on_row` the text of each row as it is left, scrolled away or erased.
 

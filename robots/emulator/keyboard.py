@@ -34,6 +34,8 @@ class KeyEncoder:
         self, description: Description, entry: Listing, traits: Traits, modes: Modes
     ) -> None:
         self._traits, self._modes = traits, modes
+        self.return_text = ""  # what Return sends, if the user has chosen
+        self._pasted_last = ""  # the last character of a paste's previous piece
         self._keys = {
             name: DELAY.sub(b"", entry.strings[cap]).replace(b"\x80", b"\0")
             for name, cap in KEYS.items()
@@ -86,8 +88,7 @@ class KeyEncoder:
 
     def encode_text(self, text: str) -> bytes:
         """The bytes for typed text. It is transliterated if the terminal lacks a character."""
-        if self._modes.new_line:
-            text = text.replace("\r", "\r\n")
+        text = text.replace("\r", self.return_text or ("\r\n" if self._modes.new_line else "\r"))
         if self._encoding != "utf-8":  # A letter and its accent may come apart, as from macOS.
             text = unicodedata.normalize("NFC", text)
         data = b"".join(map(self._encode_character, text))
@@ -103,7 +104,14 @@ class KeyEncoder:
 
     def _paste(self, paste: Paste) -> bytes:
         """The text, between markers if the program has asked for them."""
-        data = self.encode_text(paste.text)
+        text = paste.text
+        if self.return_text:
+            if self._pasted_last == "\r" and not paste.is_first:
+                text = text.removeprefix("\n")
+            text = re.sub("\r?\n", "\r", text)
+        if paste.text or paste.is_first:
+            self._pasted_last = paste.text[-1:]
+        data = self.encode_text(text)
         if self._modes.bracketed_paste and paste.is_first:
             data = PASTE_START + data
         if self._modes.bracketed_paste and paste.is_last:

@@ -179,7 +179,7 @@ class CodeParser:
         for end in range(start + 1, len(data) + 1):
             action, is_prefix = table.lookup(data[start:end])
             if action and not is_prefix:
-                self._perform(action)
+                self._perform(action, data[start:end])
                 return end
             if action or not is_prefix:
                 break
@@ -203,7 +203,7 @@ class CodeParser:
             self._performed = len(code) if is_prefix else 0
             if action:
                 self._ecma.cancel()
-                self._perform(action)
+                self._perform(action, code)
             else:
                 self._pass_on(table, byte)
         self._held = code if is_prefix else b""
@@ -244,9 +244,11 @@ class CodeParser:
         elif text := data.decode() if data.isascii() else _CONTROLS.sub("", self._decode(data)):
             self.state.print(text)
 
-    def _perform(self, action: Action) -> None:
+    def _perform(self, action: Action, code: bytes) -> None:
         self.state.text_to_insert = None
-        if action.name == SKIP:
+        if self.state.newline and code == self.state.newline.encode():
+            self.state.screen.next_line()
+        elif action.name == SKIP:
             self._skip_to, self._skipped = bytes(action.values), b""
         elif action.name == FOREIGN_CSI:
             self._foreign = CSI

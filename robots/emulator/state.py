@@ -78,6 +78,7 @@ class TerminalState:
     ) -> None:
         self.main, self.traits = screen, traits
         self.modes, self.reports = Modes(), Reports(log)
+        self.newline = ""  # CR or LF, if the user says that it alone ends a line; resets keep it
         screen.auto_wrap, screen.delayed_wrap = traits.auto_wrap, traits.delayed_wrap
         screen.erases_in_colour = traits.erases_in_colour
         self._set_defaults()

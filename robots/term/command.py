@@ -17,7 +17,7 @@ from ..crt.errors import MissingToolError
 from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
 from ..crt.links.link import Link
-from .peer import Peer
+from .peer import Peer, changed
 
 # More than a pty holds. If more comes after the command has exited, a background job is writing it.
 _MOST_READ_AFTER_EXIT = 128 * 1024
@@ -102,6 +102,15 @@ class Command(Peer):
             self._read_after_exit += len(data)
             self.ended = not data or self._read_after_exit > _MOST_READ_AFTER_EXIT
         return data
+
+    def change(self, name: str, value: str) -> None:
+        if name not in ("baud", "framing"):
+            raise CrtError(f"{name} {value} needs --connect")
+        if not self.line:
+            raise CrtError("this command is not paced; start it with --emulate and --baud")
+        self.line = changed(self.line, name, value)
+        self._byte_seconds = self.line.byte_seconds
+        self._process.set_rate(self.line.baud)
 
     def resize(self, size: Size) -> None:
         self._process.resize(size)

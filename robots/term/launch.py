@@ -17,6 +17,7 @@ from ..crt.links.link import Link
 from ..emulator.bezel import Bezel, caption_for, phosphor_for
 from ..emulator.emulator import Emulator, modern_description
 from .keyboard import Keyboard, key_name
+from .line_page import NEWLINES, RETURNS
 from .log import ScreenLog
 from .menu import EscapeMenu
 from .peer import Connection, Peer
@@ -61,9 +62,14 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
         keyboard = Keyboard(emulator, args.backspace, args.arrows)
+        emulator.newline = NEWLINES.get(args.newline, "")
+        emulator.keyboard.return_text = RETURNS.get(getattr(args, "return"), "")
         peer: Peer
         if args.connect:
-            peer = Connection(_peer_line(args), emulated.name, size, reconnect=args.reconnect)
+            modem = {n: state == "on" for n in ("dtr", "rts") if (state := getattr(args, n))}
+            peer = Connection(
+                _peer_line(args), emulated.name, size, modem, reconnect=args.reconnect
+            )
         else:
             from .command import Command, environment
 
@@ -77,6 +83,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
             display, peer, emulator, bezel, log, follows_size=not args.emulate
         )
         session.echo = args.echo
+        session.caption = lambda: _caption(args, emulated, peer.line)
         delays = TypingDelays(args.char_delay / 1000, args.line_delay / 1000)
         with contextlib.suppress(PeerEndedError):
             EscapeMenu(session, keyboard, args.escape, delays).run()
@@ -111,6 +118,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError("--directory is for a command, not for --connect")
     if args.directory and not os.path.isdir(args.directory):
         raise CrtError(f"there is no folder {args.directory}; name another with --directory")
+    if (args.dtr or args.rts) and not args.connect:
+        raise CrtError("--dtr and --rts are for a machine's port; add --connect")
     if args.reconnect and not (args.connect or _has_port(args)):
         raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
 
@@ -176,13 +185,20 @@ def _emulated_line(args: argparse.Namespace) -> Line | None:
     return lines.line_from(args) if paced else None
 
 
+def _caption(args: argparse.Namespace, emulated: Description, line: Line | None) -> str:
+    if args.emulate:
+        caption = caption_for(emulated, line)
+    elif args.connect:
+        caption = f"Connected, {line.baud} baud" if line else "Connected"
+    else:
+        return ""
+    return caption + (f"; {key_name(args.escape)} for the menu" if args.escape else "")
+
+
 def _bezel(
     args: argparse.Namespace, emulated: Description, line: Line | None, display: Endpoint
 ) -> Bezel:
-    caption = ""
-    if args.emulate or args.connect:
-        caption = caption_for(emulated, line) if args.emulate else "Connected"
-        caption += f"; {key_name(args.escape)} for the menu" if args.escape else ""
+    caption = _caption(args, emulated, line)
     return Bezel(
         caption, phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
     )

@@ -10,6 +10,7 @@ from ..crt.input.keys import Paste, Press
 from ..crt.textfile import cause
 from ..settings import write_atomically
 from .keyboard import Keyboard, key_name, letter_of
+from .line_page import show_line_page
 from .prompts import PromptCancelledError, Prompts, file_exists
 from .session import TerminalSession
 from .transfer.progress import TransferAbortedError
@@ -36,6 +37,7 @@ class EscapeMenu:
             "b": lambda: _browse_scrollback(session),
             "l": self._toggle_log,
             "e": self._toggle_echo,
+            "p": lambda: show_line_page(session, self._prompts),
             "k": self._send_break,
             "t": self._send_text,
             "u": self._send_file,
@@ -68,6 +70,7 @@ class EscapeMenu:
             f"R redraw     B scroll back  L {log:8}  E {echo}",
             "T type file  U XMODEM send  D XMODEM receive",
             "S send ^S    G send ^Q      K break     Q quit",
+            "P line settings",
             f"{escape} sends {escape}. Return goes back. Which? ",
         ]
 

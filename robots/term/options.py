@@ -54,6 +54,11 @@ def _parser() -> CommandParser:
     add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
     add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
     add_line_options(parser, emulate_apart=True)
+    add = parser.add_argument_group("the machine").add_argument
+    add("--newline", type=str.lower, choices=("lf", "cr", "crlf"), help="what ends its lines")
+    add("--return", type=str.lower, choices=("cr", "lf", "crlf"), help="what Return sends")
+    add("--dtr", type=str.lower, choices=("on", "off"), help="DTR, once the port is open (on)")
+    add("--rts", type=str.lower, choices=("on", "off"), help="RTS, once the port is open (on)")
     add = parser.add_argument_group("the keyboard").add_argument
     add("--escape", type=_control_key, default=b"\x1d", metavar="KEY", help="the menu's key (^])")
     add("--backspace", type=str.lower, choices=("bs", "del"), help="what Backspace sends")

@@ -3,15 +3,25 @@
 import contextlib
 import re
 from abc import ABC, abstractmethod
+from dataclasses import replace
 
 from ..crt import Line, LineError
 from ..crt.draw.frame import Size
+from ..crt.errors import RefusedSettingError
 from ..crt.links.address import AddressError
 from ..crt.links.link import Backoff, Link
 
 _MOST_UNSENT = 4 * 1024 * 1024
 _MOST_SENT_AT_ONCE = 1024
+_MODEM_LINES = ("dtr", "rts")
 _XON, _XOFF = b"\x11", b"\x13"
+
+
+def changed(line: Line, name: str, value: str) -> Line:
+    """The line with "baud", "framing" or "flow" as typed. Raises CrtError if that is wrong."""
+    if name == "baud":
+        return replace(line, baud=int(value) if value.isdecimal() else 0)
+    return replace(line, framing=value) if name == "framing" else replace(line, flow=value)
 
 
 class Peer(ABC):
@@ -24,6 +34,7 @@ class Peer(ABC):
         self.transferring = False  # then every byte is data, ^S and ^Q too
         self.stopped = False  # by an XOFF
         self.reconnect_notice = ""  # what to show while reconnecting; empty at other times
+        self.refusal = ""  # the settings that were refused at opening, until that is shown
         self.unsent = bytearray()
         self._backoff = Backoff()
 
@@ -56,6 +67,14 @@ class Peer(ABC):
         """When to call `send` and `read` again, even if nothing comes."""
         return self._backoff.retry_at()
 
+    def settings(self) -> dict[str, str]:
+        """The values of those that it has of "baud", "framing", "flow", "dtr" and "rts"."""
+        return {"baud": str(self.line.baud), "framing": self.line.framing} if self.line else {}
+
+    @abstractmethod
+    def change(self, name: str, value: str) -> None:
+        """Change a setting. Raises CrtError if the value is wrong or refused."""
+
     @abstractmethod
     def read(self, ready: bool) -> bytes:
         """A bounded piece of its output. `ready` says that the link has something."""
@@ -77,8 +96,12 @@ class Peer(ABC):
 class Connection(Peer):
     """A peer on a serial port or a network. With `reconnect`, a lost link is opened again."""
 
-    def __init__(self, line: Line, terminal: str, size: Size, *, reconnect: bool) -> None:
+    def __init__(
+        self, line: Line, terminal: str, size: Size, modem: dict[str, bool], *, reconnect: bool
+    ) -> None:
+        """`modem` has the states of "dtr" and "rts" that were asked for."""
         super().__init__(None, line)
+        self._modem = modem
         self._settings = line
         self._terminal = terminal
         self._size = size
@@ -87,7 +110,7 @@ class Connection(Peer):
         if line.port.lower().startswith(("telnet://", "socket://")):
             self.line = None  # Its rate is not ours to set.
         try:
-            self.link = self._open()
+            self._adopt(self._open())
         except LineError as error:
             if not reconnect or isinstance(error, AddressError):
                 raise
@@ -100,7 +123,58 @@ class Connection(Peer):
             return TelnetClient(self._settings.port, self._terminal, self._size)
         from ..crt.links.serial_line import open_line
 
-        return open_line(self._settings)
+        try:
+            return open_line(self._settings, dict(self._modem))
+        except RefusedSettingError:  # `_adopt` finds which setting it is.
+            return open_line(Line(self._settings.port, flow="none"))
+
+    def _adopt(self, link: Link) -> None:
+        """Start to use a link, and check each setting: it may be refused, or changed since."""
+        self.link, self.reconnect_notice = link, ""
+        wanted, refusals = self._settings, []
+        asked = {name: "on" if on else "off" for name, on in self._modem.items()}
+        if self.line:
+            self.line = self._settings = link.actual_line() or wanted
+        elif wanted.flow == "rtscts":
+            self._settings = replace(wanted, flow="none")
+        names = ("baud", "framing", "flow") if self.line else ("flow",)
+        asked = {name: str(getattr(wanted, name)) for name in names} | asked
+        for name, value in asked.items():
+            try:
+                if self.settings().get(name) != value:
+                    self.change(name, value)
+            except RefusedSettingError as error:
+                refusals.append(str(error))
+        self.refusal = "; ".join(refusals)
+
+    def settings(self) -> dict[str, str]:
+        """While reconnecting, they are those that will be asked for."""
+        values = super().settings() | {"flow": self._settings.flow}
+        for name in _MODEM_LINES:
+            on = self.link.modem_line(name) if self.link else None
+            if self.line and self.reconnect_notice:
+                on = self._modem.get(name, True)
+            if on is not None:
+                values[name] = "on" if on else "off"
+        return values
+
+    def change(self, name: str, value: str) -> None:
+        link = None if self.reconnect_notice else self.link
+        if not self.line and (
+            name != "flow" or changed(self._settings, name, value).flow == "rtscts"
+        ):
+            raise RefusedSettingError(f"{name} {value} needs a port or rfc2217://")
+        if name in _MODEM_LINES:
+            if link:
+                link.set_modem_line(name, value == "on")
+            self._modem[name] = value == "on"
+            return
+        line = changed(self._settings, name, value)
+        if self.line:
+            if link:
+                link.configure(line)
+            self.line = line
+        self._settings, self.stopped = line, False  # An XOFF at the wrong rate was only noise.
 
     def _start_reconnecting(self, error: LineError) -> None:
         from ..crt.links.reconnector import Reconnector
@@ -122,7 +196,7 @@ class Connection(Peer):
                 self.ended, self._loss = True, error
             return b""
         if opened := self.link.replacement():
-            self.link, self.reconnect_notice = opened, ""
+            self._adopt(opened)
         if self._settings.flow == "xonxoff" and not self.transferring:
             if codes := re.findall(b"[\x11\x13]", data):
                 self.stopped = codes[-1] == _XOFF

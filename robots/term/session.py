@@ -49,6 +49,7 @@ class TerminalSession:
         self.bezel = bezel
         self.log = log
         self.echo = False
+        self.caption: Callable[[], str] = lambda: bezel.caption  # asked for at each frame
         self.keys: deque[Press] = deque()
         self.last_received = b""  # the peer's last byte, if nothing was typed after it
         self.on_output: Callable[[bytes], None] = self.feed  # A transfer replaces this.
@@ -160,6 +161,9 @@ class TerminalSession:
 
     def _draw(self) -> None:
         now = system.clock()
+        if self.peer.refusal:
+            self.show_notice(self.peer.refusal)
+            self.peer.refusal = ""
         if self._notice_ends is not None and now >= self._notice_ends:
             self.show_notice("")
         due = earliest(
@@ -172,6 +176,7 @@ class TerminalSession:
 
     def _show(self, now: float) -> None:
         screen = self._substitute or self.emulator.snapshot(room=self.display.size[0])
+        self.bezel.caption = self.caption()
         frame = self.bezel.picture(screen, self.display.size, now)
         self._caption_ends = self.bezel.caption_ends
         notice = self._notice or self.peer.reconnect_notice

@@ -123,9 +123,9 @@ class InProcessScreens:
         open_line, run_process = serial_line.open_line, screens.run_process
         require_terminal = console.require_terminal
 
-        def open_port(line):
+        def open_port(line, modem=None):
             screen = self._ports.get(line.port)
-            return _PortLink(screen, line) if screen else open_line(line)
+            return _PortLink(screen, line) if screen else open_line(line, modem)
 
         def require_console():
             if not current_program().console:

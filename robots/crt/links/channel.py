@@ -1,6 +1,12 @@
 """What the operating system gives a link: a stream of bytes that never blocks."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from .line import Line
+
+if TYPE_CHECKING:
+    import serial
 
 
 class Channel(ABC):
@@ -11,6 +17,7 @@ class Channel(ABC):
     waker: int | None = None
     writer: int | None = None
     why_ended = "unplugged or hung up"  # what it means when `read` gives nothing
+    port: "serial.SerialBase | None" = None  # through which a serial port's settings are changed
 
     @abstractmethod
     def read(self) -> bytes:
@@ -38,3 +45,11 @@ class Channel(ABC):
     def send_break(self) -> bool:
         """Hold the line at space for a moment, and return whether this channel can."""
         return False
+
+    def actual_line(self, asked: Line) -> Line:
+        """The settings in force, where they can be read. A driver may substitute its own."""
+        return asked
+
+    def modem_line(self, name: str) -> bool | None:
+        """Whether "dtr" or "rts" is on, or None if there is no such line."""
+        return bool(getattr(self.port, name)) if self.port else None

@@ -4,7 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ..errors import LineError
+from ..errors import LineError, RefusedSettingError
 from .host import system
 from .line import Line
 
@@ -51,6 +51,21 @@ class Link(ABC):
     def send_break(self) -> bool:
         """Send a break after the output so far, and return whether this link can."""
         return False
+
+    def actual_line(self) -> Line | None:
+        """The settings in force. A port's driver may have put its own in place of `line`'s."""
+        return self.line
+
+    def configure(self, line: Line) -> None:
+        """Change the settings after the output so far. If refused, they stay as they were."""
+        raise RefusedSettingError(f"{self.name} has no rate, framing or RTS/CTS to set")
+
+    def modem_line(self, name: str) -> bool | None:
+        """Whether "dtr" or "rts" is on, or None if that line is not ours to set."""
+        return None
+
+    def set_modem_line(self, name: str, on: bool) -> None:
+        raise RefusedSettingError(f"{self.name} has no {name.upper()} line")
 
     def descriptors(self) -> list[int]:
         """What becomes readable when `receive` has something. Without any, a link is polled."""

@@ -19,10 +19,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .channel import Channel
 from .line import Line
+
+if TYPE_CHECKING:
+    import serial
 
 FATAL_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 # These end a process by default, but a program may install its own handlers for them.
@@ -44,6 +47,7 @@ else:
 
 _NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
 _RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
+_CMSPAR = 0o10000000000  # Linux's flag for mark and space parity, as in pyserial's serialposix.py
 _COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")
 _PTY_RATE = 38400  # what a pseudo-terminal claims when nobody has set a rate
 _ALERTS = {signal.SIGWINCH: "redraw", signal.SIGCONT: "redraw", signal.SIGTSTP: "suspend"}
@@ -158,6 +162,32 @@ class _Tty(Channel):
 class _Port(_Tty):
     """A serial port, which can also send a break."""
 
+    def __init__(self, port: "serial.Serial", cleanup: contextlib.ExitStack) -> None:
+        super().__init__(port.fileno(), port.fileno(), cleanup)
+        self.port = port
+
+    def actual_line(self, asked: Line) -> Line:
+        try:
+            modes = termios.tcgetattr(self.writer)
+        except termios.error:  # It is unplugged, which the next read reports.
+            return asked
+        baud, framing, flow = asked.baud, _framing(modes[2]), asked.flow
+        if hasattr(termios, f"B{baud}"):  # Other rates are set and kept outside termios.
+            names = (name for name in dir(termios) if re.fullmatch(r"B[1-9]\d+", name))
+            baud = {getattr(termios, name): int(name[1:]) for name in names}.get(modes[5], baud)
+        if asked.parity in "MS" and modes[2] & _CMSPAR and modes[2] & termios.PARENB:
+            framing = framing.replace("O", "M").replace("E", "S")
+        if flow == "rtscts" and not modes[2] & termios.CRTSCTS:
+            flow = "none"
+        return Line(asked.port, baud, framing, flow)
+
+    def modem_line(self, name: str) -> bool | None:
+        try:
+            (bits,) = struct.unpack("i", fcntl.ioctl(self.writer, termios.TIOCMGET, bytes(4)))
+        except OSError:
+            return None
+        return bool(bits & getattr(termios, f"TIOCM_{name.upper()}"))
+
     def send_break(self) -> bool:
         try:
             termios.tcsendbreak(self.writer, 0)
@@ -177,7 +207,7 @@ def device_name(typed: str) -> str:
     return typed
 
 
-def open_device(device: str, settings: dict[str, Any]) -> Channel:
+def open_device(device: str, settings: dict[str, Any], modem: dict[str, bool]) -> Channel:
     """Open a port with pyserial, but use its descriptor, since pyserial's write busy-waits."""
     import serial
 
@@ -196,9 +226,12 @@ def open_device(device: str, settings: dict[str, Any]) -> Channel:
             with contextlib.suppress(termios.error):
                 termios.tcsetattr(descriptor, termios.TCSANOW, modes)
 
-        port = serial.Serial(device, **settings)
+        port = serial.Serial(**settings)
+        for name, value in {"port": device, **modem}.items():
+            setattr(port, name, value)
+        port.open()
         cleanup.callback(port.close)
-        return _Port(port.fileno(), port.fileno(), cleanup.pop_all())
+        return _Port(port, cleanup.pop_all())
 
 
 def _has_getty(device: str) -> bool:
@@ -304,12 +337,17 @@ def _reported_line(on_a_line: bool) -> Line | None:
     baud = next((rate for rate in _RATES if getattr(termios, f"B{rate}") == modes[5]), None)
     if baud is None or (baud >= _PTY_RATE and not on_a_line):
         return None
-    bits = 7 if modes[2] & termios.CSIZE == termios.CS7 else 8
-    parity = "N" if not modes[2] & termios.PARENB else "O" if modes[2] & termios.PARODD else "E"
-    stops = 2 if modes[2] & termios.CSTOPB else 1
-    line = Line("the terminal", baud, f"{bits}{parity}{stops}")
+    line = Line("the terminal", baud, _framing(modes[2]))
     # IXON is on at every login, so only its being off says anything about the terminal.
     return line if modes[0] & termios.IXON else Line(line.port, baud, line.framing, "none")
+
+
+def _framing(flags: int) -> str:
+    """The framing that termios's control flags give, as in 8N1."""
+    bits = 7 if flags & termios.CSIZE == termios.CS7 else 8
+    parity = "N" if not flags & termios.PARENB else "O" if flags & termios.PARODD else "E"
+    stops = 2 if flags & termios.CSTOPB else 1
+    return f"{bits}{parity}{stops}"
 
 
 def _locale_is_utf8() -> bool:

@@ -72,6 +72,13 @@ class PtyProcess(Channel):
         modes[4] = modes[5] = getattr(termios, f"B{baud}", modes[5])
         termios.tcsetattr(self._slave, termios.TCSANOW, modes)
 
+    def set_rate(self, baud: int) -> None:
+        """Change the rate that the command finds in termios, if termios has a code for it."""
+        with contextlib.suppress(termios.error):
+            modes = termios.tcgetattr(self._slave)
+            modes[4] = modes[5] = getattr(termios, f"B{baud}", modes[5])
+            termios.tcsetattr(self._slave, termios.TCSANOW, modes)
+
     def _await_exit(self, exit_pipe: int) -> None:
         self._process.wait()
         os.close(exit_pipe)

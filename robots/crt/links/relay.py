@@ -70,7 +70,7 @@ class RelayedPort(Channel):
     def __init__(
         self, port: "serial.SerialBase", cancel_write: Callable[[], None] | None = None
     ) -> None:
-        self._port = port
+        self.port: serial.SerialBase = port
         self._cancel_write = cancel_write
         self._input = Relay(lambda: port.read(getattr(port, "in_waiting", 0) or 1))
         self.reader = self._input.descriptor
@@ -84,7 +84,7 @@ class RelayedPort(Channel):
     def _write_for_ever(self) -> None:
         with contextlib.suppress(Exception):
             while piece := self._next_piece():
-                self._port.write(piece)
+                self.port.write(piece)
         with self._changed:
             self._open, self._in_flight = False, 0
             self._unsent.clear()
@@ -120,7 +120,7 @@ class RelayedPort(Channel):
                 self._cancel_write()
 
     def send_break(self) -> bool:
-        self._port.send_break()
+        self.port.send_break()
         return True
 
     def close(self) -> None:
@@ -130,4 +130,4 @@ class RelayedPort(Channel):
         self.discard()
         self._writer.join(_LAST_WRITE_SECONDS)
         self._input.close()
-        self._port.close()
+        self.port.close()

@@ -1,60 +1,132 @@
 """The serial back end: a device or a URL, through pyserial."""
 
+import contextlib
 import errno
 import os
 from typing import Any
 
 import serial
 
-from ..errors import CrtError, LineError
+from ..errors import LineError, RefusedSettingError
 from .address import Address, AddressError, parse
 from .channel import Channel
 from .channel_link import ChannelLink
+from .drain import DrainTimer
 from .host import system
 from .line import Line
 from .link import Link
 from .relay import READ_SECONDS, RelayedPort
 from .sockets import SocketChannel, connect
 
+_REFUSALS = (ValueError, NotImplementedError, *system.PORT_FAULTS)
 
-def open_line(line: Line) -> Link:
-    """Open a port. Raises LineError, with the cure, if it is missing, busy or forbidden."""
+
+class SerialLink(ChannelLink):
+    """A link to a serial port, whose settings can be changed while it is open."""
+
+    line: Line
+
+    def __init__(self, channel: Channel, line: Line) -> None:
+        super().__init__(line.port, channel, line)
+
+    def actual_line(self) -> Line:
+        return self._channel.actual_line(self.line)
+
+    def configure(self, line: Line) -> None:
+        self._drain.wait_out()
+        before = self.actual_line()
+        if not self._apply(line):
+            if not self._apply(before):
+                raise RefusedSettingError(
+                    f"{self.name} confirms neither the new nor the old settings"
+                )
+            raise RefusedSettingError(
+                f"{self.name} refuses {line.baud} baud, {line.framing}, flow {line.flow}"
+            )
+        self.line, self._drain = line, DrainTimer(self._channel, line)
+        if before.flow == "rtscts" != line.flow and (port := self._channel.port):
+            with contextlib.suppress(*_REFUSALS):
+                port.rts = port.rts  # Flow control may have left it in either state.
+
+    def _apply(self, line: Line) -> bool:
+        """Set the port, and return whether it now has these settings."""
+        port, accepted = self._channel.port, True
+        for name, value in _settings(line).items():
+            if getattr(port, name) != value:
+                # Each setter stores its value and then applies them all, so only the last counts.
+                accepted = False
+                with contextlib.suppress(*_REFUSALS):
+                    setattr(port, name, value)
+                    accepted = True
+        return accepted and self._channel.actual_line(line) == line
+
+    def modem_line(self, name: str) -> bool | None:
+        if name == "rts" and self.line.flow == "rtscts":
+            return None
+        return self._channel.modem_line(name)
+
+    def set_modem_line(self, name: str, on: bool) -> None:
+        if name == "rts" and self.line.flow == "rtscts":
+            raise RefusedSettingError("RTS cannot be set while the flow control is rtscts")
+        if (before := self.modem_line(name)) is None:
+            return super().set_modem_line(name, on)
+        try:
+            setattr(self._channel.port, name, on)
+        except _REFUSALS:
+            with contextlib.suppress(*_REFUSALS):  # pyserial keeps even a value that was refused.
+                setattr(self._channel.port, name, before)
+        if self.modem_line(name) != on:
+            raise RefusedSettingError(f"{self.name} refuses to change {name.upper()}")
+
+
+def open_line(line: Line, modem: dict[str, bool] | None = None) -> Link:
+    """Open a port. Raises LineError, with the cure, if it is missing, busy or forbidden.
+
+    `modem` has the states of "dtr" and "rts". Each is on unless it says otherwise.
+    """
     address = parse(line.port)
     try:
-        channel = _open(address, line)
-    except system.PORT_FAULTS as error:
-        raise _refusal(line.port, address, error) from None
-    except (ValueError, NotImplementedError):
-        raise CrtError(
+        channel = _open(address, line, modem or {})
+    except _REFUSALS as error:
+        if isinstance(error, system.PORT_FAULTS) and error.args[:1] != (errno.EINVAL,):
+            raise _refusal(line.port, address, error) from None
+        raise RefusedSettingError(
             f"cannot use {line}; the port refuses these settings, so try others, such as 9600 8N1"
         ) from None
     if address.scheme == "spy":
         from .spy import SpiedChannel
 
         channel = SpiedChannel(channel, address.options)
-    return ChannelLink(line.port, channel, line)
+    return SerialLink(channel, line) if channel.port else ChannelLink(line.port, channel, line)
 
 
-def _open(address: Address, line: Line) -> Channel:
-    if address.scheme == "socket":
-        return SocketChannel(connect(address.host, address.number))
-    # Every option is set here: pyserial's setters reconfigure the port.
-    settings: dict[str, Any] = {
+def _settings(line: Line) -> dict[str, Any]:
+    """A line's settings, by pyserial's names."""
+    return {
         "baudrate": line.baud,
         "bytesize": line.data_bits,
         "parity": line.parity,
         "stopbits": line.stop_bits,
         # We obey XOFF ourselves, but from across a network that would come too late.
-        "xonxoff": line.flow == "xonxoff" and address.scheme == "rfc2217",
+        "xonxoff": line.flow == "xonxoff" and parse(line.port).scheme == "rfc2217",
         "rtscts": line.flow == "rtscts",
-        "exclusive": True,
-        "timeout": READ_SECONDS,
     }
+
+
+def _open(address: Address, line: Line, modem: dict[str, bool]) -> Channel:
+    if address.scheme == "socket":
+        return SocketChannel(connect(address.host, address.number))
+    # Every option is set before opening: pyserial's setters reconfigure an open port.
+    settings: dict[str, Any] = _settings(line) | {"exclusive": True, "timeout": READ_SECONDS}
     if address.scheme == "hwgrep":
-        return system.open_device(_matching_device(line.port), settings)
+        return system.open_device(_matching_device(line.port), settings, modem)
     if address.device:
-        return system.open_device(system.device_name(address.device), settings)
-    return RelayedPort(serial.serial_for_url(line.port, **settings))
+        return system.open_device(system.device_name(address.device), settings, modem)
+    port = serial.serial_for_url(line.port, do_not_open=True, **settings)
+    for name, on in modem.items():
+        setattr(port, name, on)
+    port.open()
+    return RelayedPort(port)
 
 
 def _matching_device(url: str) -> str:

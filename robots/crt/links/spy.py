@@ -8,6 +8,7 @@ from serial.urlhandler.protocol_spy import FormatHexdump, FormatRaw
 
 from ..errors import CrtError
 from .channel import Channel
+from .line import Line
 
 
 class SpiedChannel(Channel):
@@ -17,6 +18,7 @@ class SpiedChannel(Channel):
         self._channel = channel
         self.reader, self.writer = channel.reader, channel.writer
         self.why_ended = channel.why_ended
+        self.port = channel.port
         self._name = options.get("file", "standard error")
         try:
             self._log = open(  # noqa: SIM115
@@ -64,6 +66,12 @@ class SpiedChannel(Channel):
 
     def send_break(self) -> bool:
         return self._channel.send_break()
+
+    def actual_line(self, asked: Line) -> Line:
+        return self._channel.actual_line(asked)
+
+    def modem_line(self, name: str) -> bool | None:
+        return self._channel.modem_line(name)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):

@@ -206,7 +206,7 @@ def _restoring_serial_class() -> Any:
             state = ctypes.create_string_buffer(struct.pack("<I24x", 28))  # a DCB, size first
             if not _kernel.GetCommState(wintypes.HANDLE(self._port_handle), state):
                 raise OSError(errno.ENOTTY, "not a port")
-            self.earlier_state = state
+            self.earlier_state = self.earlier_state or state  # Each later change comes here too.
             try:
                 super()._reconfigure_port()  # type: ignore[misc]
             except serial.SerialException:
@@ -228,11 +228,14 @@ def _restoring_serial_class() -> Any:
     return RestoringSerial
 
 
-def open_device(device: str, settings: dict[str, Any]) -> Channel:
+def open_device(device: str, settings: dict[str, Any], modem: dict[str, bool]) -> Channel:
     import serial
 
+    port = _restoring_serial_class()(**settings)
+    for name, value in {"port": device, **modem}.items():
+        setattr(port, name, value)
     try:
-        port = _restoring_serial_class()(device, **settings)
+        port.open()
     except serial.SerialException as error:
         # pyserial keeps the cause only as text. A port in use is one to which access is denied.
         if "PermissionError" in str(error):

@@ -39,7 +39,7 @@ def type_file(
         for char in text:
             progress.report(f"Typing line {line} of {lines}.")
             if char == "\n":
-                data, delay, line = b"\r", max(delays), line + 1
+                data, delay, line = keyboard.text_bytes("\r"), max(delays), line + 1
             else:
                 data, delay = keyboard.text_bytes(char), delays.character
                 if b"?" in data and char != "?":
