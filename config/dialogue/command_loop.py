@@ -10,6 +10,7 @@ from robots import profiles
 from robots.cli.lines import saved_line_named
 from robots.crt import CrtError, Description, LineError, find
 from robots.crt.describe.description_file import dumps
+from robots.crt.describe.notation import format_sequence
 from robots.crt.errors import suggest
 
 from ..stored import choices, user_library
@@ -18,7 +19,6 @@ from . import interview
 from .addressing import FAMILIES, parse_address
 from .configurator import Configurator
 from .location import Location, on_port
-from .notation import format_sequence
 from .prompter import BackRequested, Prompter, one_of
 
 _HELP = """\

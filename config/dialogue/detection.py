@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from robots.crt import Description, Line, find
+from robots.crt.describe import notation
 from robots.crt.describe.description import MAX_SIDE
 from robots.crt.draw.frame import Size
 
 from ..patterns.builder import PatternBuilder
 from ..patterns.checks import ORDER
 from ..stored.choices import console_description
-from . import notation
 from .addressing import FAMILIES
 from .prompter import Prompter, extended_to
 from .raw_terminal import RawTerminal, open_raw

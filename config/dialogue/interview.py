@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from robots.crt import CrtError
+from robots.crt.describe import notation
+from robots.crt.describe.notation import LikelyMistake
 from robots.crt.errors import suggest
 
 from ..patterns.checks import companions
-from . import notation
 from .draft import Draft
-from .notation import LikelyMistake
 from .prompter import BackRequested, Prompter
 from .questions import QUESTIONS, USUAL, Question
 

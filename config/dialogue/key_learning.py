@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import partial
 
 from robots.crt import CrtError
+from robots.crt.describe import notation
+from robots.crt.describe.notation import HOW_TO_TYPE
 
-from . import notation
 from .draft import Draft
-from .notation import HOW_TO_TYPE
 from .prompter import Prompter
 from .raw_terminal import open_raw
 

@@ -5,15 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from robots.crt import CrtError
+from robots.crt.describe import notation
 from robots.crt.describe.capabilities import ATTRIBUTES, OUTPUT
 from robots.crt.describe.description import COLOUR_COUNTS, MAX_SIDE, MAX_STRING, NAME, RANGES
 from robots.crt.describe.escapes import escape, unescape
+from robots.crt.describe.notation import (
+    HOW_TO_TYPE,
+    LikelyMistake,
+    offset_mistake,
+    sequence_mistake,
+)
 from robots.crt.describe.params import MAX_DELAY_MS, Template
 
-from . import notation
 from .addressing import ENCODINGS
 from .draft import Draft
-from .notation import HOW_TO_TYPE, LikelyMistake, offset_mistake, sequence_mistake
 from .prompter import one_of
 
 _OPTIONAL = "It is optional, and makes drawing quicker."

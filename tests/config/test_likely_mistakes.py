@@ -1,9 +1,9 @@
 import pytest
 
+from robots.crt.describe import notation
 from robots.crt.describe.description_file import load
 from robots.crt.describe.library import files
-from robots_config.dialogue import notation
-from robots_config.dialogue.notation import offset_mistake, sequence_mistake
+from robots.crt.describe.notation import offset_mistake, sequence_mistake
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from robots.crt import CrtError, find
 from robots.crt.describe.library import files
+from robots.crt.describe.notation import format_sequence, parse, parse_offset
 from robots.crt.describe.params import Template
 from robots_config.dialogue.addressing import ENCODINGS, Addressing, parse_address
-from robots_config.dialogue.notation import format_sequence, parse, parse_offset
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ This module parses and formats that notation, and recognises the usual mistakes 
 import re
 from typing import NamedTuple
 
-from robots.crt import CrtError
-from robots.crt.describe.description import MAX_STRING
-from robots.crt.describe.escapes import unescape
+from ..errors import CrtError
+from .description import MAX_STRING
+from .escapes import unescape
 
 HOW_TO_TYPE = (
     "Type a sequence as the manual prints it: ESC =, <ESC>Y, \\E, ^Z, CTRL-Z, 1Bh, 0x1B or 27. "
