@@ -1,11 +1,15 @@
-"""The terminal program's keys: splitting and naming them, and --backspace and --arrows."""
+"""The terminal program's keys: splitting and naming them, and the options that change them."""
 
+import contextlib
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from ..crt import Description
+from ..crt import CrtError, Description
+from ..crt.describe.capabilities import KEYS
 from ..crt.draw.frame import Position
 from ..crt.input.keys import Paste, Press
-from ..crt.input.sequences import function_key
+from ..crt.input.sequences import function_key, press_of
 from ..emulator.emulator import Emulator
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
@@ -15,7 +19,12 @@ _WORDSTAR = {
     "delete": b"\x07", "insert": b"\x16",
 }  # fmt: skip
 _ARROWS = ("up", "down", "left", "right", "home")
-_NAMES = {"\x1b": "escape", "\r": "enter", "\t": "tab", "\b": "backspace", "\x7f": "backspace"}
+_KEY_NAMES = {*KEYS, "backspace"} - {"ignore"}
+_KEY_CHOICES = (
+    "up, down, left, right, home, end, page_up, page_down, insert, delete, backspace, tab, "
+    "back_tab, enter, escape, space, f1 to f20, keypad_0 to keypad_9, a character, "
+    "a control key such as ^A, or a key's code such as ESC[1;5D"
+)
 _ANSI_KEY = re.compile(rb"\x1b(?:\[.+|O[0-9;]*[@-~])", re.DOTALL)
 
 
@@ -28,12 +37,31 @@ def letter_of(press: Press) -> str:
     return press.key.lower() if isinstance(press.key, str) else ""
 
 
-def _plain(char: str) -> Press:
-    """The press that the decoder gives for one character on its own."""
-    key = char if " " <= char <= "~" else None
-    if "\0" < char < " ":
-        key = f"ctrl-{chr(ord(char) + 64).lower()}"
-    return Press(_NAMES.get(char, key), char.encode(errors="surrogateescape"))
+class KeyMapping(NamedTuple):
+    """One --key option: a key's name or the bytes that it sends, and what to send instead."""
+
+    key: str | bytes
+    text: bytes
+
+
+def parse_key_mapping(option: str) -> KeyMapping:
+    """Read KEY=TEXT. The key may itself be an equals sign."""
+    from ..crt.describe.notation import parse
+
+    parts = re.fullmatch(r"(.+?)=(.*)", option, re.DOTALL)
+    if not parts:
+        raise CrtError("must be KEY=TEXT, such as f1=^KD")
+    key, text = parts[1], parse(parts[2])
+    name = re.sub("[- ]", "_", key.lower())
+    if name in _KEY_NAMES:
+        return KeyMapping(name, text)
+    if len(key) == 1:
+        return KeyMapping(key.encode(errors="surrogateescape"), text)
+    with contextlib.suppress(CrtError):
+        code = parse(key)
+        if len(code) == 1 or _ANSI_KEY.fullmatch(code):
+            return KeyMapping(code, text)
+    raise CrtError(f"{key[:40]} is no key; choose {_KEY_CHOICES}")
 
 
 def separated(press: Press, real: Description) -> list[Press]:
@@ -46,19 +74,24 @@ def separated(press: Press, real: Description) -> list[Press]:
     if len(data) < 2 or data[0] != 0x1B or any(data in codes for codes in real.keys.values()):
         return [press]
     if data[1] == 0x1B:
-        return [_plain("\x1b"), *separated(Press(key, data[1:]), real)]
+        return [press_of("\x1b"), *separated(Press(key, data[1:]), real)]
     if _ANSI_KEY.fullmatch(data) or (key and not real.ansi):
         return [press]
-    return [_plain(char) for char in data.decode(errors="surrogateescape")]
+    return [press_of(char) for char in data.decode(errors="surrogateescape")]
 
 
 class Keyboard:
-    """The emulator's key encoder, with the --backspace and --arrows options applied first."""
+    """The emulator's key encoder, with --key, --backspace and --arrows applied first."""
 
     def __init__(self, emulator: Emulator, backspace: str | None, arrows: str | None) -> None:
         self._encoder = emulator.keyboard
+        self._mapped: dict[str | bytes, bytes] = {}
         self._arrows = arrows
         self._backspace = _BACKSPACES.get(backspace or "")
+
+    def map_keys(self, mappings: Iterable[KeyMapping]) -> None:
+        """Have keys send other bytes. The last mapping of a key counts."""
+        self._mapped.update(mappings)
 
     def erase(self, real: Description) -> bytes:
         """What Backspace will most likely send, for the command's line editing."""
@@ -70,6 +103,10 @@ class Keyboard:
         key, data = press
         if isinstance(key, Paste):
             return self._encoder.encode(press)
+        if data in self._mapped:
+            return self._mapped[data]
+        if key in self._mapped and data != b"\n":  # The decoder calls ^J "enter" too.
+            return self._mapped[key]
         # An ADM-3A's arrows are ^H, ^J, ^K and ^L. Without --arrows the program gets those bytes.
         is_control_arrow = len(data) == 1 and key in _ARROWS and self._arrows is not None
         if self._backspace and data in _BACKSPACES.values() and not is_control_arrow:
@@ -77,6 +114,10 @@ class Keyboard:
         if self._arrows == "wordstar" and key in _WORDSTAR and (is_control_arrow or len(data) > 1):
             return _WORDSTAR[key]
         return self._encoder.encode(Press(key, b"") if is_control_arrow else press, corner)
+
+    def paste_marker(self, *, is_first: bool = False, is_last: bool = False) -> bytes:
+        """What begins or ends a paste, if the program has asked for markers."""
+        return self._encoder.encode(Press(Paste("", is_first, is_last), b""))
 
     def text_bytes(self, text: str) -> bytes:
         """Printable text, as the emulated keyboard could type it."""

@@ -64,6 +64,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
         keyboard = Keyboard(emulator, args.backspace, args.arrows)
         emulator.newline = NEWLINES.get(args.newline, "")
         emulator.keyboard.return_text = RETURNS.get(getattr(args, "return"), "")
+        keyboard.map_keys(args.key)
         peer: Peer
         if args.connect:
             modem = {n: state == "on" for n in ("dtr", "rts") if (state := getattr(args, n))}
@@ -84,7 +85,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
         )
         session.echo = args.echo
         session.caption = lambda: _caption(args, emulated, peer.line)
-        delays = TypingDelays(args.char_delay / 1000, args.line_delay / 1000)
+        delays = _typing_delays(args, emulated, peer)
         with contextlib.suppress(PeerEndedError):
             EscapeMenu(session, keyboard, args.escape, delays).run()
             session.erase_menu()
@@ -93,6 +94,19 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
         if display.on_alternate_screen and not _has_port(args):
             after_display_closes.callback(_print_screen, emulator.frame)
         return peer.exit_status()
+
+
+def _typing_delays(args: argparse.Namespace, emulated: Description, peer: Peer) -> TypingDelays:
+    """A paste is paced for all but a command on a modern terminal, unless a delay is given.
+
+    Even with no rate, MBASIC under RunCPM discards what comes while it is busy.
+    """
+    is_given = args.char_delay is not None or args.line_delay is not None
+    return TypingDelays(
+        character=(10 if args.char_delay is None else args.char_delay) / 1000,
+        line=(100 if args.line_delay is None else args.line_delay) / 1000,
+        for_pastes=bool(is_given or args.connect or peer.line or not emulated.emulator),
+    )
 
 
 def _print_screen(frame: Frame) -> None:
@@ -120,6 +134,10 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError(f"there is no folder {args.directory}; name another with --directory")
     if (args.dtr or args.rts) and not args.connect:
         raise CrtError("--dtr and --rts are for a machine's port; add --connect")
+    if args.escape in dict(args.key):
+        raise CrtError(
+            f"{key_name(args.escape)} opens the menu; to map it, choose another --escape"
+        )
     if args.reconnect and not (args.connect or _has_port(args)):
         raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
 

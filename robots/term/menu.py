@@ -14,7 +14,7 @@ from .line_page import show_line_page
 from .prompts import PromptCancelledError, Prompts, file_exists
 from .session import TerminalSession
 from .transfer.progress import TransferAbortedError
-from .transfer.text import TypingDelays, type_file
+from .transfer.text import TypingDelays, begins_paste, type_file, type_paste
 
 _DEFAULT_LOG = "term.log"
 _CLOSING_KEYS = ("q", "enter", "escape", "ctrl-c")
@@ -51,6 +51,9 @@ class EscapeMenu:
         session = self._session
         while True:
             press = session.next_key()
+            if self._delays.for_pastes and begins_paste(press, session.keys):
+                session.show_notice(type_paste(session, self._keyboard, press, self._delays))
+                continue
             if press.data != self._escape or isinstance(press.key, Paste):
                 session.send_keys(self._keyboard.translate(press, session.bezel.corner))
                 continue

@@ -4,11 +4,16 @@ import argparse
 import re
 import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .. import profiles
 from ..cli.command import CommandParser, VersionAction, number_between, run_command, say
 from ..cli.lines import add_line_options
+from ..crt import CrtError
 from .profile_options import add_profile_options, for_any_folder, parse
+
+if TYPE_CHECKING:
+    from .keyboard import KeyMapping
 
 _NAME = "cpm-robots-term"
 _INTERRUPTED = 128 + signal.SIGINT
@@ -32,6 +37,15 @@ def _control_key(text: str) -> bytes:
             "must be none or a control key, such as ^A; not ^[, ^M, ^Q or ^S"
         )
     return bytes([ord(named[1]) & 31])
+
+
+def _key_mapping(text: str) -> "KeyMapping":
+    from .keyboard import parse_key_mapping
+
+    try:
+        return parse_key_mapping(text)
+    except CrtError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _parser() -> CommandParser:
@@ -68,9 +82,17 @@ def _parser() -> CommandParser:
         choices=("wordstar", "always"),
         help="arrows send ^E ^X ^S ^D; or count as arrows even where they send a control code",
     )
+    add(
+        "--key",
+        type=_key_mapping,
+        action="append",
+        default=[],
+        metavar="KEY=TEXT",
+        help="what a key sends, such as f1=^KD; may be repeated",
+    )
     add("--echo", action="store_true", help="show what is typed, for a half-duplex machine")
-    add("--char-delay", type=_milliseconds, default=10, metavar="MS", help="in a text file (10)")
-    add("--line-delay", type=_milliseconds, default=100, metavar="MS", help="after a line (100)")
+    add("--char-delay", type=_milliseconds, metavar="MS", help="in a text file or a paste (10)")
+    add("--line-delay", type=_milliseconds, metavar="MS", help="after a line (100)")
     add_profile_options(parser)
     return parser
 

@@ -2,11 +2,13 @@
 
 import os
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from ..crt import CrtError
 from ..crt.textfile import cause
 from ..ui.line_editor import LineEditor
+from .file_names import Completion, complete, path_of
 from .keyboard import letter_of
 from .session import TerminalSession
 
@@ -24,30 +26,29 @@ class Prompts:
         self._session = session
         self._escape = escape
 
-    def ask(self, question: str) -> str:
-        editor = LineEditor(_LONGEST_NAME)
+    def ask(self, question: str, completer: Callable[[str], Completion] | None = None) -> str:
+        editor, matches = LineEditor(_LONGEST_NAME), ""
+        keys = f"Return accepts; {'Tab completes; ' if completer else ''}Esc goes back."
         while True:
-            self._session.show_panel(
-                ["Return accepts; Esc goes back.", f"{question} {editor.text}"]
-            )
-            press = self._session.next_key()
+            self._session.show_panel([matches or keys, f"{question} {editor.text}"])
+            press, matches = self._session.next_key(), ""
             if press.key == "enter":
                 return editor.text.strip()
             if press.data in (b"\x1b", b"\x03", self._escape):
                 raise PromptCancelledError
-            editor.press(press.key, press.data.decode(errors="replace"))
+            if press.key == "tab" and completer:
+                text, matches = completer(editor.text)
+                editor.replace(text)
+            else:
+                editor.press(press.key, press.data.decode(errors="replace"))
 
     def ask_path(self, question: str, default: str = "") -> Path:
-        name = self.ask(f"{question} ({default}):" if default else f"{question}:") or default
+        capitals = not self._session.display.description.lower_case
+        question = f"{question} ({default}):" if default else f"{question}:"
+        name = self.ask(question, lambda typed: complete(typed, capitals=capitals)) or default
         if not name:
             raise PromptCancelledError
-        if len(name) > 2 and name[0] == name[-1] in "'\"" and not os.path.lexists(name):
-            name = name[1:-1]  # A file that is dropped on a window comes in quotes.
-        name = os.path.expanduser(name)
-        if not self._session.display.description.lower_case and not os.path.lexists(name):
-            # This keyboard has only capitals, and most files are named in lower case.
-            name = name.lower() if name.isupper() else name
-        return Path(name)
+        return path_of(name, capitals=capitals)
 
     def may_replace(self, path: Path) -> bool:
         self._session.show_panel([f"{path} exists. Replace it? (Y/N) "])

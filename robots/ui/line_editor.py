@@ -38,6 +38,10 @@ class LineEditor:
             return
         self._is_offer = False
 
+    def replace(self, text: str) -> None:
+        """Set the text, as if it had been typed."""
+        self.text, self._is_offer = text[: self._longest], False
+
     def take(self) -> str:
         """Return the text, and clear it."""
         text, self.text = self.text, ""

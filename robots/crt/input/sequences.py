@@ -101,7 +101,7 @@ class SequenceStage(Stage):
 
     def take(self, char: str, at: float) -> None:
         if char in self._out_of_band and self.pending + char not in self._described:
-            self._single(char)
+            self._report(press_of(char))
             return
         pause, after_return = at - self._last_time, self._last == "\r"
         self._last, self._last_time = char, at
@@ -128,7 +128,7 @@ class SequenceStage(Stage):
             self.pending = pending[: _LONGEST_SEQUENCE - 1] + char
             self._perhaps_typed = after_lone_key
         elif not pending:
-            self._single(char)
+            self._report(press_of(char))
         elif (
             pending.endswith(ESC)
             and len(pending) > 1
@@ -162,19 +162,17 @@ class SequenceStage(Stage):
                 self._report(Press(None if name == "ignore" else name, _bytes_of(pending)))
         elif len(pending) == 1 or typed:
             for char in pending:
-                self._single(char)
+                self._report(press_of(char))
         elif pending:
             self._report(Press(None, _bytes_of(pending)))
 
-    def _single(self, char: str) -> None:
-        key: Key | None = None
-        if char in _CONTROLS:
-            key = _CONTROLS[char]
-        elif "\0" < char < " ":
-            key = f"ctrl-{chr(ord(char) + 64).lower()}"
-        elif " " <= char <= "~":
-            key = char
-        self._report(Press(key, _bytes_of(char)))
+
+def press_of(char: str) -> Press:
+    """The press for one character on its own."""
+    key = char if " " <= char <= "~" else None
+    if "\0" < char < " ":
+        key = f"ctrl-{chr(ord(char) + 64).lower()}"
+    return Press(_CONTROLS.get(char, key), _bytes_of(char))
 
 
 def _bytes_of(text: str) -> bytes:

@@ -1,6 +1,7 @@
 """What every transfer needs while it runs: a progress line, and a way to cancel it."""
 
 from ...crt.driver import earliest
+from ...crt.input.keys import Press
 from ...crt.links.host import system
 from ..session import TerminalSession
 
@@ -18,6 +19,7 @@ class TransferProgress:
 
     def __init__(self, session: TerminalSession) -> None:
         self._session = session
+        self.typed_ahead: list[Press] = []  # the keys that were pressed meanwhile
         self._next_report = 0.0
         self._unshown = ""
 
@@ -34,9 +36,10 @@ class TransferProgress:
             session.show_panel([f"Esc cancels. {self._unshown}"])
             self._unshown, self._next_report = "", now + _REPORT_SECONDS
         session.run_once(earliest(until, self._next_report) if self._unshown else until)
-        keys = [press.data for press in session.keys]
+        presses = list(session.keys)
         session.keys.clear()
-        if any(key in _CANCEL_KEYS for key in keys):
+        if any(press.data in _CANCEL_KEYS for press in presses):
             raise TransferAbortedError("Cancelled")
+        self.typed_ahead += presses
         if session.peer.reconnect_notice:
             raise TransferAbortedError("The line was lost")

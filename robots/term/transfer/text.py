@@ -1,9 +1,12 @@
-"""Typing a text file slowly, for a peer that has no transfer protocol."""
+"""Typing a text file or a paste slowly, for a peer that would drop a burst."""
 
 import re
+from collections import deque
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ...crt.input.keys import Paste, Press
 from ...crt.links.host import system
 from ...crt.textfile import read_text
 from ..keyboard import Keyboard
@@ -11,15 +14,18 @@ from ..session import TerminalSession
 from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress
 
 _RETRY_SECONDS = 0.05  # how often to look whether a full link has taken the last byte
+_SHORTEST_UNMARKED_PASTE = 32  # keys that come together; nobody types so many at once
+_UNMARKED_PAUSE_SECONDS = 0.05  # such a paste ends at a pause this long
 _OTHER_LINE_ENDS = re.compile(r"[\x0b\x85\u2028\u2029]")  # as word processors write them
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[mK]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class TypingDelays(NamedTuple):
-    """The seconds to wait after each character of a text file, and after each line."""
+    """The seconds to wait after each character that we type, and after each line."""
 
     character: float
     line: float
+    for_pastes: bool  # False if a paste goes out at once
 
 
 def type_file(
@@ -31,7 +37,92 @@ def type_file(
     """
     text = read_text(path, MAX_FILE_BYTES, allow_pipe=False)
     text, left_out = _CONTROLS.subn("", _OTHER_LINE_ENDS.sub("\n", text))
-    peer, progress = session.peer, TransferProgress(session)
+    try:
+        replaced = _type_text(session, keyboard, text, delays, TransferProgress(session))
+    except TransferAbortedError as error:
+        return str(error)
+    notice = f"Typed {path}{replaced}"
+    if left_out:
+        notice += f". Control codes left out: {left_out}"
+    return f"{notice}. Check that it all arrived."
+
+
+def begins_paste(press: Press, waiting: deque[Press]) -> bool:
+    """Whether this key begins a paste. Where the window marks none, that is a burst of text."""
+    if isinstance(press.key, Paste):
+        return True
+    burst = [press, *islice(waiting, _SHORTEST_UNMARKED_PASTE - 1)]
+    return len(burst) == _SHORTEST_UNMARKED_PASTE and all(map(_is_text, burst))
+
+
+def _is_text(press: Press) -> bool:
+    text = press.data.decode(errors="replace")
+    return not isinstance(press.key, Paste) and (text.isprintable() or text in ("\r", "\n", "\t"))
+
+
+def type_paste(
+    session: TerminalSession, keyboard: Keyboard, first: Press, delays: TypingDelays
+) -> str:
+    """Type the paste that begins with `first`, and return a line to show, if it needs one.
+
+    Keys that are pressed meanwhile are sent after it, unless it is cancelled.
+    """
+    marked = isinstance(first.key, Paste)
+    text = _whole_paste(session, first)
+    if len(text) > MAX_FILE_BYTES:
+        return f"The paste is over {MAX_FILE_BYTES // 2**20} MB. Nothing was sent."
+    text = re.sub("\r\n?", "\n", text)
+    progress = TransferProgress(session)
+    session.send_keys(keyboard.paste_marker(is_first=marked))
+    try:
+        replaced = _type_text(session, keyboard, text, delays, progress)
+        session.keys.extend(progress.typed_ahead)
+    except TransferAbortedError as error:
+        return str(error)
+    finally:
+        session.send_keys(keyboard.paste_marker(is_last=marked))
+        session.show_panel([])
+    if replaced or "\n" in text.rstrip("\n"):
+        return f"Pasted{replaced}. Check that it all arrived."
+    return ""
+
+
+def _whole_paste(session: TerminalSession, first: Press) -> str:
+    """A paste's text, from all its pieces. Past the size limit, the rest is read and dropped."""
+    piece = first.key
+    if not isinstance(piece, Paste):
+        data = bytearray(first.data)
+        until = system.clock() + _UNMARKED_PAUSE_SECONDS
+        while len(data) <= MAX_FILE_BYTES and (session.keys or system.clock() < until):
+            if not session.keys:
+                session.run_once(until)
+            elif _is_text(session.keys[0]):
+                data += session.keys.popleft().data
+                until = system.clock() + _UNMARKED_PAUSE_SECONDS
+            else:
+                break
+        return data.decode(errors="surrogateescape")
+    text, is_last = piece.text, piece.is_last
+    while not is_last:
+        if isinstance(piece := session.next_key().key, Paste):
+            is_last = piece.is_last
+            if len(text) <= MAX_FILE_BYTES:
+                text += piece.text
+    return text
+
+
+def _type_text(
+    session: TerminalSession,
+    keyboard: Keyboard,
+    text: str,
+    delays: TypingDelays,
+    progress: TransferProgress,
+) -> str:
+    """Type text with pauses. Return a clause about the characters that became ?, if any did.
+
+    Raises TransferAbortedError with a message that names the line.
+    """
+    peer = session.peer
     replaced: list[int] = []  # the line number of each character that became a ?
     byte_seconds = peer.line.byte_seconds if peer.line else 0.0
     line, lines = 1, len(text.removesuffix("\n").split("\n"))
@@ -39,7 +130,8 @@ def type_file(
         for char in text:
             progress.report(f"Typing line {line} of {lines}.")
             if char == "\n":
-                data, delay, line = keyboard.text_bytes("\r"), max(delays), line + 1
+                data, delay = keyboard.text_bytes("\r"), max(delays.character, delays.line)
+                line += 1
             else:
                 data, delay = keyboard.text_bytes(char), delays.character
                 if b"?" in data and char != "?":
@@ -53,10 +145,7 @@ def type_file(
         progress.run_once(system.clock())  # A failure to write the last byte shows only now.
     except TransferAbortedError as error:
         peer.unsent.clear()
-        return f"{error} in line {min(line, lines)} of {lines}."
-    notice = f"Typed {path}"
+        raise TransferAbortedError(f"{error} in line {min(line, lines)} of {lines}.") from None
     if replaced:
-        notice += f", with ? for {len(replaced)} not in ASCII, first in line {replaced[0]}"
-    if left_out:
-        notice += f". Control codes left out: {left_out}"
-    return f"{notice}. Check that it all arrived."
+        return f", with ? for {len(replaced)} not in ASCII, first in line {replaced[0]}"
+    return ""
