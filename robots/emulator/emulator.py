@@ -39,10 +39,10 @@ class Emulator:
         size = size or (description.rows, description.columns)
         entry = matching_entry(description)
         traits = traits_of(description, entry, size)
-        tables = TableCompiler(traits, size, entry).compile(description)
+        self._tables = TableCompiler(traits, size, entry).compile(description)
         self._screen = Screen(*size)
         self._state = TerminalState(self._screen, traits, log)
-        self._parser = CodeParser(self._state, tables)
+        self._parser = CodeParser(self._state, self._tables)
         self.modes = self._state.modes
         self.keyboard = KeyEncoder(description, entry, traits, self.modes)
 
@@ -57,6 +57,12 @@ class Emulator:
     @newline.setter
     def newline(self, char: str) -> None:
         self._state.newline = char
+
+    def reset(self) -> None:
+        """Go back to the state at power-on, but keep the screen's text in the scrollback."""
+        self._screen.clear_into_scrollback()
+        self._state.full_reset()
+        self._parser = CodeParser(self._state, self._tables)  # It forgets any unfinished code.
 
     def start_reporting(self, on_row: Callable[[str], None]) -> None:
         """Give `on_row` the text of each row as it is left, scrolled away or erased.

@@ -292,12 +292,18 @@ class Screen:
         self.pen, self.auto_wrap = Style.PLAIN, auto_wrap
         self.inserting = self.graphics = self.frame.cursor_hidden = False
 
+    def clear_into_scrollback(self) -> None:
+        self.use_alternate(False)
+        self.reset_margins()
+        self.scroll(len("\n".join(self.frame.lines()).rstrip().splitlines()))
+
     def reset_contents(self) -> None:
         self.use_alternate(False)
         self.erase_rows(0, self.rows)
         self.set_columns(self._usual_columns)
         self.move_to(0, 0)
         self.reset_tabs()
+        self._last_printed = ""
 
     def set_columns(self, columns: int) -> None:
         """Change the width until the next reset. Tab stops and the scrolling region are kept."""

@@ -19,9 +19,12 @@ from ..crt.links.host import system
 from ..crt.links.link import Link
 from .peer import Peer, changed
 
-# More than a pty holds. If more comes after the command has exited, a background job is writing it.
-_MOST_READ_AFTER_EXIT = 128 * 1024
+_MORE_THAN_A_PTY_HOLDS = 128 * 1024
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
+_AHEAD_SECONDS = 0.03  # the command is held while the line has this much to send
+_MOST_LAG_SECONDS = 0.5  # a key makes the screen catch up to within this
+# A command can fill the pty's 20 KB in a millisecond, so it is released only this briefly.
+_RELEASE_SECONDS = (10e-6, 20e-6, 40e-6, 80e-6, 160e-6, 320e-6)
 _BACKSPACES = (b"\b", b"\x7f")
 _LITERAL_NEXT = b"\x16"  # ^V, termios's VLNEXT
 # These describe the real terminal, which the command does not see.
@@ -29,7 +32,7 @@ _REAL_TERMINAL_VARIABLES = ("LINES", "COLUMNS", "TERMCAP", "TERM_PROGRAM", "VTE_
 
 
 class Command(Peer):
-    """A peer that is a command on a pty. With a `line`, its output is paced at that line's rate."""
+    """A peer that is a command on a pty. With a `line`, it can write only at that line's rate."""
 
     def __init__(
         self,
@@ -38,13 +41,16 @@ class Command(Peer):
         size: Size,
         erase: bytes,
         line: Line | None,
+        *,
+        raw: bool = False,
     ) -> None:
         # On Windows mypy sees an empty module, and this line is never reached.
         from ..crt.links.pty_process import PtyProcess  # type: ignore[attr-defined, unused-ignore]
 
         words = words or [variables.get("SHELL") or "/bin/sh"]
+        baud = line.baud if line else None
         try:
-            self._process = PtyProcess(words, variables, size, erase, line.baud if line else None)
+            self._process = PtyProcess(words, variables, size, erase, baud, raw)
         except OSError as error:
             raise CrtError(
                 f"cannot run {words[0][:200]} ({error.strerror}); check its name and its path"
@@ -70,8 +76,16 @@ class Command(Peer):
         else:
             super().write(data)
 
+    def catch_up(self) -> None:
+        # One large write, or a busy computer, can put more in the pty than holding allows for.
+        lag = len(self._delayed) * self._byte_seconds
+        if lag > _MOST_LAG_SECONDS:
+            self._delayed_since = system.clock() - (lag - _MOST_LAG_SECONDS)
+
     def links_to_read(self) -> list[Link]:
-        return [] if self._delayed else super().links_to_read()
+        if self._delayed and (self._process.held or self._process.has_exited):
+            return []
+        return super().links_to_read()
 
     def edits_lines(self) -> bool:
         return bool(self._process.edits_lines())
@@ -80,27 +94,65 @@ class Command(Peer):
         if self._delayed:
             wait = min(len(self._delayed) * self._byte_seconds, _TICK_SECONDS)
             return earliest(super().deadline(), self._delayed_since + max(wait, self._byte_seconds))
-        return 0.0 if self._process.has_exited and not self.ended else super().deadline()
+        awaits_release = self._process.held and not self._process.paused
+        if (self._process.has_exited or awaits_release) and not self.ended:
+            return 0.0
+        return super().deadline()
 
     def read(self, ready: bool) -> bytes:
-        if not self._byte_seconds:
-            return self._fetch(ready)
+        data = self._read_paced(ready) if self._byte_seconds else self._fetch(ready)
+        self.on_received(data)
+        return data
+
+    def _read_paced(self, ready: bool) -> bytes:
         now = system.clock()
         if not self._delayed:
-            self._delayed, self._delayed_since = self._fetch(ready), now
+            self._delayed_since = now
+        if not self._process.has_exited:
+            self._refill(ready)
+        elif not self._delayed:
+            self._delayed = self._fetch(ready)
         count = min(int((now - self._delayed_since) / self._byte_seconds), len(self._delayed))
         self._delayed_since += count * self._byte_seconds
         data, self._delayed = self._delayed[:count], self._delayed[count:]
         return data
 
+    def _refill(self, ready: bool) -> None:
+        """Take enough output to keep the line busy, and hold the command if it has more."""
+        process = self._process
+        if ready:
+            self._delayed += self._receive()  # first, as BSD gives nothing from a held pty
+        if process.paused or not (ready or process.held):
+            return
+        process.hold()
+        self._empty_pty()
+        for seconds in _RELEASE_SECONDS:
+            if self._is_ahead():
+                return
+            process.release_for(seconds)
+            self._empty_pty()
+        if not self._is_ahead():
+            process.release()
+
+    def _is_ahead(self) -> bool:
+        return len(self._delayed) * self._byte_seconds >= _AHEAD_SECONDS
+
+    def _empty_pty(self) -> None:
+        while len(self._delayed) < _MORE_THAN_A_PTY_HOLDS and (data := self._receive()):
+            self._delayed += data
+
+    def _receive(self) -> bytes:
+        with contextlib.suppress(LineError):  # Some systems close the pty at the exit.
+            return self.link.receive(0) if self.link else b""
+        return b""
+
     def _fetch(self, ready: bool) -> bytes:
-        exited, data = self._process.has_exited, b""
-        if self.link and (ready or exited):
-            with contextlib.suppress(LineError):  # Some systems close the pty at the exit.
-                data = self.link.receive(0)
+        exited = self._process.has_exited
+        data = self._receive() if ready or exited else b""
         if exited:
             self._read_after_exit += len(data)
-            self.ended = not data or self._read_after_exit > _MOST_READ_AFTER_EXIT
+            # If more comes than the pty held, a background job is writing it.
+            self.ended = not data or self._read_after_exit > _MORE_THAN_A_PTY_HOLDS
         return data
 
     def change(self, name: str, value: str) -> None:

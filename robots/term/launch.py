@@ -18,7 +18,7 @@ from ..emulator.bezel import Bezel, caption_for, phosphor_for
 from ..emulator.emulator import Emulator, modern_description
 from .keyboard import Keyboard, key_name
 from .line_page import NEWLINES, RETURNS
-from .log import ScreenLog
+from .log import Capture, ScreenLog
 from .menu import EscapeMenu
 from .peer import Connection, Peer
 from .session import PeerEndedError, TerminalSession
@@ -34,14 +34,16 @@ _NETWORK_ESCAPE_SECONDS = 0.15
 def run(args: argparse.Namespace) -> int:
     """Run the session that the options ask for, and return its exit status."""
     _check_options(args)
-    log = ScreenLog()
+    log, capture = ScreenLog(), Capture()
     try:
-        status = _run_session(args, log)
+        status = _run_session(args, log, capture)
     finally:
         log.close()
-        for failure in log.failures:  # A notice on the screen is brief, and may have been missed.
+        capture.close()
+        failures = log.failures + capture.failures
+        for failure in failures:  # A notice on the screen is brief, and may have been missed.
             note(failure)
-    return 1 if log.failures and not status else status
+    return 1 if failures and not status else status
 
 
 def check_without_opening(args: argparse.Namespace) -> None:
@@ -52,11 +54,13 @@ def check_without_opening(args: argparse.Namespace) -> None:
         lines.named_terminal(name)
 
 
-def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
+def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> int:
     emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
     with contextlib.ExitStack() as cleanup:
         if args.log:
             log.start(args.log)
+        if args.capture:
+            capture.start(args.capture, beside=log)
         after_display_closes = cleanup.enter_context(contextlib.ExitStack())
         display = cleanup.enter_context(contextlib.closing(_open_display(args)))
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
@@ -77,11 +81,13 @@ def _run_session(args: argparse.Namespace, log: ScreenLog) -> int:
             variables = cleanup.enter_context(environment(emulated))
             erase = keyboard.erase(display.description)
             with contextlib.chdir(args.directory) if args.directory else contextlib.nullcontext():
-                peer = Command(args.command, variables, size, erase, _emulated_line(args))
+                peer = Command(
+                    args.command, variables, size, erase, _emulated_line(args), raw=args.raw
+                )
         cleanup.callback(peer.close)
         bezel = _bezel(args, emulated, peer.line, display)
         session = TerminalSession(
-            display, peer, emulator, bezel, log, follows_size=not args.emulate
+            display, peer, emulator, bezel, log, capture, follows_size=not args.emulate
         )
         session.echo = args.echo
         session.caption = lambda: _caption(args, emulated, peer.line)
@@ -138,6 +144,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError(
             f"{key_name(args.escape)} opens the menu; to map it, choose another --escape"
         )
+    if args.raw and args.connect:
+        raise CrtError("--raw is for a command; the bytes of --connect are always raw")
     if args.reconnect and not (args.connect or _has_port(args)):
         raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
 

@@ -17,6 +17,7 @@ from .transfer.progress import TransferAbortedError
 from .transfer.text import TypingDelays, begins_paste, type_file, type_paste
 
 _DEFAULT_LOG = "term.log"
+_DEFAULT_CAPTURE = "term.cap"
 _CLOSING_KEYS = ("q", "enter", "escape", "ctrl-c")
 
 
@@ -36,6 +37,8 @@ class EscapeMenu:
             "r": session.redraw,
             "b": lambda: _browse_scrollback(session),
             "l": self._toggle_log,
+            "c": self._toggle_capture,
+            "x": session.reset_emulator,
             "e": self._toggle_echo,
             "p": lambda: show_line_page(session, self._prompts),
             "k": self._send_break,
@@ -67,11 +70,13 @@ class EscapeMenu:
     def _lines(self) -> list[str]:
         """The menu's text, which fits 52 columns and reads the same in capitals."""
         log = "stop log" if self._session.log.path else "log"
+        capture = "stop capture" if self._session.capture.path else "capture"
         echo = "no echo" if self._session.echo else "echo"
         escape = key_name(self._escape)
         return [
             f"R redraw     B scroll back  L {log:8}  E {echo}",
             "T type file  U XMODEM send  D XMODEM receive",
+            f"X reset      C {capture}",
             "S send ^S    G send ^Q      K break     Q quit",
             "P line settings",
             f"{escape} sends {escape}. Return goes back. Which? ",
@@ -99,8 +104,18 @@ class EscapeMenu:
         if path := log.path:
             unknown = self._session.emulator.unknown_count
             return log.close() or f"The log is in {path}. Unknown codes: {unknown}."
-        log.start(self._prompts.ask_path("Add to the file", _DEFAULT_LOG))
+        log.start(
+            self._prompts.ask_path("Add to the file", _DEFAULT_LOG), beside=self._session.capture
+        )
         return f"Logging to {log.path}."
+
+    def _toggle_capture(self) -> str:
+        capture = self._session.capture
+        if path := capture.path:
+            return capture.close() or f"The capture is in {path}."
+        path = self._prompts.ask_path("Add the bytes to", _DEFAULT_CAPTURE)
+        capture.start(path, beside=self._session.log)
+        return f"Capturing to {path}."
 
     def _toggle_echo(self) -> str:
         self._session.echo = not self._session.echo

@@ -67,6 +67,8 @@ def _parser() -> CommandParser:
     add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
     add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
     add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
+    add("--capture", type=Path, metavar="FILE", help="add the machine's exact bytes to this file")
+    add("--raw", action="store_true", help="a command's pty does not turn LF into CR LF")
     add_line_options(parser, emulate_apart=True)
     add = parser.add_argument_group("the machine").add_argument
     add("--newline", type=str.lower, choices=("lf", "cr", "crlf"), help="what ends its lines")

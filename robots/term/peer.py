@@ -3,6 +3,7 @@
 import contextlib
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..crt import Line, LineError
@@ -36,6 +37,8 @@ class Peer(ABC):
         self.reconnect_notice = ""  # what to show while reconnecting; empty at other times
         self.refusal = ""  # the settings that were refused at opening, until that is shown
         self.unsent = bytearray()
+        # `read` gives this its bytes before it removes or changes any.
+        self.on_received: Callable[[bytes], None] = lambda _: None
         self._backoff = Backoff()
 
     def write(self, data: bytes) -> None:
@@ -58,6 +61,9 @@ class Peer(ABC):
     def links_to_read(self) -> list[Link]:
         """The link, if its input is wanted now."""
         return [self.link] if self.link and not self.ended else []
+
+    def catch_up(self) -> None:  # noqa: B027
+        """Stop delaying old output, so that the answer to a key is seen soon."""
 
     def edits_lines(self) -> bool:
         """Whether it is known to be reading lines, so that ^D would end its input."""
@@ -195,6 +201,7 @@ class Connection(Peer):
                 self.close()
                 self.ended, self._loss = True, error
             return b""
+        self.on_received(data)
         if opened := self.link.replacement():
             self._adopt(opened)
         if self._settings.flow == "xonxoff" and not self.transferring:

@@ -12,7 +12,7 @@ from ..crt.links.link import wait_for_any
 from ..emulator.bezel import Bezel
 from ..emulator.emulator import Emulator
 from .keyboard import separated
-from .log import ScreenLog
+from .log import Capture, ScreenLog
 from .panel import draw_panel
 from .peer import Peer
 from .scheduler import FrameScheduler
@@ -39,6 +39,7 @@ class TerminalSession:
         emulator: Emulator,
         bezel: Bezel,
         log: ScreenLog,
+        capture: Capture,
         *,
         follows_size: bool,
     ) -> None:
@@ -48,6 +49,8 @@ class TerminalSession:
         self.emulator = emulator
         self.bezel = bezel
         self.log = log
+        self.capture = capture
+        peer.on_received = self._capture
         self.echo = False
         self.caption: Callable[[], str] = lambda: bezel.caption  # asked for at each frame
         self.keys: deque[Press] = deque()
@@ -71,9 +74,20 @@ class TerminalSession:
             self.peer.write(self.emulator.take_replies())
             self._scheduler.changed(data, system.clock())
 
+    def _capture(self, data: bytes) -> None:
+        if failure := self.capture.write(data):
+            self.show_notice(failure)
+
+    def reset_emulator(self) -> str:
+        self.emulator.reset()
+        self._report_size()
+        self.peer.stopped = False  # Noise may have held an XOFF.
+        return "The emulated terminal is reset."
+
     def send_keys(self, data: bytes) -> None:
         """Send bytes as the emulated keyboard would."""
         self.peer.write(data)
+        self.peer.catch_up()
         self.last_received = b""
         self._scheduler.key_sent()
         self.bezel.key_sent(system.clock())

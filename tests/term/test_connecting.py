@@ -204,3 +204,15 @@ def test_a_terminal_that_never_lifts_its_xoff_does_not_hold_up_the_exit(screens,
     screen.start_beside("cpm-robots-term", *line, *shell("echo READY; read x; echo done; exit 3"))
     screen.wait("READY").type("\x13\r")
     assert screen.exit_status() == 3
+
+
+def test_a_capture_has_every_byte_with_flow_control_and_transfers(term, port):
+    peer, name = port
+    screen = term("--connect", name, "--flow", "xonxoff", "--capture", "bytes").wait("Connected")
+    every_byte = bytes(range(255, -1, -1)) + b"\x18\r\nA>"
+    os.write(peer, every_byte)
+    screen.wait("A>").type(MENU + "dfile\r")
+    read_until(peer, b"C")
+    os.write(peer, b"\x18\x18\x18")
+    screen.wait("Nothing was written")
+    assert Path("bytes").read_bytes() == every_byte + b"\x18\x18\x18"

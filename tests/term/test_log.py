@@ -144,3 +144,28 @@ def test_a_failure_is_reported_at_the_exit(term, script, status):
     screen = term("--log", "/dev/full", *shell(script))
     assert screen.exit_status() == status
     screen.wait("The log has stopped: cannot write /dev/full: No space left")
+
+
+def test_the_menu_starts_and_stops_a_capture_that_adds_to_its_file(term):
+    Path("term.cap").write_bytes(b"old")
+    script = (
+        r"stty -echo; echo before; read a; printf '\377\033[mduring\n'; read a; echo after; cat"
+    )
+    screen = term(*shell(script)).wait("before")
+    screen.type(MENU + "c\r")
+    screen.wait("Capturing to term.cap").type("\r")
+    screen.wait("during").type(MENU)
+    screen.wait("C stop capture").type("c")
+    screen.wait("The capture is in term.cap").type("\r")
+    screen.wait("after")
+    assert Path("term.cap").read_bytes() == b"old\xff\x1b[mduring\r\n"
+
+
+@needs_dev_full
+@pytest.mark.slow
+def test_a_capture_that_fails_is_reported_at_once_and_at_the_exit(term):
+    message = "The capture has stopped: cannot write /dev/full: No space left"
+    screen = term("--capture", "/dev/full", *shell("echo row; read a")).wait(message)
+    screen.type("\r")
+    assert screen.exit_status() == 1
+    screen.wait(message)

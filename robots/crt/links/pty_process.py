@@ -12,11 +12,13 @@ import struct
 import subprocess
 import termios
 import threading
+import time
 
 from .channel import Channel
 
 _IUTF8 = getattr(termios, "IUTF8", 0x4000 if sys.platform in ("linux", "darwin") else 0)
 _HANG_UP_SECONDS = 0.5
+_XON, _XOFF = b"\x11", b"\x13"
 
 
 def _set_controlling_terminal() -> None:
@@ -35,16 +37,23 @@ class PtyProcess(Channel):
         size: tuple[int, int],
         erase: bytes,
         baud: int | None,
+        raw: bool,
     ) -> None:
+        """`raw` turns off the pty's output processing."""
+        self.held = False  # by `hold`
+        self.paused = False  # by a typed ^S, under `stty ixon`
         with contextlib.ExitStack() as cleanup:
             # Our copy of the slave stays open, so that no output is lost when the command ends.
             master, self._slave = os.openpty()
             self.waker, exit_pipe = os.pipe()
-            for descriptor in (master, self._slave, self.waker):
+            # Opened afresh, since a copy of the slave would share its blocking mode.
+            flags = os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY
+            self._nonblocking_slave = os.open(os.ttyname(self._slave), flags)
+            for descriptor in (master, self._slave, self._nonblocking_slave, self.waker):
                 cleanup.callback(os.close, descriptor)
             self.reader = self.writer = master
             os.set_blocking(master, False)
-            self._set_modes(erase, baud)
+            self._set_modes(erase, baud, raw)
             self.resize(size)
             try:
                 self._process = subprocess.Popen(
@@ -63,10 +72,12 @@ class PtyProcess(Channel):
         self._waiter = threading.Thread(target=self._await_exit, args=(exit_pipe,), daemon=True)
         self._waiter.start()
 
-    def _set_modes(self, erase: bytes, baud: int | None) -> None:
+    def _set_modes(self, erase: bytes, baud: int | None, raw: bool) -> None:
         modes = termios.tcgetattr(self._slave)
         # Flow control is handled on the real line, so the command gets ^S and ^Q as keys.
         modes[0] = modes[0] & ~termios.IXON | _IUTF8
+        if raw:
+            modes[1] &= ~termios.OPOST
         if len(erase) == 1:
             modes[6][termios.VERASE] = erase
         modes[4] = modes[5] = getattr(termios, f"B{baud}", modes[5])
@@ -95,6 +106,26 @@ class PtyProcess(Channel):
     def resize(self, size: tuple[int, int]) -> None:
         fcntl.ioctl(self.writer, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
 
+    def hold(self) -> None:
+        """Make the command's writes wait."""
+        self.held = True
+        with contextlib.suppress(termios.error):
+            termios.tcflow(self._slave, termios.TCOOFF)
+
+    def release(self) -> None:
+        self.held = False
+        with contextlib.suppress(termios.error, OSError):
+            termios.tcflow(self._slave, termios.TCOON)
+            os.write(self._nonblocking_slave, b"")  # Linux keeps a held echo until the next write.
+
+    def release_for(self, seconds: float) -> None:
+        """Let the command write for some microseconds. A sleep would last far too long."""
+        self.release()
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            pass
+        self.hold()
+
     def interrupts(self, typed: bytes) -> bool:
         """Whether this key is, in the command's present modes, the one that interrupts it."""
         with contextlib.suppress(termios.error):
@@ -106,13 +137,14 @@ class PtyProcess(Channel):
         """Send the key that interrupts, and drop the output that the command has queued."""
         with contextlib.suppress(termios.error, OSError):
             # Held meanwhile, or the command would fill the queue again before the signal came.
-            termios.tcflow(self._slave, termios.TCOOFF)
+            self.hold()
             try:
                 termios.tcflush(self.reader, termios.TCIFLUSH)
                 os.write(self.writer, typed)
                 select.select([self._slave], [], [], 0)  # Linux now acts on the key.
             finally:
-                termios.tcflow(self._slave, termios.TCOON)
+                self.paused = False
+                self.release()
 
     def edits_lines(self) -> bool:
         """Whether the pty is in canonical mode."""
@@ -134,6 +166,10 @@ class PtyProcess(Channel):
         return os.read(self.reader, 4096)
 
     def write(self, data: bytes) -> int:
+        if data in (_XON, _XOFF):  # The pty forgets a ^S at the next `release`.
+            with contextlib.suppress(termios.error):
+                obeyed = termios.tcgetattr(self._slave)[0] & termios.IXON
+                self.paused = bool(obeyed) and data == _XOFF
         return os.write(self.writer, data)
 
     def close(self) -> None:
