@@ -7,6 +7,7 @@ events from `poll`. A caller with no other work calls `send` and `wait`.
 import contextlib
 import math
 import os
+import sys
 import textwrap
 import time
 from collections.abc import Callable, Iterator
@@ -39,6 +40,8 @@ def controls_on(
     """Controls that use all that this link and the environment add to the description."""
     # The locale and COLORTERM describe a window, never hardware that logged in on a line.
     utf8 = link.utf8 and description.emulator
+    if link.utf8 and sys.platform == "win32":  # Its console is never given code page 437.
+        description = replace(description, character_set="")
     direct_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
     if utf8 and description.colours == 256 and direct_colour:
         description = replace(description, output={**DIRECT_COLOURS, **description.output})

@@ -1,10 +1,11 @@
 """BBS terminals, emulated and real. iconv judges code page 437, and CTerm's manual the rest."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
-from robots.crt import Frame, Style, find
+from robots.crt import Frame, Style, endpoint, find
 from robots.crt.draw import palette
 from robots.crt.draw.planner import update_with
 from robots.crt.draw.style import Rgb, rendition
@@ -138,6 +139,15 @@ def test_a_real_one_is_drawn_on_in_cp437(name, by_iconv):
     data = drawn(name, by_iconv + "╭☺")
     assert UPPER[:-1] in data and b"\xda@" in data and b"\xff" not in data
     assert b"+e" in drawn(name, "╔é", Line(baud=2400, framing="7E1"))
+
+
+@pytest.mark.parametrize(("platform", "sent"), [("linux", b"\xc9"), ("win32", b"+")])
+def test_a_utf8_locale_is_ignored_except_on_a_windows_console(monkeypatch, platform, sent):
+    monkeypatch.setattr(endpoint, "sys", SimpleNamespace(platform=platform))
+    controls = endpoint.controls_on(SimpleNamespace(utf8=True, line=None), find("ansi"))
+    frame = Frame(2, 2)
+    frame.write(0, 0, "╔")
+    assert sent in update_with(controls, None, frame)
 
 
 @pytest.mark.parametrize(("front", "back"), [(8, 0), (12, 4)])
