@@ -64,6 +64,7 @@ def test_a_paced_paste_is_whole_and_later_keys_follow_it(term):
     wait_for_keys(screen, b"a\rb\rc\r\x1a\x1d?\rd")
 
 
+@pytest.mark.exhaustive
 def test_a_cancelled_paste_gets_its_end_marker(term):
     screen = term("--line-delay", 10_000, *recorder("\x1b[?2004h")).wait("READY")
     screen.type(paste("a\rb\r"))
