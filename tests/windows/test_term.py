@@ -1,6 +1,7 @@
 """cpm-robots-term on Windows, which can connect but cannot host a command."""
 
 import socket
+import termios
 
 from tests.support.screens import PATIENCE
 
@@ -26,3 +27,16 @@ def test_hosting_says_that_it_needs_posix(windows):
     result = windows.run("cpm-robots-term", "--", "cmd")
     assert result.returncode == 2
     assert "needs a POSIX system" in result.stderr
+
+
+def test_a_ports_rate_is_changed_from_the_menu_and_put_back(windows, screens):
+    far = windows.plug(screens(), "COM9")
+    before = termios.tcgetattr(far.slave)[5]
+    screen = windows.start_console(screens(), "cpm-robots-term", "--connect", "COM9")
+    screen.until(lambda: "Connected" in "".join(screen.text().split()))
+    screen.type("\x1dpb1200\r\rhello")
+    far.wait("hello")
+    assert termios.tcgetattr(far.slave)[5] == termios.B1200 != before
+    screen.type("\x1dq")
+    assert screen.exit_status() == 0
+    assert termios.tcgetattr(far.slave)[5] == before
