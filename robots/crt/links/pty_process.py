@@ -21,7 +21,7 @@ _HANG_UP_SECONDS = 0.5
 _XON, _XOFF = b"\x11", b"\x13"
 
 
-def _set_controlling_terminal() -> None:
+def set_controlling_terminal() -> None:
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
 
@@ -63,7 +63,7 @@ class PtyProcess(Channel):
                     stderr=self._slave,
                     env=environment,
                     start_new_session=True,
-                    preexec_fn=_set_controlling_terminal,
+                    preexec_fn=set_controlling_terminal,
                 )
             except OSError:
                 os.close(exit_pipe)

@@ -1,1 +1,3 @@
-"""File transfers to and from the peer: typing a text file, and XMODEM."""
+"""File transfers to and from the peer: typed text, XMODEM, and the protocols of other programs."""
+
+PROTOCOLS = {"xmodem": "XMODEM", "ymodem": "YMODEM", "zmodem": "ZMODEM", "kermit": "Kermit"}

@@ -1,5 +1,8 @@
 """What every transfer needs while it runs: a progress line, and a way to cancel it."""
 
+import contextlib
+from collections.abc import Callable, Iterator
+
 from ...crt.driver import earliest
 from ...crt.input.keys import Press
 from ...crt.links.host import system
@@ -43,3 +46,14 @@ class TransferProgress:
         self.typed_ahead += presses
         if session.peer.reconnect_notice:
             raise TransferAbortedError("The line was lost")
+
+
+@contextlib.contextmanager
+def diverted(session: TerminalSession, take: Callable[[bytes], None]) -> Iterator[None]:
+    """Give the peer's exact bytes to `take`, and not to the screen."""
+    peer = session.peer
+    session.on_output, peer.transferring, peer.stopped = take, True, False
+    try:
+        yield
+    finally:
+        session.on_output, peer.transferring = session.feed, False

@@ -10,6 +10,9 @@ from abc import ABC, abstractmethod
 from .progress import MAX_FILE_BYTES, TransferAbortedError
 
 SOH, STX, EOT, ACK, NAK, CAN, CRC = b"\x01", b"\x02", b"\x04", b"\x06", b"\x15", b"\x18", b"C"
+# Eight CANs are enough to end a block that was cut short. If the peer is back at a prompt, the
+# backspaces erase them again.
+CANCEL = CAN * 8 + b"\b" * 8
 
 _START_SECONDS = 60.0
 _ANSWER_SECONDS = 10.0

@@ -9,8 +9,8 @@ from ...crt import CrtError
 from ...crt.links.host import system
 from ...crt.textfile import read_bytes
 from ..session import TerminalSession
-from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress
-from .protocol import CAN, CRC, NAK, PeerCancelledError, Receiver, Sender, TransferChannel
+from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress, diverted
+from .protocol import CANCEL, CRC, NAK, PeerCancelledError, Receiver, Sender, TransferChannel
 
 
 class ReceivedFile(NamedTuple):
@@ -35,22 +35,18 @@ class _SessionChannel(TransferChannel):
     @contextlib.contextmanager
     def attached(self) -> Iterator[None]:
         """Take the peer's bytes away from the screen until the transfer is over."""
-        session, peer = self._session, self._session.peer
-        session.on_output, peer.transferring, peer.stopped = self._unread.extend, True, False
         try:
-            yield
+            with diverted(self._session, self._unread.extend):
+                yield
         finally:
-            session.on_output, peer.transferring = session.feed, False
-            session.feed(bytes(self._unread))
+            self._session.feed(bytes(self._unread))
 
     def cancel(self, reason: TransferAbortedError) -> None:
         # If the peer has cancelled, its unread bytes may say why, and so are left to be shown.
         if not isinstance(reason, PeerCancelledError):
             self._unread.clear()
         self._session.peer.unsent.clear()
-        # Eight CANs are enough to end a block that was cut short. If the peer is back at a
-        # prompt, the backspaces erase them again.
-        self.write(CAN * 8 + b"\b" * 8)
+        self.write(CANCEL)
 
     def clock(self) -> float:
         return system.clock()

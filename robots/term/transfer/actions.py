@@ -1,0 +1,121 @@
+"""The menu's actions for files: choosing a protocol, sending, and receiving and saving."""
+
+import os
+import re
+from pathlib import Path
+
+from ...crt import CrtError
+from ...crt.textfile import cause
+from ...settings import write_atomically
+from ..keyboard import letter_of
+from ..prompts import PromptCancelledError, Prompts, file_exists
+from ..session import PeerEndedError, TerminalSession
+from . import PROTOCOLS, external, xmodem
+from .progress import TransferAbortedError
+from .programs import find_program
+
+
+class FileTransfers:
+    """Asks what to transfer, and runs the chosen protocol. Each action returns a notice."""
+
+    def __init__(self, session: TerminalSession, prompts: Prompts, protocol: str) -> None:
+        self.protocol = protocol  # a key of PROTOCOLS
+        self._session = session
+        self._prompts = prompts
+        self._folder = "."
+
+    def choose_protocol(self) -> str:
+        choices = "  ".join(f"{name[0]} {name}" for name in PROTOCOLS.values())
+        self._session.show_panel([choices, f"Now {PROTOCOLS[self.protocol]}. Which? "])
+        letter = letter_of(self._session.next_key())
+        chosen = next((key for key in PROTOCOLS if key[0] == letter), self.protocol)
+        if chosen != "xmodem":
+            find_program(chosen, self._session.peer.line, sending=True)  # to say so if it is missing
+        self.protocol = chosen
+        return f"Files go by {PROTOCOLS[chosen]}."
+
+    def send(self) -> str:
+        if self.protocol == "xmodem":
+            return xmodem.send(self._session, self._prompts.ask_path("Send the file"))
+        program = find_program(self.protocol, self._session.peer.line, sending=True)
+        return external.send(self._session, program, self._prompts.ask_path("Send the file"))
+
+    def receive(self) -> str:
+        return self._receive_one() if self.protocol == "xmodem" else self._receive_batch()
+
+    def _receive_one(self) -> str:
+        path = self._prompts.ask_path("Receive as")
+        replacing = file_exists(path)
+        if replacing and not self._prompts.may_replace(path):
+            return f"{path} is as it was."
+        try:
+            data, confirmed = xmodem.receive(self._session)
+        except TransferAbortedError as error:
+            return f"{error}. Nothing was written."
+        if confirmed:
+            return f"Received {self._save(path, data, replacing=replacing)}, {len(data)} bytes."
+        path = self._save(_unused_name(path, ".partial"), data)
+        return f"The end was not confirmed. Kept {len(data)} bytes in {path}."
+
+    def _receive_batch(self) -> str:
+        program = find_program(self.protocol, self._session.peer.line, sending=False)
+        folder = self._prompts.ask_path("Receive into the folder", self._folder)
+        if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
+            raise CrtError(f"cannot write in {folder}; name another folder")
+        self._folder = str(folder)
+        received: list[str] = []
+        notes: list[str] = []
+        with external.receive(self._session, program) as batch:
+            for file in batch.files:
+                path, data = folder / _safe_name(file.name), file.path.read_bytes()
+                try:
+                    if file.confirmed:
+                        received.append(f"{self._save(path, data)}, {len(data)} bytes")
+                    elif data:
+                        path = self._save(_unused_name(path, ".partial"), data)
+                        notes.append(f"Kept {len(data)} bytes in {path}.")
+                except PromptCancelledError:
+                    notes.append(f"Discarded the new {path.name}.")
+        if received:
+            what = received[0] if len(received) == 1 else f"{len(received)} files in {folder}"
+            notes.insert(0, f"Received {what}.")
+        notice = " ".join(notes) or "Nothing was written."
+        return f"{batch.failure}. {notice}" if batch.failure else notice
+
+    def _save(self, path: Path, data: bytes, *, replacing: bool = False) -> Path:
+        """Write the data, and return where. It is kept until then, or until the user cancels."""
+        try:
+            while reason := self._try_to_write(path, data, replacing=replacing):
+                path, replacing = self._prompts.ask_path(f"{reason}. Save it as"), False
+        except PeerEndedError:  # No question can be asked now.
+            path = _unused_name(path, ".new")
+            if reason := self._try_to_write(path, data, replacing=False):
+                raise CrtError(reason) from None
+        return path
+
+    def _try_to_write(self, path: Path, data: bytes, *, replacing: bool) -> str:
+        """Returns why the data was not written, or nothing if it was."""
+        try:
+            if not replacing and path.is_symlink():  # It may lead out of the folder.
+                return f"{path} is a symbolic link"
+            if not replacing and file_exists(path) and not self._prompts.may_replace(path):
+                return f"{path} is as it was"
+            write_atomically(path, data)
+        except OSError as error:
+            return f"cannot write {path}: {cause(error)}"
+        except CrtError as error:
+            return str(error)
+        return ""
+
+
+def _safe_name(name: str) -> str:
+    """The sender's name for a file, made so that it is not hidden and cannot pass for an option."""
+    return re.sub(r"\A[.-]", "_", "".join(char if char.isprintable() else "_" for char in name))
+
+
+def _unused_name(path: Path, suffix: str) -> Path:
+    name, number = f"{path}{suffix}", 1
+    while os.path.lexists(name):
+        number += 1
+        name = f"{path}.{number}{suffix}"
+    return Path(name)

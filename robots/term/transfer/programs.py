@@ -1,0 +1,183 @@
+"""How lrzsz, G-Kermit and C-Kermit are run, and the little that we must know of their protocols.
+
+The options and messages were checked against lrzsz 0.12.21, G-Kermit 2.01 and C-Kermit 10.0.
+"""
+
+import re
+import shutil
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from ...crt import CrtError, Line
+from ...crt.links.host import system
+from . import PROTOCOLS
+from .protocol import CANCEL, CRC, NAK
+
+_KEPT_BYTES = 16 * 1024
+_C_KERMIT_SETTINGS = (
+    "set streaming off,set clearchannel off,set prefixing all,set delay 0,"
+    "set receive pathnames off,set attributes disposition off,set file incomplete discard,"
+    "set file collision rename,set transfer report off"
+)
+
+
+class Transcript:
+    """The count of a stream's bytes, with the first and the last of them."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.head = self.tail = b""
+
+    def add(self, data: bytes) -> None:
+        self.count += len(data)
+        self.head += data[: _KEPT_BYTES - len(self.head)]
+        self.tail = (self.tail + data)[-_KEPT_BYTES:]
+
+
+@dataclass
+class TransferProgram(ABC):
+    """One run of a program that speaks a protocol on its standard input and output."""
+
+    words: list[str]  # To send, the file's name follows them.
+    sending: bool
+    incoming: Transcript = field(default_factory=Transcript)  # from the peer
+    outgoing: Transcript = field(default_factory=Transcript)
+    messages: Transcript = field(default_factory=Transcript)  # its standard error
+
+    needs_terminal = False
+    quotes_xon_xoff = True
+    invitations = b""  # bytes with which a receiver that is already waiting asked for the file
+    last_packet = b""  # a pattern for what the peer sends last, before it returns to text
+
+    def file_name(self, name: str) -> str:
+        """The name under which a file can be given to the program."""
+        return re.sub(r"[\x00-\x1f\x7f]", "_", name)
+
+    def progress(self) -> str:
+        count = (self.outgoing if self.sending else self.incoming).count
+        return f"{count} bytes have crossed the line."
+
+    def greeting(self, last_received: bytes) -> bytes:
+        """What to send first, so that a peer that is already talking repeats itself."""
+        return b""
+
+    @abstractmethod
+    def delivered(self, status: int | None) -> bool:
+        """Whether the receiver has confirmed the whole file. `status` is None until the exit."""
+
+    @abstractmethod
+    def cancellation(self) -> bytes:
+        """What makes the peer give up."""
+
+
+class Zmodem(TransferProgram):
+    """lrzsz, speaking ZMODEM."""
+
+    last_packet = rb"\x18B08[0-9a-f]{12}\r?[\n\x8a]?(OO)?|\x18{5}\x08*"  # ZFIN, or CANs
+
+    def progress(self) -> str:
+        if counts := re.findall(rb"\rBytes \w+: *(\d+)/ *(\d+)", self.messages.tail[-200:]):
+            return f"{int(counts[-1][0])} of {int(counts[-1][1])} bytes."
+        return super().progress()
+
+    def delivered(self, status: int | None) -> bool:
+        # sz exits with 0 even if the receiver has skipped the file, but then gives no total.
+        return bool(re.search(rb"\rBytes Sent: *\d+ +BPS", self.messages.tail))
+
+    def cancellation(self) -> bytes:
+        return CANCEL
+
+
+class Ymodem(Zmodem):
+    """lrzsz, speaking YMODEM."""
+
+    quotes_xon_xoff = False
+    invitations = CRC + NAK
+    last_packet = rb"\x06|\x01\x00\xff\x00[\x00-\xff]{129}|\x18{5}\x08*"  # ACK, no name, or CANs
+
+
+class Kermit(TransferProgram):
+    """G-Kermit or C-Kermit. A packet is ^A, length, number, type, data, check and Return."""
+
+    needs_terminal = True
+    last_packet = rb"\x01[^\r]*\r"
+
+    def file_name(self, name: str) -> str:
+        return re.sub(r'[][\\{}*?~"]', "_", super().file_name(name))  # C-Kermit expands these.
+
+    def greeting(self, last_received: bytes) -> bytes:
+        return _kermit_packet(b"N", b"1") if last_received == b"\r" and not self.sending else b""
+
+    def delivered(self, status: int | None) -> bool:
+        # A file that is refused or interrupted ends with a Z packet whose data is D, for discard.
+        length = 35 + int(self._check_type())
+        return status == 0 and not re.search(b"\x01%c.ZD" % length, self.outgoing.tail)
+
+    def cancellation(self) -> bytes:
+        # Without a Kermit to read it, the packet would be a command to the peer's shell.
+        talking = b"\x01" in self.incoming.tail
+        return _kermit_packet(b"ECancelled", self._check_type()) if talking else b""
+
+    def _check_type(self) -> bytes:
+        """The block check that both ends named in their first packets, or else type 1."""
+        ours, theirs = (
+            re.findall(rb"\x01. [SY].{7}([123])", side.head)[:1]
+            for side in (self.outgoing, self.incoming)
+        )
+        return bytes(ours[0]) if ours and ours == theirs else b"1"
+
+
+def _kermit_packet(content: bytes, check_type: bytes) -> bytes:
+    """Packet number 0, with `content` as its type and data."""
+    body = bytes([33 + len(content) + int(check_type), 32]) + content
+    total = sum(body)
+    if check_type == b"1":
+        check = [total + (total >> 6 & 3)]
+    elif check_type == b"2":
+        check = [total >> 6, total]
+    else:
+        crc = 0
+        for byte in body:
+            crc ^= byte
+            for _ in range(8):
+                crc = crc >> 1 ^ (0x8408 if crc & 1 else 0)
+        check = [crc >> 12, crc >> 6, crc]
+    return b"\x01" + body + bytes(32 + part % 64 for part in check) + b"\r"
+
+
+def find_program(protocol: str, line: Line | None, *, sending: bool) -> TransferProgram:
+    """The program for a protocol. Raises CrtError if it is not installed, or cannot be used."""
+    name = PROTOCOLS[protocol]
+    if not system.HAS_PTYS:
+        raise CrtError(f"{name} needs a POSIX system; here, use XMODEM, or WSL")
+    if protocol == "kermit":
+        return Kermit([*_kermit_command(line), "-s" if sending else "-r"], sending)
+    if line and line.data_bits < 8:
+        raise CrtError(f"{name} needs eight data bits; use --framing 8N1, or Kermit")
+    command = "sz" if sending else "rz"
+    path = shutil.which(command) or shutil.which(f"l{command}")
+    if not path:
+        raise CrtError(f"{name} needs {command}; install the package lrzsz")
+    words = [path, f"--{protocol}", "--binary", "-vv"]
+    if not sending:
+        # In restricted mode rz runs no command for the sender, and writes only in its folder.
+        words += ["--restricted", "--junk-path", "--rename"]
+    if protocol == "zmodem":
+        return Zmodem(words, sending)
+    return Ymodem([*words, "--1k"] if sending else words, sending)
+
+
+def _kermit_command(line: Line | None) -> list[str]:
+    options = ["-q", "-i"]
+    if line and line.data_bits < 8:
+        options += ["-p", "s"]  # The port adds any parity; this makes Kermit quote the eighth bit.
+    if line:  # Kermit cannot see the rate, and would time out within a long packet.
+        options += ["-e", str(max(90, min(4000, line.baud // 5)))]
+    timeout = min(90, 7 + round(4000 * line.byte_seconds)) if line else 7
+    # Streaming is off, since it cannot recover from an error.
+    if path := shutil.which("gkermit"):
+        return [path, "-X", "-S", "-b", str(timeout), *options]
+    if path := shutil.which("kermit") or shutil.which("ckermit"):
+        settings = f"{_C_KERMIT_SETTINGS},set send timeout {timeout} fixed"
+        return [path, "-Y", "-H", "--nopush", "-C", settings, *options]  # -Y: no init file
+    raise CrtError("Kermit is not installed; install the package gkermit or ckermit")
