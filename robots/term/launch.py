@@ -93,7 +93,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
         session.caption = lambda: _caption(args, emulated, peer.line)
         delays = _typing_delays(args, emulated, peer)
         with contextlib.suppress(PeerEndedError):
-            EscapeMenu(session, keyboard, args.escape, delays).run()
+            EscapeMenu(session, keyboard, args.escape, delays, args.protocol).run()
             session.erase_menu()
             return 0
         session.draw_final_screen()

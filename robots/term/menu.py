@@ -1,19 +1,16 @@
 """Passing keys to the peer, and the menu that the escape key opens."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 
 from ..crt import CrtError, Frame, LineError
 from ..crt.errors import printable
 from ..crt.input.keys import Paste, Press
-from ..crt.textfile import cause
-from ..settings import write_atomically
 from .keyboard import Keyboard, key_name, letter_of
 from .line_page import show_line_page
-from .prompts import PromptCancelledError, Prompts, file_exists
+from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
-from .transfer.progress import TransferAbortedError
+from .transfer import PROTOCOLS
+from .transfer.actions import FileTransfers
 from .transfer.text import TypingDelays, begins_paste, type_file, type_paste
 
 _DEFAULT_LOG = "term.log"
@@ -25,13 +22,19 @@ class EscapeMenu:
     """Reads every key, and sends it to the peer unless it is the escape key or answers the menu."""
 
     def __init__(
-        self, session: TerminalSession, keyboard: Keyboard, escape: bytes, delays: TypingDelays
+        self,
+        session: TerminalSession,
+        keyboard: Keyboard,
+        escape: bytes,
+        delays: TypingDelays,
+        protocol: str,
     ) -> None:
         self._session = session
         self._keyboard = keyboard
         self._escape = escape
         self._prompts = Prompts(session, escape)
         self._delays = delays
+        self._transfers = FileTransfers(session, self._prompts, protocol)
         # Each action may return a notice to show.
         self._actions: dict[str, Callable[[], str | None]] = {
             "r": session.redraw,
@@ -43,8 +46,9 @@ class EscapeMenu:
             "p": lambda: show_line_page(session, self._prompts),
             "k": self._send_break,
             "t": self._send_text,
-            "u": self._send_file,
-            "d": self._receive_file,
+            "u": self._transfers.send,
+            "d": self._transfers.receive,
+            "f": self._transfers.choose_protocol,
             "s": lambda: session.send_keys(b"\x13"),
             "g": lambda: session.send_keys(b"\x11"),
         }
@@ -73,9 +77,10 @@ class EscapeMenu:
         capture = "stop capture" if self._session.capture.path else "capture"
         echo = "no echo" if self._session.echo else "echo"
         escape = key_name(self._escape)
+        protocol = PROTOCOLS[self._transfers.protocol]
         return [
             f"R redraw     B scroll back  L {log:8}  E {echo}",
-            "T type file  U XMODEM send  D XMODEM receive",
+            f"T type file  U send file    D receive   F {protocol}",
             f"X reset      C {capture}",
             "S send ^S    G send ^Q      K break     Q quit",
             "P line settings",
@@ -130,47 +135,6 @@ class EscapeMenu:
     def _send_text(self) -> str:
         path = self._prompts.ask_path("Type the file")
         return type_file(self._session, self._keyboard, path, self._delays)
-
-    def _send_file(self) -> str:
-        from .transfer.xmodem import send
-
-        return send(self._session, self._prompts.ask_path("Send the file"))
-
-    def _receive_file(self) -> str:
-        from .transfer.xmodem import receive
-
-        path = self._prompts.ask_path("Receive as")
-        replacing = file_exists(path)
-        if replacing and not self._prompts.may_replace(path):
-            return f"{path} is as it was."
-        try:
-            data, confirmed = receive(self._session)
-        except TransferAbortedError as error:
-            return f"{error}. Nothing was written."
-        if not confirmed:
-            path, replacing = _partial_name(path), False
-        while True:  # The data is kept until it is written, or the user cancels.
-            try:
-                if replacing or not file_exists(path) or self._prompts.may_replace(path):
-                    write_atomically(path, data)
-                    if confirmed:
-                        return f"Received {path}, {len(data)} bytes."
-                    return f"The end was not confirmed. Kept {len(data)} bytes in {path}."
-                reason = f"{path} is as it was"
-            except OSError as error:
-                reason = f"cannot write {path}: {cause(error)}"
-            except CrtError as error:
-                reason = str(error)
-            path, replacing = self._prompts.ask_path(f"{reason}. Save it as"), False
-
-
-def _partial_name(path: Path) -> Path:
-    """An unused name for a file that may be incomplete."""
-    name, number = f"{path}.partial", 1
-    while os.path.lexists(name):
-        number += 1
-        name = f"{path}.{number}.partial"
-    return Path(name)
 
 
 def _browse_scrollback(session: TerminalSession) -> str | None:

@@ -11,6 +11,7 @@ from ..cli.command import CommandParser, VersionAction, number_between, run_comm
 from ..cli.lines import add_line_options
 from ..crt import CrtError
 from .profile_options import add_profile_options, for_any_folder, parse
+from .transfer import PROTOCOLS
 
 if TYPE_CHECKING:
     from .keyboard import KeyMapping
@@ -75,6 +76,9 @@ def _parser() -> CommandParser:
     add("--return", type=str.lower, choices=("cr", "lf", "crlf"), help="what Return sends")
     add("--dtr", type=str.lower, choices=("on", "off"), help="DTR, once the port is open (on)")
     add("--rts", type=str.lower, choices=("on", "off"), help="RTS, once the port is open (on)")
+    add(
+        "--protocol", type=str.lower, choices=PROTOCOLS, default="xmodem", help="for files (xmodem)"
+    )
     add = parser.add_argument_group("the keyboard").add_argument
     add("--escape", type=_control_key, default=b"\x1d", metavar="KEY", help="the menu's key (^])")
     add("--backspace", type=str.lower, choices=("bs", "del"), help="what Backspace sends")

@@ -11,8 +11,8 @@ from ..keyboard import letter_of
 from ..prompts import PromptCancelledError, Prompts, file_exists
 from ..session import PeerEndedError, TerminalSession
 from . import PROTOCOLS, external, xmodem
-from .progress import TransferAbortedError
 from .programs import find_program
+from .progress import TransferAbortedError
 
 
 class FileTransfers:
@@ -30,7 +30,9 @@ class FileTransfers:
         letter = letter_of(self._session.next_key())
         chosen = next((key for key in PROTOCOLS if key[0] == letter), self.protocol)
         if chosen != "xmodem":
-            find_program(chosen, self._session.peer.line, sending=True)  # to say so if it is missing
+            find_program(
+                chosen, self._session.peer.line, sending=True
+            )  # to say so if it is missing
         self.protocol = chosen
         return f"Files go by {PROTOCOLS[chosen]}."
 

@@ -1,0 +1,241 @@
+"""YMODEM, ZMODEM and Kermit, with real lrzsz, G-Kermit and C-Kermit at both ends."""
+
+import contextlib
+import os
+import random
+import shlex
+import socket
+import subprocess
+import tty
+from pathlib import Path
+
+import pytest
+
+from robots.term.transfer.programs import _kermit_packet
+from tests.support.programs import MENU
+from tests.support.screens import PATIENCE, end_process, need
+
+EVERY_BYTE = bytes(range(256)) + b"\r\0\r\n\xff\xff" + random.Random(1).randbytes(20_000)
+# Our protocol and programs, and the other end's commands to send and to receive.
+KINDS = {
+    "zmodem": ("zmodem", "sz rz", "sz", "rz"),
+    "ymodem": ("ymodem", "sz rz", "sb", "rb"),
+    "gkermit": ("kermit", "gkermit", "kermit -Y -H -i -D 0 -s", "kermit -Y -H -i -r"),
+    "ckermit": ("kermit", "kermit", "gkermit -i -s", "gkermit -i -r"),
+}
+
+
+@pytest.fixture(autouse=True)
+def folders(term, tmp_path, monkeypatch):
+    """The other end works in `far`, we receive into `near`, and `private` must be left empty."""
+    for name in ("far", "near", "bin", "private"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "private"))
+
+
+def start(term, kind, script, *options):
+    """Run a script as the other end, with only this kind's programs installed at ours."""
+    protocol, programs, send, receive = KINDS[kind]
+    for program in programs.split():
+        Path("bin", program).symlink_to(need(program))
+    need(send.split()[0])
+    script = script.format(send=send, receive=receive)
+    script = f"PATH={shlex.quote(os.environ['PATH'])}; cd far; echo GO; {script}"
+    words = "--protocol", protocol, *options, "--", "/bin/sh", "-c", script
+    return term(*words, size=(24, 160), env={"PATH": str(Path("bin").absolute())}).wait("GO")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def children(screen):
+    listing = ["ps", "-o", "comm=", "--ppid", str(screen.process.pid)]
+    return subprocess.run(listing, capture_output=True, text=True).stdout.split()
+
+
+THEN = "; echo status $?; sleep 600"
+WAITING = {"zmodem": "B0", "ymodem": "", "gkermit": "KERMIT READY", "ckermit": "KERMIT READY"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.exhaustive_except("gkermit")
+def test_sending_a_file_whose_name_looks_like_an_option(term, kind):
+    Path("-h.bin").write_bytes(EVERY_BYTE)
+    screen = start(term, kind, "{receive}" + THEN).wait(WAITING[kind])
+    screen.type(MENU + "u-h.bin\r")
+    screen.wait(f"Sent -h.bin, {len(EVERY_BYTE)} bytes.").wait("status 0")
+    assert contents("far") == {"-h.bin": EVERY_BYTE}
+    assert not contents("private")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.exhaustive_except("zmodem")
+def test_receiving_a_batch_from_a_sender_that_is_already_talking(term, kind):
+    Path("far/one").write_bytes(EVERY_BYTE)
+    Path("far/two").touch()
+    screen = start(term, kind, "{send} one two" + THEN)
+    screen.wait({"gkermit": " S~", "ckermit": " S~"}.get(kind, WAITING[kind]))
+    screen.type(MENU + "dnear\r")
+    screen.wait("Received 2 files in near.").wait("status 0")
+    assert contents("near") == contents("far")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", KINDS)
+def test_cancelling_a_download_keeps_a_partial_file_and_stops_both_ends(term, kind):
+    data = EVERY_BYTE * 100
+    Path("far/big").write_bytes(data)
+    screen = start(term, kind, "{send} big" + THEN, "--emulate", "vt100", "--baud", 115200)
+    screen.wait(WAITING[kind]).type(MENU + "dnear\r")
+    screen.until(lambda: screen.text() and any(
+        path.stat().st_size for path in Path("private").glob("*/work/*")
+    ))  # fmt: skip
+    screen.wait("Esc cancels.").wait(" bytes").type("\x1b")
+    screen.wait("Cancelled. Kept").wait("near/big.partial").wait("status ")
+    assert "status 0" not in screen.text()
+    assert list(contents("near")) == ["big.partial"]
+    assert data.startswith(contents("near")["big.partial"])
+    assert children(screen) == ["sh"]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", KINDS)
+def test_cancelling_an_upload_stops_both_ends(term, kind):
+    Path("big").write_bytes(EVERY_BYTE * 800)
+    screen = start(term, kind, "{receive}" + THEN).wait(WAITING[kind])
+    screen.type(MENU + "ubig\r")
+    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+    screen.type("\x1b")
+    screen.wait("Cancelled. big was not sent.").wait("status ")
+    assert children(screen) == ["sh"]
+    assert not contents("private")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("kind", "receive"),
+    [
+        ("zmodem", "rz"),
+        ("gkermit", "kermit -Y -H -C 'set file collision discard' -r"),
+        ("ckermit", "kermit -Y -H -C 'set file collision discard' -r"),
+    ],
+)
+def test_a_file_that_the_receiver_skips_is_not_called_sent(term, kind, receive):
+    Path("one").write_text("new")
+    Path("far/one").write_text("old")
+    screen = start(term, kind, receive + THEN).wait(WAITING[kind])
+    screen.type(MENU + "uone\r")
+    screen.wait("one was not sent.")
+    assert contents("far") == {"one": b"old"}
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", ["../../../up", "$PWD/../up"], ids=["relative", "absolute"])
+def test_a_name_cannot_leave_the_folder(term, kind, name):
+    Path("far/a/b/c").mkdir(parents=True)
+    Path("far/up").write_text("data")
+    Path("far/a/b/up").write_text("data")
+    send = "{send} -f" if "modem" in kind else "gkermit -P -i -s up -a"
+    script = f"cp up a/b/c; cd a/b/c; {send} {name}; echo sent; sleep 600"
+    screen = start(term, kind, script).wait(WAITING[kind])
+    before = set(Path().rglob("*"))
+    screen.type(MENU + "dnear\r")
+    screen.wait("Received near/up, 4 bytes.")
+    assert set(Path().rglob("*")) - before == {Path("near/up")}
+
+
+@pytest.mark.exhaustive
+def test_received_names_and_modes_are_made_harmless_and_nothing_is_replaced_unasked(term):
+    for name in ("-rf", ".profile", "a\x1b[2Jb", "link", "old", "older"):
+        Path("far", name).write_text("new")
+        Path("far", name).chmod(0o4755)
+    for name in ("outside", "near/old", "near/older"):
+        Path(name).write_text("precious")
+    Path("near/link").symlink_to("../outside")
+    screen = start(term, "zmodem", "sz ./-rf .profile a* link old older" + THEN).wait("B0")
+    screen.type(MENU + "dnear\r")
+    screen.wait("near/link is a symbolic link. Save it as").type("near/other\r")
+    screen.wait("near/old exists. Replace it?").type("y")
+    screen.wait("near/older exists. Replace it?").type("n")
+    screen.wait("Save it as").type("\x03")
+    screen.wait("Received 5 files in near. Discarded the new older.")
+    new = dict.fromkeys(["_rf", "_profile", "a_[2Jb", "other", "old"], b"new")
+    assert contents("near") == new | {"link": b"precious", "older": b"precious"}
+    assert not Path("near/_rf").stat().st_mode & 0o7111
+
+
+@pytest.mark.exhaustive
+def test_a_remote_command_is_not_run(term, tmp_path):
+    screen = start(term, "zmodem", f"sz -c '> {tmp_path}/ran'" + THEN).wait("B0")
+    screen.type(MENU + "dnear\r")
+    screen.wait("Nothing was written.")
+    assert not Path("ran").exists()
+
+
+@pytest.mark.exhaustive
+def test_a_file_is_kept_if_the_sender_hangs_up_at_its_end(term):
+    Path("far/one").write_text("new")
+    Path("near/one").write_text("old")
+    screen = start(term, "zmodem", "exec sz one").wait("B0")
+    screen.type(MENU + "dnear\r")
+    screen.wait("Received near/one.new")
+    assert contents("near") == {"one": b"old", "one.new": b"new"}
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("protocol", ["ymodem", "zmodem", "kermit"])
+@pytest.mark.parametrize("scheme", ["port", "socket", "telnet"])
+def test_each_way_on_a_connection(term, protocol, scheme):
+    Path("far/one").write_bytes(EVERY_BYTE)
+    send, receive = ("gkermit -Xi -s", "gkermit -Xi -r")
+    if protocol != "kermit":
+        send, receive = KINDS[protocol][2:]
+    need(send.split()[0])
+    with contextlib.ExitStack() as cleanup:
+        far, near = os.openpty()
+        for descriptor in (far, near):
+            cleanup.callback(os.close, descriptor)
+        tty.setraw(near)
+        url = os.ttyname(near)
+        if scheme != "port":
+            with socket.create_server(("127.0.0.1", 0)) as spare:
+                number = spare.getsockname()[1]
+            accepter = f"{'telnet,' * (scheme == 'telnet')}tcp,127.0.0.1,{number}"
+            Path("ser2net.yaml").write_text(
+                f"connection: &one\n  accepter: {accepter}\n"
+                f"  connector: serialdev,{url},9600n81,local\n"
+            )
+            words = need("ser2net"), "-n", "-u", "-c", "ser2net.yaml"
+            cleanup.callback(end_process, subprocess.Popen(words))
+            url = f"{scheme}://127.0.0.1:{number}"
+        screen = term("--connect", url, "--reconnect", "--protocol", protocol).wait("Connected")
+        screen.until(lambda: os.write(far, b"hello\r\n") and "hello" in screen.text())
+        # Through pipes, since lrzsz would discard its last bytes as it restored the pty.
+        script = f"{send} one && rm one && echo receiving && {receive}"
+        Path("script").write_text(script)
+        words = need("socat"), "-", "EXEC:sh ../script"
+        other = subprocess.Popen(words, stdin=far, stdout=far, cwd="far")
+        cleanup.callback(end_process, other)
+        screen.type(MENU + "dnear\r")
+        screen.wait("Received near/one").wait("receiving").type(MENU + "unear/one\r")
+        screen.wait("Sent near/one")
+        other.wait(PATIENCE)
+    assert contents("near") == contents("far") == {"one": EVERY_BYTE}
+
+
+def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
+    Path("bin/sz").symlink_to(need("sz"))
+    screen = term("--", "/bin/cat", env={"PATH": str(Path("bin").absolute())})
+    screen.type("hello")
+    screen.wait("hello").type(MENU)
+    screen.wait("F XMODEM").type("fk")
+    screen.wait("install the package gkermit or ckermit").type(MENU + "fZ" + MENU)
+    screen.wait("F ZMODEM").type("d")
+    screen.wait("ZMODEM needs rz; install the package lrzsz")
+
+
+def test_our_kermit_packets_are_checked_as_g_kermit_checks_its_own():
+    first = b"9 S~' @-#Y3~*!J*0+++F\"U1A"
+    assert _kermit_packet(first[2:], b"1") == b"\x01" + first + b"L\r"
