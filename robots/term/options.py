@@ -76,9 +76,7 @@ def _parser() -> CommandParser:
     add("--return", type=str.lower, choices=("cr", "lf", "crlf"), help="what Return sends")
     add("--dtr", type=str.lower, choices=("on", "off"), help="DTR, once the port is open (on)")
     add("--rts", type=str.lower, choices=("on", "off"), help="RTS, once the port is open (on)")
-    add(
-        "--protocol", type=str.lower, choices=PROTOCOLS, default="xmodem", help="for files (xmodem)"
-    )
+    add("--protocol", type=str.lower, choices=PROTOCOLS, default="xmodem", help="for U and D")
     add = parser.add_argument_group("the keyboard").add_argument
     add("--escape", type=_control_key, default=b"\x1d", metavar="KEY", help="the menu's key (^])")
     add("--backspace", type=str.lower, choices=("bs", "del"), help="what Backspace sends")

@@ -46,7 +46,8 @@ def start(term, kind, script, *options):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    """By name in lower case, since G-Kermit sends names in capitals."""
+    return {path.name.lower(): path.read_bytes() for path in Path(folder).iterdir()}
 
 
 def children(screen):
@@ -161,7 +162,7 @@ def test_received_names_and_modes_are_made_harmless_and_nothing_is_replaced_unas
     screen.wait("near/older exists. Replace it?").type("n")
     screen.wait("Save it as").type("\x03")
     screen.wait("Received 5 files in near. Discarded the new older.")
-    new = dict.fromkeys(["_rf", "_profile", "a_[2Jb", "other", "old"], b"new")
+    new = dict.fromkeys(["_rf", "_profile", "a_[2jb", "other", "old"], b"new")
     assert contents("near") == new | {"link": b"precious", "older": b"precious"}
     assert not Path("near/_rf").stat().st_mode & 0o7111
 

@@ -29,10 +29,8 @@ class FileTransfers:
         self._session.show_panel([choices, f"Now {PROTOCOLS[self.protocol]}. Which? "])
         letter = letter_of(self._session.next_key())
         chosen = next((key for key in PROTOCOLS if key[0] == letter), self.protocol)
-        if chosen != "xmodem":
-            find_program(
-                chosen, self._session.peer.line, sending=True
-            )  # to say so if it is missing
+        if chosen != "xmodem":  # A missing program is reported at once.
+            find_program(chosen, self._session.peer.line, sending=True)
         self.protocol = chosen
         return f"Files go by {PROTOCOLS[chosen]}."
 
