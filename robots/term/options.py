@@ -23,8 +23,10 @@ _EPILOG = f"""\
 emulated terminal, else of this console. Ctrl-] opens the menu.
 
 examples:
-  {_NAME} --emulate kaypro -- RunCPM
-  {_NAME} --emulate tvi950 --connect /dev/ttyUSB0 --baud 9600
+  {_NAME} --emulate kaypro --raw -- ./RunCPM
+  {_NAME} --emulate syncterm --connect telnet://bbs.example.org
+  {_NAME} --save-profile rc2014 --connect /dev/ttyUSB0 --baud 115200
+  {_NAME} --profile rc2014
   {_NAME} --serial -- htop"""
 _milliseconds = number_between(0, 10_000)
 
@@ -58,27 +60,25 @@ def _parser() -> CommandParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    add = parser.add_argument
+    parser.add_argument("--version", action=VersionAction, nargs=0, help="show the version")
+    add = parser.add_argument_group("a command").add_argument
     add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="what to run (your shell)")
-    add("--version", action=VersionAction, nargs=0, help="show the version")
-    add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
-    add("--connect", metavar="DEVICE|URL", help="a machine: port, socket://, rfc2217://, telnet://")
-    add("--directory", type=Path, metavar="DIR", help="the folder in which the command runs")
-    add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")
-    add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
+    add("--directory", type=Path, metavar="DIR", help="the folder in which it runs")
+    add("--raw", action="store_true", help="its pty does not turn LF into CR LF")
+    add = parser.add_argument_group("a machine, in place of a command").add_argument
+    add("--connect", metavar="DEVICE|URL", help="a port, socket://, rfc2217:// or telnet://")
     add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
-    add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
-    add("--capture", type=Path, metavar="FILE", help="add the machine's exact bytes to this file")
-    add("--raw", action="store_true", help="a command's pty does not turn LF into CR LF")
-    add_line_options(parser, emulate_apart=True)
-    add = parser.add_argument_group("the machine").add_argument
-    add("--newline", type=str.lower, choices=("lf", "cr", "crlf"), help="what ends its lines")
-    add("--return", type=str.lower, choices=("cr", "lf", "crlf"), help="what Return sends")
     add("--dtr", type=str.lower, choices=("on", "off"), help="DTR, once the port is open (on)")
     add("--rts", type=str.lower, choices=("on", "off"), help="RTS, once the port is open (on)")
-    add("--protocol", type=str.lower, choices=PROTOCOLS, default="xmodem", help="for U and D")
+    add = parser.add_argument_group("the terminals").add_argument
+    add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
+    add("--newline", type=str.lower, choices=("lf", "cr", "crlf"), help="how its lines end")
+    add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")
+    add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
+    add_line_options(parser, emulate_apart=True)
     add = parser.add_argument_group("the keyboard").add_argument
     add("--escape", type=_control_key, default=b"\x1d", metavar="KEY", help="the menu's key (^])")
+    add("--return", type=str.lower, choices=("cr", "lf", "crlf"), help="what Return sends (cr)")
     add("--backspace", type=str.lower, choices=("bs", "del"), help="what Backspace sends")
     add(
         "--arrows",
@@ -95,6 +95,16 @@ def _parser() -> CommandParser:
         help="what a key sends, such as f1=^KD; may be repeated",
     )
     add("--echo", action="store_true", help="show what is typed, for a half-duplex machine")
+    add = parser.add_argument_group("files and pastes").add_argument
+    add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
+    add("--capture", type=Path, metavar="FILE", help="add the machine's exact bytes to this file")
+    add(
+        "--protocol",
+        type=str.lower,
+        choices=PROTOCOLS,
+        default="xmodem",
+        help="how the menu sends and receives files (xmodem)",
+    )
     add("--char-delay", type=_milliseconds, metavar="MS", help="in a text file or a paste (10)")
     add("--line-delay", type=_milliseconds, metavar="MS", help="after a line (100)")
     add_profile_options(parser)

@@ -68,8 +68,10 @@ def test_paths_are_stored_absolute_and_names_as_they_are(save, tmp_path):
     ("stored", "beside", "meant"),
     [
         ("--baud 300 --echo", "--baud 9600", "--baud 9600 --echo"),
-        ("--char-delay 50", "--char-delay 10", ""),
+        ("--protocol zmodem", "--protocol xmodem", ""),
         ("--baud 300 --echo --absolute", "--no-echo --no-baud", "--absolute"),
+        ("--key f1=A --raw", "--key f2=B --no-raw", "--key f1=A --key f2=B"),
+        ("--key f1=A --return lf", "--no-key --key f2=B", "--key f2=B --return lf"),
         ("--serial", "--port /dev/x", "--port /dev/x"),
         ("--port /dev/x", "--serial", "--serial"),
         ("--echo -- RunCPM", "--connect /dev/x", "--echo --connect /dev/x"),
@@ -102,7 +104,8 @@ WORDS = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"
 OPTIONS = st.one_of(
     st.sampled_from([["--echo"], ["--no-echo"], ["--escape", "^A"], ["--emulate=kaypro"]]),
     st.integers(50, 115200).map(lambda rate: ["--baud", str(rate)]),
-    WORDS.map(lambda word: ["--log", f"/{word}"]),
+    st.sampled_from([["--key", "f1=ESC ="], ["--key=f2="], ["--raw"], ["--return", "LF"]]),
+    WORDS.map(lambda word: ["--capture", f"/{word}"]),
 )
 
 
