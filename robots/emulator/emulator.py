@@ -41,6 +41,7 @@ class Emulator:
         traits = traits_of(description, entry, size)
         self._tables = TableCompiler(traits, size, entry).compile(description)
         self._screen = Screen(*size)
+        self._power_on_columns = size[1]
         self._state = TerminalState(self._screen, traits, log)
         self._parser = CodeParser(self._state, self._tables)
         self.modes = self._state.modes
@@ -61,6 +62,7 @@ class Emulator:
     def reset(self) -> None:
         """Go back to the state at power-on, but keep the screen's text in the scrollback."""
         self._screen.clear_into_scrollback()
+        self._screen.set_columns(self._power_on_columns)
         self._state.full_reset()
         self._parser = CodeParser(self._state, self._tables)  # It forgets any unfinished code.
 
@@ -119,6 +121,7 @@ class Emulator:
     def resize(self, rows: int, columns: int) -> None:
         self._parser.commit()
         self._screen.resize(rows, columns)
+        self._power_on_columns = columns
 
     @property
     def scrollback(self) -> Sequence[Row]:

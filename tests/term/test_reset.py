@@ -11,12 +11,12 @@ from tests.emulator.test_emulator_fuzz import noise
 from tests.support.programs import MENU, shell
 
 
-def test_line_drawing_and_an_unfinished_string_are_ended(term):
-    script = r"printf 'kept\016\033)0qqq\033P'; read a; echo plain; cat"
+def test_line_drawing_132_columns_and_an_unfinished_string_are_ended(term):
+    script = r"printf '\033[?3hkept\016\033)0qqq\033P'; read a; echo plain $(stty size); cat"
     screen = term("--emulate", "vt220", *shell(script)).wait("kept───")
     screen.type(MENU + "x")
     screen.wait("is reset").type("\r")
-    screen.wait("plain")
+    screen.wait("plain 24 80")
     assert "kept" not in screen.text()
     screen.type(MENU + "b")
     screen.wait("kept───")
