@@ -21,7 +21,9 @@ from .peer import Peer, changed
 
 _MORE_THAN_A_PTY_HOLDS = 128 * 1024
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
-_AHEAD_SECONDS = 0.03  # the command is held while the line has this much to send
+_AHEAD_SECONDS = 0.15  # how much output is taken in advance of the line
+_ANSWER_SECONDS = 0.1  # how long output is expected after a key
+_HELD_POLL_SECONDS = 0.002
 _MOST_LAG_SECONDS = 0.5  # a key makes the screen catch up to within this
 # A command can fill the pty's 20 KB in a millisecond, so it is released only this briefly.
 _RELEASE_SECONDS = (10e-6, 20e-6, 40e-6, 80e-6, 160e-6, 320e-6)
@@ -59,6 +61,7 @@ class Command(Peer):
         self._byte_seconds = line.byte_seconds if line else 0.0
         self._delayed = b""  # output that pacing has not released yet
         self._delayed_since = 0.0  # when the first of those bytes began to be sent
+        self._held_until = 0.0  # even if the command is idle
         self._read_after_exit = 0
         self._next_is_literal = False
 
@@ -74,7 +77,16 @@ class Command(Peer):
             self._delayed = b""
             self.unsent.clear()
         else:
+            if self._byte_seconds and data:
+                self._expect_answer()
             super().write(data)
+
+    def _expect_answer(self) -> None:
+        if not self._process.echoes():
+            self._process.hold()  # or the answer could fill the pty before we run again
+            self._held_until = system.clock() + _ANSWER_SECONDS
+        elif not self._process.paused:
+            self._process.release()  # A held echo would come after the answer.
 
     def catch_up(self) -> None:
         # One large write, or a busy computer, can put more in the pty than holding allows for.
@@ -94,9 +106,10 @@ class Command(Peer):
         if self._delayed:
             wait = min(len(self._delayed) * self._byte_seconds, _TICK_SECONDS)
             return earliest(super().deadline(), self._delayed_since + max(wait, self._byte_seconds))
-        awaits_release = self._process.held and not self._process.paused
-        if (self._process.has_exited or awaits_release) and not self.ended:
-            return 0.0
+        if self._process.has_exited:
+            return super().deadline() if self.ended else 0.0
+        if self._process.held and not self._process.paused:
+            return earliest(super().deadline(), system.clock() + _HELD_POLL_SECONDS)
         return super().deadline()
 
     def read(self, ready: bool) -> bytes:
@@ -108,17 +121,17 @@ class Command(Peer):
         now = system.clock()
         if not self._delayed:
             self._delayed_since = now
+        count = min(int((now - self._delayed_since) / self._byte_seconds), len(self._delayed))
+        self._delayed_since += count * self._byte_seconds
+        data, self._delayed = self._delayed[:count], self._delayed[count:]
         if not self._process.has_exited:
             self._refill(ready)
         elif not self._delayed:
             self._delayed = self._fetch(ready)
-        count = min(int((now - self._delayed_since) / self._byte_seconds), len(self._delayed))
-        self._delayed_since += count * self._byte_seconds
-        data, self._delayed = self._delayed[:count], self._delayed[count:]
         return data
 
     def _refill(self, ready: bool) -> None:
-        """Take enough output to keep the line busy, and hold the command if it has more."""
+        """Take enough output to keep the line busy, and hold the command until it is idle."""
         process = self._process
         if ready:
             self._delayed += self._receive()  # first, as BSD gives nothing from a held pty
@@ -127,15 +140,12 @@ class Command(Peer):
         process.hold()
         self._empty_pty()
         for seconds in _RELEASE_SECONDS:
-            if self._is_ahead():
+            if len(self._delayed) * self._byte_seconds >= _AHEAD_SECONDS:
                 return
             process.release_for(seconds)
             self._empty_pty()
-        if not self._is_ahead():
+        if not self._delayed and system.clock() >= self._held_until:
             process.release()
-
-    def _is_ahead(self) -> bool:
-        return len(self._delayed) * self._byte_seconds >= _AHEAD_SECONDS
 
     def _empty_pty(self) -> None:
         while len(self._delayed) < _MORE_THAN_A_PTY_HOLDS and (data := self._receive()):

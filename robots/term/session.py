@@ -87,7 +87,8 @@ class TerminalSession:
     def send_keys(self, data: bytes) -> None:
         """Send bytes as the emulated keyboard would."""
         self.peer.write(data)
-        self.peer.catch_up()
+        if data:
+            self.peer.catch_up()
         self.last_received = b""
         self._scheduler.key_sent()
         self.bezel.key_sent(system.clock())

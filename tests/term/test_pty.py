@@ -75,11 +75,11 @@ def test_a_key_skips_the_wait_for_a_large_write_and_nothing_is_lost(command):
     assert data.startswith(b"1".zfill(3000))
 
 
-def test_a_key_typed_while_the_command_is_held_is_echoed(command):
-    peer = command("sh", "-c", "printf %020d 1; exec cat", baud=1200)
+def test_a_key_typed_while_the_command_is_held_is_echoed_before_the_answer(command):
+    peer = command("sh", "-c", "printf %040d 1; read a; echo answer; exec cat", baud=1200)
     shown_until(peer, b"0")
-    peer.write(b"k")
-    shown_until(peer, b"1k")
+    peer.write(b"k\r")
+    shown_until(peer, b"1k\r\nanswer")
 
 
 def test_stty_ixon_still_pauses_a_held_command(command):

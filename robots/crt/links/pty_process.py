@@ -152,6 +152,11 @@ class PtyProcess(Channel):
             return bool(termios.tcgetattr(self._slave)[3] & termios.ICANON)
         return False
 
+    def echoes(self) -> bool:
+        with contextlib.suppress(termios.error):
+            return bool(termios.tcgetattr(self._slave)[3] & termios.ECHO)
+        return False
+
     def as_erase(self, typed: bytes) -> bytes:
         """BS or DEL, as the one that erases while the system edits the command's lines."""
         with contextlib.suppress(termios.error):
