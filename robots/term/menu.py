@@ -81,9 +81,8 @@ class EscapeMenu:
         return [
             f"R redraw     B scroll back  L {log:8}  E {echo}",
             f"T type file  U send file    D receive   F {protocol}",
-            f"X reset      C {capture}",
+            f"X reset      C {capture:12} P line settings",
             "S send ^S    G send ^Q      K break     Q quit",
-            "P line settings",
             f"{escape} sends {escape}. Return goes back. Which? ",
         ]
 
