@@ -24,7 +24,7 @@ def test_it_fits_52_columns_in_capitals_and_leaves_no_trace(term):
     screen.type(MENU)
     screen.wait("Which?")
     assert screen.lines()[:19] == before[:19]
-    assert screen.lines()[20].startswith("R redraw")
+    assert screen.lines()[19].startswith("R redraw")
     screen.type("\r")
     screen.wait_for_exactly(before)
 
