@@ -23,6 +23,7 @@ KINDS = {
     "gkermit": ("kermit", "gkermit", "kermit -Y -H -i -D 0 -s", "kermit -Y -H -i -r"),
     "ckermit": ("kermit", "kermit", "gkermit -i -s", "gkermit -i -r"),
 }
+RECEIVERS = ["zmodem", "ymodem", "ckermit"]
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +61,7 @@ WAITING = {"zmodem": "B0", "ymodem": "", "gkermit": "KERMIT READY", "ckermit": "
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.exhaustive_except("gkermit")
+@pytest.mark.exhaustive_except("zmodem")
 def test_sending_a_file_whose_name_looks_like_an_option(term, kind):
     Path("-h.bin").write_bytes(EVERY_BYTE)
     screen = start(term, kind, "{receive}" + THEN).wait(WAITING[kind])
@@ -70,20 +71,20 @@ def test_sending_a_file_whose_name_looks_like_an_option(term, kind):
     assert not contents("private")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", RECEIVERS)
 @pytest.mark.exhaustive_except("zmodem")
 def test_receiving_a_batch_from_a_sender_that_is_already_talking(term, kind):
     Path("far/one").write_bytes(EVERY_BYTE)
     Path("far/two").touch()
     screen = start(term, kind, "{send} one two" + THEN)
-    screen.wait({"gkermit": " S~", "ckermit": " S~"}.get(kind, WAITING[kind]))
+    screen.wait(" S~" if kind == "ckermit" else WAITING[kind])
     screen.type(MENU + "dnear\r")
     screen.wait("Received 2 files in near.").wait("status 0")
     assert contents("near") == contents("far")
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", RECEIVERS)
 def test_cancelling_a_download_keeps_a_partial_file_and_stops_both_ends(term, kind):
     data = EVERY_BYTE * 100
     Path("far/big").write_bytes(data)
@@ -93,7 +94,7 @@ def test_cancelling_a_download_keeps_a_partial_file_and_stops_both_ends(term, ki
         path.stat().st_size for path in Path("private").glob("*/work/*")
     ))  # fmt: skip
     screen.wait("Esc cancels.").wait(" bytes").type("\x1b")
-    screen.wait("Cancelled. Kept").wait("near/big.partial").wait("status ")
+    screen.wait("Cancelled. Kept").wait(".partial").wait("status ")
     assert "status 0" not in screen.text()
     assert list(contents("near")) == ["big.partial"]
     assert data.startswith(contents("near")["big.partial"])
@@ -118,21 +119,21 @@ def test_cancelling_an_upload_stops_both_ends(term, kind):
     ("kind", "receive"),
     [
         ("zmodem", "rz"),
-        ("gkermit", "kermit -Y -H -C 'set file collision discard' -r"),
-        ("ckermit", "kermit -Y -H -C 'set file collision discard' -r"),
+        ("gkermit", "kermit -Y -H -C 'set file collision reject,set file names converted,receive,exit'"),
+        ("ckermit", "kermit -Y -H -C 'set file collision reject,set file names converted,receive,exit'"),
     ],
 )
 def test_a_file_that_the_receiver_skips_is_not_called_sent(term, kind, receive):
     Path("one").write_text("new")
-    Path("far/one").write_text("old")
-    screen = start(term, kind, receive + THEN).wait(WAITING[kind])
+    Path("far", "ONE" if kind == "gkermit" else "one").write_text("old")
+    screen = start(term, kind, receive + THEN)
     screen.type(MENU + "uone\r")
     screen.wait("one was not sent.")
     assert contents("far") == {"one": b"old"}
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.exhaustive_except("relative-ckermit")
+@pytest.mark.parametrize("kind", RECEIVERS)
 @pytest.mark.parametrize("name", ["../../../up", "$PWD/../up"], ids=["relative", "absolute"])
 def test_a_name_cannot_leave_the_folder(term, kind, name):
     Path("far/a/b/c").mkdir(parents=True)
@@ -232,9 +233,16 @@ def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
     screen.type("hello")
     screen.wait("hello").type(MENU)
     screen.wait("F XMODEM").type("fk")
-    screen.wait("install the package gkermit or ckermit").type(MENU + "fZ" + MENU)
+    screen.wait("install the package ckermit").type(MENU + "fZ" + MENU)
     screen.wait("F ZMODEM").type("d")
     screen.wait("ZMODEM needs rz; install the package lrzsz")
+
+
+@pytest.mark.exhaustive
+def test_g_kermit_is_not_trusted_to_receive(term):
+    screen = start(term, "gkermit", "sleep 600")
+    screen.type(MENU + "d")
+    screen.wait("receiving needs C-Kermit; install the package ckermit")
 
 
 def test_our_kermit_packets_are_checked_as_g_kermit_checks_its_own():

@@ -133,10 +133,10 @@ class _Relay:
                         break
                 self._watch_folder()
                 del self._unread[: process.write(bytes(self._unread[:65536]))]
-                if closes_at is None and (peer.ended or program.delivered(status)):
+                if closes_at is None and (peer.ended or program.succeeded(status)):
                     closes_at = system.clock() + _CLOSING_SECONDS
                 self._wait()
-        if not (program.delivered(status) if program.sending else status == 0):
+        if not program.succeeded(status):
             if peer.ended:
                 raise TransferAbortedError("The other end has gone")
             raise TransferAbortedError("The transfer failed" if status else "The other end refused")

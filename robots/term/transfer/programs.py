@@ -15,9 +15,17 @@ from .protocol import CANCEL, CRC, NAK
 
 _KEPT_BYTES = 16 * 1024
 _C_KERMIT_SETTINGS = (
-    "set streaming off,set clearchannel off,set prefixing all,set delay 0,"
-    "set receive pathnames off,set attributes disposition off,set file incomplete discard,"
-    "set file collision rename,set transfer report off"
+    "set streaming off",  # It cannot recover from an error.
+    "set clearchannel off",
+    "set prefixing all",
+    "set delay 0",
+    "set transfer report off",
+    "set receive pathnames off",
+    "set attributes disposition off",  # or a sender could have its file printed or mailed
+    "set file incomplete discard",
+    "set file collision rename",
+    "set match dotfile on",
+    "set root .",
 )
 
 
@@ -62,8 +70,8 @@ class TransferProgram(ABC):
         return b""
 
     @abstractmethod
-    def delivered(self, status: int | None) -> bool:
-        """Whether the receiver has confirmed the whole file. `status` is None until the exit."""
+    def succeeded(self, status: int | None) -> bool:
+        """Whether the protocol has confirmed the transfer. `status` is None until the exit."""
 
     @abstractmethod
     def cancellation(self) -> bytes:
@@ -80,7 +88,9 @@ class Zmodem(TransferProgram):
             return f"{int(counts[-1][0])} of {int(counts[-1][1])} bytes."
         return super().progress()
 
-    def delivered(self, status: int | None) -> bool:
+    def succeeded(self, status: int | None) -> bool:
+        if not self.sending:  # After its ZFIN, rz waits long for an "OO" that is often lost.
+            return status == 0 or b"\x18B08" in self.outgoing.tail
         # sz exits with 0 even if the receiver has skipped the file, but then gives no total.
         return bool(re.search(rb"\rBytes Sent: *\d+ +BPS", self.messages.tail))
 
@@ -108,7 +118,7 @@ class Kermit(TransferProgram):
     def greeting(self, last_received: bytes) -> bytes:
         return _kermit_packet(b"N", b"1") if last_received == b"\r" and not self.sending else b""
 
-    def delivered(self, status: int | None) -> bool:
+    def succeeded(self, status: int | None) -> bool:
         # A file that is refused or interrupted ends with a Z packet whose data is D, for discard.
         length = 35 + int(self._check_type())
         return status == 0 and not re.search(b"\x01%c.ZD" % length, self.outgoing.tail)
@@ -151,7 +161,7 @@ def find_program(protocol: str, line: Line | None, *, sending: bool) -> Transfer
     if not system.HAS_PTYS:
         raise CrtError(f"{name} needs a POSIX system; here, use XMODEM, or WSL")
     if protocol == "kermit":
-        return Kermit([*_kermit_command(line), "-s" if sending else "-r"], sending)
+        return Kermit(_kermit_command(line, sending=sending), sending)
     if line and line.data_bits < 8:
         raise CrtError(f"{name} needs eight data bits; use --framing 8N1, or Kermit")
     command = "sz" if sending else "rz"
@@ -160,24 +170,33 @@ def find_program(protocol: str, line: Line | None, *, sending: bool) -> Transfer
         raise CrtError(f"{name} needs {command}; install the package lrzsz")
     words = [path, f"--{protocol}", "--binary", "-vv"]
     if not sending:
-        # In restricted mode rz runs no command for the sender, and writes only in its folder.
-        words += ["--restricted", "--junk-path", "--rename"]
+        # In its default, restricted mode, rz runs no command and writes only in its folder.
+        words += ["--junk-path", "--rename"]
     if protocol == "zmodem":
         return Zmodem(words, sending)
     return Ymodem([*words, "--1k"] if sending else words, sending)
 
 
-def _kermit_command(line: Line | None) -> list[str]:
-    options = ["-q", "-i"]
-    if line and line.data_bits < 8:
-        options += ["-p", "s"]  # The port adds any parity; this makes Kermit quote the eighth bit.
-    if line:  # Kermit cannot see the rate, and would time out within a long packet.
-        options += ["-e", str(max(90, min(4000, line.baud // 5)))]
+def _kermit_command(line: Line | None, *, sending: bool) -> list[str]:
+    # The port adds any parity bit. Kermit's own setting makes it quote the eighth bit of data.
+    parity = "space" if line and line.data_bits < 8 else "none"
+    # Kermit cannot see the line's rate, and would time out within a long packet.
+    length = max(90, min(4000, line.baud // 5)) if line else 4000
     timeout = min(90, 7 + round(4000 * line.byte_seconds)) if line else 7
-    # Streaming is off, since it cannot recover from an error.
-    if path := shutil.which("gkermit"):
-        return [path, "-X", "-S", "-b", str(timeout), *options]
     if path := shutil.which("kermit") or shutil.which("ckermit"):
-        settings = f"{_C_KERMIT_SETTINGS},set send timeout {timeout} fixed"
-        return [path, "-Y", "-H", "--nopush", "-C", settings, *options]  # -Y: no init file
-    raise CrtError("Kermit is not installed; install the package gkermit or ckermit")
+        commands = [
+            f"set parity {parity}",
+            f"set receive packet-length {length}",
+            f"set send timeout {timeout} fixed",
+            *_C_KERMIT_SETTINGS,
+            # Not -s or -r, with which the settings are ignored. The folder has only our file.
+            "send /binary *" if sending else "receive /binary",
+            "exit",
+        ]
+        # -Y skips the init file, and what follows = is not parsed.
+        return [path, "-Y", "-H", "-q", "--nopush", "-C", ",".join(commands), "="]
+    if not sending:  # G-Kermit would write wherever the sender's name leads, even to ../FILE.
+        raise CrtError("receiving needs C-Kermit; install the package ckermit")
+    if path := shutil.which("gkermit"):
+        return [path, "-X", "-S", "-q", "-i", "-p", parity[0], "-b", str(timeout), "-s"]
+    raise CrtError("Kermit is not installed; install the package ckermit")
