@@ -119,8 +119,14 @@ def test_cancelling_an_upload_stops_both_ends(term, kind):
     ("kind", "receive"),
     [
         ("zmodem", "rz"),
-        ("gkermit", "kermit -Y -H -C 'set file collision reject,set file names converted,receive,exit'"),
-        ("ckermit", "kermit -Y -H -C 'set file collision reject,set file names converted,receive,exit'"),
+        (
+            "gkermit",
+            "kermit -Y -H -C 'set file collision reject,set file names converted,receive,exit'",
+        ),
+        (
+            "ckermit",
+            "kermit -Y -H -C 'set file collision reject,set file names converted,receive,exit'",
+        ),
     ],
 )
 def test_a_file_that_the_receiver_skips_is_not_called_sent(term, kind, receive):
@@ -144,8 +150,11 @@ def test_a_name_cannot_leave_the_folder(term, kind, name):
     screen = start(term, kind, script).wait(WAITING[kind])
     before = set(Path().rglob("*"))
     screen.type(MENU + "dnear\r")
-    screen.wait("Received near/up, 4 bytes.")
-    assert set(Path().rglob("*")) - before == {Path("near/up")}
+    if kind == "ckermit":
+        screen.wait("The transfer failed. Nothing was written.").wait("sent")
+    else:
+        screen.wait("Received near/up, 4 bytes.")
+    assert set(Path().rglob("*")) - before == (set() if kind == "ckermit" else {Path("near/up")})
 
 
 @pytest.mark.exhaustive
@@ -190,8 +199,9 @@ def test_a_file_is_kept_if_the_sender_hangs_up_at_its_end(term):
 @pytest.mark.parametrize("protocol", ["ymodem", "zmodem", "kermit"])
 @pytest.mark.parametrize("scheme", ["port", "socket", "telnet"])
 def test_each_way_on_a_connection(term, protocol, scheme):
-    Path("far/one").write_bytes(EVERY_BYTE)
-    send, receive = ("gkermit -Xi -s", "gkermit -Xi -r")
+    data = EVERY_BYTE[:3000]
+    Path("far/one").write_bytes(data)
+    send, receive = ("gkermit -XiP -s", "gkermit -Xi -r")
     if protocol != "kermit":
         send, receive = KINDS[protocol][2:]
     need(send.split()[0])
@@ -224,7 +234,7 @@ def test_each_way_on_a_connection(term, protocol, scheme):
         screen.wait("Received near/one").wait("receiving").type(MENU + "unear/one\r")
         screen.wait("Sent near/one")
         other.wait(PATIENCE)
-    assert contents("near") == contents("far") == {"one": EVERY_BYTE}
+    assert contents("near") == contents("far") == {"one": data}
 
 
 def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
@@ -236,6 +246,18 @@ def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
     screen.wait("install the package ckermit").type(MENU + "fZ" + MENU)
     screen.wait("F ZMODEM").type("d")
     screen.wait("ZMODEM needs rz; install the package lrzsz")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", ["gkermit", "ckermit"])
+@pytest.mark.parametrize("name", [".a", "a, exit {b}*.~1~"])
+def test_kermit_sends_any_name_and_every_byte_in_seven_bits(term, kind, name):
+    Path(name).write_bytes(EVERY_BYTE)
+    line = "--emulate", "vt100", "--baud", 115200, "--framing", "7E1"
+    screen = start(term, kind, "gkermit -i -p s -r" + THEN, *line).wait("KERMIT READY")
+    screen.type(MENU + f"u{name}\r")
+    screen.wait(f"Sent {name}")
+    assert list(contents("far").values()) == [EVERY_BYTE]
 
 
 @pytest.mark.exhaustive

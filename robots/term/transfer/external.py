@@ -44,16 +44,15 @@ class _PrivateFolder:
     def __init__(self, root: Path) -> None:
         self.path = root / "work"
         self.path.mkdir()
-        self._links: dict[str, Path] = {}  # by name, in the order of arrival
+        self._links: dict[Path, Path] = {}  # by file, in the order of arrival
 
     def link_new_files(self) -> None:
-        for name in os.listdir(self.path):
-            if name not in self._links:
-                link = self.path.with_name(str(len(self._links)))
-                with contextlib.suppress(FileNotFoundError):
-                    if (self.path / name).is_file():
-                        os.link(self.path / name, link)
-                        self._links[name] = link
+        with contextlib.suppress(FileNotFoundError):  # The program has just deleted one.
+            for path in self.path.rglob("*"):
+                if path not in self._links and path.is_file():
+                    link = self.path.with_name(str(len(self._links)))
+                    os.link(path, link)
+                    self._links[path] = link
 
     def is_over_limit(self) -> bool:
         newest = next(reversed(self._links.values()), None)
@@ -62,10 +61,10 @@ class _PrivateFolder:
     def files(self, *, failed: bool) -> list[BatchFile]:
         self.link_new_files()
         files = []
-        for number, (name, link) in enumerate(self._links.items(), 1):
+        for number, (path, link) in enumerate(self._links.items(), 1):
             link.chmod(0o600)  # The sender chose its mode.
             interrupted = failed and number == len(self._links)
-            files.append(BatchFile(name, link, (self.path / name).exists() and not interrupted))
+            files.append(BatchFile(path.name, link, path.exists() and not interrupted))
         return files
 
 
@@ -160,13 +159,16 @@ class _Relay:
         peer = self._session.peer
         peer.unsent.clear()
         peer.stopped = False
-        peer.write(self._program.cancellation())
         self._progress.report("Stopping the other end.")
-        self._last_heard = system.clock()
-        limit = self._last_heard + _MOST_DISCARDING_SECONDS
+        limit = system.clock() + _MOST_DISCARDING_SECONDS
         with contextlib.suppress(TransferAbortedError):
-            while system.clock() < (until := min(limit, self._last_heard + _QUIET_SECONDS)):
-                self._progress.run_once(until)
+            for _ in range(self._program.cancel_tries):
+                peer.write(self._program.cancellation())
+                self._last_heard, count = system.clock(), self._program.incoming.count
+                while system.clock() < (until := min(limit, self._last_heard + _QUIET_SECONDS)):
+                    self._progress.run_once(until)
+                if self._program.incoming.count == count:
+                    return
 
 
 @contextlib.contextmanager

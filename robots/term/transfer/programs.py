@@ -53,6 +53,7 @@ class TransferProgram(ABC):
     messages: Transcript = field(default_factory=Transcript)  # its standard error
 
     needs_terminal = False
+    cancel_tries = 1
     quotes_xon_xoff = True
     invitations = b""  # bytes with which a receiver that is already waiting asked for the file
     last_packet = b""  # a pattern for what the peer sends last, before it returns to text
@@ -75,7 +76,7 @@ class TransferProgram(ABC):
 
     @abstractmethod
     def cancellation(self) -> bytes:
-        """What makes the peer give up."""
+        """What makes the peer give up, given what it has sent so far."""
 
 
 class Zmodem(TransferProgram):
@@ -110,6 +111,7 @@ class Kermit(TransferProgram):
     """G-Kermit or C-Kermit. A packet is ^A, length, number, type, data, check and Return."""
 
     needs_terminal = True
+    cancel_tries = 4  # The first may be taken for the rest of a packet that was cut short.
     last_packet = rb"\x01[^\r]*\r"
 
     def file_name(self, name: str) -> str:
@@ -124,9 +126,12 @@ class Kermit(TransferProgram):
         return status == 0 and not re.search(b"\x01%c.ZD" % length, self.outgoing.tail)
 
     def cancellation(self) -> bytes:
-        # Without a Kermit to read it, the packet would be a command to the peer's shell.
-        talking = b"\x01" in self.incoming.tail
-        return _kermit_packet(b"ECancelled", self._check_type()) if talking else b""
+        last = re.search(rb"\x01.(.)([^E])[^\x01\r]*\r?\Z", self.incoming.tail)
+        if not last:  # With no Kermit to read it, our packet would be a command to a shell.
+            return b""
+        # G-Kermit heeds an error packet only if it has the number that is due.
+        number = last[1][0] - 32 + (last[2] == b"Y")
+        return _kermit_packet(b"ECancelled", self._check_type(), number % 64)
 
     def _check_type(self) -> bytes:
         """The block check that both ends named in their first packets, or else type 1."""
@@ -137,9 +142,9 @@ class Kermit(TransferProgram):
         return bytes(ours[0]) if ours and ours == theirs else b"1"
 
 
-def _kermit_packet(content: bytes, check_type: bytes) -> bytes:
-    """Packet number 0, with `content` as its type and data."""
-    body = bytes([33 + len(content) + int(check_type), 32]) + content
+def _kermit_packet(content: bytes, check_type: bytes, number: int = 0) -> bytes:
+    """A packet with `content` as its type and data."""
+    body = bytes([33 + len(content) + int(check_type), 32 + number]) + content
     total = sum(body)
     if check_type == b"1":
         check = [total + (total >> 6 & 3)]
