@@ -147,6 +147,12 @@ def test_a_repeat_is_not_acknowledged_if_the_sender_has_gone_on():
     assert channel.written == [b"C", ACK, ACK, NAK, ACK]
 
 
+def test_a_sender_that_drops_the_eighth_bit_is_named():
+    stripped = bytes(code & 0x7F for code in block(1, A))
+    with pytest.raises(TransferAbortedError, match="without their eighth bit"):
+        Receiver(scripted(stripped, stripped)).receive()
+
+
 def test_a_stray_eot_is_not_an_empty_file():
     with pytest.raises(TransferAbortedError, match="No sender"):
         Receiver(scripted(EOT)).receive()

@@ -23,6 +23,7 @@ _TURNAROUND_SECONDS = 0.005
 _TRIES = 12
 _END_TRIES = 4
 _BLOCK = 128
+_FIRST_HEADER_IN_SEVEN_BITS = SOH + b"\x01\x7e"
 
 _BESIDE_INVITATIONS = b"CK\x15. \r\n\0\b"
 _ENDS_IN_INVITATION = re.compile(rb"((?<![-^])C|\bCK|\x15)\Z")  # but not in Ctrl-C or BLOCK
@@ -198,6 +199,7 @@ class Receiver:
         self._crc = True
         self._invited_checksum = False
         self._block_is_owed = False  # A damaged block has come, and no good one since.
+        self._lost_eighth_bit = False
 
     def receive(self) -> None:
         """Fill `data`. Returns only if the end is confirmed, or raises TransferAbortedError."""
@@ -234,6 +236,8 @@ class Receiver:
                 answer = NAK if refused_end or tries >= _TRIES // 2 else CRC
                 # To a sender that has not begun, any NAK is a request for checksums.
                 self._invited_checksum |= answer == NAK
+        if self._lost_eighth_bit and not self.data:
+            raise TransferAbortedError("The blocks came without their eighth bit")
         begun = self.data or self._block_is_owed
         raise TransferAbortedError("Too many errors" if begun else "No sender answered")
 
@@ -265,6 +269,7 @@ class Receiver:
                 seconds = channel.quiet_seconds
         finally:  # The peer may hang up straight after its EOT and its last message.
             other = bytes(burst)
+            self._lost_eighth_bit |= _FIRST_HEADER_IN_SEVEN_BITS in other
             is_text = not self._is_damaged_block(other) and (other.isascii() or not self.data)
             self.saw_end |= EOT in other if is_text else other.startswith(EOT)
             if is_text:
