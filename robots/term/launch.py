@@ -50,8 +50,23 @@ def check_without_opening(args: argparse.Namespace) -> None:
     """Raise CrtError for options that no session could use. The machine need not be there."""
     _check_options(args)
     lines.line_from(args)
+    if args.connect:
+        _check_address(args.connect)
     for name in filter(None, (args.emulate, args.terminal)):
         lines.named_terminal(name)
+
+
+def _check_address(name: str) -> None:
+    from ..crt.links.address import AddressError, parse
+    from ..crt.links.telnet import telnet_address
+
+    try:
+        if name.lower().startswith("telnet://"):
+            telnet_address(name)
+        else:
+            parse(name)
+    except AddressError as error:
+        raise CrtError(str(error)) from None  # It is a wrong call, as no line was opened.
 
 
 def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> int:
@@ -119,7 +134,7 @@ def _print_screen(frame: Frame) -> None:
     """Print the final screen, which may hold an error, since the alternate screen is gone."""
     if text := "\n".join(line.rstrip() for line in frame.lines()).strip("\n"):
         with contextlib.suppress(OSError):  # The window may be gone.
-            say(text)
+            say(text.replace("\xa0", " "))  # `say` would spell out a no-break space.
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -144,6 +159,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError(
             f"{key_name(args.escape)} opens the menu; to map it, choose another --escape"
         )
+    if args.log and args.log == args.capture:
+        raise CrtError(f"{args.log} is the log; name another file for --capture")
     if args.raw and args.connect:
         raise CrtError("--raw is for a command; the bytes of --connect are always raw")
     if args.reconnect and not (args.connect or _has_port(args)):

@@ -34,6 +34,8 @@ def show_line_page(session: TerminalSession, prompts: Prompts) -> None:
             return
         failure = []
         try:
+            if name in ("baud", "framing") and values[name] == "-":
+                raise CrtError(f"this line has no {name} to set")
             if name in _QUESTIONS:
                 value = prompts.ask(_QUESTIONS[name]).lower()
             else:

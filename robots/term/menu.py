@@ -16,6 +16,7 @@ from .transfer.text import TypingDelays, begins_paste, type_file, type_paste
 _DEFAULT_LOG = "term.log"
 _DEFAULT_CAPTURE = "term.cap"
 _CLOSING_KEYS = ("q", "enter", "escape", "ctrl-c")
+_TRANSFER_KEYS = ("t", "u", "d")  # The user may be away when these end.
 
 
 class EscapeMenu:
@@ -93,7 +94,7 @@ class EscapeMenu:
         elif action := self._actions.get(letter_of(choice)):
             try:
                 notice = action() or ""
-                session.show_notice(notice)
+                session.show_notice(notice, lasting=letter_of(choice) in _TRANSFER_KEYS)
                 if notice and session.peer.ended:  # The final screen has no notices.
                     session.feed(f"\r\n{printable(notice)}\r\n".encode())
             except PromptCancelledError:

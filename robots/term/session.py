@@ -100,11 +100,12 @@ class TerminalSession:
         self._panel, self._substitute = panel, substitute
         self._scheduler.request_frame()
 
-    def show_notice(self, notice: str) -> None:
-        """Show a line until the next key, or for a few seconds."""
-        self._notice = notice
-        drawing = len(notice) * self.display.byte_seconds
-        self._notice_ends = system.clock() + _NOTICE_SECONDS + drawing if notice else None
+    def show_notice(self, notice: str, *, lasting: bool = False) -> None:
+        """Show a line until the next key. Unless it is `lasting`, it goes after a few seconds."""
+        self._notice, self._notice_ends = notice, None
+        if notice and not lasting:
+            drawing = len(notice) * self.display.byte_seconds
+            self._notice_ends = system.clock() + _NOTICE_SECONDS + drawing
         self._scheduler.request_frame()
 
     def redraw(self) -> None:

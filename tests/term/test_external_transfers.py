@@ -138,6 +138,18 @@ def test_a_file_that_the_receiver_skips_is_not_called_sent(term, kind, receive):
     assert contents("far") == {"one": b"old"}
 
 
+@pytest.mark.exhaustive
+def test_a_refusal_stays_on_the_screen_and_leaves_nothing_at_the_prompt(term):
+    Path("one").write_text("new")
+    Path("far/one").write_text("old")
+    screen = start(term, "zmodem", "rz; sleep 5; echo later; head -n 1 | od -c; sleep 600")
+    screen.wait("B0").type(MENU + "uone\r")
+    screen.wait("later")
+    assert "one was not sent." in screen.text()
+    screen.type("x\r")
+    screen.wait("0000002")
+
+
 @pytest.mark.exhaustive_except("relative-ckermit")
 @pytest.mark.parametrize("kind", RECEIVERS)
 @pytest.mark.parametrize("name", ["../../../up", "$PWD/../up"], ids=["relative", "absolute"])
@@ -167,7 +179,7 @@ def test_received_names_and_modes_are_made_harmless_and_nothing_is_replaced_unas
     Path("near/link").symlink_to("../outside")
     screen = start(term, "zmodem", "sz ./-rf .profile a* link old older" + THEN).wait("B0")
     screen.type(MENU + "dnear\r")
-    screen.wait("near/link is a symbolic link. Save it as").type("near/other\r")
+    screen.wait("near/link is a symbolic link. Save it as").type("other\r")
     screen.wait("near/old exists. Replace it?").type("y")
     screen.wait("near/older exists. Replace it?").type("n")
     screen.wait("Save it as").type("\x03")

@@ -108,7 +108,7 @@ def test_line_ends_and_the_page_on_a_pty(term, port):
     screen.type(f"{MENU}ttext\r")
     assert read_until(peer, b"\n") == b"c\r\n"
     screen.wait("Typed").type(f"{MENU}PB1200\rWXONXOFF\rELF\rNCR\rF7E1\r")
-    screen.wait("refuses 1200 baud, 7E1")
+    screen.wait("refuses framing 7E1")
     for text in ("baud 1200", "framing 8N1", "flow xonxoff", "newline cr ", "Return lf", "DTR -"):
         screen.wait(text)
     assert termios.tcgetattr(peer)[5] == termios.B1200
@@ -135,7 +135,7 @@ def test_a_transfer_is_not_translated(term, port):
 def test_a_framing_that_is_refused_at_opening_is_reported(port, baud):
     serial.Serial(port[1], 38400).close()
     with connection(Line(port[1], baud, "7E1", "none")) as peer:
-        assert f"refuses {baud} baud, 7E1" in peer.refusal
+        assert peer.refusal == f"{port[1]} refuses framing 7E1"
         assert peer.settings() == {"baud": str(baud), "framing": "8N1", "flow": "none"}
         assert termios.tcgetattr(port[0])[5] == getattr(termios, f"B{baud}")
 
@@ -161,7 +161,7 @@ def test_modem_lines_are_set_at_opening_and_later(remote):
 def test_changes_reach_a_server_and_survive_reconnecting(term, remote):
     screen = term("--emulate", "vt100", "--connect", remote.url, "--reconnect", size=(26, 84))
     screen.wait("9600 baud").type(f"{MENU}pb31250\r")
-    screen.wait("refuses 31250 baud").wait("baud 9600").type("wxonxoff\rwrtscts\rr")
+    screen.wait("refuses baud 31250").wait("baud 9600").type("wxonxoff\rwrtscts\rr")
     screen.wait("RTS cannot be set").wait("RTS -").type("wnone\rb2400\rf7e2\rdr")
     screen.wait("RTS off").wait("DTR off").wait("2400 baud")
 

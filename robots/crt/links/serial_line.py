@@ -40,9 +40,12 @@ class SerialLink(ChannelLink):
                 raise RefusedSettingError(
                     f"{self.name} confirms neither the new nor the old settings"
                 )
-            raise RefusedSettingError(
-                f"{self.name} refuses {line.baud} baud, {line.framing}, flow {line.flow}"
-            )
+            changes = [
+                f"{name} {getattr(line, name)}"
+                for name in ("baud", "framing", "flow")
+                if getattr(line, name) != getattr(before, name)
+            ]
+            raise RefusedSettingError(f"{self.name} refuses {', '.join(changes) or 'its settings'}")
         self.line, self._drain = line, DrainTimer(self._channel, line)
         if before.flow == "rtscts" != line.flow and (port := self._channel.port):
             with contextlib.suppress(*_REFUSALS):

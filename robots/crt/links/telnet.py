@@ -13,7 +13,7 @@ from telnetlib3 import telopt
 from telnetlib3.stream_writer import TelnetWriter
 
 from ..errors import LineError
-from .address import AddressError, parse
+from .address import Address, AddressError, parse
 from .link import Link
 from .sockets import SocketChannel, connect
 
@@ -179,16 +179,20 @@ class TelnetClient(TelnetLink):
         return True
 
 
-def _dial(url: str) -> socket.socket:
+def telnet_address(url: str) -> Address:
     place = url.partition("://")[2].removesuffix("/")
     if ":" not in place.rpartition("]")[2]:
         place += f":{_USUAL_PORT}"
     try:
-        address = parse(f"socket://{place}")
+        return parse(f"socket://{place}")
     except AddressError:
         raise AddressError(
             f"cannot open {url[:200]}; check the address against telnet://HOST[:PORT]"
         ) from None
+
+
+def _dial(url: str) -> socket.socket:
+    address = telnet_address(url)
     try:
         return connect(address.host, address.number)
     except OSError as error:

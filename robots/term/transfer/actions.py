@@ -86,7 +86,8 @@ class FileTransfers:
         """Write the data, and return where. It is kept until then, or until the user cancels."""
         try:
             while reason := self._try_to_write(path, data, replacing=replacing):
-                path, replacing = self._prompts.ask_path(f"{reason}. Save it as"), False
+                other, replacing = self._prompts.ask_path(f"{reason}. Save it as"), False
+                path = path.parent / other if other.parent == Path() else other
         except PeerEndedError:  # No question can be asked now.
             path = _unused_name(path, ".new")
             if reason := self._try_to_write(path, data, replacing=False):

@@ -23,6 +23,10 @@ _MOST_DISCARDING_SECONDS = 30.0
 _MOST_UNREAD = 2 * MAX_FILE_BYTES
 
 
+class _FileRefusedError(Exception):
+    """The protocol came to its proper end, but the file was not taken."""
+
+
 class BatchFile(NamedTuple):
     """A received file: the sender's name for it, where it is for now, and whether it is whole."""
 
@@ -91,6 +95,8 @@ class _Relay:
             session.peer.write(program.greeting(session.last_received))
             try:
                 self._relay([*program.words, *arguments])
+            except _FileRefusedError:  # The peer has ended, and its prompt would get our codes.
+                failure = "The other end refused"
             except TransferAbortedError as error:
                 failure = str(error)
                 self._stop_peer()
@@ -138,7 +144,7 @@ class _Relay:
         if not program.succeeded(status):
             if peer.ended:
                 raise TransferAbortedError("The other end has gone")
-            raise TransferAbortedError("The transfer failed" if status else "The other end refused")
+            raise TransferAbortedError("The transfer failed") if status else _FileRefusedError
 
     def _watch_folder(self) -> None:
         self._folder.link_new_files()
