@@ -89,6 +89,7 @@ class Bezel:
         self.caption_ends: float | None = None  # when to draw again, to uncover the screen
         self.moves_at: float | None = None  # when to draw again, to follow the cursor sideways
         self.panel_style = _tinted_style(Style.HIGHLIGHT, phosphor) if phosphor else Style.HIGHLIGHT
+        self.plain = rendition(_tinted_style(Style.PLAIN, phosphor) if phosphor else Style.PLAIN)
         self.caption = caption
         self._phosphor = phosphor
         self._cursor_row = self._typing_row = 0

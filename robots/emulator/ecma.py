@@ -9,6 +9,7 @@ from ..crt.draw.row import styled
 from ..crt.draw.style import Style, rendition
 from .encoding import ASCII, GRAPHICS, CharacterSets
 from .pen import apply_sgr, parameter_value
+from .queries import QueryResponder
 from .screen import NARROW, WIDE
 from .state import TerminalState
 
@@ -18,6 +19,7 @@ _BODY = re.compile(r"([<=>?]?)([0-9:;]*)([ -/]*)")
 _IGNORED_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i"}
 _IGNORED_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
 _VT100_IDENTITY = b"\x1b[?1;2c"
+_LONGEST_LOGGED = 256
 _TITLE = re.compile(r"\][012];")
 # The private modes that are each one field of Modes.
 _MODE_FIELDS = {
@@ -50,7 +52,7 @@ def _parsed(body: str, final: str) -> tuple[str, tuple[int, ...]]:
     """A sequence's name, with its private and intermediate characters, and its numbers."""
     parts = _BODY.fullmatch(body)
     if parts is None:
-        return "", ()
+        return "", (0,)
     return parts[1] + parts[3] + final, tuple(map(parameter_value, parts[2].split(";")))
 
 
@@ -107,6 +109,10 @@ class EcmaInterpreter:
             "!p": lambda *_: self._soft_reset(), "n": self._report_device_status,
             "c": self._report_device_attributes, "x": self._report_terminal_parameters,
         }  # fmt: skip
+        self._queries: QueryResponder | None = None
+        if state.traits.modern and not state.traits.bbs:
+            self._queries = QueryResponder(state, self._private_mode, lambda: self._concealed)
+            self._selective["?n"] = self._report_private_status
         if state.traits.modern:
             self._selective[">c"] = lambda *_: state.reports.reply(b"\x1b[>1;10;0c")
         if state.traits.has_132_columns:
@@ -156,13 +162,16 @@ class EcmaInterpreter:
             known = [change(mode, final == "h") for mode in values]
             if not all(known):
                 self._unknown(f"[{body}{final}")
-        elif name not in _IGNORED_SEQUENCES:
+        elif not (self._answer(name, values[0]) or name in _IGNORED_SEQUENCES):
             self._unknown(f"[{body}{final}")
 
-    def string(self, start: str) -> None:
-        """Discard a control string, such as OSC or DCS. Only a window title counts as known."""
-        if not _TITLE.match(start):
-            self._unknown(start)
+    def _answer(self, name: str, number: int) -> bool:
+        return self._queries is not None and self._queries.sequence(name, number)
+
+    def string(self, text: str, end: str) -> None:
+        """Take a control string, such as OSC or DCS. `end` is empty if it was cut or cancelled."""
+        if not (_TITLE.match(text) or (end and self._queries and self._queries.string(text, end))):
+            self._unknown(text[:_LONGEST_LOGGED])
 
     def vt52_escape(self, code: str) -> None:
         screen = self._screen
@@ -251,13 +260,19 @@ class EcmaInterpreter:
         if not question:
             self._reports.reply(self._traits.identity or _VT100_IDENTITY)
 
-    def _report_device_status(self, question: int, _: int) -> None:
+    def _report_device_status(self, question: int, _: int, prefix: bytes = b"") -> None:
         row, column = self._screen.cursor
         if question == 5:
             self._reports.reply(b"\x1b[0n")
         elif question == 6:
             row -= self._screen.top if self._origin else 0
-            self._reports.reply(b"\x1b[%d;%dR" % (row + 1, column + 1))
+            self._reports.reply(b"\x1b[%s%d;%dR" % (prefix, row + 1, column + 1))
+
+    def _report_private_status(self, question: int, _: int) -> None:
+        if question == 6:
+            self._report_device_status(question, 0, prefix=b"?")
+        elif not self._answer("?n", question):
+            self._unknown(f"[?{question}n")
 
     def _report_terminal_parameters(self, question: int, _: int) -> None:
         if question <= 1:  # No parity, eight bits and 9600 baud.
@@ -310,6 +325,19 @@ class EcmaInterpreter:
             self._modes.new_line = on
         return mode in (_INSERT, _NO_ECHO, _NEW_LINE)
 
+    def _private_mode(self, mode: int) -> bool | None:
+        """Whether a private mode is set, for DECRQM. None if it is not one that is obeyed."""
+        screen = self._screen
+        if mode in _MODE_FIELDS:
+            return bool(getattr(self._modes, _MODE_FIELDS[mode]))
+        return {
+            _ANSI: not self._modes.vt52,
+            _ORIGIN: self._origin,
+            _WRAP: screen.auto_wrap,
+            _CURSOR: not screen.frame.cursor_hidden,
+            **dict.fromkeys(_SWITCH_SCREEN, screen.on_alternate),
+        }.get(mode)
+
     def _set_private_mode(self, mode: int, on: bool) -> bool:
         """Set or reset a private mode of DEC or xterm. Returns whether it is a known one."""
         screen = self._screen
@@ -357,4 +385,5 @@ class EcmaInterpreter:
     def _reset(self) -> None:
         self._soft_reset()
         self._modes.reset()
+        self._state.colours.changed.clear()
         self._screen.reset_contents()

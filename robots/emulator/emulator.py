@@ -45,6 +45,7 @@ class Emulator:
         self._state = TerminalState(self._screen, traits, log)
         self._parser = CodeParser(self._state, self._tables)
         self.modes = self._state.modes
+        self.colours = self._state.colours
         self.keyboard = KeyEncoder(description, entry, traits, self.modes)
 
     def feed(self, data: bytes) -> None:
@@ -93,6 +94,7 @@ class Emulator:
         status = self.status_line
         if status and 1 in status.non_blank() and room > frame.rows:
             frame = frame.with_row(status)
+        self.colours.apply(frame)
         if self.modes.ice_colours:
             for number in range(frame.rows):
                 cells, styles = frame.row(number)

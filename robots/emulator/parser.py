@@ -10,6 +10,7 @@ from .encoding import text_decoder
 from .state import ACTIONS, TerminalState
 
 _LONGEST = 256  # the most characters that are kept of a sequence, or discarded by one SKIP
+_LONGEST_STRING = 4096  # One OSC may set many colours.
 _CHUNK = 4096
 _ESC = ESC.encode()
 _INTRODUCERS = b"\x1b\x9b"
@@ -57,7 +58,7 @@ class EcmaParser:
                     at = whole.end()
                     continue
             elif self._state == self._in_string and (run := _STRING_BODY.match(text, at)):
-                self._collect(run[0])
+                self._collect(run[0], _LONGEST_STRING)
                 at = run.end()
                 continue
             self._take(char)
@@ -65,11 +66,11 @@ class EcmaParser:
 
     def _take(self, char: str) -> None:
         if char == ESC:
-            self._enter(self._in_vt52_escape if self._handler.vt52 else self._in_escape)
+            self._enter(self._in_vt52_escape if self._handler.vt52 else self._in_escape, char)
         elif char in _CANCELS:
             self._enter(None)
         elif "\x80" <= char <= "\x9f":
-            self._enter(None)
+            self._enter(None, char)
             if not self._handler.vt52:
                 self._in_escape(chr(ord(char) - 64))
         elif self._state == self._in_string:
@@ -79,13 +80,14 @@ class EcmaParser:
         elif self._state is not None and char != "\x7f":
             self._state(char)
 
-    def _enter(self, state: Callable[[str], None] | None) -> None:
+    def _enter(self, state: Callable[[str], None] | None, string_end: str = "") -> None:
         if self._state == self._in_string:
-            self._handler.string(self._collected)
+            is_whole = len(self._collected) < _LONGEST_STRING
+            self._handler.string(self._collected, string_end if is_whole else "")
         self._state, self._collected = state, ""
 
-    def _collect(self, text: str) -> None:
-        self._collected += text[: _LONGEST - len(self._collected)]
+    def _collect(self, text: str, limit: int = _LONGEST) -> None:
+        self._collected += text[: limit - len(self._collected)]
 
     def _finish(self) -> str:
         collected = self._collected
@@ -111,7 +113,7 @@ class EcmaParser:
 
     def _in_string(self, char: str) -> None:
         if char == "\a" and self._collected.startswith("]"):  # xterm also ends OSC with BEL.
-            self._enter(None)
+            self._enter(None, char)
 
     def _in_vt52_escape(self, char: str) -> None:
         self._collect(char)

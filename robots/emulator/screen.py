@@ -60,6 +60,10 @@ class Screen:
         return self.row, self.column
 
     @property
+    def on_alternate(self) -> bool:
+        return self._main is not None
+
+    @property
     def width(self) -> int:
         """How many characters the cursor's row holds."""
         columns = self.frame.columns

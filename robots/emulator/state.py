@@ -7,6 +7,7 @@ from operator import attrgetter
 from ..crt.draw.frame import Position
 from ..crt.draw.row import Row, blanks, styled
 from ..crt.draw.style import Style, rendition
+from .colours import ColourTable
 from .pen import ALL_STYLES, ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN, PROTECTED
 from .screen import Screen
 from .traits import Traits
@@ -78,6 +79,7 @@ class TerminalState:
     ) -> None:
         self.main, self.traits = screen, traits
         self.modes, self.reports = Modes(), Reports(log)
+        self.colours = ColourTable()
         self.newline = ""  # CR or LF, if the user says that it alone ends a line; resets keep it
         screen.auto_wrap, screen.delayed_wrap = traits.auto_wrap, traits.delayed_wrap
         screen.erases_in_colour = traits.erases_in_colour
@@ -99,6 +101,7 @@ class TerminalState:
     def full_reset(self) -> None:
         self._set_defaults()
         self.modes.reset()
+        self.colours.changed.clear()
         self.main.reset_modes(self.traits.auto_wrap)
         self.main.reset_contents()
 

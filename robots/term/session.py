@@ -1,12 +1,12 @@
 """The main loop: the peer's bytes -> emulator -> frame -> the real terminal."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ..crt import Frame
 from ..crt.driver import earliest
 from ..crt.endpoint import XOFF_SECONDS, Endpoint
-from ..crt.input.keys import Press
+from ..crt.input.keys import Event, Press
 from ..crt.links.host import system
 from ..crt.links.link import wait_for_any
 from ..emulator.bezel import Bezel
@@ -15,6 +15,7 @@ from .keyboard import separated
 from .log import Capture, ScreenLog
 from .panel import draw_panel
 from .peer import Peer
+from .real_colours import RealColours
 from .scheduler import FrameScheduler
 
 _NOTICE_SECONDS = 4.0
@@ -51,6 +52,9 @@ class TerminalSession:
         self.log = log
         self.capture = capture
         peer.on_received = self._capture
+        self._real_colours = RealColours(display, bezel)
+        emulator.colours.real = self._real_colours.colour
+        emulator.colours.shows_direct = "direct_colour" in display.description.output
         self.echo = False
         self.caption: Callable[[], str] = lambda: bezel.caption  # asked for at each frame
         self.keys: deque[Press] = deque()
@@ -73,6 +77,8 @@ class TerminalSession:
             self._report_size()  # before any reply, which the peer may be waiting for
             self.peer.write(self.emulator.take_replies())
             self._scheduler.changed(data, system.clock())
+            if typed := self._real_colours.take_typed():
+                self._take_keys(self.display.feed(typed))
 
     def _capture(self, data: bytes) -> None:
         if failure := self.capture.write(data):
@@ -148,18 +154,21 @@ class TerminalSession:
         )
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
         ready = wait_for_any([display.link, *peer.links_to_read()], timeout)
-        redraws = display.redraws
-        for event in display.poll(display.link in ready):
-            if isinstance(event, Press):
-                self.keys += separated(event, display.description)
-        if display.redraws != redraws:
-            self._follow_size()
+        self._take_keys(display.poll(display.link in ready))
         reconnect_notice = peer.reconnect_notice
         if data := peer.read(peer.link in ready):
             self.last_received = data[-1:]
             self.on_output(data)
         if peer.reconnect_notice != reconnect_notice:
             self._scheduler.request_frame()
+
+    def _take_keys(self, events: Iterable[Event]) -> None:
+        redraws = self.display.redraws
+        for event in events:
+            if isinstance(event, Press):
+                self.keys += separated(event, self.display.description)
+        if self.display.redraws != redraws:
+            self._follow_size()
 
     def _follow_size(self) -> None:
         if self._follows_size:
