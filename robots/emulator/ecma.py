@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ..crt.draw.row import styled
 from ..crt.draw.style import Style, rendition
+from . import areas
 from .encoding import ASCII, GRAPHICS, CharacterSets
-from .pen import apply_sgr, parameter_value
+from .pen import PROTECTED, apply_sgr, parameter_value
 from .queries import QueryResponder
 from .screen import NARROW, WIDE
 from .state import TerminalState
@@ -28,9 +29,11 @@ _MODE_FIELDS = {
     40: "allows_column_mode",
 }  # fmt: skip
 # Understood, but with nothing to show: smooth scroll, key repeat, the printer and their like.
-_IGNORED_MODES = {4, 8, 9, 12, 18, 19, 42, 45, 67, 69, 1004, 1007, 1034, 2026}
+_IGNORED_MODES = {4, 8, 9, 12, 18, 19, 42, 67, 1004, 1007, 1034, 2026}
 _INSERT, _NO_ECHO, _NEW_LINE = 4, 12, 20
 _ANSI, _COLUMNS, _ORIGIN, _WRAP, _CURSOR = 2, 3, 6, 7, 25
+_SIDE_MARGINS = 69
+_REVERSE_WRAP = (45, 1045)
 _SAVE_CURSOR, _SAVE_AND_SWITCH = 1048, 1049
 _SWITCH_SCREEN = (47, 1047, _SAVE_AND_SWITCH)
 
@@ -66,9 +69,10 @@ class EcmaInterpreter:
         self._state = state
         self._screen = screen = state.main
         self._modes, self._reports, self._traits = state.modes, state.reports, state.traits
+        self._saved: dict[bool, _SavedCursor] = {}  # by whether it is the alternate screen's
         self._set_defaults()
         self._controls: dict[str, Callable[[], object]] = {
-            "\r": screen.carriage_return, "\b": self._backspace, "\t": screen.tab,
+            "\r": screen.carriage_return, "\b": self._move_back, "\t": screen.tab,
             "\n": self._linefeed, "\v": self._linefeed, "\f": self._linefeed, "\a": self._bell,
             "\x0e": lambda: self._locking_shift(1), "\x0f": lambda: self._locking_shift(0),
         }  # fmt: skip
@@ -87,14 +91,13 @@ class EcmaInterpreter:
         # These take one count, which is 1 if it is 0 or left out.
         self._counted: dict[str, Callable[[int], object]] = {
             "A": lambda n: screen.move_by(-n, 0), "B": lambda n: screen.move_by(n, 0),
-            "C": lambda n: screen.move_by(0, n), "D": lambda n: screen.move_by(0, -n),
-            "e": lambda n: screen.move_by(n, 0), "a": lambda n: screen.move_by(0, n),
+            "C": lambda n: screen.move_by(0, n), "D": self._move_back,
+            "e": lambda n: self._move_to(screen.row + n, screen.column),
+            "a": lambda n: self._move_to(screen.row, screen.column + n),
             "E": lambda n: screen.move_by(n, -screen.columns),
             "F": lambda n: screen.move_by(-n, -screen.columns),
-            "G": lambda n: screen.move_to(screen.row, n - 1),
-            "`": lambda n: screen.move_to(screen.row, n - 1),
-            "d": lambda n: self._address(n - 1, screen.column),
-            "I": screen.tab, "Z": lambda n: screen.tab(-n),
+            "G": self._column_absolute, "`": self._column_absolute, "d": self._row_absolute,
+            "I": screen.tab, "Z": self._back_tab,
             "L": screen.insert_lines, "M": screen.delete_lines,
             "@": screen.insert_characters, "P": screen.delete_characters,
             "X": lambda n: screen.erase_columns(screen.column, screen.column + n),
@@ -105,26 +108,55 @@ class EcmaInterpreter:
             "H": self._cursor_position, "f": self._cursor_position, "r": self._set_margins,
             "J": self._erase_in_display, "?J": self._erase_in_display,
             "K": self._erase_in_line, "?K": self._erase_in_line, "g": self._clear_tab_stop,
-            "s": lambda *_: self._save_cursor(), "u": lambda *_: self._restore_cursor(),
+            "s": self._set_side_margins_or_save, "u": lambda *_: self._restore_cursor(),
             "!p": lambda *_: self._soft_reset(), "n": self._report_device_status,
             "c": self._report_device_attributes, "x": self._report_terminal_parameters,
         }  # fmt: skip
+        self._listed: dict[str, Callable[..., object]] = {}  # These take all their parameters.
         self._queries: QueryResponder | None = None
         if state.traits.modern and not state.traits.bbs:
             self._queries = QueryResponder(state, self._private_mode, lambda: self._concealed)
             self._selective["?n"] = self._report_private_status
         if state.traits.modern:
             self._selective[">c"] = lambda *_: state.reports.reply(b"\x1b[>1;10;0c")
+            self._counted["j"] = lambda n: self._move_to(screen.row, screen.column - n)
+            self._counted["k"] = lambda n: self._move_to(screen.row - n, screen.column)
+        if state.traits.vt420_editing:
+            self._add_vt420_editing()
         if state.traits.has_132_columns:
             self._selective["$|"] = self._set_columns_per_page
 
+    def _add_vt420_editing(self) -> None:
+        screen = self._screen
+        self._escapes["6"] = lambda: areas.index_across(screen, -1)
+        self._escapes["9"] = lambda: areas.index_across(screen, 1)
+        self._counted |= {
+            "'}": lambda n: areas.shift_columns(screen, screen.column, n),
+            "'~": lambda n: areas.shift_columns(screen, screen.column, -n),
+            " A": lambda n: areas.shift_columns(screen, screen.left, n),
+            " @": lambda n: areas.shift_columns(screen, screen.left, -n),
+        }
+        self._selective |= {
+            '"q': self._protect,
+            "?J": self._selective_erase_in_display,
+            "?K": self._selective_erase_in_line,
+        }
+        self._listed |= {
+            "$v": lambda *at: areas.copy(screen, self._area(*at), self._area(*at[5:7])),
+            "$x": self._fill_rectangle,
+            "$z": lambda *at: areas.fill(screen, self._area(*at), " ", screen.blank_style),
+            "${": lambda *at: areas.erase_unprotected(screen, self._area(*at)),
+        }
+
     def _set_defaults(self) -> None:
-        self._origin = False  # whether addresses count from the top of the scrolling region
+        self._origin = False  # whether addresses count from the corner of the scrolling region
+        self._allows_side_margins = False
+        self._reverse_wrap: set[int] = set()  # which of its modes are set
         self._concealed = False
         second = GRAPHICS if self._traits.shifts_to_graphics else ASCII
         self._sets = CharacterSets(self._traits.glyphs, (ASCII, second, ASCII, ASCII))
-        # The second is saved on switching to the alternate screen.
-        self._saved = [_SavedCursor(self._sets.copy())] * 2
+        self._nothing_saved = _SavedCursor(self._sets.copy())
+        self._saved.pop(self._screen.on_alternate, None)
 
     @property
     def vt52(self) -> bool:
@@ -157,6 +189,8 @@ class EcmaInterpreter:
             self._counted[name](values[0] or 1)
         elif name in self._selective:
             self._selective[name](values[0], values[1] if values[1:] else 0)
+        elif name in self._listed:
+            self._listed[name](*values)
         elif name in ("h", "l", "?h", "?l"):
             change = self._set_private_mode if name[0] == "?" else self._set_ansi_mode
             known = [change(mode, final == "h") for mode in values]
@@ -201,8 +235,15 @@ class EcmaInterpreter:
     def _bell(self) -> None:
         self._screen.frame.bell = True
 
-    def _backspace(self) -> None:
-        self._screen.move_by(0, -1)
+    def _move_back(self, count: int = 1) -> None:
+        if self._reverse_wrap and self._screen.auto_wrap:
+            self._screen.move_back_wrapping(count)
+        else:
+            self._screen.move_by(0, -count)
+
+    def _back_tab(self, count: int) -> None:
+        self._screen.tab(-count)
+        self._move_to(*self._screen.cursor)
 
     def _linefeed(self) -> None:
         self._screen.index()
@@ -214,7 +255,8 @@ class EcmaInterpreter:
         pen, self._concealed, other_font = apply_sgr(
             screen.pen, self._concealed, parameters, self._traits.italic_highlights
         )
-        screen.pen = pen if self._traits.colour else rendition(pen).attributes
+        protection = screen.pen & PROTECTED
+        screen.pen = (pen if self._traits.colour else rendition(pen).attributes) | protection
         if self._traits.fonts and other_font is not None:
             screen.graphics = other_font
 
@@ -235,6 +277,39 @@ class EcmaInterpreter:
             start = 0 if part else screen.column
             screen.erase_columns(start, screen.column + 1 if part == 1 else screen.columns)
 
+    def _protect(self, choice: int, _: int) -> None:
+        """Choose whether selective erasing spares the text that follows (DECSCA)."""
+        if choice == 1:
+            self._screen.pen |= PROTECTED
+            self._screen.has_flags = True
+        elif choice in (0, 2):
+            self._screen.pen &= ~PROTECTED
+
+    def _selective_erase_in_display(self, part: int, _: int) -> None:
+        screen = self._screen
+        if part > 2 or not screen.has_flags:
+            self._erase_in_display(part, 0)
+            return
+        self._selective_erase_in_line(part, 0)
+        rows = range(0 if part else screen.row + 1, screen.row if part == 1 else screen.rows)
+        areas.erase_unprotected(screen, areas.Area(rows, range(screen.columns)))
+
+    def _selective_erase_in_line(self, part: int, _: int) -> None:
+        screen, (row, column) = self._screen, self._screen.cursor
+        if part <= 2:
+            columns = range(0 if part else column, column + 1 if part == 1 else screen.columns)
+            areas.erase_unprotected(screen, areas.Area(range(row, row + 1), columns))
+
+    def _area(self, *edges: int) -> areas.Area:
+        return areas.area_at(self._screen, self._origin, *edges[:4])
+
+    def _fill_rectangle(self, code: int, *edges: int) -> None:
+        """DECFRA. It takes only the graphic characters of Latin-1."""
+        if code < 256 and chr(code).isprintable():
+            char = self._sets.translate(chr(code), self._screen.graphics)
+            char = " " if self._concealed else char
+            areas.fill(self._screen, self._area(*edges), char, self._screen.pen)
+
     def _clear_tab_stop(self, which: int, _: int) -> None:
         if which == 0:
             self._screen.tabs.discard(self._screen.column)
@@ -243,8 +318,9 @@ class EcmaInterpreter:
 
     def _double_width(self) -> None:
         """Make the cursor's row double width. A double-height half is shown the same."""
-        self._screen.double_rows.add(self._screen.row)
-        self._screen.move_to(*self._screen.cursor)
+        if not self._allows_side_margins:
+            self._screen.double_rows.add(self._screen.row)
+            self._screen.move_to(*self._screen.cursor)
 
     def _alignment_display(self) -> None:
         """Fill the screen with the letter E (DECALN)."""
@@ -266,6 +342,7 @@ class EcmaInterpreter:
             self._reports.reply(b"\x1b[0n")
         elif question == 6:
             row -= self._screen.top if self._origin else 0
+            column -= self._screen.left if self._origin else 0
             self._reports.reply(b"\x1b[%s%d;%dR" % (prefix, row + 1, column + 1))
 
     def _report_private_status(self, question: int, _: int) -> None:
@@ -292,9 +369,25 @@ class EcmaInterpreter:
         self._sets.single_shift = number
 
     def _address(self, row: int, column: int) -> None:
-        """Move the cursor. In origin mode, rows count from the top of the scrolling region."""
+        """Move the cursor. In origin mode, places count from the scrolling region's corner."""
+        if self._origin:
+            self._move_to(self._screen.top + row, self._screen.left + column)
+        else:
+            self._screen.move_to(row, column)
+
+    def _move_to(self, row: int, column: int) -> None:
+        """Move the cursor to a place on the screen. In origin mode it stays within the margins."""
         screen = self._screen
-        screen.move_to(min(screen.top + row, screen.bottom) if self._origin else row, column)
+        if self._origin:
+            row = max(screen.top, min(row, screen.bottom))
+            column = max(screen.left, min(column, screen.right))
+        screen.move_to(row, column)
+
+    def _column_absolute(self, column: int) -> None:
+        self._move_to(self._screen.row, column - 1 + (self._screen.left if self._origin else 0))
+
+    def _row_absolute(self, row: int) -> None:
+        self._move_to(row - 1 + (self._screen.top if self._origin else 0), self._screen.column)
 
     def _cursor_position(self, row: int, column: int) -> None:
         """Move the cursor to a row and column that count from 1 (CUP)."""
@@ -304,11 +397,27 @@ class EcmaInterpreter:
         if self._screen.set_margins(max(0, top - 1), (bottom or self._screen.rows) - 1):
             self._address(0, 0)
 
+    def _set_side_margins_or_save(self, left: int, right: int) -> None:
+        """CSI s is DECSLRM while DECLRMM is set, and otherwise saves the cursor."""
+        if not self._allows_side_margins:
+            self._save_cursor()
+        elif self._screen.set_side_margins(max(0, left - 1), (right or self._screen.columns) - 1):
+            self._address(0, 0)
+
+    def _allow_side_margins(self, on: bool) -> None:
+        """DECLRMM. No row has double width while it is set."""
+        self._allows_side_margins = on
+        if on:
+            self._screen.double_rows.clear()
+        else:
+            self._screen.reset_side_margins()
+
     def _set_column_mode(self, columns: int) -> None:
         """DECCOLM. It clears and resets the margins even if the width stays."""
         if self._modes.allows_column_mode or not self._traits.modern:
             self._screen.erase_rows(0, self._screen.rows)
-            self._set_margins(0, 0)
+            self._screen.reset_margins()
+            self._address(0, 0)
             if self._traits.has_132_columns:
                 self._screen.set_columns(columns)
 
@@ -334,6 +443,8 @@ class EcmaInterpreter:
             _ANSI: not self._modes.vt52,
             _ORIGIN: self._origin,
             _WRAP: screen.auto_wrap,
+            _SIDE_MARGINS: self._allows_side_margins,
+            **{each: each in self._reverse_wrap for each in _REVERSE_WRAP},
             _CURSOR: not screen.frame.cursor_hidden,
             **dict.fromkeys(_SWITCH_SCREEN, screen.on_alternate),
         }.get(mode)
@@ -354,27 +465,42 @@ class EcmaInterpreter:
             screen.auto_wrap = on
         elif mode == _CURSOR:
             screen.frame.cursor_hidden = not on
+        elif mode == _SIDE_MARGINS:
+            self._allow_side_margins(on and self._traits.vt420_editing)
+        elif mode in _REVERSE_WRAP:
+            if on and self._traits.modern:
+                self._reverse_wrap.add(mode)
+            else:
+                self._reverse_wrap.discard(mode)
         elif mode in (*_SWITCH_SCREEN, _SAVE_CURSOR) and self._traits.modern:
-            if mode in (_SAVE_CURSOR, _SAVE_AND_SWITCH):
-                save_or_restore = self._save_cursor if on else self._restore_cursor
-                save_or_restore(alternate=mode == _SAVE_AND_SWITCH)
+            saves = mode in (_SAVE_CURSOR, _SAVE_AND_SWITCH)
+            if saves and on:
+                self._save_cursor()
             if mode in _SWITCH_SCREEN:
-                screen.use_alternate(on)
+                self._switch_screen(on)
+            if saves and not on:
+                self._restore_cursor()
         else:
             return mode in _IGNORED_MODES
         return True
 
-    def _save_cursor(self, alternate: bool = False) -> None:
+    def _switch_screen(self, alternate: bool) -> None:
+        if not alternate and (saved := self._saved.get(False)):
+            self._saved[False] = saved._replace(row=saved.row + self._screen.main_moved)
+        self._screen.use_alternate(alternate)
+
+    def _save_cursor(self) -> None:
         screen, sets = self._screen, self._sets.copy()
-        self._saved[alternate] = _SavedCursor(
+        self._saved[screen.on_alternate] = _SavedCursor(
             sets, *screen.cursor, screen.pending_wrap, screen.pen, self._concealed, self._origin
         )
 
-    def _restore_cursor(self, alternate: bool = False) -> None:
-        screen, saved = self._screen, self._saved[alternate]
-        screen.move_to(saved.row + (screen.main_moved if alternate else 0), saved.column)
-        screen.pending_wrap = saved.pending_wrap and screen.column == screen.width - 1
+    def _restore_cursor(self) -> None:
+        screen = self._screen
+        saved = self._saved.get(screen.on_alternate, self._nothing_saved)
         screen.pen, self._concealed, self._origin = saved.pen, saved.concealed, saved.origin
+        self._move_to(saved.row, saved.column)
+        screen.pending_wrap = saved.pending_wrap and screen.column == screen.line_end - 1
         self._sets = saved.sets.copy()
 
     def _soft_reset(self) -> None:
@@ -384,6 +510,7 @@ class EcmaInterpreter:
 
     def _reset(self) -> None:
         self._soft_reset()
+        self._saved.clear()
         self._modes.reset()
         self._state.colours.changed.clear()
         self._screen.reset_contents()

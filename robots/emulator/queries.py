@@ -10,7 +10,7 @@ from collections.abc import Callable
 from ..crt.draw.palette import brightness, nearest_of_256
 from ..crt.draw.style import Colour, Rgb, Style, rendition
 from .colours import BACKGROUND, FOREGROUND, PALETTE, parse_colour
-from .pen import parameter_value
+from .pen import PROTECTED, parameter_value
 from .state import TerminalState
 
 _CSI, _DCS, _OSC, _ST = "\x1b[", "\x1bP", "\x1b]", "\x1b\\"
@@ -107,6 +107,8 @@ class QueryResponder:
         settings = {
             "m": self._rendition(),
             "r": f"{screen.top + 1};{screen.bottom + 1}",
+            "s": f"{screen.left + 1};{screen.right + 1}",
+            '"q': 1 if screen.pen & PROTECTED else 0,
             "t": screen.rows,
             "*|": screen.rows,
             "$|": screen.columns,

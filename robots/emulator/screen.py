@@ -31,6 +31,8 @@ class Screen:
         self.row = self.column = 0
         self.pen: int = Style.PLAIN
         self.top, self.bottom = 0, rows - 1  # the scrolling region
+        self.left, self.right = 0, columns - 1
+        self.has_side_margins = False  # whether the region is narrower than the screen
         self.reset_tabs()
         self.auto_wrap = True
         self.delayed_wrap = True
@@ -70,6 +72,20 @@ class Screen:
         return max(1, columns // 2) if self.row in self.double_rows else columns
 
     @property
+    def line_end(self) -> int:
+        """The column after the last that text and tabs can reach from the cursor."""
+        return self.right + 1 if self.has_side_margins and self.column <= self.right else self.width
+
+    @property
+    def line_start(self) -> int:
+        """The left margin, or the screen's edge if the cursor is left of that margin."""
+        return self.left if self.column >= self.left else 0
+
+    @property
+    def between_side_margins(self) -> bool:
+        return self.left <= self.column <= self.right
+
+    @property
     def blank_style(self) -> int:
         """The style of an erased cell."""
         if not self.pen or not self.erases_in_colour:
@@ -91,7 +107,7 @@ class Screen:
         """Print text that holds no control code."""
         self._last_printed = text[-1:]
         if text.isascii():
-            fits = self.column + len(text) < self.width and not self.pending_wrap
+            fits = self.column + len(text) < self.line_end and not self.pending_wrap
             if fits and text:
                 self._place(styled(tuple(text), self.pen))
             else:
@@ -104,8 +120,10 @@ class Screen:
             else:
                 self._print_cells(tuple(cells))
                 cells.clear()
-                self._combine(char)
+                combined = self._combine(char)
         self._print_cells(tuple(cells))
+        if not cells:  # The text ends with a mark.
+            self._last_printed = combined
 
     def repeat(self, count: int) -> None:
         """Print the last character again, up to a screenful."""
@@ -117,11 +135,11 @@ class Screen:
         while at < len(cells):
             if self.pending_wrap and self.auto_wrap:
                 self.next_line()
-            end = min(at + self.width - self.column, len(cells))
+            end = min(at + self.line_end - self.column, len(cells))
             if end < len(cells) and cells[end] == RIGHT_HALF:
                 end -= 1
             if end == at:  # A wide character does not fit in the last column.
-                if self.auto_wrap and self.column:
+                if self.auto_wrap and self.column != self.left:
                     self.next_line()
                 else:
                     at += 2
@@ -132,28 +150,37 @@ class Screen:
     def _place(self, part: Row) -> None:
         """Write cells that fit in the rest of the row, and move the cursor past them."""
         old = self.frame.row(self.row)
-        new = old.inserted(self.column, part) if self.inserting else old.replaced(self.column, part)
+        new = self._with_inserted(part) if self.inserting else old.replaced(self.column, part)
         self.frame.set_row(self.row, new)
         self.row_changed = True
+        width = self.line_end if self.double_rows or self.has_side_margins else self.frame.columns
         self.column += len(part.cells)
-        width = self.width if self.double_rows else self.frame.columns
         self.pending_wrap = self.column >= width
         if self.pending_wrap:
             self.column = width - 1
             if self.auto_wrap and not self.delayed_wrap:
                 self.next_line()
 
-    def _combine(self, mark: str) -> None:
-        """Add a combining mark to the character before the cursor."""
+    def _with_inserted(self, part: Row) -> Row:
+        """The cursor's row with `part` put in. What is pushed past the right margin is lost."""
+        row = self.frame.row(self.row)
+        if not self.has_side_margins:
+            return row.inserted(self.column, part)
+        return row.replaced(0, row.part(0, self.line_end).inserted(self.column, part))
+
+    def _combine(self, mark: str) -> str:
+        """Add a combining mark to the character before the cursor, and return the two."""
         row = self.frame.row(self.row)
         column = self.column if self.pending_wrap else self.column - 1
         if column > 0 and row.cells[column] == RIGHT_HALF:
             column -= 1
-        if column >= 0:
-            cells = list(row.cells)
-            cells[column] = with_mark(cells[column], mark)
-            self.frame.set_row(self.row, Row(tuple(cells), row.styles))
-            self.row_changed = True
+        if column < 0:
+            return ""
+        cells = list(row.cells)
+        cells[column] = with_mark(cells[column], mark)
+        self.frame.set_row(self.row, Row(tuple(cells), row.styles))
+        self.row_changed = True
+        return cells[column]
 
     def move_to(self, row: int, column: int) -> None:
         frame, self.pending_wrap = self.frame, False
@@ -169,17 +196,39 @@ class Screen:
         """Move the cursor. It stops at the scrolling region's edges, unless it is outside them."""
         highest = self.top if self.row >= self.top else 0
         lowest = self.bottom if self.row <= self.bottom else self.rows - 1
-        self.move_to(max(highest, min(self.row + down, lowest)), self.column + across)
+        column = self.column + across
+        if self.has_side_margins:
+            column = max(self.line_start, min(column, self.line_end - 1))
+        self.move_to(max(highest, min(self.row + down, lowest)), column)
+
+    def move_back_wrapping(self, count: int) -> None:
+        """Move left, and from the start of a row to the end of the one above.
+
+        The region's top row is followed by its bottom one. A pending wrap counts as one column.
+        """
+        start = self.line_start
+        down, across = divmod(
+            self.column + self.pending_wrap - count - start, self.right + 1 - start
+        )
+        if down >= 0:
+            self.move_to(self.row, self.column + self.pending_wrap - count)
+            return
+        row = self.row + down
+        if row < self.top <= self.row:
+            row = self.top + (row - self.top) % (self.bottom + 1 - self.top)
+        self.move_to(row % self.rows, start + across)
 
     def carriage_return(self) -> None:
-        self.column, self.pending_wrap = 0, False
+        self.column = self.line_start if self.left else 0
+        self.pending_wrap = False
 
     def index(self) -> None:
         """Move down a row; at the bottom of the scrolling region, scroll up instead."""
         if self.on_row:
             self.report_row(line_feed=True)
         if self.row == self.bottom:
-            self.scroll(1)
+            if not self.has_side_margins or self.between_side_margins:
+                self.scroll(1)
             self.pending_wrap = False
         else:
             self.move_to(self.row + 1, self.column)
@@ -187,20 +236,22 @@ class Screen:
     def reverse_index(self) -> None:
         """Move up a row; at the top of the scrolling region, scroll down instead."""
         if self.row == self.top:
-            self.scroll(-1)
+            if self.between_side_margins:
+                self.scroll(-1)
             self.pending_wrap = False
         else:
             self.move_to(self.row - 1, self.column)
 
     def next_line(self) -> None:
+        self.index()  # This is first, as the column decides whether it scrolls.
         self.carriage_return()
-        self.index()
 
     def tab(self, count: int = 1) -> None:
         """Go to a later tab stop, or an earlier one if `count` is negative."""
         if count > 0:
-            stops = sorted(stop for stop in self.tabs if self.column < stop < self.width)
-            self.column = stops[count - 1] if count <= len(stops) else self.width - 1
+            end = self.line_end
+            stops = sorted(stop for stop in self.tabs if self.column < stop < end)
+            self.column = stops[count - 1] if count <= len(stops) else end - 1
         else:
             stops = sorted(stop for stop in self.tabs if stop < self.column)
             self.move_to(self.row, stops[count] if -count <= len(stops) else 0)
@@ -216,18 +267,31 @@ class Screen:
         self.top, self.bottom = top, bottom
         return True
 
+    def set_side_margins(self, left: int, right: int) -> bool:
+        """Set the region's columns. Returns False, and does nothing, if it has under two."""
+        right = min(right, self.columns - 1)
+        if not 0 <= left < right:
+            return False
+        self.left, self.right = left, right
+        self.has_side_margins = right - left + 1 < self.columns
+        return True
+
+    def reset_side_margins(self) -> None:
+        self.left, self.right, self.has_side_margins = 0, self.columns - 1, False
+
     def reset_margins(self) -> None:
         self.top, self.bottom = 0, self.rows - 1
+        self.reset_side_margins()
 
     def scroll(self, count: int) -> None:
         """Scroll the region up, or down if `count` is negative."""
-        if count > 0 and self.top == 0 and self._main is None:
+        if count > 0 and self.top == 0 and self._main is None and not self.has_side_margins:
             for row in map(self.frame.row, range(min(count, self.bottom + 1))):
                 self.scrollback.append(_resolve_flags(row)[0] if self.has_flags else row)
         self._move_rows(self.top, count)
 
     def insert_lines(self, count: int) -> None:
-        if self.top <= self.row <= self.bottom:
+        if self.top <= self.row <= self.bottom and self.between_side_margins:
             self._move_rows(self.row, -count)
             self.carriage_return()
 
@@ -237,18 +301,34 @@ class Screen:
     def _move_rows(self, top: int, count: int) -> None:
         if self.on_row and top <= self.row <= self.bottom:
             self.report_row()
+        before = self.frame.copy() if self.has_side_margins else None
         self.frame.scroll(top, self.bottom, count, self.blank_style)
+        if before:  # What is beside the region stays where it was.
+            for number in range(top, self.bottom + 1):
+                inside = self.frame.row(number).part(self.left, self.right + 1)
+                self.frame.set_row(number, before.row(number).replaced(self.left, inside))
         if self.double_rows:
             region = range(top, self.bottom + 1)
             moved = {row - count for row in self.double_rows if row in region}
             self.double_rows = self.double_rows.difference(region) | moved.intersection(region)
 
     def insert_characters(self, count: int) -> None:
-        room = blanks(min(count, self.columns), self.blank_style)
-        self._edit_row(self.frame.row(self.row).inserted(self.column, room))
+        if self.between_side_margins:
+            self._edit_row(self._with_inserted(blanks(min(count, self.columns), self.blank_style)))
 
     def delete_characters(self, count: int) -> None:
-        self._edit_row(self.frame.row(self.row).deleted(self.column, count, self.blank_style))
+        if self.between_side_margins:
+            row = self.frame.row(self.row)
+            inside = row.part(0, self.right + 1).deleted(self.column, count, self.blank_style)
+            self._edit_row(row.replaced(0, inside))
+
+    def put(self, row: int, column: int, part: Row) -> None:
+        """Write cells that fit, anywhere. The cursor stays."""
+        new = self.frame.row(row).replaced(column, part)
+        if row == self.row:
+            self._edit_row(new)
+        else:
+            self.frame.set_row(row, new)
 
     def erase_columns(self, start: int, end: int) -> None:
         """Blank the cursor's row from `start` up to, but not including, `end`."""
@@ -332,7 +412,9 @@ class Screen:
         self.reset_margins()
         self.double_rows = {row + moved for row in self.double_rows}.intersection(range(rows))
         self.row += moved  # The cursor stays with its text, so it leaves no row.
-        self.move_to(self.row, self.column)
+        pending, column = self.pending_wrap, self.column
+        self.move_to(self.row, column + pending)  # A wider row has room for the next character.
+        self.pending_wrap = pending and self.column <= column
 
     def render(self) -> Frame:
         """The screen as it looks: cell flags are resolved, and double-width rows spaced out."""

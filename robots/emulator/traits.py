@@ -36,6 +36,7 @@ class Traits:
     colour: bool
     erases_in_colour: bool
     has_132_columns: bool
+    vt420_editing: bool  # side margins, protected text, and the editing of columns and rectangles
     auto_wrap: bool
     delayed_wrap: bool
     lower_case: bool
@@ -86,6 +87,7 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
     reports = emulation.get("cursor_report")
     has_bce = "bce" in entry.numbers if strings else description.emulator
     is_dec = re.match(r"vt[1-5]\d\d", description.name)  # terminfo has no flag for 132 columns
+    is_vt420_or_later = bool(re.match(r"vt[45]\d\d", description.name))
     entry_toggles = any(strings.get(f"sm{m}", 0) == strings.get(f"rm{m}") for m in ("so", "ir"))
     return Traits(
         ecma=ecma,
@@ -100,6 +102,7 @@ def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
         italic_highlights=_ITALIC in emulation.get("highlight", ()),
         colour="colour" in output or "colors" in entry.numbers,
         has_132_columns=description.has_132_columns or bool(strings and is_dec),
+        vt420_editing=ecma and not description.bbs and (description.emulator or is_vt420_or_later),
         erases_in_colour=(has_bce or description.bbs) and description.erases_in_colour,
         auto_wrap=description.auto_wrap,
         # Programs do not expect the last column to scroll a terminal that is said not to wrap.
