@@ -118,7 +118,6 @@ class EcmaInterpreter:
             self._queries = QueryResponder(state, self._private_mode, lambda: self._concealed)
             self._selective["?n"] = self._report_private_status
         if state.traits.modern:
-            self._selective[">c"] = lambda *_: state.reports.reply(b"\x1b[>1;10;0c")
             self._counted["j"] = lambda n: self._move_to(screen.row, screen.column - n)
             self._counted["k"] = lambda n: self._move_to(screen.row - n, screen.column)
         if state.traits.vt420_editing:

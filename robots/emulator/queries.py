@@ -16,14 +16,14 @@ from .state import TerminalState
 _CSI, _DCS, _OSC, _ST = "\x1b[", "\x1bP", "\x1b]", "\x1b\\"
 # By a sequence's name and first parameter.
 _FIXED_ANSWERS = {
+    (">c", 0): f"{_CSI}>1;10;0c",  # a VT220
     (">q", 0): f"{_DCS}>|cpm-robots{_ST}",  # XTVERSION
     ("=c", 0): f"{_DCS}!|00000000{_ST}",  # the unit's serial number
     ("t", 11): f"{_CSI}1t",  # The window is open.
     ("?n", 15): f"{_CSI}?13n",  # There is no printer.
     ("?n", 25): f"{_CSI}?21n",  # Keys cannot be programmed.
     ("?n", 26): f"{_CSI}?27;0n",  # The keyboard's language is unknown.
-    ("?n", 53): f"{_CSI}?53n",  # There is no DEC locator,
-    ("?n", 55): f"{_CSI}?53n",
+    ("?n", 55): f"{_CSI}?53n",  # There is no DEC locator,
     ("?n", 56): f"{_CSI}?57;0n",  # and so it has no type.
     ("?n", 62): f"{_CSI}0*{{",  # There is no room for macros.
     ("?n", 75): f"{_CSI}?70n",  # The line has had no errors.

@@ -14,7 +14,7 @@ from .traits import Traits
 
 _Handler = Callable[..., object]  # takes the TerminalState, then the code's values
 
-MOST_REPLY_BYTES = 4096
+MOST_REPLY_BYTES = 8192  # enough for the whole palette
 _STYLES = {
     "highlight": Style.HIGHLIGHT, "bold": Style.BOLD, "dim": Style.DIM,
     "underline": Style.UNDERLINE, "blink": Style.BLINK, "hidden": HIDDEN,

@@ -119,3 +119,14 @@ def test_a_flood_of_queries_leaves_a_bounded_number_of_whole_answers(xterm):
     replies = ask(xterm, f"{OSC}11;?\a" * 2000)
     assert 0 < len(replies) <= MOST_REPLY_BYTES
     assert not replies.replace(f"{OSC}11;rgb:0000/0000/0000\a", "")
+
+
+def test_the_whole_palette_can_be_asked_for_at_once(xterm):
+    assert ask(xterm, "".join(f"{OSC}4;{n};?{ST}" for n in range(256))).count("rgb:") == 256
+
+
+def test_no_answer_is_a_query_so_an_echo_cannot_loop(xterm):
+    forms = [("", "t"), ("?", "n"), ("", "n"), (">", "c"), ("=", "c"), (">", "q"), ("?", "$p")]
+    queries = [f"{CSI}{start}{n}{end}" for start, end in forms for n in range(100)]
+    for query in [*ANSWERS, *queries]:
+        assert ask(xterm, ask(xterm, query)) == "", query

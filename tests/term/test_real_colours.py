@@ -33,7 +33,7 @@ def test_a_window_that_does_not_say_is_judged_by_colorfgbg(term, reply):
     ("words", "name"), [((), "vt100"), (("--phosphor", "amber"), "xterm-256color")]
 )
 def test_an_old_terminal_and_a_phosphor_are_dark_without_asking(term, words, name):
-    screen = term(*words, *recorder(ASK), term=name, env={"COLORFGBG": "0;15"})
+    screen = term(*words, *recorder(ASK), term=name, env={"COLORFGBG": "0;15"}).wait("READY")
     wait_for_keys(screen, answers(b"0000/0000/0000"))
     assert b"\x1b]" not in screen.received
     assert b"\x1b[c" not in screen.received
