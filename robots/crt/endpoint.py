@@ -19,6 +19,7 @@ from .draw.abilities import abilities_of
 from .draw.controls import Controls, Effort
 from .draw.frame import Frame, Size
 from .draw.painter import Painter
+from .draw.window_modes import MouseTracking, Reporting
 from .driver import LEAD_SECONDS, Driver, controls_for, earliest, xoff_applies
 from .errors import LineError
 from .input.decoder import Decoder
@@ -320,7 +321,12 @@ class Endpoint(RawEndpoint):
 
     def show(self, frame: Frame, *, mouse: bool = False, bracketed_paste: bool = False) -> None:
         """Draw `frame` from now on, in place of any that is not finished."""
-        self._painter.show(frame, mouse=mouse, bracketed_paste=bracketed_paste)
+        tracking = MouseTracking.CLICKS if mouse else MouseTracking.OFF
+        self.show_reporting(frame, Reporting(tracking, bracketed_paste))
+
+    def show_reporting(self, frame: Frame, reporting: Reporting) -> None:
+        """As `show`, for a caller that may also want the mouse's motion or the focus."""
+        self._painter.show(frame, reporting)
 
     def redraw(self) -> None:
         """Assume nothing of the terminal, not even its size: set it up again and repaint."""

@@ -116,6 +116,7 @@ class Bezel:
         frame.paste(top, left, screen)
         frame.cursor = top + row, max(0, min(left + column, frame.columns - 1))
         frame.cursor_hidden, frame.bell = screen.cursor_hidden, screen.bell
+        frame.cursor_look = screen.cursor_look
         if self.caption_ends is not None and now >= self.caption_ends:
             self.end_caption()
         if frame.rows > screen.rows:

@@ -11,12 +11,19 @@ from ..crt.draw.style import Colour, Rendition, Rgb, rendition
 # A slot is a number in the palette, or one of the two default colours, which come after it.
 PALETTE = range(256)
 FOREGROUND, BACKGROUND = 256, 257
+# Those of X11's rgb.txt that are most often given to a cursor.
+_NAMED = {
+    "black": "#000000", "red": "#ff0000", "green": "#00ff00", "yellow": "#ffff00",
+    "blue": "#0000ff", "magenta": "#ff00ff", "cyan": "#00ffff", "white": "#ffffff",
+    "orange": "#ffa500", "purple": "#a020f0", "gray": "#bebebe", "grey": "#bebebe",
+}  # fmt: skip
 _SCALED = re.compile(r"rgb:([0-9a-f]{1,4})/([0-9a-f]{1,4})/([0-9a-f]{1,4})")
 _HIGH_BITS = re.compile(r"#((?:[0-9a-f]{3}){1,4})")
 
 
 def parse_colour(text: str) -> Rgb | None:
-    """Read X11's `rgb:R/G/B` or `#RGB`, with one to four digits in each part."""
+    """Read X11's `rgb:R/G/B` or `#RGB`, with one to four digits in each part, or a name."""
+    text = _NAMED.get(text.lower(), text)
     if scaled := _SCALED.fullmatch(text.lower()):
         return Rgb(*(int((part * 2)[:2], 16) for part in scaled.groups()))
     if high_bits := _HIGH_BITS.fullmatch(text.lower()):

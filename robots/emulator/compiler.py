@@ -53,7 +53,9 @@ _IGNORED = """
     is1 is2 is3 rs1 rs2 rs3 smcup rmcup smkx rmkx enacs flash cvvis oc dsl smln rmln smm rmm
     smxon rmxon sitm ritm smdc rmdc ip prot pad mgc smpch rmpch mc0 mc4
 """
-_IGNORED_OUTPUT = ("cancel", "init", "reset", "mouse_on", "mouse_off")
+_IGNORED_OUTPUT = (
+    "cancel", "init", "reset", "mouse_on", "mouse_off", "italic", "strike", "own_cursor_colour",
+)  # fmt: skip
 # sgr's parameters, but for the last two: protection and the line-drawing set.
 _SGR_STYLES = (
     Style.HIGHLIGHT, Style.UNDERLINE, Style.REVERSE, Style.BLINK, Style.DIM, Style.BOLD, HIDDEN,
@@ -291,7 +293,7 @@ class _TableChecker:
         if self._traits.attribute_cells or (sgr_starts_graphics and not self._traits.fonts):
             return False
         standout = strings.get("smso", b"")
-        if _SGR_SEQUENCE.search(standout) and not pen_after(standout):  # italics, say
+        if _SGR_SEQUENCE.search(standout) and not pen_after(standout) & ~Style.ITALIC:
             return False
         with suppress(CrtError):
             if "sgr" in strings and not pen_after(Template(strings["sgr"], 9).expand(1, 1, 1)):

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from ..crt.draw.row import styled
 from ..crt.draw.style import Style, rendition
+from ..crt.draw.window_modes import MouseTracking
 from . import areas
 from .encoding import ASCII, GRAPHICS, CharacterSets
-from .pen import PROTECTED, apply_sgr, parameter_value
+from .pen import MODERN_STYLES, PROTECTED, apply_sgr, parameter_value
 from .queries import QueryResponder
 from .screen import NARROW, WIDE
 from .state import TerminalState
 
 ESC = "\x1b"
 _BODY = re.compile(r"([<=>?]?)([0-9:;]*)([ -/]*)")
-# Understood, but with nothing to show: cursor shapes, lamps, the window, titles and their like.
+# Understood, but with nothing to show: lamps, the window, titles and their like.
 _IGNORED_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i"}
 _IGNORED_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
 _VT100_IDENTITY = b"\x1b[?1;2c"
@@ -24,12 +25,14 @@ _LONGEST_LOGGED = 256
 _TITLE = re.compile(r"\][012];")
 # The private modes that are each one field of Modes.
 _MODE_FIELDS = {
-    1: "application_cursor", 5: "reverse_screen", 66: "application_keypad", 1000: "mouse",
-    1002: "mouse", 1003: "mouse", 1006: "decimal_mouse", 2004: "bracketed_paste",
-    40: "allows_column_mode",
+    1: "application_cursor", 5: "reverse_screen", 66: "application_keypad",
+    1004: "focus_reports", 1006: "decimal_mouse", 2004: "bracketed_paste",
+    40: "allows_column_mode", 12: "cursor_blinks",
 }  # fmt: skip
 # Understood, but with nothing to show: smooth scroll, key repeat, the printer and their like.
-_IGNORED_MODES = {4, 8, 9, 12, 18, 19, 42, 67, 1004, 1007, 1034, 2026}
+_IGNORED_MODES = {4, 8, 18, 19, 42, 67, 1007, 1034, 2026}
+_MOUSE_MODES = set(MouseTracking) - {MouseTracking.OFF}
+_LAST_CURSOR_SHAPE = 6
 _INSERT, _NO_ECHO, _NEW_LINE = 4, 12, 20
 _ANSI, _COLUMNS, _ORIGIN, _WRAP, _CURSOR = 2, 3, 6, 7, 25
 _SIDE_MARGINS = 69
@@ -118,6 +121,8 @@ class EcmaInterpreter:
             self._queries = QueryResponder(state, self._private_mode, lambda: self._concealed)
             self._selective["?n"] = self._report_private_status
         if state.traits.modern:
+            self._selective[" q"] = self._set_cursor_shape
+            self._escapes |= {"l": self._lock_memory, "m": self._unlock_memory}
             self._counted["j"] = lambda n: self._move_to(screen.row, screen.column - n)
             self._counted["k"] = lambda n: self._move_to(screen.row - n, screen.column)
         if state.traits.vt420_editing:
@@ -254,6 +259,8 @@ class EcmaInterpreter:
         pen, self._concealed, other_font = apply_sgr(
             screen.pen, self._concealed, parameters, self._traits.italic_highlights
         )
+        if not self._traits.modern:
+            pen &= ~MODERN_STYLES
         protection = screen.pen & PROTECTED
         screen.pen = (pen if self._traits.colour else rendition(pen).attributes) | protection
         if self._traits.fonts and other_font is not None:
@@ -411,6 +418,17 @@ class EcmaInterpreter:
         else:
             self._screen.reset_side_margins()
 
+    def _lock_memory(self) -> None:
+        """Keep the rows above the cursor from scrolling, as an HP terminal does."""
+        self._screen.set_margins(self._screen.row, self._screen.bottom)
+
+    def _unlock_memory(self) -> None:
+        self._screen.set_margins(0, self._screen.bottom)
+
+    def _set_cursor_shape(self, shape: int, _: int = 0) -> None:
+        self._modes.cursor_shape = shape if shape <= _LAST_CURSOR_SHAPE else 0
+        self._modes.cursor_blinks = False
+
     def _set_column_mode(self, columns: int) -> None:
         """DECCOLM. It clears and resets the margins even if the width stays."""
         if self._modes.allows_column_mode or not self._traits.modern:
@@ -439,6 +457,7 @@ class EcmaInterpreter:
         if mode in _MODE_FIELDS:
             return bool(getattr(self._modes, _MODE_FIELDS[mode]))
         return {
+            **{each: self._modes.mouse == each for each in _MOUSE_MODES},
             _ANSI: not self._modes.vt52,
             _ORIGIN: self._origin,
             _WRAP: screen.auto_wrap,
@@ -453,6 +472,8 @@ class EcmaInterpreter:
         screen = self._screen
         if mode in _MODE_FIELDS:
             setattr(self._modes, _MODE_FIELDS[mode], on)
+        elif mode in _MOUSE_MODES:
+            self._modes.mouse = MouseTracking(mode if on else 0)
         elif mode == _ANSI:
             self._modes.vt52 = not on
         elif mode == _COLUMNS:
@@ -505,6 +526,7 @@ class EcmaInterpreter:
     def _soft_reset(self) -> None:
         self._screen.reset_modes(self._traits.auto_wrap)
         self._modes.application_cursor = self._modes.application_keypad = False
+        self._set_cursor_shape(0)
         self._set_defaults()
 
     def _reset(self) -> None:

@@ -7,10 +7,12 @@ from ..crt.describe.library import find
 from ..crt.draw.frame import Frame, Size
 from ..crt.draw.row import Row
 from ..crt.draw.style import Style
+from ..crt.draw.window_modes import Reporting
 from .compiler import TableCompiler
 from .keyboard import KeyEncoder
 from .parser import CodeParser
 from .pen import with_ice_colours
+from .printer import PrinterFilter
 from .screen import Screen
 from .state import TerminalState
 from .traits import matching_entry, traits_of
@@ -46,10 +48,11 @@ class Emulator:
         self._parser = CodeParser(self._state, self._tables)
         self.modes = self._state.modes
         self.colours = self._state.colours
-        self.keyboard = KeyEncoder(description, entry, traits, self.modes)
+        self.keyboard = KeyEncoder(description, entry, traits, self.modes, lambda: self.size)
+        self._printer = PrinterFilter()
 
     def feed(self, data: bytes) -> None:
-        self._parser.feed(data)
+        self._parser.feed(self._printer.for_screen(data) if self._state.traits.modern else data)
 
     @property
     def newline(self) -> str:
@@ -65,6 +68,7 @@ class Emulator:
         self._screen.clear_into_scrollback()
         self._screen.set_columns(self._power_on_columns)
         self._state.full_reset()
+        self._printer = PrinterFilter()
         self._parser = CodeParser(self._state, self._tables)  # It forgets any unfinished code.
 
     def start_reporting(self, on_row: Callable[[str], None]) -> None:
@@ -91,6 +95,8 @@ class Emulator:
         """
         frame = self.frame
         self._screen.frame.bell = False
+        if self._state.traits.modern:
+            frame.cursor_look = self.modes.cursor_look
         status = self.status_line
         if status and 1 in status.non_blank() and room > frame.rows:
             frame = frame.with_row(status)
@@ -110,6 +116,12 @@ class Emulator:
         """The row below the screen, on a terminal that has one and while it is on."""
         line = self._state.status_line
         return line.render().row(0) if line else None
+
+    @property
+    def reporting(self) -> Reporting:
+        """What the real terminal must report. Pastes are always marked, to tell them from keys."""
+        focus = self.modes.focus_reports and self._state.traits.modern
+        return Reporting(self.modes.mouse, bracketed_paste=True, focus=focus)
 
     def take_replies(self) -> bytes:
         """The terminal's answers to the program since the last call."""

@@ -2,38 +2,48 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from ..crt.describe.capabilities import KEYS
 from ..crt.describe.description import Description
 from ..crt.describe.params import DELAY
 from ..crt.describe.terminfo import Listing
-from ..crt.draw.frame import Position
+from ..crt.draw.frame import Position, Size
 from ..crt.glyphs import transliterate
 from ..crt.input.keys import PASTE_END, PASTE_START, Click, Key, Paste, Press
 from ..crt.input.sequences import function_key
+from .mouse import MouseEncoder, MouseReport, read_report
 from .state import Modes
 from .traits import Traits
 
 _ESC = b"\x1b"
 _CONTROL_KEYS = {"enter": "\r", "tab": "\t", "escape": "\x1b"}
 _ARROWS = {"up": b"A", "down": b"B", "right": b"C", "left": b"D"}
-_CURSOR_KEY = re.compile(rb"\x1b[\[O]([A-DFH])")
+_CURSOR_KEY = re.compile(rb"\x1b[\[O]([A-FH])")
 _PF_KEY = re.compile(rb"\x1bO([P-S])")
 # Keys with Shift, Alt or Ctrl, as in xterm's ctlseqs. The terminal's answers have other shapes.
-_OTHER_KEY = re.compile(rb"\x1b(?:\[\d+(?:;\d+)?[~u]|\[1;\d+[A-HPQS]|O\d*[A-Za-z])")
+_OTHER_KEY = re.compile(rb"\x1b(?:\[\d+(?:;\d+)?[~u]|\[1;\d+[A-HPQS]|\[1;[2-8]R|O\d*[A-Za-z])")
 # Text beyond ASCII, or one character with Alt.
 _TEXT = re.compile(r"[^\x00-\x7f]+|\x1b[^\x1b]")
-_SGR_MOUSE = re.compile(rb"\x1b\[<(\d{1,4});(\d{1,4});(\d{1,4})([Mm])")
-_OLD_MOUSE_LIMIT = 223
+_FOCUS_REPORTS = (b"\x1b[I", b"\x1b[O")
+# The real keypad is always in application mode. These are its codes for * + , - . / and =.
+_KEYPAD_SIGNS = {b"\x1bO%c" % (sign + 64): bytes([sign]) for sign in b"*+,-./"} | {b"\x1bOX": b"="}
+_BEGIN = (b"\x1b[E", b"\x1bOE")  # the keypad's 5 without Num Lock
 
 
 class KeyEncoder:
     """Gives the bytes that an emulated terminal sends for a key, in its present modes."""
 
     def __init__(
-        self, description: Description, entry: Listing, traits: Traits, modes: Modes
+        self,
+        description: Description,
+        entry: Listing,
+        traits: Traits,
+        modes: Modes,
+        size: Callable[[], Size],
     ) -> None:
         self._traits, self._modes = traits, modes
+        self._mouse = MouseEncoder(modes, size)
         self.return_text = ""  # what Return sends, if the user has chosen
         self._pasted_last = ""  # the last character of a paste's previous piece
         self._keys = {
@@ -62,10 +72,14 @@ class KeyEncoder:
             return b"\b"
         if len(data) == 1:
             return self.encode_text(data.decode(errors="surrogateescape"))
+        if report := read_report(data):
+            return self._mouse.encode(report, corner)
         if isinstance(key, Click):
-            return self._click(key.row - corner[0] + 1, key.column - corner[1] + 1)
+            return self._click(key, corner)
         if key is None:
-            return self._unnamed(data, corner)
+            return self._unnamed(data)
+        if data in _BEGIN and self._traits.modern:
+            return self._in_present_mode(data)
         if key == "enter" or key.startswith("keypad_"):
             return self._keypad(key)
         if key in _ARROWS and (self._modes.ansi or (self._traits.ecma and key not in self._keys)):
@@ -140,29 +154,24 @@ class KeyEncoder:
         final = b"M" if key == "enter" else bytes([ord("p") + int(key[-1])])
         return (b"\x1bO" if is_ecma else b"\x1b?") + final
 
-    def _unnamed(self, data: bytes, corner: Position) -> bytes:
-        """Input that is no named key. The real terminal's replies and reports are dropped."""
-        if report := _SGR_MOUSE.fullmatch(data):
-            return self._other_button(report, corner)
+    def _unnamed(self, data: bytes) -> bytes:
+        """Input that is no named key. The real terminal's replies are dropped."""
+        if data in _FOCUS_REPORTS:
+            return data if self._modes.focus_reports and self._traits.modern else b""
+        if data in _KEYPAD_SIGNS and not self._modes.application_keypad:
+            return _KEYPAD_SIGNS[data]
         if _TEXT.fullmatch(text := data.decode(errors="surrogateescape")):
             return self.encode_text(text)
         return data if self._traits.modern and _OTHER_KEY.fullmatch(data) else b""
 
-    def _click(self, row: int, column: int) -> bytes:
-        """A press and a release of the left button, as in xterm's ctlseqs. Cells count from 1."""
-        if not self._modes.mouse or min(row, column) < 1:
-            return b""
-        if self._modes.decimal_mouse:
-            return b"\x1b[<0;%d;%dM\x1b[<0;%d;%dm" % (column, row, column, row)
-        if max(row, column) > _OLD_MOUSE_LIMIT:
-            return b""
-        place = bytes([32 + column, 32 + row])
-        return b"\x1b[M " + place + b"\x1b[M#" + place
+    def _click(self, click: Click, corner: Position) -> bytes:
+        """A press and a release of the left button."""
+        press = MouseReport(0, click.row, click.column)
+        release = press._replace(released=True)
+        return self._mouse.encode(press, corner) + self._mouse.encode(release, corner)
 
-    def _other_button(self, report: re.Match[bytes], corner: Position) -> bytes:
-        """Another button, or the wheel. The left button's release was sent with its click."""
-        button, column, row = map(int, report.groups()[:3])
-        row, column, modes = row - corner[0], column - corner[1], self._modes
-        if not (button and modes.mouse and modes.decimal_mouse and min(row, column) > 0):
-            return b""
-        return b"\x1b[<%d;%d;%d%s" % (button, column, row, report[4])
+
+def is_passive(press: Press) -> bool:
+    """Whether it is only a change of focus, or the mouse's motion or release, and so no choice."""
+    report = None if press.key else read_report(press.data)
+    return not report.is_press if report else press.data in _FOCUS_REPORTS

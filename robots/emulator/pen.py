@@ -9,18 +9,22 @@ from ..crt.draw.style import Colour, Rendition, Rgb, Style, rendition
 
 # The emulator keeps three flags of its own in a style. No frame that it gives out has them.
 # An attribute cell is a magic cookie: its attributes last as far as the next such cell.
-ATTRIBUTE_CELL: Final = 1 << 60
-PROTECTED: Final = 1 << 61
-HIDDEN: Final = 1 << 62
+ATTRIBUTE_CELL: Final = 1 << 61
+PROTECTED: Final = 1 << 62
+HIDDEN: Final = 1 << 63
 CELL_FLAGS: Final = ATTRIBUTE_CELL | PROTECTED | HIDDEN
 ALL_STYLES: Final = -1
+MODERN_STYLES: Final = Style.ITALIC | Style.STRIKE  # Only an emulator has these.
 
 
 _ON = {
     1: Style.BOLD, 2: Style.DIM, 4: Style.UNDERLINE, 5: Style.BLINK, 6: Style.BLINK,
-    7: Style.REVERSE, 21: Style.UNDERLINE,
+    7: Style.REVERSE, 21: Style.UNDERLINE, 3: Style.ITALIC, 9: Style.STRIKE,
 }  # fmt: skip
-_OFF = {22: Style.BOLD | Style.DIM, 24: Style.UNDERLINE, 25: Style.BLINK, 27: Style.REVERSE}
+_OFF = {
+    22: Style.BOLD | Style.DIM, 23: Style.ITALIC, 24: Style.UNDERLINE, 25: Style.BLINK,
+    27: Style.REVERSE, 29: Style.STRIKE,
+}  # fmt: skip
 _ITALIC_AS_REVERSE = {3: 7, 23: 27}
 _CONCEAL, _REVEAL = 8, 28
 _FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR = 38, 48, 58
@@ -44,7 +48,7 @@ def parameter_value(text: str) -> int:
 
 @lru_cache(1024)
 def apply_sgr(style: int, concealed: bool, parameters: str, italic_highlights: bool) -> SgrResult:
-    """Apply SGR's parameters to a pen. Italics are ignored, unless `italic_highlights`."""
+    """Apply SGR's parameters to a pen. With `italic_highlights`, italics mean reverse video."""
     attributes, front, back = rendition(style)
     fields = iter(parameters.split(";"))
     other_font = None

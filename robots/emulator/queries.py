@@ -38,13 +38,16 @@ _FIXED_ANSI_MODES = {
     12: _ALWAYS_SET,  # There is no local echo.
 }
 _FIXED_PRIVATE_MODES = {
-    **dict.fromkeys((3, 4, 9, 18, 19, 42, 60, 1004, 1007, 1034), _ALWAYS_RESET),
+    **dict.fromkeys((3, 4, 18, 19, 42, 60, 1007, 1034), _ALWAYS_RESET),
     8: _ALWAYS_SET,  # Keys repeat.
 }
-_SGR_CODES = {Style.BOLD: 1, Style.DIM: 2, Style.UNDERLINE: 4, Style.BLINK: 5, Style.REVERSE: 7}
+_SGR_CODES = {
+    Style.BOLD: 1, Style.DIM: 2, Style.ITALIC: 3, Style.UNDERLINE: 4, Style.BLINK: 5,
+    Style.REVERSE: 7, Style.STRIKE: 9,
+}  # fmt: skip
 _CAPABILITIES = {"Co": "256", "colors": "256"}
 _SET_PALETTE, _RESET_PALETTE = 4, 104
-# By OSC number. The cursor is the real terminal's, so its colour is taken to be the text's.
+# By OSC number. Until a program sets the cursor's colour, it is taken to be the text's.
 _DEFAULT_SLOTS = {10: FOREGROUND, 11: BACKGROUND, 12: FOREGROUND}
 _CURSOR_COLOUR = 12
 _RESET_OFFSET = 100  # OSC 110 resets what OSC 10 sets, and so on.
@@ -109,6 +112,7 @@ class QueryResponder:
             "r": f"{screen.top + 1};{screen.bottom + 1}",
             "s": f"{screen.left + 1};{screen.right + 1}",
             '"q': 1 if screen.pen & PROTECTED else 0,
+            " q": self._state.modes.cursor_look.shape,
             "t": screen.rows,
             "*|": screen.rows,
             "$|": screen.columns,
@@ -156,19 +160,24 @@ class QueryResponder:
             for each, field in zip(range(command, _CURSOR_COLOUR + 1), fields, strict=False):
                 if each != _CURSOR_COLOUR or field == "?":
                     self._ask_or_set(str(each), _DEFAULT_SLOTS[each], field, end)
+                elif colour := parse_colour(field):
+                    self._state.modes.cursor_colour = colour
         elif command == _RESET_PALETTE:
             slots = [int(field) for field in fields if field.isdecimal()]
             for slot in set(slots if any(fields) else changed).intersection(PALETTE):
                 changed.pop(slot, None)
         elif command - _RESET_OFFSET not in _DEFAULT_SLOTS:
             return False
-        elif command - _RESET_OFFSET != _CURSOR_COLOUR:
+        elif command - _RESET_OFFSET == _CURSOR_COLOUR:
+            self._state.modes.cursor_colour = None
+        else:
             changed.pop(_DEFAULT_SLOTS[command - _RESET_OFFSET], None)
         return True
 
     def _ask_or_set(self, label: str, slot: int, field: str, end: str) -> None:
         if field == "?":
-            parts = "/".join(f"{part:02x}" * 2 for part in self._visible(slot))
+            chosen = self._state.modes.cursor_colour if label == str(_CURSOR_COLOUR) else None
+            parts = "/".join(f"{part:02x}" * 2 for part in chosen or self._visible(slot))
             self._reply(f"{_OSC}{label};rgb:{parts}" + ("\a" if end == "\a" else _ST))
         elif colour := parse_colour(field):
             self._colours.changed[slot] = colour

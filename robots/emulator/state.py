@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ..crt.draw.frame import Position
+from ..crt.draw.frame import CursorLook, Position
 from ..crt.draw.row import Row, blanks, styled
-from ..crt.draw.style import Style, rendition
+from ..crt.draw.style import Rgb, Style, rendition
+from ..crt.draw.window_modes import MouseTracking
 from .colours import ColourTable
 from .pen import ALL_STYLES, ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN, PROTECTED
 from .screen import Screen
@@ -35,7 +36,11 @@ class Modes:
     new_line: bool = False  # Return sends CR LF, and a line feed returns the carriage
     vt52: bool = False
     bracketed_paste: bool = False
-    mouse: bool = False
+    mouse: MouseTracking = MouseTracking.OFF
+    focus_reports: bool = False
+    cursor_shape: int = 0  # as in CursorLook
+    cursor_blinks: bool = False  # whatever its shape says
+    cursor_colour: Rgb | None = None
     decimal_mouse: bool = False
     reverse_screen: bool = False
     allows_column_mode: bool = False  # an emulator ignores DECCOLM without this, as xterm does
@@ -44,6 +49,13 @@ class Modes:
 
     def reset(self) -> None:
         vars(self).update(vars(Modes()))
+
+    @property
+    def cursor_look(self) -> CursorLook:
+        shape = self.cursor_shape
+        if self.cursor_blinks and shape % 2 == 0:
+            shape = max(1, shape - 1)
+        return CursorLook(shape, self.cursor_colour)
 
 
 class Reports:

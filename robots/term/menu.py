@@ -58,7 +58,7 @@ class EscapeMenu:
         """Pass keys on until the user quits. Raises PeerEndedError if the peer ends first."""
         session = self._session
         while True:
-            press = session.next_key()
+            press = session.next_key(passive=True)
             if self._delays.for_pastes and begins_paste(press, session.keys):
                 session.show_notice(type_paste(session, self._keyboard, press, self._delays))
                 continue

@@ -11,6 +11,7 @@ from ..crt.links.host import system
 from ..crt.links.link import wait_for_any
 from ..emulator.bezel import Bezel
 from ..emulator.emulator import Emulator
+from ..emulator.keyboard import is_passive
 from .keyboard import separated
 from .log import Capture, ScreenLog
 from .panel import draw_panel
@@ -63,6 +64,7 @@ class TerminalSession:
         self._follows_size = follows_size
         self._peer_size = emulator.size
         self._scheduler = FrameScheduler(display.byte_seconds)
+        self._takes_passive = False
         self._panel: list[str] = []
         self._substitute: Frame | None = None  # drawn instead of the emulated screen
         self._notice = ""
@@ -119,11 +121,19 @@ class TerminalSession:
         self.peer.stopped = False
         self._follow_size()
 
-    def next_key(self) -> Press:
-        while not self.keys:
-            self.run_once()
-        self._dismiss_notice()
-        return self.keys.popleft()
+    def next_key(self, *, passive: bool = False) -> Press:
+        """With `passive`, the mouse's moves and releases and changes of focus count as keys."""
+        self._takes_passive = passive
+        while True:
+            while not self.keys:
+                self.run_once()
+            press = self.keys.popleft()
+            if not is_passive(press):
+                self._dismiss_notice()
+            elif not passive:
+                continue
+            self._takes_passive = False
+            return press
 
     def _dismiss_notice(self) -> None:
         if self._notice:
@@ -165,7 +175,8 @@ class TerminalSession:
     def _take_keys(self, events: Iterable[Event]) -> None:
         redraws = self.display.redraws
         for event in events:
-            if isinstance(event, Press):
+            # A move of the mouse must not cancel a transfer, as a key does.
+            if isinstance(event, Press) and (self._takes_passive or not is_passive(event)):
                 self.keys += separated(event, self.display.description)
         if self.display.redraws != redraws:
             self._follow_size()
@@ -211,7 +222,7 @@ class TerminalSession:
             if self._panel:
                 frame.cursor, frame.cursor_hidden = end, False
         # Pastes are always marked, so that an escape key in one cannot open our menu.
-        self.display.show(frame, mouse=self.emulator.modes.mouse, bracketed_paste=True)
+        self.display.show_reporting(frame, self.emulator.reporting)
 
     def draw_final_screen(self) -> None:
         """Draw the final screen. If output is stopped, give up at a key or after XOFF_SECONDS."""

@@ -101,7 +101,7 @@ REVERSE, DIM, UNDERLINE = Style.REVERSE, Style.DIM, Style.UNDERLINE
         ("d200", "\x1eD\x14a\x1eEb\x15c", [REVERSE | UNDERLINE, UNDERLINE, 0]),
         ("soroc140", "\x1b\x01a\x1b\x7fb\x1b\x01c", [UNDERLINE, REVERSE | UNDERLINE, REVERSE]),
         ("screen", "\x1b[0;3;4ma\x1b[23mb", [REVERSE | UNDERLINE, UNDERLINE]),
-        ("tmux", "\x1b[3ma\x1b[44m\x1b[K", [0, 0]),
+        ("tmux", "\x1b[3ma\x1b[44m\x1b[K", [Style.ITALIC, 0]),
     ],
 )
 def test_styles(fed, name, text, styles):

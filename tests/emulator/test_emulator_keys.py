@@ -36,8 +36,8 @@ def presses(name, data):
         ("xterm", b"", b"\x1b[?1;2c\x1b[<0;3;4M\x1b[200~", b""),
         ("xterm", b"\x1b[?2004h", b"\x1b[200~\x83\x1b[201~", b"\x1b[200~\x83\x1b[201~"),
         ("adm3a", b"", b"\x1b[200~\x83\xc3\xa9\x1b[A\x1b[201~", b"?e\x1b[A"),
-        ("xterm", b"\x1b[?1000;1006h", b"\x1b[<0;3;4M", b"\x1b[<0;3;4M\x1b[<0;3;4m"),
-        ("xterm", b"\x1b[?1000h", b"\x1b[<0;3;4M", b"\x1b[M #$\x1b[M##$"),
+        ("xterm", b"\x1b[?1000;1006h", b"\x1b[<0;3;4M\x1b[<0;5;4m", b"\x1b[<0;3;4M\x1b[<0;5;4m"),
+        ("xterm", b"\x1b[?1000h", b"\x1b[<0;3;4M\x1b[<0;3;4m", b"\x1b[M #$\x1b[M##$"),
     ],
 )
 def test_keys_are_sent_in_the_emulated_codes(name, modes, typed, sent):

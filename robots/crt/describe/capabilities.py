@@ -53,6 +53,8 @@ OUTPUT = {
     "dim": Capability("dim", 0, "start dim text"),
     "underline": Capability("smul", 0, "start underlined text"),
     "blink": Capability("blink", 0, "start blinking text"),
+    "italic": Capability("sitm", 0, "start italic text"),
+    "strike": Capability("", 0, "start struck-through text"),
     "colour": Capability("setaf", 1, "start colour %p1; 0 is black and 7 is white"),
     "background": Capability("setab", 1, "start background colour %p1"),
     "direct_colour": Capability("", 3, "start the colour of red %p1, green %p2, blue %p3"),
@@ -62,12 +64,15 @@ OUTPUT = {
     "graphics_off": Capability("rmacs", 0, "end the line-drawing set"),
     "hide_cursor": Capability("civis", 0, "hide the cursor"),
     "show_cursor": Capability("cnorm", 0, "show the cursor"),
+    "cursor_shape": Capability("", 1, "give the cursor shape %p1 of DECSCUSR; 0 is the user's"),
+    "cursor_colour": Capability("", 3, "give the cursor red %p1, green %p2, blue %p3"),
+    "own_cursor_colour": Capability("", 0, "give the cursor the user's colour"),
     "bell": Capability("bel", 0, "ring the bell"),
     "mouse_on": Capability("", 0, "start reporting clicks, as xterm does"),
     "mouse_off": Capability("", 0, "stop reporting clicks"),
 }
 ATTRIBUTES = (
-    "highlight", "bold", "dim", "underline", "blink",
+    "highlight", "bold", "dim", "underline", "blink", "italic", "strike",
     "colour", "background", "direct_colour", "direct_background",
 )  # fmt: skip
 # A description must give both capabilities of a pair, or neither.
@@ -76,6 +81,7 @@ PAIRS = (
     ("insert_on", "insert_off"),
     ("graphics_on", "graphics_off"),
     ("hide_cursor", "show_cursor"),
+    ("cursor_colour", "own_cursor_colour"),
     ("direct_colour", "direct_background"),
 )
 # ISO 8613-6's direct colours, in the form with semicolons that most emulators take (see xterm's

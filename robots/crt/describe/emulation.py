@@ -16,7 +16,9 @@ PHOSPHORS = ("green", "amber", "white")
 CHARACTER_SETS = ("ascii", "latin-1", "cp437", "utf-8")
 
 # Every capability of [output] is also an effect, which may have further codes, except these.
-_NOT_OBEYED = ("cancel", "init", "reset", "mouse_", "direct_")
+_NOT_OBEYED = (
+    "cancel", "init", "reset", "mouse_", "direct_", "italic", "strike", "cursor_", "own_cursor_",
+)  # fmt: skip
 _AS_IN_OUTPUT = {
     name: Effect(capability.parameters, capability.meaning)
     for name, capability in OUTPUT.items()

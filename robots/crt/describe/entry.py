@@ -73,6 +73,8 @@ def _for_curses(description: Description, strings: Mapping[str, bytes]) -> dict[
     """The strings that terminfo(5) needs added or replaced. An empty one removes a string."""
     more = {"clear": _homing_clear(description, strings), "rev": strings["smso"]}
     more |= {f"rm{mode}": strings["sgr0"] for mode in ("so", "ul") if strings[f"sm{mode}"]}
+    if strings["sitm"]:
+        more["ritm"] = strings["sgr0"]
     if description.fill != b"\0":
         more["pad"] = description.fill
     if strings["smacs"]:

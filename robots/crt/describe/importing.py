@@ -19,6 +19,11 @@ _DELETING = ("delete_character", "delete_characters")
 # A delay marked with * is per line affected, and these capabilities may affect every line.
 _WHOLE_SCREEN = ("clear", "erase_below", *_MOVING_ROWS)
 _SET_UP = ("is1", "is2", "is3")
+_AS_IN_XTERM = {
+    "italic": ("sitm", b"\x1b[3m"),
+    "strike": ("smxx", b"\x1b[9m"),
+    "cursor_shape": ("Ss", b"\x1b[%p1%d q"),
+}
 
 
 def from_capabilities(
@@ -95,6 +100,7 @@ def _output(
         for name, (cap, parameters, _) in OUTPUT.items()
         if cap in strings and (name == "address" or _is_usable(strings[cap], parameters))
     }
+    _drop(output, "italic")  # Only a window is given it, below: on a line it would cost time.
     if "clear" not in output and "ed" in strings:
         output["clear"] = Template(strings["cup"], 2).expand(0, 0) + strings["ed"]
     if strings.get("nel") == output.get("down") == b"\n" or "OTNL" in numbers:
@@ -112,6 +118,8 @@ def _output(
         if b"\x1b[?25h" in joined("cnorm") and b"\x1b[?25l" in joined("civis"):
             # The rest of these strings would change the shape of the user's cursor.
             output["hide_cursor"], output["show_cursor"] = b"\x1b[?25l", b"\x1b[?25h"
+        if emulator:
+            output |= _window_output(strings)
         if emulator and joined("kmous") in (b"\x1b[M", b"\x1b[<"):
             output["mouse_on"], output["mouse_off"] = b"\x1b[?1000;1006h", b"\x1b[?1000;1006l"
     else:
@@ -145,6 +153,15 @@ def _output(
     init = set_up + enter + modes
     output["init"] = init if len(init) <= MAX_STRING else enter + modes
     output["reset"] = joined("rmkx", "rmcup")
+    return output
+
+
+def _window_output(strings: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Italics, strike-through and the cursor's look, where the entry has xterm's codes for them."""
+    output = {name: code for name, (cap, code) in _AS_IN_XTERM.items() if strings.get(cap) == code}
+    if strings.get("Cs", b"").startswith(b"\x1b]12;") and "Cr" in strings:
+        output["cursor_colour"] = b"\x1b]12;#%p1%02x%p2%02x%p3%02x\x1b\\"
+        output["own_cursor_colour"] = b"\x1b]112\x1b\\"
     return output
 
 

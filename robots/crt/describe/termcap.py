@@ -21,7 +21,7 @@ _PAIRS = """
     smso=so rmso=se smul=us rmul=ue bold=md dim=mh blink=mb rev=mr sgr0=me setaf=AF setab=AB
     smacs=as rmacs=ae enacs=eA acsc=ac cols=co lines=li colors=Co xmc=sg
     am=am xenl=xn msgr=ms hz=hz hc=hc os=os eo=eo xhp=xs xt=xt da=da db=db ndscr=ND in=in
-    OTns=ns OTNL=NL AX=AX U8=U8 xon=xo nxon=nx npc=NP RB=RB
+    OTns=ns OTNL=NL AX=AX U8=U8 xon=xo nxon=nx npc=NP RB=RB sitm=ZH
 """
 TERMCAP_NAMES = dict(pair.split("=") for pair in _PAIRS.split())
 TERMCAP_WITH_PARAMETERS = {
@@ -29,10 +29,12 @@ TERMCAP_WITH_PARAMETERS = {
 }
 # Obsolete termcap capabilities, from which tic derives some of those above.
 _OBSOLETE = ("bs", "bc", "nl", "nc", "xr", "dB", "dC", "dN", "i2", "ug")
+_ONLY_IN_TERMINFO = ("smxx", "Ss", "Cs", "Cr", "use")
 _TERMCAP_KEY = re.compile(r"[kKF@%&*!#].")
 _LONG_NAME = re.compile(r"\w{7,}|\w+_\w+")  # tic also takes `columns` for `cols`
 # The termcap name of each capability that can be exported.
 CODES = TERMCAP_NAMES | {
+    "ritm": "ZR",
     "pairs": "pa", "op": "op", "kcuu1": "ku", "kcud1": "kd", "kcub1": "kl", "kcuf1": "kr",
     "khome": "kh", "kend": "@7", "kpp": "kP", "knp": "kN", "kent": "@8",
     "kich1": "kI", "kdch1": "kD", "kcbt": "kB",
@@ -67,7 +69,8 @@ def is_needed(name: str, termcap: bool) -> bool:
     """Whether a description is made from this capability, named as in termcap or terminfo."""
     if termcap:
         return name in (*TERMCAP_NAMES.values(), *_OBSOLETE, "tc") or bool(_TERMCAP_KEY.match(name))
-    return name in (*TERMCAP_NAMES, "use") or name.startswith("k") or bool(_LONG_NAME.match(name))
+    is_listed = name in (*TERMCAP_NAMES, *_ONLY_IN_TERMINFO)
+    return is_listed or name.startswith("k") or bool(_LONG_NAME.match(name))
 
 
 def translate(text: str) -> bytes:

@@ -12,7 +12,7 @@ from .style import GRAPHIC, SHOWS_ON_BLANK, Colour, Rendition, Rgb, Style, rendi
 # Each attribute's capability, the most visible first.
 ATTRIBUTE_BITS = {
     "highlight": Style.HIGHLIGHT, "underline": Style.UNDERLINE, "bold": Style.BOLD,
-    "dim": Style.DIM, "blink": Style.BLINK,
+    "dim": Style.DIM, "blink": Style.BLINK, "italic": Style.ITALIC, "strike": Style.STRIKE,
 }  # fmt: skip
 _SUBSTITUTES = {Style.UNDERLINE: Style.HIGHLIGHT, Style.BLINK: Style.BOLD}
 _CAPITALS = str.maketrans("`abcdefghijklmnopqrstuvwxyz{|}~", "'ABCDEFGHIJKLMNOPQRSTUVWXYZ(!)-")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..errors import CrtError
 from ..glyphs import to_ascii
 from .row import Row, blanks, styled
-from .style import Style
+from .style import Rgb, Style
 from .text import to_cells
 
 Position = tuple[int, int]
@@ -18,6 +18,13 @@ class Cell(NamedTuple):
 
     text: str  # empty for the right half of a wide character
     style: int
+
+
+class CursorLook(NamedTuple):
+    """The cursor's shape and colour. The defaults leave them as the terminal's user has them."""
+
+    shape: int = 0  # as in DECSCUSR: 1 is a blinking block, 3 an underline, 5 a bar; +1 is steady
+    colour: Rgb | None = None
 
 
 def _check(text: object, style: object) -> None:
@@ -40,6 +47,7 @@ class Frame:
         self.columns = columns
         self.cursor: Position = (0, 0)
         self.cursor_hidden = False
+        self.cursor_look = CursorLook()
         self.bell = False  # rung once each time that the frame is shown
         self._rows = [blanks(columns)] * rows
 

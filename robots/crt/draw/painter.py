@@ -7,12 +7,12 @@ from .controls import Controls
 from .frame import Frame, Size
 from .planner import plan
 from .steps import BelievedScreen, Step
+from .window_modes import Reporting, WindowMode, WindowModes, modes_for
 
 # On the alternate screen, emulators like xterm turn the wheel into arrow keys unless mode 1007 is
 # off (xterm's ctlseqs). Its old state needs a query, so on leaving we set it on, as most have it.
 _ALTERNATE_SCREEN = re.compile(rb"\x1b\[\?(?:1049|1047|47)h")
 _WHEEL_OFF, _WHEEL_ON = b"\x1b[?1007l", b"\x1b[?1007h"
-_PASTE_ON, _PASTE_OFF = b"\x1b[?2004h", b"\x1b[?2004l"  # xterm's bracketed paste
 
 
 class Painter:
@@ -26,25 +26,23 @@ class Painter:
         self._wanted: Frame | None = None
         self._shown: BelievedScreen | None = None
         self._steps: deque[Step] = deque()
-        self._stale = self._bell_due = False
-        self._mouse_wanted = self._mouse_on = self._started = False
-        self._paste_wanted = self._paste_on = False
+        self._stale = self._bell_due = self._started = False
+        self._modes = WindowModes()
+        self._wanted_modes: list[WindowMode] = []
 
     @property
     def has_work(self) -> bool:
         return bool(self._steps) or (self._stale and self._wanted is not None)
 
-    def show(self, frame: Frame, *, mouse: bool = False, bracketed_paste: bool = False) -> None:
+    def show(self, frame: Frame, reporting: Reporting | None = None) -> None:
         """Draw `frame` from now on, in place of any that is not finished."""
-        old = self._wanted
-        self._wanted, self._mouse_wanted = frame.copy(), mouse
-        description = self.controls.description
-        self._paste_wanted = bracketed_paste and description.emulator and description.ansi
+        old, old_modes = self._wanted, self._wanted_modes
+        self._wanted = frame.copy()
+        self._wanted_modes = modes_for(self.controls, reporting or Reporting(), frame.cursor_look)
         self._bell_due |= frame.bell
         if old and old.size != frame.size:
             self._shown = None
-        modes_differ = mouse != self._mouse_on or self._paste_wanted != self._paste_on
-        if not old or not old.same_as(frame) or frame.bell or modes_differ:
+        if not old or not old.same_as(frame) or frame.bell or old_modes != self._wanted_modes:
             self._stale = True
 
     def redraw(self, *, keep_frame: bool = True) -> None:
@@ -73,12 +71,7 @@ class Painter:
         if redrawing:
             self._shown, self._started = BelievedScreen(Frame(*wanted.size)), True
             data = self._take() + (_WHEEL_OFF if self.on_alternate_screen else b"")
-        if self._mouse_wanted != self._mouse_on or (redrawing and self._mouse_on):
-            self._mouse_on = self._mouse_wanted
-            data += self.controls.get("mouse_on" if self._mouse_on else "mouse_off")
-        if self._paste_wanted != self._paste_on or (redrawing and self._paste_on):
-            self._paste_on = self._paste_wanted
-            data += _PASTE_ON if self._paste_on else _PASTE_OFF
+        data += self._modes.change_to(self._wanted_modes, afresh=redrawing)
         if self._bell_due:
             data += self.controls.get("bell")
         self._bell_due = False
@@ -90,13 +83,10 @@ class Painter:
             return b""
         controls = self.controls
         data = controls.cancel() + controls.plain() + b"".join(controls.usual_modes(rows))
-        if self._mouse_on:
-            data += controls.get("mouse_off")
-        if self._paste_on:
-            data += _PASTE_OFF
+        data += self._modes.change_to([], afresh=True)
         if keep_last_row and self._wanted and self._wanted.lines()[-1].strip():
             data += controls.address(rows - 1, 0) + controls.get("scroll_up")
         data += controls.address(rows - 1, 0) + (controls.get("erase_line") or b"\n")
-        self._started = self._mouse_on = self._paste_on = False
+        self._started, self._modes = False, WindowModes()
         self.redraw()
         return data + (_WHEEL_ON if self.on_alternate_screen else b"") + controls.get("reset")

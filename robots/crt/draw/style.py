@@ -43,6 +43,8 @@ class Style:
     DIM: Final = 32
     UNDERLINE: Final = 64
     BLINK: Final = 128
+    ITALIC: Final = 1 << 59
+    STRIKE: Final = 1 << 60
 
     @staticmethod
     def colour(number: int) -> int:
@@ -66,8 +68,11 @@ class Style:
 # The cell is in the terminal's line-drawing set. Only frames fitted to a terminal have this.
 GRAPHIC: Final = 1 << 58
 _ATTRIBUTES = Style.BOLD | Style.HIGHLIGHT | Style.DIM | Style.UNDERLINE | Style.BLINK | GRAPHIC
+_ATTRIBUTES |= Style.ITALIC | Style.STRIKE
 # A blank looks the same in any two styles that have none of these.
-SHOWS_ON_BLANK: Final = Style.HIGHLIGHT | Style.UNDERLINE | GRAPHIC | _FIELD << _BACKGROUND_SHIFT
+SHOWS_ON_BLANK: Final = (
+    Style.HIGHLIGHT | Style.UNDERLINE | Style.STRIKE | GRAPHIC | _FIELD << _BACKGROUND_SHIFT
+)
 
 
 class Rendition(NamedTuple):
