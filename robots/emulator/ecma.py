@@ -167,6 +167,13 @@ class EcmaInterpreter:
         """Whether escape sequences are the VT52's."""
         return self._modes.vt52
 
+    @property
+    def prints_text_unchanged(self) -> bool:
+        """Whether text shows as the characters that it has, and escape sequences are ECMA-48's."""
+        sets = self._sets
+        is_translated = sets.single_shift or sets.names[sets.shift] != ASCII
+        return not (is_translated or self._screen.graphics or self._concealed or self.vt52)
+
     def print(self, text: str) -> None:
         text = self._sets.translate(text, self._screen.graphics)
         self._screen.print(" " * len(text) if self._concealed else text)

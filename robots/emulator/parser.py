@@ -7,6 +7,7 @@ from .bbs import BbsInterpreter
 from .codes import CSI, FOREIGN_CSI, SKIP, Action, CodeTable, CodeTables
 from .ecma import ESC, EcmaInterpreter
 from .encoding import text_decoder
+from .flood import LineScroller
 from .state import ACTIONS, TerminalState
 
 _LONGEST = 256  # the most characters that are kept of a sequence, or discarded by one SKIP
@@ -32,8 +33,8 @@ class EcmaParser:
     being collected is cut off at a fixed length, so no input can make it grow.
     """
 
-    def __init__(self, handler: EcmaInterpreter) -> None:
-        self._handler = handler
+    def __init__(self, handler: EcmaInterpreter, lines: LineScroller) -> None:
+        self._handler, self._lines = handler, lines
         self._state: Callable[[str], None] | None = None  # None is the ground state
         self._collected = ""
 
@@ -63,6 +64,8 @@ class EcmaParser:
                 continue
             self._take(char)
             at += 1
+            if char == "\n" and self._state is None:
+                at = self._lines.take(text, at)
 
     def _take(self, char: str) -> None:
         if char == ESC:
@@ -134,7 +137,8 @@ class CodeParser:
         self.state, self._tables = state, tables
         self._mask = state.traits.mask
         self._decode = text_decoder(state.traits.character_set, state.traits.glyphs)
-        self._ecma = EcmaParser((BbsInterpreter if state.traits.bbs else EcmaInterpreter)(state))
+        interpreter = (BbsInterpreter if state.traits.bbs else EcmaInterpreter)(state)
+        self._ecma = EcmaParser(interpreter, LineScroller(state, interpreter))
         self._fill = b"\0" if state.traits.bbs else _FILL
         self._held = b""  # the start of a code that may go on
         self._performed = 0  # how many of those bytes were performed as a shorter code

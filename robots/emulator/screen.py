@@ -14,7 +14,7 @@ SCROLLBACK_ROWS = 1000
 NARROW, WIDE = 80, 132  # the widths of a DEC terminal
 _TAB_WIDTH = 8
 
-_cells_of = lru_cache(4096)(to_cells)
+cells_of = lru_cache(4096)(to_cells)
 
 
 class Screen:
@@ -42,7 +42,7 @@ class Screen:
         self.graphics = False  # whether text is in the line-drawing set
         self.has_flags = False  # whether a style may hold one of pen.CELL_FLAGS
         self.double_rows: set[int] = set()  # rows whose characters are twice as wide
-        self._last_printed = ""
+        self.last_printed = ""
         self._main: Frame | None = None  # the main screen, while the alternate one is shown
         self._main_row = 0  # the cursor's row on it
         self.main_moved = 0  # how far down resizing has moved its text in that time
@@ -88,9 +88,10 @@ class Screen:
     @property
     def blank_style(self) -> int:
         """The style of an erased cell."""
-        if not self.pen or not self.erases_in_colour:
-            return Style.PLAIN
-        return Rendition(background=rendition(self.pen).background).style
+        return self.blank_style_for(self.pen)
+
+    def blank_style_for(self, pen: int) -> int:
+        return _background_of(pen) if pen and self.erases_in_colour else Style.PLAIN
 
     def report_row(self, *, line_feed: bool = False) -> None:
         """Give `on_row` the text of the cursor's row, which is about to be left, moved or erased.
@@ -105,7 +106,7 @@ class Screen:
 
     def print(self, text: str) -> None:
         """Print text that holds no control code."""
-        self._last_printed = text[-1:]
+        self.last_printed = text[-1:]
         if text.isascii():
             fits = self.column + len(text) < self.line_end and not self.pending_wrap
             if fits and text:
@@ -115,7 +116,7 @@ class Screen:
             return
         cells: list[str] = []
         for char in text:
-            if own := _cells_of(char):
+            if own := cells_of(char):
                 cells += own
             else:
                 self._print_cells(tuple(cells))
@@ -128,7 +129,7 @@ class Screen:
     def repeat(self, count: int) -> None:
         """Print the last character again, up to a screenful."""
         if count > 0:
-            self.print(self._last_printed * min(count, self.rows * self.columns))
+            self.print(self.last_printed * min(count, self.rows * self.columns))
 
     def _print_cells(self, cells: tuple[str, ...]) -> None:
         at = 0
@@ -290,6 +291,31 @@ class Screen:
                 self.scrollback.append(_resolve_flags(row)[0] if self.has_flags else row)
         self._move_rows(self.top, count)
 
+    @property
+    def can_scroll_in(self) -> bool:
+        """Whether the cursor begins a blank last row of the region, and text wraps as is usual."""
+        return (
+            self.row == self.bottom
+            and self.column == 0
+            and self.frame.row(self.row) == blanks(self.columns, self.blank_style)
+            and self.columns > 1
+            and self.auto_wrap
+            and self.delayed_wrap
+            and not (self.inserting or self.has_flags or self.double_rows)
+        )
+
+    def scroll_in(self, rows: list[Row]) -> None:
+        """Do as if each row were printed and followed by CR LF. It needs `can_scroll_in`."""
+        if self.on_row:
+            for row in rows:
+                self.on_row("".join(row.cells).rstrip())
+        above = map(self.frame.row, range(self.top, self.bottom))
+        region = [*above, *rows, blanks(self.columns, self.blank_style)]
+        if self.top == 0 and self._main is None:
+            self.scrollback.extend(region[: len(rows)])
+        for number, row in enumerate(region[len(rows) :], self.top):
+            self.frame.set_row(number, row)
+
     def insert_lines(self, count: int) -> None:
         if self.top <= self.row <= self.bottom and self.between_side_margins:
             self._move_rows(self.row, -count)
@@ -387,7 +413,7 @@ class Screen:
         self.set_columns(self._usual_columns)
         self.move_to(0, 0)
         self.reset_tabs()
-        self._last_printed = ""
+        self.last_printed = ""
 
     def set_columns(self, columns: int) -> None:
         """Change the width until the next reset. Tab stops and the scrolling region are kept."""
@@ -432,6 +458,11 @@ class Screen:
         saved = vars(self) | {"frame": self.frame.copy()}
         del saved["on_row"], saved["row_changed"]  # A report cannot be taken back.
         return lambda: vars(self).update(saved)
+
+
+@lru_cache(1024)
+def _background_of(pen: int) -> int:
+    return Rendition(background=rendition(pen).background).style
 
 
 def _resized(old: Frame, size: Size, cursor_row: int, past: deque[Row]) -> tuple[Frame, int]:

@@ -11,7 +11,7 @@ from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
 from .transfer import PROTOCOLS
 from .transfer.actions import FileTransfers
-from .transfer.text import TypingDelays, begins_paste, type_file, type_paste
+from .transfer.text import TypingDelays, begins_paste, is_text, type_file, type_paste
 
 _DEFAULT_LOG = "term.log"
 _DEFAULT_CAPTURE = "term.cap"
@@ -63,7 +63,7 @@ class EscapeMenu:
                 session.show_notice(type_paste(session, self._keyboard, press, self._delays))
                 continue
             if press.data != self._escape or isinstance(press.key, Paste):
-                session.send_keys(self._keyboard.translate(press, session.bezel.corner))
+                self._send(press)
                 continue
             session.show_panel(self._lines())
             choice = session.next_key()
@@ -71,6 +71,18 @@ class EscapeMenu:
                 return
             self._run_action(choice)
             session.show_panel([])
+
+    def _send(self, first: Press) -> None:
+        """Send a key, and in the same write the rest of any unmarked paste that it begins."""
+        session, presses = self._session, [first]
+        waiting = session.keys
+        if is_text(first) and begins_paste(first, waiting):
+            while waiting and is_text(waiting[0]) and waiting[0].data != self._escape:
+                presses.append(waiting.popleft())
+        codes = {
+            each: self._keyboard.translate(each, session.bezel.corner) for each in set(presses)
+        }
+        session.send_keys(b"".join(codes[press] for press in presses))
 
     def _lines(self) -> list[str]:
         """The menu's text, which fits 52 columns and reads the same in capitals."""

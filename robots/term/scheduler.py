@@ -9,6 +9,7 @@ _SLOW_FRAME_SECONDS = 0.1
 # While the line is still busy with the last screen, a newer one interrupts it only this often,
 # or else the rows that are drawn last would never be reached.
 _BUSY_GAP_SECONDS, _BUSY_FLOOD_SECONDS = 0.25, 1.0
+_FLOOD_BYTES = 32 * 1024  # More than this for one frame goes by too fast to be read.
 _LONGEST_ECHO = 4  # bytes: one character in UTF-8
 
 
@@ -16,7 +17,8 @@ class FrameScheduler:
     """Chooses the screens that are worth drawing. It does no I/O and reads no clock.
 
     The echo of a key is drawn at once. A burst of output is drawn when it has settled, that is,
-    when no more has come for a moment. Continuous output is drawn at intervals.
+    when no more has come for a moment. Continuous output is drawn at intervals, which are longer
+    in a flood.
     """
 
     def __init__(self, byte_seconds: float) -> None:
@@ -24,6 +26,7 @@ class FrameScheduler:
         self._interval = _SLOW_FRAME_SECONDS if byte_seconds else _FRAME_SECONDS
         self._taken_at = self._last_change = -math.inf
         self._first_change: float | None = None  # since the last snapshot
+        self._bytes_fed = 0  # since the last snapshot
         self._expects_echo = False
         self._urgent = True
 
@@ -37,6 +40,7 @@ class FrameScheduler:
             is_text = len(data) <= _LONGEST_ECHO and min(data) >= 32
             self._urgent |= self._expects_echo and is_text
         self._last_change = now
+        self._bytes_fed += len(data)
 
     def request_frame(self) -> None:
         self._urgent = True
@@ -47,11 +51,14 @@ class FrameScheduler:
             return -math.inf
         if self._first_change is None:
             return None
-        gap = 0 if self._expects_echo else _BUSY_GAP_SECONDS if busy else self._interval / 2
+        is_flood = self._bytes_fed > _FLOOD_BYTES and not self._expects_echo
+        interval = _SLOW_FRAME_SECONDS if is_flood else self._interval
+        gap = 0 if self._expects_echo else _BUSY_GAP_SECONDS if busy else interval / 2
         settled = max(self._last_change + self._settle, self._taken_at + gap)
-        return min(settled, self._first_change + (_BUSY_FLOOD_SECONDS if busy else self._interval))
+        return min(settled, self._first_change + (_BUSY_FLOOD_SECONDS if busy else interval))
 
     def taken(self, now: float) -> None:
         """Record that a snapshot was taken."""
         self._expects_echo &= self._first_change is None
         self._taken_at, self._first_change, self._urgent = now, None, False
+        self._bytes_fed = 0

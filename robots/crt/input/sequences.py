@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from ..describe.capabilities import FUNCTION_KEYS, SEVEN_BITS, STRING, UNFINISHED
 from ..describe.description import Description
@@ -76,6 +77,7 @@ class SequenceStage(Stage):
         self._report = report
         self._described = described
         self._sorted = sorted(described)
+        self._first_characters = {sequence[0] for sequence in described}
         self._unfinished = UNFINISHED[ansi and not verbatim].fullmatch
         self._openers = _OPENERS[ansi]
         self._burst = burst
@@ -100,6 +102,10 @@ class SequenceStage(Stage):
         return known or len(self.pending) > 1 or text in self._openers
 
     def take(self, char: str, at: float) -> None:
+        if " " <= char <= "~" and not self.pending and char not in self._first_characters:
+            self._last, self._last_time = char, at  # the fast path, for an unmarked paste
+            self._report(press_of(char))
+            return
         if char in self._out_of_band and self.pending + char not in self._described:
             self._report(press_of(char))
             return
@@ -167,6 +173,7 @@ class SequenceStage(Stage):
             self._report(Press(None, _bytes_of(pending)))
 
 
+@lru_cache(1024)
 def press_of(char: str) -> Press:
     """The press for one character on its own."""
     key = char if " " <= char <= "~" else None

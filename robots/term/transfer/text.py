@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -52,10 +53,12 @@ def begins_paste(press: Press, waiting: deque[Press]) -> bool:
     if isinstance(press.key, Paste):
         return True
     burst = [press, *islice(waiting, _SHORTEST_UNMARKED_PASTE - 1)]
-    return len(burst) == _SHORTEST_UNMARKED_PASTE and all(map(_is_text, burst))
+    return len(burst) == _SHORTEST_UNMARKED_PASTE and all(map(is_text, burst))
 
 
-def _is_text(press: Press) -> bool:
+@lru_cache(256)
+def is_text(press: Press) -> bool:
+    """Whether a key could be part of a paste that is not marked."""
     text = press.data.decode(errors="replace")
     return not isinstance(press.key, Paste) and (text.isprintable() or text in ("\r", "\n", "\t"))
 
@@ -96,7 +99,7 @@ def _whole_paste(session: TerminalSession, first: Press) -> str:
         while len(data) <= MAX_FILE_BYTES and (session.keys or system.clock() < until):
             if not session.keys:
                 session.run_once(until)
-            elif _is_text(session.keys[0]):
+            elif is_text(session.keys[0]):
                 data += session.keys.popleft().data
                 until = system.clock() + _UNMARKED_PAUSE_SECONDS
             else:
