@@ -124,7 +124,7 @@ class Screen:
                 combined = self._combine(char)
         self._print_cells(tuple(cells))
         if not cells:  # The text ends with a mark.
-            self._last_printed = combined
+            self.last_printed = combined
 
     def repeat(self, count: int) -> None:
         """Print the last character again, up to a screenful."""
