@@ -281,6 +281,8 @@ class _TableChecker:
     def __init__(self, traits: Traits, size: Size, tables: CodeTables, entry: Listing) -> None:
         self._traits, self._tables = traits, tables
         self._size = min(size[0], _LARGEST_TRIAL[0]), min(size[1], _LARGEST_TRIAL[1])
+        if traits.modern:  # Its size is the window's, which may be too small for the samples.
+            self._size = _LARGEST_TRIAL
         self.trusts_sgr = traits.ecma and self._has_usual_sgr(entry.strings)
 
     def _has_usual_sgr(self, strings: Mapping[str, bytes]) -> bool:
