@@ -312,6 +312,7 @@ class EcmaInterpreter:
         if part <= 2:
             columns = range(0 if part else column, column + 1 if part == 1 else screen.columns)
             areas.erase_unprotected(screen, areas.Area(range(row, row + 1), columns))
+            screen.pending_wrap = False
 
     def _area(self, *edges: int) -> areas.Area:
         return areas.area_at(self._screen, self._origin, *edges[:4])

@@ -163,11 +163,18 @@ class Screen:
                 self.next_line()
 
     def _with_inserted(self, part: Row) -> Row:
-        """The cursor's row with `part` put in. What is pushed past the right margin is lost."""
+        """The cursor's row with `part` put in. What is pushed past the right margin is lost.
+
+        Outside the side margins it overwrites.
+        """
         row = self.frame.row(self.row)
         if not self.has_side_margins:
             return row.inserted(self.column, part)
-        return row.replaced(0, row.part(0, self.line_end).inserted(self.column, part))
+        start, end = max(self.column, self.left), self.column + len(part.cells)
+        if start < end and start <= self.right:
+            inside = row.part(0, self.right + 1).inserted(start, blanks(end - start))
+            row = row.replaced(0, inside)
+        return row.replaced(self.column, part)
 
     def _combine(self, mark: str) -> str:
         """Add a combining mark to the character before the cursor, and return the two."""
@@ -301,7 +308,7 @@ class Screen:
             and self.columns > 1
             and self.auto_wrap
             and self.delayed_wrap
-            and not (self.inserting or self.has_flags or self.double_rows)
+            and not (self.inserting or self.has_flags or self.double_rows or self.has_side_margins)
         )
 
     def scroll_in(self, rows: list[Row]) -> None:
@@ -340,7 +347,8 @@ class Screen:
 
     def insert_characters(self, count: int) -> None:
         if self.between_side_margins:
-            self._edit_row(self._with_inserted(blanks(min(count, self.columns), self.blank_style)))
+            gap = blanks(min(count, self.right + 1 - self.column), self.blank_style)
+            self._edit_row(self._with_inserted(gap))
 
     def delete_characters(self, count: int) -> None:
         if self.between_side_margins:
@@ -349,10 +357,11 @@ class Screen:
             self._edit_row(row.replaced(0, inside))
 
     def put(self, row: int, column: int, part: Row) -> None:
-        """Write cells that fit, anywhere. The cursor stays."""
-        new = self.frame.row(row).replaced(column, part)
+        """Write cells that fit, anywhere. The cursor stays, and so does a pending wrap."""
+        new, pending = self.frame.row(row).replaced(column, part), self.pending_wrap
         if row == self.row:
             self._edit_row(new)
+            self.pending_wrap = pending
         else:
             self.frame.set_row(row, new)
 
