@@ -82,6 +82,7 @@ def home(tmp_path, monkeypatch):
         "LINES",
         "COLUMNS",
         "TMUX",
+        "XTERM_VERSION",
         "PYTHONUNBUFFERED",
         "PYTHONDONTWRITEBYTECODE",
     ):

@@ -33,6 +33,9 @@ from .links.link import Backoff, Link
 XOFF_SECONDS = 10
 _UNMUTING_KEYS = ("enter", " ", "ctrl-r")  # The noise of a dropped call is seldom one of these.
 _MOST_RESENT = 8192  # bytes
+# Shape 0 is the user's own on most emulators, but xterm makes it blink. Resetting mode 12 leaves
+# that to its resources again. On other emulators it could end blinking that the user chose.
+_END_XTERM_BLINKING = b"%?%p1%!%t\x1b[?12l%;"
 
 
 def controls_on(
@@ -46,6 +49,10 @@ def controls_on(
     direct_colour = os.environ.get("COLORTERM") in ("truecolor", "24bit")
     if utf8 and description.colours == 256 and direct_colour:
         description = replace(description, output={**DIRECT_COLOURS, **description.output})
+    is_xterm = link.line is None and "XTERM_VERSION" in os.environ
+    if is_xterm and (shape := description.output.get("cursor_shape")):
+        output = {**description.output, "cursor_shape": shape + _END_XTERM_BLINKING}
+        description = replace(description, output=output)
     colour = not os.environ.get("NO_COLOR")
     controls = controls_for(
         description, link.line, colour=colour, absolute=absolute, utf8=utf8, last_cell=last_cell

@@ -1,5 +1,8 @@
 """Italics, strike-through, the cursor's look, drags and the focus, between program and window."""
 
+import os
+import select
+
 import pytest
 
 from robots.crt import Frame, Style, find, update
@@ -9,7 +12,8 @@ from robots.crt.draw.painter import Painter
 from robots.crt.draw.window_modes import MouseTracking, Reporting
 from robots.emulator.emulator import Emulator
 from tests.emulator.test_emulator_keys import presses
-from tests.support.programs import recorder, wait_for_keys
+from tests.support.programs import recorder, shell, wait_for_keys
+from tests.support.screens import PATIENCE
 
 MODERN = "\x1b[3mslant\x1b[23;9m gone\x1b[m\x1b[6 q\x1b]12;red\a\x1b[?1003;1004;1006h"
 
@@ -82,7 +86,6 @@ def test_modes_are_ended_again_in_case_their_ending_was_lost():
     assert b"\x1b[0 q" in painter.leave(2)
 
 
-@pytest.mark.in_process
 def test_a_window_gets_it_all_and_is_restored_and_moves_do_not_answer_the_menu(term):
     screen = term(*recorder(MODERN)).wait("READY")
     screen.until(lambda: b"\x1b[?1003h" in screen.received)
@@ -98,3 +101,19 @@ def test_a_window_gets_it_all_and_is_restored_and_moves_do_not_answer_the_menu(t
     pairs = (b"[6 q", b"[0 q"), (b"]12;#ff0000", b"]112"), (b"1003h", b"1003l"), (b"04h", b"1004l")
     for start, end in pairs:
         assert 0 < screen.received.rindex(start) < screen.received.rindex(end)
+
+
+@pytest.mark.exhaustive
+def test_a_real_xterm_has_its_steady_cursor_back(term, xterm_screens):
+    program = shell(r"printf '\033[5 qREADY'; read line")
+    screen = term(*program, env={"XTERM_VERSION": "XTerm(379)"}).wait("READY")
+    screen.until(lambda: screen.lines() and b"\x1b[5 q" in screen.received)
+    screen.type("\r")
+    screen.exit_status()
+    xterm = xterm_screens("vt420")
+    xterm.garble(screen.received + b"\x1bP$q q\x1b\\")  # DECRQSS asks for the shape.
+    answer = b""
+    while not answer.endswith(b" q\x1b\\"):
+        assert select.select([xterm.slave], [], [], PATIENCE)[0], answer
+        answer += os.read(xterm.slave, 64)
+    assert answer.endswith(b"1$r2 q\x1b\\")
