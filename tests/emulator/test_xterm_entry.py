@@ -108,7 +108,8 @@ def test_no_capability_is_left_out(entry):
 def test_text_is_as_in_a_real_xterm(xterm_screens, entry, expand):
     xterm, emulator = xterm_screens("vt420"), Emulator(modern_description())
     rows = (b"\x1b[%dH%s" % (n, b"%02d-abcdefg" % n * 7) for n in range(1, 25))
-    start = b"\x1bc" + b"".join(rows) + b"\x1b[6;14H"
+    # Mode 40 is off in an xterm as installed, but the fixture's starts with it on.
+    start = b"\x1bc\x1b[?40l" + b"".join(rows) + b"\x1b[6;14H"
     for script in text_scripts():
         if names_in(script) <= entry.strings.keys():
             data = start + expand(script) + b"*"
@@ -144,6 +145,8 @@ def test_every_key_reaches_the_program(after, entry):
     emulator = after('smkx,"\x1b[?1004h"')
     keys = {name: code for name, code in entry.strings.items() if name[0] == "k"}
     del keys["kmous"]  # It is only the start of a report.
+    if "kPrint" in keys:  # Its code is F13 on a VT220, as the manual says.
+        assert typed(emulator, keys.pop("kPrint")) == keys["kf13"]
     assert len(keys) > 150
     assert {name: typed(emulator, code) for name, code in keys.items()} == keys
 
