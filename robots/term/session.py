@@ -18,6 +18,7 @@ from .panel import draw_panel
 from .peer import Peer
 from .real_colours import RealColours
 from .scheduler import FrameScheduler
+from .selection import SelectionDisplay
 
 _NOTICE_SECONDS = 4.0
 _CLOSING_POLL_SECONDS = 0.01
@@ -65,6 +66,7 @@ class TerminalSession:
         self._peer_size = emulator.size
         self._scheduler = FrameScheduler(display.byte_seconds)
         self._takes_passive = False
+        self._selection = SelectionDisplay(display.abilities)
         self._panel: list[str] = []
         self._substitute: Frame | None = None  # drawn instead of the emulated screen
         self._notice = ""
@@ -213,7 +215,7 @@ class TerminalSession:
     def _show(self, now: float) -> None:
         screen = self._substitute or self.emulator.snapshot(room=self.display.size[0])
         self.bezel.caption = self.caption()
-        frame = self.bezel.picture(screen, self.display.size, now)
+        frame = self.bezel.picture(self._selection.shown(screen), self.display.size, now)
         self._caption_ends = self.bezel.caption_ends
         notice = self._notice or self.peer.reconnect_notice
         if self._panel or notice:

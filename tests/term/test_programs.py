@@ -111,7 +111,13 @@ def test_on_xterm_as_a_vt52_over_a_port(xterm_screens, expected, tmp_path, monke
     line = "--port", screen.port, "--baud", 38400, "--terminal", "vt52"
     screen.start_beside("cpm-robots-term", *options, *line, *shell(SCRIPT))
     screen.type = lambda keys: os.write(screen.master, keys.encode())
-    follow(screen, wanted, lambda text: text.replace(" ", "") if options else text)
+
+    def alike(text):
+        # A VT52 shows dialog's selection by markers in blank cells.
+        text = re.sub(r"[ >]([a-f]  [A-Z][a-z]+)[ <]", r" \1 ", text).replace("*", " ")
+        return re.sub("[ <>]", "", text) if options else text
+
+    follow(screen, wanted, alike)
 
 
 def test_the_users_own_description_gets_an_entry_that_is_gone_afterwards(term):
