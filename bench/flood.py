@@ -7,6 +7,7 @@ import random
 import select
 import shutil
 import statistics
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -19,7 +20,9 @@ from .console import on_pty, read_until
 from .term import TERM, WORDS
 
 MB = 1_000_000
+FLOOD_BYTES = 5 * MB
 RUNS = 3
+UTF8 = "env", "LC_ALL=C.UTF-8"
 PASTE_BYTES = 100_000
 # The command stays, so that its host can be measured. No other text or code has an ampersand.
 CAT = "sh", "-c", 'cat "$0"; echo \\&; read _'
@@ -28,15 +31,16 @@ CAT = "sh", "-c", 'cat "$0"; echo \\&; read _'
 class Usage(NamedTuple):
     """What a process has used since it started, without its children."""
 
-    seconds: float
+    seconds: float  # of CPU time
+    elapsed: float
     peak_megabytes: float
 
 
-def usage_of(process):
+def usage_of(process, began):
     folder = Path(f"/proc/{process.pid}")
     nanoseconds = int((folder / "schedstat").read_text().split()[0])
     kilobytes = int((folder / "status").read_text().split("VmHWM:")[1].split()[0])
-    return Usage(nanoseconds / 1e9, kilobytes / 1000)
+    return Usage(nanoseconds / 1e9, time.monotonic() - began, kilobytes / 1000)
 
 
 def prose(size, style=str):
@@ -51,21 +55,46 @@ def coloured(word):
     return f"\x1b[{31 + sum(word.encode()) % 7}m{word}\x1b[0m"
 
 
+def repeated(text):
+    """Whole lines of `text`, over and over, up to 5 MB."""
+    text = text.replace(b"&", b"+")
+    text *= FLOOD_BYTES // len(text) + 1
+    return text[: text.index(b"\n", FLOOD_BYTES) + 1]
+
+
+def loads():
+    """Each kind of flood: its name and its text."""
+    plain = prose(FLOOD_BYTES)
+    yield "plain (target 2)", plain
+    yield "a colour on each word (target 8)", prose(FLOOD_BYTES, coloured)
+    lines = plain.splitlines()
+    paragraphs = (b" ".join(lines[at : at + 12]) + b"\n" for at in range(0, len(lines), 12))
+    yield "lines of about 450 characters", b"".join(paragraphs)
+    yield "one line of 5 MB", b" ".join(lines) + b"\n"
+    yield "tabs between words", plain.replace(b" ", b"\t")
+    text = plain.decode()
+    yield "UTF-8, accents", repeated(text.replace("e", "é").encode())
+    yield "UTF-8, wide characters", repeated(text.replace("o", "漢").encode())
+    listing = subprocess.run(["ls", "--color=always", "-lR", "/usr"], capture_output=True).stdout
+    yield "ls --color -lR /usr", repeated(listing)
+
+
 def read_to_marker(master):
     while b"&" not in os.read(master, 65536):
         pass
 
 
 def ours(path, *options):
-    with on_pty(TERM, *options, "--", *CAT, path) as (master, process):
+    began = time.monotonic()
+    with on_pty(*UTF8, TERM, *options, "--", *CAT, path) as (master, process):
         read_to_marker(master)
-        return usage_of(process)
+        return usage_of(process, began)
 
 
 def gnu_screen(path):
     """Only its server is counted. With -D -m, that is the process which we start."""
     with tempfile.TemporaryDirectory() as sockets:
-        screen = "env", f"SCREENDIR={sockets}", "screen", "-q", "-c", os.devnull
+        screen = *UTF8, f"SCREENDIR={sockets}", "screen", "-q", "-U", "-c", os.devnull
         wait_then_cat = "sh", "-c", 'read _; exec "$@"', "sh", *CAT, path
         with on_pty(*screen, "-D", "-m", *wait_then_cat) as (_, server):
             while not os.listdir(sockets):
@@ -73,23 +102,28 @@ def gnu_screen(path):
             with on_pty(*screen, "-r") as (master, _):
                 os.read(master, 65536)
                 time.sleep(0.3)  # It discards what is typed while it sets the terminal's modes.
+                began = time.monotonic()
                 os.write(master, b"\r")
                 read_to_marker(master)
-                return usage_of(server)
+                return usage_of(server, began)
+
+
+def medians(runs):
+    return Usage(*map(statistics.median, zip(*runs, strict=True)))
 
 
 def floods(path):
-    print("CPU seconds for cat of 5 MB, with start-up: ours / screen, and ours over screen")
-    loads = {
-        "plain": (str, "(target 2)"),
-        "a colour on each word": (coloured, "(target 8)"),
-    }
-    for name, (style, target) in loads.items():
-        path.write_bytes(prose(5 * MB, style))
-        pairs = [(ours(path).seconds, gnu_screen(path).seconds) for _ in range(RUNS)]
-        we, they = map(statistics.median, zip(*pairs, strict=True))
+    print("cat of 5 MB, with start-up, in seconds: ours / screen")
+    for name, text in loads():
+        path.write_bytes(text)
+        pairs = [(ours(path), gnu_screen(path)) for _ in range(RUNS)]
+        we, they = map(medians, zip(*pairs, strict=True))
         logged = ours(path, "--log", path.with_name("log")).seconds
-        print(f"{name:22}{we:6.2f} /{they:5.2f}{we / they:6.2f} {target}; with --log {logged:.2f}")
+        print(
+            f"{name:33} CPU {we.seconds:.2f} / {they.seconds:.2f} = "
+            f"{we.seconds / they.seconds:.1f}; with --log {logged:.2f}; "
+            f"elapsed {we.elapsed:.2f} / {they.elapsed:.2f}"
+        )
 
 
 def memory(path):
@@ -109,16 +143,17 @@ def paste(path, *, marked):
     with on_pty(TERM, "--", *store) as (master, process):
         read_until(master, b"ready")
         os.set_blocking(master, False)
-        before, began, shown = usage_of(process).seconds, time.monotonic(), b""
+        began, shown = time.monotonic(), b""
+        before = usage_of(process, began)
         while b"&" not in shown:
             readable, writable, _ = select.select([master], [master] if unsent else [], [])
             shown = os.read(master, 65536) if readable else b""
             if writable:
                 with contextlib.suppress(BlockingIOError):
                     unsent = unsent[os.write(master, unsent) :]
-        times = usage_of(process).seconds - before, time.monotonic() - began
+        after = usage_of(process, began)
     assert path.read_bytes() == text, "the paste did not arrive whole"
-    return times
+    return after.seconds - before.seconds, after.elapsed
 
 
 def pastes(path):

@@ -13,7 +13,7 @@ from .keyboard import KeyEncoder
 from .parser import CodeParser
 from .pen import with_ice_colours
 from .printer import PrinterFilter
-from .screen import Screen
+from .screen import Screen, as_row
 from .state import TerminalState
 from .traits import matching_entry, traits_of
 
@@ -140,7 +140,7 @@ class Emulator:
     @property
     def scrollback(self) -> Sequence[Row]:
         """The rows that have left the top of the screen, oldest first."""
-        return self._screen.scrollback
+        return list(map(as_row, self._screen.scrollback))
 
     @property
     def unknown_count(self) -> int:

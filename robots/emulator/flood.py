@@ -1,18 +1,19 @@
 """The fast path for a flood: whole lines that scroll up from the bottom of the screen.
 
-Each row is built once, and the screen scrolls once for them all. The screen, the scrollback and the
-log come out as they would from EcmaInterpreter, which takes every line that is not handled here.
+Each row is built once, and the screen scrolls once for them all. Plain rows stay strings, since
+most are never shown. The screen, the scrollback and the log come out as they would from
+EcmaInterpreter, which takes every line that is not handled here.
 """
 
 import re
 from functools import lru_cache
 from itertools import chain
 
-from ..crt.draw.row import RIGHT_HALF, Row, blanks
+from ..crt.draw.row import RIGHT_HALF, Row
 from ..crt.draw.style import Style, rendition
 from .ecma import EcmaInterpreter
-from .pen import apply_sgr
-from .screen import cells_of
+from .pen import MODERN_STYLES, apply_sgr
+from .screen import TAB_WIDTH, WIDE, cells_of
 from .state import TerminalState
 
 _TAB, _ERASE_LINE = "\t", "\x1b[K"  # grep and gcc send the second after each SGR.
@@ -20,7 +21,10 @@ _CODE = r"\t|\x1b\[[0-9:;]{0,100}+m|\x1b\[K"
 _CODES = re.compile(f"({_CODE})")
 _TEXT = r"[^\x00-\x1f\x7f-\x9f]*+"
 _LINE = re.compile(rf"({_TEXT}(?:(?:{_CODE}){_TEXT})*+)\r++\n")
-_ASCII_LINES = re.compile(r"(?:[ -~]*+\r\n)++")
+# The commonest characters that fill one cell: Latin, Cyrillic, Greek, punctuation and boxes.
+NARROW_CHARACTERS = "[ -~\xa0-\xac\xae-\u02ff\u03a3-\u0482\u2010-\u2027\u2500-\u259f]"
+_PLAIN_LINES = re.compile(rf"(?:{NARROW_CHARACTERS}*+\r\n)++")
+_TABBED_LINES = re.compile(rf"(?:{NARROW_CHARACTERS}*+(?:\t{NARROW_CHARACTERS}*+)*+\r\n)++")
 
 
 class LineScroller:
@@ -36,11 +40,12 @@ class LineScroller:
         screen = self._screen
         if not (screen.can_scroll_in and self._is_usual):
             return at
-        rows: list[Row] = []
+        rows: list[Row | str] = []
         self._blank = screen.blank_style
+        plain_lines = _TABBED_LINES if screen.tabs == _usual_tabs(screen.columns) else _PLAIN_LINES
         while True:
-            if screen.pen == self._blank and (found := _ASCII_LINES.match(text, at)):
-                rows += self._ascii_rows(found[0])
+            if screen.pen == self._blank == Style.PLAIN and (found := plain_lines.match(text, at)):
+                rows += self._plain_rows(found[0])
             elif (found := _LINE.match(text, at)) and (more := self._rows_of(found[1])):
                 rows += more
             else:
@@ -54,17 +59,19 @@ class LineScroller:
     def _is_usual(self) -> bool:
         return self._interpreter.prints_text_unchanged and self._state.newline != "\r"
 
-    def _ascii_rows(self, text: str) -> list[Row]:
-        """The rows of lines that have no codes, where text and blanks have the same style."""
-        screen, lines = self._screen, text.splitlines()
-        width = screen.columns
-        screen.last_printed = text.rstrip("\r\n")[-1:] or screen.last_printed
-        if max(map(len, lines)) > width:
-            lines = [
-                line[at : at + width] for line in lines for at in range(0, len(line) or 1, width)
-            ]
-        styles = blanks(width, screen.pen).styles
-        return [Row(tuple(line.ljust(width)), styles) for line in lines]
+    def _plain_rows(self, text: str) -> list[str]:
+        """The rows of narrow text that has no style, and no code but tabs to the usual stops."""
+        screen, width = self._screen, self._screen.columns
+        screen.last_printed = text.rstrip("\t\r\n")[-1:] or screen.last_printed
+        rows = []
+        for line in text.splitlines():
+            if _TAB in line:
+                line = _without_tabs(line, width)
+            if len(line) <= width:
+                rows.append(line.ljust(width))
+            else:
+                rows += [line[at : at + width].ljust(width) for at in range(0, len(line), width)]
+        return rows
 
     def _rows_of(self, line: str) -> list[Row] | None:
         """The rows that a line fills. If it is not handled here, None, and nothing has changed."""
@@ -114,13 +121,32 @@ class LineScroller:
         result = apply_sgr(pen, False, code[2:-1], traits.italic_highlights)
         if result.concealed or (traits.fonts and result.other_font):
             return None
-        return result.pen if traits.colour else rendition(result.pen).attributes
+        pen = result.pen if traits.modern else result.pen & ~MODERN_STYLES
+        return pen if traits.colour else rendition(pen).attributes
 
 
 def _cells(text: str) -> list[str] | None:
     """The cells of text, or None if it has a combining mark."""
     each = list(map(cells_of, text))
     return list(chain.from_iterable(each)) if all(each) else None
+
+
+@lru_cache(8)
+def _usual_tabs(width: int) -> frozenset[int]:
+    return frozenset(range(TAB_WIDTH, max(width, WIDE), TAB_WIDTH))
+
+
+def _without_tabs(line: str, width: int) -> str:
+    """The line with spaces for its tabs, which count from the start of a row and never wrap."""
+    if len(expanded := line.expandtabs(TAB_WIDTH)) < width:
+        return expanded
+    expanded, *pieces = line.split(_TAB)
+    for piece in pieces:
+        column = len(expanded) % width
+        is_full = expanded and not column
+        gap = 0 if is_full else min(TAB_WIDTH - column % TAB_WIDTH, width - 1 - column)
+        expanded += " " * gap + piece
+    return expanded
 
 
 def _tab_stop(column: int, stops: set[int], width: int) -> int:

@@ -12,7 +12,7 @@ from .pen import ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN
 
 SCROLLBACK_ROWS = 1000
 NARROW, WIDE = 80, 132  # the widths of a DEC terminal
-_TAB_WIDTH = 8
+TAB_WIDTH = 8
 
 cells_of = lru_cache(4096)(to_cells)
 
@@ -26,7 +26,7 @@ class Screen:
 
     def __init__(self, rows: int, columns: int) -> None:
         self.frame = Frame(rows, columns)
-        self.scrollback: deque[Row] = deque(maxlen=SCROLLBACK_ROWS)
+        self.scrollback: deque[Row | str] = deque(maxlen=SCROLLBACK_ROWS)
         self._usual_columns = columns  # the width after a reset
         self.row = self.column = 0
         self.pen: int = Style.PLAIN
@@ -265,7 +265,7 @@ class Screen:
             self.move_to(self.row, stops[count] if -count <= len(stops) else 0)
 
     def reset_tabs(self) -> None:
-        self.tabs = set(range(_TAB_WIDTH, max(self.columns, WIDE), _TAB_WIDTH))
+        self.tabs = set(range(TAB_WIDTH, max(self.columns, WIDE), TAB_WIDTH))
 
     def set_margins(self, top: int, bottom: int) -> bool:
         """Set the scrolling region. Returns False, and does nothing, if it has under two rows."""
@@ -308,20 +308,25 @@ class Screen:
             and self.columns > 1
             and self.auto_wrap
             and self.delayed_wrap
-            and not (self.inserting or self.has_flags or self.double_rows or self.has_side_margins)
+            and not (self.inserting or self.double_rows or self.has_side_margins)
+            and not (self.has_flags and self._flags_are_in_use())
         )
 
-    def scroll_in(self, rows: list[Row]) -> None:
+    def _flags_are_in_use(self) -> bool:
+        rows = map(self.frame.row, range(self.rows))
+        return self.pen >= ATTRIBUTE_CELL or any(max(row.styles) >= ATTRIBUTE_CELL for row in rows)
+
+    def scroll_in(self, rows: list[Row | str]) -> None:
         """Do as if each row were printed and followed by CR LF. It needs `can_scroll_in`."""
         if self.on_row:
             for row in rows:
-                self.on_row("".join(row.cells).rstrip())
+                self.on_row((row if isinstance(row, str) else "".join(row.cells)).rstrip())
         above = map(self.frame.row, range(self.top, self.bottom))
         region = [*above, *rows, blanks(self.columns, self.blank_style)]
         if self.top == 0 and self._main is None:
             self.scrollback.extend(region[: len(rows)])
         for number, row in enumerate(region[len(rows) :], self.top):
-            self.frame.set_row(number, row)
+            self.frame.set_row(number, as_row(row))
 
     def insert_lines(self, count: int) -> None:
         if self.top <= self.row <= self.bottom and self.between_side_margins:
@@ -435,7 +440,7 @@ class Screen:
         """Keep the text that fits, and always the cursor's row, on a hidden main screen too."""
         if self.on_row and set(self.render().row(self.row).cells[columns:]) - {" "}:
             self.report_row()
-        self.tabs |= {stop for stop in range(self.columns, columns) if not stop % _TAB_WIDTH}
+        self.tabs |= {stop for stop in range(self.columns, columns) if not stop % TAB_WIDTH}
         self._usual_columns = columns
         past = self.scrollback
         if self._main is not None:
@@ -469,12 +474,17 @@ class Screen:
         return lambda: vars(self).update(saved)
 
 
+def as_row(row: Row | str) -> Row:
+    """A row of plain text may be kept as a string, one character to a cell, until it is shown."""
+    return Row(tuple(row), blanks(len(row)).styles) if isinstance(row, str) else row
+
+
 @lru_cache(1024)
 def _background_of(pen: int) -> int:
     return Rendition(background=rendition(pen).background).style
 
 
-def _resized(old: Frame, size: Size, cursor_row: int, past: deque[Row]) -> tuple[Frame, int]:
+def _resized(old: Frame, size: Size, cursor_row: int, past: deque[Row | str]) -> tuple[Frame, int]:
     """Copy a frame into one of another size. Returns it, and how far down the text has moved.
 
     Top rows move to `past` if the cursor's row would not fit. They come back when the screen grows
@@ -486,7 +496,7 @@ def _resized(old: Frame, size: Size, cursor_row: int, past: deque[Row]) -> tuple
     if new.rows > old.rows and cursor_row == old.rows - 1:
         moved = min(new.rows - old.rows, len(past))
     for number in reversed(range(moved)):
-        new.put_cells(number, 0, past.pop())
+        new.put_cells(number, 0, as_row(past.pop()))
     new.paste(moved, 0, old)
     new.cursor_hidden, new.bell = old.cursor_hidden, old.bell
     return new, moved

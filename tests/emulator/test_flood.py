@@ -1,15 +1,18 @@
 """The fast path for whole lines gives what the ordinary path gives, and what pyte gives."""
 
 import random
+import re
 import tracemalloc
+from itertools import product
 
 import pyte
 import pytest
 
 from robots.crt import find
 from robots.crt.draw.style import Style
+from robots.crt.draw.text import to_cells
 from robots.emulator.emulator import Emulator
-from robots.emulator.flood import LineScroller
+from robots.emulator.flood import NARROW_CHARACTERS, LineScroller
 from robots.emulator.screen import SCROLLBACK_ROWS, Screen
 
 TEXT = ["a", "word ", "   ", "x" * 9, "long " * 5, "é", "漢", "漢字😀", "\xa0", "\t", "\t"]
@@ -36,7 +39,7 @@ def mixture(dice):
     usual = [*TEXT, *TEXT, *SGR, "\x1b[K"]
     on, off = dice.choice(MODES)
     text = lines(dice, 6, usual) + on + lines(dice, 8, usual) + off
-    text += lines(dice, 6, usual + dice.sample(RARE, 3)) + lines(dice, 3, TEXT[:4])
+    text += lines(dice, 6, usual + dice.sample(RARE, 3)) + lines(dice, 3, [*TEXT[:5], "\t"])
     return (text + dice.choice(["", "\x1b[2b"])).encode() + dice.choice([b"", b"\xe6\xbc"])
 
 
@@ -55,9 +58,15 @@ def fast_rows(monkeypatch):
     return taken
 
 
-@pytest.mark.parametrize("size", [(4, 10), (5, 33), (1, 2)], ids=str)
-@pytest.mark.parametrize("name", ["xterm-256color", "vt100", "linux", "vt220"])
-@pytest.mark.exhaustive_except("xterm-256color-*", "vt100-(4, 10)")
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        *product(["xterm-256color", "vt100", "linux"], [(4, 10), (5, 33), (1, 2)]),
+        ("vt220", (8, 10)),
+    ],
+    ids=str,
+)
+@pytest.mark.exhaustive_except("xterm-256color-(5, 33)", "vt100-(4, 10)")
 def test_both_paths_agree_however_the_input_is_cut(name, size, fast_rows, monkeypatch):
     dice = random.Random(f"{name}{size}")
     fast, ordinary = (Emulator(find(name), size=size) for _ in range(2))
@@ -74,6 +83,10 @@ def test_both_paths_agree_however_the_input_is_cut(name, size, fast_rows, monkey
         assert vars(fast.snapshot()) == vars(ordinary.snapshot())
         assert fast.scrollback == ordinary.scrollback
         assert fast_log == ordinary_log
+        if dice.random() < 0.1:  # Growing brings rows back from the scrollback.
+            larger = size[0] + dice.randrange(4), size[1] + dice.randrange(9)
+            fast.resize(*larger)
+            ordinary.resize(*larger)
         if dice.random() < 0.3:
             fast.reset()
             ordinary.reset()
@@ -98,6 +111,12 @@ def test_the_screen_and_scrollback_are_as_in_pyte(fast_rows):
         assert list(row.cells) == [cell.data for cell in cells]
         assert list(row.styles) == [Style.BOLD * c.bold | Style.REVERSE * c.reverse for c in cells]
     assert len(fast_rows) > len(rows) / 2
+
+
+def test_each_character_that_is_taken_as_narrow_is_one_cell():
+    narrow = re.findall(NARROW_CHARACTERS, "".join(map(chr, range(0x10000))))
+    assert {"a", "é", "я", "─"} < set(narrow)
+    assert [char for char in narrow if tuple(to_cells(char)) != (char,)] == []
 
 
 def test_the_log_gets_every_row_and_the_scrollback_the_latest():
