@@ -68,3 +68,26 @@ def index_across(screen: Screen, step: int) -> None:
         shift_columns(screen, screen.left, -step)
     else:
         screen.move_by(0, step)
+
+
+def protect(screen: Screen, choice: int) -> None:
+    """Choose whether selective erasing spares the text that follows (DECSCA)."""
+    if choice == 1:
+        screen.pen |= PROTECTED
+        screen.has_flags = True
+    elif choice in (0, 2):
+        screen.pen &= ~PROTECTED
+
+
+def selective_erase_in_line(screen: Screen, part: int) -> None:
+    row, column = screen.cursor
+    if part <= 2:
+        columns = range(0 if part else column, column + 1 if part == 1 else screen.columns)
+        erase_unprotected(screen, Area(range(row, row + 1), columns))
+        screen.pending_wrap = False
+
+
+def selective_erase_in_display(screen: Screen, part: int) -> None:
+    selective_erase_in_line(screen, part)
+    rows = range(0 if part else screen.row + 1, screen.row if part == 1 else screen.rows)
+    erase_unprotected(screen, Area(rows, range(screen.columns)))

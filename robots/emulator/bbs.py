@@ -15,7 +15,6 @@ _LONGEST_MUSIC = 4096
 # A style, and then a tempo, an octave or a length, as in "MF T120". Text seldom begins so.
 _USUAL_MUSIC = re.compile(r"M?[BFLNS] ?[LOT]\d", re.IGNORECASE)
 _DIRECT_COLOUR = re.compile(r"([01])((?:;\d*){3})t")  # 0 is the background
-_ICE_COLOURS = 33
 
 
 @dataclass
@@ -89,12 +88,6 @@ class BbsInterpreter(EcmaInterpreter):
             super().sequence(body, final)
             if final == "J" and parameter_value(body) == 2:
                 screen.move_to(0, 0)
-
-    def _set_private_mode(self, mode: int, on: bool) -> bool:
-        if mode == _ICE_COLOURS:
-            self._modes.ice_colours = on
-            return True
-        return super()._set_private_mode(mode, on)
 
     def _hide(self, music: _Music) -> None:
         if music.undo and music.size == self._screen.frame.size:

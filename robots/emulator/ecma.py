@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from ..crt.draw.row import styled
 from ..crt.draw.style import Style, rendition
-from ..crt.draw.window_modes import MouseTracking
 from . import areas
+from .addressing import CursorAddressing
 from .encoding import ASCII, GRAPHICS, CharacterSets
+from .modes import ModeSetter
 from .pen import MODERN_STYLES, PROTECTED, apply_sgr, parameter_value
 from .queries import QueryResponder
 from .screen import NARROW, WIDE
@@ -23,22 +24,7 @@ _IGNORED_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
 _VT100_IDENTITY = b"\x1b[?1;2c"
 _LONGEST_LOGGED = 256
 _TITLE = re.compile(r"\][012];")
-# The private modes that are each one field of Modes.
-_MODE_FIELDS = {
-    1: "application_cursor", 5: "reverse_screen", 66: "application_keypad",
-    1004: "focus_reports", 1006: "decimal_mouse", 2004: "bracketed_paste",
-    40: "allows_column_mode", 12: "cursor_blinks",
-}  # fmt: skip
-# Understood, but with nothing to show: smooth scroll, key repeat, the printer and their like.
-_IGNORED_MODES = {4, 8, 18, 19, 42, 67, 1007, 1034, 2026}
-_MOUSE_MODES = set(MouseTracking) - {MouseTracking.OFF}
 _LAST_CURSOR_SHAPE = 6
-_INSERT, _NO_ECHO, _NEW_LINE = 4, 12, 20
-_ANSI, _COLUMNS, _ORIGIN, _WRAP, _CURSOR = 2, 3, 6, 7, 25
-_SIDE_MARGINS = 69
-_REVERSE_WRAP = (45, 1045)
-_SAVE_CURSOR, _SAVE_AND_SWITCH = 1048, 1049
-_SWITCH_SCREEN = (47, 1047, _SAVE_AND_SWITCH)
 
 
 class _SavedCursor(NamedTuple):
@@ -65,7 +51,7 @@ def _parsed(body: str, final: str) -> tuple[str, tuple[int, ...]]:
 class EcmaInterpreter:
     """Performs the control functions that the ECMA-48 parser finds, on a terminal's main screen.
 
-    It keeps the state that only they use: origin mode, the character sets and the saved cursor.
+    It keeps the state that only they use: the character sets and the saved cursor.
     """
 
     def __init__(self, state: TerminalState) -> None:
@@ -73,9 +59,17 @@ class EcmaInterpreter:
         self._screen = screen = state.main
         self._modes, self._reports, self._traits = state.modes, state.reports, state.traits
         self._saved: dict[bool, _SavedCursor] = {}  # by whether it is the alternate screen's
+        self._cursor = cursor = CursorAddressing(screen)
+        self._mode_setter = modes = ModeSetter(
+            state,
+            cursor,
+            save_cursor=self._save_cursor,
+            restore_cursor=self._restore_cursor,
+            use_alternate=self._use_alternate,
+        )
         self._set_defaults()
         self._controls: dict[str, Callable[[], object]] = {
-            "\r": screen.carriage_return, "\b": self._move_back, "\t": screen.tab,
+            "\r": screen.carriage_return, "\b": cursor.move_back, "\t": screen.tab,
             "\n": self._linefeed, "\v": self._linefeed, "\f": self._linefeed, "\a": self._bell,
             "\x0e": lambda: self._locking_shift(1), "\x0f": lambda: self._locking_shift(0),
         }  # fmt: skip
@@ -83,8 +77,8 @@ class EcmaInterpreter:
             "D": screen.index, "E": screen.next_line, "M": screen.reverse_index,
             "H": lambda: screen.tabs.add(screen.column),
             "7": self._save_cursor, "8": self._restore_cursor,
-            "=": lambda: self._set_private_mode(66, True),
-            ">": lambda: self._set_private_mode(66, False),
+            "=": lambda: modes.set_private_mode(66, True),
+            ">": lambda: modes.set_private_mode(66, False),
             "N": lambda: self._single_shift(2), "O": lambda: self._single_shift(3),
             "n": lambda: self._locking_shift(2), "o": lambda: self._locking_shift(3),
             "Z": self._report_device_attributes, "c": self._reset, "#8": self._alignment_display,
@@ -94,13 +88,13 @@ class EcmaInterpreter:
         # These take one count, which is 1 if it is 0 or left out.
         self._counted: dict[str, Callable[[int], object]] = {
             "A": lambda n: screen.move_by(-n, 0), "B": lambda n: screen.move_by(n, 0),
-            "C": lambda n: screen.move_by(0, n), "D": self._move_back,
-            "e": lambda n: self._move_to(screen.row + n, screen.column),
-            "a": lambda n: self._move_to(screen.row, screen.column + n),
+            "C": lambda n: screen.move_by(0, n), "D": cursor.move_back,
+            "e": lambda n: cursor.move_to(screen.row + n, screen.column),
+            "a": lambda n: cursor.move_to(screen.row, screen.column + n),
             "E": lambda n: screen.move_by(n, -screen.columns),
             "F": lambda n: screen.move_by(-n, -screen.columns),
-            "G": self._column_absolute, "`": self._column_absolute, "d": self._row_absolute,
-            "I": screen.tab, "Z": self._back_tab,
+            "G": cursor.column_absolute, "`": cursor.column_absolute, "d": cursor.row_absolute,
+            "I": screen.tab, "Z": cursor.back_tab,
             "L": screen.insert_lines, "M": screen.delete_lines,
             "@": screen.insert_characters, "P": screen.delete_characters,
             "X": lambda n: screen.erase_columns(screen.column, screen.column + n),
@@ -108,7 +102,7 @@ class EcmaInterpreter:
         }  # fmt: skip
         # These take the first two parameters as they are.
         self._selective: dict[str, Callable[[int, int], object]] = {
-            "H": self._cursor_position, "f": self._cursor_position, "r": self._set_margins,
+            "H": cursor.cursor_position, "f": cursor.cursor_position, "r": cursor.set_margins,
             "J": self._erase_in_display, "?J": self._erase_in_display,
             "K": self._erase_in_line, "?K": self._erase_in_line, "g": self._clear_tab_stop,
             "s": self._set_side_margins_or_save, "u": lambda *_: self._restore_cursor(),
@@ -118,13 +112,14 @@ class EcmaInterpreter:
         self._listed: dict[str, Callable[..., object]] = {}  # These take all their parameters.
         self._queries: QueryResponder | None = None
         if state.traits.modern and not state.traits.bbs:
-            self._queries = QueryResponder(state, self._private_mode, lambda: self._concealed)
+            self._queries = QueryResponder(state, modes.private_mode, lambda: self._concealed)
             self._selective["?n"] = self._report_private_status
+            self._listed |= {"?s": modes.save, "?r": modes.restore}
         if state.traits.modern:
             self._selective[" q"] = self._set_cursor_shape
-            self._escapes |= {"l": self._lock_memory, "m": self._unlock_memory}
-            self._counted["j"] = lambda n: self._move_to(screen.row, screen.column - n)
-            self._counted["k"] = lambda n: self._move_to(screen.row - n, screen.column)
+            self._escapes |= {"l": cursor.lock_memory, "m": cursor.unlock_memory}
+            self._counted["j"] = lambda n: cursor.move_to(screen.row, screen.column - n)
+            self._counted["k"] = lambda n: cursor.move_to(screen.row - n, screen.column)
         if state.traits.vt420_editing:
             self._add_vt420_editing()
         if state.traits.has_132_columns:
@@ -141,9 +136,9 @@ class EcmaInterpreter:
             " @": lambda n: areas.shift_columns(screen, screen.left, -n),
         }
         self._selective |= {
-            '"q': self._protect,
+            '"q': lambda choice, _: areas.protect(screen, choice),
             "?J": self._selective_erase_in_display,
-            "?K": self._selective_erase_in_line,
+            "?K": lambda part, _: areas.selective_erase_in_line(screen, part),
         }
         self._listed |= {
             "$v": lambda *at: areas.copy(screen, self._area(*at), self._area(*at[5:7])),
@@ -153,9 +148,7 @@ class EcmaInterpreter:
         }
 
     def _set_defaults(self) -> None:
-        self._origin = False  # whether addresses count from the corner of the scrolling region
-        self._allows_side_margins = False
-        self._reverse_wrap: set[int] = set()  # which of its modes are set
+        self._cursor.reset()
         self._concealed = False
         second = GRAPHICS if self._traits.shifts_to_graphics else ASCII
         self._sets = CharacterSets(self._traits.glyphs, (ASCII, second, ASCII, ASCII))
@@ -203,7 +196,8 @@ class EcmaInterpreter:
         elif name in self._listed:
             self._listed[name](*values)
         elif name in ("h", "l", "?h", "?l"):
-            change = self._set_private_mode if name[0] == "?" else self._set_ansi_mode
+            modes = self._mode_setter
+            change = modes.set_private_mode if name[0] == "?" else modes.set_ansi_mode
             known = [change(mode, final == "h") for mode in values]
             if not all(known):
                 self._unknown(f"[{body}{final}")
@@ -246,16 +240,6 @@ class EcmaInterpreter:
     def _bell(self) -> None:
         self._screen.frame.bell = True
 
-    def _move_back(self, count: int = 1) -> None:
-        if self._reverse_wrap and self._screen.auto_wrap:
-            self._screen.move_back_wrapping(count)
-        else:
-            self._screen.move_by(0, -count)
-
-    def _back_tab(self, count: int) -> None:
-        self._screen.tab(-count)
-        self._move_to(*self._screen.cursor)
-
     def _linefeed(self) -> None:
         self._screen.index()
         if self._modes.new_line:
@@ -290,32 +274,14 @@ class EcmaInterpreter:
             start = 0 if part else screen.column
             screen.erase_columns(start, screen.column + 1 if part == 1 else screen.columns)
 
-    def _protect(self, choice: int, _: int) -> None:
-        """Choose whether selective erasing spares the text that follows (DECSCA)."""
-        if choice == 1:
-            self._screen.pen |= PROTECTED
-            self._screen.has_flags = True
-        elif choice in (0, 2):
-            self._screen.pen &= ~PROTECTED
-
     def _selective_erase_in_display(self, part: int, _: int) -> None:
-        screen = self._screen
-        if part > 2 or not screen.has_flags:
+        if part <= 2 and self._screen.has_flags:
+            areas.selective_erase_in_display(self._screen, part)
+        else:
             self._erase_in_display(part, 0)
-            return
-        self._selective_erase_in_line(part, 0)
-        rows = range(0 if part else screen.row + 1, screen.row if part == 1 else screen.rows)
-        areas.erase_unprotected(screen, areas.Area(rows, range(screen.columns)))
-
-    def _selective_erase_in_line(self, part: int, _: int) -> None:
-        screen, (row, column) = self._screen, self._screen.cursor
-        if part <= 2:
-            columns = range(0 if part else column, column + 1 if part == 1 else screen.columns)
-            areas.erase_unprotected(screen, areas.Area(range(row, row + 1), columns))
-            screen.pending_wrap = False
 
     def _area(self, *edges: int) -> areas.Area:
-        return areas.area_at(self._screen, self._origin, *edges[:4])
+        return areas.area_at(self._screen, self._cursor.origin, *edges[:4])
 
     def _fill_rectangle(self, code: int, *edges: int) -> None:
         """DECFRA. It takes only the graphic characters of Latin-1."""
@@ -332,7 +298,7 @@ class EcmaInterpreter:
 
     def _double_width(self) -> None:
         """Make the cursor's row double width. A double-height half is shown the same."""
-        if not self._allows_side_margins:
+        if not self._cursor.allows_side_margins:
             self._screen.double_rows.add(self._screen.row)
             self._screen.move_to(*self._screen.cursor)
 
@@ -355,8 +321,8 @@ class EcmaInterpreter:
         if question == 5:
             self._reports.reply(b"\x1b[0n")
         elif question == 6:
-            row -= self._screen.top if self._origin else 0
-            column -= self._screen.left if self._origin else 0
+            row -= self._screen.top if self._cursor.origin else 0
+            column -= self._screen.left if self._cursor.origin else 0
             self._reports.reply(b"\x1b[%s%d;%dR" % (prefix, row + 1, column + 1))
 
     def _report_private_status(self, question: int, _: int) -> None:
@@ -382,152 +348,39 @@ class EcmaInterpreter:
     def _single_shift(self, number: int) -> None:
         self._sets.single_shift = number
 
-    def _address(self, row: int, column: int) -> None:
-        """Move the cursor. In origin mode, places count from the scrolling region's corner."""
-        if self._origin:
-            self._move_to(self._screen.top + row, self._screen.left + column)
-        else:
-            self._screen.move_to(row, column)
-
-    def _move_to(self, row: int, column: int) -> None:
-        """Move the cursor to a place on the screen. In origin mode it stays within the margins."""
-        screen = self._screen
-        if self._origin:
-            row = max(screen.top, min(row, screen.bottom))
-            column = max(screen.left, min(column, screen.right))
-        screen.move_to(row, column)
-
-    def _column_absolute(self, column: int) -> None:
-        self._move_to(self._screen.row, column - 1 + (self._screen.left if self._origin else 0))
-
-    def _row_absolute(self, row: int) -> None:
-        self._move_to(row - 1 + (self._screen.top if self._origin else 0), self._screen.column)
-
-    def _cursor_position(self, row: int, column: int) -> None:
-        """Move the cursor to a row and column that count from 1 (CUP)."""
-        self._address(max(0, row - 1), column - 1)
-
-    def _set_margins(self, top: int, bottom: int) -> None:
-        if self._screen.set_margins(max(0, top - 1), (bottom or self._screen.rows) - 1):
-            self._address(0, 0)
-
     def _set_side_margins_or_save(self, left: int, right: int) -> None:
         """CSI s is DECSLRM while DECLRMM is set, and otherwise saves the cursor."""
-        if not self._allows_side_margins:
-            self._save_cursor()
-        elif self._screen.set_side_margins(max(0, left - 1), (right or self._screen.columns) - 1):
-            self._address(0, 0)
-
-    def _allow_side_margins(self, on: bool) -> None:
-        """DECLRMM. No row has double width while it is set."""
-        self._allows_side_margins = on
-        if on:
-            self._screen.double_rows.clear()
+        if self._cursor.allows_side_margins:
+            self._cursor.set_side_margins(left, right)
         else:
-            self._screen.reset_side_margins()
-
-    def _lock_memory(self) -> None:
-        """Keep the rows above the cursor from scrolling, as an HP terminal does."""
-        self._screen.set_margins(self._screen.row, self._screen.bottom)
-
-    def _unlock_memory(self) -> None:
-        self._screen.set_margins(0, self._screen.bottom)
+            self._save_cursor()
 
     def _set_cursor_shape(self, shape: int, _: int = 0) -> None:
         self._modes.cursor_shape = shape if shape <= _LAST_CURSOR_SHAPE else 0
         self._modes.cursor_blinks = False
-
-    def _set_column_mode(self, columns: int) -> None:
-        """DECCOLM. It clears and resets the margins even if the width stays."""
-        if self._modes.allows_column_mode or not self._traits.modern:
-            self._screen.erase_rows(0, self._screen.rows)
-            self._screen.reset_margins()
-            self._address(0, 0)
-            if self._traits.has_132_columns:
-                self._screen.set_columns(columns)
 
     def _set_columns_per_page(self, columns: int, _: int) -> None:
         """DECSCPP. It keeps the text, the margins and the cursor (VT510 programmer's manual)."""
         if columns in (0, NARROW, WIDE):
             self._screen.set_columns(columns or NARROW)
 
-    def _set_ansi_mode(self, mode: int, on: bool) -> bool:
-        """Set or reset a mode of ECMA-48. Returns whether it is a known one."""
-        if mode == _INSERT:
-            self._screen.inserting = on
-        elif mode == _NEW_LINE:
-            self._modes.new_line = on
-        return mode in (_INSERT, _NO_ECHO, _NEW_LINE)
-
-    def _private_mode(self, mode: int) -> bool | None:
-        """Whether a private mode is set, for DECRQM. None if it is not one that is obeyed."""
-        screen = self._screen
-        if mode in _MODE_FIELDS:
-            return bool(getattr(self._modes, _MODE_FIELDS[mode]))
-        return {
-            **{each: self._modes.mouse == each for each in _MOUSE_MODES},
-            _ANSI: not self._modes.vt52,
-            _ORIGIN: self._origin,
-            _WRAP: screen.auto_wrap,
-            _SIDE_MARGINS: self._allows_side_margins,
-            **{each: each in self._reverse_wrap for each in _REVERSE_WRAP},
-            _CURSOR: not screen.frame.cursor_hidden,
-            **dict.fromkeys(_SWITCH_SCREEN, screen.on_alternate),
-        }.get(mode)
-
-    def _set_private_mode(self, mode: int, on: bool) -> bool:
-        """Set or reset a private mode of DEC or xterm. Returns whether it is a known one."""
-        screen = self._screen
-        if mode in _MODE_FIELDS:
-            setattr(self._modes, _MODE_FIELDS[mode], on)
-        elif mode in _MOUSE_MODES:
-            self._modes.mouse = MouseTracking(mode if on else 0)
-        elif mode == _ANSI:
-            self._modes.vt52 = not on
-        elif mode == _COLUMNS:
-            self._set_column_mode(WIDE if on else NARROW)
-        elif mode == _ORIGIN:
-            self._origin = on
-            self._address(0, 0)
-        elif mode == _WRAP:
-            screen.auto_wrap = on
-        elif mode == _CURSOR:
-            screen.frame.cursor_hidden = not on
-        elif mode == _SIDE_MARGINS:
-            self._allow_side_margins(on and self._traits.vt420_editing)
-        elif mode in _REVERSE_WRAP:
-            if on and self._traits.modern:
-                self._reverse_wrap.add(mode)
-            else:
-                self._reverse_wrap.discard(mode)
-        elif mode in (*_SWITCH_SCREEN, _SAVE_CURSOR) and self._traits.modern:
-            saves = mode in (_SAVE_CURSOR, _SAVE_AND_SWITCH)
-            if saves and on:
-                self._save_cursor()
-            if mode in _SWITCH_SCREEN:
-                self._switch_screen(on)
-            if saves and not on:
-                self._restore_cursor()
-        else:
-            return mode in _IGNORED_MODES
-        return True
-
-    def _switch_screen(self, alternate: bool) -> None:
+    def _use_alternate(self, alternate: bool) -> None:
         if not alternate and (saved := self._saved.get(False)):
             self._saved[False] = saved._replace(row=saved.row + self._screen.main_moved)
         self._screen.use_alternate(alternate)
 
     def _save_cursor(self) -> None:
-        screen, sets = self._screen, self._sets.copy()
+        screen, sets, origin = self._screen, self._sets.copy(), self._cursor.origin
         self._saved[screen.on_alternate] = _SavedCursor(
-            sets, *screen.cursor, screen.pending_wrap, screen.pen, self._concealed, self._origin
+            sets, *screen.cursor, screen.pending_wrap, screen.pen, self._concealed, origin
         )
 
     def _restore_cursor(self) -> None:
         screen = self._screen
         saved = self._saved.get(screen.on_alternate, self._nothing_saved)
-        screen.pen, self._concealed, self._origin = saved.pen, saved.concealed, saved.origin
-        self._move_to(saved.row, saved.column)
+        screen.pen, self._concealed = saved.pen, saved.concealed
+        self._cursor.origin = saved.origin
+        self._cursor.move_to(saved.row, saved.column)
         screen.pending_wrap = saved.pending_wrap and screen.column == screen.line_end - 1
         self._sets = saved.sets.copy()
 
@@ -540,6 +393,7 @@ class EcmaInterpreter:
     def _reset(self) -> None:
         self._soft_reset()
         self._saved.clear()
+        self._mode_setter.saved.clear()
         self._modes.reset()
         self._state.colours.changed.clear()
         self._screen.reset_contents()

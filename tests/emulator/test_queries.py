@@ -67,6 +67,16 @@ def test_a_mode_is_reported_as_it_was_set(xterm, mode):
         assert ask(xterm, f"{CSI}?{mode}{final}{CSI}?{mode}$p") == f"{CSI}?{mode};{value}$y"
 
 
+def test_saved_modes_come_back_and_the_others_stay(xterm):
+    ask(xterm, f"{CSI}?1002h{CSI}?25;1002;1000;1001;2004s{CSI}?25l{CSI}?1;1000;2004h")
+    ask(xterm, f"{CSI}?1;25;1002;1000;1001r")
+    values = {1: 1, 25: 1, 1000: 2, 1002: 1, 2004: 1}
+    for mode, value in values.items():
+        assert ask(xterm, f"{CSI}?{mode}$p") == f"{CSI}?{mode};{value}$y"
+    assert ask(xterm, f"\x1bc{CSI}?1002r{CSI}?1002$p") == f"{CSI}?1002;2$y"
+    assert xterm.unknown_count == 0
+
+
 def test_a_reported_rendition_restores_the_pen(xterm):
     dice = random.Random(1)
     codes = [*range(10), *range(30, 38), *range(100, 108), "38;5;77", "48;2;9;0;250"]
