@@ -39,6 +39,13 @@ def background(style: int) -> Colour:
     return back if back is not None and palette.brightness(back) else None
 
 
+@lru_cache(4096)
+def is_tagged(style: int) -> bool:
+    """Whether it is bright yellow on a colour, as the files that are tagged in mc are."""
+    _, front, back = rendition(style)
+    return front == Style.YELLOW + palette.BRIGHT and back is not None
+
+
 @lru_cache(1024)
 def _runs(row: int, styles: tuple[int, ...]) -> tuple[Run, ...]:
     runs, start = [], 0

@@ -193,7 +193,7 @@ def test_text_is_never_hidden_and_the_same_screen_is_shown_the_same(abilities):
             assert all(given in (cell, " ") for given, cell in pairs)
 
 
-class Step(NamedTuple):
+class Keypress(NamedTuple):
     """Keys, and what is then selected: each a pattern for the whole screen."""
 
     keys: str
@@ -207,60 +207,60 @@ DOWN, MAP_DOWN = "\x0e", ("--key", "^N=ESC O B")
 MC_BARS = r"Left[^|]*\|[^|]*files\|{}\|Help\|.*Quit"
 SCRIPTS = {
     "dialog-yesno": ("dialog --yesno Erase? 6 30", [
-        Step("", "< Yes >", r"\*< Yes >\*  < No  > "),
-        Step("\t", "< No  >", r" < Yes >  \*< No  >\*"),
+        Keypress("", "< Yes >", r"\*< Yes >\*  < No  > "),
+        Keypress("\t", "< No  >", r" < Yes >  \*< No  >\*"),
     ]),
     "dialog-menu": (f"dialog --menu Pick 12 40 4 {ITEMS}", [
-        Step("", r"a\|Apple\|<  OK  >", r">a  Apple<.* b  Berry .*\*<  OK  >\*"),
-        Step(DOWN, r"b\|Berry\|<  OK  >", r" a  Apple .*>b  Berry<"),
-        Step("\t", r"b\|Berry\|<Cancel>", r" <  OK  > .*\*<Cancel>\*"),
+        Keypress("", r"a\|Apple\|<  OK  >", r">a  Apple<.* b  Berry .*\*<  OK  >\*"),
+        Keypress(DOWN, r"b\|Berry\|<  OK  >", r" a  Apple .*>b  Berry<"),
+        Keypress("\t", r"b\|Berry\|<Cancel>", r" <  OK  > .*\*<Cancel>\*"),
     ]),
     "dialog-checklist": (f"dialog --checklist Pick 12 40 4 {CHECKS}", [
-        Step("", r"\[\*\]\|a\|Apple\|<  OK  >", r">\[\*\] a  Apple<.* \[ \] b  Berry "),
-        Step(DOWN, r"\[ \]\|b\|Berry\|<  OK  >", r" \[\*\] a  Apple .*>\[ \] b  Berry<"),
-        Step(" ", r"\[\*\]\|b\|Berry\|<  OK  >", r">\[\*\] b  Berry<"),
+        Keypress("", r"\[\*\]\|a\|Apple\|<  OK  >", r">\[\*\] a  Apple<.* \[ \] b  Berry "),
+        Keypress(DOWN, r"\[ \]\|b\|Berry\|<  OK  >", r" \[\*\] a  Apple .*>\[ \] b  Berry<"),
+        Keypress(" ", r"\[\*\]\|b\|Berry\|<  OK  >", r">\[\*\] b  Berry<"),
     ]),
     "whiptail-yesno": ("whiptail --yesno Erase? 8 30", [
-        Step("", "<Yes>", r"\*<Yes>\* +<No> "),
-        Step("\t", "<No>", r" <Yes> +\*<No>\*"),
+        Keypress("", "<Yes>", r"\*<Yes>\* +<No> "),
+        Keypress("\t", "<No>", r" <Yes> +\*<No>\*"),
     ]),
     "whiptail-menu": (f"whiptail --menu Pick 12 40 4 {ITEMS}", [
-        Step("", "a Apple", ">a Apple<.* b Berry "),
-        Step(DOWN, "b Berry", " a Apple .*>b Berry<"),
+        Keypress("", "a Apple", ">a Apple<.* b Berry "),
+        Keypress(DOWN, "b Berry", " a Apple .*>b Berry<"),
     ]),
     "whiptail-checklist": (f"whiptail --checklist Pick 12 40 4 {CHECKS}", [
-        Step("", r"\*", r">\[\*\]<a.* \[ \] b"),
-        Step(DOWN + " ", r"\*", r" \[\*\] a.*>\[\*\]<b"),
-        Step("\t", "<Ok>", r" \[\*\] b.*\*<Ok>\*"),
+        Keypress("", r"\*", r">\[\*\]<a.* \[ \] b"),
+        Keypress(DOWN + " ", r"\*", r" \[\*\] a.*>\[\*\]<b"),
+        Keypress("\t", "<Ok>", r" \[\*\] b.*\*<Ok>\*"),
     ]),
     "mc": ("mc -u", [
-        Step("", MC_BARS.format(r"/\.\..*"), r"/\.\.<"),
-        Step(DOWN, MC_BARS.format("apple.*"), r"/\.\. .*>apple"),
-        Step("\x1b8", MC_BARS.format(r"apple.*\|\[ Yes \]"), r">\[ Yes \]< \[ No \] "),
-        Step("\t", MC_BARS.format(r"apple.*\|\[ No \]"), r" \[ Yes \] >\[ No \]<"),
-        Step("\r" + DOWN, MC_BARS.format("berry.*"), r"\A(?!.*>apple).*>berry"),
-        Step("\x14", MC_BARS.format("berry.*"), r">berry +\+"),
-        Step("\x1b9\r", r"Left\|File listing\|Help.*", ">Left<.*>File listing<"),
-        Step(DOWN, r"Left\|Quick view +C-x q\|Help.*", " File listing .*>Quick view"),
+        Keypress("", MC_BARS.format(r"/\.\..*"), r"/\.\.<"),
+        Keypress(DOWN, MC_BARS.format("apple.*"), r"/\.\. .*>apple"),
+        Keypress("\x1b8", MC_BARS.format(r"apple.*\|\[ Yes \]"), r">\[ Yes \]< \[ No \] "),
+        Keypress("\t", MC_BARS.format(r"apple.*\|\[ No \]"), r" \[ Yes \] >\[ No \]<"),
+        Keypress("\r" + DOWN, MC_BARS.format("berry.*"), r"\A(?!.*>apple).*>berry"),
+        Keypress("\x14", MC_BARS.format("berry.*"), r">berry +\+"),
+        Keypress("\x1b9\r", r"Left\|File listing\|Help.*", ">Left<.*>File listing<"),
+        Keypress(DOWN, r"Left\|Quick view +C-x q\|Help.*", " File listing .*>Quick view"),
     ]),
     "htop": ("htop -d 100 -s PID -p {pids}", [
-        Step("", r"(?!.*sleep 902).*sleep 901.*", r"sleep 901<.*sleep 902(?!<)"),
-        Step(DOWN, r"(?!.*sleep 901).*sleep 902.*", r"sleep 901(?!<).*sleep 902<"),
+        Keypress("", r"(?!.*sleep 902).*sleep 901.*", r"sleep 901<.*sleep 902(?!<)"),
+        Keypress(DOWN, r"(?!.*sleep 901).*sleep 902.*", r"sleep 901(?!<).*sleep 902<"),
     ]),
     "fzf": ("sh -c 'ls | fzf --reverse'", [
-        Step("", "> apple", r"> apple<\s+berry\s"),
-        Step(DOWN, "> berry", r" apple\s+> berry<"),
+        Keypress("", "> apple", r"> apple<\s+berry\s"),
+        Keypress(DOWN, "> berry", r" apple\s+> berry<"),
     ]),
     "less": ("less -Psend apple", [
-        Step("", "end", "one two three"),
-        Step("/two\r", r"two\|two\|end", "one>two<three.*six>two<ten"),
-        Step("n", r"two\|end", r"\Asix>two<ten"),
+        Keypress("", "end", "one two three"),
+        Keypress("/two\r", r"two\|two\|end", "one>two<three.*six>two<ten"),
+        Keypress("n", r"two\|end", r"\Asix>two<ten"),
     ]),
     "vim": ("vim -u DEFAULTS -n -i NONE apple", [
-        Step("", "", "one two three"),
-        Step("wve", "tw", "one>two<three"),
-        Step("j", r"two three\|four f", r"one>two three<\s+four five<"),
-        Step("\x1b", "", r"one two three\s+four five\s"),
+        Keypress("", "", "one two three"),
+        Keypress("wve", "tw", "one>two<three"),
+        Keypress("j", r"two three\|four f", r"one>two three<\s+four five<"),
+        Keypress("\x1b", "", r"one two three\s+four five\s"),
     ]),
 }  # fmt: skip
 
