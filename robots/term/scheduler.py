@@ -10,6 +10,7 @@ _SLOW_FRAME_SECONDS = 0.1
 # or else the rows that are drawn last would never be reached.
 _BUSY_GAP_SECONDS, _BUSY_FLOOD_SECONDS = 0.25, 1.0
 _FLOOD_BYTES = 32 * 1024  # More than this for one frame goes by too fast to be read.
+_LONG_PASTE_BYTES = 512  # More than this in one write is a part of a long paste.
 _LONGEST_ECHO = 4  # bytes: one character in UTF-8
 
 
@@ -28,10 +29,13 @@ class FrameScheduler:
         self._first_change: float | None = None  # since the last snapshot
         self._bytes_fed = 0  # since the last snapshot
         self._expects_echo = False
+        self._is_pasting = False  # since the last snapshot
         self._urgent = True
 
-    def key_sent(self) -> None:
-        self._expects_echo = True
+    def key_sent(self, byte_count: int = 1) -> None:
+        """Record that keys were sent. The echo of a long paste is drawn as a flood is."""
+        self._is_pasting = byte_count > _LONG_PASTE_BYTES
+        self._expects_echo = not self._is_pasting
 
     def changed(self, data: bytes, now: float) -> None:
         """Record that the emulator was fed `data`."""
@@ -51,7 +55,7 @@ class FrameScheduler:
             return -math.inf
         if self._first_change is None:
             return None
-        is_flood = self._bytes_fed > _FLOOD_BYTES and not self._expects_echo
+        is_flood = (self._is_pasting or self._bytes_fed > _FLOOD_BYTES) and not self._expects_echo
         interval = _SLOW_FRAME_SECONDS if is_flood else self._interval
         gap = 0 if self._expects_echo else _BUSY_GAP_SECONDS if busy else interval / 2
         settled = max(self._last_change + self._settle, self._taken_at + gap)
@@ -61,4 +65,4 @@ class FrameScheduler:
         """Record that a snapshot was taken."""
         self._expects_echo &= self._first_change is None
         self._taken_at, self._first_change, self._urgent = now, None, False
-        self._bytes_fed = 0
+        self._bytes_fed, self._is_pasting = 0, False

@@ -100,7 +100,7 @@ class TerminalSession:
         if data:
             self.peer.catch_up()
         self.last_received = b""
-        self._scheduler.key_sent()
+        self._scheduler.key_sent(len(data))
         self.bezel.key_sent(system.clock())
         if self.echo:
             self.feed(data)

@@ -43,3 +43,13 @@ def test_ten_seconds_of_flood(byte_seconds, busy, fewest, most):
             flooded.taken(now)
             taken += 1
     assert fewest <= taken <= most
+
+
+def test_the_echo_of_a_long_paste_is_drawn_less_often_until_a_key_is_pressed():
+    scheduler = FrameScheduler(0)
+    scheduler.taken(0)
+    scheduler.key_sent(1000)
+    scheduler.changed(b"x" * 1000, 0)
+    assert scheduler.due(busy=False) == 0.05
+    scheduler.key_sent()
+    assert scheduler.due(busy=False) == 0.002
