@@ -79,8 +79,7 @@ class Contrast:
                 continue
             for index, run in enumerate(runs):
                 if run.colour not in surfaces:
-                    # A column of single blanks is a gutter, as in fzf.
-                    if run not in in_tall or _text(frame, run) != " ":
+                    if run not in in_tall or not _is_gutter(frame, run):
                         found.append(run)
                 # A button may have the colour of another surface, as dialog's has the page's.
                 elif run not in in_tall and run not in unchosen and 0 < index < len(runs) - 1:
@@ -101,6 +100,11 @@ class Contrast:
 
 def _text(frame: Frame, run: Run) -> str:
     return "".join(frame.row(run.row).cells[run.start : run.end])
+
+
+def _is_gutter(frame: Frame, run: Run) -> bool:
+    """Whether it is one blank beside text, as in fzf. Alone, it is a selected empty line."""
+    return _text(frame, run) == " " and set(frame.row(run.row).cells) != {" "}
 
 
 def _regions(rows: list[tuple[Run, ...]]) -> list[Region]:

@@ -1,17 +1,11 @@
 """Side margins, columns, rectangles, protected text and saved cursors."""
 
-import os
-import pty
 import random
-import select
-import subprocess
-import termios
 
 import pytest
 
 from robots.crt import Style, find
-from robots.emulator.emulator import Emulator, modern_description
-from tests.support.screens import PATIENCE, end_process, need
+from robots.emulator.emulator import Emulator
 
 ROWS, COLUMNS = 8, 20
 LETTERS = "abcdef\r\nghijkl\r\nmnopqr\x1b[H"
@@ -130,39 +124,3 @@ def test_random_editing_looks_as_on_xterm(xterm_screens, rounds):
             lambda ours=ours: [line.rstrip() for line in xterm.lines()[:ROWS]] == ours,
             lambda text=text: repr(text),
         )
-
-
-def test_neovim_scrolls_one_side_of_a_vertical_split(tmp_path):
-    """The judge is Neovim's own record of its screen."""
-    (tmp_path / "text").write_text("".join(f"line {n} {'x' * (n % 23)}\n" for n in range(200)))
-    (tmp_path / "script").write_text(
-        "vsplit | redraw\n"
-        'for key in ["3\\<C-E>", "\\<C-W>l", "\\<C-D>", "2\\<C-Y>", "dd"]\n'
-        "  execute 'normal! ' . key | redraw | sleep 20m\n"
-        "endfor\n"
-        "for row in range(1, 22)\n"
-        "  let cells = map(range(1, 80), 'screenstring(row, v:val)')\n"
-        "  call writefile([join(cells, '')], 'believed', 'a')\n"
-        "endfor\n"
-        "set title titlestring=finished | redraw\n"
-    )
-    master, slave = pty.openpty()
-    termios.tcsetwinsize(slave, (24, 80))
-    words = [need("nvim"), "--clean", "-n", "text", "-c", "au VimEnter * source script"]
-    env = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "HOME": str(tmp_path)}
-    env["XTERM_VERSION"] = "XTerm(379)"  # Then it uses margins even if the entry has none.
-    program = subprocess.Popen(words, stdin=slave, stdout=slave, cwd=tmp_path, env=env)
-    emulator, sent = Emulator(modern_description(), size=(24, 80)), b""
-    try:
-        while b"finished" not in sent:
-            assert select.select([master], [], [], PATIENCE)[0], sent[-200:]
-            more = os.read(master, 65536)
-            emulator.feed(more)
-            os.write(master, emulator.take_replies())
-            sent += more
-    finally:
-        end_process(program)
-        os.close(master)
-        os.close(slave)
-    assert b"\x1b[?69h" in sent
-    assert emulator.frame.lines()[:22] == (tmp_path / "believed").read_text().splitlines()

@@ -67,9 +67,9 @@ class SimulatedPort:
 
             monkeypatch.setattr(owner, name, either)
 
-        def show(painter, frame, **options):
+        def show(painter, frame, reporting=None):
             self.wanted = painter.controls.showable(frame.copy())
-            real_show(painter, frame, **options)
+            real_show(painter, frame, reporting)
 
         real_show = Painter.show
         monkeypatch.setattr(Painter, "show", show)

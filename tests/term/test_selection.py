@@ -114,6 +114,13 @@ def test_a_pop_up_list_with_no_border_shows_its_chosen_row(chosen):
     ]
 
 
+def test_selected_empty_lines_show():
+    frame = frame_of("one\r\n" + f"{DARK} {PLAIN}\r\n" * 3 + "two")
+    assert highlighted(SelectionDisplay(REVERSE).shown(frame)) == [""] * 3
+    marked = SelectionDisplay(BARE).shown(frame).lines()[:5]
+    assert [line.strip() for line in marked] == ["one", "<", "<", "<", "two"]
+
+
 def test_a_menu_bar_shows_its_chosen_item():
     frame = frame_of(f"{GREY}\x1b[K File {PLAIN} Edit {GREY} View")
     assert highlighted(SelectionDisplay(REVERSE).shown(frame)) == ["Edit"]
