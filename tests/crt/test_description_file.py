@@ -113,7 +113,7 @@ def descriptions(draw):
     output = {"plain": b"p", **draw(st.dictionaries(st.sampled_from(FIXED), BYTES))}
     for pair in PAIRS:
         if output.keys() & pair:
-            output = dict.fromkeys(pair, b"m") | output
+            output = {name: b"m" if name in FIXED else b"%p1%d" for name in pair} | output
     output["address"] = draw(BYTES).replace(b"%", b"%%") + b"%p1%{96}%^%c%p2%'''%+%c"
     keys = dict.fromkeys(draw(st.sets(st.sampled_from(list(KEYS)), min_size=1)), ())
     for sequence in draw(st.lists(BYTES.filter(lambda data: 3 not in data), unique=True)):

@@ -36,7 +36,7 @@ PRINTING = [
     "cpm-robots-config list",
     "cpm-robots-config show vt100",
     "cpm-robots-config check {samples}/format1.toml",
-    "cpm-robots-config use vt100",
+    "cpm-robots-config use xterm-256color",
     "cpm-robots-config import vt100 -o -",
 ]
 
@@ -142,7 +142,7 @@ def test_ctrl_c_during_an_import(entry, how, during):
         "cpm-robots replay",
         "cpm-robots-config check LOOP",
         "cpm-robots-config import vt100 -o LOOP",
-        "cpm-robots-config use vt100",
+        "cpm-robots-config use xterm-256color",
     ],
 )
 @pytest.mark.slow

@@ -266,7 +266,8 @@ def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
 def test_kermit_sends_any_name_and_every_byte_in_seven_bits(term, kind, name):
     Path(name).write_bytes(EVERY_BYTE)
     line = "--emulate", "vt100", "--baud", 115200, "--framing", "7E1"
-    screen = start(term, kind, "gkermit -i -p s -r" + THEN, *line).wait("KERMIT READY")
+    # G-Kermit writes its greeting without blocking, and drops what a paced line does not take.
+    screen = start(term, kind, "gkermit -i -p s -r" + THEN, *line)
     screen.type(MENU + f"u{name}\r")
     screen.wait(f"Sent {name}")
     assert list(contents("far").values()) == [EVERY_BYTE]
