@@ -134,8 +134,8 @@ def _interactive(args: argparse.Namespace) -> None:
 def _parser() -> CommandParser:
     parser = CommandParser(
         prog=_NAME,
-        description="Describe a terminal and set up its line. With no command, it asks questions: "
-        "here, or on the terminal itself if a line is given.",
+        description="Describe a terminal and set up its line. With no command, it asks questions. "
+        "If you give a line, they appear on that terminal too.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=VersionAction, nargs=0, help="show the version")
@@ -153,33 +153,37 @@ def _parser() -> CommandParser:
         ("forget", _forget, "forget a saved line, a profile, or this console's choice"),
         ("import", _import, "make a description from terminfo or termcap"),
         ("export", _export, "write a description as terminfo or termcap source"),
-        ("test", _interactive, "try a description on the terminal's own screen"),
+        ("test", _interactive, "show test patterns, and correct the codes that fail"),
         ("detect", _interactive, "ask the terminal what it is"),
     ):
         parsers[name] = commands.add_parser(name, help=purpose, description=purpose)
         parsers[name].set_defaults(run=run)
-    parsers["list"].add_argument("word", nargs="*", metavar="WORD")
-    parsers["check"].add_argument("file", metavar="FILE")
+    parsers["list"].add_argument("word", nargs="*", metavar="WORD", help="part of a name or maker")
+    parsers["check"].add_argument("file", metavar="FILE", help="a file, or a terminal's name")
     for name in ("show", "use", "export"):
-        parsers[name].add_argument("name", metavar="NAME|FILE")
+        parsers[name].add_argument("name", metavar="NAME|FILE", help="a terminal or its file")
     add = parsers["use"].add_argument
-    add("--force", action="store_true", help="even if the port will not open, or TERM disagrees")
+    add("--force", action="store_true", help="save even if the port will not open or TERM differs")
     add("--name", dest="line_name", metavar="NAME", help="a name for the line, which --port takes")
     parsers["forget"].add_argument(
         "which", nargs="+", metavar="WHICH", help="PORT, NAME, console, or profile NAME"
     )
     add_line_options(parsers["use"], to_save=True)
     add = parsers["export"].add_argument
-    add("--format", choices=("terminfo", "termcap"), help="(by the ending of FILE, or terminfo)")
+    add(
+        "--format",
+        choices=("terminfo", "termcap"),
+        help="termcap if FILE ends in .termcap, .tc or .cap (terminfo)",
+    )
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
     add = parsers["import"].add_argument
-    add("source", metavar="TERMINFO-NAME|SOURCE-FILE")
+    add("source", metavar="NAME|SOURCE", help="a terminfo name, or a terminfo or termcap file")
     add("--entry", metavar="NAME", help="which entry of a source file")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not among your terminals")
     add = parsers["test"].add_argument
     add("name", nargs="?", metavar="NAME|FILE", help="by default, the one in use")
-    add("--terminal", metavar="NAME|FILE", help="the same, as the game spells it")
-    add("--quick", action="store_true", help="one pattern for all, and single ones if it is wrong")
+    add("--terminal", metavar="NAME|FILE", help="another way to give NAME or FILE")
+    add("--quick", action="store_true", help="show one combined pattern first")
     parser.set_defaults(commands=list(parsers))
     for name in ("test", "detect"):
         add_line_options(parsers[name])
