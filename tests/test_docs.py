@@ -5,6 +5,7 @@ import shlex
 import shutil
 import socket
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,10 @@ from tests.support.screens import need, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = [
+    f"{name}.md"
+    for name in ("start", "games", "serial", "config", "term", "serve", "troubleshooting")
+]
 
 
 def page(name):
@@ -27,6 +32,20 @@ def page(name):
 
 def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def prose(path):
+    """A page without its code blocks, in which a comment looks like a heading."""
+    return re.sub(r"```.*?```", "", path.read_text(), flags=re.DOTALL)
+
+
+def anchors(path):
+    """The anchors that GitHub makes from a page's headings. It numbers those that repeat."""
+    seen = Counter()
+    for heading in re.findall(r"^#+ (.*)", prose(path), re.MULTILINE):
+        anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        yield f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
+        seen[anchor] += 1
 
 
 @pytest.fixture
@@ -113,6 +132,35 @@ def test_links_and_paths_exist():
         ] == []
 
 
+def test_the_anchors_of_links_exist():
+    broken = []
+    for path in PAGES:
+        for name, anchor in re.findall(r"\]\(([^)#:]*)#([^)]*)\)", prose(path)):
+            target = path.parent / name if name else path
+            if not target.exists() or anchor not in anchors(target):
+                broken.append(f"{path.name}: {name}#{anchor}")
+    assert broken == []
+
+
+def test_the_manual_is_under_10000_words():
+    words = {name: len(page(name).split()) for name in MANUAL}
+    assert sum(words.values()) < 10_000, words
+
+
+@pytest.mark.parametrize("name", MANUAL)
+def test_a_page_of_the_manual_begins_with_a_command(name):
+    opening = re.match(r"# [^\n]+\n\n([^#]*?)```sh\n(.*?)```", page(name), re.DOTALL)
+    assert opening, "no sh block comes before the first section"
+    introduction, commands = opening.groups()
+    assert len(re.findall(r"[.:?!]\s", introduction)) <= 2, "over two sentences come first"
+    assert re.search(r"^(cpm-robots|make play)", commands, re.MULTILINE)
+
+
+def test_no_row_of_a_table_is_over_140_characters():
+    rows = [(path.name, row) for path in PAGES for row in re.findall(r"(?m)^ *\|.*", prose(path))]
+    assert [(name, row) for name, row in rows if len(row) > 140] == []
+
+
 @pytest.mark.parametrize(
     ("manual", "commands"),
     [
@@ -131,6 +179,7 @@ def test_links_and_paths_exist():
                 "autoplay",
                 "edit",
                 "serve",
+                "call",
                 "solve micro",
                 "solve ricochet",
             ],
@@ -146,12 +195,20 @@ def test_the_man_pages_render_and_name_every_option(manual, commands):
     )
     assert shown.stderr == ""
     for words in commands:
-        usage = run(manual.rpartition(".")[0], *words.split(), "--help").stdout
+        usage = run(manual.rpartition(".")[0], *words.split(), "--help", check=True).stdout
         assert [flag for flag in re.findall(r"--[a-z-]+", usage) if flag not in shown.stdout] == []
 
 
 def test_the_table_of_terminals_is_what_their_files_say():
+    text = page("terminals.md")
+    settings = text.partition("## Settings")[2].partition("\n## ")[0].replace("\n  ", " ")
+    notes = {
+        name: note
+        for names, note in re.findall(r"^- (.*?): (.*)", settings, re.MULTILINE)
+        for name in re.findall(r"`(.*?)`", names)
+    }
     for each in map(load, files()):
         flow = "yes" if each.xon_xoff else "no"
-        facts = each.title, f"{each.rows}x{each.columns}", flow, ", ".join(each.aliases), each.notes
-        assert f"| `{each.name}` | {' | '.join(facts)} |" in page("terminals.md")
+        facts = each.title, f"{each.rows}x{each.columns}", flow, ", ".join(each.aliases)
+        assert f"| `{each.name}` | {' | '.join(facts)} |\n" in text
+        assert notes.get(each.name, "") == each.notes
