@@ -1,15 +1,45 @@
-"""The scores subcommand."""
+"""The scores subcommand, which lists and removes scores."""
 
 import argparse
+import contextlib
+import hashlib
+import json
+import sys
+from functools import partial
 
+from ..crt import CrtError
+from ..crt.links.host import system
 from ..engine import scores as score_table
 from ..engine.scores import BEST, MAX_NAME, ScoreEntry
 from ..games import catalog
-from .command import say
+from .command import UnfinishedError, note, say
+
+# The length is fixed: the shortest unique prefix could name another score once its own has gone.
+_ID_LENGTH = 8
+_LONG_ID_LENGTH = 16  # offered if two scores share an ID
 
 
 def scores(args: argparse.Namespace) -> None:
-    entries = [entry for entry in score_table.load() if args.game in (None, entry.game)]
+    removing = args.reset or args.remove is not None
+    if args.all and removing:
+        raise CrtError("--all is for listing; it does not go with --remove or --reset")
+    if args.yes and not removing:
+        raise CrtError("--yes goes with --reset")
+    if args.reset:
+        _reset(args.game, ask=not args.yes)
+    elif args.remove is not None:
+        _remove(args.remove, args.game)
+    else:
+        _list(args)
+
+
+def _of_game(game: str | None, entries: list[ScoreEntry]) -> list[ScoreEntry]:
+    return [entry for entry in entries if game in (None, entry.game)]
+
+
+def _list(args: argparse.Namespace) -> None:
+    with_ids = sys.stdout.isatty()  # Scripts get the rows that they have always had.
+    entries = _of_game(args.game, score_table.load())
     if not entries:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
     tables = score_table.tables(entries)
@@ -20,8 +50,11 @@ def scores(args: argparse.Namespace) -> None:
             continue
         say(f"{game}, {score_table.field_in_words(field)}")
         level_name = catalog.level_name_of(game).lower()
-        shown = enumerate(table if args.all else table[:BEST], 1)
-        say("\n".join(format_row(rank, entry, level_name) for rank, entry in shown))
+        shown = table if args.all else table[:BEST]
+        rows = [format_row(rank, entry, level_name) for rank, entry in enumerate(shown, 1)]
+        if with_ids:
+            rows = [f"{row}  ID {id_of(entry)}" for row, entry in zip(rows, shown, strict=True)]
+        say("\n".join(rows))
         if len(table) > BEST and not args.all:
             say(f"    and {len(table) - BEST} more; --all shows them")
     if earlier_days:
@@ -33,3 +66,64 @@ def format_row(rank: int, entry: ScoreEntry, level_name: str) -> str:
     marks = f" ({', '.join(entry.marks)})" if entry.marks else ""
     name = f"{entry.name[:MAX_NAME]:{MAX_NAME}}"
     return f"{rank:3} {entry.score:6}  {name} {entry.date}{level}{marks}".replace("\n", " ")
+
+
+def id_of(entry: ScoreEntry, length: int = _ID_LENGTH) -> str:
+    """A hash of the entry. It is not stored, so the files of every release have IDs."""
+    fields = [entry.game, entry.field, entry.score, entry.name, entry.date, entry.id]
+    return hashlib.sha256(json.dumps(fields).encode()).hexdigest()[:length]
+
+
+def _describe(entry: ScoreEntry) -> str:
+    table = f"{entry.game}, {score_table.field_in_words(entry.field)}"
+    return f"{entry.score} by {entry.name[:MAX_NAME]} ({table})".replace("\n", " ")
+
+
+def _count(entries: list[ScoreEntry], game: str | None) -> str:
+    return f"{len(entries)} score{'s' * (len(entries) != 1)} of {game or 'all games'}"
+
+
+def _with_id(typed: str, game: str | None, entries: list[ScoreEntry]) -> list[ScoreEntry]:
+    """The entry that an ID names, with any copies of it. Raises CrtError."""
+    wanted = typed.strip().lower()
+    length = max(len(wanted), _ID_LENGTH)
+    found = [entry for entry in _of_game(game, entries) if id_of(entry, length) == wanted]
+    if not found:
+        raise CrtError(
+            f"no score{f' of {game}' if game else ''} has the ID {typed[:40]!r}\n"
+            f"On a terminal, 'cpm-robots scores --all' ends each row with an ID of {_ID_LENGTH} "
+            "characters."
+        )
+    choices = {id_of(entry, _LONG_ID_LENGTH): entry for entry in found}
+    if len(choices) > 1:
+        rows = [f"  {long_id}  {_describe(entry)}" for long_id, entry in choices.items()]
+        raise CrtError("\n".join([f"{len(rows)} scores have the ID {wanted}; give one of:", *rows]))
+    return found
+
+
+def _remove(typed: str, game: str | None) -> None:
+    if removal := score_table.remove(partial(_with_id, typed, game)):
+        say(f"Removed {_describe(removal.entries[0])}.\nKept in {removal.kept_in}")
+
+
+def _reset(game: str | None, *, ask: bool) -> None:
+    if ask and not (system.is_terminal(0) and system.is_terminal(2)):
+        raise CrtError("--reset has no terminal to ask on; add --yes to remove the scores")
+    entries = _of_game(game, score_table.load())
+    # The table is not locked during the question, so that games can go on entering scores.
+    if entries and ask and not _agrees(f"Remove {_count(entries, game)}? A copy is kept."):
+        raise UnfinishedError("nothing was removed")
+    if entries and (removal := score_table.remove(partial(_of_game, game))):
+        say(f"Removed {_count(removal.entries, game)}.\nKept in {removal.kept_in}")
+    else:
+        say(f"No scores to remove{f' for {game}' if game else ''}.")
+
+
+def _agrees(question: str) -> bool:
+    answer = b""
+    with contextlib.suppress(KeyboardInterrupt):
+        print(f"{question} (y/N) ", end="", file=sys.stderr, flush=True)
+        answer = sys.stdin.buffer.readline()  # As bytes, so that no answer fails to decode.
+    if not answer.endswith(b"\n"):
+        note("")
+    return answer.strip().lower() in (b"y", b"yes")

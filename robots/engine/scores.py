@@ -12,7 +12,7 @@ import threading
 import time
 import zlib
 from bisect import bisect_left, insort
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ from .savefile import StoredFileError
 FORMAT = 1
 MAX_NAME = 16
 BEST = 10  # how many entries a table shows
-ASIDE_PREFIX = "scores-damaged-"  # starts the new name of a damaged file
+ASIDE_PREFIX = "scores-"  # starts the name of a damaged file, or of one with removed scores
 DAILY = "daily"  # the mark on the score of a daily puzzle
 PRACTISED = "practised"  # the further mark on every try at that puzzle after the first
 _NOT_SAVED = "Score not saved"
@@ -49,6 +49,13 @@ class Ranked(NamedTuple):
 
     rank: int
     entry: ScoreEntry
+
+
+class Removal(NamedTuple):
+    """The scores that were taken out of the table, and the file that now holds them."""
+
+    entries: list[ScoreEntry]
+    kept_in: Path
 
 
 class _DamagedError(StoredFileError):
@@ -89,17 +96,50 @@ def add(entry: ScoreEntry) -> list[str]:
             try:
                 lines = _lines(_read())
             except _DamagedError:
-                stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-                renamed = path.rename(path.with_name(f"{ASIDE_PREFIX}{stamp}.json"))
+                renamed = path.rename(_new_aside_file("damaged"))
                 warnings.append(f"Damaged scores set aside as {renamed.name}")
                 lines = []
             replaced = _line_ending(entry.id)
             lines = [line for line in lines if not line.endswith(replaced)]
             insort(lines, _line(entry), key=_line_key)
-            _write(lines)
+            _write(path, lines)
     except (OSError, StoredFileError) as error:
         warnings.append(f"{_NOT_SAVED}: {getattr(error, 'strerror', None) or error}")
     return warnings
+
+
+def remove(choose: Callable[[list[ScoreEntry]], list[ScoreEntry]]) -> Removal | None:
+    """Move the entries that `choose` picks to a new score file. Returns None if it picks none.
+
+    Raises StoredFileError, and then the table is as it was.
+    """
+    try:
+        with locked(lock_file()):
+            entries = sorted(_parse(_read()), key=_sort_key)
+            chosen = choose(entries)
+            if not chosen:
+                return None
+            kept_in, gone = _new_aside_file("removed"), set(chosen)
+            _write(kept_in, [_line(entry) for entry in entries if entry in gone])
+            try:
+                _write(table_file(), [_line(entry) for entry in entries if entry not in gone])
+            except OSError:
+                kept_in.unlink()
+                raise
+            return Removal(chosen, kept_in)
+    except OSError as error:
+        raise StoredFileError(
+            f"cannot write to {data_folder()}: {error.strerror}; nothing was removed"
+        ) from None
+
+
+def _new_aside_file(kind: str) -> Path:
+    """A name beside the table that no file has. The caller must hold the lock."""
+    while True:
+        stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+        path = table_file().with_name(f"{ASIDE_PREFIX}{kind}-{stamp}.json")
+        if not os.path.lexists(path):
+            return path
 
 
 def failure_in(warnings: Iterable[str]) -> str:
@@ -119,7 +159,7 @@ def _reformat() -> None:
     with contextlib.suppress(OSError, StoredFileError), locked(lock_file()):
         data = _read()
         if data is not None and _checked_body(data) is None:
-            _write(_lines(data))
+            _write(table_file(), _lines(data))
 
 
 def _read() -> bytes | None:
@@ -131,9 +171,9 @@ def _read() -> bytes | None:
         raise StoredFileError(f"cannot read {table_file()}: {error.strerror}") from None
 
 
-def _write(lines: list[bytes]) -> None:
+def _write(path: Path, lines: list[bytes]) -> None:
     body = _SEPARATOR.join(lines)
-    write_atomically(table_file(), b"".join((_first_line(body), body, _CLOSING)))
+    write_atomically(path, b"".join((_first_line(body), body, _CLOSING)))
 
 
 def _first_line(body: bytes) -> bytes:

@@ -1,21 +1,20 @@
 """The main menu: the games, today's puzzle, scores, replays and the unfinished games."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
 from ..engine import scores
 from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
-from ..engine.scores import PRACTISED
 from ..games import catalog
 from ..ui.menu import Item, MenuRow
-from ..ui.score_page import GO_BACK, ScorePage, ScoreReport
 from .boards import show_boards
 from .host import MenuHost, push_menu
 from .options import show_options
 from .replay import Recording, start_replay
+from .score_tables import show_tables as show_tables
 from .summary import MENU_DATE, summarise
 
 
@@ -91,29 +90,3 @@ def _watch(host: MenuHost, path: Path) -> str | None:
 
 def _show_scores(host: MenuHost) -> str | None:
     return host.attempt(lambda: show_tables(host, scores.tables(scores.load())))
-
-
-def show_tables(
-    host: MenuHost, tables: Mapping[tuple[str, str], Sequence[scores.ScoreEntry]]
-) -> str | None:
-    """Show a menu of score tables, which are keyed by game and field."""
-    if not tables:
-        return "No scores yet"
-    rows = []
-    for game, field in sorted(tables, key=lambda name: (scores.is_daily(name[1]), name)):
-        best = tables[game, field][: scores.BEST]
-        about = f"{scores.field_in_words(field)}; best {best[0].score}, by {best[0].name}"
-        if PRACTISED in best[0].marks:
-            about += f" ({PRACTISED})"
-        rows.append(Item(game, partial(_show_table, host, best), about))
-    push_menu(host, "Scores", lambda: rows)
-    return None
-
-
-def _show_table(host: MenuHost, best: Sequence[scores.ScoreEntry]) -> None:
-    game, field = best[0].game, best[0].field
-    table = [scores.Ranked(*each) for each in enumerate(best, 1)]
-    title = f"{game}, {scores.field_in_words(field)}"
-    report = ScoreReport(title, [], table, catalog.level_name_of(game))
-    actions = dict.fromkeys(("enter", " ", "q", "escape"), host.close_top)
-    host.scenes.append(ScorePage(host.display, report, GO_BACK, actions))

@@ -38,6 +38,14 @@ class Preferences(NamedTuple):
     offer_size: bool = True  # whether the menu offers a choice of the field's size
 
 
+class DailyTries(NamedTuple):
+    """What a user's saves hold of one day's puzzle."""
+
+    date: str
+    tried: bool
+    unfinished: Path | None
+
+
 def _game_of(match: AnyMatch) -> AnyGame:
     return catalog.find(match.setup.game)
 
@@ -175,12 +183,18 @@ class Session:
 
     def begin_daily(self) -> None:
         """Start today's puzzle, or resume a try at it. Options do not apply. Raises SetupError."""
+        self._enter_daily(self._find_daily_tries())
+
+    def _find_daily_tries(self) -> DailyTries:
+        """This reads the saves and changes nothing, so it may run in another thread."""
         today = catalog.today()
         tries = self._own_tries(scores.daily_field(today))
-        unfinished = next(filter(is_resumable, tries), None)
-        if unfinished and self.choose_save(unfinished) is None:
+        return DailyTries(today, bool(tries), next(filter(is_resumable, tries), None))
+
+    def _enter_daily(self, tries: DailyTries) -> None:
+        if tries.unfinished and self.choose_save(tries.unfinished) is None:
             return
-        match = self._autosave(catalog.daily_match(today, self._player, practised=bool(tries)))
+        match = self._autosave(catalog.daily_match(tries.date, self._player, practised=tries.tried))
         self._introduce(match, partial(self._enter, match))
 
     def _own_tries(self, puzzle: str) -> list[Path]:
@@ -358,7 +372,8 @@ class Session:
 
     def finish(self) -> None:
         """Leave a game that is over: show the scores, and offer another game."""
-        from ..ui.score_page import PLAY_AGAIN, ScorePage, ScoreReport
+        from ..ui.score_page import PLAY_AGAIN, ScoreReport
+        from .score_tables import LiveScorePage
 
         match = self.match
         assert match is not None
@@ -374,11 +389,12 @@ class Session:
         self._retry_score(match)
         field, own_id = _field_of(match), match.path.stem if match.path else ""
         reached = f"{game.level_name.lower()} {game.level(match.state)}"
-        paragraphs, table = [f"It ended in {reached}."], []
+        paragraphs = [f"It ended in {reached}."]
+        table: Callable[[], list[scores.Ranked]] = list
         if (score := match.rules.score(match.state)) is not None:
             best = f"The best scores, {scores.field_in_words(field)}:"
             try:
-                table = scores.ranking(game.name, field, own_id)
+                table = self._ranking(game.name, field, own_id)
             except StoredFileError as error:
                 best = self.explain(error)
             paragraphs = [f"Your score: {score}, in {reached}", best]
@@ -390,8 +406,17 @@ class Session:
             **dict.fromkeys(("n", "q"), self.quit),
             **dict.fromkeys(("o", "tab"), self.show_menu),
         }
-        report = ScoreReport(f"{game.title}: game over", paragraphs, table, game.level_name, own_id)
-        self.scenes[:] = [ScorePage(self.display, report, PLAY_AGAIN, actions)]
+
+        def report() -> ScoreReport:
+            title = f"{game.title}: game over"
+            return ScoreReport(title, paragraphs, table(), game.level_name, own_id)
+
+        self.scenes[:] = [LiveScorePage(self.display, report, PLAY_AGAIN, actions)]
+
+    def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[scores.Ranked]]:
+        """A quick function that gives the table to show after a game. Raises StoredFileError."""
+        table = scores.ranking(game, field, own_id)
+        return lambda: table
 
     def _play_again(self, match: AnyMatch) -> str | None:
         game = _game_of(match)

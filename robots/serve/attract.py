@@ -1,6 +1,7 @@
 """Attract mode: what a station shows while it has no visitor."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle
 
 from ..crt import Frame
@@ -10,10 +11,10 @@ from ..crt.links.host import system
 from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
+from ..menu.score_tables import LiveScorePage, ScoreScene, Tables, table_report
 from ..ui.game_scene import View
 from ..ui.pages import Page, text_width
 from ..ui.scene import Scene, Size, fits
-from ..ui.score_page import ScorePage, ScoreReport
 from ..ui.theme import Theme
 from .context import ServerContext
 from .demos import Demo
@@ -69,18 +70,16 @@ class _TitleScene(_AttractScene):
         page.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
 
 
-class _ScoresScene(_AttractScene):
+class _ScoresScene(_AttractScene, ScoreScene):
     """A screen with the best scores of one game and field."""
 
     def __init__(
-        self, endpoint: Endpoint, on_end: Callable[[], None], best: list[scores.ScoreEntry]
+        self, endpoint: Endpoint, on_end: Callable[[], None], tables: Tables, game: str, field: str
     ) -> None:
         super().__init__(endpoint, on_end)
-        game = best[0].game
         name = catalog.find(game).title if game in catalog.NAMES else game
-        table = [scores.Ranked(*each) for each in enumerate(best, 1)]
-        standings = ScoreReport(f"The best scores: {name}", [], table, catalog.level_name_of(game))
-        self._page = ScorePage(endpoint, standings, [INVITATION], {})
+        report = partial(table_report, f"The best scores: {name}", tables, game, field)
+        self._page = LiveScorePage(endpoint, report, [INVITATION], {})
 
     def draw(self, frame: Frame) -> None:
         self._page.draw(frame)
@@ -175,8 +174,8 @@ class AttractMode:
         if not names:
             return None
         self._tables_shown += 1
-        best = tables[names[self._tables_shown % len(names)]]
-        return _ScoresScene(self._endpoint, self.next_scene, best)
+        game, field = names[self._tables_shown % len(names)]
+        return _ScoresScene(self._endpoint, self.next_scene, tables, game, field)
 
 
 def _demo_order() -> list[str]:

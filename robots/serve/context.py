@@ -9,8 +9,10 @@ from typing import Protocol
 
 from ..crt.endpoint import Endpoint
 from ..engine.jobs import Callback, JobRunner, Result
+from ..engine.scores import Ranked
 from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue
-from ..menu.session import Session
+from ..menu.score_tables import ScoreScene, best_of
+from ..menu.session import DailyTries, Session
 from ..ui.menu import Item
 from ..ui.scene import Scene
 from .demos import DemoCache
@@ -51,6 +53,7 @@ class StationInterface(Protocol):
 class BaseVisit(Session, ABC):
     """The part of a `Visit` that the context and the lobby use, declared here to avoid a cycle."""
 
+    context: "ServerContext"
     code: str
     initials: str
     station: StationInterface
@@ -74,11 +77,25 @@ class BaseVisit(Session, ABC):
         turn. If the visit has ended meanwhile, it passes the result to `discard` instead.
         """
 
+    def begin_daily(self) -> None:
+        """Looking for earlier tries reads the saves, so it is done in the disk's thread."""
+
+        def enter(tries: DailyTries) -> None:
+            if refusal := self.attempt(partial(self._enter_daily, tries)):
+                self.show_notice("The puzzle cannot be played here", refusal)
+
+        then = self.show_wait_notice("Today's puzzle is being fetched.", enter)
+        self.context.disk.submit(self._find_daily_tries, then)
+
+    def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[Ranked]]:
+        """The copy in memory will do, since a visitor's score is kept only if among the best."""
+        return partial(best_of, self.context.scoreboard.tables, game, field)
+
 
 class ServerContext(LoopTask):
     """The loop, limits, visits, workers and storage that all stations share.
 
-    It is also a task, which enforces the disk limit and reloads the scores once a minute.
+    It is also a task, which enforces the disk limit once a minute.
     """
 
     def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
@@ -102,8 +119,15 @@ class ServerContext(LoopTask):
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
         self.code_attempts = CodeAttemptLimiter(limits)
-        self.scoreboard = Scoreboard(limits.scores, self.disk, partial(self.post_log, "scores"))
+        report = partial(self.post_log, Scoreboard.name)
+        self.scoreboard = Scoreboard(limits.scores, self.disk, report, self._redraw_scores)
+        self.loop.add(self.scoreboard)
         self.demos = DemoCache(self.new_job_runner, partial(log, "attract mode"))
+
+    def _redraw_scores(self) -> None:
+        for station in [*self.attracting, *(visit.station for visit in self.visits.values())]:
+            if isinstance(station.scene, ScoreScene):
+                station.refresh()
 
     def post_log(self, subject: str, message: str) -> None:
         """Log a message from any thread."""
@@ -127,7 +151,6 @@ class ServerContext(LoopTask):
     def turn(self, now: float, readable: bool) -> None:
         self.due = now + _SWEEP_SECONDS
         self.storage.sweep()
-        self.scoreboard.refresh()
 
     def close(self) -> None:
         self._quick.close()

@@ -2,25 +2,49 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..engine import scores
 from ..engine.jobs import Callback, JobRunner
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.scores import BEST, PRACTISED, ScoreEntry
-from ..menu.daily import puzzle_of, saved_tries
+from ..menu.daily import puzzle_of
+from .loop import LoopTask
+
+_POLL_SECONDS = 1
 
 
-class Scoreboard:
-    """A copy in memory of the best scores. Their file is read and written outside the loop."""
+class _Snapshot(NamedTuple):
+    """What the server needs of the score file."""
 
-    def __init__(self, max_entries: int, disk: JobRunner, report: Callable[[str], None]) -> None:
+    tables: dict[tuple[str, str], list[ScoreEntry]]
+    total: int
+
+
+class Scoreboard(LoopTask):
+    """A copy in memory of the best scores, which follows their file and is never written to it.
+
+    The file is polled, read and written in the disk's thread.
+    """
+
+    name = "scores"
+
+    def __init__(
+        self,
+        max_entries: int,
+        disk: JobRunner,
+        report: Callable[[str], None],
+        on_change: Callable[[], None],
+    ) -> None:
         self._max_entries, self._disk, self._report = max_entries, disk, report
-        # The best ten, by game and field.
+        self._on_change = on_change
+        # The best ten, by game and field. Open pages hold this, so the loop changes it in place.
         self.tables: dict[tuple[str, str], list[ScoreEntry]] = {}
         self._count = 0
-        self._version: object = None  # the file's time and size when it was last read
-        self._load()
+        self._version: object = None  # the file's inode, time and size when it was last read
+        self._polling = False
+        self._adopt(self._read_if_changed())
 
     def qualifies(self, entry: ScoreEntry) -> bool:
         """Whether the score would be among the best ten."""
@@ -35,42 +59,61 @@ class Scoreboard:
         """Enter a score, and tell `then` whether that succeeded. A failure is also reported."""
         whose = f"({entry.name}, {entry.score} at {entry.game})"
 
-        def write() -> bool:
+        def write() -> tuple[bool, _Snapshot | None]:
             warnings = scores.add(entry)
             for warning in warnings:
                 self._report(f"{warning} {whose}")
                 self._version = "unknown"  # Reading the file again corrects the count.
-            self._load()
-            return not scores.failure_in(warnings)
+            return not scores.failure_in(warnings), self._read_if_changed()
+
+        def written(outcome: tuple[bool, _Snapshot | None]) -> None:
+            entered, snapshot = outcome
+            self._adopt(snapshot)
+            then(entered)
 
         if self.is_full:
             self._report(f"Score not saved: the table has {self._count} entries {whose}")
             then(False)
         else:
             self._count += 1
-            self._disk.submit(write, then)
+            self._disk.submit(write, written)
 
-    def refresh(self) -> None:
-        """Load any scores that other processes have entered."""
-        self._disk.submit(self._load)
+    def turn(self, now: float, readable: bool) -> None:
+        """Look for what other processes have entered or removed."""
+        self.due = now + _POLL_SECONDS
+        if not self._polling:  # Polls must not pile up behind a slow disk.
+            self._polling = True
+            self._disk.submit(self._poll, self._adopt)
 
-    def _load(self) -> None:
-        """Runs in the disk's thread, so it replaces `tables` and never changes it in place."""
+    def _poll(self) -> _Snapshot | None:
+        self._polling = False
+        return self._read_if_changed()
+
+    def _adopt(self, snapshot: _Snapshot | None) -> None:
+        if snapshot is None:
+            return
+        self._count = snapshot.total
+        if snapshot.tables != self.tables:
+            self.tables.clear()
+            self.tables.update(snapshot.tables)
+            self._on_change()
+
+    def _read_if_changed(self) -> _Snapshot | None:
         try:
             status = scores.table_file().stat()
-            version: object = status.st_mtime_ns, status.st_size
+            version: object = status.st_ino, status.st_mtime_ns, status.st_size
         except OSError:
             version = None
         if version == self._version:
-            return
+            return None
         self._version = version
         try:
             entries = scores.load()
         except StoredFileError as error:
             entries = []
             self._report(str(error))
-        self.tables = {name: table[:BEST] for name, table in scores.tables(entries).items()}
-        self._count = len(entries)
+        best = {name: table[:BEST] for name, table in scores.tables(entries).items()}
+        return _Snapshot(best, len(entries))
 
 
 class DailyAttempts:
@@ -84,14 +127,14 @@ class DailyAttempts:
             self._puzzles[match.path.stem] = puzzle
 
     def marked(
-        self, entry: ScoreEntry, saves: Iterable[Path], same_initials: Sequence[ScoreEntry]
+        self, entry: ScoreEntry, _saves: Iterable[Path], same_initials: Sequence[ScoreEntry]
     ) -> ScoreEntry:
         """The entry, marked as practised if the visitor has seen another game of its puzzle.
 
-        `same_initials` are the entries of its table that have the visitor's initials.
+        `same_initials` are the entries of its table that have the visitor's initials. Earlier
+        tries under the same code are not looked for: they marked the game when it began.
         """
         games = {game for game, puzzle in self._puzzles.items() if puzzle == entry.field}
-        games.update(path.stem for path in saved_tries(entry.field, saves))
         games.update(other.id for other in same_initials)
         if games <= {entry.id} or PRACTISED in entry.marks:
             return entry
