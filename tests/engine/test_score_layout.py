@@ -85,7 +85,7 @@ def test_every_option_of_a_game_is_marked_or_has_a_reason_not_to_be():
 
 
 def test_the_manual_names_the_marked_options():
-    manual = (Path(__file__).parents[2] / "docs/playing.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/rules.md").read_text()
     named = re.findall(r"`--([\w-]+)`", re.search(r"A score is marked[^.]*", manual)[0])
     marks = [mark for game in catalog.games() for mark in game.marks(dict.fromkeys(OPTIONS, 2))]
     assert named == list(dict.fromkeys(marks))
