@@ -57,14 +57,14 @@ def check_without_opening(args: argparse.Namespace) -> None:
 
 
 def _check_address(name: str) -> None:
-    from ..crt.links.address import AddressError, parse
+    from ..crt.links.address import TELNET_FORM, AddressError, parse
     from ..crt.links.telnet import telnet_address
 
     try:
         if name.lower().startswith("telnet://"):
             telnet_address(name)
         else:
-            parse(name)
+            parse(name, [TELNET_FORM])
     except AddressError as error:
         raise CrtError(str(error)) from None  # It is a wrong call, as no line was opened.
 

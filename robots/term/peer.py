@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..crt import Line, LineError
 from ..crt.draw.frame import Size
 from ..crt.errors import RefusedSettingError
-from ..crt.links.address import AddressError
+from ..crt.links.address import TELNET_FORM, AddressError, parse
 from ..crt.links.link import Backoff, Link
 
 _MOST_UNSENT = 4 * 1024 * 1024
@@ -129,6 +129,7 @@ class Connection(Peer):
             return TelnetClient(self._settings.port, self._terminal, self._size)
         from ..crt.links.serial_line import open_line
 
+        parse(self._settings.port, [TELNET_FORM])  # The error of `open_line` would omit telnet.
         try:
             return open_line(self._settings, dict(self._modem))
         except RefusedSettingError:  # `_adopt` finds which setting it is.

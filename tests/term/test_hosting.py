@@ -179,6 +179,8 @@ def test_it_does_not_wake_when_idle(term):
         ("--escape x", 2, "control key"),
         ("--capture . -- sh", 2, "cannot write the capture"),
         ("--log same --capture ./same", 2, "same is the log"),
+        ("--connect telent://127.0.0.1", 2, "name a device, telnet://HOST[:PORT], socket://"),
+        ("--port telnet://127.0.0.1 --terminal vt100", 2, "name a device, socket://"),
         ("--raw --connect loop://", 2, "--raw is for a command"),
         ("--log . -- sh", 2, "cannot write the log"),
         ("--emulate vt52 --baud 3", 2, "baud rate"),

@@ -134,7 +134,7 @@ def test_replacing_quotes_the_old_profile(save):
         ("--save-profile bbs --framing 9", "as in 8N1"),
         ("--save-profile bbs --connect host:23", "needs socket://"),
         ("--save-profile bbs --connect telnet://127.0.0.1:99999", "telnet://HOST[:PORT]"),
-        ("--save-profile bbs --connect htp://127.0.0.1", "has no htp://"),
+        ("--save-profile bbs --connect htp://127.0.0.1", "htp:// here); name a device, telnet://"),
         ("--save-profile bbs --log a --capture a", "is the log"),
         ("--save-profile bbs --directory gone", "there is no folder gone"),
         ("--save-profile bbs -- \udcff", "must be UTF-8"),

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
@@ -11,6 +11,7 @@ import serial
 from ..errors import CrtError, LineError
 from .host import system
 
+TELNET_FORM = "telnet://HOST[:PORT]"  # not one of pyserial's; telnet.py opens it
 _LONGEST = 1024
 _LOGGING = "debug|info|warning|error"
 _ANYTHING = ".*"
@@ -57,7 +58,8 @@ class Address:
     options: Mapping[str, str] = field(default_factory=dict)
 
 
-def parse(port: str) -> Address:
+def parse(port: str, other_forms: Sequence[str] = ()) -> Address:
+    """`other_forms` are URLs that the caller opens itself, to suggest for an unknown scheme."""
     if not port or len(port) > _LONGEST or "\0" in port:
         raise AddressError(f"{port[:64]!r} is no port; name a device such as {system.EXAMPLE_PORT}")
     scheme, is_url, rest = port.partition("://")
@@ -65,7 +67,7 @@ def parse(port: str) -> Address:
         return Address(device=port)
     scheme = scheme.lower()
     if scheme not in _OPTIONS:
-        return _other_url(port, scheme)
+        return _other_url(port, scheme, other_forms)
     try:
         return _known_url(scheme, rest)
     except _UrlError as fault:
@@ -127,12 +129,13 @@ def _check_pattern(pattern: str) -> None:
         raise _UrlError("the pattern is no regular expression") from None
 
 
-def _other_url(url: str, scheme: str) -> Address:
+def _other_url(url: str, scheme: str, other_forms: Sequence[str]) -> Address:
     """A URL for a handler that was added to pyserial, which alone can judge it."""
     if scheme == "cp2110":
         cure = "it needs the hidapi package and the adapter's path"
     else:
-        cure = f"name a device, {_FORMS['socket']} or rfc2217://HOST:PORT"
+        forms = ", ".join([*other_forms, _FORMS["socket"]])
+        cure = f"name a device, {forms} or rfc2217://HOST:PORT"
     try:
         serial.serial_for_url(url, do_not_open=True)
     except (ValueError, OSError):

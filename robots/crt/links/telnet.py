@@ -13,7 +13,7 @@ from telnetlib3 import telopt
 from telnetlib3.stream_writer import TelnetWriter
 
 from ..errors import LineError
-from .address import Address, AddressError, parse
+from .address import TELNET_FORM, Address, AddressError, parse
 from .link import Link
 from .sockets import SocketChannel, connect
 
@@ -187,7 +187,7 @@ def telnet_address(url: str) -> Address:
         return parse(f"socket://{place}")
     except AddressError:
         raise AddressError(
-            f"cannot open {url[:200]}; check the address against telnet://HOST[:PORT]"
+            f"cannot open {url[:200]}; check the address against {TELNET_FORM}"
         ) from None
 
 
