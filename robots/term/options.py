@@ -19,15 +19,18 @@ if TYPE_CHECKING:
 _NAME = "cpm-robots-term"
 _INTERRUPTED = 128 + signal.SIGINT
 _EPILOG = f"""\
---baud, --framing and --flow are those of --connect, else of --port, else of the
-emulated terminal, else of this console. Ctrl-] opens the menu.
+--baud, --framing and --flow apply to the first of these that is in use:
+--connect, --port or --serial, --emulate, this console. With --connect, there is
+no flow control unless you give --flow.
+
+Ctrl-] opens the menu, and Ctrl-] Q quits. Defaults are in parentheses.
 
 examples:
   {_NAME} --emulate kaypro --raw -- ./RunCPM
   {_NAME} --emulate syncterm --connect telnet://bbs.example.org
   {_NAME} --save-profile rc2014 --connect /dev/ttyUSB0 --baud 115200
   {_NAME} --profile rc2014
-  {_NAME} --serial -- htop"""
+  {_NAME} --port /dev/ttyUSB0 --terminal adm3a --arrows always -- mc"""
 _milliseconds = number_between(0, 10_000)
 
 
@@ -64,15 +67,20 @@ def _parser() -> CommandParser:
     add = parser.add_argument_group("a command").add_argument
     add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="what to run (your shell)")
     add("--directory", type=Path, metavar="DIR", help="the folder in which it runs")
-    add("--raw", action="store_true", help="its pty does not turn LF into CR LF")
+    add("--raw", action="store_true", help="do not turn its LF into CR LF; for CP/M emulators")
     add = parser.add_argument_group("a machine, in place of a command").add_argument
     add("--connect", metavar="DEVICE|URL", help="a port, socket://, rfc2217:// or telnet://")
-    add("--reconnect", action="store_true", help="wait for a lost line, and redraw")
+    add("--reconnect", action="store_true", help="wait for a missing or lost line")
     add("--dtr", type=str.lower, choices=("on", "off"), help="DTR, once the port is open (on)")
     add("--rts", type=str.lower, choices=("on", "off"), help="RTS, once the port is open (on)")
     add = parser.add_argument_group("the terminals").add_argument
     add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
-    add("--newline", type=str.lower, choices=("lf", "cr", "crlf"), help="how its lines end")
+    add(
+        "--newline",
+        type=str.lower,
+        choices=("lf", "cr", "crlf"),
+        help="the machine's line end (crlf)",
+    )
     add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")
     add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
     add_line_options(parser, emulate_apart=True)
@@ -84,7 +92,8 @@ def _parser() -> CommandParser:
         "--arrows",
         type=str.lower,
         choices=("wordstar", "always"),
-        help="arrows send ^E ^X ^S ^D; or count as arrows even where they send a control code",
+        help="wordstar: the arrows send ^E ^X ^S ^D. always: needed on a real terminal whose "
+        "arrows send control codes, such as an ADM-3A",
     )
     add(
         "--key",
@@ -95,7 +104,9 @@ def _parser() -> CommandParser:
         help="what a key sends, such as f1=^KD; may be repeated",
     )
     add("--echo", action="store_true", help="show what is typed, for a half-duplex machine")
-    add = parser.add_argument_group("files and pastes").add_argument
+    add = parser.add_argument_group(
+        "files and pastes", "The two delays apply when a text file or a paste is typed."
+    ).add_argument
     add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
     add("--capture", type=Path, metavar="FILE", help="add the machine's exact bytes to this file")
     add(
@@ -105,8 +116,8 @@ def _parser() -> CommandParser:
         default="xmodem",
         help="how the menu sends and receives files (xmodem)",
     )
-    add("--char-delay", type=_milliseconds, metavar="MS", help="in a text file or a paste (10)")
-    add("--line-delay", type=_milliseconds, metavar="MS", help="after a line (100)")
+    add("--char-delay", type=_milliseconds, metavar="MS", help="pause after each character (10)")
+    add("--line-delay", type=_milliseconds, metavar="MS", help="pause after each line (100)")
     add_profile_options(parser)
     return parser
 
