@@ -153,7 +153,7 @@ def test_a_terminal_lists_the_ids_of_a_released_table(console, call, release):
     assert scores.load() == []
 
 
-@pytest.mark.exhaustive_except("yes", "ctrl-c")
+@pytest.mark.exhaustive_except("yes")
 @pytest.mark.parametrize(
     "answer",
     ["y\r", "\r", "no\r", "\x04", "\x03"],

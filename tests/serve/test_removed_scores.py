@@ -39,6 +39,7 @@ def test_open_pages_and_attract_mode_follow_a_removal_and_a_reset(harness):
     page.press("\r", "[q back]").type("\r+a\x1b[B").press("q", MENU)
 
 
+@pytest.mark.exhaustive
 def test_a_score_leaves_its_game_over_page_and_does_not_come_back(harness):
     caller = open_puzzle(arrive(harness.start()))
     caller.press(ROUTE, "Press Return").press("\r", "You scored 10").press("\r", "Initials")
