@@ -173,7 +173,7 @@ def _parser() -> CommandParser:
     add(
         "--format",
         choices=("terminfo", "termcap"),
-        help="termcap if FILE ends in .termcap, .tc or .cap (terminfo)",
+        help="by default terminfo, or termcap if FILE ends in .termcap, .tc or .cap",
     )
     add("-o", "--output", type=Path, metavar="FILE", help="write here, not to standard output")
     add = parsers["import"].add_argument
