@@ -33,7 +33,8 @@ _COMMANDS = {
     "autoplay GAME": "let the bot play a chase game, with no screen",
     "solve micro|ricochet": "find a shortest route",
     "edit GAME FILE": "enter your own micro or ricochet board",
-    "serve": "run saved lines and telnet callers, unattended",
+    "serve": "run saved lines and callers, unattended",
+    "call FILE": "join a server's socket, for sshd or ttyd",
 }
 
 

@@ -192,6 +192,12 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Serve every line that CONFIG saved, and callers, until it is stopped."
     add = parser.add_argument
     add("--telnet", metavar="[HOST:]PORT", help="answer callers; HOST is 127.0.0.1 unless given")
+    add(
+        "--socket",
+        type=Path,
+        metavar="FILE",
+        help="answer 'cpm-robots call' on this Unix socket; its owner and group may call",
+    )
     # Each caller has a socket and a save open, and select() cannot watch descriptors above 1023.
     callers = number_between(1, 400)
     add("--callers", type=callers, metavar="N", help="the most at once (100)")
@@ -206,6 +212,16 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
     add("--log", action="store_true", help="log plainly, even on a terminal")
 
 
+def _call_options(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Join a server from this terminal. It is for sshd and ttyd to run: "
+        "it has no escape key, menu or access to files."
+    )
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="the socket of 'serve --socket'")
+    add("--from", dest="address", help="the caller's IP address (the one in SSH_CONNECTION)")
+
+
 # The function that adds each subcommand's options. The subcommand NAME runs the function NAME in
 # the module NAME, unless its options set a default called `function`.
 _SUBCOMMANDS = {
@@ -216,6 +232,7 @@ _SUBCOMMANDS = {
     "solve": _solve_options,
     "edit": _edit_options,
     "serve": _serve_options,
+    "call": _call_options,
 }
 _WITH_OWN_HELP = ("play", "replay", "autoplay", "edit")  # The others' pages are argparse's.
 

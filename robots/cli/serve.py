@@ -9,6 +9,7 @@ import sys
 from .. import settings
 from ..crt import CrtError
 from ..crt.links.host import system
+from ..crt.links.unix_socket import listening_at
 from ..crt.textfile import cause
 from ..serve.callers import listen
 from ..serve.console import PlainLog, RecentLog, StatusScreen
@@ -45,9 +46,9 @@ def _limits(args: argparse.Namespace) -> Limits:
 def serve(args: argparse.Namespace) -> None:
     address = None if args.telnet is None else _parse_address(args.telnet)
     lines = settings.load().lines
-    if not lines and not address:
+    if not lines and not address and not args.socket:
         raise CrtError(
-            "there is nothing to serve; add --telnet 2323, or save a line with: "
+            "there is nothing to serve; add --telnet 2323 or --socket FILE, or save a line with: "
             "cpm-robots-config use NAME --port DEVICE"
         )
     on_terminal = system.is_terminal(0) and system.is_terminal(1) and not args.log
@@ -60,11 +61,13 @@ def serve(args: argparse.Namespace) -> None:
         except OSError as error:  # Games can be played even where nothing can be stored.
             path = settings.server_pid_file()
             note(f"Cannot lock {path}: {cause(error)}. A second server would not be refused.")
-        listener = cleanup.enter_context(listen(*address)) if address else None
+        listeners = [cleanup.enter_context(listen(*address))] if address else []
+        if args.socket:
+            listeners.append(cleanup.enter_context(listening_at(args.socket)))
         recent = RecentLog()
         log = recent if console else cleanup.enter_context(contextlib.closing(PlainLog()))
         cleanup.callback(log, "server", "stopped")
-        server = cleanup.enter_context(Server(lines, listener, _limits(args), log))
+        server = cleanup.enter_context(Server(lines, listeners, _limits(args), log))
         if console:
             server.loop.add(StatusScreen(server, console, recent))
         sys.setswitchinterval(_SWITCH_SECONDS)

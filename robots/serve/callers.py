@@ -1,17 +1,22 @@
-"""Telnet callers: accepting their connections within the limits, and their stations."""
+"""Callers by telnet or the Unix socket: accepting them within the limits, and their stations."""
 
 import contextlib
 import errno
 import ipaddress
 import socket
+from dataclasses import dataclass
 from functools import partial
+
+from telnetlib3 import telopt
 
 from ..crt import Description, LineError
 from ..crt.endpoint import Endpoint, Policy
+from ..crt.links.unix_socket import REFUSED
+from ..settings import terminals_folder
 from .context import ServerContext
-from .limits import TokenBucket
+from .limits import Limits, TokenBucket
 from .loop import NEVER, LoopTask
-from .negotiation import CallerLink, TerminalNegotiation
+from .negotiation import CallerLink, SocketCallerLink, TerminalNegotiation
 from .station import Station
 from .terminals import KnownTerminals
 
@@ -20,6 +25,9 @@ _POLICY = Policy(modem=False, lead_seconds=0.1, unattended=True)
 _BACKLOG = 128
 _RETRY_SECONDS = 0.5  # when the system has no descriptor to give
 _IPV6_PREFIX_BITS = 64  # One subscriber usually has every address of a /64.
+_SOCKET = "socket"  # in the log, for a caller whose address is not known
+_SORRY = "Sorry, {}. Try again later.\r\n"
+_BUSY, _TOO_MANY = "every line is busy", "there are too many calls from that address"
 
 
 class CallerStation(Station):
@@ -102,22 +110,109 @@ def listen(host: str, port: int) -> socket.socket:
         raise LineError(f"cannot listen on {host} port {port}: {cause}") from None
 
 
-class TelnetListener(LoopTask):
-    """A task that accepts calls, and gives each a station once its terminal is known."""
+@dataclass
+class _Call:
+    """One connection, and where it comes from."""
 
-    name = "telnet"
+    number: int
+    link: CallerLink
+    host: str = ""  # its IP address, if that is known
 
-    def __init__(self, context: ServerContext, listener: socket.socket) -> None:
-        self._context, self._listener = context, listener
-        listener.setblocking(False)
-        self.address: tuple[str, int] = listener.getsockname()[:2]
-        self.calls: dict[str, TerminalNegotiation | CallerStation] = {}  # by name
-        self._origins: dict[str, str] = {}  # by name
-        self._known = KnownTerminals()
+    @property
+    def name(self) -> str:
+        return f"{self.host or _SOCKET} #{self.number}"
+
+
+class Callers:
+    """The calls of every listener, each of which gets a station once its terminal is known."""
+
+    def __init__(self, context: ServerContext) -> None:
+        self._context = context
+        self.calls: dict[int, TerminalNegotiation | CallerStation] = {}  # by number
+        self._origins: dict[int, str] = {}  # by number
+        self._known = KnownTerminals([terminals_folder()])
         self._count = 0
-        rate = context.limits.calls_per_second
-        self._accepting = TokenBucket(rate, rate)
         self._refusal_logged = ""
+
+    def answer(self, connection: socket.socket, host: str) -> None:
+        """`host` is "" on the Unix socket. Raises OSError if the caller has gone."""
+        limits, origin = self._context.limits, host and origin_of(host)
+        if refusal := _BUSY if len(self.calls) >= limits.callers else self._refusal(origin):
+            self.log_refusal(f"refused {host or 'a call on the socket'}: {refusal}")
+            ending = b"" if host else telopt.IAC + REFUSED
+            with connection:
+                connection.setblocking(False)
+                connection.send(_SORRY.format(refusal).encode() + ending)
+            return
+        self._count += 1
+        link = (CallerLink if host else SocketCallerLink)(connection, limits)
+        call = _Call(self._count, link, host)
+
+        def lost(why: str) -> None:
+            link.close()
+            self._end(call, why)
+
+        self._origins[call.number], self._refusal_logged = origin, ""
+        located, identified = partial(self._locate, call), partial(self._start_station, call)
+        task = TerminalNegotiation(call.name, link, limits, self._known, located, identified, lost)
+        self._set_task(call, task)
+
+    def _refusal(self, origin: str) -> str:
+        most = self._context.limits.callers_per_address
+        return _TOO_MANY if origin and list(self._origins.values()).count(origin) >= most else ""
+
+    def _locate(self, call: _Call, host: str) -> None:
+        call.host, origin = host, origin_of(host)
+        self.calls[call.number].name = call.name
+        if refusal := self._refusal(origin):
+            call.link.refuse(_SORRY.format(refusal))
+            raise LineError(f"refused: {refusal}")
+        self._origins[call.number] = origin
+
+    def log_refusal(self, message: str) -> None:
+        if message != self._refusal_logged:
+            self._context.log("callers", message)
+        self._refusal_logged = message
+
+    def _set_task(self, call: _Call, task: TerminalNegotiation | CallerStation) -> None:
+        if call.number in self.calls:
+            self._context.loop.remove(self.calls[call.number])
+        self.calls[call.number] = task
+        self._context.loop.add(task)
+
+    def _start_station(self, call: _Call, description: Description) -> None:
+        context, link = self._context, call.link
+        # Telnet does not report the encoding. An emulator with 256 colours is assumed to use UTF-8.
+        utf8 = description.emulator and description.colours == 256
+        controls = context.controls_cache.controls(description, link.line, utf8=utf8, remote=True)
+        link.alerts.clear()  # The first screen has the reported size, so no redraw is needed.
+        endpoint = Endpoint(link, controls, _POLICY)
+        origin, lost = self._origins[call.number], partial(self._end, call)
+        self._set_task(call, CallerStation(context, endpoint, call.name, origin, lost))
+        rate = f" at {link.line.baud} baud" if link.line else ""
+        size = f"{endpoint.rows}x{endpoint.columns}"
+        context.log(call.name, f"called, as {description.name}, {size}{rate}")
+
+    def _end(self, call: _Call, why: str) -> None:
+        self._context.loop.remove(self.calls.pop(call.number))
+        del self._origins[call.number]
+        self._context.log(call.name, why)
+
+
+class Listener(LoopTask):
+    """A task that accepts calls on a TCP port or a Unix socket, at a limited rate."""
+
+    def __init__(self, callers: Callers, listener: socket.socket, limits: Limits) -> None:
+        self._callers, self._listener = callers, listener
+        listener.setblocking(False)
+        self._is_tcp = listener.family in (socket.AF_INET, socket.AF_INET6)
+        self.name = "telnet" if self._is_tcp else _SOCKET
+        self.address = listener.getsockname()[:2] if self._is_tcp else listener.getsockname()
+        self._accepting = TokenBucket(limits.calls_per_second, limits.calls_per_second)
+
+    def place(self, form: str) -> str:
+        """The socket's path, or the host and the port put into `form`."""
+        return form.format(*self.address) if self._is_tcp else str(self.address)
 
     def turn(self, now: float, readable: bool) -> None:
         if self._accepting.left(now) < 1:
@@ -125,75 +220,18 @@ class TelnetListener(LoopTask):
             return
         self.readers = [self._listener.fileno()]
         try:
-            connection, (host, *_) = self._listener.accept()
+            connection, peer = self._listener.accept()
         except (BlockingIOError, ConnectionError):
             return
         except OSError as error:
-            self._log_refusal(f"cannot answer a call: {error.strerror}")
+            self._callers.log_refusal(f"cannot answer a call: {error.strerror}")
             self.due, self.readers = now + _RETRY_SECONDS, ()
             return
         self._accepting.spend(1, now)
         try:
-            self._answer(connection, host)
+            self._callers.answer(connection, peer[0] if self._is_tcp else "")
         except OSError:  # The caller has already hung up.
             connection.close()
-
-    def _answer(self, connection: socket.socket, host: str) -> None:
-        context, origin = self._context, origin_of(host)
-        if refusal := self._refusal(origin):
-            self._log_refusal(f"refused {host}: {refusal}")
-            with connection:
-                connection.setblocking(False)
-                connection.send(f"Sorry, {refusal}. Try again later.\r\n".encode())
-            return
-        self._count += 1
-        name, link = f"{host} #{self._count}", CallerLink(connection, context.limits)
-
-        def lost(why: str) -> None:
-            link.close()
-            self._end(name, why)
-
-        on_terminal = partial(self._start_station, name, link)
-        self._origins[name], self._refusal_logged = origin, ""
-        task = TerminalNegotiation(name, link, context.limits, self._known, on_terminal, lost)
-        self._set_task(name, task)
-
-    def _refusal(self, origin: str) -> str:
-        limits = self._context.limits
-        if len(self.calls) >= limits.callers:
-            return "every line is busy"
-        if list(self._origins.values()).count(origin) >= limits.callers_per_address:
-            return "there are too many calls from that address"
-        return ""
-
-    def _log_refusal(self, message: str) -> None:
-        if message != self._refusal_logged:
-            self._context.log(self.name, message)
-        self._refusal_logged = message
-
-    def _set_task(self, name: str, task: TerminalNegotiation | CallerStation) -> None:
-        if name in self.calls:
-            self._context.loop.remove(self.calls[name])
-        self.calls[name] = task
-        self._context.loop.add(task)
-
-    def _start_station(self, name: str, link: CallerLink, description: Description) -> None:
-        context = self._context
-        # Telnet does not report the encoding. An emulator with 256 colours is assumed to use UTF-8.
-        utf8 = description.emulator and description.colours == 256
-        controls = context.controls_cache.controls(description, link.line, utf8=utf8, remote=True)
-        link.alerts.clear()  # The first screen has the reported size, so no redraw is needed.
-        endpoint = Endpoint(link, controls, _POLICY)
-        lost = partial(self._end, name)
-        self._set_task(name, CallerStation(context, endpoint, name, self._origins[name], lost))
-        rate = f" at {link.line.baud} baud" if link.line else ""
-        size = f"{endpoint.rows}x{endpoint.columns}"
-        context.log(name, f"called, as {description.name}, {size}{rate}")
-
-    def _end(self, name: str, why: str) -> None:
-        self._context.loop.remove(self.calls.pop(name))
-        del self._origins[name]
-        self._context.log(name, why)
 
     def close(self) -> None:
         self._listener.close()

@@ -139,7 +139,7 @@ class StatusScreen(LoopTask):
             terminal = f"{line.saved.terminal} {line.saved.line.baud}"
             waiting = _StationRow(line.name, terminal, "", f"waiting: {line.error}")
             rows.append(_row_of(line.station, now) if line.station else waiting)
-        for call in server.listener.calls.values() if server.listener else ():
+        for call in server.callers.calls.values():
             negotiating = _StationRow(call.name, "", "", call.activity)
             rows.append(_row_of(call, now) if isinstance(call, Station) else negotiating)
         return rows
@@ -147,8 +147,8 @@ class StatusScreen(LoopTask):
     def _draw(self, now: float) -> Frame:
         frame, rows, server = self._endpoint.frame(), self._rows(now), self._server
         title = f"Serving. Lines: {sum(bool(p.station) for p in server.lines)}/{len(server.lines)}"
-        if listener := server.listener:
-            title += "  Callers on {}:{}: {}".format(*listener.address, len(listener.calls))
+        if places := " and ".join(each.place("{}:{}") for each in server.listeners):
+            title += printable(f"  Callers: {len(server.callers.calls)}, on {places}")
         frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._endpoint.abilities).solid(CYAN))
         room = max(1, (frame.rows - 3) * 2 // 3)
         self._first = max(0, min(self._first, len(rows) - room))

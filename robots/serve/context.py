@@ -15,8 +15,9 @@ from ..menu.score_tables import ScoreScene, best_of
 from ..menu.session import DailyTries, Session
 from ..ui.menu import Item
 from ..ui.scene import Scene
+from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
-from .limits import SEARCH_LIMITS, CodeAttemptLimiter, Limits
+from .limits import SEARCH_LIMITS, Limits
 from .loop import Loop, LoopTask
 from .scoreboard import DailyAttempts, Scoreboard
 from .storage import Storage
@@ -30,8 +31,8 @@ class StationInterface(Protocol):
     """The part of a `Station` that visits and the lobby use, declared here to avoid a cycle."""
 
     name: str
-    origin: str  # its line or network address, by which limits are counted
-    remote: bool  # a telnet caller, not a saved line
+    origin: str  # its line or network address, by which limits are counted; "" if not known
+    remote: bool  # a caller, not a saved line
     endpoint: Endpoint
 
     @property
@@ -118,10 +119,11 @@ class ServerContext(LoopTask):
         self._quick, self._slow = WorkerQueue(self.loop.post), WorkerQueue(self.loop.post)
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
-        self.code_attempts = CodeAttemptLimiter(limits)
         report = partial(self.post_log, Scoreboard.name)
         self.scoreboard = Scoreboard(limits.scores, self.disk, report, self._redraw_scores)
         self.loop.add(self.scoreboard)
+        self.code_attempts = CodeAttemptLimiter(limits, self.storage.knows)
+        self.loop.add(self.code_attempts)
         self.demos = DemoCache(self.new_job_runner, partial(log, "attract mode"))
 
     def _redraw_scores(self) -> None:

@@ -76,6 +76,10 @@ class TextField(Scene):
         prompt += self._editor.text.upper()
         draw_dialog(frame, self._display, DialogText(title, text, prompt))
 
+    def refuse(self, reason: str) -> None:
+        """Show a reason that was not yet known when `done` returned."""
+        self._refusal = reason
+
     def question(self) -> object:
         return self._editor.text
 

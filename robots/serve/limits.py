@@ -36,7 +36,7 @@ class Limits(NamedTuple):
     deserted_seconds: float = 86_400  # before a deserted table is ended in any case
     shared_games_kept: int = 50  # of those that are over
     watchers: int = 20
-    wrong_codes: int = 5  # from one line or address, and then one for each `code_seconds`
+    wrong_codes: int = 5  # from one line, address or call, and then one for each `code_seconds`
     code_seconds: float = 60
     wrong_codes_of_callers: int = 20  # from all of them together, in each `code_seconds`
 
@@ -77,25 +77,3 @@ class InputLimiter:
         self._bucket.spend(len(admitted), now)
         self.dropped += len(data) - len(admitted)
         return admitted
-
-
-class CodeAttemptLimiter:
-    """A rate limit on wrong resume codes, from each line or address and from all callers."""
-
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self._by_origin: dict[str, TokenBucket] = {}
-        most = limits.wrong_codes_of_callers
-        self._of_callers = TokenBucket(most / limits.code_seconds, most)
-
-    def allows(self, origin: str, now: float, *, remote: bool) -> bool:
-        own = self._by_origin.get(origin)
-        return (not own or own.left(now) >= 1) and (not remote or self._of_callers.left(now) >= 1)
-
-    def count_wrong(self, origin: str, now: float, *, remote: bool) -> None:
-        most = self._limits.wrong_codes
-        self._by_origin = {o: a for o, a in self._by_origin.items() if a.left(now) < most}
-        fresh = TokenBucket(1 / self._limits.code_seconds, most)
-        self._by_origin.setdefault(origin, fresh).spend(1, now)
-        if remote:
-            self._of_callers.spend(1, now)

@@ -1,6 +1,7 @@
 """Finding out a caller's terminal: by telnet negotiation, or else by asking."""
 
 import contextlib
+import ipaddress
 import socket
 import textwrap
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from ..crt.input.decoder import Decoder
 from ..crt.input.keys import Press
 from ..crt.links.host import system
 from ..crt.links.telnet import TelnetLink
+from ..crt.links.unix_socket import FINISHED, REFUSED
 from ..ui.line_editor import LineEditor
 from .limits import InputLimiter, Limits
 from .loop import NEVER, LoopTask
@@ -75,12 +77,48 @@ class CallerLink(TelnetLink):
     def refuses_its_type(self) -> bool:
         return self._telnet.remote_option.get(telopt.TTYPE) is False
 
+    def take_address(self) -> str:
+        """The address that the caller has newly stated, if it is believed."""
+        return ""
+
+    def refuse(self, words: str) -> None:
+        """Say why the call is not taken."""
+        self.write(words.encode())
+
     def size(self) -> Size | None:
         return self._size
 
     def lost(self, cause: object) -> LineError:
         """The log names the caller, so the message need not."""
         return LineError(f"lost ({cause.strerror})" if isinstance(cause, OSError) else "hung up")
+
+
+class SocketCallerLink(CallerLink):
+    """A connection on the Unix socket, where `cpm-robots call` may state the caller's address."""
+
+    def __init__(self, connection: socket.socket, limits: Limits) -> None:
+        super().__init__(connection, limits)
+        self._address, self._ending = "", FINISHED
+        self._telnet.set_ext_callback(telopt.SNDLOC, self._set_address)
+
+    def _set_address(self, text: str) -> None:
+        self._telnet.set_ext_callback(telopt.SNDLOC, lambda _: None)  # Only the first counts.
+        with contextlib.suppress(ValueError):
+            self._address = str(ipaddress.ip_address(text.partition("%")[0]))
+
+    def take_address(self) -> str:
+        address, self._address = self._address, ""
+        return address
+
+    def refuse(self, words: str) -> None:
+        self._ending = REFUSED
+        super().refuse(words)
+
+    def close(self) -> None:
+        self._telnet.send_iac(telopt.IAC + self._ending)
+        with contextlib.suppress(LineError):
+            self._flush()
+        super().close()
 
 
 class TerminalNegotiation(LoopTask):
@@ -94,10 +132,15 @@ class TerminalNegotiation(LoopTask):
         link: CallerLink,
         limits: Limits,
         known: KnownTerminals,
+        on_address: Callable[[str], None],
         on_terminal: Callable[[Description], None],
         lost: Callable[[str], None],
     ) -> None:
-        """It ends by calling either `on_terminal`, with any rate set on the link, or `lost`."""
+        """It ends by calling either `on_terminal`, with any rate set on the link, or `lost`.
+
+        Before that, `on_address` is given any address that is stated, and may raise LineError.
+        """
+        self._on_address = on_address
         self.name, self._link, self._limits, self._known = name, link, limits, known
         self._on_terminal, self._on_disconnect = on_terminal, lost
         self._began = system.clock()
@@ -122,6 +165,8 @@ class TerminalNegotiation(LoopTask):
         data = link.interpret(self._input_limiter.admit(received, now))
         if self._input_limiter.dropped > self._limits.flood_bytes:
             raise LineError("cut off for sending too much")
+        if address := link.take_address():
+            self._on_address(address)
         if link.terminal and not self._editor.text and (found := self._known.find(link.terminal)):
             return found
         timeout = _LAST_ANSWER_SECONDS if link.speaks_telnet else _FIRST_ANSWER_SECONDS

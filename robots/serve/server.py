@@ -6,7 +6,7 @@ from typing import Self
 
 from ..games import catalog
 from ..settings import SavedLine
-from .callers import TelnetListener
+from .callers import Callers, Listener
 from .context import ServerContext
 from .limits import Limits
 from .lines import LineSupervisor
@@ -14,7 +14,7 @@ from .lobby.menus import create_lobby
 
 
 class Server:
-    """A server for saved lines and telnet callers, which runs as `loop.step` is called.
+    """A server for saved lines and callers, which runs as `loop.step` is called.
 
     Use it in a `with` block, whose end restores every terminal and saves every game that it can.
     """
@@ -22,7 +22,7 @@ class Server:
     def __init__(
         self,
         saved_lines: Sequence[SavedLine],
-        listener: socket.socket | None,
+        listeners: Sequence[socket.socket],
         limits: Limits,
         log: Callable[[str, str], None],
     ) -> None:
@@ -31,12 +31,13 @@ class Server:
         self.loop = context.loop
         self.lobby = create_lobby(context)
         self.lines = [LineSupervisor(context, saved) for saved in saved_lines]
-        self.listener = TelnetListener(context, listener) if listener else None
+        self.callers = Callers(context)
+        self.listeners = [Listener(self.callers, each, limits) for each in listeners]
         for line in self.lines:
             self.loop.add(line)
-        if self.listener:
-            self.loop.add(self.listener)
-            log("telnet", "listening on {} port {}".format(*self.listener.address))
+        for listener in self.listeners:
+            self.loop.add(listener)
+            log(listener.name, f"listening on {listener.place('{} port {}')}")
 
     def __enter__(self) -> Self:
         return self

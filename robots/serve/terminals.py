@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from ..crt import CrtError, Description, Line
 from ..crt.describe.description import normalise_name
@@ -10,12 +12,15 @@ from ..crt.describe.description_file import load
 from ..crt.describe.library import files
 from ..crt.draw.controls import Controls, Effort
 from ..crt.driver import controls_for, flow_for
-from ..settings import find_terminal, terminals_folder
+from ..settings import find_terminal
 
 _LONGEST_NAME = 64
 # Emulators that report a name of their own, but are close enough to xterm.
 _LIKE_XTERM = ("alacritty", "foot", "ghostty", "kitty", "konsole", "gnome", "rxvt", "st", "wezterm")
-_XTERM = "xterm-256color"
+# What BBS programs report besides syncterm and ansi-*, by ENiGMA 1/2's core/client_term.js.
+# The last two are names that door games test for; they are unchecked against those programs.
+_LIKE_ANSI = ("pcansi", "qansi", "scoansi", "magiterm", "netrunner")
+_STAND_INS = dict.fromkeys(_LIKE_XTERM, "xterm-256color") | dict.fromkeys(_LIKE_ANSI, "ansi")
 _CACHE_SIZE = 24
 # The planner's effort is limited, because saving the last few bytes would delay other stations.
 _FOR_A_LINE = Effort(longest_tour=120, work_per_span=10)
@@ -29,9 +34,9 @@ class KnownTerminals:
     All are read at the start, so that a name from the network never causes a file to be opened.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, folders: Sequence[Path]) -> None:
         found: list[Description] = []
-        for path in files([terminals_folder()]):
+        for path in files(folders):
             with contextlib.suppress(CrtError):  # CONFIG says what is wrong with it.
                 found.append(load(path))
         # The host's own files are listed first and take precedence, so they are added last.
@@ -39,6 +44,7 @@ class KnownTerminals:
         self._by_name = {normalise_name(n): d for d in found for n in (d.title, *d.aliases)}
         self._by_name |= {normalise_name(description.name): description for description in found}
         self._by_name.pop("", None)
+        self._stand_ins = {n: self._by_name.get(normalise_name(s)) for n, s in _STAND_INS.items()}
         self.names = sorted({description.name for description in found})
 
     def has(self, name: str) -> bool:
@@ -47,10 +53,9 @@ class KnownTerminals:
     def find(self, name: str) -> Description | None:
         """The terminal of this name, or of its first parts: vt220-8bit is a vt220."""
         parts = name[:_LONGEST_NAME].lower().split("-")
-        for count in range(len(parts), 0, -1):
-            if found := self._by_name.get(normalise_name("".join(parts[:count]))):
-                return found
-        return self._by_name.get(normalise_name(_XTERM)) if parts[0] in _LIKE_XTERM else None
+        names = [normalise_name("".join(parts[:count])) for count in range(len(parts), 0, -1)]
+        tables = self._by_name, self._stand_ins
+        return next((table[each] for table in tables for each in names if each in table), None)
 
 
 class ControlsCache:

@@ -18,6 +18,7 @@ from ..menu.host import push_menu
 from ..menu.session import Preferences
 from ..ui.menu import Item
 from ..ui.scene import Size
+from .code_attempts import CodeAttempt
 from .context import BaseVisit, ServerContext, StationInterface
 from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
 from .scoreboard import DailyAttempts
@@ -25,6 +26,8 @@ from .storage import CODE_LENGTH, CodedSaves
 
 _USUAL_SCREEN = (24, 80)
 _DEFAULT_NAME, _NO_INITIALS = "Guest", "???"
+_NO_SUCH_CODE = "There is no such code."
+_CODE_WAITS = "Many wrong codes have been tried here, so yours waits its turn."
 
 
 def room_for_field(screen: Size) -> Size:
@@ -203,11 +206,27 @@ class Visit(BaseVisit):
         if code in ("", self.code):
             self.close_top()
             return None
-        if not context.code_attempts.allows(station.origin, now, remote=station.remote):
+        attempts, field = context.code_attempts, self.scenes[-1]
+        attempt = CodeAttempt(code, station.origin or station.name, station.remote)
+        if attempts.refuses(attempt, now):
             return "Too many wrong codes. Wait a minute."
-        if not context.storage.knows(code):
-            context.code_attempts.count_wrong(station.origin, now, remote=station.remote)
-            return "There is no such code."
+
+        def checked(is_right: bool) -> None:
+            if is_right:
+                self._take_code(code)
+            elif isinstance(field, TextField):
+                field.refuse(_NO_SUCH_CODE)
+
+        if attempts.must_wait(attempt, now):
+            attempts.enqueue(self, attempt, self.show_wait_notice(_CODE_WAITS, checked))
+        elif attempts.check(attempt, now):
+            self._take_code(code)
+        else:
+            return _NO_SUCH_CODE
+        return None
+
+    def _take_code(self, code: str) -> None:
+        context, station = self.context, self.station
         if other := context.visits.get(code):
             self.initials = other.initials or self.initials
             other.station.end_visit(f"went on at {station.name}")
@@ -218,7 +237,6 @@ class Visit(BaseVisit):
         self.go_home()
         if not context.on_code_entered(self) and (unfinished := self._unfinished()):
             self.choose_save(unfinished[0])
-        return None
 
     def save_score(self) -> None:
         """Hold a finished game's score, which is entered once the initials are known."""
@@ -305,6 +323,7 @@ class Visit(BaseVisit):
     def leave(self) -> None:
         """End the visit. An unfinished game is kept."""
         self.scenes.clear()
+        self.context.code_attempts.withdraw(self)
         try:
             if self._undelivered:
                 self._undelivered()

@@ -197,7 +197,7 @@ def start_station(port):
     stopping, news = [], []
 
     def serve(_):
-        with Server([saved], None, Limits(), lambda _, text: news.append(text)) as server:
+        with Server([saved], [], Limits(), lambda _, text: news.append(text)) as server:
             while not stopping:
                 server.loop.step(0.1)
         return [text for text in news if text.startswith("fault")]

@@ -1,8 +1,17 @@
 import contextlib
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from tests.support.server import ServerHarness
+
+
+@pytest.fixture
+def socket_file():
+    # Not in tmp_path, because a socket's path must be short.
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder, "socket")
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ QUESTION = "Terminal?"
 
 
 def only_endpoint(harness):
-    (call,) = harness.server.listener.calls.values()
+    (call,) = harness.server.callers.calls.values()
     return call.endpoint
 
 
@@ -156,7 +156,7 @@ def test_calls_are_answered_no_faster_than_the_limit(harness):
     for _ in range(8):
         harness.dial()
     harness.run(1.1)
-    assert 3 <= len(harness.server.listener.calls) <= 4
+    assert 3 <= len(harness.server.callers.calls) <= 4
 
 
 @pytest.mark.parametrize(("said", "used"), [((65535, 65535), (60, 200)), ((0, 0), (24, 80))])
@@ -180,7 +180,7 @@ def test_a_caller_that_never_reads_has_a_bounded_backlog_and_is_cut_off(harness)
     caller = harness.start().call("xterm-256color", receive_buffer=2048).wait(INVITATION)
     caller.press(" ", MENU).reads = False
     link, began = only_endpoint(harness).link, harness.now
-    while harness.server.listener.calls:
+    while harness.server.callers.calls:
         assert harness.now < began + 60 and len(link._transport.unsent) < 16 * 1024
         caller.type("\x12")
         harness.run(0.2, tick=0.1)

@@ -186,15 +186,6 @@ def test_wrong_codes_are_limited_even_over_several_calls(harness):
     caller.press(f"{code}\r", "Round 1")
 
 
-def test_callers_together_have_few_tries_and_cannot_use_up_a_lines(harness):
-    attempts = harness.start().context.code_attempts
-    for number in range(20):
-        assert attempts.allows(f"192.0.2.{number}", 0, remote=True)
-        attempts.count_wrong(f"192.0.2.{number}", 0, remote=True)
-    assert not attempts.allows("192.0.2.99", 0, remote=True)
-    assert attempts.allows("line den", 0, remote=False)
-
-
 def test_a_damaged_save_is_refused_without_naming_a_file(harness):
     caller = harness.start().call()
     code = begin_game(caller)

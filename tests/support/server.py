@@ -4,12 +4,15 @@ import contextlib
 import os
 import select
 import socket
+import tempfile
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 from robots.crt import Line, endpoint, find
 from robots.crt.links.drain import DrainTimer
 from robots.crt.links.host import system
+from robots.crt.links.unix_socket import listening_at
 from robots.emulator.emulator import Emulator
 from robots.serve.callers import listen
 from robots.serve.limits import Limits
@@ -26,6 +29,11 @@ _TICK = 0.02
 def naws(rows, columns):
     size = columns.to_bytes(2) + rows.to_bytes(2)
     return IAC + SB + NAWS + size.replace(IAC, IAC * 2) + IAC + SE
+
+
+def location(address):
+    """Telnet's SEND-LOCATION (RFC 779), by which a caller on the socket states its address."""
+    return IAC + SB + b"\x17" + address.encode() + IAC + SE
 
 
 def hello(terminal="xterm", size=(24, 80)):
@@ -134,7 +142,7 @@ class TelnetClient(Client):
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.socket.connect(harness.server.listener.address)
+        self.socket.connect(harness.server.listeners[0].address)
         self.descriptor = self.socket.fileno()
 
     def hang_up(self):
@@ -144,6 +152,16 @@ class TelnetClient(Client):
     def wait_for_hang_up(self):
         self.until(lambda: self.lines() and self.closed)
         return self
+
+
+class SocketClient(TelnetClient):
+    """A Client on a connection to the server's Unix socket."""
+
+    def __init__(self, harness):
+        Client.__init__(self, harness)
+        self.socket = self.cleanup.enter_context(socket.socket(socket.AF_UNIX))
+        self.socket.connect(harness.server.listeners[1].address)
+        self.descriptor = self.socket.fileno()
 
 
 class ServerHarness:
@@ -168,8 +186,10 @@ class ServerHarness:
 
     def start(self, **limits):
         lines = [end.saved for end in self.ends if isinstance(end, SerialClient)]
-        listener = listen("127.0.0.1", 0)
-        server = Server(lines, listener, Limits(**limits), lambda *news: self.log.append(news))
+        folder = self._stop.enter_context(tempfile.TemporaryDirectory())  # The path must be short.
+        local = self._stop.enter_context(listening_at(Path(folder, "socket")))
+        listeners = [listen("127.0.0.1", 0), local]
+        server = Server(lines, listeners, Limits(**limits), lambda *news: self.log.append(news))
         self.server = self._stop.enter_context(server)
         self.context = server.context
         return self
@@ -182,6 +202,9 @@ class ServerHarness:
 
     def call(self, terminal="xterm", size=(24, 80), **options):
         return self.dial(size, **options).type(hello(terminal, size))
+
+    def call_socket(self, address=""):
+        return SocketClient(self).type((location(address) if address else b"") + hello())
 
     def faults(self):
         return [news for news in self.log if news[1].startswith("fault")]

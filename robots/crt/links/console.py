@@ -9,12 +9,10 @@ from .host import system
 from .line import Line
 
 
-def require_terminal() -> None:
+def require_terminal(cure: str = "run this in one (ssh needs -t), or use --port") -> None:
     for name, descriptor in (("input", 0), ("output", 1)):
         if not system.is_terminal(descriptor):
-            raise CrtError(
-                f"standard {name} is not a terminal; run this in one (ssh needs -t), or use --port"
-            )
+            raise CrtError(f"standard {name} is not a terminal; {cure}")
 
 
 class ConsoleLink(ChannelLink):

@@ -1,4 +1,4 @@
-"""A TCP connection as a channel."""
+"""A TCP or Unix connection as a channel."""
 
 import contextlib
 import socket
@@ -20,8 +20,9 @@ class SocketChannel(Channel):
     def __init__(self, connection: socket.socket) -> None:
         self._socket = connection
         connection.setblocking(False)
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        if connection.family in (socket.AF_INET, socket.AF_INET6):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         self.reader: int = connection.fileno()
         self.writer = self.reader
 

@@ -158,11 +158,18 @@ class TelnetLink(Link):
 class TelnetClient(TelnetLink):
     """A connection to telnet://HOST[:PORT], which gives the server a terminal's type and size."""
 
-    def __init__(self, url: str, terminal: str, size: tuple[int, int]) -> None:
+    def __init__(
+        self,
+        url: str,
+        terminal: str,
+        size: tuple[int, int],
+        connection: socket.socket | None = None,
+    ) -> None:
+        """With a `connection` nothing is dialled, and `url` is only its name in messages."""
         # We refuse line editing, our environment, compression and the MUDs' extensions.
         ours = telopt.BINARY, telopt.SGA, telopt.TTYPE, telopt.NAWS
         theirs = telopt.BINARY, telopt.SGA, telopt.ECHO
-        super().__init__(_dial(url), server=False, ours=ours, theirs=theirs)
+        super().__init__(connection or _dial(url), server=False, ours=ours, theirs=theirs)
         self.name, self._size = url, size
         self._telnet.set_ext_send_callback(telopt.TTYPE, lambda: terminal)
         self._telnet.set_ext_send_callback(telopt.NAWS, lambda: self._size)

@@ -102,7 +102,8 @@ class Lobby(LoopTask):
         limits, station = self.context.limits, visit.station
         origins = [each.origin for each in self.pending_games]
         origins += [each.origin for each in self.shared_games]
-        if station.remote and origins.count(station.origin) >= limits.tables_per_address:
+        has_address = station.remote and station.origin
+        if has_address and origins.count(station.origin) >= limits.tables_per_address:
             return "Your address has opened as many tables as it may"
         if len(origins) >= limits.tables and not self._clear_deserted(limits.reclaim_seconds, 1):
             return "Every table is taken. Join one, or try later"
