@@ -1,4 +1,4 @@
-"""A whole match on three kinds of terminal, with the real command and in real time."""
+"""Whole matches between several kinds of station, with the real command and in real time."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from robots.emulator.emulator import Emulator
 from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.serve.lobby.table_files import tables_folder
+from tests.support.gateways import Sshd, Ttyd, TtydPage
 from tests.support.lobby import enter_code, enter_lobby, join_table, route_keys
 from tests.support.screens import Pyte, need
 from tests.support.server import INVITATION, MENU
@@ -51,6 +52,10 @@ class GroupTerminal(Pyte):
         return self
 
 
+class GroupBrowser(TtydPage, GroupTerminal):
+    """A GroupTerminal that ttyd fills."""
+
+
 @pytest.fixture
 def everyone():
     stations = []
@@ -67,6 +72,23 @@ def stored_match():
     return catalog.new_match(Setup(**json.loads(table_file.read_text())["setup"]))
 
 
+def play_round(number, winner, name, *others):
+    for end in (winner, *others):
+        end.wait(f"Round {number}").wait("Bid:")
+    match = stored_match()
+    length, keys = route_keys(match.rules.puzzle(match.state))
+    winner.type(f"{length}\r")
+    for end in (winner, *others):
+        end.wait(f"bid {length}").type("\r")
+    for end in others:
+        end.wait(f"{name} is showing")
+    winner.wait(f"{name} to show").type(keys)
+    for end in (winner, *others):
+        end.wait(f"A chip for {name}").wait(f"Route ({length})")
+    for end in (winner, *others):
+        end.type("\r")
+
+
 @pytest.mark.exhaustive
 def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     vt100, adm3a = GroupTerminal(everyone).as_vt100(), GroupTerminal(everyone, "adm3a")
@@ -80,22 +102,6 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
         return GroupTerminal(everyone).start_console(
             need("telnet"), "127.0.0.1", port, term="xterm"
         )
-
-    def play_round(number, winner, name, *others):
-        for end in (winner, *others):
-            end.wait(f"Round {number}").wait("Bid:")
-        match = stored_match()
-        length, keys = route_keys(match.rules.puzzle(match.state))
-        winner.type(f"{length}\r")
-        for end in (winner, *others):
-            end.wait(f"bid {length}").type("\r")
-        for end in others:
-            end.wait(f"{name} is showing")
-        winner.wait(f"{name} to show").type(keys)
-        for end in (winner, *others):
-            end.wait(f"A chip for {name}").wait(f"Route ({length})")
-        for end in (winner, *others):
-            end.type("\r")
 
     telnet = call()
     join_table(enter_lobby(vt100), "r", "vt")
@@ -118,3 +124,35 @@ def test_a_whole_match_between_a_vt100_an_adm3a_and_telnet(everyone):
     host.process.terminate()
     host.exit_status()
     assert "fault" not in host.text()
+
+
+@pytest.mark.exhaustive
+def test_a_whole_match_between_a_line_telnet_ssh_and_a_browser(everyone, socket_file):
+    line, host = GroupTerminal(everyone).as_vt100(), GroupTerminal(everyone)
+    saved = settings.SavedLine(Line(line.port, 9600), "vt100", "one")
+    settings.save(settings.load()._replace(lines=(saved,)))
+    words = "serve", "--log", "--telnet", 0, "--socket", socket_file
+    host.start_console(sys.executable, "-c", SEEDED, *words).wait("socket: listening")
+    port = re.search(r"port (\d+)", host.text())[1]
+    with Sshd(socket_file) as sshd, Ttyd(socket_file) as ttyd:
+        ssh_words = sshd.client("ssh", "table")
+        telnet = GroupTerminal(everyone).start_console(need("telnet"), "127.0.0.1", port)
+        ssh = GroupTerminal(everyone).start_console(*ssh_words)
+        web = GroupBrowser(everyone).open(ttyd)
+        ends = {"VT": line, "TEL": telnet, "SSH": ssh, "WEB": web}
+        for name, end in ends.items():
+            end.stream.use_utf8 = end is not line
+            join_table(enter_lobby(end), "r" if end is line else "a", name.lower())
+        line.wait("TEL SSH WEB").type("ccccs")  # two chips win
+        for number, name in enumerate([*ends, "WEB"], 1):
+            others = [end for other, end in ends.items() if other != name]
+            play_round(number, ends[name], name, *others)
+        for end in ends.values():
+            end.wait("Winner: WEB")
+        match = stored_match()
+        assert (match.ended, match.state.chips) == (True, (1, 1, 1, 2))
+        host.process.terminate()
+        for end in (telnet, ssh, web):
+            end.wait("The server is stopping")
+    host.exit_status()
+    assert b"fault" not in host.received

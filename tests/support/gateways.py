@@ -1,0 +1,167 @@
+"""The manual's recipes for SSH and browsers, run by the real sshd and ttyd on loopback."""
+
+import contextlib
+import json
+import os
+import pwd
+import re
+import shlex
+import socket
+import subprocess
+from pathlib import Path
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.support.screens import BIN, end_process, eventually, need
+
+SSHD_RECIPE = """\
+Match User play
+    ForceCommand /usr/local/bin/cpm-robots call /run/cpm-robots/socket
+    AuthorizedKeysFile /etc/ssh/play_keys
+    AuthenticationMethods publickey
+    DisableForwarding yes
+    AllowAgentForwarding no
+    X11Forwarding no
+    PermitTunnel no
+    PermitUserRC no
+    AcceptEnv TERM
+    MaxSessions 1
+"""
+TTYD_RECIPE = """\
+env -u SSH_CONNECTION ttyd --interface 127.0.0.1 --port 7681 --writable \\
+    --check-origin --max-clients 100 -t disableReconnect=true -t titleFixed=ROBOTS \\
+    /usr/local/bin/cpm-robots call /run/cpm-robots/socket
+"""
+# A host that allows everything, so that whatever is refused is refused by the recipe.
+_OPEN_SSHD = """\
+ListenAddress 127.0.0.1:{port}
+HostKey {folder}/host_key
+PidFile none
+UsePAM no
+StrictModes no
+PasswordAuthentication no
+KbdInteractiveAuthentication no
+AuthorizedKeysFile {folder}/key.pub
+AcceptEnv *
+X11Forwarding yes
+PermitTunnel yes
+Subsystem sftp internal-sftp
+"""
+USER = pwd.getpwuid(os.getuid()).pw_name
+
+
+def _for_this_test(recipe, socket_file):
+    return recipe.replace("/usr/local/bin", str(BIN)).replace(
+        "/run/cpm-robots/socket", str(socket_file)
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def _running(words, log, ready, **options):
+    """Run a server, and give the match of `ready` in its log."""
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            words, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **options
+        )
+    try:
+        yield eventually(lambda: re.search(ready, log.read_text()), log.read_text)
+    finally:
+        end_process(process)
+
+
+class Sshd(contextlib.ExitStack):
+    """An sshd with keys of its own, at which the present user stands in for the recipe's."""
+
+    def __init__(self, socket_file, recipe=SSHD_RECIPE):
+        super().__init__()
+        self.folder = folder = socket_file.parent
+        self.port, self.config = free_port(), folder / "sshd_config"
+        for name in ("host_key", "key"):
+            keygen = [need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", folder / name]
+            subprocess.run(keygen, check=True)
+        (folder / "known_hosts").write_text("* " + (folder / "host_key.pub").read_text())
+        recipe = recipe.replace("User play", f"User {USER}")
+        recipe = recipe.replace("/etc/ssh/play_keys", f"{folder}/key.pub")
+        opening = _OPEN_SSHD.format(port=self.port, folder=folder)
+        self.config.write_text(opening + _for_this_test(recipe, socket_file))
+        if os.getuid() == 0:  # Then sshd needs this empty folder, which its service would make.
+            Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
+        words = [need("sshd"), "-D", "-e", "-f", self.config]
+        self.enter_context(_running(words, folder / "sshd.log", "Server listening"))
+
+    def client(self, program, *words):
+        """The command that runs ssh, scp or sftp against this server, whose name is "table"."""
+        options = {
+            "HostName": "127.0.0.1",
+            "Port": self.port,
+            "User": USER,
+            "IdentityFile": self.folder / "key",
+            "IdentitiesOnly": "yes",
+            "IdentityAgent": "none",
+            "UserKnownHostsFile": self.folder / "known_hosts",
+            "BatchMode": "yes",
+        }
+        config = self.folder / "ssh_config"
+        config.write_text("".join(f"{name} {value}\n" for name, value in options.items()))
+        return [need(program), "-F", str(config), *map(str, words)]
+
+
+class Ttyd(contextlib.ExitStack):
+    """A ttyd that was started from an SSH login, as a remote host's would be."""
+
+    def __init__(self, socket_file):
+        super().__init__()
+        recipe = _for_this_test(TTYD_RECIPE, socket_file).replace("\\\n", "")
+        changes = {"ttyd": need("ttyd"), "7681": "0"}
+        words = [changes.get(word, word) for word in shlex.split(recipe)]
+        env = {**os.environ, "TERM": "dumb", "SSH_CONNECTION": "192.0.2.9 5 192.0.2.1 22"}
+        log = socket_file.with_name("ttyd.log")
+        ready = _running(words, log, r"Listening on port: (\d+)\n", env=env)
+        self.place = f"127.0.0.1:{self.enter_context(ready)[1]}"
+
+
+class TtydPage:
+    """A mixin that connects a PyteScreen to ttyd, with the messages of ttyd 1.7.7's own page."""
+
+    closed = False
+
+    def open(self, ttyd, query="", origin=None):
+        self._page = self.cleanup.enter_context(
+            connect(
+                f"ws://{ttyd.place}/ws{query}",
+                subprotocols=["tty"],
+                origin=origin or f"http://{ttyd.place}",
+                proxy=None,
+                max_queue=None,
+            )
+        )
+        self._page.send(self._size())
+        return self
+
+    def _size(self):
+        return json.dumps({"columns": self.screen.columns, "rows": self.screen.lines}).encode()
+
+    def pump(self):
+        try:
+            while True:
+                message = self._page.recv(0)
+                if message.startswith(b"0"):
+                    self.feed(message[1:])
+        except TimeoutError:
+            pass
+        except ConnectionClosed:
+            self.closed = True
+
+    def type(self, keys):
+        self._page.send(b"0" + keys.encode())
+        return self
+
+    def set_size(self, rows, columns):
+        if hasattr(self, "_page"):
+            self._page.send(b"1" + self._size())
