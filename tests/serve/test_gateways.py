@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from websockets.exceptions import InvalidHandshake
 
-from tests.support.gateways import SSHD_RECIPE, USER, Sshd, Ttyd, TtydPage, free_port
+from tests.support.gateways import SSHD_RECIPE, Sshd, Ttyd, TtydPage, free_port
 from tests.support.screens import PATIENCE, PyteScreen, end_process, eventually, need, run
 from tests.support.server import INVITATION, MENU
 
@@ -71,6 +71,8 @@ def is_forwarded_to(sshd, listener, target):
 def granted(sshd):
     """Whether this sshd does each of the things that the recipe must refuse."""
     folder, found = sshd.folder, {}
+    for name in (".ssh/rc", ".profile"):
+        (sshd.home / name).write_text(f"touch {sshd.home / name}.ran\n")
     for name, program, *words in (
         ("command", "ssh", "table", f"touch {folder}/command"),
         ("shell", "ssh", "table"),
@@ -81,6 +83,8 @@ def granted(sshd):
         typed = f"put {sshd.config}" if program == "sftp" else "touch"
         run(*sshd.client(program, *words), stdin=f"{typed} {folder / name}\n")
         found[name] = (folder / name).exists()
+    for name in (".ssh/rc", ".profile"):
+        found[name] = (sshd.home / f"{name}.ran").exists()
     with socket.create_server(("127.0.0.1", 0)) as tcp:
         found["to a port"] = is_forwarded_to(sshd, tcp, f"127.0.0.1:{tcp.getsockname()[1]}")
     with socket.create_server(str(folder / "to"), family=socket.AF_UNIX) as local:
@@ -110,10 +114,10 @@ def is_relayed(words, near, far):
 def test_the_recipe_refuses_all_that_sshd_would_otherwise_grant(host, socket_file, recipe):
     with Sshd(socket_file, recipe) as sshd:
         found = granted(sshd)
-        # These would need a display, an agent, a tunnel device or a file in the real home folder.
-        who = f"user={USER},host=localhost,addr=127.0.0.1"
+        # These would need a display, an agent or a tunnel device.
+        who = "user=play,host=localhost,addr=127.0.0.1"
         in_force = run(need("sshd"), "-T", "-f", sshd.config, "-C", who, check=True).stdout
-    for name in ("x11forwarding", "allowagentforwarding", "permittunnel", "permituserrc"):
+    for name in ("x11forwarding", "allowagentforwarding", "permittunnel"):
         found[name] = f"{name} no" not in in_force.splitlines()
     assert found == dict.fromkeys(found, not recipe)
 

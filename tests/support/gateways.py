@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import pwd
 import re
 import shlex
 import socket
@@ -13,7 +12,7 @@ from pathlib import Path
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.screens import BIN, end_process, eventually, need
+from tests.support.screens import BIN, end_process, eventually, missing, need
 
 SSHD_RECIPE = """\
 Match User play
@@ -48,7 +47,6 @@ X11Forwarding yes
 PermitTunnel yes
 Subsystem sftp internal-sftp
 """
-USER = pwd.getpwuid(os.getuid()).pw_name
 
 
 def _for_this_test(recipe, socket_file):
@@ -76,7 +74,7 @@ def _running(words, log, ready, **options):
 
 
 class Sshd(contextlib.ExitStack):
-    """An sshd with keys of its own, at which the present user stands in for the recipe's."""
+    """An sshd with keys of its own, and an account `play` that only it can see."""
 
     def __init__(self, socket_file, recipe=SSHD_RECIPE):
         super().__init__()
@@ -86,21 +84,38 @@ class Sshd(contextlib.ExitStack):
             keygen = [need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", folder / name]
             subprocess.run(keygen, check=True)
         (folder / "known_hosts").write_text("* " + (folder / "host_key.pub").read_text())
-        recipe = recipe.replace("User play", f"User {USER}")
         recipe = recipe.replace("/etc/ssh/play_keys", f"{folder}/key.pub")
         opening = _OPEN_SSHD.format(port=self.port, folder=folder)
         self.config.write_text(opening + _for_this_test(recipe, socket_file))
         if os.getuid() == 0:  # Then sshd needs this empty folder, which its service would make.
             Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
         words = [need("sshd"), "-D", "-e", "-f", self.config]
-        self.enter_context(_running(words, folder / "sshd.log", "Server listening"))
+        env = {**os.environ, **self._make_account()}
+        self.enter_context(_running(words, folder / "sshd.log", "Server listening", env=env))
+
+    def _make_account(self):
+        """The environment in which nss_wrapper gives the present user the recipe's name and shell.
+
+        It also hides the group `tty`, to which only root's sshd could give a pty.
+        """
+        library = next(Path("/usr/lib").glob("*/libnss_wrapper.so"), None)
+        if library is None:
+            missing("libnss-wrapper")
+        self.home, passwd, group = (self.folder / name for name in ("home", "passwd", "group"))
+        (self.home / ".ssh").mkdir(parents=True)
+        passwd.write_text(
+            f"play:*:{os.getuid()}:{os.getgid()}::{self.home}:/bin/sh\n"
+            "sshd:*:65534:65534::/run/sshd:/usr/sbin/nologin\n"
+        )
+        group.write_text(f"play:*:{os.getgid()}:\n")
+        return {"LD_PRELOAD": library, "NSS_WRAPPER_PASSWD": passwd, "NSS_WRAPPER_GROUP": group}
 
     def client(self, program, *words):
         """The command that runs ssh, scp or sftp against this server, whose name is "table"."""
         options = {
             "HostName": "127.0.0.1",
             "Port": self.port,
-            "User": USER,
+            "User": "play",
             "IdentityFile": self.folder / "key",
             "IdentitiesOnly": "yes",
             "IdentityAgent": "none",
