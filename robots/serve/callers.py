@@ -25,7 +25,7 @@ _POLICY = Policy(modem=False, lead_seconds=0.1, unattended=True)
 _BACKLOG = 128
 _RETRY_SECONDS = 0.5  # when the system has no descriptor to give
 _IPV6_PREFIX_BITS = 64  # One subscriber usually has every address of a /64.
-_SOCKET = "socket"  # in the log, for a caller whose address is not known
+_TELNET, _SOCKET = "telnet", "socket"  # in the log; the second also names a caller with no address
 _SORRY = "Sorry, {}. Try again later.\r\n"
 _BUSY, _TOO_MANY = "every line is busy", "there are too many calls from that address"
 
@@ -138,7 +138,8 @@ class Callers:
         """`host` is "" on the Unix socket. Raises OSError if the caller has gone."""
         limits, origin = self._context.limits, host and origin_of(host)
         if refusal := _BUSY if len(self.calls) >= limits.callers else self._refusal(origin):
-            self.log_refusal(f"refused {host or 'a call on the socket'}: {refusal}")
+            listener = _TELNET if host else _SOCKET
+            self.log_refusal(listener, f"refused {host or 'a call'}: {refusal}")
             ending = b"" if host else telopt.IAC + REFUSED
             with connection:
                 connection.setblocking(False)
@@ -169,9 +170,9 @@ class Callers:
             raise LineError(f"refused: {refusal}")
         self._origins[call.number] = origin
 
-    def log_refusal(self, message: str) -> None:
+    def log_refusal(self, listener: str, message: str) -> None:
         if message != self._refusal_logged:
-            self._context.log("callers", message)
+            self._context.log(listener, message)
         self._refusal_logged = message
 
     def _set_task(self, call: _Call, task: TerminalNegotiation | CallerStation) -> None:
@@ -206,7 +207,7 @@ class Listener(LoopTask):
         self._callers, self._listener = callers, listener
         listener.setblocking(False)
         self._is_tcp = listener.family in (socket.AF_INET, socket.AF_INET6)
-        self.name = "telnet" if self._is_tcp else _SOCKET
+        self.name = _TELNET if self._is_tcp else _SOCKET
         self.address = listener.getsockname()[:2] if self._is_tcp else listener.getsockname()
         self._accepting = TokenBucket(limits.calls_per_second, limits.calls_per_second)
 
@@ -224,7 +225,7 @@ class Listener(LoopTask):
         except (BlockingIOError, ConnectionError):
             return
         except OSError as error:
-            self._callers.log_refusal(f"cannot answer a call: {error.strerror}")
+            self._callers.log_refusal(self.name, f"cannot answer a call: {error.strerror}")
             self.due, self.readers = now + _RETRY_SECONDS, ()
             return
         self._accepting.spend(1, now)

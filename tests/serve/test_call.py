@@ -6,7 +6,7 @@ import termios
 import pytest
 
 from tests.support.screens import run
-from tests.support.server import INVITATION, MENU
+from tests.support.server import INVITATION, MENU, location
 
 
 @pytest.fixture
@@ -114,6 +114,13 @@ def test_a_caller_of_an_unknown_type_is_asked(serve, call, term):
     assert caller.text().split()[0] == "ROBOTS"
     caller.type("xterm\r")
     at_menu(caller)
+
+
+@pytest.mark.exhaustive
+def test_an_address_cannot_be_typed(serve, call):
+    host = serve()
+    call(term="").wait("Terminal?").type(location("192.0.2.7") + b"\rxterm\r")
+    host.wait("socket #1: called")
 
 
 @pytest.mark.exhaustive
