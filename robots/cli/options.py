@@ -141,6 +141,7 @@ def _scores_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Show the best ten scores for each game and field size."
     parser.add_argument("game", nargs="?", type=_game, metavar="GAME", help="only this game's")
     parser.add_argument("--all", action="store_true", help="show every score")
+    parser.add_argument("--ids", action="store_true", help="list IDs in a pipe too")
     change = parser.add_mutually_exclusive_group().add_argument
     change("--remove", metavar="ID", help="remove the score that is listed with this ID")
     change("--reset", action="store_true", help="remove every score, or all of GAME's")

@@ -38,7 +38,7 @@ def _of_game(game: str | None, entries: list[ScoreEntry]) -> list[ScoreEntry]:
 
 
 def _list(args: argparse.Namespace) -> None:
-    with_ids = sys.stdout.isatty()  # Scripts get the rows that they have always had.
+    with_ids = args.ids or sys.stdout.isatty()  # Scripts get the rows that they have always had.
     entries = _of_game(args.game, score_table.load())
     if not entries:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
@@ -91,7 +91,7 @@ def _with_id(typed: str, game: str | None, entries: list[ScoreEntry]) -> list[Sc
     if not found:
         raise CrtError(
             f"no score{f' of {game}' if game else ''} has the ID {typed[:40]!r}\n"
-            f"On a terminal, 'cpm-robots scores --all' ends each row with an ID of {_ID_LENGTH} "
+            f"'cpm-robots scores --all --ids' ends each row with an ID of {_ID_LENGTH} "
             "characters."
         )
     choices = {id_of(entry, _LONG_ID_LENGTH): entry for entry in found}

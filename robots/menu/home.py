@@ -14,7 +14,7 @@ from .boards import show_boards
 from .host import MenuHost, push_menu
 from .options import show_options
 from .replay import Recording, start_replay
-from .score_tables import show_tables as show_tables
+from .score_tables import show_tables
 from .summary import MENU_DATE, summarise
 
 

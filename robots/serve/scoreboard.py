@@ -1,7 +1,6 @@
 """The server's score table: a copy in memory, and the marking of practised daily puzzles."""
 
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..engine import scores
@@ -126,9 +125,7 @@ class DailyAttempts:
         if match.path and (puzzle := puzzle_of(match)):
             self._puzzles[match.path.stem] = puzzle
 
-    def marked(
-        self, entry: ScoreEntry, _saves: Iterable[Path], same_initials: Sequence[ScoreEntry]
-    ) -> ScoreEntry:
+    def marked(self, entry: ScoreEntry, same_initials: Sequence[ScoreEntry]) -> ScoreEntry:
         """The entry, marked as practised if the visitor has seen another game of its puzzle.
 
         `same_initials` are the entries of its table that have the visitor's initials. Earlier

@@ -13,8 +13,9 @@ from ..engine.scores import ScoreEntry
 from ..engine.workers import WorkerError, reraise
 from ..games import catalog
 from ..menu.daily import saved_tries
-from ..menu.home import continue_items, game_items, scores_item, show_tables
+from ..menu.home import continue_items, game_items, scores_item
 from ..menu.host import push_menu
+from ..menu.score_tables import show_tables
 from ..menu.session import Preferences
 from ..ui.menu import Item
 from ..ui.scene import Size
@@ -289,7 +290,7 @@ class Visit(BaseVisit):
         if scores.is_daily(entry.field):
             table = self.context.scoreboard.tables.get((entry.game, entry.field), [])
             same_initials = [other for other in table if other.name == self.initials]
-            entry = self.daily_attempts.marked(entry, self._saves.games(), same_initials)
+            entry = self.daily_attempts.marked(entry, same_initials)
         return entry._replace(name=self.initials or _NO_INITIALS)
 
     def finish(self) -> None:

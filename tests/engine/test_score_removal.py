@@ -50,6 +50,12 @@ def test_an_id_is_the_same_in_every_release():
     assert id_of(ANN) == "0ed946ce"
 
 
+def test_a_pipe_gets_ids_only_if_it_asks(call):
+    plain, with_ids = call()[1], call("--ids")[1]
+    assert re.findall(r"  ID (\w+)\n", with_ids) == [id_of(entry) for entry in ALL]
+    assert re.sub(r"  ID \w+", "", with_ids) == plain
+
+
 def test_a_removed_score_reads_back_and_its_id_names_no_other(call):
     status, output = call("--remove", id_of(BAD).upper())
     assert (status, scores.load()) == (0, [ANN, GNOME])
