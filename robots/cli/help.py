@@ -15,7 +15,6 @@ _WITHOUT_GAME = ("menu", "daily")  # These are refused if a game is named.
 _GENERAL = """\
 usage: cpm-robots [GAME] [options]
 ROBOTS, the CP/M game, and its relatives, on any terminal.
-
 games; 'cpm-robots GAME --help' gives each one's options and keys:
 {games}
 

@@ -5,8 +5,8 @@ The robot moves along a row or column, any distance, to a cell of the same colou
 dice give the target, which is ringed. In the expert game the route must also visit the cell VIA.
 
 When you have a route, press your buzzer key and announce its length. Then show it in time, in \
-exactly that many moves. Right wins a chip; wrong, or a forbidden step, costs you one. Five chips \
-win. Alone, you score by how near you come to the shortest route.
+exactly that many moves. Right wins a chip; wrong, or a forbidden step, gives one of yours to an \
+opponent. Five chips win. Alone, you score by how near you come to the shortest route.
 
 w6        type a cell's colour and number, or click it, to move there
 p         pass; p and Return gives up a route

@@ -9,7 +9,14 @@ from .editor import RicochetEditor
 from .help import HELP
 from .lessons import lessons
 from .referee import RicochetReferee
-from .rules import BIDDING_SECONDS, RicochetOptions, RicochetRulesV1, RicochetRulesV2, RicochetState
+from .rules import (
+    BIDDING_SECONDS,
+    MOST_LEAST,
+    RicochetOptions,
+    RicochetRulesV1,
+    RicochetRulesV2,
+    RicochetState,
+)
 from .scene import RicochetScene
 from .text import format_diagram, parse_diagram
 from .view import RicochetView
@@ -30,6 +37,7 @@ GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game
     editor=RicochetEditor,
     option_help={
         "chips": f"the chips that win at once, or the solo puzzles ({PUZZLES})",
+        "least": f"with --solo, the fewest moves that a puzzle may need, at most {MOST_LEAST} (1)",
         "timer": f"the time left after the first bid ({BIDDING_SECONDS})",
     },
     **common_fields(SIDE, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),

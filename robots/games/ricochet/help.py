@@ -10,7 +10,7 @@ bid is then shown, and wins a chip. Alone, you score by how near you come to the
 
 r g b y   choose a robot, or click it
 arrows    slide it up, left, right or down; so do 8 4 6 2, or a click in line
-z t       take a move back; try again from the start
+z t       take a move back; start again (after a round, for no points)
 p         pass, or give up
 Return    run the timer out, or hurry a computer
 a         hints from here, move by move; alone, each costs a point
