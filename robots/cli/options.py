@@ -45,6 +45,16 @@ def _game(text: str) -> str:
     return name
 
 
+def _games(text: str) -> tuple[str, ...]:
+    """The games in a list such as cpm,ricochet, in the catalog's order."""
+    names = [ALIASES.get(word, word) for word in text.lower().replace(",", " ").split()]
+    wrong = [name for name in names if name not in NAMES]
+    if wrong or not names:
+        fault = f"unknown game {wrong[0][:40]}" if wrong else "no game is named"
+        raise SetupError(f"--games: {fault}. The games are {', '.join(NAMES)}.")
+    return tuple(name for name in NAMES if name in names)
+
+
 def _add_terminal_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the terminal").add_argument
     add("--terminal", metavar="NAME|FILE", help="a description: yours, bundled, or terminfo's")
@@ -191,6 +201,10 @@ def _edit_options(parser: argparse.ArgumentParser) -> None:
 
 def _serve_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Serve every line that CONFIG saved, and callers, until it is stopped."
+    parser.epilog = (
+        "Edits to the banner, the initials and the saved lines take effect while it runs. "
+        "At the console, the arrows choose a station, e ends its visit, and m sends a message."
+    )
     add = parser.add_argument
     add("--telnet", metavar="[HOST:]PORT", help="answer callers; HOST is 127.0.0.1 unless given")
     add(
@@ -211,6 +225,20 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--disk", type=number_between(1, 10**6), metavar="MB", help="for visitors' games (100)")
     add("--log", action="store_true", help="log plainly, even on a terminal")
+    add("--games", type=_games, default=NAMES, metavar="NAME,NAME", help="offer only these games")
+    add("--no-hints", action="store_true", help="give no hints, as in a contest")
+    add(
+        "--banner",
+        type=Path,
+        metavar="FILE",
+        help="text for attract mode and the menu: up to 3 lines of 76 columns, in 4 KB",
+    )
+    add(
+        "--refuse-initials",
+        type=Path,
+        metavar="FILE",
+        help="initials that visitors may not use, one to a line, in any case",
+    )
 
 
 def _call_options(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ import contextlib
 import gc
 import re
 import sys
+from functools import partial
 
 from .. import settings
 from ..crt import CrtError
@@ -13,9 +14,11 @@ from ..crt.links.unix_socket import listening_at
 from ..crt.textfile import cause
 from ..serve.callers import listen
 from ..serve.console import PlainLog, RecentLog, StatusScreen
+from ..serve.house_rules import HouseRules, read_banner, read_initials
 from ..serve.limits import Limits
 from ..serve.pid_file import AlreadyServingError, server_lock
 from ..serve.server import Server
+from ..serve.watched_file import WatchedFile
 from .command import UnfinishedError, note
 
 _LOOPBACK = "127.0.0.1"
@@ -43,9 +46,21 @@ def _limits(args: argparse.Namespace) -> Limits:
     return Limits(**{name: value for name, value in given.items() if value})
 
 
+def _house_rules(args: argparse.Namespace) -> HouseRules:
+    banner, initials = args.banner, args.refuse_initials
+    return HouseRules(
+        args.games,
+        not args.no_hints,
+        banner and WatchedFile(banner, partial(read_banner, banner)),
+        initials and WatchedFile(initials, partial(read_initials, initials)),
+    )
+
+
 def serve(args: argparse.Namespace) -> None:
     address = None if args.telnet is None else _parse_address(args.telnet)
-    lines = settings.load().lines
+    house_rules = _house_rules(args)
+    settings_file = WatchedFile(settings.settings_file(), settings.load)
+    lines = settings_file.content.lines
     if not lines and not address and not args.socket:
         raise CrtError(
             "there is nothing to serve; add --telnet 2323 or --socket FILE, or save a line with: "
@@ -67,7 +82,8 @@ def serve(args: argparse.Namespace) -> None:
         recent = RecentLog()
         log = recent if console else cleanup.enter_context(contextlib.closing(PlainLog()))
         cleanup.callback(log, "server", "stopped")
-        server = cleanup.enter_context(Server(lines, listeners, _limits(args), log))
+        server = cleanup.enter_context(Server(lines, listeners, _limits(args), log, house_rules))
+        server.follow_settings(settings_file)
         if console:
             server.loop.add(StatusScreen(server, console, recent))
         sys.setswitchinterval(_SWITCH_SECONDS)

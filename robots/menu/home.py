@@ -1,7 +1,7 @@
 """The main menu: the games, today's puzzle, scores, replays and the unfinished games."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from .score_tables import show_tables
 from .summary import MENU_DATE, summarise
 
 
-def game_items(host: MenuHost) -> list[Item]:
+def game_items(host: MenuHost, names: Sequence[str] = catalog.NAMES) -> list[Item]:
     games = [
         Item(
             game.title,
@@ -26,8 +26,10 @@ def game_items(host: MenuHost) -> list[Item]:
             game.about,
             options=partial(show_options, host, game),
         )
-        for game in catalog.games()
+        for game in map(catalog.find, names)
     ]
+    if catalog.DAILY_GAME not in names:
+        return [*games, Item("")]
     today = f"The same for everyone on {catalog.today()}"
     return [*games, Item(""), Item("Today's puzzle", host.choose_daily, today, "t")]
 

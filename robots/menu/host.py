@@ -18,6 +18,7 @@ class MenuHost(Protocol):
     """The part of a session that the menus may use. `Session` documents the methods."""
 
     display: Display
+    allows_hints: bool
     scenes: list[Scene]
     saves: Saves | None
     jobs: JobRunner

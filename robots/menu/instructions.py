@@ -3,6 +3,7 @@
 from ..ui.game import AnyGame
 
 _UNDO = "z         take a move back\n"
+_HINT_KEY = "a  "  # how the line for hints starts in every game's help
 _COMMON = """\
 o         the menu; {menu}
 ?         these instructions
@@ -21,9 +22,14 @@ q         leave
 """
 
 
-def instructions(game: AnyGame, with_undo: bool, *, saving: bool = True) -> str:
+def game_help(game: AnyGame, *, hints: bool) -> str:
+    lines = game.help.splitlines(keepends=True)
+    return "".join(line for line in lines if hints or not line.startswith(_HINT_KEY))
+
+
+def instructions(game: AnyGame, with_undo: bool, *, saving: bool = True, hints: bool = True) -> str:
     if saving:
         common = _COMMON.format(menu="this game is kept", leaving=" and keeps the game")
     else:
         common = _COMMON.format(menu="this game is not saved", leaving="")
-    return f"{game.title}\n\n{game.help}{_UNDO if with_undo else ''}{common}"
+    return f"{game.title}\n\n{game_help(game, hints=hints)}{_UNDO if with_undo else ''}{common}"

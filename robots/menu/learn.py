@@ -35,7 +35,7 @@ def show_front_page(host: MenuHost, game: AnyGame, options: GivenOptions, form: 
 
 
 def _show_instructions(host: MenuHost, game: AnyGame, *, saving: bool = True) -> None:
-    text = instructions(game, with_undo=False, saving=saving)
+    text = instructions(game, with_undo=False, saving=saving, hints=host.allows_hints)
     host.scenes.append(Pager(text, host.close_top, host.display))
 
 
@@ -48,7 +48,7 @@ class Course:
 
     def __init__(self, host: MenuHost, game: AnyGame, then: Callable[[], str | None]) -> None:
         """`then` follows the last lesson. If it fails, it returns the reason."""
-        self.display = host.display
+        self.display, self.allows_hints = host.display, host.allows_hints
         self._host, self._game, self._then = host, game, then
         self._lessons = game.lessons()
         self._depth = len(host.scenes)  # of the stack, without a lesson

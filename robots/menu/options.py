@@ -61,5 +61,6 @@ def _choose(host: MenuHost, game: AnyGame, name: str, value: object) -> str | No
 
 
 def _show_instructions(host: MenuHost, game: AnyGame) -> None:
-    text = instructions(game, bool(host.options_for(game).get("practice")))
+    with_undo = bool(host.options_for(game).get("practice"))
+    text = instructions(game, with_undo, hints=host.allows_hints)
     host.scenes.append(Pager(text, host.close_top, host.display))

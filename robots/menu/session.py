@@ -56,11 +56,6 @@ def _field_of(match: AnyMatch) -> str:
     return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}{suffix}"
 
 
-def _instructions_for(match: AnyMatch) -> str:
-    saving = match.path is not None and not match.save_error
-    return instructions(_game_of(match), match.rules.allows_undo, saving=saving)
-
-
 def _end(match: AnyMatch) -> None:
     """Mark a match as finished. One without moves has no save, and must not get one."""
     if match.last_move and not match.ended:
@@ -84,6 +79,8 @@ class Session:
     It is the `GameHost` of a game's scene and the `MenuHost` of the menus. The methods that return
     `str | None` return the reason for a failure, for the scene to show.
     """
+
+    allows_hints = True
 
     def __init__(
         self,
@@ -209,8 +206,12 @@ class Session:
         if self.demo or not self._preferences.intro:
             self._enter(match)
         else:
-            text = _instructions_for(match)
+            text = self._instructions_for(match)
             self.scenes.append(Pager(text, then, self.display))
+
+    def _instructions_for(self, match: AnyMatch) -> str:
+        game, saving = _game_of(match), match.path is not None and not match.save_error
+        return instructions(game, match.rules.allows_undo, saving=saving, hints=self.allows_hints)
 
     def resume(self, match: AnyMatch, *, may_wait: bool = False) -> None:
         self._require_room(match, may_wait=may_wait)
@@ -328,7 +329,7 @@ class Session:
 
     def show_instructions(self) -> None:
         if self.match:
-            text = _instructions_for(self.match)
+            text = self._instructions_for(self.match)
             self.scenes.append(Pager(text, self.close_top, self.display))
 
     def show_menu(self) -> None:

@@ -1,21 +1,22 @@
 """Attract mode: what a station shows while it has no visitor."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from itertools import cycle
 
-from ..crt import Frame
+from ..crt import Frame, Style
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key
 from ..crt.links.host import system
 from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
-from ..menu.score_tables import LiveScorePage, ScoreScene, Tables, table_report
+from ..menu.score_tables import LiveScorePage, ScoreScene, table_report
+from ..ui.banner import fit_banner, wordless_edge, write_centred
 from ..ui.game_scene import View
 from ..ui.pages import Page, text_width
 from ..ui.scene import Scene, Size, fits
-from ..ui.theme import Theme
+from ..ui.score_page import ScoreReport
+from ..ui.theme import YELLOW, Theme
 from .context import ServerContext
 from .demos import Demo
 from .visit import room_for_field
@@ -41,8 +42,10 @@ class _AttractScene(Scene):
 
     mouse = True
 
-    def __init__(self, endpoint: Endpoint, on_end: Callable[[], None]) -> None:
-        self._endpoint, self._on_end = endpoint, on_end
+    def __init__(
+        self, endpoint: Endpoint, on_end: Callable[[], None], context: ServerContext
+    ) -> None:
+        self._endpoint, self._on_end, self._banner = endpoint, on_end, context.house_rules.banner
 
     def press(self, key: Key) -> None:
         """Never called: in attract mode the station handles every key."""
@@ -60,7 +63,7 @@ class _TitleScene(_AttractScene):
 
     def draw(self, frame: Frame) -> None:
         theme, width = Theme(self._endpoint.abilities), text_width(frame)
-        page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION])
+        page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION], self._banner())
         block = "█" if theme.abilities.unicode else "#"
         wide = 2 if width >= 2 * len(_LETTERING[0]) and not theme.abilities.slow else 1
         left = page.left + (width - wide * len(_LETTERING[0])) // 2
@@ -74,11 +77,20 @@ class _ScoresScene(_AttractScene, ScoreScene):
     """A screen with the best scores of one game and field."""
 
     def __init__(
-        self, endpoint: Endpoint, on_end: Callable[[], None], tables: Tables, game: str, field: str
+        self,
+        endpoint: Endpoint,
+        on_end: Callable[[], None],
+        context: ServerContext,
+        game: str,
+        field: str,
     ) -> None:
-        super().__init__(endpoint, on_end)
+        super().__init__(endpoint, on_end, context)
         name = catalog.find(game).title if game in catalog.NAMES else game
-        report = partial(table_report, f"The best scores: {name}", tables, game, field)
+
+        def report() -> ScoreReport:
+            best = table_report(f"The best scores: {name}", context.scoreboard.tables, game, field)
+            return best._replace(banner=self._banner())
+
         self._page = LiveScorePage(endpoint, report, [INVITATION], {})
 
     def draw(self, frame: Frame) -> None:
@@ -91,7 +103,7 @@ class _DemoScene(_AttractScene):
     def __init__(
         self, endpoint: Endpoint, on_end: Callable[[], None], demo: Demo, context: ServerContext
     ) -> None:
-        super().__init__(endpoint, on_end)
+        super().__init__(endpoint, on_end, context)
         self._steps, self._attracting = demo.steps, context.attracting
         rules = catalog.new_match(demo.setup).rules
         self._view: View[object] = catalog.find(demo.setup.game).view(rules, endpoint.abilities)
@@ -102,6 +114,11 @@ class _DemoScene(_AttractScene):
 
     def draw(self, frame: Frame) -> None:
         self._view.draw(frame, self._steps[self._index].state, INVITATION)
+        if self._banner() and (row := wordless_edge(frame)) is not None:
+            theme = Theme(self._endpoint.abilities)
+            style = theme.solid(YELLOW) if theme.coloured else Style.PLAIN
+            for text in fit_banner(self._banner(), frame.columns - 3, 1, theme.abilities):
+                write_centred(frame, row, f" {text} ", style)
 
     def deadline(self) -> float | None:
         return self._next_at
@@ -126,7 +143,7 @@ class AttractMode:
 
     def __init__(self, context: ServerContext, endpoint: Endpoint) -> None:
         self._context, self._endpoint = context, endpoint
-        self._games = cycle(_demo_order())
+        self._games = cycle(_demo_order(context.house_rules.games))
         self._scene_makers = cycle((self._title, self._demo, self._scores))
         self._next_setup: Setup | None = None
         self._tables_shown = 0
@@ -141,7 +158,7 @@ class AttractMode:
     def _title(self) -> Scene:
         self._next_setup = self._setup(next(self._games))
         self._context.demos.get(self._next_setup)  # This starts its recording.
-        return _TitleScene(self._endpoint, self.next_scene)
+        return _TitleScene(self._endpoint, self.next_scene, self._context)
 
     def _setup(self, name: str) -> Setup:
         game, seed = catalog.find(name), catalog.new_seed()
@@ -175,10 +192,12 @@ class AttractMode:
             return None
         self._tables_shown += 1
         game, field = names[self._tables_shown % len(names)]
-        return _ScoresScene(self._endpoint, self.next_scene, tables, game, field)
+        return _ScoresScene(self._endpoint, self.next_scene, self._context, game, field)
 
 
-def _demo_order() -> list[str]:
+def _demo_order(offered: Sequence[str]) -> list[str]:
     """The names of the games to demonstrate: the default game alternates with the others."""
-    others = [name for name in reversed(catalog.NAMES) if name != catalog.DEFAULT]
+    others = [name for name in reversed(offered) if name != catalog.DEFAULT]
+    if not others or catalog.DEFAULT not in offered:
+        return list(offered)
     return [name for other in others for name in (catalog.DEFAULT, other)]

@@ -19,6 +19,7 @@ from .loop import NEVER, LoopTask
 from .negotiation import CallerLink, SocketCallerLink, TerminalNegotiation
 from .station import Station
 from .terminals import KnownTerminals
+from .watched_file import WatchedFile
 
 # A network buffers anyway, so larger and fewer writes do no harm.
 _POLICY = Policy(modem=False, lead_seconds=0.1, unattended=True)
@@ -67,6 +68,10 @@ class CallerStation(Station):
         elif code:
             self.closing_message = f"Your game is kept under the code {code}. Goodbye."
         raise LineError("left")
+
+    def show_interruption(self, text: str) -> None:
+        self.closing_message = f"{text} Goodbye."
+        raise LineError("cut off by the host")
 
     def _disconnect(self, why: str) -> None:
         self._on_disconnect(why)
@@ -130,7 +135,11 @@ class Callers:
         self._context = context
         self.calls: dict[int, TerminalNegotiation | CallerStation] = {}  # by number
         self._origins: dict[int, str] = {}  # by number
-        self._known = KnownTerminals([terminals_folder()])
+        folder = terminals_folder()
+        self._known = WatchedFile(folder, partial(KnownTerminals, [folder]))
+        context.follow(
+            "terminals", self._known, lambda _: context.controls_cache.forget_terminals()
+        )
         self._count = 0
         self._refusal_logged = ""
 
@@ -155,7 +164,8 @@ class Callers:
 
         self._origins[call.number], self._refusal_logged = origin, ""
         located, identified = partial(self._locate, call), partial(self._start_station, call)
-        task = TerminalNegotiation(call.name, link, limits, self._known, located, identified, lost)
+        known = self._known.content
+        task = TerminalNegotiation(call.name, link, limits, known, located, identified, lost)
         self._set_task(call, task)
 
     def _refusal(self, origin: str) -> str:

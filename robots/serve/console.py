@@ -12,12 +12,16 @@ from typing import NamedTuple
 from ..crt import Description, Frame, LineError, Style
 from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.errors import printable
-from ..crt.input.keys import Press
+from ..crt.input.keys import Key, Paste, Press
 from ..crt.links.console import ConsoleLink
+from ..ui.line_editor import LineEditor
+from ..ui.scene import first_fitting, normalise_key
 from ..ui.theme import CYAN, Theme
+from .announcement import LONGEST_MESSAGE
 from .loop import NEVER, LoopTask
 from .server import Server
 from .station import Station
+from .visit import Visit
 
 _MAX_UNWRITTEN = 10_000
 _LINES_KEPT = 50
@@ -70,23 +74,27 @@ class RecentLog(deque[str]):
 
 
 class _StationRow(NamedTuple):
-    """The text of one station's row on the status screen."""
+    """The text of one station's row on the status screen, and the task that it describes."""
 
+    task: LoopTask | None
     name: str
     terminal: str
     idle: str
     activity: str
+    code: str = ""
 
 
-_HEADINGS = _StationRow("Station", "Terminal", "Idle", "Doing")
+_HEADINGS = _StationRow(None, "Station", "Terminal", "Idle", "Doing", "Code")
 
 
 def _laid_out(rows: list[_StationRow]) -> list[str]:
     """The rows as text, in narrow columns that leave room for a line's error message."""
     names = min(_WIDEST_NAME, max(len(row.name) for row in rows))
     kinds = min(_WIDEST_TERMINAL, max(len(row.terminal) for row in rows))
+    codes = max(len(row.code) for row in rows)
     return [
-        f"{row.name[-names:]:{names}}  {row.terminal[:kinds]:{kinds}} {row.idle:>5}  {row.activity}"
+        f"{row.name[-names:]:{names}} {row.code:{codes}} {row.terminal[:kinds]:{kinds}} "
+        f"{row.idle:>5}  {row.activity}"
         for row in rows
     ]
 
@@ -96,11 +104,12 @@ def _row_of(station: Station, now: float) -> _StationRow:
     rate = endpoint.link.line.baud if endpoint.link.line else ""
     terminal = f"{endpoint.description.name} {endpoint.rows}x{endpoint.columns} {rate}"
     silence = f"{idle // 60}:{idle % 60:02}" if station.visit else ""
-    return _StationRow(station.name, terminal, silence, station.activity)
+    code = station.visit.code if station.visit else ""
+    return _StationRow(station, station.name, terminal, silence, station.activity, code)
 
 
 class StatusScreen(LoopTask):
-    """A task that lists the stations and the latest log lines on the host's own terminal."""
+    """A task that shows the stations and the log on the host's terminal, and takes commands."""
 
     name = "console"
 
@@ -109,13 +118,17 @@ class StatusScreen(LoopTask):
         link = ConsoleLink(emulator=description.emulator)
         self._endpoint = Endpoint(link, controls_on(link, description), Policy(unattended=True))
         self._first = 0  # the first row shown, when they do not all fit
+        self._selected = 0
+        self._selected_task: LoopTask | None = None  # The selection follows it as rows move.
+        self._to_end: Visit | None = None  # while the host is asked to confirm
+        self._message: LineEditor | None = None  # while the host types one
+        self._note = ""  # replaces the prompt until the next key
         self._drawn_at = float("-inf")
 
     def turn(self, now: float, readable: bool) -> None:
         try:
-            self._handle_keys()
-            if readable or now >= self._drawn_at + _REFRESH_SECONDS:
-                self._endpoint.show(self._draw(now))
+            if self._handle_keys(now) or readable or now >= self._drawn_at + _REFRESH_SECONDS:
+                self._endpoint.show(self._draw(now), bracketed_paste=True)
                 self._drawn_at = now
             self._endpoint.send()
             self.due = min(self._endpoint.deadline() or NEVER, self._drawn_at + _REFRESH_SECONDS)
@@ -124,23 +137,83 @@ class StatusScreen(LoopTask):
             self._server.loop.remove(self)
             self.close()
 
-    def _handle_keys(self) -> None:
-        endpoint = self._endpoint
-        keys = [e.key for e in endpoint.poll() if isinstance(e, Press)]
-        if "ctrl-c" in keys:
-            raise KeyboardInterrupt
-        if "ctrl-r" in keys or "ctrl-l" in keys:
-            endpoint.redraw()
-        self._first += keys.count("down") - keys.count("up")
+    def _handle_keys(self, now: float) -> bool:
+        """Returns whether there were any."""
+        presses = [event for event in self._endpoint.poll() if isinstance(event, Press)]
+        for press in presses:
+            self._note = ""
+            if press.key == "ctrl-c":
+                raise KeyboardInterrupt
+            if press.key in ("ctrl-r", "ctrl-l"):
+                self._endpoint.redraw()
+            elif self._message:
+                self._edit_message(self._message, press)
+            elif press.key and not isinstance(press.key, Paste):
+                self._command(normalise_key(press.key), self._rows(now))
+        return bool(presses)
+
+    def _edit_message(self, editor: LineEditor, press: Press) -> None:
+        if press.key not in ("enter", "escape"):
+            editor.press(press.key, None if press.key else press.data.decode(errors="ignore"))
+            return
+        self._message = None
+        if press.key == "enter" and (text := editor.text.strip()):
+            self._server.announce(text)
+
+    def _command(self, key: Key, rows: list[_StationRow]) -> None:
+        visit, self._to_end = self._to_end, None
+        if visit:
+            if key == "y":
+                self._end(visit)
+        elif key in ("up", "down"):
+            self._select(rows, 1 if key == "down" else -1)
+        elif key == "m":
+            self._message = LineEditor(LONGEST_MESSAGE)
+        elif key == "e":
+            task = self._selected_task
+            self._to_end = task.visit if isinstance(task, Station) else None
+            self._note = "" if self._to_end else "That station has no visitor."
+
+    def _end(self, visit: Visit) -> None:
+        """The station may have another visitor by now, who must not be sent away instead."""
+        if isinstance(visit.station, Station) and visit.station.visit is visit:
+            visit.station.end_for_host()
+        else:
+            self._note = "That visit is over already."
+
+    def _select(self, rows: list[_StationRow], step: int = 0) -> None:
+        tasks = [row.task for row in rows]
+        if self._selected_task in tasks:
+            self._selected = tasks.index(self._selected_task)
+        self._selected = max(0, min(self._selected + step, len(tasks) - 1))
+        self._selected_task = tasks[self._selected] if tasks else None
+
+    def _prompt(self, width: int, hidden_rows: int) -> str:
+        if self._message:
+            label, text = "Message: ", self._message.text
+            while text and Frame.width_of(label + text) > width:
+                text = text[1:]
+            return label + text
+        if visit := self._to_end:
+            whose = f"{visit.code} at {visit.station.name}"
+            asked = f"End the visit of {whose}? Its game is kept. (y/n) "
+            return first_fitting(width, asked, f"End {visit.code}? (y/n) ")
+        more = f" ({hidden_rows} more)" if hidden_rows else ""
+        return self._note or first_fitting(
+            width,
+            f"Arrows choose{more}; e ends a visit; m message; Ctrl-C stops the server.",
+            f"Arrows{more}; e end; m message; Ctrl-C stops",
+            "e end; m message; Ctrl-C stops",
+        )
 
     def _rows(self, now: float) -> list[_StationRow]:
         server, rows = self._server, []
         for line in server.lines:
             terminal = f"{line.saved.terminal} {line.saved.line.baud}"
-            waiting = _StationRow(line.name, terminal, "", f"waiting: {line.error}")
+            waiting = _StationRow(line, line.name, terminal, "", f"waiting: {line.error}")
             rows.append(_row_of(line.station, now) if line.station else waiting)
         for call in server.callers.calls.values():
-            negotiating = _StationRow(call.name, "", "", call.activity)
+            negotiating = _StationRow(call, call.name, "", "", call.activity)
             rows.append(_row_of(call, now) if isinstance(call, Station) else negotiating)
         return rows
 
@@ -151,20 +224,26 @@ class StatusScreen(LoopTask):
             title += printable(f"  Callers: {len(server.callers.calls)}, on {places}")
         frame.put(0, 0, title.ljust(frame.columns - 1), Theme(self._endpoint.abilities).solid(CYAN))
         room = max(1, (frame.rows - 3) * 2 // 3)
-        self._first = max(0, min(self._first, len(rows) - room))
+        self._select(rows)
+        first = min(self._first, self._selected, len(rows) - room)
+        self._first = max(0, first, self._selected - room + 1)
         headings, *shown = _laid_out([_HEADINGS, *rows[self._first : self._first + room]])
-        frame.put(1, 0, headings, Style.BOLD)
+        frame.put(1, 1, headings, Style.BOLD)
         for number, row in enumerate(shown, 2):
-            frame.put(number, 0, row)
+            is_selected = self._first + number - 2 == self._selected
+            frame.put(
+                number,
+                0,
+                f">{row}" if is_selected else f" {row}",
+                Style.BOLD if is_selected else Style.PLAIN,
+            )
         top = len(shown) + 3
         log_rows = [part for line in self._log for part in _wrapped(line, frame.columns - 1)]
         for number, line in enumerate(log_rows[-max(1, frame.rows - 1 - top) :], top):
             frame.put(number, 0, line)
-        prompt = "Ctrl-C stops the server."
-        if len(rows) > len(shown):
-            prompt += f" Up and down show {len(rows) - len(shown)} more."
-        frame.put(frame.rows - 1, 0, prompt.ljust(frame.columns - 1))
-        frame.cursor = frame.rows - 1, len(prompt)
+        prompt = self._prompt(frame.columns - 1, len(rows) - len(shown))
+        frame.put(frame.rows - 1, 0, " " * (frame.columns - 1))
+        frame.cursor = frame.rows - 1, frame.write(frame.rows - 1, 0, prompt)
         return frame
 
     def close(self) -> None:

@@ -17,11 +17,13 @@ from ..ui.menu import Item
 from ..ui.scene import Scene
 from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
+from .house_rules import HouseRules
 from .limits import SEARCH_LIMITS, Limits
 from .loop import Loop, LoopTask
 from .scoreboard import DailyAttempts, Scoreboard
-from .storage import Storage
+from .storage import Storage, hide_codes_in_paths
 from .terminals import ControlsCache
+from .watched_file import Content, FilePoller, WatchedFile
 
 _SWEEP_SECONDS = 60
 _DISK_CLOSE_SECONDS = 20
@@ -56,9 +58,19 @@ class BaseVisit(Session, ABC):
 
     context: "ServerContext"
     code: str
-    initials: str
     station: StationInterface
     daily_attempts: DailyAttempts
+
+    _initials = ""
+
+    @property
+    def initials(self) -> str:
+        """Those last given, or "" if the host has refused them since."""
+        return "" if self.context.house_rules.refuses(self._initials) else self._initials
+
+    @initials.setter
+    def initials(self, initials: str) -> None:
+        self._initials = initials
 
     @abstractmethod
     def go_home(self) -> None:
@@ -99,11 +111,13 @@ class ServerContext(LoopTask):
     It is also a task, which enforces the disk limit once a minute.
     """
 
-    def __init__(self, limits: Limits, log: Callable[[str, str], None]) -> None:
+    def __init__(
+        self, limits: Limits, log: Callable[[str, str], None], house_rules: HouseRules
+    ) -> None:
         """`log` takes the name of a station or task, and a message about it."""
-        self.limits, self.log = limits, log
+        self.limits, self._log, self.house_rules = limits, log, house_rules
         self._unlogged: deque[tuple[str, str]] = deque()  # from other threads
-        self.loop = Loop(log)
+        self.loop = Loop(self.log)
         self.loop.add(self)
         self.visits: dict[str, BaseVisit] = {}  # by code
         self.attracting: set[StationInterface] = set()
@@ -120,14 +134,41 @@ class ServerContext(LoopTask):
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
         report = partial(self.post_log, Scoreboard.name)
-        self.scoreboard = Scoreboard(limits.scores, self.disk, report, self._redraw_scores)
-        self.loop.add(self.scoreboard)
+        self.scoreboard = Scoreboard(
+            limits.scores, self.disk, report, self._redraw_scores, house_rules.offers
+        )
+        self.follow(Scoreboard.name, self.scoreboard.file, self.scoreboard.adopt)
+        if house_rules.banner_file:
+            self.follow("banner", house_rules.banner_file, self._redraw_banner)
+        if house_rules.initials_file:
+            self.follow("initials", house_rules.initials_file, self._log_initials)
         self.code_attempts = CodeAttemptLimiter(limits, self.storage.knows)
         self.loop.add(self.code_attempts)
-        self.demos = DemoCache(self.new_job_runner, partial(log, "attract mode"))
+        self.demos = DemoCache(self.new_job_runner, partial(self.log, "attract mode"))
+
+    def log(self, subject: str, message: str) -> None:
+        """Whoever reads a code can take over its games, so none may reach the log."""
+        self._log(subject, hide_codes_in_paths(message))
+
+    def follow(
+        self, name: str, file: WatchedFile[Content], on_change: Callable[[Content], None]
+    ) -> None:
+        """Read the file again after each edit. A bad edit is logged under `name`, and ignored."""
+        self.loop.add(FilePoller(name, file, self.disk, self.log, on_change))
+
+    def _stations(self) -> list[StationInterface]:
+        return [*self.attracting, *(visit.station for visit in self.visits.values())]
+
+    def _log_initials(self, refused: set[str]) -> None:
+        self.log("initials", f"read again; {len(refused)} refused")
+
+    def _redraw_banner(self, _: list[str]) -> None:
+        self.log("banner", "read again")
+        for station in self._stations():
+            station.refresh()
 
     def _redraw_scores(self) -> None:
-        for station in [*self.attracting, *(visit.station for visit in self.visits.values())]:
+        for station in self._stations():
             if isinstance(station.scene, ScoreScene):
                 station.refresh()
 

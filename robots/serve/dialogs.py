@@ -44,6 +44,14 @@ class Notice(Scene):
         self._answered()
 
 
+class ReturnNotice(Notice):
+    """A message that interrupts play, and so takes only Return: other keys were for the game."""
+
+    def press(self, key: Key) -> None:
+        if normalise_key(key) == "enter":
+            super().press(key)
+
+
 class TextField(Scene):
     """A dialog that asks for a few capitals and digits, such as initials or a resume code."""
 

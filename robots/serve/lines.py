@@ -1,6 +1,7 @@
 """The stations on saved lines, and waiting for a line that is missing."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +19,7 @@ from .station import Station
 
 _POLICY = Policy(unattended=True, waits_for_calls=True)
 _LAST_BYTES_SECONDS = 10
+_LET_GO = "The host has changed this terminal's line."
 
 
 class LineStation(Station):
@@ -52,8 +54,17 @@ class LineStation(Station):
 class LineSupervisor(LoopTask):
     """A task that runs a station on one saved line, and reopens the line whenever it is lost."""
 
-    def __init__(self, context: ServerContext, saved: SavedLine) -> None:
-        self.name, self.saved = saved.label, saved
+    def __init__(
+        self, context: ServerContext, saved: SavedLine, after: Sequence["LineSupervisor"] = ()
+    ) -> None:
+        """`after` are lines that have been let go. One of them may still hold this port."""
+        self._after = after
+        # What its last visitor was told. A line that takes over the port would erase that.
+        self.farewell: str = next(
+            (e.farewell for e in after if e.saved.line.port == saved.line.port), ""
+        )
+        self.name = saved.label
+        self.saved: SavedLine = saved
         self.station: LineStation | None = None
         self.error = ""
         self._context = context
@@ -63,6 +74,9 @@ class LineSupervisor(LoopTask):
 
     def _open(self) -> Link:
         """This runs in the reconnector's thread."""
+        for earlier in self._after:
+            earlier.wait()
+        self._after = ()
         terminal, line = self.saved.terminal or ASSUMED_TERMINAL, self.saved.line
         description = self._description = self._context.controls_cache.find_terminal(terminal)
         return open_line(replace(line, flow=flow_for(description, line)))
@@ -83,6 +97,9 @@ class LineSupervisor(LoopTask):
         endpoint, origin = Endpoint(link, controls, _POLICY), f"line {self.name}"
         self.station = LineStation(context, endpoint, self.name, origin, self._reconnect)
         self.error, self.readers = "", ()
+        if self.farewell:
+            self.station.show_interruption(self.farewell)
+            self.farewell = ""
         context.loop.add(self.station)
         context.log(self.name, f"serving {link.line}, as {description.name}")
 
@@ -91,6 +108,24 @@ class LineSupervisor(LoopTask):
         assert station is not None
         self._reconnector = Reconnector(self._open, why, lost=station.endpoint.link)
         self.wake()
+
+    def let_go(self) -> None:
+        """Stop serving the line while the server goes on. Any game is kept."""
+        context = self._context
+        context.loop.remove(self)
+        try:
+            if station := self.station:
+                context.loop.remove(station)
+                had_visit = station.visit is not None
+                station.closing_message = station.interrupt(_LET_GO, "lost the line")
+                self.farewell = station.closing_message if had_visit else ""
+        finally:
+            self.close()
+        context.log(self.name, "let go, since its settings were changed or forgotten")
+
+    @property
+    def is_restoring(self) -> bool:
+        return self._restoring is not None and self._restoring.is_alive()
 
     def close(self) -> None:
         """Start to restore the terminal in a thread, so that slow lines do so in parallel."""

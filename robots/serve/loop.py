@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..crt.links.host import system
 from ..crt.links.relay import Mailbox
+from .storage import hide_codes
 
 NEVER = math.inf
 AT_ONCE = -math.inf
@@ -113,4 +114,4 @@ def describe_fault(error: BaseException) -> str:
     """One line for the log: the exception, and the three innermost frames of its traceback."""
     frames = traceback.extract_tb(error.__traceback__)[:-4:-1]
     stack = ", from ".join(f"{Path(p.filename).name}:{p.lineno}" for p in frames)
-    return f"fault: {type(error).__name__}: {str(error)[:200]} ({stack})"
+    return f"fault: {type(error).__name__}: {hide_codes(str(error))[:200]} ({stack})"

@@ -9,9 +9,7 @@ from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
 from ..engine.scores import BEST, PRACTISED, ScoreEntry
 from ..menu.daily import puzzle_of
-from .loop import LoopTask
-
-_POLL_SECONDS = 1
+from .watched_file import WatchedFile
 
 
 class _Snapshot(NamedTuple):
@@ -21,10 +19,10 @@ class _Snapshot(NamedTuple):
     total: int
 
 
-class Scoreboard(LoopTask):
+class Scoreboard:
     """A copy in memory of the best scores, which follows their file and is never written to it.
 
-    The file is polled, read and written in the disk's thread.
+    The file is read and written in the disk's thread. A `FilePoller` passes changes to `adopt`.
     """
 
     name = "scores"
@@ -35,15 +33,15 @@ class Scoreboard(LoopTask):
         disk: JobRunner,
         report: Callable[[str], None],
         on_change: Callable[[], None],
+        offers: Callable[[str], bool],
     ) -> None:
         self._max_entries, self._disk, self._report = max_entries, disk, report
-        self._on_change = on_change
+        self._on_change, self._offers = on_change, offers
         # The best ten, by game and field. Open pages hold this, so the loop changes it in place.
         self.tables: dict[tuple[str, str], list[ScoreEntry]] = {}
         self._count = 0
-        self._version: object = None  # the file's inode, time and size when it was last read
-        self._polling = False
-        self._adopt(self._read_if_changed())
+        self.file = WatchedFile(scores.table_file(), self._read)
+        self.adopt(self.file.content)
 
     def qualifies(self, entry: ScoreEntry) -> bool:
         """Whether the score would be among the best ten."""
@@ -58,16 +56,15 @@ class Scoreboard(LoopTask):
         """Enter a score, and tell `then` whether that succeeded. A failure is also reported."""
         whose = f"({entry.name}, {entry.score} at {entry.game})"
 
-        def write() -> tuple[bool, _Snapshot | None]:
+        def write() -> tuple[bool, _Snapshot]:
             warnings = scores.add(entry)
             for warning in warnings:
                 self._report(f"{warning} {whose}")
-                self._version = "unknown"  # Reading the file again corrects the count.
-            return not scores.failure_in(warnings), self._read_if_changed()
+            return not scores.failure_in(warnings), self.file.read()
 
-        def written(outcome: tuple[bool, _Snapshot | None]) -> None:
+        def written(outcome: tuple[bool, _Snapshot]) -> None:
             entered, snapshot = outcome
-            self._adopt(snapshot)
+            self.adopt(snapshot)
             then(entered)
 
         if self.is_full:
@@ -77,41 +74,21 @@ class Scoreboard(LoopTask):
             self._count += 1
             self._disk.submit(write, written)
 
-    def turn(self, now: float, readable: bool) -> None:
-        """Look for what other processes have entered or removed."""
-        self.due = now + _POLL_SECONDS
-        if not self._polling:  # Polls must not pile up behind a slow disk.
-            self._polling = True
-            self._disk.submit(self._poll, self._adopt)
-
-    def _poll(self) -> _Snapshot | None:
-        self._polling = False
-        return self._read_if_changed()
-
-    def _adopt(self, snapshot: _Snapshot | None) -> None:
-        if snapshot is None:
-            return
+    def adopt(self, snapshot: _Snapshot) -> None:
         self._count = snapshot.total
         if snapshot.tables != self.tables:
             self.tables.clear()
             self.tables.update(snapshot.tables)
             self._on_change()
 
-    def _read_if_changed(self) -> _Snapshot | None:
-        try:
-            status = scores.table_file().stat()
-            version: object = status.st_ino, status.st_mtime_ns, status.st_size
-        except OSError:
-            version = None
-        if version == self._version:
-            return None
-        self._version = version
+    def _read(self) -> _Snapshot:
         try:
             entries = scores.load()
         except StoredFileError as error:
             entries = []
             self._report(str(error))
-        best = {name: table[:BEST] for name, table in scores.tables(entries).items()}
+        offered = [entry for entry in entries if self._offers(entry.game)]
+        best = {name: table[:BEST] for name, table in scores.tables(offered).items()}
         return _Snapshot(best, len(entries))
 
 

@@ -5,12 +5,18 @@ from collections.abc import Callable, Sequence
 from typing import Self
 
 from ..games import catalog
-from ..settings import SavedLine
+from ..settings import SavedLine, Settings
 from .callers import Callers, Listener
 from .context import ServerContext
+from .house_rules import HouseRules
 from .limits import Limits
 from .lines import LineSupervisor
 from .lobby.menus import create_lobby
+from .station import Station
+from .storage import hide_codes
+from .watched_file import WatchedFile
+
+_USUAL_RULES = HouseRules()
 
 
 class Server:
@@ -25,12 +31,14 @@ class Server:
         listeners: Sequence[socket.socket],
         limits: Limits,
         log: Callable[[str, str], None],
+        house_rules: HouseRules = _USUAL_RULES,
     ) -> None:
         catalog.games()  # No visitor should wait for an import.
-        self.context = context = ServerContext(limits, log)
+        self.context = context = ServerContext(limits, log, house_rules)
         self.loop = context.loop
         self.lobby = create_lobby(context)
         self.lines = [LineSupervisor(context, saved) for saved in saved_lines]
+        self._let_go: list[LineSupervisor] = []  # whose terminals may still be being restored
         self.callers = Callers(context)
         self.listeners = [Listener(self.callers, each, limits) for each in listeners]
         for line in self.lines:
@@ -38,6 +46,29 @@ class Server:
         for listener in self.listeners:
             self.loop.add(listener)
             log(listener.name, f"listening on {listener.place('{} port {}')}")
+
+    def follow_settings(self, file: WatchedFile[Settings]) -> None:
+        """Take lines up and let them go, as they are saved, changed and forgotten."""
+        self.context.follow("settings", file, self._update_lines)
+
+    def _update_lines(self, settings: Settings) -> None:
+        self.context.controls_cache.forget_terminals()
+        unwanted = [line for line in self.lines if line.saved not in settings.lines]
+        self._let_go = [*unwanted, *(line for line in self._let_go if line.is_restoring)]
+        for line in unwanted:
+            self.lines.remove(line)
+            line.let_go()
+        for saved in settings.lines:
+            if all(line.saved != saved for line in self.lines):
+                self.lines.append(LineSupervisor(self.context, saved, self._let_go))
+                self.loop.add(self.lines[-1])
+
+    def announce(self, text: str) -> None:
+        """Show a line from the host at every station."""
+        for task in self.loop.tasks:
+            if isinstance(task, Station):
+                task.announce(text)
+        self.context.log("host", f"said: {hide_codes(text)}")
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +78,6 @@ class Server:
         self.lobby.store_all()
         self.context.wait_for_disk()
         self.loop.close_tasks()
-        for line in self.lines:
+        for line in [*self.lines, *self._let_go]:
             line.wait()
         self.loop.close()

@@ -12,9 +12,10 @@ from ..crt.input.keys import Key, ModemResult, Paste
 from ..crt.links.host import system
 from ..ui.return_guard import ReturnGuard
 from ..ui.scene import Scene, draw_too_small, fits, keys_for
+from .announcement import Announcement
 from .attract import AttractMode
 from .context import ServerContext
-from .dialogs import DialogText, Notice
+from .dialogs import DialogText, Notice, ReturnNotice
 from .limits import InputLimiter, TokenBucket
 from .loop import NEVER, LoopTask
 from .visit import Visit
@@ -22,8 +23,10 @@ from .visit import Visit
 REPAINT_SECONDS = 50  # the longest that attract mode shows one scene
 SILENCE_SECONDS = 60  # after which a key also repaints
 _GOODBYE_SECONDS = 20
+_INTERRUPTION_SECONDS = 60
 _MAX_TYPE_AHEAD = 64
 STOPPING = "The server is stopping."
+_ENDED_BY_HOST = "The host has ended your visit."
 _KEYS_PER_TURN = 4
 # A station that uses more than its share of the loop's CPU time has to wait. Its share is
 # averaged over a few seconds, so that a burst of work is not delayed.
@@ -69,6 +72,7 @@ class Station(LoopTask):
         self._attract: AttractMode | None = None
         self._notice: Scene | None = None  # shown instead of any other scene
         self._notice_until = NEVER
+        self._announcement: Announcement | None = None
         self._keys: deque[Key | Paste] = deque()
         self._return_guard = ReturnGuard()
         self._actions: deque[Callable[[], None]] = deque()
@@ -139,14 +143,38 @@ class Station(LoopTask):
             self.context.log(self.name, f"the visitor {why}")
             visit.leave()
 
-    def close(self) -> None:
+    def announce(self, text: str) -> None:
+        """Show a line from the host for a while. Keys and clocks go on as usual."""
+        if not self.endpoint.muted:
+            self._announcement = Announcement(text, self.endpoint)
+            self.refresh()
+
+    def end_for_host(self) -> None:
+        """End the visit in the station's next turn, and tell the visitor."""
+
+        def end() -> None:
+            self.show_interruption(self.interrupt(_ENDED_BY_HOST, "was sent away by the host"))
+
+        self.call_soon(end)
+
+    def interrupt(self, reason: str, why: str, *, stopping: bool = False) -> str:
+        """End any visit. Returns the `reason`, and what became of the game. `why` is logged."""
         # A game's screen does not show the code, and without the code it cannot be resumed.
-        self.closing_message = STOPPING
-        if self.visit and (failure := self.visit.save_failure(stopping=True)):
-            self.closing_message += f" {failure}"
+        if self.visit and (failure := self.visit.save_failure(stopping=stopping)):
+            reason += f" {failure}"
         elif self.visit and self.visit.has_unfinished_game():
-            self.closing_message += f" Your game is kept under the code {self.visit.code}."
-        self.end_visit("was there when the server stopped")
+            reason += f" Your game is kept under the code {self.visit.code}."
+        self.end_visit(why)
+        return reason
+
+    def show_interruption(self, text: str) -> None:
+        content = DialogText("Goodbye", text, "Press Return")
+        self._show_notice(content, system.clock() + _INTERRUPTION_SECONDS, ReturnNotice)
+
+    def close(self) -> None:
+        self.closing_message = STOPPING  # in case ending the visit fails
+        why = "was there when the server stopped"
+        self.closing_message = self.interrupt(STOPPING, why, stopping=True)
 
     def _leave_attract_mode(self) -> None:
         self._attract = None
@@ -190,6 +218,7 @@ class Station(LoopTask):
         self._draw()
         self.endpoint.send()
         self._set_timer(system.clock())
+        self._advance_announcement(now)
         if self.endpoint.is_idle():
             guard.screen_complete(system.clock())
         listening = now >= self.input_limiter.ready_at
@@ -200,9 +229,16 @@ class Station(LoopTask):
             self._timer.due if self._timer else NEVER,
             self.endpoint.deadline() or NEVER,
             guard.due or NEVER,
+            self._announcement.due if self._announcement else NEVER,
             timeouts_due,
             self._enforce_limits(now),
         )
+
+    def _advance_announcement(self, now: float) -> None:
+        if self._announcement and self._announcement.advance(now):
+            self._needs_drawing = True
+            if not self._announcement.parts:
+                self._announcement = None
 
     def _handle_input(self, now: float, readable: bool) -> None:
         size = self.endpoint.size
@@ -246,6 +282,8 @@ class Station(LoopTask):
             scene.draw(frame)
         else:
             draw_too_small(frame, scene.needs(frame.size))
+        if self._announcement:
+            self._announcement.draw(frame, scene.spare_row(frame) if self._fits(scene) else None)
         self.endpoint.show(frame, mouse=scene.mouse, bracketed_paste=True)
         self._return_guard.watch(scene, scene.question(), system.clock())
 
@@ -298,8 +336,8 @@ class Station(LoopTask):
             content = DialogText("Goodbye", failure or kept, "Press any key")
             self._show_notice(content, now + _GOODBYE_SECONDS)
 
-    def _show_notice(self, content: DialogText, until: float) -> None:
-        self._notice = Notice(self.endpoint, content, self._dismiss_notice)
+    def _show_notice(self, content: DialogText, until: float, kind: type[Notice] = Notice) -> None:
+        self._notice = kind(self.endpoint, content, self._dismiss_notice)
         self._notice_until, self._needs_drawing = until, True
 
     def _dismiss_notice(self) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Callable, Collection
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
-from ..engine.savefile import StoredFileError, is_resumable
+from ..engine.savefile import StoredFileError, game_named_by, is_resumable
 from ..engine.saves import Saves
 from ..settings import data_folder
 from .limits import Limits
@@ -18,6 +19,9 @@ from .limits import Limits
 # Codes have no vowels, so they spell no words, and no characters that are easily confused.
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 CODE_LENGTH = 6
+# A path in a message may have been cut short, or have had its backslashes doubled.
+_CODE_IN_PATH = re.compile(rf"(visitors[/\\]+)[{CODE_LETTERS}]+")
+_LIKE_A_CODE = re.compile(rf"\b[{CODE_LETTERS}]{{{CODE_LENGTH}}}\b")
 _BLOCK_BYTES = 4096
 _GAMES_BETWEEN_SWEEPS = 50
 
@@ -32,6 +36,15 @@ def tables_folder() -> Path:
 
 def is_code(text: str) -> bool:
     return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
+
+
+def hide_codes_in_paths(text: str) -> str:
+    return _CODE_IN_PATH.sub(r"\1CODE", text)
+
+
+def hide_codes(text: str) -> str:
+    """For text that could hold anything. It also hides a word such as FT232R."""
+    return _LIKE_A_CODE.sub("CODE", text)
 
 
 class _Usage(NamedTuple):
@@ -119,8 +132,12 @@ class Storage:
 class CodedSaves(Saves):
     """The saved games of one resume code. Its error messages show none of the host's paths."""
 
-    def __init__(self, storage: Storage, code: str) -> None:
-        self._storage, self._folder = storage, visitors_folder() / code
+    def __init__(self, storage: Storage, code: str, offers: Callable[[str], bool]) -> None:
+        self._storage, self._folder, self._offers = storage, visitors_folder() / code, offers
+
+    def offered(self, paths: list[Path]) -> list[Path]:
+        """Saves of the other games are neither listed nor deleted to make room for these."""
+        return [path for path in paths if self._offers(game_named_by(path))]
 
     def autosave(self, match: AnyMatch) -> AnyMatch:
         return match.autosave(self._folder, sync=False, has_room=self._storage.has_room)
@@ -146,6 +163,6 @@ class CodedSaves(Saves):
     def _sync_and_prune(self, path: Path) -> None:
         with contextlib.suppress(OSError), path.open("r+b") as file:
             os.fsync(file.fileno())
-        for old in self.games()[self._storage.limits.games_per_visit :]:
+        for old in self.offered(self.games())[self._storage.limits.games_per_visit :]:
             with contextlib.suppress(OSError):
                 old.unlink()

@@ -31,7 +31,7 @@ _FOR_A_CALLER = Effort(direct=True)
 class KnownTerminals:
     """The terminals that a caller may name: the bundled ones and the host's own.
 
-    All are read at the start, so that a name from the network never causes a file to be opened.
+    All are read beforehand, so that a name from the network never causes a file to be opened.
     """
 
     def __init__(self, folders: Sequence[Path]) -> None:
@@ -67,6 +67,10 @@ class ControlsCache:
     def __init__(self) -> None:
         self._controls: dict[object, Controls] = {}
         self.find_terminal = cache(find_terminal)  # for the host's lines, never for a caller
+
+    def forget_terminals(self) -> None:
+        """Have lines that are opened from now on read their descriptions afresh."""
+        self.find_terminal.cache_clear()
 
     def controls(
         self, description: Description, line: Line | None, *, utf8: bool, remote: bool

@@ -14,14 +14,14 @@ from ..engine.workers import WorkerError, reraise
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import continue_items, game_items, scores_item
-from ..menu.host import push_menu
 from ..menu.score_tables import show_tables
 from ..menu.session import Preferences
-from ..ui.menu import Item
+from ..ui.menu import Item, Menu
 from ..ui.scene import Size
 from .code_attempts import CodeAttempt
 from .context import BaseVisit, ServerContext, StationInterface
 from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
+from .house_rules import OTHER_INITIALS
 from .scoreboard import DailyAttempts
 from .storage import CODE_LENGTH, CodedSaves
 
@@ -49,7 +49,7 @@ class Visit(BaseVisit):
 
     def __init__(self, context: ServerContext, station: StationInterface) -> None:
         self.context, self.station = context, station
-        self.initials = ""
+        self.allows_hints = context.house_rules.allows_hints
         self.daily_attempts = DailyAttempts()
         jobs = context.new_job_runner(self._fail)
         preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
@@ -73,7 +73,9 @@ class Visit(BaseVisit):
     def _set_code(self, code: str) -> None:
         self.code = code
         self._lost_moves = False  # whether any game that is closed could not be saved
-        self.saves = self._saves = CodedSaves(self.context.storage, code)
+        self.saves = self._saves = CodedSaves(
+            self.context.storage, code, self.context.house_rules.offers
+        )
 
     def _release_code(self) -> None:
         try:
@@ -115,16 +117,20 @@ class Visit(BaseVisit):
         return failed
 
     def show_menu(self) -> None:
-        first, games, unfinished = continue_items(self), game_items(self), self._unfinished()
+        house_rules = self.context.house_rules
+        first, games = continue_items(self), game_items(self, house_rules.games)
         best = scores_item(lambda: show_tables(self, self.context.scoreboard.tables))
         code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
-        own = [self._resume_item(path) for path in unfinished]
+        own = [self._resume_item(path) for path in self._saves.offered(self._unfinished())]
 
         def rows() -> Sequence[Item]:
             lobby = map(self._asking_first, self.context.menu_rows(self))
             return [*first, *games, *lobby, best, code, *own]
 
-        push_menu(self, f"ROBOTS  Your code: {self.code}", rows)
+        title = f"ROBOTS  Your code: {self.code}"
+        self.scenes.append(
+            Menu(self.display, title, rows, self.close_top, 0, self.close_menus, house_rules.banner)
+        )
 
     def _asking_first(self, item: Item) -> Item:
         """The item of an action that closes the visitor's own game."""
@@ -236,7 +242,9 @@ class Visit(BaseVisit):
         self._set_code(code)
         context.visits[code] = self
         self.go_home()
-        if not context.on_code_entered(self) and (unfinished := self._unfinished()):
+        if context.on_code_entered(self):
+            return
+        if unfinished := self._saves.offered(self._unfinished()):
             self.choose_save(unfinished[0])
 
     def save_score(self) -> None:
@@ -254,11 +262,14 @@ class Visit(BaseVisit):
             then()
             return
 
-        def named(initials: str) -> None:
+        def named(initials: str) -> str | None:
+            if self.context.house_rules.refuses(initials):
+                return OTHER_INITIALS
             self.initials = initials or self.initials
             self.scenes.clear()
             entered = self.show_wait_notice("Your score is being entered.", lambda _: then())
             self._enter_score(entered, promised=True)
+            return None
 
         title = catalog.find(entry.game).title
         text = f"{entry.score} is among the best at {title}."

@@ -34,6 +34,7 @@ GameReferee = TypeVar("GameReferee", bound=Referee[Any, Any])
 GameView = TypeVar("GameView", bound=View[Any])
 
 NOT_SAVED = "Not saved"  # Every game shows this for as long as its save lacks a move.
+NO_HINTS = "No hints here"
 _QUIT_BUTTONS = {"[Yes]": "y", "(y": "y"}
 _BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?", "?=help": "?"}
 
@@ -42,6 +43,7 @@ class GameHost(Protocol):
     """The part of a session that a game's scene may use. `Session` documents the methods."""
 
     display: Display
+    allows_hints: bool
 
     def show_instructions(self) -> None: ...
     def show_menu(self) -> None: ...

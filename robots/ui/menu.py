@@ -51,9 +51,10 @@ class Menu(Scene):
         leave: Callable[[], None],
         selected: int = 0,
         close: Callable[[], None] = lambda: None,
+        banner: Callable[[], Sequence[str]] = tuple,
     ) -> None:
         """`leave` goes back by one menu. `close` is for o and Tab, the keys that open the menu."""
-        self._close = close
+        self._close, self._banner = close, banner
         self._display, self._title, self._rows, self._leave = display, title, rows, leave
         self._theme = Theme(display.abilities)
         self._selected = selected
@@ -71,12 +72,14 @@ class Menu(Scene):
         notes = wrap(self._message or about, width)
         # A narrow menu reserves rows for descriptions, so that moving does not change its height.
         note_rows = max(len(notes) if self._message else 0, 2 if narrow else 0)
-        note_rows = min(note_rows, frame.rows - 4)
-        self._height = height = min(len(rows), frame.rows - 2 - note_rows)
+        banner = self._banner()
+        room = frame.rows - 2 - bool(banner)  # A banner gets more rows only if they are left over.
+        note_rows = min(note_rows, room - 2)
+        self._height = height = min(len(rows), room - note_rows)
         page_index, pages = self._selected // height, math.ceil(len(rows) / height)
         title = f"{self._title} ({page_index + 1}/{pages})" if pages > 1 else self._title
         footer = [*[*notes, "", ""][:note_rows], _prompt(width, rows, paged=pages > 1)]
-        page = Page(frame, self._theme, title, height, footer)
+        page = Page(frame, self._theme, title, height, footer, banner)
         self._row_at, self._options_column = {}, page.left + width - len(_OPTIONS) - 1
         letters, first = _letters(rows), page_index * height
         items = [_item(row) for row in rows[first : first + height]]

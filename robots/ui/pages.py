@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ..crt import Click, Frame, Style
 from ..crt.input.keys import Key
+from .banner import fit_banner, write_centred
 from .scene import Display, Scene, clicked_key, normalise_key
 from .theme import CYAN, GREY, YELLOW, Theme
 
@@ -43,14 +44,23 @@ class Page:
     """
 
     def __init__(
-        self, frame: Frame, theme: Theme, title: str, body_rows: int, prompt: Sequence[str]
+        self,
+        frame: Frame,
+        theme: Theme,
+        title: str,
+        body_rows: int,
+        prompt: Sequence[str],
+        banner: Sequence[str] = (),
     ) -> None:
+        """The `banner` goes above the title, in the rows that are left over."""
         self._frame, self._theme = frame, theme
         self.width = text_width(frame)
         slow = theme.abilities.slow  # On a slow line, centring and styles cost too many bytes.
         spare = frame.rows - 1 - body_rows - len(prompt)
+        banner = fit_banner(banner, self.width, spare, theme.abilities)
+        spare -= len(banner)
         gap = int(spare >= 2)
-        top = 0 if slow else max(0, spare - 2 * gap) // 2
+        top = len(banner) + (0 if slow else max(0, spare - 2 * gap) // 2)
         self.top = top + 1 + gap  # the body's first row
         self.left = 0 if slow else (frame.columns - self.width) // 2
         self.body = theme.background if theme.rich else Style.PLAIN
@@ -59,6 +69,9 @@ class Page:
         if theme.rich:
             self.keys, self.quiet = theme.text(YELLOW) | Style.BOLD, theme.text(GREY)
             self.strong |= self.body
+        for row, line in enumerate(banner, top - len(banner)):
+            self._fill_row(row, "", self.body)
+            write_centred(frame, row, line, self.keys)
         prompt_top = self.top + body_rows + gap
         for row in range(top + 1, prompt_top):
             self._fill_row(row, "", self.body)

@@ -49,6 +49,10 @@ class Scene(ABC):
         """The fewest rows and columns that it can be drawn in, on a screen of this size."""
         return SMALLEST_SCREEN
 
+    def spare_row(self, frame: Frame) -> int | None:
+        """The row of the frame just drawn that a message may cover; None if either edge will do."""
+        return None
+
     def question(self) -> object:
         """A value that changes whenever Return comes to mean something else. See `ReturnGuard`."""
         return None

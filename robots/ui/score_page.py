@@ -28,6 +28,7 @@ class ScoreReport(NamedTuple):
     table: Sequence[Ranked] = ()
     level_name: str = "Level"
     own_id: str = ""  # the entry to highlight, which is shown even if space is short
+    banner: Sequence[str] = ()
 
 
 class ScorePage(Scene):
@@ -51,7 +52,7 @@ class ScorePage(Scene):
         self._refusal = ""
 
     def draw(self, frame: Frame) -> None:
-        title, paragraphs, table, level_name, own_id = self._report
+        title, paragraphs, table, level_name, own_id, banner = self._report
         width = text_width(frame)
         prompt = wrap(self._refusal, width)[:3] if self._refusal else []
         prompt.append(first_fitting(width, *self._prompts))
@@ -64,7 +65,7 @@ class ScorePage(Scene):
         shown = sorted([*own, *others[: room - len(own)]], key=lambda each: each.rank)
         gap = int(bool(lines and shown) and room > len(shown))
         top = len(lines) + gap + bool(shown)
-        page = Page(frame, Theme(self._display.abilities), title, top + len(shown), prompt)
+        page = Page(frame, Theme(self._display.abilities), title, top + len(shown), prompt, banner)
         for row, line in enumerate(lines):
             page.put(row, 0, line, page.body if row else page.strong)
         if shown:

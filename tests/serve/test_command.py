@@ -100,14 +100,35 @@ def test_the_console_shows_each_station_and_caller(screens):
         caller.channel = call.fileno()
         caller.type(hello("vt220-\x1b[2J"))
         play(caller)
-        host.until(lambda: re.search(r"127.0.0.1 #1 +vt220 24x80 .* playing cpm", host.text()))
-    assert re.search(r"desk1 +vt100 24x80 19200 +attract mode\ndesk2 .* waiting", host.text())
-    assert "waiting: there is no port /dev/no-such" in host.lines()[3]
+        host.until(lambda: re.search(r"127.0.0.1 #1 \w{6} vt220 24x80 .* playing cpm", host.text()))
+    assert re.search(r"desk1 +vt100 24x80 19200 +attract mode\n desk2 .* waiting", host.text())
+    assert "waiting: there is no port /dev/no" in host.lines()[3]
     assert "is the adapter plugged in?" in " ".join(host.text().split())
     host.type("\x13\x1a")  # Neither holds up a station.
     play(line)
     host.type("\x03")
     assert host.exit_status() == 0 and termios.tcgetattr(host.slave) == modes
+
+
+@pytest.mark.exhaustive
+def test_the_host_sends_a_message_ends_a_visit_and_forgets_a_line(screens):
+    host, one, two = screens(), screens(), screens()
+    modes = termios.tcgetattr(one.slave)
+    save_lines(one.port, two.port)
+    host.start_console("cpm-robots", "serve").wait("Lines: 2/2").type("e")
+    host.wait("That station has no visitor")
+    make_a_move(play(two))
+    code = host.until(lambda: re.search(r"desk2 +(\w{6}) vt100", host.text()))[1]
+    host.type(f"mTh\xe9 for {code}x\x7f\r")
+    for line in (one, two):
+        line.wait(f"Host: The for {code}")
+    host.wait("said: The for CODE").type("\x1b[Be")
+    host.wait(f"End the visit of {code} at desk2?").type("n")
+    host.wait("Arrows choose").type("ey")
+    two.wait("The host has ended your visit").wait(f"code {code}")
+    save_lines(two.port)
+    host.wait("Lines: 1/1")
+    one.until(lambda: termios.tcgetattr(one.slave) == modes)
 
 
 @pytest.mark.parametrize(
@@ -117,6 +138,10 @@ def test_the_console_shows_each_station_and_caller(screens):
         (["--telnet", "host"], "0.0.0.0:2323"),
         (["--telnet", "70000"], "up to 65535"),
         (["--telnet", "0", "--callers", "401"], "from 1 to 400"),
+        (["--games", "cpm,chess"], "unknown game chess. The games are cpm, unix"),
+        (["--games", ","], "no game is named"),
+        (["--banner", "/no/such"], "cannot read /no/such"),
+        (["--refuse-initials", "/"], "is a folder"),
     ],
 )
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from robots.serve.storage import CodedSaves, Storage
 
 
 def visitor_saves():
-    return CodedSaves(Storage(Limits(), disk=None, in_use=()), "BCDFGH")
+    return CodedSaves(Storage(Limits(), disk=None, in_use=()), "BCDFGH", lambda game: True)
 
 
 class NullLink(Link):

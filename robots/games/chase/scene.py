@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...engine.match import HINT, UNDO
-from ...ui.game_scene import GameHost, GameScene
+from ...ui.game_scene import NO_HINTS, GameHost, GameScene
 from ...ui.pages import Page, text_width, wrap
 from ...ui.scene import first_fitting
 from .board import DIRECTIONS
@@ -25,6 +25,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
     def __init__(self, host: GameHost, referee: ChaseReferee, view: ChaseView) -> None:
         super().__init__(host, referee, view)
         self._rules = referee.rules
+        view.status.offers_hints &= host.allows_hints
         self._keys = view.presentation.keys
         self._count = ""  # the repeat count so far, or "x" before a run
         self._advice = ""  # the move that the message names
@@ -119,6 +120,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
                 self.play("next")
         elif command == "a" and self._rules.options.race:
             self.message = "No hints in a race"
+        elif command == "a" and not self.host.allows_hints:
+            self.message = NO_HINTS
         elif command == "a":
             self._hint()
         elif self._rules.variant.real_time and command == "p":

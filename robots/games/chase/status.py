@@ -63,6 +63,7 @@ class StatusDisplay:
 
     def __init__(self, rules: ChaseRules, presentation: Presentation, theme: Theme) -> None:
         self._rules, self._presentation, self._theme = rules, presentation, theme
+        self.offers_hints = not rules.options.race
         self._slow = theme.abilities.slow
         self._heading = Style.BOLD if theme.coloured else Style.PLAIN
         self._key_cap = theme.tint(WHITE)
@@ -148,7 +149,7 @@ class StatusDisplay:
     def _offers(self, state: ChaseState) -> list[str]:
         """The labels of the keys that are of use in this state."""
         rules, has_button = self._rules, self._presentation.panel_width > 0
-        hidden = {"a": rules.options.race, " ": not state.fresh, "t": has_button}
+        hidden = {"a": not self.offers_hints, " ": not state.fresh, "t": has_button}
         return [
             label
             for label, key, move in _OFFERS

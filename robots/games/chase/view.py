@@ -75,7 +75,7 @@ class ChaseView(View[ChaseState]):
         self._rules, self._field = rules, rules.field
         self._slow = abilities.slow
         self._palette = _palette(self.theme)
-        self._status = StatusDisplay(rules, presentation, self.theme)
+        self.status = StatusDisplay(rules, presentation, self.theme)
         self._smallest = self._layout = box(
             rules, (1, presentation.pitch)
         )  # `_layout` is as last drawn
@@ -113,7 +113,7 @@ class ChaseView(View[ChaseState]):
         frame.cursor_hidden = self.theme.coloured  # It would invert the player's colours.
         if self.presentation.panel_width:
             self._draw_panel(frame, state)
-        self._status.draw(frame, self._layout, state, events, message)
+        self.status.draw(frame, self._layout, state, events, message)
 
     def _draw_scenery(self, frame: Frame, obstacles: int) -> None:
         if self._scenery.size != frame.size:

@@ -82,7 +82,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         if self.state.phase != "deal" or dialog.news:
             return dialog
         news = f"{counted(self.referee.deals_rejected, 'deal')} tried"
-        if proved := self.referee.progress.lower_bound:
+        if self.host.allows_hints and (proved := self.referee.progress.lower_bound):
             news += f"; this one needs {proved} or more"
         return dialog._replace(news=news)
 

@@ -10,7 +10,7 @@ from ...crt.input.keys import Key
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
 from ...engine.scores import DAILY
-from ...ui.game_scene import NOT_SAVED, GameHost, GameScene
+from ...ui.game_scene import NO_HINTS, NOT_SAVED, GameHost, GameScene
 from ...ui.line_editor import LineEditor
 from ...ui.scene import normalise_key
 from .dialog import HELP_BUTTON, Button, Dialog, button
@@ -39,6 +39,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         self.keyboard = view.keyboard
         if DAILY in self.match.marks:
             view.heading = "Daily puzzle"
+        # Others have yet to play the same daily puzzle, so its route would be a hint to them.
+        self._reveals_route = host.allows_hints or DAILY not in self.match.marks
         self.seat_input = SeatInput(referee)
         self.editor = LineEditor(_LONGEST_NUMBER, str.isdecimal)
         self.retry: State | None = None  # the round, being tried on this screen alone
@@ -119,6 +121,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         here = [hint for position, hint in self._hints_given if position == self.position()]
         return bool(here) and self._may_hint() and (self.hints() or [""])[-1] in here
 
+    def _steps_to_review(self) -> Sequence[State]:
+        return self.shortest_steps() if self._reveals_route else ()
+
     def is_watching(self) -> bool:
         """Whether the turn is a computer's, or a person's at another keyboard."""
         seat = self.referee.rules.seat_showing(self.referee.state)
@@ -168,7 +173,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         return self.view.prompt(self.state) + self.editor.text.upper()
 
     def _about_the_shortest(self) -> list[str]:
-        if self.referee.state.phase not in ("result", "over"):
+        if self.referee.state.phase not in ("result", "over") or not self._reveals_route:
             return []  # Even its length is secret until the round ends.
         if self.retry and self.state.phase != "result":  # The route itself would spoil the try.
             steps = self.shortest_steps()
@@ -196,7 +201,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if phase == "result":
             review = [button(" ", "shortest"), button("left", "back"), button("right", "step")]
             again = button("t", "try again")
-            return [button("enter", "next"), again, *(review if self.shortest_steps() else ())]
+            return [button("enter", "next"), again, *(review if self._steps_to_review() else ())]
         if self.is_watching():
             may_hurry = self.referee.computer_is_showing() and not self.seat_input.shared
             return [button("enter", "hurry")] if may_hurry else []
@@ -217,6 +222,10 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             dialog = dialog._replace(prompt=f"({NOT_SAVED}) {dialog.prompt}")
         self.view.present(frame, self.referee.state, self.on_board, dialog)
 
+    def spare_row(self, frame: Frame) -> int | None:
+        """The buttons' row, since a small board has cells in the top one."""
+        return frame.rows - 1 if self.view.layout.below else None
+
     def question(self) -> object:
         return super().question(), self.referee.turn, self.state.phase, self.editor.text
 
@@ -234,6 +243,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         elif self.is_watching():
             if key == "enter":
                 self.seat_input.hurry()
+        elif key == "a" and not self.host.allows_hints:
+            self.message = NO_HINTS
         elif key == "a" and self._may_hint():
             self._hint()
         elif key == "escape" and self.retry:
@@ -268,17 +279,17 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             self._show_shortest()
         elif key == " ":
             self.step = None
-        elif (key in _STEPS or isinstance(key, Click)) and (steps := self.shortest_steps()):
+        elif (key in _STEPS or isinstance(key, Click)) and (steps := self._steps_to_review()):
             by = 1 if isinstance(key, Click) else _STEPS[key]
             self.step = 0 if self.step is None else (self.step + by) % len(steps)
 
     def _show_shortest(self) -> None:
-        if steps := self.shortest_steps():
+        if steps := self._steps_to_review():
             self.step = len(steps) - 1
 
     def _may_hint(self) -> bool:
         phases = self.referee.rules.thinking, "show"
-        return self.state.phase in phases and not self.seat_input.shared
+        return self.host.allows_hints and self.state.phase in phases
 
     def _hint(self) -> None:
         self.message, position = "", self.position()

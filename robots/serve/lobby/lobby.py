@@ -69,6 +69,11 @@ class Lobby(LoopTask):
         except StoredFileError as error:
             self._log(str(error))
             return
+        if not self.context.house_rules.offers(name := stored.matches[0].setup.game):
+            for match in stored.matches:
+                match.close()
+            self._log(f"{name} for {names(stored.players)} is kept until that game is offered")
+            return
         shared_game = self._add_game(stored.players, stored.matches, path)
         if isinstance(shared_game, Race):
             shared_game.clock = stored.clock
@@ -216,8 +221,8 @@ class Lobby(LoopTask):
         return {match.path for each in self.shared_games.copy() for match in each.matches}
 
     def _list_finished(self) -> None:
-        in_use = self._saves_in_use()
-        listing = partial(table_files.list_finished, self.context.limits.shared_games_kept, in_use)
+        most, offers = self.context.limits.shared_games_kept, self.context.house_rules.offers
+        listing = partial(table_files.list_finished, most, self._saves_in_use(), offers)
         self.context.disk.submit(listing, partial(setattr, self, "finished"))
 
     def close(self) -> None:

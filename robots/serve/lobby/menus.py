@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain, count, filterfalse
 from pathlib import Path
 
 from ...crt import Frame
@@ -19,6 +20,7 @@ from ...ui.menu import Item, Menu
 from ...ui.scene import Display, Scene, Size, fits, too_small
 from ..context import BaseVisit, ServerContext
 from ..dialogs import MOST_INITIALS, DialogText, TextField
+from ..house_rules import OTHER_INITIALS
 from ..visit import room_for_field
 from .lobby import Lobby, PendingGame, PlayerSeat
 from .playing import RaceScene, SeatScene, show_instructions
@@ -116,6 +118,8 @@ class WaitingRoom(PendingGame):
             return None
 
         def named(initials: str) -> str | None:
+            if visit.context.house_rules.refuses(initials):
+                return OTHER_INITIALS
             if initials and (refusal := self._refusal(visit)):
                 return refusal
             visit.close_top()
@@ -143,8 +147,9 @@ class WaitingRoom(PendingGame):
 
     def _add_player(self, visit: BaseVisit) -> None:
         lobby, taken = self._lobby, {player.name for player in self.players}
-        choices = (visit.initials, *(f"{visit.initials}{n}" for n in range(2, MOST_SEATS + 1)))
-        self.players.append(Player(next(n for n in choices if n not in taken), visit.code, visit))
+        choices = chain([visit.initials], (f"{visit.initials}{n}" for n in count(2)))
+        allowed = filterfalse(lobby.context.house_rules.refuses, choices)
+        self.players.append(Player(next(n for n in allowed if n not in taken), visit.code, visit))
         if not self._opened:
             self._opened = True
             lobby.pending_games.append(self)
@@ -207,6 +212,9 @@ class LobbyMenus:
     def __init__(self, lobby: Lobby, visit: BaseVisit) -> None:
         self._lobby, self._visit = lobby, visit
 
+    def _games(self) -> list[AnyGame]:
+        return [catalog.find(name) for name in self._lobby.context.house_rules.games]
+
     def home_rows(self) -> list[Item]:
         """The lobby's rows in the visitor's main menu."""
         rows = [Item("Play together", self._enter, "Across the terminals here; or watch", "p")]
@@ -227,16 +235,16 @@ class LobbyMenus:
         self._lobby.wake()
 
     def _rows(self) -> list[Item]:
-        lobby = self._lobby
+        lobby, games, about = self._lobby, self._games(), "Open a table for others to join"
         opening = [
-            Item(game.title, partial(self._open, game), "Open a table for others to join", name[0])
-            for name, game in zip(catalog.NAMES, catalog.games(), strict=True)
+            Item(game.title, partial(self._open, game), about, game.name[0])
+            for game in games
             if game.seats > 1
         ]
-        opening += [
-            Item("A race", self._choose_race, "A chase game, on the same deals for all", "c"),
-            Item("Replays", self._choose_replay, "Shared games that are over", "p"),
-        ]
+        if any(game.seats == 1 for game in games):
+            about = "A chase game, on the same deals for all"
+            opening.append(Item("A race", self._choose_race, about, "c"))
+        opening.append(Item("Replays", self._choose_replay, "Shared games that are over", "p"))
         joining = [
             Item(
                 f"Join {pending.players[0].name}: {pending.game.name}",
@@ -277,6 +285,8 @@ class LobbyMenus:
                 scene = partial(WatchMatchScene, self._visit, match, name, other)
                 about = f"Alone; {game.level_name.lower()} {max(1, game.level(match.state))}"
                 if puzzle_of(match):
+                    if not self._visit.allows_hints:
+                        continue
                     about = "The daily puzzle; watching it marks your score"
                 rows.append(Item(f"Watch {name}: {game.name}", partial(self._watch, scene), about))
         return rows
@@ -304,7 +314,7 @@ class LobbyMenus:
         visit.scenes.append(Menu(visit.display, title, lambda: rows, visit.close_top))
 
     def _choose_race(self) -> None:
-        games = (game for game in catalog.games() if game.seats == 1)
+        games = (game for game in self._games() if game.seats == 1)
         self._choose("A race", [Item(g.title, partial(self._open, g), g.about) for g in games])
 
     def _choose_replay(self) -> str | None:

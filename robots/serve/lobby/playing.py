@@ -10,6 +10,7 @@ from ...games.tabletop.dialog import HELP_BUTTON, Button, Dialog, button
 from ...games.tabletop.rules import counted
 from ...games.tabletop.scene import BoardScene
 from ...games.tabletop.seat_input import KeyboardSeats, SeatInput
+from ...menu.instructions import game_help
 from ...ui.game import AnyGame
 from ...ui.game_scene import NOT_SAVED, GameScene
 from ...ui.pages import Page, Pager
@@ -52,7 +53,7 @@ If you are cut off, come back and enter the code {}.
 
 def show_instructions(visit: BaseVisit, game: AnyGame) -> None:
     ours = (_IN_A_RACE if game.seats == 1 else _AT_A_TABLE) + _COMMON.format(visit.code)
-    text = f"{game.title}\n\n{ours}\n{game.help}"
+    text = f"{game.title}\n\n{ours}\n{game_help(game, hints=False)}"
     visit.scenes.append(Pager(text, visit.close_top, visit.display))
 
 
@@ -60,6 +61,7 @@ class _PlayerScene(LiveScene):
     """A player's scene in a shared game, which wraps the game's own scene and acts as its host."""
 
     mouse = True
+    allows_hints = False
     _inner: GameScene[Any, Any]
 
     def __init__(
@@ -73,6 +75,9 @@ class _PlayerScene(LiveScene):
 
     def needs(self, screen: Size) -> Size:
         return self._inner.needs(screen)
+
+    def spare_row(self, frame: Frame) -> int | None:
+        return self._inner.spare_row(frame)
 
     def show_instructions(self) -> None:
         show_instructions(self._visit, self._shared_game.game)

@@ -107,10 +107,14 @@ class FinishedGame(NamedTuple):
     about: str
 
 
-def list_finished(most: int, in_use: Collection[Path | None]) -> list[FinishedGame]:
-    """List the `most` newest games that are over, and delete the older ones."""
+def list_finished(
+    most: int, in_use: Collection[Path | None], offers: Callable[[str], bool]
+) -> list[FinishedGame]:
+    """List the `most` newest of the offered games that are over, and delete the older ones."""
     dated = []
     for path in tables_folder().glob("*.game"):
+        if not offers(savefile.game_named_by(path)):
+            continue
         with contextlib.suppress(OSError):
             if path not in in_use and not savefile.is_resumable(path):
                 dated.append((path.stat().st_mtime, path))

@@ -118,6 +118,10 @@ class WatchRaceScene(WatchScene):
         if player is None:
             super().press(key)
             return
+        is_racing = any(each.code == self._visit.code for each in race.players)
+        if is_racing and not self._visit.allows_hints:  # A rival's deals are the same.
+            self._refusal = "Not in your own race"
+            return
         scene = WatchMatchScene(self._visit, race.match_of(player), player.name, None)
         screen = self._visit.station.endpoint.size
         if fits(scene.needs(screen), screen):
