@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import socket
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -79,6 +80,8 @@ def test_every_command_runs(path, screens, console, host, tmp_path, monkeypatch)
     saved.exit_status()
     line = screens()
     for text in "".join(blocks(path.read_text(), "sh")).splitlines():
+        if text.startswith("echo "):  # It writes a file for the next command.
+            subprocess.run(text, shell=True, check=True)
         if not text.startswith("cpm-robots"):
             continue
         words = shlex.split(text.replace("/dev/ttyUSB0", line.port), comments=True)

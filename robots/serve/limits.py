@@ -11,7 +11,7 @@ _LEAST_READ_SECONDS = 0.05  # A flood is read no more often than this.
 
 
 class Limits(NamedTuple):
-    """The limits on what callers and visitors may use. docs/serve.md states each figure."""
+    """The limits on what callers and visitors may use. docs/serve-reference.md states each."""
 
     callers: int = 100
     callers_per_address: int = 8

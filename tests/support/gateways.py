@@ -14,24 +14,9 @@ from websockets.sync.client import connect
 
 from tests.support.screens import BIN, end_process, eventually, missing, need
 
-SSHD_RECIPE = """\
-Match User play
-    ForceCommand /usr/local/bin/cpm-robots call /run/cpm-robots/socket
-    AuthorizedKeysFile /etc/ssh/play_keys
-    AuthenticationMethods publickey
-    DisableForwarding yes
-    AllowAgentForwarding no
-    X11Forwarding no
-    PermitTunnel no
-    PermitUserRC no
-    AcceptEnv TERM
-    MaxSessions 1
-"""
-TTYD_RECIPE = """\
-env -u SSH_CONNECTION ttyd --interface 127.0.0.1 --port 7681 --writable \\
-    --check-origin --max-clients 100 -t disableReconnect=true -t titleFixed=ROBOTS \\
-    /usr/local/bin/cpm-robots call /run/cpm-robots/socket
-"""
+_MANUAL = (Path(__file__).parents[2] / "docs/serve.md").read_text()
+SSHD_RECIPE = re.search(r"```sshd_config\n([^`]*)", _MANUAL)[1]
+TTYD_RECIPE = re.search(r"```sh\n([^`]* ttyd [^`]*)", _MANUAL)[1]
 # A host that allows everything, so that whatever is refused is refused by the recipe.
 _OPEN_SSHD = """\
 ListenAddress 127.0.0.1:{port}

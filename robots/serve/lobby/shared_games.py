@@ -23,7 +23,7 @@ _COARSE_SECONDS = 10  # A race's clock moves in such steps until the last, to sp
 
 
 class Timeouts(NamedTuple):
-    """The longest waits in a shared game, in seconds. docs/serve.md states each."""
+    """The longest waits in a shared game, in seconds. docs/serve-reference.md states each."""
 
     board: float = 20  # for every screen to have the board
     target: float = 5  # for every screen to have the target
