@@ -1,8 +1,9 @@
 """The server under load, on loopback and ptys. It reads /proc, so it needs Linux.
 
 Each player is in round 3 of ROBOTS, with 20 robots, and in turn stands and takes that back, so that
-every key moves them all. After 20 keys it goes through the menu and the instructions to a new game,
-which is three whole screens. A key's time runs to the first byte of its answer.
+every key moves them all. After 20 keys it goes through the menu, the question about leaving and
+the instructions to a new game, which is four whole screens. A key's time runs to the first byte of
+its answer.
 """
 
 import contextlib
@@ -74,14 +75,14 @@ class Player:
 
     def __init__(self, descriptor, seed):
         self.descriptor, self._random = descriptor, random.Random(seed)
-        self._next = self._turns(self._random.randrange(TURNS))
+        self._next = self._turns(self._random.randrange(1, TURNS))
         self.pressed_at = None
 
     def _turns(self, count):
         return [key for _ in range(count) for key in (b"5", b"z")]
 
     def key(self):
-        self._next = self._next or [b"o", b"a", b"q", *self._turns(TURNS)]
+        self._next = self._next or [b"o", b"a", b"x", b"q", *self._turns(TURNS)]
         return self._next.pop(0)
 
 
