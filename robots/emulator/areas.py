@@ -7,7 +7,7 @@ from .pen import PROTECTED
 from .screen import Screen
 
 
-class Area(NamedTuple):
+class Rectangle(NamedTuple):
     """A rectangle of cells that lies on the screen. It may be empty."""
 
     rows: range
@@ -16,22 +16,24 @@ class Area(NamedTuple):
 
 def area_at(
     screen: Screen, origin: bool, top: int = 0, left: int = 0, bottom: int = 0, right: int = 0
-) -> Area:
+) -> Rectangle:
     """The area with these edges, which count from 1. An edge of 0 is as far out as it can be.
 
     In origin mode they count from the margins, and stop at them.
     """
     rows = range(screen.top, screen.bottom + 1) if origin else range(screen.rows)
     columns = range(screen.left, screen.right + 1) if origin else range(screen.columns)
-    return Area(rows[max(0, top - 1) : bottom or None], columns[max(0, left - 1) : right or None])
+    return Rectangle(
+        rows[max(0, top - 1) : bottom or None], columns[max(0, left - 1) : right or None]
+    )
 
 
-def fill(screen: Screen, area: Area, char: str, style: int) -> None:
+def fill(screen: Screen, area: Rectangle, char: str, style: int) -> None:
     for number in area.rows:
         screen.put(number, area.columns.start, styled((char,) * len(area.columns), style))
 
 
-def copy(screen: Screen, source: Area, target: Area) -> None:
+def copy(screen: Screen, source: Rectangle, target: Rectangle) -> None:
     """Copy as much of `source` as fits in `target`. They may overlap."""
     start, width = source.columns.start, min(len(source.columns), len(target.columns))
     parts = [screen.frame.row(number).part(start, start + width) for number in source.rows]
@@ -39,7 +41,7 @@ def copy(screen: Screen, source: Area, target: Area) -> None:
         screen.put(number, target.columns.start, part)
 
 
-def erase_unprotected(screen: Screen, area: Area) -> None:
+def erase_unprotected(screen: Screen, area: Rectangle) -> None:
     start, blank = area.columns.start, (" ", screen.blank_style)
     for number in area.rows if area.columns else ():
         old = screen.frame.row(number).part(start, area.columns.stop)
@@ -83,11 +85,11 @@ def selective_erase_in_line(screen: Screen, part: int) -> None:
     row, column = screen.cursor
     if part <= 2:
         columns = range(0 if part else column, column + 1 if part == 1 else screen.columns)
-        erase_unprotected(screen, Area(range(row, row + 1), columns))
+        erase_unprotected(screen, Rectangle(range(row, row + 1), columns))
         screen.pending_wrap = False
 
 
 def selective_erase_in_display(screen: Screen, part: int) -> None:
     selective_erase_in_line(screen, part)
     rows = range(0 if part else screen.row + 1, screen.row if part == 1 else screen.rows)
-    erase_unprotected(screen, Area(rows, range(screen.columns)))
+    erase_unprotected(screen, Rectangle(rows, range(screen.columns)))

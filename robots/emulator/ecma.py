@@ -280,7 +280,7 @@ class EcmaInterpreter:
         else:
             self._erase_in_display(part, 0)
 
-    def _area(self, *edges: int) -> areas.Area:
+    def _area(self, *edges: int) -> areas.Rectangle:
         return areas.area_at(self._screen, self._cursor.origin, *edges[:4])
 
     def _fill_rectangle(self, code: int, *edges: int) -> None:

@@ -11,7 +11,7 @@ from ..crt.textfile import cause
 from ..emulator.emulator import Emulator
 
 
-class Recording:
+class AppendedFile:
     """A file that is added to between `start` and `close`, or until a write fails."""
 
     noun: str  # in messages
@@ -21,7 +21,7 @@ class Recording:
         self.failures: list[str] = []  # a message for each file that is incomplete
         self._file: BinaryIO | None = None
 
-    def start(self, path: Path, beside: "Recording | None" = None) -> None:
+    def start(self, path: Path, beside: "AppendedFile | None" = None) -> None:
         """`beside` is another recording, whose file this one must not share."""
         try:
             if path.is_fifo():
@@ -72,13 +72,13 @@ class Recording:
         return failure
 
 
-class Capture(Recording):
+class Capture(AppendedFile):
     """A recording of the peer's bytes, exactly as they came."""
 
     noun = "capture"
 
 
-class ScreenLog(Recording):
+class ScreenLog(AppendedFile):
     """A recording of the rows that the emulator reports, and of the codes that it did not know."""
 
     noun = "log"
