@@ -37,11 +37,18 @@ def _of_game(game: str | None, entries: list[ScoreEntry]) -> list[ScoreEntry]:
     return [entry for entry in entries if game in (None, entry.game)]
 
 
+def _name_the_file() -> None:
+    """A host who asks under the wrong account must not think that the server's scores are gone."""
+    say(f"This user's scores are in {score_table.table_file()}")
+
+
 def _list(args: argparse.Namespace) -> None:
     with_ids = args.ids or sys.stdout.isatty()  # Scripts get the rows that they have always had.
     entries = _of_game(args.game, score_table.load())
     if not entries:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
+    if with_ids and not entries:
+        _name_the_file()
     tables = score_table.tables(entries)
     days = sorted(field for _, field in tables if score_table.is_daily(field))
     earlier_days = set() if args.all else set(days[:-1])
@@ -117,6 +124,7 @@ def _reset(game: str | None, *, ask: bool) -> None:
         say(f"Removed {_count(removal.entries, game)}.\nKept in {removal.kept_in}")
     else:
         say(f"No scores to remove{f' for {game}' if game else ''}.")
+        _name_the_file()
 
 
 def _agrees(question: str) -> bool:

@@ -50,6 +50,12 @@ def test_an_id_is_the_same_in_every_release():
     assert id_of(ANN) == "0ed946ce"
 
 
+@pytest.mark.parametrize("words", [["--ids"], ["--reset", "--yes"]])
+def test_finding_no_scores_names_the_file_that_was_read(call, words):
+    assert str(scores.table_file()) in call("cyleth", *words)[1]
+    assert call("cyleth") == (0, "No scores yet for cyleth.\n")
+
+
 def test_a_pipe_gets_ids_only_if_it_asks(call):
     plain, with_ids = call()[1], call("--ids")[1]
     assert re.findall(r"  ID (\w+)\n", with_ids) == [id_of(entry) for entry in ALL]
