@@ -85,7 +85,7 @@ def connect_to(path: Path) -> socket.socket:
         if isinstance(error, PermissionError):
             cause = "only its owner and its group may; join that group"
         elif isinstance(error, FileNotFoundError | ConnectionRefusedError):
-            cause = "no server listens there; try later, or as the host run cpm-robots serve --socket"
+            cause = "no server listens there; try later, or run cpm-robots serve --socket"
         else:
             cause = error.strerror or "no answer"
         raise LineError(f"cannot call {path}: {cause}") from None
