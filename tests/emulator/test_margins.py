@@ -45,6 +45,7 @@ def shown(emulator):
         ("q\u0301\x1b[2b", "q\u0301" * 3 + "def|ghijkl|mnopqr", (0, 3)),
     ],
 )
+@pytest.mark.slow
 def test_edits(text, screen, cursor):
     emulator = fed(LETTERS + text)
     assert (shown(emulator), emulator.frame.cursor) == (screen, cursor)

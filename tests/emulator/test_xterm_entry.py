@@ -141,6 +141,7 @@ def test_answers(after, script):
     assert re.fullmatch(ANSWERS[script], after(script).take_replies())
 
 
+@pytest.mark.slow
 def test_every_key_reaches_the_program(after, entry):
     emulator = after('smkx,"\x1b[?1004h"')
     keys = {name: code for name, code in entry.strings.items() if name[0] == "k"}
@@ -176,6 +177,7 @@ def test_the_rest(after, entry):
         assert emulator.snapshot().cell(0, 0).style == style
 
 
+@pytest.mark.slow
 def test_printing_does_not_depend_on_where_reads_are_cut():
     data = b"a\x1b[5ilost\x1b[2J\x1b[4ib\x1b[5i\x1b[4ic\x1b[5ilost"
     for size in range(1, len(data) + 1):

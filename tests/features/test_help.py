@@ -34,6 +34,7 @@ def flags_of(parser):
 
 
 @pytest.mark.parametrize("name", catalog.NAMES)
+@pytest.mark.slow
 def test_a_game_lists_exactly_the_options_that_it_takes(name, page, monkeypatch):
     monkeypatch.setattr(play, "run_session", lambda *_: None)
     monkeypatch.setattr("robots.cli.solve.board_text", lambda *_: "a board")

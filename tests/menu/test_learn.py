@@ -105,6 +105,7 @@ def test_a_lesson_gives_free_hints_and_leaves_the_game_in_progress_alone():
         ("micro", ("enter", "s"), "First type how many moves"),
     ],
 )
+@pytest.mark.slow
 def test_a_key_that_does_nothing_before_a_bid_says_why(name, before, why):
     session = front_page(name).click("Race").press(*before)
     assert not shows(session, why)

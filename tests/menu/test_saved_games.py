@@ -122,6 +122,7 @@ def test_rows_of_like_games_differ():
     assert rows[1].endswith("2 moves")
 
 
+@pytest.mark.slow
 def test_a_replay_and_its_export_show_a_slide_cell_by_cell():
     match = catalog.new_match(Setup("ricochet", 1, 16, 16, SOLO))
     route = solve(match.rules.puzzle(match.state)).moves

@@ -111,6 +111,7 @@ OPTIONS = st.one_of(
 
 @settings(max_examples=25, deadline=None)
 @given(st.lists(OPTIONS, max_size=5), st.lists(WORDS, min_size=1, max_size=4))
+@pytest.mark.slow
 def test_a_profile_means_what_was_typed(chosen, command):
     words = ["--directory", "/", *(word for option in chosen for word in option), "--", *command]
     assert main(["--save-profile", "a", *words]) == 0

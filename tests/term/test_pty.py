@@ -57,6 +57,7 @@ def shown_until(peer, text):
     pytest.fail(f"no {text} in {data}")
 
 
+@pytest.mark.slow
 def test_the_command_is_never_a_second_ahead(command):
     peer = command(sys.executable, "-Sc", WRITER, baud=4800)
     count = len(shown_until(peer, b"x" * 100))

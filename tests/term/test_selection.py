@@ -82,6 +82,7 @@ def test_markers_follow_the_chosen_button():
 
 @pytest.mark.parametrize("page", ["", "48;5;234", "47"])
 @pytest.mark.parametrize("colour", ["48;5;238", "100", "44", "48;2;40;40;48", "7"])
+@pytest.mark.slow
 def test_any_other_background_stands_out_from_the_page(page, colour):
     frame = frame_of(f"\x1b[{page}m\x1b[2J a\r\n \x1b[{colour}mb\x1b[0;{page}m\r\n c")
     if (page, colour) == ("47", "7"):
@@ -99,6 +100,7 @@ def test_a_colour_terminal_reverses_only_a_background_that_it_would_lose():
 
 
 @pytest.mark.parametrize(("line", "most"), [("word " * 15, 23), ("word\x1b[K", 21)])
+@pytest.mark.slow
 def test_a_selection_can_grow_over_most_of_the_screen(line, most):
     display = SelectionDisplay(REVERSE)
     for count in range(1, most + 1):
@@ -187,6 +189,7 @@ def test_with_no_blank_the_cursor_marks_the_selection_until_the_program_moves_it
 
 
 @pytest.mark.parametrize("abilities", [BARE, REVERSE, Abilities(8, backgrounds=True)])
+@pytest.mark.slow
 def test_text_is_never_hidden_and_the_same_screen_is_shown_the_same(abilities):
     dice, display = random.Random(1), SelectionDisplay(abilities)
     pieces = [BLUE, GREY, DARK, PLAIN, "\x1b[7m", "\x1b[K", "\r\n", " ", "   ", "ab", "│", "日本"]
