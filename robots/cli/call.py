@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import ipaddress
 import os
 import re
 
@@ -12,6 +11,7 @@ from ..crt.draw.window_modes import MouseTracking, Reporting
 from ..crt.endpoint import controls_on
 from ..crt.links.console import ConsoleLink, require_terminal
 from ..crt.links.link import Link, wait_for_any
+from ..crt.links.sockets import parse_ip
 from ..crt.links.unix_socket import REFUSED, SocketCall, connect_to
 
 _TERMINAL_TYPE = re.compile(r"[!-~]{1,64}")
@@ -20,17 +20,11 @@ _STALL_SECONDS = 30  # for which either end may take nothing
 _RETRY_SECONDS = 0.05
 
 
-def _plain_address(text: str) -> str:
-    """Raises ValueError. An IPv6 address's zone can be any text, so it is left out."""
-    return str(ipaddress.ip_address(text.partition("%")[0]))
-
-
 def _callers_address(given: str | None) -> str:
     """The address from --from or from sshd, or "" if it is not known."""
+    from_sshd = os.environ.get("SSH_CONNECTION", "").partition(" ")[0]
     try:
-        if given is None:
-            return _plain_address(os.environ.get("SSH_CONNECTION", "").partition(" ")[0])
-        return _plain_address(given)
+        return str(parse_ip(from_sshd if given is None else given))
     except ValueError:
         if given is None:
             return ""

@@ -47,8 +47,8 @@ def _list(args: argparse.Namespace) -> None:
     entries = _of_game(args.game, score_table.load())
     if not entries:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
-    if with_ids and not entries:
-        _name_the_file()
+        if with_ids:
+            _name_the_file()
     tables = score_table.tables(entries)
     days = sorted(field for _, field in tables if score_table.is_daily(field))
     earlier_days = set() if args.all else set(days[:-1])

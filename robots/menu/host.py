@@ -40,9 +40,14 @@ class MenuHost(Protocol):
 
 
 def push_menu(
-    host: MenuHost, title: str, rows: Callable[[], Sequence[MenuRow]], selected: int = 0
+    host: MenuHost,
+    title: str,
+    rows: Callable[[], Sequence[MenuRow]],
+    selected: int = 0,
+    banner: Callable[[], Sequence[str]] = tuple,
 ) -> None:
-    host.scenes.append(Menu(host.display, title, rows, host.close_top, selected, host.close_menus))
+    menu = Menu(host.display, title, rows, host.close_top, selected, host.close_menus, banner)
+    host.scenes.append(menu)
 
 
 def ask_to_leave(host: MenuHost, match: AnyMatch, leave: Callable[[], str | None]) -> None:

@@ -11,6 +11,7 @@ from telnetlib3 import telopt
 
 from ..crt import Description, LineError
 from ..crt.endpoint import Endpoint, Policy
+from ..crt.links.sockets import parse_ip
 from ..crt.links.unix_socket import REFUSED
 from ..settings import terminals_folder
 from .context import ServerContext
@@ -93,7 +94,7 @@ class CallerStation(Station):
 
 def origin_of(host: str) -> str:
     """The key under which limits count a host: its IPv4 address, or its IPv6 prefix."""
-    address = ipaddress.ip_address(host.partition("%")[0])
+    address = parse_ip(host)
     if isinstance(address, ipaddress.IPv4Address):
         return host
     return str(address.ipv4_mapped or ipaddress.ip_network((address, _IPV6_PREFIX_BITS), False))
@@ -146,7 +147,9 @@ class Callers:
     def answer(self, connection: socket.socket, host: str) -> None:
         """`host` is "" on the Unix socket. Raises OSError if the caller has gone."""
         limits, origin = self._context.limits, host and origin_of(host)
-        if refusal := _BUSY if len(self.calls) >= limits.callers else self._refusal(origin):
+        is_busy = len(self.calls) >= limits.callers
+        if is_busy or self._has_too_many(origin):
+            refusal = _BUSY if is_busy else _TOO_MANY
             listener = _TELNET if host else _SOCKET
             self.log_refusal(listener, f"refused {host or 'a call'}: {refusal}")
             ending = b"" if host else telopt.IAC + REFUSED
@@ -163,21 +166,22 @@ class Callers:
             self._end(call, why)
 
         self._origins[call.number], self._refusal_logged = origin, ""
-        located, identified = partial(self._locate, call), partial(self._start_station, call)
+        on_address = partial(self._set_address, call)
+        on_terminal = partial(self._start_station, call)
         known = self._known.content
-        task = TerminalNegotiation(call.name, link, limits, known, located, identified, lost)
+        task = TerminalNegotiation(call.name, link, limits, known, on_address, on_terminal, lost)
         self._set_task(call, task)
 
-    def _refusal(self, origin: str) -> str:
+    def _has_too_many(self, origin: str) -> bool:
         most = self._context.limits.callers_per_address
-        return _TOO_MANY if origin and list(self._origins.values()).count(origin) >= most else ""
+        return bool(origin) and list(self._origins.values()).count(origin) >= most
 
-    def _locate(self, call: _Call, host: str) -> None:
+    def _set_address(self, call: _Call, host: str) -> None:
         call.host, origin = host, origin_of(host)
         self.calls[call.number].name = call.name
-        if refusal := self._refusal(origin):
-            call.link.refuse(_SORRY.format(refusal))
-            raise LineError(f"refused: {refusal}")
+        if self._has_too_many(origin):
+            call.link.refuse(_SORRY.format(_TOO_MANY))
+            raise LineError(f"refused: {_TOO_MANY}")
         self._origins[call.number] = origin
 
     def log_refusal(self, listener: str, message: str) -> None:

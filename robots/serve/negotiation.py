@@ -1,7 +1,6 @@
 """Finding out a caller's terminal: by telnet negotiation, or else by asking."""
 
 import contextlib
-import ipaddress
 import socket
 import textwrap
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from ..crt.errors import suggest
 from ..crt.input.decoder import Decoder
 from ..crt.input.keys import Press
 from ..crt.links.host import system
+from ..crt.links.sockets import parse_ip
 from ..crt.links.telnet import TelnetLink
 from ..crt.links.unix_socket import FINISHED, REFUSED
 from ..ui.line_editor import LineEditor
@@ -104,7 +104,7 @@ class SocketCallerLink(CallerLink):
     def _set_address(self, text: str) -> None:
         self._telnet.set_ext_callback(telopt.SNDLOC, lambda _: None)  # Only the first counts.
         with contextlib.suppress(ValueError):
-            self._address = str(ipaddress.ip_address(text.partition("%")[0]))
+            self._address = str(parse_ip(text))
 
     def take_address(self) -> str:
         address, self._address = self._address, ""

@@ -14,9 +14,10 @@ from ..engine.workers import WorkerError, reraise
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import continue_items, game_items, scores_item
+from ..menu.host import push_menu
 from ..menu.score_tables import show_tables
 from ..menu.session import Preferences
-from ..ui.menu import Item, Menu
+from ..ui.menu import Item
 from ..ui.scene import Size
 from .code_attempts import CodeAttempt
 from .context import BaseVisit, ServerContext, StationInterface
@@ -127,10 +128,7 @@ class Visit(BaseVisit):
             lobby = map(self._asking_first, self.context.menu_rows(self))
             return [*first, *games, *lobby, best, code, *own]
 
-        title = f"ROBOTS  Your code: {self.code}"
-        self.scenes.append(
-            Menu(self.display, title, rows, self.close_top, 0, self.close_menus, house_rules.banner)
-        )
+        push_menu(self, f"ROBOTS  Your code: {self.code}", rows, banner=house_rules.banner)
 
     def _asking_first(self, item: Item) -> Item:
         """The item of an action that closes the visitor's own game."""

@@ -1,6 +1,7 @@
 """A TCP or Unix connection as a channel."""
 
 import contextlib
+import ipaddress
 import socket
 
 from .channel import Channel
@@ -10,6 +11,11 @@ _CONNECT_SECONDS = 5
 
 def connect(host: str, port: int) -> socket.socket:
     return socket.create_connection((host, port), _CONNECT_SECONDS)
+
+
+def parse_ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    """Raises ValueError. An IPv6 address's zone can be any text, so it is left out."""
+    return ipaddress.ip_address(text.partition("%")[0])
 
 
 class SocketChannel(Channel):
