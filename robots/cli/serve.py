@@ -14,7 +14,7 @@ from ..crt.links.unix_socket import listening_at
 from ..crt.textfile import cause
 from ..serve.callers import listen
 from ..serve.console import PlainLog, RecentLog, StatusScreen
-from ..serve.house_rules import HouseRules, read_banner, read_initials
+from ..serve.host_options import HostOptions, read_banner, read_initials
 from ..serve.limits import Limits
 from ..serve.pid_file import AlreadyServingError, server_lock
 from ..serve.server import Server
@@ -46,9 +46,9 @@ def _limits(args: argparse.Namespace) -> Limits:
     return Limits(**{name: value for name, value in given.items() if value})
 
 
-def _house_rules(args: argparse.Namespace) -> HouseRules:
+def _host_options(args: argparse.Namespace) -> HostOptions:
     banner, initials = args.banner, args.refuse_initials
-    return HouseRules(
+    return HostOptions(
         args.games,
         not args.no_hints,
         banner and WatchedFile(banner, partial(read_banner, banner)),
@@ -58,7 +58,7 @@ def _house_rules(args: argparse.Namespace) -> HouseRules:
 
 def serve(args: argparse.Namespace) -> None:
     address = None if args.telnet is None else _parse_address(args.telnet)
-    house_rules = _house_rules(args)
+    host_options = _host_options(args)
     settings_file = WatchedFile(settings.settings_file(), settings.load)
     lines = settings_file.content.lines
     if not lines and not address and not args.socket:
@@ -82,7 +82,7 @@ def serve(args: argparse.Namespace) -> None:
         recent = RecentLog()
         log = recent if console else cleanup.enter_context(contextlib.closing(PlainLog()))
         cleanup.callback(log, "server", "stopped")
-        server = cleanup.enter_context(Server(lines, listeners, _limits(args), log, house_rules))
+        server = cleanup.enter_context(Server(lines, listeners, _limits(args), log, host_options))
         server.follow_settings(settings_file)
         if console:
             server.loop.add(StatusScreen(server, console, recent))

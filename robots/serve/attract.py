@@ -45,7 +45,7 @@ class _AttractScene(Scene):
     def __init__(
         self, endpoint: Endpoint, on_end: Callable[[], None], context: ServerContext
     ) -> None:
-        self._endpoint, self._on_end, self._banner = endpoint, on_end, context.house_rules.banner
+        self._endpoint, self._on_end, self._banner = endpoint, on_end, context.host_options.banner
 
     def press(self, key: Key) -> None:
         """Never called: in attract mode the station handles every key."""
@@ -143,7 +143,7 @@ class AttractMode:
 
     def __init__(self, context: ServerContext, endpoint: Endpoint) -> None:
         self._context, self._endpoint = context, endpoint
-        self._games = cycle(_demo_order(context.house_rules.games))
+        self._games = cycle(_demo_order(context.host_options.games))
         self._scene_makers = cycle((self._title, self._demo, self._scores))
         self._next_setup: Setup | None = None
         self._tables_shown = 0

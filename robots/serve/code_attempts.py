@@ -20,7 +20,8 @@ class CodeAttemptLimiter(LoopTask):
     """A rate limit on wrong resume codes, from each source and from all callers.
 
     A source past its own limit is refused. Past the callers' common limit an attempt waits its turn
-    instead, so that nobody can lock another out. A right code waits too, or the wait would tell.
+    instead, so that nobody can lock another out. A right code waits too, because a quick answer
+    would let a guesser test codes without waiting.
     """
 
     def __init__(self, limits: Limits, knows: Callable[[str], bool]) -> None:

@@ -17,7 +17,7 @@ from ..ui.menu import Item
 from ..ui.scene import Scene
 from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
-from .house_rules import HouseRules
+from .host_options import HostOptions
 from .limits import SEARCH_LIMITS, Limits
 from .loop import Loop, LoopTask
 from .scoreboard import DailyAttempts, Scoreboard
@@ -66,7 +66,7 @@ class BaseVisit(Session, ABC):
     @property
     def initials(self) -> str:
         """Those last given, or "" if the host has refused them since."""
-        return "" if self.context.house_rules.refuses(self._initials) else self._initials
+        return "" if self.context.host_options.refuses(self._initials) else self._initials
 
     @initials.setter
     def initials(self, initials: str) -> None:
@@ -112,10 +112,10 @@ class ServerContext(LoopTask):
     """
 
     def __init__(
-        self, limits: Limits, log: Callable[[str, str], None], house_rules: HouseRules
+        self, limits: Limits, log: Callable[[str, str], None], host_options: HostOptions
     ) -> None:
         """`log` takes the name of a station or task, and a message about it."""
-        self.limits, self._log, self.house_rules = limits, log, house_rules
+        self.limits, self._log, self.host_options = limits, log, host_options
         self._unlogged: deque[tuple[str, str]] = deque()  # from other threads
         self.loop = Loop(self.log)
         self.loop.add(self)
@@ -135,13 +135,13 @@ class ServerContext(LoopTask):
         self.storage = Storage(limits, self.disk, self.visits)
         report = partial(self.post_log, Scoreboard.name)
         self.scoreboard = Scoreboard(
-            limits.scores, self.disk, report, self._redraw_scores, house_rules.offers
+            limits.scores, self.disk, report, self._redraw_scores, host_options.offers
         )
         self.follow(Scoreboard.name, self.scoreboard.file, self.scoreboard.adopt)
-        if house_rules.banner_file:
-            self.follow("banner", house_rules.banner_file, self._redraw_banner)
-        if house_rules.initials_file:
-            self.follow("initials", house_rules.initials_file, self._log_initials)
+        if host_options.banner_file:
+            self.follow("banner", host_options.banner_file, self._redraw_banner)
+        if host_options.initials_file:
+            self.follow("initials", host_options.initials_file, self._log_initials)
         self.code_attempts = CodeAttemptLimiter(limits, self.storage.knows)
         self.loop.add(self.code_attempts)
         self.demos = DemoCache(self.new_job_runner, partial(self.log, "attract mode"))

@@ -55,13 +55,13 @@ class LineSupervisor(LoopTask):
     """A task that runs a station on one saved line, and reopens the line whenever it is lost."""
 
     def __init__(
-        self, context: ServerContext, saved: SavedLine, after: Sequence["LineSupervisor"] = ()
+        self, context: ServerContext, saved: SavedLine, closing: Sequence["LineSupervisor"] = ()
     ) -> None:
-        """`after` are lines that have been let go. One of them may still hold this port."""
-        self._after = after
-        # What its last visitor was told. A line that takes over the port would erase that.
+        """`closing` are lines that are no longer served. One of them may still hold this port."""
+        self._closing = closing
+        # The last visitor's goodbye is shown again, because setting the terminal up erases it.
         self.farewell: str = next(
-            (e.farewell for e in after if e.saved.line.port == saved.line.port), ""
+            (old.farewell for old in closing if old.saved.line.port == saved.line.port), ""
         )
         self.name = saved.label
         self.saved: SavedLine = saved
@@ -74,9 +74,9 @@ class LineSupervisor(LoopTask):
 
     def _open(self) -> Link:
         """This runs in the reconnector's thread."""
-        for earlier in self._after:
+        for earlier in self._closing:
             earlier.wait()
-        self._after = ()
+        self._closing = ()
         terminal, line = self.saved.terminal or ASSUMED_TERMINAL, self.saved.line
         description = self._description = self._context.controls_cache.find_terminal(terminal)
         return open_line(replace(line, flow=flow_for(description, line)))

@@ -8,7 +8,7 @@ from ..games import catalog
 from ..settings import SavedLine, Settings
 from .callers import Callers, Listener
 from .context import ServerContext
-from .house_rules import HouseRules
+from .host_options import HostOptions
 from .limits import Limits
 from .lines import LineSupervisor
 from .lobby.menus import create_lobby
@@ -16,7 +16,7 @@ from .station import Station
 from .storage import hide_codes
 from .watched_file import WatchedFile
 
-_USUAL_RULES = HouseRules()
+_DEFAULT_OPTIONS = HostOptions()
 
 
 class Server:
@@ -31,14 +31,14 @@ class Server:
         listeners: Sequence[socket.socket],
         limits: Limits,
         log: Callable[[str, str], None],
-        house_rules: HouseRules = _USUAL_RULES,
+        host_options: HostOptions = _DEFAULT_OPTIONS,
     ) -> None:
         catalog.games()  # No visitor should wait for an import.
-        self.context = context = ServerContext(limits, log, house_rules)
+        self.context = context = ServerContext(limits, log, host_options)
         self.loop = context.loop
         self.lobby = create_lobby(context)
         self.lines = [LineSupervisor(context, saved) for saved in saved_lines]
-        self._let_go: list[LineSupervisor] = []  # whose terminals may still be being restored
+        self._closing: list[LineSupervisor] = []  # no longer served; kept until restored
         self.callers = Callers(context)
         self.listeners = [Listener(self.callers, each, limits) for each in listeners]
         for line in self.lines:
@@ -54,13 +54,13 @@ class Server:
     def _update_lines(self, settings: Settings) -> None:
         self.context.controls_cache.forget_terminals()
         unwanted = [line for line in self.lines if line.saved not in settings.lines]
-        self._let_go = [*unwanted, *(line for line in self._let_go if line.is_restoring)]
+        self._closing = [*unwanted, *(line for line in self._closing if line.is_restoring)]
         for line in unwanted:
             self.lines.remove(line)
             line.let_go()
         for saved in settings.lines:
             if all(line.saved != saved for line in self.lines):
-                self.lines.append(LineSupervisor(self.context, saved, self._let_go))
+                self.lines.append(LineSupervisor(self.context, saved, self._closing))
                 self.loop.add(self.lines[-1])
 
     def announce(self, text: str) -> None:
@@ -78,6 +78,6 @@ class Server:
         self.lobby.store_all()
         self.context.wait_for_disk()
         self.loop.close_tasks()
-        for line in [*self.lines, *self._let_go]:
+        for line in [*self.lines, *self._closing]:
             line.wait()
         self.loop.close()

@@ -157,15 +157,15 @@ class Station(LoopTask):
 
         self.call_soon(end)
 
-    def interrupt(self, reason: str, why: str, *, stopping: bool = False) -> str:
-        """End any visit. Returns the `reason`, and what became of the game. `why` is logged."""
+    def interrupt(self, message: str, why: str, *, stopping: bool = False) -> str:
+        """End any visit, and log `why`. Returns `message` with what became of the game added."""
         # A game's screen does not show the code, and without the code it cannot be resumed.
         if self.visit and (failure := self.visit.save_failure(stopping=stopping)):
-            reason += f" {failure}"
+            message += f" {failure}"
         elif self.visit and self.visit.has_unfinished_game():
-            reason += f" Your game is kept under the code {self.visit.code}."
+            message += f" Your game is kept under the code {self.visit.code}."
         self.end_visit(why)
-        return reason
+        return message
 
     def show_interruption(self, text: str) -> None:
         content = DialogText("Goodbye", text, "Press Return")

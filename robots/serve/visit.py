@@ -22,7 +22,7 @@ from ..ui.scene import Size
 from .code_attempts import CodeAttempt
 from .context import BaseVisit, ServerContext, StationInterface
 from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
-from .house_rules import OTHER_INITIALS
+from .host_options import OTHER_INITIALS
 from .scoreboard import DailyAttempts
 from .storage import CODE_LENGTH, CodedSaves
 
@@ -50,7 +50,7 @@ class Visit(BaseVisit):
 
     def __init__(self, context: ServerContext, station: StationInterface) -> None:
         self.context, self.station = context, station
-        self.allows_hints = context.house_rules.allows_hints
+        self.allows_hints = context.host_options.allows_hints
         self.daily_attempts = DailyAttempts()
         jobs = context.new_job_runner(self._fail)
         preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
@@ -75,7 +75,7 @@ class Visit(BaseVisit):
         self.code = code
         self._lost_moves = False  # whether any game that is closed could not be saved
         self.saves = self._saves = CodedSaves(
-            self.context.storage, code, self.context.house_rules.offers
+            self.context.storage, code, self.context.host_options.offers
         )
 
     def _release_code(self) -> None:
@@ -118,8 +118,8 @@ class Visit(BaseVisit):
         return failed
 
     def show_menu(self) -> None:
-        house_rules = self.context.house_rules
-        first, games = continue_items(self), game_items(self, house_rules.games)
+        host_options = self.context.host_options
+        first, games = continue_items(self), game_items(self, host_options.games)
         best = scores_item(lambda: show_tables(self, self.context.scoreboard.tables))
         code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
         own = [self._resume_item(path) for path in self._saves.offered(self._unfinished())]
@@ -128,7 +128,7 @@ class Visit(BaseVisit):
             lobby = map(self._asking_first, self.context.menu_rows(self))
             return [*first, *games, *lobby, best, code, *own]
 
-        push_menu(self, f"ROBOTS  Your code: {self.code}", rows, banner=house_rules.banner)
+        push_menu(self, f"ROBOTS  Your code: {self.code}", rows, banner=host_options.banner)
 
     def _asking_first(self, item: Item) -> Item:
         """The item of an action that closes the visitor's own game."""
@@ -261,7 +261,7 @@ class Visit(BaseVisit):
             return
 
         def named(initials: str) -> str | None:
-            if self.context.house_rules.refuses(initials):
+            if self.context.host_options.refuses(initials):
                 return OTHER_INITIALS
             self.initials = initials or self.initials
             self.scenes.clear()

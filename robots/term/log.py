@@ -11,7 +11,7 @@ from ..crt.textfile import cause
 from ..emulator.emulator import Emulator
 
 
-class AppendedFile:
+class RecordingFile:
     """A file that is added to between `start` and `close`, or until a write fails."""
 
     noun: str  # in messages
@@ -21,7 +21,7 @@ class AppendedFile:
         self.failures: list[str] = []  # a message for each file that is incomplete
         self._file: BinaryIO | None = None
 
-    def start(self, path: Path, beside: "AppendedFile | None" = None) -> None:
+    def start(self, path: Path, beside: "RecordingFile | None" = None) -> None:
         """`beside` is another recording, whose file this one must not share."""
         try:
             if path.is_fifo():
@@ -72,13 +72,13 @@ class AppendedFile:
         return failure
 
 
-class Capture(AppendedFile):
+class Capture(RecordingFile):
     """A recording of the peer's bytes, exactly as they came."""
 
     noun = "capture"
 
 
-class ScreenLog(AppendedFile):
+class ScreenLog(RecordingFile):
     """A recording of the rows that the emulator reports, and of the codes that it did not know."""
 
     noun = "log"

@@ -15,7 +15,7 @@ from robots.crt.links.host import system
 from robots.crt.links.unix_socket import listening_at
 from robots.emulator.emulator import Emulator
 from robots.serve.callers import listen
-from robots.serve.house_rules import HouseRules
+from robots.serve.host_options import HostOptions
 from robots.serve.limits import Limits
 from robots.serve.server import Server
 from robots.settings import SavedLine
@@ -185,14 +185,14 @@ class ServerHarness:
     def line(self, terminal="vt100", baud=19200):
         return SerialClient(self, terminal, baud).plug_in()
 
-    def start(self, house_rules=None, **limits):
+    def start(self, host_options=None, **limits):
         lines = [end.saved for end in self.ends if isinstance(end, SerialClient)]
         folder = self._stop.enter_context(tempfile.TemporaryDirectory())  # The path must be short.
         local = self._stop.enter_context(listening_at(Path(folder, "socket")))
         listeners = [listen("127.0.0.1", 0), local]
-        rules = house_rules or HouseRules()
+        options = host_options or HostOptions()
         server = Server(
-            lines, listeners, Limits(**limits), lambda *news: self.log.append(news), rules
+            lines, listeners, Limits(**limits), lambda *news: self.log.append(news), options
         )
         self.server = self._stop.enter_context(server)
         self.context = server.context

@@ -17,7 +17,7 @@ from .telnet import TelnetClient
 _MODE = 0o660  # The owner and the group may call, whatever the umask is.
 _LONGEST_PATH = 103  # bytes; macOS and the BSDs have the least room in `sun_path`
 _CONNECT_SECONDS = 5
-# A server ends a call with one of these commands (RFC 1184), unless it dies.
+# A server ends a call with one of these commands, unless it dies. The bytes are telnetlib3's.
 FINISHED, REFUSED = telopt.EOF, telopt.ABORT
 
 
@@ -65,7 +65,7 @@ def listening_at(path: Path) -> Iterator[socket.socket]:
             raise CrtError(f"cannot listen on {path}: there is no folder {path.parent}") from None
         except OSError as error:
             raise CrtError(f"cannot listen on {path}: {error.strerror}") from None
-        # While it is open, no other file can get its inode.
+        # The copy keeps the inode in use even if `listener` is closed, so `samestat` is safe.
         with listener.dup():
             try:
                 yield listener

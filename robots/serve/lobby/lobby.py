@@ -69,7 +69,7 @@ class Lobby(LoopTask):
         except StoredFileError as error:
             self._log(str(error))
             return
-        if not self.context.house_rules.offers(name := stored.matches[0].setup.game):
+        if not self.context.host_options.offers(name := stored.matches[0].setup.game):
             for match in stored.matches:
                 match.close()
             self._log(f"{name} for {names(stored.players)} is kept until that game is offered")
@@ -221,7 +221,7 @@ class Lobby(LoopTask):
         return {match.path for each in self.shared_games.copy() for match in each.matches}
 
     def _list_finished(self) -> None:
-        most, offers = self.context.limits.shared_games_kept, self.context.house_rules.offers
+        most, offers = self.context.limits.shared_games_kept, self.context.host_options.offers
         listing = partial(table_files.list_finished, most, self._saves_in_use(), offers)
         self.context.disk.submit(listing, partial(setattr, self, "finished"))
 

@@ -20,7 +20,7 @@ from ...ui.menu import Item, Menu
 from ...ui.scene import Display, Scene, Size, fits, too_small
 from ..context import BaseVisit, ServerContext
 from ..dialogs import MOST_INITIALS, DialogText, TextField
-from ..house_rules import OTHER_INITIALS
+from ..host_options import OTHER_INITIALS
 from ..visit import room_for_field
 from .lobby import Lobby, PendingGame, PlayerSeat
 from .playing import RaceScene, SeatScene, show_instructions
@@ -118,7 +118,7 @@ class WaitingRoom(PendingGame):
             return None
 
         def named(initials: str) -> str | None:
-            if visit.context.house_rules.refuses(initials):
+            if visit.context.host_options.refuses(initials):
                 return OTHER_INITIALS
             if initials and (refusal := self._refusal(visit)):
                 return refusal
@@ -148,7 +148,7 @@ class WaitingRoom(PendingGame):
     def _add_player(self, visit: BaseVisit) -> None:
         lobby, taken = self._lobby, {player.name for player in self.players}
         choices = chain([visit.initials], (f"{visit.initials}{n}" for n in count(2)))
-        allowed = filterfalse(lobby.context.house_rules.refuses, choices)
+        allowed = filterfalse(lobby.context.host_options.refuses, choices)
         self.players.append(Player(next(n for n in allowed if n not in taken), visit.code, visit))
         if not self._opened:
             self._opened = True
@@ -213,7 +213,7 @@ class LobbyMenus:
         self._lobby, self._visit = lobby, visit
 
     def _games(self) -> list[AnyGame]:
-        return [catalog.find(name) for name in self._lobby.context.house_rules.games]
+        return [catalog.find(name) for name in self._lobby.context.host_options.games]
 
     def home_rows(self) -> list[Item]:
         """The lobby's rows in the visitor's main menu."""

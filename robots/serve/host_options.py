@@ -16,7 +16,7 @@ _INITIALS_BYTES = 64 * 1024
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]*m")  # as in text that was copied from a terminal
 
 
-class HouseRules(NamedTuple):
+class HostOptions(NamedTuple):
     """The host's choices that apply to every visit."""
 
     games: tuple[str, ...] = catalog.NAMES
@@ -25,7 +25,7 @@ class HouseRules(NamedTuple):
     initials_file: WatchedFile[set[str]] | None = None
 
     def offers(self, game: str) -> bool:
-        """A game that this release lacks cannot be chosen, so it is listed unless some were."""
+        """Without --games, every name counts, even that of a game from a later release."""
         return game in self.games or self.games == catalog.NAMES
 
     def banner(self) -> list[str]:

@@ -10,7 +10,7 @@ from robots.crt.draw.abilities import ALL_ABILITIES
 from robots.engine import scores
 from robots.games import catalog
 from robots.menu.instructions import game_help
-from robots.serve.house_rules import OTHER_INITIALS, HouseRules, read_banner, read_initials
+from robots.serve.host_options import OTHER_INITIALS, HostOptions, read_banner, read_initials
 from robots.serve.storage import tables_folder, visitors_folder
 from robots.serve.watched_file import WatchedFile
 from robots.ui.banner import fit_banner
@@ -20,7 +20,7 @@ from tests.serve.test_visits import score_and_quit
 from tests.support.lobby import enter_code, enter_lobby, join_table, start_table, wait_for_play
 from tests.support.server import INVITATION, MENU
 
-NO_HINTS = HouseRules(allows_hints=False)
+NO_HINTS = HostOptions(allows_hints=False)
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_banner_always_fits_and_is_whole_where_there_is_room():
 
 
 def test_refused_initials_are_asked_for_again_and_forgotten_after_an_edit(harness, file):
-    harness.start(HouseRules(initials_file=watched(file, read_initials, "Bad")))
+    harness.start(HostOptions(initials_file=watched(file, read_initials, "Bad")))
     caller = score_and_quit(harness, harness.call().play(), 120).wait("Initials")
     caller.press("bAd\r", OTHER_INITIALS).press("ugh\r", MENU)
     assert [entry.name for entry in scores.load()] == ["UGH"]
@@ -86,14 +86,14 @@ def test_refused_initials_are_asked_for_again_and_forgotten_after_an_edit(harnes
 
 @pytest.mark.exhaustive
 def test_a_number_added_to_a_racers_name_makes_no_refused_one(harness, file):
-    harness.start(HouseRules(initials_file=watched(file, read_initials, "fu2")))
+    harness.start(HostOptions(initials_file=watched(file, read_initials, "fu2")))
     join_table(enter_lobby(harness.call()), "ca", "fu")
     join_table(enter_lobby(harness.call()).wait("Join FU"), "a", "fu").wait("Here: FU FU3")
 
 
 def test_the_banner_is_text_follows_edits_and_outlasts_a_bad_one(harness, file):
     banner = watched(file, read_banner, "Stra\xdfen-F\xeate\t祭\x1b[2J")
-    caller = harness.start(HouseRules(banner_file=banner)).call("vt100")
+    caller = harness.start(HostOptions(banner_file=banner)).call("vt100")
     caller.wait("Strassen-Fete ??[2J").press(" ", MENU).wait("Strassen-Fete")
     file.write_text("Day two")
     assert within_seconds(harness, lambda: "Day two" in caller.text())
@@ -107,7 +107,7 @@ def test_the_banner_is_text_follows_edits_and_outlasts_a_bad_one(harness, file):
 @pytest.mark.parametrize("size", [(12, 32), (16, 64), (24, 40), (24, 80)])
 def test_the_largest_banner_leaves_every_row_of_the_menu_in_reach(harness, file, size):
     banner = watched(file, read_banner, f"Fair {'祭' * 35}\n" * 3)
-    caller = harness.start(HouseRules(banner_file=banner)).call("xterm-256color", size)
+    caller = harness.start(HostOptions(banner_file=banner)).call("xterm-256color", size)
     caller.wait(INVITATION).wait("Fair").wait("and its relatives").press(" ", MENU)
     pages = [caller.type(">").settled().text() for _ in range(3)]
     assert all(text in page for page in pages for text in ("Fair", MENU, "[q back]"))
@@ -118,7 +118,7 @@ def test_the_largest_banner_leaves_every_row_of_the_menu_in_reach(harness, file,
 def test_only_the_chosen_games_are_offered(harness):
     scores.add(ANN)
     scores.add(ANN._replace(game="micro", name="MIC", id="two"))
-    harness.start(HouseRules(("micro",)))
+    harness.start(HostOptions(("micro",)))
     asked = []
     harness.context.demos.get = lambda setup: asked.append(setup.game)
     caller = harness.call().wait(INVITATION)
@@ -143,7 +143,7 @@ def test_saves_and_tables_of_other_games_are_hidden_and_kept(harness):
     harness.stop()
     files = [*visitors_folder().glob("*/*"), *tables_folder().glob("*")]
     before = [path.read_bytes() for path in files]
-    harness.start(HouseRules(("unix",)), games_per_visit=1, shared_games_kept=0)
+    harness.start(HostOptions(("unix",)), games_per_visit=1, shared_games_kept=0)
     caller = enter_code(harness.call(), code).wait(f"{MENU} {code}").settled()
     assert "Resume" not in caller.text() and not harness.server.lobby.shared_games
     caller.begin().type("t").settled()
