@@ -103,6 +103,7 @@ def test_the_console_shows_each_station_and_caller(screens):
         host.until(lambda: re.search(r"127.0.0.1 #1 \w{6} vt220 24x80 .* playing cpm", host.text()))
     assert re.search(r"desk1 +vt100 24x80 19200 +attract mode\n desk2 .* waiting", host.text())
     assert "waiting: there is no port /dev/no" in host.lines()[3]
+    assert "waiting: there is no port /dev/no-such" in " ".join(host.text().split())
     assert "is the adapter plugged in?" in " ".join(host.text().split())
     host.type("\x13\x1a")  # Neither holds up a station.
     play(line)
