@@ -4,8 +4,10 @@ import contextlib
 import os
 import random
 import shlex
+import signal
 import socket
 import subprocess
+import time
 import tty
 from pathlib import Path
 
@@ -112,6 +114,27 @@ def test_cancelling_an_upload_stops_both_ends(term, kind):
     screen.wait("Cancelled. big was not sent.").wait("status ")
     assert children(screen) == ["sh"]
     assert not contents("private")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", [*KINDS, "xmodem"])
+def test_cancelling_stops_a_receiver_that_is_a_second_behind(term, kind, monkeypatch):
+    monkeypatch.setitem(KINDS, "xmodem", ("xmodem", "", "sx", "rx copy"))
+    Path("big").write_bytes(EVERY_BYTE * 800)
+    no_timeouts = " --disable-timeouts" * ("modem" in kind)  # or lrzsz would end by itself
+    script = f"sh -c 'echo $$ > ../pid; exec {{receive}}{no_timeouts}'" + THEN
+    screen = start(term, kind, script).wait(WAITING.get(kind, ""))
+    screen.type(MENU + "ubig\r")
+    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+    receiver = int(Path("pid").read_text())
+    os.kill(receiver, signal.SIGSTOP)
+    try:
+        time.sleep(0.2)  # Our next packet is now on its way, as it mostly is on a slow line.
+        screen.type("\x1b")
+        time.sleep(1)
+    finally:
+        os.kill(receiver, signal.SIGCONT)
+    screen.wait("status ")
 
 
 @pytest.mark.exhaustive

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _CLOSING_SECONDS = 3.0  # for the program to finish, once the peer has confirmed
 _QUIET_SECONDS = 0.3
 _MOST_DISCARDING_SECONDS = 30.0
 _MOST_UNREAD = 2 * MAX_FILE_BYTES
+_MOST_IN_FLIGHT = 8192  # bytes: one long packet, behind what a port's driver holds
 
 
 class _FileRefusedError(Exception):
@@ -83,7 +84,6 @@ class _Relay:
         self._folder = folder
         self._progress = TransferProgress(session)
         self._unread = bytearray()
-        self._last_heard = 0.0
 
     def run(self, *arguments: str) -> str:
         """Run the program to its end. Returns why the transfer failed, or nothing."""
@@ -112,7 +112,6 @@ class _Relay:
         if len(self._unread) < _MOST_UNREAD:
             self._unread += data
         self._program.incoming.add(data)
-        self._last_heard = system.clock()
         if peer.line and peer.line.flow == "xonxoff" and self._program.quotes_xon_xoff:
             if codes := re.findall(b"[\x11\x13]", data):
                 peer.stopped = codes[-1] == b"\x13"
@@ -132,19 +131,27 @@ class _Relay:
                 program.messages.add(process.read_errors())
                 if not peer.unsent or peer.ended:
                     if output := process.read():
-                        program.outgoing.add(output)
-                        peer.write(output)
+                        self._send(output)
                     elif status is not None:
                         break
                 self._watch_folder()
                 del self._unread[: process.write(bytes(self._unread[:65536]))]
                 if closes_at is None and (peer.ended or program.succeeded(status)):
                     closes_at = system.clock() + _CLOSING_SECONDS
-                self._wait()
+                try:
+                    self._wait()
+                except TransferAbortedError:
+                    if program.sending:
+                        self._finish_packet(process.read)
+                    raise
         if not program.succeeded(status):
             if peer.ended:
                 raise TransferAbortedError("The other end has gone")
             raise TransferAbortedError("The transfer failed") if status else _FileRefusedError
+
+    def _send(self, output: bytes) -> None:
+        self._program.outgoing.add(output)
+        self._session.peer.write(output)
 
     def _watch_folder(self) -> None:
         self._folder.link_new_files()
@@ -160,6 +167,24 @@ class _Relay:
         self._progress.report(program.progress() if program.incoming.count else waiting)
         self._progress.run_once(system.clock() + _POLL_SECONDS)
 
+    def _finish_packet(self, read_output: Callable[[], bytes]) -> None:
+        """Send the rest of our last packet, and wait for its answer. A second Esc ends the wait."""
+        line, program = self._session.peer.line, self._program
+        line_seconds = _MOST_IN_FLIGHT * line.byte_seconds if line else 0.0
+        limit = system.clock() + _CLOSING_SECONDS + line_seconds
+        self._progress.report("Stopping the other end.")
+        with contextlib.suppress(TransferAbortedError):
+            while program.awaits_answer() and system.clock() < limit:
+                if program.is_inside_packet():
+                    self._send(read_output())
+                self._progress.run_once(system.clock() + _POLL_SECONDS)
+            self._wait_for_quiet(limit)  # lrzsz discards its input just after it answers.
+
+    def _wait_for_quiet(self, limit: float) -> None:
+        incoming, began = self._program.incoming, system.clock()
+        while system.clock() < (until := min(limit, max(began, incoming.last_at) + _QUIET_SECONDS)):
+            self._progress.run_once(until)
+
     def _stop_peer(self) -> None:
         """Tell the peer to give up, and keep from the screen the data that is still on its way."""
         peer = self._session.peer
@@ -170,9 +195,8 @@ class _Relay:
         with contextlib.suppress(TransferAbortedError):
             for _ in range(self._program.cancel_tries):
                 peer.write(self._program.cancellation())
-                self._last_heard, count = system.clock(), self._program.incoming.count
-                while system.clock() < (until := min(limit, self._last_heard + _QUIET_SECONDS)):
-                    self._progress.run_once(until)
+                count = self._program.incoming.count
+                self._wait_for_quiet(limit)
                 if self._program.incoming.count == count:
                     return
 

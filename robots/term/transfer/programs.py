@@ -30,14 +30,16 @@ _C_KERMIT_SETTINGS = (
 
 
 class Transcript:
-    """The count of a stream's bytes, with the first and the last of them."""
+    """The count of a stream's bytes, the first and the last of them, and when the last came."""
 
     def __init__(self) -> None:
         self.count = 0
         self.head = self.tail = b""
+        self.last_at = 0.0
 
     def add(self, data: bytes) -> None:
         self.count += len(data)
+        self.last_at = system.clock()
         self.head += data[: _KEPT_BYTES - len(self.head)]
         self.tail = (self.tail + data)[-_KEPT_BYTES:]
 
@@ -69,6 +71,17 @@ class TransferProgram(ABC):
     def greeting(self, last_received: bytes) -> bytes:
         """What to send first, so that a peer that is already talking repeats itself."""
         return b""
+
+    def awaits_answer(self) -> bool:
+        """Whether a receiver has yet to answer our last packet, and would miss a cancellation.
+
+        lrzsz and both Kermits discard whatever has come behind a packet that they answer.
+        """
+        return False
+
+    def is_inside_packet(self) -> bool:
+        """Whether the program has given us only the start of that packet."""
+        return False
 
     @abstractmethod
     def succeeded(self, status: int | None) -> bool:
@@ -106,12 +119,15 @@ class Ymodem(Zmodem):
     invitations = CRC + NAK
     last_packet = rb"\x06|\x01\x00\xff\x00[\x00-\xff]{129}|\x18{5}\x08*"  # ACK, no name, or CANs
 
+    def awaits_answer(self) -> bool:
+        return self.outgoing.last_at > self.incoming.last_at > 0
+
 
 class Kermit(TransferProgram):
     """G-Kermit or C-Kermit. A packet is ^A, length, number, type, data, check and Return."""
 
     needs_terminal = True
-    cancel_tries = 4  # The first may be taken for the rest of a packet that was cut short.
+    cancel_tries = 4  # One may cross a packet of the peer's, and then has the wrong number.
     last_packet = rb"\x01[^\r]*\r"
 
     def file_name(self, name: str) -> str:
@@ -119,6 +135,15 @@ class Kermit(TransferProgram):
 
     def greeting(self, last_received: bytes) -> bytes:
         return _kermit_packet(b"N", b"1") if last_received == b"\r" and not self.sending else b""
+
+    def awaits_answer(self) -> bool:
+        sent, answered = (
+            re.findall(rb"\x01.(.)", side.tail)[-1:] for side in (self.outgoing, self.incoming)
+        )
+        return bool(answered) and (sent != answered or self.is_inside_packet())
+
+    def is_inside_packet(self) -> bool:
+        return self.outgoing.tail.rfind(b"\x01") > self.outgoing.tail.rfind(b"\r")
 
     def succeeded(self, status: int | None) -> bool:
         # A file that is refused or interrupted ends with a Z packet whose data is D, for discard.

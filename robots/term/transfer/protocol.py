@@ -4,6 +4,7 @@ The line also carries the peer's messages and prompts, which are passed to the s
 """
 
 import binascii
+import contextlib
 import re
 from abc import ABC, abstractmethod
 
@@ -83,6 +84,7 @@ class Sender:
         self._had_errors = False
         self._heard_text = False  # since the first EOT
         self._last_read = b""
+        self._answer_due: float | None = None  # for a block that has had none yet
 
     def send(self, data: bytes, already_shown: bytes = b"") -> None:
         """Returns only if the end is acknowledged, and otherwise raises TransferAbortedError.
@@ -104,6 +106,13 @@ class Sender:
             self._send_block(block, refusals=NAK)
         self.all_accepted = True
         self._send_end()
+
+    def finish_block(self) -> None:
+        """Wait until a cancellation would be noticed. lrzsz discards what comes behind a block."""
+        with contextlib.suppress(TransferAbortedError):
+            if self._answer_due is not None:
+                self._next_of(ACK + NAK, self._answer_due - self._channel.clock())
+            self._next_of(b"", self._channel.quiet_seconds)
 
     def _wait_for_invitation(self, burst: bytes) -> bool:
         """Wait for C, CK or NAK, and return whether the receiver asks for a CRC.
@@ -144,7 +153,9 @@ class Sender:
             self._next_of(b"", _TURNAROUND_SECONDS)
             channel.write(block)
             arrives = channel.clock() + sending
+            self._answer_due = arrives + _SHORT_SECONDS
             answer = self._next_of(ACK + refusals, _ANSWER_SECONDS + sending)
+            self._answer_due = None
             if answer == ACK:
                 return
             self._had_errors = True

@@ -85,8 +85,10 @@ def send(session: TerminalSession, path: Path) -> str:
         try:
             sender.send(data, invitation)
         except TransferAbortedError as error:
-            if sender.all_accepted and not isinstance(error, PeerCancelledError):
-                return f"Every block of {path} was accepted, but the end was not confirmed."
+            if not isinstance(error, PeerCancelledError):
+                if sender.all_accepted:
+                    return f"Every block of {path} was accepted, but the end was not confirmed."
+                sender.finish_block()
             channel.cancel(error)
             return f"{error}. {path} was not sent."
     return f"Sent {path}, {len(data)} bytes."
