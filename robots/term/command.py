@@ -76,9 +76,11 @@ class Command(Peer):
             self._process.interrupt(data)
             self._delayed = b""
             self.unsent.clear()
+        elif self._byte_seconds and data:
+            self._expect_answer()
+            super().write(data)
+            self._process.process_input()  # or the next hold could come before the echo
         else:
-            if self._byte_seconds and data:
-                self._expect_answer()
             super().write(data)
 
     def _expect_answer(self) -> None:

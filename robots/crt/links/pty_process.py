@@ -126,6 +126,10 @@ class PtyProcess(Channel):
             pass
         self.hold()
 
+    def process_input(self) -> None:
+        """Have the pty act now on what was typed. Linux defers that until the slave is polled."""
+        select.select([self._slave], [], [], 0)
+
     def interrupts(self, typed: bytes) -> bool:
         """Whether this key is, in the command's present modes, the one that interrupts it."""
         with contextlib.suppress(termios.error):
@@ -141,7 +145,7 @@ class PtyProcess(Channel):
             try:
                 termios.tcflush(self.reader, termios.TCIFLUSH)
                 os.write(self.writer, typed)
-                select.select([self._slave], [], [], 0)  # Linux now acts on the key.
+                self.process_input()
             finally:
                 self.paused = False
                 self.release()
