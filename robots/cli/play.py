@@ -86,6 +86,8 @@ def _options(args: argparse.Namespace) -> GivenOptions:
         if name not in catalog.find(chosen).options and not (args.menu and name != "board"):
             games = ", ".join(game.name for game in catalog.games() if name in game.options)
             raise SetupError(f"--{name.replace('_', '-')} is not for {chosen}, only for {games}")
+        if name in catalog.find(chosen).solo_only and "solo" not in options:
+            raise SetupError(f"in {chosen}, --{name} is for solo puzzles; add --solo")
     if args.size is not None:
         size = parse_size(args.size)
         options["size"] = f"{size[0]}x{size[1]}" if size else WINDOW

@@ -8,7 +8,7 @@ _COMMON = """\
 o         the menu; {menu}
 ?         these instructions
 Ctrl-R    redraw the screen
-q         quit; Ctrl-C leaves at once{leaving}
+q         end the game; Ctrl-C leaves at once{leaving}
 """
 REPLAY = """\
 Replay

@@ -220,6 +220,8 @@ class Session:
     def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
         player, first_seed = self._player, self._preferences.seed
         options = game.seat(options, player, self.demo)
+        if not options.get("solo"):  # What was chosen for Solo must not bar a race.
+            options = {name: options[name] for name in options if name not in game.solo_only}
         marks = game.marks(options)
         if first_seed is None:
             seed = catalog.new_seed()

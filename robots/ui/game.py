@@ -85,6 +85,7 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     field_suffix: Callable[[GameRules], str] = lambda rules: ""
     autoplays: bool = False  # whether `cpm-robots autoplay` can play it
     menu_options: Mapping[str, MenuOption] = {}  # the rows of its `form` or page of options
+    solo_only: tuple[str, ...] = ()  # the options that its rules refuse without the option `solo`
     # Adds the players to the options, given the user's name and whether it is a demonstration.
     seat: Callable[[GivenOptions, str, bool], GivenOptions] = lambda options, player, demo: options
     # Returns a menu that asks for what the options leave open, or None if they are complete.

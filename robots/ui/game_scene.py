@@ -8,7 +8,7 @@ from ..crt import Click, Frame
 from ..crt.input.keys import Key
 from ..engine.referee import Referee
 from ..engine.rules import Mover, Refused, State
-from .scene import Display, Scene, Size, clicked_key, normalise_key
+from .scene import Display, Scene, Size, clicked_key, first_fitting, normalise_key
 
 
 class View(ABC, Generic[State]):
@@ -89,10 +89,17 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     def prompt(self) -> str:
         """The text that replaces the view's usual prompt, or ""."""
         if self.is_asking_to_quit:
-            slow = self.host.display.abilities.slow
-            return "Really quit? (y/n)" if slow else "Really quit? (y/n) [Yes] [No]"
+            return self._quit_question()
         new = [warning for warning in self.match.warnings if warning not in self._warnings_shown]
         return "; ".join(new) or self.message
+
+    def _quit_question(self) -> str:
+        display = self.host.display
+        answers = "(y/n)" if display.abilities.slow else "(y/n) [Yes] [No]"
+        wordings = [f"Really quit? {answers}"]
+        if self.match.saved and not self.match.over:
+            wordings.insert(0, f"Really quit? It ends the game; Ctrl-C keeps it. {answers}")
+        return first_fitting(display.columns - 1, *wordings)
 
     def draw(self, frame: Frame) -> None:
         self.view.draw(frame, self.match.state, self.prompt())

@@ -41,7 +41,8 @@ def test_a_game_lists_exactly_the_options_that_it_takes(name, page, monkeypatch)
     taken = {"--help", "--version"}
     for flag, action in flags_of(parser_of(options._play_options)).items():
         value = [] if action.nargs == 0 else [VALUES.get(flag, "2")]
-        if flag not in taken and main([name, flag, *value]) == 0:
+        solo = ["--solo"] if action.dest in catalog.find(name).solo_only else []
+        if flag not in taken and main([name, flag, *value, *solo]) == 0:
             taken.add(flag)
     assert set(FLAG.findall(page(f"{name} --help"))) == taken
 

@@ -6,6 +6,7 @@ import string
 import pytest
 
 from robots.engine import scores
+from robots.engine.match import HINT
 from robots.games import catalog
 from robots.settings import options_file
 from tests.support.screens import run
@@ -127,6 +128,41 @@ def test_a_board_games_form_reaches_play_again_and_later_runs():
     without_form = started("micro")
     assert without_form.match.setup.options == options
     without_form.close()
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [(game.name, name) for game in catalog.games() for name in game.menu_options]
+)
+def test_no_remembered_option_bars_its_game(game, name):
+    value = catalog.find(game).menu_options[name].values[-1]
+    store(json.dumps({"format": 1, "games": {game: {name: value}}}))
+    session = started(game)
+    assert play_again(session).game == game
+    session.close()
+
+
+def test_ricochets_least_moves_reach_solo_and_leave_a_race_alone():
+    started("ricochet").press("o", "+").click("Least moves in Solo").close()
+    for row, least in [("Solo", 2), ("Race", None)]:
+        session = started("ricochet", intro=True).click(row)
+        assert session.match.setup.options.get("least") == least
+        assert ("least" in session.match.marks) is bool(least)
+        session.close()
+
+
+@pytest.mark.in_process
+def test_least_on_the_command_line_needs_solo_in_ricochet():
+    result = run("cpm-robots", "ricochet", "--least", 3)
+    assert (result.returncode, "add --solo" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("game", catalog.NAMES)
+def test_quitting_says_that_it_ends_a_game_that_could_be_resumed(game):
+    session = started(game, seed=1)
+    session.match.play_as(None, HINT)
+    words = session.press("q").text().split()
+    assert {"ends", "Ctrl-C", "keeps"} <= set(words)
+    session.close()
 
 
 def test_the_remembered_size_deals_the_standard_field_where_it_fits():

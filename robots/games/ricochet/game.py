@@ -40,6 +40,8 @@ GAME: Game[RicochetRulesV1, RicochetState, RicochetReferee, RicochetView] = Game
         "least": f"with --solo, the fewest moves that a puzzle may need, at most {MOST_LEAST} (1)",
         "timer": f"the time left after the first bid ({BIDDING_SECONDS})",
     },
-    **common_fields(SIDE, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}),
+    **common_fields(
+        SIDE, {"clear_robot": "Clear robot", "no_turn": "No turn needed"}, solo_only=("least",)
+    ),
 )
 GAMES = {GAME.name: GAME}

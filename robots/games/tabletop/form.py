@@ -37,9 +37,9 @@ def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
     return {"players": [player], **opponent, **options}
 
 
-def menu_options(switches: Mapping[str, str]) -> dict[str, MenuOption]:
+def menu_options(switches: Mapping[str, str], solo_only: Sequence[str]) -> dict[str, MenuOption]:
     """The form's settings. Those after the three that `seating` reads are the game's options."""
-    return {
+    options = {
         "people": MenuOption("People", "", range(1, MOST_SEATS + 1)),
         "computers": MenuOption("Computers", "", (1, 2, 3, 0)),
         "skill": MenuOption("Their level", "", LEVELS),
@@ -47,12 +47,16 @@ def menu_options(switches: Mapping[str, str]) -> dict[str, MenuOption]:
         "chips": MenuOption("Chips or puzzles", "", _CHIPS),
         **{name: MenuOption(label, "") for name, label in switches.items()},
     }
+    for name in solo_only:
+        options[name] = options[name]._replace(label=f"{options[name].label} in Solo")
+    return options
 
 
 def seating(values: GivenOptions) -> GivenOptions:
     """The options that seat the people and the computers that were chosen in the form."""
     people, computers = values.get("people", 1), values.get("computers", 1)
     assert isinstance(people, int) and isinstance(computers, int)
+    computers = min(computers, MOST_SEATS - people)  # People get the seats first.
     return {
         **({"players": numbered_players(people)} if people > 1 else {}),
         "computer": [values.get("skill", LEVELS[0])] * computers,
@@ -61,13 +65,10 @@ def seating(values: GivenOptions) -> GivenOptions:
 
 
 def form_for(
-    switches: Mapping[str, str], options: GivenOptions, start: Start, choices: FormChoices
+    rows: Mapping[str, MenuOption], options: GivenOptions, start: Start, choices: FormChoices
 ) -> Form | None:
-    """The set-up menu; None if the options already say who plays.
-
-    `switches` are the game's own yes-or-no options, with their labels.
-    """
-    return None if _is_seated(options) else _TableForm(switches, options, start, choices).items
+    """The set-up menu with these rows; None if the options already say who plays."""
+    return None if _is_seated(options) else _TableForm(rows, options, start, choices).items
 
 
 class Setting(Generic[Value]):
@@ -101,7 +102,11 @@ class _TableForm:
     """The menu that asks for a board game's players and options, and then starts it."""
 
     def __init__(
-        self, switches: Mapping[str, str], options: GivenOptions, start: Start, choices: FormChoices
+        self,
+        rows: Mapping[str, MenuOption],
+        options: GivenOptions,
+        start: Start,
+        choices: FormChoices,
     ) -> None:
         self._options, self._start = options, start
         self._settings = {
@@ -112,7 +117,7 @@ class _TableForm:
                 zero="usual" if name == "chips" else "0",
                 on_change=partial(choices.choose, name),
             )
-            for name, option in menu_options(switches).items()
+            for name, option in rows.items()
         }
 
     def items(self) -> list[Item]:

@@ -29,8 +29,11 @@ def _is_players_move(setup: Setup, move: str) -> bool:
     return verb not in _NOT_A_PLAYERS
 
 
-def common_fields(side: int, switches: Mapping[str, str]) -> dict[str, Any]:
+def common_fields(
+    side: int, switches: Mapping[str, str], solo_only: tuple[str, ...] = ()
+) -> dict[str, Any]:
     """Keyword arguments for `Game`, given the board's side and the game's own yes-or-no options."""
+    rows = menu_options(switches, solo_only)
     return {
         "field_size": lambda screen: (side, side),
         "pace": Pace(0.8, {"next": 1.5, "tick": 0.05}),
@@ -38,8 +41,9 @@ def common_fields(side: int, switches: Mapping[str, str]) -> dict[str, Any]:
         "is_players_move": _is_players_move,
         "tally": lambda state: f"chips {'-'.join(map(str, state.chips))}",
         "seat": fill_seats,
-        "form": partial(form_for, switches),
-        "menu_options": menu_options(switches),
+        "form": partial(form_for, rows),
+        "menu_options": rows,
+        "solo_only": solo_only,
         "seating": seating,
         "seats": MOST_SEATS,
         "switches": switches,

@@ -199,7 +199,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if phase == "over":
             return [button("enter", "go on")]
         if phase == "result":
-            review = [button(" ", "shortest"), button("left", "back"), button("right", "step")]
+            toggle = button(" ", "shortest" if self.step is None else "hide")
+            review = [toggle, button("left", "back"), button("right", "step")]
             again = button("t", "try again")
             return [button("enter", "next"), again, *(review if self._steps_to_review() else ())]
         if self.is_watching():
