@@ -157,11 +157,11 @@ def test_least_on_the_command_line_needs_solo_in_ricochet():
 
 
 @pytest.mark.parametrize("game", catalog.NAMES)
-def test_quitting_says_that_it_ends_a_game_that_could_be_resumed(game):
+def test_the_question_about_quitting_says_how_to_keep_the_game(game):
     session = started(game, seed=1)
     session.match.play_as(None, HINT)
     words = session.press("q").text().split()
-    assert {"ends", "Ctrl-C", "keeps"} <= set(words)
+    assert {"Only", "Ctrl-C", "resume."} <= set(words)
     session.close()
 
 
