@@ -5,8 +5,9 @@ Shape decides this, and area does not, so a selection can grow without reversing
 """
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..crt.draw import palette
@@ -30,13 +31,31 @@ class Run(NamedTuple):
 Region = list[Run]  # runs of one colour that touch, in reading order
 
 
+class PopUpList(NamedTuple):
+    """A stack of runs as wide as each other, of which one has a colour of its own."""
+
+    chosen: Run
+    others: list[Run]
+
+
+@lru_cache(4096)
+def _painted_background(style: int) -> Colour:
+    """The colour that the program has put behind the text, even if it is black."""
+    attributes, front, back = rendition(style)
+    if attributes & Style.REVERSE:
+        return palette.WHITE if front is None else front
+    return back
+
+
+def _is_black(colour: Colour) -> bool:
+    return colour is None or not palette.brightness(colour)
+
+
 @lru_cache(4096)
 def background(style: int) -> Colour:
     """The colour that is seen behind the text. Black is None."""
-    attributes, front, back = rendition(style)
-    if attributes & Style.REVERSE:
-        back = palette.WHITE if front is None else front
-    return back if back is not None and palette.brightness(back) else None
+    colour = _painted_background(style)
+    return None if _is_black(colour) else colour
 
 
 @lru_cache(4096)
@@ -47,9 +66,11 @@ def is_tagged(style: int) -> bool:
 
 
 @lru_cache(1024)
-def _runs(row: int, styles: tuple[int, ...]) -> tuple[Run, ...]:
+def _runs(
+    row: int, styles: tuple[int, ...], colour_of: Callable[[int], Colour] = background
+) -> tuple[Run, ...]:
     runs, start = [], 0
-    for colour, cells in groupby(map(background, styles)):
+    for colour, cells in groupby(map(colour_of, styles)):
         runs.append(Run(row, start, start + len(list(cells)), colour))
         start = runs[-1].end
     return tuple(runs)
@@ -69,24 +90,28 @@ class Contrast:
             return []
         tall = [region for region in _regions(rows) if region[0].row != region[-1].row]
         in_tall = {run for region in tall for run in region}
-        unchosen = _unchosen_in_lists(rows)
+        lists = list(_pop_up_lists(frame))
+        unchosen = {run for each in lists for run in each.others}
         surfaces = {None, self.page, *(run.colour for run in unchosen)}
         surfaces |= {region[0].colour for region in tall if _is_window(frame, region)}
-        found = []
+        # Black is otherwise a surface, but vim uses it for the chosen item.
+        found = {
+            each.chosen._replace(colour=None) for each in lists if _is_black(each.chosen.colour)
+        }
         for number, runs in enumerate(rows):
             if _is_menu_bar(rows, number) and runs[0].colour not in surfaces:
-                found.append(runs[1])
+                found.add(runs[1])
                 continue
             for index, run in enumerate(runs):
                 if run.colour not in surfaces:
                     if run not in in_tall or not _is_gutter(frame, run):
-                        found.append(run)
+                        found.add(run)
                 # A button may have the colour of another surface, as dialog's has the page's.
                 elif run not in in_tall and run not in unchosen and 0 < index < len(runs) - 1:
                     left, right = runs[index - 1], runs[index + 1]
                     if left.colour == right.colour and left.colour in surfaces and left in in_tall:
-                        found.append(run)
-        return found
+                        found.add(run)
+        return sorted(found, key=lambda run: (run.row, run.start))
 
     def _follow_page(self, frame: Frame, rows: list[tuple[Run, ...]]) -> None:
         """The page's colour is that of the right margin, which selected text seldom reaches."""
@@ -139,19 +164,29 @@ def _is_window(frame: Frame, region: Region) -> bool:
     return any(end - start < frame.columns or text.strip() for text in edges)
 
 
-def _unchosen_in_lists(rows: list[tuple[Run, ...]]) -> set[Run]:
-    """The other rows of pop-up lists: stacks of runs as wide as each other, where one differs."""
+def _pop_up_lists(frame: Frame) -> Iterator[PopUpList]:
     stacks: dict[Run, list[Run]] = {}  # by the last run, without its colour
-    for run in chain.from_iterable(rows):
-        if run.colour is not None:
-            above = stacks.pop(Run(run.row - 1, run.start, run.end, None), [])
-            stacks[run._replace(colour=None)] = [*above, run]
-    unchosen: set[Run] = set()
+    for number in range(frame.rows):
+        for run in _runs(number, frame.row(number).styles, _painted_background):
+            if run.colour is not None:
+                above = stacks.pop(Run(number - 1, run.start, run.end, None), [])
+                stacks[run._replace(colour=None)] = [*above, run]
     for stack in stacks.values():
-        usual, count = Counter(run.colour for run in stack).most_common(1)[0]
-        if count > 1 and count == len(stack) - 1:
-            unchosen.update(run for run in stack if run.colour == usual)
-    return unchosen
+        usual = Counter(run.colour for run in stack).most_common(1)[0][0]
+        differing = [run for run in stack if run.colour != usual]
+        if len(stack) == 2:  # Neither colour is the usual one.
+            differing = [run for run in stack if _is_black(run.colour)]
+            if not _is_beside_cursor(frame, stack):
+                continue
+        if len(differing) == 1:
+            yield PopUpList(differing[0], [run for run in stack if run not in differing])
+
+
+def _is_beside_cursor(frame: Frame, stack: list[Run]) -> bool:
+    """Whether the cursor shows just above or below it, as it does at a list of completions."""
+    row, column = frame.cursor
+    is_adjacent = row in (stack[0].row - 1, stack[-1].row + 1)
+    return is_adjacent and stack[0].start <= column <= stack[0].end and not frame.cursor_hidden
 
 
 def _is_menu_bar(rows: list[tuple[Run, ...]], number: int) -> bool:

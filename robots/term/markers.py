@@ -13,6 +13,7 @@ from .contrast import BORDERS, Run, is_tagged
 
 _WIDEST_GAP = 2  # blanks between the parts of one item, such as dialog's tag and its text
 _KEY_BAR_ROWS, _KEY_BAR_LABELS = 2, 4  # at the foot of the screen, and the fewest in such a row
+_WIDEST_TAB = 12
 _NAME_COLUMNS = 8  # the narrowest column of file names
 _NAME = re.compile(r" \S.*|\S+( \S+)*  +")  # It is at the left of its column, unlike a heading.
 _PATCH = re.compile("[ ▀-▟]*")
@@ -37,9 +38,9 @@ class Markers:
 
     def draw(self, frame: Frame, runs: list[Run]) -> None:
         items = _items(frame, runs)
-        markers = {item.run: _markers(frame.row(item.row).cells, item) for item in items}
         for row, column in list(_tag_places(frame)):
             frame.put(row, column, "+")
+        markers = {item.run: _markers(frame.row(item.row).cells, item) for item in items}
         for item in items:
             for column, marker in markers[item.run].items():
                 frame.put(item.row, column, marker)
@@ -95,13 +96,13 @@ def _without_idle_buttons(row: Row, items: list[MarkedText]) -> list[MarkedText]
 
 
 def _tag_places(frame: Frame) -> Iterator[Position]:
-    """The last blank in each tagged name that follows a border."""
+    """A blank at one end of each tagged name that follows a border."""
     for number in range(frame.rows):
         cells, styles = frame.row(number)
         for start, end in _tagged_spans(styles):
             is_name = end - start >= _NAME_COLUMNS and _NAME.fullmatch("".join(cells[start:end]))
             if is_name and start and cells[start - 1] in BORDERS:
-                yield number, max(n for n in range(start, end) if cells[n] == " ")
+                yield number, end - 1 if cells[end - 1] == " " else start
 
 
 @lru_cache(1024)
@@ -131,9 +132,12 @@ def _joined(cells: tuple[str, ...], runs: list[Run]) -> Iterator[Run]:
             groups.append([])
         groups[-1].append(right)
     for group in groups:
-        # Of separate labels in different colours, such as htop's tabs, any might be the chosen one.
         if all(a.colour == b.colour or a.end == b.start for a, b in pairwise(group)):
             yield group[0]._replace(end=group[-1].end)
+        else:
+            # Of tabs in different colours, as htop's are, any might be the chosen one. Wider runs
+            # are the selections of panels that stand side by side.
+            yield from (run for run in group if run.end - run.start > _WIDEST_TAB)
 
 
 def _is_prompt(frame: Frame, run: Run) -> bool:

@@ -19,6 +19,7 @@ from tests.support.screens import need
 
 REVERSE, BARE = Abilities(reverse=True), Abilities()
 BLUE, GREY, DARK, PLAIN = "\x1b[0;37;44m", "\x1b[0;30;47m", "\x1b[0;48;5;238m", "\x1b[m"
+BLACK = "\x1b[0;37;40m"
 
 
 def at(row, column):
@@ -114,6 +115,35 @@ def test_a_pop_up_list_with_no_border_shows_its_chosen_row(chosen):
     assert highlighted(SelectionDisplay(REVERSE).shown(frame_of("".join(rows)))) == [
         f"item{chosen}"
     ]
+
+
+@pytest.mark.parametrize(("count", "chosen"), [(2, 0), (2, 1), (4, 0), (4, 2), (4, 3)])
+def test_a_completion_list_shows_its_black_row_as_chosen(count, chosen):
+    rows = (at(n + 2, 5) + (BLACK if n == chosen else BLUE) + f" item{n} " for n in range(count))
+    frame = frame_of("".join(rows) + at(1, 8))
+    assert highlighted(SelectionDisplay(REVERSE).shown(frame)) == [f"item{chosen}"]
+    marked = [line.strip() for line in SelectionDisplay(BARE).shown(frame).lines() if ">" in line]
+    assert marked == [f">item{chosen}<"]
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_a_menu_of_black_rows_shows_its_coloured_one(count):
+    rows = (at(n + 2, 5) + (BLACK if n else BLUE) + f" item{n} " for n in range(count))
+    frame = frame_of("".join(rows) + at(2, 6))
+    assert highlighted(SelectionDisplay(REVERSE).shown(frame)) == ["item0"]
+
+
+def test_two_panels_selections_in_one_row_are_both_marked_but_tabs_are_not():
+    tabs = f" {BLUE} Main {PLAIN} {GREY} I/O {PLAIN}"
+    panels = f" {BLUE} {'PID':14}{PLAIN} {GREY} {'901 root':30}{PLAIN}"
+    lines = SelectionDisplay(BARE).shown(frame_of(f"{tabs}{at(5, 0)}{panels}{at(0, 0)}")).lines()
+    assert (lines[0].split(), lines[5].split()) == (["Main", "I/O"], [">PID<", ">901", "root<"])
+
+
+def test_a_tag_stays_out_of_a_long_name_and_shows_beside_the_selection():
+    rows = f"│\x1b[93m a long name{BLUE}│    1│", f"│\x1b[93;46m another one│    2{BLUE}│"
+    lines = SelectionDisplay(BARE).shown(frame_of(f"{BLUE}\x1b[2J" + "\r\n".join(rows))).lines()
+    assert [line.rstrip() for line in lines[:2]] == ["│+a long name│    1│", "│+another one│<   2│"]
 
 
 def test_selected_empty_lines_show():
@@ -256,6 +286,7 @@ SCRIPTS = {
     "htop": ("htop -d 100 -s PID -p {pids}", [
         Keypress("", r"(?!.*sleep 902).*sleep 901.*", r"sleep 901<.*sleep 902(?!<)"),
         Keypress(DOWN, r"(?!.*sleep 901).*sleep 902.*", r"sleep 901(?!<).*sleep 902<"),
+        Keypress(">" + DOWN, r".*\|USER\|\d+ .*", r"\nPID +\d.*\nUSER< +>\d"),
     ]),
     "fzf": ("sh -c 'ls | fzf --reverse'", [
         Keypress("", "> apple", r"> apple<\s+berry\s"),
@@ -271,6 +302,11 @@ SCRIPTS = {
         Keypress("wve", "tw", "one>two<three"),
         Keypress("j", r"two three\|four f", r"one>two three<\s+four five<"),
         Keypress("\x1b", "", r"one two three\s+four five\s"),
+    ]),
+    "vim-completion": ("vim -u DEFAULTS -n -i NONE -c 'set background=dark' apple", [
+        Keypress("", "", "one two three"),
+        Keypress("Go t\x10", "ten", r" three\s+\S*\s+two\s+\S*\s*>ten<"),
+        Keypress("\x10", "two", r" three\s+\S*\s*>two<\s+\S*\s+ten\s"),
     ]),
 }  # fmt: skip
 
