@@ -51,7 +51,10 @@ class Prompts:
         return path_of(name, capitals=capitals)
 
     def may_replace(self, path: Path) -> bool:
-        self._session.show_panel([f"{path} exists. Replace it? (Y/N) "])
+        return self.confirm(f"{path} exists. Replace it?")
+
+    def confirm(self, question: str) -> bool:
+        self._session.show_panel([f"{question} (Y/N) "])
         return letter_of(self._session.next_key()) == "y"
 
 

@@ -213,6 +213,45 @@ def test_received_names_and_modes_are_made_harmless_and_nothing_is_replaced_unas
 
 
 @pytest.mark.exhaustive
+def test_a_zmodem_download_leaves_nothing_at_the_prompt(term):
+    Path("far/one").write_bytes(EVERY_BYTE)
+    screen = start(term, "zmodem", "sz one; echo ended; head -n 1 > ../line; echo read").wait("B0")
+    screen.type(MENU + "dnear\r")
+    screen.wait("Received near/one").type("x\r")
+    assert screen.exit_status() == 0
+    assert Path("line").read_bytes() == b"x\n"
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("size", "message"),
+    [(30_000, "Cancelled. one was not sent."), (500, "one was on its way and may have arrived")],
+)
+def test_zmodem_keeps_little_in_flight_on_a_slow_line_and_says_if_that_was_all(term, size, message):
+    Path("one").write_bytes(random.Random(1).randbytes(size))
+    # The receiver gets the file's name, and the data then waits in the line.
+    receive = "stty raw -echo; (dd bs=1 count=110; cat > ../waiting) 2> ../errors | rz"
+    screen = start(term, "zmodem", receive, "--emulate", "vt100", "--baud", 2400).wait("B0")
+    screen.type(MENU + "uone\r")
+    waiting = Path("waiting")
+    screen.until(lambda: screen.text() and waiting.exists() and waiting.stat().st_size > 450)
+    screen.type("\x1b")
+    screen.wait(message)
+    assert waiting.stat().st_size < 2000
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", ["zmodem", "ckermit"])
+def test_a_coloured_prompt_is_whole_after_a_cancellation(term, kind):
+    Path("big").write_bytes(EVERY_BYTE * 800)
+    screen = start(term, kind, r"{receive}; printf '\033[1mprompt'; sleep 600").wait(WAITING[kind])
+    screen.type(MENU + "ubig\r")
+    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+    screen.type("\x1b")
+    assert "[1m" not in screen.wait("prompt").text()
+
+
+@pytest.mark.exhaustive
 def test_a_remote_command_is_not_run(term, tmp_path):
     screen = start(term, "zmodem", f"sz -c '> {tmp_path}/ran'" + THEN).wait("B0")
     screen.type(MENU + "dnear\r")

@@ -165,6 +165,38 @@ def test_cancelling_stops_lrzsz_too(term):
     assert not Path("here").exists()
 
 
+@pytest.mark.exhaustive
+def test_the_blocks_after_a_cancellation_stay_off_the_screen(term):
+    Path("there").write_bytes(b"BLOCK\xff" * 5000)
+    screen = term("--emulate", "vt100", "--baud", 2400).wait("ready>")
+    screen.type(f"{need('sx')} there || echo gave $((6*7))\r")
+    screen.wait("receive command").type(MENU + "dhere\r")
+    screen.wait("Received ").type("\x1b")
+    assert "BLOCK" not in screen.wait("gave 42").text()
+
+
+@pytest.mark.exhaustive_except("sx*")
+@pytest.mark.parametrize(("command", "keys"), [("sx there", "dhere"), ("rx here", "uthere")])
+def test_a_transfer_offers_to_enter_the_command_that_was_typed(term, command, keys):
+    need(command.split()[0])
+    Path("there").write_bytes(bytes(range(256)))
+    screen = term().wait("ready>")
+    screen.type(command)
+    screen.wait(command).type(f"{MENU}{keys}\r")
+    screen.wait("Send Return first").type("y")
+    screen.until(lambda: screen.text().count("ready>") == 2 and Path("here").exists())
+    assert Path("here").read_bytes() == bytes(range(256))
+
+
+def test_a_typed_command_is_not_entered_unasked(term):
+    Path("there").touch()
+    screen = term(*recorder()).wait("READY")
+    screen.type(f"rm{MENU}uthere\r")
+    screen.wait("Send Return first").type("n")
+    screen.wait("Waiting for the receiver").type("\x1b")
+    wait_for_keys(screen, b"rm" + b"\x18" * 8 + b"\b" * 8)
+
+
 NOISY_SENDER = r"""
 import binascii, os, tty
 tty.setraw(0)

@@ -5,14 +5,18 @@ import re
 from pathlib import Path
 
 from ...crt import CrtError
-from ...crt.textfile import cause
+from ...crt.input.keys import Press
+from ...crt.links.host import system
+from ...crt.textfile import cause, read_bytes
 from ...settings import write_atomically
 from ..keyboard import letter_of
 from ..prompts import PromptCancelledError, Prompts, file_exists
 from ..session import PeerEndedError, TerminalSession
 from . import PROTOCOLS, external, xmodem
 from .programs import find_program
-from .progress import TransferAbortedError
+from .progress import MAX_FILE_BYTES, TransferAbortedError
+
+_STARTING_SECONDS = 0.2  # for a typed command to begin, so that it and no shell reads our bytes
 
 
 class FileTransfers:
@@ -36,9 +40,28 @@ class FileTransfers:
 
     def send(self) -> str:
         if self.protocol == "xmodem":
-            return xmodem.send(self._session, self._prompts.ask_path("Send the file"))
+            return xmodem.send(self._session, *self._file_to_send())
         program = find_program(self.protocol, self._session.peer.line, sending=True)
-        return external.send(self._session, program, self._prompts.ask_path("Send the file"))
+        return external.send(self._session, program, *self._file_to_send())
+
+    def _file_to_send(self) -> tuple[Path, bytes]:
+        path = self._prompts.ask_path("Send the file")
+        data = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False)
+        self._offer_return()
+        return path, data
+
+    def _offer_return(self) -> None:
+        """Offer to enter a typed command now.
+
+        A program that times out by counting loops, as XMODEM.COM does, gives up on a fast emulator
+        before the user could name a file.
+        """
+        session, question = self._session, "Send Return first, to run what you typed?"
+        if session.line_is_open and self._prompts.confirm(question):
+            session.send_keys(session.emulator.keyboard.encode(Press("enter", b"\r")))
+            until = system.clock() + _STARTING_SECONDS
+            while system.clock() < until:
+                session.run_once(until)
 
     def receive(self) -> str:
         return self._receive_one() if self.protocol == "xmodem" else self._receive_batch()
@@ -48,6 +71,7 @@ class FileTransfers:
         replacing = file_exists(path)
         if replacing and not self._prompts.may_replace(path):
             return f"{path} is as it was."
+        self._offer_return()
         try:
             data, confirmed = xmodem.receive(self._session)
         except TransferAbortedError as error:
@@ -63,6 +87,7 @@ class FileTransfers:
         if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
             raise CrtError(f"cannot write in {folder}; name another folder")
         self._folder = str(folder)
+        self._offer_return()
         received: list[str] = []
         notes: list[str] = []
         with external.receive(self._session, program) as batch:

@@ -11,15 +11,21 @@ from typing import NamedTuple
 
 from ...crt import CrtError
 from ...crt.links.host import system
-from ...crt.textfile import cause, read_bytes
+from ...crt.textfile import cause
 from ..session import TerminalSession
 from .programs import TransferProgram
-from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress, diverted
+from .progress import (
+    MAX_FILE_BYTES,
+    TransferAbortedError,
+    TransferProgress,
+    diverted,
+    trailing_text,
+)
 
 _POLL_SECONDS = 0.005
 _CLOSING_SECONDS = 3.0  # for the program to finish, once the peer has confirmed the file or gone
-_QUIET_SECONDS = 0.3
 _MOST_DISCARDING_SECONDS = 30.0
+_REFUSED = "The other end refused"
 _MOST_UNREAD = 2 * MAX_FILE_BYTES
 _MOST_IN_FLIGHT = 8192  # bytes: one long packet, behind what a port's driver holds
 
@@ -96,14 +102,14 @@ class _Relay:
             try:
                 self._relay([*program.words, *arguments])
             except _FileRefusedError:  # The peer has ended, and its prompt would get our codes.
-                failure = "The other end refused"
+                failure = _REFUSED
             except TransferAbortedError as error:
                 failure = str(error)
                 self._stop_peer()
         # The program may have read past the protocol's end, into the peer's next prompt.
         text = re.sub(rb"(?s)\A.*(%b)" % program.last_packet, b"", program.incoming.tail)
         if failure or text == program.incoming.tail:
-            text = re.split(rb"[^ -~\r\n]", text)[-1]
+            text = trailing_text(text)
         session.feed(text)
         return failure
 
@@ -150,8 +156,9 @@ class _Relay:
             raise TransferAbortedError("The transfer failed") if status else _FileRefusedError
 
     def _send(self, output: bytes) -> None:
-        self._program.outgoing.add(output)
-        self._session.peer.write(output)
+        if not self._program.has_finished():
+            self._program.outgoing.add(output)
+            self._session.peer.write(output)
 
     def _watch_folder(self) -> None:
         self._folder.link_new_files()
@@ -181,8 +188,9 @@ class _Relay:
             self._wait_for_quiet(limit)  # lrzsz discards its input just after it answers.
 
     def _wait_for_quiet(self, limit: float) -> None:
-        incoming, began = self._program.incoming, system.clock()
-        while system.clock() < (until := min(limit, max(began, incoming.last_at) + _QUIET_SECONDS)):
+        incoming, quiet = self._program.incoming, self._program.quiet_seconds
+        began = system.clock()
+        while system.clock() < (until := min(limit, max(began, incoming.last_at) + quiet)):
             self._progress.run_once(until)
 
     def _stop_peer(self) -> None:
@@ -210,15 +218,18 @@ def _private_folder(program: TransferProgram) -> Iterator[_PrivateFolder]:
         raise CrtError(f"cannot transfer with {program.words[0]}: {cause(error)}") from None
 
 
-def send(session: TerminalSession, program: TransferProgram, path: Path) -> str:
-    """Send a file, and return a line that says how it went."""
-    data = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False)
+def send(session: TerminalSession, program: TransferProgram, path: Path, data: bytes) -> str:
+    """Send a file's data, and return a line that says how it went."""
     with _private_folder(program) as folder:
         copy = folder.path / program.file_name(path.name)
         copy.write_bytes(data)
         os.utime(copy, (path.stat().st_mtime,) * 2)
         failure = _Relay(session, program, folder).run(f"./{copy.name}")  # never an option
-    return f"{failure}. {path} was not sent." if failure else f"Sent {path}, {len(data)} bytes."
+    if not failure:
+        return f"Sent {path}, {len(data)} bytes."
+    if failure != _REFUSED and re.search(program.end_of_file, program.outgoing.tail):
+        return f"{failure}, but all of {path} was on its way and may have arrived."
+    return f"{failure}. {path} was not sent."
 
 
 @contextlib.contextmanager

@@ -14,6 +14,8 @@ from . import PROTOCOLS
 from .protocol import CANCEL, CRC, NAK
 
 _KEPT_BYTES = 16 * 1024
+_QUIET_SECONDS = 0.3
+_ZFIN = rb"\x18B08[0-9a-f]{12}\r?[\n\x8a]?"
 _C_KERMIT_SETTINGS = (
     "set streaming off",  # It cannot recover from an error.
     "set clearchannel off",
@@ -50,6 +52,7 @@ class TransferProgram(ABC):
 
     words: list[str]  # To send, the file's name follows them.
     sending: bool
+    quiet_seconds: float = _QUIET_SECONDS  # the silence after which the peer has stopped answering
     incoming: Transcript = field(default_factory=Transcript)  # from the peer
     outgoing: Transcript = field(default_factory=Transcript)
     messages: Transcript = field(default_factory=Transcript)  # its standard error
@@ -59,6 +62,7 @@ class TransferProgram(ABC):
     quotes_xon_xoff = True
     invitations = b""  # bytes with which a receiver that is already waiting asked for the file
     last_packet = b""  # a pattern for what the peer sends last, before it returns to text
+    end_of_file = b""  # a pattern for what a sender sends after the file's last data
 
     def file_name(self, name: str) -> str:
         """The name under which a file can be given to the program."""
@@ -71,6 +75,10 @@ class TransferProgram(ABC):
     def greeting(self, last_received: bytes) -> bytes:
         """What to send first, so that a peer that is already talking repeats itself."""
         return b""
+
+    def has_finished(self) -> bool:
+        """Whether any more from the program would reach the peer's prompt instead."""
+        return False
 
     def awaits_answer(self) -> bool:
         """Whether a receiver has yet to answer our last packet, and would miss a cancellation.
@@ -95,7 +103,13 @@ class TransferProgram(ABC):
 class Zmodem(TransferProgram):
     """lrzsz, speaking ZMODEM."""
 
-    last_packet = rb"\x18B08[0-9a-f]{12}\r?[\n\x8a]?(OO)?|\x18{5}\x08*"  # ZFIN, or CANs
+    last_packet = _ZFIN + rb"(OO)?|\x18{5}\x08*"  # or CANs
+    end_of_file = rb"\*\x18([AC]\x0b|B0b)"  # ZEOF
+
+    def has_finished(self) -> bool:
+        # rz repeats its ZFIN if no "OO" follows, and on a pty sz discards that as it exits.
+        ours = len(re.findall(_ZFIN, self.outgoing.tail))
+        return not self.sending and ours >= len(re.findall(_ZFIN, self.incoming.tail)) > 0
 
     def progress(self) -> str:
         if counts := re.findall(rb"\rBytes \w+: *(\d+)/ *(\d+)", self.messages.tail[-200:]):
@@ -118,6 +132,7 @@ class Ymodem(Zmodem):
     quotes_xon_xoff = False
     invitations = CRC + NAK
     last_packet = rb"\x06|\x01\x00\xff\x00[\x00-\xff]{129}|\x18{5}\x08*"  # ACK, no name, or CANs
+    end_of_file = rb"\x04\Z|\x01\x00\xff\x00"  # EOT, or the block with no name after it
 
     def awaits_answer(self) -> bool:
         return self.outgoing.last_at > self.incoming.last_at > 0
@@ -129,6 +144,7 @@ class Kermit(TransferProgram):
     needs_terminal = True
     cancel_tries = 4  # One may cross a packet of the peer's, and then has the wrong number.
     last_packet = rb"\x01[^\r]*\r"
+    end_of_file = rb"\x01..Z[^D]"  # D would tell the receiver to discard the file.
 
     def file_name(self, name: str) -> str:
         return re.sub(r'[][\\{}*?~"]', "_", super().file_name(name))  # C-Kermit expands these.
@@ -202,9 +218,15 @@ def find_program(protocol: str, line: Line | None, *, sending: bool) -> Transfer
     if not sending:
         # In its default, restricted mode, rz runs no command and writes only in its folder.
         words += ["--junk-path", "--rename"]
-    if protocol == "zmodem":
-        return Zmodem(words, sending)
-    return Ymodem([*words, "--1k"] if sending else words, sending)
+    if protocol == "ymodem":
+        return Ymodem([*words, "--1k"] if sending else words, sending)
+    if sending and line and not line.is_url:
+        # Without a window, sz fills every buffer, and a cancellation waits minutes behind that.
+        # The window holds about two seconds, and the receiver answers each quarter of it.
+        window = 1024 * max(1, line.baud // 5000)
+        quiet = _QUIET_SECONDS + window / 4 * line.byte_seconds
+        return Zmodem([*words, f"--windowsize={window}"], sending, quiet)
+    return Zmodem(words, sending)
 
 
 def _kermit_command(line: Line | None, *, sending: bool) -> list[str]:

@@ -1,6 +1,7 @@
 """What every transfer needs while it runs: a progress line, and a way to cancel it."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 
 from ...crt.driver import earliest
@@ -46,6 +47,11 @@ class TransferProgress:
         self.typed_ahead += presses
         if session.peer.reconnect_notice:
             raise TransferAbortedError("The line was lost")
+
+
+def trailing_text(data: bytes) -> bytes:
+    """What follows the last binary byte: the peer's message and prompt, with their colours."""
+    return re.split(rb"[^ -~\r\n\x1b]|\x1b(?!\[)", data)[-1]
 
 
 @contextlib.contextmanager

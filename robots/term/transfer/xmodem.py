@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ...crt import CrtError
 from ...crt.links.host import system
-from ...crt.textfile import read_bytes
 from ..session import TerminalSession
-from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress, diverted
+from .progress import TransferAbortedError, TransferProgress, diverted, trailing_text
 from .protocol import CANCEL, CRC, NAK, PeerCancelledError, Receiver, Sender, TransferChannel
+
+_MOST_DISCARDING_SECONDS = 5.0
 
 
 class ReceivedFile(NamedTuple):
@@ -48,6 +49,14 @@ class _SessionChannel(TransferChannel):
         self._session.peer.unsent.clear()
         self.write(CANCEL)
 
+    def discard_blocks(self) -> None:
+        """Keep from the screen the blocks that still come after we have cancelled."""
+        heard, limit = b"", system.clock() + _MOST_DISCARDING_SECONDS
+        with contextlib.suppress(TransferAbortedError):
+            while system.clock() < limit and (code := self.read(3 * self.quiet_seconds)):
+                heard += code
+        self._unread[:] = trailing_text(heard + self._unread)
+
     def clock(self) -> float:
         return system.clock()
 
@@ -74,9 +83,8 @@ class _SessionChannel(TransferChannel):
         self._progress.report(text)
 
 
-def send(session: TerminalSession, path: Path) -> str:
-    """Send a file, and return a line that says how it went."""
-    data = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False)
+def send(session: TerminalSession, path: Path, data: bytes) -> str:
+    """Send a file's data, and return a line that says how it went."""
     channel = _SessionChannel(session)
     sender = Sender(channel)
     # The receiver may have asked for the file while its name was being typed.
@@ -103,6 +111,8 @@ def receive(session: TerminalSession) -> ReceivedFile:
             receiver.receive()
         except TransferAbortedError as error:
             channel.cancel(error)
+            if receiver.data and not isinstance(error, PeerCancelledError):
+                channel.discard_blocks()
             if not (receiver.saw_end and receiver.data):
                 raise
             return ReceivedFile(bytes(receiver.data), confirmed=False)
