@@ -51,7 +51,8 @@ class TransferProgress:
 
 def trailing_text(data: bytes) -> bytes:
     """What follows the last binary byte: the peer's message and prompt, with their colours."""
-    return re.split(rb"[^ -~\r\n\x1b]|\x1b(?!\[)", data)[-1]
+    # A shell answers the last bytes of our cancellation with bells and backspaces.
+    return re.split(rb"[^ -~\r\n\x08\x1b]|\x1b(?!\[)", data.rstrip(b"\a"))[-1]
 
 
 @contextlib.contextmanager
