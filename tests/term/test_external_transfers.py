@@ -244,7 +244,8 @@ def test_zmodem_keeps_little_in_flight_on_a_slow_line_and_says_if_that_was_all(t
 @pytest.mark.parametrize("kind", ["zmodem", "ckermit"])
 def test_a_coloured_prompt_is_whole_after_a_cancellation(term, kind):
     Path("big").write_bytes(EVERY_BYTE * 800)
-    screen = start(term, kind, r"{receive}; printf '\033[1mprompt\b\a'; sleep 600").wait(WAITING[kind])
+    script = r"{receive}; printf '\033[1mprompt\b\a'; sleep 600"
+    screen = start(term, kind, script).wait(WAITING[kind])
     screen.type(MENU + "ubig\r")
     screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
     screen.type("\x1b")
