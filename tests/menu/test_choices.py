@@ -133,6 +133,7 @@ def test_a_board_games_form_reaches_play_again_and_later_runs():
 @pytest.mark.parametrize(
     ("game", "name"), [(game.name, name) for game in catalog.games() for name in game.menu_options]
 )
+@pytest.mark.slow
 def test_no_remembered_option_bars_its_game(game, name):
     value = catalog.find(game).menu_options[name].values[-1]
     store(json.dumps({"format": 1, "games": {game: {name: value}}}))

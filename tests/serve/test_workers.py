@@ -51,7 +51,9 @@ def test_a_fair_deal_is_judged_by_a_worker_and_hints_follow_its_win(harness, vis
 
 def test_a_ricochet_puzzle_is_solved_by_a_worker(harness, visitor):
     (visit,) = harness.context.visits.values()
-    visitor.begin("t").until(lambda: visit.match and visit.match.state.phase == "show")
+    # Not `begin`, since a notice comes first while the disk's thread looks for earlier tries.
+    visitor.press("t", "Press Return to go on").type("q")
+    visitor.until(lambda: visit.match and visit.match.state.phase == "show")
     visitor.press("a", "shortest route has")
 
 

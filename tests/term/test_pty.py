@@ -11,7 +11,7 @@ from robots.crt.links.host import system
 from robots.crt.links.link import wait_for_any
 from robots.term.command import Command
 from tests.support.programs import shell
-from tests.support.screens import PATIENCE
+from tests.support.screens import PATIENCE, eventually
 
 # It counts its writes in the size of a file. Its pause keeps a busy computer from spoiling a test.
 WRITER = """
@@ -68,7 +68,8 @@ def test_the_command_is_never_a_second_ahead(command):
 
 
 def test_a_key_skips_the_wait_for_a_large_write_and_nothing_is_lost(command):
-    peer = command("sh", "-c", "printf %03000d 1; exec cat", baud=1200)
+    peer = command("sh", "-c", "printf %03000d 1; touch written; exec cat", baud=1200)
+    eventually(Path("written").exists)  # or it could be held between two parts of its output
     data = shown_until(peer, b"0") + shown(peer, 0.5)
     assert len(data) < 70
     peer.catch_up()
@@ -95,10 +96,11 @@ def test_stty_ixon_still_pauses_a_held_command(command):
 
 @pytest.mark.slow
 def test_a_key_is_answered_ahead_of_minutes_of_output(term):
-    script = "printf %09000d 1; read key; echo; echo done; cat"
+    script = "stty -echo; printf %09000d 1; read key; echo; echo done; cat"
     screen = term("--emulate", "vt52", "--baud", 300, *shell(script)).wait("000")
     screen.type("\r")
-    screen.wait("done")
+    # The command may be held partway through its output, and each key skips what it has written.
+    screen.until(lambda: screen.type("x") or "done" in screen.text())
 
 
 @pytest.mark.parametrize(("options", "second_row"), [([], "two"), (["--raw"], "   two")])
