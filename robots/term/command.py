@@ -84,7 +84,7 @@ class Command(Peer):
             super().write(data)
 
     def _expect_answer(self) -> None:
-        if not self._process.echoes():
+        if self._process.can_wait and not self._process.echoes():
             self._process.hold()  # or the answer could fill the pty before we run again
             self._held_until = system.clock() + _ANSWER_SECONDS
         elif not self._process.paused:
@@ -97,7 +97,8 @@ class Command(Peer):
             self._delayed_since = system.clock() - (lag - _MOST_LAG_SECONDS)
 
     def links_to_read(self) -> list[Link]:
-        if self._delayed and (self._process.held or self._process.has_exited):
+        process = self._process
+        if self._delayed and (process.held or process.has_exited or not process.can_wait):
             return []
         return super().links_to_read()
 
@@ -138,6 +139,9 @@ class Command(Peer):
         if ready:
             self._delayed += self._receive()  # first, as BSD gives nothing from a held pty
         if process.paused or not (ready or process.held):
+            return
+        if not process.can_wait:
+            process.release()
             return
         process.hold()
         self._empty_pty()

@@ -91,7 +91,8 @@ def test_cancelling_a_download_keeps_a_partial_file_and_stops_both_ends(term, ki
     data = EVERY_BYTE * 100
     Path("far/big").write_bytes(data)
     screen = start(term, kind, "{send} big" + THEN, "--emulate", "vt100", "--baud", 115200)
-    screen.wait(WAITING[kind]).type(MENU + "dnear\r")
+    # On a paced line G-Kermit can lose its greeting, but not its first packet.
+    screen.wait(" S~" if kind == "ckermit" else WAITING[kind]).type(MENU + "dnear\r")
     screen.until(lambda: screen.text() and any(
         path.stat().st_size for path in Path("private").glob("*/work/*")
     ))  # fmt: skip

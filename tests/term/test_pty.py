@@ -77,6 +77,24 @@ def test_a_key_skips_the_wait_for_a_large_write_and_nothing_is_lost(command):
     assert data.startswith(b"1".zfill(3000))
 
 
+@pytest.mark.slow
+def test_a_command_that_writes_without_blocking_loses_nothing(command):
+    script = """
+import os, time
+os.set_blocking(1, False)
+for n in range(100):
+    try:
+        os.write(1, b"%9d" % n)
+    except BlockingIOError:
+        pass
+    time.sleep(0.002)
+os.set_blocking(1, True)
+print("end")
+"""
+    data = shown_until(command(sys.executable, "-Sc", script, baud=4800), b"end")
+    assert data.split(b"end")[0] == b"".join(b"%9d" % n for n in range(100))
+
+
 def test_a_key_typed_while_the_command_is_held_is_echoed_before_the_answer(command):
     peer = command("sh", "-c", "printf %040d 1; read a; echo answer; exec cat", baud=1200)
     shown_until(peer, b"0")

@@ -106,6 +106,11 @@ class PtyProcess(Channel):
     def resize(self, size: tuple[int, int]) -> None:
         fcntl.ioctl(self.writer, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
 
+    @property
+    def can_wait(self) -> bool:
+        """Whether its writes block. If they do not, a hold makes them fail."""
+        return os.get_blocking(self._slave)
+
     def hold(self) -> None:
         """Make the command's writes wait."""
         self.held = True
