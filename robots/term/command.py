@@ -84,7 +84,7 @@ class Command(Peer):
             super().write(data)
 
     def _expect_answer(self) -> None:
-        if self._process.can_wait and not self._process.echoes():
+        if self._process.is_blocking and not self._process.echoes():
             self._process.hold()  # or the answer could fill the pty before we run again
             self._held_until = system.clock() + _ANSWER_SECONDS
         elif not self._process.paused:
@@ -98,7 +98,7 @@ class Command(Peer):
 
     def links_to_read(self) -> list[Link]:
         process = self._process
-        if self._delayed and (process.held or process.has_exited or not process.can_wait):
+        if self._delayed and (process.held or process.has_exited or not process.is_blocking):
             return []
         return super().links_to_read()
 
@@ -140,7 +140,7 @@ class Command(Peer):
             self._delayed += self._receive()  # first, as BSD gives nothing from a held pty
         if process.paused or not (ready or process.held):
             return
-        if not process.can_wait:
+        if not process.is_blocking:
             process.release()
             return
         process.hold()

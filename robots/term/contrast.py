@@ -172,12 +172,13 @@ def _pop_up_lists(frame: Frame) -> Iterator[PopUpList]:
                 above = stacks.pop(Run(number - 1, run.start, run.end, None), [])
                 stacks[run._replace(colour=None)] = [*above, run]
     for stack in stacks.values():
-        usual = Counter(run.colour for run in stack).most_common(1)[0][0]
-        differing = [run for run in stack if run.colour != usual]
-        if len(stack) == 2:  # Neither colour is the usual one.
+        if len(stack) != 2:
+            usual = Counter(run.colour for run in stack).most_common(1)[0][0]
+            differing = [run for run in stack if run.colour != usual]
+        elif _is_beside_cursor(frame, stack):  # Two rows have no majority; vim's choice is black.
             differing = [run for run in stack if _is_black(run.colour)]
-            if not _is_beside_cursor(frame, stack):
-                continue
+        else:
+            continue
         if len(differing) == 1:
             yield PopUpList(differing[0], [run for run in stack if run not in differing])
 

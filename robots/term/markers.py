@@ -13,7 +13,7 @@ from .contrast import BORDERS, Run, is_tagged
 
 _WIDEST_GAP = 2  # blanks between the parts of one item, such as dialog's tag and its text
 _KEY_BAR_ROWS, _KEY_BAR_LABELS = 2, 4  # at the foot of the screen, and the fewest in such a row
-_WIDEST_TAB = 12
+_WIDEST_TAB = 12  # columns of a tab's label, such as htop's [Main]
 _NAME_COLUMNS = 8  # the narrowest column of file names
 _NAME = re.compile(r" \S.*|\S+( \S+)*  +")  # It is at the left of its column, unlike a heading.
 _PATCH = re.compile("[ ▀-▟]*")

@@ -61,7 +61,7 @@ class TerminalSession:
         self.caption: Callable[[], str] = lambda: bezel.caption  # asked for at each frame
         self.keys: deque[Press] = deque()
         self.last_received = b""  # the peer's last byte, if nothing was typed after it
-        self.line_is_open = False  # whether text has been typed, and no line has ended since
+        self.has_unentered_text = False  # typed, with no Return or line feed since
         self.on_output: Callable[[bytes], None] = self.feed  # A transfer replaces this.
         self._follows_size = follows_size
         self._peer_size = emulator.size
@@ -100,7 +100,7 @@ class TerminalSession:
         self.peer.write(data)
         if data:
             self.peer.catch_up()
-            self.line_is_open = data[-1] >= ord(" ") or data.endswith(b"\b")
+            self.has_unentered_text = data[-1] >= ord(" ") or data.endswith(b"\b")
         self.last_received = b""
         self._scheduler.key_sent(len(data))
         self.bezel.key_sent(system.clock())
@@ -172,7 +172,7 @@ class TerminalSession:
         reconnect_notice = peer.reconnect_notice
         if data := peer.read(peer.link in ready):
             self.last_received = data[-1:]
-            self.line_is_open &= b"\n" not in data
+            self.has_unentered_text &= b"\n" not in data
             self.on_output(data)
         if peer.reconnect_notice != reconnect_notice:
             self._scheduler.request_frame()

@@ -53,6 +53,10 @@ def contents(folder):
     return {path.name.lower(): path.read_bytes() for path in Path(folder).iterdir()}
 
 
+def wait_for_upload_to_begin(screen):
+    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+
+
 def children(screen):
     listing = ["ps", "-o", "comm=", "--ppid", str(screen.process.pid)]
     return subprocess.run(listing, capture_output=True, text=True).stdout.split()
@@ -110,7 +114,7 @@ def test_cancelling_an_upload_stops_both_ends(term, kind):
     Path("big").write_bytes(EVERY_BYTE * 800)
     screen = start(term, kind, "{receive}" + THEN).wait(WAITING[kind])
     screen.type(MENU + "ubig\r")
-    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+    wait_for_upload_to_begin(screen)
     screen.type("\x1b")
     screen.wait("Cancelled. big was not sent.").wait("status ")
     assert children(screen) == ["sh"]
@@ -126,7 +130,7 @@ def test_cancelling_stops_a_receiver_that_is_a_second_behind(term, kind, monkeyp
     script = f"sh -c 'echo $$ > ../pid; exec {{receive}}{no_timeouts}'" + THEN
     screen = start(term, kind, script).wait(WAITING.get(kind, ""))
     screen.type(MENU + "ubig\r")
-    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+    wait_for_upload_to_begin(screen)
     receiver = int(Path("pid").read_text())
     os.kill(receiver, signal.SIGSTOP)
     try:
@@ -248,7 +252,7 @@ def test_a_coloured_prompt_is_whole_after_a_cancellation(term, kind):
     script = r"{receive}; printf '\033[1mprompt\b\a'; sleep 600"
     screen = start(term, kind, script).wait(WAITING[kind])
     screen.type(MENU + "ubig\r")
-    screen.until(lambda: screen.text() and any(p.stat().st_size for p in Path("far").iterdir()))
+    wait_for_upload_to_begin(screen)
     screen.type("\x1b")
     assert "[1m" not in screen.wait("prompt").text()
 

@@ -107,7 +107,7 @@ class PtyProcess(Channel):
         fcntl.ioctl(self.writer, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
 
     @property
-    def can_wait(self) -> bool:
+    def is_blocking(self) -> bool:
         """Whether its writes block. If they do not, a hold makes them fail."""
         return os.get_blocking(self._slave)
 

@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from ...crt import CrtError
-from ...crt.input.keys import Press
 from ...crt.links.host import system
 from ...crt.textfile import cause, read_bytes
 from ...settings import write_atomically
@@ -16,7 +15,8 @@ from . import PROTOCOLS, external, xmodem
 from .programs import find_program
 from .progress import MAX_FILE_BYTES, TransferAbortedError
 
-_STARTING_SECONDS = 0.2  # for a typed command to begin, so that it and no shell reads our bytes
+# How long a typed command gets to start. Bytes sent sooner could be read by the shell instead.
+_STARTING_SECONDS = 0.2
 
 
 class FileTransfers:
@@ -39,16 +39,15 @@ class FileTransfers:
         return f"Files go by {PROTOCOLS[chosen]}."
 
     def send(self) -> str:
-        if self.protocol == "xmodem":
-            return xmodem.send(self._session, *self._file_to_send())
-        program = find_program(self.protocol, self._session.peer.line, sending=True)
-        return external.send(self._session, program, *self._file_to_send())
-
-    def _file_to_send(self) -> tuple[Path, bytes]:
+        program = None
+        if self.protocol != "xmodem":  # A missing program is reported before any question.
+            program = find_program(self.protocol, self._session.peer.line, sending=True)
         path = self._prompts.ask_path("Send the file")
         data = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False)
         self._offer_return()
-        return path, data
+        if program:
+            return external.send(self._session, program, path, data)
+        return xmodem.send(self._session, path, data)
 
     def _offer_return(self) -> None:
         """Offer to enter a typed command now.
@@ -57,8 +56,8 @@ class FileTransfers:
         before the user could name a file.
         """
         session, question = self._session, "Send Return first, to run what you typed?"
-        if session.line_is_open and self._prompts.confirm(question):
-            session.send_keys(session.emulator.keyboard.encode(Press("enter", b"\r")))
+        if session.has_unentered_text and self._prompts.confirm(question):
+            session.send_keys(session.emulator.keyboard.encode_text("\r"))
             until = system.clock() + _STARTING_SECONDS
             while system.clock() < until:
                 session.run_once(until)

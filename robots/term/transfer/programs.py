@@ -107,9 +107,12 @@ class Zmodem(TransferProgram):
     end_of_file = rb"\*\x18([AC]\x0b|B0b)"  # ZEOF
 
     def has_finished(self) -> bool:
-        # rz repeats its ZFIN if no "OO" follows, and on a pty sz discards that as it exits.
-        ours = len(re.findall(_ZFIN, self.outgoing.tail))
-        return not self.sending and ours >= len(re.findall(_ZFIN, self.incoming.tail)) > 0
+        if self.sending:
+            return False
+        # rz repeats its ZFIN until it gets "OO", which sz on a pty discards as it exits.
+        sent = len(re.findall(_ZFIN, self.outgoing.tail))
+        received = len(re.findall(_ZFIN, self.incoming.tail))
+        return 0 < received <= sent
 
     def progress(self) -> str:
         if counts := re.findall(rb"\rBytes \w+: *(\d+)/ *(\d+)", self.messages.tail[-200:]):
