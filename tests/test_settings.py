@@ -10,9 +10,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from robots import settings
+from robots import profiles, settings
 from robots.crt import CrtError, Line, find
 from robots.crt.describe.description_file import dumps, load
+from robots.games import catalog
+from robots.menu.choices import Choices
 from robots_config.stored import user_library
 
 FORMAT_1 = """format = 1
@@ -225,6 +227,13 @@ RELEASED_SETTINGS = {
             settings.SavedLine(Line("/dev/ttyS0", 9600, "8N1", "xonxoff"), "vt100", "hall"),
         ),
     ),
+    "7975292": settings.Settings(
+        {"oddterm": "h19"},
+        (
+            settings.SavedLine(Line("/dev/ttyUSB0", 9600, "8N1", "xonxoff"), "vt100", "hall"),
+            settings.SavedLine(Line("/dev/ttyS1", 1200, "7E1", "none"), "kaypro", "den"),
+        ),
+    ),
 }
 
 
@@ -237,13 +246,38 @@ def test_released_settings_open_whole_and_outlast_a_new_line(home, release):
     assert settings.load() == expected._replace(lines=(*expected.lines, new))
 
 
+def test_released_profiles_open_whole_and_outlast_a_new_one(home):
+    shutil.copytree(SAMPLES / "7975292/config", home / "config/cpm-robots")
+    expected = {
+        "rc2014": (["--connect=/dev/ttyUSB0", "--baud=115200", "--emulate=vt100"], []),
+        "bbs": (["--emulate=syncterm", "--connect=telnet://bbs.example.org"], []),
+        "runcpm": (["--emulate=kaypro", "--raw", "--key=f1=^KD", "--directory=/opt"], ["./RunCPM"]),
+    }
+    assert profiles.load() == expected
+    profiles.save("new", profiles.Profile(["--echo"], []))
+    assert profiles.load() == expected | {"new": (["--echo"], [])}
+
+
+def test_released_options_open_whole_and_outlast_a_new_one(home):
+    def next_run():
+        return Choices({}, recall=True, remember=True, offer_size=True)
+
+    shutil.copytree(SAMPLES / "7975292/config", home / "config/cpm-robots")
+    cpm, ricochet = catalog.find("cpm"), catalog.find("ricochet")
+    expected = {"level": 2, "safe": True, "fair": True, "size": "24x80"}
+    assert next_run().recalled(cpm) == expected
+    assert next_run().choose(cpm, "jump", True) is None
+    assert next_run().recalled(cpm) == expected | {"jump": True}
+    assert next_run().recalled(ricochet) == {"people": 2, "computers": 2, "skill": "medium"}
+
+
 def test_a_released_export_imports_as_the_description_that_it_was_made_from(ncurses_term):
     found = user_library.imported(str(SAMPLES / "ce707e8/vt100.terminfo"))
     original = load(SAMPLES / "ce707e8/config/terminals/vt100.toml")
     assert found == replace(original, aliases=("vt100-am", "vt101"))
 
 
-@pytest.mark.parametrize(("release", "count"), [("released", 7), ("ce707e8", 6)])
+@pytest.mark.parametrize(("release", "count"), [("released", 7), ("ce707e8", 6), ("7975292", 7)])
 def test_released_descriptions_open_whole(home, release, count):
     shutil.copytree(SAMPLES / release / "config", home / "config/cpm-robots")
     paths = list(settings.terminals_folder().glob("*.toml"))

@@ -13,7 +13,7 @@ from robots.settings import data_folder
 from tests.support.screens import run
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-RELEASES = ("released", "ce707e8")  # The first is 867eb2c.
+RELEASES = ("released", "ce707e8", "7975292")  # The first is 867eb2c.
 SAVES = [
     pytest.param(release, name, expected, id=f"{release}-{name}")
     for release in RELEASES

@@ -155,7 +155,7 @@ def test_removals_and_additions_at_once_lose_nothing():
 
 
 @pytest.mark.exhaustive_except("released")
-@pytest.mark.parametrize("release", ["released", "ce707e8"])
+@pytest.mark.parametrize("release", ["released", "ce707e8", "7975292"])
 def test_a_terminal_lists_the_ids_of_a_released_table(console, call, release):
     shutil.copy(SAMPLES / release / "data/scores.json", scores.table_file())
     count, screen = len(scores.load()), console("scores", "--all")
