@@ -5,7 +5,18 @@ import sys
 import tempfile
 from importlib import import_module
 
-PARTS = ("console", "line_bytes", "terminfo", "emulator", "term", "flood", "serve", "solver", "bot")
+PARTS = (
+    "console",
+    "original",
+    "line_bytes",
+    "terminfo",
+    "emulator",
+    "term",
+    "flood",
+    "serve",
+    "solver",
+    "bot",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):

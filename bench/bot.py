@@ -63,15 +63,14 @@ def deals(game, screen, level, count):
 
 
 def clears(rules):
-    """Whether the bot wins the deal as it is. With relocation, it would win nearly every one."""
     pilot, state = Autopilot(rules), rules.start()
-    while state.phase == "playing" and (move := pilot.choose(state)) != "relocate":
-        state = rules.apply(state, move)
+    while state.phase == "playing":
+        state = rules.apply(state, pilot.choose(state))
     return state.phase == "cleared"
 
 
 def win_rates(screens=((24, 80), (50, 160)), count=200):
-    for game, level in itertools.product(("cpm", "unix", "cyleth"), (1, 5)):
+    for game, level in itertools.product(("unix", "cyleth"), (1, 5)):
         rates = []
         for rows, columns in screens:
             wins = sum(map(clears, deals(game, (rows, columns), level, count)))
@@ -86,6 +85,12 @@ def hinted_wins(count=200):
             for rules in deals("cpm", (rows, columns), 1, count)
         )
         print(f"the hint finds a win in cpm's round 1 at {rows}x{columns}: {wins / count:.1%}")
+
+
+def cpm_games(count=100):
+    results = play_all([Setup("cpm", seed, 21, 38, {}) for seed in range(count)])
+    reached = sum(result.level >= 14 for result in results)
+    print(f"cpm games that reach round 14: {reached} of {count} (target 95)")
 
 
 def resuming():
@@ -123,6 +128,7 @@ def scoring():
 def main():
     hints()
     hinted_wins()
+    cpm_games()
     win_rates()
     win_rates(screens=((35, 120),), count=40)
     resuming()

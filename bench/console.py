@@ -111,6 +111,6 @@ def growth():
 
 def main():
     start_up()
-    latency(9)
-    latency(29)
+    latency(7)  # 23 robots
+    latency(11)  # 64
     growth()

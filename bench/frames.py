@@ -1,4 +1,7 @@
-"""The screens that both sides draw: cpm rounds as the bot plays them."""
+"""The screens that both sides draw: cpm rounds as the bot plays them.
+
+They have version 1 of the rules, which never changes, so that the figures measure only the planner.
+"""
 
 from functools import cache
 
@@ -7,7 +10,6 @@ from robots.crt.draw.abilities import Abilities
 from robots.engine.rules import Setup
 from robots.games import catalog
 from robots.games.chase.bot import ChaseBot
-from robots.games.chase.rules import ChaseRulesV1
 
 ROUNDS = (2, 9, 19, 29)
 COLOUR_ON_A_LINE = Abilities(8, backgrounds=True, slow=True)
@@ -18,7 +20,7 @@ def round_frames(rows, columns, level, seed, turns=12, abilities=COLOUR_ON_A_LIN
     """The first screen of a round and those after each of its first turns."""
     game = catalog.find("cpm")
     # These rules have 2n+2 robots on any screen, so that only its size differs between figures.
-    rules = ChaseRulesV1(Setup("cpm", seed, *game.field_size((rows, columns)), {"level": level}))
+    rules = game.rules[1](Setup("cpm", seed, rows - 3, columns - 2, {"level": level}))
     view, bot, state = (
         game.view(rules, abilities),
         ChaseBot(rules.physics),

@@ -1,6 +1,5 @@
 """Our line time over ncurses' for the same screens, counting fill and pauses on both sides."""
 
-import os
 import re
 import subprocess
 import tempfile
@@ -17,7 +16,6 @@ from robots.crt.draw.painter import Painter
 from robots.crt.driver import controls_for
 
 from . import ncurses_peer
-from .chart import write_chart
 from .frames import ROUNDS, round_frames
 
 # Bundled terminals that terminfo lacks, and the entry that takes the same codes.
@@ -69,8 +67,11 @@ def games_for(name, seeds, line=LINE):
     ]
 
 
-def theirs(name, games, line=LINE):
-    """Without `npc`, ncurses sends as fill the delays that it would sleep, so they are counted."""
+def ncurses_bytes(name, games, line=LINE):
+    """The bytes of each frame of each game.
+
+    Without `npc`, ncurses sends as fill the delays that it would sleep, so they are counted.
+    """
     if "colour" not in find(name).output or name == "minicom":
         games = [[unstyled(frame) for frame in game] for game in games]
     name = STAND_INS.get(name, name)
@@ -80,7 +81,12 @@ def theirs(name, games, line=LINE):
         file.write_text(re.sub(r"(?<=\s)npc,", "", source))
         subprocess.run(["tic", "-x", "-o", folder, file], check=True, capture_output=True)
         drawn = [ncurses_peer.draw(name, game, folder, line.baud) for game in games]
-    return cost_of([[len(data) * line.byte_seconds for data in game] for game in drawn])
+    return [[len(data) for data in game] for game in drawn]
+
+
+def theirs(name, games, line=LINE):
+    drawn = ncurses_bytes(name, games, line)
+    return cost_of([[count * line.byte_seconds for count in game] for game in drawn])
 
 
 def line_time(painter, frame):
@@ -143,5 +149,3 @@ def main():
             f"{name} {ratio:.2f}" for name, ratio in sorted(ratios.items(), key=lambda r: r[1])
         )
     )
-    if chart := os.environ.get("CHART"):
-        write_chart(chart, bars)

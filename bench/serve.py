@@ -1,6 +1,6 @@
 """The server under load, on loopback and ptys. It reads /proc, so it needs Linux.
 
-Each player is in round 3 of ROBOTS, with 20 robots, and in turn stands and takes that back, so that
+Each player is in round 5 of ROBOTS, with 12 robots, and in turn stands and takes that back, so that
 every key moves them all. After 20 keys it goes through the menu, the question about leaving and
 the instructions to a new game, which is four whole screens. A key's time runs to the first byte of
 its answer.
@@ -29,7 +29,7 @@ LINES = (("vt100", 19200), ("vt100", 9600), ("adm3a", 9600), ("vt52", 1200))
 TERMINALS = ("xterm-256color", "xterm-256color", "xterm", "vt100")
 CALLERS, CALLS = 100, 2000
 SECONDS, KEY_SECONDS, TURNS = 30, 0.5, 10
-TO_ROUND_3 = b" +bbda"  # the menu, the options, two rounds on, practice, start
+TO_ROUND_5 = b" +bbbda"  # the menu, the options, round 5, practice, start
 # DO ECHO, DO SGA, DO BINARY, WILL TTYPE, WILL NAWS, and a size of 80 by 24.
 _AGREED = bytes.fromhex("fffd01 fffd03 fffd00 fffb18 fffb1f fffa1f00500018fff0")
 _ECHO = """
@@ -63,7 +63,7 @@ def read_until(call, text):
         data += piece
 
 
-def begin(call, keys=TO_ROUND_3, shown=b"Round"):
+def begin(call, keys=TO_ROUND_5, shown=b"Round"):
     read_until(call, b"Press")
     call.sendall(keys)
     read_until(call, shown)
@@ -221,7 +221,7 @@ def load(title, abusers):
     with server() as (pid, port, masters), contextlib.ExitStack() as cleanup:
         for master in masters:
             os.read(master, 1)
-            os.write(master, TO_ROUND_3)
+            os.write(master, TO_ROUND_5)
         calls = [
             cleanup.enter_context(begin(dial(port, TERMINALS[number % len(TERMINALS)])))
             for number in range(CALLERS)

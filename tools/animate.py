@@ -30,7 +30,7 @@ def picture(screen, font):
 
 
 def main():
-    recording = Recording(ROOT / "tests/samples/recordings/cpm.game")
+    recording = Recording(ROOT / "tests/samples/recordings/cpm-3.game")
     header, *events = map(json.loads, asciicast(recording, speed=1.5))
     screen = pyte.Screen(header["width"], header["height"])
     stream, font = pyte.Stream(screen), ImageFont.truetype("DejaVuSansMono-Bold.ttf", 13)

@@ -43,7 +43,7 @@ SHOTS = {
         size=(25, 80),
         program="sh",
     ),
-    "cpm": Shot("--no-intro --seed 1 --level 9", ("j", "j")),
+    "cpm": Shot("--no-intro --seed 3 --level 5", ("j",)),
     "cyleth": Shot("cyleth --no-intro --seed 1 --level 5", ("j", "j", "f")),
     "menu": Shot("--no-intro --seed 1 --level 3", ("j", "j", "o", "b", "t", "o", "c", "o")),
     "term": Shot(

@@ -55,7 +55,7 @@ def _list(args: argparse.Namespace) -> None:
     for (game, field), table in sorted(tables.items()):
         if field in earlier_days:
             continue
-        say(f"{game}, {score_table.field_in_words(field)}")
+        say(f"{game}, {catalog.table_in_words(game, field)}")
         level_name = catalog.level_name_of(game).lower()
         shown = table if args.all else table[:BEST]
         rows = [format_row(rank, entry, level_name) for rank, entry in enumerate(shown, 1)]
@@ -82,7 +82,7 @@ def id_of(entry: ScoreEntry, length: int = _ID_LENGTH) -> str:
 
 
 def _describe(entry: ScoreEntry) -> str:
-    table = f"{entry.game}, {score_table.field_in_words(entry.field)}"
+    table = f"{entry.game}, {catalog.table_in_words(entry.game, entry.field)}"
     return f"{entry.score} by {entry.name[:MAX_NAME]} ({table})".replace("\n", " ")
 
 

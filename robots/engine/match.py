@@ -27,6 +27,7 @@ class Match(Generic[GameRules, State]):
     def __init__(self, header: Header, rules: GameRules) -> None:
         self.setup = header.setup
         self.player = header.player
+        self.rules_version = header.rules_version
         self.rules = rules
         self.state: State = rules.start()
         self.marks = list(header.marks)

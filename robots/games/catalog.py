@@ -12,7 +12,7 @@ from ..engine.match import AnyMatch, Match
 from ..engine.options import unknown_option
 from ..engine.rules import Rules, Setup, SetupError
 from ..engine.savefile import Header, StoredFileError
-from ..engine.scores import DAILY, PRACTISED
+from ..engine.scores import DAILY, PRACTISED, field_in_words
 from .chase.variants import VARIANTS
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _FOLDERS = {**dict.fromkeys(VARIANTS, "chase"), "micro": "micro", "ricochet": "r
 NAMES = tuple(_FOLDERS)
 ALIASES = {"daleks": "unix"}
 DEFAULT = "cpm"
+EARLIER_RULES = "earlier rules"
 _LONGEST_UNPLAYED_BYTES = 64 * 1024  # A larger save is not read, which would delay a list.
 # Everyone must get the same daily puzzle. Ricochet's board does not depend on the screen's size,
 # and in a game of one puzzle no deal depends on the player's moves.
@@ -42,9 +43,11 @@ def games() -> "list[AnyGame]":
     return [find(name) for name in NAMES]
 
 
-def new_match(setup: Setup, player: str = "", marks: tuple[str, ...] = ()) -> AnyMatch:
-    """A match by the game's newest rules. Raises SetupError."""
-    header = Header(setup, max(find(setup.game).rules), player, marks)
+def new_match(
+    setup: Setup, player: str = "", marks: tuple[str, ...] = (), version: int | None = None
+) -> AnyMatch:
+    """A match by that version of the game's rules, or else the newest. Raises SetupError."""
+    header = Header(setup, version or max(find(setup.game).rules), player, marks)
     return Match(header, _rules_for(header))
 
 
@@ -71,6 +74,20 @@ def date_of(daily_seed: int) -> str:
 def level_name_of(name: str) -> str:
     """What a game calls its levels. A score table may name a game that this release lacks."""
     return find(name).level_name if name in NAMES else "Level"
+
+
+def is_earlier_table(name: str, field: str) -> bool:
+    """Whether a score table's games had rules that no new game gets."""
+    earlier = find(name).earlier if name in NAMES else None
+    return earlier is not None and not field.endswith(earlier.suffix)
+
+
+def table_in_words(name: str, field: str) -> str:
+    """What tells a score table from the game's others."""
+    if is_earlier_table(name, field):
+        return f"{field_in_words(field)}, {EARLIER_RULES}"
+    earlier = find(name).earlier if name in NAMES else None
+    return field_in_words(field.removesuffix(earlier.suffix) if earlier else field)
 
 
 def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:

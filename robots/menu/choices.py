@@ -134,13 +134,16 @@ class Choices:
             return f"Set for this run only: {error}"
         return None
 
-    def screen_for(self, game: AnyGame, screen: Size) -> Size:
-        """The screen for which a new field is dealt.
+    def field_for(self, game: AnyGame, screen: Size, *, is_window: bool) -> Size:
+        """The size of a new game's field.
 
         A size from the menu gives way to a smaller screen, so that it never bars the game.
         """
         value = self.values(game).get("size", WINDOW)
-        size = parse_size(str(value)) or screen
-        if value == self._given.get("size"):
-            return size
-        return min(size[0], screen[0]), min(size[1], screen[1])
+        size = parse_size(str(value))
+        if size is None:
+            sizer = game.window_field_size if is_window else None
+            return (sizer or game.field_size)(screen)
+        if value != self._given.get("size"):
+            size = min(size[0], screen[0]), min(size[1], screen[1])
+        return game.field_size(size)

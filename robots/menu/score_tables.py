@@ -68,13 +68,14 @@ def show_tables(host: MenuHost, tables: Tables) -> str | None:
 
 def _table_item(host: MenuHost, tables: Tables, game: str, field: str) -> Item:
     best = tables[game, field][0]
-    about = f"{scores.field_in_words(field)}; best {best.score}, by {best.name}"
+    about = f"{catalog.table_in_words(game, field)}; best {best.score}, by {best.name}"
     if PRACTISED in best.marks:
         about += f" ({PRACTISED})"
     return Item(game, partial(_show_table, host, tables, game, field), about)
 
 
 def _show_table(host: MenuHost, tables: Tables, game: str, field: str) -> None:
-    report = partial(table_report, f"{game}, {scores.field_in_words(field)}", tables, game, field)
+    title = f"{game}, {catalog.table_in_words(game, field)}"
+    report = partial(table_report, title, tables, game, field)
     actions = dict.fromkeys(("enter", " ", "q", "escape"), host.close_top)
     host.scenes.append(LiveScorePage(host.display, report, GO_BACK, actions))

@@ -52,7 +52,10 @@ def _game_of(match: AnyMatch) -> AnyGame:
 
 def _field_of(match: AnyMatch) -> str:
     """The `field` of the score table that a match belongs in."""
-    suffix = _game_of(match).field_suffix(match.rules)
+    game = _game_of(match)
+    suffix = game.field_suffix(match.rules)
+    if game.earlier and match.rules_version >= game.earlier.before_version:
+        suffix += game.earlier.suffix
     return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}{suffix}"
 
 
@@ -211,6 +214,8 @@ class Session:
 
     def _instructions_for(self, match: AnyMatch) -> str:
         game, saving = _game_of(match), match.path is not None and not match.save_error
+        if game.earlier and match.rules_version < game.earlier.before_version:
+            game = game._replace(help=game.earlier.help)
         return instructions(game, match.rules.allows_undo, saving=saving, hints=self.allows_hints)
 
     def resume(self, match: AnyMatch, *, may_wait: bool = False) -> None:
@@ -227,8 +232,9 @@ class Session:
             seed = catalog.new_seed()
         else:
             seed, marks = first_seed + self._games_begun, ["seed", *marks]
-        screen = self.choices.screen_for(game, self._room_for_field)
-        setup = Setup(game.name, seed, *game.field_size(screen), options)
+        is_window = self.display.description.emulator and not self.display.abilities.on_line
+        field = self.choices.field_for(game, self._room_for_field, is_window=is_window)
+        setup = Setup(game.name, seed, *field, options)
         return self._autosave(catalog.new_match(setup, player, tuple(marks)))
 
     def _autosave(self, match: AnyMatch) -> AnyMatch:
@@ -395,7 +401,7 @@ class Session:
         paragraphs = [f"It ended in {reached}."]
         table: Callable[[], list[scores.Ranked]] = list
         if (score := match.rules.score(match.state)) is not None:
-            best = f"The best scores, {scores.field_in_words(field)}:"
+            best = f"The best scores, {catalog.table_in_words(game.name, field)}:"
             try:
                 table = self._ranking(game.name, field, own_id)
             except StoredFileError as error:

@@ -86,6 +86,8 @@ class _ScoresScene(_AttractScene, ScoreScene):
     ) -> None:
         super().__init__(endpoint, on_end, context)
         name = catalog.find(game).title if game in catalog.NAMES else game
+        if catalog.is_earlier_table(game, field):
+            name += f", {catalog.EARLIER_RULES}"
 
         def report() -> ScoreReport:
             best = table_report(f"The best scores: {name}", context.scoreboard.tables, game, field)

@@ -56,6 +56,14 @@ class FormChoices(NamedTuple):
     choose: Callable[[str, object], str | None]  # takes a name and a value; returns any note
 
 
+class EarlierRules(NamedTuple):
+    """How a game keeps apart versions of its rules that played too differently to be compared."""
+
+    before_version: int
+    suffix: str  # ends the `field` of every score made with later rules
+    help: str  # the instructions for a saved game that has the earlier rules
+
+
 class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     """The record of one game: its names, its classes, and what the menus need to know of it."""
 
@@ -83,6 +91,8 @@ class Game(NamedTuple, Generic[GameRules, State, GameReferee, GameView]):
     tally: Callable[[State], str] = lambda state: ""
     # Follows the field's size in a score table's name, to part scores that cannot be compared.
     field_suffix: Callable[[GameRules], str] = lambda rules: ""
+    earlier: EarlierRules | None = None
+    window_field_size: Callable[[Size], Size] | None = None  # if it differs from `field_size`
     autoplays: bool = False  # whether `cpm-robots autoplay` can play it
     menu_options: Mapping[str, MenuOption] = {}  # the rows of its `form` or page of options
     solo_only: tuple[str, ...] = ()  # the options that its rules refuse without the option `solo`

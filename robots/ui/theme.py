@@ -29,7 +29,7 @@ GREY = Hue(247, 237, 7)
 SLATE = Hue(110, 24, 4)
 HUES = RED, GREEN, YELLOW, BLUE, PINK, CYAN, WHITE, GREY, SLATE
 
-_BACKGROUND, _GUIDE, _BORDER, _BLACK, _WHITE = 234, 235, 239, 16, 231
+_BACKGROUND, _BORDER, _BLACK, _WHITE = 234, 249, 16, 231
 _BASIC_BLACK, _BASIC_WHITE, _BASIC_MAGENTA = 0, 7, 5
 _DARK_BASICS = (RED.basic, BLUE.basic)  # These are unreadable as text on black.
 
@@ -55,16 +55,9 @@ class Theme:
         return self.text(WHITE)
 
     @property
-    def guide(self) -> int:
-        """The style of empty cells that are marked to guide the eye, and only just show."""
-        if self.rich:
-            return _on(WHITE.light, _GUIDE)
-        return _on(BLUE.basic, _BASIC_BLACK) | Style.UNDERLINE if self.coloured else Style.PLAIN
-
-    @property
     def border(self) -> int:
-        """The style of a board's border. With 256 colours it is a bar that hides its characters."""
-        return _on(_BORDER, _BORDER) if self.rich else self.background
+        """The style of a board's border."""
+        return _on(_BORDER, GREY.dark) if self.rich else self.background
 
     def text(self, hue: Hue) -> int:
         """Coloured text on the dark background."""

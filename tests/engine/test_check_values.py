@@ -19,7 +19,7 @@ RECORDINGS = Path(__file__).parents[1] / "samples/recordings"
 
 @pytest.mark.parametrize("game", catalog.NAMES)
 def test_a_new_field_in_a_state_changes_no_check_value(game, monkeypatch):
-    module = sys.modules[catalog.find(game).rules[1].__module__]
+    module = sys.modules[catalog.find(game).rules[max(catalog.find(game).rules)].__module__]
     (state,) = (each for name, each in vars(module).items() if name.endswith("State"))
     fields, defaults = state._fields, state._field_defaults.values()
     wider = namedtuple("Wider", [*fields, "trail"], defaults=[*defaults, "new"])

@@ -23,7 +23,7 @@ def match():
     match.close()
 
 
-@pytest.mark.parametrize("game", catalog.NAMES)
+@pytest.mark.parametrize("game", [*catalog.NAMES, "cpm-3"])
 def test_committed_recordings_replay(game):
     *_, (_, match) = catalog.replay(RECORDINGS / f"{game}.game")
     score, chips = json.loads((RECORDINGS / "results.json").read_text())[game]
@@ -77,7 +77,7 @@ def test_damage_anywhere_is_refused_and_left_alone(match):
 
 def test_newer_files_are_refused(match):
     match.close()
-    newer_rules = savefile.header_line(savefile.Header(match.setup, 3, "", ()))[0]
+    newer_rules = savefile.header_line(savefile.Header(match.setup, 4, "", ()))[0]
     for content in (match.path.read_bytes().replace(b"game 1 ", b"game 2 "), newer_rules):
         match.path.write_bytes(content)
         with pytest.raises(StoredFileError, match="newer"):

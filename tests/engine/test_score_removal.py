@@ -65,7 +65,7 @@ def test_a_pipe_gets_ids_only_if_it_asks(call):
 def test_a_removed_score_reads_back_and_its_id_names_no_other(call):
     status, output = call("--remove", id_of(BAD).upper())
     assert (status, scores.load()) == (0, [ANN, GNOME])
-    assert "Removed 20 by BAD (cpm, field 21x78)" in output
+    assert "Removed 20 by BAD (cpm, field 21x78, earlier rules)" in output
     scores.add(BAD._replace(score=25))
     assert call("--remove", id_of(BAD))[0] == 2
     assert restore(output) == [BAD]

@@ -53,7 +53,7 @@ def test_error(home, words, status, message):
 @pytest.mark.parametrize(
     ("words", "size", "term", "message"),
     [
-        ((), (11, 80), "xterm", "needs 12 rows and 80 columns"),
+        ((), (11, 80), "xterm", "needs 12 rows and 79 columns"),
         ((), (24, 31), "xterm", "needs 24 rows and 32 columns"),
         (("bsd",), (24, 60), "xterm", "needs 24 rows and 77 columns"),
         (("ricochet",), (20, 80), "xterm", "needs 23 rows and 51 columns"),

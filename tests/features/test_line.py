@@ -284,8 +284,8 @@ def test_emulated_hardware(console, name):
         screen.wait_for_exactly([line.upper() if "upper" in name else line for line in lines])
 
     wait()
-    screen.type("\x1b[B\x1b[D")
-    oracle.play("s", "w")
+    screen.type("\x1b[A\x1b[C")
+    oracle.play("n", "e")
     wait()
     screen.garble(b"GARBAGE")
     screen.type("\x12")

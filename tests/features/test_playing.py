@@ -16,11 +16,11 @@ from tests.support.screens import BIN, QUICK, run
 def win_then_lose(screen, oracle):
     screen.wait_for_exactly(oracle.lines())
     screen.type(oracle.clear_level())
-    screen.wait("Round cleared!").wait("Score 40")
+    screen.wait("Round cleared!").wait("Score 10")
     screen.type("hk")  # A stray move does nothing here.
     screen.type(oracle.play("next"))
     screen.wait_for_exactly(oracle.lines())
-    assert screen.text().count("%") == 6
+    assert screen.text().count("%") == 3
     screen.type(oracle.die())
     screen.wait_for_exactly(oracle.lines())
     assert "X" in screen.text()
@@ -34,7 +34,7 @@ def test_a_round_is_won_and_a_game_lost_in_tmux(tmux_screens, size):
     screen = tmux_screens(*size).start_console("cpm-robots", *QUICK)
     oracle = GameOracle(size=size)
     screen.wait_for_exactly(oracle.lines())
-    assert screen.lines()[0] == screen.lines()[-2] == "#" * size[1]
+    assert screen.lines()[0] == screen.lines()[-2] == "#" * (size[1] - 1)
     screen.type(oracle.clear_level())
     screen.wait("cleared!")
     screen.type(oracle.play("next") + oracle.die())
@@ -137,7 +137,7 @@ def test_resizing_never_loses_the_round(console):
     screen.type(oracle.step())
     screen.wait_for_exactly(oracle.lines())
     screen.resize(10, 30)
-    screen.wait("Too small").wait("24x80")
+    screen.wait("Too small").wait("24x79")
     oracle.size = 30, 100
     screen.resize(*oracle.size)
     screen.wait_for_exactly(oracle.lines())

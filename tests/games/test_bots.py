@@ -9,12 +9,12 @@ from robots.games.micro.bot import micro_move
 from robots.games.micro.rules import MicroRulesV1
 
 
-@pytest.mark.parametrize("size", [(21, 50), (21, 78), (47, 130)])
+@pytest.mark.parametrize("size", [(21, 24), (21, 38), (47, 64)])
 @pytest.mark.exhaustive_except("size1")
 def test_most_cpm_deals_can_be_won_and_a_found_win_is_real(size):
     wins = 0
     for seed in range(20):
-        rules = ChaseRules(Setup("cpm", seed, *size, {"level": 1 + seed}))
+        rules = ChaseRules(Setup("cpm", seed, *size, {"level": 1 + seed // 2}))
         bot, state = ChaseBot(rules.physics), rules.start()
         if bot.advise(state).wins:
             while state.phase == "playing":

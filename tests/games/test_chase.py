@@ -68,7 +68,8 @@ def test_stepping_all_at_once_equals_stepping_each(robots, row, column):
     ("game", "before", "move", "after", "phase", "score"),
     [
         ("cpm", "$..*%/.....", "stay", "$..../.....", "cleared", 10),
-        ("cpm", "$...%/....%", "stay", "$..../.....", "cleared", 20),
+        ("cpm", "$...%/....%", "stay", "$..%./...%.", "playing", 0),
+        ("cpm", "$.%../..%..", "stay", "$..../.....", "cleared", 20),
         ("cpm", "$*..%/.....", "e", ".$..%/.....", "dead", 0),
         ("cpm", "$%.../.....", "e", ".$.../.....", "dead", 0),
         ("unix", "$...%/....%", "stay", "$..*./.....", "cleared", 20),
@@ -153,8 +154,8 @@ def test_a_fast_teleport_moves_no_robot_and_levels_bring_supplies():
 @pytest.mark.parametrize(
     ("game", "options", "counts"),
     [
-        ("cpm", {"level": 1}, (4, 0, 32)),
-        ("cpm", {"level": 99}, (60, 0, 480)),
+        ("cpm", {"level": 1}, (1, 0, 4)),
+        ("cpm", {"level": 99}, (192, 0, 768)),
         ("unix", {"level": 3}, (125, 0, 0)),
         ("unix", {"level": 999}, (546, 0, 0)),
         ("unix", {"level": 3, "growth": "linear"}, (15, 0, 0)),

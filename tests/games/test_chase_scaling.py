@@ -7,12 +7,8 @@ import math
 import pytest
 
 from robots.engine import scores
-from robots.engine.match import Match
 from robots.engine.rules import Setup
-from robots.engine.savefile import Header
 from robots.games import catalog
-from robots.games.chase.bot import ChaseBot, search
-from robots.games.chase.rules import ChaseRulesV1
 from robots.games.chase.variants import VARIANTS
 from robots.serve import demos
 from tests.support.session import HeadlessSession
@@ -31,7 +27,7 @@ def counts(state):
 # The digests are those of the release that had only version 1 of the rules.
 @pytest.mark.parametrize(
     ("game", "digest"),
-    [("cpm", "77710917a697"), ("unix", "482994c64133"), ("cyleth", "1b44926b3899")],
+    [("unix", "482994c64133"), ("cyleth", "1b44926b3899")],
 )
 def test_deals_at_24x80_and_smaller_are_those_of_version_1(game, digest):
     deals = hashlib.sha256()
@@ -45,9 +41,6 @@ def test_deals_at_24x80_and_smaller_are_those_of_version_1(game, digest):
 @pytest.mark.parametrize(
     ("game", "level", "expected"),
     [
-        ("cpm", 1, (18, 144)),
-        ("cpm", 5, (54, 432)),
-        ("cpm", 999, (275, 2200)),
         ("unix", 2, (113, 0)),
         ("unix", 999, (2475, 0)),
         ("cyleth", 1, (27, 0)),
@@ -60,14 +53,14 @@ def test_the_counts_on_a_large_screen(game, level, expected):
 
 
 def test_an_old_save_keeps_its_counts_and_its_score_table():
-    setup = setup_for("cpm", LARGE)
-    old = Match(Header(setup, 1, "old", ()), ChaseRulesV1(setup)).autosave()
-    old.play("relocate")
+    setup = setup_for("unix", LARGE)
+    old = catalog.new_match(setup, "old", version=1).autosave()
+    old.play("hint")
     old.close()
     resumed = catalog.resume(old.path)
-    assert counts(resumed.state) == (4, 32)
+    assert counts(resumed.state) == (5, 0)
     new = catalog.new_match(setup, "new").autosave()
-    usual = catalog.new_match(setup_for("cpm", (24, 80)), "usual").autosave()
+    usual = catalog.new_match(setup_for("unix", (24, 80)), "usual").autosave()
     for match in (resumed, new, usual):
         session = HeadlessSession(size=LARGE)
         session.resume(match)
@@ -78,19 +71,7 @@ def test_an_old_save_keeps_its_counts_and_its_score_table():
     assert fields == {"old": "47x158", "new": "47x158 scaled", "usual": "21x78"}
 
 
-def test_a_hint_on_a_large_field_backtracks_to_a_real_win():
-    match = catalog.new_match(setup_for("cpm", LARGE, seed=1))
-    physics = match.rules.physics
-    assert not search(physics, match.state.position, 8).wins
-    bot = ChaseBot(physics)
-    while match.state.phase == "playing":
-        advice = bot.advise(match.state, seconds=math.inf)
-        assert advice.wins
-        match.play(advice.move)
-    assert match.state.phase == "cleared"
-
-
 def test_the_servers_demonstration_is_scaled(monkeypatch):
     monkeypatch.setattr(demos, "_MAX_STEPS", 1)
-    first, *_ = demos.record(setup_for("cpm", LARGE)).steps
-    assert counts(first.state) == (18, 144)
+    first, *_ = demos.record(setup_for("unix", LARGE)).steps
+    assert counts(first.state) == (23, 0)

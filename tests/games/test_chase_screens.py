@@ -9,7 +9,6 @@ from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
 from robots.crt.draw.cheapest import with_moves
 from robots.crt.draw.controls import Controls, Effort
 from robots.crt.draw.steps import BelievedScreen, Plan
-from robots.crt.draw.style import rendition
 from robots.games import catalog
 from robots.games.chase import referee as referees
 from robots.games.chase.board import Position, bitboard
@@ -49,6 +48,7 @@ def near(session, down, across):
     ("game", "pieces", "key", "words"),
     [
         ("cpm", {"obstacles": [(5, 6)]}, "k", "You died: you stepped on a mine"),
+        ("cpm", {"obstacles": [(5, 6)], "slow": [(5, 7)]}, "k", "You died: a robot caught you"),
         ("cpm", {"slow": [(5, 6)]}, "k", "You died: you ran into a robot"),
         ("cpm", {"slow": [(5, 6)]}, "j", "You died: a robot caught you"),
         ("gnome", {"fast": [(5, 7)]}, "j", "You died: caught by a fast robot"),
@@ -68,8 +68,8 @@ def test_what_happened_is_said_and_can_be_read(game, pieces, key, words, termina
 
 def test_marks_show_where_it_happened_until_the_next_move():
     session = set_up("cpm", [(5, 8)], obstacles=[(5, 7)]).press("j")
-    assert near(session, 0, 2).text == "x"
-    assert near(session.press("j"), 0, 2).text == " "
+    assert near(session, 0, 4).text == "x"
+    assert near(session.press("j"), 0, 4).text == " "
     session = set_up("cyleth", [(5, 6)]).press("s")
     assert (near(session, 0, 1).text, near(session, 0, -1).text) == ("x", "~")
     assert session.press("f").frame().cell(6, 6).text == ":"
@@ -98,21 +98,19 @@ def test_a_line_gets_the_words_but_no_decoration():
 def test_robots_are_bold_on_a_line_where_that_is_cheap(terminal, baud, style):
     line = {"terminal": terminal, "line": Line("port", baud)}
     session = set_up("cpm", [(5, 8)], obstacles=[(5, 3)], **line)
-    assert (near(session, 0, 3), near(session, 0, -2)) == (("%", style), ("*", Style.PLAIN))
+    assert (near(session, 0, 6), near(session, 0, -4)) == (("%", style), ("*", Style.PLAIN))
 
 
 @pytest.mark.parametrize("terminal", ["xterm-256color", "xterm"])
-def test_mines_are_tiles_and_diagonals_are_marked_beneath_them(terminal):
-    session = set_up("cpm", [(1, 3)], obstacles=[(2, 4), (3, 3)], terminal=terminal)
-    frame = session.frame()
-    ground, diagonal, mine = (frame.cell(*at).style for at in ((1, 2), (1, 1), (3, 5)))
-    assert ground != diagonal
-    assert rendition(mine).background not in {rendition(s).background for s in (ground, diagonal)}
-    marked = {frame.cell(1 + n, 31 + way * n).style for n in range(21) for way in (1, -1)}
-    assert marked == {diagonal}
-    state = session.match.state
-    session.match.state = state._replace(position=state.position._replace(obstacles=0))
-    assert [session.frame().cell(*at).style for at in ((3, 5), (4, 4))] == [ground, diagonal]
+def test_a_mine_and_a_heap_differ_on_a_plain_ground(terminal):
+    cpm, unix = (set_up(game, obstacles=[(5, 6)], terminal=terminal) for game in ("cpm", "unix"))
+    mine, heap = near(cpm, 0, 2), near(unix, 0, 1)
+    assert mine.text == heap.text == "*"
+    assert mine.style != heap.style
+    assert len(set(cpm.frame().row(1).styles[1:78])) == 1
+    state = cpm.match.state
+    cpm.match.state = state._replace(position=state.position._replace(obstacles=0))
+    assert near(cpm, 0, 2) == near(cpm, 1, 2)
 
 
 def standard_field(game, screen, abilities):
@@ -126,12 +124,12 @@ def standard_field(game, screen, abilities):
 @pytest.mark.parametrize(
     ("screen", "abilities", "box"),
     [
-        ((30, 100), ALL_ABILITIES, (23, 80)),
-        ((30, 170), ALL_ABILITIES, (23, 159)),
-        ((50, 160), ALL_ABILITIES, (44, 158)),
-        ((50, 160), Abilities(), (44, 158)),
-        ((70, 250), ALL_ABILITIES, (65, 236)),
-        ((50, 160), Abilities(slow=True), (23, 80)),
+        ((30, 100), ALL_ABILITIES, (23, 79)),
+        ((30, 170), ALL_ABILITIES, (23, 79)),
+        ((50, 160), ALL_ABILITIES, (44, 154)),
+        ((50, 160), Abilities(), (44, 154)),
+        ((70, 250), ALL_ABILITIES, (65, 230)),
+        ((50, 160), Abilities(slow=True), (23, 79)),
     ],
 )
 def test_a_standard_field_is_centred_and_grows_unless_on_a_line(screen, abilities, box):

@@ -20,7 +20,8 @@ def after_waiting(game, seed=1, size=(24, 80), **options):
 @pytest.mark.parametrize("options", [{}, {"jump": True}, {"safe": True}])
 def test_a_wait_stops_just_before_the_fatal_turn_and_says_why(game, options):
     for seed in range(1, 9 if game == "cpm" and not options else 2):
-        session = after_waiting(game, seed, **options)
+        # A lone robot may well run onto a mine, which ends the round.
+        session = after_waiting(game, seed, **options, level=3 if game == "cpm" else 1)
         assert session.match.state.phase == "playing"
         assert "robot next to you" in session.text()
         assert session.match.rules.physics.turn(session.match.state.position, "stay") is None

@@ -168,10 +168,10 @@ def test_the_question_about_quitting_says_how_to_keep_the_game(game):
 
 def test_the_remembered_size_deals_the_standard_field_where_it_fits():
     session = started(size=(50, 160)).press("o", "+").click("Size")
-    assert play_again(session)[2:] == started(size=(24, 80)).match.setup[2:] == (21, 78, {})
-    assert started(size=(50, 160)).match.setup[2:4] == (21, 78)
-    assert started(size=(20, 100)).match.setup[2:4] == (17, 78)
-    assert started(size=(50, 160), options={"size": "window"}).match.setup[2:4] == (47, 158)
+    assert play_again(session)[2:] == started(size=(24, 80)).match.setup[2:] == (21, 38, {})
+    assert started(size=(50, 160)).match.setup[2:4] == (21, 38)
+    assert started(size=(20, 100)).match.setup[2:4] == (17, 38)
+    assert started(size=(50, 160), options={"size": "window"}).match.setup[2:4] == (23, 39)
 
 
 def test_a_given_size_is_scored_unmarked_in_that_sizes_table():

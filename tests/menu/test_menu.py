@@ -54,11 +54,13 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_replayed(m
 @pytest.mark.parametrize("size", [(12, 32), (24, 51), (24, 80), (50, 160)])
 def test_m_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
     for level in range(1, 31):
-        save("minefield", "stay") if level > 29 else save(level=level)
+        save("minefield", "stay") if level > 29 else save(
+            "unix", level=level, growth="linear", practice=True
+        )
     session, seen = at_menu(size=size), ""
     for _ in range(50):
         seen += session.press("down").text()
-    assert all(f"round {level}," in " ".join(seen.split()) for level in range(1, 30))
+    assert all(f"level {level}," in " ".join(seen.split()) for level in range(1, 30))
     session.press("m")
     assert session.match or "minefield needs" in session.text()
 

@@ -18,7 +18,7 @@ RACE = {"players": ["Ann"], "computer": ["easy"]}
 SOLO = {"players": ["Ann"], "solo": True}
 
 
-def saved(game, moves, options=None, size=(21, 76)):
+def saved(game, moves, options=None, size=(21, 38)):
     """A file as an earlier release, or a killed process, leaves it. Each is newer than the last."""
     match = catalog.new_match(Setup(game, 1, *size, options or {}), "Ann").autosave()
     for move in moves:
@@ -97,7 +97,7 @@ def test_a_daily_puzzle_that_was_only_seen_is_not_listed_but_is_a_try():
 @pytest.mark.in_process
 @pytest.mark.parametrize("command", ["resume", "replay"])
 def test_a_small_window_is_waited_for_and_a_small_terminal_is_refused(console, serial, command):
-    saved("cpm", ["stay"], size=(30, 90))
+    saved("cpm", ["stay"], size=(30, 45))
     screen = console(command).wait("Enlarge to").wait("(now 24x80)")
     screen.resize(50, 160)
     screen.until(lambda: "@" in screen.text() or "Round" in screen.text())

@@ -235,7 +235,15 @@ def test_a_match_with_no_move_yet_survives_too(harness):
 @pytest.mark.exhaustive_except("*format*", "*clock*")
 @pytest.mark.parametrize(
     "change",
-    [{"format": 2}, {"players": []}, {"games": [1]}, {"setup": {}}, {"clock": "x"}, {"games": []}],
+    [
+        {"format": 3},
+        {"players": []},
+        {"games": [1]},
+        {"setup": {}},
+        {"clock": "x"},
+        {"games": []},
+        {"rules": "x"},
+    ],
     ids=str,
 )
 def test_a_table_file_that_cannot_be_read_is_reported_and_left(harness, change):

@@ -71,3 +71,4 @@ def test_a_race_keeps_its_clock_and_takes_a_first_move(expected, harness):
     dee.type(" ").settled()
     harness.stop()
     assert [moves_in(match.path) for match in race.matches] == [["", "relocate"]] * 2
+    assert not any(match.rules.variant.straight_steps for match in race.matches)

@@ -58,7 +58,9 @@ def test_a_lost_game_asks_for_initials_and_then_shows_the_table(harness):
 
 def test_a_poor_score_is_not_entered_and_nor_is_any_past_the_limit(harness):
     for number in range(10):
-        scores.add(scores.ScoreEntry("cpm", "21x78", 100, "ann", "2026-01-01", (), str(number)))
+        scores.add(
+            scores.ScoreEntry("cpm", "21x38 1984", 100, "ann", "2026-01-01", (), str(number))
+        )
     caller = harness.start(scores=11).call().play()
     score_and_quit(harness, caller, 100).settled().wait(MENU)
     score_and_quit(harness, caller.begin(), 110).wait("Initials").press("\x1b", MENU)

@@ -34,19 +34,13 @@ def contrast(style, window):
     return (high + 0.05) / (low + 0.05)
 
 
-def is_wall(cell):
-    """Whether it is part of a chase game's wall that is drawn as a bar of one colour."""
-    _, text, ground = rendition(cell.style)
-    return cell.text == "#" and text is not None and text == ground
-
-
 def faint_text(frame):
     """Each character whose contrast is under 4.5 in some window."""
     cells = {frame.cell(r, c) for r in range(frame.rows) for c in range(frame.columns)}
     return [
         (cell.text, rendition(cell.style), window)
         for cell in cells
-        if cell.text.strip() and ord(cell.text[0]) not in SHAPES and not is_wall(cell)
+        if cell.text.strip() and ord(cell.text[0]) not in SHAPES
         for window in WINDOWS
         if contrast(cell.style, window) < 4.5
     ]

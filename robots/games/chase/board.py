@@ -16,6 +16,13 @@ DIRECTIONS = {
 }  # fmt: skip
 
 
+def nearest_step(down: int, across: int) -> tuple[int, int]:
+    """The step towards a cell at this offset: straight, unless the cell is near a diagonal."""
+    vertical = (down > 0) - (down < 0) if 2 * abs(down) >= abs(across) else 0
+    horizontal = (across > 0) - (across < 0) if 2 * abs(across) >= abs(down) else 0
+    return vertical, horizontal
+
+
 def cells_of(cells: int) -> Iterator[int]:
     """The cells of a bitboard, in ascending order."""
     bits = format(cells, "b")[::-1]
@@ -51,7 +58,7 @@ class Playfield:
         self.near = lru_cache(4096)(lambda cell: self.spread(1 << cell))
 
     def __reduce__(self) -> tuple[type["Playfield"], tuple[int, int]]:
-        return Playfield, (self.rows, self.columns)  # Its caches cannot be pickled.
+        return type(self), (self.rows, self.columns)  # Its caches cannot be pickled.
 
     def cell(self, row: int, column: int) -> int:
         return row * self.stride + column
@@ -73,6 +80,13 @@ class Playfield:
         """These cells and all that touch them."""
         cells |= cells << 1 | cells >> 1
         return (cells | cells << self.stride | cells >> self.stride) & self.everywhere
+
+    def distance(self, cell: int, cells: int) -> int:
+        """The fewest steps from a cell to another that is among these; 0 if there are none."""
+        steps, reach = 1, self.near(cell)
+        while cells and not reach & cells:
+            steps, reach = steps + 1, self.spread(reach)
+        return steps if cells else 0
 
     def _split_by_row(self, row: int) -> tuple[int, int, int]:
         """The cells above a row, in it, and below it."""
@@ -105,6 +119,53 @@ class Playfield:
         return moved | c, shared
 
 
+class StraightStepPlayfield(Playfield):
+    """A field on which each robot takes the `nearest_step` towards the player."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        super().__init__(rows, columns)
+        self._straight = cache(self._find_straight_cells)
+        self._sectors = lru_cache(4096)(self._split_by_step)
+
+    def _find_straight_cells(self, column: int) -> tuple[int, int]:
+        """The cells whose step to a player in this column is horizontal, and those where vertical.
+
+        They lie on a field of twice the height, whose middle row is the player's. A shift then
+        gives them for a player in any row.
+        """
+        level = upright = 0
+        for row in range(2 * self.rows):
+            down = abs(row - self.rows)
+            level |= self._span(row, 0, column - 2 * down)
+            level |= self._span(row, column + 2 * down + 1, self.columns)
+            upright |= self._span(row, column - (down - 1) // 2, column + (down + 1) // 2)
+        return level, upright
+
+    def _span(self, row: int, start: int, end: int) -> int:
+        """The cells of a row from column `start` to before `end`, as far as the walls allow."""
+        start, end = max(start, 0), min(end, self.columns)
+        return ((1 << end) - (1 << start)) << row * self.stride if start < end else 0
+
+    def _split_by_step(self, player: int) -> list[tuple[int, int]]:
+        """For each step, the cells whose robots take it, and what it adds to a cell's number."""
+        (row, column), stride = self.place(player), self.stride
+        level, upright = (cells >> (self.rows - row) * stride for cells in self._straight(column))
+        above, _, below = self._by_row(row)
+        left, _, right = self._by_column(column)
+        by_row = (above & ~level, stride), (level, 0), (below & ~level, -stride)
+        by_column = (left & ~upright, 1), (upright, 0), (right & ~upright, -1)
+        return [(a & b, down + across) for a, down in by_row for b, across in by_column]
+
+    def step(self, robots: int, player: int) -> tuple[int, int]:
+        reached = shared = 0
+        for sector, shift in self._sectors(player):
+            if moved := robots & sector:
+                moved = moved << shift if shift > 0 else moved >> -shift
+                shared |= reached & moved
+                reached |= moved
+        return reached, shared
+
+
 class Position(NamedTuple):
     """Where the pieces are: the player's cell, and bitboards of the robots and the obstacles."""
 
@@ -132,7 +193,6 @@ class Physics:
     def __init__(self, variant: Variant, field: Playfield) -> None:
         self.variant = variant
         self.field = field
-        self.is_large = variant.usual_area is not None and field.area > variant.usual_area
         self.directions = [
             name for name, step in DIRECTIONS.items() if not (variant.real_time and all(step))
         ]

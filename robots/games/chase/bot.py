@@ -23,8 +23,9 @@ _LOSS_PER_ROBOT = 0.006
 _LONGEST_PLAN = 400
 _WAITS_PER_WIDTH = 40
 
-_TIE_BITS = 10
-_TIE_MASK = (1 << _TIE_BITS) - 1
+_TIE_BITS = 20
+_HASH_MASK = 1023
+_PER_STEP_TO_MINE = 512
 _BY_RANK = attrgetter("rank")
 
 _Seen = set[tuple[int, int, int]]  # the player and the robots, whatever the obstacles
@@ -100,7 +101,10 @@ def _children(physics: Physics, node: _Node, seen: _Seen) -> Iterator[_Node]:
         if after and (key := (after.player, after.slow, after.fast)) not in seen:
             seen.add(key)
             # A hash breaks ties. Otherwise the whole beam would head for the same corner.
-            yield _Node(after.weight << _TIE_BITS | hash(key) & _TIE_MASK, after, direction, node)
+            tie = hash(key) & _HASH_MASK
+            if physics.variant.straight_steps:  # Its mines can be too few to be met by chance.
+                tie += physics.field.distance(after.player, after.obstacles) * _PER_STEP_TO_MINE
+            yield _Node(after.weight << _TIE_BITS | tie, after, direction, node)
 
 
 def _best_wait(physics: Physics, nodes: list[_Node], width: int, deadline: float) -> _Node | None:
@@ -183,9 +187,9 @@ class ChaseBot:
         physics, variant = self._physics, self._physics.variant
         deadline = math.inf if seconds is None else time.monotonic() + seconds
         plan = MovePlan([], wins=False)
-        # On a large field there is no time for a wide beam, and with no teleport to fall back on,
-        # a narrow one is often trapped.
-        backtrack = seconds is not None and physics.is_large and not variant.teleport
+        # A hint has no time for a wide beam, and with no teleport to fall back on, a narrow one is
+        # often trapped.
+        backtrack = seconds is not None and variant.relocation
         for width in _BACKTRACKING_WIDTHS if backtrack else widths:
             found = search(physics, state.position, width, deadline, backtrack=backtrack)
             late = time.monotonic() > deadline

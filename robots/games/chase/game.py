@@ -4,11 +4,12 @@ from functools import partial
 
 from ...engine.match import HINT, UNDO
 from ...engine.savefile import END
-from ...ui.game import Game, MenuOption, Pace
-from .help import ADVICE, BSD, CPM, CYLETH, MINEFIELD, UNIX, gnome_help
-from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size
+from ...ui.game import EarlierRules, Game, MenuOption, Pace
+from .earlier import EARLIER_CPM_RULES, ChaseRulesV1
+from .help import ADVICE, BSD, CPM, CYLETH, EARLIER_CPM, MINEFIELD, UNIX, gnome_help
+from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size, window_field_size
 from .referee import ChaseReferee
-from .rules import ChaseOptions, ChaseRules, ChaseRulesV1, ChaseState
+from .rules import ChaseOptions, ChaseRules, ChaseState
 from .scene import ChaseScene
 from .variants import VARIANTS, Variant
 from .view import ChaseView
@@ -60,6 +61,7 @@ def _game(
         options=options,
         marked_options=_MARKED_OPTIONS,
         field_size=partial(field_size, VARIANTS[name], presentation),
+        window_field_size=partial(window_field_size, VARIANTS[name], presentation),
         referee=ChaseReferee,
         view=lambda rules, abilities: ChaseView(rules, presentation, abilities),
         scene=ChaseScene,
@@ -86,6 +88,9 @@ _ALL = (
         "The original: lure the robots onto mines",
         CPM,
         Presentation(level_name="Round"),
+    )._replace(
+        rules={**EARLIER_CPM_RULES, 3: ChaseRules},
+        earlier=EarlierRules(before_version=3, suffix=" 1984", help=EARLIER_CPM + ADVICE),
     ),
     _game("unix", "Unix robots (Daleks)", "Make them collide, and teleport when trapped", UNIX),
     _game(
@@ -100,7 +105,6 @@ _ALL = (
         "Robot Minefield",
         "In real time: four robots that will not wait",
         MINEFIELD,
-        Presentation(pitch=2),
     ),
     # Its walls take 24 rows, which leaves none for a status line on the usual screen.
     _game(

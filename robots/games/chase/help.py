@@ -20,14 +20,21 @@ mouse     step that way
 a         advice, marked o
 """
 
-CPM = f"""\
-You ($) are shut in with robots (%) and mines (*). After each of your moves, every robot steps \
-towards you. Lure them onto mines or into each other to win the round. If you touch a robot or \
-a mine, the game is over.
+_CPM_KEYS = f"""\
 {_KEYPAD}
 space     before your first move, relocate; later, stand still
 r         redraw
 {_RUN_AND_WAIT}"""
+CPM = f"""\
+You ($) are shut in with robots (%) and mines (*). After each of your moves, every robot steps \
+towards you: straight, unless it is near your diagonal. Lure them onto mines or into each other \
+to win. Touch either, and you die.
+{_CPM_KEYS}"""
+EARLIER_CPM = f"""\
+This saved game keeps the earlier rules. After each of your ($) moves, every robot (%) steps \
+towards you, diagonally if it can. Lure them onto mines (*) or into each other to win the round. \
+If you touch a robot or a mine, the game is over.
+{_CPM_KEYS}"""
 UNIX = f"You are $ and the robots are %. {_HEAPS}\n{_KEYPAD}\n{_TELEPORT}{_RUN_AND_WAIT}"
 CYLETH = f"""\
 It is 2199. The Cyleth (%), robots under the superintelligence Skyweb, have turned on humanity, \

@@ -1,6 +1,7 @@
 """How each chase game is presented: its keys, its symbols, and the place of its field."""
 
 from collections.abc import Iterable, Mapping
+from math import prod
 from typing import NamedTuple
 
 from ...ui.scene import SMALLEST_SCREEN, Size, fits
@@ -53,6 +54,9 @@ _NARROWEST_BESIDE_PANEL = 20
 _SQUARE_CELLS = ((3, 5), (1, 2))
 # A field that was dealt to fill a screen has that screen's shape, so it may also grow evenly.
 _SCREEN_CELLS = ((3, 5), (3, 3), (2, 2), (1, 2))
+# Cells that are square already grow by whole multiples.
+_MULTIPLIED_CELLS = ((4, 8), (3, 6), (2, 4))
+_STANDARD_SCREEN = 24, 80
 _HARDWARE_SCREEN = 25, 80  # the largest that is usual for a terminal on a line
 _ROWS_AROUND = 2  # the figures above a field, and the news below
 
@@ -63,7 +67,6 @@ class Presentation(NamedTuple):
     player: str = "$"
     robot: str = "%"
     level_name: str = "Level"
-    pitch: int = 1  # the columns that a cell takes; with 2, a small field looks square
     panel_width: int = 0  # of the buttons for the mouse beside the field; 0 if there are none
     side_status: bool = False  # with no row to spare, the status goes beside the field
     keys: KeyMap = USUAL_KEYS
@@ -71,13 +74,33 @@ class Presentation(NamedTuple):
 
 def field_size(variant: Variant, presentation: Presentation, screen: Size) -> Size:
     """The size of a new game's field. A screen that is too small counts as SMALLEST_SCREEN."""
-    rows = max(screen[0], SMALLEST_SCREEN[0]) - 3
-    columns = max(screen[1], SMALLEST_SCREEN[1]) - 2
+    rows, columns = max(screen[0], SMALLEST_SCREEN[0]), max(screen[1], SMALLEST_SCREEN[1])
+    if largest := variant.largest_screen:
+        return _cells_in((min(rows, largest[0]), min(columns, largest[1])), (1, variant.pitch))
+    rows, columns = rows - 3, columns - 2
     if presentation.panel_width:
         columns = max(columns - presentation.panel_width, _NARROWEST_BESIDE_PANEL)
     if variant.size and variant.shrinks:
         return min(rows, variant.size[0]), min(columns, variant.size[1])
     return variant.size or (rows, columns)
+
+
+def window_field_size(variant: Variant, presentation: Presentation, window: Size) -> Size:
+    """The size of a new game's field in a window, which may be too large for `field_size` to fill.
+
+    Such a window is filled with doubled cells, once it holds as many as the standard field has.
+    """
+    if variant.largest_screen and not fits(window, variant.largest_screen):
+        doubled = _cells_in(window, (2, 2 * variant.pitch))
+        standard = field_size(variant, presentation, _STANDARD_SCREEN)
+        if prod(doubled) >= prod(standard) and fits(SMALLEST_SCREEN, window):
+            return doubled
+    return field_size(variant, presentation, window)
+
+
+def _cells_in(screen: Size, cell: Size) -> Size:
+    """The cells that fit inside the walls, with the last row and the last column left free."""
+    return (screen[0] - 3) // cell[0], (screen[1] - 3) // cell[1]
 
 
 class FieldLayout(NamedTuple):
@@ -111,6 +134,12 @@ def box(rules: ChaseRules, cell: Size) -> FieldLayout:
     return FieldLayout(0, 0, rules.field.rows * high + 2, width, cell)
 
 
+def _larger_cells(variant: Variant) -> Iterable[Size]:
+    if variant.size:
+        return _SQUARE_CELLS
+    return _SCREEN_CELLS if variant.pitch == 1 else _MULTIPLIED_CELLS
+
+
 def arrange(
     rules: ChaseRules, presentation: Presentation, screen: Size, *, slow: bool
 ) -> FieldLayout:
@@ -120,11 +149,11 @@ def arrange(
     reason it is then in the top left corner, unless the screen is a large one.
     """
     rows, columns = screen
-    layout = box(rules, (1, presentation.pitch))
+    layout = box(rules, (1, rules.variant.pitch))
     if slow and fits(screen, _HARDWARE_SCREEN):
         return layout._replace(beside=rows == layout.height)
     if not slow:
-        larger = (box(rules, c) for c in (_SQUARE_CELLS if rules.variant.size else _SCREEN_CELLS))
+        larger = (box(rules, cell) for cell in _larger_cells(rules.variant))
         room = rows - 1, columns - presentation.panel_width
         layout = next((b for b in larger if fits((b.height, b.width), room)), layout)
     spare_rows = rows - layout.height

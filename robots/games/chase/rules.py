@@ -6,8 +6,16 @@ from typing import Annotated, Literal, NamedTuple
 
 from ...engine.options import Between, read_options
 from ...engine.rules import Dice, Mover, Refused, Setup, SetupError
-from .board import DIRECTIONS, Physics, Playfield, Position, bitboard, cells_of
-from .variants import VARIANTS, Supply
+from .board import (
+    DIRECTIONS,
+    Physics,
+    Playfield,
+    Position,
+    StraightStepPlayfield,
+    bitboard,
+    cells_of,
+)
+from .variants import VARIANTS, Supply, Variant
 
 KILL_POINTS = 10
 MOST_SAFE_TELEPORTS = 10
@@ -72,16 +80,18 @@ class ChaseRules:
 
     seat_count = 1
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, variant: Variant | None = None) -> None:
+        """`variant` is for an old save, whose game had other values than it has now."""
         self.options = read_options(ChaseOptions, setup.options)
         self.allows_undo = self.options.practice
-        variant = VARIANTS[setup.game]
+        variant = variant or VARIANTS[setup.game]
         if self.options.growth == "linear":
             variant = variant._replace(multiplies=False)
         if setup.rows not in _SIDES or setup.columns not in _SIDES:
             raise SetupError(f"a field of {setup.rows}x{setup.columns} cannot be played")
         self.variant = variant
-        self.field = Playfield(setup.rows, setup.columns)
+        field_type = StraightStepPlayfield if variant.straight_steps else Playfield
+        self.field = field_type(setup.rows, setup.columns)
         self.physics = Physics(variant, self.field)
         self._seed = setup.seed
         offered = (
@@ -161,11 +171,15 @@ class ChaseRules:
     @property
     def is_scaled(self) -> bool:
         """Whether the number of pieces grows with the field's area."""
-        return self.physics.is_large
+        return self.field.area > (self.variant.usual_area or self.field.area)
 
     def population(self, level: int) -> tuple[int, int, int]:
         """How many slow robots, fast robots and mines a level has."""
         variant = self.variant
+        if variant.robot_count:
+            room = (self.field.area - 1) // (1 + variant.mines_per_robot)
+            slow = min(variant.robot_count(level, self.field.rows, self.field.columns), room)
+            return slow, 0, slow * variant.mines_per_robot
         slow = variant.per_level**level if variant.multiplies else variant.per_level * level
         slow += variant.base
         if self.is_scaled and variant.usual_area:
@@ -300,12 +314,6 @@ class ChaseRules:
         )
 
 
-class ChaseRulesV1(ChaseRules):
-    """The rules of old saves, in which a large field has no more pieces than the usual one."""
-
-    is_scaled = False
-
-
 def _or_zero(supply: Supply | None) -> Supply:
     return supply or Supply(0, 0)
 
@@ -344,9 +352,13 @@ def events_of(rules: ChaseRules, state: ChaseState) -> MoveEvents:
 
 
 def _death(physics: Physics, before: Position, after: Position) -> Death:
-    if physics.is_struck(after):
-        return "mine" if after.obstacles >> after.player & 1 else "collision"
-    return "robot" if before.slow & physics.field.near(after.player) else "fast robot"
+    if after.robots >> after.player & 1:
+        return "collision"
+    reached = before.slow & physics.field.near(after.player)
+    # The 1984 program blames the robot, if one reaches the mine that the player steps on.
+    if physics.is_struck(after) and (physics.variant.real_time or not reached):
+        return "mine"
+    return "robot" if reached else "fast robot"
 
 
 def _wrecks(physics: Physics, turn: LastMove, after: Position) -> int:

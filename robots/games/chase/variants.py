@@ -1,6 +1,9 @@
 """The values that tell the chase games' rules apart."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+_MOST_CPM_ROBOTS = 400
 
 
 class Supply(NamedTuple):
@@ -15,16 +18,21 @@ class Variant(NamedTuple):
 
     size: tuple[int, int] | None = None  # None fills the screen
     shrinks: bool = False  # on a small screen, use as many cells as fit
+    largest_screen: tuple[int, int] | None = None  # the most of a screen that the field fills
+    pitch: int = 1  # the columns that a cell takes; with 2, it looks square
     # The field's cells on a 24x80 screen. A field with more gets more pieces, in proportion.
     usual_area: int | None = None
     # Level n has base + n * per_level robots, or per_level ** n if they multiply.
     base: int = 0
     per_level: int = 0
     multiplies: bool = False
+    # Replaces those: the robots on a level, given its number and the field's rows and columns.
+    robot_count: Callable[[int, int, int], int] | None = None
     fast_per_level: int = 0
     most_robots: int | None = None
     mines_per_robot: int = 0
     random_start: bool = False
+    straight_steps: bool = False  # a robot steps diagonally only when it is near a diagonal
     heaps: bool = True  # obstacles are heaps, which collisions make; otherwise they are mines
     real_time: bool = False  # robots step on a tick and merge; mines last; no diagonals
     relocation: bool = False  # before the first move, the player may jump to a random cell
@@ -43,6 +51,15 @@ class Variant(NamedTuple):
         return self.wait_bonus or self.wait_kills_for_one > 0
 
 
+def _cpm_robots(level: int, rows: int, columns: int) -> int:
+    """The 1984 program's count. Its limit is a twentieth of the screen that has this field."""
+    most = min(_MOST_CPM_ROBOTS, (rows + 3) * (2 * columns + 4) // 20)
+    robots = 1
+    for _ in range(level - 1):
+        robots = min(robots + robots // 4 + 2, most)
+    return robots
+
+
 def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool) -> Variant:
     return Variant(
         size=(30, 45),
@@ -57,11 +74,12 @@ def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool)
 
 VARIANTS = {
     "cpm": Variant(
-        usual_area=21 * 78,
-        base=2,
-        per_level=2,
-        mines_per_robot=8,
+        largest_screen=(60, 132),
+        pitch=2,
+        robot_count=_cpm_robots,
+        mines_per_robot=4,
         random_start=True,
+        straight_steps=True,
         heaps=False,
         relocation=True,
         teleport=False,
@@ -72,6 +90,7 @@ VARIANTS = {
     ),
     "minefield": Variant(
         size=(13, 13),
+        pitch=2,
         base=4,
         mines_per_robot=5,
         random_start=True,

@@ -7,7 +7,7 @@ from ...crt.draw.abilities import Abilities
 from ...ui.game_scene import NOT_SAVED, View
 from ...ui.scene import SMALLEST_SCREEN, Size
 from ...ui.theme import CYAN, GREEN, PINK, RED, SLATE, WHITE, YELLOW, Theme
-from .board import DIRECTIONS
+from .board import DIRECTIONS, nearest_step
 from .presentation import SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
 from .rules import ChaseRules, ChaseState, MoveEvents, events_of
 from .status import StatusDisplay
@@ -22,16 +22,15 @@ _BUTTONS = (
     (10, 0, "[Sonic Screwdriver]", "sonic"),
 )  # fmt: skip
 _CROSS = (0, -1), (0, 1), (-1, 0), (1, 0)
-_DIAGONALS_APART = 10  # cells
 
 
 class _Palette(NamedTuple):
     """The style of each thing on a chase game's field."""
 
     ground: int = Style.PLAIN
-    diagonal: int = Style.PLAIN  # the ground, on the lines that help to judge diagonals
     wall: int = Style.PLAIN
-    obstacle: int = Style.PLAIN
+    mine: int = Style.PLAIN
+    heap: int = Style.PLAIN
     robot: int = Style.PLAIN
     fast_robot: int = Style.PLAIN
     player: int = Style.PLAIN
@@ -50,9 +49,9 @@ def _palette(theme: Theme) -> _Palette:
         return _Palette(robot=bold, fast_robot=bold, player=bold, dead=bold)
     return _Palette(
         ground=theme.background,
-        diagonal=theme.guide,
         wall=theme.border,
-        obstacle=theme.tint(SLATE),
+        mine=theme.tint(SLATE),
+        heap=theme.tint(WHITE),
         robot=solid(RED),
         fast_robot=solid(PINK),
         player=solid(GREEN),
@@ -76,11 +75,9 @@ class ChaseView(View[ChaseState]):
         self._slow = abilities.slow
         self._palette = _palette(self.theme)
         self.status = StatusDisplay(rules, presentation, self.theme)
-        self._smallest = self._layout = box(
-            rules, (1, presentation.pitch)
-        )  # `_layout` is as last drawn
+        self._smallest = box(rules, (1, rules.variant.pitch))
+        self._layout = self._smallest  # as last drawn
         # Walls and obstacles seldom change, so they are kept as drawn.
-        self._empty_field = Frame(0, 0)
         self._scenery, self._obstacles = Frame(0, 0), 0
 
     def needs(self, screen: Size) -> Size:
@@ -118,44 +115,24 @@ class ChaseView(View[ChaseState]):
     def _draw_scenery(self, frame: Frame, obstacles: int) -> None:
         if self._scenery.size != frame.size:
             self._layout = arrange(self._rules, self.presentation, frame.size, slow=self._slow)
-            self._empty_field = Frame(*frame.size)
-            self._draw_walls(self._empty_field, self._layout)
-            self._scenery, self._obstacles = self._empty_field.copy(), 0
-        gone = self._layout.areas(self._field.places(self._obstacles & ~obstacles))
-        gone = [(row, column) for row, column in gone if column < frame.columns]
-        for style in (self._palette.ground, self._palette.diagonal) if gone else ():
-            spots = [spot for spot in gone if self._empty_field.cell(*spot).style == style]
-            self._scenery.plot(spots, " ", style)
-        self._plot(self._scenery, obstacles & ~self._obstacles, "*", self._palette.obstacle)
+            self._scenery, self._obstacles = Frame(*frame.size), 0
+            self._draw_walls(self._scenery, self._layout)
+        palette = self._palette
+        style = palette.heap if self._rules.variant.heaps else palette.mine
+        self._fill(self._scenery, self._obstacles & ~obstacles, " ", palette.ground)
+        self._plot(self._scenery, obstacles & ~self._obstacles, "*", style)
         self._obstacles = obstacles
         for row in range(frame.rows):
             frame.set_row(row, self._scenery.row(row))
 
     def _draw_walls(self, frame: Frame, layout: FieldLayout) -> None:
-        top, left, height, width, (high, wide), *_ = layout
-        end = ("# " * width if wide > high else "#" * width)[:width]
-        frame.put(top, left, "#" + " " * (width - 2) + "#", self._palette.wall)
-        frame.put(top, left + 1, " " * (width - 2), self._palette.ground)
-        for row in range(top + 1, top + height - 1):
-            frame.set_row(row, frame.row(top))
-        if self.theme.coloured and not self._rules.variant.real_time:  # That has no diagonal steps.
-            self._draw_diagonals(frame, layout)
+        top, left, height, width, *_ = layout
+        frame.put(top + 1, left, "#" * width, self._palette.wall)
+        frame.put(top + 1, left + 1, " " * (width - 2), self._palette.ground)
+        for row in range(top + 2, top + height - 1):
+            frame.set_row(row, frame.row(top + 1))
         for row in (top, top + height - 1):
-            frame.put(row, left, end, self._palette.wall)
-
-    def _draw_diagonals(self, frame: Frame, layout: FieldLayout) -> None:
-        """Mark evenly spaced lines that run both ways across the empty field."""
-        field, apart = self._field, _DIAGONALS_APART
-        places = [
-            (row, column)
-            for row in range(min(apart, field.rows))
-            for first in {row, -row % apart}
-            for column in range(first, field.columns, apart)
-        ]
-        frame.plot(layout.areas(places), " ", self._palette.diagonal)
-        period = apart * layout.cell[0]
-        for row in range(layout.top + 1 + period, layout.top + layout.height - 1):
-            frame.set_row(row, frame.row(row - period))
+            frame.put(row, left, "#" * width, self._palette.wall)
 
     def _fill(self, frame: Frame, cells: int, char: str, style: int) -> None:
         """Put a character in every position of these cells."""
@@ -173,7 +150,10 @@ class ChaseView(View[ChaseState]):
         spots = [self._layout.spot(*place) for place in self._field.places(cells)]
         if self.theme.coloured:
             self._fill(frame, cells, " ", style)
-        elif high > 1:
+        if high > 1 and wide == 2 * high:  # Nor has this, so the piece fills its middle columns.
+            middle = [(r, c) for r in range(high) for c in range(1, wide - 1)]
+            spots = [(y - high // 2 + r, x - wide // 2 + c) for y, x in spots for r, c in middle]
+        elif high > 1 and not self.theme.coloured:
             spots += [(row + r, column + c) for row, column in spots for r, c in _CROSS]
         frame.plot(spots, char, style)
 
@@ -229,4 +209,6 @@ class ChaseView(View[ChaseState]):
         if self._rules.variant.real_time:  # It has no diagonals, so take the nearer line.
             down, across = (down, 0) if abs(down) > abs(across) else (0, across)
         step = (down > 0) - (down < 0), (across > 0) - (across < 0)
+        if self._rules.variant.straight_steps:
+            step = nearest_step(down, across)
         return next(name for name, direction in DIRECTIONS.items() if direction == step)

@@ -19,12 +19,19 @@ from ...settings import write_atomically
 from ..storage import tables_folder
 from .shared_games import Player, SharedGame
 
-FORMAT = 1
+FORMAT = 2
+_RULES_IN_FORMAT_1 = 2  # It names no rules. On its fields, the chase games' 1 and 2 play alike.
 _LARGEST_BYTES = 64 * 1024
 
 
-def new_match(setup: Setup, player: str, has_room: Callable[[], bool] = lambda: True) -> AnyMatch:
-    return catalog.new_match(setup, player).autosave(tables_folder(), sync=False, has_room=has_room)
+def new_match(
+    setup: Setup,
+    player: str,
+    has_room: Callable[[], bool] = lambda: True,
+    version: int | None = None,
+) -> AnyMatch:
+    match = catalog.new_match(setup, player, version=version)
+    return match.autosave(tables_folder(), sync=False, has_room=has_room)
 
 
 class StoredTable(NamedTuple):
@@ -38,8 +45,9 @@ class StoredTable(NamedTuple):
 def encode_table(shared_game: SharedGame) -> bytes:
     fields = {
         "format": FORMAT,
-        # A game has no save until its first move, so its setup must be stored here.
+        # A game has no save until its first move, so its setup and rules must be stored here.
         "setup": shared_game.matches[0].setup._asdict(),
+        "rules": shared_game.matches[0].rules_version,
         "games": [match.path.name if match.path else "" for match in shared_game.matches],
         "players": [{"name": each.name, "code": each.code} for each in shared_game.players],
         "clock": round(shared_game.clock, 1),
@@ -67,15 +75,18 @@ def read_table(path: Path) -> StoredTable:
     with contextlib.ExitStack() as on_failure:
         try:
             fields = json.loads(read_bytes(path, _LARGEST_BYTES))
-            if fields["format"] != FORMAT:
+            if fields["format"] not in (1, FORMAT):
                 raise StoredFileError(f"{path} has a newer format; upgrade cpm-robots")
             setup = Setup(**fields["setup"])
+            version = _RULES_IN_FORMAT_1 if fields["format"] == 1 else int(fields["rules"])
             players = [Player(str(each["name"]), str(each["code"])) for each in fields["players"]]
             racing = catalog.find(setup.game).seats == 1
             matches = []
             owners = players if racing else players[:1]
             for name, player in zip(fields["games"], owners, strict=True):
-                matches.append(_open(tables_folder() / Path(name).name, setup, player.name))
+                matches.append(
+                    _open(tables_folder() / Path(name).name, setup, version, player.name)
+                )
                 on_failure.callback(matches[-1].close)
             stored = StoredTable(players, matches, float(fields["clock"]))
             if (not racing and len(players) > matches[0].rules.seat_count) or not players:
@@ -88,9 +99,9 @@ def read_table(path: Path) -> StoredTable:
     return stored
 
 
-def _open(path: Path, setup: Setup, player: str) -> AnyMatch:
+def _open(path: Path, setup: Setup, version: int, player: str) -> AnyMatch:
     if not path.is_file():
-        return new_match(setup, player)
+        return new_match(setup, player, version=version)
     if savefile.is_resumable(path):
         return catalog.resume(path)
     _, match = deque(catalog.replay(path), maxlen=1).pop()

@@ -1,0 +1,27 @@
+"""The rules that only old saves use. No new game is offered them."""
+
+from functools import partial
+
+from .rules import ChaseRules
+from .variants import Variant
+
+# cpm before version 3: one-column cells, 2n + 2 robots, and a diagonal step wherever possible.
+_CPM = Variant(
+    usual_area=21 * 78,
+    base=2,
+    per_level=2,
+    mines_per_robot=8,
+    random_start=True,
+    heaps=False,
+    relocation=True,
+    teleport=False,
+)
+
+
+class ChaseRulesV1(ChaseRules):
+    """Version 1 of the rules, in which a large field has no more pieces than the usual one."""
+
+    is_scaled = False
+
+
+EARLIER_CPM_RULES = {1: partial(ChaseRulesV1, variant=_CPM), 2: partial(ChaseRules, variant=_CPM)}
