@@ -18,8 +18,12 @@ import robots
 from robots.crt import find
 from robots.crt.draw.controls import Controls
 from robots.crt.draw.planner import update_with
+from robots.engine.rules import Setup
+from robots.games import catalog
+from robots.games.chase.bot import ChaseBot
 
 from .frames import round_frames
+from .original import MOVES
 
 GAME = str(Path(sys.executable).with_name("cpm-robots"))
 
@@ -68,14 +72,26 @@ def start_up():
     )
 
 
+def surviving_keys(level, seed):
+    """The bot's first keys in a round. Standing still would soon measure the end of the game."""
+    game = catalog.find("cpm")
+    match = catalog.new_match(Setup("cpm", seed, *game.field_size((24, 80)), {"level": level}))
+    bot, keys = ChaseBot(match.rules.physics), {move: key for key, move in MOVES.items()}
+    for _ in range(8):
+        match.play(bot.advise(match.state._replace(fresh=False)).move)
+        if match.state.phase != "playing":
+            return
+        yield keys[match.last_move].encode()
+
+
 def latency(level):
     times = []
     for seed in range(48):
         with on_pty(GAME, "--no-intro", "--level", str(level), "--seed", str(seed)) as (master, _):
             read_until(master, b"help")
-            for _ in range(6):
+            for key in list(surviving_keys(level, seed)):
                 began, last = time.perf_counter(), None
-                os.write(master, b"5")
+                os.write(master, key)
                 while select.select([master], [], [], 0.03)[0]:
                     os.read(master, 65536)
                     last = time.perf_counter()
@@ -83,7 +99,7 @@ def latency(level):
                     times.append(last - began)
     print(
         f"key to last byte, round {level}: "
-        f"median {statistics.median(times) * 1000:.1f} ms (target 5)"
+        f"median {statistics.median(times) * 1000:.2f} ms (target 5)"
     )
 
 

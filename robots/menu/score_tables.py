@@ -68,10 +68,12 @@ def show_tables(host: MenuHost, tables: Tables) -> str | None:
 
 def _table_item(host: MenuHost, tables: Tables, game: str, field: str) -> Item:
     best = tables[game, field][0]
-    about = f"{catalog.table_in_words(game, field)}; best {best.score}, by {best.name}"
+    # The label's column has more room for the note about earlier rules.
+    words, comma, note = catalog.table_in_words(game, field).partition(", ")
+    about = f"{words}; best {best.score}, by {best.name}"
     if PRACTISED in best.marks:
         about += f" ({PRACTISED})"
-    return Item(game, partial(_show_table, host, tables, game, field), about)
+    return Item(game + comma + note, partial(_show_table, host, tables, game, field), about)
 
 
 def _show_table(host: MenuHost, tables: Tables, game: str, field: str) -> None:

@@ -50,11 +50,16 @@ def _game_of(match: AnyMatch) -> AnyGame:
     return catalog.find(match.setup.game)
 
 
+def _has_earlier_rules(match: AnyMatch) -> bool:
+    earlier = _game_of(match).earlier
+    return earlier is not None and match.rules_version < earlier.before_version
+
+
 def _field_of(match: AnyMatch) -> str:
     """The `field` of the score table that a match belongs in."""
     game = _game_of(match)
     suffix = game.field_suffix(match.rules)
-    if game.earlier and match.rules_version >= game.earlier.before_version:
+    if game.earlier and not _has_earlier_rules(match):
         suffix += game.earlier.suffix
     return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}{suffix}"
 
@@ -214,7 +219,7 @@ class Session:
 
     def _instructions_for(self, match: AnyMatch) -> str:
         game, saving = _game_of(match), match.path is not None and not match.save_error
-        if game.earlier and match.rules_version < game.earlier.before_version:
+        if game.earlier and _has_earlier_rules(match):
             game = game._replace(help=game.earlier.help)
         return instructions(game, match.rules.allows_undo, saving=saving, hints=self.allows_hints)
 
@@ -262,7 +267,9 @@ class Session:
         self._referee = game.referee(match, self.demo, self.jobs)
         view = game.view(match.rules, self.display.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
-        if not match.length and not self.demo:
+        if _has_earlier_rules(match):
+            self._tell(f"Saved with {catalog.EARLIER_RULES}")
+        elif not match.length and not self.demo:
             self._tell(self.choices.reminder(game, match.setup.options))
 
     def attempt(self, work: Callable[[], str | None]) -> str | None:
@@ -409,6 +416,8 @@ class Session:
             paragraphs = [f"Your score: {score}, in {reached}", best]
         if DAILY in match.marks:
             paragraphs[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
+        if _has_earlier_rules(match):
+            paragraphs[0] += ". A new game has the present rules."
         paragraphs[1:1] = filter(None, [match.save_error, scores.failure_in(match.warnings)])
         actions: dict[str, Callable[[], str | None]] = {
             **dict.fromkeys(("y", "enter"), again),

@@ -98,7 +98,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         answers = "(y/n)" if display.abilities.slow else "(y/n) [Yes] [No]"
         wordings = [f"Really quit? {answers}"]
         if self.match.saved and not self.match.over:
-            wordings.insert(0, f"Really quit? Only Ctrl-C lets you resume. {answers}")
+            wordings.insert(0, f"Really quit? To resume later, use Ctrl-C. {answers}")
         return first_fitting(display.columns - 1, *wordings)
 
     def draw(self, frame: Frame) -> None:

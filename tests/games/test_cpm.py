@@ -165,6 +165,7 @@ def test_the_earlier_rules_deal_as_they_did(version):
 def test_an_old_save_has_its_own_instructions_and_table_and_the_next_game_is_new():
     session = HeadlessSession()
     session.resume(catalog.new_match(Setup("cpm", 1, 21, 38, {}), "old", version=2).autosave())
+    assert "Saved with earlier rules" in session.text()
     assert "diagonally if it can" in " ".join(session.press("?").text().split())
     session.press("q")
     for heading in ("field 21x38, earlier rules:", "field 21x38:"):

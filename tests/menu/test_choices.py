@@ -162,7 +162,7 @@ def test_the_question_about_quitting_says_how_to_keep_the_game(game):
     session = started(game, seed=1)
     session.match.play_as(None, HINT)
     words = session.press("q").text().split()
-    assert {"Only", "Ctrl-C", "resume."} <= set(words)
+    assert {"resume", "later,", "Ctrl-C."} <= set(words)
     session.close()
 
 

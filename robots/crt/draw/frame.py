@@ -66,20 +66,7 @@ class Frame:
     def plot(self, cells: Iterable[Position], char: str, style: int = Style.PLAIN) -> None:
         """Put one character, as ASCII, in many cells."""
         _check(char, style)
-        char = to_ascii(char)[0]
-        by_row: dict[int, list[int]] = {}
-        for row, column in cells:
-            if 0 <= row < self.rows and 0 <= column < self.columns:
-                by_row.setdefault(row, []).append(column)
-        for row, columns in by_row.items():
-            if not all(self._rows[row].cells):  # A wide character's right half is empty.
-                for column in columns:
-                    self.put(row, column, char, style)
-                continue
-            texts, styles = list(self._rows[row].cells), list(self._rows[row].styles)
-            for column in columns:
-                texts[column], styles[column] = char, style
-            self._rows[row] = Row(tuple(texts), tuple(styles))
+        self.stamp(cells, to_ascii(char)[0], style)
 
     @staticmethod
     def width_of(text: str) -> int:
@@ -104,6 +91,24 @@ class Frame:
     @property
     def size(self) -> Size:
         return self.rows, self.columns
+
+    def stamp(self, places: Iterable[Position], text: str, style: int) -> None:
+        """Put the same printable ASCII at many places. It is quicker than `put` for each."""
+        by_row: dict[int, list[int]] = {}
+        for row, column in places:
+            if 0 <= row < self.rows:
+                by_row.setdefault(row, []).append(column)
+        width, same_styles = len(text), (style,) * len(text)
+        for row, columns in by_row.items():
+            inside = min(columns) >= 0 and max(columns) + width <= self.columns
+            if not (inside and all(self._rows[row].cells)):  # A wide character's half is empty.
+                for column in columns:
+                    self.put(row, column, text, style)
+                continue
+            texts, styles = list(self._rows[row].cells), list(self._rows[row].styles)
+            for column in columns:
+                texts[column : column + width], styles[column : column + width] = text, same_styles
+            self._rows[row] = Row(tuple(texts), tuple(styles))
 
     def same_as(self, other: "Frame") -> bool:
         return vars(self) == vars(other)

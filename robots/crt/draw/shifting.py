@@ -49,7 +49,7 @@ def with_shifting(plan: Plan, wanted: Frame) -> Plan:
 
 
 def _may_have_shifted(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
-    if old == new or (old[-1] != " " and old[-2:] == new[-2:]):
+    if old == new or old[-2:] == new[-2:] != (" ", " "):
         return False
     before, after = "".join(old).rstrip(), "".join(new).rstrip()
     # A border that has stayed in place, with a margin beyond it.

@@ -124,14 +124,15 @@ class StraightStepPlayfield(Playfield):
 
     def __init__(self, rows: int, columns: int) -> None:
         super().__init__(rows, columns)
-        self._straight = cache(self._find_straight_cells)
+        self._at_left_wall = self._straight_cells(0)
+        self._at_right_wall = self._straight_cells(columns - 1)
         self._sectors = lru_cache(4096)(self._split_by_step)
 
-    def _find_straight_cells(self, column: int) -> tuple[int, int]:
+    def _straight_cells(self, column: int) -> tuple[int, int]:
         """The cells whose step to a player in this column is horizontal, and those where vertical.
 
-        They lie on a field of twice the height, whose middle row is the player's. A shift then
-        gives them for a player in any row.
+        They lie on a field of twice the height, whose middle row is the player's. Shifting
+        those for a player at each side wall then gives them for a player anywhere.
         """
         level = upright = 0
         for row in range(2 * self.rows):
@@ -149,9 +150,14 @@ class StraightStepPlayfield(Playfield):
     def _split_by_step(self, player: int) -> list[tuple[int, int]]:
         """For each step, the cells whose robots take it, and what it adds to a cell's number."""
         (row, column), stride = self.place(player), self.stride
-        level, upright = (cells >> (self.rows - row) * stride for cells in self._straight(column))
         above, _, below = self._by_row(row)
-        left, _, right = self._by_column(column)
+        left, middle, right = self._by_column(column)
+        shift = (self.rows - row) * stride - column
+        level, upright = (
+            to_right >> shift & right | to_left >> (shift + self.columns - 1) & left
+            for to_right, to_left in zip(self._at_left_wall, self._at_right_wall, strict=True)
+        )
+        upright |= middle
         by_row = (above & ~level, stride), (level, 0), (below & ~level, -stride)
         by_column = (left & ~upright, 1), (upright, 0), (right & ~upright, -1)
         return [(a & b, down + across) for a, down in by_row for b, across in by_column]

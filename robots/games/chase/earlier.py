@@ -24,4 +24,7 @@ class ChaseRulesV1(ChaseRules):
     is_scaled = False
 
 
-EARLIER_CPM_RULES = {1: partial(ChaseRulesV1, variant=_CPM), 2: partial(ChaseRules, variant=_CPM)}
+EARLIER_CPM_RULES: dict[int, partial[ChaseRules]] = {
+    1: partial(ChaseRulesV1, variant=_CPM),
+    2: partial(ChaseRules, variant=_CPM),
+}

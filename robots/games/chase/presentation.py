@@ -119,11 +119,9 @@ class FieldLayout(NamedTuple):
         high, wide = self.cell
         return self.top + 1 + row * high + high // 2, self.left + 1 + column * wide + wide // 2
 
-    def areas(self, places: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-        """All the screen positions that these cells take."""
-        high, wide = self.cell
-        first = [(self.top + 1 + r, self.left + 1 + c) for r in range(high) for c in range(wide)]
-        return [(row * high + r, column * wide + c) for row, column in places for r, c in first]
+    def corner(self, row: int, column: int) -> tuple[int, int]:
+        """The top left position of a cell."""
+        return self.top + 1 + row * self.cell[0], self.left + 1 + column * self.cell[1]
 
 
 def box(rules: ChaseRules, cell: Size) -> FieldLayout:

@@ -1,5 +1,6 @@
 """Drawing a chase game's field, and the marks that the last move left on it."""
 
+from functools import cache
 from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
@@ -21,7 +22,6 @@ _BUTTONS = (
     (9, 0, "[Fast Teleport]", "fast"),
     (10, 0, "[Sonic Screwdriver]", "sonic"),
 )  # fmt: skip
-_CROSS = (0, -1), (0, 1), (-1, 0), (1, 0)
 
 
 class _Palette(NamedTuple):
@@ -61,6 +61,20 @@ def _palette(theme: Theme) -> _Palette:
         hint=solid(YELLOW),
         button=theme.tint(WHITE),
     )
+
+
+@cache
+def _picture(char: str, cell: Size, coloured: bool) -> list[str]:
+    """The rows of a cell that holds a piece. In colour, its blanks are part of the piece too."""
+    high, wide = cell
+    if high == wide <= 2:  # Two by two has no centre, so the piece is repeated.
+        return [char * wide] * high
+    if wide == 2 * high > 2:  # Nor has this.
+        return [f" {char * (wide - 2)} "] * high
+    dot = " " * (wide // 2) + char + " " * ((wide - 1) // 2)
+    if high == 1:
+        return [dot]
+    return [" " * wide, dot, " " * wide] if coloured else [dot, (char * 3).center(wide), dot]
 
 
 class ChaseView(View[ChaseState]):
@@ -119,7 +133,7 @@ class ChaseView(View[ChaseState]):
             self._draw_walls(self._scenery, self._layout)
         palette = self._palette
         style = palette.heap if self._rules.variant.heaps else palette.mine
-        self._fill(self._scenery, self._obstacles & ~obstacles, " ", palette.ground)
+        self._plot(self._scenery, self._obstacles & ~obstacles, " ", palette.ground)
         self._plot(self._scenery, obstacles & ~self._obstacles, "*", style)
         self._obstacles = obstacles
         for row in range(frame.rows):
@@ -134,28 +148,12 @@ class ChaseView(View[ChaseState]):
         for row in (top, top + height - 1):
             frame.put(row, left, "#" * width, self._palette.wall)
 
-    def _fill(self, frame: Frame, cells: int, char: str, style: int) -> None:
-        """Put a character in every position of these cells."""
-        if cells:
-            frame.plot(self._layout.areas(self._field.places(cells)), char, style)
-
     def _plot(self, frame: Frame, cells: int, char: str, style: int) -> None:
-        """Draw pieces. A large cell gets a block of colour, or else copies of its piece."""
-        if not cells:
-            return
-        high, wide = self._layout.cell
-        if high == wide <= 2:  # Two by two has no centre, so the piece is repeated.
-            self._fill(frame, cells, char, style)
-            return
-        spots = [self._layout.spot(*place) for place in self._field.places(cells)]
-        if self.theme.coloured:
-            self._fill(frame, cells, " ", style)
-        if high > 1 and wide == 2 * high:  # Nor has this, so the piece fills its middle columns.
-            middle = [(r, c) for r in range(high) for c in range(1, wide - 1)]
-            spots = [(y - high // 2 + r, x - wide // 2 + c) for y, x in spots for r, c in middle]
-        elif high > 1 and not self.theme.coloured:
-            spots += [(row + r, column + c) for row, column in spots for r, c in _CROSS]
-        frame.plot(spots, char, style)
+        """Draw the same piece in each of these cells."""
+        if cells:
+            corners = [self._layout.corner(*place) for place in self._field.places(cells)]
+            for down, text in enumerate(_picture(char, self._layout.cell, self.theme.coloured)):
+                frame.stamp([(row + down, column) for row, column in corners], text, style)
 
     def _draw_marks(self, frame: Frame, state: ChaseState, events: MoveEvents) -> None:
         position, palette = state.position, self._palette
