@@ -216,7 +216,10 @@ def name_line(port: str, name: str) -> None:
 
 
 def deletion_warning(path: Path) -> str:
-    """What deleting a description does to the lines and consoles that use it."""
+    """What deleting a description does to the lines and consoles that use it.
+
+    Raises CrtError if a line would be left without a terminal.
+    """
     name = path.stem
     if not (using := users(name)):
         return ""
@@ -224,21 +227,19 @@ def deletion_warning(path: Path) -> str:
     if bundled := find_file(name):
         return f"{warning} The bundled {bundled.stem} would take its place."
     if settings.load().lines_of(name):
-        return f"{warning} A line without it gets a VT100's codes, until you PICK another."
+        raise CrtError(f"{warning} First PICK another terminal for each line, or FORGET the line.")
     return f"{warning} Without it, they go by TERM."
 
 
 @settings.edit_lock()
 def delete(path: Path) -> None:
-    """Remove a description of the user's, and any choice that would be left pointing at nothing."""
+    """Remove a description of the user's, and any console's choice that would point at nothing."""
+    deletion_warning(path)  # Another process may have put it on a line meanwhile.
     saved, gone = settings.load(), path.stem
     try:
         path.unlink()
     except OSError as error:
         raise CrtError(f"cannot delete {path}: {error.strerror}") from None
-    left = settings.Settings(
-        {term: name for term, name in saved.consoles.items() if name != gone},
-        tuple(e._replace(terminal="") if e.terminal == gone else e for e in saved.lines),
-    )
-    if left != saved and user_library.stored_file(gone) is None:
-        _save_after(f"Deleted {path}.", left)
+    consoles = {term: name for term, name in saved.consoles.items() if name != gone}
+    if consoles != saved.consoles and user_library.stored_file(gone) is None:
+        _save_after(f"Deleted {path}.", saved._replace(consoles=consoles))

@@ -20,11 +20,18 @@ _STALL_SECONDS = 30  # for which either end may take nothing
 _RETRY_SECONDS = 0.05
 
 
+def _address_from_sshd() -> str:
+    """A gateway that was started from an SSH login inherits its variables, but not its terminal."""
+    with contextlib.suppress(OSError, KeyError):
+        if os.path.samestat(os.stat(os.environ["SSH_TTY"]), os.fstat(0)):
+            return os.environ["SSH_CONNECTION"].partition(" ")[0]
+    return ""
+
+
 def _callers_address(given: str | None) -> str:
     """The address from --from or from sshd, or "" if it is not known."""
-    from_sshd = os.environ.get("SSH_CONNECTION", "").partition(" ")[0]
     try:
-        return str(parse_ip(from_sshd if given is None else given))
+        return str(parse_ip(_address_from_sshd() if given is None else given))
     except ValueError:
         if given is None:
             return ""

@@ -1,6 +1,8 @@
 """The replay subcommand."""
 
 import argparse
+import contextlib
+import json
 import os
 import sys
 from collections.abc import Iterable
@@ -10,10 +12,12 @@ from ..engine.savefile import StoredFileError
 from ..engine.saves import all_games, stored_at
 from ..games import catalog
 from ..menu.replay import Recording, asciicast, start_replay
-from ..settings import store
+from ..settings import descriptor_of, store
 from ..ui.scene import Scene, run
 from .command import note
 from .lines import open_terminal
+
+_LONGEST_HEADER = 1024
 
 
 def replay(args: argparse.Namespace) -> None:
@@ -38,8 +42,21 @@ def _export(lines: Iterable[str], path: Path) -> None:
     if path == Path("-") or _is_standard_output(path):
         for line in lines:
             print(line)
+    elif _holds_something_else(path):
+        raise StoredFileError(f"{path} is not an earlier recording; --cast replaces nothing else")
     else:
         store(path, "".join(f"{line}\n" for line in lines))
+
+
+def _holds_something_else(path: Path) -> bool:
+    """Whether it is a file with anything in it but one of our recordings."""
+    if descriptor_of(path) is not None or not os.path.isfile(path) or not path.stat().st_size:
+        return False
+    with path.open("rb") as file, contextlib.suppress(ValueError, RecursionError):
+        match json.loads(file.readline(_LONGEST_HEADER)):
+            case {"version": 2, "title": title}:
+                return title not in [game.title for game in catalog.games()]
+    return True
 
 
 def _is_standard_output(path: Path) -> bool:

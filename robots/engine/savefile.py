@@ -18,6 +18,7 @@ from typing import NamedTuple, Self
 
 from ..crt.errors import CrtError
 from ..crt.links.host import system
+from ..crt.private import create_private_folder
 from ..crt.textfile import read_bytes
 from ..settings import data_folder
 from .rules import Setup
@@ -297,7 +298,7 @@ class SaveWriter:
         cls, path: Path, content: bytes, encoding: str = "utf-8", *, sync: bool = True
     ) -> Self:
         """Create a save. It is written and locked under a temporary name, and then renamed."""
-        path.parent.mkdir(parents=True, exist_ok=True)
+        create_private_folder(path.parent)  # A visitor's folder is named by a secret code.
         temporary = path.with_name(f".{path.name}.tmp")
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(temporary.unlink, missing_ok=True)

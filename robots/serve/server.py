@@ -4,6 +4,7 @@ import socket
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from ..crt.private import make_private
 from ..games import catalog
 from ..settings import SavedLine, Settings
 from .callers import Callers, Listener
@@ -13,7 +14,7 @@ from .limits import Limits
 from .lines import LineSupervisor
 from .lobby.menus import create_lobby
 from .station import Station
-from .storage import hide_codes
+from .storage import hide_codes, tables_folder, visitors_folder
 from .watched_file import WatchedFile
 
 _DEFAULT_OPTIONS = HostOptions()
@@ -34,6 +35,11 @@ class Server:
         host_options: HostOptions = _DEFAULT_OPTIONS,
     ) -> None:
         catalog.games()  # No visitor should wait for an import.
+        for folder in (visitors_folder(), tables_folder()):
+            try:
+                make_private(folder)
+            except OSError as error:
+                log("server", f"others may read the codes in {folder}: {error.strerror}")
         self.context = context = ServerContext(limits, log, host_options)
         self.loop = context.loop
         self.lobby = create_lobby(context)

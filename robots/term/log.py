@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from ..crt import CrtError
 from ..crt.errors import printable
+from ..crt.private import open_private
 from ..crt.textfile import cause
 from ..emulator.emulator import Emulator
 
@@ -28,7 +29,8 @@ class RecordingFile:
                 raise CrtError(f"{path} is a pipe, which could stop the program; name a file")
             if beside and beside._is_at(path):
                 raise CrtError(f"{path} is the {beside.noun}; name another file")
-            self._file = path.open("ab")
+            # A BBS may echo a password.
+            self._file = open(path, "ab", opener=open_private)  # noqa: SIM115
         except OSError as error:
             raise CrtError(f"cannot write the {self.noun} {path}: {cause(error)}") from None
         self.path = path

@@ -80,9 +80,10 @@ def test_the_dialogue_says_it_before_asking(answers):
 @pytest.mark.slow
 def test_delete_names_the_lines_that_use_it():
     dialogue("copy vt52", "mine", "", "save", "lab", "", "", "quit")
-    said = dialogue("delete lab", "delete mine", "n", "quit")
+    said = dialogue("delete lab", "delete mine", "quit")
     assert "FORGET removes a line" in said
-    assert said.index("in use on the line lab. A line without") < said.index("Delete mine")
+    assert "in use on the line lab. First PICK" in said and "Delete mine" not in said
+    assert settings.load().find_line("lab").terminal == settings.find_terminal("mine").name
     dialogue("edit rows = 12", "den", "save", "quit")
     assert "The bundled adm3a would take" in dialogue("delete adm3a", "n", "quit")
 

@@ -130,3 +130,20 @@ def test_broken_settings_are_named_and_left(home):
     result = run("cpm-robots-config", "use", "vt52")
     assert (result.returncode, path.read_text()) == (2, "format = 2\n")
     assert str(path) in result.stderr
+
+
+@pytest.mark.in_process
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cpm-robots --size=--",
+        "cpm-robots --name=--",
+        "cpm-robots scores --remove=--",
+        "cpm-robots edit -- micro --",
+        "cpm-robots-config export vt100 -o--",
+    ],
+)
+def test_two_dashes_are_no_value(command):
+    result = run(*command.split())
+    assert result.returncode == 2
+    assert "expected one argument" in result.stderr

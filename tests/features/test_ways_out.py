@@ -185,7 +185,12 @@ def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
         assert (result.returncode, path.read_bytes()) == (2, before)
         assert "would overwrite" in result.stderr
     cast = savefile.games_folder() / "game.cast"
-    cast.write_text('{"version": 2}\n')
+    for text in ("my notes\n", '{"version": 2, "title": "My talk"}\n', "[" * 2000, "\udcff"):
+        cast.write_text(text, errors="surrogateescape")
+        result = run("cpm-robots", "replay", GAME, "--cast", cast)
+        assert (result.returncode, cast.read_text(errors="surrogateescape")) == (2, text)
+        assert "not an earlier recording" in result.stderr
+    cast.write_text('{"version": 2, "title": "Cyleth"}\n')
     run("cpm-robots", "replay", GAME, "--cast", cast, check=True)
     assert "ROBOTS" in cast.read_text()
 

@@ -23,8 +23,11 @@ def serve(screens, socket_file):
 def call(screens, socket_file, monkeypatch):
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
 
-    def start(*words, size=(24, 80), **options):
+    def start(*words, size=(24, 80), ssh_from=None, **options):
         screen = screens(*size)
+        if ssh_from:
+            login = {"SSH_CONNECTION": f"{ssh_from} 5 192.0.2.1 22", "SSH_TTY": screen.port}
+            options["env"] = login | options.get("env", {})
         screen.modes = termios.tcgetattr(screen.slave)
         return screen.start_console("cpm-robots", "call", socket_file, *words, **options)
 
@@ -47,7 +50,7 @@ def test_it_passes_on_type_size_resizing_address_and_every_key(serve, call, sock
     host = serve()
     (home / "config/cpm-robots").mkdir(parents=True, exist_ok=True)
     (home / "config/cpm-robots/settings.toml").write_text("not = [read")
-    caller = at_menu(call(size=(30, 100), env={"SSH_CONNECTION": "192.0.2.7 5 192.0.2.1 22"}))
+    caller = at_menu(call(size=(30, 100), ssh_from="192.0.2.7"))
     host.wait("192.0.2.7 #1: called, as xterm-256color, 30x100")
     caller.type(b"\x1d!\x1a\x1c\x16\x0f")  # telnet's escape, and the terminal driver's keys
     caller.type("a")
@@ -100,7 +103,7 @@ def test_a_refused_call_shows_why(serve, call):
         assert termios.tcgetattr(caller.slave) == caller.modes
 
     serve("--callers", 2, "--per-address", 1)
-    at_menu(call("--from", "2001:db8::1", env={"SSH_CONNECTION": "192.0.2.7 5 192.0.2.1 22"}))
+    at_menu(call("--from", "2001:db8::1", ssh_from="192.0.2.7"))
     assert_refused(call("--from", "2001:db8::2"), "too many calls from that address")
     at_menu(call())
     assert_refused(call(), "every line is busy")
@@ -130,3 +133,9 @@ def test_an_address_cannot_be_typed(serve, call):
 def test_a_wrong_call_says_the_cure(socket_file, words, cause):
     result = run("cpm-robots", "call", socket_file, *words)
     assert result.returncode == 2 and cause in result.stderr
+
+
+def test_sshds_address_is_not_believed_on_another_terminal(serve, call, screens):
+    host = serve()
+    at_menu(call(ssh_from="192.0.2.7", env={"SSH_TTY": screens().port}))
+    assert "192.0.2.7" not in host.wait("called, as").text()

@@ -120,7 +120,8 @@ class Ttyd(contextlib.ExitStack):
         recipe = _for_this_test(TTYD_RECIPE, socket_file).replace("\\\n", "")
         changes = {"ttyd": need("ttyd"), "7681": "0"}
         words = [changes.get(word, word) for word in shlex.split(recipe)]
-        env = {**os.environ, "TERM": "dumb", "SSH_CONNECTION": "192.0.2.9 5 192.0.2.1 22"}
+        login = {"SSH_CONNECTION": "192.0.2.9 5 192.0.2.1 22", "SSH_TTY": "/dev/null"}
+        env = {**os.environ, "TERM": "dumb", **login}
         log = socket_file.with_name("ttyd.log")
         ready = _running(words, log, r"Listening on port: (\d+)\n", env=env)
         self.place = f"127.0.0.1:{self.enter_context(ready)[1]}"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from serial.urlhandler.protocol_spy import FormatHexdump, FormatRaw
 
 from ..errors import CrtError
+from ..private import open_private
 from .channel import Channel
 from .line import Line
 
@@ -27,6 +28,7 @@ class SpiedChannel(Channel):
                 encoding="latin-1",
                 newline="",
                 closefd="file" in options,
+                opener=open_private,
             )
         except OSError as error:
             channel.close()

@@ -1,7 +1,9 @@
 """The rules that only old saves use. No new game is offered them."""
 
+from collections.abc import Callable
 from functools import partial
 
+from ...engine.rules import Setup
 from .rules import ChaseRules
 from .variants import Variant
 
@@ -24,7 +26,7 @@ class ChaseRulesV1(ChaseRules):
     is_scaled = False
 
 
-EARLIER_CPM_RULES: dict[int, partial[ChaseRules]] = {
+EARLIER_CPM_RULES: dict[int, Callable[[Setup], ChaseRules]] = {
     1: partial(ChaseRulesV1, variant=_CPM),
     2: partial(ChaseRules, variant=_CPM),
 }

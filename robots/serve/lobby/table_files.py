@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...crt.errors import CrtError
+from ...crt.private import create_private_folder
 from ...crt.textfile import read_bytes
 from ...engine import savefile
 from ...engine.match import AnyMatch
@@ -58,7 +59,7 @@ def encode_table(shared_game: SharedGame) -> bytes:
 def write_table(path: Path, text: bytes) -> str:
     """Write a `.table` file. Returns an error message, or ""."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        create_private_folder(path.parent)  # The file holds the players' codes.
         write_atomically(path, text)
     except OSError as error:
         return f"cannot write {path}: {error.strerror}"
