@@ -1,8 +1,10 @@
 """The stored profiles of cpm-robots-term: reading, saving, listing and removing them.
 
 They have a file of their own, so that earlier releases can still read the settings.
+It is private, since a mapped key can hold a password.
 """
 
+import contextlib
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,8 +13,9 @@ from . import settings
 from .crt.describe.description import NAME
 from .crt.errors import CrtError, prefixed_errors
 from .crt.links.host import system
+from .crt.private import open_private
 from .crt.textfile import is_loop
-from .crt.tomlfile import as_ascii, as_table, entries, format_of, read_toml, reread_toml
+from .crt.tomlfile import as_table, entries, format_of, read_toml, reread_toml
 
 FORMAT = 1
 _HEADING = "# Written by cpm-robots-term."
@@ -42,7 +45,10 @@ def load() -> dict[str, Profile]:
     path = profiles_file()
     if not os.path.exists(path) and not is_loop(path):
         return {}
-    data = read_toml(path, _HEADING)
+    if os.path.isfile(path):
+        with contextlib.suppress(OSError):  # Earlier releases let other users read it.
+            os.close(open_private(str(path), os.O_RDONLY))
+    data = read_toml(path)
     with prefixed_errors(f"{path}: "):
         return _from_data(data)
 
@@ -73,10 +79,10 @@ def _checked_name(name: str) -> str:
 
 
 def _write(profiles: dict[str, Profile]) -> None:
-    import tomli_w
+    from .crt import tomlwriter
 
     tables = {name: profile._asdict() for name, profile in profiles.items()}
-    text = as_ascii(f"{_HEADING}\n" + tomli_w.dumps({"format": FORMAT, "profile": tables}))
+    text = tomlwriter.dumps(_HEADING, {"format": FORMAT, "profile": tables})
     try:
         _from_data(reread_toml(text))
     except CrtError:
@@ -84,7 +90,7 @@ def _write(profiles: dict[str, Profile]) -> None:
             "nothing was saved, since it would not read back; "
             "the options and the folder must be UTF-8, and all profiles must fit in 256 KB"
         ) from None
-    settings.store(profiles_file(), text)
+    settings.store(profiles_file(), tomlwriter.with_comments(text, profiles_file()), private=True)
 
 
 def find(name: str) -> Profile:

@@ -18,8 +18,9 @@ from .crt.describe.library import describe_console, find
 from .crt.errors import CrtError
 from .crt.links.host import system
 from .crt.links.line import Line
+from .crt.private import open_private
 from .crt.textfile import cause, is_loop
-from .crt.tomlfile import as_ascii, as_int, as_table, entries, format_of, read_toml, reread_toml
+from .crt.tomlfile import as_int, as_table, entries, format_of, read_toml, reread_toml
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -206,7 +207,7 @@ def _write_through(descriptor: int, data: bytes) -> None:
             select.select([], [descriptor], [])
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
     """Replace a file's contents in one step. A failure raises OSError and leaves it as it was.
 
     A descriptor, a device or a named pipe is written to, and never replaced.
@@ -225,8 +226,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name[:48]}.{os.getpid()}.tmp")
     try:
-        with temporary.open("wb") as file:
-            if mode is not None:
+        with open(temporary, "wb", opener=open_private if private else None) as file:
+            if mode is not None and not private:
                 system.set_permissions(file.fileno(), stat.S_IMODE(mode))
             file.write(data)
             file.flush()
@@ -237,10 +238,11 @@ def write_atomically(path: Path, data: bytes) -> None:
             temporary.unlink()
 
 
-def store(path: Path, content: str | bytes) -> None:
+def store(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Write a file for the user. Raises CrtError, or BrokenPipeError if its reader has left."""
+    data = content.encode() if isinstance(content, str) else content
     try:
-        write_atomically(path, content.encode() if isinstance(content, str) else content)
+        write_atomically(path, data, private=private)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -252,7 +254,7 @@ def load() -> Settings:
     path = settings_file()
     if not os.path.exists(path) and not is_loop(path):
         return Settings({})
-    data = read_toml(path, _HEADING)
+    data = read_toml(path)
     try:
         return _from_data(data)
     except CrtError as error:
@@ -298,14 +300,13 @@ def _with_default_flow(saved: SavedLine) -> SavedLine:
 
 def save(settings: Settings) -> None:
     """Replace the settings. Hold `edit_lock` from the `load` on which they are based."""
-    import tomli_w
+    from .crt import tomlwriter
 
-    tables = [tomli_w.dumps({"format": FORMAT, "console": settings.consoles})]
+    data: dict[str, Any] = {"format": FORMAT, "console": settings.consoles}
     for saved in settings.lines:
         name = {"name": saved.name} if saved.name else {}
-        fields = {**name, **vars(saved.line), "terminal": saved.terminal}
-        tables.append("[[line]]\n" + tomli_w.dumps(fields))
-    text = as_ascii("\n".join([_HEADING, *tables]))
+        data.setdefault("line", []).append({**name, **vars(saved.line), "terminal": saved.terminal})
+    text = tomlwriter.dumps(_HEADING, data)
     try:
         reads_back = _from_data(reread_toml(text)) == settings
     except CrtError:
@@ -315,7 +316,7 @@ def save(settings: Settings) -> None:
             "nothing was saved, since it would not read back; "
             "give $TERM and the port in UTF-8, and the port without spaces around it"
         )
-    store(settings_file(), text)
+    store(settings_file(), tomlwriter.with_comments(text, settings_file(), identity="port"))
 
 
 def find_terminal(name: str) -> Description:

@@ -22,17 +22,13 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 
-def read_toml(path: Path, heading: str) -> dict[str, Any]:
-    """A file's top-level table. `heading` is how the file starts if this program wrote it."""
-    return _parse(read_text(path, MAX_TOML_BYTES, heading=heading), str(path))
+def read_toml(path: Path) -> dict[str, Any]:
+    """A file's top-level table."""
+    return _parse(read_text(path, MAX_TOML_BYTES), str(path))
 
 
-def as_ascii(text: str) -> str:
-    """TOML with all but ASCII escaped.
-
-    Reading it then need not guess an encoding, and cannot drop an invisible character from a name.
-    """
-    return "".join(char if char.isascii() else f"\\U{ord(char):08x}" for char in text)
+def comments_in(text: str) -> list[str]:
+    return [each.rstrip() for each in _STRING_OR_COMMENT.findall(text) if each.startswith("#")]
 
 
 def reread_toml(text: str) -> dict[str, Any]:
@@ -95,7 +91,7 @@ def as_table(name: str, value: Any) -> dict[str, Any]:
     return value
 
 
-def _normalise_key(written: str) -> str:
+def normalise_key(written: str) -> str:
     return re.sub(r"[-\s]", "_", written.strip().lower()).replace("color", "colour")
 
 
@@ -108,7 +104,7 @@ def as_int(key: str, value: Any) -> int:
 
 def format_of(data: dict[str, Any], newest: int) -> int:
     """The file's format version. Check it first, since a newer file may have unknown keys."""
-    stated = [value for key, value in data.items() if _normalise_key(key) == "format"]
+    stated = [value for key, value in data.items() if normalise_key(key) == "format"]
     if not stated:
         raise CrtError(f"format is missing: the file starts with format = {newest}")
     version = as_int("format", stated[0])
@@ -127,7 +123,7 @@ def entries(
     prefix = f"{name}." if name else ""
     found: dict[str, Any] = {}
     for written, value in as_table(name, table).items():
-        key = _normalise_key(written)
+        key = normalise_key(written)
         if key not in known:
             advice = advise(key, known) or f" The keys are {', '.join(known)}."
             raise CrtError(f"unknown key {prefix}{printable(written[:40])}.{advice}")

@@ -46,7 +46,7 @@ class EscapeMenu:
             "e": self._toggle_echo,
             "p": lambda: show_line_page(session, self._prompts),
             "k": self._send_break,
-            "t": self._send_text,
+            "t": lambda: type_file(session, keyboard, self._prompts, delays),
             "u": self._transfers.send,
             "d": self._transfers.receive,
             "f": self._transfers.choose_protocol,
@@ -143,10 +143,6 @@ class EscapeMenu:
         if link and link.send_break():
             return "Break sent."
         return "A break needs a port, rfc2217:// or telnet://."
-
-    def _send_text(self) -> str:
-        path = self._prompts.ask_path("Type the file")
-        return type_file(self._session, self._keyboard, path, self._delays)
 
 
 def _browse_scrollback(session: TerminalSession) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..crt import CrtError
+from ..crt.input.keys import Press
 from ..crt.textfile import cause
 from ..ui.line_editor import LineEditor
 from .file_names import Completion, complete, path_of
@@ -31,11 +32,9 @@ class Prompts:
         keys = f"Return accepts; {'Tab completes; ' if completer else ''}Esc goes back."
         while True:
             self._session.show_panel([matches or keys, f"{question} {editor.text}"])
-            press, matches = self._session.next_key(), ""
+            press, matches = self._next_key(), ""
             if press.key == "enter":
                 return editor.text.strip()
-            if press.data in (b"\x1b", b"\x03", self._escape):
-                raise PromptCancelledError
             if press.key == "tab" and completer:
                 text, matches = completer(editor.text)
                 editor.replace(text)
@@ -49,6 +48,20 @@ class Prompts:
         if not name:
             raise PromptCancelledError
         return path_of(name, capitals=capitals)
+
+    def choose(self, question: str, choices: list[str]) -> int:
+        """The index of the choice whose number is pressed."""
+        rows = {str(number): choice for number, choice in enumerate(choices, 1)}
+        self._session.show_panel([*map(" ".join, rows.items()), f"{question} (1-{len(rows)}) "])
+        while (key := letter_of(self._next_key())) not in rows:
+            pass
+        return int(key) - 1
+
+    def _next_key(self) -> Press:
+        press = self._session.next_key()
+        if press.data in (b"\x1b", b"\x03", self._escape):
+            raise PromptCancelledError
+        return press
 
     def may_replace(self, path: Path) -> bool:
         return self.confirm(f"{path} exists. Replace it?")

@@ -53,7 +53,7 @@ def test_format_1_still_opens():
         VT100.replace("\n", "\r"),
         VT100.encode("utf-8-sig"),
         VT100.encode("utf-16"),
-        VT100.encode("utf-16-be"),
+        f"\ufeff{VT100}".encode("utf-16-be"),
         ("# caf\xe9\n" + VT100).encode("latin-1"),
         VT100 + "\x1a" * 100,
         VT100 + "\x1aleft over\0\0",

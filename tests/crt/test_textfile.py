@@ -24,28 +24,48 @@ TEXTS = {
 
 @pytest.fixture
 def read(tmp_path):
-    def read(data, **options):
+    def read(data):
         (tmp_path / "file").write_bytes(data)
-        return read_text(tmp_path / "file", 1 << 20, **options)
+        return read_text(tmp_path / "file", 1 << 20)
 
     return read
 
 
 @pytest.mark.parametrize("name", TEXTS)
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_each_encoding_is_read(read, name, encoding):
-    for ending in ("", " ", "\x1a\x1a"):  # Only an even number of bytes can pass for UTF-16.
+    for ending in ("", " ", "\x1a\x1a"):
         assert read((TEXTS[name] + ending).encode(encoding)) == TEXTS[name] + ending.strip("\x1a")
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize(
     "text", ["Привет, это описание терминала.\n", "これは端末の設定です\uff1a\n", "Терминал\n"]
 )
 def test_utf16_need_not_be_latin(read, text, encoding):
+    assert read(f"\ufeff{text}".encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("text", ["Entry €5", "© 2027", "25°C", "é\n"])
+def test_a_short_text_is_read(read, text, encoding):
     assert read(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_unmarked_utf16_and_utf32_are_refused(read, encoding):
+    with pytest.raises(CrtError, match="save it as plain text, in UTF-8"):
+        read(BOARD.encode(encoding))
+
+
+def test_utf16_that_is_cut_short_is_refused(read):
+    with pytest.raises(CrtError, match="damaged UTF-16"):
+        read(BOARD.encode("utf-16")[:-1])
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n", "\r\r\n"])
+def test_every_line_end_is_kept(read, end):
+    assert read(f"a{end}{end}b{end}{end}".encode()) == "a\n\nb\n\n"
 
 
 @pytest.mark.parametrize("padding", [b"\x1a" + b"\xe5" * 101, b"\x1a" * 102, b"\0" * 102])
@@ -59,11 +79,6 @@ def test_a_comment_in_a_dos_code_page_does_not_spoil_the_rest(read):
         assert read((comment + BOARD).encode("cp437")).partition("\n")[2] == BOARD
 
 
-def test_our_own_file_may_be_saved_again_in_another_encoding(read):
-    text = "# Ours.\nname = 'Zoë'\n"
-    assert read(text.encode("cp1252"), heading="# Ours.") == text
-
-
 @pytest.mark.slow
 def test_our_own_files_are_read_without_the_slow_import():
     line = settings.SavedLine(Line("/dev/ttyZoë"), "vt100")
@@ -73,7 +88,7 @@ def test_our_own_files_are_read_without_the_slow_import():
         from robots import settings
         from robots.crt.describe.library import files, find
         print(len(settings.load().lines), len([find(str(path)) for path in files()]) > 50)
-        print("charset_normalizer" in sys.modules)
+        print("ftfy" in sys.modules or "tomlkit" in sys.modules)
     """
     assert run(sys.executable, "-c", program).stdout == "1 True\nFalse\n"
 

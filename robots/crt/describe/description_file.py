@@ -1,5 +1,6 @@
 """Reading and writing a description as a commented TOML file."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -70,7 +71,7 @@ def bundled_folder() -> Path:
 
 def load(path: str | Path) -> Description:
     """The description in a file. A fault in it raises CrtError, naming the line or key."""
-    data = read_toml(Path(path), _HEADING)
+    data = read_toml(Path(path))
     with prefixed_errors(f"{path}: "):
         version = format_of(data, FORMAT)
         found = _from_data(data)
@@ -174,6 +175,20 @@ def dumps(description: Description) -> str:
         if _from_data(reread_toml(text)) != description:
             raise CrtError("it would not read back the same")
     return text
+
+
+def dumps_over(path: Path, description: Description) -> str:
+    """As `dumps`, with the user's comments if the file at `path` describes the same terminal."""
+    from ..tomlwriter import with_comments
+
+    text = dumps(description)
+    try:
+        old = load(path) if os.path.isfile(path) else None
+    except CrtError:
+        old = None
+    if old is None or old.name != description.name:
+        return text
+    return with_comments(text, path, ours=_text(old))
 
 
 def _text(description: Description) -> str:

@@ -2,15 +2,15 @@
 
 import re
 from collections import deque
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from ...crt.input.keys import Paste, Press
 from ...crt.links.host import system
 from ...crt.textfile import read_text
 from ..keyboard import Keyboard
+from ..prompts import Prompts
 from ..session import TerminalSession
 from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress
 
@@ -19,6 +19,9 @@ _SHORTEST_UNMARKED_PASTE = 32  # keys that come together; nobody types so many a
 _UNMARKED_PAUSE_SECONDS = 0.05  # such a paste ends at a pause this long
 _OTHER_LINE_ENDS = re.compile(r"[\x0b\x85\u2028\u2029]")  # as word processors write them
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[mK]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# "File Format for WordStar Release 7.0" says to mask bit 7 and to discard the control codes.
+_SEVEN_BITS = bytes(range(128)) * 2
+_SAMPLE_BYTES = 36
 
 
 class TypingDelays(NamedTuple):
@@ -30,13 +33,14 @@ class TypingDelays(NamedTuple):
 
 
 def type_file(
-    session: TerminalSession, keyboard: Keyboard, path: Path, delays: TypingDelays
+    session: TerminalSession, keyboard: Keyboard, prompts: Prompts, delays: TypingDelays
 ) -> str:
-    """Type a text file, and return a line that says how it went.
+    """Ask for a text file and type it. Return a line that says how it went.
 
     Each line ends with Return. Colours, and control codes other than tabs, are left out.
     """
-    text = read_text(path, MAX_FILE_BYTES, allow_pipe=False)
+    path = prompts.ask_path("Type the file")
+    text = read_text(path, MAX_FILE_BYTES, allow_pipe=False, decode=partial(_decode, prompts))
     text, left_out = _CONTROLS.subn("", _OTHER_LINE_ENDS.sub("\n", text))
     try:
         replaced = _type_text(session, keyboard, text, delays, TransferProgress(session))
@@ -46,6 +50,27 @@ def type_file(
     if left_out:
         notice += f". Control codes left out: {left_out}"
     return f"{notice}. Check that it all arrived."
+
+
+def _decode(prompts: Prompts, data: bytes) -> str:
+    """A file's text. Only the user can tell what bit 7 means in one that is not Unicode."""
+    from ftfy import guess_bytes
+
+    text, encoding = guess_bytes(data)
+    if encoding.startswith("utf") or "\0" in text:  # `read_text` refuses a binary file.
+        return text
+    readings = {
+        "Mac" if encoding == "macroman" else "Windows": text,
+        "DOS (437)": data.decode("cp437"),
+        "WordStar": data.translate(_SEVEN_BITS).decode(),
+    }
+    first = next(at for at, byte in enumerate(data) if byte > 127)
+    start = max(0, first - _SAMPLE_BYTES // 3)
+    choices = [
+        f"{name:10} {' '.join(_CONTROLS.sub('', each[start : start + _SAMPLE_BYTES]).split())}"
+        for name, each in readings.items()
+    ]
+    return list(readings.values())[prompts.choose("It is not UTF-8. Which reads rightly?", choices)]
 
 
 def begins_paste(press: Press, waiting: deque[Press]) -> bool:
