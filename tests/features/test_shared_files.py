@@ -29,9 +29,9 @@ def at_once(monkeypatch):
     """Calls a function for each item in a thread, with writes so slow that the calls overlap."""
     write = settings.write_atomically
 
-    def slow_write(path, data):
+    def slow_write(path, data, **options):
         time.sleep(0.01)
-        write(path, data)
+        write(path, data, **options)
 
     def call(function, items):
         with ThreadPoolExecutor(len(items)) as pool:
@@ -63,11 +63,13 @@ def test_six_processes_keep_six_lines():
 def test_no_change_to_the_settings_is_lost(at_once):
     at_once(lambda port: choices.use(replace(MINE, name=f"t{port[-1]}"), Line(port)), PORTS)
     at_once(lambda port: choices.name_line(port, f"desk{port[-1]}"), PORTS)
-    at_once(choices.delete, list(settings.terminals_folder().iterdir()))
     kept = sorted((saved.name, saved.terminal) for saved in settings.load().lines)
-    assert kept == [(f"desk{number}", "") for number in range(6)]
+    assert kept == [(f"desk{number}", f"t{number}") for number in range(6)]
     at_once(choices.forget, PORTS)
     assert settings.load().lines == ()
+    settings.save(settings.Settings(dict(kept)))
+    at_once(choices.delete, list(settings.terminals_folder().iterdir()))
+    assert settings.load().consoles == {}
 
 
 def test_a_change_to_a_line_while_its_port_is_checked_is_kept(monkeypatch):
