@@ -8,11 +8,12 @@ import pytest
 from robots import profiles, settings
 from robots.crt import Line, find
 from robots.crt.links.host import system
-from robots.engine import scores
+from robots.engine import savefile, scores
 from robots.games import catalog
 from robots.games.tabletop import document
 from robots.menu import choices as options
 from robots.serve.pid_file import server_lock
+from robots_config.cli import main
 from robots_config.stored import choices, user_library
 
 PORT = "/dev/ttyNONE"
@@ -58,6 +59,7 @@ EDITS = {
     "save a profile": (profiles, "load", lambda: profiles.save("new", PROFILE)),
     "forget a profile": (profiles, "load", lambda: profiles.forget("old")),
     "use a line": (settings, "load", lambda: choices.use(find("vt52"), Line(PORT))),
+    "change a line": (choices, "use", lambda: main(["use", "vt100", "--force", "--baud=300"])),
     "name a line": (settings, "load", lambda: choices.name_line(PORT, "den")),
     "forget a line": (settings, "load", lambda: choices.forget(PORT)),
     "delete a description": (
@@ -120,3 +122,9 @@ def test_no_second_server_can_read_the_pid_before_it_is_written(watch):
     with server_lock():
         assert held == {"try_lock": True} and is_held(settings.server_pid_file())
     assert not is_held(settings.server_pid_file())
+
+
+def test_asking_whether_a_save_is_in_use_leaves_it_free(tmp_path):
+    with (tmp_path / "game").open("w") as file:
+        assert not savefile._is_locked(file.fileno())
+        assert not is_held(tmp_path / "game")
