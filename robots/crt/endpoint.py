@@ -209,8 +209,8 @@ class RawEndpoint:
         return self._driver.decoder.deadline()
 
     def _escape_deadline(self) -> float | None:
-        in_sequence = self.input_deadline() is not None and not self._driver.decoder.in_paste
-        if self._policy.escape_seconds is None or not in_sequence:
+        in_key = self.input_deadline() is not None and not self._driver.decoder.in_paste_or_answer
+        if self._policy.escape_seconds is None or not in_key:
             return None
         return self._heard_at + self._policy.escape_seconds
 

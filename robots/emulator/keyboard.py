@@ -29,6 +29,7 @@ _FOCUS_REPORTS = (b"\x1b[I", b"\x1b[O")
 # The real keypad is always in application mode. These are its codes for * + , - . / and =.
 _KEYPAD_SIGNS = {b"\x1bO%c" % (sign + 64): bytes([sign]) for sign in b"*+,-./"} | {b"\x1bOX": b"="}
 _BEGIN = (b"\x1b[E", b"\x1bOE")  # the keypad's 5 without Num Lock
+_PASTE_END = re.compile(rb"(\x1b\[|\x9b)201~")
 
 
 class KeyEncoder:
@@ -46,6 +47,7 @@ class KeyEncoder:
         self._mouse = MouseEncoder(modes, size)
         self.return_text = ""  # what Return sends, if the user has chosen
         self._pasted_last = ""  # the last character of a paste's previous piece
+        self._text_tail = b""  # the last bytes of text, which may begin a paste's end marker
         self._keys = {
             name: DELAY.sub(b"", entry.strings[cap]).replace(b"\x80", b"\0")
             for name, cap in KEYS.items()
@@ -106,7 +108,16 @@ class KeyEncoder:
         if self._encoding != "utf-8":  # A letter and its accent may come apart, as from macOS.
             text = unicodedata.normalize("NFC", text)
         data = b"".join(map(self._encode_character, text))
+        if self._modes.bracketed_paste:
+            data = self._without_paste_end(data)
         return data if self._traits.lower_case else data.upper()
+
+    def _without_paste_end(self, data: bytes) -> bytes:
+        """Spoil any end marker in text, or the program would take the rest of a paste for keys."""
+        tail = self._text_tail
+        text = _PASTE_END.sub(rb"\g<1>201?", tail + data)
+        self._text_tail = text[-len(PASTE_END) :]
+        return text[len(tail) :]
 
     def _encode_character(self, char: str) -> bytes:
         try:

@@ -9,7 +9,7 @@ from ..crt import CrtError, Description
 from ..crt.describe.capabilities import KEYS
 from ..crt.draw.frame import Position
 from ..crt.input.keys import Paste, Press
-from ..crt.input.sequences import function_key, press_of
+from ..crt.input.sequences import ANSWER, function_key, press_of
 from ..emulator.emulator import Emulator
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
@@ -18,7 +18,7 @@ _WORDSTAR = {
     "page_up": b"\x12", "page_down": b"\x03", "home": b"\x11S", "end": b"\x11D",
     "delete": b"\x07", "insert": b"\x16",
 }  # fmt: skip
-_ARROWS = ("up", "down", "left", "right", "home")
+_CURSOR_KEYS = ("up", "down", "left", "right", "home", "end", "page_up", "page_down")
 _KEY_NAMES = {*KEYS, "backspace"} - {"ignore"}
 _KEY_CHOICES = (
     "up, down, left, right, home, end, page_up, page_down, insert, delete, backspace, tab, "
@@ -65,7 +65,10 @@ def parse_key_mapping(option: str) -> KeyMapping:
 
 
 def separated(press: Press, real: Description) -> list[Press]:
-    """Split what the decoder took for one key, if it is Esc (or Alt) and further keys."""
+    """Split what the decoder took for one key, if it is Esc (or Alt) and further keys.
+
+    A late answer to one of our queries is no key at all.
+    """
     key, data = press
     if isinstance(key, Paste):
         return [press]
@@ -75,6 +78,8 @@ def separated(press: Press, real: Description) -> list[Press]:
         return [press]
     if data[1] == 0x1B:
         return [press_of("\x1b"), *separated(Press(key, data[1:]), real)]
+    if real.ansi and ANSWER.match(data.decode("latin-1")):
+        return []
     if _ANSI_KEY.fullmatch(data) or (key and not real.ansi):
         return [press]
     return [press_of(char) for char in data.decode(errors="surrogateescape")]
@@ -107,13 +112,20 @@ class Keyboard:
             return self._mapped[data]
         if key in self._mapped and data != b"\n":  # The decoder calls ^J "enter" too.
             return self._mapped[key]
-        # An ADM-3A's arrows are ^H, ^J, ^K and ^L. Without --arrows the program gets those bytes.
-        is_control_arrow = len(data) == 1 and key in _ARROWS and self._arrows is not None
+        is_control_arrow = self._is_control_arrow(press)
         if self._backspace and data in _BACKSPACES.values() and not is_control_arrow:
             return self._backspace
         if self._arrows == "wordstar" and key in _WORDSTAR and (is_control_arrow or len(data) > 1):
             return _WORDSTAR[key]
-        return self._encoder.encode(Press(key, b"") if is_control_arrow else press, corner)
+        if is_control_arrow:
+            return self._encoder.encode(Press(key, b"")) or data
+        return self._encoder.encode(press, corner)
+
+    def _is_control_arrow(self, press: Press) -> bool:
+        """Whether it is an arrow that sends a control code, as an ADM-3A's ^J, ^K and ^L are."""
+        if press == ("left", b"\b"):  # It is also the key that erases.
+            return self._arrows is not None
+        return press.key in _CURSOR_KEYS and len(press.data) == 1 and press.data < b" "
 
     def paste_marker(self, *, is_first: bool = False, is_last: bool = False) -> bytes:
         """What begins or ends a paste, if the program has asked for markers."""

@@ -78,8 +78,6 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
             capture.start(args.capture, beside=log)
         after_display_closes = cleanup.enter_context(contextlib.ExitStack())
         display = cleanup.enter_context(contextlib.closing(_open_display(args)))
-        if _has_port(args) and not args.arrows:
-            _warn_of_down_arrow(display.description, emulated)
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
         keyboard = Keyboard(emulator, args.backspace, args.arrows)
@@ -117,15 +115,6 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
         if display.on_alternate_screen and not _has_port(args):
             after_display_closes.callback(_print_screen, emulator.frame)
         return peer.exit_status()
-
-
-def _warn_of_down_arrow(real: Description, emulated: Description) -> None:
-    """Warn on the console if the program would take the real terminal's Down for Return."""
-    if b"\n" in real.keys.get("down", ()) and b"\n" not in emulated.keys.get("down", ()):
-        note(
-            "This terminal's Down arrow sends Ctrl-J, which programs take for Return.\n"
-            "Add --arrows always to make its arrows move the selection."
-        )
 
 
 def _typing_delays(args: argparse.Namespace, emulated: Description, peer: Peer) -> TypingDelays:

@@ -30,7 +30,7 @@ examples:
   {_NAME} --emulate syncterm --connect telnet://bbs.example.org
   {_NAME} --save-profile rc2014 --connect /dev/ttyUSB0 --baud 115200
   {_NAME} --profile rc2014
-  {_NAME} --port /dev/ttyUSB0 --terminal adm3a --arrows always -- mc"""
+  {_NAME} --port /dev/ttyUSB0 --terminal adm3a -- mc"""
 _milliseconds = number_between(0, 10_000)
 
 
@@ -92,8 +92,8 @@ def _parser() -> CommandParser:
         "--arrows",
         type=str.lower,
         choices=("wordstar", "always"),
-        help="wordstar: the arrows send ^E ^X ^S ^D. always: needed on a real terminal whose "
-        "arrows send control codes, such as an ADM-3A",
+        help="wordstar: the arrows send ^E ^X ^S ^D. always: a Left arrow that sends ^H, as on "
+        "an ADM-3A, moves instead of erasing",
     )
     add(
         "--key",

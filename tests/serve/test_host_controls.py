@@ -119,7 +119,6 @@ def test_a_code_is_hidden_even_if_the_message_is_cut_within_it():
     assert hide_codes_in_paths(r"C:\\visitors\\BCDF") == r"C:\\visitors\\CODE"
 
 
-@pytest.mark.exhaustive
 def test_a_forgotten_line_is_restored_and_a_saved_one_taken_up(harness):
     old, steady = harness.line(), harness.line()
     modes = termios.tcgetattr(old.slave)

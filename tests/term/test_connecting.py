@@ -185,25 +185,6 @@ def test_with_connect_the_port_has_its_saved_settings(screens, port):
     assert read_until(peer, b"o") == b"hello"
 
 
-@pytest.mark.exhaustive_except("adm3a-True")
-@pytest.mark.parametrize(
-    ("options", "warned"),
-    [
-        ("adm3a", True),
-        ("adm3a --emulate vt100", True),
-        ("adm3a --arrows always", False),
-        ("adm3a --emulate kaypro", False),
-        ("vt52", False),
-    ],
-)
-def test_a_down_arrow_that_would_answer_a_dialog_is_warned_of(screens, options, warned):
-    screen = screens()
-    line = "--port", screen.port, "--terminal", *options.split()
-    screen.start_beside("cpm-robots-term", *line, "--", "true")
-    assert screen.exit_status() == 0
-    assert ("Add --arrows always" in screen.process.stderr.read()) == warned
-
-
 def test_the_program_outlives_a_modems_call(screens, term):
     screen = screens().as_vt100()
     line = "--port", screen.port, "--terminal", "vt100", "--reconnect"

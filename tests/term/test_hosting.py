@@ -88,7 +88,8 @@ def test_a_long_paste_is_whole_and_marked_if_the_program_asks(term):
         ("", "vt100", "\x13\x11", b"\x13\x11"),
         ("--baud 9600", "vt100", "\x13a\x11b", b"ab"),
         ("", "vt52", "\x1bA", b"\x1b[A"),
-        ("", "adm3a", "\x0b\x0c\b\n", b"\x0b\x0c\b\n"),
+        ("", "adm3a", "\x0b\x0c\b\n", b"\x1b[A\x1b[C\b\x1b[B"),
+        ("--key ^K=^K", "adm3a", "\x0b\x0c", b"\x0b\x1b[C"),
         ("--arrows always", "adm3a", "\x0b\x0c", b"\x1b[A\x1b[C"),
     ],
 )

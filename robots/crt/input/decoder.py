@@ -11,7 +11,7 @@ from ..links.line import Line
 from .keys import PASTE_START, Event, Press
 from .modem import ModemStage
 from .paste import PasteStage
-from .sequences import SequenceStage, as_received, uses_xon_xoff
+from .sequences import ANSWER, SequenceStage, as_received, uses_xon_xoff
 from .stage import ESCAPE_SECONDS, XON_XOFF, Stage
 from .telnet import TelnetStage
 from .top_bit import TopBitMeaning, TopBitStage
@@ -114,8 +114,9 @@ class Decoder:
             self._events.append(press)
 
     @property
-    def in_paste(self) -> bool:
-        return bool(self._paste.pending)
+    def in_paste_or_answer(self) -> bool:
+        """Whether what is unfinished is known not to be typed, and so is worth a longer wait."""
+        return bool(self._paste.pending or ANSWER.match(self._sequences.pending))
 
     def deadline(self) -> float | None:
         """When to call `feed` again, even with nothing, to end what is unfinished."""

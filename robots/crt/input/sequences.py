@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ..describe.capabilities import FUNCTION_KEYS, SEVEN_BITS, STRING, UNFINISHED
 from ..describe.description import Description
+from .extended_keys import usual_code
 from .keys import Click, Key, Press
 from .stage import CTRL_C_AND_R, ESC, ESCAPE_SECONDS, SEQUENCE_SECONDS, XON_XOFF, Stage
 
@@ -38,6 +39,12 @@ _FUNCTIONS = {
 }  # fmt: skip
 # What terminals really send after ESC, and so may be a sequence even when it comes late.
 _OPENERS = {False: "[O?/", True: "[OP]/("}
+# The start of an answer about a colour, or about the terminal's identity. No key begins so.
+ANSWER = re.compile(r"\x1b+(?:\]\d|\[\?)")
+# In a window, the other starts of control strings are keys with Alt.
+_UNFINISHED_IN_A_WINDOW = re.compile(
+    rf"{UNFINISHED[False].pattern}|\x1b+\](?:\d[ -~]*\x1b?)?", re.DOTALL
+)
 
 
 def as_received(sequence: bytes, ansi: bool) -> str:
@@ -78,7 +85,8 @@ class SequenceStage(Stage):
         self._described = described
         self._sorted = sorted(described)
         self._first_characters = {sequence[0] for sequence in described}
-        self._unfinished = UNFINISHED[ansi and not verbatim].fullmatch
+        unfinished = _UNFINISHED_IN_A_WINDOW if ansi and verbatim else UNFINISHED[ansi]
+        self._unfinished = unfinished.fullmatch
         self._openers = _OPENERS[ansi]
         self._burst = burst
         self._out_of_band = out_of_band
@@ -145,7 +153,10 @@ class SequenceStage(Stage):
             self._add(char, late)
         else:
             self.pending, self._perhaps_typed = "", False
-            self._report(Press(_standard(sequence), _bytes_of(sequence)))
+            if len(code := usual_code(sequence)) == 1:
+                self._report(press_of(code))
+            elif code:
+                self._report(Press(_standard(code), _bytes_of(code)))
 
     def _is_cut_short_by(self, char: str, after_lone_key: bool) -> bool:
         # Ctrl-C and Ctrl-R get through whatever noise came before them.

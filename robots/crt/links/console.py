@@ -1,6 +1,9 @@
 """The console back end: the terminal that started the program."""
 
+import contextlib
+import os
 import sys
+from collections.abc import Iterator
 
 from ..errors import CrtError
 from ..limits import MAX_SIDE
@@ -8,11 +11,27 @@ from .channel_link import ChannelLink
 from .host import system
 from .line import Line
 
+_TERMS_WITH_KEY_MODES = ("xterm-kitty", "xterm-ghostty", "foot", "alacritty", "wezterm")
+
 
 def require_terminal(cure: str = "run this in one (ssh needs -t), or use --port") -> None:
     for name, descriptor in (("input", 0), ("output", 1)):
         if not system.is_terminal(descriptor):
             raise CrtError(f"standard {name} is not a terminal; {cure}")
+
+
+@contextlib.contextmanager
+def usual_keys() -> Iterator[None]:
+    """Suspend the kitty keyboard protocol and reset modifyOtherKeys, for the system's line editing.
+
+    That cannot read Ctrl-C in either. Other terminals may misread the codes, and are sent none.
+    """
+    has_modes = os.environ.get("TERM") in _TERMS_WITH_KEY_MODES or "XTERM_VERSION" in os.environ
+    with contextlib.ExitStack() as restore:
+        if has_modes and sys.stdout.isatty():
+            restore.callback(print, end="\x1b[<u", flush=True)
+            print(end="\x1b[>0u\x1b[>4m", flush=True)
+        yield
 
 
 class ConsoleLink(ChannelLink):

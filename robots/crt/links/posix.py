@@ -226,6 +226,8 @@ def open_device(device: str, settings: dict[str, Any], modem: dict[str, bool]) -
             with contextlib.suppress(termios.error):
                 termios.tcsetattr(descriptor, termios.TCSANOW, modes)
 
+        # pyserial keeps an inherited BRKINT, under which a break discards input and output.
+        termios.tcsetattr(descriptor, termios.TCSANOW, [modes[0] & ~termios.BRKINT, *modes[1:]])
         port = serial.Serial(**settings)
         for name, value in {"port": device, **modem}.items():
             setattr(port, name, value)
@@ -301,11 +303,12 @@ class Console(_Tty):
     def _set_modes(self) -> None:
         modes = termios.tcgetattr(0)
         # Only the decoder can tell parity from UTF-8 and telnet, so it gets every byte as it came.
-        modes[0] &= ~(termios.ICRNL | termios.INLCR | termios.IGNCR | termios.ISTRIP)
-        modes[0] &= ~(termios.IXON | termios.IXOFF | termios.IXANY | termios.PARMRK)
+        # A break is no key, and under an inherited BRKINT it would end the program.
+        modes[0] = termios.IGNBRK
         # An address byte may equal a line feed, and an arrow key may send ^Z or ^V.
         modes[1] &= ~termios.OPOST
         modes[3] &= ~(termios.ISIG | termios.IEXTEN | termios.ICANON | termios.ECHO)
+        modes[6][termios.VMIN], modes[6][termios.VTIME] = 1, 0
         termios.tcsetattr(0, termios.TCSANOW, modes)
 
     def _restore_modes(self) -> None:
