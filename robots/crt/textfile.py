@@ -60,11 +60,12 @@ def read_bytes(path: Path | None, limit: int, *, allow_pipe: bool = True) -> byt
 
 
 def _decode(data: bytes) -> str:
-    if data.isascii():  # as all that we write is; importing ftfy would slow every start
-        return data.decode()
-    from ftfy import guess_bytes
+    try:
+        return data.decode()  # ftfy would give the same, but its import would slow every start.
+    except UnicodeDecodeError:
+        from ftfy import guess_bytes
 
-    return guess_bytes(data)[0]
+        return guess_bytes(data)[0]
 
 
 def read_text(

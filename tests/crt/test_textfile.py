@@ -83,6 +83,8 @@ def test_a_comment_in_a_dos_code_page_does_not_spoil_the_rest(read):
 def test_our_own_files_are_read_without_the_slow_import():
     line = settings.SavedLine(Line("/dev/ttyZoë"), "vt100")
     settings.save(settings.Settings({"xterm": "vt52"}, (line,)))
+    with settings.settings_file().open("a", encoding="utf-8") as file:
+        file.write("# Zoë's\n")
     program = """if True:
         import sys
         from robots import settings
