@@ -65,12 +65,12 @@ def test_it_passes_on_type_size_resizing_address_and_every_key(serve, call, sock
     assert host.exit_status() == 128 + signal.SIGTERM and not socket_file.exists()
 
 
-@pytest.mark.exhaustive
 def test_a_server_that_dies_leaves_the_terminal_restored_and_can_start_again(serve, call):
     host = serve()
     caller = at_menu(call())
     host.process.kill()
     assert caller.exit_status() == 1 and "lost the server" in caller.text()
+    assert caller.received.endswith(b"\r\n"), "the modes are put back before the error is told"
     assert_restored(caller)
     late = call()
     assert late.exit_status() == 1 and "no server listens there" in late.text()
