@@ -46,7 +46,8 @@ class _Transport:
 class TelnetLink(Link):
     """One end of a telnet connection. No method waits.
 
-    Outside binary mode, a CR that no LF follows travels as CR NUL (RFC 854).
+    Outside binary mode, a CR travels as CR NUL (RFC 854). Only a server sends CR LF, since a
+    server such as BusyBox's takes that pair for Return, and drops the LF.
     """
 
     def __init__(
@@ -131,7 +132,9 @@ class TelnetLink(Link):
     def write(self, data: bytes) -> None:
         """Send `data` after whatever waits."""
         if self.speaks_telnet and not self._telnet.local_option.enabled(telopt.BINARY):
-            data = data.replace(b"\r", b"\r\0").replace(b"\r\0\n", b"\r\n")
+            data = data.replace(b"\r", b"\r\0")
+            if self._telnet.server:
+                data = data.replace(b"\r\0\n", b"\r\n")
         self._transport.unsent += data.replace(telopt.IAC, telopt.IAC * 2)
         self._flush()
 
@@ -173,6 +176,10 @@ class TelnetClient(TelnetLink):
         self.name, self._size = url, size
         self._telnet.set_ext_send_callback(telopt.TTYPE, lambda: terminal)
         self._telnet.set_ext_send_callback(telopt.NAWS, lambda: self._size)
+        # File transfers need every byte to pass unchanged.
+        self._telnet.iac(telopt.WILL, telopt.BINARY)
+        self._telnet.iac(telopt.DO, telopt.BINARY)
+        self._flush()
 
     def resize(self, size: tuple[int, int]) -> None:
         self._size = size
