@@ -197,6 +197,7 @@ def test_a_typed_command_is_not_entered_unasked(term):
     wait_for_keys(screen, b"rm" + b"\x18" * 8 + b"\b" * 8)
 
 
+TAKE_A_BLOCK = r"stty raw -echo; printf 'READY\r\nC'; head -c 133 > block; "
 NOISY_SENDER = r"""
 import binascii, os, tty
 tty.setraw(0)
@@ -237,8 +238,8 @@ def test_a_file_whose_end_is_not_confirmed_is_kept_under_another_name(term):
 
 def test_a_file_whose_end_is_not_acknowledged_is_not_called_sent(term):
     Path("b").write_bytes(b"x")
-    script = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\6'; head -c 1 > end"
-    screen = term(*shell(script)).wait("READYC")
+    script = TAKE_A_BLOCK + r"printf '\6'; head -c 1 > end"
+    screen = term(*shell(script)).wait("READY\nC")
     screen.type(MENU + "ub\r")
     screen.wait("Every block of b was accepted, but the end was not confirmed.")
 
@@ -246,8 +247,8 @@ def test_a_file_whose_end_is_not_acknowledged_is_not_called_sent(term):
 @pytest.mark.exhaustive
 def test_eot_is_not_repeated_to_a_silent_shell(term):
     Path("b").write_bytes(b"x")
-    receiver = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\6'; head -c 1 > end"
-    screen = term(*shell(f"{receiver}; stty sane; read line; echo got $line; cat")).wait("READYC")
+    receiver = TAKE_A_BLOCK + r"printf '\6'; head -c 1 > end"
+    screen = term(*shell(f"{receiver}; stty sane; read line; echo got $line; cat")).wait("READY\nC")
     screen.type(MENU + "ub\r")
     screen.wait("the end was not confirmed").type("this\r")
     screen.wait("got this")
@@ -276,8 +277,8 @@ def test_a_word_processors_text_is_transliterated_and_a_loss_is_reported(term):
 
 def test_progress_is_brought_up_to_date_during_a_pause(term):
     Path("b").write_bytes(b"x")
-    script = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\6'; cat > rest"
-    screen = term(*shell(script)).wait("READYC")
+    script = TAKE_A_BLOCK + r"printf '\6'; cat > rest"
+    screen = term(*shell(script)).wait("READY\nC")
     screen.type(MENU + "ub\r")
     screen.wait("Sent 1 of 1 bytes")
 
@@ -294,7 +295,7 @@ def test_quitting_takes_the_menu_off_a_screen_that_stays(term, script):
 
 def test_the_receivers_reason_for_cancelling_is_shown(term):
     Path("b").write_bytes(b"x")
-    script = r"stty raw -echo; printf READYC; head -c 133 > block; printf '\30\30Disk full'; cat"
-    screen = term(*shell(script)).wait("READYC")
+    script = TAKE_A_BLOCK + r"printf '\30\30Disk full'; cat"
+    screen = term(*shell(script)).wait("READY\nC")
     screen.type(MENU + "ub\r")
     screen.wait("The other end cancelled. b was not sent.").wait("Disk full")

@@ -188,11 +188,43 @@ def test_invitations_beside_words():
 
 
 @pytest.mark.parametrize(
-    "message", [b"CRC mode\r\n", b"Ctrl-C", b"BLOCK", b"C>", b"Drive C: ", b"Use CRC.", b"ACCCESS "]
-)
+    "message",
+    [b"CRC mode\r\n", b"Ctrl-C", b"BLOCK", b"C>", b"Drive C: ", b"Use CRC.", b"ACCCESS ",
+     b"> \x1b[C", b"\r\x1b[12C", b"~/SRC"],
+)  # fmt: skip
 @pytest.mark.parametrize("interval", [0.01, 1])
 def test_a_c_in_a_message_is_no_invitation(message, interval):
     assert first_write(message, interval) == []
+
+
+@pytest.mark.parametrize(
+    ("answers", "blocks"),
+    [([b"Command not found\r\n$ "], 1), ([ACK, b"Killed\r\n$ "], 2), ([ACK + b"$ "], 1),
+     ([ACK, ACK + b"$ "], 2)],
+)  # fmt: skip
+def test_text_in_place_of_an_answer_stops_the_sending(answers, blocks):
+    channel = scripted(*answers)
+    with pytest.raises(TransferAbortedError, match="Text came"):
+        Sender(channel).send(A + B, b"C")
+    assert channel.written == [block(1, A), block(2, B)][:blocks]
+    assert channel.shown.endswith(b"$ ")
+
+
+def test_text_beside_an_answer_does_not():
+    channel = scripted(b"Bad block" + NAK, b"Block 1" + ACK, ACK)
+    Sender(channel).send(A, b"C")
+    assert channel.written == [block(1, A), block(1, A), EOT]
+
+
+def test_the_receiver_waits_as_long_as_lrzsz_for_a_sender():
+    late = scripted(*[b""] * 41, block(1, A), EOT, EOT)
+    receiver = Receiver(late)
+    receiver.receive()
+    assert receiver.data == A
+    assert late.now > 120
+    absent = scripted()
+    assert not succeeds(Receiver(absent).receive)
+    assert 140 <= absent.now < 145
 
 
 def first_write(output, interval):
@@ -298,7 +330,7 @@ class NoisySocket(SimulatedChannel):
 
 @pytest.mark.slow
 @pytest.mark.exhaustive_except("rx -c-0", "sx-0")
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("command", ["sx", "sx -k", "rx -c"])
 def test_noise_on_the_line_to_lrzsz(tmp_path, command, seed):
     data, path = random.Random(seed).randbytes(2048), tmp_path / "file"
@@ -313,10 +345,9 @@ def test_noise_on_the_line_to_lrzsz(tmp_path, command, seed):
         channel = NoisySocket(ours, noise(seed, 0.1))
         if name == "sx":
             receiver = Receiver(channel)
-            if succeeded := succeeds(receiver.receive):
-                assert receiver.data == data
-            assert data.startswith(receiver.data)
-        elif succeeded := succeeds(Sender(channel).send, data):
+            receiver.receive()
+            assert receiver.data == data
+        else:
+            Sender(channel).send(data)
             process.wait(60)
             assert path.read_bytes() == data
-        assert succeeded or seed  # The first seed's noise is slight.

@@ -8,7 +8,6 @@ import contextlib
 import os
 import socket
 import subprocess
-import tempfile
 import tty
 from pathlib import Path
 
@@ -37,13 +36,16 @@ class FilterProcess:
             cleanup.callback(os.close, self._ours)
             cleanup.callback(os.close, theirs)
             os.set_blocking(self._ours, False)
-            self._errors = cleanup.enter_context(tempfile.TemporaryFile())
-            self._errors_read = 0
+            # Not a file, which would lose the messages just when the disk is full.
+            self._errors, their_errors = os.pipe()
+            cleanup.callback(os.close, self._errors)
+            cleanup.callback(os.close, their_errors)
+            os.set_blocking(self._errors, False)
             self._process = subprocess.Popen(
                 argv,
                 stdin=theirs,
                 stdout=theirs,
-                stderr=self._errors,
+                stderr=their_errors,
                 cwd=folder,
                 # No variable of the user's may change its options or translate its messages.
                 env={"PATH": os.defpath, "HOME": str(folder), "TERM": "dumb", "LC_ALL": "C"},
@@ -63,9 +65,10 @@ class FilterProcess:
             return b""
 
     def read_errors(self) -> bytes:
-        data = os.pread(self._errors.fileno(), 64 * _PIECE, self._errors_read)
-        self._errors_read += len(data)
-        return data
+        try:
+            return os.read(self._errors, 64 * _PIECE)
+        except BlockingIOError:
+            return b""
 
     def write(self, data: bytes) -> int:
         """Take what fits, and return how much that was."""

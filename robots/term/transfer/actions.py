@@ -1,5 +1,6 @@
 """The menu's actions for files: choosing a protocol, sending, and receiving and saving."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -75,6 +76,8 @@ class FileTransfers:
             data, confirmed = xmodem.receive(self._session)
         except TransferAbortedError as error:
             return f"{error}. Nothing was written."
+        if not data and os.path.lexists(path):  # Two stray EOTs look like an empty file.
+            return f"No data came. {path} is as it was."
         if confirmed:
             return f"Received {self._save(path, data, replacing=replacing)}, {len(data)} bytes."
         path = self._save(_unused_name(path, ".partial"), data)
@@ -89,8 +92,9 @@ class FileTransfers:
         self._offer_return()
         received: list[str] = []
         notes: list[str] = []
-        with external.receive(self._session, program) as batch:
-            for file in batch.files:
+        with external.receive(self._session, program, lambda file: _rescue(folder, file)) as batch:
+            while batch.files:
+                file = batch.files.popleft()
                 path, data = folder / _safe_name(file.name), file.path.read_bytes()
                 try:
                     if file.confirmed:
@@ -101,7 +105,8 @@ class FileTransfers:
                 except PromptCancelledError:
                     notes.append(f"Discarded the new {path.name}.")
         if received:
-            what = received[0] if len(received) == 1 else f"{len(received)} files in {folder}"
+            place = folder.resolve() if folder.name in ("", "..") else folder
+            what = received[0] if len(received) == 1 else f"{len(received)} files in {place}"
             notes.insert(0, f"Received {what}.")
         notice = " ".join(notes) or "Nothing was written."
         return f"{batch.failure}. {notice}" if batch.failure else notice
@@ -112,10 +117,13 @@ class FileTransfers:
             while reason := self._try_to_write(path, data, replacing=replacing):
                 other, replacing = self._prompts.ask_path(f"{reason}. Save it as"), False
                 path = path.parent / other if other.parent == Path() else other
-        except PeerEndedError:  # No question can be asked now.
-            path = _unused_name(path, ".new")
-            if reason := self._try_to_write(path, data, replacing=False):
-                raise CrtError(reason) from None
+        except PromptCancelledError:
+            raise
+        except PeerEndedError:
+            return _save_unasked(path, data)
+        except BaseException:  # The user's terminal has hung up, or a signal is ending us.
+            _save_unasked(path, data)
+            raise
         return path
 
     def _try_to_write(self, path: Path, data: bytes, *, replacing: bool) -> str:
@@ -131,6 +139,23 @@ class FileTransfers:
         except CrtError as error:
             return str(error)
         return ""
+
+
+def _save_unasked(path: Path, data: bytes) -> Path:
+    """Write the data where it replaces nothing, and return where."""
+    path = _unused_name(path, ".new") if os.path.lexists(path) else path
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise CrtError(f"cannot write {path}: {cause(error)}") from None
+    return path
+
+
+def _rescue(folder: Path, file: external.BatchFile) -> None:
+    path = folder / _safe_name(file.name)
+    with contextlib.suppress(CrtError):  # The next file may yet fit.
+        path = path if file.confirmed else _unused_name(path, ".partial")
+        _save_unasked(path, file.path.read_bytes())
 
 
 def _safe_name(name: str) -> str:

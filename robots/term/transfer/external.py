@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -21,10 +22,12 @@ from .progress import (
     diverted,
     trailing_text,
 )
+from .protocol import NoReceiverError
 
 _POLL_SECONDS = 0.005
 _CLOSING_SECONDS = 3.0  # for the program to finish, once the peer has confirmed the file or gone
 _MOST_DISCARDING_SECONDS = 30.0
+_ASKING_AGAIN_SECONDS = 15.0  # by when a receiver that gets nothing has asked again
 _REFUSED = "The other end refused"
 _MOST_UNREAD = 2 * MAX_FILE_BYTES
 _MOST_IN_FLIGHT = 8192  # bytes: one long packet, behind what a port's driver holds
@@ -45,7 +48,7 @@ class BatchFile(NamedTuple):
 class Batch(NamedTuple):
     """The files that came, and why the transfer failed, if it did."""
 
-    files: list[BatchFile]
+    files: deque[BatchFile]
     failure: str
 
 
@@ -55,28 +58,35 @@ class _PrivateFolder:
     def __init__(self, root: Path) -> None:
         self.path = root / "work"
         self.path.mkdir()
-        self._links: dict[Path, Path] = {}  # by file, in the order of arrival
+        self._finished: list[BatchFile] = []
+        self._newest: tuple[Path, Path] | None = None  # the program's path, and our link
 
     def link_new_files(self) -> None:
         with contextlib.suppress(FileNotFoundError):  # The program has just deleted one.
-            for path in self.path.rglob("*"):
-                if path not in self._links and path.is_file():
-                    link = self.path.with_name(str(len(self._links)))
+            for path in sorted(self.path.rglob("*"), key=os.path.getctime):
+                if path.is_file() and path.stat().st_nlink == 1:
+                    link = self.path.with_name(str(len(self._finished) + bool(self._newest)))
                     os.link(path, link)
-                    self._links[path] = link
+                    self._finish_newest(interrupted=False)
+                    self._newest = path, link
+
+    def _finish_newest(self, *, interrupted: bool) -> None:
+        if self._newest:
+            path, link = self._newest
+            link.chmod(0o600)  # The sender chose its mode.
+            if kept := link.stat().st_nlink > 1:
+                path.unlink()  # or each search would take longer than the last
+            self._finished.append(BatchFile(path.name, link, kept and not interrupted))
+            self._newest = None
 
     def is_over_limit(self) -> bool:
-        newest = next(reversed(self._links.values()), None)
-        return newest is not None and newest.stat().st_size > MAX_FILE_BYTES
+        return self._newest is not None and self._newest[1].stat().st_size > MAX_FILE_BYTES
 
     def files(self, *, failed: bool) -> list[BatchFile]:
-        self.link_new_files()
-        files = []
-        for number, (path, link) in enumerate(self._links.items(), 1):
-            link.chmod(0o600)  # The sender chose its mode.
-            interrupted = failed and number == len(self._links)
-            files.append(BatchFile(path.name, link, path.exists() and not interrupted))
-        return files
+        if not failed:
+            self.link_new_files()
+        self._finish_newest(interrupted=failed)
+        return self._finished
 
 
 class _Relay:
@@ -90,6 +100,8 @@ class _Relay:
         self._folder = folder
         self._progress = TransferProgress(session)
         self._unread = bytearray()
+        self._checked = 0  # how many of those bytes the program may be given
+        self._text_since: float | None = None
 
     def run(self, *arguments: str) -> str:
         """Run the program to its end. Returns why the transfer failed, or nothing."""
@@ -97,7 +109,7 @@ class _Relay:
         if program.sending and session.last_received in program.invitations:
             self._unread += session.last_received
         failure = ""
-        with diverted(session, self._take):
+        with diverted(session, self._take, quotes_xon_xoff=program.quotes_xon_xoff):
             session.peer.write(program.greeting(session.last_received))
             try:
                 self._relay([*program.words, *arguments])
@@ -134,14 +146,17 @@ class _Relay:
         with contextlib.closing(process):
             while closes_at is None or system.clock() < closes_at:
                 status = process.status()
-                program.messages.add(process.read_errors())
-                if not peer.unsent or peer.ended:
+                program.messages += process.read_errors()
+                held = status is None and self._waits_for_receiver()
+                if not (held or peer.unsent) or peer.ended:
                     if output := process.read():
                         self._send(output)
                     elif status is not None:
                         break
                 self._watch_folder()
+                program.check_input(bytes(self._unread[self._checked :]))
                 del self._unread[: process.write(bytes(self._unread[:65536]))]
+                self._checked = len(self._unread)
                 if closes_at is None and (peer.ended or program.succeeded(status)):
                     closes_at = system.clock() + _CLOSING_SECONDS
                 try:
@@ -155,13 +170,26 @@ class _Relay:
                 raise TransferAbortedError("The other end has gone")
             raise TransferAbortedError("The transfer failed") if status else _FileRefusedError
 
+    def _waits_for_receiver(self) -> bool:
+        """Whether to send nothing until the receiver is heard again. A shell would run it."""
+        if self._program.succeeded(None) or not self._program.hears_text():
+            self._text_since = None
+        elif self._text_since is None:
+            self._text_since = system.clock()
+        elif system.clock() > self._text_since + _ASKING_AGAIN_SECONDS:
+            raise NoReceiverError
+        return self._text_since is not None
+
     def _send(self, output: bytes) -> None:
         if not self._program.has_finished():
             self._program.outgoing.add(output)
             self._session.peer.write(output)
 
     def _watch_folder(self) -> None:
-        self._folder.link_new_files()
+        try:
+            self._folder.link_new_files()
+        except OSError as error:  # The files so far can still be saved.
+            raise TransferAbortedError(f"The temporary folder failed: {cause(error)}") from None
         if self._folder.is_over_limit():
             raise TransferAbortedError(f"A file is over the limit of {MAX_FILE_BYTES >> 20} MB")
 
@@ -227,14 +255,29 @@ def send(session: TerminalSession, program: TransferProgram, path: Path, data: b
         failure = _Relay(session, program, folder).run(f"./{copy.name}")  # never an option
     if not failure:
         return f"Sent {path}, {len(data)} bytes."
-    if failure != _REFUSED and re.search(program.end_of_file, program.outgoing.tail):
+    if failure != _REFUSED and program.sent_end_of_file():
         return f"{failure}, but all of {path} was on its way and may have arrived."
     return f"{failure}. {path} was not sent."
 
 
 @contextlib.contextmanager
-def receive(session: TerminalSession, program: TransferProgram) -> Iterator[Batch]:
-    """Receive files. They are deleted when the block ends."""
+def receive(
+    session: TerminalSession, program: TransferProgram, rescue: Callable[[BatchFile], None]
+) -> Iterator[Batch]:
+    """Receive files. If the session ends, `rescue` gets those that are still in the batch."""
     with _private_folder(program) as folder:
-        failure = _Relay(session, program, folder).run()
-        yield Batch(folder.files(failed=bool(failure)), failure)
+        files: deque[BatchFile] = deque()
+        failure = "Interrupted"
+        try:
+            try:
+                failure = _Relay(session, program, folder).run()
+            finally:
+                for name, path, kept in folder.files(failed=bool(failure)):
+                    whole = kept and program.wrote_all(name, path.stat().st_size)
+                    files.append(BatchFile(name, path, whole))
+            if not (failure or all(file.confirmed for file in files)):
+                failure = "A file was cut short; the temporary folder may be full"
+            yield Batch(files, failure)
+        finally:
+            for file in files:
+                rescue(file)

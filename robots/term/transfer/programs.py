@@ -3,19 +3,26 @@
 The options and messages were checked against lrzsz 0.12.21, G-Kermit 2.01 and C-Kermit 10.0.
 """
 
+import os
 import re
 import shutil
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...crt import CrtError, Line
 from ...crt.links.host import system
 from . import PROTOCOLS
-from .protocol import CANCEL, CRC, NAK
+from .progress import TransferAbortedError
+from .protocol import CANCEL, CRC, NAK, is_text
 
 _KEPT_BYTES = 16 * 1024
 _QUIET_SECONDS = 0.3
 _ZFIN = rb"\x18B08[0-9a-f]{12}\r?[\n\x8a]?"
+# With this name, a sender makes rz connect to the address in the file (`procheader` in lrzsz's
+# lrz.c). rz may skip control codes within the name.
+_TCP_REQUEST = re.compile(rb"\$\0?t\0?c\0?p\0?\$\0?\.\0?t[\0\x18]")
+_SKIPPED_CODES = bytes([*range(1, 0x18), *range(0x19, 0x20), *range(0x80, 0xA0)])
 _C_KERMIT_SETTINGS = (
     "set streaming off",  # It cannot recover from an error.
     "set clearchannel off",
@@ -55,14 +62,14 @@ class TransferProgram(ABC):
     quiet_seconds: float = _QUIET_SECONDS  # the silence after which the peer has stopped answering
     incoming: Transcript = field(default_factory=Transcript)  # from the peer
     outgoing: Transcript = field(default_factory=Transcript)
-    messages: Transcript = field(default_factory=Transcript)  # its standard error
+    messages: bytearray = field(default_factory=bytearray)  # its standard error
 
     needs_terminal = False
     cancel_tries = 1
     quotes_xon_xoff = True
     invitations = b""  # bytes with which a receiver that is already waiting asked for the file
     last_packet = b""  # a pattern for what the peer sends last, before it returns to text
-    end_of_file = b""  # a pattern for what a sender sends after the file's last data
+    answer = b""  # a pattern for anything that a receiver sends
 
     def file_name(self, name: str) -> str:
         """The name under which a file can be given to the program."""
@@ -75,6 +82,18 @@ class TransferProgram(ABC):
     def greeting(self, last_received: bytes) -> bytes:
         """What to send first, so that a peer that is already talking repeats itself."""
         return b""
+
+    def check_input(self, data: bytes) -> None:  # noqa: B027
+        """Raises TransferAbortedError if the program must not be given the peer's next bytes."""
+
+    def hears_text(self) -> bool:
+        """Whether text has followed the receiver's last answer, as it does if that has died."""
+        last = re.match(rb"(?s).*(%b)" % self.answer, self.incoming.tail) if self.sending else None
+        return bool(last and is_text(self.incoming.tail[last.end() :]))
+
+    def wrote_all(self, name: str, size: int) -> bool:
+        """Whether a file that the program has left is as long as what it received."""
+        return True
 
     def has_finished(self) -> bool:
         """Whether any more from the program would reach the peer's prompt instead."""
@@ -92,6 +111,10 @@ class TransferProgram(ABC):
         return False
 
     @abstractmethod
+    def sent_end_of_file(self) -> bool:
+        """Whether we have told the receiver that it has all of the file."""
+
+    @abstractmethod
     def succeeded(self, status: int | None) -> bool:
         """Whether the protocol has confirmed the transfer. `status` is None until the exit."""
 
@@ -104,7 +127,31 @@ class Zmodem(TransferProgram):
     """lrzsz, speaking ZMODEM."""
 
     last_packet = _ZFIN + rb"(OO)?|\x18{5}\x08*"  # or CANs
-    end_of_file = rb"\*\x18([AC]\x0b|B0b)"  # ZEOF
+    answer = rb"\x18B[0-9a-f]{14}|\rBytes received:[ \d/:BPSETA]*"  # `rz -v` shows progress.
+    _end_of_file = rb"\*\x18([AC]\x0b|B0b)"  # ZEOF
+    _last_checked = b""
+
+    def check_input(self, data: bytes) -> None:
+        text = re.sub(rb"\0+", b"\0", self._last_checked + data.translate(None, _SKIPPED_CODES))
+        if not self.sending and _TCP_REQUEST.search(text):
+            raise TransferAbortedError("The sender asked for a TCP connection")
+        self._last_checked = text[-16:]
+
+    def wrote_all(self, name: str, size: int) -> bool:
+        # rz ignores a failed write.
+        return (os.fsencode(name).partition(b"\n")[0], size) in self._received
+
+    @cached_property
+    def _received(self) -> set[tuple[bytes, int]]:
+        """The name and the size of each file whose end rz has reported."""
+        return {
+            (report.partition(b"\n")[0], int(total[1]))
+            for report in bytes(self.messages).split(b"\rReceiving: ")
+            if (total := re.search(rb"\rBytes received: *(\d+)/[^\r]*BPS:\S+ +\r\n", report))
+        }
+
+    def sent_end_of_file(self) -> bool:
+        return bool(re.search(self._end_of_file, self.outgoing.tail))
 
     def has_finished(self) -> bool:
         if self.sending:
@@ -115,7 +162,7 @@ class Zmodem(TransferProgram):
         return 0 < received <= sent
 
     def progress(self) -> str:
-        if counts := re.findall(rb"\rBytes \w+: *(\d+)/ *(\d+)", self.messages.tail[-200:]):
+        if counts := re.findall(rb"\rBytes \w+: *(\d+)/ *(\d+)", self.messages[-200:]):
             return f"{int(counts[-1][0])} of {int(counts[-1][1])} bytes."
         return super().progress()
 
@@ -123,7 +170,7 @@ class Zmodem(TransferProgram):
         if not self.sending:  # After its ZFIN, rz waits long for an "OO" that is often lost.
             return status == 0 or b"\x18B08" in self.outgoing.tail
         # sz exits with 0 even if the receiver has skipped the file, but then gives no total.
-        return bool(re.search(rb"\rBytes Sent: *\d+ +BPS", self.messages.tail))
+        return bool(re.search(rb"\rBytes Sent: *\d+ +BPS", self.messages[-_KEPT_BYTES:]))
 
     def cancellation(self) -> bytes:
         return CANCEL
@@ -135,7 +182,11 @@ class Ymodem(Zmodem):
     quotes_xon_xoff = False
     invitations = CRC + NAK
     last_packet = rb"\x06|\x01\x00\xff\x00[\x00-\xff]{129}|\x18{5}\x08*"  # ACK, no name, or CANs
-    end_of_file = rb"\x04\Z|\x01\x00\xff\x00"  # EOT, or the block with no name after it
+    answer = rb"[\x06\x15]|[\r\n]C"
+    _end_of_file = rb"\x04\Z|\x01\x00\xff\x00"  # EOT, or the block with no name after it
+
+    def check_input(self, data: bytes) -> None:
+        """rz makes no connection in this protocol."""
 
     def awaits_answer(self) -> bool:
         return self.outgoing.last_at > self.incoming.last_at > 0
@@ -147,7 +198,7 @@ class Kermit(TransferProgram):
     needs_terminal = True
     cancel_tries = 4  # One may cross a packet of the peer's, and then has the wrong number.
     last_packet = rb"\x01[^\r]*\r"
-    end_of_file = rb"\x01..Z[^D]"  # D would tell the receiver to discard the file.
+    answer = rb"\x01[^\r]*"
 
     def file_name(self, name: str) -> str:
         return re.sub(r'[][\\{}*?~"]', "_", super().file_name(name))  # C-Kermit expands these.
@@ -164,10 +215,17 @@ class Kermit(TransferProgram):
     def is_inside_packet(self) -> bool:
         return self.outgoing.tail.rfind(b"\x01") > self.outgoing.tail.rfind(b"\r")
 
+    def sent_end_of_file(self) -> bool:
+        return self._sent_z_packet(b"")
+
     def succeeded(self, status: int | None) -> bool:
         # A file that is refused or interrupted ends with a Z packet whose data is D, for discard.
-        length = 35 + int(self._check_type())
-        return status == 0 and not re.search(b"\x01%c.ZD" % length, self.outgoing.tail)
+        return status == 0 and not self._sent_z_packet(b"D")
+
+    def _sent_z_packet(self, data: bytes) -> bool:
+        """Only the packet's length tells its data from its check."""
+        length = bytes([34 + len(data) + int(self._check_type())])
+        return bool(re.search(b"\x01%b.Z%b" % (re.escape(length), data), self.outgoing.tail))
 
     def cancellation(self) -> bytes:
         last = re.search(rb"\x01.(.)([^E])[^\x01\r]*\r?\Z", self.incoming.tail)

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 
+from ...crt import CrtError
 from ...crt.driver import earliest
 from ...crt.input.keys import Press
 from ...crt.links.host import system
@@ -56,11 +57,22 @@ def trailing_text(data: bytes) -> bytes:
 
 
 @contextlib.contextmanager
-def diverted(session: TerminalSession, take: Callable[[bytes], None]) -> Iterator[None]:
+def diverted(
+    session: TerminalSession, take: Callable[[bytes], None], *, quotes_xon_xoff: bool = False
+) -> Iterator[None]:
     """Give the peer's exact bytes to `take`, and not to the screen."""
-    peer = session.peer
+    peer, line = session.peer, session.peer.line
+    # An RFC 2217 server obeys XON and XOFF itself, and would take them out of the data.
+    suspends_flow = line and line.is_url and line.flow == "xonxoff" and not quotes_xon_xoff
+    if suspends_flow:
+        peer.change("flow", "none")
     session.on_output, peer.transferring, peer.stopped = take, True, False
     try:
         yield
     finally:
         session.on_output, peer.transferring = session.feed, False
+        if suspends_flow:
+            try:
+                peer.change("flow", "xonxoff")
+            except CrtError as error:  # What was received must still be saved.
+                peer.refusal = str(error)

@@ -15,7 +15,8 @@ SOH, STX, EOT, ACK, NAK, CAN, CRC = b"\x01", b"\x02", b"\x04", b"\x06", b"\x15",
 # backspaces erase them again.
 CANCEL = CAN * 8 + b"\b" * 8
 
-_START_SECONDS = 60.0
+_RECEIVER_START_SECONDS = 60.0
+_SENDER_START_SECONDS = 140.0  # as measured for rx of lrzsz 0.12.21
 _ANSWER_SECONDS = 10.0
 _SHORT_SECONDS = 3.0  # between invitations, within a block, and for the answer to EOT
 _LATE_NAK_SECONDS = 1.5  # A receiver waits for a second of silence before it refuses a block.
@@ -23,11 +24,13 @@ _QUIET_SECONDS = 0.1
 _TURNAROUND_SECONDS = 0.005
 _TRIES = 12
 _END_TRIES = 4
+_CRC_INVITATIONS = 6  # before each request for checksums
 _BLOCK = 128
 _FIRST_HEADER_IN_SEVEN_BITS = SOH + b"\x01\x7e"
 
 _BESIDE_INVITATIONS = b"CK\x15. \r\n\0\b"
-_ENDS_IN_INVITATION = re.compile(rb"((?<![-^])C|\bCK|\x15)\Z")  # but not in Ctrl-C or BLOCK
+# A prompt or an escape sequence may end in C too, so it must have its line to itself.
+_ENDS_IN_INVITATION = re.compile(rb"((\A|[\r\n])[CK. ]*CK?|\x15)\Z")
 _INVITATION_AS_WORD = re.compile(rb"(?<![^\s.])(CK?)+(?![^\s.])|\x15")
 
 
@@ -36,6 +39,18 @@ class PeerCancelledError(TransferAbortedError):
 
     def __init__(self) -> None:
         super().__init__("The other end cancelled")
+
+
+class NoReceiverError(TransferAbortedError):
+    """The peer has sent text where the protocol wanted an answer."""
+
+    def __init__(self) -> None:
+        super().__init__("Text came in place of an answer")
+
+
+def is_text(data: bytes | bytearray) -> bool:
+    """Whether bytes are a message or a prompt, and not invitations or one damaged answer."""
+    return len(data) > 1 and bool(re.search(rb"[!-~]", data.translate(None, _BESIDE_INVITATIONS)))
 
 
 class TransferChannel(ABC):
@@ -83,13 +98,14 @@ class Sender:
         self._channel = channel
         self._had_errors = False
         self._heard_text = False  # since the first EOT
+        self._since_answer = bytearray()
         self._last_read = b""
         self._answer_due: float | None = None  # for a block that has had none yet
 
     def send(self, data: bytes, already_shown: bytes = b"") -> None:
         """Returns only if the end is acknowledged, and otherwise raises TransferAbortedError.
 
-        `already_shown` is the peer's last output, which may be an invitation.
+        `already_shown` is the peer's last line, which may be an invitation.
         """
         channel, block = self._channel, b""
         channel.report("Waiting for the receiver.")
@@ -105,6 +121,7 @@ class Sender:
         if block and self._next_of(NAK, pause + len(block) * channel.byte_seconds):
             self._send_block(block, refusals=NAK)
         self.all_accepted = True
+        self._require_receiver()
         self._send_end()
 
     def finish_block(self) -> None:
@@ -117,11 +134,11 @@ class Sender:
     def _wait_for_invitation(self, burst: bytes) -> bool:
         """Wait for C, CK or NAK, and return whether the receiver asks for a CRC.
 
-        A message may hold a C too. So an invitation counts if silence follows it, if it comes
-        with nothing but dots and spaces, or if it stands as a word in three bursts.
+        A message may hold a C too. So an invitation counts if it has only dots and spaces beside
+        it on its line or in its burst, or if it stands as a word in three bursts.
         """
         channel = self._channel
-        until = channel.clock() + _START_SECONDS
+        until = channel.clock() + _RECEIVER_START_SECONDS
         run, run_began, bursts_with_word = b"", channel.clock(), 0
         while channel.clock() < until:
             if code := self._read(channel.quiet_seconds):
@@ -151,6 +168,7 @@ class Sender:
             # lrzsz flushes its input just after it answers, and on a pty our block could arrive
             # before that. The pause also discards any second answer to the last block.
             self._next_of(b"", _TURNAROUND_SECONDS)
+            self._require_receiver()
             channel.write(block)
             arrives = channel.clock() + sending
             self._answer_due = arrives + _SHORT_SECONDS
@@ -158,12 +176,23 @@ class Sender:
             self._answer_due = None
             if answer == ACK:
                 return
+            if not answer and is_text(self._since_answer):
+                raise self._no_receiver()
             self._had_errors = True
             # The refusal may be noise, or an invitation that crossed the block. A needless repeat
             # would earn a second ACK, which would be taken as the answer to the next block.
             if self._next_of(ACK, max(0.0, arrives - channel.clock()) + channel.quiet_seconds):
                 return
         raise TransferAbortedError("Too many errors")
+
+    def _require_receiver(self) -> None:
+        """After text, wait for the receiver to ask again. A shell would run what we sent."""
+        if is_text(self._since_answer) and not self._next_of(NAK, _ANSWER_SECONDS):
+            raise self._no_receiver()
+
+    def _no_receiver(self) -> NoReceiverError:
+        self._channel.show(bytes(self._since_answer))
+        return NoReceiverError()
 
     def _send_end(self) -> None:
         for tries in range(1, _TRIES + 1):
@@ -184,8 +213,10 @@ class Sender:
         channel = self._channel
         until = channel.clock() + seconds
         while (left := until - channel.clock()) > 0 and (code := self._read(left)):
-            if code in codes:
+            if code in codes and not (code == CRC and is_text(self._since_answer)):
+                self._since_answer.clear()
                 return code
+            self._since_answer += code
             if show_others:
                 self._heard_text = True
                 channel.show(code)
@@ -217,6 +248,7 @@ class Receiver:
         channel = self._channel
         channel.report("Waiting for the sender.")
         answer, tries, refused_end = CRC, 0, False
+        invitations, until = 0, channel.clock() + _SENDER_START_SECONDS
         while tries < (_END_TRIES if self._seems_over() and not refused_end else _TRIES):
             header = other = b""
             if answer == ACK and tries:
@@ -244,7 +276,10 @@ class Receiver:
                 answer, refused_end = NAK, EOT in other
             else:
                 refused_end = EOT in other
-                answer = NAK if refused_end or tries >= _TRIES // 2 else CRC
+                invitations += 1
+                answer = NAK if refused_end or invitations % _CRC_INVITATIONS == 0 else CRC
+                if not (self._block_is_owed or self._lost_eighth_bit):
+                    tries = 0 if channel.clock() < until else _TRIES
                 # To a sender that has not begun, any NAK is a request for checksums.
                 self._invited_checksum |= answer == NAK
         if self._lost_eighth_bit and not self.data:
@@ -281,11 +316,11 @@ class Receiver:
         finally:  # The peer may hang up straight after its EOT and its last message.
             other = bytes(burst)
             self._lost_eighth_bit |= _FIRST_HEADER_IN_SEVEN_BITS in other
-            is_text = not self._is_damaged_block(other) and (other.isascii() or not self.data)
-            self.saw_end |= EOT in other if is_text else other.startswith(EOT)
-            if is_text:
+            is_message = not self._is_damaged_block(other) and (other.isascii() or not self.data)
+            self.saw_end |= EOT in other if is_message else other.startswith(EOT)
+            if is_message:
                 channel.show(other.translate(None, EOT + CAN))
-        if is_text and CAN * 2 in other:
+        if is_message and CAN * 2 in other:
             raise PeerCancelledError
         return header, other
 

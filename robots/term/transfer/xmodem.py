@@ -83,12 +83,23 @@ class _SessionChannel(TransferChannel):
         self._progress.report(text)
 
 
+def _earlier_invitation(session: TerminalSession) -> bytes:
+    """What may be a receiver's request for the file, made while its name was being typed."""
+    if session.last_received == NAK:
+        return NAK
+    if session.last_received != CRC or session.has_unentered_text:
+        return b""
+    # The screen tells a letter from the end of an escape sequence, and shows what is beside it.
+    screen = session.emulator.frame
+    row, column = screen.cursor
+    return screen.lines()[row][:column].encode()
+
+
 def send(session: TerminalSession, path: Path, data: bytes) -> str:
     """Send a file's data, and return a line that says how it went."""
     channel = _SessionChannel(session)
     sender = Sender(channel)
-    # The receiver may have asked for the file while its name was being typed.
-    invitation = session.last_received if session.last_received in (CRC, NAK) else b""
+    invitation = _earlier_invitation(session)
     with channel.attached():
         try:
             sender.send(data, invitation)
