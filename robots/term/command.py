@@ -17,16 +17,13 @@ from ..crt.errors import MissingToolError
 from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
 from ..crt.links.link import Link
-from .peer import Peer, changed
+from .peer import XOFF, XON, Peer, changed
 
 _MORE_THAN_A_PTY_HOLDS = 128 * 1024
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
-_AHEAD_SECONDS = 0.15  # how much output is taken in advance of the line
-_ANSWER_SECONDS = 0.1  # how long output is expected after a key
-_HELD_POLL_SECONDS = 0.002
 _MOST_LAG_SECONDS = 0.5  # a key makes the screen catch up to within this
-# A command can fill the pty's 20 KB in a millisecond, so it is released only this briefly.
-_RELEASE_SECONDS = (10e-6, 20e-6, 40e-6, 80e-6, 160e-6, 320e-6)
+_MOST_DELAYED = 256 * 1024  # bytes; a command that is this far ahead of the line waits for it
+_MOST_READ_AT_ONCE = 4096
 _BACKSPACES = (b"\b", b"\x7f")
 _LITERAL_NEXT = b"\x16"  # ^V, termios's VLNEXT
 # These describe the real terminal, which the command does not see.
@@ -34,7 +31,11 @@ _REAL_TERMINAL_VARIABLES = ("LINES", "COLUMNS", "TERMCAP", "TERM_PROGRAM", "VTE_
 
 
 class Command(Peer):
-    """A peer that is a command on a pty. With a `line`, it can write only at that line's rate."""
+    """A peer that is a command on a pty. With a `line`, its output is read at that line's rate.
+
+    The output waits in memory and not in the pty, since a full or stopped pty makes a non-blocking
+    write fail.
+    """
 
     def __init__(
         self,
@@ -59,46 +60,52 @@ class Command(Peer):
             ) from None
         super().__init__(ChannelLink(words[0], self._process, None), line)
         self._byte_seconds = line.byte_seconds if line else 0.0
-        self._delayed = b""  # output that pacing has not released yet
+        self._delayed = bytearray()  # output that pacing has not released yet
         self._delayed_since = 0.0  # when the first of those bytes began to be sent
-        self._held_until = 0.0  # even if the command is idle
         self._read_after_exit = 0
-        self._next_is_literal = False
+        self._last_written = b""
 
     def write(self, data: bytes) -> None:
-        if data in _BACKSPACES and not (self.transferring or self._next_is_literal):
+        if data in _BACKSPACES and not (self.transferring or self._last_written == _LITERAL_NEXT):
             data = self._process.as_erase(data)  # A VT100 has both keys, and either should do.
-        if data:
-            self._next_is_literal = data == _LITERAL_NEXT
+        if self._is_paused:
+            self._delayed_since = system.clock()
+        self._last_written = data or self._last_written
         if self._byte_seconds and self._process.interrupts(data):
-            # Drop pending output, as a serial driver does. What a pty holds would take minutes
-            # to show at 300 baud.
-            self._process.interrupt(data)
-            self._delayed = b""
-            self.unsent.clear()
-        elif self._byte_seconds and data:
-            self._expect_answer()
-            super().write(data)
-            self._process.process_input()  # or the next hold could come before the echo
+            self._interrupt(data)
         else:
             super().write(data)
 
-    def _expect_answer(self) -> None:
-        if self._process.is_blocking and not self._process.echoes():
-            self._process.hold()  # or the answer could fill the pty before we run again
-            self._held_until = system.clock() + _ANSWER_SECONDS
-        elif not self._process.paused:
-            self._process.release()  # A held echo would come after the answer.
+    def _interrupt(self, key: bytes) -> None:
+        """Drop what is queued, as a serial driver does. It could take hours to show."""
+        self._delayed.clear()
+        self.unsent.clear()
+        super().write(key)
+        self._process.process_input()
+        while len(self._delayed) < _MORE_THAN_A_PTY_HOLDS and (data := self._receive()):
+            self._delayed += data
+        # What follows the key's echo is new. With no echo, all of it is left for `catch_up`.
+        echo = b"^%c" % (key[0] ^ 0x40)
+        del self._delayed[: max(0, self._delayed.find(echo))]
+
+    @property
+    def _is_paused(self) -> bool:
+        """Whether ^S was typed last, under `stty ixon`. The pty cannot stop what has left it."""
+        return self._last_written == XOFF and self._process.obeys_xoff()
 
     def catch_up(self) -> None:
-        # One large write, or a busy computer, can put more in the pty than holding allows for.
-        lag = len(self._delayed) * self._byte_seconds
-        if lag > _MOST_LAG_SECONDS:
-            self._delayed_since = system.clock() - (lag - _MOST_LAG_SECONDS)
+        if not (self._last_written in (XON, XOFF) and self._process.obeys_xoff()):
+            self._limit_lag(_MOST_LAG_SECONDS)
+
+    def _limit_lag(self, seconds: float) -> None:
+        """Make all of the delayed output due at once, but for its last `seconds`."""
+        if (excess := len(self._delayed) * self._byte_seconds - seconds) > 0:
+            self._delayed_since = min(self._delayed_since, system.clock() - excess)
 
     def links_to_read(self) -> list[Link]:
-        process = self._process
-        if self._delayed and (process.held or process.has_exited or not process.is_blocking):
+        # A sender that ran far ahead would time out while it waited for the receiver's answer.
+        is_ahead = len(self._delayed) > (0 if self.transferring else _MOST_DELAYED)
+        if (is_ahead and self._process.is_blocking) or (self._delayed and self._process.has_exited):
             return []
         return super().links_to_read()
 
@@ -106,13 +113,11 @@ class Command(Peer):
         return bool(self._process.edits_lines())
 
     def deadline(self) -> float | None:
-        if self._delayed:
+        if self._delayed and not self._is_paused:
             wait = min(len(self._delayed) * self._byte_seconds, _TICK_SECONDS)
             return earliest(super().deadline(), self._delayed_since + max(wait, self._byte_seconds))
-        if self._process.has_exited:
-            return super().deadline() if self.ended else 0.0
-        if self._process.held and not self._process.paused:
-            return earliest(super().deadline(), system.clock() + _HELD_POLL_SECONDS)
+        if self._process.has_exited and not (self._delayed or self.ended):
+            return 0.0
         return super().deadline()
 
     def read(self, ready: bool) -> bytes:
@@ -122,40 +127,19 @@ class Command(Peer):
 
     def _read_paced(self, ready: bool) -> bytes:
         now = system.clock()
-        if not self._delayed:
+        if not self._delayed or self._is_paused:
             self._delayed_since = now
-        count = min(int((now - self._delayed_since) / self._byte_seconds), len(self._delayed))
-        self._delayed_since += count * self._byte_seconds
-        data, self._delayed = self._delayed[:count], self._delayed[count:]
-        if not self._process.has_exited:
-            self._refill(ready)
-        elif not self._delayed:
-            self._delayed = self._fetch(ready)
+        if self._process.has_exited and not self._delayed:
+            self._delayed += self._fetch(ready)
+        elif ready:
+            self._delayed += self._receive()
+        # A non-blocking command cannot be made to wait, so the line goes faster instead.
+        self._limit_lag(2 * _MOST_DELAYED * self._byte_seconds)
+        due = max(0, int((now - self._delayed_since) / self._byte_seconds))
+        data = bytes(self._delayed[: min(due, _MOST_READ_AT_ONCE)])
+        del self._delayed[: len(data)]
+        self._delayed_since += len(data) * self._byte_seconds
         return data
-
-    def _refill(self, ready: bool) -> None:
-        """Take enough output to keep the line busy, and hold the command until it is idle."""
-        process = self._process
-        if ready:
-            self._delayed += self._receive()  # first, as BSD gives nothing from a held pty
-        if process.paused or not (ready or process.held):
-            return
-        if not process.is_blocking:
-            process.release()
-            return
-        process.hold()
-        self._empty_pty()
-        for seconds in _RELEASE_SECONDS:
-            if len(self._delayed) * self._byte_seconds >= _AHEAD_SECONDS:
-                return
-            process.release_for(seconds)
-            self._empty_pty()
-        if not self._delayed and system.clock() >= self._held_until:
-            process.release()
-
-    def _empty_pty(self) -> None:
-        while len(self._delayed) < _MORE_THAN_A_PTY_HOLDS and (data := self._receive()):
-            self._delayed += data
 
     def _receive(self) -> bytes:
         with contextlib.suppress(LineError):  # Some systems close the pty at the exit.

@@ -11,11 +11,11 @@ from ..crt.draw.frame import Size
 from ..crt.errors import RefusedSettingError
 from ..crt.links.address import TELNET_FORM, AddressError, parse
 from ..crt.links.link import Backoff, Link
+from ..emulator.state import MOST_REPLY_BYTES
 
-_MOST_UNSENT = 4 * 1024 * 1024
 _MOST_SENT_AT_ONCE = 1024
 _MODEM_LINES = ("dtr", "rts")
-_XON, _XOFF = b"\x11", b"\x13"
+XON, XOFF = b"\x11", b"\x13"
 
 
 def changed(line: Line, name: str, value: str) -> Line:
@@ -37,15 +37,23 @@ class Peer(ABC):
         self.reconnect_notice = ""  # what to show while reconnecting; empty at other times
         self.refusal = ""  # the settings that were refused at opening, until that is shown
         self.unsent = bytearray()
+        self._unsent_replies = 0  # at most this many of those bytes are the emulator's replies
         # `read` gives this its bytes before it removes or changes any.
         self.on_received: Callable[[bytes], None] = lambda _: None
         self._backoff = Backoff()
 
     def write(self, data: bytes) -> None:
-        """Queue bytes and start to send them. They are dropped if reconnecting, or if full."""
-        if not self.reconnect_notice and len(self.unsent) < _MOST_UNSENT:
+        """Queue bytes and start to send them. They are dropped while reconnecting."""
+        if not self.reconnect_notice:
             self.unsent += data
             self.send()
+
+    def reply(self, data: bytes) -> None:
+        """Queue the emulator's replies, unless too many are unread. Keys are never dropped."""
+        waiting = min(self._unsent_replies, len(self.unsent)) + len(data)
+        if waiting <= MOST_REPLY_BYTES:
+            self._unsent_replies = waiting
+            self.write(data)
 
     def send(self) -> None:
         """Send as much of the queue as the link will take."""
@@ -207,8 +215,8 @@ class Connection(Peer):
             self._adopt(opened)
         if self._settings.flow == "xonxoff" and not self.transferring:
             if codes := re.findall(b"[\x11\x13]", data):
-                self.stopped = codes[-1] == _XOFF
-                return data.translate(None, _XON + _XOFF)
+                self.stopped = codes[-1] == XOFF
+                return data.translate(None, XON + XOFF)
         return data
 
     def resize(self, size: Size) -> None:

@@ -80,7 +80,7 @@ class TerminalSession:
             if failure := self.log.feed(self.emulator, data):
                 self.show_notice(failure)
             self._report_size()  # before any reply, which the peer may be waiting for
-            self.peer.write(self.emulator.take_replies())
+            self.peer.reply(self.emulator.take_replies())
             self._scheduler.changed(data, system.clock())
             if typed := self._real_colours.take_typed():
                 self._take_keys(self.display.feed(typed))

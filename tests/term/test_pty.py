@@ -1,6 +1,7 @@
-"""A command's pty behaves as a line does: it holds the command back, and may be raw."""
+"""A command's pty behaves as a line does: it has a rate, loses nothing, and may be raw."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -9,19 +10,10 @@ import pytest
 from robots.crt import Line
 from robots.crt.links.host import system
 from robots.crt.links.link import wait_for_any
+from robots.emulator.state import MOST_REPLY_BYTES
 from robots.term.command import Command
 from tests.support.programs import shell
 from tests.support.screens import PATIENCE, eventually
-
-# It counts its writes in the size of a file. Its pause keeps a busy computer from spoiling a test.
-WRITER = """
-import os, time
-count = os.open("count", os.O_WRONLY | os.O_CREAT)
-while True:
-    os.write(1, b"x" * 48)
-    os.write(count, b"x" * 48)
-    time.sleep(0.005)
-"""
 
 
 @pytest.fixture
@@ -31,8 +23,9 @@ def command(tmp_path, monkeypatch):
     monkeypatch.setattr(system, "clock", lambda: shown.now)
     shown.now, started = 0.0, []
 
-    def start(*words, baud):
-        started.append(Command(list(words), dict(os.environ), (24, 80), b"\b", Line(baud=baud)))
+    def start(*words, baud=None):
+        line = Line(baud=baud) if baud else None
+        started.append(Command(list(words), dict(os.environ), (24, 80), b"\b", line))
         return started[-1]
 
     yield start
@@ -57,19 +50,19 @@ def shown_until(peer, text):
     pytest.fail(f"no {text} in {data}")
 
 
-@pytest.mark.slow
-def test_the_command_is_never_a_second_ahead(command):
-    peer = command(sys.executable, "-Sc", WRITER, baud=4800)
-    count = len(shown_until(peer, b"x" * 100))
-    for _ in range(15):
-        count += len(shown(peer, 0.1))
-        assert Path("count").stat().st_size - count < 480
-    assert count > 300
+def test_a_flood_keeps_to_the_rate_and_a_key_shows_all_that_waited(command):
+    peer = command("sh", "-c", "printf %0200000d 1; exec yes", baud=1200)
+    data = b""
+    while peer.links_to_read() and shown.now < 4 * PATIENCE:
+        data += shown(peer, 0.02)
+    assert 0 < len(data) <= 120 * shown.now
+    assert not peer.links_to_read()  # or `yes` would fill the memory
+    peer.catch_up()
+    assert (data + shown(peer, 1.2)).startswith(b"1".zfill(200000))
 
 
 def test_a_key_skips_the_wait_for_a_large_write_and_nothing_is_lost(command):
-    peer = command("sh", "-c", "printf %03000d 1; touch written; exec cat", baud=1200)
-    eventually(Path("written").exists)  # or it could be held between two parts of its output
+    peer = command("sh", "-c", "printf %03000d 1; exec cat", baud=1200)
     data = shown_until(peer, b"0") + shown(peer, 0.5)
     assert len(data) < 70
     peer.catch_up()
@@ -77,48 +70,105 @@ def test_a_key_skips_the_wait_for_a_large_write_and_nothing_is_lost(command):
     assert data.startswith(b"1".zfill(3000))
 
 
-@pytest.mark.slow
-def test_a_command_that_writes_without_blocking_loses_nothing(command):
-    script = """
-import os, time
+# It turns non-blocking while its first line is on its way. A write that fails ends it.
+NON_BLOCKING = """
+import os, select, sys, tty
+tty.setraw(0)
+os.write(1, b"%0999d " % 0)
+os.read(0, 1)
 os.set_blocking(1, False)
-for n in range(100):
-    try:
-        os.write(1, b"%9d" % n)
-    except BlockingIOError:
-        pass
-    time.sleep(0.002)
-os.set_blocking(1, True)
-print("end")
+for n in range(1, int(sys.argv[1])):
+    assert os.write(1, b"%0999d " % n) == 1000
+    open(f"wrote{n}", "w").close()
+    select.select([0], [], [])
+    os.read(0, 1)
+os.write(1, b"end")
 """
-    data = shown_until(command(sys.executable, "-Sc", script, baud=4800), b"end")
-    assert data.split(b"end")[0] == b"".join(b"%9d" % n for n in range(100))
 
 
-def test_a_key_typed_while_the_command_is_held_is_echoed_before_the_answer(command):
+@pytest.mark.slow
+@pytest.mark.parametrize("writes", [40, 600])  # more than a pty holds, and than is ever delayed
+def test_a_command_that_writes_without_blocking_loses_nothing(command, writes):
+    peer = command(sys.executable, "-Sc", NON_BLOCKING, str(writes), baud=300)
+    data = shown_until(peer, b"0")
+    for number in range(1, writes):
+        peer.write(b"k")
+        eventually(Path(f"wrote{number}").exists)
+        data += shown(peer, 0.02)
+    assert len(data) < 1000 if writes == 40 else len(data) > 50000
+    peer.write(b"k")
+    peer.catch_up()
+    data += shown_until(peer, b"end")
+    assert data == b"".join(b"%0999d " % number for number in range(writes)) + b"end"
+
+
+def test_a_key_typed_while_output_waits_is_echoed_before_the_answer(command):
     peer = command("sh", "-c", "printf %040d 1; read a; echo answer; exec cat", baud=1200)
     shown_until(peer, b"0")
     peer.write(b"k\r")
     shown_until(peer, b"1k\r\nanswer")
 
 
-def test_stty_ixon_still_pauses_a_held_command(command):
-    peer = command("sh", "-c", f"stty ixon; exec {sys.executable} -Sc '{WRITER}'", baud=4800)
-    shown_until(peer, b"x")
+def test_stty_ixon_still_pauses_a_paced_command(command):
+    peer = command("sh", "-c", "stty ixon; printf %09000d 1; exec cat", baud=4800)
+    shown_until(peer, b"0")
     peer.write(b"\x13")
-    shown(peer, 1)
-    assert not shown(peer, 0.3)
+    peer.catch_up()
+    assert not shown(peer, 1)
     peer.write(b"\x11")
-    shown_until(peer, b"x")
+    peer.catch_up()
+    assert 40 < len(shown(peer, 0.1)) < 50
+
+
+def test_the_command_inherits_no_ignored_or_blocked_signal(command):
+    numbers = signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP, signal.SIGCHLD
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in numbers}
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM, signal.SIGWINCH])
+    script = f"""
+import signal as s
+ignored = [n for n in {list(map(int, numbers))} if s.getsignal(n) == s.SIG_IGN]
+print(ignored, s.pthread_sigmask(s.SIG_BLOCK, []), "end")
+raise SystemExit(3)
+"""
+    try:
+        peer = command(sys.executable, "-Sc", script)
+        assert shown_until(peer, b"end").startswith(b"[] set() end")
+        assert peer.exit_status() == 3
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+@pytest.mark.slow
+def test_unread_answers_are_limited_and_keys_are_not(term):
+    script = """
+import os, tty
+tty.setraw(0)
+for _ in range(100):
+    os.write(1, b"\\x1b[5n" * 1000)
+os.write(1, b"asked")
+open("fifo").close()
+data = b""
+while not data.endswith(b"k"):
+    data += os.read(0, 65536)
+print(f" got {len(data)} bytes")
+input()
+"""
+    os.mkfifo("fifo")
+    screen = term("--", sys.executable, "-Sc", script).wait("asked")
+    screen.type("k")
+    Path("fifo").write_text("")
+    count = int(screen.wait("bytes").text().split()[2])
+    assert MOST_REPLY_BYTES < count < MOST_REPLY_BYTES + 72 * 1024  # The pty holds some too.
 
 
 @pytest.mark.slow
 def test_a_key_is_answered_ahead_of_minutes_of_output(term):
-    script = "stty -echo; printf %09000d 1; read key; echo; echo done; cat"
+    script = "printf %09000d 1; read key; echo; echo done; cat"
     screen = term("--emulate", "vt52", "--baud", 300, *shell(script)).wait("000")
     screen.type("\r")
-    # The command may be held partway through its output, and each key skips what it has written.
-    screen.until(lambda: screen.type("x") or "done" in screen.text())
+    screen.wait("done")
 
 
 @pytest.mark.parametrize(("options", "second_row"), [([], "two"), (["--raw"], "   two")])

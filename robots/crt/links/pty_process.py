@@ -8,21 +8,29 @@ import contextlib
 import fcntl
 import os
 import select
+import signal
 import struct
 import subprocess
 import termios
 import threading
-import time
 
 from .channel import Channel
 
 _IUTF8 = getattr(termios, "IUTF8", 0x4000 if sys.platform in ("linux", "darwin") else 0)
 _HANG_UP_SECONDS = 0.5
-_XON, _XOFF = b"\x11", b"\x13"
 
 
 def set_controlling_terminal() -> None:
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
+def _prepare_child() -> None:
+    """Start as a login does. Ignored and blocked signals would survive the exec."""
+    set_controlling_terminal()
+    for number in signal.valid_signals():
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
 
 class PtyProcess(Channel):
@@ -40,16 +48,13 @@ class PtyProcess(Channel):
         raw: bool,
     ) -> None:
         """`raw` turns off the pty's output processing."""
-        self.held = False  # by `hold`
-        self.paused = False  # by a typed ^S, under `stty ixon`
+        if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # or the exit status would be lost
         with contextlib.ExitStack() as cleanup:
             # Our copy of the slave stays open, so that no output is lost when the command ends.
             master, self._slave = os.openpty()
             self.waker, exit_pipe = os.pipe()
-            # Opened afresh, since a copy of the slave would share its blocking mode.
-            flags = os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY
-            self._nonblocking_slave = os.open(os.ttyname(self._slave), flags)
-            for descriptor in (master, self._slave, self._nonblocking_slave, self.waker):
+            for descriptor in (master, self._slave, self.waker):
                 cleanup.callback(os.close, descriptor)
             self.reader = self.writer = master
             os.set_blocking(master, False)
@@ -63,7 +68,7 @@ class PtyProcess(Channel):
                     stderr=self._slave,
                     env=environment,
                     start_new_session=True,
-                    preexec_fn=set_controlling_terminal,
+                    preexec_fn=_prepare_child,
                 )
             except OSError:
                 os.close(exit_pipe)
@@ -108,28 +113,8 @@ class PtyProcess(Channel):
 
     @property
     def is_blocking(self) -> bool:
-        """Whether its writes block. If they do not, a hold makes them fail."""
+        """Whether its writes block. If they do not, a full pty makes them fail."""
         return os.get_blocking(self._slave)
-
-    def hold(self) -> None:
-        """Make the command's writes wait."""
-        self.held = True
-        with contextlib.suppress(termios.error):
-            termios.tcflow(self._slave, termios.TCOOFF)
-
-    def release(self) -> None:
-        self.held = False
-        with contextlib.suppress(termios.error, OSError):
-            termios.tcflow(self._slave, termios.TCOON)
-            os.write(self._nonblocking_slave, b"")  # Linux keeps a held echo until the next write.
-
-    def release_for(self, seconds: float) -> None:
-        """Let the command write for some microseconds. A sleep would last far too long."""
-        self.release()
-        end = time.perf_counter() + seconds
-        while time.perf_counter() < end:
-            pass
-        self.hold()
 
     def process_input(self) -> None:
         """Have the pty act now on what was typed. Linux defers that until the slave is polled."""
@@ -142,28 +127,15 @@ class PtyProcess(Channel):
             return bool(modes[3] & termios.ISIG and typed == modes[6][termios.VINTR])
         return False
 
-    def interrupt(self, typed: bytes) -> None:
-        """Send the key that interrupts, and drop the output that the command has queued."""
-        with contextlib.suppress(termios.error, OSError):
-            # Held meanwhile, or the command would fill the queue again before the signal came.
-            self.hold()
-            try:
-                termios.tcflush(self.reader, termios.TCIFLUSH)
-                os.write(self.writer, typed)
-                self.process_input()
-            finally:
-                self.paused = False
-                self.release()
-
     def edits_lines(self) -> bool:
         """Whether the pty is in canonical mode."""
         with contextlib.suppress(termios.error):
             return bool(termios.tcgetattr(self._slave)[3] & termios.ICANON)
         return False
 
-    def echoes(self) -> bool:
+    def obeys_xoff(self) -> bool:
         with contextlib.suppress(termios.error):
-            return bool(termios.tcgetattr(self._slave)[3] & termios.ECHO)
+            return bool(termios.tcgetattr(self._slave)[0] & termios.IXON)
         return False
 
     def as_erase(self, typed: bytes) -> bytes:
@@ -180,10 +152,6 @@ class PtyProcess(Channel):
         return os.read(self.reader, 4096)
 
     def write(self, data: bytes) -> int:
-        if data in (_XON, _XOFF):  # The pty forgets a ^S at the next `release`.
-            with contextlib.suppress(termios.error):
-                obeyed = termios.tcgetattr(self._slave)[0] & termios.IXON
-                self.paused = bool(obeyed) and data == _XOFF
         return os.write(self.writer, data)
 
     def close(self) -> None:
