@@ -99,7 +99,7 @@ class Screen:
         Text is reported once after each change. A blank row is reported only for a line feed.
         """
         if self.on_row and (self.row_changed or line_feed):
-            text = "".join(self.render().row(self.row).cells).rstrip()
+            text = "".join(self._rendered_row().cells).rstrip()
             if (text and self.row_changed) or (line_feed and not text):
                 self.on_row(text)
             self.row_changed = False
@@ -128,25 +128,41 @@ class Screen:
 
     def repeat(self, count: int) -> None:
         """Print the last character again, up to a screenful."""
-        if count > 0:
-            self.print(self.last_printed * min(count, self.rows * self.columns))
+        if not (self.last_printed and (own := cells_of(self.last_printed[0]))):
+            return
+        cells = (own[0] + self.last_printed[1:], *own[1:])  # with any marks
+        count = min(count, self.rows * self.columns if self.auto_wrap else self.columns)
+        # Between side margins, more whole lines than fill the region change nothing.
+        per_line = max(1, (self.right + 1 - self.left) // len(cells))
+        if self.has_side_margins:
+            count -= max(0, (count - self.columns) // per_line - self.rows - 1) * per_line
+        self._print_cells(cells * count)
 
     def _print_cells(self, cells: tuple[str, ...]) -> None:
         at = 0
         while at < len(cells):
             if self.pending_wrap and self.auto_wrap:
-                self.next_line()
+                self._wrap(len(cells) - at)
             end = min(at + self.line_end - self.column, len(cells))
             if end < len(cells) and cells[end] == RIGHT_HALF:
                 end -= 1
             if end == at:  # A wide character does not fit in the last column.
                 if self.auto_wrap and self.column != self.left:
-                    self.next_line()
+                    self._wrap(len(cells) - at)
                 else:
                     at += 2
                 continue
             self._place(styled(cells[at:end], self.pen))
             at = end
+
+    def _wrap(self, cells_to_come: int) -> None:
+        """Go to the next line. Scrolling between side margins is slow, so it is done in advance."""
+        self.next_line()
+        if self.has_side_margins and self.row == self.bottom:
+            lines = min((cells_to_come - 1) // (self.right + 1 - self.left), self.bottom - self.top)
+            if lines:
+                self.scroll(lines)
+                self.row -= lines
 
     def _place(self, part: Row) -> None:
         """Write cells that fit in the rest of the row, and move the cursor past them."""
@@ -438,7 +454,7 @@ class Screen:
 
     def resize(self, rows: int, columns: int) -> None:
         """Keep the text that fits, and always the cursor's row, on a hidden main screen too."""
-        if self.on_row and set(self.render().row(self.row).cells[columns:]) - {" "}:
+        if self.on_row and set(self._rendered_row().cells[columns:]) - {" "}:
             self.report_row()
         self.tabs |= {stop for stop in range(self.columns, columns) if not stop % TAB_WIDTH}
         self._usual_columns = columns
@@ -466,6 +482,17 @@ class Screen:
         for number in self.double_rows:
             frame.set_row(number, _widened(frame.row(number)))
         return frame
+
+    def _rendered_row(self) -> Row:
+        """The cursor's row of `render`, without the cost of the others."""
+        row, running = self.frame.row(self.row), 0
+        if self.has_flags:
+            for above in map(self.frame.row, reversed(range(self.row))):
+                if any(style & ATTRIBUTE_CELL for style in set(above.styles)):
+                    running = _resolve_flags(above)[1]
+                    break
+            row = _resolve_flags(row, running)[0]
+        return _widened(row) if self.row in self.double_rows else row
 
     def checkpoint(self) -> Callable[[], None]:
         """Return a function that restores the present cells, cursor and pen."""

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from robots.crt import Style, find
+from robots.crt import Frame, Style, find
 from robots.emulator.emulator import Emulator
 
 ROWS, COLUMNS = 8, 20
@@ -50,6 +50,33 @@ def test_edits(text, screen, cursor):
     emulator = fed(LETTERS + text)
     assert (shown(emulator), emulator.frame.cursor) == (screen, cursor)
     assert emulator.unknown_count == 0
+
+
+@pytest.mark.parametrize("char", ["x", "漢", "q\u0301"])
+@pytest.mark.parametrize("modes", [SIDES, "\x1b[?69h\x1b[1;2s", "\x1b[?69h\x1b[2s", "\x1b[?7l", ""])
+def test_the_work_of_a_repeat_is_bounded_by_the_rows(monkeypatch, modes, char):
+    emulator, written, set_row = fed(modes + char, size=(60, 200)), [], Frame.set_row
+    emulator.start_reporting(lambda _: None)
+    monkeypatch.setattr(Frame, "set_row", lambda *args: written.append(set_row(*args)))
+    emulator.feed(b'\x1b[1"q\x1b[65535b')
+    assert 0 < len(written) < 20 * 60
+
+
+@pytest.mark.slow
+def test_a_repeat_gives_what_printing_one_at_a_time_does():
+    chance = random.Random(1)
+    for _ in range(200):
+        left, top = chance.randint(1, 8), chance.randint(1, 4)
+        start = "".join(f"\x1b[{row}H{row}bcdefghijklmnopqrs" for row in range(1, ROWS + 1)) + (
+            f"\x1b[?69h\x1b[{left};{left + chance.randint(1, 5)}s"
+            f"\x1b[{top};{top + chance.randint(1, 4)}r"
+            f"\x1b[{chance.randint(1, ROWS)};{chance.randint(1, COLUMNS - 2)}H"
+        )
+        start += chance.choice(["", "", "\x1b[4h", "\x1b[?7l"])
+        char, count = chance.choice(["x", "漢", "q\u0301"]), chance.randint(1, ROWS * COLUMNS)
+        repeated = fed(f"{start}{char}\x1b[{count}b!", size=(ROWS, COLUMNS))
+        printed = fed(start + f"{char}\x1b[m" * (count + 1) + "!", size=(ROWS, COLUMNS))
+        assert (shown(repeated), repeated.frame.cursor) == (shown(printed), printed.frame.cursor)
 
 
 def test_a_split_window_adds_nothing_to_the_scrollback():
