@@ -45,7 +45,7 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_replayed(m
     )
     session = at_menu()
     assert "Unfinished games: 2001" in session.text()
-    assert "round 7, score" in session.press("end").text()
+    assert "round 7, score 30, 1 move" in session.press("end").text()
     assert len(read) < 30
     assert session.press("enter").match.path == saves.all_games()[-1]
 
@@ -213,8 +213,15 @@ def test_continue_is_marked_in_a_game_and_plus_gives_that_games_options():
     assert "Growth" in session.press("+").text()
 
 
-def test_a_game_between_players_is_listed_with_its_chips():
-    save("ricochet", "bid 0 9", players=["Ann", "Bob"])
+@pytest.mark.parametrize(
+    ("game", "moves"), [("micro", ["shuffle", "buzz 0"]), ("ricochet", ["bid 0 9"])]
+)
+def test_a_game_between_players_is_listed_with_its_chips(game, moves):
+    size = catalog.find(game).field_size((24, 80))
+    match = catalog.new_match(Setup(game, 1, *size, {"players": ["Ann", "Bob"]})).autosave()
+    for move in moves:
+        match.play(move)
+    match.close()
     assert "round 1, chips 0-0" in at_menu().text()
 
 
