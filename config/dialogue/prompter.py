@@ -116,7 +116,10 @@ class StreamPrompter(Prompter):
         print(text, end="", flush=True)
 
     def _read_line(self) -> str:
-        data = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
+        from robots.crt.links.console import usual_keys
+
+        with usual_keys():
+            data = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
         if not data:
             self._write("\n")
             raise EOFError

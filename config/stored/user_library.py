@@ -9,7 +9,7 @@ from pathlib import Path
 from robots import settings
 from robots.crt import CrtError, Description
 from robots.crt.describe.description import normalise_name
-from robots.crt.describe.description_file import dumps, load
+from robots.crt.describe.description_file import dumps_over, load
 from robots.crt.describe.library import files, find_file, unknown
 from robots.crt.describe.terminfo import source_entry, system_entry
 from robots.crt.links.host import system
@@ -59,7 +59,7 @@ def imported(source: str, entry: str | None = None) -> Description:
 
 def write(path: Path, description: Description) -> str:
     """Write a description, with a backup of any file that it replaces. Returns a report."""
-    report = write_text(path, dumps(description))
+    report = write_text(path, dumps_over(path, description))
     if report and (hidden := _hidden_by(path, description)):
         report += f"\nIt hides the bundled {' and '.join(hidden)}; to undo that, delete the file."
     return report

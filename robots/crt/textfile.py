@@ -60,12 +60,9 @@ def read_bytes(path: Path | None, limit: int, *, allow_pipe: bool = True) -> byt
 
 
 def _decode(data: bytes) -> str:
-    try:
-        return data.decode()  # ftfy would give the same, but its import would slow every start.
-    except UnicodeDecodeError:
-        from ftfy import guess_bytes
+    from ftfy import guess_bytes  # It is slow to import, and many runs read no file of the user's.
 
-        return guess_bytes(data)[0]
+    return guess_bytes(data)[0]
 
 
 def read_text(

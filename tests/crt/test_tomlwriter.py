@@ -9,6 +9,7 @@ from robots import profiles, settings
 from robots.crt import Line, find
 from robots.crt.describe.description_file import dumps, dumps_over, load
 from robots.profiles import Profile
+from robots_config.stored import user_library
 
 LINES = """\
 # Zoë's lines
@@ -105,5 +106,6 @@ def test_a_description_keeps_the_users_comments_and_no_stale_one_of_ours(tmp_pat
     new = replace(old, rows=12, output={k: v for k, v in old.output.items() if k != "bell"})
     expected = dumps(new).replace("[keys]", "# from the manual\n[keys]")
     assert dumps_over(path, new) == expected.replace("# lines on the screen", "# with more RAM")
-    assert load(put(path, dumps_over(path, new))) == new
+    user_library.write(path, new)
+    assert load(path) == new and "# with more RAM" in path.read_text()
     assert dumps_over(path, find("vt52")) == dumps(find("vt52"))

@@ -95,8 +95,7 @@ def test_cancelling_a_download_keeps_a_partial_file_and_stops_both_ends(term, ki
     data = EVERY_BYTE * 100
     Path("far/big").write_bytes(data)
     screen = start(term, kind, "{send} big" + THEN, "--emulate", "vt100", "--baud", 115200)
-    # On a paced line G-Kermit can lose its greeting, but not its first packet.
-    screen.wait(" S~" if kind == "ckermit" else WAITING[kind]).type(MENU + "dnear\r")
+    screen.wait(WAITING[kind]).type(MENU + "dnear\r")
     screen.until(lambda: screen.text() and any(
         path.stat().st_size for path in Path("private").glob("*/work/*")
     ))  # fmt: skip
@@ -334,8 +333,7 @@ def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
 def test_kermit_sends_any_name_and_every_byte_in_seven_bits(term, kind, name):
     Path(name).write_bytes(EVERY_BYTE)
     line = "--emulate", "vt100", "--baud", 115200, "--framing", "7E1"
-    # G-Kermit writes its greeting without blocking, and drops what a paced line does not take.
-    screen = start(term, kind, "gkermit -i -p s -r" + THEN, *line)
+    screen = start(term, kind, "gkermit -i -p s -r" + THEN, *line).wait("KERMIT READY")
     screen.type(MENU + f"u{name}\r")
     screen.wait(f"Sent {name}")
     assert list(contents("far").values()) == [EVERY_BYTE]

@@ -4,17 +4,21 @@ import contextlib
 import math
 import os
 import tty
+from collections import deque
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from robots.crt import Line, find
 from robots.crt.describe.description_file import bundled_folder
 from robots.crt.input.decoder import Decoder
+from robots.crt.input.sequences import press_of
 from robots.emulator.emulator import Emulator, modern_description
 from robots.term.file_names import complete, path_of
 from robots.term.keyboard import Keyboard, separated
 from robots.term.peer import Connection
+from robots.term.transfer.text import type_paste
 from tests.support.programs import MENU, recorder, shell, wait_for_keys
 from tests.support.screens import QUICK, need, run
 from tests.term.test_connecting import read_until
@@ -64,6 +68,13 @@ def test_a_paste_on_a_line_is_paced_and_esc_stops_it(term):
         screen.wait("Esc cancels. Typing line 1 of 600.").type("dropped\x1b")
         screen.wait("Cancelled in line 2 of 600.").type("x\ry")
         assert read_until(machine, b"y") == b"x\ry"
+
+
+def test_no_part_of_an_unmarked_paste_over_the_limit_is_typed(monkeypatch):
+    monkeypatch.setattr("robots.term.transfer.text.MAX_FILE_BYTES", 50)
+    session = Mock(keys=deque([press_of("x")] * 100))
+    assert "Nothing was sent" in type_paste(session, None, press_of("x"), None)
+    assert not session.keys and not session.send_keys.called
 
 
 def test_a_paced_paste_is_whole_and_later_keys_follow_it(term):

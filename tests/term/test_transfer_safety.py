@@ -85,6 +85,18 @@ def test_a_receiver_that_dies_is_sent_no_more(term, folders, protocol, receive):
     assert b"ran" not in Path("rest").read_bytes()
 
 
+def test_zmodem_data_that_was_on_its_way_holds_no_line_for_a_shell(term, folders):
+    need("rz")
+    Path("file").write_bytes(b"echo ran\n" * 100_000)
+    script = (
+        "cd far; echo READY; (ulimit -f 16; exec rz); stty raw -echo; printf '$ '; cat > ../rest"
+    )
+    screen = term("--protocol", "zmodem", *shell(script)).wait("READY")
+    screen.type(MENU + "ufile\r")
+    screen.wait("file was not sent.")
+    assert b"echo ran\n" not in Path("rest").read_bytes()
+
+
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(("protocol", "receive"), [("zmodem", "rz -vv"), ("ymodem", "rb -vv")])
 def test_a_receiver_that_shows_its_progress_gets_the_file(term, folders, protocol, receive):

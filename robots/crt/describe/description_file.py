@@ -71,7 +71,9 @@ def bundled_folder() -> Path:
 
 def load(path: str | Path) -> Description:
     """The description in a file. A fault in it raises CrtError, naming the line or key."""
-    data = read_toml(Path(path))
+    path = Path(path)
+    is_bundled = path.parent == bundled_folder() and path.is_file()  # and so is plain UTF-8
+    data = reread_toml(path.read_text("utf-8")) if is_bundled else read_toml(path)
     with prefixed_errors(f"{path}: "):
         version = format_of(data, FORMAT)
         found = _from_data(data)

@@ -281,6 +281,8 @@ def find_program(protocol: str, line: Line | None, *, sending: bool) -> Transfer
         words += ["--junk-path", "--rename"]
     if protocol == "ymodem":
         return Ymodem([*words, "--1k"] if sending else words, sending)
+    if sending:
+        words.append("--escape")  # If the receiver dies, what is on its way then has no line ends.
     if sending and line and not line.is_url:
         # Without a window, sz fills every buffer, and a cancellation waits minutes behind that.
         # The window holds about two seconds, and the receiver answers each quarter of it.

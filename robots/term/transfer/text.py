@@ -119,17 +119,19 @@ def _whole_paste(session: TerminalSession, first: Press) -> str:
     """A paste's text, from all its pieces. Past the size limit, the rest is read and dropped."""
     piece = first.key
     if not isinstance(piece, Paste):
-        data = bytearray(first.data)
+        text = first.data.decode(errors="surrogateescape")
         until = system.clock() + _UNMARKED_PAUSE_SECONDS
-        while len(data) <= MAX_FILE_BYTES and (session.keys or system.clock() < until):
+        while session.keys or system.clock() < until:
             if not session.keys:
                 session.run_once(until)
             elif is_text(session.keys[0]):
-                data += session.keys.popleft().data
+                data = session.keys.popleft().data
+                if len(text) <= MAX_FILE_BYTES:
+                    text += data.decode(errors="surrogateescape")
                 until = system.clock() + _UNMARKED_PAUSE_SECONDS
             else:
                 break
-        return data.decode(errors="surrogateescape")
+        return text
     text, is_last = piece.text, piece.is_last
     while not is_last:
         if isinstance(piece := session.next_key().key, Paste):

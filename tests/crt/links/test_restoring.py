@@ -144,6 +144,18 @@ def test_config_puts_back_the_console_and_a_port_after_testing_a_terminal(screen
     assert screen.exit_status() == 0, screen.text()
 
 
+def test_ctrl_c_leaves_a_prompt_in_an_xterm_with_modify_other_keys_on(xterm_screens):
+    screen = xterm_screens("vt420")
+    modes = termios.tcgetattr(screen.slave)
+    modes[1] |= termios.OPOST
+    modes[3] |= termios.ISIG | termios.ICANON
+    termios.tcsetattr(screen.slave, termios.TCSANOW, modes)
+    screen.garble(b"\x1b[>4;2m")
+    screen.start_console("cpm-robots-config", env={"XTERM_VERSION": "XTerm"})
+    screen.wait("?").press("ctrl+c")
+    assert screen.exit_status() == 0
+
+
 def test_config_puts_back_the_window_that_it_emulates_in(screens):
     screen = screens(26, 84)
     modes = termios.tcgetattr(screen.slave)
