@@ -5,14 +5,13 @@ import os
 import stat
 from pathlib import Path
 
-from .links.host import system
-
 
 def open_private(path: str, flags: int) -> int:
     """An `opener` for `open`. It also makes a file private that was there already."""
     descriptor = os.open(path, flags, 0o600)
     if stat.S_ISREG(mode := os.fstat(descriptor).st_mode):
-        system.set_permissions(descriptor, mode & stat.S_IRWXU)
+        with contextlib.suppress(PermissionError):  # FAT has no permissions.
+            os.chmod(path, mode & stat.S_IRWXU)
     return descriptor
 
 

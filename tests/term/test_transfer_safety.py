@@ -85,6 +85,7 @@ def test_a_receiver_that_dies_is_sent_no_more(term, folders, protocol, receive):
     assert b"ran" not in Path("rest").read_bytes()
 
 
+@pytest.mark.exhaustive
 def test_zmodem_data_that_was_on_its_way_holds_no_line_for_a_shell(term, folders):
     need("rz")
     Path("file").write_bytes(b"echo ran\n" * 100_000)
