@@ -16,7 +16,7 @@ from tests.support.screens import BIN, end_process, eventually, missing, need
 
 _MANUAL = (Path(__file__).parents[2] / "docs/serve.md").read_text()
 SSHD_RECIPE = re.search(r"```sshd_config\n([^`]*)", _MANUAL)[1]
-TTYD_RECIPE = re.search(r"```sh\n([^`]* ttyd [^`]*)", _MANUAL)[1]
+TTYD_RECIPE = re.search(r"```sh\n(ttyd [^`]*)", _MANUAL)[1]
 # A host that allows everything, so that whatever is refused is refused by the recipe.
 _OPEN_SSHD = """\
 ListenAddress 127.0.0.1:{port}

@@ -17,7 +17,7 @@ _HEAPS = (
 _TELEPORT = "t         teleport at random; the robots then move\n"
 ADVICE = """\
 mouse     step that way
-a         a hint, marked o (x marks a wreck)
+a         a hint, marked o
 """
 
 _CPM_KEYS = f"""\
