@@ -14,7 +14,7 @@ from robots.term.transfer.external import _PrivateFolder
 from robots.term.transfer.programs import Kermit, Zmodem, _kermit_packet
 from robots.term.transfer.progress import TransferAbortedError
 from tests.support.programs import MENU, shell, wait_for_keys, wait_until_lrzsz_has
-from tests.support.screens import PATIENCE, end_process, need
+from tests.support.screens import PATIENCE, end_process, eventually, need
 
 CANCEL = b"\x18" * 8 + b"\b" * 8
 EVERY_BYTE = bytes(range(256)) * 2 + b"\r\0\r\n" * 32
@@ -82,7 +82,23 @@ def test_a_receiver_that_dies_is_sent_no_more(term, folders, protocol, receive):
     screen = term("--protocol", protocol, *shell(script)).wait("READY")
     screen.type(MENU + "ufile\r")
     screen.wait("Text came in place of an answer. file was not sent.")
+    eventually(lambda: Path("rest").read_bytes().endswith(b"\x15"))
     assert b"ran" not in Path("rest").read_bytes()
+
+
+def test_ymodem_does_not_answer_a_prompt_that_ends_in_c(term):
+    need("sz")
+    Path("file").write_text("text")
+    script = (
+        "stty raw -echo; printf '~/SRC'; until [ -e begun ]; do sleep 0.05; done; "
+        "timeout --foreground 0.5 cat > keys; touch ended; exec cat"
+    )
+    screen = term("--protocol", "ymodem", *shell(script)).wait("~/SRC")
+    screen.type(MENU + "ufile\r")
+    screen.wait("Waiting for the receiver")
+    Path("begun").touch()
+    eventually(Path("ended").exists)
+    assert Path("keys").read_bytes() == b""
 
 
 @pytest.mark.exhaustive

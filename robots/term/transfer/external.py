@@ -22,7 +22,8 @@ from .progress import (
     diverted,
     trailing_text,
 )
-from .protocol import NoReceiverError
+from .protocol import ERASE_LINE, NoReceiverError, is_text
+from .xmodem import earlier_invitation
 
 _POLL_SECONDS = 0.005
 _CLOSING_SECONDS = 3.0  # for the program to finish, once the peer has confirmed the file or gone
@@ -106,8 +107,9 @@ class _Relay:
     def run(self, *arguments: str) -> str:
         """Run the program to its end. Returns why the transfer failed, or nothing."""
         session, program = self._session, self._program
-        if program.sending and session.last_received in program.invitations:
-            self._unread += session.last_received
+        invitation = earlier_invitation(session)
+        if program.sending and invitation[-1:] in program.invitations and not is_text(invitation):
+            self._unread += invitation[-1:]
         failure = ""
         with diverted(session, self._take, quotes_xon_xoff=program.quotes_xon_xoff):
             session.peer.write(program.greeting(session.last_received))
@@ -118,6 +120,8 @@ class _Relay:
             except TransferAbortedError as error:
                 failure = str(error)
                 self._stop_peer()
+                if isinstance(error, NoReceiverError):
+                    session.peer.write(ERASE_LINE)
         # The program may have read past the protocol's end, into the peer's next prompt.
         text = re.sub(rb"(?s)\A.*(%b)" % program.last_packet, b"", program.incoming.tail)
         if failure or text == program.incoming.tail:

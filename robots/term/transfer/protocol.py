@@ -14,6 +14,7 @@ SOH, STX, EOT, ACK, NAK, CAN, CRC = b"\x01", b"\x02", b"\x04", b"\x06", b"\x15",
 # Eight CANs are enough to end a block that was cut short. If the peer is back at a prompt, the
 # backspaces erase them again.
 CANCEL = CAN * 8 + b"\b" * 8
+ERASE_LINE = b"\x15"  # ^U, for the data that reached a prompt after its receiver had died
 
 _RECEIVER_START_SECONDS = 60.0
 _SENDER_START_SECONDS = 140.0  # as measured for rx of lrzsz 0.12.21

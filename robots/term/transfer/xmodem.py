@@ -9,7 +9,17 @@ from ...crt import CrtError
 from ...crt.links.host import system
 from ..session import TerminalSession
 from .progress import TransferAbortedError, TransferProgress, diverted, trailing_text
-from .protocol import CANCEL, CRC, NAK, PeerCancelledError, Receiver, Sender, TransferChannel
+from .protocol import (
+    CANCEL,
+    CRC,
+    ERASE_LINE,
+    NAK,
+    NoReceiverError,
+    PeerCancelledError,
+    Receiver,
+    Sender,
+    TransferChannel,
+)
 
 _MOST_DISCARDING_SECONDS = 5.0
 
@@ -47,7 +57,7 @@ class _SessionChannel(TransferChannel):
         if not isinstance(reason, PeerCancelledError):
             self._unread.clear()
         self._session.peer.unsent.clear()
-        self.write(CANCEL)
+        self.write(CANCEL + ERASE_LINE if isinstance(reason, NoReceiverError) else CANCEL)
 
     def discard_blocks(self) -> None:
         """Keep from the screen the blocks that still come after we have cancelled."""
@@ -83,7 +93,7 @@ class _SessionChannel(TransferChannel):
         self._progress.report(text)
 
 
-def _earlier_invitation(session: TerminalSession) -> bytes:
+def earlier_invitation(session: TerminalSession) -> bytes:
     """What may be a receiver's request for the file, made while its name was being typed."""
     if session.last_received == NAK:
         return NAK
@@ -99,7 +109,7 @@ def send(session: TerminalSession, path: Path, data: bytes) -> str:
     """Send a file's data, and return a line that says how it went."""
     channel = _SessionChannel(session)
     sender = Sender(channel)
-    invitation = _earlier_invitation(session)
+    invitation = earlier_invitation(session)
     with channel.attached():
         try:
             sender.send(data, invitation)
