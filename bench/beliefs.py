@@ -13,8 +13,8 @@ from robots.crt.describe.entry import standard_entry
 from robots.crt.describe.export import export
 from robots.crt.describe.terminfo import system_listing
 from robots.crt.draw.style import Style, rendition
+from robots.crt.emulator.emulator import Emulator
 from robots.crt.glyphs import LINE_DRAWING
-from robots.emulator.emulator import Emulator
 
 from . import curses_editor
 

@@ -7,7 +7,7 @@ import pyte
 
 from robots.crt import CrtError, find
 from robots.crt.describe.terminfo import system_entry
-from robots.emulator.emulator import Emulator
+from robots.crt.emulator.emulator import Emulator
 
 from .beliefs import first_fault, record
 from .terminfo import entry_names

@@ -13,7 +13,7 @@ from robots.crt.describe.terminfo import system_entry
 from robots.crt.draw.abilities import Abilities, abilities_of
 from robots.crt.draw.controls import PAUSE
 from robots.crt.draw.painter import Painter
-from robots.crt.driver import controls_for
+from robots.crt.pacer import controls_for
 
 from . import ncurses_peer
 from .frames import ROUNDS, round_frames
@@ -90,7 +90,7 @@ def theirs(name, games, line=LINE):
 
 
 def line_time(painter, frame):
-    """The seconds that the driver takes to send a frame, at its pace and with its pauses."""
+    """The seconds that the pacer takes to send a frame, at its pace and with its pauses."""
     controls, data = painter.controls, b""
     painter.show(frame)
     while painter.has_work:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from robots.crt import Frame, find
 from robots.crt.draw.abilities import abilities_of
 from robots.crt.draw.painter import Painter
-from robots.crt.driver import controls_for
+from robots.crt.pacer import controls_for
 from robots.engine.rules import Refused, Setup
 from robots.games import catalog
 from robots.games.chase.board import Position, bitboard

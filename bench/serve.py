@@ -20,8 +20,9 @@ import threading
 import time
 from pathlib import Path
 
-from robots import settings
 from robots.crt import Line
+from robots.crt.stored import settings
+from robots.crt.stored.folders import settings_file
 
 from .console import GAME
 
@@ -204,7 +205,7 @@ def server(kinds=LINES):
             for (_, slave), (terminal, baud) in zip(ptys, kinds, strict=True)
         )
         settings.save(settings.Settings({}, tuple(lines)))
-        cleanup.callback(settings.settings_file().unlink)
+        cleanup.callback(settings_file().unlink)
         room = "--callers", "110", "--per-address", "110"
         pid, port = cleanup.enter_context(running(GAME, "serve", "--telnet", "0", *room))
         yield pid, port, [master for master, _ in ptys]

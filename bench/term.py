@@ -16,7 +16,7 @@ from pathlib import Path
 import pyte
 
 from robots.crt import Line, find
-from robots.crt.driver import controls_for
+from robots.crt.pacer import controls_for
 
 from .console import on_pty
 

@@ -6,7 +6,7 @@ import sys
 
 from robots.crt import CrtError, update
 from robots.crt.describe.terminfo import system_entry
-from robots.emulator.emulator import Emulator
+from robots.crt.emulator.emulator import Emulator
 
 from .frames import round_frames
 

@@ -10,7 +10,7 @@ __all__ = ["main"]
 def main(argv: "Sequence[str] | None" = None) -> int:
     """Run cpm-robots-config, and return its exit status."""
     try:
-        from robots.cli.startup import start
+        from robots.crt.opening.startup import start
 
         return start(f"{__package__}.commands", argv)
     except KeyboardInterrupt:

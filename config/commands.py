@@ -5,9 +5,11 @@ import os
 import sys
 from pathlib import Path
 
-from robots import profiles, settings
-from robots.cli.command import CommandParser, VersionAction, note, run_command, say
-from robots.cli.lines import (
+from robots.crt import CrtError, Description, Line, LineError
+from robots.crt.describe.description_file import dumps, load
+from robots.crt.errors import suggest
+from robots.crt.opening.command import CommandParser, VersionAction, note, run_command, say
+from robots.crt.opening.lines import (
     add_line_options,
     chosen_line,
     has_line_settings,
@@ -17,12 +19,11 @@ from robots.cli.lines import (
     saved_line,
     saved_line_named,
 )
-from robots.crt import CrtError, Description, Line, LineError
-from robots.crt.describe.description_file import dumps, load
-from robots.crt.errors import suggest
+from robots.crt.stored import profiles, settings, user_library
+from robots.crt.stored.files import edit_lock
 
 from .dialogue.prompter import BackRequested, StreamPrompter
-from .stored import choices, user_library
+from .stored import choices
 
 _NAME = "cpm-robots-config"
 
@@ -37,7 +38,7 @@ def _show(args: argparse.Namespace) -> None:
 
 
 def _check(args: argparse.Namespace) -> None:
-    from robots.ui.scene import SMALLEST_SCREEN, fits, too_small
+    from robots.crt.widgets.scene import SMALLEST_SCREEN, fits, too_small
 
     path = Path(args.file) if os.path.exists(args.file) else user_library.stored_file(args.file)
     found = load(path or args.file)
@@ -59,7 +60,7 @@ def _use(args: argparse.Namespace) -> None:
             check_port(line.port)
         except LineError as error:
             raise LineError(f"{error}\nNothing was saved; --force saves it as it is.") from None
-    with settings.edit_lock():
+    with edit_lock():
         line = _line_to_save(args, found)  # Another process may have changed its saved settings.
         report = choices.use(found, line, args.line_name or "")
     say(report)

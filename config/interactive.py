@@ -4,9 +4,10 @@ import argparse
 import contextlib
 from collections.abc import Iterator
 
-from robots import settings
-from robots.cli.command import note, say
-from robots.cli.lines import (
+from robots.crt import Line, LineError
+from robots.crt.links.host import system
+from robots.crt.opening.command import note, say
+from robots.crt.opening.lines import (
     chosen_line,
     chosen_terminal,
     emulated_link,
@@ -14,8 +15,7 @@ from robots.cli.lines import (
     named_terminal,
     saved_line_named,
 )
-from robots.crt import Line, LineError
-from robots.crt.links.host import system
+from robots.crt.stored import settings, user_library
 
 from .dialogue import detection
 from .dialogue.checking import run_checks, verdict
@@ -31,7 +31,7 @@ from .dialogue.prompter import (
     on_two_screens,
 )
 from .dialogue.raw_terminal import RawTerminal, open_raw
-from .stored import choices, user_library
+from .stored import choices
 
 _NAME = "cpm-robots-config"
 

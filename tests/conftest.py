@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from robots.crt.widgets.return_guard import EVERY_RETURN
 from robots.games import catalog
-from robots.ui.return_guard import EVERY_RETURN
 from tests.support.disk import SmallDisk
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run

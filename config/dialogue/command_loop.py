@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from robots import profiles
-from robots.cli.lines import saved_line_named
 from robots.crt import CrtError, Description, LineError, find
 from robots.crt.describe.description_file import dumps
 from robots.crt.describe.notation import format_sequence
 from robots.crt.errors import suggest
+from robots.crt.opening.lines import saved_line_named
+from robots.crt.stored import profiles, user_library
 
-from ..stored import choices, user_library
+from ..stored import choices
 from ..stored.exporting import STANDARD_OUTPUT, export_file
 from . import interview
 from .addressing import FAMILIES, parse_address

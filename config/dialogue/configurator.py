@@ -3,10 +3,10 @@
 import contextlib
 from dataclasses import replace
 
-from robots import settings
 from robots.crt import CrtError, Description
+from robots.crt.stored import settings, user_library
 
-from ..stored import choices, user_library
+from ..stored import choices
 from .checking import run_checks, verdict
 from .detection import detect
 from .draft import Draft, draft_from

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from robots import settings
-from robots.cli.lines import refuse_mistyped_line
 from robots.crt import CrtError, Description, Line
 from robots.crt.links.serial_line import available_ports, check_port
+from robots.crt.opening.lines import refuse_mistyped_line
+from robots.crt.stored import settings
 
 from ..stored import choices
 from .prompter import BackRequested, LinePrompter, Prompter, extended_to
@@ -213,7 +213,7 @@ def prompter_at(
 ) -> Iterator[Prompter]:
     """A prompter whose `terminal` is the one at this location; that is None for the console."""
     if location.emulator and not prompter.terminal:
-        from robots.emulator.link import EmulatedLink
+        from robots.crt.emulator.link import EmulatedLink
 
         emulated = location.emulated or description
         link = EmulatedLink(settings.console_terminal(), emulated, Line(flow=emulated.default_flow))

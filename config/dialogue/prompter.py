@@ -12,7 +12,7 @@ from typing import TypeVar
 from robots.crt import CrtError, Description, Line
 from robots.crt.errors import printable
 from robots.crt.input.keys import Press
-from robots.ui.line_editor import LineEditor
+from robots.crt.widgets.line_editor import LineEditor
 
 from .raw_terminal import RawTerminal, open_raw
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from robots.crt import Description, Line
 from robots.crt.describe import vt100
 from robots.crt.draw.controls import Controls
-from robots.crt.driver import earliest
 from robots.crt.endpoint import XOFF_SECONDS, Policy, RawEndpoint
 from robots.crt.input.keys import Paste, Press
 from robots.crt.links.host import system
 from robots.crt.links.link import Link, wait_for_any
+from robots.crt.pacer import earliest
 
 _GAP_SECONDS = 0.15  # A longer pause separates one key or answer from the next.
 _CONSOLE_POLL_SECONDS = 0.05

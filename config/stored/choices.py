@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from robots import profiles, settings
-from robots.cli.lines import saved_line_named, use_command
 from robots.crt import CrtError, Description, Line
 from robots.crt.describe.library import describe_console, find_file
 from robots.crt.errors import suggest
 from robots.crt.links.host import system
-from robots.settings import SavedLine
-
-from . import user_library
+from robots.crt.opening.lines import saved_line_named, use_command
+from robots.crt.stored import profiles, settings, user_library
+from robots.crt.stored.files import edit_lock
+from robots.crt.stored.folders import terminals_folder
+from robots.crt.stored.settings import SavedLine
 
 CONSOLE = "console"
 _UNDO = f"cpm-robots-config forget {CONSOLE}"
@@ -26,7 +26,7 @@ def _term() -> str:
 def console_description() -> Description | None:
     """What $TERM says that this window is, whatever was chosen for it."""
     try:
-        return describe_console([settings.terminals_folder()])
+        return describe_console([terminals_folder()])
     except CrtError:
         return None
 
@@ -123,7 +123,7 @@ def replaced(description: Description, line: Line | None, verb: str) -> str:
     return f"{old.label} {verb} {old.terminal or 'saved'} {how}."
 
 
-@settings.edit_lock()
+@edit_lock()
 def use(description: Description, line: Line | None, name: str = "") -> str:
     """Choose this terminal for `line`, or else for the present $TERM. Returns a report."""
     saved = settings.load()
@@ -174,7 +174,7 @@ def listing() -> Iterator[str]:
         yield "No line is saved, and no terminal is chosen for a console."
 
 
-@settings.edit_lock()
+@edit_lock()
 def forget(which: str) -> str:
     """Forget a line, by its name or port, or a console's choice, by `console` or its $TERM.
 
@@ -204,7 +204,7 @@ def forget(which: str) -> str:
     )
 
 
-@settings.edit_lock()
+@edit_lock()
 def name_line(port: str, name: str) -> None:
     """Give a saved line a name, or with "" take it away."""
     saved = settings.load()
@@ -231,7 +231,7 @@ def deletion_warning(path: Path) -> str:
     return f"{warning} Without it, they go by TERM."
 
 
-@settings.edit_lock()
+@edit_lock()
 def delete(path: Path) -> None:
     """Remove a description of the user's, and any console's choice that would point at nothing."""
     deletion_warning(path)  # Another process may have put it on a line meanwhile.

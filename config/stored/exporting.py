@@ -5,16 +5,14 @@ import os
 import textwrap
 from pathlib import Path
 
-from robots import settings
-from robots.cli.command import note, say
 from robots.crt import CrtError, Description, Line
 from robots.crt.describe.export import export
 from robots.crt.errors import printable
 from robots.crt.glyphs import transliterate
 from robots.crt.links.host import system
-from robots.settings import SavedLine
-
-from . import user_library
+from robots.crt.opening.command import note, say
+from robots.crt.stored import settings, user_library
+from robots.crt.stored.settings import SavedLine
 
 STANDARD_OUTPUT = Path("-")
 _TERMCAP_ENDINGS = ("termcap", "tc", "cap")

@@ -10,7 +10,7 @@ __all__ = ["main"]
 def main(argv: "Sequence[str] | None" = None) -> int:
     """Run cpm-robots, and return its exit status."""
     try:
-        from .startup import start
+        from ..crt.opening.startup import start
 
         return start(f"{__package__}.options", argv)
     except KeyboardInterrupt:

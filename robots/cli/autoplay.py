@@ -7,11 +7,11 @@ import os
 import statistics
 import sys
 
+from ..crt.opening.command import UnfinishedError, say
 from ..engine.rules import Setup, SetupError
 from ..engine.workers import WorkerError
 from ..games import catalog
 from ..games.chase.autoplay import Result, play_all
-from .command import UnfinishedError, say
 
 _USUAL_SCREEN = (24, 80)
 

@@ -5,14 +5,14 @@ import contextlib
 import shlex
 
 from ..crt import CrtError
+from ..crt.opening.command import note, say
+from ..crt.opening.lines import open_terminal
+from ..crt.widgets.scene import Scene, run
 from ..engine.rules import SetupError
 from ..engine.saves import stored_at
 from ..games import catalog
 from ..games.tabletop.document import Document
 from ..menu.boards import editor_scene
-from ..ui.scene import Scene, run
-from .command import note, say
-from .lines import open_terminal
 
 
 def edit(args: argparse.Namespace) -> None:

@@ -4,11 +4,11 @@ import argparse
 import shutil
 import textwrap
 
+from ..crt.widgets.pages import wrap
 from ..games import catalog
 from ..games.tabletop.editor import COMMON_HELP
 from ..menu.instructions import REPLAY, instructions
 from ..ui.game import AnyGame
-from ..ui.pages import wrap
 
 _MEANING_COLUMN = 24
 _WITHOUT_GAME = ("menu", "daily")  # These are refused if a game is named.

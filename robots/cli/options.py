@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ..crt.errors import suggest
+from ..crt.opening.command import CommandParser, VersionAction, number_between, run_command
+from ..crt.opening.lines import add_line_options
 from ..engine.rules import SetupError
+from ..engine.savefile import StoredFileError
 from ..games.catalog import ALIASES, NAMES
-from .command import CommandParser, VersionAction, number_between, run_command
-from .lines import add_line_options
 
 _NAME = "cpm-robots"
 _seed = number_between(-(2**63), 2**63)
@@ -288,4 +289,4 @@ def _dispatch(words: list[str]) -> None:
 
 
 def run(words: list[str]) -> int:
-    return run_command(_NAME, lambda: _dispatch(words))
+    return run_command(_NAME, lambda: _dispatch(words), SetupError, StoredFileError)

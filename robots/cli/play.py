@@ -6,14 +6,15 @@ import getpass
 from collections.abc import Callable
 
 from ..crt.errors import printable
+from ..crt.opening.command import note, say
+from ..crt.opening.lines import open_terminal
+from ..crt.widgets.scene import run
 from ..engine.rules import GivenOptions, SetupError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
 from ..menu.choices import WINDOW, parse_size
 from ..menu.session import Preferences, Session
-from ..ui.scene import require_room, run
-from .command import note, say
-from .lines import open_terminal
+from ..ui.room import require_room
 
 
 def play(args: argparse.Namespace) -> None:

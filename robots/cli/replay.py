@@ -8,14 +8,14 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from ..crt.opening.command import note
+from ..crt.opening.lines import open_terminal
+from ..crt.stored.files import descriptor_of, store
+from ..crt.widgets.scene import Scene, run
 from ..engine.savefile import StoredFileError
 from ..engine.saves import all_games, stored_at
 from ..games import catalog
 from ..menu.replay import Recording, asciicast, start_replay
-from ..settings import descriptor_of, store
-from ..ui.scene import Scene, run
-from .command import note
-from .lines import open_terminal
 
 _LONGEST_HEADER = 1024
 

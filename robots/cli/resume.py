@@ -4,11 +4,11 @@ import argparse
 import sys
 from functools import partial
 
+from ..crt.opening.command import say
 from ..engine import saves
 from ..engine.savefile import StoredFileError
 from ..games import catalog
 from ..menu.session import Preferences, Session
-from .command import say
 from .play import run_session
 
 

@@ -9,10 +9,10 @@ from functools import partial
 
 from ..crt import CrtError
 from ..crt.links.host import system
+from ..crt.opening.command import UnfinishedError, note, say
 from ..engine import scores as score_table
 from ..engine.scores import BEST, MAX_NAME, ScoreEntry
 from ..games import catalog
-from .command import UnfinishedError, note, say
 
 # The length is fixed: the shortest unique prefix could name another score once its own has gone.
 _ID_LENGTH = 8

@@ -7,10 +7,12 @@ import re
 import sys
 from functools import partial
 
-from .. import settings
 from ..crt import CrtError
 from ..crt.links.host import system
 from ..crt.links.unix_socket import listening_at
+from ..crt.opening.command import UnfinishedError, note
+from ..crt.stored import settings
+from ..crt.stored.folders import server_pid_file, settings_file
 from ..crt.textfile import cause
 from ..serve.callers import listen
 from ..serve.console import PlainLog, RecentLog, StatusScreen
@@ -19,7 +21,6 @@ from ..serve.limits import Limits
 from ..serve.pid_file import AlreadyServingError, server_lock
 from ..serve.server import Server
 from ..serve.watched_file import WatchedFile
-from .command import UnfinishedError, note
 
 _LOOPBACK = "127.0.0.1"
 _ADDRESS = re.compile(r"(?:(?:\[(?P<bracketed>[^]]+)\]|(?P<host>[^:\s]*)):)?(?P<port>[0-9]{1,5})")
@@ -59,8 +60,8 @@ def _host_options(args: argparse.Namespace) -> HostOptions:
 def serve(args: argparse.Namespace) -> None:
     address = None if args.telnet is None else _parse_address(args.telnet)
     host_options = _host_options(args)
-    settings_file = WatchedFile(settings.settings_file(), settings.load)
-    lines = settings_file.content.lines
+    watched_settings = WatchedFile(settings_file(), settings.load)
+    lines = watched_settings.content.lines
     if not lines and not address and not args.socket:
         raise CrtError(
             "there is nothing to serve; add --telnet 2323 or --socket FILE, or save a line with: "
@@ -74,7 +75,7 @@ def serve(args: argparse.Namespace) -> None:
         except AlreadyServingError as error:
             raise UnfinishedError(error) from None
         except OSError as error:  # Games can be played even where nothing can be stored.
-            path = settings.server_pid_file()
+            path = server_pid_file()
             note(f"Cannot lock {path}: {cause(error)}. A second server would not be refused.")
         listeners = [cleanup.enter_context(listen(*address))] if address else []
         if args.socket:
@@ -83,7 +84,7 @@ def serve(args: argparse.Namespace) -> None:
         log = recent if console else cleanup.enter_context(contextlib.closing(PlainLog()))
         cleanup.callback(log, "server", "stopped")
         server = cleanup.enter_context(Server(lines, listeners, _limits(args), log, host_options))
-        server.follow_settings(settings_file)
+        server.follow_settings(watched_settings)
         if console:
             server.loop.add(StatusScreen(server, console, recent))
         sys.setswitchinterval(_SWITCH_SECONDS)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ..crt.opening.command import say
 from ..crt.textfile import read_text
 from ..engine.rules import Dice, SetupError
 from ..games import catalog
@@ -17,7 +18,6 @@ from ..games.ricochet.solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress
 from ..games.ricochet.solver import solve as solve_puzzle
 from ..games.ricochet.text import Diagram, format_diagram, format_moves, parse_diagram
 from ..games.tabletop.document import MAX_BOARD_BYTES
-from .command import say
 
 Parsed = TypeVar("Parsed")
 

@@ -8,7 +8,7 @@ from .draw.style import Style
 from .errors import CrtError, LineError
 from .input.keys import Click
 from .links.line import Line
-from .opening import open_console, open_serial
+from .opening.terminals import open_console, open_serial
 from .terminal import Terminal
 
 __all__ = [

@@ -20,13 +20,13 @@ from .draw.controls import Controls, Effort
 from .draw.frame import Frame, Size
 from .draw.painter import Painter
 from .draw.window_modes import MouseTracking, Reporting
-from .driver import LEAD_SECONDS, Driver, controls_for, earliest, xoff_applies
 from .errors import LineError
 from .input.decoder import Decoder
 from .input.keys import Event, ModemResult
 from .limits import MAX_SIDE
 from .links.host import system
 from .links.link import Backoff, Link
+from .pacer import LEAD_SECONDS, Pacer, controls_for, earliest, xoff_applies
 
 # How long an XOFF is obeyed where nobody may be there to end it. It may have been noise, or the
 # terminal may have been switched off.
@@ -89,7 +89,7 @@ class RawEndpoint:
         self.link = link
         # Nothing is sent or typed while this is set. A modem would take output for commands.
         self.muted = False
-        self._driver = Driver(
+        self._pacer = Pacer(
             Decoder(description, line, modem=policy.modem, verbatim=policy.verbatim),
             painter,
             obey_xoff=not policy.verbatim and xoff_applies(description, line),
@@ -107,50 +107,50 @@ class RawEndpoint:
     @property
     def byte_seconds(self) -> float:
         """The time that each byte is given; 0 where output is not paced."""
-        return self._driver.byte_seconds
+        return self._pacer.byte_seconds
 
     def set_pace(self, byte_seconds: float, pause_seconds: float = 0.0) -> None:
         """The arguments are as in `Controls`."""
-        self._driver.byte_seconds = byte_seconds if self.link.paced else 0.0
-        self._driver.pause_seconds = pause_seconds
+        self._pacer.byte_seconds = byte_seconds if self.link.paced else 0.0
+        self._pacer.pause_seconds = pause_seconds
 
     def write(self, data: bytes) -> None:
         """Queue bytes for `send`."""
-        earlier = self._last_written if self._driver.overruled else b""
+        earlier = self._last_written if self._pacer.overruled else b""
         self._last_written = (earlier + data)[-_MOST_RESENT:]
-        self._driver.write(data)
+        self._pacer.write(data)
 
     def _repaint(self) -> None:
         """Send again what a terminal may have lost while its XOFF was overruled."""
-        self._driver.write(self._last_written)
+        self._pacer.write(self._last_written)
 
     def send(self) -> None:
         """Send what is due, without waiting."""
         if self.muted:
             return
-        driver, count = self._driver, 0
-        if self._policy.unattended and driver.under_xoff and self.stalled_for() >= XOFF_SECONDS:
+        pacer, count = self._pacer, 0
+        if self._policy.unattended and pacer.under_xoff and self.stalled_for() >= XOFF_SECONDS:
             self._overrule_xoff()
-        if due := driver.output(system.clock()):
+        if due := pacer.output(system.clock()):
             try:
                 count = self.link.send(due)
             except LineError as error:
                 self._lose_link(error)
-            driver.sent(count, system.clock())
+            pacer.sent(count, system.clock())
         self._backoff.update(self.is_held_back or self.link.held(), moved=bool(count))
 
     def _overrule_xoff(self) -> None:
-        self._driver.overrule()
+        self._pacer.overrule()
 
     def send_last(self, data: bytes) -> None:
         """Drop queued output and send closing bytes, despite an XOFF. This blocks."""
         if self.muted:
             return
         self.link.restart()
-        last = Driver(self._driver.decoder, byte_seconds=self._closing_byte_seconds())
-        last.pause_seconds = self._driver.pause_seconds
-        last.write(self._driver.take_rest_of_step() + data)
-        time.sleep(self._driver.busy_for(system.clock()))
+        last = Pacer(self._pacer.decoder, byte_seconds=self._closing_byte_seconds())
+        last.pause_seconds = self._pacer.pause_seconds
+        last.write(self._pacer.take_rest_of_step() + data)
+        time.sleep(self._pacer.busy_for(system.clock()))
         now = 0.0  # It counts only the time slept, so a slow write cannot shorten a pause.
         while (deadline := last.output_deadline(now)) is not None:
             time.sleep(deadline - now)
@@ -166,16 +166,16 @@ class RawEndpoint:
     def restart(self) -> None:
         """Drop queued output, and overrule an XOFF."""
         self.link.restart()
-        self._driver.restart()
+        self._pacer.restart()
 
     @property
     def under_xoff(self) -> bool:
-        return self._driver.under_xoff
+        return self._pacer.under_xoff
 
     @property
     def is_held_back(self) -> bool:
         """Whether an XOFF or a full link is holding output back."""
-        return self._driver.under_xoff or self._driver.blocked
+        return self._pacer.under_xoff or self._pacer.blocked
 
     def stalled_for(self) -> float:
         """The seconds for which output has been held back."""
@@ -183,16 +183,16 @@ class RawEndpoint:
 
     def is_idle(self) -> bool:
         """Whether all output has had time to reach the screen."""
-        return not self.muted and self._driver.is_idle(system.clock()) and not self.link.held()
+        return not self.muted and self._pacer.is_idle(system.clock()) and not self.link.held()
 
     def deadline(self) -> float | None:
         """When to call `send` and `poll` again, even if nothing comes."""
-        driver = self._driver
+        pacer = self._pacer
         reading = earliest(self.input_deadline(), self._escape_deadline())
         if self.muted:
             return reading
-        if not driver.under_xoff:
-            sending = earliest(driver.output_deadline(system.clock()), self._backoff.retry_at())
+        if not pacer.under_xoff:
+            sending = earliest(pacer.output_deadline(system.clock()), self._backoff.retry_at())
             return earliest(reading, sending)
         overruled_at = system.clock() + XOFF_SECONDS - self.stalled_for()
         return earliest(reading, overruled_at if self._policy.unattended else None)
@@ -202,14 +202,14 @@ class RawEndpoint:
     def expect(self, description: Description | None) -> None:
         """Decode keys as this terminal sends them."""
         modem, verbatim = self._policy.modem, self._policy.verbatim
-        self._driver.decoder = Decoder(description, self.link.line, modem=modem, verbatim=verbatim)
+        self._pacer.decoder = Decoder(description, self.link.line, modem=modem, verbatim=verbatim)
 
     def input_deadline(self) -> float | None:
         """When a half-received key is given up; None if there is none."""
-        return self._driver.decoder.deadline()
+        return self._pacer.decoder.deadline()
 
     def _escape_deadline(self) -> float | None:
-        in_key = self.input_deadline() is not None and not self._driver.decoder.in_paste_or_answer
+        in_key = self.input_deadline() is not None and not self._pacer.decoder.in_paste_or_answer
         if self._policy.escape_seconds is None or not in_key:
             return None
         return self._heard_at + self._policy.escape_seconds
@@ -220,7 +220,7 @@ class RawEndpoint:
             timeout = earliest(timeout, max(0, deadline - system.clock()))
         if until_idle and self.is_idle():
             timeout = 0
-        is_full = not (self.muted or self._driver.under_xoff) and (
+        is_full = not (self.muted or self._pacer.under_xoff) and (
             self.is_held_back or self.link.held()
         )
         return self.feed(self._read(timeout, until_writable=is_full))
@@ -240,7 +240,7 @@ class RawEndpoint:
         elif escape_deadline is not None and now >= escape_deadline:
             now = math.inf  # The decoder then gives up all that it holds.
         self._handle_alerts()
-        for event in self._driver.receive(data, now):
+        for event in self._pacer.receive(data, now):
             if isinstance(event, ModemResult):
                 self._handle_modem(event)
                 yield event
@@ -373,7 +373,7 @@ class Endpoint(RawEndpoint):
         return self.byte_seconds and max(self.byte_seconds, self._controls.character_seconds)
 
     def _take_closing_bytes(self, last_words: str) -> bytes:
-        keep = self._policy.keeps_last_row and self._driver.is_idle(system.clock())
+        keep = self._policy.keeps_last_row and self._pacer.is_idle(system.clock())
         words = last_words if self.description.lower_case else last_words.upper()
         lines = "".join(f"{line}\r\n" for line in textwrap.wrap(words, max(1, self.columns - 1)))
         return self._painter.leave(self.rows, keep_last_row=keep) + lines.encode()

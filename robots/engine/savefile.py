@@ -19,8 +19,8 @@ from typing import NamedTuple, Self
 from ..crt.errors import CrtError
 from ..crt.links.host import system
 from ..crt.private import create_private_folder
+from ..crt.stored.folders import data_folder
 from ..crt.textfile import read_bytes
-from ..settings import data_folder
 from .rules import Setup
 
 FORMAT = 1

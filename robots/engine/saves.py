@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from ..settings import (
+from ..crt.stored.folders import (
     edit_lock_file,
     options_file,
     server_pid_file,

@@ -16,7 +16,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..settings import data_folder, locked, write_atomically
+from ..crt.stored.files import locked, write_atomically
+from ..crt.stored.folders import data_folder
 from .savefile import StoredFileError
 
 FORMAT = 1

@@ -8,13 +8,14 @@ from typing import Any
 
 from ..crt import CrtError
 from ..crt.errors import printable
+from ..crt.widgets.menu import Item
+from ..crt.widgets.scene import Display, Scene
 from ..engine.rules import SetupError
 from ..games import catalog
 from ..games.tabletop.document import Document
 from ..games.tabletop.editor import EditorScene
 from ..ui.game import AnyGame
-from ..ui.menu import Item
-from ..ui.scene import Display, Scene, require_room
+from ..ui.room import require_room
 from .host import MenuHost, push_menu
 from .options import form_for
 

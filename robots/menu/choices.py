@@ -5,11 +5,12 @@ import os
 import re
 
 from ..crt.errors import CrtError
+from ..crt.stored.files import locked, write_atomically
+from ..crt.stored.folders import edit_lock_file, options_file
 from ..crt.textfile import cause, read_bytes
+from ..crt.widgets.scene import SMALLEST_SCREEN, Size
 from ..engine.rules import GivenOptions, SetupError
-from ..settings import edit_lock_file, locked, options_file, write_atomically
 from ..ui.game import AnyGame, MenuOption
-from ..ui.scene import SMALLEST_SCREEN, Size
 
 FORMAT = 1
 WINDOW = "window"  # the value of the option `size` with which the field fills the screen

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from ..crt.widgets.menu import Item, MenuRow
 from ..engine import scores
 from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
 from ..games import catalog
-from ..ui.menu import Item, MenuRow
 from .boards import show_boards
 from .host import MenuHost, push_menu
 from .options import show_options

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from ..crt.widgets.menu import Item, Menu, MenuRow
+from ..crt.widgets.scene import Display, Scene
 from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
 from ..engine.rules import GivenOptions
 from ..engine.saves import Saves
 from ..ui.game import AnyGame
-from ..ui.menu import Item, Menu, MenuRow
-from ..ui.scene import Display, Scene
 from .choices import Choices
 
 

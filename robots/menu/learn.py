@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..crt.widgets.menu import Item
+from ..crt.widgets.pages import Pager
 from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup
 from ..games import catalog
@@ -13,9 +15,7 @@ from ..games.tabletop.scene import BoardScene
 from ..games.tabletop.seat_input import SeatInput
 from ..ui.game import AnyGame, Form
 from ..ui.lesson import Lesson
-from ..ui.menu import Item
-from ..ui.pages import Pager
-from ..ui.scene import require_room
+from ..ui.room import require_room
 from .host import MenuHost, push_menu
 from .instructions import instructions
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from ..crt.widgets.menu import Item
+from ..crt.widgets.pages import Pager
 from ..engine.rules import GivenOptions
 from ..ui.game import AnyGame, Form, FormChoices
-from ..ui.menu import Item
-from ..ui.pages import Pager
 from .host import MenuHost, push_menu
 from .instructions import instructions
 from .learn import show_front_page

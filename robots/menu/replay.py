@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from ..crt import Click, Frame, find, update
 from ..crt.draw.abilities import ALL_ABILITIES
-from ..crt.driver import earliest
 from ..crt.input.keys import Key
+from ..crt.pacer import earliest
+from ..crt.widgets.pages import Pager
+from ..crt.widgets.scene import Display, Scene, Size, clicked_key, normalise_key
 from ..engine.match import HINT
 from ..engine.savefile import END
 from ..games import catalog
 from ..ui.game_scene import View
-from ..ui.pages import Pager
-from ..ui.scene import Display, Scene, Size, clicked_key, normalise_key, require_room
+from ..ui.room import require_room
 from .instructions import REPLAY
 
 SLOWEST, FASTEST = 1 / 16, 64

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from ..crt import Frame
+from ..crt.widgets.menu import Item, Menu
+from ..crt.widgets.scene import Display, Scene
 from ..engine import scores
 from ..engine.scores import BEST, PRACTISED, Ranked, ScoreEntry
 from ..games import catalog
-from ..ui.menu import Item, Menu
-from ..ui.scene import Display, Scene
 from ..ui.score_page import GO_BACK, ScorePage, ScoreReport
 from .host import MenuHost
 

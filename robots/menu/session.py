@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..crt.widgets.pages import Pager
+from ..crt.widgets.scene import Display, Scene, Size
 from ..engine import scores
 from ..engine.jobs import LOCAL_RUNNER, JobRunner
 from ..engine.match import AnyMatch
@@ -16,8 +18,7 @@ from ..engine.scores import DAILY
 from ..games import catalog
 from ..ui.game import AnyGame
 from ..ui.game_scene import GameScene
-from ..ui.pages import Pager
-from ..ui.scene import Display, Scene, Size, require_room
+from ..ui.room import require_room
 from .choices import Choices
 from .daily import puzzle_of, saved_tries
 from .instructions import instructions

@@ -2,8 +2,8 @@
 
 from ..crt import Frame, Style
 from ..crt.endpoint import Endpoint
-from ..ui.banner import wordless_edge, wrap_cells
-from ..ui.theme import YELLOW, Theme
+from ..crt.widgets.banner import wordless_edge, wrap_cells
+from ..crt.widgets.theme import YELLOW, Theme
 from .loop import NEVER
 
 LONGEST_MESSAGE = 70

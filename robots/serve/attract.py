@@ -7,16 +7,16 @@ from ..crt import Frame, Style
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key
 from ..crt.links.host import system
+from ..crt.widgets.banner import fit_banner, wordless_edge, write_centred
+from ..crt.widgets.pages import Page, text_width
+from ..crt.widgets.scene import Scene, Size, fits
+from ..crt.widgets.theme import YELLOW, Theme
 from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
 from ..menu.score_tables import LiveScorePage, ScoreScene, table_report
-from ..ui.banner import fit_banner, wordless_edge, write_centred
 from ..ui.game_scene import View
-from ..ui.pages import Page, text_width
-from ..ui.scene import Scene, Size, fits
 from ..ui.score_page import ScoreReport
-from ..ui.theme import YELLOW, Theme
 from .context import ServerContext
 from .demos import Demo
 from .visit import room_for_field

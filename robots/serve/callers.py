@@ -13,7 +13,7 @@ from ..crt import Description, LineError
 from ..crt.endpoint import Endpoint, Policy
 from ..crt.links.sockets import parse_ip
 from ..crt.links.unix_socket import REFUSED
-from ..settings import terminals_folder
+from ..crt.stored.folders import terminals_folder
 from .context import ServerContext
 from .limits import Limits, TokenBucket
 from .loop import NEVER, LoopTask

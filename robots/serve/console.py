@@ -14,9 +14,9 @@ from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.errors import printable
 from ..crt.input.keys import Key, Paste, Press
 from ..crt.links.console import ConsoleLink
-from ..ui.line_editor import LineEditor
-from ..ui.scene import first_fitting, normalise_key
-from ..ui.theme import CYAN, Theme
+from ..crt.widgets.line_editor import LineEditor
+from ..crt.widgets.scene import first_fitting, normalise_key
+from ..crt.widgets.theme import CYAN, Theme
 from .announcement import LONGEST_MESSAGE
 from .loop import NEVER, LoopTask
 from .server import Server

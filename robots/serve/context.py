@@ -8,13 +8,13 @@ from functools import partial
 from typing import Protocol
 
 from ..crt.endpoint import Endpoint
+from ..crt.widgets.menu import Item
+from ..crt.widgets.scene import Scene
 from ..engine.jobs import Callback, JobRunner, Result
 from ..engine.scores import Ranked
 from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue
 from ..menu.score_tables import ScoreScene, best_of
 from ..menu.session import DailyTries, Session
-from ..ui.menu import Item
-from ..ui.scene import Scene
 from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
 from .host_options import HostOptions

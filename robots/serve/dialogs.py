@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..crt import Frame
 from ..crt.input.keys import Key
-from ..ui.line_editor import LineEditor
-from ..ui.pages import Page, text_width, wrap
-from ..ui.scene import Display, Scene, first_fitting, normalise_key
-from ..ui.theme import Theme
+from ..crt.widgets.line_editor import LineEditor
+from ..crt.widgets.pages import Page, text_width, wrap
+from ..crt.widgets.scene import Display, Scene, first_fitting, normalise_key
+from ..crt.widgets.theme import Theme
 
 MOST_INITIALS = 3
 

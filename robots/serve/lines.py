@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from ..crt import Description
-from ..crt.driver import flow_for
 from ..crt.endpoint import Endpoint, Policy
 from ..crt.input.keys import ModemResult
 from ..crt.links.link import Link
 from ..crt.links.reconnector import Reconnector
 from ..crt.links.serial_line import open_line
-from ..settings import ASSUMED_TERMINAL, SavedLine
+from ..crt.pacer import flow_for
+from ..crt.stored.settings import ASSUMED_TERMINAL, SavedLine
 from .context import ServerContext
 from .loop import LoopTask
 from .station import Station

@@ -16,7 +16,7 @@ from ..crt.links.host import system
 from ..crt.links.sockets import parse_ip
 from ..crt.links.telnet import TelnetLink
 from ..crt.links.unix_socket import FINISHED, REFUSED
-from ..ui.line_editor import LineEditor
+from ..crt.widgets.line_editor import LineEditor
 from .limits import InputLimiter, Limits
 from .loop import NEVER, LoopTask
 from .station import STOPPING

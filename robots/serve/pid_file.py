@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterator
 
 from ..crt.links.host import system
-from ..settings import edit_lock, server_pid_file
+from ..crt.stored.files import edit_lock
+from ..crt.stored.folders import server_pid_file
 
 
 class AlreadyServingError(Exception):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Self
 
 from ..crt.private import make_private
+from ..crt.stored.settings import SavedLine, Settings
 from ..games import catalog
-from ..settings import SavedLine, Settings
 from .callers import Callers, Listener
 from .context import ServerContext
 from .host_options import HostOptions

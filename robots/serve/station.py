@@ -10,8 +10,8 @@ from ..crt import LineError
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult, Paste
 from ..crt.links.host import system
-from ..ui.return_guard import ReturnGuard
-from ..ui.scene import Scene, draw_too_small, fits, keys_for
+from ..crt.widgets.return_guard import ReturnGuard
+from ..crt.widgets.scene import Scene, draw_too_small, fits, keys_for
 from .announcement import Announcement
 from .attract import AttractMode
 from .context import ServerContext

@@ -9,11 +9,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from ..crt.stored.folders import data_folder
 from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError, game_named_by, is_resumable
 from ..engine.saves import Saves
-from ..settings import data_folder
 from .limits import Limits
 
 # Codes have no vowels, so they spell no words, and no characters that are easily confused.

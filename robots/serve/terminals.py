@@ -11,8 +11,8 @@ from ..crt.describe.description import normalise_name
 from ..crt.describe.description_file import load
 from ..crt.describe.library import files
 from ..crt.draw.controls import Controls, Effort
-from ..crt.driver import controls_for, flow_for
-from ..settings import find_terminal
+from ..crt.pacer import controls_for, flow_for
+from ..crt.stored.settings import find_terminal
 
 _LONGEST_NAME = 64
 # Emulators that report a name of their own, but are close enough to xterm.

@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from ..crt.links.host import system
+from ..crt.widgets.menu import Item
+from ..crt.widgets.scene import Size
 from ..engine import savefile, scores
 from ..engine.jobs import Callback, Result
 from ..engine.match import AnyMatch
@@ -17,8 +19,6 @@ from ..menu.home import continue_items, game_items, scores_item
 from ..menu.host import push_menu
 from ..menu.score_tables import show_tables
 from ..menu.session import Preferences
-from ..ui.menu import Item
-from ..ui.scene import Size
 from .code_attempts import CodeAttempt
 from .context import BaseVisit, ServerContext, StationInterface
 from .dialogs import MOST_INITIALS, DialogText, Notice, TextField

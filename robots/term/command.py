@@ -12,11 +12,11 @@ from ..crt import CrtError, Description, Line, LineError
 from ..crt.describe.library import lookup
 from ..crt.describe.terminfo import system_entry
 from ..crt.draw.frame import Size
-from ..crt.driver import earliest
 from ..crt.errors import MissingToolError
 from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
 from ..crt.links.link import Link
+from ..crt.pacer import earliest
 from .peer import XOFF, XON, Peer, changed
 
 _MORE_THAN_A_PTY_HOLDS = 128 * 1024

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..crt import CrtError, Description
 from ..crt.describe.capabilities import KEYS
 from ..crt.draw.frame import Position
+from ..crt.emulator.emulator import Emulator
 from ..crt.input.keys import Paste, Press
 from ..crt.input.sequences import ANSWER, function_key, press_of
-from ..emulator.emulator import Emulator
 
 _BACKSPACES = {"bs": b"\b", "del": b"\x7f"}
 _WORDSTAR = {

@@ -6,16 +6,16 @@ import os
 import re
 from dataclasses import replace
 
-from .. import settings
-from ..cli import lines
-from ..cli.command import note, say
 from ..crt import CrtError, Description, Frame, Line
-from ..crt.driver import flow_for
+from ..crt.emulator.bezel import Bezel, caption_for, phosphor_for
+from ..crt.emulator.emulator import Emulator, modern_description
 from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.links.host import system
 from ..crt.links.link import Link
-from ..emulator.bezel import Bezel, caption_for, phosphor_for
-from ..emulator.emulator import Emulator, modern_description
+from ..crt.opening import lines
+from ..crt.opening.command import note, say
+from ..crt.pacer import flow_for
+from ..crt.stored import settings
 from .keyboard import Keyboard, key_name
 from .line_page import NEWLINES, RETURNS
 from .log import Capture, ScreenLog

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..crt import CrtError
+from ..crt.emulator.emulator import Emulator
 from ..crt.errors import printable
 from ..crt.private import open_private
 from ..crt.textfile import cause
-from ..emulator.emulator import Emulator
 
 
 class RecordingFile:

@@ -6,10 +6,10 @@ import signal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .. import profiles
-from ..cli.command import CommandParser, VersionAction, number_between, run_command, say
-from ..cli.lines import add_line_options
 from ..crt import CrtError
+from ..crt.opening.command import CommandParser, VersionAction, number_between, run_command, say
+from ..crt.opening.lines import add_line_options
+from ..crt.stored import profiles
 from .profile_options import add_profile_options, for_any_folder, parse
 from .transfer import PROTOCOLS
 

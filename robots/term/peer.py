@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from ..crt import Line, LineError
 from ..crt.draw.frame import Size
+from ..crt.emulator.state import MOST_REPLY_BYTES
 from ..crt.errors import RefusedSettingError
 from ..crt.links.address import TELNET_FORM, AddressError, parse
 from ..crt.links.link import Backoff, Link
-from ..emulator.state import MOST_REPLY_BYTES
 
 _MOST_SENT_AT_ONCE = 1024
 _MODEM_LINES = ("dtr", "rts")

@@ -6,10 +6,11 @@ A profile keeps options as they were typed, so a new option of the parser needs 
 import argparse
 from pathlib import Path
 
-from .. import profiles, settings
 from ..crt.describe.library import is_file_name
 from ..crt.errors import CrtError, prefixed_errors
-from ..profiles import Profile
+from ..crt.stored import profiles, settings
+from ..crt.stored.folders import terminals_folder
+from ..crt.stored.profiles import Profile
 
 _NOT_STORED = ("--profile", "--save-profile", "--help", "--version")
 _NO = "--no-"
@@ -105,5 +106,5 @@ def _absolute(parser: argparse.ArgumentParser, option: str) -> str:
         if "NAME" in kinds and any(line.is_named(value) for line in settings.load().lines):
             return option
         return f"{name}={settings.absolute_port(value)}"
-    is_description = "FILE" in kinds and is_file_name(value, [settings.terminals_folder()])
+    is_description = "FILE" in kinds and is_file_name(value, [terminals_folder()])
     return f"{name}={Path(value).absolute()}" if action.type is Path or is_description else option

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..crt import CrtError
 from ..crt.input.keys import Press
 from ..crt.textfile import cause
-from ..ui.line_editor import LineEditor
+from ..crt.widgets.line_editor import LineEditor
 from .file_names import Completion, complete, path_of
 from .keyboard import letter_of
 from .session import TerminalSession

@@ -6,10 +6,10 @@ import re
 
 from ..crt.draw.palette import rgb_of
 from ..crt.draw.style import Rgb
+from ..crt.emulator.bezel import Bezel
+from ..crt.emulator.colours import BACKGROUND, FOREGROUND, parse_colour, usual_colour
 from ..crt.endpoint import Endpoint
 from ..crt.links.host import system
-from ..emulator.bezel import Bezel
-from ..emulator.colours import BACKGROUND, FOREGROUND, parse_colour, usual_colour
 
 _ANSWER_SECONDS = 1.0
 _KEPT_SECONDS = 10.0  # A window's theme can change during a session.

@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from ..crt import Frame
-from ..crt.driver import earliest
+from ..crt.emulator.bezel import Bezel
+from ..crt.emulator.emulator import Emulator
+from ..crt.emulator.keyboard import is_passive
 from ..crt.endpoint import XOFF_SECONDS, Endpoint
 from ..crt.input.keys import Event, Press
 from ..crt.links.host import system
 from ..crt.links.link import wait_for_any
-from ..emulator.bezel import Bezel
-from ..emulator.emulator import Emulator
-from ..emulator.keyboard import is_passive
+from ..crt.pacer import earliest
 from .keyboard import separated
 from .log import Capture, ScreenLog
 from .panel import draw_panel

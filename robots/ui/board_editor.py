@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 from ..crt import Frame
 from ..crt.draw.abilities import Abilities
 from ..crt.input.keys import Key
-from .scene import Size
-from .theme import Theme
+from ..crt.widgets.scene import Size
+from ..crt.widgets.theme import Theme
 
 Draft = TypeVar("Draft")  # a board, finished or not; immutable, so that changes can be undone
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 from ..crt.draw.abilities import Abilities
+from ..crt.widgets.scene import Scene, Size
 from ..engine.jobs import JobRunner
 from ..engine.match import GameRules, Match
 from ..engine.rules import GivenOptions, Setup, State
 from .game_scene import GameHost, GameReferee, GameView
-from .scene import Scene, Size
 
 if TYPE_CHECKING:
+    from ..crt.widgets.menu import Item
     from .board_editor import BoardEditor
     from .lesson import Lesson
-    from .menu import Item
 
 Start = Callable[[GivenOptions], str | None]  # starts a game, or returns the reason why it cannot
 Form = Callable[[], Sequence["Item"]]  # returns a menu's items, showing their current values

@@ -6,9 +6,9 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
+from ..crt.widgets.scene import Display, Scene, Size, clicked_key, first_fitting, normalise_key
 from ..engine.referee import Referee
 from ..engine.rules import Mover, Refused, State
-from .scene import Display, Scene, Size, clicked_key, first_fitting, normalise_key
 
 
 class View(ABC, Generic[State]):

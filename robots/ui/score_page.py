@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ..crt import Click, Frame
 from ..crt.input.keys import Key
+from ..crt.widgets.pages import Page, text_width, wrap
+from ..crt.widgets.scene import Display, Scene, clicked_key, first_fitting, normalise_key
+from ..crt.widgets.theme import Theme
 from ..engine.scores import BEST, MAX_NAME, Ranked, ScoreEntry
-from .pages import Page, text_width, wrap
-from .scene import Display, Scene, clicked_key, first_fitting, normalise_key
-from .theme import Theme
 
 PLAY_AGAIN = (
     "Play again? (y/n, or o for other games)  [Yes] [No] [Other games]",

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from robots import settings
 from robots.crt import CrtError, Line, find
+from robots.crt.stored import settings, user_library
 from robots_config.cli import main
 from robots_config.dialogue.command_loop import CommandLoop
 from robots_config.dialogue.prompter import Prompter
-from robots_config.stored import choices, user_library
+from robots_config.stored import choices
 from tests.support.screens import need
 
 LAB, DEN = "/dev/ttyLAB", "/dev/ttyDEN"

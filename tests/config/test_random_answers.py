@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from robots import settings
 from robots.crt.describe.description_file import load
+from robots.crt.stored import settings
+from robots.crt.stored.folders import terminals_folder
 from robots_config.dialogue.command_loop import CommandLoop
 from robots_config.dialogue.prompter import Prompter
 
@@ -82,6 +83,6 @@ def test_random_answers(seed):
         while True:
             CommandLoop(prompter).run()
     assert prompter.written.replace("\n", "").isprintable()
-    stored = {load(path).name for path in settings.terminals_folder().glob("*.toml")}
+    stored = {load(path).name for path in terminals_folder().glob("*.toml")}
     for name in {*stored, *settings.load().consoles.values()}:
         assert settings.find_terminal(name).name == name

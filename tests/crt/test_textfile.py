@@ -82,7 +82,7 @@ def test_a_comment_in_a_dos_code_page_does_not_spoil_the_rest(read):
 def test_bundled_terminals_are_read_without_the_slow_imports():
     program = """if True:
         import sys
-        from robots import settings
+        from robots.crt.stored import settings
         from robots.crt.describe.library import files, find
         print(len(settings.load().lines), len([find(str(path)) for path in files()]) > 50)
         print("ftfy" in sys.modules or "tomlkit" in sys.modules)

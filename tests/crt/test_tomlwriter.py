@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from robots import profiles, settings
 from robots.crt import Line, find
 from robots.crt.describe.description_file import dumps, dumps_over, load
-from robots.profiles import Profile
-from robots_config.stored import user_library
+from robots.crt.stored import profiles, settings, user_library
+from robots.crt.stored.folders import settings_file
+from robots.crt.stored.profiles import Profile
 
 LINES = """\
 # Zoë's lines
@@ -39,7 +39,7 @@ def put(path, text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_comments_move_with_their_line(encoding):
-    path = put(settings.settings_file(), LINES, encoding)
+    path = put(settings_file(), LINES, encoding)
     changed = settings.load().with_line(settings.SavedLine(Line("/dev/a", 1200), "vt100"))
     settings.save(changed)
     text = path.read_text("utf-8")
@@ -56,7 +56,7 @@ def test_comments_move_with_their_line(encoding):
 
 
 def test_the_comments_of_what_is_forgotten_come_last():
-    path = put(settings.settings_file(), LINES)
+    path = put(settings_file(), LINES)
     saved = settings.load()
     settings.save(saved._replace(lines=saved.lines[1:]))
     assert path.read_text("utf-8").endswith("\n\n# in the den\n# switch 3\n# baud = 110\n")
@@ -72,7 +72,7 @@ def test_the_comments_of_what_is_forgotten_come_last():
     ],
 )
 def test_any_layout_keeps_its_comment(text):
-    path = put(settings.settings_file(), text)
+    path = put(settings_file(), text)
     saved = settings.load()
     settings.save(saved)
     assert settings.load() == saved and path.read_text().count("# mine") == 1

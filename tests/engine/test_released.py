@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from robots.crt.stored.folders import data_folder
 from robots.engine import savefile, saves, scores
 from robots.games import catalog
-from robots.settings import data_folder
 from tests.support.released import with_earlier_rules_named
 from tests.support.screens import run
 

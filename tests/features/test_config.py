@@ -7,9 +7,9 @@ import threading
 
 import pytest
 
-from robots import settings
 from robots.crt import find
 from robots.crt.describe.description_file import load
+from robots.crt.stored import settings
 from tests.support.oracle import GameOracle
 from tests.support.screens import run
 

@@ -8,8 +8,8 @@ import threading
 
 import pytest
 
-from robots import settings
 from robots.crt import find
+from robots.crt.stored import settings
 from robots_config.patterns import marks
 from tests.features.test_config import CONFIG, VT52, User, box_holds_x, pipe
 from tests.support.screens import need, run

@@ -12,10 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from robots import cli, settings, term
+from robots import cli, term
 from robots.crt import Line, find
 from robots.crt.describe.description_file import dumps
 from robots.crt.endpoint import XOFF_SECONDS
+from robots.crt.stored import settings
+from robots.crt.stored.folders import terminals_folder
 from robots.engine import saves
 from robots.games import catalog
 from robots.games.ricochet.solver import solve
@@ -185,8 +187,8 @@ def test_config_shows_the_last_column_fault_of_a_wrong_description(port, monkeyp
     # No ANSI description can cause the fault, so this is a VT100 in VT52 mode.
     port.vt100.feed(b"\x1b[?2l")
     wrong = replace(find("vt52"), name="wrong", aliases=(), auto_wrap=True, delayed_wrap=False)
-    settings.terminals_folder().mkdir(parents=True)
-    (settings.terminals_folder() / "wrong.toml").write_text(dumps(wrong))
+    terminals_folder().mkdir(parents=True)
+    (terminals_folder() / "wrong.toml").write_text(dumps(wrong))
     shown = run_configs_test(port, monkeypatch, capsys, "wrong")
     assert shown["last column"].split("\n")[1:] == ["[X]".rjust(80), "[X".rjust(79), "]"]
 
@@ -283,7 +285,7 @@ def test_a_vt100_in_vt52_mode_described_as_a_vt52(port):
 @pytest.fixture(params=[*STORED, "import"])
 def stored(request):
     """The name of a description in the user's folder, which must stay as it is."""
-    folder = settings.terminals_folder()
+    folder = terminals_folder()
     folder.mkdir(parents=True)
     if request.param in STORED:
         shutil.copy(STORED[request.param], folder)

@@ -8,7 +8,7 @@ import termios
 import pytest
 
 from robots.crt import find
-from robots.emulator.emulator import Emulator
+from robots.crt.emulator.emulator import Emulator
 from tests.support.oracle import GameOracle
 from tests.support.screens import BIN, QUICK, run
 

@@ -4,7 +4,7 @@ import termios
 
 import pytest
 
-from robots import settings
+from robots.crt.stored import settings
 from tests.support.oracle import GameOracle
 from tests.support.screens import QUICK, run
 

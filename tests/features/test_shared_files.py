@@ -10,14 +10,21 @@ from dataclasses import replace
 
 import pytest
 
-from robots import settings
 from robots.crt import CrtError, Line, find
+from robots.crt.stored import files, settings, user_library
+from robots.crt.stored.files import edit_lock, write_atomically
+from robots.crt.stored.folders import (
+    edit_lock_file,
+    server_pid_file,
+    settings_file,
+    terminals_folder,
+)
 from robots.engine.saves import stored_at
 from robots.games import catalog
 from robots.games.tabletop.document import Document
 from robots.serve.pid_file import server_lock
 from robots_config.cli import main
-from robots_config.stored import choices, user_library
+from robots_config.stored import choices
 from tests.support.screens import command, run
 
 PORTS = [f"/dev/ttyNONE{number}" for number in range(6)]
@@ -27,7 +34,7 @@ MINE = replace(find("vt100"), name="mine", aliases=())
 @pytest.fixture
 def at_once(monkeypatch):
     """Calls a function for each item in a thread, with writes so slow that the calls overlap."""
-    write = settings.write_atomically
+    write = write_atomically
 
     def slow_write(path, data, **options):
         time.sleep(0.01)
@@ -37,7 +44,7 @@ def at_once(monkeypatch):
         with ThreadPoolExecutor(len(items)) as pool:
             return list(pool.map(function, items))
 
-    monkeypatch.setattr(settings, "write_atomically", slow_write)
+    monkeypatch.setattr(files, "write_atomically", slow_write)
     return call
 
 
@@ -68,7 +75,7 @@ def test_no_change_to_the_settings_is_lost(at_once):
     at_once(choices.forget, PORTS)
     assert settings.load().lines == ()
     settings.save(settings.Settings(dict(kept)))
-    at_once(choices.delete, list(settings.terminals_folder().iterdir()))
+    at_once(choices.delete, list(terminals_folder().iterdir()))
     assert settings.load().consoles == {}
 
 
@@ -84,7 +91,7 @@ def test_a_change_to_a_line_while_its_port_is_checked_is_kept(monkeypatch):
 
 def test_of_two_descriptions_of_one_name_one_becomes_the_backup(at_once):
     at_once(lambda title: user_library.save(replace(MINE, title=title)), ["First", "Second"])
-    kept = "".join(path.read_text() for path in settings.terminals_folder().iterdir())
+    kept = "".join(path.read_text() for path in terminals_folder().iterdir())
     assert "First" in kept and "Second" in kept
 
 
@@ -107,14 +114,14 @@ def test_a_boards_backup_is_an_exact_copy(tmp_path):
 
 
 def test_a_lock_that_stays_held_is_named(monkeypatch):
-    monkeypatch.setattr(settings, "_LOCK_SECONDS", 0)
-    with settings.edit_lock(), ThreadPoolExecutor() as pool:
+    monkeypatch.setattr(files, "_LOCK_SECONDS", 0)
+    with edit_lock(), ThreadPoolExecutor() as pool:
         error = pool.submit(choices.use, MINE, None).exception()
     assert "another process holds settings.lock; nothing was changed" in str(error)
 
 
 def test_a_home_that_cannot_be_written_stops_no_export(tmp_path):
-    folder = settings.settings_file().parent
+    folder = settings_file().parent
     folder.parent.mkdir(parents=True, exist_ok=True)
     folder.write_text("in the way")
     assert main(["export", "vt100", "-o", str(tmp_path / "out.ti")]) == 0
@@ -138,7 +145,7 @@ def test_a_failure_to_save_the_settings_says_what_was_done_before(monkeypatch):
 
 
 def test_no_export_replaces_a_lock():
-    assert stored_at(settings.edit_lock_file()) and stored_at(settings.server_pid_file())
+    assert stored_at(edit_lock_file()) and stored_at(server_pid_file())
 
 
 @pytest.mark.in_process
@@ -161,4 +168,4 @@ def test_a_server_holds_the_lock_until_it_is_killed():
         assert (second.returncode, second.stdout) == (1, "")
         assert f"process {first.pid};" in second.stderr
     with server_lock():
-        assert settings.server_pid_file().read_text() == f"{os.getpid()}\n"
+        assert server_pid_file().read_text() == f"{os.getpid()}\n"

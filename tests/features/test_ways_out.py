@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from robots import settings
+from robots.crt.stored import settings
+from robots.crt.stored.files import store
+from robots.crt.stored.folders import data_folder, settings_file, terminals_folder
 from robots.engine import savefile, saves, scores
 from tests.support.screens import command, run
 
@@ -172,13 +174,13 @@ def test_a_cast_goes_into_a_pipe_and_onto_the_end_of_a_log(stream, tmp_path):
 
 @pytest.mark.in_process
 def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
-    shutil.copytree(SAMPLES / "released/data", settings.data_folder())
+    shutil.copytree(SAMPLES / "released/data", data_folder())
     settings.save(settings.Settings({}))
-    settings.store(settings.terminals_folder() / "mine.toml", "format = 1")
+    store(terminals_folder() / "mine.toml", "format = 1")
     (tmp_path / "copy.txt").write_text("\n" + GAME.read_text(), encoding="utf-16")
-    (tmp_path / "soft").symlink_to(settings.settings_file())
+    (tmp_path / "soft").symlink_to(settings_file())
     (tmp_path / "hard").hardlink_to(scores.table_file())
-    others = saves.all_games()[0], scores.table_file(), settings.terminals_folder() / "mine.toml"
+    others = saves.all_games()[0], scores.table_file(), terminals_folder() / "mine.toml"
     for path in (tmp_path / "copy.txt", tmp_path / "soft", tmp_path / "hard", *others):
         before = path.read_bytes()
         result = run("cpm-robots", "replay", GAME, "--cast", path)

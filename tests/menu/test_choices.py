@@ -5,10 +5,10 @@ import string
 
 import pytest
 
+from robots.crt.stored.folders import options_file
 from robots.engine import scores
 from robots.engine.match import HINT
 from robots.games import catalog
-from robots.settings import options_file
 from tests.support.screens import run
 from tests.support.session import HeadlessSession
 

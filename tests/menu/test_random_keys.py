@@ -5,11 +5,11 @@ import random
 import pytest
 
 from robots.crt import Click, Terminal, find
+from robots.crt.widgets.scene import fits
 from robots.engine import saves
 from robots.engine.rules import SetupError
 from robots.games import catalog
 from robots.menu.session import Preferences, Session
-from robots.ui.scene import fits
 from tests.support.session import NullLink
 
 KEYS = [

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from robots.crt.stored.folders import terminals_folder
 from robots.serve.callers import origin_of
 from robots.serve.limits import Limits
 from robots.serve.negotiation import CallerLink
-from robots.settings import terminals_folder
 from tests.support.server import ECHO, IAC, INVITATION, MENU, SB, SGA, WILL, hello, naws
 
 QUESTION = "Terminal?"

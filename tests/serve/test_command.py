@@ -10,9 +10,9 @@ import termios
 
 import pytest
 
-from robots import settings
 from robots.crt import Line
-from robots.settings import SavedLine, Settings
+from robots.crt.stored import settings
+from robots.crt.stored.settings import SavedLine, Settings
 from tests.support.screens import need, run
 from tests.support.server import INVITATION, MENU, hello
 

@@ -1,6 +1,6 @@
 """On the server too, a doubled or held Return answers only one question."""
 
-from robots.ui.return_guard import EVERY_RETURN
+from robots.crt.widgets.return_guard import EVERY_RETURN
 from tests.support.server import INVITATION, MENU
 
 

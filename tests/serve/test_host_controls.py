@@ -7,13 +7,15 @@ from itertools import product
 
 import pytest
 
-from robots import settings
 from robots.crt.describe.description_file import bundled_folder
+from robots.crt.stored import settings
+from robots.crt.stored.files import store
+from robots.crt.stored.folders import settings_file, terminals_folder
+from robots.crt.stored.settings import Settings
 from robots.engine.savefile import is_resumable
 from robots.serve.loop import describe_fault
 from robots.serve.storage import hide_codes_in_paths, visitors_folder
 from robots.serve.watched_file import WatchedFile
-from robots.settings import Settings
 from tests.serve.test_daily import arrive
 from tests.serve.test_full_disk import last_words, visit_of
 from tests.serve.test_removed_scores import within_seconds
@@ -35,7 +37,7 @@ def save(*lines):
 
 def start_following(harness):
     save(*(end.saved for end in harness.ends))
-    harness.start().server.follow_settings(WatchedFile(settings.settings_file(), settings.load))
+    harness.start().server.follow_settings(WatchedFile(settings_file(), settings.load))
 
 
 def test_an_ended_visit_keeps_its_game_and_shows_its_code_despite_more_keys(harness):
@@ -147,7 +149,7 @@ def test_damaged_settings_are_logged_once_and_change_nothing(harness):
     line = harness.line()
     start_following(harness)
     code = line.wait(INVITATION).type(" ").code()
-    settings.settings_file().write_text("[[line")
+    settings_file().write_text("[[line")
     within_seconds(harness, list)
     assert within_seconds(harness, line.code) == code
     (message,) = (message for who, message in harness.log if who == "settings")
@@ -161,7 +163,7 @@ def test_a_description_stored_after_the_start_serves_lines_and_callers(harness):
     save(line.saved._replace(terminal="mine"))
     harness.until(lambda: "unknown terminal mine" in str(harness.log))
     text = (bundled_folder() / "vt100.toml").read_text().replace("'vt100'", "'mine'")
-    settings.store(settings.terminals_folder() / "mine.toml", text)
+    store(terminals_folder() / "mine.toml", text)
     line.wait(INVITATION)
     within_seconds(harness, list)
     harness.call("mine").wait(INVITATION)

@@ -7,13 +7,13 @@ import pytest
 
 from robots.crt import CrtError, Frame
 from robots.crt.draw.abilities import ALL_ABILITIES
+from robots.crt.widgets.banner import fit_banner
 from robots.engine import scores
 from robots.games import catalog
 from robots.menu.instructions import game_help
 from robots.serve.host_options import OTHER_INITIALS, HostOptions, read_banner, read_initials
 from robots.serve.storage import tables_folder, visitors_folder
 from robots.serve.watched_file import WatchedFile
-from robots.ui.banner import fit_banner
 from tests.serve.test_daily import _one_day, arrive, open_puzzle  # noqa: F401
 from tests.serve.test_removed_scores import ANN, within_seconds
 from tests.serve.test_visits import score_and_quit

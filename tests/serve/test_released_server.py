@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from robots.crt.stored.folders import data_folder
 from robots.games import catalog
 from robots.serve.lobby.table_files import tables_folder
 from robots.serve.storage import visitors_folder
-from robots.settings import data_folder
 from tests.support.lobby import enter_code, wait_for_play
 
 SAMPLES = Path(__file__).parents[1] / "samples"

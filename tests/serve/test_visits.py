@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
+from robots.crt.stored.folders import options_file
 from robots.engine import scores
 from robots.games import catalog
 from robots.serve.storage import visitors_folder
-from robots.settings import options_file
 from tests.support.server import INVITATION, MENU
 
 ANYONE = "Is anyone there?"

@@ -6,7 +6,7 @@ import re
 from robots.crt.input.keys import PASTE_START
 from robots.crt.links import console, serial_line
 from robots.crt.links.link import Link
-from robots.ui.return_guard import EVERY_RETURN, FIRST_REPEAT_SECONDS, LONGEST_SECONDS
+from robots.crt.widgets.return_guard import EVERY_RETURN, FIRST_REPEAT_SECONDS, LONGEST_SECONDS
 from tests.support import screens
 from tests.support.screens import PyteScreen
 from tests.support.simulation import COMMANDS, Simulation, current_program

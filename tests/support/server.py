@@ -10,15 +10,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from robots.crt import Line, endpoint, find
+from robots.crt.emulator.emulator import Emulator
 from robots.crt.links.drain import DrainTimer
 from robots.crt.links.host import system
 from robots.crt.links.unix_socket import listening_at
-from robots.emulator.emulator import Emulator
+from robots.crt.stored.settings import SavedLine
 from robots.serve.callers import listen
 from robots.serve.host_options import HostOptions
 from robots.serve.limits import Limits
 from robots.serve.server import Server
-from robots.settings import SavedLine
 from tests.support.screens import PATIENCE, PtyScreen, PyteScreen
 
 IAC, SB, SE, WILL, WONT, DO = b"\xff", b"\xfa", b"\xf0", b"\xfb", b"\xfc", b"\xfd"

@@ -6,8 +6,8 @@ import pytest
 
 from robots.crt import Frame, find
 from robots.crt.describe.terminfo import system_entry
-from robots.emulator.bezel import Bezel
-from robots.emulator.emulator import Emulator
+from robots.crt.emulator.bezel import Bezel
+from robots.crt.emulator.emulator import Emulator
 from tests.support.programs import MENU, shell
 
 WIDE, NARROW = b"\x1b[?3h", b"\x1b[?3l"

@@ -12,9 +12,9 @@ import pytest
 
 from robots.crt import Line, find
 from robots.crt.describe.description_file import bundled_folder
+from robots.crt.emulator.emulator import Emulator, modern_description
 from robots.crt.input.decoder import Decoder
 from robots.crt.input.sequences import press_of
-from robots.emulator.emulator import Emulator, modern_description
 from robots.term.file_names import complete, path_of
 from robots.term.keyboard import Keyboard, separated
 from robots.term.peer import Connection

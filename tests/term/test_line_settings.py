@@ -14,9 +14,9 @@ import serial.rfc2217
 from serial.urlhandler.protocol_loop import Serial as LoopPort
 
 from robots.crt import CrtError, Line
+from robots.crt.emulator.emulator import Emulator
 from robots.crt.input.keys import Paste, Press
-from robots.emulator.emulator import Emulator
-from robots.settings import find_terminal
+from robots.crt.stored.settings import find_terminal
 from robots.term.peer import Connection
 from tests.support.programs import MENU, shell
 from tests.support.screens import eventually, run

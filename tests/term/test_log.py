@@ -7,9 +7,9 @@ import pytest
 
 from robots.crt import find
 from robots.crt.describe.library import files
-from robots.emulator.emulator import Emulator
+from robots.crt.emulator.emulator import Emulator
 from robots.term.log import ScreenLog
-from tests.emulator.test_emulator_fuzz import NAMES, noise
+from tests.crt.emulator.test_emulator_fuzz import NAMES, noise
 from tests.support.programs import MENU, shell
 
 ERROR = "error: disk full"

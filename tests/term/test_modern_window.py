@@ -10,8 +10,8 @@ from robots.crt.draw.controls import Controls
 from robots.crt.draw.frame import CursorLook
 from robots.crt.draw.painter import Painter
 from robots.crt.draw.window_modes import MouseTracking, Reporting
-from robots.emulator.emulator import Emulator
-from tests.emulator.test_emulator_keys import presses
+from robots.crt.emulator.emulator import Emulator
+from tests.crt.emulator.test_emulator_keys import presses
 from tests.support.programs import recorder, shell, wait_for_keys
 from tests.support.screens import PATIENCE
 

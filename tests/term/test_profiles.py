@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from robots import profiles
 from robots.crt.describe.library import find_file
+from robots.crt.stored import profiles
 from robots.term import main, options
 from robots.term.profile_options import parse
 from robots_config.cli import main as config_main

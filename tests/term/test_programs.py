@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from robots import settings
 from robots.crt import find
 from robots.crt.describe.library import files, find_file
+from robots.crt.stored.folders import terminals_folder
 from tests.support.programs import shell
 from tests.support.screens import Tmux, need
 
@@ -122,7 +122,7 @@ def test_on_xterm_as_a_vt52_over_a_port(xterm_screens, expected, tmp_path, monke
 
 def test_the_users_own_description_gets_an_entry_that_is_gone_afterwards(term):
     need("tic")
-    own = settings.terminals_folder() / "vt52.toml"
+    own = terminals_folder() / "vt52.toml"
     own.parent.mkdir(parents=True)
     own.write_text(find_file("vt52").read_text().replace(r"\EY", r"\Ey"))
     script = "echo $TERMINFO > folder; tput cup 3 5; echo here; read key"

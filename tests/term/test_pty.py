@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from robots.crt import Line
+from robots.crt.emulator.state import MOST_REPLY_BYTES
 from robots.crt.links.host import system
 from robots.crt.links.link import wait_for_any
-from robots.emulator.state import MOST_REPLY_BYTES
 from robots.term.command import Command
 from tests.support.programs import shell
 from tests.support.screens import PATIENCE, eventually

@@ -6,8 +6,8 @@ import pytest
 
 from robots.crt import find
 from robots.crt.describe.library import files
-from robots.emulator.emulator import Emulator
-from tests.emulator.test_emulator_fuzz import noise
+from robots.crt.emulator.emulator import Emulator
+from tests.crt.emulator.test_emulator_fuzz import noise
 from tests.support.programs import MENU, shell
 
 

@@ -11,8 +11,8 @@ import pytest
 from robots.crt import Line, Style, find
 from robots.crt.draw.abilities import ALL_ABILITIES, Abilities, abilities_of
 from robots.crt.draw.painter import Painter
-from robots.crt.driver import controls_for
-from robots.emulator.emulator import Emulator, modern_description
+from robots.crt.emulator.emulator import Emulator, modern_description
+from robots.crt.pacer import controls_for
 from robots.term.selection import SelectionDisplay
 from tests.support import vt100 as model
 from tests.support.screens import need

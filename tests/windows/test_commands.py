@@ -60,7 +60,7 @@ def test_a_description_is_saved_again_with_a_backup_but_never_to_a_device(window
         assert windows.run(CONFIG, "use", windows_path(file)).returncode == status
     saved = sorted((windows.folder / "terminals").iterdir())
     assert {path.name: load(path).rows for path in saved} == {"mine.toml": 22, "mine.toml.bak": 20}
-    program = "from robots.settings import console_terminal; print(console_terminal().name)"
+    program = "from robots.crt.stored.settings import console_terminal; print(console_terminal().name)"
     assert windows.run("python", "-c", program).stdout == "mine\n"
 
 
@@ -73,7 +73,7 @@ def test_configs_dialogue_runs_from_a_pipe(windows):
 def test_a_file_is_replaced_once_its_reader_lets_go(windows, tmp_path):
     program = """if True:
         import pathlib, sys, threading
-        from robots.settings import write_atomically
+        from robots.crt.stored.files import write_atomically
         path = pathlib.Path(sys.argv[1])
         path.write_bytes(b"old")
         threading.Timer(0.2, path.open().close).start()

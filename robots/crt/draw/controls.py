@@ -118,7 +118,7 @@ class Controls:
         return self._fill * int(milliseconds / max(self._fill_ms, total_ms / MAX_FILL) + 0.5)
 
     def without_pauses(self, data: bytes) -> bytes:
-        """The bytes for a caller that has no driver to keep the pauses."""
+        """The bytes for a caller that has no pacer to keep the pauses."""
         return data.replace(PAUSE, b"") if self.pause_seconds else data
 
     def _bare_address(self, row: int, column: int) -> bytes:

@@ -20,7 +20,7 @@ _CAPABILITIES = (
     "insert_line", "insert_lines", "delete_line", "delete_lines",
 )  # fmt: skip
 
-# The bytes that scroll_bytes a shown row, or a blank one for None, into a wanted row.
+# The bytes that turn a shown row, or a blank one for None, into a wanted row.
 _RowCost = Callable[[int | None, int], int]
 
 

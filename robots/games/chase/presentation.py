@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from math import prod
 from typing import NamedTuple
 
-from ...ui.scene import SMALLEST_SCREEN, Size, fits
+from ...crt.widgets.scene import SMALLEST_SCREEN, Size, fits
 from .rules import ChaseRules
 from .variants import Variant
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ...crt.widgets.pages import Page, text_width, wrap
+from ...crt.widgets.scene import first_fitting
 from ...engine.match import HINT, UNDO
 from ...ui.game_scene import NO_HINTS, GameHost, GameScene
-from ...ui.pages import Page, text_width, wrap
-from ...ui.scene import first_fitting
 from .board import DIRECTIONS
 from .referee import ChaseReferee
 from .rules import PLAYER, ChaseState

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...crt import Frame, Style
-from ...ui.pages import wrap
-from ...ui.scene import first_fitting
-from ...ui.theme import GREEN, RED, WHITE, Theme
+from ...crt.widgets.pages import wrap
+from ...crt.widgets.scene import first_fitting
+from ...crt.widgets.theme import GREEN, RED, WHITE, Theme
 from .presentation import FieldLayout, Presentation
 from .rules import ChaseRules, ChaseState, MoveEvents
 

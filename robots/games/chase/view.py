@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
+from ...crt.widgets.scene import SMALLEST_SCREEN, Size
+from ...crt.widgets.theme import CYAN, GREEN, PINK, RED, SLATE, WHITE, YELLOW, Theme
 from ...ui.game_scene import NOT_SAVED, View
-from ...ui.scene import SMALLEST_SCREEN, Size
-from ...ui.theme import CYAN, GREEN, PINK, RED, SLATE, WHITE, YELLOW, Theme
 from .board import DIRECTIONS, nearest_step
 from .presentation import SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
 from .rules import ChaseRules, ChaseState, MoveEvents, events_of

@@ -4,8 +4,8 @@ from itertools import product
 from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
-from ...ui.scene import Size, fits
-from ...ui.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
+from ...crt.widgets.scene import Size, fits
+from ...crt.widgets.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
 from ..tabletop.layout import Area
 from .board import SIDE
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ...crt.widgets.scene import Size
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
-from ...ui.scene import Size
 from .board import CELLS, COLOURS, SIDE, Board, links
 from .cells import largest
 from .renderers import CHOSEN, MicroRenderer

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...crt import Frame, Style
-from ...ui.theme import WHITE, YELLOW, Theme
+from ...crt.widgets.theme import WHITE, YELLOW, Theme
 from ..tabletop.layout import Area
 from .board import COLOURS, SIDE, Board
 from .cells import BoardGeometry, FaceRenderer, centre, fill

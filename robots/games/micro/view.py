@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...crt import Click, Frame
 from ...crt.draw.abilities import Abilities
-from ...ui.theme import Theme
+from ...crt.widgets.theme import Theme
 from ..tabletop.layout import Area
 from ..tabletop.rules import counted
 from ..tabletop.view import BoardView

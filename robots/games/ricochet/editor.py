@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ...crt.widgets.scene import Size, fits
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor, Tool
-from ...ui.scene import Size, fits
 from .board import (
     CENTRE,
     COLOURS,

@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...crt import Style
-from ...ui.theme import BLUE, GREEN, PINK, RED, WHITE, YELLOW, Hue, Theme
+from ...crt.widgets.theme import BLUE, GREEN, PINK, RED, WHITE, YELLOW, Hue, Theme
 from .board import ANY, CENTRE, COLOURS, SIDE, Board, Move, Puzzle, Robots, Target
 from .text import LETTERS
 

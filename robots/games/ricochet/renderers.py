@@ -8,8 +8,8 @@ from itertools import groupby, product
 from ...crt import Click, Frame, Style
 from ...crt.draw.frame import Cell, Position
 from ...crt.draw.style import rendition
-from ...ui.scene import Size
-from ...ui.theme import CYAN, GREY, Theme
+from ...crt.widgets.scene import Size
+from ...crt.widgets.theme import CYAN, GREY, Theme
 from ..tabletop.layout import Area
 from .board import CENTRE, COLOURS, SIDE, STEPS, Board, is_edge
 from .picture import HUES, Picture, Priority, Symbol, SymbolSet, TrailStep

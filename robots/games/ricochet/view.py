@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ...crt import Click, Frame
 from ...crt.draw.abilities import Abilities
-from ...ui.theme import Theme
+from ...crt.widgets.theme import Theme
 from ..tabletop.layout import Area
 from ..tabletop.rules import counted, puzzle_points
 from ..tabletop.view import BoardView

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...crt import Frame, Style
-from ...ui.theme import WHITE, Theme
+from ...crt.widgets.theme import WHITE, Theme
 from .layout import Area
 
 _KEY_NAMES = {"enter": "Return", " ": "Space", "escape": "Esc", "backspace": "Delete"}

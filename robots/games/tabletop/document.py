@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Generic
 
 from ...crt import CrtError
+from ...crt.stored.files import edit_lock, store
 from ...crt.textfile import read_bytes, read_text
 from ...engine import savefile
 from ...engine.rules import SetupError
-from ...settings import edit_lock, store
 from ...ui.board_editor import BoardEditor, Draft
 
 MAX_BOARD_BYTES = 64 * 1024

@@ -6,10 +6,10 @@ from typing import Generic
 from ...crt import Click, CrtError, Frame, Style
 from ...crt.errors import printable
 from ...crt.input.keys import Key
+from ...crt.widgets.pages import Pager
+from ...crt.widgets.scene import Display, Scene, Size, normalise_key
 from ...engine.rules import Refused
 from ...ui.board_editor import Draft, Tool
-from ...ui.pages import Pager
-from ...ui.scene import Display, Scene, Size, normalise_key
 from .dialog import Button, Dialog, Hotspots, draw_dialog
 from .document import Document
 from .layout import DIALOG_ROWS, Area, ScreenLayout, arrange

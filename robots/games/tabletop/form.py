@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
+from ...crt.widgets.menu import Item
 from ...engine.rules import GivenOptions
 from ...ui.game import Form, FormChoices, MenuOption, Start
-from ...ui.menu import Item
 from .rules import LEVELS, MOST_SEATS
 
 Value = TypeVar("Value")

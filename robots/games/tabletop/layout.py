@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...crt import Click
-from ...ui.scene import Size
+from ...crt.widgets.scene import Size
 
 _GAP = 2
 _NARROWEST_PANEL = 23

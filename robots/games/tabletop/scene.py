@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ...crt.widgets.line_editor import LineEditor
+from ...crt.widgets.scene import normalise_key
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
 from ...engine.scores import DAILY
 from ...ui.game_scene import NO_HINTS, NOT_SAVED, GameHost, GameScene
-from ...ui.line_editor import LineEditor
-from ...ui.scene import normalise_key
 from .dialog import HELP_BUTTON, Button, Dialog, button
 from .referee import TabletopReferee
 from .rules import ADVICE, POINTS_PER_HINT, State, counted

@@ -7,9 +7,9 @@ from typing import Generic
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
+from ...crt.widgets.scene import Size
+from ...crt.widgets.theme import GREY, RED, YELLOW, Theme
 from ...ui.game_scene import View
-from ...ui.scene import Size
-from ...ui.theme import GREY, RED, YELLOW, Theme
 from .dialog import Button, Dialog, Hotspots, draw_dialog
 from .layout import DIALOG_ROWS, Area, arrange
 from .rules import PERFECT_POINTS, RulesType, State, counted

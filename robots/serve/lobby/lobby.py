@@ -16,7 +16,7 @@ from ..context import BaseVisit, ServerContext
 from ..loop import LoopTask, describe_fault
 from ..storage import tables_folder
 from . import table_files
-from .shared_games import LiveScene, Player, Race, SharedGame, Table, end_match, names
+from .shared_games import LiveScene, Player, Race, SharedGame, SharedMatch, end_match, names
 
 _POLL_SECONDS, _IDLE_POLL_SECONDS = 0.05, 60
 _RETRY_SECONDS = 5  # between tries at saving a game, after one has failed
@@ -86,7 +86,7 @@ class Lobby(LoopTask):
             shared_game = Race(players, matches, system.clock())
         else:
             jobs = self.context.new_job_runner(lambda error: self._log(str(error)))
-            shared_game = Table(players, matches[0], jobs, system.clock())
+            shared_game = SharedMatch(players, matches[0], jobs, system.clock())
         shared_game.path = path
         self.shared_games.append(shared_game)
         return shared_game

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ...crt import Frame
 from ...crt.links.host import system
+from ...crt.widgets.menu import Item, Menu
+from ...crt.widgets.scene import Display, Scene, Size, fits, too_small
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
 from ...engine.savefile import StoredFileError
@@ -16,15 +18,13 @@ from ...games.tabletop.rules import LEVELS, MOST_SEATS
 from ...menu.daily import puzzle_of
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
-from ...ui.menu import Item, Menu
-from ...ui.scene import Display, Scene, Size, fits, too_small
 from ..context import BaseVisit, ServerContext
 from ..dialogs import MOST_INITIALS, DialogText, TextField
 from ..host_options import OTHER_INITIALS
 from ..visit import room_for_field
 from .lobby import Lobby, PendingGame, PlayerSeat
 from .playing import RaceScene, SeatScene, show_instructions
-from .shared_games import LiveScene, Player, Race, SharedGame, Table, names
+from .shared_games import LiveScene, Player, Race, SharedGame, SharedMatch, names
 from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchTableScene
 
 _POLL_SECONDS = 0.5  # Polling is costly: a hundred visitors may each have a hundred rows.
@@ -78,7 +78,7 @@ def take_seat(lobby: Lobby, seat: PlayerSeat, visit: BaseVisit) -> str | None:
     if isinstance(shared_game, Race):
         visit.scenes.append(RaceScene(lobby, shared_game, player, visit))
     else:
-        assert isinstance(shared_game, Table)
+        assert isinstance(shared_game, SharedMatch)
         visit.scenes.append(SeatScene(lobby, shared_game, player, visit))
     visit.station.refresh()
     lobby.wake()
@@ -269,7 +269,7 @@ class LobbyMenus:
         def scene() -> Scene:
             if isinstance(shared_game, Race):
                 return WatchRaceScene(self._visit, shared_game)
-            assert isinstance(shared_game, Table)
+            assert isinstance(shared_game, SharedMatch)
             return WatchTableScene(self._visit, shared_game)
 
         about = f"{names(shared_game.players)}; {shared_game.progress}"

@@ -4,6 +4,9 @@ from typing import Any
 
 from ...crt import Click, Frame, Style
 from ...crt.input.keys import Key
+from ...crt.widgets.pages import Page, Pager
+from ...crt.widgets.scene import Display, Size, first_fitting, fits, normalise_key
+from ...crt.widgets.theme import CYAN, Theme
 from ...engine.jobs import LOCAL_RUNNER
 from ...engine.rules import Mover, Refused
 from ...games.tabletop.dialog import HELP_BUTTON, Button, Dialog, button
@@ -13,9 +16,6 @@ from ...games.tabletop.seat_input import KeyboardSeats, SeatInput
 from ...menu.instructions import game_help
 from ...ui.game import AnyGame
 from ...ui.game_scene import NOT_SAVED, GameScene
-from ...ui.pages import Page, Pager
-from ...ui.scene import Display, Size, first_fitting, fits, normalise_key
-from ...ui.theme import CYAN, Theme
 from ..context import BaseVisit
 from .lobby import Lobby
 from .shared_games import (
@@ -25,8 +25,8 @@ from .shared_games import (
     PlayStage,
     Race,
     SharedGame,
+    SharedMatch,
     Standing,
-    Table,
     names,
 )
 
@@ -100,7 +100,7 @@ class _PlayerScene(LiveScene):
         self._visit.go_home()
 
 
-def table_status(table: Table) -> str:
+def table_status(table: SharedMatch) -> str:
     """Who is away or has left, and any countdown."""
     parts = [f"Away: {names(table.away)}"] if table.away and not table.is_over else []
     if gone := [player for player in table.players if not player.code]:
@@ -120,7 +120,7 @@ class SeatScene(_PlayerScene, SeatInput):
     shared = True
     _inner: BoardScene[Any, Any, Any]
 
-    def __init__(self, lobby: Lobby, table: Table, player: Player, visit: BaseVisit) -> None:
+    def __init__(self, lobby: Lobby, table: SharedMatch, player: Player, visit: BaseVisit) -> None:
         super().__init__(lobby, table, player, visit)
         self._table, self._seat, self._referee = table, table.players.index(player), table.referee
         self._view = table.game.view(self._referee.rules, self.display.abilities)

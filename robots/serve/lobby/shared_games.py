@@ -8,13 +8,13 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...crt.widgets.scene import Scene
 from ...engine.jobs import JobRunner
 from ...engine.match import HINT, UNDO, AnyMatch
 from ...engine.rules import Refused
 from ...engine.savefile import END
 from ...games import catalog
 from ...games.tabletop.referee import TabletopReferee
-from ...ui.scene import Scene
 from ..context import BaseVisit
 
 _LONGEST_STEP_SECONDS = 1.0  # If the server stalls for longer, the game's clock does not run on.
@@ -192,7 +192,7 @@ def names(players: Sequence[Player]) -> str:
     return ", ".join(player.name for player in players)
 
 
-class Table(SharedGame):
+class SharedMatch(SharedGame):
     """A board game's match, shared by players whose index in `players` is their seat.
 
     No player can move for another, and every wait has a timeout.

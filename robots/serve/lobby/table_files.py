@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from ...crt.errors import CrtError
 from ...crt.private import create_private_folder
+from ...crt.stored.files import write_atomically
 from ...crt.textfile import read_bytes
 from ...engine import savefile
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
 from ...engine.savefile import StoredFileError
 from ...games import catalog
-from ...settings import write_atomically
 from ..storage import tables_folder
 from .shared_games import Player, SharedGame
 

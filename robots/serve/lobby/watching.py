@@ -4,16 +4,16 @@ from abc import abstractmethod
 
 from ...crt import Frame
 from ...crt.input.keys import Key
+from ...crt.widgets.pages import text_width
+from ...crt.widgets.scene import Size, first_fitting, fits, normalise_key
 from ...engine.match import AnyMatch
 from ...games import catalog
 from ...games.tabletop.dialog import Dialog, button
 from ...games.tabletop.seat_input import KeyboardSeats
 from ...ui.game_scene import View
-from ...ui.pages import text_width
-from ...ui.scene import Size, first_fitting, fits, normalise_key
 from ..context import BaseVisit
 from .playing import draw_standings, table_status
-from .shared_games import LiveScene, Race, Table
+from .shared_games import LiveScene, Race, SharedMatch
 
 
 class WatchScene(LiveScene):
@@ -67,7 +67,7 @@ class WatchMatchScene(WatchScene):
 class WatchTableScene(WatchScene):
     """A spectator's view of a table, without any player's private try."""
 
-    def __init__(self, visit: BaseVisit, table: Table) -> None:
+    def __init__(self, visit: BaseVisit, table: SharedMatch) -> None:
         super().__init__(visit)
         self._table, rules = table, table.referee.rules
         self._view = table.game.view(rules, visit.display.abilities)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...crt import CrtError
 from ...crt.links.host import system
+from ...crt.stored.files import write_atomically
 from ...crt.textfile import cause, read_bytes
-from ...settings import write_atomically
 from ..keyboard import letter_of
 from ..prompts import PromptCancelledError, Prompts, file_exists
 from ..session import PeerEndedError, TerminalSession

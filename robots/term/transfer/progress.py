@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...crt import CrtError
-from ...crt.driver import earliest
 from ...crt.input.keys import Press
 from ...crt.links.host import system
+from ...crt.pacer import earliest
 from ..session import TerminalSession
 
 MAX_FILE_BYTES = 16 * 1024 * 1024

@@ -11,11 +11,11 @@ import pytest
 from robots.crt import Frame, Line, Terminal, find
 from robots.crt.draw.painter import Painter
 from robots.crt.draw.window_modes import MouseTracking, Reporting
-from robots.crt.driver import controls_for
 from robots.crt.links.console import usual_keys
 from robots.crt.links.host import system
 from robots.crt.links.serial_line import open_line
 from robots.crt.links.signals import orderly_exit
+from robots.crt.pacer import controls_for
 from tests.crt.test_endpoint import FakeLink
 
 CONSOLE = """

@@ -1,0 +1,60 @@
+"""Character sets: which characters a terminal shows for the bytes of its text."""
+
+import codecs
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from ..glyphs import LINE_DRAWING, UPPER_CP437
+
+ASCII, GRAPHICS = "B", "0"
+_BRITISH = {ord("#"): "£"}
+_SPECIAL_GRAPHICS = {ord("_"): " "} | {
+    ord(letter): glyph for letter, glyph in LINE_DRAWING.items() if letter >= "`"
+}
+# Code page 437 has a picture for every control. Python's codec gives the controls themselves.
+PC_GLYPHS = {
+    **dict(enumerate("☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼", 1)),
+    **dict(enumerate("⌂" + UPPER_CP437, 127)),
+}
+
+
+@dataclass
+class CharacterSets:
+    """ISO 2022's four character sets, G0 to G3, and which of them is in use."""
+
+    own_glyphs: Mapping[int, str]  # where the terminal's line drawing is not DEC's
+    names: tuple[str, ...] = (ASCII,) * 4
+    shift: int = 0  # the set in use
+    single_shift: int = 0  # the set of the next character only
+
+    def __post_init__(self) -> None:
+        graphics = {**_SPECIAL_GRAPHICS, **self.own_glyphs}
+        self._tables = {"A": _BRITISH, GRAPHICS: graphics, "2": graphics}
+
+    def copy(self) -> "CharacterSets":
+        return replace(self, single_shift=0)
+
+    def translate(self, text: str, other_font: bool) -> str:
+        """The characters that this text shows as. The font of SGR 11 has only `own_glyphs`."""
+        if self.single_shift:
+            table, self.single_shift = self._tables.get(self.names[self.single_shift], {}), 0
+            return text[0].translate(table) + self.translate(text[1:], other_font)
+        in_use = self.own_glyphs if other_font else self._tables.get(self.names[self.shift])
+        return text.translate(in_use) if in_use else text
+
+
+def glyphs_by_byte(pairs: bytes) -> dict[int, str]:
+    """Read pairs as in terminfo's acsc. A byte with several glyphs gets LINE_DRAWING's first."""
+    own = dict(zip(pairs[::2].decode("latin-1"), pairs[1::2], strict=False))
+    return {own[name]: glyph for name, glyph in reversed(LINE_DRAWING.items()) if name in own}
+
+
+def text_decoder(character_set: str, glyphs: Mapping[int, str]) -> Callable[[bytes], str]:
+    """A function from bytes to text. For UTF-8 it keeps an unfinished character between calls."""
+    if character_set == "utf-8":
+        return codecs.getincrementaldecoder("utf-8")("replace").decode
+    upper = bytes(range(128, 256)).decode(character_set, "replace")
+    table = dict(enumerate(upper, 128)) | {128: "\0"}  # ncurses sends NUL with the top bit set.
+    first = 127 if character_set == "cp437" else 128
+    table |= {byte: glyph for byte, glyph in glyphs.items() if byte >= first}
+    return lambda data: data.decode("latin-1").translate(table)

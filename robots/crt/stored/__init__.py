@@ -1,0 +1,1 @@
+"""The user's folders and files: saved lines, descriptions and profiles."""

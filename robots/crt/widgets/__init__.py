@@ -1,0 +1,1 @@
+"""Scenes and their runner, and the menus, forms and pages that any program can use."""

@@ -1,0 +1,144 @@
+"""Pages of text: the layout that help, menus and scores share, and a pager."""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+
+from ..draw.frame import Frame
+from ..draw.style import Style
+from ..input.keys import Click, Key
+from .banner import fit_banner, write_centred
+from .scene import Display, Scene, clicked_key, normalise_key
+from .theme import CYAN, GREY, YELLOW, Theme
+
+_WIDEST_TEXT = 76
+_MARGIN = 1
+_NARROWEST_WITH_MARGIN = 60
+_BUTTON = re.compile(r"\[[^]]+\]")
+_KEY_COLUMN = 12  # a key's meaning starts before this column
+# Matches a key's name at the start of a line, or an indented diagram of keys. Two spaces end both.
+_KEYS = re.compile(r"^\S.{0,8}?(?=  )|^ {2,}(?:\S +)*\S(?=  )")
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Wrap each line as a paragraph.
+
+    A line with two spaces near its start is a key and its meaning, and gets a hanging indent.
+    """
+    lines = []
+    for paragraph in text.strip("\n").split("\n"):
+        gap = paragraph.rfind("  ", 0, _KEY_COLUMN)
+        indent = " " * (gap + 2) if gap > 0 else ""
+        lines += textwrap.wrap(paragraph, width, subsequent_indent=indent) or [""]
+    return lines
+
+
+def text_width(frame: Frame) -> int:
+    return min(frame.columns - 1, _WIDEST_TEXT)
+
+
+class Page:
+    """A centred layout of a title, a body and a prompt.
+
+    The constructor draws the title, the prompt and the empty body. The caller then fills the body
+    with `put`, in the styles `body`, `strong`, `keys` and `quiet`.
+    """
+
+    def __init__(
+        self,
+        frame: Frame,
+        theme: Theme,
+        title: str,
+        body_rows: int,
+        prompt: Sequence[str],
+        banner: Sequence[str] = (),
+    ) -> None:
+        """The `banner` goes above the title, in the rows that are left over."""
+        self._frame, self._theme = frame, theme
+        self.width = text_width(frame)
+        slow = theme.abilities.slow  # On a slow line, centring and styles cost too many bytes.
+        spare = frame.rows - 1 - body_rows - len(prompt)
+        banner = fit_banner(banner, self.width, spare, theme.abilities)
+        spare -= len(banner)
+        gap = int(spare >= 2)
+        top = len(banner) + (0 if slow else max(0, spare - 2 * gap) // 2)
+        self.top = top + 1 + gap  # the body's first row
+        self.left = 0 if slow else (frame.columns - self.width) // 2
+        self.body = theme.background if theme.rich else Style.PLAIN
+        self.strong = Style.PLAIN if slow else Style.BOLD
+        self.keys, self.quiet = self.strong, self.body
+        if theme.rich:
+            self.keys, self.quiet = theme.text(YELLOW) | Style.BOLD, theme.text(GREY)
+            self.strong |= self.body
+        for row, line in enumerate(banner, top - len(banner)):
+            self._fill_row(row, "", self.body)
+            write_centred(frame, row, line, self.keys)
+        prompt_top = self.top + body_rows + gap
+        for row in range(top + 1, prompt_top):
+            self._fill_row(row, "", self.body)
+        self._fill_row(top, title, Style.PLAIN if slow else theme.solid(CYAN))
+        for row, line in enumerate(prompt, prompt_top):
+            self._fill_row(row, line, theme.tint(GREY) if theme.rich else Style.PLAIN)
+            for button in _BUTTON.finditer(line if theme.coloured else ""):
+                frame.put(row, self.left + button.start(), button[0], theme.solid(GREY))
+            frame.cursor = row, self.left + len(line)
+
+    def _fill_row(self, row: int, text: str, style: int) -> None:
+        margin = _MARGIN if self.left and self._frame.columns >= _NARROWEST_WITH_MARGIN else 0
+        self._frame.put(row, self.left - margin, " " * (self.width + 2 * margin), style)
+        self._frame.put(row, self.left, text[: self.width], style)
+
+    def put(self, row: int, column: int, text: str, style: int | None = None) -> None:
+        """Write text at a position relative to the body, clipped to the page's width."""
+        text = text[: max(0, self.width - column)]
+        style = self.body if style is None else style
+        self._frame.put(self.top + row, self.left + column, text, style)
+
+    def highlight(self, row: int, text: str) -> None:
+        """Write a selected row. Some terminals show no highlight, so start the text with `>`."""
+        style = Style.PLAIN if self._theme.abilities.slow else self._theme.solid(YELLOW)
+        self._fill_row(self.top + row, text, style)
+
+
+class Pager(Scene):
+    """A scene that shows a text one page at a time. The text's first line is the title."""
+
+    mouse = True
+
+    def __init__(self, text: str, done: Callable[[], None], display: Display) -> None:
+        self._title, _, self._text = text.partition("\n")
+        self._done, self._display = done, display
+        self._theme = Theme(display.abilities)
+        self._page_index = 0
+        self._page_count = 1  # as last drawn
+
+    def draw(self, frame: Frame) -> None:
+        lines = wrap(self._text, text_width(frame))
+        height = min(frame.rows - 2, len(lines))
+        self._page_count = -(-len(lines) // height)
+        self._page_index = min(self._page_index, self._page_count - 1)
+        prompt = "Press Return to go on"
+        if self._page_index + 1 < self._page_count:
+            prompt = f"Return: more ({self._page_index + 1}/{self._page_count})  q: skip"
+        page = Page(frame, self._theme, self._title, height, [prompt])
+        first = self._page_index * height
+        for row, line in enumerate(lines[first : first + height]):
+            page.put(row, 0, line)
+            for keys in _KEYS.finditer(line):
+                page.put(row, keys.start(), keys[0], page.keys)
+
+    def question(self) -> object:
+        return self._page_index
+
+    def press(self, key: Key) -> None:
+        if isinstance(key, Click):
+            key = clicked_key(self, self._display, key, {"q: skip": "q"}) or "enter"
+        key = normalise_key(key)
+        if key in ("r", "ctrl-l"):
+            self._display.redraw()
+        elif key in ("up", "left", "page_up", "backspace"):
+            self._page_index = max(0, self._page_index - 1)
+        elif key in ("q", "escape") or self._page_index + 1 >= self._page_count:
+            self._done()
+        else:
+            self._page_index += 1
