@@ -82,10 +82,10 @@ def _test(args: argparse.Namespace) -> None:
     draft, report = Draft(tested), ""
     with _open_prompter(args) as prompter:
         on_console = not line and not prompter.terminal
-        if on_console and prompter.attended and choices.would_garble(tested):
+        if on_console and choices.would_garble(tested):
             location = ask_location(prompter, tested)
         with prompter_at(prompter, location, tested) as there:
-            report = verdict(draft, run_checks(there, draft, quick=args.quick))
+            report = verdict(run_checks(there, draft, quick=args.quick))
             if draft.build() != tested and there.confirm(
                 f"Save the changes to {tested.name}", "They become your own copy."
             ):

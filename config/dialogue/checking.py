@@ -1,7 +1,6 @@
 """Running the checks: each pattern is shown, and if it is wrong the user amends the draft."""
 
 import contextlib
-from functools import partial
 
 from robots.crt import Description
 from robots.crt.describe.capabilities import ATTRIBUTES
@@ -41,13 +40,8 @@ def run_checks(prompter: Prompter, draft: Draft, *, quick: bool = False) -> bool
             terminal.write_last(pattern.data)
 
 
-def verdict(draft: Draft, passed: bool) -> str:
-    if not passed:
-        return "The test was stopped."
-    names = (check.name for check in patterns.checks(draft.build()))
-    if untried := [name for name in names if name not in draft.proved]:
-        return f"Every test passed. The quick test also tries {', '.join(untried)}."
-    return "Every test passed."
+def verdict(passed: bool) -> str:
+    return "Every test passed." if passed else "The test was stopped."
 
 
 class _CheckRunner:
@@ -77,11 +71,13 @@ class _CheckRunner:
 
     def one_by_one(self, *, quick: bool) -> bool:
         """Show the single patterns. Returns False if the user stops the test."""
-        # An amendment can add or remove checks, so they are listed again after each one.
-        checks = partial(patterns.single_checks, quick=quick, attended=self._prompter.attended)
         passed: list[str] = []
-        while left := [check for check in checks(self._draft.build()) if check.name not in passed]:
-            check = left[0]
+        while True:
+            # An amendment can add or remove checks, so they are listed again after each one.
+            checks = patterns.single_checks(self._draft.build(), quick=quick)
+            check = next((each for each in checks if each.name not in passed), None)
+            if check is None:
+                return True
             try:
                 if self._passes(check):
                     passed.append(check.name)
@@ -92,7 +88,6 @@ class _CheckRunner:
                     return False
             except BackRequested:
                 del passed[-1:]
-        return True
 
     def _should_retry_combined(self) -> bool:
         """Whether the draft has been amended since the combined pattern failed.
@@ -126,7 +121,7 @@ class _CheckRunner:
         if check.optional:
             remedies["drop"] = "drop it"
         default = "drop" if check.optional else "change"
-        if check is ORDER and "try" in remedies and self._prompter.attended:
+        if check is ORDER and "try" in remedies:
             default = "try"
         question = f"Something is wrong: {', '.join(remedies.values())}, or stop"
         choices = [*remedies, "stop"]

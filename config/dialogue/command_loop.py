@@ -45,8 +45,6 @@ _WHICH_FAMILY = (
     "Find cursor addressing in the manual, and take the family whose lead-in is the same. "
     "Any terminal that LIST shows will do too, such as one that the manual says it emulates."
 )
-# These win where an abbreviation also fits QUICK, LINES, EXPORT or PROFILES.
-_PREFERRED = ("quit", "line", "edit", "pick")
 
 
 class _QuitRequested(Exception):  # noqa: N818
@@ -125,12 +123,10 @@ class CommandLoop:
 
     def _command(self, word: str) -> str:
         names = [*self._commands, "quit"]
-        matches = [name for name in names if name.startswith(word)]
-        if not matches:
+        if not any(name.startswith(word) for name in names):
             hint = suggest(word, names) or " HELP lists them."
             raise CrtError(f"There is no such command.{hint}")
-        preferred = [name for name in matches if name in _PREFERRED]
-        return preferred[0] if preferred and len(matches) == 2 else one_of(word, names)
+        return one_of(word, names)
 
     def _find(self, name: str, *, locate: bool = False) -> Description:
         """The description of this name, or with no name, one that the user is asked for.
@@ -168,8 +164,7 @@ class CommandLoop:
         """The current description, or else, for a user at this console, the console's own."""
         current, location = self._configurator.description, self._configurator.location
         is_elsewhere = location is not None and (location.line is not None or location.emulator)
-        # In piped answers, a blank line asks the question again.
-        if current or is_elsewhere or self._prompter.terminal or not self._prompter.attended:
+        if current or is_elsewhere or self._prompter.terminal:
             return current
         return choices.present_terminal()
 

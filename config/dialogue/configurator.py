@@ -43,18 +43,12 @@ class Configurator:
         self.adopt(draft.build())
         self._inherited = {n: code for n, code in parent.output.items() if n != "cancel"}
 
-    def _locate(self, description: Description | None) -> Location | None:
-        """The location, which is asked for if need be; None if there is no screen to draw on."""
-        if self.location is None and self._prompter.attended:
-            self.location = ask_location(self._prompter, description)
-        if self.location and (self.location.line or self._prompter.terminal or has_screen()):
-            return self.location
-        return None
-
-    def _require_location(self, description: Description | None) -> Location:
-        if location := self._locate(description):
-            return location
-        raise CrtError("There is no screen to use: answers are piped. Choose a port with LINE.")
+    def _locate(self, description: Description | None) -> Location:
+        """The location, which is asked for if need be. Raises CrtError if it has no screen."""
+        self.location = self.location or ask_location(self._prompter, description)
+        if self.location == Location() and not (self._prompter.terminal or has_screen()):
+            raise CrtError("There is no screen here to draw on. Choose a port with WHERE.")
+        return self.location
 
     def set_line(self) -> None:
         self.location = ask_line(self._prompter, self.location, self.description)
@@ -84,14 +78,23 @@ class Configurator:
                 break
             interview(prompter, draft, first, from_last=True)
         self._inherit(draft, parent)
-        if self._locate(draft.build()) and not self.test(draft.build(), quick=True):
+        if not self.test(draft.build(), quick=True):
             return
         self.keys(self.description or parent, keypad=False)
         self.save(self.description or parent)
 
     def create(self) -> None:
         self._prompter.say("If it is like a known terminal, go BACK and take NEW, which asks less.")
-        self._ask_usual(Draft(), None)
+        draft = Draft()
+        interview(self._prompter, draft)
+        while True:
+            with contextlib.suppress(BackRequested):
+                self._decide_xon_xoff(draft)
+                self.adopt(draft.build())
+                self.keys(draft.build())
+                break
+            interview(self._prompter, draft, from_last=True)
+        self._prompter.say("Next, TEST it on the screen, and SAVE it.")
 
     def copy(self, original: Description) -> None:
         draft = Draft(replace(original, name=f"my-{original.name}"[:64], aliases=()))
@@ -103,34 +106,15 @@ class Configurator:
         draft = Draft(original)
         if request:
             change(self._prompter, draft, request)
-        elif self._prompter.attended:
+        else:
             with contextlib.suppress(BackRequested):
                 review(self._prompter, draft)
-        else:
-            self._ask_usual(draft, original)  # Piped answers expect every usual question.
-            return
         self._revise(original, draft)
 
-    def _ask_usual(self, draft: Draft, original: Description | None) -> None:
-        """Ask every usual question, and then offer to learn the keys."""
-        interview(self._prompter, draft)
-        while True:
-            with contextlib.suppress(BackRequested):
-                if original is None:
-                    self._decide_xon_xoff(draft)
-                    self.adopt(draft.build())
-                else:
-                    self._revise(original, draft)
-                    original = self.description
-                self.keys(draft.build())
-                break
-            interview(self._prompter, draft, from_last=True)
-        self._prompter.say("Next, TEST it on the screen, and SAVE it.")
-
     def _decide_xon_xoff(self, draft: Draft) -> None:
-        """Ask about XON/XOFF, unless the line's flow control tells or the answers are piped."""
+        """Ask about XON/XOFF, unless the line's flow control tells."""
         flow = self.location.line.flow if self.location and self.location.line else ""
-        if self._prompter.attended and flow not in ("xonxoff", "none"):
+        if flow not in ("xonxoff", "none"):
             interview(self._prompter, draft, ["xon_xoff"])
             return
         draft.fields["xon_xoff"] = flow != "none"
@@ -139,7 +123,7 @@ class Configurator:
 
     def keys(self, original: Description, *, keypad: bool = True) -> None:
         draft, location = Draft(original), self._locate(original)
-        if location is None or location.emulates_itself:
+        if location.emulates_itself:
             learn_keys(self._prompter, draft, by_code=True, keypad=keypad)
         else:
             with prompter_at(self._prompter, location, original) as prompter:
@@ -147,10 +131,10 @@ class Configurator:
         self._revise(original, draft)
 
     def test(self, original: Description, *, quick: bool = False) -> bool:
-        draft, location = Draft(original), self._require_location(original)
+        draft, location = Draft(original), self._locate(original)
         with prompter_at(self._prompter, location, original) as prompter:
             passed = run_checks(prompter, draft, quick=quick)
-        self._prompter.say(verdict(draft, passed))
+        self._prompter.say(verdict(passed))
         if location.emulates_itself:
             self._prompter.say("The emulator believes the description, so that is no proof of it.")
             draft.proved.clear()
@@ -160,7 +144,7 @@ class Configurator:
         return passed
 
     def detect(self) -> None:
-        location = self._require_location(None)
+        location = self._locate(None)
         if location.emulator:
             raise CrtError("The emulator is what you say it is. Choose another place with WHERE.")
         if detected := detect(self._prompter, location.line):
@@ -175,7 +159,7 @@ class Configurator:
         warning = "" if location.line else choices.console_warning(description)
         if warning:
             self._prompter.say(warning)
-        return "no" if warning and self._prompter.attended else "yes"
+        return "no" if warning else "yes"
 
     def save(self, found: Description) -> None:
         prompter = self._prompter
@@ -185,11 +169,10 @@ class Configurator:
                 f"Inherited, and never proved on the terminal: {', '.join(unproved)}. "
                 "QUICK tries them, and EDIT NAME = NONE removes one."
             )
-        if self.location is None and prompter.attended and not choices.users(found.name):
+        if self.location is None and not choices.users(found.name):
             location = ask_location(prompter, found, to_save=True)
             self.location = None if location.nowhere else location
-        # With no location, piped answers still expect to be asked about using it on this console.
-        location = self.location or Location(nowhere=prompter.attended)
+        location = self.location or Location(nowhere=True)
         if location.emulator or location.nowhere or not self._offer_use(found, location):
             self._store(found)
         if location.emulator:

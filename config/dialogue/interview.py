@@ -28,8 +28,7 @@ def _take_answer(prompter: Prompter, question: Question, draft: Draft, text: str
     """Store an answer, and echo it. If it seems to hold a mistake, warn of that first."""
     if mistake := question.find_mistake(text):
         prompter.say(mistake.warning)
-        if prompter.attended:
-            text = _resolve_mistake(prompter, text, mistake)
+        text = _resolve_mistake(prompter, text, mistake)
     if text and (echo := question.accept(draft, text)):
         prompter.say(f"  = {echo}")
 

@@ -99,7 +99,7 @@ def _default_port(
         return choices.CONSOLE
     # Return alone must not put this window's terminal on a line, in place of the one that is there.
     replaces = description is not None and description.name != lines[-1].terminal
-    if replaces and prompter.attended and description == choices.present_terminal():
+    if replaces and description == choices.present_terminal():
         return choices.CONSOLE
     return lines[-1].line.port
 

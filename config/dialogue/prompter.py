@@ -20,7 +20,6 @@ Answer = TypeVar("Answer")
 
 _LONGEST_LINE = 10_000
 _NARROW_SCREEN = 51  # one less than an Osborne's 52 columns
-_SCROLL_SECONDS = 0.032  # the time that a VT100 takes to scroll
 # A question may be printed on top of a wrong pattern, so the pattern is first shown alone.
 _PATTERN_ALONE_SECONDS = 5
 _SKIP_KEYS = (b"\r", b"\n", b" ")
@@ -35,7 +34,6 @@ class Prompter(ABC):
 
     width = _NARROW_SCREEN
     capitals = False
-    attended = True  # False if the answers are piped, so that nobody sees the questions
     # The terminal being described, if it shows the dialogue on a port or in the emulator.
     terminal: RawTerminal | None = None
 
@@ -110,7 +108,6 @@ class StreamPrompter(Prompter):
 
     def __init__(self) -> None:
         self.width = max(min(shutil.get_terminal_size().columns, 80) - 1, 20)
-        self.attended = sys.stdin.isatty()
 
     def _write(self, text: str) -> None:
         print(text, end="", flush=True)
@@ -126,20 +123,9 @@ class StreamPrompter(Prompter):
         if len(data) == _LONGEST_LINE:
             raise CrtError(f"an answer is over the limit of {_LONGEST_LINE} characters")
         text = data.decode("utf-8-sig", errors="replace").rstrip("\r\n")
-        if not self.attended:
-            self._write(printable(text) + "\n")  # so that piped answers make a transcript
+        if not sys.stdin.isatty():
+            self._write(printable(text) + "\n")  # A pipe has no echo of its own.
         return text
-
-
-def print_on(terminal: RawTerminal, text: str) -> None:
-    """Print text in a way that is safe on a terminal of any make."""
-    line = terminal.link.line
-    newline = b"\r\n"
-    if line and line.flow == "none":
-        newline += bytes(round(_SCROLL_SECONDS / terminal.byte_seconds))
-    # A Hazeltine takes a tilde as the start of a control sequence.
-    data = text.replace("~", "\\176").encode("ascii", errors="replace")
-    terminal.write(data.replace(b"\n", newline), text=True)
 
 
 class LinePrompter(Prompter):
@@ -151,7 +137,7 @@ class LinePrompter(Prompter):
         self.terminal = terminal
 
     def _write(self, text: str) -> None:
-        print_on(self.terminal, text)
+        self.terminal.print(text)
 
     def _read_press(self) -> Press:
         return self.terminal.read()
@@ -178,21 +164,21 @@ class MirroredPrompter(StreamPrompter):
 
     terminal: RawTerminal
 
-    def __init__(self, terminal: RawTerminal, *, port_capitals: bool) -> None:
+    def __init__(self, terminal: RawTerminal) -> None:
         super().__init__()
-        self.terminal, self._port_capitals = terminal, port_capitals
+        self.terminal = terminal
 
     def _write(self, text: str) -> None:
-        print_on(self.terminal, text.upper() if self._port_capitals else text)
+        self.terminal.print(text)
         super()._write(text)
 
 
 class TwoScreenPrompter(LinePrompter):
     """A prompter on both a terminal and the computer's console. Either keyboard can answer."""
 
-    def __init__(self, terminal: RawTerminal, console: RawTerminal, *, port_capitals: bool) -> None:
+    def __init__(self, terminal: RawTerminal, console: RawTerminal) -> None:
         super().__init__(terminal)
-        self._console, self._port_capitals = console, port_capitals
+        self._console = console
         self.user_is_at_port = False
         # Text that is kept off the terminal while a pattern stands alone there, and until when.
         self._deferred, self._deferred_until = "", 0.0
@@ -202,14 +188,14 @@ class TwoScreenPrompter(LinePrompter):
             self._deferred, self._deferred_until = "", time.monotonic() + _PATTERN_ALONE_SECONDS
 
     def _write(self, text: str) -> None:
-        self._deferred += text.upper() if self._port_capitals else text
+        self._deferred += text
         if not self._deferred_until:
             self._print_deferred()
-        print_on(self._console, text)
+        self._console.print(text)
 
     def _print_deferred(self) -> None:
         text, self._deferred, self._deferred_until = self._deferred, "", 0.0
-        print_on(self.terminal, text)
+        self.terminal.print(text)
 
     def _read_press(self) -> Press:
         while True:
@@ -236,14 +222,12 @@ def has_screen() -> bool:
 
 
 @contextlib.contextmanager
-def on_two_screens(
-    terminal: RawTerminal, *, port_capitals: bool = False
-) -> Iterator[TwoScreenPrompter]:
+def on_two_screens(terminal: RawTerminal) -> Iterator[TwoScreenPrompter]:
     from robots.crt.links.console import ConsoleLink
 
     with contextlib.closing(ConsoleLink(emulator=True)) as link:
         terminal.console = RawTerminal(link)
-        yield TwoScreenPrompter(terminal, terminal.console, port_capitals=port_capitals)
+        yield TwoScreenPrompter(terminal, terminal.console)
 
 
 @contextlib.contextmanager
@@ -254,13 +238,13 @@ def extended_to(
     if prompter.terminal or line is None:
         yield prompter
         return
-    capitals = not (description and description.lower_case)
     with open_raw(line) as terminal, contextlib.ExitStack() as cleanup:
+        terminal.capitals = not (description and description.lower_case)
         both: Prompter
         if has_screen():
-            both = cleanup.enter_context(on_two_screens(terminal, port_capitals=capitals))
+            both = cleanup.enter_context(on_two_screens(terminal))
         else:
-            both = MirroredPrompter(terminal, port_capitals=capitals)
+            both = MirroredPrompter(terminal)
         both.capitals = prompter.capitals
         both.width = min(prompter.width, max(description.columns - 1, 20) if description else 79)
         yield both

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from robots.crt import CrtError
 from robots.crt.describe import notation
 from robots.crt.describe.capabilities import ATTRIBUTES, OUTPUT
-from robots.crt.describe.description import COLOUR_COUNTS, MAX_SIDE, MAX_STRING, NAME, RANGES
+from robots.crt.describe.description import COLOUR_COUNTS, MAX_SIDE, NAME, RANGES
 from robots.crt.describe.escapes import escape, unescape
 from robots.crt.describe.notation import (
     HOW_TO_TYPE,
@@ -209,8 +209,6 @@ def _capability(name: str) -> Question:
             draft.drop(name)
             return None
         template = Template(source := unescape(answer), capability.parameters)
-        if len(source) > MAX_STRING:
-            raise CrtError(f"that is over the limit of {MAX_STRING} bytes")
         if template.expand(1, 2) == template.expand(2, 2):
             raise CrtError("It must use its number, %p1, as in \\E[%p1%dL")
         draft.output[name] = source

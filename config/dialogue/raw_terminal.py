@@ -16,6 +16,7 @@ from robots.crt.pacer import earliest
 
 _GAP_SECONDS = 0.15  # A longer pause separates one key or answer from the next.
 _CONSOLE_POLL_SECONDS = 0.05
+_SCROLL_SECONDS = 0.032  # the time that a VT100 takes to scroll
 _LONGEST_BURST = 128
 _MOST_TYPED_AHEAD = 65536
 
@@ -36,6 +37,7 @@ class RawTerminal:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.byte_seconds = link.line.byte_seconds if link.line else 0.0
+        self.capitals = False  # Text is printed in capitals.
         # The computer's console, if it shares the dialogue. It is read while this terminal waits.
         self.console: RawTerminal | None = None
         # At a wrong baud rate, noise can pass for an XOFF that no XON will follow.
@@ -93,6 +95,15 @@ class RawTerminal:
                 endpoint.send()
         finally:
             endpoint.restart()
+
+    def print(self, text: str) -> None:
+        """Print text in a way that is safe on a terminal of any make."""
+        newline = b"\r\n"
+        if self.link.line and self.link.line.flow == "none":
+            newline += bytes(round(_SCROLL_SECONDS / self.byte_seconds))
+        # A Hazeltine takes a tilde as the start of a control sequence.
+        data = (text.upper() if self.capitals else text).replace("~", "\\176")
+        self.write(data.encode("ascii", errors="replace").replace(b"\n", newline), text=True)
 
     def write_last(self, data: bytes) -> None:
         """Send closing bytes at once, even after Ctrl-C or an XOFF."""

@@ -15,8 +15,6 @@ _X_CELL = (4, 12)  # where the X must land
 _IN_BRACKETS = "Is the X between the brackets"
 _MARK_ALONE = "Is [X] alone and whole, with no junk"
 _RED = {1: (1,), 3: (255, 0, 0)}  # the arguments for red, by the number of parameters
-_USUAL_ATTRIBUTES = ("highlight", "bold", "colour")
-_FURTHER_ATTRIBUTES = [name for name in ATTRIBUTES if name not in _USUAL_ATTRIBUTES]
 
 
 class Check(NamedTuple):
@@ -169,7 +167,7 @@ _WRAP = Check(
     "wrap",
     _MARK_ALONE,
     _alone(marks.wrap),
-    ("auto_wrap",),
+    ("auto_wrap", "delayed_wrap"),
     advice="If a ] stayed at the right edge, it does not wrap: change that answer to no, or switch "
     "wrapping on. If the mark is split over two rows at the left edge, it wraps at once.",
 )
@@ -182,8 +180,7 @@ _LAST_COLUMN = Check(
     "VT100 does. Change delayed_wrap to yes: it wraps only when another character comes. "
     "If the marks are whole but not at the edge, change the columns.",
 )
-_STANDS_OUT = "Does only TWO stand out, with no gap beside it"
-_USUAL = (
+_OPTIONAL = (
     *(
         _optional(name, "Does the arrow point at an X", _to_margin)
         for name in ("home", "carriage_return")
@@ -191,10 +188,10 @@ _USUAL = (
     *(_optional(name, _IN_BRACKETS, _mark) for name in marks.MOTIONS),
     _optional("erase_line", "Do you see KEEP twice, and no junk", _erase_line),
     *(_optional(name, "Is READY the only word above", _ready_after) for name in ("init", "reset")),
-    *(_optional(name, _STANDS_OUT, _attribute) for name in _USUAL_ATTRIBUTES),
-)
-_FURTHER = (
-    *(_optional(name, _STANDS_OUT, _attribute) for name in _FURTHER_ATTRIBUTES),
+    *(
+        _optional(name, "Does only TWO stand out, with no gap beside it", _attribute)
+        for name in ATTRIBUTES
+    ),
     *(
         _optional(name, _MARK_ALONE, _mark)
         for name in OUTPUT
@@ -207,38 +204,21 @@ _FURTHER = (
 )
 
 
-def _applicable(description: Description, optional: tuple[Check, ...]) -> Iterator[Check]:
+def checks(description: Description) -> Iterator[Check]:
+    """The basic checks, and then one for each optional capability that can be tried."""
+    yield from (_CLEAR, ORDER, OFFSETS, _SIZE)
+    if description.lower_case:
+        yield _LOWER_CASE
     unused = set(ATTRIBUTES) - set(usable_attributes(description))
     if b"q" not in description.graphics[::2]:
         unused.add("graphics_on")  # There is no line to draw.
     usable = description.output.keys() - unused
-    return (check for check in optional if check.name in usable)
+    yield from (check for check in _OPTIONAL if check.name in usable)
 
 
-def usual_checks(description: Description) -> Iterator[Check]:
-    """The basic checks, and then those of the capabilities that the games draw with most."""
-    yield from (_CLEAR, ORDER, OFFSETS, _SIZE)
-    if description.lower_case:
-        yield _LOWER_CASE
-    yield from _applicable(description, _USUAL)
-
-
-def checks(description: Description) -> Iterator[Check]:
-    yield from usual_checks(description)
-    yield from _applicable(description, _FURTHER)
-
-
-def single_checks(description: Description, *, quick: bool, attended: bool) -> Iterator[Check]:
-    """The checks of one test. A `quick` one has all that the combined pattern tries.
-
-    A script of piped answers cannot notice an extra question. So without `attended`, no check may
-    ever be added to these.
-    """
-    yield from checks(description) if quick or attended else usual_checks(description)
-    if attended:
-        yield _LAST_COLUMN
-    if quick:
-        yield _WRAP._replace(suspects=("auto_wrap", "delayed_wrap")) if attended else _WRAP
+def single_checks(description: Description, *, quick: bool) -> list[Check]:
+    """The checks of one test. A `quick` one has all that the combined pattern tries."""
+    return [*checks(description), _LAST_COLUMN, *([_WRAP] if quick else [])]
 
 
 def provable(description: Description) -> set[str]:

@@ -21,8 +21,8 @@ class ScriptedPrompter(Prompter):
 
     width = 500
 
-    def __init__(self, answers, attended):
-        self.answers, self.attended, self.written = ["y", *answers], attended, ""
+    def __init__(self, answers):
+        self.answers, self.written = ["y", *answers], ""
 
     def _write(self, text):
         self.written += text
@@ -32,9 +32,9 @@ class ScriptedPrompter(Prompter):
         return self.answers.pop(0)
 
 
-def dialogue(*answers, attended=True):
+def dialogue(*answers):
     """What is shown in a dialogue that takes just these answers."""
-    prompter = ScriptedPrompter(answers, attended)
+    prompter = ScriptedPrompter(answers)
     CommandLoop(prompter).run()
     assert prompter.answers == []
     return prompter.written
@@ -122,8 +122,8 @@ def test_a_file_can_be_saved_with_no_location():
     assert (settings.load(), settings.find_terminal("mine").name) == (before, "mine")
 
 
-def test_the_dialogue_exports_and_e_is_still_edit(tmp_path):
-    said = dialogue("export lab", "", "ex vt100", "-", "x.termcap", "e rows", "vt52", "", "q", "y")
+def test_the_dialogue_exports(tmp_path):
+    said = dialogue("export lab", "", "ex vt100", "-", "x.termcap", "quit")
     assert "sudo agetty -L -h ttyLAB 1200 vt52" in said
     assert "cup=" in (tmp_path / "vt52.ti").read_text()
     assert ":cm=" in (tmp_path / "x.termcap").read_text()
@@ -151,6 +151,12 @@ def test_a_line_name_is_taken_or_explained(config):
     assert "--port hall" in config("use vt100 --port den --name hall --force")
 
 
+def test_an_abbreviation_must_fit_one_command():
+    said = dialogue("e", "q", "ed rows", "vt52", "", "quit", "y")
+    assert "Answer edit or export" in said and "Answer quick or quit" in said
+    assert "Rows (24)?" in said
+
+
 def test_quit_is_obeyed_where_a_terminal_is_asked_for():
     assert "That is a command" in dialogue("pick", "help", "quit")
     assert "Quit without saving" in dialogue("copy vt52", "", "", "pick", "quit", "y")
@@ -171,12 +177,6 @@ def test_a_wrong_line_setting_gets_an_example():
 )
 def test_a_likely_mistake_is_mended_in_one_answer(answers, echo):
     assert echo in dialogue(*answers, "quit", "y")
-
-
-def test_a_script_is_only_warned_of_an_offset():
-    said = dialogue("edit row offset = 20", "vt52", "quit", "y", attended=False)
-    assert "20h is 32" in said
-    assert "= 20  (hex 14)" in said
 
 
 @pytest.mark.parametrize("form", ["terminfo", "termcap"])
@@ -236,9 +236,3 @@ def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
     assert warning.endswith(f"cpm-robots --emulate {name}")
     assert warning in shown
     assert warning in config(f"use {name}")
-
-
-def test_piped_answers_get_the_warning_but_no_new_default():
-    shown = dialogue("", "", "vt100", "console", "", "", attended=False)
-    assert "would lose their colour" in shown
-    assert settings.console_terminal().name == "vt100"

@@ -60,7 +60,7 @@ def test_a_description_that_would_break_the_last_column_is_shown_to(
     delayed_wrap, wraparound, whole
 ):
     described = replace(find("vt52"), auto_wrap=True, delayed_wrap=delayed_wrap)
-    *_, check = patterns.single_checks(described, quick=False, attended=True)
+    *_, check = patterns.single_checks(described, quick=False)
     terminal = VT100(wraparound=wraparound, ansi=False)
     terminal.feed(check.draw(PatternBuilder(Controls(described))).data)
     assert sum(line.endswith("[X]") for line in terminal.lines()) == whole

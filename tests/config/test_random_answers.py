@@ -64,7 +64,6 @@ class RandomPrompter(Prompter):
     def __init__(self, seed):
         self.answers = random.Random(seed).choices(ANSWERS, k=400)
         self.written = ""
-        self.attended = bool(seed % 2)
 
     def _write(self, text):
         self.written += text

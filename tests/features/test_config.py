@@ -233,7 +233,8 @@ def test_the_dialogue_over_the_port_in_capitals(screens):
 
 
 def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
-    assert pipe("y", "create", *VT52.values(), "n", "n").returncode == 0
+    result = pipe("y", "create", *VT52.values(), "y", "emulator", "n", "n")
+    assert (result.returncode, "Command (save)" in result.stdout) == (0, True)
     user = User(screens().start_console(CONFIG))
     user.answer("LOWER CASE")
     user.answer("Command (", "copy vt100")
@@ -247,22 +248,10 @@ def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
 @pytest.mark.in_process
 def test_copy_edit_search_and_delete():
     pipe(
-        "y",
-        "copy adm3a",
-        "mine",
-        "",
-        "edit",
-        "",
-        "",
-        "25",
-        "back",
-        "12",
-        *[""] * 24,
-        "n",
-        "n",
-        "save",
-        "y",
-    )
+        "y", "copy adm3a", "mine", "", "edit", "all", "", "", "25", "back", "12", *[""] * 24,
+        "save", "here", "y", "y",
+    )  # fmt: skip
+    assert settings.console_terminal().name == "mine"
     mine = settings.find_terminal("mine")
     assert (mine.rows, mine.output) == (12, find("adm3a").output)
     result = pipe("y", "search mine", "delete vt100", "delete mine", "y")
@@ -274,15 +263,15 @@ def test_copy_edit_search_and_delete():
 
 @pytest.mark.parametrize(
     ("options", "answers", "last_check"),
-    [((), "", "[right]"), (("--quick",), "n\n", "[wrap]")],
+    [((), "", "[last column]"), (("--quick",), "n\n", "[wrap]")],
     ids=["test", "quick"],
 )
-def test_piped_answers_are_not_asked_about_the_last_column(screens, options, answers, last_check):
+def test_piped_answers_get_every_check(screens, options, answers, last_check):
     line = "--port", screens().port, "--baud", 115200
     result = run(CONFIG, "test", "adm3a", *options, *line, stdin=answers + "\n" * 20)
     *_, last_question, verdict = result.stdout.partition("passed")[0].splitlines()
     assert (last_question.startswith(last_check), verdict) == (True, "Every test ")
-    assert "[last column]" not in result.stdout
+    assert "[last column]" in result.stdout
 
 
 @pytest.mark.in_process

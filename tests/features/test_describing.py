@@ -145,10 +145,11 @@ def test_the_combined_pattern_on_a_real_xterm(screens, xterm_screens):
 
 @pytest.mark.in_process
 def test_what_is_inherited_and_never_proved_is_named():
-    result = pipe("y", "new wy60", "mine", "", "", "", "", "n", "n")
+    result = pipe("y", "new wy60", "mine", "", "", "", "", "here", "y", "save", "n")
+    assert "no screen here" in result.stdout
     assert re.search(r"never proved.*insert_line", result.stdout, re.DOTALL)
     assert settings.find_terminal("mine").output["address"] == find("wy60").output["address"]
-    assert "never proved" in pipe("y", "copy vt100", "", "", "save", "n").stdout
+    assert "never proved" in pipe("y", "copy vt100", "", "", "save", "none").stdout
 
 
 def test_both_screens_ask_and_both_keyboards_answer(screens):
@@ -224,7 +225,7 @@ def test_edit_changes_one_answer_and_completes_a_pair():
     result = pipe(
         "y", "copy adm3a", "mine", "", "edit clear = ESC *", "edit insert on", "ESC q", "ESC r",
         "edit hide_cursor = ESC . 0", "", "edit delete lines", r"\E[M", r"\E[%p1%dM", "edit xon",
-        "y", "edit claer", "save", "n",
+        "y", "edit claer", "save", "none",
     )  # fmt: skip
     mine = settings.find_terminal("mine")
     changes = {
@@ -247,17 +248,22 @@ def test_a_likely_mistaken_answer_is_asked_again(screens):
 
 
 @pytest.mark.in_process
-def test_a_script_is_warned_and_asked_nothing_new():
-    result = pipe("y", "create", *(VT52 | {"Cursor up": "1B 41"}).values(), "n", "n", "save", "y")
-    assert "1Bh 41h" in result.stdout
-    assert "would garble" in result.stdout
-    assert settings.console_terminal().output["up"] == b"1B)"
+def test_piped_answers_are_asked_the_same_questions_as_typed_ones():
+    answers = [
+        "y", "edit up = 1B 41", "vt52", "", "edit", "", "save", "here", "y", "", "quit",
+    ]  # fmt: skip
+    piped = pipe(*answers).stdout
+    assert "1Bh 41h" in piped and "would garble" in piped
+    assert settings.find_terminal("vt52").output["up"] == b"\x1bA"
+    assert settings.load().consoles == {}
+    for question in ("Take it as", "Change which", "Where is", "on this console (no)?"):
+        assert question in piped
 
 
 @pytest.mark.in_process
 def test_a_mistyped_command_suggests_the_nearest():
     assert "Did you mean forget?" in run(CONFIG, "froget").stderr
-    result = pipe("y", "craete", "q")
+    result = pipe("y", "craete", "quit")
     assert "Did you mean create?" in result.stdout
     assert result.stderr == ""
 
