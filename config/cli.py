@@ -1,17 +1,13 @@
 """The entry to cpm-robots-config. Nothing is imported until Ctrl-C can be caught."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-__all__ = ["main"]
+import sys
 
 
-def main(argv: "Sequence[str] | None" = None) -> int:
+def main(argv: list[str] | None = None) -> int:
     """Run cpm-robots-config, and return its exit status."""
     try:
-        from robots.crt.opening.startup import start
+        from .commands import run
 
-        return start(f"{__package__}.commands", argv)
+        return run(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         return 0

@@ -8,17 +8,9 @@ from pathlib import Path
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.errors import suggest
+from robots.crt.opening.arguments import LINE_SETTINGS, PORT, add_line_options
 from robots.crt.opening.command import CommandParser, VersionAction, note, run_command, say
-from robots.crt.opening.lines import (
-    add_line_options,
-    chosen_line,
-    has_line_settings,
-    line_for_terminal,
-    line_from,
-    named_terminal,
-    saved_line,
-    saved_line_named,
-)
+from robots.crt.opening.lines import LineRequest, find, resolve, saved_line, saved_line_named
 from robots.crt.stored import profiles, settings, user_library
 from robots.crt.stored.files import edit_lock
 
@@ -51,7 +43,7 @@ def _check(args: argparse.Namespace) -> None:
 def _use(args: argparse.Namespace) -> None:
     from robots.crt.links.serial_line import check_port
 
-    found = named_terminal(args.name)
+    found = find(args.name)
     line = _line_to_save(args, found)
     if line is None and not _confirm_for_console(found, args.name, force=args.force):
         raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
@@ -67,18 +59,18 @@ def _use(args: argparse.Namespace) -> None:
 
 
 def _line_to_save(args: argparse.Namespace, description: Description) -> Line | None:
+    request = LineRequest.from_args(args)
     if args.port is None:
-        if not has_line_settings(args) and not args.line_name:
+        if not request.has_settings and not args.line_name:
             return None
         if not settings.load().lines:
             raise CrtError("line settings need a port; add --port DEVICE")
-        args.serial = True
-    saved = saved_line(args)
-    line, _ = chosen_line(args)
-    if saved and args.port and not saved.is_named(args.port) and saved.terminal != description.name:
+        return resolve(request._replace(serial=True), description)
+    saved = saved_line(request)
+    if saved and not saved.is_named(args.port) and saved.terminal != description.name:
         # The saved settings matched the switches of another terminal, so they are not kept.
-        line = line_from(args)
-    return line and line_for_terminal(args, line, description)
+        request = request._replace(port=settings.SavedLine(Line(args.port)))
+    return resolve(request, description)
 
 
 def _confirm_for_console(description: Description, given_name: str, *, force: bool) -> bool:
@@ -169,7 +161,7 @@ def _parser() -> CommandParser:
     parsers["forget"].add_argument(
         "which", nargs="+", metavar="WHICH", help="PORT, NAME, console, or profile NAME"
     )
-    add_line_options(parsers["use"], to_save=True)
+    add_line_options(parsers["use"], [PORT], LINE_SETTINGS)
     add = parsers["export"].add_argument
     add(
         "--format",

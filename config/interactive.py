@@ -8,13 +8,13 @@ from robots.crt import Line, LineError
 from robots.crt.links.host import system
 from robots.crt.opening.command import note, say
 from robots.crt.opening.lines import (
-    chosen_line,
+    LineRequest,
     chosen_terminal,
-    emulated_link,
-    line_for_terminal,
-    named_terminal,
+    resolve,
     saved_line_named,
+    stated_line,
 )
+from robots.crt.opening.terminals import open_link
 from robots.crt.stored import settings, user_library
 
 from .dialogue import detection
@@ -37,15 +37,15 @@ _NAME = "cpm-robots-config"
 
 
 @contextlib.contextmanager
-def _open_prompter(args: argparse.Namespace, line: Line | None = None) -> Iterator[Prompter]:
+def _open_prompter(request: LineRequest, line: Line | None = None) -> Iterator[Prompter]:
     """A prompter in the emulated terminal, or else on `line`, or else on the console.
 
     End of input, or going back from the first question, ends the block with a note.
     """
     try:
-        if args.emulate:
-            emulated = named_terminal(args.emulate)
-            with contextlib.closing(emulated_link(args, emulated)) as link:
+        if request.emulate:
+            link, _ = open_link(request._replace(terminal=None))  # That is the one under test.
+            with contextlib.closing(link):
                 yield LinePrompter(RawTerminal(link))
         elif line:
             with open_raw(line) as terminal:
@@ -64,10 +64,10 @@ def _open_prompter(args: argparse.Namespace, line: Line | None = None) -> Iterat
 
 def _command_loop(args: argparse.Namespace) -> None:
     settings.load()  # A broken file is reported before any answer is typed in vain.
-    line, _ = chosen_line(args)
-    stated = line is not None and (args.flow is not None or line.flow != "xonxoff")
-    with _open_prompter(args, line) as prompter:
-        CommandLoop(prompter, Location(line, stated) if prompter.terminal else None).run()
+    request = LineRequest.from_args(args)
+    line = stated_line(request) if request.has_port else None
+    with _open_prompter(request, line) as prompter:
+        CommandLoop(prompter, Location(line) if prompter.terminal else None).run()
 
 
 def _test(args: argparse.Namespace) -> None:
@@ -76,12 +76,12 @@ def _test(args: argparse.Namespace) -> None:
         args.terminal = choices.find_terminal(args.terminal).name
         if args.port is None and not args.serial and not args.emulate:
             args.port = saved.name
-    line, saved_name = chosen_line(args)
-    tested = chosen_terminal(args, line, saved_name)
-    location = Location(line and line_for_terminal(args, line, tested), flow_stated=True)
+    request = LineRequest.from_args(args)
+    tested = chosen_terminal(request)
+    location = Location(resolve(request, tested) if request.has_port else None)
     draft, report = Draft(tested), ""
-    with _open_prompter(args) as prompter:
-        on_console = not line and not prompter.terminal
+    with _open_prompter(request) as prompter:
+        on_console = not request.has_port and not prompter.terminal
         if on_console and choices.would_garble(tested):
             location = ask_location(prompter, tested)
         with prompter_at(prompter, location, tested) as there:
@@ -95,9 +95,10 @@ def _test(args: argparse.Namespace) -> None:
 
 
 def _detect(args: argparse.Namespace) -> None:
-    line, _ = chosen_line(args)
+    request = LineRequest.from_args(args)
+    line = stated_line(request) if request.has_port else None
     detected = None
-    with _open_prompter(args) as prompter:
+    with _open_prompter(request) as prompter:
         detected = detection.detect(prompter, line)
     if detected is None:
         raise LineError(f"the terminal was not identified; describe it with '{_NAME}'")

@@ -93,7 +93,7 @@ def test_every_command_runs(path, screens, console, host, tmp_path, monkeypatch)
 
         def has_ended_or_waits(screen=screen):
             waits = re.search(
-                r"Return|for help|\?=help|Playing on|Serving|CONFIG for|CONFIG FOR", screen.text()
+                r"Return|for help|\?=help|Showing on|Serving|CONFIG for|CONFIG FOR", screen.text()
             )
             return waits or screen.process.poll() is not None
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from robots.crt import CrtError, Description, LineError, find
+from robots.crt import CrtError, Description, LineError
+from robots.crt.describe.library import find
 from robots.crt.describe.description_file import dumps
 from robots.crt.describe.notation import format_sequence
 from robots.crt.errors import suggest

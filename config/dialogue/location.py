@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from robots.crt import CrtError, Description, Line
 from robots.crt.links.serial_line import available_ports, check_port
-from robots.crt.opening.lines import refuse_mistyped_line
+from robots.crt.opening.lines import LineRequest, stated_line
+from robots.crt.opening.terminals import open_link
+from robots.crt.pacer import flow_for
 from robots.crt.stored import settings
 
 from ..stored import choices
@@ -32,8 +34,7 @@ _SETTINGS = (
 class Location(NamedTuple):
     """Where a terminal is: on a line, in the emulator, or with neither on this console."""
 
-    line: Line | None = None
-    flow_stated: bool = False  # If not, the flow control is the description's default.
+    line: Line | None = None  # Unless it states a flow control, the description decides that.
     emulator: bool = False
     emulated: Description | None = None  # None emulates the description under test.
     nowhere: bool = False  # Only the description's file is to be saved.
@@ -44,27 +45,19 @@ class Location(NamedTuple):
         return self.emulator and not self.emulated
 
     def line_for(self, description: Description | None) -> Line | None:
-        if self.line is None or description is None or self.flow_stated:
+        if self.line is None or description is None:
             return self.line
-        return replace(self.line, flow=description.default_flow)
+        return replace(self.line, flow=flow_for(description, self.line))
 
 
 def on_port(
     port: str, description: Description | None, current: Location | None = None
 ) -> Location:
     """The location of a port, with its `current` settings, or else its saved ones."""
-    saved = settings.load().find_line(port)
-    if saved and saved.is_named(port):
-        port = saved.line.port
-    if current and current.line and settings.same_port(current.line.port, port):
-        return current._replace(line=replace(current.line, port=port))
-    if saved is None:
-        refuse_mistyped_line(port)
-        return Location(Line(port))
-    # Only RTS/CTS is sure to have been stated. Any other flow control may just have been the
-    # default of the terminal with which the line was saved.
-    same_terminal = description is None or description.name == saved.terminal
-    return Location(replace(saved.line, port=port), same_terminal or saved.line.flow == "rtscts")
+    line = stated_line(LineRequest(port), description)
+    if current and current.line and settings.same_port(current.line.port, line.port):
+        return current._replace(line=replace(current.line, port=line.port))
+    return Location(line)
 
 
 def _offer_ports(prompter: Prompter) -> dict[str, str]:
@@ -143,7 +136,7 @@ def _with_setting(location: Location, name: str, text: str) -> Location:
     if name == "framing":
         return location._replace(line=replace(location.line, framing=text))
     if name == "flow":
-        return location._replace(line=replace(location.line, flow=text), flow_stated=True)
+        return location._replace(line=replace(location.line, flow=text))
     if not text.isdecimal():
         raise CrtError("Give a number, such as 9600")
     return location._replace(line=replace(location.line, baud=int(text[:9])))
@@ -213,10 +206,7 @@ def prompter_at(
 ) -> Iterator[Prompter]:
     """A prompter whose `terminal` is the one at this location; that is None for the console."""
     if location.emulator and not prompter.terminal:
-        from robots.crt.emulator.link import EmulatedLink
-
-        emulated = location.emulated or description
-        link = EmulatedLink(settings.console_terminal(), emulated, Line(flow=emulated.default_flow))
+        link, _ = open_link(LineRequest(emulate=location.emulated or description))
         with contextlib.closing(link):
             inside = LinePrompter(RawTerminal(link))
             inside.capitals = prompter.capitals

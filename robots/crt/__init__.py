@@ -1,27 +1,54 @@
 """The terminal-independent CRT layer. It knows nothing of the games."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .describe.description import Description
-from .describe.library import find
 from .draw.frame import Frame
 from .draw.planner import update
 from .draw.style import Style
 from .errors import CrtError, LineError
 from .input.keys import Click
 from .links.line import Line
-from .opening.terminals import open_console, open_serial
 from .terminal import Terminal
+
+# These names are imported when first used, so that importing the library stays quick.
+_MODULES = {
+    "Emulator": ".emulator.emulator",
+    "add_arguments": ".opening.arguments",
+    "find": ".opening.lines",
+    "open_console": ".opening.terminals",
+    "open_serial": ".opening.terminals",
+    "open_terminal": ".opening.terminals",
+}
+
+if TYPE_CHECKING:
+    from .emulator.emulator import Emulator
+    from .opening.arguments import add_arguments
+    from .opening.lines import find
+    from .opening.terminals import open_console, open_serial, open_terminal
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name], __name__), name)
+
 
 __all__ = [
     "Click",
     "CrtError",
     "Description",
+    "Emulator",
     "Frame",
     "Line",
     "LineError",
     "Style",
     "Terminal",
+    "add_arguments",
     "find",
     "open_console",
     "open_serial",
+    "open_terminal",
     "update",
 ]

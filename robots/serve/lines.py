@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from ..crt import Description
@@ -11,7 +10,7 @@ from ..crt.input.keys import ModemResult
 from ..crt.links.link import Link
 from ..crt.links.reconnector import Reconnector
 from ..crt.links.serial_line import open_line
-from ..crt.pacer import flow_for
+from ..crt.opening.lines import LineRequest, resolve
 from ..crt.stored.settings import ASSUMED_TERMINAL, SavedLine
 from .context import ServerContext
 from .loop import LoopTask
@@ -77,9 +76,9 @@ class LineSupervisor(LoopTask):
         for earlier in self._closing:
             earlier.wait()
         self._closing = ()
-        terminal, line = self.saved.terminal or ASSUMED_TERMINAL, self.saved.line
+        terminal = self.saved.terminal or ASSUMED_TERMINAL
         description = self._description = self._context.controls_cache.find_terminal(terminal)
-        return open_line(replace(line, flow=flow_for(description, line)))
+        return open_line(resolve(LineRequest(self.saved), description))
 
     def turn(self, now: float, readable: bool) -> None:
         self._reconnector.receive(0)

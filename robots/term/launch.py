@@ -4,20 +4,17 @@ import argparse
 import contextlib
 import os
 import re
-from dataclasses import replace
 
 from ..crt import CrtError, Description, Frame, Line
 from ..crt.emulator.bezel import Bezel, caption_for, phosphor_for
 from ..crt.emulator.emulator import Emulator, modern_description
 from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.links.host import system
-from ..crt.links.link import Link
-from ..crt.opening import lines
 from ..crt.opening.command import note, say
-from ..crt.pacer import flow_for
-from ..crt.stored import settings
+from ..crt.opening.lines import LineRequest, find, stated_line
+from ..crt.opening.terminals import open_link
+from .flags import NEWLINES, RETURNS
 from .keyboard import Keyboard, key_name
-from .line_page import NEWLINES, RETURNS
 from .log import Capture, ScreenLog
 from .menu import EscapeMenu
 from .peer import Connection, Peer
@@ -49,11 +46,11 @@ def run(args: argparse.Namespace) -> int:
 def check_without_opening(args: argparse.Namespace) -> None:
     """Raise CrtError for options that no session could use. The machine need not be there."""
     _check_options(args)
-    lines.line_from(args)
+    stated_line(LineRequest.from_args(args)._replace(serial=False, force=True))
     if args.connect:
         _check_address(args.connect)
     for name in filter(None, (args.emulate, args.terminal)):
-        lines.named_terminal(name)
+        find(name)
 
 
 def _check_address(name: str) -> None:
@@ -70,14 +67,15 @@ def _check_address(name: str) -> None:
 
 
 def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> int:
-    emulated = settings.find_terminal(args.emulate) if args.emulate else modern_description()
+    emulated = find(args.emulate) if args.emulate else modern_description()
+    request = LineRequest.from_args(args)
     with contextlib.ExitStack() as cleanup:
         if args.log:
             log.start(args.log)
         if args.capture:
             capture.start(args.capture, beside=log)
         after_display_closes = cleanup.enter_context(contextlib.ExitStack())
-        display = cleanup.enter_context(contextlib.closing(_open_display(args)))
+        display = cleanup.enter_context(contextlib.closing(_open_display(request, args.connect)))
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
         keyboard = Keyboard(emulator, args.backspace, args.arrows)
@@ -87,20 +85,22 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
         peer: Peer
         if args.connect:
             modem = {n: state == "on" for n in ("dtr", "rts") if (state := getattr(args, n))}
-            peer = Connection(
-                _peer_line(args), emulated.name, size, modem, reconnect=args.reconnect
-            )
+            # The peer's ^S and ^Q are data, unless XON/XOFF is asked for.
+            line = request.applied_to(Line(args.connect, flow="none"))
+            peer = Connection(line, emulated.name, size, modem, reconnect=args.reconnect)
         else:
             from .command import Command, environment
 
             variables = cleanup.enter_context(environment(emulated))
             erase = keyboard.erase(display.description)
+            # Settings that are not a real line's pace the command's output.
+            is_paced = request.emulate and request.has_settings and not request.has_port
+            pace = request.applied_to(Line()) if is_paced else None
             with contextlib.chdir(args.directory) if args.directory else contextlib.nullcontext():
-                peer = Command(
-                    args.command, variables, size, erase, _emulated_line(args), raw=args.raw
-                )
+                peer = Command(args.command, variables, size, erase, pace, raw=args.raw)
         cleanup.callback(peer.close)
-        bezel = _bezel(args, emulated, peer.line, display)
+        phosphor = phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
+        bezel = Bezel(_caption(args, emulated, peer.line), phosphor)
         session = TerminalSession(
             display, peer, emulator, bezel, log, capture, follows_size=not args.emulate
         )
@@ -112,7 +112,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
             session.erase_menu()
             return 0
         session.draw_final_screen()
-        if display.on_alternate_screen and not _has_port(args):
+        if display.on_alternate_screen and not request.has_port:
             after_display_closes.callback(_print_screen, emulator.frame)
         return peer.exit_status()
 
@@ -163,42 +163,18 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError(f"{args.log} is the log; name another file for --capture")
     if args.raw and args.connect:
         raise CrtError("--raw is for a command; the bytes of --connect are always raw")
-    if args.reconnect and not (args.connect or _has_port(args)):
+    if args.reconnect and not (args.connect or LineRequest.from_args(args).has_port):
         raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
 
 
-def _has_port(args: argparse.Namespace) -> bool:
-    return args.port is not None or bool(args.serial)
-
-
-def _with_options(args: argparse.Namespace, **changes: object) -> argparse.Namespace:
-    return argparse.Namespace(**vars(args) | changes)
-
-
-def _open_display(args: argparse.Namespace) -> Endpoint:
-    if args.connect or (args.emulate and not _has_port(args)):
+def _open_display(request: LineRequest, connect: str | None) -> Endpoint:
+    if connect or (request.emulate and not request.has_port):
         # These settings then describe the peer's line, or the emulated terminal's.
-        args = _with_options(args, baud=None, framing=None, flow=None)
-    args = _with_options(args, emulate=None)
-    line, saved_name = lines.chosen_line(args)
-    if line is None:
-        from ..crt.links.console import ConsoleLink, require_terminal
-
-        require_terminal()
-    description = lines.chosen_terminal(args, line, saved_name)
-    on_a_port = line is not None
-    if line or lines.has_line_settings(args):
-        line = lines.line_for_terminal(args, line or lines.line_from(args), description)
-        line = replace(line, flow=flow_for(description, line))
-    link: Link
-    report = note if on_a_port and args.reconnect else None
-    if line and on_a_port:
-        from ..crt.links.reconnector import open_port
-
-        link = open_port(line, report)
-        say(f"Showing on {line}, as {description.name}.\nCtrl-C here stops it.")
-    else:
-        link = ConsoleLink(line, emulator=description.emulator)
+        request = request._replace(baud=None, framing=None, flow=None)
+    report = note if request.has_port and request.reconnect else None
+    link, description = open_link(request._replace(emulate=None), report)
+    if request.has_port:
+        say(f"Showing on {link.line}, as {description.name}.\nCtrl-C here stops it.")
     policy = Policy(
         modem=report is not None,
         verbatim=link.line is None,
@@ -206,7 +182,7 @@ def _open_display(args: argparse.Namespace) -> Endpoint:
         report_reconnecting=report,
         keeps_last_row=True,
     )
-    controls = controls_on(link, description, absolute=args.absolute, last_cell=True)
+    controls = controls_on(link, description, absolute=request.absolute, last_cell=True)
     return Endpoint(link, controls, policy)
 
 
@@ -217,17 +193,6 @@ def _escape_seconds(line: Line | None, *, modem: bool) -> float:
     return slack + 3 * line.byte_seconds
 
 
-def _peer_line(args: argparse.Namespace) -> Line:
-    """The line of --connect. The peer's ^S and ^Q are data, unless XON/XOFF is asked for."""
-    return lines.line_from(_with_options(args, port=args.connect), Line(flow="none"))
-
-
-def _emulated_line(args: argparse.Namespace) -> Line | None:
-    """The line whose rate paces a command's output, if the line settings are not a real line's."""
-    paced = args.emulate and not _has_port(args) and lines.has_line_settings(args)
-    return lines.line_from(args) if paced else None
-
-
 def _caption(args: argparse.Namespace, emulated: Description, line: Line | None) -> str:
     if args.emulate:
         caption = caption_for(emulated, line)
@@ -236,12 +201,3 @@ def _caption(args: argparse.Namespace, emulated: Description, line: Line | None)
     else:
         return ""
     return caption + (f"; {key_name(args.escape)} for the menu" if args.escape else "")
-
-
-def _bezel(
-    args: argparse.Namespace, emulated: Description, line: Line | None, display: Endpoint
-) -> Bezel:
-    caption = _caption(args, emulated, line)
-    return Bezel(
-        caption, phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
-    )

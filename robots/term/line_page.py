@@ -1,12 +1,11 @@
 """The menu's page of line settings: the rate, framing, flow control, line ends, DTR and RTS."""
 
 from ..crt import CrtError
+from .flags import BY_FLAG, NEWLINES, RETURNS
 from .keyboard import letter_of
 from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
 
-NEWLINES = {"lf": "\n", "cr": "\r", "crlf": ""}
-RETURNS = {"cr": "\r", "lf": "\n", "crlf": "\r\n"}
 _LETTERS = {
     "b": "baud", "f": "framing", "w": "flow", "n": "newline", "e": "return", "d": "dtr", "r": "rts",
 }  # fmt: skip
@@ -14,13 +13,6 @@ _LAYOUT = """\
 B baud {baud:10} F framing {framing:5} W flow {flow}
 N newline {newline:7} E Return {return:6}
 D DTR {dtr:11} R RTS {rts}"""
-_QUESTIONS = {
-    "baud": "Rate, such as 9600:",
-    "framing": "Framing, such as 8N1 or 7E1:",
-    "flow": "Flow control (xonxoff, rtscts, none):",
-    "newline": "The machine's lines end in (lf, cr, crlf):",
-    "return": "Return sends (cr, lf, crlf):",
-}
 
 
 def show_line_page(session: TerminalSession, prompts: Prompts) -> None:
@@ -36,8 +28,9 @@ def show_line_page(session: TerminalSession, prompts: Prompts) -> None:
         try:
             if name in ("baud", "framing") and values[name] == "-":
                 raise CrtError(f"this line has no {name} to set")
-            if name in _QUESTIONS:
-                value = prompts.ask(_QUESTIONS[name]).lower()
+            if (option := BY_FLAG[f"--{name}"]).label:
+                listed = ", ".join(map(str, option.cycle or option.choices))
+                value = prompts.ask(option.label + (f" ({listed}):" if listed else ":")).lower()
             else:
                 value = "off" if values[name] == "on" else "on"
             if value:

@@ -1,20 +1,14 @@
 """The options of cpm-robots-term."""
 
 import argparse
-import re
 import signal
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..crt import CrtError
-from ..crt.opening.command import CommandParser, VersionAction, number_between, run_command, say
-from ..crt.opening.lines import add_line_options
+from ..crt.opening.arguments import add_line_options
+from ..crt.opening.command import CommandParser, VersionAction, run_command, say
+from ..crt.opening.option import add_options
 from ..crt.stored import profiles
+from . import flags
 from .profile_options import add_profile_options, for_any_folder, parse
-from .transfer import PROTOCOLS
-
-if TYPE_CHECKING:
-    from .keyboard import KeyMapping
 
 _NAME = "cpm-robots-term"
 _INTERRUPTED = 128 + signal.SIGINT
@@ -31,27 +25,6 @@ examples:
   {_NAME} --save-profile rc2014 --connect /dev/ttyUSB0 --baud 115200
   {_NAME} --profile rc2014
   {_NAME} --port /dev/ttyUSB0 --terminal adm3a -- mc"""
-_milliseconds = number_between(0, 10_000)
-
-
-def _control_key(text: str) -> bytes:
-    if text.lower() == "none":
-        return b""
-    named = re.fullmatch(r"(?:\^|CTRL[-+]|C-)([@-_])", text.upper())
-    if not named or named[1] in "[MQS":
-        raise argparse.ArgumentTypeError(
-            "must be none or a control key, such as ^A; not ^[, ^M, ^Q or ^S"
-        )
-    return bytes([ord(named[1]) & 31])
-
-
-def _key_mapping(text: str) -> "KeyMapping":
-    from .keyboard import parse_key_mapping
-
-    try:
-        return parse_key_mapping(text)
-    except CrtError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _parser() -> CommandParser:
@@ -64,60 +37,18 @@ def _parser() -> CommandParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=VersionAction, nargs=0, help="show the version")
-    add = parser.add_argument_group("a command").add_argument
-    add("command", nargs=argparse.REMAINDER, metavar="COMMAND", help="what to run (your shell)")
-    add("--directory", type=Path, metavar="DIR", help="the folder in which it runs")
-    add("--raw", action="store_true", help="do not turn its LF into CR LF; for CP/M emulators")
-    add = parser.add_argument_group("a machine, in place of a command").add_argument
-    add("--connect", metavar="DEVICE|URL", help="a port, socket://, rfc2217:// or telnet://")
-    add("--reconnect", action="store_true", help="wait for a missing or lost line")
-    add("--dtr", type=str.lower, choices=("on", "off"), help="DTR, once the port is open (on)")
-    add("--rts", type=str.lower, choices=("on", "off"), help="RTS, once the port is open (on)")
-    add = parser.add_argument_group("the terminals").add_argument
-    add("--emulate", metavar="NAME|FILE", help="what the program talks to (a modern terminal)")
-    add(
-        "--newline",
-        type=str.lower,
-        choices=("lf", "cr", "crlf"),
-        help="the machine's line end (crlf)",
+    group = parser.add_argument_group
+    command = group("a command")
+    command.add_argument(
+        "command", nargs=argparse.REMAINDER, metavar="COMMAND", help="what to run (your shell)"
     )
-    add("--terminal", metavar="NAME|FILE", help="the real terminal, on which it is shown")
-    add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
-    add_line_options(parser, emulate_apart=True)
-    add = parser.add_argument_group("the keyboard").add_argument
-    add("--escape", type=_control_key, default=b"\x1d", metavar="KEY", help="the menu's key (^])")
-    add("--return", type=str.lower, choices=("cr", "lf", "crlf"), help="what Return sends (cr)")
-    add("--backspace", type=str.lower, choices=("bs", "del"), help="what Backspace sends")
-    add(
-        "--arrows",
-        type=str.lower,
-        choices=("wordstar", "always"),
-        help="wordstar: the arrows send ^E ^X ^S ^D. always: a Left arrow that sends ^H, as on "
-        "an ADM-3A, moves instead of erasing",
-    )
-    add(
-        "--key",
-        type=_key_mapping,
-        action="append",
-        default=[],
-        metavar="KEY=TEXT",
-        help="what a key sends, such as f1=^KD; may be repeated",
-    )
-    add("--echo", action="store_true", help="show what is typed, for a half-duplex machine")
-    add = parser.add_argument_group(
-        "files and pastes", "The two delays apply when a text file or a paste is typed."
-    ).add_argument
-    add("--log", type=Path, metavar="FILE", help="add the text and unknown codes to this file")
-    add("--capture", type=Path, metavar="FILE", help="add the machine's exact bytes to this file")
-    add(
-        "--protocol",
-        type=str.lower,
-        choices=PROTOCOLS,
-        default="xmodem",
-        help="how the menu sends and receives files (xmodem)",
-    )
-    add("--char-delay", type=_milliseconds, metavar="MS", help="pause after each character (10)")
-    add("--line-delay", type=_milliseconds, metavar="MS", help="pause after each line (100)")
+    add_options(command, flags.COMMAND)
+    add_options(group("a machine, in place of a command"), flags.MACHINE)
+    add_options(group("the terminals"), flags.TERMINALS)
+    add_line_options(parser, flags.PLACES, flags.LINE)
+    add_options(group("the keyboard"), flags.KEYBOARD)
+    delays = "The two delays apply when a text file or a paste is typed."
+    add_options(group("files and pastes", delays), flags.FILES)
     add_profile_options(parser)
     return parser
 
@@ -135,7 +66,7 @@ def run(words: list[str]) -> int:
             if not profile.words:
                 parser.error("--save-profile needs the options or the command to store")
             check_without_opening(args)
-            say(profiles.save(args.save_profile, for_any_folder(parser, profile)))
+            say(profiles.save(args.save_profile, for_any_folder(profile)))
             return
         status = 0 if args.connect else _INTERRUPTED  # the status if Ctrl-C interrupts `run`
         status = run(args)

@@ -1,6 +1,6 @@
 """Applying --profile and --save-profile to the command line.
 
-A profile keeps options as they were typed, so a new option of the parser needs no code here.
+A profile keeps options as they were typed, so a new option needs no code here.
 """
 
 import argparse
@@ -8,17 +8,17 @@ from pathlib import Path
 
 from ..crt.describe.library import is_file_name
 from ..crt.errors import CrtError, prefixed_errors
+from ..crt.opening.option import Option, add_options
 from ..crt.stored import profiles, settings
 from ..crt.stored.folders import terminals_folder
 from ..crt.stored.profiles import Profile
+from .flags import BY_FLAG
 
-_NOT_STORED = ("--profile", "--save-profile", "--help", "--version")
+_OWN = (
+    Option("profile", "use the options stored under this name", str, metavar="NAME"),
+    Option("save_profile", "store options and command, and exit", str, metavar="NAME"),
+)
 _NO = "--no-"
-
-
-def _actions(parser: argparse.ArgumentParser) -> dict[str, argparse.Action]:
-    """The parser's options by name. argparse has no public way to list them."""
-    return parser._option_string_actions
 
 
 def _name(option: str) -> str:
@@ -26,15 +26,12 @@ def _name(option: str) -> str:
 
 
 def add_profile_options(parser: argparse.ArgumentParser) -> None:
-    """Add the two options, and a --no- form of each option that the parser has so far."""
-    for name in [name for name in _actions(parser) if name.startswith("--")]:
-        if name not in _NOT_STORED:
-            parser.add_argument(_NO + name[2:], action="store_true", help=argparse.SUPPRESS)
+    """Add the two options, and a --no- form of each option that a profile can hold."""
+    add_options(parser, (Option(f"no_{option.name}") for option in BY_FLAG.values()))
     group = parser.add_argument_group(
         "profiles", "Options beside --profile overrule it, and --no-OPTION leaves one out."
     )
-    group.add_argument("--profile", metavar="NAME", help="use the options stored under this name")
-    group.add_argument("--save-profile", metavar="NAME", help="store options and command, and exit")
+    add_options(group, _OWN)
 
 
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> tuple[argparse.Namespace, Profile]:
@@ -51,7 +48,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> tuple[argparse.N
     given = _as_typed(parser, words)
     if args.save_profile is not None and given.command and not args.connect:
         given.options.insert(0, "--directory=.")  # RunCPM, for one, finds its disks there.
-    merged = _overruled(parser, stored, given)
+    merged = _overruled(stored, given)
     args = parser.parse_args(merged.options, argparse.Namespace(save_profile=args.save_profile))
     args.command = merged.command
     return args, merged
@@ -61,16 +58,17 @@ def _as_typed(parser: argparse.ArgumentParser, words: list[str]) -> Profile:
     """A command line as its command and its options, each of which is joined to its value."""
     command = parser.parse_args(words).command
     remaining = iter(words[: len(words) - len(command)])
+    with_values = [each.flag for each in (*BY_FLAG.values(), *_OWN) if each.kind is not bool]
     options = []
     for word in remaining:
-        if word in _actions(parser) and _actions(parser)[word].nargs != 0:
+        if word in with_values:
             word = f"{word}={next(remaining)}"
-        if _name(word) not in (*_NOT_STORED, "--"):
+        if _name(word) in BY_FLAG or word.startswith(_NO):
             options.append(word)
     return Profile(options, command[1:] if command[:1] == ["--"] else command)
 
 
-def _overruled(parser: argparse.ArgumentParser, stored: Profile, given: Profile) -> Profile:
+def _overruled(stored: Profile, given: Profile) -> Profile:
     options, command = stored
     names = [_name(option) for option in given.options]
     if given.command or "--connect" in names:
@@ -82,7 +80,7 @@ def _overruled(parser: argparse.ArgumentParser, stored: Profile, given: Profile)
     for name, option in zip(names, given.options, strict=True):
         if name.startswith(_NO):
             options = _without(options, "--" + name.removeprefix(_NO))
-        elif isinstance(_actions(parser)[name], argparse._AppendAction):
+        elif BY_FLAG[name].repeats:
             options = [*(each for each in options if each != option), option]
         else:
             options = [*_without(options, name), option]
@@ -93,18 +91,19 @@ def _without(options: list[str], *names: str) -> list[str]:
     return [option for option in options if _name(option) not in names]
 
 
-def for_any_folder(parser: argparse.ArgumentParser, profile: Profile) -> Profile:
+def for_any_folder(profile: Profile) -> Profile:
     """The profile with its relative paths made absolute."""
-    return profile._replace(options=[_absolute(parser, option) for option in profile.options])
+    return profile._replace(options=[_absolute(option) for option in profile.options])
 
 
-def _absolute(parser: argparse.ArgumentParser, option: str) -> str:
+def _absolute(option: str) -> str:
     name, _, value = option.partition("=")
-    action = _actions(parser)[name]
-    kinds = str(action.metavar).split("|")
+    declared = BY_FLAG[name]
+    kinds = str(declared.metavar).split("|")
     if "DEVICE" in kinds:
         if "NAME" in kinds and any(line.is_named(value) for line in settings.load().lines):
             return option
         return f"{name}={settings.absolute_port(value)}"
     is_description = "FILE" in kinds and is_file_name(value, [terminals_folder()])
-    return f"{name}={Path(value).absolute()}" if action.type is Path or is_description else option
+    is_path = declared.kind is Path or is_description
+    return f"{name}={Path(value).absolute()}" if is_path else option

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from robots.crt import CrtError, Line, find
+from robots.crt import CrtError, Line
+from robots.crt.describe.library import find
 from robots.crt.stored import settings, user_library
 from robots_config.cli import main
 from robots_config.dialogue.command_loop import CommandLoop

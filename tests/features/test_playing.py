@@ -70,7 +70,7 @@ def test_config_then_serial_play_on_a_real_xterm(xterm_screens, model):
     screen.wait_for_exactly(oracle.lines())
     screen.press("ctrl+c")
     assert screen.exit_status() == 0
-    assert f"Playing on {screen.port} at 9600 baud" in screen.process.stdout.read()
+    assert f"Showing on {screen.port} at 9600 baud" in screen.process.stdout.read()
 
 
 @pytest.mark.parametrize("key", ["\x12", "r", "R"])

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from robots.crt.describe.library import find_file
+from robots.crt.opening.option import Option, add_options
 from robots.crt.stored import profiles
-from robots.term import main, options
+from robots.term import flags, main, options
 from robots.term.profile_options import parse
 from robots_config.cli import main as config_main
 from tests.support.screens import run
@@ -85,9 +86,11 @@ def test_options_beside_a_profile_overrule_it(save, stored, beside, meant):
     assert values("--profile", "a", *beside.split()) == values(*meant.split())
 
 
-def test_an_option_that_is_added_to_the_parser_needs_no_other_code():
+def test_an_option_that_is_declared_needs_no_other_code(monkeypatch):
+    many = Option("many", kind=str, repeats=True)
+    monkeypatch.setitem(flags.BY_FLAG, many.flag, many)
     parser = options._parser()
-    parser.add_argument("--many", action="append")
+    add_options(parser, [many])
     profiles.save("a", parse(parser, ["--many", "x=1", "--many=y"])[1])
     assert parse(parser, ["--many", "x=2", "--profile", "a"])[0].many == ["x=1", "y", "x=2"]
 

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -38,22 +37,13 @@ def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
     for path in paths:
         # Parsing every file would slow start-up, so parse only those that mention the name.
         try:
-            if _is_quoted_in(path.read_text("latin-1"), wanted):
+            if wanted in normalise_name(path.read_text("latin-1")):
                 found = load(path)
                 if wanted in map(normalise_name, (found.name, found.title, *found.aliases)):
                     return find_file(path.stem, folders)
         except (OSError, CrtError):
             continue  # A broken file is reported when it is asked for by its own name.
     return None
-
-
-def _is_quoted_in(text: str, wanted: str) -> bool:
-    """Whether a normalised name is between quotes in the text, perhaps with quotes inside it."""
-    if wanted not in normalise_name(text):
-        return False
-    pieces = filter(None, map(normalise_name, re.split("['\"]", text)))
-    quoted = "'?".join(map(re.escape, wanted))
-    return re.search(f"'{quoted}'", "'".join(pieces) + "'") is not None
 
 
 def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -10,6 +11,9 @@ from typing import Any, NoReturn
 from ..errors import CrtError, LineError, printable
 from ..links.host import system
 from ..links.signals import orderly_exit
+
+# Importing creates many objects and no garbage, so frequent collections only slow the start.
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 class UnfinishedError(Exception):
@@ -72,6 +76,12 @@ def note(text: object) -> None:
             print(printable(line), file=sys.stderr, flush=True)
 
 
+def report(program: str, error: Exception) -> int:
+    """Print an error, and return its exit status."""
+    note(f"{program}: {error}")
+    return 1 if isinstance(error, LineError | UnfinishedError) else 2
+
+
 def _prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
@@ -99,6 +109,8 @@ def run_command(name: str, work: Callable[[], object], *errors: type[Exception])
     `errors` are the program's own exceptions for a wrong call or a bad file.
     """
     _prepare_streams()
+    usual_thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     expected: tuple[type[Exception], ...] = (CrtError, UnfinishedError, *errors)
     try:
         with orderly_exit():
@@ -107,13 +119,13 @@ def run_command(name: str, work: Callable[[], object], *errors: type[Exception])
     except KeyboardInterrupt:
         return 0
     except expected as error:
-        note(f"{name}: {error}")
-        return 1 if isinstance(error, LineError | UnfinishedError) else 2
+        return report(name, error)
     except OSError as error:
         if system.is_broken_pipe(error):
             return 0
         note(f"{name}: {error.filename or 'output'}: {error.strerror}")
         return 2
     finally:
+        gc.set_threshold(*usual_thresholds)
         _drop_unwritable_output()
     return 0

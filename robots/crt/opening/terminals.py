@@ -1,65 +1,111 @@
 """Opening a terminal. Each back end, and its library, is imported only when it is used."""
 
+import argparse
 import os
 from collections.abc import Callable
-from dataclasses import replace
+from typing import Any
 
 from ..describe.description import Description
-from ..describe.library import describe_console, find
 from ..errors import CrtError
 from ..links.line import Line
-from ..pacer import flow_for
+from ..links.link import Link
 from ..terminal import Terminal
+from .command import note, report, say
+from .lines import LineRequest, chosen_terminal, find, resolve, wrong_type
+
+_Report = Callable[[str], None]
+_Name = str | os.PathLike[str]
+
+
+def open_terminal(args: argparse.Namespace | None = None, **options: Any) -> Terminal:
+    """The terminal that the options of `add_arguments` ask for, parsed or given as keywords.
+
+    With parsed arguments, a failure is printed and ends the program, as argparse's own errors do.
+    """
+    if not isinstance(args, argparse.Namespace | None):
+        raise wrong_type("args", args, 'parsed arguments (or write port="den")')
+    if unknown := options.keys() - LineRequest._fields:
+        raise CrtError(f"open_terminal has no option {min(unknown)}")
+    if isinstance(options.get("port"), os.PathLike):
+        options["port"] = os.fspath(options["port"])
+    if not isinstance(options.get("port"), str | None):
+        raise wrong_type("port", options["port"], "the name of a port or of a saved line")
+    request = LineRequest.from_args(args or argparse.Namespace())._replace(**options)
+    try:
+        return _open(request, note if request.reconnect else None, announce=args is not None)
+    except CrtError as error:
+        if program := getattr(args, "crt_program", None):
+            raise SystemExit(report(program, error)) from None
+        raise
 
 
 def open_console(
-    description: Description | str | os.PathLike[str] | None = None,
+    description: Description | _Name | None = None,
     line: Line | None = None,
     *,
     absolute: bool = False,
 ) -> Terminal:
     """The terminal that started the program. A `line` states its rate and flow control."""
-    from ..links.console import ConsoleLink
-
     if not isinstance(line, Line | None):
-        raise _wrong_type("line", line, "a Line, such as Line(baud=1200)")
-    description = describe_console() if description is None else _described(description)
-    link = ConsoleLink(line and _suited(line, description), emulator=description.emulator)
-    return Terminal(link, description, absolute=absolute)
+        raise wrong_type("line", line, "a Line, such as Line(baud=1200)")
+    request = _request_for(line) if line else LineRequest()
+    terminal = None if description is None else find(description)
+    return _open(request._replace(port=None, terminal=terminal, absolute=absolute))
 
 
 def open_serial(
-    description: Description | str | os.PathLike[str],
-    line: Line | str | os.PathLike[str],
+    description: Description | _Name,
+    line: Line | _Name,
     *,
     absolute: bool = False,
-    reconnect: Callable[[str], None] | None = None,
+    reconnect: _Report | None = None,
 ) -> Terminal:
     """A terminal on a port. With `reconnect`, a lost line is reported to it and waited for."""
-    from ..links.reconnector import open_port
-
-    description = _described(description)
-    if isinstance(line, str | os.PathLike):
-        line = Line(os.fspath(line))
-    if not isinstance(line, Line):
-        raise _wrong_type("line", line, "a Line or a port's name")
+    terminal = find(description)
+    if not isinstance(line, Line | str | os.PathLike):
+        raise wrong_type("line", line, "a Line or a port's name")
     if reconnect and not callable(reconnect):
-        raise _wrong_type("reconnect", reconnect, "a function that takes messages, such as print")
-    link = open_port(_suited(line, description), reconnect)
-    return Terminal(link, description, absolute=absolute, reconnect=reconnect)
+        raise wrong_type("reconnect", reconnect, "a function that takes messages, such as print")
+    request = _request_for(line) if isinstance(line, Line) else LineRequest(os.fspath(line))
+    return _open(request._replace(terminal=terminal, absolute=absolute), reconnect)
 
 
-def _described(given: object) -> Description:
-    if isinstance(given, str | os.PathLike):
-        return find(os.fspath(given))
-    if isinstance(given, Description):
-        return given
-    raise _wrong_type("description", given, 'a Description or a name such as "vt100"')
+def _request_for(line: Line) -> LineRequest:
+    return LineRequest(line.port, line.baud, line.framing, line.flow if line.states_flow else None)
 
 
-def _wrong_type(argument: str, given: object, wanted: str) -> CrtError:
-    return CrtError(f"{argument} must be {wanted}, not {type(given).__name__}")
+def _open(
+    request: LineRequest, reconnect: _Report | None = None, *, announce: bool = False
+) -> Terminal:
+    if reconnect and not request.has_port:
+        raise CrtError("--reconnect is for a port; add --port or --serial")
+    if request.emulate and request.has_port:
+        raise CrtError(
+            "an emulated terminal is shown on the console; leave out either it or the port"
+        )
+    link, description = open_link(request, reconnect)
+    if announce and request.has_port:
+        say(f"Showing on {link.line}, as {description.name}.\nCtrl-C, here or there, stops it.")
+    return Terminal(link, description, absolute=request.absolute, reconnect=reconnect)
 
 
-def _suited(line: Line, description: Description) -> Line:
-    return replace(line, flow=flow_for(description, line))
+def open_link(request: LineRequest, reconnect: _Report | None = None) -> tuple[Link, Description]:
+    """Open a port, the emulator or the console. Returns it with the terminal that is on it."""
+    if request.has_port:
+        from ..links.reconnector import open_port
+
+        description = chosen_terminal(request)
+        return open_port(resolve(request, description), reconnect), description
+    from ..links.console import ConsoleLink, require_terminal
+
+    require_terminal()
+    # With --emulate, this is the window in which the emulated terminal is shown.
+    console = chosen_terminal(request._replace(emulate=None))
+    if request.emulate:
+        from ..emulator.link import EmulatedLink
+
+        emulated = find(request.emulate)
+        line = resolve(request, emulated)
+        return EmulatedLink(console, emulated, line, request.phosphor), emulated
+    stated = resolve(request, console) if request.has_settings else None
+    return ConsoleLink(stated, emulator=console.emulator), console

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from robots.crt import CrtError, find
+from robots.crt import CrtError
 from robots.crt.describe import termcap
 from robots.crt.describe.importing import from_capabilities
+from robots.crt.describe.library import find
 from robots.crt.describe.params import Template
 from robots.crt.describe.terminfo import source_entry, system_entry
 from robots.crt.stored import settings
