@@ -4,6 +4,7 @@ import argparse
 import shutil
 import textwrap
 
+from ..crt.opening.option import add_options
 from ..crt.widgets.pages import wrap
 from ..games import catalog
 from ..games.tabletop.editor import COMMON_HELP
@@ -73,28 +74,20 @@ def _game_page(parser: argparse.ArgumentParser, game: AnyGame) -> str:
     of_some_games = parser.get_default("game_options")
     elsewhere = {*of_some_games, *_WITHOUT_GAME, "game", "help"}
     elsewhere.update(action.dest for action in _terminal_options(parser))
-    own = (action for action in parser._actions if action.dest in game.options)
+    own = argparse.ArgumentParser(add_help=False)
+    add_options(own, game.options.values())
     common = (action for action in parser._actions if action.dest not in elsewhere)
     return "\n".join(
         [
             f"usage: cpm-robots {game.name} [options]\n",
             _wrapped(instructions(game, with_undo=False)),
             f"\noptions of {game.name}:",
-            *(_row(action, _meaning_in(game, action.dest)) for action in own),
+            *map(_row, own._actions),
             "\noptions of every game:",
             *map(_row, common),
             _terminal_summary(parser),
         ]
     )
-
-
-def _meaning_in(game: AnyGame, name: str) -> str:
-    """What a game's record says of an option, if anything."""
-    option = game.menu_options.get(name)
-    if name in game.option_help or option is None or not option.about:
-        return game.option_help.get(name, "")
-    default = "" if isinstance(option.values[0], bool) else f" ({option.values[0]})"
-    return option.about[0].lower() + option.about[1:] + default
 
 
 def _edit_page(parser: argparse.ArgumentParser, named: AnyGame | None) -> str:
@@ -113,11 +106,11 @@ def _terminal_summary(parser: argparse.ArgumentParser) -> str:
     return _columns("--help terminal", f"explain {flags}")
 
 
-def _row(action: argparse.Action, meaning: str = "") -> str:
+def _row(action: argparse.Action) -> str:
     words = [action.option_strings[-1]]
     if action.nargs != 0:
         words.append("|".join(action.choices or ()) or str(action.metavar or action.dest.upper()))
-    return _columns(" ".join(words), meaning or action.help or "")
+    return _columns(" ".join(words), (action.help or "").replace("%%", "%"))
 
 
 def _columns(usage: str, meaning: str) -> str:

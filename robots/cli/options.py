@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ..crt.errors import suggest
+from ..crt.opening.arguments import add_arguments
 from ..crt.opening.command import CommandParser, VersionAction, number_between, run_command
-from ..crt.opening.lines import add_line_options
+from ..crt.opening.option import Option, add_options
 from ..engine.rules import SetupError
 from ..engine.savefile import StoredFileError
-from ..games.catalog import ALIASES, NAMES
+from ..games.catalog import ALIASES, NAMES, find
 
 _NAME = "cpm-robots"
 _seed = number_between(-(2**63), 2**63)
@@ -56,22 +57,21 @@ def _games(text: str) -> tuple[str, ...]:
     return tuple(name for name in NAMES if name in names)
 
 
-def _add_terminal_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the terminal").add_argument
-    add("--terminal", metavar="NAME|FILE", help="a description: yours, bundled, or terminfo's")
-    add("--absolute", action="store_true", help="move the cursor by address only, for noisy lines")
-    add("--reconnect", action="store_true", help="on a port: wait for a lost line, and redraw")
-    add_line_options(parser)
+def _add_game_options(parser: argparse.ArgumentParser, words: list[str]) -> None:
+    """Add the games' options that the words use, and list their names in `game_options`.
 
-
-def _game_option_group(parser: argparse.ArgumentParser, title: str) -> Callable[..., object]:
-    """Make a group, and return a function that adds an option to it and to `game_options`."""
-    group = parser.add_argument_group(title)
-
-    def add(flag: str, **details: Any) -> None:
-        parser.get_default("game_options").append(group.add_argument(flag, **details).dest)
-
-    return add
+    A game's record is slow to import, so it is looked at only while a flag is still unknown.
+    """
+    flags = {word.partition("=")[0] for word in words if word.startswith("--")}
+    flags -= parser._option_string_actions.keys()  # argparse has no public way to list them.
+    named = [ALIASES.get(word.lower(), word.lower()) for word in words]
+    used: list[Option] = []
+    for name in sorted(NAMES, key=lambda name: name not in named):
+        if flags:
+            used += [option for option in find(name).options.values() if option.flag in flags]
+            flags -= {option.flag for option in used}
+    add_options(parser, used, given_only=True)
+    parser.set_defaults(game_options=[option.name for option in used])
 
 
 def _play_options(parser: argparse.ArgumentParser) -> None:
@@ -79,11 +79,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add("game", nargs="?", type=_game, metavar="GAME")
     add("--version", action=VersionAction, nargs=0, help="show the version")
     add("--seed", type=_seed, metavar="N", help="deal the same game again")
-    add(
-        "--size",
-        metavar="ROWSxCOLUMNS",
-        help="the field of such a screen, centred; or window",
-    )
+    add("--size", metavar="ROWSxCOLUMNS", help="the field of such a screen, centred; or window")
     add("--defaults", action="store_true", help="ignore the options that the menu remembers")
     add("--name", help="your name in the scores (your login)")
     add("--no-intro", action="store_true", help="skip the instructions")
@@ -91,39 +87,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add_start = parser.add_mutually_exclusive_group().add_argument
     add_start("--menu", action="store_true", help="start at the menu of games, scores and replays")
     add_start("--daily", action="store_true", help="today's puzzle, the same for everyone")
-    _add_terminal_options(parser)
-    parser.set_defaults(game_options=[])
-    # An option without `help` is explained by the record of each game that takes it.
-    add = _game_option_group(parser, "chase games")
-    add("--level", type=number_between(1, 999), metavar="N")
-    add("--safe", action="store_true")
-    add("--practice", action="store_true")
-    add("--auto-teleport", action="store_true")
-    add("--jump", action="store_true")
-    add("--race", action="store_true")
-    add("--fair", action="store_true")
-    add("--growth", choices=("exponential", "linear"))
-    add("--tick", type=number_between(0.01, 3600, float), metavar="SECONDS")
-    add = _game_option_group(parser, "board games")
-    add("--players", metavar="N|NAME,NAME", help="the people at the keyboard")
-    add("--computer", metavar="LEVEL,LEVEL", help="opponents: easy, medium or hard")
-    add("--solo", action="store_true", help="puzzles, scored against the shortest route")
-    add(
-        "--least",
-        type=number_between(1, 30),
-        metavar="N",
-        help="the fewest moves that a puzzle may need (1)",
-    )
-    add("--chips", type=number_between(1, 99), metavar="N")
-    add("--timer", type=number_between(1, 999), metavar="SECONDS")
-    add("--board", type=Path, metavar="FILE", help="your own board, as the edit command saves it")
-    add("--expert", action="store_true", help="routes must visit a third cell")
-    _add_ricochet_options(add)
-
-
-def _add_ricochet_options(add: Callable[..., object]) -> None:
-    add("--clear-robot", action="store_true", help="add the clear robot")
-    add("--no-turn", action="store_true", help="the target's robot need not turn")
+    add_arguments(parser)
 
 
 def _resume_options(parser: argparse.ArgumentParser) -> None:
@@ -131,10 +95,9 @@ def _resume_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE] [options]"
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
     parser.add_argument("--list", action="store_true", help="list the unfinished games")
-    parser.add_argument(
-        "--long", action="store_true", help="list with date, round and score, even into a pipe"
-    )
-    _add_terminal_options(parser)
+    parser.add_argument("--long", dest="list", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--json", action="store_true", help="list them as JSON")
+    add_arguments(parser)
 
 
 def _replay_options(parser: argparse.ArgumentParser) -> None:
@@ -145,15 +108,16 @@ def _replay_options(parser: argparse.ArgumentParser) -> None:
     speed = number_between(0.0625, 64, float)
     add("--speed", type=speed, default=1.0, metavar="FACTOR", help="2 is twice as fast (1)")
     add("--cast", type=Path, metavar="FILE", help="export as asciicast v2; - is standard output")
-    _add_terminal_options(parser)
+    add_arguments(parser)
 
 
 def _scores_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Show the best ten scores for each game and field size."
     parser.add_argument("game", nargs="?", type=_game, metavar="GAME", help="only this game's")
     parser.add_argument("--all", action="store_true", help="show every score")
-    parser.add_argument("--ids", action="store_true", help="list IDs in a pipe too")
+    parser.add_argument("--ids", action="store_true", help=argparse.SUPPRESS)  # always listed
     change = parser.add_mutually_exclusive_group().add_argument
+    change("--json", action="store_true", help="print every score as JSON")
     change("--remove", metavar="ID", help="remove the score that is listed with this ID")
     change("--reset", action="store_true", help="remove every score, or all of GAME's")
     parser.add_argument("--yes", action="store_true", help="reset without asking")
@@ -170,6 +134,8 @@ def _autoplay_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _solve_options(parser: argparse.ArgumentParser) -> None:
+    from .solve import RICOCHET_OPTIONS
+
     parser.description = "Find a shortest route."
     games = parser.add_subparsers(dest="game", required=True)
     micro = games.add_parser("micro", help="on a Micro Robots board")
@@ -187,7 +153,7 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
     seconds = number_between(0.001, 86400, float)
     add("--time-limit", type=seconds, metavar="SECONDS", help="for the search (30)")
     add("--memory-limit", type=number_between(1, 10**6), metavar="MB", help="for the search (400)")
-    _add_ricochet_options(add)
+    add_options(ricochet, RICOCHET_OPTIONS)
     for game in (micro, ricochet):
         game.add_argument("--json", action="store_true", help="print JSON")
 
@@ -197,7 +163,7 @@ def _edit_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s micro|ricochet FILE [options]"
     parser.add_argument("game", type=_game, metavar="micro|ricochet", help="whose board it is")
     parser.add_argument("file", type=Path, metavar="FILE", help="a new file, or a board to change")
-    _add_terminal_options(parser)
+    add_arguments(parser)
 
 
 def _serve_options(parser: argparse.ArgumentParser) -> None:
@@ -269,7 +235,6 @@ _WITH_OWN_HELP = ("play", "replay", "autoplay", "edit")  # The others' pages are
 
 def _dispatch(words: list[str]) -> None:
     command = words.pop(0) if words and words[0] in _SUBCOMMANDS else "play"
-    add_options = _SUBCOMMANDS.get(command, _play_options)
     parser = CommandParser(
         prog=_NAME if command == "play" else f"{_NAME} {command}",
         allow_abbrev=False,
@@ -282,7 +247,9 @@ def _dispatch(words: list[str]) -> None:
             parser.help_command = f"{_NAME} {words[0]} --help"
     elif not parser.add_help:
         parser.add_argument("-h", "--help", action=_HelpAction, nargs=0, help="show this help")
-    add_options(parser)
+    _SUBCOMMANDS.get(command, _play_options)(parser)
+    if command == "play":
+        _add_game_options(parser, words)
     args = parser.parse_args(words)
     module = import_module(f".{command}", __package__)
     getattr(module, getattr(args, "function", command))(args)

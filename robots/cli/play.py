@@ -4,11 +4,12 @@ import argparse
 import contextlib
 import getpass
 from collections.abc import Callable
+from pathlib import Path
 
 from ..crt.errors import printable
 from ..crt.opening.command import note, say
-from ..crt.opening.lines import open_terminal
-from ..crt.widgets.scene import run
+from ..crt.opening.terminals import open_terminal
+from ..crt.widgets.runner import run
 from ..engine.rules import GivenOptions, SetupError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
@@ -20,8 +21,7 @@ from ..ui.room import require_room
 def play(args: argparse.Namespace) -> None:
     if args.menu and args.game:
         raise SetupError(f"--menu offers every game; leave out either it or {args.game}")
-    game_options = any(getattr(args, name) for name in args.game_options)
-    if args.daily and (args.game or game_options or args.demo or args.seed is not None):
+    if args.daily and (args.game or args.game_options or args.demo or args.seed is not None):
         raise SetupError("--daily is the same for everyone; leave out the game and its options")
     preferences = Preferences(
         _options(args),
@@ -80,26 +80,26 @@ def _name(given: str | None) -> str:
 
 
 def _options(args: argparse.Namespace) -> GivenOptions:
-    options = {name: getattr(args, name) for name in args.game_options if getattr(args, name)}
-    chosen = args.game or catalog.DEFAULT
+    options = {name: value for name in args.game_options if (value := getattr(args, name, None))}
+    game = catalog.find(args.game or catalog.DEFAULT)
     for name in options:
         # With --menu, an option applies to whichever games accept it. A board suits only one game.
-        if name not in catalog.find(chosen).options and not (args.menu and name != "board"):
-            games = ", ".join(game.name for game in catalog.games() if name in game.options)
-            raise SetupError(f"--{name.replace('_', '-')} is not for {chosen}, only for {games}")
-        if name in catalog.find(chosen).solo_only and "solo" not in options:
-            raise SetupError(f"in {chosen}, --{name} is for solo puzzles; add --solo")
+        if name not in game.options and not (args.menu and name != "board"):
+            games = ", ".join(each.name for each in catalog.games() if name in each.options)
+            raise SetupError(f"--{name.replace('_', '-')} is not for {game.name}, only for {games}")
+    for option in game.inapplicable(options):
+        raise SetupError(
+            f"in {game.name}, {option.flag} is for {option.needs}; add --{option.needs}"
+        )
     if args.size is not None:
         size = parse_size(args.size)
         options["size"] = f"{size[0]}x{size[1]}" if size else WINDOW
-    if "computer" in options:
-        options["computer"] = args.computer.lower().replace(",", " ").split()
     if "players" in options:
         options["players"] = _players(args.players)
-    if "board" in options:
+    if "board" in args:
         from .solve import board_text
 
-        options["board"] = board_text(args.game, args.board)
+        options["board"] = board_text(game.name, Path(args.board))
     return options
 
 

@@ -1,7 +1,7 @@
 """The resume subcommand."""
 
 import argparse
-import sys
+import json
 from functools import partial
 
 from ..crt.opening.command import say
@@ -13,8 +13,8 @@ from .play import run_session
 
 
 def resume(args: argparse.Namespace) -> None:
-    if args.list or args.long:
-        _list_unfinished(detailed=args.long or sys.stdout.isatty())  # Scripts get bare paths.
+    if args.list or args.json:
+        _list_unfinished(as_json=args.json)
         return
     path = args.file or next(filter(catalog.was_played, saves.unfinished_games()), None)
     if path is None:
@@ -30,15 +30,16 @@ def resume(args: argparse.Namespace) -> None:
     )
 
 
-def _list_unfinished(*, detailed: bool) -> None:
+def _list_unfinished(*, as_json: bool) -> None:
     from ..menu.summary import summarise
 
-    path = None
-    for path in filter(catalog.was_played, saves.unfinished_games()):
-        if detailed:
-            summary = summarise(path)
-            say(f"{summary.game:16}{summary.details}\n    {path}")
-        else:
-            say(path)
-    if path is None:
+    paths = catalog.played(saves.unfinished_games())
+    if as_json:
+        games = [{"path": str(path), **summarise(path)._asdict()} for path in paths]
+        print(json.dumps({"games": games}))
+        return
+    for path in paths:
+        summary = summarise(path)
+        say(f"{summary.game:16}{summary.details}\n    {path}")
+    if not paths:
         say("There is no unfinished game.")

@@ -29,6 +29,9 @@ def scores(args: argparse.Namespace) -> None:
         _reset(args.game, ask=not args.yes)
     elif args.remove is not None:
         _remove(args.remove, args.game)
+    elif args.json:
+        entries = _of_game(args.game, score_table.load())
+        print(json.dumps({"scores": [{**each._asdict(), "id": id_of(each)} for each in entries]}))
     else:
         _list(args)
 
@@ -43,12 +46,10 @@ def _name_the_file() -> None:
 
 
 def _list(args: argparse.Namespace) -> None:
-    with_ids = args.ids or sys.stdout.isatty()  # Scripts get the rows that they have always had.
     entries = _of_game(args.game, score_table.load())
     if not entries:
         say(f"No scores yet{f' for {args.game}' if args.game else ''}.")
-        if with_ids:
-            _name_the_file()
+        _name_the_file()
     tables = score_table.tables(entries)
     days = sorted(field for _, field in tables if score_table.is_daily(field))
     earlier_days = set() if args.all else set(days[:-1])
@@ -58,10 +59,8 @@ def _list(args: argparse.Namespace) -> None:
         say(f"{game}, {catalog.table_in_words(game, field)}")
         level_name = catalog.level_name_of(game).lower()
         shown = table if args.all else table[:BEST]
-        rows = [format_row(rank, entry, level_name) for rank, entry in enumerate(shown, 1)]
-        if with_ids:
-            rows = [f"{row}  ID {id_of(entry)}" for row, entry in zip(rows, shown, strict=True)]
-        say("\n".join(rows))
+        for rank, entry in enumerate(shown, 1):
+            say(f"{format_row(rank, entry, level_name)}  ID {id_of(entry)}")
         if len(table) > BEST and not args.all:
             say(f"    and {len(table) - BEST} more; --all shows them")
     if earlier_days:
@@ -98,8 +97,7 @@ def _with_id(typed: str, game: str | None, entries: list[ScoreEntry]) -> list[Sc
     if not found:
         raise CrtError(
             f"no score{f' of {game}' if game else ''} has the ID {typed[:40]!r}\n"
-            f"'cpm-robots scores --all --ids' ends each row with an ID of {_ID_LENGTH} "
-            "characters."
+            f"'cpm-robots scores --all' ends each row with an ID of {_ID_LENGTH} characters."
         )
     choices = {id_of(entry, _LONG_ID_LENGTH): entry for entry in found}
     if len(choices) > 1:

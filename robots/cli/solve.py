@@ -14,12 +14,15 @@ from ..games import catalog
 from ..games.micro import board as micro_board
 from ..games.micro.text import format_board, parse_board, parse_cell
 from ..games.ricochet.board import COLOURS, SIDE, Puzzle, place_robots, random_puzzle
+from ..games.ricochet.rules import CLEAR_ROBOT, NO_TURN
 from ..games.ricochet.solver import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Progress, Solution
 from ..games.ricochet.solver import solve as solve_puzzle
 from ..games.ricochet.text import Diagram, format_diagram, format_moves, parse_diagram
 from ..games.tabletop.document import MAX_BOARD_BYTES
+from ..games.tabletop.rules import counted
 
 Parsed = TypeVar("Parsed")
+RICOCHET_OPTIONS = (CLEAR_ROBOT, NO_TURN)  # those of the game that change a route
 
 
 def _read(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
@@ -47,11 +50,7 @@ def solve_micro(args: argparse.Namespace) -> None:
     if route is None:
         say(f"{target} cannot be reached from {start}{f' via {via}' if via else ''}.")
     else:
-        say(f"{_count(len(route) - 1)}: {' '.join(route)}")
-
-
-def _count(moves: int) -> str:
-    return "1 move" if moves == 1 else f"{moves} moves"
+        say(f"{counted(len(route) - 1)}: {' '.join(route)}")
 
 
 def solve_ricochet(args: argparse.Namespace) -> None:
@@ -105,9 +104,7 @@ def _in_words(solution: Solution) -> str:
     limit = f"Stopped at a limit, having proved that it needs {solution.lower_bound} or more."
     if solution.moves is None:
         return "The target cannot be reached." if solution.optimal else limit
-    # Scripts read the compass points. A person gets the words that the game uses.
-    moves = format_moves(solution.moves, compass=not sys.stdout.isatty())
-    route = f"{_count(len(solution.moves))}: {moves}"
+    route = f"{counted(len(solution.moves))}: {format_moves(solution.moves)}"
     return route if solution.optimal else f"{route}\nThat may not be the shortest. {limit}"
 
 

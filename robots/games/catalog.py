@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine import savefile
 from ..engine.match import AnyMatch, Match
-from ..engine.options import unknown_option
+from ..engine.options import read_options
 from ..engine.rules import Rules, Setup, SetupError
 from ..engine.savefile import Header, StoredFileError
 from ..engine.scores import DAILY, PRACTISED, field_in_words
@@ -120,8 +120,6 @@ def _rules_for(header: Header) -> Rules[Any]:
     game, version = find(header.setup.game), header.rules_version
     if version not in game.rules:
         raise SetupError(f"it has newer rules, version {version}; upgrade cpm-robots")
-    for name in header.setup.options:
-        if name not in game.options:
-            raise unknown_option(name)
+    read_options(game.options.values(), header.setup.options)  # A variant may take only some.
     rules: Rules[Any] = game.rules[version](header.setup)
     return rules

@@ -5,16 +5,23 @@ import os
 import re
 
 from ..crt.errors import CrtError
+from ..crt.opening.option import Option
 from ..crt.stored.files import locked, write_atomically
 from ..crt.stored.folders import edit_lock_file, options_file
 from ..crt.textfile import cause, read_bytes
 from ..crt.widgets.scene import SMALLEST_SCREEN, Size
 from ..engine.rules import GivenOptions, SetupError
-from ..ui.game import AnyGame, MenuOption
+from ..ui.game import AnyGame
 
 FORMAT = 1
 WINDOW = "window"  # the value of the option `size` with which the field fills the screen
-_SIZE = MenuOption("Size", "24x80 is the standard field, with its scores", (WINDOW, "24x80"))
+_SIZE = Option(
+    "size",
+    "24x80 is the standard field, with its scores",
+    str,
+    label="Size",
+    cycle=(WINDOW, "24x80"),
+)
 _LARGEST_SIDE = 1000
 _MAX_BYTES = 64 * 1024
 
@@ -88,7 +95,7 @@ class Choices:
         except CrtError as error:
             self.warning = f"Remembered options not used: {error}"
 
-    def offered(self, game: AnyGame) -> dict[str, MenuOption]:
+    def offered(self, game: AnyGame) -> dict[str, Option]:
         """The options that the menu offers for a game."""
         fixed = game.field_size((24, 80)) == game.field_size((_LARGEST_SIDE, _LARGEST_SIDE))
         return {**game.menu_options, **({"size": _SIZE} if self._offers_size and not fixed else {})}

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ..crt.widgets.menu import Item, Menu, MenuRow
+from ..crt.widgets.pages import Pager
 from ..crt.widgets.scene import Display, Scene
 from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
@@ -12,6 +13,9 @@ from ..engine.rules import GivenOptions
 from ..engine.saves import Saves
 from ..ui.game import AnyGame
 from .choices import Choices
+from .instructions import instructions
+
+Form = Callable[[], Sequence[Item]]  # returns a menu's items, showing their current values
 
 
 class MenuHost(Protocol):
@@ -48,6 +52,13 @@ def push_menu(
 ) -> None:
     menu = Menu(host.display, title, rows, host.close_top, selected, host.close_menus, banner)
     host.scenes.append(menu)
+
+
+def show_instructions(
+    host: MenuHost, game: AnyGame, *, with_undo: bool = False, saving: bool = True
+) -> None:
+    text = instructions(game, with_undo, saving=saving, hints=host.allows_hints)
+    host.scenes.append(Pager(text, host.close_top, host.display))
 
 
 def ask_to_leave(host: MenuHost, match: AnyMatch, leave: Callable[[], str | None]) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from ..crt.widgets.menu import Item
-from ..crt.widgets.pages import Pager
 from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup
 from ..games import catalog
@@ -13,11 +12,10 @@ from ..games.tabletop.dialog import Dialog
 from ..games.tabletop.form import solo_options
 from ..games.tabletop.scene import BoardScene
 from ..games.tabletop.seat_input import SeatInput
-from ..ui.game import AnyGame, Form
+from ..ui.game import AnyGame
 from ..ui.lesson import Lesson
 from ..ui.room import require_room
-from .host import MenuHost, push_menu
-from .instructions import instructions
+from .host import Form, MenuHost, push_menu, show_instructions
 
 
 def show_front_page(host: MenuHost, game: AnyGame, options: GivenOptions, form: Form) -> None:
@@ -30,13 +28,8 @@ def show_front_page(host: MenuHost, game: AnyGame, options: GivenOptions, form: 
         Course(host, game, solo).begin(0)
 
     first = Item("Learn", partial(host.attempt, learn), "New here? Three easy puzzles show you how")
-    last = Item("Instructions", partial(_show_instructions, host, game), "The rules and keys", "?")
+    last = Item("Instructions", partial(show_instructions, host, game), "The rules and keys", "?")
     push_menu(host, game.title, lambda: [first, *form(), last])
-
-
-def _show_instructions(host: MenuHost, game: AnyGame, *, saving: bool = True) -> None:
-    text = instructions(game, with_undo=False, saving=saving, hints=host.allows_hints)
-    host.scenes.append(Pager(text, host.close_top, host.display))
 
 
 class Course:
@@ -82,7 +75,7 @@ class Course:
         self._host.scenes[self._depth :] = [scene]
 
     def show_instructions(self) -> None:
-        _show_instructions(self._host, self._game, saving=False)
+        show_instructions(self._host, self._game, saving=False)
 
     def quit(self) -> None:
         """Go back to the front page."""

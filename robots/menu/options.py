@@ -1,13 +1,13 @@
-"""A game's page of options. A choice made there applies to every later game."""
+"""A game's page of options, or its form. A choice made there applies to every later game."""
 
 from functools import partial
 
+from ..crt.opening.option_rows import option_rows
 from ..crt.widgets.menu import Item
-from ..crt.widgets.pages import Pager
 from ..engine.rules import GivenOptions
-from ..ui.game import AnyGame, Form, FormChoices
-from .host import MenuHost, push_menu
-from .instructions import instructions
+from ..games.tabletop.form import is_seated, solo_options
+from ..ui.game import AnyGame
+from .host import Form, MenuHost, push_menu, show_instructions
 from .learn import show_front_page
 
 _NEXT_GAME = "From the next game; not the one in progress"
@@ -15,8 +15,24 @@ _NEXT_GAME = "From the next game; not the one in progress"
 
 def form_for(host: MenuHost, game: AnyGame, options: GivenOptions) -> Form | None:
     """The game's set-up form; None if it has none, or if the options leave nothing to ask."""
-    choices = FormChoices(host.choices.values(game), partial(_choose, host, game))
-    return game.form(options, partial(host.try_to_start, game), choices)
+    if game.seats == 1 or is_seated(options):
+        return None
+
+    def start(*, solo: bool) -> str | None:
+        firsts = {name: option.values[0] for name, option in game.menu_options.items()}
+        values = {name: host.choices.values(game).get(name, firsts[name]) for name in firsts}
+        chosen = {**options, **values, **game.seating(values)}
+        chosen = {name: value for name, value in chosen.items() if value and name in game.options}
+        return host.try_to_start(game, solo_options(chosen) if solo else chosen)
+
+    return lambda: [
+        Item("Solo", partial(start, solo=True), "Puzzles at your own pace, for points"),
+        Item("Race", partial(start, solo=False), "Find a route before the players below do"),
+        Item(""),
+        *option_rows(
+            game.menu_options.values(), {**host.choices.values(game)}, partial(_choose, host, game)
+        ),
+    ]
 
 
 def show_options(host: MenuHost, game: AnyGame) -> None:
@@ -32,14 +48,15 @@ def _items(host: MenuHost, game: AnyGame) -> list[Item]:
     options = host.options_for(game)
     values = {**options, **host.choices.values(game)}
     items = [Item("Start", partial(host.try_to_start, game, options), game.about)]
-    for name, option in host.choices.offered(game).items():
+    offered = host.choices.offered(game)
+    rows = option_rows(offered.values(), values, partial(_choose, host, game))
+    for (name, option), row in zip(offered.items(), rows, strict=True):
         value = values.get(name, option.values[0])
-        label = f"{option.label} {option.in_words(value):>{19 - len(option.label)}}"
-        about = option.about
-        if name in game.options and _differs_from_game(host, game, name, value):
-            about = _NEXT_GAME
-        items.append(Item(label, partial(_choose, host, game, name, option.after(value)), about))
-    return [*items, Item("Instructions", partial(_show_instructions, host, game), key="?")]
+        is_deferred = name in game.options and _differs_from_game(host, game, name, value)
+        about = _NEXT_GAME if is_deferred else option.help[0].upper() + option.help[1:]
+        items.append(row._replace(about=about))
+    instructions = partial(show_instructions, host, game, with_undo=bool(options.get("practice")))
+    return [*items, Item("Instructions", instructions, key="?")]
 
 
 def _differs_from_game(host: MenuHost, game: AnyGame, name: str, value: object) -> bool:
@@ -58,9 +75,3 @@ def _choose(host: MenuHost, game: AnyGame, name: str, value: object) -> str | No
     if _differs_from_game(host, game, name, value):
         notes.insert(0, "This cannot change the game in progress. It applies from the next one.")
     return " ".join(filter(None, notes))
-
-
-def _show_instructions(host: MenuHost, game: AnyGame) -> None:
-    with_undo = bool(host.options_for(game).get("practice"))
-    text = instructions(game, with_undo, hints=host.allows_hints)
-    host.scenes.append(Pager(text, host.close_top, host.display))

@@ -121,8 +121,6 @@ class Session:
         self._seating_at_start: GivenOptions = {}  # as the menu had it when the match was entered
         self._agreed_to_leave = False  # the match in progress; going back in the menus undoes it
         self._saved_score: scores.ScoreEntry | None = None
-        if self.saves:
-            scores.prepare()
 
     @property
     def _screen(self) -> Size:
@@ -231,8 +229,8 @@ class Session:
     def _new_match(self, game: AnyGame, options: GivenOptions) -> AnyMatch:
         player, first_seed = self._player, self._preferences.seed
         options = game.seat(options, player, self.demo)
-        if not options.get("solo"):  # What was chosen for Solo must not bar a race.
-            options = {name: options[name] for name in options if name not in game.solo_only}
+        unused = [option.name for option in game.inapplicable(options)]  # They must not bar a game.
+        options = {name: options[name] for name in options if name not in unused}
         marks = game.marks(options)
         if first_seed is None:
             seed = catalog.new_seed()

@@ -10,7 +10,7 @@ import pytest
 from robots.crt.stored.folders import data_folder
 from robots.engine import savefile, saves, scores
 from robots.games import catalog
-from tests.support.released import with_earlier_rules_named
+from tests.support.released import with_earlier_rules_named, without_ids
 from tests.support.screens import run
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -52,7 +52,8 @@ def test_a_save_replays_resumes_and_takes_a_move(release, name, expected):
 @pytest.mark.slow
 def test_the_scores_open_whole_and_outlast_a_new_one(release):
     listing = (install(release) / "scores.txt").read_text()
-    assert run("cpm-robots", "scores", "--all").stdout == with_earlier_rules_named(listing)
+    shown = run("cpm-robots", "scores", "--all").stdout
+    assert without_ids(shown) == with_earlier_rules_named(listing)
     written = json.loads(scores.table_file().read_text())["scores"]
     before, new = (
         scores.load(),

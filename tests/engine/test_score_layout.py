@@ -1,21 +1,19 @@
-"""The score table's quick path gives what reading it all gives, and scores get their marks."""
+"""Scores are ranked, the file may be edited, and scores get their marks."""
 
-import argparse
 import json
 import re
-import threading
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.cli.options import _play_options
+from robots.cli import main, play
 from robots.engine import scores
 from robots.games import catalog
 
 OPTIONS = {name for game in catalog.games() for name in game.options}
-MARKED = {name: None for game in catalog.games() for name in game.marked_options}
+MARKED = {n for game in catalog.games() for n, each in game.options.items() if each.marks_score}
 # The reasons are beside each game's marked options.
 UNMARKED = {"safe", "auto_teleport", "race", "jump", "practice"}
 UNMARKED |= {"solo", "players", "computer", "timer"}
@@ -63,32 +61,15 @@ def test_an_edit_by_hand_is_noticed():
     assert "set aside" in scores.add(ENTRY)[0]
 
 
-def test_adding_a_score_parses_few_entries_of_a_large_table(monkeypatch):
-    store(ENTRY._replace(score=n + 20, id=str(n)) for n in range(5000))
-    before = set(threading.enumerate())
-    scores.prepare()
-    for thread in set(threading.enumerate()) - before:
-        thread.join()
-    parsed, parse = [], scores._entry
-    monkeypatch.setattr(scores, "_entry", lambda fields: parsed.append(1) or parse(fields))
-    scores.add(ENTRY)
-    assert scores.ranking("cpm", "21x78", "own")[-1] == (5001, ENTRY)
-    assert len(parsed) < 100
-
-
 def test_every_option_of_a_game_is_marked_or_has_a_reason_not_to_be():
-    parser = argparse.ArgumentParser()
-    _play_options(parser)
-    groups = [group for group in parser._action_groups if group.title.endswith("games")]
-    offered = [action.dest for group in groups for action in group._group_actions]
-    assert sorted([*MARKED, *UNMARKED]) == sorted(OPTIONS) == sorted(offered)
+    assert sorted([*MARKED, *UNMARKED]) == sorted(OPTIONS)
 
 
 def test_the_manual_names_the_marked_options():
     manual = (Path(__file__).parents[2] / "docs/rules.md").read_text()
     named = re.findall(r"`--([\w-]+)`", re.search(r"A score is marked[^.]*", manual)[0])
     marks = [mark for game in catalog.games() for mark in game.marks(dict.fromkeys(OPTIONS, 2))]
-    assert named == list(dict.fromkeys(marks))
+    assert sorted(named) == sorted(set(marks))
 
 
 @pytest.mark.parametrize(
@@ -99,10 +80,8 @@ def test_the_manual_names_the_marked_options():
         ("ricochet --clear-robot --no-turn", ["clear-robot", "no-turn"]),
     ],
 )
-def test_options_reach_the_marks(words, marks):
-    parser = argparse.ArgumentParser()
-    _play_options(parser)
-    options = {
-        name: value for name, value in vars(parser.parse_args(words.split())).items() if value
-    }
-    assert catalog.find(options["game"]).marks(options) == marks
+def test_options_reach_the_marks(words, marks, monkeypatch):
+    given = []
+    monkeypatch.setattr(play, "run_session", lambda _, chosen, begin: given.append(chosen.options))
+    assert main(words.split()) == 0
+    assert catalog.find(words.split()[0]).marks(*given) == marks

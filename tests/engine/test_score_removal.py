@@ -1,6 +1,7 @@
 """Removing scores with `scores --remove` and `scores --reset`."""
 
 import errno
+import json
 import random
 import re
 import shutil
@@ -50,16 +51,19 @@ def test_an_id_is_the_same_in_every_release():
     assert id_of(ANN) == "0ed946ce"
 
 
-@pytest.mark.parametrize("words", [["--ids"], ["--reset", "--yes"]])
+@pytest.mark.parametrize("words", [[], ["--reset", "--yes"]])
 def test_finding_no_scores_names_the_file_that_was_read(call, words):
     assert str(scores.table_file()) in call("cyleth", *words)[1]
-    assert call("cyleth") == (0, "No scores yet for cyleth.\n")
 
 
-def test_a_pipe_gets_ids_only_if_it_asks(call):
-    plain, with_ids = call()[1], call("--ids")[1]
-    assert re.findall(r"  ID (\w+)\n", with_ids) == [id_of(entry) for entry in ALL]
-    assert re.sub(r"  ID \w+", "", with_ids) == plain
+def test_the_list_has_ids_and_a_script_gets_json(call):
+    assert re.findall(r"  ID (\w+)\n", call()[1]) == [id_of(entry) for entry in ALL]
+    assert call("--ids") == call()
+    listed = json.loads(call("cpm", "--json")[1])["scores"]
+    assert [(each["name"], each["id"]) for each in listed] == [
+        (e.name, id_of(e)) for e in (ANN, BAD)
+    ]
+    assert call("cyleth", "--json") == (0, '{"scores": []}\n')
 
 
 def test_a_removed_score_reads_back_and_its_id_names_no_other(call):

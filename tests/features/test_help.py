@@ -6,6 +6,7 @@ import re
 import pytest
 
 from robots.cli import main, options, play
+from robots.crt.opening.option import add_options
 from robots.games import catalog
 from robots.menu.instructions import instructions
 
@@ -23,14 +24,15 @@ def page(capsys):
     return show
 
 
-def parser_of(add_options):
+def parser_of(add):
     parser = argparse.ArgumentParser()
-    add_options(parser)
+    add(parser)
     return parser
 
 
 def flags_of(parser):
-    return {each.option_strings[-1]: each for each in parser._actions if each.option_strings}
+    shown = (each for each in parser._actions if each.help != argparse.SUPPRESS)
+    return {each.option_strings[-1]: each for each in shown if each.option_strings}
 
 
 @pytest.mark.parametrize("name", catalog.NAMES)
@@ -39,9 +41,13 @@ def test_a_game_lists_exactly_the_options_that_it_takes(name, page, monkeypatch)
     monkeypatch.setattr(play, "run_session", lambda *_: None)
     monkeypatch.setattr("robots.cli.solve.board_text", lambda *_: "a board")
     taken = {"--help", "--version"}
-    for flag, action in flags_of(parser_of(options._play_options)).items():
+    parser = parser_of(options._play_options)
+    add_options(
+        parser, {n: o for game in catalog.games() for n, o in game.options.items()}.values()
+    )
+    for flag, action in flags_of(parser).items():
         value = [] if action.nargs == 0 else [VALUES.get(flag, "2")]
-        solo = ["--solo"] if action.dest in catalog.find(name).solo_only else []
+        solo = ["--solo"] if (name, flag) == ("ricochet", "--least") else []
         if flag not in taken and main([name, flag, *value, *solo]) == 0:
             taken.add(flag)
     assert set(FLAG.findall(page(f"{name} --help"))) == taken

@@ -179,7 +179,7 @@ def test_a_board_is_entered_and_played(console, tmp_path):
 
 
 @pytest.mark.in_process
-def test_solve_names_slides_as_the_game_does_except_in_a_pipe(console):
+def test_solve_names_slides_as_the_game_does_even_in_a_pipe(console):
     words = "solve", "ricochet", "--seed", 1
     console(*words).wait("3 moves: red right down left")
-    assert run("cpm-robots", *words).stdout.endswith("3 moves: red E S W\n")
+    assert run("cpm-robots", *words).stdout.endswith("3 moves: red right down left\n")

@@ -106,13 +106,15 @@ def test_asciicast_plays_to_the_last_position_in_pyte(console, tmp_path):
 
 
 @pytest.mark.in_process
-def test_the_list_has_details_on_a_terminal_and_bare_paths_in_a_pipe(console):
+def test_the_list_has_details_and_a_script_gets_json(console):
     screen, oracle = play_a_little(console)
     screen.type("\x03")
     screen.exit_status()
     details = f"round 1, score {oracle.state.score}"
-    assert run("cpm-robots", "resume", "--list").stdout == f"{saves.all_games()[0]}\n"
-    assert details in run("cpm-robots", "resume", "--list", "--long").stdout
+    [game] = json.loads(run("cpm-robots", "resume", "--json").stdout)["games"]
+    assert (game["path"], game["game"]) == (str(saves.all_games()[0]), "cpm")
+    for flag in ("--list", "--long"):
+        assert details in run("cpm-robots", "resume", flag).stdout
     console("resume", "--list").wait(details)
 
 

@@ -54,7 +54,7 @@ def test_a_damaged_game_is_still_listed():
 @pytest.mark.in_process
 def test_old_files_without_a_move_are_passed_over_and_left_alone(console):
     real, idle = saved("cpm", ["stay"]), saved("micro", ["shuffle"], RACE)
-    assert run("cpm-robots", "resume", "--list").stdout == f"{real}\n"
+    assert run("cpm-robots", "resume", "--list").stdout.splitlines()[1:] == [f"    {real}"]
     for command, text in (("resume", "Robots"), ("replay", "?=help")):
         screen = console(command).wait(text)
         assert "Micro" not in screen.text()

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from robots.crt.describe.description_file import load
-from tests.support.released import with_earlier_rules_named
+from tests.support.released import with_earlier_rules_named, without_ids
 from tests.support.screens import run
 from tests.windows.environment import ROOT, windows_path
 
@@ -60,7 +60,9 @@ def test_a_description_is_saved_again_with_a_backup_but_never_to_a_device(window
         assert windows.run(CONFIG, "use", windows_path(file)).returncode == status
     saved = sorted((windows.folder / "terminals").iterdir())
     assert {path.name: load(path).rows for path in saved} == {"mine.toml": 22, "mine.toml.bak": 20}
-    program = "from robots.crt.stored.settings import console_terminal; print(console_terminal().name)"
+    program = (
+        "from robots.crt.stored.settings import console_terminal; print(console_terminal().name)"
+    )
     assert windows.run("python", "-c", program).stdout == "mine\n"
 
 
@@ -87,7 +89,7 @@ def test_what_the_first_release_stored_opens(windows):
     released = ROOT / "tests/samples/released"
     shutil.copytree(released / "data", windows.folder)
     listing = with_earlier_rules_named((released / "data/scores.txt").read_text())
-    assert windows.run("cpm-robots", "scores").stdout == listing
+    assert without_ids(windows.run("cpm-robots", "scores").stdout) == listing
     assert windows.run("cpm-robots", "replay", "--cast", "-").returncode == 0
 
 

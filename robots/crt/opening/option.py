@@ -15,7 +15,7 @@ class Option(NamedTuple):
     help: str = ""  # a phrase for --help, without the default; if empty, --help omits the option
     kind: type = bool  # a bool's flag takes no value; a tuple is a list of texts
     default: Any = None  # for a bool, None means False
-    metavar: str | None = None
+    metavar: str | None = None  # N for a whole number, unless given
     choices: Sequence[str] = ()  # the only texts that it accepts, in lower case
     bounds: tuple[float, float] | None = None  # a number's, inclusive
     # Converts the flag's text, if `kind` does not. It raises argparse.ArgumentTypeError.
@@ -23,6 +23,7 @@ class Option(NamedTuple):
     repeats: bool = False  # the flag may be repeated, and the value is a list
     label: str = ""  # its row in a menu; if empty, no menu offers it
     cycle: Sequence[object] = ()  # the values of that row, if not `choices`, or no and yes
+    needs: str = ""  # the name of a yes-or-no option without which it does not apply
     marks_score: bool = False  # a score made with any value but the default is marked
 
     @property
@@ -92,7 +93,7 @@ class Option(NamedTuple):
             "action": "append" if self.repeats else "store",
             "type": self.parse or convert,
             "choices": self.choices or None,
-            "metavar": self.metavar,
+            "metavar": self.metavar or ("N" if self.kind is int else None),
         }
 
 

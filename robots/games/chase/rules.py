@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from operator import attrgetter
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from ...engine.options import Between, read_options
+from ...engine.options import Option, read_options
 from ...engine.rules import Dice, Mover, Refused, Setup, SetupError
 from .board import (
     DIRECTIONS,
@@ -28,22 +28,60 @@ _CHECKED = attrgetter(
     "fast_teleports", "sonic_charges", "safe_teleports", "draws",
 )  # fmt: skip
 
+# An option that changes the deal, the rules or the clock marks a score. `safe` refuses only what a
+# careful player would not do, `auto_teleport` makes a move that the player could make, the deals of
+# `race` are as random as any, `jump` changes only what is drawn, and an undo is marked when used.
+_OPTIONS = (
+    Option(
+        "level",
+        "begin at a later round or level",
+        int,
+        1,
+        bounds=(1, MOST_LEVEL),
+        label="Start at",
+        cycle=(1, 2, 3, 5, 10, 15, 20, 30),
+        marks_score=True,
+    ),
+    Option("safe", "refuse a fatal move while a safe one exists", label="Safe"),
+    Option("practice", "let z take a move back", label="Practice"),
+    Option("fair", "deal only rounds that the computer can win", label="Fair", marks_score=True),
+    Option(
+        "growth",
+        "5, 25, 125 robots, or 5, 10, 15",
+        str,
+        "exponential",
+        choices=("exponential", "linear"),
+        label="Growth",
+        marks_score=True,
+    ),
+    Option(
+        "tick",
+        "the time between the robots' steps",
+        float,
+        1,
+        "SECONDS",
+        bounds=(0.01, 3600),
+        label="Seconds",
+        cycle=(1, 0.5, 0.25, 3, 2),
+        marks_score=True,
+    ),
+    Option("auto_teleport", "teleport when trapped", label="Auto-teleport"),
+    Option("jump", "skip the frames of a run or a wait", label="Jump"),
+    Option("race", "the same deals however you play; no hints", label="Race"),
+)
 
-class ChaseOptions(NamedTuple):
-    """The options of a chase game.
 
-    It is not a dataclass, because that would add a millisecond to start-up.
-    """
-
-    level: Annotated[int, Between(1, MOST_LEVEL)] = 1
-    safe: bool = False
-    practice: bool = False
-    fair: bool = False
-    growth: Literal["exponential", "linear"] = "exponential"
-    tick: Annotated[float, Between(0.01, 3600)] = 1
-    auto_teleport: bool = False
-    jump: bool = False
-    race: bool = False
+def options_of(variant: Variant) -> dict[str, Option]:
+    """The options that apply to a variant, by name."""
+    applies = {
+        "level": not variant.real_time,
+        "jump": not variant.real_time,
+        "tick": variant.real_time,
+        "fair": variant.relocation,
+        "growth": variant.multiplies,
+        "auto_teleport": variant.teleport,
+    }
+    return {option.name: option for option in _OPTIONS if applies.get(option.name, True)}
 
 
 class LastMove(NamedTuple):
@@ -82,7 +120,7 @@ class ChaseRules:
 
     def __init__(self, setup: Setup, variant: Variant | None = None) -> None:
         """`variant` is for an old save, whose game had other values than it has now."""
-        self.options = read_options(ChaseOptions, setup.options)
+        self.options = read_options(_OPTIONS, setup.options)
         self.allows_undo = self.options.practice
         variant = variant or VARIANTS[setup.game]
         if self.options.growth == "linear":

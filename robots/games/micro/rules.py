@@ -1,15 +1,18 @@
 """The rules of Micro Robots, in each version, and their options."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
-from ...engine.options import read_options
+from ...engine.options import Option, read_options
 from ...engine.rules import Dice, Refused, Setup, SetupError
 from ..tabletop.rules import (
     ADVICE,
+    BOARD,
+    CHIPS,
+    LEAST,
     PUZZLES,
-    TabletopOptions,
+    SEATING,
+    TIMER,
     TabletopRules,
     give,
     number_in,
@@ -34,13 +37,16 @@ DEMONSTRATION_SECONDS = 30
 ANNOUNCE_SECONDS = 10
 LONGEST_CLAIM = 30
 
-
-@dataclass(frozen=True)
-class MicroOptions(TabletopOptions):
-    """The options of Micro Robots."""
-
-    expert: bool = False
-    practice: bool = False
+OPTIONS = (
+    *SEATING,
+    LEAST,
+    CHIPS._replace(help=f"the chips that win ({WINNING_CHIPS}), or the solo puzzles ({PUZZLES})"),
+    TIMER._replace(help=f"the time to show a route ({DEMONSTRATION_SECONDS})"),
+    BOARD,
+    Option("expert", "routes must visit a third cell", label="Expert game", marks_score=True),
+    # It leaves no mark, since solo puzzles forgive steps even without it.
+    Option("practice", "refuse a forbidden step, at no cost", label="Forgive bad steps"),
+)
 
 
 class Task(NamedTuple):
@@ -97,7 +103,7 @@ class MicroRulesV1(TabletopRules[MicroState]):
     )  # fmt: skip
 
     def __init__(self, setup: Setup) -> None:
-        options = read_options(MicroOptions, setup.options)
+        options = read_options(OPTIONS, setup.options)
         super().__init__(options)
         self.goal = options.chips or (PUZZLES if self.solo else WINNING_CHIPS)
         self._timer = options.timer or DEMONSTRATION_SECONDS

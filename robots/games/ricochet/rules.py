@@ -1,14 +1,17 @@
 """The rules of Ricochet Robots, in each version, and their options."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...engine.options import read_options
+from ...engine.options import Option, read_options
 from ...engine.rules import Dice, Refused, Setup, SetupError
 from ..tabletop.rules import (
     ADVICE,
+    BOARD,
+    CHIPS,
+    LEAST,
     PUZZLES,
-    TabletopOptions,
+    SEATING,
+    TIMER,
     TabletopRules,
     give,
     number_in,
@@ -21,13 +24,24 @@ BIDDING_SECONDS = 60
 HIGHEST_BID = 99
 MOST_LEAST = 10
 
-
-@dataclass(frozen=True)
-class RicochetOptions(TabletopOptions):
-    """The options of Ricochet Robots."""
-
-    clear_robot: bool = False
-    no_turn: bool = False
+CLEAR_ROBOT = Option("clear_robot", "add the clear robot", label="Clear robot", marks_score=True)
+NO_TURN = Option(
+    "no_turn", "the target's robot need not turn", label="No turn needed", marks_score=True
+)
+OPTIONS = (
+    *SEATING,
+    LEAST._replace(
+        help=f"with --solo, {LEAST.help}, at most {MOST_LEAST}",
+        bounds=(1, MOST_LEAST),  # Longer routes are rare.
+        label="Least moves in Solo",
+        needs="solo",
+    ),
+    CHIPS._replace(help=f"the chips that win at once, or the solo puzzles ({PUZZLES})"),
+    TIMER._replace(help=f"the time left after the first bid ({BIDDING_SECONDS})"),
+    BOARD,
+    CLEAR_ROBOT,
+    NO_TURN,
+)
 
 
 class RicochetState(NamedTuple):
@@ -68,10 +82,8 @@ class RicochetRulesV1(TabletopRules[RicochetState]):
     )  # fmt: skip
 
     def __init__(self, setup: Setup) -> None:
-        options = read_options(RicochetOptions, setup.options)
+        options = read_options(OPTIONS, setup.options)
         super().__init__(options)
-        if self.least > MOST_LEAST:
-            raise SetupError(f"--least is at most {MOST_LEAST} in ricochet: longer ones are rare")
         if self.least > 1 and not self.solo:
             raise SetupError("in ricochet, a least length is for solo puzzles")
         self.must_turn = not options.no_turn

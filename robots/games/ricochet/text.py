@@ -60,11 +60,11 @@ def format_diagram(diagram: Diagram) -> str:
     return "\n".join(lines)
 
 
-def format_moves(moves: Sequence[Move], *, compass: bool = False) -> str:
-    """Moves as in `red up right, blue down`, or with `compass` as in `red N E, blue S`."""
+def format_moves(moves: Sequence[Move]) -> str:
+    """Moves as in `red up right, blue down`."""
     text, last = "", None
     for robot, direction in moves:
-        way = direction if compass else _WAYS[direction]
+        way = _WAYS[direction]
         text += f" {way}" if robot == last else f", {COLOURS[robot]} {way}"
         last = robot
     return text.removeprefix(", ")

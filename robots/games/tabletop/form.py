@@ -1,26 +1,24 @@
-"""Setting up a board game: who is seated, and the menu that asks for the options."""
+"""Who is seated at a board game, and the rows of its form that ask for that."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from typing import Generic, TypeVar
-
-from ...crt.widgets.menu import Item
+from ...engine.options import Option
 from ...engine.rules import GivenOptions
-from ...ui.game import Form, FormChoices, MenuOption, Start
-from .rules import LEVELS, MOST_SEATS
+from .rules import LEVELS, MOST_SEATS, SEATING
 
-Value = TypeVar("Value")
-
-_SEATING = ("players", "computer", "solo")
-_SEATING_CHOICES = ("people", "computers", "skill")
-_CHIPS = (0, 1, 2, 3, 5, 8, 25)  # 0 is the game's usual number
+COMPUTERS = Option("computers", kind=int, default=1, label="Computers", cycle=(1, 2, 3, 0))
+SKILL = Option("skill", kind=str, choices=LEVELS, label="Their level")
+SEATING_ROWS = (
+    Option("people", kind=int, label="People", cycle=range(1, MOST_SEATS + 1)),
+    COMPUTERS,
+    SKILL,
+)
+_SEATING = [option.name for option in SEATING]
 
 
 def numbered_players(count: int) -> list[str]:
     return [f"Player{n}" for n in range(1, count + 1)]
 
 
-def _is_seated(options: GivenOptions) -> bool:
+def is_seated(options: GivenOptions) -> bool:
     return any(name in options for name in _SEATING)
 
 
@@ -33,23 +31,8 @@ def fill_seats(options: GivenOptions, player: str, demo: bool) -> GivenOptions:
     """The options with seats filled: two computers in a demo, or by default one easy opponent."""
     if demo:
         return {**options, "players": [], "computer": ["hard", "medium"], "solo": False}
-    opponent = {} if _is_seated(options) else {"computer": ["easy"]}
+    opponent = {} if is_seated(options) else {"computer": ["easy"]}
     return {"players": [player], **opponent, **options}
-
-
-def menu_options(switches: Mapping[str, str], solo_only: Sequence[str]) -> dict[str, MenuOption]:
-    """The form's settings. Those after the three that `seating` reads are the game's options."""
-    options = {
-        "people": MenuOption("People", "", range(1, MOST_SEATS + 1)),
-        "computers": MenuOption("Computers", "", (1, 2, 3, 0)),
-        "skill": MenuOption("Their level", "", LEVELS),
-        "least": MenuOption("Least moves", "", range(1, 9)),
-        "chips": MenuOption("Chips or puzzles", "", _CHIPS),
-        **{name: MenuOption(label, "") for name, label in switches.items()},
-    }
-    for name in solo_only:
-        options[name] = options[name]._replace(label=f"{options[name].label} in Solo")
-    return options
 
 
 def seating(values: GivenOptions) -> GivenOptions:
@@ -62,81 +45,3 @@ def seating(values: GivenOptions) -> GivenOptions:
         "computer": [values.get("skill", LEVELS[0])] * computers,
         "solo": (people, computers) == (1, 0),
     }
-
-
-def form_for(
-    rows: Mapping[str, MenuOption], options: GivenOptions, start: Start, choices: FormChoices
-) -> Form | None:
-    """The set-up menu with these rows; None if the options already say who plays."""
-    return None if _is_seated(options) else _TableForm(rows, options, start, choices).items
-
-
-class Setting(Generic[Value]):
-    """A menu item that steps through a list of values, one each time that it is chosen."""
-
-    def __init__(
-        self,
-        label: str,
-        values: Sequence[Value],
-        given: Value | None = None,
-        zero: str = "0",
-        on_change: Callable[[Value], str | None] = lambda value: None,
-    ) -> None:
-        self._on_change = on_change
-        self._label, self._values, self._zero = label, values, zero
-        self.value = values[0] if given is None else given
-
-    def item(self) -> Item:
-        shown = str(self.value or self._zero)
-        if isinstance(self.value, bool):
-            shown = "yes" if self.value else "no"
-        return Item(f"{self._label:22}{shown}", self._change)
-
-    def _change(self) -> str | None:
-        values, now = self._values, self.value
-        self.value = values[(values.index(now) + 1) % len(values) if now in values else 0]
-        return self._on_change(self.value)
-
-
-class _TableForm:
-    """The menu that asks for a board game's players and options, and then starts it."""
-
-    def __init__(
-        self,
-        rows: Mapping[str, MenuOption],
-        options: GivenOptions,
-        start: Start,
-        choices: FormChoices,
-    ) -> None:
-        self._options, self._start = options, start
-        self._settings = {
-            name: Setting(
-                option.label,
-                option.values,
-                choices.values.get(name),
-                zero="usual" if name == "chips" else "0",
-                on_change=partial(choices.choose, name),
-            )
-            for name, option in rows.items()
-        }
-
-    def items(self) -> list[Item]:
-        solo = Item("Solo", self._begin_solo, "Puzzles at your own pace, for points")
-        race = Item("Race", self._begin_race, "Find a route before the players below do")
-        return [solo, race, Item(""), *(each.item() for each in self._settings.values())]
-
-    def _values(self) -> GivenOptions:
-        return {name: each.value for name, each in self._settings.items()}
-
-    def _chosen(self) -> dict[str, object]:
-        options = {**self._options, **self._values()}
-        return {
-            name: value for name, value in options.items() if value and name not in _SEATING_CHOICES
-        }
-
-    def _begin_solo(self) -> str | None:
-        return self._start(solo_options(self._chosen()))
-
-    def _begin_race(self) -> str | None:
-        options = {**self._chosen(), **seating(self._values())}
-        return self._start({name: value for name, value in options.items() if value})

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Annotated, Any, Generic, NamedTuple, Protocol, TypeVar
+from types import SimpleNamespace
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from ...engine.options import Between
+from ...engine.options import Option
 from ...engine.rules import Mover, Refused, SetupError
 from ...engine.spelling import spell
 
@@ -17,6 +17,45 @@ POINTS_PER_HINT = 1
 ADVICE = "advice"  # the move that counts a hint, in rules that charge for them
 _POINTS_PER_EXTRA_MOVE = 2
 
+# The options that both board games have. Only solo puzzles are scored, so the seating tells no
+# scores apart, and neither does the timer, which they lack.
+PLAYERS = Option("players", "the people at the keyboard", tuple, ("You",), "N|NAME,NAME", parse=str)
+SEATING = (
+    PLAYERS,
+    Option(
+        "computer",
+        "opponents: easy, medium or hard",
+        tuple,
+        (),
+        "LEVEL,LEVEL",
+        parse=lambda text: text.lower().replace(",", " ").split(),
+    ),
+    Option("solo", "puzzles, scored against the shortest route"),
+)
+LEAST = Option(
+    "least",
+    "the fewest moves that a puzzle may need",
+    int,
+    1,
+    bounds=(1, 30),
+    label="Least moves",
+    cycle=range(1, 9),
+    marks_score=True,
+)
+BOARD = Option(
+    "board", "your own board, as the edit command saves it", str, metavar="FILE", marks_score=True
+)
+# Each game adds the help of these two, and has its own number if none is given.
+CHIPS = Option(
+    "chips",
+    kind=int,
+    bounds=(1, 99),
+    label="Chips or puzzles",
+    cycle=(0, 1, 2, 3, 5, 8, 25),
+    marks_score=True,
+)
+TIMER = Option("timer", kind=int, metavar="SECONDS", bounds=(1, 999))
+
 
 class Seat(NamedTuple):
     """One player at a board game: a person or a computer."""
@@ -25,21 +64,7 @@ class Seat(NamedTuple):
     level: str = ""  # a computer's; empty for a person
 
 
-@dataclass(frozen=True)
-class TabletopOptions:
-    """The options that both board games have."""
-
-    players: tuple[str, ...] = ("You",)
-    computer: tuple[str, ...] = ()  # a level for each
-    solo: bool = False
-    least: Annotated[int, Between(1, 30)] = 1
-    # Where these are None, the game has its own.
-    chips: Annotated[int, Between(1, 99)] | None = None
-    timer: Annotated[int, Between(1, 999)] | None = None
-    board: str | None = None
-
-
-def _seats_from(options: TabletopOptions) -> tuple[Seat, ...]:
+def _seats_from(options: SimpleNamespace) -> tuple[Seat, ...]:
     people = [Seat(name) for name in options.players]
     levels = options.computer
     for level in levels:
@@ -89,12 +114,12 @@ class TabletopRules(ABC, Generic[State]):
     # The fields that a save's check value covers. Saved games depend on this list.
     checked: tuple[str, ...]
 
-    def __init__(self, options: TabletopOptions) -> None:
+    def __init__(self, options: SimpleNamespace) -> None:
         self.seats = _seats_from(options)
         self.seat_count = len(self.seats)
-        self.solo = options.solo
-        self.scored = options.solo  # A lesson turns this off.
-        self.least = options.least
+        self.solo: bool = options.solo
+        self.scored = self.solo  # A lesson turns this off.
+        self.least: int = options.least
 
     @abstractmethod
     def start(self) -> State: ...

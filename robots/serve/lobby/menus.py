@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, count, filterfalse
 from pathlib import Path
+from typing import Any
 
 from ...crt import Frame
 from ...crt.links.host import system
+from ...crt.opening.option_rows import option_rows
 from ...crt.widgets.menu import Item, Menu
 from ...crt.widgets.scene import Display, Scene, Size, fits, too_small
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
 from ...engine.savefile import StoredFileError
 from ...games import catalog
-from ...games.tabletop.form import Setting
-from ...games.tabletop.rules import LEVELS, MOST_SEATS
+from ...games.tabletop.form import COMPUTERS, SKILL
+from ...games.tabletop.rules import CHIPS, MOST_SEATS, TIMER
 from ...menu.daily import puzzle_of
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
@@ -28,8 +30,12 @@ from .shared_games import LiveScene, Player, Race, SharedGame, SharedMatch, name
 from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchTableScene
 
 _POLL_SECONDS = 0.5  # Polling is costly: a hundred visitors may each have a hundred rows.
-_CHIPS = (3, 5, 8, 1, 2)
-_TIMERS = (0, 15, 30, 60, 120)  # 0 means the game's usual timer
+_TABLE_OPTIONS = (
+    COMPUTERS._replace(cycle=range(4)),
+    SKILL,
+    CHIPS._replace(label="Chips to win", cycle=(3, 5, 8, 1, 2)),
+    TIMER._replace(label="Timer, seconds", cycle=(0, 15, 30, 60, 120)),  # 0 is the game's own
+)
 
 
 class LiveMenu(Menu, LiveScene):
@@ -92,19 +98,17 @@ class WaitingRoom(PendingGame):
         super().__init__(game, origin)
         self._lobby = lobby
         self._opened = False
-        self._computers = Setting("Computers", range(4))
-        self._level = Setting("Their level", LEVELS)
-        self._options: dict[str, Setting[object]] = {
-            "chips": Setting("Chips to win", _CHIPS),
-            "timer": Setting("Timer, seconds", _TIMERS, zero="usual"),
-            **{name: Setting(label, (False, True)) for name, label in game.switches.items()},
-        }
+        switches = (each for each in game.menu_options.values() if each.kind is bool)
+        self._options = (*_TABLE_OPTIONS, *switches)
+        self._values: dict[str, Any] = {each.name: each.values[0] for each in self._options}
 
     def _setup(self, names: list[str], screens: list[Size], computers: int) -> Setup:
         options: dict[str, object] = {"race": True}
         if self.game.seats > 1:
-            options = {name: each.value for name, each in self._options.items() if each.value}
-            options |= {"players": names, "computer": [self._level.value] * computers}
+            options = {
+                name: self._values[name] for name in self.game.options if self._values.get(name)
+            }
+            options |= {"players": names, "computer": [self._values["skill"]] * computers}
         rows, columns = room_for_field((min(s[0] for s in screens), min(s[1] for s in screens)))
         field = self.game.field_size((rows - 1, columns))  # A race's standings take a row.
         return Setup(self.game.name, catalog.new_seed(), *field, options)
@@ -166,8 +170,7 @@ class WaitingRoom(PendingGame):
         first = self.players[0] if self.players else Player("", "")
         rows = [Item("Start", self._start, "When everyone has sat down", "s")]
         if self.game.seats > 1:
-            rows += [self._computers.item(), self._level.item()]
-            rows += [each.item() for each in self._options.values()]
+            rows += option_rows(self._options, self._values)
         if first.visit is not visit:
             refuse: Callable[[], str] = partial("{} chooses, and starts".format, first.name)
             rows = [row._replace(action=refuse) for row in rows]
@@ -179,7 +182,7 @@ class WaitingRoom(PendingGame):
 
     def _start(self) -> str | None:
         visits = [player.visit for player in self.players if player.visit]
-        computers = min(self._computers.value, MOST_SEATS - len(visits))
+        computers = min(self._values["computers"], MOST_SEATS - len(visits))
         if len(visits) + computers < 2:
             alternative = ", or add a computer" if self.game.seats > 1 else ""
             return f"Wait for another player{alternative}"
