@@ -7,10 +7,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from robots.crt import Description, Line, find
+from robots.crt import Description, Line
+from robots.crt.describe.library import find
 from robots.crt.describe import notation
-from robots.crt.describe.description import MAX_SIDE
 from robots.crt.draw.frame import Size
+from robots.crt.limits import MAX_SIDE
 
 from ..patterns.builder import PatternBuilder
 from ..patterns.checks import ORDER

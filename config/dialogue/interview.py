@@ -9,6 +9,7 @@ from robots.crt import CrtError
 from robots.crt.describe import notation
 from robots.crt.describe.notation import LikelyMistake
 from robots.crt.errors import suggest
+from robots.crt.tomlfile import normalise_key
 
 from ..patterns.checks import companions
 from .draft import Draft
@@ -77,8 +78,7 @@ def interview(
 
 def _question_name(request: str) -> str:
     """The question's name in a request such as "Erase line = ESC K"."""
-    words = request.partition("=")[0].strip().lower()
-    name = re.sub(r"[-\s/]+", "_", words).replace("color", "colour")
+    name = normalise_key(re.sub(r"[-\s/]+", " ", request.partition("=")[0]))
     return _SHORT_FORMS.get(name, name)
 
 

@@ -7,15 +7,11 @@ from typing import Any, NamedTuple
 from robots.crt import CrtError
 from robots.crt.describe import notation
 from robots.crt.describe.capabilities import ATTRIBUTES, OUTPUT
-from robots.crt.describe.description import COLOUR_COUNTS, MAX_SIDE, NAME, RANGES
+from robots.crt.describe.description import COLOUR_COUNTS, NAME, RANGES
 from robots.crt.describe.escapes import escape, unescape
-from robots.crt.describe.notation import (
-    HOW_TO_TYPE,
-    LikelyMistake,
-    offset_mistake,
-    sequence_mistake,
-)
+from robots.crt.describe.notation import HOW_TO_TYPE, LikelyMistake, sequence_mistake
 from robots.crt.describe.params import MAX_DELAY_MS, Template
+from robots.crt.limits import MAX_SIDE
 
 from .addressing import ENCODINGS
 from .draft import Draft
@@ -175,7 +171,7 @@ def _offset(what: str) -> Question:
         lambda draft: str(getattr(draft.addressing, part)),
         accept,
         _has_simple_address,
-        offset_mistake,
+        notation.offset_mistake,
     )
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..errors import CrtError, prefixed_errors, printable
-from ..limits import MAX_SIDE as MAX_SIDE
+from ..limits import MAX_SIDE
 from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
 from .emulation import CHARACTER_SETS, EMULATION, PHOSPHORS
-from .params import MAX_DELAY_MS, Delay, Template
-from .params import MAX_STRING as MAX_STRING
+from .params import MAX_DELAY_MS, MAX_STRING, Delay, Template
 
 COLOUR_COUNTS = (8, 16, 256)
 RANGES = {

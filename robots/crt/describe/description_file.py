@@ -11,9 +11,10 @@ from typing import Any
 from ..errors import CrtError, prefixed_errors, suggest
 from ..tomlfile import as_int, entries, format_of, read_toml, reread_toml
 from .capabilities import KEYS, OUTPUT
-from .description import MAX_STRING, Description
+from .description import Description
 from .emulation import EMULATION
 from .escapes import escape, unescape
+from .params import MAX_STRING
 
 FORMAT = 3  # Each format only adds keys to the one before.
 

@@ -1,16 +1,8 @@
 """The keys of a description's [emulation] table, for codes that we obey but never send."""
 
-from typing import NamedTuple
+from functools import partial
 
-from .capabilities import OUTPUT
-
-
-class Effect(NamedTuple):
-    """What a code does: how many parameters it takes, and its comment in a description file."""
-
-    parameters: int
-    meaning: str
-
+from .capabilities import OUTPUT, Capability
 
 PHOSPHORS = ("green", "amber", "white")
 CHARACTER_SETS = ("ascii", "latin-1", "cp437", "utf-8")
@@ -19,67 +11,64 @@ CHARACTER_SETS = ("ascii", "latin-1", "cp437", "utf-8")
 _NOT_OBEYED = (
     "cancel", "init", "reset", "mouse_", "direct_", "italic", "strike", "cursor_", "own_cursor_",
 )  # fmt: skip
-_AS_IN_OUTPUT = {
-    name: Effect(capability.parameters, capability.meaning)
-    for name, capability in OUTPUT.items()
-    if not name.startswith(_NOT_OBEYED)
+_AS_IN_OUTPUT = {name: each for name, each in OUTPUT.items() if not name.startswith(_NOT_OBEYED)}
+_effect = partial(Capability, "")  # These are never exported under a name of terminfo's.
+_ONLY_EMULATED = {
+    "new_line": _effect(0, "go to the start of the next row, or scroll"),
+    "last_row": _effect(0, "go to the bottom left corner"),
+    "left_wrapping": _effect(0, "go left, or from the first column to the end of the row above"),
+    "tab": _effect(0, "go to the next tab stop"),
+    "back_tab": _effect(0, "go to the tab stop before"),
+    "set_tab": _effect(0, "put a tab stop here"),
+    "clear_tab": _effect(0, "take this tab stop away"),
+    "clear_tabs": _effect(0, "take every tab stop away"),
+    "save_cursor": _effect(0, "remember the cursor's place"),
+    "restore_cursor": _effect(0, "go back to it"),
+    "toggle_cursor": _effect(0, "hide the cursor, or show it again"),
+    "erase_screen": _effect(0, "erase the screen, without moving"),
+    "erase_above": _effect(0, "erase from the start of the screen"),
+    "erase_line_start": _effect(0, "erase from the start of the row"),
+    "erase_whole_line": _effect(0, "erase the row"),
+    "clear_unprotected": _effect(0, "clear, but in protect mode keep protected text"),
+    "clear_bold": _effect(0, "clear only bold text"),
+    "insert_text": _effect(0, "open a blank cell, and insert the text that directly follows"),
+    "wrap_on": _effect(0, "wrap after the last column"),
+    "wrap_off": _effect(0, "stay in the last column"),
+    "highlight_off": _effect(0, "end highlighted text"),
+    "bold_off": _effect(0, "end bold text"),
+    "dim_off": _effect(0, "end dim text"),
+    "underline_off": _effect(0, "end underlined text"),
+    "blink_off": _effect(0, "end blinking text"),
+    "hidden": _effect(0, "start hidden text"),
+    "toggle_highlight": _effect(0, "start highlighted text, or end it"),
+    "toggle_underline": _effect(0, "start underlined text, or end it"),
+    "attributes": _effect(1, "%p1 adds up 1 hidden, 2 blink, 4 reverse, 8 underline and 64 dim"),
+    "attribute_cell": _effect(1, "the same, in a cell of its own, as far as the next such cell"),
+    "protected_on": _effect(0, "start protected text, which is dim at first"),
+    "protected_off": _effect(0, "end protected text"),
+    "protected_dim": _effect(0, "write protected text dim"),
+    "protected_highlight": _effect(0, "write it highlighted"),
+    "protected_plain": _effect(0, "write it plain"),
+    "protect_mode_on": _effect(0, "start protect mode"),
+    "protect_mode_off": _effect(0, "end protect mode"),
+    "graphic": _effect(1, "print character %p1 of the line-drawing set"),
+    "reverse_screen_on": _effect(0, "dark text on a light screen"),
+    "reverse_screen_off": _effect(0, "light text on a dark screen"),
+    "status_line_on": _effect(0, "let the row below the last be addressed"),
+    "status_line_off": _effect(0, "take that row away"),
+    "auto_line_feed_on": _effect(0, "a carriage return also feeds a line"),
+    "auto_line_feed_off": _effect(0, "it does not"),
+    "auto_return_on": _effect(0, "a line feed also returns the carriage"),
+    "auto_return_off": _effect(0, "it does not"),
+    "keypad_on": _effect(0, "the keypad sends its own codes"),
+    "keypad_off": _effect(0, "the keypad sends digits"),
+    "ansi_on": _effect(0, "obey ECMA-48 in place of these codes"),
+    "ansi_off": _effect(0, "go back to these codes"),
+    "full_reset": _effect(0, "be as when switched on"),
+    "ask_identity": _effect(0, "send the identity"),
+    "identity": _effect(0, "the terminal's answer to that"),
+    "ask_cursor": _effect(0, "send the cursor report"),
+    "cursor_report": _effect(2, "the terminal's answer, at row %p1 and column %p2"),
+    "ignore": _effect(0, "nothing to show; %c is any byte, and %s is text up to what follows"),
 }
-ONLY_EMULATED = {
-    "new_line": Effect(0, "go to the start of the next row, or scroll"),
-    "last_row": Effect(0, "go to the bottom left corner"),
-    "left_wrapping": Effect(0, "go left, or from the first column to the end of the row above"),
-    "tab": Effect(0, "go to the next tab stop"),
-    "back_tab": Effect(0, "go to the tab stop before"),
-    "set_tab": Effect(0, "put a tab stop here"),
-    "clear_tab": Effect(0, "take this tab stop away"),
-    "clear_tabs": Effect(0, "take every tab stop away"),
-    "save_cursor": Effect(0, "remember the cursor's place"),
-    "restore_cursor": Effect(0, "go back to it"),
-    "toggle_cursor": Effect(0, "hide the cursor, or show it again"),
-    "erase_screen": Effect(0, "erase the screen, without moving"),
-    "erase_above": Effect(0, "erase from the start of the screen"),
-    "erase_line_start": Effect(0, "erase from the start of the row"),
-    "erase_whole_line": Effect(0, "erase the row"),
-    "clear_unprotected": Effect(0, "clear, but in protect mode keep protected text"),
-    "clear_bold": Effect(0, "clear only bold text"),
-    "insert_text": Effect(0, "open a blank cell, and insert the text that directly follows"),
-    "wrap_on": Effect(0, "wrap after the last column"),
-    "wrap_off": Effect(0, "stay in the last column"),
-    "highlight_off": Effect(0, "end highlighted text"),
-    "bold_off": Effect(0, "end bold text"),
-    "dim_off": Effect(0, "end dim text"),
-    "underline_off": Effect(0, "end underlined text"),
-    "blink_off": Effect(0, "end blinking text"),
-    "hidden": Effect(0, "start hidden text"),
-    "toggle_highlight": Effect(0, "start highlighted text, or end it"),
-    "toggle_underline": Effect(0, "start underlined text, or end it"),
-    "attributes": Effect(1, "%p1 adds up 1 hidden, 2 blink, 4 reverse, 8 underline and 64 dim"),
-    "attribute_cell": Effect(1, "the same, in a cell of its own, as far as the next such cell"),
-    "protected_on": Effect(0, "start protected text, which is dim at first"),
-    "protected_off": Effect(0, "end protected text"),
-    "protected_dim": Effect(0, "write protected text dim"),
-    "protected_highlight": Effect(0, "write it highlighted"),
-    "protected_plain": Effect(0, "write it plain"),
-    "protect_mode_on": Effect(0, "start protect mode"),
-    "protect_mode_off": Effect(0, "end protect mode"),
-    "graphic": Effect(1, "print character %p1 of the line-drawing set"),
-    "reverse_screen_on": Effect(0, "dark text on a light screen"),
-    "reverse_screen_off": Effect(0, "light text on a dark screen"),
-    "status_line_on": Effect(0, "let the row below the last be addressed"),
-    "status_line_off": Effect(0, "take that row away"),
-    "auto_line_feed_on": Effect(0, "a carriage return also feeds a line"),
-    "auto_line_feed_off": Effect(0, "it does not"),
-    "auto_return_on": Effect(0, "a line feed also returns the carriage"),
-    "auto_return_off": Effect(0, "it does not"),
-    "keypad_on": Effect(0, "the keypad sends its own codes"),
-    "keypad_off": Effect(0, "the keypad sends digits"),
-    "ansi_on": Effect(0, "obey ECMA-48 in place of these codes"),
-    "ansi_off": Effect(0, "go back to these codes"),
-    "full_reset": Effect(0, "be as when switched on"),
-    "ask_identity": Effect(0, "send the identity"),
-    "identity": Effect(0, "the terminal's answer to that"),
-    "ask_cursor": Effect(0, "send the cursor report"),
-    "cursor_report": Effect(2, "the terminal's answer, at row %p1 and column %p2"),
-    "ignore": Effect(0, "nothing to show; %c is any byte, and %s is text up to what follows"),
-}
-EMULATION = _AS_IN_OUTPUT | ONLY_EMULATED
+EMULATION = _AS_IN_OUTPUT | _ONLY_EMULATED

@@ -155,7 +155,7 @@ def _encode(value: object) -> bytes:
         return b" ".join(_encode(item).replace(b" ", rb"\040") for item in value)
     data = value if isinstance(value, bytes) else str(value).encode()
     # infocmp does not escape a backslash that follows a caret.
-    return rb"\136".join(escape(part).encode() for part in data.split(b"^"))
+    return escape(data, {"^": r"\136"}).encode()
 
 
 def _decode(text: bytes, kind: type) -> Any:

@@ -8,6 +8,7 @@ from ..glyphs import transliterate
 from .capabilities import ATTRIBUTES, OUTPUT
 from .description import Description
 from .entry import StandardEntry, extensions, standard_entry
+from .escapes import escape
 from .params import DELAY, Template, split_delay
 from .termcap import ASSUMED, CODES, percent_codes, total_delay
 
@@ -18,7 +19,9 @@ _OLD_TERMCAP_BYTES = 1023
 _NAMES = {each.terminfo: name for name, each in OUTPUT.items()} | {"smcup": "init"}
 _WITH_PARAMETERS = {each.terminfo for each in OUTPUT.values() if each.parameters}
 _EIGHT_COLOURS = {"setaf": b"\x1b[3%p1%dm", "setab": b"\x1b[4%p1%dm"}
-_SPELLINGS = {27: r"\E", 10: r"\n", 13: r"\r"}
+# How each form writes its separator, and the characters that would start an escape.
+_IN_TERMINFO = {",": r"\,", "^": r"\^"}
+_IN_TERMCAP = {":": r"\072", "\\": r"\134", "^": r"\136"}
 
 
 class Export(NamedTuple):
@@ -40,7 +43,7 @@ def export(description: Description, form: str = "terminfo") -> Export:
         return Export(source, limits + more)
     fields = [*entry.flags, *(f"{name}#{number}" for name, number in entry.numbers.items())]
     for strings in (entry.strings, added):
-        fields += [f"{name}={_escaped(strings[name], ', ')}" for name in sorted(strings)]
+        fields += [f"{name}={_escaped(strings[name], _IN_TERMINFO)}" for name in sorted(strings)]
     rows = [f"\t{row},\n" for row in _wrapped(fields, ", ")]
     return Export(f"{names},\n{''.join(rows)}", limits)
 
@@ -64,22 +67,9 @@ def _wrapped(fields: list[str], separator: str) -> list[str]:
     return rows
 
 
-def _escaped(data: bytes, special: str) -> str:
-    """Bytes as text, in the escapes that both forms share. `special` holds the separators."""
-    text = ""
-    for at, byte in enumerate(data):
-        inner_space = byte == 32 and 0 < at < len(data) - 1
-        if byte in _SPELLINGS:
-            text += _SPELLINGS[byte]
-        elif 0 < byte < 27 and not text.endswith("%"):  # %^ is an operator.
-            text += "^" + chr(byte + 64)
-        elif inner_space or (32 < byte < 127 and chr(byte) not in special + "\\^"):
-            text += chr(byte)
-        elif chr(byte) in "\\^," and "," in special:
-            text += "\\" + chr(byte)
-        else:
-            text += f"\\{byte:03o}"
-    return text
+def _escaped(data: bytes, special: dict[str, str]) -> str:
+    """A capability's value. A space at either end would be lost, so it is written in octal."""
+    return re.sub("^ | $", r"\\040", escape(data, special))
 
 
 def _limits(description: Description, added: dict[str, bytes]) -> list[str]:
@@ -168,7 +158,7 @@ def _needs_simpler_colours(source: bytes, simple: bytes) -> bool:
 
 
 def _termcap_field(name: str, source: bytes, string: bytes) -> str:
-    text = _escaped(string, ":")
+    text = _escaped(string, _IN_TERMCAP)
     if re.match(rb"[0-9.*]", string) and name != "acsc":  # It would be read as part of a delay.
         text = f"\\{string[0]:03o}{text[1:]}"
     return f"{CODES[name]}={total_delay(source).decode()}{text}"

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from ..errors import CrtError, prefixed_errors
 from . import vt100
 from .capabilities import ATTRIBUTES, DIRECT_COLOURS, KEYS, OUTPUT, PAIRS, has_standard_syntax
-from .description import COLOUR_COUNTS, MAX_STRING, Description, speaks_ansi
+from .description import COLOUR_COUNTS, Description, speaks_ansi
 from .entry import EXPORT_FLAG, output_fields, read_back
-from .params import DELAY, MAX_DELAY_MS, Delay, Template, split_delay
+from .params import DELAY, MAX_DELAY_MS, MAX_STRING, Delay, Template, split_delay
 
 _MOVING_ROWS = (
     "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by", "region",
@@ -104,7 +104,7 @@ def _output(
     if "clear" not in output and "ed" in strings:
         output["clear"] = Template(strings["cup"], 2).expand(0, 0) + strings["ed"]
     if strings.get("nel") == output.get("down") == b"\n" or "OTNL" in numbers:
-        output.pop("down", None)  # Here a line feed also returns the carriage.
+        _drop(output, "down")  # Here a line feed also returns the carriage.
     if strings["cup"].startswith(b"\x1b[") and speaks_ansi(output):
         output["cancel"] = vt100.CAN + vt100.STRING_TERMINATOR if emulator else vt100.CAN
         if "rev" in strings:

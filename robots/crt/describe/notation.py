@@ -7,8 +7,8 @@ import re
 from typing import NamedTuple
 
 from ..errors import CrtError
-from .description import MAX_STRING
 from .escapes import unescape
+from .params import MAX_STRING
 
 HOW_TO_TYPE = (
     "Type a sequence as the manual prints it: ESC =, <ESC>Y, \\E, ^Z, CTRL-Z, 1Bh, 0x1B or 27. "

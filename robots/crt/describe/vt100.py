@@ -6,7 +6,8 @@ measured on the VT100's firmware. They are corrected where they are used, so no 
 
 from dataclasses import replace
 
-from .description import MAX_STRING, Description
+from .description import Description
+from .params import MAX_STRING
 
 CHARACTER_RATE = 960  # The firmware shows about 1,000 a second, whatever the line's rate.
 FASTEST_BAUD = 19200
