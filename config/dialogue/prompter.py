@@ -104,12 +104,15 @@ def one_of(text: str, choices: Sequence[str]) -> str:
 
 
 class StreamPrompter(Prompter):
-    """A prompter on standard input and output, which may be a terminal or pipes."""
+    """A prompter on standard input and output, whose text also appears on any `terminal`."""
 
-    def __init__(self) -> None:
+    def __init__(self, terminal: RawTerminal | None = None) -> None:
+        self.terminal = terminal
         self.width = max(min(shutil.get_terminal_size().columns, 80) - 1, 20)
 
     def _write(self, text: str) -> None:
+        if self.terminal:
+            self.terminal.print(text)
         print(text, end="", flush=True)
 
     def _read_line(self) -> str:
@@ -157,20 +160,6 @@ class LinePrompter(Prompter):
 def _in_caret_notation(data: bytes) -> str:
     """Write control codes as ^X, so that a sequence can be given by pressing its keys."""
     return "".join(chr(byte) if byte >= 32 else f"^{chr(byte + 64)}" for byte in data)
-
-
-class MirroredPrompter(StreamPrompter):
-    """A prompter on standard input and output that also prints everything on a terminal."""
-
-    terminal: RawTerminal
-
-    def __init__(self, terminal: RawTerminal) -> None:
-        super().__init__()
-        self.terminal = terminal
-
-    def _write(self, text: str) -> None:
-        self.terminal.print(text)
-        super()._write(text)
 
 
 class TwoScreenPrompter(LinePrompter):
@@ -240,11 +229,9 @@ def extended_to(
         return
     with open_raw(line) as terminal, contextlib.ExitStack() as cleanup:
         terminal.capitals = not (description and description.lower_case)
-        both: Prompter
+        both: Prompter = StreamPrompter(terminal)
         if has_screen():
             both = cleanup.enter_context(on_two_screens(terminal))
-        else:
-            both = MirroredPrompter(terminal)
         both.capitals = prompter.capitals
         both.width = min(prompter.width, max(description.columns - 1, 20) if description else 79)
         yield both
