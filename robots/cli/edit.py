@@ -6,8 +6,9 @@ import shlex
 
 from ..crt import CrtError
 from ..crt.opening.command import note, say
-from ..crt.opening.lines import open_terminal
-from ..crt.widgets.scene import Scene, run
+from ..crt.opening.terminals import open_terminal
+from ..crt.widgets.runner import run
+from ..crt.widgets.scene import Scene
 from ..engine.rules import SetupError
 from ..engine.saves import stored_at
 from ..games import catalog

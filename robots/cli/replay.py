@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..crt.opening.command import note
-from ..crt.opening.lines import open_terminal
+from ..crt.opening.terminals import open_terminal
 from ..crt.stored.files import descriptor_of, store
-from ..crt.widgets.scene import Scene, run
+from ..crt.widgets.runner import run
+from ..crt.widgets.scene import Scene
 from ..engine.savefile import StoredFileError
 from ..engine.saves import all_games, stored_at
 from ..games import catalog

@@ -8,12 +8,13 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from ..crt import Click, Frame, find, update
+from ..crt import Frame, update
+from ..crt.describe.library import find
 from ..crt.draw.abilities import ALL_ABILITIES
 from ..crt.input.keys import Key
 from ..crt.pacer import earliest
 from ..crt.widgets.pages import Pager
-from ..crt.widgets.scene import Display, Scene, Size, clicked_key, normalise_key
+from ..crt.widgets.scene import Display, Scene, Size, normalise_key
 from ..engine.match import HINT
 from ..engine.savefile import END
 from ..games import catalog
@@ -23,7 +24,7 @@ from .instructions import REPLAY
 
 SLOWEST, FASTEST = 1 / 16, 64
 _NARROWEST_WITH_BUTTONS = 50
-_LABELS = {"[<]": "left", "[>]": "right", "[q]": "q", "q leaves": "q", "?=help": "?"}
+_STEPS = {"right": 1, ".": 1, ">": 1, "left": -1, ",": -1, "<": -1}
 
 
 class ReplayStep(NamedTuple):
@@ -49,7 +50,7 @@ class Recording:
 class ReplayScene(Scene):
     """A scene that plays a recording, with keys to pause, step and change the speed."""
 
-    mouse = True
+    click_key, redraw_key = " ", "r"
 
     def __init__(
         self, display: Display, scenes: list[Scene], recording: Recording, speed: float
@@ -91,10 +92,8 @@ class ReplayScene(Scene):
         self._animate()
 
     def press(self, key: Key) -> None:
-        if isinstance(key, Click):
-            key = clicked_key(self, self._display, key, _LABELS) or " "
         key = normalise_key(key)
-        jumps = {"right": 1, ".": 1, "left": -1, ",": -1, "end": self._last, "home": -self._last}
+        jumps = {**_STEPS, "end": self._last, "home": -self._last}
         if key in jumps:
             self._index, self._paused = max(0, min(self._index + jumps[str(key)], self._last)), True
             self._shown_at = self.clock
@@ -106,8 +105,6 @@ class ReplayScene(Scene):
             self._speed = max(SLOWEST, min(self._speed * factor, FASTEST))
         elif key == "?":
             self._scenes.append(Pager(REPLAY, self._close_top, self._display))
-        elif key in ("r", "ctrl-l"):
-            self._display.redraw()
         elif key in ("q", "escape"):
             self._close_top()
 

@@ -1,11 +1,10 @@
 """The menu of score tables and their pages, which follow the scores while they are open."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from ..crt import Frame
 from ..crt.widgets.menu import Item, Menu
-from ..crt.widgets.scene import Display, Scene
+from ..crt.widgets.scene import Scene
 from ..engine import scores
 from ..engine.scores import BEST, PRACTISED, Ranked, ScoreEntry
 from ..games import catalog
@@ -21,21 +20,7 @@ class ScoreScene(Scene):
 
 
 class LiveScorePage(ScorePage, ScoreScene):
-    """A score page that asks for its report whenever it is drawn."""
-
-    def __init__(
-        self,
-        display: Display,
-        report: Callable[[], ScoreReport],
-        prompts: Sequence[str],
-        actions: Mapping[str, Callable[[], str | None]],
-    ) -> None:
-        super().__init__(display, report(), prompts, actions)
-        self._current_report = report
-
-    def draw(self, frame: Frame) -> None:
-        self._report = self._current_report()
-        super().draw(frame)
+    """A score page that is drawn again when the scores change."""
 
 
 class _TablesMenu(Menu, ScoreScene):

@@ -27,6 +27,7 @@ class Announcement:
         style = Style.PLAIN if abilities.slow else Theme(abilities).solid(YELLOW)
         frame.put(row, 0, " " * (frame.columns - 1), style)
         frame.write(row, 0, self.parts[0], style)
+        frame.add_button(row, 0, frame.columns)  # The buttons that it hides cannot be clicked.
 
     def advance(self, now: float) -> bool:
         """Returns whether a part was dropped. Its time starts when the screen is complete."""

@@ -40,8 +40,6 @@ _SUBTITLE = "and its relatives"
 class _AttractScene(Scene):
     """One screen of attract mode, which calls `on_end` when it has been shown for long enough."""
 
-    mouse = True
-
     def __init__(
         self, endpoint: Endpoint, on_end: Callable[[], None], context: ServerContext
     ) -> None:

@@ -14,8 +14,11 @@ from ..crt.endpoint import Endpoint, Policy, controls_on
 from ..crt.errors import printable
 from ..crt.input.keys import Key, Paste, Press
 from ..crt.links.console import ConsoleLink
+from ..crt.links.host import system
 from ..crt.widgets.line_editor import LineEditor
-from ..crt.widgets.scene import first_fitting, normalise_key
+from ..crt.widgets.prompt import add_buttons
+from ..crt.widgets.runner import SceneRunner
+from ..crt.widgets.scene import Scene, Size, first_fitting, normalise_key
 from ..crt.widgets.theme import CYAN, Theme
 from .announcement import LONGEST_MESSAGE
 from .loop import NEVER, LoopTask
@@ -108,7 +111,7 @@ def _row_of(station: Station, now: float) -> _StationRow:
     return _StationRow(station, station.name, terminal, silence, station.activity, code)
 
 
-class StatusScreen(LoopTask):
+class StatusScreen(LoopTask, Scene):
     """A task that shows the stations and the log on the host's terminal, and takes commands."""
 
     name = "console"
@@ -117,6 +120,8 @@ class StatusScreen(LoopTask):
         self._server, self._log = server, log
         link = ConsoleLink(emulator=description.emulator)
         self._endpoint = Endpoint(link, controls_on(link, description), Policy(unattended=True))
+        # Only the real Ctrl-C stops the server: a stray click must not end everyone's visit.
+        self._runner = SceneRunner(self._endpoint, lambda: self, interrupt=lambda: None)
         self._first = 0  # the first row shown, when they do not all fit
         self._selected = 0
         self._selected_task: LoopTask | None = None  # The selection follows it as rows move.
@@ -127,8 +132,8 @@ class StatusScreen(LoopTask):
 
     def turn(self, now: float, readable: bool) -> None:
         try:
-            if self._handle_keys(now) or readable or now >= self._drawn_at + _REFRESH_SECONDS:
-                self._endpoint.show(self._draw(now), bracketed_paste=True)
+            if self._handle_keys() or readable or now >= self._drawn_at + _REFRESH_SECONDS:
+                self._endpoint.show(self._runner.draw(self), mouse=True, bracketed_paste=True)
                 self._drawn_at = now
             self._endpoint.send()
             self.due = min(self._endpoint.deadline() or NEVER, self._drawn_at + _REFRESH_SECONDS)
@@ -137,28 +142,33 @@ class StatusScreen(LoopTask):
             self._server.loop.remove(self)
             self.close()
 
-    def _handle_keys(self, now: float) -> bool:
+    def _handle_keys(self) -> bool:
         """Returns whether there were any."""
         presses = [event for event in self._endpoint.poll() if isinstance(event, Press)]
         for press in presses:
             self._note = ""
             if press.key == "ctrl-c":
                 raise KeyboardInterrupt
-            if press.key in ("ctrl-r", "ctrl-l"):
-                self._endpoint.redraw()
-            elif self._message:
-                self._edit_message(self._message, press)
-            elif press.key and not isinstance(press.key, Paste):
-                self._command(normalise_key(press.key), self._rows(now))
+            if self._message and not press.key:
+                self._message.press(None, press.data.decode(errors="ignore"))
+            elif self._message and isinstance(press.key, Paste):
+                self._message.press(press.key)
+            elif press.key:
+                self._runner.press(press.key)
         return bool(presses)
 
-    def _edit_message(self, editor: LineEditor, press: Press) -> None:
-        if press.key not in ("enter", "escape"):
-            editor.press(press.key, None if press.key else press.data.decode(errors="ignore"))
-            return
-        self._message = None
-        if press.key == "enter" and (text := editor.text.strip()):
-            self._server.announce(text)
+    def needs(self, screen: Size) -> Size:
+        return screen
+
+    def press(self, key: Key) -> None:
+        if not self._message:
+            self._command(normalise_key(key), self._rows(system.clock()))
+        elif key in ("enter", "escape"):
+            text, self._message = self._message.text.strip(), None
+            if key == "enter" and text:
+                self._server.announce(text)
+        else:
+            self._message.press(key)
 
     def _command(self, key: Key, rows: list[_StationRow]) -> None:
         visit, self._to_end = self._to_end, None
@@ -217,8 +227,8 @@ class StatusScreen(LoopTask):
             rows.append(_row_of(call, now) if isinstance(call, Station) else negotiating)
         return rows
 
-    def _draw(self, now: float) -> Frame:
-        frame, rows, server = self._endpoint.frame(), self._rows(now), self._server
+    def draw(self, frame: Frame) -> None:
+        rows, server = self._rows(system.clock()), self._server
         title = f"Serving. Lines: {sum(bool(p.station) for p in server.lines)}/{len(server.lines)}"
         if places := " and ".join(each.place("{}:{}") for each in server.listeners):
             title += printable(f"  Callers: {len(server.callers.calls)}, on {places}")
@@ -244,7 +254,8 @@ class StatusScreen(LoopTask):
         prompt = self._prompt(frame.columns - 1, len(rows) - len(shown))
         frame.put(frame.rows - 1, 0, " " * (frame.columns - 1))
         frame.cursor = frame.rows - 1, frame.write(frame.rows - 1, 0, prompt)
-        return frame
+        if not self._message:
+            add_buttons(frame, frame.rows - 1, 0, prompt)
 
     def close(self) -> None:
         self._endpoint.close()

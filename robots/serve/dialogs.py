@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..crt import Frame
 from ..crt.input.keys import Key
 from ..crt.widgets.line_editor import LineEditor
-from ..crt.widgets.pages import Page, text_width, wrap
+from ..crt.widgets.pages import draw_message, text_width
 from ..crt.widgets.scene import Display, Scene, first_fitting, normalise_key
 from ..crt.widgets.theme import Theme
 
@@ -22,23 +22,16 @@ class DialogText(NamedTuple):
     prompt: str
 
 
-def draw_dialog(frame: Frame, display: Display, content: DialogText) -> None:
-    lines = wrap(content.text, text_width(frame))[: frame.rows - 2]
-    page = Page(frame, Theme(display.abilities), content.title, len(lines), [content.prompt])
-    for row, line in enumerate(lines):
-        page.put(row, 0, line)
-
-
 class Notice(Scene):
     """A message that calls `answered` at any key or click."""
 
-    mouse = True
+    click_key = " "
 
     def __init__(self, display: Display, content: DialogText, answered: Callable[[], None]) -> None:
         self._display, self._content, self._answered = display, content, answered
 
     def draw(self, frame: Frame) -> None:
-        draw_dialog(frame, self._display, self._content)
+        draw_message(frame, Theme(self._display.abilities), *self._content)
 
     def press(self, key: Key) -> None:
         self._answered()
@@ -81,8 +74,10 @@ class TextField(Scene):
             text += f"\n\n{self._refusal}"
         room = text_width(frame) - self._length
         prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ")
-        prompt += self._editor.text.upper()
-        draw_dialog(frame, self._display, DialogText(title, text, prompt))
+        draw_message(frame, Theme(self._display.abilities), title, text, prompt)
+        row, column = frame.cursor  # The typed text is no part of the prompt, and names no key.
+        style = frame.cell(row, min(column, frame.columns - 1)).style
+        frame.cursor = row, frame.write(row, column, self._editor.text.upper(), style)
 
     def refuse(self, reason: str) -> None:
         """Show a reason that was not yet known when `done` returned."""
@@ -99,7 +94,5 @@ class TextField(Scene):
             self._refusal = self._done(self._editor.take().upper()) or ""
         elif key == "escape":
             self._done("")
-        elif key == "ctrl-l":
-            self._display.redraw()
         else:
             self._editor.press(key)

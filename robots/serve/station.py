@@ -4,14 +4,13 @@ from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable
 from time import thread_time
-from typing import NamedTuple
 
 from ..crt import LineError
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult, Paste
 from ..crt.links.host import system
-from ..crt.widgets.return_guard import ReturnGuard
-from ..crt.widgets.scene import Scene, draw_too_small, fits, keys_for
+from ..crt.widgets.runner import REDRAW_KEYS, SceneRunner
+from ..crt.widgets.scene import Scene
 from .announcement import Announcement
 from .attract import AttractMode
 from .context import ServerContext
@@ -33,22 +32,10 @@ _KEYS_PER_TURN = 4
 _LEAST_SHARE, _SAVED_SECONDS = 0.03, 4
 
 
-class _Timer(NamedTuple):
-    """The pending deadline of a scene, whose clock runs only while its screen is complete."""
-
-    scene: Scene
-    deadline: float  # on the scene's clock
-    since: float | None  # the server's time when it started; None while the screen is being sent
-
-    @property
-    def due(self) -> float:
-        return NEVER if self.since is None else self.since + self.deadline - self.scene.clock
-
-
 class Station(LoopTask):
     """One terminal that the server drives, which shows either attract mode or a visit.
 
-    It passes keys to the scene, runs the scene's clock and notices an idle visitor. No key can stop
+    It gives keys and time to a `SceneRunner`, and notices an idle visitor. No key can stop
     it. Subclasses read the link, and decide what happens when that is lost.
     """
 
@@ -74,9 +61,10 @@ class Station(LoopTask):
         self._notice_until = NEVER
         self._announcement: Announcement | None = None
         self._keys: deque[Key | Paste] = deque()
-        self._return_guard = ReturnGuard()
+        self._runner = SceneRunner(endpoint, self._top_scene, self._dismiss_visitor)
         self._actions: deque[Callable[[], None]] = deque()
-        self._timer: _Timer | None = None
+        # A scene's clock runs only while its screen is complete.
+        self._complete_since = self._scene_due = NEVER
         self._needs_drawing = True
         self._cpu_budget = TokenBucket(1, _SAVED_SECONDS)
 
@@ -105,6 +93,9 @@ class Station(LoopTask):
             self._attract = AttractMode(self.context, self.endpoint)
             self.context.attracting.add(self)
         return self._attract.scene
+
+    def _top_scene(self) -> Scene | None:
+        return None if self.visit and not self.visit.scenes else self.scene
 
     @property
     def activity(self) -> str:
@@ -135,7 +126,6 @@ class Station(LoopTask):
         visit, self.visit = self.visit, None
         self._leave_attract_mode()
         self._dismiss_notice()
-        self._timer = None
         self._keys.clear()
         self._actions.clear()
         self.refresh()
@@ -203,8 +193,8 @@ class Station(LoopTask):
         while self._actions:
             self._actions.popleft()()
             self._needs_drawing = True  # The turn that queued the action may have drawn since.
-        self._check_visit(now)
-        guard = self._return_guard
+        self._check_visit()
+        guard = self._runner.guard
         if not self._keys and now >= (guard.due or NEVER):
             self._draw()  # If the question has changed, the Return is dropped.
             self._press_all(guard.release(), now)
@@ -226,7 +216,7 @@ class Station(LoopTask):
         self.due = min(
             now if self._keys or self._actions or self._needs_drawing else NEVER,
             NEVER if listening else self.input_limiter.ready_at,
-            self._timer.due if self._timer else NEVER,
+            self._scene_due,
             self.endpoint.deadline() or NEVER,
             guard.due or NEVER,
             self._announcement.due if self._announcement else NEVER,
@@ -251,64 +241,43 @@ class Station(LoopTask):
         self._needs_drawing |= self.endpoint.size != size
 
     def _run_clock(self, now: float) -> None:
-        timer, self._timer = self._timer, None
-        if timer is None:
-            return
-        scene, is_due = timer.scene, now >= timer.due
-        if timer.since is not None:
-            scene.clock += max(0, now - timer.since)
-        if is_due:  # Rounding must not leave the clock just short of the deadline.
-            scene.clock = max(scene.clock, timer.deadline)
-        if (is_due or self._keys) and scene is self.scene:
-            scene.advance(scene.clock)
-            self._needs_drawing |= is_due
+        waited, is_due = max(0, now - self._complete_since), now >= self._scene_due
+        self._runner.stop_timer(waited, is_due=is_due, advance=is_due or bool(self._keys))
+        self._needs_drawing |= is_due
 
     def _set_timer(self, now: float) -> None:
-        scene = self.scene
-        deadline = scene.deadline() if self._fits(scene) else None
-        if deadline is not None:
-            self._timer = _Timer(scene, deadline, now if self.endpoint.is_idle() else None)
-
-    def _fits(self, scene: Scene) -> bool:
-        screen = self.endpoint.size
-        return fits(scene.needs(screen), screen)
+        timeout = self._runner.start_timer(self.scene)
+        self._complete_since = now if self.endpoint.is_idle() else NEVER
+        self._scene_due = NEVER if timeout is None else self._complete_since + timeout
 
     def _draw(self) -> None:
         if not self._needs_drawing:
             return
         self._needs_drawing = False
-        scene, frame = self.scene, self.endpoint.frame()
-        if self._fits(scene):
-            scene.draw(frame)
-        else:
-            draw_too_small(frame, scene.needs(frame.size))
+        scene = self.scene
+        frame = self._runner.draw(scene)
         if self._announcement:
-            self._announcement.draw(frame, scene.spare_row(frame) if self._fits(scene) else None)
-        self.endpoint.show(frame, mouse=scene.mouse, bracketed_paste=True)
-        self._return_guard.watch(scene, scene.question(), system.clock())
+            row = scene.spare_row(frame) if self._runner.has_room(scene) else None
+            self._announcement.draw(frame, row)
+        self.endpoint.show(frame, mouse=True, bracketed_paste=True)
 
     def _press_all(self, keys: list[Key | Paste], now: float) -> None:
         for key in keys:
             self._press(key, now)
-            self._check_visit(now)
+            self._check_visit()
 
     def _press(self, key: Key | Paste, now: float) -> None:
         silence, self.last_key_at, self._needs_drawing = now - self.last_key_at, now, True
-        if key == "ctrl-r" or silence >= SILENCE_SECONDS:
+        if silence >= SILENCE_SECONDS or (self._notice and key in REDRAW_KEYS):
             self.endpoint.redraw()
-        if key == "ctrl-c" and self.visit:
-            self._dismiss_visitor(now)
-        elif isinstance(key, Paste):
-            for each in keys_for(self.scene, key):
-                self.scene.press(each)
-        elif self._notice:
-            self._notice.press(key)
-        elif key in ("ctrl-r", "ctrl-z"):
+        if self._notice and isinstance(key, str) and not (self.visit and key == "ctrl-c"):
+            self._notice.press(key)  # Any key shows that someone is there.
+        elif key == "ctrl-z":
             return
-        elif self.visit is None:
+        elif self.visit or self._notice or key in REDRAW_KEYS or isinstance(key, Paste):
+            self._runner.press(key)
+        else:
             self._begin_visit()
-        elif self._fits(self.scene):
-            self.scene.press(key)
 
     def _begin_visit(self) -> None:
         self._leave_attract_mode()
@@ -316,18 +285,18 @@ class Station(LoopTask):
         self.visit = Visit(self.context, self)
         self.context.log(self.name, "a visitor came")
 
-    def _check_visit(self, now: float) -> None:
+    def _check_visit(self) -> None:
         if self.visit:
             self.visit.end_if_too_long()
             if not self.visit.scenes:
-                self._dismiss_visitor(now)
+                self._dismiss_visitor()
 
-    def _dismiss_visitor(self, now: float) -> None:
+    def _dismiss_visitor(self) -> None:
         visit = self.visit
         failure = visit.save_failure() if visit else ""
         code = visit.code if visit and not failure and visit.has_unfinished_game() else ""
         self.end_visit("left")
-        self._say_goodbye(code, failure, now)
+        self._say_goodbye(code, failure, system.clock())
 
     def _say_goodbye(self, code: str, failure: str, now: float) -> None:
         """`code` is that of a saved, unfinished game. `failure` says that one was not saved."""

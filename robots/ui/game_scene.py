@@ -1,12 +1,11 @@
 """The base classes of a game's view and scene."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
-from ..crt import Click, Frame
+from ..crt import Frame
 from ..crt.input.keys import Key
-from ..crt.widgets.scene import Display, Scene, Size, clicked_key, first_fitting, normalise_key
+from ..crt.widgets.scene import Display, Scene, Size, first_fitting, normalise_key
 from ..engine.referee import Referee
 from ..engine.rules import Mover, Refused, State
 
@@ -35,8 +34,6 @@ GameView = TypeVar("GameView", bound=View[Any])
 
 NOT_SAVED = "Not saved"  # Every game shows this for as long as its save lacks a move.
 NO_HINTS = "No hints here"
-_QUIT_BUTTONS = {"[Yes]": "y", "(y": "y"}
-_BUTTONS = {"Press Return": "enter", "Press ? for help": "?", "? for help": "?", "?=help": "?"}
 
 
 class GameHost(Protocol):
@@ -58,8 +55,6 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
 
     This base class handles the keys that all games share, such as help, the menu and quitting.
     """
-
-    mouse = True
 
     def __init__(self, host: GameHost, referee: GameReferee, view: GameView) -> None:
         self.host = host
@@ -128,16 +123,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
             return False
         return True
 
-    def labels(self) -> Mapping[str, str]:
-        """The texts that can be clicked wherever they are shown, each with the key that it stands
-        for.
-        """
-        return _BUTTONS
-
     def press(self, key: Key) -> None:
-        if isinstance(key, Click):
-            labels = _QUIT_BUTTONS if self.is_asking_to_quit else self.labels()
-            key = clicked_key(self, self.host.display, key, labels) or key
         command = normalise_key(key)
         self.message, self._warnings_shown = "", set(self.match.warnings)
         if self.is_asking_to_quit:
@@ -146,8 +132,6 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
                 self.host.quit()
         elif command == "q":
             self.is_asking_to_quit = True
-        elif command == "ctrl-l":
-            self.host.display.redraw()
         elif command == "?":
             self.host.show_instructions()
         elif command in ("o", "tab"):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..crt import Click, Frame
+from ..crt import Frame
 from ..crt.input.keys import Key
 from ..crt.widgets.pages import Page, text_width, wrap
-from ..crt.widgets.scene import Display, Scene, clicked_key, first_fitting, normalise_key
+from ..crt.widgets.scene import Display, Scene, first_fitting, normalise_key
 from ..crt.widgets.theme import Theme
 from ..engine.scores import BEST, MAX_NAME, Ranked, ScoreEntry
 
@@ -16,7 +16,6 @@ PLAY_AGAIN = (
     "Play again? [Yes] [No] [Other]",
 )
 GO_BACK = ("Press Return to go back",)
-_BUTTONS = {"[Yes]": "y", "[No]": "n", "[Other games]": "o", "[Other]": "o", GO_BACK[0]: "enter"}
 _NARROW = 50
 
 
@@ -34,16 +33,16 @@ class ScoreReport(NamedTuple):
 class ScorePage(Scene):
     """A scene that shows a few paragraphs, as much of a score table as fits, and a prompt."""
 
-    mouse = True
+    redraw_key = "r"
 
     def __init__(
         self,
         display: Display,
-        report: ScoreReport,
+        report: Callable[[], ScoreReport],
         prompts: Sequence[str],
         actions: Mapping[str, Callable[[], str | None]],
     ) -> None:
-        """The first of the `prompts` that fits is shown.
+        """`report` is called for each drawing. The first of the `prompts` that fits is shown.
 
         `actions` are by key. One that fails returns the reason, which is shown.
         """
@@ -52,7 +51,7 @@ class ScorePage(Scene):
         self._refusal = ""
 
     def draw(self, frame: Frame) -> None:
-        title, paragraphs, table, level_name, own_id, banner = self._report
+        title, paragraphs, table, level_name, own_id, banner = self._report()
         width = text_width(frame)
         prompt = wrap(self._refusal, width)[:3] if self._refusal else []
         prompt.append(first_fitting(width, *self._prompts))
@@ -80,13 +79,8 @@ class ScorePage(Scene):
                 page.put(row, 0, line)
 
     def press(self, key: Key) -> None:
-        if isinstance(key, Click):
-            key = clicked_key(self, self._display, key, _BUTTONS) or key
-        key, self._refusal = normalise_key(key), ""
-        if key in ("r", "ctrl-l"):
-            self._display.redraw()
-        elif action := self._actions.get(str(key)):
-            self._refusal = action() or ""
+        action = self._actions.get(str(normalise_key(key)))
+        self._refusal = (action() or "") if action else ""
 
 
 def _row(width: int, rank: int, entry: ScoreEntry) -> str:

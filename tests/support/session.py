@@ -2,6 +2,7 @@
 
 from robots.crt import Click, Terminal, find
 from robots.crt.links.link import Link
+from robots.crt.widgets.runner import SceneRunner
 from robots.menu.session import Preferences, Session
 from robots.serve.limits import Limits
 from robots.serve.storage import CodedSaves, Storage
@@ -44,8 +45,9 @@ class HeadlessSession(Session):
 
     def press(self, *keys):
         for key in keys:
-            self.frame()
-            self.scenes[-1].press(key)
+            runner = SceneRunner(self.display, lambda: (self.scenes or [None])[-1], self.quit)
+            runner.draw(self.scenes[-1])
+            runner.press(key)
         return self
 
     def click(self, text):

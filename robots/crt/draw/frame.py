@@ -27,6 +27,16 @@ class CursorLook(NamedTuple):
     colour: Rgb | None = None
 
 
+class Place(NamedTuple):
+    """A rectangle of a frame that can be clicked."""
+
+    top: int
+    left: int
+    rows: int
+    columns: int
+    keys: tuple[str, ...] | None  # what a click presses; None for a canvas
+
+
 def _check(text: object, style: object) -> None:
     if not isinstance(text, str):
         raise CrtError(f"text must be a str, not {type(text).__name__}")
@@ -49,6 +59,7 @@ class Frame:
         self.cursor_hidden = False
         self.cursor_look = CursorLook()
         self.bell = False  # rung once each time that the frame is shown
+        self.places: tuple[Place, ...] = ()  # a later one covers an earlier one
         self._rows = [blanks(columns)] * rows
 
     def put(self, row: int, column: int, text: str, style: int = Style.PLAIN) -> None:
@@ -91,6 +102,20 @@ class Frame:
     @property
     def size(self) -> Size:
         return self.rows, self.columns
+
+    def add_button(self, row: int, column: int, width: int, *keys: str, rows: int = 1) -> None:
+        """Record that a click on these cells presses these keys."""
+        self.places += (Place(row, column, rows, width, keys),)
+
+    def add_canvas(self, top: int, left: int, rows: int, columns: int) -> None:
+        """Record that a click on these cells reaches the scene, counted from their corner."""
+        self.places += (Place(top, left, rows, columns, None),)
+
+    def place_at(self, row: int, column: int) -> Place | None:
+        for place in reversed(self.places):
+            if 0 <= row - place.top < place.rows and 0 <= column - place.left < place.columns:
+                return place
+        return None
 
     def stamp(self, places: Iterable[Position], text: str, style: int) -> None:
         """Put the same printable ASCII at many places. It is quicker than `put` for each."""
@@ -137,6 +162,8 @@ class Frame:
     def paste(self, top: int, left: int, other: "Frame") -> None:
         for row, content in enumerate(other._rows, top):
             self.put_cells(row, left, content)
+        for place in other.places:
+            self.places += (place._replace(top=place.top + top, left=place.left + left),)
 
     def erase_from(self, row: int, column: int, style: int = Style.PLAIN) -> None:
         """Blank this cell and all that follow it, to the end of the screen."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..draw.frame import Frame
-from ..input.keys import Click, Key
+from ..input.keys import Key
 from .pages import Page, text_width, wrap
-from .scene import Display, Scene, clicked_key, first_fitting, normalise_key
+from .scene import Display, Scene, first_fitting, normalise_key
 from .theme import Theme
 
 
@@ -30,7 +30,6 @@ _LABEL_COLUMN = 5
 _LABEL_WIDTH = 21  # unless one on the page is longer
 _NARROW = 72  # Below this width only the selected item is described, under the list.
 _OPTIONS = "[+]"
-_BUTTONS = {"[< page]": "<", "[> page]": ">", "[<]": "<", "[>]": ">", "[q back]": "q"}
 _STEPS = {"up": -1, "8": -1, "down": 1, "2": 1}
 _PAGES = {"page_up": -1, "<": -1, ",": -1, "page_down": 1, ">": 1, ".": 1}
 
@@ -40,8 +39,6 @@ class Menu(Scene):
 
     An item is chosen by its letter, by the arrows and Return, or by a click.
     """
-
-    mouse = True
 
     def __init__(
         self,
@@ -55,14 +52,11 @@ class Menu(Scene):
     ) -> None:
         """`leave` goes back by one menu. `close` is for o and Tab, the keys that open the menu."""
         self._close, self._banner = close, banner
-        self._display, self._title, self._rows, self._leave = display, title, rows, leave
+        self._title, self._rows, self._leave = title, rows, leave
         self._theme = Theme(display.abilities)
         self._selected = selected
         self._message = ""
-        # The layout as it was last drawn, for paging and for clicks:
-        self._height = 1
-        self._row_at: dict[int, int] = {}  # screen row -> index into the rows
-        self._options_column = 0
+        self._height = 1  # of a page, as last drawn
 
     def draw(self, frame: Frame) -> None:
         rows, width = self._rows(), text_width(frame)
@@ -80,12 +74,15 @@ class Menu(Scene):
         title = f"{self._title} ({page_index + 1}/{pages})" if pages > 1 else self._title
         footer = [*[*notes, "", ""][:note_rows], _prompt(width, rows, paged=pages > 1)]
         page = Page(frame, self._theme, title, height, footer, banner)
-        self._row_at, self._options_column = {}, page.left + width - len(_OPTIONS) - 1
         letters, first = _letters(rows), page_index * height
         items = [_item(row) for row in rows[first : first + height]]
         label_width = max([_LABEL_WIDTH, *(len(item.label) for item in items if item.about)])
         for line, item in enumerate(items):
-            self._row_at[page.top + line] = index = first + line
+            index, row = first + line, page.top + line
+            frame.add_button(row, 0, frame.columns, f"choose {index}")
+            if item.options:
+                left = page.left + width - len(_OPTIONS) - 1
+                frame.add_button(row, left, frame.columns - left, f"options {index}")
             item = item._replace(key=letters.get(index, ""), about="" if narrow else item.about)
             _draw_item(page, line, item, label_width, selected=index == self._selected)
         frame.cursor = page.top + self._selected % height, page.left
@@ -96,11 +93,11 @@ class Menu(Scene):
 
     def press(self, key: Key) -> None:
         rows = self._rows()
-        if isinstance(key, Click) and key.row not in self._row_at:
-            key = clicked_key(self, self._display, key, _BUTTONS) or ""
-        key, self._message = normalise_key(key), ""
-        if isinstance(key, Click):
-            self._activate(rows, self._row_at[key.row], options=key.column >= self._options_column)
+        key, self._message = str(normalise_key(key)), ""
+        if key.startswith(("choose ", "options ")):  # from the buttons of a row
+            verb, number = key.split()
+            if int(number) < len(rows):
+                self._activate(rows, int(number), options=verb == "options")
         elif key in _STEPS:
             self._select(rows, self._selected + _STEPS[key], _STEPS[key])
         elif key in _PAGES:
@@ -115,8 +112,6 @@ class Menu(Scene):
             self._leave()
         elif key in ("o", "tab"):
             self._close()
-        elif key == "ctrl-l":
-            self._display.redraw()
         elif key in ("enter", " "):
             self._activate(rows, self._selected)
         elif key in ("+", "=", "right", "6"):

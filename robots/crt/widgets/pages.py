@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 
 from ..draw.frame import Frame
 from ..draw.style import Style
-from ..input.keys import Click, Key
+from ..input.keys import Key
 from .banner import fit_banner, write_centred
-from .scene import Display, Scene, clicked_key, normalise_key
+from .prompt import add_buttons
+from .scene import Display, Scene, normalise_key
 from .theme import CYAN, GREY, YELLOW, Theme
 
 _WIDEST_TEXT = 76
@@ -41,7 +42,8 @@ class Page:
     """A centred layout of a title, a body and a prompt.
 
     The constructor draws the title, the prompt and the empty body. The caller then fills the body
-    with `put`, in the styles `body`, `strong`, `keys` and `quiet`.
+    with `put`, in the styles `body`, `strong`, `keys` and `quiet`. The keys that the prompt's last
+    line names can be clicked.
     """
 
     def __init__(
@@ -82,6 +84,7 @@ class Page:
             for button in _BUTTON.finditer(line if theme.coloured else ""):
                 frame.put(row, self.left + button.start(), button[0], theme.solid(GREY))
             frame.cursor = row, self.left + len(line)
+        add_buttons(frame, frame.cursor[0], self.left, prompt[-1][: self.width])
 
     def _fill_row(self, row: int, text: str, style: int) -> None:
         margin = _MARGIN if self.left and self._frame.columns >= _NARROWEST_WITH_MARGIN else 0
@@ -100,15 +103,22 @@ class Page:
         self._fill_row(self.top + row, text, style)
 
 
+def draw_message(frame: Frame, theme: Theme, title: str, text: str, prompt: str) -> None:
+    """Draw a page with as much of the text as fits."""
+    lines = wrap(text, text_width(frame))[: frame.rows - 2]
+    page = Page(frame, theme, title, len(lines), [prompt])
+    for row, line in enumerate(lines):
+        page.put(row, 0, line)
+
+
 class Pager(Scene):
     """A scene that shows a text one page at a time. The text's first line is the title."""
 
-    mouse = True
+    click_key, redraw_key = "enter", "r"
 
     def __init__(self, text: str, done: Callable[[], None], display: Display) -> None:
         self._title, _, self._text = text.partition("\n")
-        self._done, self._display = done, display
-        self._theme = Theme(display.abilities)
+        self._done, self._theme = done, Theme(display.abilities)
         self._page_index = 0
         self._page_count = 1  # as last drawn
 
@@ -131,12 +141,8 @@ class Pager(Scene):
         return self._page_index
 
     def press(self, key: Key) -> None:
-        if isinstance(key, Click):
-            key = clicked_key(self, self._display, key, {"q: skip": "q"}) or "enter"
         key = normalise_key(key)
-        if key in ("r", "ctrl-l"):
-            self._display.redraw()
-        elif key in ("up", "left", "page_up", "backspace"):
+        if key in ("up", "left", "page_up", "backspace"):
             self._page_index = max(0, self._page_index - 1)
         elif key in ("q", "escape") or self._page_index + 1 >= self._page_count:
             self._done()

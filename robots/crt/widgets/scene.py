@@ -1,17 +1,13 @@
-"""Scenes, and the loop that runs a stack of them: key -> scene -> frame."""
+"""The base class of screens, and helpers for their keys and sizes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from ..describe.description import Description
 from ..draw.abilities import Abilities
 from ..draw.frame import Frame
 from ..draw.frame import Size as Size
-from ..input.keys import Click, Key, Paste
-from ..links.host import system
-from ..terminal import Terminal
-from .return_guard import REPEAT_SECONDS, ReturnGuard
+from ..input.keys import Key
 
 SMALLEST_SCREEN = (12, 32)
 
@@ -36,7 +32,8 @@ class Scene(ABC):
     Scenes form a stack. Only the top one is drawn, gets keys and has its clock running.
     """
 
-    mouse = False  # whether it wants clicks
+    click_key = ""  # if set, a click that is on no button presses this key
+    redraw_key = ""  # a letter that redraws, as Ctrl-R and Ctrl-L do in every scene
     pastable = ""  # the characters of a paste that are typed into it; the rest is ignored
     clock = 0.0  # seconds; it runs only while the scene is on top and has a deadline
 
@@ -44,7 +41,8 @@ class Scene(ABC):
     def draw(self, frame: Frame) -> None: ...
 
     @abstractmethod
-    def press(self, key: Key) -> None: ...
+    def press(self, key: Key) -> None:
+        """Handle a key. A button comes as its keys; only a click on a canvas is a `Click`."""
 
     def needs(self, screen: Size) -> Size:
         """The fewest rows and columns that it can be drawn in, on a screen of this size."""
@@ -75,74 +73,6 @@ def too_small(what: str, needed: Size, screen: Size) -> str:
         f"{what} needs {needed[0]} rows and {needed[1]} columns; "
         f"this screen is too small at {screen[0]}x{screen[1]}"
     )
-
-
-def draw_too_small(frame: Frame, needed: Size) -> None:
-    wanted, present = (f"{rows}x{columns}" for rows, columns in (needed, frame.size))
-    lines = "Too small.", "Enlarge to", wanted, f"(now {present})", "Ctrl-C leaves"
-    for row, line in enumerate(lines):
-        frame.put(row, 0, line)
-
-
-def run(terminal: Terminal, scenes: list[Scene]) -> None:
-    """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
-    guard = ReturnGuard()
-    while scenes:
-        scene, frame = scenes[-1], terminal.frame()
-        needed = scene.needs(frame.size)
-        if not fits(needed, frame.size):
-            draw_too_small(frame, needed)
-            terminal.show(frame, bracketed_paste=True)
-            terminal.read()
-            continue
-        scene.draw(frame)
-        terminal.show(frame, mouse=scene.mouse, bracketed_paste=True)
-        guard.watch(scene, scene.question(), system.clock())
-        for key in _wait_for_keys(terminal, scenes, guard):
-            for each in keys_for(scenes[-1], key) if scenes else ():
-                scenes[-1].press(each)
-
-
-def _wait_for_keys(
-    terminal: Terminal, scenes: list[Scene], guard: ReturnGuard
-) -> list[Key | Paste]:
-    """Run the top scene's clock until a key comes or it must be drawn again."""
-    scene, before = scenes[-1], terminal.clock
-    deadline = scene.deadline()
-    timeout = None if deadline is None else max(0, deadline - scene.clock)
-    key = terminal.read(timeout if guard.due is None else REPEAT_SECONDS)
-    now, waited = system.clock(), terminal.clock - before
-    if waited:
-        guard.screen_complete(now - waited)
-    if deadline is not None:
-        scene.clock += waited
-        if key is None and guard.due is None:  # Rounding may have left the clock short.
-            scene.clock = max(scene.clock, deadline)
-        scene.advance(scene.clock)
-        guard.watch(scenes[-1], scenes[-1].question(), now)
-    if key is None:
-        return guard.release()
-    return [] if key == "resize" else guard.admit(key, now)
-
-
-def keys_for(scene: Scene, key: Key | Paste) -> Sequence[Key]:
-    """The key itself, or as much of a paste as this scene should get."""
-    if not isinstance(key, Paste):
-        return [key]
-    return [char for char in key.text if char in scene.pastable]
-
-
-def clicked_key(scene: Scene, display: Display, click: Click, keys: Mapping[str, str]) -> str:
-    """The key for the label under a click, or "" if there is none. `keys` maps labels to keys."""
-    frame = display.frame()
-    scene.draw(frame)
-    if not 0 <= click.row < frame.rows:
-        return ""
-    line = "".join(frame.cell(click.row, column).text[:1] or " " for column in range(frame.columns))
-    for label, key in keys.items():
-        if label in line[max(0, click.column - len(label) + 1) : click.column + len(label)]:
-            return key
-    return ""
 
 
 def normalise_key(key: Key) -> Key:

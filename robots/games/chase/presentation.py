@@ -24,10 +24,12 @@ class KeyMap(NamedTuple):
     moves: Mapping[str, str]  # by lower-case key; a move's first key is the one that a hint names
     as_in_vi: bool = False  # digits are a count, a capital runs, and > stands while safe
 
+    def key_for(self, move: str) -> str:
+        return next((key for key, meaning in self.moves.items() if meaning == move), "space")
+
     def describe(self, move: str) -> str:
         """A move and its key, as a hint words them."""
-        key = next((key for key, meaning in self.moves.items() if meaning == move), "space")
-        return f"{_WORDS.get(move, move)} ({key})"
+        return f"{_WORDS.get(move, move)} ({self.key_for(move)})"
 
 
 def _moves(*own_layouts: str) -> dict[str, str]:

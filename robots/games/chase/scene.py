@@ -1,18 +1,15 @@
 """The screen on which a chase game is played."""
 
-import math
-from collections.abc import Mapping
-
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...crt.widgets.pages import Page, text_width, wrap
+from ...crt.pacer import earliest
+from ...crt.widgets.pages import draw_message, text_width
 from ...crt.widgets.scene import first_fitting
 from ...engine.match import HINT, UNDO
 from ...ui.game_scene import NO_HINTS, GameHost, GameScene
 from .board import DIRECTIONS
 from .referee import ChaseReferee
 from .rules import PLAYER, ChaseState
-from .status import OFFERED_KEYS
 from .view import ChaseView
 
 _LONGEST_RUN = 999
@@ -21,6 +18,8 @@ _HINT_POLL_SECONDS = 0.05
 
 class ChaseScene(GameScene[ChaseReferee, ChaseView]):
     """Turns the player's keys and clicks into a chase game's moves, runs, waits and hints."""
+
+    redraw_key = "r"
 
     def __init__(self, host: GameHost, referee: ChaseReferee, view: ChaseView) -> None:
         super().__init__(host, referee, view)
@@ -46,19 +45,11 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             self.view.draw_hint(frame, self._state, self._advice)
 
     def _draw_dealing(self, frame: Frame) -> None:
-        width = text_width(frame)
-        tried = f"Deals tried: {self.referee.deals_tried}"
-        lines = wrap(f"The computer deals until it finds a round that it can win.\n{tried}", width)
-        stop = first_fitting(
-            width, "Press Return to take any deal; q quits", "Return takes any deal"
-        )
-        title, prompt = "Looking for a fair deal", super().prompt() or stop
-        page = Page(frame, self.view.theme, title, len(lines), [prompt])
-        for row, line in enumerate(lines):
-            page.put(row, 0, line)
-
-    def labels(self) -> Mapping[str, str]:
-        return {**super().labels(), **OFFERED_KEYS, "Return": "enter", "q leaves": "q"}
+        text = "The computer deals until it finds a round that it can win.\n"
+        text += f"Deals tried: {self.referee.deals_tried}"
+        stops = "Press Return to take any deal; q quits", "Return takes any deal"
+        prompt = super().prompt() or first_fitting(text_width(frame), *stops)
+        draw_message(frame, self.view.theme, "Looking for a fair deal", text, prompt)
 
     def question(self) -> object:
         return super().question(), self._state.phase, self.referee.dealing
@@ -68,10 +59,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         super().press(key)
 
     def deadline(self) -> float | None:
-        deadline = super().deadline()
-        if not self._hint_awaited:
-            return deadline
-        return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
+        poll_at = self.clock + _HINT_POLL_SECONDS if self._hint_awaited else None
+        return earliest(super().deadline(), poll_at)
 
     def advance(self, now: float) -> None:
         before = self._state
@@ -101,17 +90,15 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
                 self.referee.stop_dealing()
         elif isinstance(key, Click):
             count, self._count = self._count, ""
-            if move := self.view.move_at(key, self._state):
-                self._move(move, _LONGEST_RUN if count == "x" else int(count or 1))
+            move = self.view.move_at(key, self._state)
+            self._move(move, _LONGEST_RUN if count == "x" else int(count or 1))
         else:
             self._command(key)
 
     def _command(self, key: str) -> None:
         count, self._count = self._count, ""
         command, state, as_in_vi = key.lower(), self._state, self._keys.as_in_vi
-        if command == "r":
-            self.host.display.redraw()
-        elif command == "z" and self._rules.allows_undo:
+        if command == "z" and self._rules.allows_undo:
             self.play(UNDO)
         elif command == "z":
             self.message = "Undo needs Practice on"

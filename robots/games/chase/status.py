@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...crt import Frame, Style
 from ...crt.widgets.pages import wrap
+from ...crt.widgets.prompt import put_prompt
 from ...crt.widgets.scene import first_fitting
 from ...crt.widgets.theme import GREEN, RED, WHITE, Theme
 from .presentation import FieldLayout, Presentation
@@ -37,7 +38,7 @@ _OFFERS = (
     ("a hint", "a", ""),
     ("q quit", "q", ""),
 )
-OFFERED_KEYS = {label: key for label, key, _ in _OFFERS}
+_OFFERED_KEYS = {_HELP[1]: "?"} | {label: key for label, key, _ in _OFFERS}
 
 
 def _news(events: MoveEvents, *, slow: bool) -> list[str]:
@@ -87,39 +88,50 @@ class StatusDisplay:
         below, right = layout.top + layout.height, layout.left + layout.width
         if layout.above:
             choices = [_GAP.join(figures).strip(), self._brief(state)]
-            _centre(frame, layout, layout.top - 1, choices, self._heading)
+            text = first_fitting(frame.columns - 1, *choices)
+            frame.put(layout.top - 1, _centred(frame, layout, len(text)), text, self._heading)
         elif layout.beside:
             for row, line in enumerate(figures, 1):
                 frame.put(row, right + 1, line)
         else:
             is_prompt = bool(message) or state.phase != "playing"
             pairs = self._line_choices(state, figures, wordings, is_prompt=is_prompt)
-            _draw_line(frame, pairs, style, offers)
-            self._mark_keys(frame, frame.rows - 1, offers)
+            self._draw_last_row(frame, pairs, style, offers)
             return
         if below < frame.rows:
             text = first_fitting(frame.columns - 1, *wordings)
             if offers:  # Pad the news, so that the offers stay in place when it changes.
                 text = f"{text:{_NEWS_WIDTH}}"
-                text += _fitting(offers, min(frame.columns - 1, _WIDEST_LINE) - len(text))
-            _centre(frame, layout, below, [text], style)
-            self._mark_keys(frame, below, offers)
+            offers = _fitting(offers, min(frame.columns - 1, _WIDEST_LINE) - len(text))
+            left = _centred(frame, layout, len(text) + _width(offers))
+            put_prompt(frame, below, left, text, style)
+            self._draw_offers(frame, below, left + len(text) + len(_GAP), offers)
             return
         text = _HELP[1] if wordings[0] == _HELP[0] else wordings[0]
         for row, line in enumerate(wrap(text, frame.columns - right - 2), len(figures) + 2):
-            frame.put(row, right + 1, line, style)
+            put_prompt(frame, row, right + 1, line, style)
         for row, label in enumerate(offers, layout.height - 1 - len(offers)):
-            frame.put(row, right + 1, label)
-            self._mark_keys(frame, row, [label])
+            self._draw_offers(frame, row, right + 1, [label])
 
-    def _mark_keys(self, frame: Frame, row: int, offers: Sequence[str]) -> None:
-        """Shade the key of each offer that is in this row, as the board games' buttons do."""
-        if not self._theme.rich:
-            return
-        line = "".join(frame.row(row).cells)
+    def _draw_last_row(
+        self, frame: Frame, choices: Sequence[tuple[str, str]], style: int, offers: Sequence[str]
+    ) -> None:
+        """Draw the first of `choices` that fits, and as many offers as fit after it."""
+        row, width = frame.rows - 1, frame.columns - 1
+        start, text = next((each for each in choices if len("".join(each)) <= width), choices[-1])
+        frame.put(row, 0, start.ljust(width)[:width])
+        put_prompt(frame, row, len(start), text[: max(0, width - len(start))], style)
+        offers = _fitting(offers, width - len(start + text))
+        self._draw_offers(frame, row, width - _width(offers) + len(_GAP), offers)
+
+    def _draw_offers(self, frame: Frame, row: int, column: int, offers: Sequence[str]) -> None:
+        """Draw a row of buttons, each with its key shaded as in the board games."""
         for label in offers:
-            if (column := line.rfind(label)) > 0:
+            frame.put(row, column, label)
+            if self._theme.rich:
                 frame.put(row, column - 1, f" {label.split()[0]} ", self._key_cap)
+            frame.add_button(row, column - 1, len(label) + 1, _OFFERED_KEYS[label])
+            column += len(label + _GAP)
 
     def _figures(self, state: ChaseState) -> list[str]:
         """The level, robots and score, each padded so that a change does not move the others."""
@@ -175,31 +187,16 @@ class StatusDisplay:
         return [*choices, (brief, "")]
 
 
-def _draw_line(
-    frame: Frame, choices: Sequence[tuple[str, str]], style: int, offers: Sequence[str]
-) -> None:
-    """Draw the first of `choices` that fits on the last row, and as many offers as fit after it."""
-    row, width = frame.rows - 1, frame.columns - 1
-    start, text = next((each for each in choices if len("".join(each)) <= width), choices[-1])
-    labels = _fitting(offers, width - len(start + text))
-    frame.put(row, 0, f"{start + text:{width - len(labels)}}{labels}"[:width])
-    if style:
-        frame.put(row, len(start), text[:width], style)
+def _width(offers: Sequence[str]) -> int:
+    """The columns that these labels take, each after a gap."""
+    return sum(len(_GAP + label) for label in offers)
 
 
-def _fitting(offers: Sequence[str], room: int) -> str:
-    """As many labels as fit, each after a gap."""
-    text = ""
-    for label in offers:
-        if len(text + _GAP + label) > room:
-            break
-        text += _GAP + label
-    return text
+def _fitting(offers: Sequence[str], room: int) -> list[str]:
+    return [label for count, label in enumerate(offers, 1) if _width(offers[:count]) <= room]
 
 
-def _centre(
-    frame: Frame, layout: FieldLayout, row: int, texts: Sequence[str], style: int = 0
-) -> None:
-    text = first_fitting(frame.columns - 1, *texts)
-    left = layout.left + (layout.width - len(text)) // 2
-    frame.put(row, max(0, min(left, frame.columns - 1 - len(text))), text, style)
+def _centred(frame: Frame, layout: FieldLayout, width: int) -> int:
+    """The first column of a text that is centred on the field, and kept on the screen."""
+    left = layout.left + (layout.width - width) // 2
+    return max(0, min(left, frame.columns - 1 - width))

@@ -110,6 +110,7 @@ class ChaseView(View[ChaseState]):
         player, slow, fast, obstacles = state.position
         palette, events = self._palette, events_of(self._rules, state)
         self._draw_scenery(frame, obstacles)
+        frame.add_canvas(*self._layout[:4])
         if not self._slow:
             self._draw_marks(frame, state, events)
         self._plot(frame, slow, self.presentation.robot, palette.robot)
@@ -180,30 +181,22 @@ class ChaseView(View[ChaseState]):
             self._plot(frame, 1 << cell, "o" if is_empty else char, self._palette.hint)
             frame.cursor = self._spot(cell)
 
-    @property
-    def _panel(self) -> tuple[int, int]:
-        return self._layout.top, self._layout.left + self._layout.width + 1
-
     def _draw_panel(self, frame: Frame, state: ChaseState) -> None:
-        top, left = self._panel
+        top, left = self._layout.top, self._layout.left + self._layout.width + 1
         frame.put(top, left, f"Level          {state.level}")
         frame.put(top + 1, left, f"Fast teleports {state.fast_teleports}")
         frame.put(top + 2, left, f"Sonic charges  {state.sonic_charges}")
-        for row, column, label, _ in _BUTTONS:
+        for row, column, label, move in _BUTTONS:
             frame.put(top + row, left + column, label, self._palette.button)
+            key = self.presentation.keys.key_for(move)
+            frame.add_button(top + row, left + column, len(label), key)
 
-    def move_at(self, click: Click, state: ChaseState) -> str | None:
-        """The move that a click asks for: a button's, or a step towards that cell."""
-        top, left = self._panel
-        for row, column, label, move in _BUTTONS if self.presentation.panel_width else ():
-            if click.row == top + row and 0 <= click.column - left - column < len(label):
-                return move
-        top, left, height, width, (high, wide), *_ = self._layout
-        if not (0 <= click.row - top < height and 0 <= click.column - left < width):
-            return None
+    def move_at(self, click: Click, state: ChaseState) -> str:
+        """The step towards a click, which is counted from the corner of the walls."""
+        high, wide = self._layout.cell
         row, column = self._field.place(state.position.player)
-        down = (click.row - top - 1) // high - row
-        across = (click.column - left - 1) // wide - column
+        down = (click.row - 1) // high - row
+        across = (click.column - 1) // wide - column
         if self._rules.variant.real_time:  # It has no diagonals, so take the nearer line.
             down, across = (down, 0) if abs(down) > abs(across) else (0, across)
         step = (down > 0) - (down < 0), (across > 0) - (across < 0)

@@ -204,14 +204,11 @@ class TrayRenderer:
             for column in (box.left - 1, box.right + 1, second.right + 1):
                 frame.plot(((row, column) for row in range(box.top, box.bottom + 1)), "|")
 
-    def draw_tiles(
-        self, frame: Frame, area: Area, tiles: Mapping[int, Sequence[str]]
-    ) -> dict[int, Area]:
-        """Draw miniatures of as many tiles as fit, and return the area of each."""
+    def draw_tiles(self, frame: Frame, area: Area, tiles: Mapping[int, Sequence[str]]) -> int:
+        """Draw miniatures of as many tiles as fit, each a button. Returns the rows used."""
         gap = 0 if self._theme.coloured else 1
         width = _TILE_SIDE * (2 + gap) - gap
-        places = {}
-        top, left = area.top + 1, area.left
+        top, left, used = area.top + 1, area.left, 0
         for number, cells in tiles.items():
             if left + width > area.left + area.columns:
                 top, left = top + _TILE_SIDE + 1, area.left
@@ -220,6 +217,7 @@ class TrayRenderer:
             for index, cell in enumerate(cells):
                 row, column = divmod(index, _TILE_SIDE)
                 frame.put(top + row, left + column * (2 + gap), cell, self._faces.style(cell))
-            places[number] = Area(top, left, _TILE_SIDE, width)
+            frame.add_button(top, left, width, f"tile {number}", rows=_TILE_SIDE)
+            used = top + _TILE_SIDE - area.top
             left += width + 2 + 2 * gap
-        return places
+        return used

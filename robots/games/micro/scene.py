@@ -16,7 +16,7 @@ from .text import add_cell_key, is_cell_key
 from .view import HeldTile, MicroView
 
 _CLAIMS_TO_CLICK = range(1, 13)
-_GIVE_UP = Button("p Return", "give up", ("p", "enter"))  # p alone begins a pink cell.
+_GIVE_UP = Button("p Return", "give up", ("backspace", "p", "enter"))  # p alone begins a pink cell.
 
 
 class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
@@ -128,9 +128,10 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
         return HeldTile(left[self._skipped % len(left)], self._turns)
 
     def _lay_key(self, key: Key) -> None:
-        if isinstance(key, Click) and (tile := self.view.tile_at(key)) is not None:
-            self._skipped, self._turns = spare_tiles(self.state).index(tile), 0
-        elif key == " " or (isinstance(key, Click) and self.view.layout.board.holds(key)):
+        tiles: list[Key] = [f"tile {tile}" for tile in spare_tiles(self.state)]
+        if key in tiles:
+            self._skipped, self._turns = tiles.index(key), 0
+        elif key == " " or isinstance(key, Click):
             self.play("lay {} {}".format(*self._held_tile()))
             self._skipped = self._turns = 0
         elif key == "s":
@@ -145,7 +146,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
             self.message = "The tiles come first. Return lays them all."
 
     def _think_key(self, key: Key) -> None:
-        on_board = isinstance(key, Click) and self.view.layout.board.holds(key)
+        on_board = isinstance(key, Click)
         seat = self.keyboard.lone_seat if on_board else self.keyboard.seat_buzzing(key)
         if key == "p":
             self.seat_input.stop_thinking()

@@ -24,7 +24,7 @@ class HeldTile(NamedTuple):
 
 
 class MicroView(BoardView[MicroRulesV1, MicroState]):
-    """Draws a state of Micro Robots, and finds the cell or the tile under a click."""
+    """Draws a state of Micro Robots, and finds the cell under a click."""
 
     title = "Micro Robots"
 
@@ -35,7 +35,6 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
         # The scene sets these two. They are no part of a game's state.
         self.held_tile: HeldTile | None = None
         self.hinted = ""
-        self._spare_tiles: dict[int, Area] = {}
 
     @property
     def _geometry(self) -> BoardGeometry:
@@ -43,7 +42,6 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
 
     def draw_board(self, frame: Frame, state: MicroState) -> None:
         renderer, board = MicroRenderer(self.theme, self._geometry), Frame(*self._geometry.size)
-        self._spare_tiles = {}
         if self.task_hidden:
             renderer.draw(board, state.board, Pieces((state.start,)))
         elif state.phase != "lay":
@@ -66,8 +64,7 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
             return self._tray.draw_rolls(frame, area, rolls, stock)
         held = self.held_tile.tile if self.held_tile else None
         spare = {n: tile_cells(state.side, n, 0) for n in spare_tiles(state) if n != held}
-        self._spare_tiles = self._tray.draw_tiles(frame, area, spare)
-        return max((at.top + at.rows - area.top for at in self._spare_tiles.values()), default=0)
+        return self._tray.draw_tiles(frame, area, spare)
 
     def task(self, state: MicroState) -> str:
         if state.phase == "lay":
@@ -109,10 +106,7 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
         return f"{self.verdict(state)}. Press Return"
 
     def index_at(self, click: Click) -> int | None:
-        return self._geometry.index_at(self.layout.board.relative(click))
-
-    def tile_at(self, click: Click) -> int | None:
-        return next((tile for tile, area in self._spare_tiles.items() if area.holds(click)), None)
+        return self._geometry.index_at(click)
 
     def verdict(self, state: MicroState) -> str:
         """How a round ended, and who gained or lost a chip."""

@@ -179,9 +179,9 @@ x         remove the target, or the clear robot
 
     def _click(self, draft: RicochetDraft, click: Click) -> RicochetDraft:
         renderer = self._renderer(self._drawn)
-        cell = renderer.cell_at(ORIGIN, click)
+        cell = renderer.cell_at(click)
         if cell is None:
             return draft
         self._at = cell
-        side = renderer.side_at(ORIGIN, click, cell)
+        side = renderer.side_at(click, cell)
         return draft.with_wall_toggled(cell, side) if side else draft

@@ -51,12 +51,12 @@ class RicochetRenderer(ABC):
         row, column = self.corner(cell)
         return area.top + row + (self.height - 1) // 2, area.left + column + self.width // 2
 
-    def cell_at(self, area: Area, click: Click) -> int | None:
-        row = (click.row - area.top - self.top) // self.down
-        column = (click.column - area.left - self.left) // self.across
+    def cell_at(self, click: Click) -> int | None:
+        row = (click.row - self.top) // self.down
+        column = (click.column - self.left) // self.across
         return row * SIDE + column if 0 <= row < SIDE and 0 <= column < SIDE else None
 
-    def side_at(self, area: Area, click: Click, cell: int) -> str | None:
+    def side_at(self, click: Click, cell: int) -> str | None:
         """The side of `cell` that a click is on, where walls have lines of their own."""
         return None
 
@@ -132,10 +132,10 @@ class GridRenderer(RicochetRenderer):
         self.down, self.across, self.height, self.width = down, across, down - 1, across - 1
         self.size = self.top + SIDE * down, self.left + SIDE * across
 
-    def side_at(self, area: Area, click: Click, cell: int) -> str | None:
+    def side_at(self, click: Click, cell: int) -> str | None:
         row, column = self.corner(cell)
-        east = click.column - area.left - column >= self.width
-        south = click.row - area.top - row >= self.height
+        east = click.column - column >= self.width
+        south = click.row - row >= self.height
         return None if east == south else "E" if east else "S"
 
     def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:

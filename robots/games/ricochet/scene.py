@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ...crt.pacer import earliest
 from ...ui.game_scene import GameHost
 from ..tabletop.dialog import Button, Dialog, button, number_buttons
 from ..tabletop.rules import counted
@@ -64,8 +65,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         return super().question(), tuple(self._buzzed)
 
     def deadline(self) -> float | None:
-        deadlines = super().deadline(), self._next_frame_at
-        return min((each for each in deadlines if each is not None), default=None)
+        return earliest(super().deadline(), self._next_frame_at)
 
     def draw(self, frame: Frame) -> None:
         view = self.view
@@ -211,7 +211,8 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
 
     def _click(self, click: Click) -> None:
         """A click on a robot chooses it; one in line with the chosen robot slides it that way."""
-        cell, robots = self.view.cell_at(click), self.referee.puzzle.after(self.state.route)
+        cell = self.view.renderer.cell_at(click)
+        robots = self.referee.puzzle.after(self.state.route)
         if cell is None:
             return
         start = robots[self._robot]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ...crt import Click, Frame
+from ...crt import Frame
 from ...crt.draw.abilities import Abilities
 from ...crt.widgets.theme import Theme
 from ..tabletop.layout import Area
@@ -17,7 +17,7 @@ from .text import format_moves
 
 
 class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
-    """Draws a state of Ricochet Robots, and finds the cell under a click."""
+    """Draws a state of Ricochet Robots."""
 
     title = "Ricochet Robots"
 
@@ -32,9 +32,6 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
     @property
     def renderer(self) -> RicochetRenderer:
         return self._renderers[self.layout.size_index]
-
-    def cell_at(self, click: Click) -> int | None:
-        return self.renderer.cell_at(self.layout.board, click)
 
     def animate(self, state: RicochetState, now: float) -> float | None:
         if not self.theme.abilities.slow:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...crt import Frame, Style
+from ...crt.widgets.prompt import add_buttons, put_prompt
 from ...crt.widgets.theme import WHITE, Theme
 from .layout import Area
 
@@ -24,8 +25,8 @@ def button(key: str, label: str) -> Button:
 
 
 def number_buttons(numbers: range) -> list[Button]:
-    """A button for each number. A click on it types the number and Return."""
-    return [Button(str(number), "", (*str(number), "enter")) for number in numbers]
+    """A button for each number. A click replaces what was typed, and presses Return."""
+    return [Button(str(number), "", ("ctrl-u", *str(number), "enter")) for number in numbers]
 
 
 HELP_BUTTON = Button("", "? for help", ("?",))
@@ -40,11 +41,8 @@ class Dialog(NamedTuple):
     buttons: Sequence[Button] = ()  # when rows are short, the last one is kept the longest
 
 
-Hotspots = list[tuple[Area, Button]]
-
-
-def draw_dialog(frame: Frame, area: Area, dialog: Dialog, theme: Theme) -> Hotspots:
-    """Draw as much as fits, leave the cursor after the prompt, and return the buttons' areas."""
+def draw_dialog(frame: Frame, area: Area, dialog: Dialog, theme: Theme) -> int:
+    """Draw as much as fits, leave the cursor after the prompt, and return the buttons' row."""
     width = area.columns
     prompt = textwrap.wrap(dialog.prompt, width) or [""]
     news = textwrap.wrap(dialog.news, width)[: max(0, area.rows - len(prompt))]
@@ -54,20 +52,21 @@ def draw_dialog(frame: Frame, area: Area, dialog: Dialog, theme: Theme) -> Hotsp
     route_lines = _fitted(routes, width, spare - len(button_rows))
     spare -= len(button_rows) + len(route_lines)
     # The prompt stays on its row while news comes and goes, if there is room for that.
-    above = [*route_lines, *[""] * min(spare, max(0, 3 - len(route_lines) - len(news))), *news]
+    above = [*route_lines, *[""] * min(spare, max(0, 3 - len(route_lines) - len(news)))]
     for row, line in enumerate(above, area.top):
         frame.put(row, area.left, line)
-    row = area.top + len(above)
+    for row, line in enumerate(news, area.top + len(above)):
+        put_prompt(frame, row, area.left, line)
+    row = area.top + len(above) + len(news)
     emphasis = Style.PLAIN if theme.abilities.slow else Style.BOLD
     for line in prompt:
-        frame.put(row, area.left, line, emphasis)
+        put_prompt(frame, row, area.left, line, emphasis)
         row += 1
     frame.cursor = row - 1, area.left + min(len(prompt[-1]) + dialog.prompt.endswith(" "), width)
     row += row + len(button_rows) < area.top + area.rows
-    hotspots: Hotspots = []
     for offset, buttons in enumerate(button_rows):
-        hotspots += _draw_buttons(frame, row + offset, area.left, buttons, theme)
-    return hotspots
+        _draw_buttons(frame, row + offset, area.left, buttons, theme)
+    return row
 
 
 def _fitted(lines: Sequence[str], width: int, rows: int) -> list[str]:
@@ -112,14 +111,14 @@ def _flowed(buttons: Sequence[Button], width: int, most_rows: int) -> list[list[
 
 def _draw_buttons(
     frame: Frame, row: int, column: int, buttons: Sequence[Button], theme: Theme
-) -> Hotspots:
-    hotspots = []
+) -> None:
     for each in buttons:
         if each.cap and theme.rich:
             frame.put(row, column, f" {each.cap} ", theme.tint(WHITE))
         elif each.cap:
             frame.put(row, column, f"[{each.cap}]")
         frame.put(row, column + (len(each.cap) + 3 if each.cap else 0), each.label)
-        hotspots.append((Area(row, column, 1, _width(each)), each))
+        frame.add_button(row, column, _width(each), *each.keys)
+        if "/" in each.cap:  # It names several keys.
+            add_buttons(frame, row, column + 1, each.cap)
         column += _width(each) + 1
-    return hotspots

@@ -3,14 +3,15 @@
 from textwrap import wrap
 from typing import Generic
 
-from ...crt import Click, CrtError, Frame, Style
+from ...crt import CrtError, Frame, Style
 from ...crt.errors import printable
 from ...crt.input.keys import Key
 from ...crt.widgets.pages import Pager
+from ...crt.widgets.prompt import add_buttons
 from ...crt.widgets.scene import Display, Scene, Size, normalise_key
 from ...engine.rules import Refused
 from ...ui.board_editor import Draft, Tool
-from .dialog import Button, Dialog, Hotspots, draw_dialog
+from .dialog import Button, Dialog, draw_dialog
 from .document import Document
 from .layout import DIALOG_ROWS, Area, ScreenLayout, arrange
 
@@ -27,13 +28,11 @@ q         quit; Ctrl-C leaves at once, and keeps unsaved changes beside the file
 
 def _button(tool: Tool) -> Button:
     cap, _, label = tool.label.partition(" ")
-    return Button(cap, label, (tool.key,))
+    return Button(cap, label, (tool.key,) if tool.key else ())
 
 
 class EditorScene(Scene, Generic[Draft]):
     """Shows a game's BoardEditor beside a panel of tools, and handles undo, save and quit."""
-
-    mouse = True
 
     def __init__(
         self, title: str, document: Document[Draft], scenes: list[Scene], terminal: Display
@@ -43,8 +42,6 @@ class EditorScene(Scene, Generic[Draft]):
         self.pastable = self._editor.pastable
         self._message = ""
         self._leaving = False
-        self._board = Area(0, 0, 0, 0)
-        self._hotspots: Hotspots = []
 
     def needs(self, screen: Size) -> Size:
         rows, columns = self._editor.size((0, 0))
@@ -60,7 +57,7 @@ class EditorScene(Scene, Generic[Draft]):
 
     def draw(self, frame: Frame) -> None:
         layout = self._lay_out(frame.size)
-        self._board = top, left, rows, columns = layout.board
+        top, left, rows, columns = layout.board
         # The tools need more rows than a game's dialog, so the panel runs to the last row.
         area = layout.panel._replace(rows=frame.rows - top) if layout.panel else layout.below
         assert area is not None
@@ -68,6 +65,7 @@ class EditorScene(Scene, Generic[Draft]):
         board = Frame(rows, columns)
         self._editor.draw(board, self._document.draft)
         frame.paste(top, left, board)
+        frame.add_canvas(*layout.board)
         if not self._leaving:
             frame.cursor = top + board.cursor[0], left + board.cursor[1]
             frame.cursor_hidden = board.cursor_hidden
@@ -92,21 +90,17 @@ class EditorScene(Scene, Generic[Draft]):
         frame.write(area.top, area.left, name + mark)
         # The buttons keep their places whatever the status is, so that clicks can follow quickly.
         below = area.after(3 if titled else 2)
-        self._hotspots = draw_dialog(frame, below, Dialog("", buttons=buttons), self._editor.theme)
-        rows = range(area.top + 1 + titled, self._hotspots[0][0].top)
+        buttons_top = draw_dialog(frame, below, Dialog("", buttons=buttons), self._editor.theme)
+        rows = range(area.top + 1 + titled, buttons_top)
         status = wrap(
             printable(self._status()), area.columns, max_lines=len(rows), placeholder="..."
         )
         for row, line in zip(rows, status, strict=False):
             frame.cursor = row, frame.write(row, area.left, line)
+            add_buttons(frame, row, area.left, line)
 
     def press(self, key: Key) -> None:
         key, self._message = normalise_key(key), ""
-        if isinstance(key, Click):
-            if self._board.holds(key):
-                key = self._board.relative(key)
-            else:
-                key = next((each.keys[0] for area, each in self._hotspots if area.holds(key)), "")
         if self._leaving:
             self._answer(key)
         elif key == "s":
@@ -120,9 +114,7 @@ class EditorScene(Scene, Generic[Draft]):
         elif key == "?":
             text = f"{self._title}\n\n{self._editor.help}{COMMON_HELP}"
             self._scenes.append(Pager(text, self._leave_help, self._terminal))
-        elif key == "ctrl-l":
-            self._terminal.redraw()
-        elif key:
+        else:
             try:
                 self._document.change(self._editor.press(self._document.draft, key))
             except Refused as refusal:

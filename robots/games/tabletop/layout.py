@@ -35,10 +35,6 @@ class Area(NamedTuple):
     def middle(self) -> tuple[int, int]:
         return self.top + self.rows // 2, self.left + self.columns // 2
 
-    def relative(self, click: Click) -> Click:
-        """The same click, counted from this area's top left corner."""
-        return Click(click.row - self.top, click.column - self.left)
-
     def holds(self, click: Click) -> bool:
         return self.top <= click.row <= self.bottom and self.left <= click.column <= self.right
 

@@ -1,12 +1,12 @@
 """What the board games' scenes share: buttons, hints, and reviewing a finished round."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
+from ...crt.pacer import earliest
 from ...crt.widgets.line_editor import LineEditor
 from ...crt.widgets.scene import normalise_key
 from ...engine.match import HINT
@@ -51,7 +51,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     @abstractmethod
     def phase_key(self, key: Key) -> None:
-        """Handle a key, or a click that is on no button, while this keyboard may act."""
+        """Handle a key, or a click on the board, while this keyboard may act."""
 
     @abstractmethod
     def phase_buttons(self) -> Sequence[Button]:
@@ -161,7 +161,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         deadline = None if self.seat_input.shared else super().deadline()
         if self._hint_awaited is None or self.is_asking_to_quit:
             return deadline
-        return min(deadline or math.inf, self.clock + _HINT_POLL_SECONDS)
+        return earliest(deadline, self.clock + _HINT_POLL_SECONDS)
 
     def usual_prompt(self) -> str:
         if self.step is not None and (steps := self.shortest_steps()):
@@ -213,11 +213,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         return [*stop, *self.phase_buttons(), *hint, *leave]
 
     def draw(self, frame: Frame) -> None:
-        dialog = (
-            self.dialog()
-            if self.is_asking_to_quit
-            else self.seat_input.adjust_dialog(self.dialog())
-        )
+        dialog = self.dialog()
+        if not self.is_asking_to_quit:
+            dialog = self.seat_input.adjust_dialog(dialog)
         if self.seat_input.has_save_failed():
             # The prompt is the one line of a dialog that is never dropped for lack of room.
             dialog = dialog._replace(prompt=f"({NOT_SAVED}) {dialog.prompt}")
@@ -229,13 +227,6 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def question(self) -> object:
         return super().question(), self.referee.turn, self.state.phase, self.editor.text
-
-    def press(self, key: Key) -> None:
-        clicked = self.view.button_at(key) if isinstance(key, Click) else None
-        if clicked and len(clicked.keys) > 1:  # A whole number replaces what was typed.
-            self.editor.text = ""
-        for each in clicked.keys if clicked else (key,):
-            super().press(each)
 
     def play_key(self, key: Key) -> None:
         key, phase = normalise_key(key), self.state.phase

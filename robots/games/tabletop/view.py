@@ -5,12 +5,12 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Generic
 
-from ...crt import Click, Frame, Style
+from ...crt import Frame, Style
 from ...crt.draw.abilities import Abilities
 from ...crt.widgets.scene import Size
 from ...crt.widgets.theme import GREY, RED, YELLOW, Theme
 from ...ui.game_scene import View
-from .dialog import Button, Dialog, Hotspots, draw_dialog
+from .dialog import Dialog, draw_dialog
 from .layout import DIALOG_ROWS, Area, arrange
 from .rules import PERFECT_POINTS, RulesType, State, counted
 from .seat_input import KeyboardSeats
@@ -34,7 +34,6 @@ class BoardView(View[State], Generic[RulesType, State]):
         self.heading = ""  # replaces the count of solo puzzles
         self._sizes = sizes
         self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
-        self._hotspots: Hotspots = []
 
     @abstractmethod
     def draw_board(self, frame: Frame, state: State) -> None:
@@ -78,6 +77,7 @@ class BoardView(View[State], Generic[RulesType, State]):
         """
         self.layout = layout = arrange((frame.rows, frame.columns), self._sizes)
         self.draw_board(frame, on_board)
+        frame.add_canvas(*layout.board)
         area = layout.below
         if layout.panel:
             rest = self._draw_panel(frame, layout.panel, state)
@@ -89,10 +89,7 @@ class BoardView(View[State], Generic[RulesType, State]):
                 area = area.after(1)
         if (seconds := self.rules.seconds_left(state)) is not None and not layout.panel:
             dialog = dialog._replace(prompt=f"{seconds}s  {dialog.prompt}")
-        self._hotspots = draw_dialog(frame, area, dialog, self.theme)
-
-    def button_at(self, click: Click) -> Button | None:
-        return next((each for area, each in self._hotspots if area.holds(click)), None)
+        draw_dialog(frame, area, dialog, self.theme)
 
     def final_prompt(self, state: State) -> str:
         if self.rules.solo:

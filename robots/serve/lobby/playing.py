@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ...crt import Click, Frame, Style
+from ...crt import Frame, Style
 from ...crt.input.keys import Key
 from ...crt.widgets.pages import Page, Pager
+from ...crt.widgets.prompt import put_prompt
 from ...crt.widgets.scene import Display, Size, first_fitting, fits, normalise_key
 from ...crt.widgets.theme import CYAN, Theme
 from ...engine.jobs import LOCAL_RUNNER
@@ -30,7 +31,7 @@ from .shared_games import (
     names,
 )
 
-_KEYS_AT_ANY_TIME = ("?", "q", "o", "tab", "ctrl-l")
+_KEYS_AT_ANY_TIME = ("?", "q", "o", "tab")
 _AT_A_TABLE = f"""\
 At a shared table, the clock runs while you read this. There are no hints, and nobody can be \
 hurried. A pass, or the next round, waits for all who are here. Where the game has no clock, you \
@@ -60,7 +61,6 @@ def show_instructions(visit: BaseVisit, game: AnyGame) -> None:
 class _PlayerScene(LiveScene):
     """A player's scene in a shared game, which wraps the game's own scene and acts as its host."""
 
-    mouse = True
     allows_hints = False
     _inner: GameScene[Any, Any]
 
@@ -169,9 +169,6 @@ class SeatScene(_PlayerScene, SeatInput):
     def press(self, key: Key) -> None:
         inner = self._inner
         inner.catch_up()
-        clicked = self._view.button_at(key) if isinstance(key, Click) else None
-        if clicked and len(clicked.keys) == 1:
-            key = clicked.keys[0]
         command = normalise_key(key)
         if inner.is_asking_to_quit or command in _KEYS_AT_ANY_TIME or self._table.is_over:
             inner.press(key)
@@ -236,7 +233,7 @@ class SeatScene(_PlayerScene, SeatInput):
         call = button(inner.keyboard.buzzer_of(self._seat), "call out")
         if inner.state.phase != "result":
             prompt = dialog.prompt.replace("Just for fun", "In private")
-            usual = (each for each in dialog.buttons if each.keys[0] != "p")  # A try has no pass.
+            usual = (each for each in dialog.buttons if "p" not in each.keys)  # A try has no pass.
             return dialog._replace(prompt=prompt, buttons=[call, *usual])
         moves = inner.moves_made()
         buttons = [button("enter", f"call {moves}"), button("t", "again"), stop, HELP_BUTTON]
@@ -275,6 +272,8 @@ def draw_standings(
 
 class RaceScene(_PlayerScene):
     """A racer's scene: their own game with a line of standings, and then the full standings."""
+
+    redraw_key = "r"
 
     def __init__(self, lobby: Lobby, race: Race, player: Player, visit: BaseVisit) -> None:
         super().__init__(lobby, race, player, visit)
@@ -320,7 +319,7 @@ class RaceScene(_PlayerScene):
         # With no row to spare, the line lies on the field's top wall.
         row, width = frame.rows - 1 if has_room else 0, frame.columns - 1
         mark = f"{NOT_SAVED}  " if self._race.has_save_failed else ""
-        frame.put(row, 0, (mark + self._status_line(width - len(mark))).ljust(width), style)
+        put_prompt(frame, row, 0, (mark + self._status_line(width - len(mark))).ljust(width), style)
 
     def _status_line(self, width: int) -> str:
         race, code = self._race, f"  Code {self._visit.code}"

@@ -17,9 +17,9 @@ from .shared_games import LiveScene, Race, SharedMatch
 
 
 class WatchScene(LiveScene):
-    """A spectator's scene, whose keys only leave it or redraw it."""
+    """A spectator's scene, whose keys only leave it."""
 
-    mouse = True
+    click_key = "q"
 
     def __init__(self, visit: BaseVisit) -> None:
         self._visit = visit
@@ -32,10 +32,8 @@ class WatchScene(LiveScene):
         self._show(frame)
 
     def press(self, key: Key) -> None:
-        if normalise_key(key) in ("q", "escape", "o") or not isinstance(key, str):
+        if normalise_key(key) in ("q", "escape", "o"):
             self._visit.close_top()
-        elif key == "ctrl-l":
-            self._visit.display.redraw()
 
 
 class WatchMatchScene(WatchScene):

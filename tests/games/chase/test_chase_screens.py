@@ -150,12 +150,14 @@ def test_clicks_and_the_panel_work_with_larger_cells(screen):
         for column, style in enumerate(frame.row(row).styles)
         if style == frame.cell(*frame.cursor).style
     ]
+    walls = frame.place_at(*frame.cursor)
+    tile = [(row - walls.top, column - walls.left) for row, column in tile]
     assert {view.move_at(Click(*spot), state) for spot in tile} == {"stay"}
     (top, left), (bottom, right) = tile[0], tile[-1]
     assert view.move_at(Click(top - 1, left - 1), state) == "nw"
     assert view.move_at(Click(bottom + 1, right + 1), state) == "se"
     row = next(number for number, line in enumerate(lines) if "[Sonic Screwdriver]" in line)
-    assert view.move_at(Click(row, lines[row].index("[Sonic")), state) == "sonic"
+    assert frame.place_at(row, lines[row].index("[Sonic")).keys == ("s",)
 
 
 @pytest.mark.parametrize("game", ["cpm", "unix"])

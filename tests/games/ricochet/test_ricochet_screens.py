@@ -100,7 +100,7 @@ def test_no_wall_is_hidden_and_letters_tell_the_pieces(renderer):
     for target in (each for each in board.targets if each.cell not in stops):
         assert letter(target.cell) in ("★*" if target == puzzle.target else target.colour[0])
     assert drawn(renderer, replace(picture, chosen=0)).lines() != whole.lines()
-    assert all(renderer.cell_at(ORIGIN, Click(*renderer.spot(ORIGIN, n))) == n for n in range(256))
+    assert all(renderer.cell_at(Click(*renderer.spot(ORIGIN, n))) == n for n in range(256))
 
 
 def test_a_slide_is_seen_on_its_way_and_never_holds_up_the_next_move():

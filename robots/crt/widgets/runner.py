@@ -1,0 +1,119 @@
+"""Running scenes: key -> scene -> frame."""
+
+from collections.abc import Callable, Sequence
+
+from ..draw.frame import Frame, Size
+from ..input.keys import Click, Key, Paste
+from ..links.host import system
+from ..terminal import Terminal
+from .prompt import put_prompt
+from .return_guard import REPEAT_SECONDS, ReturnGuard
+from .scene import Display, Scene, fits, normalise_key
+
+REDRAW_KEYS = ("ctrl-r", "ctrl-l")
+
+
+class SceneRunner:
+    """Draws the top scene, runs its clock and gives it keys. Its caller does the waiting and I/O.
+
+    It handles what all scenes share: redrawing, a screen that is too small, pastes and clicks.
+    """
+
+    def __init__(
+        self, display: Display, top: Callable[[], Scene | None], interrupt: Callable[[], None]
+    ) -> None:
+        """`top` gives the current scene, if any is left. `interrupt` is called for Ctrl-C."""
+        self._display, self._top, self._interrupt = display, top, interrupt
+        self.guard = ReturnGuard()
+        self._drawn: Scene | None = None
+        self._frame = Frame(0, 0)
+        self._timer: tuple[Scene, float] | None = None  # a scene and its deadline
+
+    def has_room(self, scene: Scene) -> bool:
+        screen = self._display.rows, self._display.columns
+        return fits(scene.needs(screen), screen)
+
+    def draw(self, scene: Scene) -> Frame:
+        """The frame to show. Clicks refer to it until the next one is drawn."""
+        self._drawn, self._frame = scene, self._display.frame()
+        if self.has_room(scene):
+            scene.draw(self._frame)
+        else:
+            _draw_too_small(self._frame, scene.needs(self._frame.size))
+        self.guard.watch(scene, scene.question(), system.clock())
+        return self._frame
+
+    def start_timer(self, scene: Scene) -> float | None:
+        """The seconds until the scene changes without a key, or None if it never does."""
+        deadline = scene.deadline() if self.has_room(scene) else None
+        self._timer = None if deadline is None else (scene, deadline)
+        return None if deadline is None else max(0, deadline - scene.clock)
+
+    def stop_timer(self, waited: float, *, is_due: bool, advance: bool = True) -> None:
+        """Add the time waited to the scene's clock, and with `advance` make its due changes."""
+        if self._timer is None:
+            return
+        (scene, deadline), self._timer = self._timer, None
+        scene.clock += waited
+        if is_due:  # Rounding must not leave the clock just short of the deadline.
+            scene.clock = max(scene.clock, deadline)
+        if advance and scene is self._top():
+            scene.advance(scene.clock)
+            if top := self._top():
+                self.guard.watch(top, top.question(), system.clock())
+
+    def press(self, key: Key | Paste) -> None:
+        """Handle a key that the `guard` has admitted."""
+        for each in self._keys_for(key):
+            scene = self._top()
+            if scene is None:
+                return
+            if each == "ctrl-c":
+                self._interrupt()
+            elif each in REDRAW_KEYS or normalise_key(each) == scene.redraw_key:
+                self._display.redraw()
+            elif self.has_room(scene):
+                scene.press(each)
+
+    def _keys_for(self, key: Key | Paste) -> Sequence[Key]:
+        scene = self._top()
+        if isinstance(key, str):
+            return [key]
+        if isinstance(key, Paste):
+            return [char for char in key.text if scene and char in scene.pastable]
+        if scene is None or scene is not self._drawn:  # The click was aimed at another screen.
+            return []
+        place = self._frame.place_at(*key)
+        if place and place.keys is not None:
+            return place.keys
+        if scene.click_key:
+            return [scene.click_key]
+        return [Click(key.row - place.top, key.column - place.left)] if place else []
+
+
+def _draw_too_small(frame: Frame, needed: Size) -> None:
+    wanted, present = (f"{rows}x{columns}" for rows, columns in (needed, frame.size))
+    lines = "Too small.", "Enlarge to", wanted, f"(now {present})", "Ctrl-C leaves"
+    for row, line in enumerate(lines):
+        put_prompt(frame, row, 0, line)
+
+
+def _raise_interrupt() -> None:
+    raise KeyboardInterrupt
+
+
+def run(terminal: Terminal, scenes: list[Scene]) -> None:
+    """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
+    runner = SceneRunner(terminal, lambda: scenes[-1] if scenes else None, _raise_interrupt)
+    guard = runner.guard
+    while scenes:
+        terminal.show(runner.draw(scenes[-1]), mouse=True, bracketed_paste=True)
+        timeout, before = runner.start_timer(scenes[-1]), terminal.clock
+        key = terminal.read(timeout if guard.due is None else REPEAT_SECONDS)
+        now, waited = system.clock(), terminal.clock - before
+        if waited:
+            guard.screen_complete(now - waited)
+        runner.stop_timer(waited, is_due=key is None and guard.due is None)
+        if key != "resize":
+            for each in guard.release() if key is None else guard.admit(key, system.clock()):
+                runner.press(each)
