@@ -1,21 +1,29 @@
 """The options of cpm-robots. A subcommand's code is imported only when it runs."""
 
 import argparse
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ..crt.errors import suggest
 from ..crt.opening.arguments import add_arguments
-from ..crt.opening.command import CommandParser, VersionAction, number_between, run_command
+from ..crt.opening.command import CommandParser, VersionAction, run_command
 from ..crt.opening.option import Option, add_options
 from ..engine.rules import SetupError
 from ..engine.savefile import StoredFileError
 from ..games.catalog import ALIASES, NAMES, find
 
 _NAME = "cpm-robots"
-_seed = number_between(-(2**63), 2**63)
+_SEED = Option("seed", "deal the same game again", int, bounds=(-(2**63), 2**63))
+_JSON = Option("json", "print JSON")
+_PLAY = (
+    _SEED,
+    Option("size", "the field of such a screen, centred; or window", str, metavar="ROWSxCOLUMNS"),
+    Option("defaults", "ignore the options that the menu remembers"),
+    Option("name", "your name in the scores (your login)", str),
+    Option("no_intro", "skip the instructions"),
+    Option("demo", "let the computer play until a key is pressed"),
+)
 
 
 class _HelpAction(argparse.Action):
@@ -75,15 +83,9 @@ def _add_game_options(parser: argparse.ArgumentParser, words: list[str]) -> None
 
 
 def _play_options(parser: argparse.ArgumentParser) -> None:
-    add: Callable[..., object] = parser.add_argument
-    add("game", nargs="?", type=_game, metavar="GAME")
-    add("--version", action=VersionAction, nargs=0, help="show the version")
-    add("--seed", type=_seed, metavar="N", help="deal the same game again")
-    add("--size", metavar="ROWSxCOLUMNS", help="the field of such a screen, centred; or window")
-    add("--defaults", action="store_true", help="ignore the options that the menu remembers")
-    add("--name", help="your name in the scores (your login)")
-    add("--no-intro", action="store_true", help="skip the instructions")
-    add("--demo", action="store_true", help="let the computer play until a key is pressed")
+    parser.add_argument("game", nargs="?", type=_game, metavar="GAME")
+    parser.add_argument("--version", action=VersionAction, nargs=0, help="show the version")
+    add_options(parser, _PLAY)
     add_start = parser.add_mutually_exclusive_group().add_argument
     add_start("--menu", action="store_true", help="start at the menu of games, scores and replays")
     add_start("--daily", action="store_true", help="today's puzzle, the same for everyone")
@@ -105,8 +107,9 @@ def _replay_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE] [options]"
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
-    speed = number_between(0.0625, 64, float)
-    add("--speed", type=speed, default=1.0, metavar="FACTOR", help="2 is twice as fast (1)")
+    add_options(
+        parser, [Option("speed", "2 is twice as fast", float, 1, "FACTOR", bounds=(0.0625, 64))]
+    )
     add("--cast", type=Path, metavar="FILE", help="export as asciicast v2; - is standard output")
     add_arguments(parser)
 
@@ -125,12 +128,10 @@ def _scores_options(parser: argparse.ArgumentParser) -> None:
 
 def _autoplay_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Let the bot play a chase game, on the field of a 24x80 screen."
-    add = parser.add_argument
-    add("game", type=_game, metavar="GAME", help="one of those below")
-    games = number_between(1, 1_000_000)
-    add("--games", type=games, default=10, metavar="N", help="how many to play (10)")
-    add("--seed", type=_seed, metavar="N", help="the first game's seed; the others count up")
-    add("--json", action="store_true", help="print JSON")
+    parser.add_argument("game", type=_game, metavar="GAME", help="one of those below")
+    games = Option("games", "how many to play", int, 10, bounds=(1, 1_000_000))
+    seed = _SEED._replace(help="the first game's seed; the others count up")
+    add_options(parser, [games, seed, _JSON])
 
 
 def _solve_options(parser: argparse.ArgumentParser) -> None:
@@ -146,16 +147,13 @@ def _solve_options(parser: argparse.ArgumentParser) -> None:
     micro.add_argument("--via", metavar="CELL", help="a cell that the route must visit")
     ricochet = games.add_parser("ricochet", help="on a Ricochet Robots board")
     ricochet.set_defaults(function="solve_ricochet")
-    source = ricochet.add_mutually_exclusive_group(required=True).add_argument
-    source("board", nargs="?", type=Path, metavar="BOARD", help="a file in the form printed")
-    source("--seed", type=_seed, metavar="N", help="a random deal")
-    add = ricochet.add_argument
-    seconds = number_between(0.001, 86400, float)
-    add("--time-limit", type=seconds, metavar="SECONDS", help="for the search (30)")
-    add("--memory-limit", type=number_between(1, 10**6), metavar="MB", help="for the search (400)")
-    add_options(ricochet, RICOCHET_OPTIONS)
-    for game in (micro, ricochet):
-        game.add_argument("--json", action="store_true", help="print JSON")
+    source = ricochet.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "board", nargs="?", type=Path, metavar="BOARD", help="a file in the form printed"
+    )
+    add_options(source, [_SEED._replace(help="a random deal")])
+    add_options(ricochet, [*RICOCHET_OPTIONS, _JSON])
+    add_options(micro, [_JSON])
 
 
 def _edit_options(parser: argparse.ArgumentParser) -> None:
@@ -172,40 +170,28 @@ def _serve_options(parser: argparse.ArgumentParser) -> None:
         "Edits to the banner, the initials and the saved lines take effect while it runs. "
         "At the console, the arrows choose a station, e ends its visit, and m sends a message."
     )
-    add = parser.add_argument
-    add("--telnet", metavar="[HOST:]PORT", help="answer callers; HOST is 127.0.0.1 unless given")
-    add(
-        "--socket",
-        type=Path,
-        metavar="FILE",
-        help="answer 'cpm-robots call' on this Unix socket; its owner and group may call",
-    )
     # Each caller has a socket and a save open, and select() cannot watch descriptors above 1023.
-    callers = number_between(1, 400)
-    add("--callers", type=callers, metavar="N", help="the most at once (100)")
-    add("--per-address", type=callers, metavar="N", help="the most callers from one address (8)")
-    add(
-        "--idle",
-        type=number_between(1, 86400),
-        metavar="SECONDS",
-        help="before asking whether a visitor is there (180)",
+    callers = 1, 400
+    socket = "answer 'cpm-robots call' on this Unix socket; its owner and group may call"
+    banner = "text for attract mode and the menu: up to 3 lines of 76 columns, in 4 KB"
+    initials = "initials that visitors may not use, one to a line, in any case"
+    idle = "before asking whether a visitor is there (180)"
+    options = (
+        Option(
+            "telnet", "answer callers; HOST is 127.0.0.1 unless given", str, metavar="[HOST:]PORT"
+        ),
+        Option("socket", socket, Path, metavar="FILE"),
+        Option("callers", "the most at once (100)", int, bounds=callers),
+        Option("per_address", "the most callers from one address (8)", int, bounds=callers),
+        Option("idle", idle, int, metavar="SECONDS", bounds=(1, 86400)),
+        Option("disk", "for visitors' games (100)", int, metavar="MB", bounds=(1, 10**6)),
+        Option("log", "log plainly, even on a terminal"),
+        Option("games", "offer only these games", tuple, NAMES, "NAME,NAME", parse=_games),
+        Option("no_hints", "give no hints, as in a contest"),
+        Option("banner", banner, Path, metavar="FILE"),
+        Option("refuse_initials", initials, Path, metavar="FILE"),
     )
-    add("--disk", type=number_between(1, 10**6), metavar="MB", help="for visitors' games (100)")
-    add("--log", action="store_true", help="log plainly, even on a terminal")
-    add("--games", type=_games, default=NAMES, metavar="NAME,NAME", help="offer only these games")
-    add("--no-hints", action="store_true", help="give no hints, as in a contest")
-    add(
-        "--banner",
-        type=Path,
-        metavar="FILE",
-        help="text for attract mode and the menu: up to 3 lines of 76 columns, in 4 KB",
-    )
-    add(
-        "--refuse-initials",
-        type=Path,
-        metavar="FILE",
-        help="initials that visitors may not use, one to a line, in any case",
-    )
+    add_options(parser, options)
 
 
 def _call_options(parser: argparse.ArgumentParser) -> None:

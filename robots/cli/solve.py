@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..crt.opening.command import say
+from ..crt.opening.option import Option
 from ..crt.textfile import read_text
 from ..engine.rules import Dice, SetupError
 from ..games import catalog
@@ -22,7 +23,14 @@ from ..games.tabletop.document import MAX_BOARD_BYTES
 from ..games.tabletop.rules import counted
 
 Parsed = TypeVar("Parsed")
-RICOCHET_OPTIONS = (CLEAR_ROBOT, NO_TURN)  # those of the game that change a route
+RICOCHET_OPTIONS = (
+    Option(
+        "time_limit", "for the search", float, DEFAULT_SECONDS, "SECONDS", bounds=(0.001, 86400)
+    ),
+    Option("memory_limit", "for the search", int, DEFAULT_MEGABYTES, "MB", bounds=(1, 10**6)),
+    CLEAR_ROBOT,
+    NO_TURN,
+)
 
 
 def _read(path: Path, parse: Callable[[str], Parsed]) -> Parsed:
@@ -66,8 +74,7 @@ def solve_ricochet(args: argparse.Namespace) -> None:
         puzzle = Puzzle(
             board, place_robots(board, Dice(0, 0), count, robots), target, not args.no_turn
         )
-    seconds, megabytes = args.time_limit or DEFAULT_SECONDS, args.memory_limit or DEFAULT_MEGABYTES
-    solution = _solve_with_progress(puzzle, seconds, megabytes)
+    solution = _solve_with_progress(puzzle, args.time_limit, args.memory_limit)
     if args.json:
         print(json.dumps(_as_json(puzzle, solution)))
     else:

@@ -2,7 +2,7 @@
 
 import argparse
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 _KINDS_IN_WORDS: dict[type, str] = {bool: "true or false", str: "text", tuple: "a list of texts"}
@@ -16,7 +16,7 @@ class Option(NamedTuple):
     kind: type = bool  # a bool's flag takes no value; a tuple is a list of texts
     default: Any = None  # for a bool, None means False
     metavar: str | None = None  # N for a whole number, unless given
-    choices: Sequence[str] = ()  # the only texts that it accepts, in lower case
+    choices: Collection[str] = ()  # the only texts that it accepts, in lower case
     bounds: tuple[float, float] | None = None  # a number's, inclusive
     # Converts the flag's text, if `kind` does not. It raises argparse.ArgumentTypeError.
     parse: Callable[[str], Any] | None = None
@@ -38,13 +38,14 @@ class Option(NamedTuple):
     @property
     def meaning(self) -> str:
         """The help, followed by the default if that is a number or a text."""
-        shown = type(self.default) in (int, float, str)
-        return f"{self.help} ({self.default})" if shown else self.help
+        shown = self.help and type(self.default) in (int, float, str)
+        default = f"{self.default:g}" if isinstance(self.default, float) else self.default
+        return f"{self.help} ({default})" if shown else self.help
 
     @property
     def values(self) -> Sequence[object]:
         """The values that its menu row cycles through."""
-        return self.cycle or self.choices or (False, True)
+        return self.cycle or tuple(self.choices) or (False, True)
 
     def after(self, value: object) -> object:
         """The row's next value. The first follows the last, and any that is not in the list."""
@@ -64,7 +65,7 @@ class Option(NamedTuple):
     def mismatch(self, value: Any) -> str | None:
         """None if a stored value is valid, and otherwise what it must be, in words."""
         if self.choices:
-            return None if value in self.choices else " or ".join(self.choices)
+            return None if value in tuple(self.choices) else " or ".join(self.choices)
         if self.bounds:
             low, high = self.bounds
             if type(value) in (int, self.kind) and low <= value <= high:
