@@ -26,7 +26,7 @@ from .input.keys import Event, ModemResult
 from .limits import MAX_SIDE
 from .links.host import system
 from .links.link import Backoff, Link
-from .pacer import LEAD_SECONDS, Pacer, controls_for, earliest, xoff_applies
+from .pacer import LEAD_SECONDS, Pacer, controls_for, earliest, flow_for
 
 # How long an XOFF is obeyed where nobody may be there to end it. It may have been noise, or the
 # terminal may have been switched off.
@@ -92,7 +92,7 @@ class RawEndpoint:
         self._pacer = Pacer(
             Decoder(description, line, modem=policy.modem, verbatim=policy.verbatim),
             painter,
-            obey_xoff=not policy.verbatim and xoff_applies(description, line),
+            obey_xoff=not policy.verbatim and flow_for(description, line) == "xonxoff",
             lead_seconds=policy.lead_seconds,
             repaint=self._repaint,
         )

@@ -191,8 +191,3 @@ class Pacer:
         if self._due or self._has_more():
             return max(now, self._silent_until, self._line_free_at - self._lead_seconds / 2)
         return self._line_free_at if now < self._line_free_at else None
-
-
-def xoff_applies(description: Description | None, line: Line | None) -> bool:
-    """Whether ^S and ^Q are flow control for this terminal on this line."""
-    return flow_for(description, line) == "xonxoff"

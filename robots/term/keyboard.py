@@ -126,11 +126,3 @@ class Keyboard:
         if press == ("left", b"\b"):  # It is also the key that erases.
             return self._arrows is not None
         return press.key in _CURSOR_KEYS and len(press.data) == 1 and press.data < b" "
-
-    def paste_marker(self, *, is_first: bool = False, is_last: bool = False) -> bytes:
-        """What begins or ends a paste, if the program has asked for markers."""
-        return self._encoder.encode(Press(Paste("", is_first, is_last), b""))
-
-    def text_bytes(self, text: str) -> bytes:
-        """Printable text, as the emulated keyboard could type it."""
-        return self._encoder.encode_text(text)

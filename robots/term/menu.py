@@ -46,7 +46,7 @@ class EscapeMenu:
             "e": self._toggle_echo,
             "p": lambda: show_line_page(session, self._prompts),
             "k": self._send_break,
-            "t": lambda: type_file(session, keyboard, self._prompts, delays),
+            "t": lambda: type_file(session, self._prompts, delays),
             "u": self._transfers.send,
             "d": self._transfers.receive,
             "f": self._transfers.choose_protocol,
@@ -60,7 +60,7 @@ class EscapeMenu:
         while True:
             press = session.next_key(passive=True)
             if self._delays.for_pastes and begins_paste(press, session.keys):
-                session.show_notice(type_paste(session, self._keyboard, press, self._delays))
+                session.show_notice(type_paste(session, press, self._delays))
                 continue
             if press.data != self._escape or isinstance(press.key, Paste):
                 self._send(press)

@@ -1,7 +1,6 @@
 """The peer: what the emulated terminal exchanges bytes with. The manual calls it the machine."""
 
 import contextlib
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
@@ -65,6 +64,11 @@ class Peer(ABC):
                 count = len(self.unsent)  # `read` meets the error too, after the last input.
             del self.unsent[:count]
         self._backoff.update(bool(self.unsent) and not self.stopped, moved=bool(count))
+
+    def obey_flow_codes(self, data: bytes) -> None:
+        """Stop or resume sending, as the last XON or XOFF in its output says."""
+        if XON in data or XOFF in data:
+            self.stopped = data.rfind(XOFF) > data.rfind(XON)
 
     def links_to_read(self) -> list[Link]:
         """The link, if its input is wanted now."""
@@ -214,9 +218,8 @@ class Connection(Peer):
         if opened := self.link.replacement():
             self._adopt(opened)
         if self._settings.flow == "xonxoff" and not self.transferring:
-            if codes := re.findall(b"[\x11\x13]", data):
-                self.stopped = codes[-1] == XOFF
-                return data.translate(None, XON + XOFF)
+            self.obey_flow_codes(data)
+            return data.translate(None, XON + XOFF)
         return data
 
     def resize(self, size: Size) -> None:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from ..crt.draw import palette
 from ..crt.draw.abilities import Abilities
 from ..crt.draw.frame import Frame
-from ..crt.draw.row import Row
 from ..crt.draw.style import Colour, Style, rendition
 from .contrast import Contrast, Run, background, is_tagged
 from .markers import Markers
@@ -32,14 +31,13 @@ class SelectionDisplay:
             coloured = {n for n in range(frame.rows) if _has_backgrounds(frame.row(n).styles)}
             runs = [run for run in runs if run.row in coloured]
             for number in coloured:
-                cells, styles = frame.row(number)
-                shown.set_row(number, Row(cells, tuple(map(_without_background, styles))))
+                shown.set_row(number, frame.row(number).restyled(_without_background))
         else:
             self._markers.draw(shown, runs)
             return shown
         for run in runs:
-            cells, styles = shown.row(run.row).part(run.start, run.end)
-            shown.put_cells(run.row, run.start, Row(cells, tuple(map(_highlighted, styles))))
+            part = shown.row(run.row).part(run.start, run.end)
+            shown.put_cells(run.row, run.start, part.restyled(_highlighted))
         return shown
 
     def _is_lost(self, frame: Frame, run: Run) -> bool:

@@ -61,6 +61,7 @@ class TerminalSession:
         self.caption: Callable[[], str] = lambda: bezel.caption  # asked for at each frame
         self.keys: deque[Press] = deque()
         self.last_received = b""  # the peer's last byte, if nothing was typed after it
+        self.received_at = 0.0  # when the peer last sent anything
         self.has_unentered_text = False  # typed, with no Return or line feed since
         self.on_output: Callable[[bytes], None] = self.feed  # A transfer replaces this.
         self._follows_size = follows_size
@@ -171,7 +172,7 @@ class TerminalSession:
         self._take_keys(display.poll(display.link in ready))
         reconnect_notice = peer.reconnect_notice
         if data := peer.read(peer.link in ready):
-            self.last_received = data[-1:]
+            self.last_received, self.received_at = data[-1:], system.clock()
             self.has_unentered_text &= b"\n" not in data
             self.on_output(data)
         if peer.reconnect_notice != reconnect_notice:

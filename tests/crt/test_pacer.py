@@ -9,7 +9,7 @@ import pytest
 from robots.crt import Frame, Line, find, update
 from robots.crt.draw.painter import Painter
 from robots.crt.input.decoder import Decoder
-from robots.crt.pacer import Pacer, controls_for, earliest, xoff_applies
+from robots.crt.pacer import Pacer, controls_for, earliest, flow_for
 from tests.support.frames import sequence
 
 VT100 = find("vt100")
@@ -105,7 +105,7 @@ def test_xoff_is_a_key_if_the_caller_says_so():
     ("flow", "applies"), [("xonxoff", True), ("rtscts", False), ("none", False)]
 )
 def test_xoff_applies_by_the_lines_flow_control(flow, applies):
-    assert xoff_applies(VT100, Line(flow=flow)) == applies
+    assert (flow_for(VT100, Line(flow=flow)) == "xonxoff") == applies
 
 
 @pytest.mark.parametrize("before", [b"", XOFF])
@@ -167,9 +167,9 @@ def test_a_lone_escape_becomes_a_key_at_the_deadline(before):
 def test_a_terminal_without_xon_xoff_is_never_stopped_and_gets_all_its_fill(line):
     adm3a = find("adm3a")
     assert (adm3a.default_flow, VT100.default_flow) == ("none", "xonxoff")
-    assert not xoff_applies(adm3a, line) and xoff_applies(VT100, line)
+    assert flow_for(adm3a, line) == "none" and flow_for(VT100, line) == "xonxoff"
     assert controls_for(adm3a, line).get("clear") == (b"\x1a\0\0" if line else b"\x1a")
-    assert xoff_applies(adm3a, Line(flow="xonxoff"))
+    assert flow_for(adm3a, Line(flow="xonxoff")) == "xonxoff"
 
 
 def test_a_mandatory_delay_is_filled_despite_flow_control():

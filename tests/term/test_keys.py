@@ -73,7 +73,7 @@ def test_a_paste_on_a_line_is_paced_and_esc_stops_it(term):
 def test_no_part_of_an_unmarked_paste_over_the_limit_is_typed(monkeypatch):
     monkeypatch.setattr("robots.term.transfer.text.MAX_FILE_BYTES", 50)
     session = Mock(keys=deque([press_of("x")] * 100))
-    assert "Nothing was sent" in type_paste(session, None, press_of("x"), None)
+    assert "Nothing was sent" in type_paste(session, press_of("x"), None)
     assert not session.keys and not session.send_keys.called
 
 

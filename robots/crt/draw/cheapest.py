@@ -5,14 +5,14 @@ repaint. Each is planned unless it cannot win.
 """
 
 from collections.abc import Iterator
-from functools import partial
+from operator import methodcaller
 
 from .frame import Frame
 from .row import blanks
 from .scrolling import with_scrolling
 from .shifting import with_shifting
 from .spans import estimate
-from .steps import Plan, Step, add_clear, erase_from
+from .steps import Plan, Step, add_clear
 from .style import Style
 from .writing import write_cells
 
@@ -85,5 +85,5 @@ def _with_erasing_below(start: Plan, wanted: Frame) -> Plan:
     ):
         return start
     erasing, place = start.branch(), (dirty[0], 0)
-    erasing.add(Step(start.travel(place) + erase, place, change=partial(erase_from, dirty[0])))
+    erasing.add(Step(start.travel(place) + erase, place, change=methodcaller("erase_from", *place)))
     return erasing

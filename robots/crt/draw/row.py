@@ -1,5 +1,6 @@
 """One row of a screen. Rows never change, so frames share them and scroll them cheaply."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from operator import ne
 from typing import NamedTuple
@@ -51,6 +52,11 @@ class Row(NamedTuple):
         width = len(self.cells)
         count = min(count, width - column)
         return _joined(self.part(0, column), self.part(column + count, width), blanks(count, style))
+
+    def restyled(self, change: Callable[[int], int]) -> "Row":
+        """This row with `change` applied to each cell's style."""
+        new = {style: change(style) for style in set(self.styles)}
+        return Row(self.cells, tuple(map(new.__getitem__, self.styles)))
 
     def differences(self, other: "Row") -> bytes:
         """1 for each cell that differs, 0 for the others."""

@@ -1,7 +1,7 @@
 """Moving the rest of a row sideways, by inserting or deleting characters."""
 
 from collections.abc import Iterator
-from functools import partial
+from operator import methodcaller
 from typing import NamedTuple
 
 from .controls import Controls
@@ -43,7 +43,7 @@ def with_shifting(plan: Plan, wanted: Frame) -> Plan:
         if best:
             plan = plan.branch()
             data = plan.travel((number, column)) + best.data
-            change = partial(_set_row, number, best.result)
+            change = methodcaller("set_row", number, best.result)
             plan.add(Step(data, (number, column + best.advance), change=change))
     return plan
 
@@ -56,10 +56,6 @@ def _may_have_shifted(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
     if len(before) == len(after) < len(old) and before[-1:] == after[-1:]:
         return False
     return RIGHT_HALF not in old and RIGHT_HALF not in new
-
-
-def _set_row(number: int, row: Row, frame: Frame) -> None:
-    frame.set_row(number, row)
 
 
 def _shifts(controls: Controls, old: Row, new: Row, column: int, whole: bool) -> Iterator[_Shift]:

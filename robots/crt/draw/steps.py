@@ -1,7 +1,7 @@
 """A plan's steps, and what a terminal is believed to show after each."""
 
 from collections.abc import Callable
-from functools import partial
+from operator import methodcaller
 from typing import NamedTuple
 
 from .controls import Controls
@@ -82,10 +82,6 @@ class Plan(BelievedScreen):
         return motions.travel(self.cursor, self.pen, end, Style.PLAIN)
 
 
-def erase_from(row: int, frame: Frame) -> None:
-    frame.erase_from(row, 0)
-
-
 def _forget(frame: Frame) -> None:
     """With no way to clear, every cell is unknown and is written over."""
     for row in range(frame.rows):
@@ -96,4 +92,5 @@ def _forget(frame: Frame) -> None:
 def add_clear(start: Plan, lead: bytes) -> None:
     clear = start.controls.get("clear")
     cursor = (0, 0) if clear and start.controls.description.clear_homes else None
-    start.add(Step(lead + clear, cursor, change=partial(erase_from, 0) if clear else _forget))
+    change = methodcaller("erase_from", 0, 0) if clear else _forget
+    start.add(Step(lead + clear, cursor, change=change))

@@ -74,8 +74,7 @@ def _tinted_style(style: int, phosphor: Phosphor) -> int:
 
 @lru_cache(512)
 def _tinted_row(row: Row, phosphor: Phosphor) -> Row:
-    styles = {style: _tinted_style(style, phosphor) for style in set(row.styles)}
-    return Row(row.cells, tuple(map(styles.__getitem__, row.styles)))
+    return row.restyled(lambda style: _tinted_style(style, phosphor))
 
 
 class Bezel:

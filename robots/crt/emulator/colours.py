@@ -3,9 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ..draw.frame import Frame
 from ..draw.palette import BLACK, WHITE, rgb_of
-from ..draw.row import Row
 from ..draw.style import Colour, Rendition, Rgb, rendition
 
 # A slot is a number in the palette, or one of the two default colours, which come after it.
@@ -49,14 +47,8 @@ class ColourTable:
     def __getitem__(self, slot: int) -> Rgb:
         return self.changed.get(slot) or self.real(slot)
 
-    def apply(self, frame: Frame) -> None:
-        """Put the changed colours into a frame, since the real terminal's are never changed."""
-        for number in range(frame.rows if self.changed else 0):
-            cells, styles = frame.row(number)
-            new = {style: self._recoloured(style) for style in set(styles)}
-            frame.set_row(number, Row(cells, tuple(map(new.__getitem__, styles))))
-
-    def _recoloured(self, style: int) -> int:
+    def recoloured(self, style: int) -> int:
+        """A style with the changed colours in it, since the real terminal's are never changed."""
         attributes, front, back = rendition(style)
         front, back = self._shown(front, FOREGROUND), self._shown(back, BACKGROUND)
         return Rendition(attributes, front, back).style

@@ -100,15 +100,12 @@ class Emulator:
         status = self.status_line
         if status and 1 in status.non_blank() and room > frame.rows:
             frame = frame.with_row(status)
-        self.colours.apply(frame)
+        if self.colours.changed:
+            _restyle(frame, self.colours.recoloured)
         if self.modes.ice_colours:
-            for number in range(frame.rows):
-                cells, styles = frame.row(number)
-                frame.set_row(number, Row(cells, tuple(map(with_ice_colours, styles))))
+            _restyle(frame, with_ice_colours)
         if self.modes.reverse_screen:
-            for number in range(frame.rows):
-                cells, styles = frame.row(number)
-                frame.set_row(number, Row(cells, tuple(style ^ Style.REVERSE for style in styles)))
+            _restyle(frame, lambda style: style ^ Style.REVERSE)
         return frame
 
     @property
@@ -145,3 +142,8 @@ class Emulator:
     @property
     def unknown_count(self) -> int:
         return self._state.reports.unknown_count
+
+
+def _restyle(frame: Frame, change: Callable[[int], int]) -> None:
+    for number in range(frame.rows):
+        frame.set_row(number, frame.row(number).restyled(change))

@@ -69,7 +69,7 @@ class KeyEncoder:
         """
         key, data = press.key or function_key(press.data), press.data
         if isinstance(key, Paste):
-            return self._paste(key)
+            return self.encode_paste(key)
         if key == "backspace" and self._traits.bbs:  # A BBS takes DEL for the Delete key.
             return b"\b"
         if len(data) == 1:
@@ -127,7 +127,7 @@ class KeyEncoder:
         except UnicodeEncodeError:
             return transliterate(char).encode()
 
-    def _paste(self, paste: Paste) -> bytes:
+    def encode_paste(self, paste: Paste) -> bytes:
         """The text, between markers if the program has asked for them."""
         text = paste.text
         if self.return_text:

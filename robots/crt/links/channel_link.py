@@ -1,12 +1,16 @@
 """The link that consoles, ports and sockets share."""
 
 import contextlib
+from typing import TYPE_CHECKING
 
 from .channel import Channel
 from .drain import DrainTimer
 from .host import system
 from .line import Line
 from .link import Link
+
+if TYPE_CHECKING:
+    from .spy import SpyLog
 
 _MOST_QUEUED = 64  # bytes left with the driver; more could not be recalled or skipped
 _MOVING_POLL_SECONDS = 0.002
@@ -19,6 +23,7 @@ class ChannelLink(Link):
     def __init__(self, name: str, channel: Channel, line: Line | None, paced: bool = True) -> None:
         super().__init__(line, paced)
         self.name = name
+        self.spy: SpyLog | None = None
         self._channel = channel
         self._drain = DrainTimer(channel, line if self.paced else None)
         self._closed = False
@@ -41,15 +46,22 @@ class ChannelLink(Link):
             ready = system.wait(self.descriptors(), writers, timeout)[0]
             if channel.waker in ready:
                 self.alerts.extend(channel.alerts())
-            if channel.reader not in ready:
-                return b""
-            data = channel.read()
+        except OSError as error:
+            raise self.lost(error) from None
+        return self.receive_raw() if channel.reader in ready else b""
+
+    def receive_raw(self) -> bytes:
+        """Read the channel once, and return the bytes as they came."""
+        try:
+            data = self._channel.read()
         except BlockingIOError:
             return b""
         except OSError as error:
             raise self.lost(error) from None
         if not data:
-            raise self.lost(channel.why_ended)
+            raise self.lost(self._channel.why_ended)
+        if self.spy:
+            self.spy.received(data)
         return data
 
     def send(self, data: bytes) -> int:
@@ -60,6 +72,8 @@ class ChannelLink(Link):
         except OSError as error:
             raise self.lost(error) from None
         self._drain.wrote(sent)
+        if self.spy:
+            self.spy.sent(data[:sent])
         return sent
 
     def held(self) -> bool:
@@ -87,5 +101,7 @@ class ChannelLink(Link):
             # Closing puts the old rate back, which would garble bytes that are still going out.
             self._drain.wait_out()
         finally:
+            if self.spy:
+                self.spy.close()
             with contextlib.suppress(OSError):
                 self._channel.close()

@@ -1,7 +1,6 @@
 """Waiting for output to drain. `tcdrain` can block for ever, so the time is worked out."""
 
 import time
-from typing import Protocol
 
 from .channel import Channel
 from .line import Line
@@ -13,32 +12,24 @@ _STALL_SECONDS = 1.0  # how long a terminal may hold CTS down before we stop wai
 _POLL_SECONDS = 0.01
 
 
-class Clock(Protocol):
-    """The part of the `time` module that a DrainTimer uses."""
-
-    def perf_counter(self) -> float: ...
-    def sleep(self, seconds: float, /) -> None: ...
-
-
 class DrainTimer:
     """Estimates when the bytes written to a channel have left the line, and waits for that."""
 
-    def __init__(self, channel: Channel, line: Line | None, clock: Clock = time) -> None:
+    def __init__(self, channel: Channel, line: Line | None) -> None:
         self._channel = channel
-        self._clock = clock
         self._byte_seconds = line.byte_seconds if line else 0.0
         self._can_stall = line is not None and line.flow == "rtscts"
         self._written = 0
         self._done_at = float("-inf")  # when the line will be idle, if nothing stops it
 
     def wrote(self, count: int) -> None:
-        now = self._clock.perf_counter()
+        now = time.perf_counter()
         self._written += count
         self._done_at = max(self._done_at, now) + count * self._byte_seconds
 
     def is_stuck(self) -> bool:
         """Whether the driver still has bytes that should have left by now."""
-        overdue = self._clock.perf_counter() > self._done_at + _ADAPTER_SECONDS
+        overdue = time.perf_counter() > self._done_at + _ADAPTER_SECONDS
         return overdue and self._channel.queued() > 0
 
     def wait_out(self) -> None:
@@ -46,24 +37,24 @@ class DrainTimer:
         if not self._wait_for_driver():
             self._channel.discard()
             return
-        left = self._done_at - self._clock.perf_counter()
+        left = self._done_at - time.perf_counter()
         left = min(left, _MOST_HIDDEN * self._byte_seconds)
         if self._byte_seconds and (left := left + self._byte_seconds + _ADAPTER_SECONDS) > 0:
-            self._clock.sleep(left)
+            time.sleep(left)
 
     def _wait_for_driver(self) -> bool:
         timeout = _STALL_SECONDS + _FIFO * self._byte_seconds
         fewest, give_up = float("inf"), 0.0
         while queued := self._channel.queued():
-            now = self._clock.perf_counter()
+            now = time.perf_counter()
             if queued < fewest:
                 fewest, give_up = queued, now + timeout
             elif now > give_up:
                 return False
-            self._clock.sleep(_POLL_SECONDS)
+            time.sleep(_POLL_SECONDS)
             if self._can_stall:
                 # The line may be behind our count, with a full FIFO before the queue.
                 unsent = min(queued + _FIFO, self._written)
-                latest = self._clock.perf_counter() + unsent * self._byte_seconds
+                latest = time.perf_counter() + unsent * self._byte_seconds
                 self._done_at = max(self._done_at, latest)
         return True

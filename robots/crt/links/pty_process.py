@@ -58,7 +58,8 @@ class PtyProcess(Channel):
                 cleanup.callback(os.close, descriptor)
             self.reader = self.writer = master
             os.set_blocking(master, False)
-            self._set_modes(erase, baud, raw)
+            self._set_modes(erase, raw)
+            self.set_rate(baud)
             self.resize(size)
             try:
                 self._process = subprocess.Popen(
@@ -77,7 +78,7 @@ class PtyProcess(Channel):
         self._waiter = threading.Thread(target=self._await_exit, args=(exit_pipe,), daemon=True)
         self._waiter.start()
 
-    def _set_modes(self, erase: bytes, baud: int | None, raw: bool) -> None:
+    def _set_modes(self, erase: bytes, raw: bool) -> None:
         modes = termios.tcgetattr(self._slave)
         # Flow control is handled on the real line, so the command gets ^S and ^Q as keys.
         modes[0] = modes[0] & ~termios.IXON | _IUTF8
@@ -85,10 +86,9 @@ class PtyProcess(Channel):
             modes[1] &= ~termios.OPOST
         if len(erase) == 1:
             modes[6][termios.VERASE] = erase
-        modes[4] = modes[5] = getattr(termios, f"B{baud}", modes[5])
         termios.tcsetattr(self._slave, termios.TCSANOW, modes)
 
-    def set_rate(self, baud: int) -> None:
+    def set_rate(self, baud: int | None) -> None:
         """Change the rate that the command finds in termios, if termios has a code for it."""
         with contextlib.suppress(termios.error):
             modes = termios.tcgetattr(self._slave)

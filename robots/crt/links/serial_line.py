@@ -7,7 +7,7 @@ from typing import Any
 
 import serial
 
-from ..errors import LineError, RefusedSettingError
+from ..errors import CrtError, LineError, RefusedSettingError
 from .address import Address, AddressError, parse
 from .channel import Channel
 from .channel_link import ChannelLink
@@ -16,7 +16,7 @@ from .host import system
 from .line import Line
 from .link import Link
 from .relay import READ_SECONDS, RelayedPort
-from .sockets import SocketChannel, connect
+from .sockets import SocketChannel, connect, explain_no_connection
 
 _REFUSALS = (ValueError, NotImplementedError, *system.PORT_FAULTS)
 
@@ -25,9 +25,6 @@ class SerialLink(ChannelLink):
     """A link to a serial port, whose settings can be changed while it is open."""
 
     line: Line
-
-    def __init__(self, channel: Channel, line: Line) -> None:
-        super().__init__(line.port, channel, line)
 
     def actual_line(self) -> Line:
         return self._channel.actual_line(self.line)
@@ -96,11 +93,16 @@ def open_line(line: Line, modem: dict[str, bool] | None = None) -> Link:
         raise RefusedSettingError(
             f"cannot use {line}; the port refuses these settings, so try others, such as 9600 8N1"
         ) from None
+    link = (SerialLink if channel.port else ChannelLink)(line.port, channel, line)
     if address.scheme == "spy":
-        from .spy import SpiedChannel
+        from .spy import SpyLog
 
-        channel = SpiedChannel(channel, address.options)
-    return SerialLink(channel, line) if channel.port else ChannelLink(line.port, channel, line)
+        try:
+            link.spy = SpyLog(address.options)
+        except CrtError:
+            channel.close()
+            raise
+    return link
 
 
 def _settings(line: Line) -> dict[str, Any]:
@@ -177,8 +179,7 @@ def _explain_server(url: str, error: Exception) -> str:
     if "waiting for option 'control'" in str(error):
         return f"cannot open {url} (the server ignores modem control); add ?ign_set_control"
     inner = error.__context__ if isinstance(error, serial.SerialException) else error
-    cause = getattr(inner, "strerror", None) or "no answer"
-    return f"cannot open {url} ({cause}); check the address and that the server is running"
+    return explain_no_connection(url, inner)
 
 
 def available_ports() -> list[tuple[str, str]]:

@@ -13,6 +13,11 @@ def connect(host: str, port: int) -> socket.socket:
     return socket.create_connection((host, port), _CONNECT_SECONDS)
 
 
+def explain_no_connection(url: str, error: BaseException | None) -> str:
+    cause = getattr(error, "strerror", None) or "no answer"
+    return f"cannot open {url} ({cause}); check the address and that the server is running"
+
+
 def parse_ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     """Raises ValueError. An IPv6 address's zone can be any text, so it is left out."""
     return ipaddress.ip_address(text.partition("%")[0])

@@ -14,8 +14,8 @@ from telnetlib3.stream_writer import TelnetWriter
 
 from ..errors import LineError
 from .address import TELNET_FORM, Address, AddressError, parse
-from .link import Link
-from .sockets import SocketChannel, connect
+from .channel_link import ChannelLink
+from .sockets import SocketChannel, connect, explain_no_connection
 
 _USUAL_PORT = 23
 _MOST_UNSENT = 64 * 1024
@@ -43,7 +43,7 @@ class _Transport:
         return default
 
 
-class TelnetLink(Link):
+class TelnetLink(ChannelLink):
     """One end of a telnet connection. No method waits.
 
     Outside binary mode, a CR travels as CR NUL (RFC 854). Only a server sends CR LF, since a
@@ -59,10 +59,9 @@ class TelnetLink(Link):
         theirs: Collection[bytes],
     ) -> None:
         """It agrees to the options in `ours` and `theirs`, and refuses all others."""
-        super().__init__()
+        super().__init__(self.name, SocketChannel(connection), None)
         # A server's caller may be a raw socket, which must get no NUL after CR.
         self.speaks_telnet = not server
-        self._channel = SocketChannel(connection)
         self._data = bytearray()
         self._after_return = False
         self._subnegotiated = 0
@@ -72,25 +71,10 @@ class TelnetLink(Link):
         telnet.compression = False
         telnet.always_wont, telnet.always_dont = _ALL_OPTIONS - {*ours}, _ALL_OPTIONS - {*theirs}
 
-    def descriptors(self) -> list[int]:
-        return [self._channel.reader]
-
     def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
         data = self.interpret(self.receive_raw())
         self._flush()  # The answers to its commands go at once.
         return data
-
-    def receive_raw(self) -> bytes:
-        """The bytes as they came, for `interpret`."""
-        try:
-            received = self._channel.read()
-        except BlockingIOError:
-            return b""
-        except OSError as error:
-            raise self.lost(error) from None
-        if not received:
-            raise self.lost(self._channel.why_ended)
-        return received
 
     def interpret(self, received: bytes) -> bytes:
         """Obey the telnet commands, and return the rest."""
@@ -154,9 +138,6 @@ class TelnetLink(Link):
             unsent.clear()
             raise self.lost(error) from None
 
-    def close(self) -> None:
-        self._channel.close()
-
 
 class TelnetClient(TelnetLink):
     """A connection to telnet://HOST[:PORT], which gives the server a terminal's type and size."""
@@ -210,7 +191,4 @@ def _dial(url: str) -> socket.socket:
     try:
         return connect(address.host, address.number)
     except OSError as error:
-        raise LineError(
-            f"cannot open {url} ({error.strerror or 'no answer'}); "
-            "check the address and that the server is running"
-        ) from None
+        raise LineError(explain_no_connection(url, error)) from None

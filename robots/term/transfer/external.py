@@ -135,8 +135,7 @@ class _Relay:
             self._unread += data
         self._program.incoming.add(data)
         if peer.line and peer.line.flow == "xonxoff" and self._program.quotes_xon_xoff:
-            if codes := re.findall(b"[\x11\x13]", data):
-                peer.stopped = codes[-1] == b"\x13"
+            peer.obey_flow_codes(data)
 
     def _relay(self, words: list[str]) -> None:
         # On Windows mypy sees an empty module, and this line is never reached.
@@ -217,13 +216,8 @@ class _Relay:
                 if program.is_inside_packet():
                     self._send(read_output())
                 self._progress.run_once(system.clock() + _POLL_SECONDS)
-            self._wait_for_quiet(limit)  # lrzsz discards its input just after it answers.
-
-    def _wait_for_quiet(self, limit: float) -> None:
-        incoming, quiet = self._program.incoming, self._program.quiet_seconds
-        began = system.clock()
-        while system.clock() < (until := min(limit, max(began, incoming.last_at) + quiet)):
-            self._progress.run_once(until)
+            # lrzsz discards its input just after it answers.
+            self._progress.wait_for_quiet(program.quiet_seconds, limit)
 
     def _stop_peer(self) -> None:
         """Tell the peer to give up, and keep from the screen the data that is still on its way."""
@@ -236,7 +230,7 @@ class _Relay:
             for _ in range(self._program.cancel_tries):
                 peer.write(self._program.cancellation())
                 count = self._program.incoming.count
-                self._wait_for_quiet(limit)
+                self._progress.wait_for_quiet(self._program.quiet_seconds, limit)
                 if self._program.incoming.count == count:
                     return
 

@@ -49,6 +49,12 @@ class TransferProgress:
         if session.peer.reconnect_notice:
             raise TransferAbortedError("The line was lost")
 
+    def wait_for_quiet(self, seconds: float, limit: float) -> None:
+        """Run until the peer has sent nothing for `seconds`, or until the time `limit`."""
+        session, began = self._session, system.clock()
+        while system.clock() < (until := min(limit, max(began, session.received_at) + seconds)):
+            self.run_once(until)
+
 
 def trailing_text(data: bytes) -> bytes:
     """What follows the last binary byte: the peer's message and prompt, with their colours."""

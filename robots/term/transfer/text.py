@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
+from ...crt.describe.capabilities import SEVEN_BITS
 from ...crt.input.keys import Paste, Press
 from ...crt.links.host import system
 from ...crt.textfile import read_text
-from ..keyboard import Keyboard
 from ..prompts import Prompts
 from ..session import TerminalSession
 from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress
@@ -19,8 +19,6 @@ _SHORTEST_UNMARKED_PASTE = 32  # keys that come together; nobody types so many a
 _UNMARKED_PAUSE_SECONDS = 0.05  # such a paste ends at a pause this long
 _OTHER_LINE_ENDS = re.compile(r"[\x0b\x85\u2028\u2029]")  # as word processors write them
 _CONTROLS = re.compile(r"\x1b\[[0-9;]*[mK]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-# "File Format for WordStar Release 7.0" says to mask bit 7 and to discard the control codes.
-_SEVEN_BITS = bytes(range(128)) * 2
 _SAMPLE_BYTES = 36
 
 
@@ -32,9 +30,7 @@ class TypingDelays(NamedTuple):
     for_pastes: bool  # False if a paste goes out at once
 
 
-def type_file(
-    session: TerminalSession, keyboard: Keyboard, prompts: Prompts, delays: TypingDelays
-) -> str:
+def type_file(session: TerminalSession, prompts: Prompts, delays: TypingDelays) -> str:
     """Ask for a text file and type it. Return a line that says how it went.
 
     Each line ends with Return. Colours, and control codes other than tabs, are left out.
@@ -43,7 +39,7 @@ def type_file(
     text = read_text(path, MAX_FILE_BYTES, allow_pipe=False, decode=partial(_decode, prompts))
     text, left_out = _CONTROLS.subn("", _OTHER_LINE_ENDS.sub("\n", text))
     try:
-        replaced = _type_text(session, keyboard, text, delays, TransferProgress(session))
+        replaced = _type_text(session, text, delays, TransferProgress(session))
     except TransferAbortedError as error:
         return str(error)
     notice = f"Typed {path}{replaced}"
@@ -62,7 +58,8 @@ def _decode(prompts: Prompts, data: bytes) -> str:
     readings = {
         "Mac" if encoding == "macroman" else "Windows": text,
         "DOS (437)": data.decode("cp437"),
-        "WordStar": data.translate(_SEVEN_BITS).decode(),
+        # "File Format for WordStar Release 7.0" says to mask bit 7 and to discard control codes.
+        "WordStar": data.translate(SEVEN_BITS).decode(),
     }
     first = next(at for at, byte in enumerate(data) if byte > 127)
     start = max(0, first - _SAMPLE_BYTES // 3)
@@ -88,9 +85,7 @@ def is_text(press: Press) -> bool:
     return not isinstance(press.key, Paste) and (text.isprintable() or text in ("\r", "\n", "\t"))
 
 
-def type_paste(
-    session: TerminalSession, keyboard: Keyboard, first: Press, delays: TypingDelays
-) -> str:
+def type_paste(session: TerminalSession, first: Press, delays: TypingDelays) -> str:
     """Type the paste that begins with `first`, and return a line to show, if it needs one.
 
     Keys that are pressed meanwhile are sent after it, unless it is cancelled.
@@ -100,15 +95,15 @@ def type_paste(
     if len(text) > MAX_FILE_BYTES:
         return f"The paste is over {MAX_FILE_BYTES // 2**20} MB. Nothing was sent."
     text = re.sub("\r\n?", "\n", text)
-    progress = TransferProgress(session)
-    session.send_keys(keyboard.paste_marker(is_first=marked))
+    progress, keyboard = TransferProgress(session), session.emulator.keyboard
+    session.send_keys(keyboard.encode_paste(Paste("", is_first=marked, is_last=False)))
     try:
-        replaced = _type_text(session, keyboard, text, delays, progress)
+        replaced = _type_text(session, text, delays, progress)
         session.keys.extend(progress.typed_ahead)
     except TransferAbortedError as error:
         return str(error)
     finally:
-        session.send_keys(keyboard.paste_marker(is_last=marked))
+        session.send_keys(keyboard.encode_paste(Paste("", is_first=False, is_last=marked)))
         session.show_panel([])
     if replaced or "\n" in text.rstrip("\n"):
         return f"Pasted{replaced}. Check that it all arrived."
@@ -142,17 +137,13 @@ def _whole_paste(session: TerminalSession, first: Press) -> str:
 
 
 def _type_text(
-    session: TerminalSession,
-    keyboard: Keyboard,
-    text: str,
-    delays: TypingDelays,
-    progress: TransferProgress,
+    session: TerminalSession, text: str, delays: TypingDelays, progress: TransferProgress
 ) -> str:
     """Type text with pauses. Return a clause about the characters that became ?, if any did.
 
     Raises TransferAbortedError with a message that names the line.
     """
-    peer = session.peer
+    peer, keyboard = session.peer, session.emulator.keyboard
     replaced: list[int] = []  # the line number of each character that became a ?
     byte_seconds = peer.line.byte_seconds if peer.line else 0.0
     line, lines = 1, len(text.removesuffix("\n").split("\n"))
@@ -160,10 +151,10 @@ def _type_text(
         for char in text:
             progress.report(f"Typing line {line} of {lines}.")
             if char == "\n":
-                data, delay = keyboard.text_bytes("\r"), max(delays.character, delays.line)
+                data, delay = keyboard.encode_text("\r"), max(delays.character, delays.line)
                 line += 1
             else:
-                data, delay = keyboard.text_bytes(char), delays.character
+                data, delay = keyboard.encode_text(char), delays.character
                 if b"?" in data and char != "?":
                     replaced.append(line)
             for byte in data:

@@ -61,11 +61,10 @@ class _SessionChannel(TransferChannel):
 
     def discard_blocks(self) -> None:
         """Keep from the screen the blocks that still come after we have cancelled."""
-        heard, limit = b"", system.clock() + _MOST_DISCARDING_SECONDS
+        limit = system.clock() + _MOST_DISCARDING_SECONDS
         with contextlib.suppress(TransferAbortedError):
-            while system.clock() < limit and (code := self.read(3 * self.quiet_seconds)):
-                heard += code
-        self._unread[:] = trailing_text(heard + self._unread)
+            self._progress.wait_for_quiet(3 * self.quiet_seconds, limit)
+        self._unread[:] = trailing_text(bytes(self._unread))
 
     def clock(self) -> float:
         return system.clock()

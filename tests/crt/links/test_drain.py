@@ -1,15 +1,12 @@
 """Closing a port, against a model of a driver's queue and a UART's FIFO on a simulated clock."""
 
-from functools import partial
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from robots.crt import Line
-from robots.crt.links import channel_link
+from robots.crt.links import channel_link, drain
 from robots.crt.links.channel import Channel
-from robots.crt.links.drain import DrainTimer
 
 
 class Uart(Channel):
@@ -64,11 +61,14 @@ class Uart(Channel):
         self.arrived_at_close = self.arrived
 
 
+@pytest.fixture(autouse=True)
+def real_time_afterwards(monkeypatch):
+    monkeypatch.setattr(drain, "time", drain.time)
+
+
 def open_port(line, fifo=16, stop=(0, 0)):
-    uart = Uart(line, fifo, stop)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(channel_link, "DrainTimer", partial(DrainTimer, clock=uart))
-        return uart, channel_link.ChannelLink("port", uart, line)
+    drain.time = uart = Uart(line, fifo, stop)
+    return uart, channel_link.ChannelLink("port", uart, line)
 
 
 RATES = st.sampled_from([110, 300, 1200, 9600, 115200])
