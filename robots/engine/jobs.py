@@ -27,12 +27,15 @@ class Job(Generic[Result]):
     def __init__(self, then: Callback[Result] | None = None) -> None:
         self.result: Result | None = None  # None until the work is done
         self.progress: Any = None  # the work's latest report, if it runs in this process
+        self.interrupt: Callable[[], object] | None = None  # stops work in another process
         self._then = then
         self._cancelled = False
 
     def cancel(self) -> None:
         """Discard the result. Work that polls `is_cancelled` also stops early."""
         self._cancelled = True
+        if self.interrupt:
+            self.interrupt()
 
     def is_cancelled(self) -> bool:
         return self._cancelled

@@ -1,22 +1,21 @@
 """Running jobs on workers: a thread for calls that block, and processes for computation."""
 
 import contextlib
+import multiprocessing
 import os
-import pickle
 import queue
-import signal
-import subprocess
-import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, wait
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
+from pebble import ProcessExpired, ProcessPool
+
 from ..crt.links.host import system
-from .jobs import Job, JobRunner, Result, SearchLimits, Work, ignoring_job
+from .jobs import Job, JobRunner, Result, SearchLimits, Work
 
 Item = TypeVar("Item")
 
@@ -24,16 +23,12 @@ MAX_QUEUED_JOBS = 4  # of one runner, in each queue
 QUICK_SECONDS = 0.25  # A job that may take longer goes to the slow queue.
 _JOB_TIMEOUT_SECONDS = 60
 _POLL_SECONDS = 0.1
-_CLOSE_SECONDS = 2
 _ITEMS_AHEAD = 100  # for each core, so that the others have work while one has a slow item
+_WORKER_LOST = (ProcessExpired, BrokenExecutor, TimeoutError)
 
 
 class WorkerError(Exception):
-    """A job raised an exception in a worker process, or too many jobs were queued."""
-
-
-class WorkerDiedError(WorkerError):
-    """A worker process ended, or could not be started, before it returned a result."""
+    """A job failed in a worker process, its worker died, or too many jobs were queued."""
 
 
 class ThreadJobRunner(JobRunner):
@@ -75,99 +70,37 @@ def reraise(error: Exception) -> None:
     raise error
 
 
-class WorkerProcess:
-    """A child process that reads pickled work on stdin and writes pickled results to stdout.
-
-    It is a new interpreter, not a fork, so it holds no copy of our sockets and file locks.
-    """
-
-    def __init__(self, *, low_priority: bool = False) -> None:
-        command = f"from {__name__} import run_worker; run_worker({low_priority})"
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", command],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise WorkerDiedError(f"cannot start a worker process: {error.strerror}") from None
-        self.kill = self._process.kill
-
-    def run(self, work: Work[Result], job: Job[Result] | None = None) -> Result:
-        """Block until the result arrives. Given a `job`, the work can be cancelled or time out."""
-        assert self._process.stdout
-        try:
-            self._send(work)
-            with self._watching(job) if job else contextlib.nullcontext():
-                outcome: Result | WorkerError = pickle.load(self._process.stdout)
-        except Exception:  # Unpickling data that was cut short can raise almost anything.
-            raise WorkerDiedError("a worker process died, perhaps for lack of memory") from None
-        if isinstance(outcome, WorkerError):
-            raise outcome
-        return outcome
-
-    def _send(self, message: Work[Any] | None) -> None:
-        assert self._process.stdin
-        self._process.stdin.write(pickle.dumps(message))
-        self._process.stdin.flush()
-
-    @contextlib.contextmanager
-    def _watching(self, job: Job[Any]) -> Generator[None, None, None]:
-        """Meanwhile, a thread passes a cancellation on, and kills the worker if it overruns."""
-        done, deadline = threading.Event(), time.monotonic() + _JOB_TIMEOUT_SECONDS
-
-        def watch() -> None:
-            with contextlib.suppress(OSError, ValueError):  # The pipe has been closed.
-                while not done.wait(_POLL_SECONDS):
-                    if time.monotonic() > deadline:
-                        self.kill()
-                    elif job.is_cancelled():
-                        self._send(None)
-
-        watcher = threading.Thread(target=watch, daemon=True)
-        watcher.start()
-        try:
-            yield
-        finally:
-            done.set()
-            watcher.join()
-
-    def close(self) -> None:
-        with contextlib.suppress(OSError), self._process:
-            self.kill()
+def _start_pool(size: int, *, low_priority: bool = False) -> ProcessPool:
+    """The workers are new interpreters, not forks, so they hold none of our sockets and locks."""
+    # They must import nothing from the current folder, and print nothing if we are killed.
+    os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore:resource_tracker")
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPool(size, initializer=_set_up_worker, initargs=[low_priority], context=context)
+    with system.ctrl_c_ignored():
+        pool.schedule(os.getpid)  # The first job starts the processes.
+    return pool
 
 
-def run_worker(low_priority: bool) -> None:
-    """The worker process's main function. None in place of work cancels the work before it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _stop_pool(pool: ProcessPool) -> None:
+    pool.stop()
+    pool.join()
+
+
+def _set_up_worker(low_priority: bool) -> None:
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     if low_priority:
         system.lower_priority()
-    received: queue.SimpleQueue[tuple[Work[Any], Job[Any]]] = queue.SimpleQueue()
 
-    def receive() -> None:
-        job: Job[Any] = Job()
-        try:
-            while True:
-                if work := pickle.load(sys.stdin.buffer):
-                    job = Job()
-                    received.put((work, job))
-                else:
-                    job.cancel()
-        finally:
-            os._exit(0)  # The parent has gone, so stop even in the middle of a long job.
 
-    threading.Thread(target=receive, daemon=True).start()
-    while True:
-        work, job = received.get()
-        try:
-            outcome = pickle.dumps(work(job))
-        except Exception as error:
-            outcome = pickle.dumps(WorkerError(f"{type(error).__name__}: {error}"))
-        sys.stdout.buffer.write(outcome)
-        sys.stdout.buffer.flush()
+def _worker_error(error: BaseException) -> WorkerError:
+    if isinstance(error, _WORKER_LOST):
+        return WorkerError("a worker process died, perhaps for lack of memory")
+    return WorkerError(f"{type(error).__name__}: {error}")
 
 
 class _QueuedJob(NamedTuple):
@@ -176,17 +109,18 @@ class _QueuedJob(NamedTuple):
     job: Job[Any]
     work: Work[Any]
     on_error: Callable[[WorkerError], None]
+    is_slow: bool
 
 
 class WorkerQueue:
-    """A round-robin queue for one worker, which is started when first needed and if it dies."""
+    """A round-robin queue for one worker process, which is started when first needed."""
 
     def __init__(self, post: Callable[[Callable[[], None]], None]) -> None:
         """`post` has the event loop call a function."""
-        self._thread = ThreadJobRunner(post)
-        self._worker: WorkerProcess | None = None
+        self._post = post
+        self._pool: ProcessPool | None = None
         self._queues: dict[JobRunner, deque[_QueuedJob]] = {}  # in the order of their turns
-        self._busy = self._closed = False
+        self._busy = False
 
     def add(self, runner: JobRunner, queued: _QueuedJob) -> None:
         own = deque(each for each in self._queues.get(runner, ()) if not each.job.is_cancelled())
@@ -205,38 +139,40 @@ class WorkerQueue:
                 self._queues[runner] = own
             if not queued.job.is_cancelled():
                 self._busy = True
-                self._thread.submit(partial(self._run, queued), partial(self._finish, queued))
+                self._run(queued, may_retry=True)
 
-    def _run(self, queued: _QueuedJob, *, retry: bool = True) -> object:
-        """Runs in the queue's thread. If the worker has been killed, a new one tries once more."""
+    def _run(self, queued: _QueuedJob, may_retry: bool) -> None:
+        future: Future[object] = Future()
         try:
-            self._worker = self._worker or WorkerProcess(low_priority=True)
-            return self._worker.run(queued.work, queued.job)
-        except WorkerDiedError as error:
-            self._close_worker()
-            return self._run(queued, retry=False) if retry and not self._closed else error
-        except Exception as error:  # Whatever went wrong, the next job must still be started.
-            return WorkerError(error)
+            if self._pool and not self._pool.active:  # Its worker died between two jobs.
+                self.close()
+            self._pool = self._pool or _start_pool(1, low_priority=True)
+            future = self._pool.schedule(queued.work, [Job()], timeout=_JOB_TIMEOUT_SECONDS)
+        except (OSError, RuntimeError) as error:
+            future.set_exception(error)
+        # Cancelling kills the worker, and a new one takes longer to start than a quick job to end.
+        if queued.is_slow:
+            queued.job.interrupt = future.cancel
+        finish = partial(self._finish, queued, future, may_retry)
+        future.add_done_callback(lambda _: self._post(finish))
 
-    def _finish(self, queued: _QueuedJob, outcome: object) -> None:
+    def _finish(self, queued: _QueuedJob, future: Future[object], may_retry: bool) -> None:
+        is_wanted = not queued.job.is_cancelled()
+        error = future.exception() if is_wanted else None
+        if may_retry and isinstance(error, _WORKER_LOST):
+            self._run(queued, may_retry=False)
+            return
         self._busy = False
         self._start_next()
-        if not isinstance(outcome, WorkerError):
-            queued.job.finish(outcome)
-        elif not queued.job.is_cancelled():
-            queued.on_error(outcome)
-
-    def _close_worker(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.close()
+        if error:
+            queued.on_error(_worker_error(error))
+        elif is_wanted:
+            queued.job.finish(future.result())
 
     def close(self) -> None:
-        self._closed = True
-        if worker := self._worker:
-            worker.kill()
-        self._thread.close(_CLOSE_SECONDS)
-        self._close_worker()
+        pool, self._pool = self._pool, None
+        if pool:
+            _stop_pool(pool)
 
 
 class ProcessJobRunner(JobRunner):
@@ -254,8 +190,9 @@ class ProcessJobRunner(JobRunner):
         self._quick, self._slow, self._on_error = quick, slow, on_error
 
     def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
-        worker_queue = self._slow if seconds > QUICK_SECONDS else self._quick
-        worker_queue.add(self, _QueuedJob(job, work, self._on_error))
+        is_slow = seconds > QUICK_SECONDS
+        worker_queue = self._slow if is_slow else self._quick
+        worker_queue.add(self, _QueuedJob(job, work, self._on_error, is_slow))
 
 
 def parallel_map(
@@ -263,37 +200,24 @@ def parallel_map(
 ) -> Generator[Result, None, None]:
     """Like `map`, with a worker process for each core. Raises WorkerError.
 
-    Items are taken only a little ahead of the results, so there may be any number. The standard
-    process pools would not do: one hangs when a worker dies, and the other cannot stop work that
-    has begun.
+    Items are taken only a little ahead of the results, so there may be any number.
     """
-    from concurrent.futures import ThreadPoolExecutor, wait
-
     items = iter(items)
     first = list(islice(items, os.cpu_count() or 1))
     cores, items = len(first), chain(first, items)
     if cores < 2:
         yield from map(function, items)
         return
-    idle: queue.SimpleQueue[WorkerProcess] = queue.SimpleQueue()
-
-    def run(item: Item) -> Result:
-        worker = idle.get()
-        try:
-            work: Work[Result] = partial(ignoring_job, partial(function, item))
-            return worker.run(work)
-        finally:
-            idle.put(worker)
-
-    with ThreadPoolExecutor(cores) as threads, contextlib.ExitStack() as cleanup:
-        with system.ctrl_c_ignored():
-            for _ in range(cores):
-                idle.put(cleanup.enter_context(contextlib.closing(WorkerProcess())))
-        cleanup.callback(threads.shutdown, wait=False, cancel_futures=True)
-        futures = (threads.submit(run, item) for item in items)
-        pending = deque(islice(futures, cores * _ITEMS_AHEAD))
-        while pending:
-            # On Windows, Ctrl-C does not interrupt a wait that has no timeout.
-            if wait([pending[0]], _POLL_SECONDS).done:
-                yield pending.popleft().result()
-                pending.extend(islice(futures, 1))
+    try:
+        with contextlib.ExitStack() as cleanup:
+            pool = _start_pool(cores)
+            cleanup.callback(_stop_pool, pool)
+            futures = (pool.schedule(function, [item]) for item in items)
+            pending = deque(islice(futures, cores * _ITEMS_AHEAD))
+            while pending:
+                # On Windows, Ctrl-C does not interrupt a wait that has no timeout.
+                if wait([pending[0]], _POLL_SECONDS).done:
+                    yield pending.popleft().result()
+                    pending.extend(islice(futures, 1))
+    except Exception as error:
+        raise _worker_error(error) from None

@@ -198,7 +198,7 @@ def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
 
 
 AUTOPLAY = """
-import os, pathlib, signal, sys
+import multiprocessing, os, signal, sys
 from robots.games.chase import autoplay
 from robots.cli import main
 
@@ -210,7 +210,7 @@ def with_a_death(setups):
     for count, result in enumerate(play_all(setups), 1):
         yield result
         if count == 3:
-            workers = pathlib.Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+            workers = [child.pid for child in multiprocessing.active_children()]
             print(*workers, flush=True)
             os.kill(int(workers[0]) if sys.argv[1] == "worker" else os.getpid(), signal.SIGKILL)
 

@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 from functools import partial
 from pathlib import Path
@@ -80,7 +81,8 @@ def test_a_hard_puzzle_holds_up_no_hint_and_is_dropped_when_nobody_wants_it(harn
     hint, waiting = runner.submit(os.getpid), submit_slow(runner, os.getpid)
     assert harness.until(lambda: hint.result) != pid and not waiting.result
     solver.cancel()
-    assert harness.until(lambda: waiting.result) == pid and solver.solution is None
+    assert harness.until(lambda: waiting.result) != pid and solver.solution is None
+    assert not Path(f"/proc/{pid}").exists()
 
 
 def test_a_worker_that_dies_is_replaced(harness):
@@ -94,13 +96,29 @@ def test_a_worker_that_dies_is_replaced(harness):
     assert pid != os.getpid() and not Path(f"/proc/{pid}").exists()
 
 
+def test_a_worker_that_is_killed_while_idle_costs_no_job(harness):
+    runner = new_runner(harness.start())
+    first = runner.submit(os.getpid)
+    os.kill(harness.until(lambda: first.result), signal.SIGKILL)
+    second = runner.submit(os.getpid)
+    assert harness.until(lambda: second.result) != first.result
+
+
+def test_a_worker_imports_nothing_from_the_current_folder(harness, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    monkeypatch.chdir(tmp_path)
+    Path("multiprocessing.py").write_text("raise SystemExit(1)")
+    job = new_runner(harness.start()).submit(partial(divmod, 7, 2))
+    assert harness.until(lambda: job.result) == (3, 1)
+
+
 def test_a_job_that_raises_or_overruns_is_reported_and_the_next_still_runs(harness, monkeypatch):
     failures = []
     runner = new_runner(harness.start(), failures)
     runner.submit(partial(divmod, 1, 0))
     assert "ZeroDivisionError" in str(harness.until(lambda: failures).pop())
     with monkeypatch.context() as patch:
-        patch.setattr(workers, "_JOB_TIMEOUT_SECONDS", 0)
+        patch.setattr(workers, "_JOB_TIMEOUT_SECONDS", 0.001)
         runner.submit(partial(time.sleep, 1000))
         assert "died" in str(harness.until(lambda: failures).pop())
     job = runner.submit(partial(divmod, 7, 2))
