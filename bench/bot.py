@@ -111,18 +111,14 @@ def resuming():
 
 def scoring():
     entry = score_table.ScoreEntry("cpm", "21x78", 0, "ann", "2026-01-01", (), "own")
-    entries = [entry._replace(score=n % 5000, id=f"{n:026}")._asdict() for n in range(100_000)]
-    text = json.dumps({"format": 1, "scores": entries}, indent=1)
     score_table.table_file().parent.mkdir(parents=True, exist_ok=True)
-    score_table.table_file().write_text(text)
-    score_table.add(entry)
-    began = time.perf_counter()
-    score_table.add(entry._replace(score=10))
-    score_table.ranking(entry.game, entry.field, entry.id)
-    ours, began = time.perf_counter() - began, time.perf_counter()
-    json.loads(text)
-    ratio = ours / (time.perf_counter() - began)
-    print(f"entering and ranking a score among 100,000: {ours:.2f} s, {ratio:.2f} of json.loads")
+    for count in (100, 5000, 100_000):
+        entries = [entry._replace(score=n % 5000, id=f"{n:026}")._asdict() for n in range(count)]
+        score_table.table_file().write_text(json.dumps({"format": 1, "scores": entries}))
+        began = time.process_time()
+        score_table.add(entry._replace(score=10))
+        score_table.ranking(entry.game, entry.field, entry.id)
+        print(f"entering and ranking a score among {count:,}: {time.process_time() - began:.3f} s")
 
 
 def main():

@@ -1,17 +1,8 @@
-"""The score file, which holds every score table and is shared safely between processes.
+"""The score file, which holds every score table and is shared safely between processes."""
 
-Any JSON layout is read. The file is written with one entry on each line, sorted, and with a CRC-32
-of those lines. If the CRC matches, the file is known to be valid and sorted, so a binary search
-parses only the few lines that it needs.
-"""
-
-import contextlib
 import json
 import os
-import threading
 import time
-import zlib
-from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,9 +18,7 @@ ASIDE_PREFIX = "scores-"  # starts the name of a damaged file, or of one with re
 DAILY = "daily"  # the mark on the score of a daily puzzle
 PRACTISED = "practised"  # the further mark on every try at that puzzle after the first
 _NOT_SAVED = "Score not saved"
-_LARGE_BYTES = 256 * 1024
 _DAILY_PREFIX = "daily "
-_SEPARATOR, _CLOSING = b",\n", b"\n]}\n"
 
 
 class ScoreEntry(NamedTuple):
@@ -53,14 +42,14 @@ class Ranked(NamedTuple):
 
 
 class Removal(NamedTuple):
-    """The scores that were taken out of the table, and the file that now holds them."""
+    """The scores that were taken out of the score file, and the file that now holds them."""
 
     entries: list[ScoreEntry]
     kept_in: Path
 
 
 class _DamagedError(StoredFileError):
-    """The score file is not a valid table. `add` renames such a file and starts a new one."""
+    """The score file is not valid. `add` renames such a file and starts a new one."""
 
 
 def table_file() -> Path:
@@ -73,20 +62,13 @@ def lock_file() -> Path:
 
 def load() -> list[ScoreEntry]:
     """Every entry, best first."""
-    return sorted(_parse(_read()), key=lambda entry: -entry.score)
+    return sorted(_read(), key=lambda entry: -entry.score)
 
 
 def ranking(game: str, field: str, own_id: str) -> list[Ranked]:
-    """The best entries of one table, and also the entry `own_id`, whatever its rank."""
-    lines = _lines(_read())
-    first = bisect_left(lines, (game, field), key=lambda line: _line_key(line)[:2])
-    end = bisect_left(lines, True, first, key=lambda line: _line_key(line)[:2] != (game, field))
-    own = _line_ending(own_id)
-    return [
-        Ranked(rank, _entry(json.loads(line)))
-        for rank, line in enumerate(lines[first:end], 1)
-        if rank <= BEST or line.endswith(own)
-    ]
+    """The best entries of one score table, and also the entry `own_id`, whatever its rank."""
+    ranked = enumerate(tables(load()).get((game, field), []), 1)
+    return [Ranked(rank, entry) for rank, entry in ranked if rank <= BEST or entry.id == own_id]
 
 
 def add(entry: ScoreEntry) -> list[str]:
@@ -95,15 +77,12 @@ def add(entry: ScoreEntry) -> list[str]:
     try:
         with locked(lock_file()):
             try:
-                lines = _lines(_read())
+                entries = _read()
             except _DamagedError:
                 renamed = path.rename(_new_aside_file("damaged"))
                 warnings.append(f"Damaged scores set aside as {renamed.name}")
-                lines = []
-            replaced = _line_ending(entry.id)
-            lines = [line for line in lines if not line.endswith(replaced)]
-            insort(lines, _line(entry), key=_line_key)
-            _write(path, lines)
+                entries = []
+            _write(path, [*(other for other in entries if other.id != entry.id), entry])
     except (OSError, StoredFileError) as error:
         warnings.append(f"{_NOT_SAVED}: {getattr(error, 'strerror', None) or error}")
     return warnings
@@ -112,18 +91,18 @@ def add(entry: ScoreEntry) -> list[str]:
 def remove(choose: Callable[[list[ScoreEntry]], list[ScoreEntry]]) -> Removal | None:
     """Move the entries that `choose` picks to a new score file. Returns None if it picks none.
 
-    Raises StoredFileError, and then the table is as it was.
+    Raises StoredFileError, and then the score file is as it was.
     """
     try:
         with locked(lock_file()):
-            entries = sorted(_parse(_read()), key=_sort_key)
+            entries = sorted(_read(), key=_sort_key)
             chosen = choose(entries)
             if not chosen:
                 return None
             kept_in, gone = _new_aside_file("removed"), set(chosen)
-            _write(kept_in, [_line(entry) for entry in entries if entry in gone])
+            _write(kept_in, [entry for entry in entries if entry in gone])
             try:
-                _write(table_file(), [_line(entry) for entry in entries if entry not in gone])
+                _write(table_file(), [entry for entry in entries if entry not in gone])
             except OSError:
                 kept_in.unlink()
                 raise
@@ -135,7 +114,7 @@ def remove(choose: Callable[[list[ScoreEntry]], list[ScoreEntry]]) -> Removal | 
 
 
 def _new_aside_file(kind: str) -> Path:
-    """A name beside the table that no file has. The caller must hold the lock."""
+    """A name beside the score file that no file has. The caller must hold the lock."""
     while True:
         stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
         path = table_file().with_name(f"{ASIDE_PREFIX}{kind}-{stamp}.json")
@@ -148,60 +127,22 @@ def failure_in(warnings: Iterable[str]) -> str:
     return next((warning for warning in warnings if warning.startswith(_NOT_SAVED)), "")
 
 
-def prepare() -> None:
-    """Rewrite a large file in our own layout, in a thread, so that a later `add` is quick."""
-    with contextlib.suppress(OSError):
-        if table_file().stat().st_size > _LARGE_BYTES:
-            threading.Thread(target=_reformat).start()
+def _write(path: Path, entries: list[ScoreEntry]) -> None:
+    """Each entry gets a line, so that the file is easy to edit."""
+    lines = ",\n".join(map(_line, sorted(entries, key=_sort_key)))
+    write_atomically(path, f'{{"format": {FORMAT}, "scores": [\n{lines}\n]}}\n'.encode())
 
 
-def _reformat() -> None:
-    # `add` will report these errors.
-    with contextlib.suppress(OSError, StoredFileError), locked(lock_file()):
-        data = _read()
-        if data is not None and _checked_body(data) is None:
-            _write(table_file(), _lines(data))
-
-
-def _read() -> bytes | None:
+def _read() -> list[ScoreEntry]:
     try:
-        return table_file().read_bytes()
+        content = json.loads(table_file().read_bytes())
+        if content["format"] > FORMAT:
+            raise StoredFileError(f"{table_file()} has a newer format; upgrade cpm-robots")
+        return [_entry(fields) for fields in content["scores"]]
     except (FileNotFoundError, NotADirectoryError):
-        return None
+        return []
     except OSError as error:
         raise StoredFileError(f"cannot read {table_file()}: {error.strerror}") from None
-
-
-def _write(path: Path, lines: list[bytes]) -> None:
-    body = _SEPARATOR.join(lines)
-    write_atomically(path, b"".join((_first_line(body), body, _CLOSING)))
-
-
-def _first_line(body: bytes) -> bytes:
-    return b'{"format": %d, "check": "%08x", "scores": [\n' % (FORMAT, zlib.crc32(body))
-
-
-def _checked_body(data: bytes) -> bytes | None:
-    """The entries' lines, if the file is as `_write` left it."""
-    body = data[data.find(b"\n") + 1 : -len(_CLOSING)]
-    return body if data.endswith(_CLOSING) and data.startswith(_first_line(body)) else None
-
-
-def _lines(data: bytes | None) -> list[bytes]:
-    """A line for each entry, by game and field, best first."""
-    if data and (body := _checked_body(data)):
-        return body.split(_SEPARATOR)
-    return [_line(entry) for entry in sorted(_parse(data), key=_sort_key)]
-
-
-def _parse(data: bytes | None) -> list[ScoreEntry]:
-    if data is None:
-        return []
-    try:
-        table = json.loads(data)
-        if table["format"] > FORMAT:
-            raise StoredFileError(f"{table_file()} has a newer format; upgrade cpm-robots")
-        return [_entry(fields) for fields in table["scores"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise _DamagedError(f"{table_file()} is damaged; the next game will set it aside") from None
 
@@ -216,22 +157,12 @@ def _entry(fields: dict[str, Any]) -> ScoreEntry:
     return entry
 
 
-def _line(entry: ScoreEntry) -> bytes:
-    fields = {name: value for name, value in entry._asdict().items() if value is not None}
-    fields["id"] = fields.pop("id")  # It comes last, for `_line_ending`.
-    return json.dumps(fields).encode()
-
-
-def _line_ending(entry_id: str) -> bytes:
-    return f', "id": {json.dumps(entry_id)}}}'.encode()
+def _line(entry: ScoreEntry) -> str:
+    return json.dumps({name: value for name, value in entry._asdict().items() if value is not None})
 
 
 def _sort_key(entry: ScoreEntry) -> tuple[str, str, int]:
     return entry.game, entry.field, -entry.score
-
-
-def _line_key(line: bytes) -> tuple[str, str, int]:
-    return _sort_key(_entry(json.loads(line)))
 
 
 def tables(entries: Iterable[ScoreEntry]) -> dict[tuple[str, str], list[ScoreEntry]]:

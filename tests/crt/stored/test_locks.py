@@ -107,8 +107,8 @@ def test_a_board_is_written_under_the_lock(watch, tmp_path, finish):
 
 @pytest.mark.parametrize(
     "change",
-    [lambda: scores.add(SCORE), lambda: scores.remove(list), scores._reformat],
-    ids=["add", "remove", "reformat"],
+    [lambda: scores.add(SCORE), lambda: scores.remove(list)],
+    ids=["add", "remove"],
 )
 def test_scores_are_changed_under_their_lock(watch, change):
     scores.add(SCORE)
