@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from . import savefile
 from .rules import Mover, Refused, Rules, SetupError, State
-from .savefile import END, Header, SaveWriter, StoredFileError, repair
+from .savefile import END, Header, SaveWriter, StoredFileError
 
 HINT, UNDO = "hint", "undo"
 _MARKS = {HINT: "hints", UNDO: "undo"}
@@ -122,7 +122,7 @@ class Match(Generic[GameRules, State]):
         try:
             if self._writer is None and not self._has_room():
                 raise OSError(errno.ENOSPC, "no room is left")
-            self._repair_file(thorough=thorough)
+            self._replace_changed_file(thorough=thorough)
             while self._unwritten:
                 if self._writer is None:
                     self._writer = SaveWriter.create(self.path, self._header, sync=self._sync)
@@ -133,11 +133,11 @@ class Match(Generic[GameRules, State]):
         else:
             self._set_save_error(None)
 
-    def _repair_file(self, *, thorough: bool) -> None:
-        """Restore the save if it was edited, replaced or deleted. Raises OSError."""
+    def _replace_changed_file(self, *, thorough: bool) -> None:
+        """Write the whole save again if it was edited, replaced or deleted. Raises OSError."""
         if self._writer is None or self._writer.is_intact(thorough=thorough):
             return
-        self._writer = repair(self._writer)
+        self._writer = self._writer.write_again(self.setup.game)
         if self._writer.path != self.path:
             self.path = self._writer.path
             self.warnings.append(f"The save was changed, so the game is now in {self.path.name}")

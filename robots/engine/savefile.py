@@ -1,4 +1,4 @@
-"""The save file: its format, and reading, locking, writing and repairing it.
+"""The save file: its format, and reading, locking, and writing it.
 
 A save is a header line and then a line for each move. Every line ends in a check value, a CRC-32 of
 all the moves and positions so far. The reader tolerates what text editors do to a file: comments,
@@ -285,6 +285,7 @@ class SaveWriter:
         """Raises BlockingIOError if the game is being played."""
         self.path = path
         self.content = bytearray()  # what the file should hold
+        self._size = 0  # how much of that has been written
         self._encoding = "utf-8"
         self._descriptor = system.open_to_append(path, new=new)
         try:
@@ -315,27 +316,29 @@ class SaveWriter:
     def continue_from(self, saved: SavedGame) -> None:
         """Prepare to append to `saved`: cut off a torn line and padding, and use its encoding."""
         self._encoding = saved.encoding
-        self.content = bytearray(_encode(saved.text, saved.encoding))
-        if os.fstat(self._descriptor).st_size > len(self.content):
-            os.ftruncate(self._descriptor, len(self.content))
+        kept = _encode(saved.text, saved.encoding)
         ended = (saved.text + saved.comments).endswith(("\n", "\r"))
-        self._write(_encode(saved.comments + ("" if ended else "\n"), saved.encoding))
+        ending = _encode(saved.comments + ("" if ended else "\n"), saved.encoding)
+        self.content, self._size = bytearray(kept + ending), len(kept)
+        if os.fstat(self._descriptor).st_size > self._size:
+            os.ftruncate(self._descriptor, self._size)
+        self._write(b"")
 
     def append(self, line: bytes) -> None:
         """Add a line. After a failure none of it is left, so it can be appended again."""
-        size = len(self.content)
-        try:
-            self._write(line.decode().encode(self._encoding))
-        except OSError:
-            del self.content[size:]
-            with contextlib.suppress(OSError):  # `is_intact` then finds the torn line.
-                os.ftruncate(self._descriptor, size)
-            raise
+        self._write(line.decode().encode(self._encoding))
 
     def _write(self, data: bytes) -> None:
+        missing = self.content[self._size :] + data
+        try:
+            while missing:
+                missing = missing[os.write(self._descriptor, missing) :]
+        except OSError:
+            with contextlib.suppress(OSError):  # `is_intact` then finds the torn line.
+                os.ftruncate(self._descriptor, self._size)
+            raise
         self.content += data
-        while data:
-            data = data[os.write(self._descriptor, data) :]
+        self._size = len(self.content)
 
     def is_intact(self, *, thorough: bool = False) -> bool:
         """Whether the path still names the open file, and that has the expected size.
@@ -348,11 +351,21 @@ class SaveWriter:
             named = os.stat(self.path)
             return (
                 os.path.samestat(named, os.fstat(self._descriptor))
-                and named.st_size == len(self.content)
-                and (not thorough or self.path.read_bytes() == self.content)
+                and named.st_size == self._size
+                and (not thorough or self.path.read_bytes() == self.content[: self._size])
             )
         except OSError:
             return False
+
+    def write_again(self, game: str) -> Self:
+        """Close this writer, and return one for a new file with the same content.
+
+        Any file that has the save's name is left alone, and the new one is put beside it. After a
+        failure, this can be called again.
+        """
+        self.close()
+        path = self.path.with_name(new_path(game).name) if os.path.lexists(self.path) else self.path
+        return self.create(path, bytes(self.content), self._encoding)
 
     def close(self) -> None:
         if self._descriptor == _CLOSED:
@@ -362,39 +375,3 @@ class SaveWriter:
             system.unlock(self._descriptor)
         descriptor, self._descriptor = self._descriptor, _CLOSED
         os.close(descriptor)
-
-
-def repair(old: SaveWriter) -> SaveWriter:
-    """Restore a save that was edited, replaced or deleted during play. Raises OSError.
-
-    This closes `old`, and returns a writer whose file holds the whole game. An edited copy of the
-    save is completed, which keeps its comments. Any other file under the save's name is left alone,
-    and the game gets a new name. After a failure, this can be called again with the same `old`.
-    """
-    old.close()
-    path, content = old.path, bytes(old.content)
-    game = parse(path, content)
-    if os.path.lexists(path):
-        with contextlib.suppress(OSError, StoredFileError):
-            if path.is_file() and (writer := _complete_copy(path, game)):
-                return writer
-    else:
-        with contextlib.suppress(OSError):
-            return SaveWriter.create(path, content, game.encoding)
-    return SaveWriter.create(new_path(game.header.setup.game), content, game.encoding)
-
-
-def _complete_copy(path: Path, game: SavedGame) -> SaveWriter | None:
-    """If the file holds the start of `game`, append the remaining moves and return its writer."""
-    with contextlib.ExitStack() as on_failure:
-        writer = SaveWriter(path)
-        on_failure.callback(writer.close)
-        copy, ours = read(path), game.moves
-        theirs = copy.moves
-        if copy.first_check != game.first_check or theirs != ours[: len(theirs)]:
-            return None
-        writer.continue_from(copy)
-        for move, check in ours[len(theirs) :]:
-            writer.append(checked_line(move, check or 0))
-        on_failure.pop_all()
-    return writer

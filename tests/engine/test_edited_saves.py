@@ -198,13 +198,22 @@ def playing(request):
 )
 def test_a_save_edited_in_play_keeps_the_edit_and_every_move(playing, edit, write, later):
     path, before = playing.path, moves_in(playing.path)
-    write(path, edit(path.read_text()))
+    edited = edit(path.read_text())
+    write(path, edited)
     for move in later:
         playing.play(move)
-        assert (moves_in(path)[-1], list(saves.unfinished_games())) == (move, [])
+        assert moves_in(playing.path)[-1] == move
     playing.close()
-    assert (moves_in(path), saves.all_games(), playing.warnings) == (before + later, [path], [])
-    assert "# mine" in savefile.read(path).text
+    assert (path.read_bytes(), moves_in(playing.path)) == (edited, before + later)
+    assert playing.warnings == [f"The save was changed, so the game is now in {playing.path.name}"]
+
+
+def test_a_changed_save_is_written_again_in_its_own_folder(tmp_path):
+    match = catalog.new_match(Setup("cpm", 2, 9, 20, {})).autosave(tmp_path / "visitor")
+    match.play("hint")
+    by_rename(match.path, b"mine")
+    match.close()
+    assert (match.path.parent, moves_in(match.path)) == (tmp_path / "visitor", ["hint"])
 
 
 @pytest.mark.parametrize("later", [[], ["hint"]])
