@@ -17,9 +17,8 @@ from ..games import catalog
 from ..menu.score_tables import LiveScorePage, ScoreScene, table_report
 from ..ui.game_scene import View
 from ..ui.score_page import ScoreReport
-from .context import ServerContext
+from .context import ServerContext, room_for_field
 from .demos import Demo
-from .visit import room_for_field
 
 INVITATION = "Press any key to play"
 _SCENE_SECONDS = 6

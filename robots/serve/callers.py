@@ -16,6 +16,7 @@ from ..crt.links.unix_socket import REFUSED
 from ..crt.stored.folders import terminals_folder
 from .context import ServerContext
 from .limits import Limits, TokenBucket
+from .lobby.lobby import Lobby
 from .loop import NEVER, LoopTask
 from .negotiation import CallerLink, SocketCallerLink, TerminalNegotiation
 from .station import Station
@@ -132,8 +133,8 @@ class _Call:
 class Callers:
     """The calls of every listener, each of which gets a station once its terminal is known."""
 
-    def __init__(self, context: ServerContext) -> None:
-        self._context = context
+    def __init__(self, context: ServerContext, lobby: Lobby) -> None:
+        self._context, self._lobby = context, lobby
         self.calls: dict[int, TerminalNegotiation | CallerStation] = {}  # by number
         self._origins: dict[int, str] = {}  # by number
         folder = terminals_folder()
@@ -203,7 +204,7 @@ class Callers:
         link.alerts.clear()  # The first screen has the reported size, so no redraw is needed.
         endpoint = Endpoint(link, controls, _POLICY)
         origin, lost = self._origins[call.number], partial(self._end, call)
-        self._set_task(call, CallerStation(context, endpoint, call.name, origin, lost))
+        self._set_task(call, CallerStation(context, self._lobby, endpoint, call.name, origin, lost))
         rate = f" at {link.line.baud} baud" if link.line else ""
         size = f"{endpoint.rows}x{endpoint.columns}"
         context.log(call.name, f"called, as {description.name}, {size}{rate}")

@@ -11,7 +11,7 @@ from .loop import LoopTask
 class CodeAttempt(NamedTuple):
     """A code that a visitor has entered."""
 
-    code: str
+    is_right: Callable[[], bool]
     source: str  # its line or address, or its connection if the address is not known
     remote: bool
 
@@ -24,8 +24,8 @@ class CodeAttemptLimiter(LoopTask):
     would let a guesser test codes without waiting.
     """
 
-    def __init__(self, limits: Limits, knows: Callable[[str], bool]) -> None:
-        self._limits, self._knows = limits, knows
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
         self._by_source: dict[str, TokenBucket] = {}
         most = limits.wrong_codes_of_callers
         self._of_callers = TokenBucket(most / limits.code_seconds, most)
@@ -40,7 +40,7 @@ class CodeAttemptLimiter(LoopTask):
 
     def check(self, attempt: CodeAttempt, now: float) -> bool:
         """Whether the code is right. A wrong one is counted."""
-        if self._knows(attempt.code):
+        if attempt.is_right():
             return True
         most = self._limits.wrong_codes
         self._by_source = {s: b for s, b in self._by_source.items() if b.left(now) < most}

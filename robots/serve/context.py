@@ -3,13 +3,12 @@
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
 from ..crt.endpoint import Endpoint
-from ..crt.widgets.menu import Item
-from ..crt.widgets.scene import Scene
+from ..crt.widgets.scene import Scene, Size
 from ..engine.jobs import Callback, JobRunner, Result
 from ..engine.scores import Ranked
 from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue
@@ -19,14 +18,19 @@ from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
 from .host_options import HostOptions
 from .limits import SEARCH_LIMITS, Limits
-from .loop import Loop, LoopTask
+from .loop import Loop
 from .scoreboard import DailyAttempts, Scoreboard
 from .storage import Storage, hide_codes_in_paths
 from .terminals import ControlsCache
 from .watched_file import Content, FilePoller, WatchedFile
 
-_SWEEP_SECONDS = 60
 _DISK_CLOSE_SECONDS = 20
+_USUAL_SCREEN = (24, 80)
+
+
+def room_for_field(screen: Size) -> Size:
+    """The screen size, limited to 24x80 so that scores compare and games fit other stations."""
+    return min(screen[0], _USUAL_SCREEN[0]), min(screen[1], _USUAL_SCREEN[1])
 
 
 class StationInterface(Protocol):
@@ -105,11 +109,8 @@ class BaseVisit(Session, ABC):
         return partial(best_of, self.context.scoreboard.tables, game, field)
 
 
-class ServerContext(LoopTask):
-    """The loop, limits, visits, workers and storage that all stations share.
-
-    It is also a task, which enforces the disk limit once a minute.
-    """
+class ServerContext:
+    """The loop, limits, visits, workers and storage that all stations share."""
 
     def __init__(
         self, limits: Limits, log: Callable[[str, str], None], host_options: HostOptions
@@ -118,17 +119,8 @@ class ServerContext(LoopTask):
         self.limits, self._log, self.host_options = limits, log, host_options
         self._unlogged: deque[tuple[str, str]] = deque()  # from other threads
         self.loop = Loop(self.log)
-        self.loop.add(self)
         self.visits: dict[str, BaseVisit] = {}  # by code
         self.attracting: set[StationInterface] = set()
-        # The lobby sets these four. This gives its rows, whenever a main menu is drawn.
-        self.menu_rows: Callable[[BaseVisit], Sequence[Item]]
-        # Called when a visit ends, or exchanges its code for another.
-        self.on_code_released: Callable[[BaseVisit], None]
-        # Called when a visitor enters a resume code. Returns True if it restored a seat.
-        self.on_code_entered: Callable[[BaseVisit], bool]
-        # Whether the shared game in which a code has a seat is known to be on the disk.
-        self.is_seat_saved: Callable[[str], bool]
         self.disk = ThreadJobRunner(self.loop.post)
         self._quick, self._slow = WorkerQueue(self.loop.post), WorkerQueue(self.loop.post)
         self.controls_cache = ControlsCache()
@@ -142,7 +134,7 @@ class ServerContext(LoopTask):
             self.follow("banner", host_options.banner_file, self._redraw_banner)
         if host_options.initials_file:
             self.follow("initials", host_options.initials_file, self._log_initials)
-        self.code_attempts = CodeAttemptLimiter(limits, self.storage.knows)
+        self.code_attempts = CodeAttemptLimiter(limits)
         self.loop.add(self.code_attempts)
         self.demos = DemoCache(self.new_job_runner, partial(self.log, "attract mode"))
 
@@ -190,10 +182,6 @@ class ServerContext(LoopTask):
     def new_job_runner(self, on_error: Callable[[WorkerError], None]) -> JobRunner:
         """A share of the workers for a visit, a shared game or attract mode. They take turns."""
         return ProcessJobRunner(self._quick, self._slow, SEARCH_LIMITS, on_error)
-
-    def turn(self, now: float, readable: bool) -> None:
-        self.due = now + _SWEEP_SECONDS
-        self.storage.sweep()
 
     def close(self) -> None:
         self._quick.close()

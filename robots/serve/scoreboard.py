@@ -1,4 +1,4 @@
-"""The server's score table: a copy in memory, and the marking of practised daily puzzles."""
+"""The server's scores: a copy in memory, and the marking of practised daily puzzles."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -105,7 +105,7 @@ class DailyAttempts:
     def marked(self, entry: ScoreEntry, same_initials: Sequence[ScoreEntry]) -> ScoreEntry:
         """The entry, marked as practised if the visitor has seen another game of its puzzle.
 
-        `same_initials` are the entries of its table that have the visitor's initials. Earlier
+        `same_initials` are the entries of its score table that have the visitor's initials. Earlier
         tries under the same code are not looked for: they marked the game when it began.
         """
         games = {game for game, puzzle in self._puzzles.items() if puzzle == entry.field}

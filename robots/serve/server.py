@@ -2,8 +2,10 @@
 
 import socket
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Self
 
+from ..crt.links.host import system
 from ..crt.private import make_private
 from ..crt.stored.settings import SavedLine, Settings
 from ..games import catalog
@@ -12,12 +14,40 @@ from .context import ServerContext
 from .host_options import HostOptions
 from .limits import Limits
 from .lines import LineSupervisor
-from .lobby.menus import create_lobby
+from .lobby.lobby import Lobby
+from .loop import LoopTask
 from .station import Station
 from .storage import hide_codes, tables_folder, visitors_folder
 from .watched_file import WatchedFile
 
 _DEFAULT_OPTIONS = HostOptions()
+_SWEEP_SECONDS, _GAMES_BETWEEN_SWEEPS = 60, 50
+
+
+class Sweeper(LoopTask):
+    """A task that enforces the disk limit once a minute, or sooner after many games."""
+
+    def __init__(self, context: ServerContext, lobby: Lobby) -> None:
+        self._context, self._lobby = context, lobby
+        self._sweep()
+
+    def turn(self, now: float, readable: bool) -> None:
+        self.due = now + 1
+        storage = self._context.storage
+        may_grow = storage.games_since_sweep or storage.is_full or self._context.visits
+        is_due = may_grow and now >= self._swept_at + _SWEEP_SECONDS
+        if is_due or storage.games_since_sweep >= _GAMES_BETWEEN_SWEEPS:
+            self._sweep()
+
+    def _sweep(self) -> None:
+        storage, lobby = self._context.storage, self._lobby
+        self._swept_at, storage.games_since_sweep = system.clock(), 0
+
+        def swept(was_over: bool) -> None:
+            if was_over:
+                lobby.list_finished()
+
+        self._context.disk.submit(partial(storage.sweep, lobby.saves_in_use), swept)
 
 
 class Server:
@@ -42,10 +72,12 @@ class Server:
                 log("server", f"others may read the codes in {folder}: {error.strerror}")
         self.context = context = ServerContext(limits, log, host_options)
         self.loop = context.loop
-        self.lobby = create_lobby(context)
-        self.lines = [LineSupervisor(context, saved) for saved in saved_lines]
+        self.lobby = lobby = Lobby(context)
+        self.loop.add(lobby)
+        self.loop.add(Sweeper(context, lobby))
+        self.lines = [LineSupervisor(context, lobby, saved) for saved in saved_lines]
         self._closing: list[LineSupervisor] = []  # no longer served; kept until restored
-        self.callers = Callers(context)
+        self.callers = Callers(context, lobby)
         self.listeners = [Listener(self.callers, each, limits) for each in listeners]
         for line in self.lines:
             self.loop.add(line)
@@ -66,7 +98,7 @@ class Server:
             line.let_go()
         for saved in settings.lines:
             if all(line.saved != saved for line in self.lines):
-                self.lines.append(LineSupervisor(self.context, saved, self._closing))
+                self.lines.append(LineSupervisor(self.context, self.lobby, saved, self._closing))
                 self.loop.add(self.lines[-1])
 
     def announce(self, text: str) -> None:
@@ -84,6 +116,7 @@ class Server:
         self.lobby.store_all()
         self.context.wait_for_disk()
         self.loop.close_tasks()
+        self.context.close()
         for line in [*self.lines, *self._closing]:
             line.wait()
         self.loop.close()

@@ -16,6 +16,7 @@ from .attract import AttractMode
 from .context import ServerContext
 from .dialogs import DialogText, Notice, ReturnNotice
 from .limits import InputLimiter, TokenBucket
+from .lobby.lobby import Lobby
 from .loop import NEVER, LoopTask
 from .visit import Visit
 
@@ -45,6 +46,7 @@ class Station(LoopTask):
     def __init__(
         self,
         context: ServerContext,
+        lobby: Lobby,
         endpoint: Endpoint,
         name: str,
         origin: str,
@@ -52,7 +54,7 @@ class Station(LoopTask):
     ) -> None:
         """`lost` is called with the reason when the link fails or is hung up."""
         self.context, self.endpoint, self.name, self.origin = context, endpoint, name, origin
-        self._on_disconnect = lost
+        self._lobby, self._on_disconnect = lobby, lost
         self.visit: Visit | None = None
         self.last_key_at = system.clock()
         self.input_limiter = InputLimiter(context.limits.bytes_per_second)
@@ -103,7 +105,7 @@ class Station(LoopTask):
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
-        seated = self.context.storage.has_seat(self.visit.code)
+        seated = self._lobby.seat_of(self.visit.code)
         elsewhere = "in a shared game" if seated else "in the menu"
         activity = f"playing {match.setup.game}" if match else elsewhere
         idle = ", idle" if self._notice else ""
@@ -282,7 +284,7 @@ class Station(LoopTask):
     def _begin_visit(self) -> None:
         self._leave_attract_mode()
         self.endpoint.redraw()  # The terminal may just have been switched on.
-        self.visit = Visit(self.context, self)
+        self.visit = Visit(self.context, self._lobby, self)
         self.context.log(self.name, "a visitor came")
 
     def _check_visit(self) -> None:

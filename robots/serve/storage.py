@@ -23,7 +23,6 @@ CODE_LENGTH = 6
 _CODE_IN_PATH = re.compile(rf"(visitors[/\\]+)[{CODE_LETTERS}]+")
 _LIKE_A_CODE = re.compile(rf"\b[{CODE_LETTERS}]{{{CODE_LENGTH}}}\b")
 _BLOCK_BYTES = 4096
-_GAMES_BETWEEN_SWEEPS = 50
 
 
 def visitors_folder() -> Path:
@@ -36,6 +35,10 @@ def tables_folder() -> Path:
 
 def is_code(text: str) -> bool:
     return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
+
+
+def random_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
 
 
 def hide_codes_in_paths(text: str) -> str:
@@ -71,61 +74,43 @@ def _measure_folder(folder: Path) -> _Usage:
 
 
 class Storage:
-    """Issues codes, and deletes the oldest visits and finished shared games to limit their size."""
+    """The files of visits and shared games, of which the oldest are deleted to limit their size."""
 
     def __init__(self, limits: Limits, disk: JobRunner, in_use: Collection[str]) -> None:
         """`in_use` is a live view of the codes whose folders must not be deleted."""
         self.limits, self.disk, self._in_use = limits, disk, in_use
         self.is_full = False  # over the limit, even with all that is not in use deleted
-        # The lobby sets these three.
-        self.has_seat: Callable[[str], bool] = lambda code: False
-        self.shared_saves_in_use: Callable[[], Collection[Path | None]] = tuple
-        self.on_shared_save_deleted: Callable[[], None] = lambda: None
-        self._games_begun = 0
-        self._changed = True
-
-    def new_code(self) -> str:
-        while True:
-            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-            if not self.knows(code):
-                return code
+        self.games_since_sweep = 0  # that have been closed
 
     def knows(self, code: str) -> bool:
-        in_use = code in self._in_use or self.has_seat(code)
-        return is_code(code) and (in_use or os.path.isdir(visitors_folder() / code))
+        return is_code(code) and (code in self._in_use or os.path.isdir(visitors_folder() / code))
 
     def has_room(self) -> bool:
         return not self.is_full
 
-    def count_game(self) -> None:
-        self._games_begun, self._changed = self._games_begun + 1, True
-        if self._games_begun % _GAMES_BETWEEN_SWEEPS == 0:
-            self.sweep()
+    def sweep(self, shared_in_use: Callable[[], Collection[Path | None]]) -> bool:
+        """Delete the least recently used games, until the rest are within the limit.
 
-    def sweep(self) -> None:
-        """Delete the least recently used games, until the rest are within the limit."""
-        if self._changed or self._in_use or self.is_full:
-            self._changed = False
-            self.disk.submit(self._remove_oldest)
-
-    def _remove_oldest(self) -> None:
+        This runs in the disk's thread. Returns whether there were too many.
+        """
         usages = [_measure_folder(p) for p in visitors_folder().glob("*") if is_code(p.name)]
         usages += map(_measure_file, tables_folder().glob("*"))
         excess = sum(usage.size for usage in usages) - self.limits.disk_bytes
+        was_over = excess > 0
         for usage in sorted(usages):
-            if excess > 0 and self._remove_unless_needed(usage.path):
+            if excess > 0 and usage.path not in shared_in_use() and self._remove(usage.path):
                 excess -= usage.size
         self.is_full = excess > 0
+        return was_over
 
-    def _remove_unless_needed(self, path: Path) -> bool:
+    def _remove(self, path: Path) -> bool:
         """Delete a past visit's folder or a finished shared game. Returns whether it is gone."""
         if is_code(path.name) and path.name not in self._in_use:
             shutil.rmtree(path, ignore_errors=True)
-        elif path.suffix == ".game" and path not in self.shared_saves_in_use():
+        elif path.suffix == ".game":
             with contextlib.suppress(OSError):
                 if not is_resumable(path):
                     path.unlink()
-                    self.on_shared_save_deleted()
         return not os.path.lexists(path)
 
 
@@ -157,7 +142,7 @@ class CodedSaves(Saves):
 
     def sync_later(self, path: Path) -> None:
         """Have the disk's thread sync a game that was just closed, and delete the oldest games."""
-        self._storage.count_game()
+        self._storage.games_since_sweep += 1
         self._storage.disk.submit(lambda: self._sync_and_prune(path))
 
     def _sync_and_prune(self, path: Path) -> None:

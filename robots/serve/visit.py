@@ -20,21 +20,17 @@ from ..menu.host import push_menu
 from ..menu.score_tables import show_tables
 from ..menu.session import Preferences
 from .code_attempts import CodeAttempt
-from .context import BaseVisit, ServerContext, StationInterface
+from .context import BaseVisit, ServerContext, StationInterface, room_for_field
 from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
 from .host_options import OTHER_INITIALS
+from .lobby.lobby import Lobby
+from .lobby.menus import LobbyMenus
 from .scoreboard import DailyAttempts
-from .storage import CODE_LENGTH, CodedSaves
+from .storage import CODE_LENGTH, CodedSaves, random_code
 
-_USUAL_SCREEN = (24, 80)
 _DEFAULT_NAME, _NO_INITIALS = "Guest", "???"
 _NO_SUCH_CODE = "There is no such code."
 _CODE_WAITS = "Many wrong codes have been tried here, so yours waits its turn."
-
-
-def room_for_field(screen: Size) -> Size:
-    """The screen size, limited to 24x80 so that scores compare and games fit other stations."""
-    return min(screen[0], _USUAL_SCREEN[0]), min(screen[1], _USUAL_SCREEN[1])
 
 
 def _todays_tries(paths: list[Path]) -> list[Path]:
@@ -48,14 +44,15 @@ class Visit(BaseVisit):
     has no scene left.
     """
 
-    def __init__(self, context: ServerContext, station: StationInterface) -> None:
-        self.context, self.station = context, station
+    def __init__(self, context: ServerContext, lobby: Lobby, station: StationInterface) -> None:
+        self.context, self._lobby, self.station = context, lobby, station
+        self._lobby_menus = LobbyMenus(lobby, self)
         self.allows_hints = context.host_options.allows_hints
         self.daily_attempts = DailyAttempts()
         jobs = context.new_job_runner(self._fail)
         preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
         super().__init__(station.endpoint, preferences, None, jobs)
-        self._set_code(context.storage.new_code())
+        self._set_code(self._unused_code())
         self._pending_score: ScoreEntry | None = None  # a finished game's score, not yet entered
         self._scored_game = ""  # the game whose score has been dealt with
         self._undelivered: Callable[[], object] | None = None  # discards a result not yet shown
@@ -71,6 +68,14 @@ class Visit(BaseVisit):
         if self.context.visits.get(self.code) is self:
             self.station.call_soon(partial(reraise, error))
 
+    def _is_known(self, code: str) -> bool:
+        return self.context.storage.knows(code) or self._lobby.seat_of(code) is not None
+
+    def _unused_code(self) -> str:
+        while self._is_known(code := random_code()):
+            pass
+        return code
+
     def _set_code(self, code: str) -> None:
         self.code = code
         self._lost_moves = False  # whether any game that is closed could not be saved
@@ -80,13 +85,13 @@ class Visit(BaseVisit):
 
     def _release_code(self) -> None:
         try:
-            self.context.on_code_released(self)
+            self._lobby.leave_table(self)
         finally:
             del self.context.visits[self.code]
 
     def has_unfinished_game(self) -> bool:
         match = self.match
-        if self.context.storage.has_seat(self.code):
+        if self._lobby.seat_of(self.code):
             return True
         path = match.path if match and match.saved and not match.ended else None
         return bool(path and (catalog.was_played(path) or _todays_tries([path]))) or bool(
@@ -101,8 +106,9 @@ class Visit(BaseVisit):
     def save_failure(self, *, stopping: bool = False) -> str:
         """Try once more to save the game. If that fails, return what to tell the visitor."""
         failed, code = "Your game could not be saved.", self.code
-        if self.context.storage.has_seat(code):
-            if self.context.is_seat_saved(code):
+        if seat := self._lobby.seat_of(code):
+            seat.shared_game.save_matches(thorough=True)
+            if seat.shared_game.file.is_written and not seat.shared_game.has_save_failed:
                 return ""
             if stopping:
                 return f"{failed} The code {code} may not work again."
@@ -125,7 +131,7 @@ class Visit(BaseVisit):
         own = [self._resume_item(path) for path in self._saves.offered(self._unfinished())]
 
         def rows() -> Sequence[Item]:
-            lobby = map(self._asking_first, self.context.menu_rows(self))
+            lobby = map(self._asking_first, self._lobby_menus.home_rows())
             return [*first, *games, *lobby, best, code, *own]
 
         push_menu(self, f"ROBOTS  Your code: {self.code}", rows, banner=host_options.banner)
@@ -212,7 +218,8 @@ class Visit(BaseVisit):
             self.close_top()
             return None
         attempts, field = context.code_attempts, self.scenes[-1]
-        attempt = CodeAttempt(code, station.origin or station.name, station.remote)
+        is_right = partial(self._is_known, code)
+        attempt = CodeAttempt(is_right, station.origin or station.name, station.remote)
         if attempts.refuses(attempt, now):
             return "Too many wrong codes. Wait a minute."
 
@@ -240,7 +247,7 @@ class Visit(BaseVisit):
         self._set_code(code)
         context.visits[code] = self
         self.go_home()
-        if context.on_code_entered(self):
+        if self._lobby_menus.restore_seat() is None:
             return
         if unfinished := self._saves.offered(self._unfinished()):
             self.choose_save(unfinished[0])
@@ -297,8 +304,8 @@ class Visit(BaseVisit):
 
     def _with_initials(self, entry: ScoreEntry) -> ScoreEntry:
         if scores.is_daily(entry.field):
-            table = self.context.scoreboard.tables.get((entry.game, entry.field), [])
-            same_initials = [other for other in table if other.name == self.initials]
+            best = self.context.scoreboard.tables.get((entry.game, entry.field), [])
+            same_initials = [other for other in best if other.name == self.initials]
             entry = self.daily_attempts.marked(entry, same_initials)
         return entry._replace(name=self.initials or _NO_INITIALS)
 

@@ -79,7 +79,7 @@ def test_a_stopping_server_says_kept_only_if_the_table_comes_back(harness, disk,
     harness.start()
     words, kept = last_words(ann), room is None
     assert ("is kept" in words, FAILED in words) == (kept, not kept)
-    assert harness.context.storage.knows(ann.own_code) == kept
+    assert bool(harness.server.lobby.seat_of(ann.own_code)) == kept
     assert sum("cannot write" in text for _, text in harness.log) == 1
 
 
@@ -90,7 +90,7 @@ def test_a_table_catches_up_without_a_move(harness, disk):
     disk.room = None
     harness.run(6, tick=0.5)
     ann.until(lambda: "ot saved" not in ann.text())
-    assert table.path.exists()
+    assert table.file.path.exists()
 
 
 def test_a_score_that_cannot_be_entered_is_told_to_the_visitor_and_the_host(harness, disk):
@@ -127,7 +127,7 @@ def test_finished_shared_games_give_way_to_the_limit_on_disk(harness):
 def test_shared_games_in_play_count_and_a_new_one_waits_for_room(harness):
     *_, first = two_at(harness.start(disk_bytes=1000), "r")
     first.matches[0].play("hint")
-    harness.context.storage.sweep()
+    harness.run(61, tick=1)
     harness.until(lambda: harness.context.storage.is_full)
     ann, _, second = two_at(harness, "r")
     second.matches[0].play("hint")

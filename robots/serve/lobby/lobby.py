@@ -16,7 +16,16 @@ from ..context import BaseVisit, ServerContext
 from ..loop import LoopTask, describe_fault
 from ..storage import tables_folder
 from . import table_files
-from .shared_games import LiveScene, Player, Race, SharedGame, SharedMatch, end_match, names
+from .shared_games import (
+    LiveScene,
+    Player,
+    Race,
+    SharedGame,
+    SharedMatch,
+    TableFile,
+    end_match,
+    names,
+)
 
 _POLL_SECONDS, _IDLE_POLL_SECONDS = 0.05, 60
 _RETRY_SECONDS = 5  # between tries at saving a game, after one has failed
@@ -48,16 +57,11 @@ class Lobby(LoopTask):
         self.context = context
         self.pending_games: list[PendingGame] = []
         self.shared_games: list[SharedGame] = []
+        self._origins: dict[SharedGame, str] = {}  # the line or address that opened each
         self.finished: Sequence[table_files.FinishedGame] = ()
-        context.loop.add(self)
-        context.on_code_released = self.leave_table
-        context.storage.has_seat = lambda code: self.seat_of(code) is not None
-        context.is_seat_saved = self._is_seat_saved
-        context.storage.shared_saves_in_use = self._saves_in_use
-        context.storage.on_shared_save_deleted = partial(context.loop.post, self._list_finished)
         for path in sorted(tables_folder().glob("*.table")):
             self._restore(path)
-        self._list_finished()
+        self.list_finished()
 
     def _log(self, message: str) -> None:
         if message:
@@ -74,20 +78,21 @@ class Lobby(LoopTask):
                 match.close()
             self._log(f"{name} for {names(stored.players)} is kept until that game is offered")
             return
-        shared_game = self._add_game(stored.players, stored.matches, path)
+        shared_game = self._add_game(stored.players, stored.matches, TableFile(path))
         if isinstance(shared_game, Race):
             shared_game.clock = stored.clock
         self._store(shared_game)
         self._log(f"{shared_game.game.name} waits for {names(shared_game.away)}")
 
-    def _add_game(self, players: list[Player], matches: list[AnyMatch], path: Path) -> SharedGame:
+    def _add_game(
+        self, players: list[Player], matches: list[AnyMatch], file: TableFile
+    ) -> SharedGame:
         shared_game: SharedGame
         if matches[0].rules.seat_count == 1:
-            shared_game = Race(players, matches, system.clock())
+            shared_game = Race(players, matches, file, system.clock())
         else:
             jobs = self.context.new_job_runner(lambda error: self._log(str(error)))
-            shared_game = SharedMatch(players, matches[0], jobs, system.clock())
-        shared_game.path = path
+            shared_game = SharedMatch(players, matches[0], file, jobs, system.clock())
         self.shared_games.append(shared_game)
         return shared_game
 
@@ -95,18 +100,11 @@ class Lobby(LoopTask):
         seats = (PlayerSeat(each, player) for each in self.shared_games for player in each.players)
         return next((seat for seat in seats if code and seat.player.code == code), None)
 
-    def _is_seat_saved(self, code: str) -> bool:
-        seat = self.seat_of(code)
-        if seat is None:
-            return False
-        seat.shared_game.save_matches(thorough=True)
-        return bool(seat.shared_game.is_stored) and not seat.shared_game.has_save_failed
-
     def refusal_to_open(self, visit: BaseVisit) -> str | None:
         """Why the visitor may not open a game, if so. A deserted one may be ended to make room."""
         limits, station = self.context.limits, visit.station
         origins = [each.origin for each in self.pending_games]
-        origins += [each.origin for each in self.shared_games]
+        origins += [self._origins.get(each, "") for each in self.shared_games]
         has_address = station.remote and station.origin
         if has_address and origins.count(station.origin) >= limits.tables_per_address:
             return "Your address has opened as many tables as it may"
@@ -129,8 +127,8 @@ class Lobby(LoopTask):
         has_room = self.context.storage.has_room
         matches = [table_files.new_match(setup, owner.name, has_room) for owner in owners]
         path = tables_folder() / f"{os.urandom(6).hex()}.table"
-        shared_game = self._add_game(players, matches, path)
-        shared_game.origin = pending.origin
+        shared_game = self._add_game(players, matches, TableFile(path))
+        self._origins[shared_game] = pending.origin
         self.pending_games.remove(pending)
         self._store(shared_game)
         self._log(f"{setup.game} began, for {names(players)}")
@@ -147,17 +145,18 @@ class Lobby(LoopTask):
         self.wake()
 
     def _store(self, shared_game: SharedGame) -> None:
-        """Write any moves that are not saved, and have the disk's thread write the table."""
+        """Write any unsaved moves, and have the disk's thread write the `.table` file."""
         shared_game.save_matches()
-        shared_game.stored_at, shared_game.store_tried_at = shared_game.clock, system.clock()
+        file = shared_game.file
+        file.clock, file.tried_at = shared_game.clock, system.clock()
         data = table_files.encode_table(shared_game)
 
         def write() -> None:
             # This is no callback, because the loop runs none while the server is stopping.
-            error = table_files.write_table(shared_game.path, data)
-            if error and shared_game.is_stored is not False:
+            error = table_files.write_table(file.path, data)
+            if error and file.is_written is not False:
                 self.context.post_log(self.name, error)
-            shared_game.is_stored = not error
+            file.is_written = not error
 
         self.context.disk.submit(write)
 
@@ -169,7 +168,7 @@ class Lobby(LoopTask):
         for shared_game in list(self.shared_games):
             try:
                 self._run(shared_game, now)
-            except Exception as error:  # The other tables play on.
+            except Exception as error:  # The other games go on.
                 self._log(describe_fault(error))
                 self._finish(shared_game, "was ended by that fault")
         self._clear_deserted(self.context.limits.deserted_seconds, len(self.shared_games))
@@ -191,24 +190,25 @@ class Lobby(LoopTask):
         elif not any(player.code for player in shared_game.players):
             self._finish(shared_game, "was given up")
         elif shared_game.has_save_failed:
-            if now >= shared_game.store_tried_at + _RETRY_SECONDS:
+            if now >= shared_game.file.tried_at + _RETRY_SECONDS:
                 self._store(shared_game)
         elif isinstance(shared_game, Race):
-            if shared_game.clock >= shared_game.stored_at + _STORE_SECONDS:
+            if shared_game.clock >= shared_game.file.clock + _STORE_SECONDS:
                 self._store(shared_game)
 
     def _finish(self, shared_game: SharedGame, why: str) -> None:
         """End a game and remove it. The scenes that show it keep its last position."""
         self.shared_games.remove(shared_game)
+        self._origins.pop(shared_game, None)
         for match in shared_game.matches:
             end_match(match)
         self._close(shared_game)
-        self.context.disk.submit(partial(table_files.remove, shared_game.path))
+        self.context.disk.submit(partial(table_files.remove, shared_game.file.path))
         for match in shared_game.matches:
             if match.path and match.save_error:  # With no end, it would never be listed or deleted.
                 self.context.disk.submit(partial(table_files.remove, match.path))
-        self.context.storage.count_game()
-        self._list_finished()
+        self.context.storage.games_since_sweep += 1
+        self.list_finished()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")
 
     def _close(self, shared_game: SharedGame) -> None:
@@ -216,13 +216,13 @@ class Lobby(LoopTask):
         for warning in {warning for match in shared_game.matches for warning in match.warnings}:
             self._log(warning)
 
-    def _saves_in_use(self) -> set[Path | None]:
+    def saves_in_use(self) -> set[Path | None]:
         """The disk's thread calls this too, so it reads a copy of the list."""
         return {match.path for each in self.shared_games.copy() for match in each.matches}
 
-    def _list_finished(self) -> None:
+    def list_finished(self) -> None:
         most, offers = self.context.limits.shared_games_kept, self.context.host_options.offers
-        listing = partial(table_files.list_finished, most, self._saves_in_use(), offers)
+        listing = partial(table_files.list_finished, most, self.saves_in_use(), offers)
         self.context.disk.submit(listing, partial(setattr, self, "finished"))
 
     def close(self) -> None:

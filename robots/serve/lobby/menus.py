@@ -20,10 +20,9 @@ from ...games.tabletop.rules import CHIPS, MOST_SEATS, TIMER
 from ...menu.daily import puzzle_of
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
-from ..context import BaseVisit, ServerContext
+from ..context import BaseVisit, room_for_field
 from ..dialogs import MOST_INITIALS, DialogText, TextField
 from ..host_options import OTHER_INITIALS
-from ..visit import room_for_field
 from .lobby import Lobby, PendingGame, PlayerSeat
 from .playing import RaceScene, SeatScene, show_instructions
 from .shared_games import LiveScene, Player, Race, SharedGame, SharedMatch, names
@@ -199,14 +198,6 @@ class WaitingRoom(PendingGame):
         for player, visit in zip(shared_game.players, visits, strict=True):
             take_seat(self._lobby, PlayerSeat(shared_game, player), visit)
         return None
-
-
-def create_lobby(context: ServerContext) -> Lobby:
-    """Make the lobby, and give visitors access to it from their main menu."""
-    lobby = Lobby(context)
-    context.menu_rows = lambda visit: LobbyMenus(lobby, visit).home_rows()
-    context.on_code_entered = lambda visit: LobbyMenus(lobby, visit).restore_seat() is None
-    return lobby
 
 
 class LobbyMenus:

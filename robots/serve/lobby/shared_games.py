@@ -1,4 +1,7 @@
-"""Games that visitors at several stations play together: a table and a race."""
+"""Games that visitors at several stations play together: a shared match and a race.
+
+Visitors call either kind a table, and so do the limits and the stored files.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -72,18 +75,23 @@ class PlayStage(Enum):
     PLAYING = auto()
 
 
+@dataclass
+class TableFile:
+    """A shared game's `.table` file, and the outcome of the last try at writing it."""
+
+    path: Path
+    clock: float = 0  # the game's clock, as it is in the file
+    tried_at: float = 0  # by the server's clock
+    is_written: bool | None = None  # None until a try has ended
+
+
 class SharedGame(ABC):
     """A game that several stations play against one clock, which stops while nobody is present."""
 
-    # The lobby sets these.
-    path: Path  # of its `.table` file
-    stored_at = 0.0  # the value of `clock` in that file
-    store_tried_at = 0.0  # by the server's clock
-    is_stored: bool | None = None  # whether the last write succeeded; None until one has ended
-    origin = ""  # the line or address that opened it
-
-    def __init__(self, players: Sequence[Player], matches: Sequence[AnyMatch], now: float) -> None:
-        self.players, self.matches = players, matches
+    def __init__(
+        self, players: Sequence[Player], matches: Sequence[AnyMatch], file: TableFile, now: float
+    ) -> None:
+        self.players, self.matches, self.file = players, matches, file
         self.game = catalog.find(matches[0].setup.game)
         self.stage = PlayStage.SENDING_BOARD
         self.clock = 0.0  # seconds of play
@@ -98,7 +106,7 @@ class SharedGame(ABC):
     @property
     def has_save_failed(self) -> bool:
         """Whether a restart would lose the game or some of its moves."""
-        return self.is_stored is False or any(match.save_error for match in self.matches)
+        return self.file.is_written is False or any(match.save_error for match in self.matches)
 
     @property
     @abstractmethod
@@ -199,9 +207,14 @@ class SharedMatch(SharedGame):
     """
 
     def __init__(
-        self, players: Sequence[Player], match: AnyMatch, jobs: JobRunner, now: float
+        self,
+        players: Sequence[Player],
+        match: AnyMatch,
+        file: TableFile,
+        jobs: JobRunner,
+        now: float,
     ) -> None:
-        super().__init__(players, [match], now)
+        super().__init__(players, [match], file, now)
         self.referee: TabletopReferee[Any, Any] = self.game.referee(match, False, jobs)
         self.referee.set_up()
         self._turn, self._turn_began = self.referee.turn, 0.0
