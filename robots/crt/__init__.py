@@ -3,30 +3,38 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .describe.description import Description
-from .draw.frame import Frame
-from .draw.planner import update
-from .draw.style import Style
-from .errors import CrtError, LineError
-from .input.keys import Click
-from .links.line import Line
-from .terminal import Terminal
-
-# These names are imported when first used, so that importing the library stays quick.
+# Each name is imported when first used, so that importing the library costs nothing.
 _MODULES = {
+    "Click": ".input.keys",
+    "CrtError": ".errors",
+    "Description": ".describe.description",
     "Emulator": ".emulator.emulator",
+    "Frame": ".draw.frame",
+    "Line": ".links.line",
+    "LineError": ".errors",
+    "Style": ".draw.style",
+    "Terminal": ".terminal",
     "add_arguments": ".opening.arguments",
     "find": ".opening.lines",
     "open_console": ".opening.terminals",
     "open_serial": ".opening.terminals",
     "open_terminal": ".opening.terminals",
+    "update": ".draw.planner",
 }
 
 if TYPE_CHECKING:
+    from .describe.description import Description
+    from .draw.frame import Frame
+    from .draw.planner import update
+    from .draw.style import Style
     from .emulator.emulator import Emulator
+    from .errors import CrtError, LineError
+    from .input.keys import Click
+    from .links.line import Line
     from .opening.arguments import add_arguments
     from .opening.lines import find
     from .opening.terminals import open_console, open_serial, open_terminal
+    from .terminal import Terminal
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,13 +1,11 @@
 """The entry to cpm-robots-term. Nothing is imported until Ctrl-C can be caught."""
 
-import sys
-
 
 def main(argv: list[str] | None = None) -> int:
     """Run cpm-robots-term, and return its exit status."""
     try:
-        from .options import run
+        from ..crt.opening.startup import start
 
-        return run(list(sys.argv[1:] if argv is None else argv))
+        return start(f"{__package__}.options", argv)
     except KeyboardInterrupt:
         return 0

@@ -86,7 +86,9 @@ KEYBOARD = (
 FILES = (
     Option("log", "add the text and unknown codes to this file", Path, metavar="FILE"),
     Option("capture", "add the machine's exact bytes to this file", Path, metavar="FILE"),
-    Option("protocol", "how the menu sends and receives files", str, "xmodem", choices=PROTOCOLS),
+    Option(
+        "protocol", "how the menu sends and receives files", str, "xmodem", choices=tuple(PROTOCOLS)
+    ),
     Option(
         "char_delay", "pause after each character (10)", int, metavar="MS", bounds=_MILLISECONDS
     ),

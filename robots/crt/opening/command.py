@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -11,9 +10,6 @@ from typing import Any, NoReturn
 from ..errors import CrtError, LineError, printable
 from ..links.host import system
 from ..links.signals import orderly_exit
-
-# Importing creates many objects and no garbage, so frequent collections only slow the start.
-_OBJECTS_PER_COLLECTION = 100_000
 
 
 class UnfinishedError(Exception):
@@ -47,20 +43,6 @@ class VersionAction(argparse.Action):
 
         print(f"{parser.prog} {version('cpm-robots')}", flush=True)
         parser.exit()
-
-
-def number_between(low: float, high: float, kind: type = int) -> Callable[[str], float]:
-    """An argparse `type` that accepts a number within inclusive bounds."""
-
-    def convert(text: str) -> float:
-        with contextlib.suppress(ValueError):
-            value: float = kind(text)
-            if low <= value <= high:
-                return value
-        whole = "whole " if kind is int else ""
-        raise argparse.ArgumentTypeError(f"must be a {whole}number from {low} to {high}")
-
-    return convert
 
 
 def say(text: object) -> None:
@@ -109,8 +91,6 @@ def run_command(name: str, work: Callable[[], object], *errors: type[Exception])
     `errors` are the program's own exceptions for a wrong call or a bad file.
     """
     _prepare_streams()
-    usual_thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     expected: tuple[type[Exception], ...] = (CrtError, UnfinishedError, *errors)
     try:
         with orderly_exit():
@@ -126,6 +106,5 @@ def run_command(name: str, work: Callable[[], object], *errors: type[Exception])
         note(f"{name}: {error.filename or 'output'}: {error.strerror}")
         return 2
     finally:
-        gc.set_threshold(*usual_thresholds)
         _drop_unwritable_output()
     return 0

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -32,7 +33,7 @@ class LineRequest(NamedTuple):
     emulate: str | Description | None = None
     phosphor: str | None = None
     absolute: bool = False
-    reconnect: bool = False
+    reconnect: bool | Callable[[str], None] = False  # A function gets the messages, not stderr.
     force: bool = False  # The port is meant, even if it looks like a mistyped name.
 
     @classmethod

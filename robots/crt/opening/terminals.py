@@ -31,8 +31,9 @@ def open_terminal(args: argparse.Namespace | None = None, **options: Any) -> Ter
     if not isinstance(options.get("port"), str | None):
         raise wrong_type("port", options["port"], "the name of a port or of a saved line")
     request = LineRequest.from_args(args or argparse.Namespace())._replace(**options)
+    reconnect = note if request.reconnect is True else request.reconnect or None
     try:
-        return _open(request, note if request.reconnect else None, announce=args is not None)
+        return _open(request, reconnect, announce=args is not None)
     except CrtError as error:
         if program := getattr(args, "crt_program", None):
             raise SystemExit(report(program, error)) from None
@@ -64,8 +65,6 @@ def open_serial(
     terminal = find(description)
     if not isinstance(line, Line | str | os.PathLike):
         raise wrong_type("line", line, "a Line or a port's name")
-    if reconnect and not callable(reconnect):
-        raise wrong_type("reconnect", reconnect, "a function that takes messages, such as print")
     request = _request_for(line) if isinstance(line, Line) else LineRequest(os.fspath(line))
     return _open(request._replace(terminal=terminal, absolute=absolute), reconnect)
 
@@ -77,6 +76,8 @@ def _request_for(line: Line) -> LineRequest:
 def _open(
     request: LineRequest, reconnect: _Report | None = None, *, announce: bool = False
 ) -> Terminal:
+    if reconnect and not callable(reconnect):
+        raise wrong_type("reconnect", reconnect, "a function that takes messages, such as print")
     if reconnect and not request.has_port:
         raise CrtError("--reconnect is for a port; add --port or --serial")
     if request.emulate and request.has_port:

@@ -125,7 +125,8 @@ def test_a_bad_keyword_raises(options, cause):
 
 
 def test_importing_the_library_leaves_its_larger_parts_until_they_are_used():
-    script = "import sys, robots.crt; print(*sys.modules); from robots.crt import *"
+    script = "import sys; from robots.crt import Frame, Terminal; print(*sys.modules)"
+    script += "; from robots.crt import *"  # Every public name can be loaded.
     loaded = run(sys.executable, "-c", script, check=True).stdout.split()
     parts = {f"robots.crt.{part}" for part in ("emulator", "stored", "widgets", "opening")}
     assert "robots.crt.terminal" in loaded
