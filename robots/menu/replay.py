@@ -104,12 +104,9 @@ class ReplayScene(Scene):
             factor = 0.5 if key in ("-", "down") else 2
             self._speed = max(SLOWEST, min(self._speed * factor, FASTEST))
         elif key == "?":
-            self._scenes.append(Pager(REPLAY, self._close_top, self._display))
+            self._scenes.append(Pager(REPLAY, self._scenes.pop, self._display))
         elif key in ("q", "escape"):
-            self._close_top()
-
-    def _close_top(self) -> None:
-        self._scenes.pop()
+            self._scenes.pop()
 
 
 def start_replay(

@@ -1,8 +1,7 @@
 """The interface between a game and the board editor's scene."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from ..crt import Frame
 from ..crt.draw.abilities import Abilities
@@ -11,13 +10,6 @@ from ..crt.widgets.scene import Size
 from ..crt.widgets.theme import Theme
 
 Draft = TypeVar("Draft")  # a board, finished or not; immutable, so that changes can be undone
-
-
-class Tool(NamedTuple):
-    """A key in the editor's panel. The first word of its label is drawn as the key cap."""
-
-    label: str
-    key: str = ""  # empty if the label is only an explanation
 
 
 class BoardEditor(ABC, Generic[Draft]):
@@ -59,8 +51,8 @@ class BoardEditor(ABC, Generic[Draft]):
         """Draw the board and place the cursor. The frame's size is one that `size` returned."""
 
     @abstractmethod
-    def tools(self, draft: Draft) -> Sequence[Sequence[Tool]]:
-        """The keys, in groups, the most important first."""
+    def tools(self, draft: Draft) -> list[str]:
+        """The buttons, such as "x remove": a key and its meaning, the most important first."""
 
     @abstractmethod
     def press(self, draft: Draft, key: Key) -> Draft:

@@ -116,7 +116,7 @@ class Pager(Scene):
 
     click_key, redraw_key = "enter", "r"
 
-    def __init__(self, text: str, done: Callable[[], None], display: Display) -> None:
+    def __init__(self, text: str, done: Callable[[], object], display: Display) -> None:
         self._title, _, self._text = text.partition("\n")
         self._done, self._theme = done, Theme(display.abilities)
         self._page_index = 0

@@ -2,13 +2,12 @@
 
 import string
 from collections import Counter
-from collections.abc import Sequence
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...crt.widgets.scene import Size
 from ...engine.rules import Refused
-from ...ui.board_editor import BoardEditor, Tool
+from ...ui.board_editor import BoardEditor
 from .board import CELLS, COLOURS, SIDE, Board, links
 from .cells import largest
 from .renderers import CHOSEN, MicroRenderer
@@ -82,12 +81,9 @@ x         empty the cell; Backspace empties the one before
         renderer.ring(frame, box, CHOSEN, renderer.faces.robot_style)
         frame.cursor, frame.cursor_hidden = box.middle, True
 
-    def tools(self, draft: Board) -> Sequence[Sequence[Tool]]:
-        return [
-            [Tool(number, number) for number in NUMBERS],
-            [Tool(f"{letter.lower()} {name}", letter.lower()) for letter, name in COLOURS.items()],
-            [Tool("x empty", "x"), Tool("arrows move")],
-        ]
+    def tools(self, draft: Board) -> list[str]:
+        colours = (f"{letter.lower()} {name}" for letter, name in COLOURS.items())
+        return [*NUMBERS, *colours, "x empty", "arrows move"]
 
     def press(self, draft: Board, key: Key) -> Board:
         typed, self._typed = self._typed, ""

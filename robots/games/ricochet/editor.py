@@ -1,6 +1,5 @@
 """The Ricochet Robots board editor, and the draft that it changes."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...crt.widgets.scene import Size, fits
 from ...engine.rules import Refused
-from ...ui.board_editor import BoardEditor, Tool
+from ...ui.board_editor import BoardEditor
 from .board import (
     CENTRE,
     COLOURS,
@@ -149,14 +148,12 @@ x         remove the target, or the clear robot
         )
         frame.cursor = renderer.spot(ORIGIN, self._at)
 
-    def tools(self, draft: RicochetDraft) -> Sequence[Sequence[Tool]]:
+    def tools(self, draft: RicochetDraft) -> list[str]:
         target = draft.target_at(self._at)
-        return [
-            *([Tool(f"{key} wall {where}", key)] for key, (_, where) in _WALLS.items()),
-            [Tool(f"t target ({target.colour if target else 'none'})", "t")],
-            [Tool("* first", "*"), Tool("x remove", "x")],
-            [Tool(f"{key} {COLOURS[robot]}", key) for key, robot in _ROBOTS.items()],
-        ]
+        walls = (f"{key} wall {where}" for key, (_, where) in _WALLS.items())
+        robots = (f"{key} {COLOURS[robot]}" for key, robot in _ROBOTS.items())
+        colour = target.colour if target else "none"
+        return [*walls, f"t target ({colour})", "* first", "x remove", *robots]
 
     def press(self, draft: RicochetDraft, key: Key) -> RicochetDraft:
         if isinstance(key, Click):

@@ -10,14 +10,14 @@ from ...crt.widgets.pages import Pager
 from ...crt.widgets.prompt import add_buttons
 from ...crt.widgets.scene import Display, Scene, Size, normalise_key
 from ...engine.rules import Refused
-from ...ui.board_editor import Draft, Tool
+from ...ui.board_editor import Draft
 from .dialog import Button, Dialog, draw_dialog
 from .document import Document
 from .layout import DIALOG_ROWS, Area, ScreenLayout, arrange
 
 _PANEL_COLUMNS = 26  # the narrowest panel, with its margins
-_COMMON = Tool("s save", "s"), Tool("z undo", "z"), Tool("q quit", "q"), Tool("? for help", "?")
-_ANSWERS = Tool("y save", "y"), Tool("n discard", "n"), Tool("c go back", "c")
+_COMMON = "s save", "z undo", "q quit", "? for help"
+_ANSWERS = "y save", "n discard", "c go back"
 _READY = "It is ready to play."
 COMMON_HELP = """\
 s         save, whether or not the board is finished
@@ -26,9 +26,9 @@ q         quit; Ctrl-C leaves at once, and keeps unsaved changes beside the file
 """
 
 
-def _button(tool: Tool) -> Button:
-    cap, _, label = tool.label.partition(" ")
-    return Button(cap, label, (tool.key,) if tool.key else ())
+def _button(tool: str) -> Button:
+    cap, _, label = tool.partition(" ")
+    return Button(cap, label, (cap,) if len(cap) == 1 else ())  # "arrows" is no one key.
 
 
 class EditorScene(Scene, Generic[Draft]):
@@ -80,7 +80,7 @@ class EditorScene(Scene, Generic[Draft]):
         if titled:
             frame.put(area.top, area.left, self._title[: area.columns], Style.BOLD)
             area = area.after(1)
-        own = [tool for group in self._editor.tools(document.draft) for tool in group]
+        own = self._editor.tools(document.draft)
         # Below the board the last tools may not fit, so there save, undo and quit come first.
         tools = [*own, *_COMMON] if titled else [*_COMMON[:-1], *own, _COMMON[-1]]
         buttons = list(map(_button, _ANSWERS if self._leaving else tools))
@@ -113,7 +113,7 @@ class EditorScene(Scene, Generic[Draft]):
             self._scenes.pop()
         elif key == "?":
             text = f"{self._title}\n\n{self._editor.help}{COMMON_HELP}"
-            self._scenes.append(Pager(text, self._leave_help, self._terminal))
+            self._scenes.append(Pager(text, self._scenes.pop, self._terminal))
         else:
             try:
                 self._document.change(self._editor.press(self._document.draft, key))
@@ -135,6 +135,3 @@ class EditorScene(Scene, Generic[Draft]):
             return False
         self._message = f"Saved. {self._editor.fault(self._document.draft) or _READY}"
         return True
-
-    def _leave_help(self) -> None:
-        self._scenes.pop()
