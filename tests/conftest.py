@@ -1,6 +1,7 @@
 """The fixtures that every test can use, and what the marks do. See docs/testing.md."""
 
 import contextlib
+import os
 import signal
 import tempfile
 from fnmatch import fnmatchcase
@@ -9,11 +10,12 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from robots.crt.widgets.return_guard import EVERY_RETURN
+from robots.crt.widgets.return_guard import ReturnGuard
 from robots.games import catalog
 from tests.support.disk import SmallDisk
 from tests.support.in_process import InProcessScreens
 from tests.support.screens import Pyte, Tmux, missing, need, run
+from tests.support.site import sitecustomize
 from tests.support.xterm import XServer, Xterm
 
 settings.register_profile(
@@ -75,8 +77,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("LOGNAME", "ann")
-    # In real time, a pause before each Return would be slow, and too short on a busy machine.
-    monkeypatch.setenv(EVERY_RETURN, "1")
+    monkeypatch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent), prepend=os.pathsep)
     for name in (
         "NO_COLOR",
         "LINES",
@@ -88,6 +89,18 @@ def home(tmp_path, monkeypatch):
     ):
         monkeypatch.delenv(name, raising=False)
     return folder
+
+
+@pytest.fixture
+def exact_returns():
+    """Asked for by a test that makes its own pauses before Return, in simulated time."""
+
+
+@pytest.fixture(autouse=True)
+def _pause_before_returns(request, run_mode, monkeypatch):
+    """Does for this process what `sitecustomize` does for others. In process, `type` pauses."""
+    if run_mode != "in_process" and "exact_returns" not in request.fixturenames:
+        monkeypatch.setattr(ReturnGuard, "admit", sitecustomize.after_a_pause(ReturnGuard.admit))
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,9 @@
 """On the server too, a doubled or held Return answers only one question."""
 
-from robots.crt.widgets.return_guard import EVERY_RETURN
 from tests.support.server import INVITATION, MENU
 
 
-def test_a_held_return_opens_only_the_menu_and_a_later_one_counts(harness, monkeypatch):
-    monkeypatch.delenv(EVERY_RETURN)
+def test_a_held_return_opens_only_the_menu_and_a_later_one_counts(harness, exact_returns):
     caller = harness.start().call().wait(INVITATION)
     for pause in (0.5, *[0.04] * 30, 0.5):
         caller.type("\r")

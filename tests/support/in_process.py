@@ -6,7 +6,7 @@ import re
 from robots.crt.input.keys import PASTE_START
 from robots.crt.links import console, serial_line
 from robots.crt.links.link import Link
-from robots.crt.widgets.return_guard import EVERY_RETURN, FIRST_REPEAT_SECONDS, LONGEST_SECONDS
+from robots.crt.widgets.return_guard import FIRST_REPEAT_SECONDS, LONGEST_SECONDS
 from tests.support import screens
 from tests.support.screens import PyteScreen
 from tests.support.simulation import COMMANDS, Simulation, current_program
@@ -136,7 +136,6 @@ class InProcessScreens:
                 return self._simulation.run(words, stdin, env)
             return run_process(words, stdin, env, **options)
 
-        monkeypatch.delenv(EVERY_RETURN)
         monkeypatch.setattr(serial_line, "open_line", open_port)
         monkeypatch.setattr(console, "ConsoleLink", _ConsoleLink)
         monkeypatch.setattr(console, "require_terminal", require_console)

@@ -1,11 +1,9 @@
 """Ignoring a Return that was meant for the previous screen, because it was doubled or held."""
 
 import math
-import os
 
 from ..input.keys import Key, Paste
 
-EVERY_RETURN = "CPM_ROBOTS_EVERY_RETURN"  # set by a script that types faster than a person
 READING_SECONDS = 0.35  # Nobody answers sooner than this after a screen is complete.
 LONGEST_SECONDS = 3.0  # On a slow line, a later Return is typed ahead on purpose.
 # Keyboards begin to repeat a held key after up to about 0.7 s, and then 10 or more times a second.
@@ -21,7 +19,6 @@ class ReturnGuard:
 
     def __init__(self) -> None:
         self.due: float | None = None  # when `release` must be called, if no key has come
-        self._is_enabled = not os.environ.get(EVERY_RETURN)
         self._scene: object = None
         self._question: object = None
         self._just_typed = False  # whether a key other than Return is being handled
@@ -32,7 +29,7 @@ class ReturnGuard:
     def watch(self, scene: object, question: object, now: float) -> None:
         """Note what the scene asks. Call this whenever it is drawn."""
         has_changed = question != self._question and not self._just_typed
-        if self._is_enabled and (scene is not self._scene or has_changed):
+        if scene is not self._scene or has_changed:
             self._changed_at, self._complete_at, self.due = now, math.inf, None
         self._scene, self._question, self._just_typed = scene, question, False
 

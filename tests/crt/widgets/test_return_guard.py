@@ -2,7 +2,6 @@
 
 import pytest
 
-from robots.crt.widgets.return_guard import EVERY_RETURN
 from tests.support.screens import QUICK
 
 pytestmark = [pytest.mark.in_process, pytest.mark.usefixtures("in_simulated_time")]
@@ -61,12 +60,6 @@ def test_returns_after_digits_count_however_fast_they_come(console):
 def test_a_key_does_not_overtake_the_return_before_it(console):
     screen = send(console(*BIDDING).wait("Target"), "s9\r", 0.5, "\rp")
     screen.wait("Ann did not do it")
-
-
-def test_a_script_can_ask_for_every_return(console):
-    screen = console(*BIDDING, env={EVERY_RETURN: "1"}).wait("Target")
-    send(screen, "s9\r\r", 0.3)
-    assert "Ann to show 9" in screen.text()
 
 
 @pytest.mark.parametrize(("baud", "gap"), [(115200, 0.1), (300, 2)])
