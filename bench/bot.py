@@ -111,10 +111,10 @@ def resuming():
 
 def scoring():
     entry = score_table.ScoreEntry("cpm", "21x78", 0, "ann", "2026-01-01", (), "own")
-    score_table.table_file().parent.mkdir(parents=True, exist_ok=True)
+    score_table.score_file().parent.mkdir(parents=True, exist_ok=True)
     for count in (100, 5000, 100_000):
         entries = [entry._replace(score=n % 5000, id=f"{n:026}")._asdict() for n in range(count)]
-        score_table.table_file().write_text(json.dumps({"format": 1, "scores": entries}))
+        score_table.score_file().write_text(json.dumps({"format": 1, "scores": entries}))
         began = time.process_time()
         score_table.add(entry._replace(score=10))
         score_table.ranking(entry.game, entry.field, entry.id)

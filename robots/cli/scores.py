@@ -42,7 +42,7 @@ def _of_game(game: str | None, entries: list[ScoreEntry]) -> list[ScoreEntry]:
 
 def _name_the_file() -> None:
     """A host who asks under the wrong account must not think that the server's scores are gone."""
-    say(f"This user's scores are in {score_table.table_file()}")
+    say(f"This user's scores are in {score_table.score_file()}")
 
 
 def _list(args: argparse.Namespace) -> None:

@@ -45,9 +45,9 @@ class Saves:
         return str(error)
 
 
-def all_games() -> list[Path]:
-    """Every saved game, the most recently played first. Raises StoredFileError."""
-    folder = savefile.games_folder()
+def all_games(folder: Path | None = None) -> list[Path]:
+    """The saves in `folder` or else the user's, the latest played first. Raises StoredFileError."""
+    folder = folder or savefile.games_folder()
     try:
         entries = list(os.scandir(folder))
     except (FileNotFoundError, NotADirectoryError):
@@ -71,16 +71,16 @@ def stored_at(path: Path) -> str | None:
     """Which of our stored files writing to `path` would overwrite, in words. Raises OSError."""
     if savefile.is_saved_game(path):
         return "a saved game"
-    table, settings = scores.table_file(), settings_file()
+    score_file, settings = scores.score_file(), settings_file()
     places = (
         ("a saved game", savefile.games_folder(), "*.game"),
-        ("the score table", table.parent, table.name),
-        ("the score table's lock", table.parent, scores.lock_file().name),
-        ("scores that were set aside", table.parent, f"{scores.ASIDE_PREFIX}*"),
+        ("the score table", score_file.parent, score_file.name),
+        ("the score table's lock", score_file.parent, scores.lock_file().name),
+        ("scores that were set aside", score_file.parent, f"{scores.ASIDE_PREFIX}*"),
         ("your settings", settings.parent, settings.name),
         ("your remembered options", settings.parent, options_file().name),
         ("your settings' lock", settings.parent, edit_lock_file().name),
-        ("the server's lock", table.parent, server_pid_file().name),
+        ("the server's lock", score_file.parent, server_pid_file().name),
         ("one of your terminals", terminals_folder(), "*.toml"),
     )
     return next(

@@ -52,12 +52,12 @@ class _DamagedError(StoredFileError):
     """The score file is not valid. `add` renames such a file and starts a new one."""
 
 
-def table_file() -> Path:
+def score_file() -> Path:
     return data_folder() / "scores.json"
 
 
 def lock_file() -> Path:
-    return table_file().with_suffix(".lock")
+    return score_file().with_suffix(".lock")
 
 
 def load() -> list[ScoreEntry]:
@@ -73,7 +73,7 @@ def ranking(game: str, field: str, own_id: str) -> list[Ranked]:
 
 def add(entry: ScoreEntry) -> list[str]:
     """Add a score. A failure must not stop the game, so it is returned as a warning."""
-    path, warnings = table_file(), []
+    path, warnings = score_file(), []
     try:
         with locked(lock_file()):
             try:
@@ -102,7 +102,7 @@ def remove(choose: Callable[[list[ScoreEntry]], list[ScoreEntry]]) -> Removal | 
             kept_in, gone = _new_aside_file("removed"), set(chosen)
             _write(kept_in, [entry for entry in entries if entry in gone])
             try:
-                _write(table_file(), [entry for entry in entries if entry not in gone])
+                _write(score_file(), [entry for entry in entries if entry not in gone])
             except OSError:
                 kept_in.unlink()
                 raise
@@ -117,7 +117,7 @@ def _new_aside_file(kind: str) -> Path:
     """A name beside the score file that no file has. The caller must hold the lock."""
     while True:
         stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
-        path = table_file().with_name(f"{ASIDE_PREFIX}{kind}-{stamp}.json")
+        path = score_file().with_name(f"{ASIDE_PREFIX}{kind}-{stamp}.json")
         if not os.path.lexists(path):
             return path
 
@@ -135,16 +135,16 @@ def _write(path: Path, entries: list[ScoreEntry]) -> None:
 
 def _read() -> list[ScoreEntry]:
     try:
-        content = json.loads(table_file().read_bytes())
+        content = json.loads(score_file().read_bytes())
         if content["format"] > FORMAT:
-            raise StoredFileError(f"{table_file()} has a newer format; upgrade cpm-robots")
+            raise StoredFileError(f"{score_file()} has a newer format; upgrade cpm-robots")
         return [_entry(fields) for fields in content["scores"]]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
-        raise StoredFileError(f"cannot read {table_file()}: {error.strerror}") from None
+        raise StoredFileError(f"cannot read {score_file()}: {error.strerror}") from None
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise _DamagedError(f"{table_file()} is damaged; the next game will set it aside") from None
+        raise _DamagedError(f"{score_file()} is damaged; the next game will set it aside") from None
 
 
 def _entry(fields: dict[str, Any]) -> ScoreEntry:

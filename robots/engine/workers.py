@@ -82,7 +82,7 @@ def _start_pool(size: int, *, low_priority: bool = False) -> ProcessPool:
 
 
 def _stop_pool(pool: ProcessPool) -> None:
-    pool.stop()
+    pool.stop()  # type: ignore[no-untyped-call]
     pool.join()
 
 

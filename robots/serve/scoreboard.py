@@ -40,7 +40,7 @@ class Scoreboard:
         # The best ten, by game and field. Open pages hold this, so the loop changes it in place.
         self.tables: dict[tuple[str, str], list[ScoreEntry]] = {}
         self._count = 0
-        self.file = WatchedFile(scores.table_file(), self._read)
+        self.file = WatchedFile(scores.score_file(), self._read)
         self.adopt(self.file.content)
 
     def qualifies(self, entry: ScoreEntry) -> bool:

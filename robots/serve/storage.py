@@ -13,7 +13,7 @@ from ..crt.stored.folders import data_folder
 from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError, game_named_by, is_resumable
-from ..engine.saves import Saves
+from ..engine.saves import Saves, all_games
 from .limits import Limits
 
 # Codes have no vowels, so they spell no words, and no characters that are easily confused.
@@ -128,11 +128,10 @@ class CodedSaves(Saves):
         return match.autosave(self._folder, sync=False, has_room=self._storage.has_room)
 
     def games(self) -> list[Path]:
-        dated = []
-        for path in self._folder.glob("*.game"):
-            with contextlib.suppress(OSError):
-                dated.append((path.stat().st_mtime_ns, path))
-        return [path for _, path in sorted(dated, reverse=True)]
+        try:
+            return all_games(self._folder)
+        except StoredFileError:
+            return []
 
     def boards_folder(self) -> None:
         return None

@@ -54,7 +54,7 @@ def test_the_scores_open_whole_and_outlast_a_new_one(release):
     listing = (install(release) / "scores.txt").read_text()
     shown = run("cpm-robots", "scores", "--all").stdout
     assert without_ids(shown) == with_earlier_rules_named(listing)
-    written = json.loads(scores.table_file().read_text())["scores"]
+    written = json.loads(scores.score_file().read_text())["scores"]
     before, new = (
         scores.load(),
         scores.ScoreEntry("bsd", "22x59", 5, "bob", "2027-01-01", (), "new"),

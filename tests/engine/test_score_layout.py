@@ -32,9 +32,9 @@ ENTRIES = st.builds(
 
 
 def store(entries):
-    scores.table_file().parent.mkdir(parents=True, exist_ok=True)
+    scores.score_file().parent.mkdir(parents=True, exist_ok=True)
     table = {"format": 1, "scores": [entry._asdict() for entry in entries]}
-    scores.table_file().write_text(json.dumps(table, indent=1))
+    scores.score_file().write_text(json.dumps(table, indent=1))
 
 
 @given(st.lists(ENTRIES, min_size=20, max_size=50), st.lists(ENTRIES, min_size=1, max_size=3))
@@ -54,7 +54,7 @@ def test_rankings_match_a_plain_list(model, added):
 def test_an_edit_by_hand_is_noticed():
     scores.add(ENTRY)
     scores.add(ENTRY._replace(score=20, id="other"))
-    path = scores.table_file()
+    path = scores.score_file()
     path.write_text(path.read_text().replace('"score": 10', '"score": 30'))
     assert [each.entry.score for each in scores.ranking("cpm", "21x78", "")] == [30, 20]
     path.write_text(path.read_text().replace('"score": 30', '"score": x'))

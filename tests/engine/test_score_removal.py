@@ -39,11 +39,11 @@ def call(capsys):
 
 
 def copies():
-    return sorted(scores.table_file().parent.glob("scores-removed-*"))
+    return sorted(scores.score_file().parent.glob("scores-removed-*"))
 
 
 def restore(output):
-    shutil.copy(output.split("Kept in ")[1].strip(), scores.table_file())
+    shutil.copy(output.split("Kept in ")[1].strip(), scores.score_file())
     return scores.load()
 
 
@@ -53,7 +53,7 @@ def test_an_id_is_the_same_in_every_release():
 
 @pytest.mark.parametrize("words", [[], ["--reset", "--yes"]])
 def test_finding_no_scores_names_the_file_that_was_read(call, words):
-    assert str(scores.table_file()) in call("cyleth", *words)[1]
+    assert str(scores.score_file()) in call("cyleth", *words)[1]
 
 
 def test_the_list_has_ids_and_a_script_gets_json(call):
@@ -116,9 +116,9 @@ def test_scores_that_share_an_id_are_offered_longer_ones(call, monkeypatch):
 
 @pytest.mark.parametrize("text", ["{", '{"format": 2}', '{"format": 1, "scores": [{"game": 1}]}'])
 def test_a_table_that_cannot_be_read_is_left_alone(call, text):
-    scores.table_file().write_text(text)
+    scores.score_file().write_text(text)
     assert call("--reset", "--yes")[0] == call("--remove", id_of(BAD))[0] == 2
-    assert (scores.table_file().read_text(), copies()) == (text, [])
+    assert (scores.score_file().read_text(), copies()) == (text, [])
 
 
 @pytest.mark.parametrize("failing", ["scores-removed-", "scores.json"])
@@ -153,7 +153,7 @@ def test_removals_and_additions_at_once_lose_nothing():
     adder.join()
     found = scores.load()
     for copy in copies():
-        shutil.copy(copy, scores.table_file())
+        shutil.copy(copy, scores.score_file())
         found += scores.load()
     assert sorted(found) == sorted([*ALL, *added])
 
@@ -161,7 +161,7 @@ def test_removals_and_additions_at_once_lose_nothing():
 @pytest.mark.exhaustive_except("released")
 @pytest.mark.parametrize("release", ["released", "ce707e8", "7975292"])
 def test_a_terminal_lists_the_ids_of_a_released_table(console, call, release):
-    shutil.copy(SAMPLES / release / "data/scores.json", scores.table_file())
+    shutil.copy(SAMPLES / release / "data/scores.json", scores.score_file())
     count, screen = len(scores.load()), console("scores", "--all")
     assert screen.exit_status() == 0
     ids = re.findall(r"  ID (\w{8})", bytes(screen.received).decode())

@@ -19,8 +19,8 @@ ENTRY = scores.ScoreEntry("cpm", "21x78", 10, "ann", "2026-01-01", ("seed",), "o
 
 
 def stored(text):
-    scores.table_file().parent.mkdir(parents=True)
-    scores.table_file().write_text(text)
+    scores.score_file().parent.mkdir(parents=True)
+    scores.score_file().write_text(text)
 
 
 @pytest.mark.slow
@@ -50,13 +50,13 @@ def test_a_damaged_table_is_set_aside(damage):
     stored(damage)
     assert "set aside" in scores.add(ENTRY)[0]
     assert scores.load() == [ENTRY]
-    assert next(scores.table_file().parent.glob("scores-damaged-*")).read_text() == damage
+    assert next(scores.score_file().parent.glob("scores-damaged-*")).read_text() == damage
 
 
 def test_a_newer_table_is_left_alone():
     stored('{"format": 2}')
     assert "newer format" in scores.add(ENTRY)[0]
-    assert scores.table_file().read_text() == '{"format": 2}'
+    assert scores.score_file().read_text() == '{"format": 2}'
 
 
 def test_the_level_is_kept_and_shown():

@@ -179,8 +179,8 @@ def test_a_cast_replaces_a_cast_but_nothing_that_is_stored(tmp_path):
     store(terminals_folder() / "mine.toml", "format = 1")
     (tmp_path / "copy.txt").write_text("\n" + GAME.read_text(), encoding="utf-16")
     (tmp_path / "soft").symlink_to(settings_file())
-    (tmp_path / "hard").hardlink_to(scores.table_file())
-    others = saves.all_games()[0], scores.table_file(), terminals_folder() / "mine.toml"
+    (tmp_path / "hard").hardlink_to(scores.score_file())
+    others = saves.all_games()[0], scores.score_file(), terminals_folder() / "mine.toml"
     for path in (tmp_path / "copy.txt", tmp_path / "soft", tmp_path / "hard", *others):
         before = path.read_bytes()
         result = run("cpm-robots", "replay", GAME, "--cast", path)

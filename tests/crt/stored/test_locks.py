@@ -112,7 +112,7 @@ def test_a_board_is_written_under_the_lock(watch, tmp_path, finish):
 )
 def test_scores_are_changed_under_their_lock(watch, change):
     scores.add(SCORE)
-    scores.table_file().write_text(scores.table_file().read_text().replace("\n", " "))
+    scores.score_file().write_text(scores.score_file().read_text().replace("\n", " "))
     held = watch(scores.lock_file(), scores, "_read")
     change()
     assert held == {"_read": True, "replace": True}

@@ -68,8 +68,8 @@ def stored_match():
     for path in tables_folder().glob("*.game"):
         *_, (_, match) = catalog.replay(path)
         return match
-    (table_file,) = tables_folder().glob("*.table")
-    return catalog.new_match(Setup(**json.loads(table_file.read_text())["setup"]))
+    (score_file,) = tables_folder().glob("*.table")
+    return catalog.new_match(Setup(**json.loads(score_file.read_text())["setup"]))
 
 
 def play_round(number, winner, name, *others):
