@@ -74,7 +74,7 @@ def _start_pool(size: int, *, low_priority: bool = False) -> ProcessPool:
     """The workers are new interpreters, not forks, so they hold none of our sockets and locks."""
     # They must import nothing from the current folder, and print nothing if we are killed.
     os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore:resource_tracker")
-    context = multiprocessing.get_context("spawn")
+    context: Any = multiprocessing.get_context("spawn")  # Pebble's type for it is POSIX-only.
     pool = ProcessPool(size, initializer=_set_up_worker, initargs=[low_priority], context=context)
     with system.ctrl_c_ignored():
         pool.schedule(os.getpid)  # The first job starts the processes.
