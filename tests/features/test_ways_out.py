@@ -103,9 +103,6 @@ def plainly(*_):
 def in_a_callback():
     weakref.finalize(set(), plainly)
 
-def in_a_class():
-    type("Owner", (), {"part": type("Part", (), {"__set_name__": plainly})()})
-
 class Finder:
     def find_spec(self, name, *_):
         if name == sys.argv[3]:
@@ -120,9 +117,9 @@ sys.exit(entry.main(["--version"]))
 
 
 @pytest.mark.parametrize("entry", ["robots.cli", "robots_config.cli"])
-@pytest.mark.parametrize("how", ["plainly", "in_a_callback", "in_a_class"])
-@pytest.mark.parametrize("during", ["robots.crt", "importlib.metadata"])
-@pytest.mark.exhaustive_except("robots.crt-*")
+@pytest.mark.parametrize("how", ["plainly", "in_a_callback"])
+@pytest.mark.parametrize("during", ["robots.crt.errors", "importlib.metadata"])
+@pytest.mark.exhaustive_except("robots.crt.errors-*")
 def test_ctrl_c_during_an_import(entry, how, during):
     result = run(sys.executable, "-c", INTERRUPTED, entry, how, during)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")

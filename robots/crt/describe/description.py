@@ -126,7 +126,7 @@ class Description:
 
     def _check_output(self) -> None:
         if "address" not in self.output:
-            raise CrtError("output.address is missing: the games need cursor addressing")
+            raise CrtError("output.address is missing: cursor addressing is needed")
         for name, source in self.output.items():
             if name not in OUTPUT:
                 raise CrtError(f"output.{name}: there is no such capability")

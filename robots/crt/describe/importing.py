@@ -31,7 +31,7 @@ def from_capabilities(
 ) -> Description:
     """A description from terminfo's capabilities. A flag is a number, present when set."""
     if not strings.get("cup"):
-        raise CrtError(f"{name} has no cursor addressing, which the games need; pick another")
+        raise CrtError(f"{name} has no cursor addressing, which is needed; pick another")
     if EXPORT_FLAG in numbers:
         with prefixed_errors(f"terminfo's {name} cannot be used: "):
             return read_back(name, title, numbers, strings)
