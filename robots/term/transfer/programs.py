@@ -128,7 +128,7 @@ class Zmodem(TransferProgram):
 
     last_packet = _ZFIN + rb"(OO)?|\x18{5}\x08*"  # or CANs
     answer = rb"\x18B[0-9a-f]{14}|\rBytes received:[ \d/:BPSETA]*"  # `rz -v` shows progress.
-    _end_of_file = rb"\*\x18([AC]\x0b|B0b)"  # ZEOF
+    _end_of_file = rb"\*\x18([AC]\x18K|B0b)"  # ZEOF, whose type is escaped in a binary header
     _last_checked = b""
 
     def check_input(self, data: bytes) -> None:
