@@ -97,7 +97,6 @@ def _resume_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE] [options]"
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
     parser.add_argument("--list", action="store_true", help="list the unfinished games")
-    parser.add_argument("--long", dest="list", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help="list them as JSON")
     add_arguments(parser)
 
@@ -118,7 +117,6 @@ def _scores_options(parser: argparse.ArgumentParser) -> None:
     parser.description = "Show the best ten scores for each game and field size."
     parser.add_argument("game", nargs="?", type=_game, metavar="GAME", help="only this game's")
     parser.add_argument("--all", action="store_true", help="show every score")
-    parser.add_argument("--ids", action="store_true", help=argparse.SUPPRESS)  # always listed
     change = parser.add_mutually_exclusive_group().add_argument
     change("--json", action="store_true", help="print every score as JSON")
     change("--remove", metavar="ID", help="remove the score that is listed with this ID")

@@ -58,7 +58,6 @@ def test_finding_no_scores_names_the_file_that_was_read(call, words):
 
 def test_the_list_has_ids_and_a_script_gets_json(call):
     assert re.findall(r"  ID (\w+)\n", call()[1]) == [id_of(entry) for entry in ALL]
-    assert call("--ids") == call()
     listed = json.loads(call("cpm", "--json")[1])["scores"]
     assert [(each["name"], each["id"]) for each in listed] == [
         (e.name, id_of(e)) for e in (ANN, BAD)

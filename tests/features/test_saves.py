@@ -86,9 +86,8 @@ def test_replay_pauses_steps_and_speeds_up(console, anywhere):
     screen.wait(f"Paused 1/{len(keys)}")
     screen.type(" " + "+" * 10)
     screen.wait("End; q leaves")
-    assert (
-        screen.lines()[:23] == (oracle.lines().on_line if screen.on_line else oracle.lines())[:23]
-    )
+    expected = oracle.lines().on_line if screen.on_line else oracle.lines()
+    assert [line.ljust(80) for line in screen.lines()[:23]] == expected[:23]  # tmux trims rows.
 
 
 @pytest.mark.in_process
@@ -113,8 +112,7 @@ def test_the_list_has_details_and_a_script_gets_json(console):
     details = f"round 1, score {oracle.state.score}"
     [game] = json.loads(run("cpm-robots", "resume", "--json").stdout)["games"]
     assert (game["path"], game["game"]) == (str(saves.all_games()[0]), "cpm")
-    for flag in ("--list", "--long"):
-        assert details in run("cpm-robots", "resume", flag).stdout
+    assert details in run("cpm-robots", "resume", "--list").stdout
     console("resume", "--list").wait(details)
 
 
