@@ -103,11 +103,22 @@ def test_every_command_runs(path, screens, console, host, tmp_path, monkeypatch)
 
 
 def test_the_library_example_runs(screens):
-    (example,) = blocks(page("crt.md"), "python")
+    _, example, _ = blocks(page("crt.md"), "python")
     screen = screens().start_console(sys.executable, "-c", example).wait("Arrows move the star")
     screen.type("\x1b[C\x1b[C\x1b[C\x1b[D")
     screen.until(lambda: screen.lines()[2].rstrip() == "  *")
     screen.type("q")
+    assert screen.exit_status() == 0
+
+
+def test_the_librarys_whole_program_runs_emulated_and_passes_its_test(screens, tmp_path):
+    program, _, its_test = blocks(page("crt.md"), "python")
+    (path := tmp_path / "order.py").write_text(program)
+    run(sys.executable, "-c", its_test, cwd=tmp_path, check=True)
+    screen = screens().start_console(sys.executable, path, "--emulate", "adm3a", "--baud", 1200)
+    # An ADM-3A has no é, which must not come as an e.
+    for text, keys in ("Coffee", "b"), ("Cups", "Anén\r3\r"), ("Send", "y"), ("3 for Ann", "qq"):
+        screen.wait(text).type(keys)
     assert screen.exit_status() == 0
 
 

@@ -9,6 +9,7 @@ _MODULES = {
     "CrtError": ".errors",
     "Description": ".describe.description",
     "Emulator": ".emulator.emulator",
+    "Field": ".widgets.form",
     "Frame": ".draw.frame",
     "Line": ".links.line",
     "LineError": ".errors",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from .opening.lines import find
     from .opening.terminals import open_console, open_serial, open_terminal
     from .terminal import Terminal
+    from .widgets.form import Field
 else:
 
     def __getattr__(name: str) -> object:
@@ -48,6 +50,7 @@ __all__ = [
     "CrtError",
     "Description",
     "Emulator",
+    "Field",
     "Frame",
     "Line",
     "LineError",

@@ -3,16 +3,24 @@
 import contextlib
 import time
 from collections import deque
-from collections.abc import Callable
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from .describe.description import Description
 from .draw.frame import Frame
 from .endpoint import Endpoint, Policy, controls_on
-from .errors import LineError
+from .errors import CrtError, LineError
 from .input.keys import Key, Paste, Press
+from .input.sequences import extra_key
 from .links.link import Link
 from .links.signals import orderly_exit
+
+if TYPE_CHECKING:
+    from .widgets.form import Field
+    from .widgets.scene import Scene
+
+_Answer = TypeVar("_Answer")
 
 MOST_TYPED_AHEAD = 4096
 _LAST_KEYS_SECONDS = 0.5  # for the keys typed ahead of a Ctrl-C or a lost line
@@ -52,7 +60,7 @@ class Terminal:
         self.abilities = self._endpoint.abilities
         self.has_colour = bool(self.abilities.colours)
         self._keys: deque[Key | Paste] = deque()
-        self._wants_pastes = False
+        self._shown, self._wants_mouse, self._wants_pastes = self.frame(), False, False
         self._pending: _PendingError | None = None
         self._drawn_at = time.monotonic()
         self._cleanup = contextlib.ExitStack()
@@ -84,7 +92,7 @@ class Terminal:
 
         With `bracketed_paste`, a window's paste is read as a Paste, and not as its characters.
         """
-        self._wants_pastes = bracketed_paste
+        self._shown, self._wants_mouse, self._wants_pastes = frame, mouse, bracketed_paste
         self._endpoint.show(frame, mouse=mouse, bracketed_paste=bracketed_paste)
 
     def redraw(self) -> None:
@@ -93,13 +101,15 @@ class Terminal:
         self._notice_resizing()
 
     def read(
-        self, timeout: float | None = None, *, until_redraw: bool = False
+        self, timeout: float | None = None, *, wall_clock: bool = False, until_redraw: bool = False
     ) -> Key | Paste | None:
         """The next key, "resize" when the size has changed, or None after `timeout`.
 
-        The timeout runs on `clock`, so it starts once the frame is on the screen.
+        The timeout runs on `clock`, so it starts once the frame is on the screen. With
+        `wall_clock` it starts at once, and may end before the frame is finished.
         """
-        deadline = None if timeout is None else self.clock + timeout
+        now = time.monotonic if wall_clock else lambda: self.clock
+        deadline = None if timeout is None else now() + timeout
         redraws = self.redraws
         for _ in range(_MOST_READS):
             if self._listen(0) < _FLOOD_EVENTS:
@@ -113,14 +123,91 @@ class Terminal:
             if until_redraw and self.redraws != redraws:
                 return None
             self._endpoint.send()
-            left = None if deadline is None else deadline - self.clock
-            if not self._endpoint.is_idle():
-                self._listen(None, until_idle=True)
-            elif left is None or left > 0:
+            left = None if deadline is None else deadline - now()
+            is_idle = self._endpoint.is_idle()
+            if left is not None and left <= 0 and (is_idle or wall_clock):
+                return None
+            if is_idle:
                 self._wait(left)
             else:
-                return None
+                self._listen(left if wall_clock else None, until_idle=True)
             self._drawn_at = time.monotonic()
+
+    # Each widget is imported when it is first used, and returns None for Esc.
+
+    def ask(self, question: str) -> bool | None:
+        """Ask a question that y or n answers."""
+        from .widgets.dialogs import DialogText, Question
+
+        return self._run(partial(Question, self, DialogText("", question, "[Yes] [No] ")))
+
+    def prompt(
+        self, question: str, value: str = "", check: Callable[[str], str | None] | None = None
+    ) -> str | None:
+        """Ask for a line of text. `value` and `check` are as in `Field`."""
+        from .widgets.dialogs import DialogText, TextField
+        from .widgets.form import Field
+
+        field, content = Field(question, str(value), check), DialogText("", question, "Answer")
+
+        def answered(done: Callable[[object], None], text: str | None) -> str | None:
+            if text is not None and (fault := field.fault(text)):
+                return fault
+            done(text and field.parse(text))
+            return None
+
+        return self._run(
+            lambda done: TextField(self, content, field.editor(), partial(answered, done))
+        )
+
+    def pause(self, prompt: str = "Press any key") -> None:
+        """Wait for a key or a click, with a prompt on the last row of the frame last shown."""
+        from .widgets.dialogs import Pause
+
+        self._run(partial(Pause, self._shown, prompt))
+
+    def page(self, text: str, title: str = "") -> None:
+        """Show a text, wrapped to the screen, a page at a time."""
+        from .widgets.pages import Pager
+
+        self._run(lambda done: Pager(f"{title}\n{text}", done, self))
+
+    def menu(self, title: str, choices: Iterable[_Answer]) -> _Answer | None:
+        """The choice that the user picks. Each is shown as `str` gives it."""
+        from .widgets.menu import Item, Menu
+
+        def make_menu(done: Callable[..., None]) -> Menu:
+            items = [Item(str(choice), partial(done, choice)) for choice in choices]
+            if not items:
+                raise CrtError("a menu needs at least one choice")
+            return Menu(self, title, lambda: items, done)
+
+        return self._run(make_menu)
+
+    def form(self, title: str, fields: Iterable["Field"]) -> dict[str, Any] | None:
+        """Let the user edit the fields, and return their values by label."""
+        from .widgets.form import Form
+
+        return self._run(partial(Form, self, title, list(fields)))
+
+    def _run(self, make_scene: Callable[[Callable[..., None]], "Scene"]) -> _Answer | None:
+        """Run a scene until it passes its answer to the function that it was made with."""
+        from .widgets.runner import run
+
+        answers: list[_Answer | None] = []
+
+        def done(answer: _Answer | None = None) -> None:
+            answers.append(answer)
+            scenes.clear()
+
+        scenes = [make_scene(done)]
+        frame, mouse, pastes = self._shown.copy(), self._wants_mouse, self._wants_pastes
+        frame.bell = False
+        try:
+            run(self, scenes)
+        finally:
+            self.show(frame, mouse=mouse, bracketed_paste=pastes)
+        return answers[0]
 
     def _wait(self, timeout: float | None) -> None:
         before, redraws = time.monotonic(), self.redraws
@@ -156,17 +243,17 @@ class Terminal:
         try:
             for event in self._endpoint.wait(timeout, until_idle=until_idle):
                 count += 1
-                if isinstance(event, Press) and event.key is not None and not self._pending:
-                    self._handle_key(event.key)
+                if isinstance(event, Press) and not self._pending:
+                    self._handle_key(event.key or extra_key(event.data, self.description))
         except LineError as error:
             self._raise_later(error)
         self._notice_resizing()
         return count
 
-    def _handle_key(self, key: Key | Paste) -> None:
+    def _handle_key(self, key: Key | Paste | None) -> None:
         if isinstance(key, Paste) and not self._wants_pastes:
             for char in key.text:
-                if " " <= char <= "~":
+                if char.isprintable():
                     self._handle_key(char)
         elif key == "ctrl-c":
             self._raise_later(KeyboardInterrupt())
@@ -174,7 +261,7 @@ class Terminal:
             self.redraw()
         elif key == "ctrl-z":
             self._endpoint.suspend()
-        elif key not in ("ctrl-s", "ctrl-q") and len(self._keys) < MOST_TYPED_AHEAD:
+        elif key and key not in ("ctrl-s", "ctrl-q") and len(self._keys) < MOST_TYPED_AHEAD:
             self._keys.append(key)
 
     def _notice_resizing(self) -> None:

@@ -1,22 +1,24 @@
 """Attract mode: what a station shows while it has no visitor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 
 from ..crt import Frame, Style
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key
 from ..crt.links.host import system
-from ..crt.widgets.banner import fit_banner, wordless_edge, write_centred
+from ..crt.widgets.banner import fit_banner, wordless_edge
 from ..crt.widgets.pages import Page, text_width
 from ..crt.widgets.scene import Scene, Size, fits
 from ..crt.widgets.theme import YELLOW, Theme
 from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
-from ..menu.score_tables import LiveScorePage, ScoreScene, table_report
+from ..menu.score_tables import ScoreScene, table_report
 from ..ui.game_scene import View
-from ..ui.score_page import ScoreReport
+from ..ui.score_page import ScorePage, ScoreReport
 from .context import ServerContext, room_for_field
 from .demos import Demo
 
@@ -37,63 +39,28 @@ _SUBTITLE = "and its relatives"
 
 
 class _AttractScene(Scene):
-    """One screen of attract mode, which calls `on_end` when it has been shown for long enough."""
-
-    def __init__(
-        self, endpoint: Endpoint, on_end: Callable[[], None], context: ServerContext
-    ) -> None:
-        self._endpoint, self._on_end, self._banner = endpoint, on_end, context.host_options.banner
+    """One screen of attract mode."""
 
     def press(self, key: Key) -> None:
         """Never called: in attract mode the station handles every key."""
+
+
+@dataclass(eq=False)
+class _StillScene(_AttractScene, ScoreScene):
+    """The title or the best scores, which calls `on_end` when it has been shown for long enough."""
+
+    paint: Callable[[Frame], None]
+    on_end: Callable[[], None]
+
+    def draw(self, frame: Frame) -> None:
+        self.paint(frame)
 
     def deadline(self) -> float | None:
         return _SCENE_SECONDS
 
     def advance(self, now: float) -> None:
         if now >= _SCENE_SECONDS:
-            self._on_end()
-
-
-class _TitleScene(_AttractScene):
-    """The title screen, with the name in large letters."""
-
-    def draw(self, frame: Frame) -> None:
-        theme, width = Theme(self._endpoint.abilities), text_width(frame)
-        page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION], self._banner())
-        block = "█" if theme.abilities.unicode else "#"
-        wide = 2 if width >= 2 * len(_LETTERING[0]) and not theme.abilities.slow else 1
-        left = page.left + (width - wide * len(_LETTERING[0])) // 2
-        for row, line in enumerate(_LETTERING, page.top):
-            text = "".join(char * wide for char in line).replace("#", block)
-            frame.write(row, left, text, page.keys)
-        page.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
-
-
-class _ScoresScene(_AttractScene, ScoreScene):
-    """A screen with the best scores of one game and field."""
-
-    def __init__(
-        self,
-        endpoint: Endpoint,
-        on_end: Callable[[], None],
-        context: ServerContext,
-        game: str,
-        field: str,
-    ) -> None:
-        super().__init__(endpoint, on_end, context)
-        name = catalog.find(game).title if game in catalog.NAMES else game
-        if catalog.is_earlier_table(game, field):
-            name += f", {catalog.EARLIER_RULES}"
-
-        def report() -> ScoreReport:
-            best = table_report(f"The best scores: {name}", context.scoreboard.tables, game, field)
-            return best._replace(banner=self._banner())
-
-        self._page = LiveScorePage(endpoint, report, [INVITATION], {})
-
-    def draw(self, frame: Frame) -> None:
-        self._page.draw(frame)
+            self.on_end()
 
 
 class _DemoScene(_AttractScene):
@@ -102,7 +69,7 @@ class _DemoScene(_AttractScene):
     def __init__(
         self, endpoint: Endpoint, on_end: Callable[[], None], demo: Demo, context: ServerContext
     ) -> None:
-        super().__init__(endpoint, on_end, context)
+        self._endpoint, self._on_end, self._banner = endpoint, on_end, context.host_options.banner
         self._steps, self._attracting = demo.steps, context.attracting
         rules = catalog.new_match(demo.setup).rules
         self._view: View[object] = catalog.find(demo.setup.game).view(rules, endpoint.abilities)
@@ -117,7 +84,7 @@ class _DemoScene(_AttractScene):
             theme = Theme(self._endpoint.abilities)
             style = theme.solid(YELLOW) if theme.coloured else Style.PLAIN
             for text in fit_banner(self._banner(), frame.columns - 3, 1, theme.abilities):
-                write_centred(frame, row, f" {text} ", style)
+                frame.centre(row, f" {text} ", style)
 
     def deadline(self) -> float | None:
         return self._next_at
@@ -142,37 +109,42 @@ class AttractMode:
 
     def __init__(self, context: ServerContext, endpoint: Endpoint) -> None:
         self._context, self._endpoint = context, endpoint
-        self._games = cycle(_demo_order(context.host_options.games))
-        self._scene_makers = cycle((self._title, self._demo, self._scores))
-        self._next_setup: Setup | None = None
-        self._tables_shown = 0
-        self.scene: Scene
+        self._banner = context.host_options.banner
+        self._scenes = self._all_scenes()
         self.next_scene()
 
     def next_scene(self) -> None:
-        self.scene = next(filter(None, (make() for make in self._scene_makers)))
+        self.scene: Scene = next(self._scenes)
         self.painted_at = system.clock()
         self._endpoint.redraw()
 
-    def _title(self) -> Scene:
-        self._next_setup = self._setup(next(self._games))
-        self._context.demos.get(self._next_setup)  # This starts its recording.
-        return _TitleScene(self._endpoint, self.next_scene, self._context)
+    def _all_scenes(self) -> Iterator[Scene]:
+        context, endpoint = self._context, self._endpoint
+        for number, name in enumerate(cycle(_demo_order(context.host_options.games)), 1):
+            game, room = catalog.find(name), room_for_field(endpoint.size)
+            setup = Setup(name, catalog.new_seed(), *game.field_size(room), game.seat({}, "", True))
+            context.demos.get(setup)  # This starts its recording.
+            yield _StillScene(self._draw_title, self.next_scene)
+            if demo := context.demos.get(setup):
+                scene, screen = _DemoScene(endpoint, self.next_scene, demo, context), endpoint.size
+                if fits(scene.needs(screen), screen) and not self._is_too_slow_for(scene):
+                    yield scene
+            today, tables = scores.daily_field(catalog.today()), context.scoreboard.tables
+            if names := sorted(n for n in tables if n[1] == today or not scores.is_daily(n[1])):
+                report = partial(self._score_report, *names[number % len(names)])
+                page = ScorePage(endpoint, report, [INVITATION], {})
+                yield _StillScene(page.draw, self.next_scene)
 
-    def _setup(self, name: str) -> Setup:
-        game, seed = catalog.find(name), catalog.new_seed()
-        room = room_for_field(self._endpoint.size)
-        return Setup(name, seed, *game.field_size(room), game.seat({}, "", True))
-
-    def _demo(self) -> Scene | None:
-        endpoint, screen = self._endpoint, self._endpoint.size
-        demo = self._next_setup and self._context.demos.get(self._next_setup)
-        if not demo:
-            return None
-        scene = _DemoScene(endpoint, self.next_scene, demo, self._context)
-        if not fits(scene.needs(screen), screen) or self._is_too_slow_for(scene):
-            return None
-        return scene
+    def _draw_title(self, frame: Frame) -> None:
+        theme, width = Theme(self._endpoint.abilities), text_width(frame)
+        page = Page(frame, theme, "ROBOTS", len(_LETTERING) + 2, [INVITATION], self._banner())
+        block = "█" if theme.abilities.unicode else "#"
+        wide = 2 if width >= 2 * len(_LETTERING[0]) and not theme.abilities.slow else 1
+        left = page.left + (width - wide * len(_LETTERING[0])) // 2
+        for row, line in enumerate(_LETTERING, page.top):
+            text = "".join(char * wide for char in line).replace("#", block)
+            frame.write(row, left, text, page.keys)
+        page.put(len(_LETTERING) + 1, (width - len(_SUBTITLE)) // 2, _SUBTITLE)
 
     def _is_too_slow_for(self, scene: Scene) -> bool:
         """Whether the line would spend most of the scene's time on drawing its first frame."""
@@ -183,15 +155,13 @@ class AttractMode:
         written = sum(len(text) - text.count(" ") for text in frame.lines())
         return written * _DEMO_BYTES_PER_CELL * line.byte_seconds > _LONGEST_FIRST_FRAME_SECONDS
 
-    def _scores(self) -> Scene | None:
+    def _score_report(self, game: str, field: str) -> ScoreReport:
+        name = catalog.find(game).title if game in catalog.NAMES else game
+        if catalog.is_earlier_table(game, field):
+            name += f", {catalog.EARLIER_RULES}"
         tables = self._context.scoreboard.tables
-        today = scores.daily_field(catalog.today())
-        names = sorted(n for n in tables if n[1] == today or not scores.is_daily(n[1]))
-        if not names:
-            return None
-        self._tables_shown += 1
-        game, field = names[self._tables_shown % len(names)]
-        return _ScoresScene(self._endpoint, self.next_scene, self._context, game, field)
+        report = table_report(f"The best scores: {name}", tables, game, field)
+        return report._replace(banner=self._banner())
 
 
 def _demo_order(offered: Sequence[str]) -> list[str]:

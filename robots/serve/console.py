@@ -200,10 +200,8 @@ class StatusScreen(LoopTask, Scene):
 
     def _prompt(self, width: int, hidden_rows: int) -> str:
         if self._message:
-            label, text = "Message: ", self._message.text
-            while text and Frame.width_of(label + text) > width:
-                text = text[1:]
-            return label + text
+            label = "Message: "
+            return label + self._message.tail(width - len(label))
         if visit := self._to_end:
             whose = f"{visit.code} at {visit.station.name}"
             asked = f"End the visit of {whose}? Its game is kept. (y/n) "

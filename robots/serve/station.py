@@ -9,12 +9,12 @@ from ..crt import LineError
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult, Paste
 from ..crt.links.host import system
+from ..crt.widgets.dialogs import DialogText, Notice
 from ..crt.widgets.runner import REDRAW_KEYS, SceneRunner
 from ..crt.widgets.scene import Scene
 from .announcement import Announcement
 from .attract import AttractMode
-from .context import ServerContext
-from .dialogs import DialogText, Notice, ReturnNotice
+from .dialogs import ReturnNotice
 from .limits import InputLimiter, TokenBucket
 from .lobby.lobby import Lobby
 from .loop import NEVER, LoopTask
@@ -44,24 +44,18 @@ class Station(LoopTask):
     closing_message = ""  # left on the terminal when the link is closed
 
     def __init__(
-        self,
-        context: ServerContext,
-        lobby: Lobby,
-        endpoint: Endpoint,
-        name: str,
-        origin: str,
-        lost: Callable[[str], None],
+        self, lobby: Lobby, endpoint: Endpoint, name: str, origin: str, lost: Callable[[str], None]
     ) -> None:
         """`lost` is called with the reason when the link fails or is hung up."""
-        self.context, self.endpoint, self.name, self.origin = context, endpoint, name, origin
+        self.context, self.endpoint, self.name, self.origin = lobby.context, endpoint, name, origin
         self._lobby, self._on_disconnect = lobby, lost
         self.visit: Visit | None = None
         self.last_key_at = system.clock()
-        self.input_limiter = InputLimiter(context.limits.bytes_per_second)
+        self.input_limiter = InputLimiter(self.context.limits.bytes_per_second)
         self._attract: AttractMode | None = None
         self._notice: Scene | None = None  # shown instead of any other scene
         self._notice_until = NEVER
-        self._announcement: Announcement | None = None
+        self._announcement = Announcement(endpoint)
         self._keys: deque[Key | Paste] = deque()
         self._runner = SceneRunner(endpoint, self._top_scene, self._dismiss_visitor)
         self._actions: deque[Callable[[], None]] = deque()
@@ -138,16 +132,13 @@ class Station(LoopTask):
     def announce(self, text: str) -> None:
         """Show a line from the host for a while. Keys and clocks go on as usual."""
         if not self.endpoint.muted:
-            self._announcement = Announcement(text, self.endpoint)
+            self._announcement.begin(text)
             self.refresh()
 
     def end_for_host(self) -> None:
         """End the visit in the station's next turn, and tell the visitor."""
-
-        def end() -> None:
-            self.show_interruption(self.interrupt(_ENDED_BY_HOST, "was sent away by the host"))
-
-        self.call_soon(end)
+        why = "was sent away by the host"
+        self.call_soon(lambda: self.show_interruption(self.interrupt(_ENDED_BY_HOST, why)))
 
     def interrupt(self, message: str, why: str, *, stopping: bool = False) -> str:
         """End any visit, and log `why`. Returns `message` with what became of the game added."""
@@ -210,7 +201,7 @@ class Station(LoopTask):
         self._draw()
         self.endpoint.send()
         self._set_timer(system.clock())
-        self._advance_announcement(now)
+        self._needs_drawing |= self._announcement.advance(now)
         if self.endpoint.is_idle():
             guard.screen_complete(system.clock())
         listening = now >= self.input_limiter.ready_at
@@ -221,16 +212,10 @@ class Station(LoopTask):
             self._scene_due,
             self.endpoint.deadline() or NEVER,
             guard.due or NEVER,
-            self._announcement.due if self._announcement else NEVER,
+            self._announcement.due,
             timeouts_due,
             self._enforce_limits(now),
         )
-
-    def _advance_announcement(self, now: float) -> None:
-        if self._announcement and self._announcement.advance(now):
-            self._needs_drawing = True
-            if not self._announcement.parts:
-                self._announcement = None
 
     def _handle_input(self, now: float, readable: bool) -> None:
         size = self.endpoint.size
@@ -258,7 +243,7 @@ class Station(LoopTask):
         self._needs_drawing = False
         scene = self.scene
         frame = self._runner.draw(scene)
-        if self._announcement:
+        if self._announcement.parts:
             row = scene.spare_row(frame) if self._runner.has_room(scene) else None
             self._announcement.draw(frame, row)
         self.endpoint.show(frame, mouse=True, bracketed_paste=True)
@@ -284,7 +269,7 @@ class Station(LoopTask):
     def _begin_visit(self) -> None:
         self._leave_attract_mode()
         self.endpoint.redraw()  # The terminal may just have been switched on.
-        self.visit = Visit(self.context, self._lobby, self)
+        self.visit = Visit(self._lobby, self)
         self.context.log(self.name, "a visitor came")
 
     def _check_visit(self) -> None:

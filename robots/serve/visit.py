@@ -5,30 +5,25 @@ from functools import partial
 from pathlib import Path
 
 from ..crt.links.host import system
+from ..crt.widgets.dialogs import DialogText
 from ..crt.widgets.menu import Item
-from ..crt.widgets.scene import Size
 from ..engine import savefile, scores
-from ..engine.jobs import Callback, Result
-from ..engine.match import AnyMatch
-from ..engine.savefile import StoredFileError
-from ..engine.scores import ScoreEntry
-from ..engine.workers import WorkerError, reraise
+from ..engine.jobs import Callback
+from ..engine.scores import PRACTISED, Ranked, ScoreEntry
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import continue_items, game_items, scores_item
 from ..menu.host import push_menu
-from ..menu.score_tables import show_tables
-from ..menu.session import Preferences
+from ..menu.score_tables import best_of, show_tables
 from .code_attempts import CodeAttempt
-from .context import BaseVisit, ServerContext, StationInterface, room_for_field
-from .dialogs import MOST_INITIALS, DialogText, Notice, TextField
+from .context import BaseVisit, StationInterface
+from .dialogs import MOST_INITIALS, CodeField
 from .host_options import OTHER_INITIALS
 from .lobby.lobby import Lobby
 from .lobby.menus import LobbyMenus
-from .scoreboard import DailyAttempts
 from .storage import CODE_LENGTH, CodedSaves, random_code
 
-_DEFAULT_NAME, _NO_INITIALS = "Guest", "???"
+_NO_INITIALS = "???"
 _NO_SUCH_CODE = "There is no such code."
 _CODE_WAITS = "Many wrong codes have been tried here, so yours waits its turn."
 
@@ -44,29 +39,13 @@ class Visit(BaseVisit):
     has no scene left.
     """
 
-    def __init__(self, context: ServerContext, lobby: Lobby, station: StationInterface) -> None:
-        self.context, self._lobby, self.station = context, lobby, station
-        self._lobby_menus = LobbyMenus(lobby, self)
-        self.allows_hints = context.host_options.allows_hints
-        self.daily_attempts = DailyAttempts()
-        jobs = context.new_job_runner(self._fail)
-        preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
-        super().__init__(station.endpoint, preferences, None, jobs)
+    def __init__(self, lobby: Lobby, station: StationInterface) -> None:
+        super().__init__(lobby.context, station)
+        self._lobby, self._lobby_menus = lobby, LobbyMenus(lobby, self)
         self._set_code(self._unused_code())
         self._pending_score: ScoreEntry | None = None  # a finished game's score, not yet entered
         self._scored_game = ""  # the game whose score has been dealt with
-        self._undelivered: Callable[[], object] | None = None  # discards a result not yet shown
         self.show_menu()
-        context.visits[self.code] = self
-
-    @property
-    def _room_for_field(self) -> Size:
-        return room_for_field(self._screen)
-
-    def _fail(self, error: WorkerError) -> None:
-        """Raise a worker's error in the station's turn, which logs it and ends the visit."""
-        if self.context.visits.get(self.code) is self:
-            self.station.call_soon(partial(reraise, error))
 
     def _is_known(self, code: str) -> bool:
         return self.context.storage.knows(code) or self._lobby.seat_of(code) is not None
@@ -78,6 +57,7 @@ class Visit(BaseVisit):
 
     def _set_code(self, code: str) -> None:
         self.code = code
+        self.context.visits[code] = self
         self._lost_moves = False  # whether any game that is closed could not be saved
         self.saves = self._saves = CodedSaves(
             self.context.storage, code, self.context.host_options.offers
@@ -141,11 +121,6 @@ class Visit(BaseVisit):
         assert item.action is not None
         return item._replace(action=partial(self.leave_match, item.action))
 
-    def go_home(self) -> None:
-        self.close()
-        self.scenes.clear()
-        self.show_menu()
-
     def _resume_item(self, path: Path) -> Item:
         name = savefile.game_named_by(path)
         about = catalog.find(name).title if name in catalog.NAMES else ""
@@ -156,53 +131,16 @@ class Visit(BaseVisit):
         return saved_tries(puzzle, self._saves.games())
 
     def choose_save(self, path: Path) -> str | None:
-        return self.leave_match(partial(self._fetch_save, path))
+        load, title = partial(catalog.resume, path), "That game cannot go on here"
+        return self.leave_match(partial(self.fetch, "Your game", load, self.resume, title))
 
-    def _fetch_save(self, path: Path) -> None:
-        """Loading replays every move, which can be slow, so it is done in the disk's thread."""
+    def begin_daily(self) -> None:
+        title = "The puzzle cannot be played here"
+        self.fetch("Today's puzzle", self._find_daily_tries, self._enter_daily, title)
 
-        def load() -> AnyMatch | None:
-            try:
-                return catalog.resume(path)
-            except StoredFileError as error:
-                self.context.post_log(self.station.name, str(error))
-                return None
-
-        def resume(match: AnyMatch | None) -> None:
-            refusal = self.attempt(partial(self.resume, match)) if match else "It cannot be opened"
-            if refusal:
-                self.show_notice("That game cannot go on here", refusal)
-
-        def discard(match: AnyMatch | None) -> None:
-            if match:
-                match.close()
-
-        then = self.show_wait_notice("Your game is being fetched.", resume, discard)
-        self.context.disk.submit(load, then)
-
-    def show_wait_notice(
-        self, text: str, then: Callback[Result], discard: Callback[Result] | None = None
-    ) -> Callback[Result]:
-        notice = Notice(self.display, DialogText("One moment", text, ""), lambda: None)
-        self.scenes.append(notice)
-
-        def deliver(result: Result) -> None:
-            self._undelivered = None
-            self.scenes.remove(notice)
-            then(result)
-
-        def receive(result: Result) -> None:
-            if notice in self.scenes:
-                self._undelivered = partial(discard, result) if discard else None
-                self.station.call_soon(partial(deliver, result))
-            elif discard:
-                discard(result)
-
-        return receive
-
-    def show_notice(self, title: str, text: str) -> None:
-        content = DialogText(title, text, "Press any key")
-        self.scenes.append(Notice(self.display, content, self.close_top))
+    def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[Ranked]]:
+        """The copy in memory will do, since a visitor's score is kept only if among the best."""
+        return partial(best_of, self.context.scoreboard.tables, game, field)
 
     def _ask_for_code(self) -> None:
         text = (
@@ -210,7 +148,7 @@ class Visit(BaseVisit):
             "terminal here, or on another day. Return alone goes back."
         )
         content = DialogText("Enter a code", text, "The code")
-        self.scenes.append(TextField(self.display, content, CODE_LENGTH, self._try_code))
+        self.scenes.append(CodeField(self.display, content, CODE_LENGTH, self._try_code))
 
     def _try_code(self, code: str) -> str | None:
         context, station, now = self.context, self.station, system.clock()
@@ -226,11 +164,11 @@ class Visit(BaseVisit):
         def checked(is_right: bool) -> None:
             if is_right:
                 self._take_code(code)
-            elif isinstance(field, TextField):
+            elif isinstance(field, CodeField):
                 field.refuse(_NO_SUCH_CODE)
 
         if attempts.must_wait(attempt, now):
-            attempts.enqueue(self, attempt, self.show_wait_notice(_CODE_WAITS, checked))
+            attempts.enqueue(self, attempt, self._show_wait_notice(_CODE_WAITS, checked))
         elif attempts.check(attempt, now):
             self._take_code(code)
         else:
@@ -238,14 +176,12 @@ class Visit(BaseVisit):
         return None
 
     def _take_code(self, code: str) -> None:
-        context, station = self.context, self.station
-        if other := context.visits.get(code):
+        if other := self.context.visits.get(code):
             self.initials = other.initials or self.initials
-            other.station.end_visit(f"went on at {station.name}")
+            other.station.end_visit(f"went on at {self.station.name}")
         self.close()
         self._release_code()
         self._set_code(code)
-        context.visits[code] = self
         self.go_home()
         if self._lobby_menus.restore_seat() is None:
             return
@@ -272,7 +208,7 @@ class Visit(BaseVisit):
                 return OTHER_INITIALS
             self.initials = initials or self.initials
             self.scenes.clear()
-            entered = self.show_wait_notice("Your score is being entered.", lambda _: then())
+            entered = self._show_wait_notice("Your score is being entered.", lambda _: then())
             self._enter_score(entered, promised=True)
             return None
 
@@ -281,7 +217,7 @@ class Visit(BaseVisit):
         content = DialogText("A good score", text, "Initials")
         # The screens before this one ask for Return, so one press too many must not skip it.
         if_empty = "Type a letter or more. Escape goes on without."
-        field = TextField(self.display, content, MOST_INITIALS, named, self.initials, if_empty)
+        field = CodeField(self.display, content, MOST_INITIALS, named, self.initials, if_empty)
         self.scenes[:] = [field]
 
     def _enter_score(
@@ -297,16 +233,22 @@ class Visit(BaseVisit):
 
         def finished(entered: bool) -> None:
             then(None)
-            if not entered and self.context.visits.get(self.code) is self:
-                self.station.call_soon(partial(self.show_notice, "Score not saved", text))
+            if not entered:
+                self._call_soon(partial(self.show_notice, "Score not saved", text))
 
         self.context.scoreboard.add(self._with_initials(entry), finished)
 
     def _with_initials(self, entry: ScoreEntry) -> ScoreEntry:
-        if scores.is_daily(entry.field):
+        """A daily score is also marked if this visit or these initials have seen its puzzle before.
+
+        Earlier tries under the same code are not looked for: they marked the game when it began.
+        """
+        if scores.is_daily(entry.field) and PRACTISED not in entry.marks:
             best = self.context.scoreboard.tables.get((entry.game, entry.field), [])
-            same_initials = [other for other in best if other.name == self.initials]
-            entry = self.daily_attempts.marked(entry, same_initials)
+            games = {other.id for other in best if other.name == self.initials}
+            games |= {game for game, puzzle in self._puzzles_seen.items() if puzzle == entry.field}
+            if games - {entry.id}:
+                entry = entry._replace(marks=(*entry.marks, PRACTISED))
         return entry._replace(name=self.initials or _NO_INITIALS)
 
     def finish(self) -> None:
@@ -328,11 +270,10 @@ class Visit(BaseVisit):
         self.match = self._referee = None
         self._enter_score()
         if match:
-            self.daily_attempts.add(match)
-        if match and match.length:
-            self._lost_moves |= bool(match.save_error)
-        if match and match.path and match.saved:
-            self._saves.sync_later(match.path)
+            self.note_seen(match)
+            self._lost_moves |= bool(match.length and match.save_error)
+            if match.path and match.saved:
+                self._saves.sync_later(match.path)
         for warning in self.warnings:
             self.context.log(self.station.name, warning)
         self.warnings.clear()
@@ -342,8 +283,7 @@ class Visit(BaseVisit):
         self.scenes.clear()
         self.context.code_attempts.withdraw(self)
         try:
-            if self._undelivered:
-                self._undelivered()
+            self._discard(self._undelivered)
             self.close()
         finally:
             self._release_code()

@@ -74,6 +74,30 @@ class Frame:
         self.put_cells(row, column, styled(cells, style))
         return column + len(cells)
 
+    def centre(self, row: int, text: str, style: int = Style.PLAIN) -> None:
+        """Write text in the middle of a row."""
+        _check(text, style)
+        self.write(row, max(0, (self.columns - 1 - self.width_of(text)) // 2), text, style)
+
+    def box(
+        self,
+        top: int,
+        left: int,
+        rows: int,
+        columns: int,
+        style: int = Style.PLAIN,
+        corners: str = "┌┐└┘",
+    ) -> None:
+        """Draw the outline of a rectangle, and leave its inside as it is."""
+        if rows < 2 or columns < 2:
+            return
+        edge = "─" * (columns - 2)
+        self.write(top, left, edge.join(corners[:2]), style)
+        for row in range(top + 1, top + rows - 1):
+            self.write(row, left, "│", style)
+            self.write(row, left + columns - 1, "│", style)
+        self.write(top + rows - 1, left, edge.join(corners[2:]), style)
+
     def plot(self, cells: Iterable[Position], char: str, style: int = Style.PLAIN) -> None:
         """Put one character, as ASCII, in many cells."""
         _check(char, style)

@@ -150,14 +150,10 @@ class Bezel:
         return f"{part} {self.caption} "
 
     def _add_border(self, frame: Frame, screen: Frame) -> None:
-        (top, left), edge = self.corner, "─" * screen.columns
+        top, left = self.corner
         below = top + screen.rows
         if top > 0 and left > 0:
-            frame.write(top - 1, left - 1, f"╭{edge}╮", Style.DIM)
-            frame.write(below, left - 1, f"╰{edge}╯", Style.DIM)
-            for row in range(top, below):
-                frame.write(row, left - 1, "│", Style.DIM)
-                frame.write(row, left + screen.columns, "│", Style.DIM)
+            frame.box(top - 1, left - 1, screen.rows + 2, screen.columns + 2, Style.DIM, "╭╮╰╯")
             frame.write(below, left + 1, f" {self.caption} "[: screen.columns - 2])
         elif self.caption:
             frame.write(below, max(0, left), self._caption_text(frame, screen), Style.HIGHLIGHT)

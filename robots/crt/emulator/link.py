@@ -6,7 +6,7 @@ import time
 from ..describe.description import Description
 from ..draw.frame import Frame
 from ..errors import CrtError
-from ..input.keys import PASTE_END, PASTE_START, Paste
+from ..input.keys import PASTE_END, PASTE_START, Paste, is_extra_key
 from ..links import console
 from ..links.line import Line
 from ..links.link import Link
@@ -72,7 +72,7 @@ class EmulatedLink(Link):
         key = self._host.read(timeout, until_redraw=True)
         if self._host.redraws != redraws:
             self.alerts.append("redraw")
-        if key is None:
+        if key is None or (is_extra_key(key) and key not in self._description.keys):
             return b""
         self._bezel.end_caption()
         if isinstance(key, Paste):  # Our own decoder knows the markers, whatever is emulated.

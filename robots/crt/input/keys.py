@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..describe.capabilities import FUNCTION_KEYS
+
 PASTE_START, PASTE_END = b"\x1b[200~", b"\x1b[201~"
 
 
@@ -22,6 +24,13 @@ class Paste(NamedTuple):
 
 # A key is its character, or a name such as "up", "enter", "keypad_7" or "ctrl-l".
 Key = str | Click
+
+
+def is_extra_key(key: object) -> bool:
+    """Whether it is a function key, an Alt combination or non-ASCII text. Games ignore those."""
+    if not isinstance(key, str):
+        return False
+    return key in FUNCTION_KEYS or key.startswith("alt-") or not key.isascii()
 
 
 class Press(NamedTuple):

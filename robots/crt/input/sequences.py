@@ -64,6 +64,18 @@ def function_key(data: bytes, description: Description | None = None) -> str | N
     return _FUNCTIONS.get(text[1:]) if text.startswith(ESC) else None
 
 
+def extra_key(data: bytes, description: Description) -> str | None:
+    """The function key, Alt combination or non-ASCII character that sent this, if any did."""
+    if name := function_key(data, description):
+        return name
+    text = data.decode(errors="surrogateescape")
+    # Only an emulator has Alt. From hardware, ESC and a letter is an undescribed key.
+    prefix = "alt-" if description.emulator and text.startswith(ESC) else ""
+    char = text[1:] if prefix else text
+    is_extra = len(char) == 1 and char.isprintable() and (prefix or not char.isascii())
+    return prefix + char if is_extra else None
+
+
 class SequenceStage(Stage):
     """The last stage, which gathers characters into keys and control sequences."""
 

@@ -38,10 +38,6 @@ def fit_banner(lines: Sequence[str], width: int, most_rows: int, abilities: Abil
     return rows
 
 
-def write_centred(frame: Frame, row: int, text: str, style: int) -> None:
-    frame.write(row, (frame.columns - 1 - Frame.width_of(text)) // 2, text, style)
-
-
 def wordless_edge(frame: Frame) -> int | None:
     """The top or bottom row, if it is blank or only a wall, so that covering it hides nothing."""
     lines = frame.lines()

@@ -3,11 +3,15 @@
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
+from ..draw.abilities import ALL_ABILITIES
 from ..draw.frame import Frame
+from ..draw.row import RIGHT_HALF
 from ..draw.style import Style
+from ..draw.text import to_cells
 from ..input.keys import Key
-from .banner import fit_banner, write_centred
+from .banner import fit_banner, wrap_cells
 from .prompt import add_buttons
 from .scene import Display, Scene, normalise_key
 from .theme import CYAN, GREY, YELLOW, Theme
@@ -30,8 +34,19 @@ def wrap(text: str, width: int) -> list[str]:
     for paragraph in text.strip("\n").split("\n"):
         gap = paragraph.rfind("  ", 0, _KEY_COLUMN)
         indent = " " * (gap + 2) if gap > 0 else ""
-        lines += textwrap.wrap(paragraph, width, subsequent_indent=indent) or [""]
+        parts = textwrap.wrap(paragraph, width, subsequent_indent=indent)
+        if not paragraph.isascii() and any(Frame.width_of(part) > width for part in parts):
+            parts = wrap_cells(paragraph.expandtabs(), width, ALL_ABILITIES)  # wide characters
+        lines += parts or [""]
     return lines
+
+
+def clip(text: str, width: int) -> str:
+    """The start of the text that fits in so many columns."""
+    if text.isascii():
+        return text[: max(0, width)]
+    cells = to_cells(text)
+    return "".join(cells[: max(0, width - (cells[width : width + 1] == (RIGHT_HALF,)))])
 
 
 def text_width(frame: Frame) -> int:
@@ -74,14 +89,14 @@ class Page:
             self.strong |= self.body
         for row, line in enumerate(banner, top - len(banner)):
             self._fill_row(row, "", self.body)
-            write_centred(frame, row, line, self.keys)
+            frame.centre(row, line, self.keys)
         prompt_top = self.top + body_rows + gap
         for row in range(top + 1, prompt_top):
             self._fill_row(row, "", self.body)
-        self._fill_row(top, title, Style.PLAIN if slow else theme.solid(CYAN))
+        self._fill_row(top, title, theme.solid(CYAN) if title and not slow else Style.PLAIN)
         for row, line in enumerate(prompt, prompt_top):
             self._fill_row(row, line, theme.tint(GREY) if theme.rich else Style.PLAIN)
-            for button in _BUTTON.finditer(line if theme.coloured else ""):
+            for button in _BUTTON.finditer(line if theme.coloured and line.isascii() else ""):
                 frame.put(row, self.left + button.start(), button[0], theme.solid(GREY))
             frame.cursor = row, self.left + len(line)
         add_buttons(frame, frame.cursor[0], self.left, prompt[-1][: self.width])
@@ -89,13 +104,13 @@ class Page:
     def _fill_row(self, row: int, text: str, style: int) -> None:
         margin = _MARGIN if self.left and self._frame.columns >= _NARROWEST_WITH_MARGIN else 0
         self._frame.put(row, self.left - margin, " " * (self.width + 2 * margin), style)
-        self._frame.put(row, self.left, text[: self.width], style)
+        self._frame.write(row, self.left, clip(text, self.width), style)
 
     def put(self, row: int, column: int, text: str, style: int | None = None) -> None:
         """Write text at a position relative to the body, clipped to the page's width."""
-        text = text[: max(0, self.width - column)]
+        text = clip(text, self.width - column)
         style = self.body if style is None else style
-        self._frame.put(self.top + row, self.left + column, text, style)
+        self._frame.write(self.top + row, self.left + column, text, style)
 
     def highlight(self, row: int, text: str) -> None:
         """Write a selected row. Some terminals show no highlight, so start the text with `>`."""
@@ -103,9 +118,12 @@ class Page:
         self._fill_row(self.top + row, text, style)
 
 
-def draw_message(frame: Frame, theme: Theme, title: str, text: str, prompt: str) -> None:
-    """Draw a page with as much of the text as fits."""
-    lines = wrap(text, text_width(frame))[: frame.rows - 2]
+def draw_message(
+    frame: Frame, theme: Theme, title: str, text: str, prompt: str, error: str = ""
+) -> None:
+    """Draw a page with as much of the text as fits, and any error below it."""
+    errors = ["", *wrap(error, text_width(frame))][: frame.rows // 2] if error else []
+    lines = wrap(text, text_width(frame))[: frame.rows - 2 - len(errors)] + errors
     page = Page(frame, theme, title, len(lines), [prompt])
     for row, line in enumerate(lines):
         page.put(row, 0, line)
@@ -117,13 +135,14 @@ class Pager(Scene):
     click_key, redraw_key = "enter", "r"
 
     def __init__(self, text: str, done: Callable[[], object], display: Display) -> None:
-        self._title, _, self._text = text.partition("\n")
+        self._title, _, body = text.partition("\n")
+        self._wrapped = lru_cache(1)(partial(wrap, body))  # A long text is slow to wrap.
         self._done, self._theme = done, Theme(display.abilities)
         self._page_index = 0
         self._page_count = 1  # as last drawn
 
     def draw(self, frame: Frame) -> None:
-        lines = wrap(self._text, text_width(frame))
+        lines = self._wrapped(text_width(frame))
         height = min(frame.rows - 2, len(lines))
         self._page_count = -(-len(lines) // height)
         self._page_index = min(self._page_index, self._page_count - 1)
@@ -134,7 +153,7 @@ class Pager(Scene):
         first = self._page_index * height
         for row, line in enumerate(lines[first : first + height]):
             page.put(row, 0, line)
-            for keys in _KEYS.finditer(line):
+            for keys in _KEYS.finditer(line if line.isascii() else ""):
                 page.put(row, keys.start(), keys[0], page.keys)
 
     def question(self) -> object:

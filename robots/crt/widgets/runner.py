@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ..draw.frame import Frame, Size
-from ..input.keys import Click, Key, Paste
+from ..input.keys import Click, Key, Paste, is_extra_key
 from ..links.host import system
 from ..terminal import Terminal
 from .prompt import put_prompt
@@ -79,6 +79,8 @@ class SceneRunner:
         scene = self._top()
         if isinstance(key, str):
             return [key]
+        if isinstance(key, Paste) and scene and scene.takes_text:
+            return [char for char in key.text if char.isprintable()]
         if isinstance(key, Paste):
             return [char for char in key.text if scene and char in scene.pastable]
         if scene is None or scene is not self._drawn:  # The click was aimed at another screen.
@@ -107,6 +109,7 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
     runner = SceneRunner(terminal, lambda: scenes[-1] if scenes else None, _raise_interrupt)
     guard = runner.guard
     while scenes:
+        takes_text = scenes[-1].takes_text
         terminal.show(runner.draw(scenes[-1]), mouse=True, bracketed_paste=True)
         timeout, before = runner.start_timer(scenes[-1]), terminal.clock
         key = terminal.read(timeout if guard.due is None else REPEAT_SECONDS)
@@ -114,6 +117,6 @@ def run(terminal: Terminal, scenes: list[Scene]) -> None:
         if waited:
             guard.screen_complete(now - waited)
         runner.stop_timer(waited, is_due=key is None and guard.due is None)
-        if key != "resize":
+        if key != "resize" and (takes_text or not is_extra_key(key)):
             for each in guard.release() if key is None else guard.admit(key, system.clock()):
                 runner.press(each)

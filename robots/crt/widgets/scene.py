@@ -35,6 +35,7 @@ class Scene(ABC):
     click_key = ""  # if set, a click that is on no button presses this key
     redraw_key = ""  # a letter that redraws, as Ctrl-R and Ctrl-L do in every scene
     pastable = ""  # the characters of a paste that are typed into it; the rest is ignored
+    takes_text = False  # if set, it gets all of a paste, and the keys that `is_extra_key` names
     clock = 0.0  # seconds; it runs only while the scene is on top and has a deadline
 
     @abstractmethod

@@ -9,11 +9,11 @@ from typing import Any
 from ...crt import Frame
 from ...crt.links.host import system
 from ...crt.opening.option_rows import option_rows
+from ...crt.widgets.dialogs import DialogText
 from ...crt.widgets.menu import Item, Menu
 from ...crt.widgets.scene import Display, Scene, Size, fits, too_small
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
-from ...engine.savefile import StoredFileError
 from ...games import catalog
 from ...games.tabletop.form import COMPUTERS, SKILL
 from ...games.tabletop.rules import CHIPS, MOST_SEATS, TIMER
@@ -21,7 +21,7 @@ from ...menu.daily import puzzle_of
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
 from ..context import BaseVisit, room_for_field
-from ..dialogs import MOST_INITIALS, DialogText, TextField
+from ..dialogs import MOST_INITIALS, CodeField
 from ..host_options import OTHER_INITIALS
 from .lobby import Lobby, PendingGame, PlayerSeat
 from .playing import RaceScene, SeatScene, show_instructions
@@ -133,7 +133,7 @@ class WaitingRoom(PendingGame):
 
         text = "What shall the others call you? Up to three letters. Return alone goes back."
         content = DialogText(self.game.title, text, "Your initials")
-        visit.scenes.append(TextField(visit.station.endpoint, content, MOST_INITIALS, named))
+        visit.scenes.append(CodeField(visit.station.endpoint, content, MOST_INITIALS, named))
         return None
 
     def _refusal(self, visit: BaseVisit) -> str | None:
@@ -291,14 +291,7 @@ class LobbyMenus:
         watchers = sum(any(isinstance(scene, WatchScene) for scene in each) for each in scenes)
         if watchers >= context.limits.watchers:
             return "Too many are watching already"
-        return self._push(make())
-
-    def _push(self, scene: Scene) -> str | None:
-        screen = self._visit.station.endpoint.size
-        if not fits(needed := scene.needs(screen), screen):
-            return too_small("that game", needed, screen)
-        self._visit.scenes.append(scene)
-        return None
+        return self._visit.push_if_fits(make())
 
     def _open(self, game: AnyGame) -> str | None:
         return WaitingRoom(self._lobby, game, self._visit.station.origin).admit(self._visit)
@@ -320,21 +313,9 @@ class LobbyMenus:
         return None
 
     def _replay(self, path: Path) -> None:
-        """Loading replays every move, which can be slow, so it is done in the disk's thread."""
         visit = self._visit
 
-        def load() -> Recording | None:
-            try:
-                return Recording(path)
-            except StoredFileError:
-                return None
+        def show(recording: Recording) -> str | None:
+            return visit.push_if_fits(ReplayScene(visit.display, visit.scenes, recording, 1))
 
-        def show(recording: Recording | None) -> None:
-            refusal: str | None = "It cannot be opened"
-            if recording:
-                refusal = self._push(ReplayScene(visit.display, visit.scenes, recording, 1))
-            if refusal:
-                visit.show_notice("That game cannot be shown", refusal)
-
-        then = visit.show_wait_notice("The game is being fetched.", show)
-        self._lobby.context.disk.submit(load, then)
+        visit.fetch("The game", partial(Recording, path), show, "That game cannot be shown")
