@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .controls import Controls
+from .style import Style
 
 _SLOW_BAUD = 38400  # Up to here, a screenful of decoration takes a good part of a second.
 _VERY_SLOW_BAUD = 2400  # Up to here, a full screen takes eight seconds or more.
@@ -31,16 +32,18 @@ ALL_ABILITIES = Abilities(
 
 def abilities_of(controls: Controls) -> Abilities:
     appearance = controls.appearance
-    moves_in_bold = appearance.has_bold and controls.description.move_in_attributes
+    moves_in_bold = (
+        bool(appearance.attributes & Style.BOLD) and controls.description.move_in_attributes
+    )
     return Abilities(
         controls.description.colours if appearance.coloured else 0,
         backgrounds=appearance.has_backgrounds,
         unicode=appearance.utf8,
         line_drawing=appearance.has_line_drawing,
-        reverse=appearance.has_reverse,
+        reverse=bool(appearance.attributes & Style.REVERSE),
         slow=controls.baud is not None and controls.baud <= _SLOW_BAUD,
         very_slow=controls.baud is not None and controls.baud <= _VERY_SLOW_BAUD,
-        underline=appearance.has_underline,
+        underline=bool(appearance.attributes & Style.UNDERLINE) and controls.description.ansi,
         on_line=controls.baud is not None,
         cheap_bold=moves_in_bold and (controls.baud is None or controls.baud >= _CHEAP_BOLD_BAUD),
     )

@@ -1,6 +1,7 @@
 """Fitting a frame to a terminal: each glyph and style becomes the best that it has."""
 
 from functools import lru_cache
+from operator import or_
 
 from .. import glyphs
 from ..describe.description import Description
@@ -31,25 +32,20 @@ class Appearance:
         self.utf8 = encoding == "utf-8"
         # The last of code page 437 is a blank, and would be taken for telnet's IAC.
         self._beyond_ascii = set(glyphs.UPPER_CP437[:-1] if encoding == "cp437" else "")
-        self._attributes = sum(bit for name, bit in ATTRIBUTE_BITS.items() if name in output)
+        self.attributes = sum(bit for name, bit in ATTRIBUTE_BITS.items() if name in output)
         self.coloured = colour and "colour" in output
-        self.styled = self.coloured or bool(self._attributes)
+        self.styled = self.coloured or bool(self.attributes)
         self.has_backgrounds = self.coloured and "background" in output
         self._direct = "direct_colour" in output
         self.shows_last_cell = last_cell and description.waits_to_wrap
-        pairs = (
-            description.graphics.decode("latin-1") if "graphics_on" in description.output else ""
-        )
+        pairs = description.graphics.decode("latin-1")
         self._graphics = {
             glyphs.LINE_DRAWING[letter]: char
             for letter, char in zip(pairs[::2], pairs[1::2], strict=True)
-            if letter in glyphs.LINE_DRAWING
+            if letter in glyphs.LINE_DRAWING and "graphics_on" in description.output
         }
         drawable = {*self._graphics, *self._beyond_ascii}
         self.has_line_drawing = self.utf8 or set("┌┐└┘├┤┬┴┼─│") <= drawable
-        self.has_bold = "bold" in output
-        self.has_reverse = "highlight" in output
-        self.has_underline = description.ansi and "underline" in output
         self._alters_ascii = bool(description.unprintable) or not description.lower_case
         self._style = lru_cache(4096)(self._fit_style)
         self._is_showable = lru_cache(4096)(self._style_is_showable)
@@ -58,36 +54,32 @@ class Appearance:
         self._last_fitted: dict[int, tuple[Row, Row]] = {}  # by row number: as given, and as fitted
 
     def showable(self, frame: Frame) -> Frame:
+        """The frame as this terminal can show it."""
         shown = frame.copy()
         for number in range(frame.rows):
             given, last = frame.row(number), self._last_fitted.get(number)
             if last is None or last[0] is not given:  # This spares hashing the rows that are kept.
                 last = self._last_fitted[number] = given, self._row(given)
             shown.set_row(number, last[1])
-        if not self.shows_last_cell:
-            # Writing the bottom-right cell scrolls many terminals.
-            shown.put_cells(frame.rows - 1, frame.columns - 1, blanks(1))
+        self.spare_last_cell(shown)
         row, column = frame.cursor
         shown.cursor = max(0, min(row, frame.rows - 1)), max(0, min(column, frame.columns - 1))
         shown.cursor_hidden = frame.cursor_hidden and "hide_cursor" in self._description.output
         return shown
 
+    def spare_last_cell(self, frame: Frame) -> None:
+        """Writing the bottom-right cell scrolls many terminals."""
+        if not self.shows_last_cell:
+            frame.put_cells(frame.rows - 1, frame.columns - 1, blanks(1))
+
     def _fit_row(self, row: Row) -> Row:
         cells, styles = row
         if not all(map(self._is_showable, set(styles))):
-            styles = tuple(
-                [
-                    style and self._style(style, cell == " ")
-                    for cell, style in zip(cells, styles, strict=True)
-                ]
-            )
-        if not self._alters_ascii and (self.utf8 or "".join(cells).isascii()):
+            styles = tuple(map(self._style, styles, [cell == " " for cell in cells]))
+        if not cells or (not self._alters_ascii and (self.utf8 or "".join(cells).isascii())):
             return Row(cells, styles)
-        fitted = [self._glyph(cell) for cell in cells]
-        return Row(
-            tuple(cell for cell, _ in fitted),
-            tuple(style | graphic for style, (_, graphic) in zip(styles, fitted, strict=True)),
-        )
+        cells, graphics = zip(*map(self._glyph, cells), strict=True)
+        return Row(cells, tuple(map(or_, styles, graphics)))
 
     def _style_is_showable(self, style: int) -> bool:
         return not style or style == self._style(style, True) == self._style(style, False)
@@ -125,9 +117,9 @@ class Appearance:
 
     def _fit_attributes(self, wanted: int) -> int:
         for lacking, other in _SUBSTITUTES.items():
-            if wanted & lacking & ~self._attributes:
+            if wanted & lacking & ~self.attributes:
                 wanted |= other
-        wanted &= self._attributes
+        wanted &= self.attributes
         if self._description.ansi:
             return wanted
         # Outside ECMA-48, one attribute often ends another.

@@ -4,28 +4,28 @@ There are three: move what is there and write the rest, just write what differs,
 repaint. Each is planned unless it cannot win.
 """
 
-from collections.abc import Iterator
-from operator import methodcaller
-
 from .frame import Frame
 from .row import blanks
 from .scrolling import with_scrolling
 from .shifting import with_shifting
 from .spans import estimate
-from .steps import Plan, Step, add_clear
+from .steps import Plan
 from .style import Style
 from .writing import write_cells
 
 
 def cheapest(start: Plan, moved: Plan | None, wanted: Frame) -> Plan:
     """The cheapest complete plan. `moved` is the result of `with_moves`."""
-    best: Plan | None = None
-    for candidate in _candidates(start, moved):
-        if best is None or candidate.cost + _cells_to_write(candidate.frame, wanted) < best.cost:
-            write_cells(candidate, wanted)
-            if best is None or candidate.cost < best.cost:
-                best = candidate
-    assert best is not None
+    candidates = [moved, start] if moved else [start]
+    if start.controls.has("clear"):
+        candidates.append(start.branch())
+        candidates[-1].clear(start.controls.pen(start.pen, Style.PLAIN))
+    best, *others = candidates
+    write_cells(best, wanted)
+    for other in others:
+        if other.cost + _cells_to_write(other.frame, wanted) < best.cost:
+            write_cells(other, wanted)
+            best = other if other.cost < best.cost else best
     return best
 
 
@@ -37,28 +37,14 @@ def with_moves(start: Plan, wanted: Frame) -> Plan | None:
     return moved if moved is not start and _can_correct_last_cell(moved, wanted) else None
 
 
-def _candidates(start: Plan, moved: Plan | None) -> Iterator[Plan]:
-    controls = start.controls
-    if moved:
-        yield moved
-    yield start.branch()
-    if controls.has("clear"):
-        afresh = start.branch()
-        add_clear(afresh, controls.pen(start.pen, Style.PLAIN))
-        yield afresh
-
-
 def _cells_to_write(shown: Frame, wanted: Frame) -> int:
     """A lower bound on the bytes still needed."""
     count = 0
     for number in range(wanted.rows):
         old, new = shown.row(number), wanted.row(number)
-        if old == blanks(wanted.columns):
-            count += new.non_blank().count(1)
-        elif old != new:
-            count += (
-                int.from_bytes(old.differences(new)) & int.from_bytes(new.non_blank())
-            ).bit_count()
+        if old != new:
+            changed = int.from_bytes(old.differences(new))
+            count += (changed & int.from_bytes(new.non_blank())).bit_count()
     return count
 
 
@@ -80,10 +66,9 @@ def _with_erasing_below(start: Plan, wanted: Frame) -> Plan:
     while first and wanted.row(first - 1) == empty:
         first -= 1
     dirty = [row for row in range(first, wanted.rows) if start.frame.row(row) != empty]
-    if sum(estimate(start.controls, start.frame.row(row), empty) for row in dirty[1:]) <= len(
-        erase
-    ):
+    overwriting = sum(estimate(start.controls, start.frame.row(row), empty) for row in dirty[1:])
+    if overwriting <= len(erase):
         return start
     erasing, place = start.branch(), (dirty[0], 0)
-    erasing.add(Step(start.travel(place) + erase, place, change=methodcaller("erase_from", *place)))
+    erasing.add(erasing.step_at(place, erase, lambda frame: frame.erase_from(*place)))
     return erasing

@@ -8,7 +8,6 @@ from ..describe.description import Description
 from ..describe.params import Delay
 from ..describe.vt100 import FASTEST_BAUD, corrected
 from .appearance import ATTRIBUTE_BITS, Appearance
-from .frame import Frame
 from .style import GRAPHIC, Colour, Rendition, Rgb, rendition
 
 # A VT100 has room for 32 characters after its XOFF, and a USB adapter may pass that XOFF on 16 ms
@@ -84,20 +83,19 @@ class Controls:
         cache = lru_cache(min(_CACHE_BYTES // max(longest, 1), _CACHE_ENTRIES))
         self.get = cache(self._get)
         self.address = cache(self._address)
-        self.vertical = cache(self._vertical)
-        self.horizontal = cache(self._horizontal)
+        self.vertical = cache(partial(self._along, "down", "up", "to_row"))
+        self.horizontal = cache(partial(self._along, "right", "left", "to_column"))
         self.times = cache(self._times)
         self.counted = cache(self._counted)
         self.pen = cache(self._pen)
-        self._unavoidable_unsafe_bytes = min(
-            _unsafe_bytes(self._bare_address(n, n + 1)) for n in range(1, 5)
-        )
+        self._always_unsafe = min(self._unsafe_bytes_in_address(n, n + 1) for n in range(1, 5))
         is_cp437 = description.character_set == "cp437" and data_bits == 8
         self._encoding = "utf-8" if utf8 else "cp437" if is_cp437 else "latin-1"
         self.appearance = Appearance(
             description, colour=colour, encoding=self._encoding, last_cell=last_cell
         )
         self.coloured = self.appearance.coloured
+        self.showable = self.appearance.showable
 
     def has(self, capability: str) -> bool:
         return capability in self._templates
@@ -121,29 +119,30 @@ class Controls:
         """The bytes for a caller that has no pacer to keep the pauses."""
         return data.replace(PAUSE, b"") if self.pause_seconds else data
 
-    def _bare_address(self, row: int, column: int) -> bytes:
-        return self._templates["address"].expand(row, column)
+    def _unsafe_bytes_in_address(self, row: int, column: int) -> int:
+        return _unsafe_bytes(self._templates["address"].expand(row, column))
+
+    def _is_safe_to_address(self, row: int, column: int) -> bool:
+        return self._ansi or self._unsafe_bytes_in_address(row, column) <= self._always_unsafe
 
     def _address(self, row: int, column: int) -> bytes:
         """The bytes that reach a cell from anywhere."""
-        if (
-            self._ansi
-            or _unsafe_bytes(self._bare_address(row, column)) <= self._unavoidable_unsafe_bytes
-        ):
+        if self._is_safe_to_address(row, column):
             return self._get("address", row, column)
+        rows, columns = range(self.description.rows), range(self.description.columns)
         # An address byte might be lost on the way, so address a neighbour and step from there.
         for down, across in ((0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (1, -1), (-1, 1), (-1, -1)):
             near = row - down, column - across
             steps = self._repeat("down", "up", down), self._repeat("right", "left", across)
-            if (
-                0 <= near[0] < self.description.rows
-                and 0 <= near[1] < self.description.columns
-                and steps[0] is not None
-                and steps[1] is not None
-                and _unsafe_bytes(self._bare_address(*near)) <= self._unavoidable_unsafe_bytes
-            ):
+            if steps[0] is None or steps[1] is None:
+                continue
+            if near[0] in rows and near[1] in columns and self._is_safe_to_address(*near):
                 return self._get("address", *near) + steps[0] + steps[1]
         return self._get("address", row, column)
+
+    def _along(self, forward: str, back: str, to: str, start: int, end: int) -> bytes | None:
+        """The cheapest way along a column or a row, by these capabilities, if there is one."""
+        return self._repeat(forward, back, end - start, self.counted(to, end))
 
     def _repeat(self, forward: str, back: str, distance: int, to: bytes = b"") -> bytes | None:
         if not distance:
@@ -162,23 +161,11 @@ class Controls:
         data = self.get(capability, *values)
         return b"" if not self._ansi and _unsafe_bytes(data.rstrip(b"\0")) else data
 
-    def _vertical(self, start: int, end: int) -> bytes | None:
-        """The cheapest way from one row to another in the same column, if there is one."""
-        return self._repeat("down", "up", end - start, self.counted("to_row", end))
-
-    def _horizontal(self, start: int, end: int) -> bytes | None:
-        """The cheapest way from one column to another in the same row, if there is one."""
-        return self._repeat("right", "left", end - start, self.counted("to_column", end))
-
-    def region(self, top: int, bottom: int) -> bytes:
-        """The bytes that confine scrolling to these rows. The cursor may then be anywhere."""
-        return self.counted("region", top, bottom)
-
     def whole_region(self, rows: int | None) -> bytes:
-        """The bytes that undo `region`; none if they need the screen's size and it is unknown."""
-        if self.region(0, 1).startswith(b"\x1b[1;2r"):
-            return self.region(0, 1).replace(b"\x1b[1;2r", _ANSI_WHOLE_REGION)
-        return self.region(0, rows - 1) if rows else b""
+        """The bytes that undo "region"; none if they need the screen's size and it is unknown."""
+        if (two_rows := self.counted("region", 0, 1)).startswith(b"\x1b[1;2r"):
+            return two_rows.replace(b"\x1b[1;2r", _ANSI_WHOLE_REGION)
+        return self.counted("region", 0, rows - 1) if rows else b""
 
     def region_scroll_fill(self, count: int) -> bytes:
         """The further fill after `count` rows were scrolled inside a region."""
@@ -238,10 +225,6 @@ class Controls:
         init = self.get("init")
         others = (end for end in self.usual_modes(rows) if end.rstrip(b"\0") not in init)
         return self.cancel() + init + b"".join(others) + self.plain()
-
-    def showable(self, frame: Frame) -> Frame:
-        """The frame as this terminal can show it."""
-        return self.appearance.showable(frame)
 
 
 def _unsafe_bytes(data: bytes) -> int:

@@ -1,5 +1,7 @@
 """xterm's 256 colours, and the nearest of them to any other."""
 
+import math
+
 from .style import Rgb
 
 # xterm's defaults, from its XTerm-col.ad and 256colres.pl (unchecked). Users change the first 16.
@@ -31,10 +33,7 @@ def brightness(colour: int | Rgb) -> float:
 
 
 def _nearest(wanted: Rgb, numbers: list[int]) -> int:
-    def distance(number: int) -> int:
-        return sum((a - b) ** 2 for a, b in zip(wanted, rgb_of(number), strict=True))
-
-    return min(numbers, key=distance)
+    return min(numbers, key=lambda number: math.dist(wanted, rgb_of(number)))
 
 
 def nearest_of_256(colour: Rgb) -> int:

@@ -5,7 +5,7 @@ from ..errors import CrtError
 from .controls import Controls
 from .direct import can_write_directly, write_directly
 from .frame import Frame, Size
-from .steps import BelievedScreen, Plan, Step, add_clear
+from .steps import BelievedScreen, Plan, Step
 
 
 def update(
@@ -25,9 +25,7 @@ def update(
 def update_with(
     controls: Controls, old: Frame | None, new: Frame, screen: Size | None = None
 ) -> bytes:
-    shown = (
-        BelievedScreen(controls.showable(old)) if old is not None and old.size == new.size else None
-    )
+    shown = BelievedScreen(controls.showable(old)) if old and old.size == new.size else None
     data = b"".join(step.data for step in plan(controls, shown, new, screen))
     return controls.without_pauses(data + controls.get("bell") * new.bell)
 
@@ -44,7 +42,7 @@ def plan(
         screen = description.rows, description.columns
     start = Plan(controls, shown or BelievedScreen(Frame(*frame.size)), screen == frame.size)
     if shown is None:
-        add_clear(start, controls.set_up(frame.rows))
+        start.clear(controls.set_up(frame.rows))
     if wanted.cursor_hidden and not start.frame.cursor_hidden:
         start.add(Step(controls.get("hide_cursor"), start.cursor, start.pen, _hide_cursor))
     # The search is imported only where it is used, so that a window's first screen comes sooner.

@@ -15,10 +15,6 @@ _MOST_SCROLLS = 4  # in one update, as when several windows move at once
 _DISTANCES_TRIED = 3
 _MOST_COPIES = 3  # of one row, the nearest that are considered as its source
 _NEARLY_RIGHT = 1 / 6  # the share of a row's cells that may be wrong
-_CAPABILITIES = (
-    "scroll_up", "scroll_down", "scroll_up_by", "scroll_down_by",
-    "insert_line", "insert_lines", "delete_line", "delete_lines",
-)  # fmt: skip
 
 # The bytes that turn a shown row, or a blank one for None, into a wanted row.
 _RowCost = Callable[[int | None, int], int]
@@ -43,12 +39,11 @@ class Scroll(NamedTuple):
 
 def with_scrolling(plan: Plan, wanted: Frame) -> Plan:
     """The plan with any scrolls that look worth their cost."""
-    if any(map(plan.controls.has, _CAPABILITIES)):
-        for _ in range(_MOST_SCROLLS):
-            better = _best_scroll(plan, wanted)
-            if better is None:
-                break
-            plan = better
+    for _ in range(_MOST_SCROLLS):
+        better = _best_scroll(plan, wanted)
+        if better is None:
+            break
+        plan = better
     return plan
 
 
@@ -126,10 +121,9 @@ def _scrolling_steps(plan: Plan, scroll: Scroll) -> Iterator[Step]:
     if scroll_bytes := controls.times(name, f"{name}_by", count):
         if _is_whole(plan, scroll):
             place = _place_to_scroll(plan, edge, scroll_bytes == controls.get(name) * count, up)
-            yield Step(plan.travel(place) + scroll_bytes, place, change=scroll.apply)
-        elif region := controls.region(scroll.top, scroll.bottom):
-            whole = controls.whole_region(plan.frame.rows if plan.whole_screen else None)
-            if whole:
+            yield plan.step_at(place, scroll_bytes, scroll.apply)
+        elif whole := controls.whole_region(plan.frame.rows if plan.whole_screen else None):
+            if region := controls.counted("region", scroll.top, scroll.bottom):
                 data = controls.pen(plan.pen, 0) + region + controls.address(edge, 0) + scroll_bytes
                 data += controls.region_scroll_fill(count)
                 yield Step(data + whole, None, change=scroll.apply)
@@ -149,18 +143,14 @@ def _by_lines(plan: Plan, scroll: Scroll) -> Iterator[Step]:
     controls, count = plan.controls, abs(scroll.distance)
     delete = controls.times("delete_line", "delete_lines", count)
     insert = controls.times("insert_line", "insert_lines", count)
-    low = scroll.bottom - count + 1
-    actions = [(scroll.top, delete), (low, insert)]
-    if scroll.distance < 0:
-        actions = [(low, delete), (scroll.top, insert)]
+    top, low, up = (scroll.top, 0), (scroll.bottom - count + 1, 0), scroll.distance > 0
     if plan.whole_screen and scroll.bottom == plan.frame.rows - 1:
-        actions = [(scroll.top, delete if scroll.distance > 0 else insert)]
-    if all(action for _, action in actions):
-        (row, data), *others = actions
-        data = plan.travel((row, 0)) + data
-        for row, action in others:
-            data += controls.address(row, 0) + action
-        yield Step(data, (row, 0), change=scroll.apply)
+        if action := delete if up else insert:
+            yield plan.step_at(top, action, scroll.apply)
+    elif delete and insert:
+        first, second = (top, low) if up else (low, top)
+        step = plan.step_at(first, delete + controls.address(*second) + insert, scroll.apply)
+        yield step._replace(cursor=second)
 
 
 def _scroll_while_writing(plan: Plan, wanted: Frame, count: int) -> None:
@@ -169,9 +159,7 @@ def _scroll_while_writing(plan: Plan, wanted: Frame, count: int) -> None:
     for row in range(bottom - count, bottom):
         passing = plan.frame.copy()
         passing.set_row(bottom, wanted.row(row))
-        if not plan.controls.appearance.shows_last_cell:
-            passing.put_cells(bottom, wanted.columns - 1, blanks(1))
+        plan.controls.appearance.spare_last_cell(passing)
         write_cells(plan, passing, last=False)
         place = _place_to_scroll(plan, bottom, by_steps=True, up=True)
-        data = plan.travel(place) + plan.controls.get("scroll_up")
-        plan.add(Step(data, place, change=Scroll(0, bottom, 1).apply))
+        plan.add(plan.step_at(place, plan.controls.get("scroll_up"), Scroll(0, bottom, 1).apply))

@@ -8,7 +8,7 @@ from .controls import Controls
 from .frame import Frame
 from .row import RIGHT_HALF, Row, blanks
 from .spans import estimate
-from .steps import Plan, Step
+from .steps import Plan
 
 _SAMPLE = 6  # cells that are looked for elsewhere in the row
 _CAPABILITIES = (
@@ -34,17 +34,16 @@ def with_shifting(plan: Plan, wanted: Frame) -> Plan:
         if not _may_have_shifted(old.cells, new.cells):
             continue
         column = old.differences(new).find(1)
-        best, least = None, None
-        for shift in _shifts(controls, old, new, column, plan.whole_screen):
-            least = estimate(controls, old, new) if least is None else least
-            cost = len(shift.data) + estimate(controls, shift.result, new)
-            if cost < least:
-                best, least = shift, cost
-        if best:
+        costs = {
+            shift: len(shift.data) + estimate(controls, shift.result, new)
+            for shift in _shifts(controls, old, new, column, plan.whole_screen)
+        }
+        best = min(costs, key=costs.__getitem__, default=None)
+        if best and costs[best] < estimate(controls, old, new):
             plan = plan.branch()
-            data = plan.travel((number, column)) + best.data
             change = methodcaller("set_row", number, best.result)
-            plan.add(Step(data, (number, column + best.advance), change=change))
+            step = plan.step_at((number, column), best.data, change)
+            plan.add(step._replace(cursor=(number, column + best.advance)))
     return plan
 
 

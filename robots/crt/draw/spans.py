@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import NamedTuple
 
 from .controls import Controls
@@ -13,7 +12,6 @@ from .style import SHOWS_ON_BLANK, Style
 # The gap between two words is typed over, which leaves far fewer spans in a page of text.
 _RUN = re.compile(b"\1+(?:(?<=\1\1)\0\1{2,})*")
 _LONG_BLANK = re.compile(b"\0{8,}")
-_ENTRY = attrgetter("entry")
 _USUAL_MOTION = 3  # bytes, for estimates
 
 
@@ -33,7 +31,8 @@ def spans_between(controls: Controls, shown: Frame, wanted: Frame) -> Iterator[S
         old, new = shown.row(number), wanted.row(number)
         if old != new:
             has_corner = number == wanted.rows - 1 and not controls.appearance.shows_last_cell
-            yield from sorted(_row_spans(controls, number, old, new, has_corner), key=_ENTRY)
+            spans = _row_spans(controls, number, old, new, has_corner)
+            yield from sorted(spans, key=lambda span: span.entry)
 
 
 def _row_spans(

@@ -1,7 +1,6 @@
 """A plan's steps, and what a terminal is believed to show after each."""
 
 from collections.abc import Callable
-from operator import methodcaller
 from typing import NamedTuple
 
 from .controls import Controls
@@ -11,6 +10,7 @@ from .row import styled
 from .style import Style
 
 _UNKNOWN = "\0"  # a cell that no frame can hold
+Change = Callable[[Frame], object]
 
 
 class Step(NamedTuple):
@@ -19,7 +19,7 @@ class Step(NamedTuple):
     data: bytes
     cursor: Position | None
     pen: int = Style.PLAIN
-    change: Callable[[Frame], object] | None = None
+    change: Change | None = None
     result: Frame | None = None  # the whole screen afterwards, which spares working it out
     pending_wrap: bool | None = None  # as in BelievedScreen; None if the step leaves that as it was
 
@@ -29,7 +29,7 @@ class BelievedScreen:
 
     def __init__(self, frame: Frame) -> None:
         self._frame = frame.copy()
-        self._changes: list[Callable[[Frame], object]] = []  # not made until the frame is needed
+        self._changes: list[Change] = []  # not made until the frame is needed
         self.cursor: Position | None = None if frame.cursor_hidden else frame.cursor
         self.pen: int = Style.PLAIN
         # Whether the last character may have been printed in the last column. A VT100 remembers
@@ -76,10 +76,19 @@ class Plan(BelievedScreen):
         twin.steps, twin.cost = self.steps.copy(), self.cost
         return twin
 
-    def travel(self, end: Position) -> bytes:
-        """The bytes that take the cursor to `end` and select the plain pen, for erasing."""
+    def step_at(self, place: Position, action: bytes, change: Change) -> Step:
+        """A step that goes to `place` and acts there with the plain pen, as erasing needs."""
         motions = MotionPlanner(self.controls, self.frame, self.frame)
-        return motions.travel(self.cursor, self.pen, end, Style.PLAIN)
+        travel = motions.travel(self.cursor, self.pen, place, Style.PLAIN)
+        return Step(travel + action, place, change=change)
+
+    def clear(self, lead: bytes) -> None:
+        """Add a step that sends `lead` and clears the screen."""
+        if clear := self.controls.get("clear"):
+            cursor = (0, 0) if self.controls.description.clear_homes else None
+            self.add(Step(lead + clear, cursor, change=lambda frame: frame.erase_from(0, 0)))
+        else:
+            self.add(Step(lead, None, change=_forget))
 
 
 def _forget(frame: Frame) -> None:
@@ -87,10 +96,3 @@ def _forget(frame: Frame) -> None:
     for row in range(frame.rows):
         frame.set_row(row, styled((_UNKNOWN,) * frame.columns, Style.PLAIN))
     frame.put(frame.rows - 1, frame.columns - 1, " ")
-
-
-def add_clear(start: Plan, lead: bytes) -> None:
-    clear = start.controls.get("clear")
-    cursor = (0, 0) if clear and start.controls.description.clear_homes else None
-    change = methodcaller("erase_from", 0, 0) if clear else _forget
-    start.add(Step(lead + clear, cursor, change=change))

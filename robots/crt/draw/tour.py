@@ -7,7 +7,6 @@ work linear in the number of spans.
 
 from bisect import bisect_left
 from collections import Counter, deque
-from operator import attrgetter
 
 from .frame import Position
 from .motion import MotionPlanner
@@ -18,9 +17,7 @@ from .style import SHOWS_ON_BLANK, Style
 # Moves examined per span: in proportion to a byte's time on the line, within bounds.
 _WORK_AT_ONE_BAUD = 1_200_000
 _FASTEST_PLANNED_BAUD = 115_200
-_PEN = attrgetter("pen")
-Savings = list[dict[int, int]]
-
+Savings = list[dict[int, int]]  # [a][b] is what going from span a to span b saves
 _SCAN = 24  # how far along the tour to look for a link that saves nothing
 
 
@@ -29,7 +26,7 @@ def in_order(plan: Plan, motions: MotionPlanner, spans: list[Span], finish: Posi
     baud, effort = plan.controls.baud, plan.controls.effort
     worth_touring = 2 <= len(spans) <= effort.longest_tour
     if not worth_touring or not baud or baud > _FASTEST_PLANNED_BAUD:
-        return sorted(spans, key=_PEN) if _are_scattered_on_a_background(spans) else spans
+        return _in_plain_order(spans)
     # Span 0 closes the cycle: its exit is where the cursor is, and its entry where it must end.
     pen = _commonest_pen(spans)
     spans = [span._replace(pen=pen) if pen and span.blank else span for span in spans]
@@ -38,13 +35,14 @@ def in_order(plan: Plan, motions: MotionPlanner, spans: list[Span], finish: Posi
     usual_pen = pen if plan.controls.description.move_in_attributes else Style.PLAIN
     if 2 * sum(span.pen == usual_pen for span in spans) < len(spans):
         usual_pen = Style.PLAIN
-    return [spans[index] for index in best_order(_savings(motions, spans, usual_pen), work)[1:]]
+    order = _OrOpt(_savings(motions, spans, usual_pen), work).best_order()
+    return [spans[index] for index in order[1:]]
 
 
-def _are_scattered_on_a_background(spans: list[Span]) -> bool:
-    """Whether most are single cells on a background. Changing pens then costs more than moving."""
+def _in_plain_order(spans: list[Span]) -> list[Span]:
+    """By pen if most are single cells on a background, where a change of pen outweighs a move."""
     scattered = sum(span.length == 1 and bool(span.pen & SHOWS_ON_BLANK) for span in spans)
-    return 2 * scattered > len(spans)
+    return sorted(spans, key=lambda span: span.pen) if 2 * scattered > len(spans) else spans
 
 
 def _commonest_pen(spans: list[Span]) -> int:
@@ -119,17 +117,6 @@ class _Neighbours:
         return found
 
 
-def best_order(savings: Savings, work: int) -> list[int]:
-    """A cycle through every span, starting at span 0.
-
-    `savings[a][b]` is what going from a to b saves. `work` bounds the moves examined.
-    """
-    search = _OrOpt(savings, _join_greedily(savings), work)
-    search.run()
-    start = search.place[0]
-    return search.order[start:] + search.order[:start]
-
-
 def _join_greedily(savings: Savings) -> list[int]:
     """Take the best links first, as long as they form paths; then lay the paths end to end."""
     count = len(savings)
@@ -157,9 +144,10 @@ class _OrOpt:
     Unlike 2-opt it reverses no stretch, since a motion costs differently in each direction.
     """
 
-    def __init__(self, savings: Savings, order: list[int], work: int) -> None:
+    def __init__(self, savings: Savings, work: int) -> None:
+        """`work` bounds the moves examined."""
         self.savings = savings
-        self.order = order
+        self.order = order = _join_greedily(savings)
         self.work = work
         self.place = [0] * len(order)
         for index, span in enumerate(order):
@@ -169,8 +157,9 @@ class _OrOpt:
             for b in row:
                 self.sources[b].append(a)
 
-    def run(self) -> None:
-        """Improve until stuck; while work remains, wander among equal tours and improve again."""
+    def best_order(self) -> list[int]:
+        """A cycle through every span, starting at span 0."""
+        # Improve until stuck; while work remains, wander among equal tours and improve again.
         sweep = 0
         moved = True
         while self.work > 0 and (moved or sweep < 2):
@@ -183,6 +172,7 @@ class _OrOpt:
                 waiting.extend(touched)
                 moved = moved or bool(touched)
             sweep += 1
+        return self.order[self.place[0] :] + self.order[: self.place[0]]
 
     def _swap_at(self, span: int, least_gain: int, sweep: int) -> tuple[int, ...]:
         """Swap the two stretches after `span`, if some choice of them gains enough.

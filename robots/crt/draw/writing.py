@@ -20,12 +20,13 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     spans = list(spans_between(plan.controls, shown, wanted))
     keeps_pen = plan.controls.description.move_in_attributes
     for span in in_order(plan, motions, spans, wanted.cursor) if last else spans:
-        if plan.pending_wrap and _starts_in_last_column(span, wanted):
-            _clear_pending_wrap(plan, wanted, motions, span.entry[0])
-        pen = span.pen
-        if span.blank and not pen and keeps_pen and not plan.pen & SHOWS_ON_BLANK:
-            pen = plan.pen
-        _write_span(plan, wanted, span, pen, motions.travel(plan.cursor, plan.pen, span.entry, pen))
+        in_last_column = not span.erase and 0 < span.entry[1] == wanted.columns - 1
+        if in_last_column and plan.pending_wrap and plan.controls.may_keep_pending_wrap:
+            # Only printing is sure to clear a pending wrap.
+            _write_span(plan, wanted, motions, _character_before(span, wanted))
+        if span.blank and plan.pen and keeps_pen and not (span.pen or plan.pen & SHOWS_ON_BLANK):
+            span = span._replace(pen=plan.pen)
+        _write_span(plan, wanted, motions, span)
     if not last:
         return
     # A hidden cursor that was given a place still goes there, since screen readers follow it.
@@ -38,36 +39,30 @@ def write_cells(plan: Plan, wanted: Frame, *, last: bool = True) -> None:
     plan.add(Step(data, wanted.cursor, result=wanted))
 
 
-def _starts_in_last_column(span: Span, wanted: Frame) -> bool:
-    return not span.erase and 0 < span.entry[1] == wanted.columns - 1
+def _character_before(span: Span, wanted: Frame) -> Span:
+    number, end = span.entry
+    row = wanted.row(number)
+    start = row.start_of_character(end - 1)
+    leaving = after_writing(row, number, start, end)
+    return Span((number, start), leaving, row.styles[start], end - start)
 
 
-def _clear_pending_wrap(plan: Plan, wanted: Frame, motions: MotionPlanner, number: int) -> None:
-    """Print the character before the last column, since only printing is sure to do that."""
-    if plan.controls.may_keep_pending_wrap:
-        row, end = wanted.row(number), wanted.columns - 1
-        start = row.start_of_character(end - 1)
-        pen = row.styles[start]
-        span = Span((number, start), after_writing(row, number, start, end), pen, end - start)
-        _write_span(plan, wanted, span, pen, motions.travel(plan.cursor, plan.pen, span.entry, pen))
-
-
-def _write_span(plan: Plan, wanted: Frame, span: Span, pen: int, lead: bytes) -> None:
+def _write_span(plan: Plan, wanted: Frame, motions: MotionPlanner, span: Span) -> None:
     number, start = span.entry
+    lead = motions.travel(plan.cursor, plan.pen, span.entry, span.pen)
     if span.erase:
         change = partial(_copy, wanted, number, start, start + span.length)
         plan.add(Step(lead + span.erase, span.exit, Style.PLAIN, change))
         return
     row, last = wanted.row(number), start + span.length
     while start < last:
-        end = last
-        cursor = span.exit
+        end, cursor = last, span.exit
         if end - start > _PIECE:
             end = start + _PIECE + (row.cells[start + _PIECE] == RIGHT_HALF)
             cursor = after_writing(row, number, span.entry[1], end)
         data = lead + plan.controls.encode(row.cells[start:end])
         change = partial(_copy, wanted, number, start, end)
-        plan.add(Step(data, cursor, pen, change, pending_wrap=end == wanted.columns))
+        plan.add(Step(data, cursor, span.pen, change, pending_wrap=end == wanted.columns))
         start, lead = end, b""
 
 
