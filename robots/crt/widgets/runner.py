@@ -1,11 +1,11 @@
 """Running scenes: key -> scene -> frame."""
 
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from ..draw.frame import Frame, Size
 from ..input.keys import Click, Key, Paste, is_extra_key
 from ..links.host import system
-from ..terminal import Terminal
 from .prompt import put_prompt
 from .return_guard import REPEAT_SECONDS, ReturnGuard
 from .scene import Display, Scene, fits, normalise_key
@@ -104,7 +104,16 @@ def _raise_interrupt() -> None:
     raise KeyboardInterrupt
 
 
-def run(terminal: Terminal, scenes: list[Scene]) -> None:
+class BlockingDisplay(Display, Protocol):
+    """The part of `Terminal` that `run` uses. `Terminal` imports this module, for its widgets."""
+
+    clock: float
+
+    def show(self, frame: Frame, *, mouse: bool, bracketed_paste: bool) -> None: ...
+    def read(self, timeout: float | None) -> Key | Paste | None: ...
+
+
+def run(terminal: BlockingDisplay, scenes: list[Scene]) -> None:
     """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
     runner = SceneRunner(terminal, lambda: scenes[-1] if scenes else None, _raise_interrupt)
     guard = runner.guard
