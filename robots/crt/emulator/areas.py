@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..draw.row import Row, blanks, styled
 from .pen import PROTECTED
-from .screen import Screen
+from .screen import TO_CURSOR, WHOLE, Screen
 
 
 class Rectangle(NamedTuple):
@@ -83,13 +83,16 @@ def protect(screen: Screen, choice: int) -> None:
 
 def selective_erase_in_line(screen: Screen, part: int) -> None:
     row, column = screen.cursor
-    if part <= 2:
-        columns = range(0 if part else column, column + 1 if part == 1 else screen.columns)
+    if part <= WHOLE:
+        columns = range(0 if part else column, column + 1 if part == TO_CURSOR else screen.columns)
         erase_unprotected(screen, Rectangle(range(row, row + 1), columns))
         screen.pending_wrap = False
 
 
 def selective_erase_in_display(screen: Screen, part: int) -> None:
-    selective_erase_in_line(screen, part)
-    rows = range(0 if part else screen.row + 1, screen.row if part == 1 else screen.rows)
-    erase_unprotected(screen, Rectangle(rows, range(screen.columns)))
+    if part <= WHOLE and screen.has_flags:
+        selective_erase_in_line(screen, part)
+        start, end = 0 if part else screen.row + 1, screen.row if part == TO_CURSOR else screen.rows
+        erase_unprotected(screen, Rectangle(range(start, end), range(screen.columns)))
+    else:
+        screen.erase_in_display(part)

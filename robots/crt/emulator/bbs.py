@@ -37,10 +37,11 @@ class BbsInterpreter(EcmaInterpreter):
     def __init__(self, state: TerminalState) -> None:
         super().__init__(state)
         self._music: _Music | None = None
-
-    def _set_defaults(self) -> None:
-        super()._set_defaults()
         self._saved_place: Position | None = None
+
+    def _soft_reset(self) -> None:
+        super()._soft_reset()
+        self._saved_place = None
 
     def print(self, text: str) -> None:
         while text and (music := self._music):

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..draw.row import styled
 from ..draw.style import Style, rendition
 from . import areas
-from .addressing import CursorAddressing
-from .encoding import ASCII, GRAPHICS, CharacterSets
+from .cursor import Cursor
+from .encoding import ASCII, GRAPHICS
 from .modes import ModeSetter
 from .pen import MODERN_STYLES, PROTECTED, apply_sgr, parameter_value
 from .queries import QueryResponder
@@ -19,24 +18,11 @@ from .state import TerminalState
 ESC = "\x1b"
 _BODY = re.compile(r"([<=>?]?)([0-9:;]*)([ -/]*)")
 # Understood, but with nothing to show: lamps, the window, titles and their like.
-_IGNORED_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i"}
+_IGNORED_SEQUENCES = {" q", "q", '"q', '"p', "t", ">m", "i", "c", "n", "x"}
 _IGNORED_ESCAPES = {"\\", "<", " F", " G", "%G", "%@", "l", "m"}
-_VT100_IDENTITY = b"\x1b[?1;2c"
 _LONGEST_LOGGED = 256
 _TITLE = re.compile(r"\][012];")
 _LAST_CURSOR_SHAPE = 6
-
-
-class _SavedCursor(NamedTuple):
-    """What DECSC saves and DECRC restores."""
-
-    sets: CharacterSets
-    row: int = 0
-    column: int = 0
-    pending_wrap: bool = False
-    pen: int = Style.PLAIN
-    concealed: bool = False
-    origin: bool = False
 
 
 @lru_cache(4096)
@@ -49,25 +35,15 @@ def _parsed(body: str, final: str) -> tuple[str, tuple[int, ...]]:
 
 
 class EcmaInterpreter:
-    """Performs the control functions that the ECMA-48 parser finds, on a terminal's main screen.
-
-    It keeps the state that only they use: the character sets and the saved cursor.
-    """
+    """Performs the control functions that the ECMA-48 parser finds, on the main screen."""
 
     def __init__(self, state: TerminalState) -> None:
         self._state = state
         self._screen = screen = state.main
         self._modes, self._reports, self._traits = state.modes, state.reports, state.traits
-        self._saved: dict[bool, _SavedCursor] = {}  # by whether it is the alternate screen's
-        self._cursor = cursor = CursorAddressing(screen)
-        self._mode_setter = modes = ModeSetter(
-            state,
-            cursor,
-            save_cursor=self._save_cursor,
-            restore_cursor=self._restore_cursor,
-            use_alternate=self._use_alternate,
-        )
-        self._set_defaults()
+        self._cursor = cursor = Cursor(screen, state.traits)
+        self._mode_setter = modes = ModeSetter(state, cursor)
+        self._queries = QueryResponder(state, cursor, modes)
         self._controls: dict[str, Callable[[], object]] = {
             "\r": screen.carriage_return, "\b": cursor.move_back, "\t": screen.tab,
             "\n": self._linefeed, "\v": self._linefeed, "\f": self._linefeed, "\a": self._bell,
@@ -76,12 +52,12 @@ class EcmaInterpreter:
         self._escapes: dict[str, Callable[[], object]] = {
             "D": screen.index, "E": screen.next_line, "M": screen.reverse_index,
             "H": lambda: screen.tabs.add(screen.column),
-            "7": self._save_cursor, "8": self._restore_cursor,
+            "7": cursor.save, "8": cursor.restore,
             "=": lambda: modes.set_private_mode(66, True),
             ">": lambda: modes.set_private_mode(66, False),
             "N": lambda: self._single_shift(2), "O": lambda: self._single_shift(3),
             "n": lambda: self._locking_shift(2), "o": lambda: self._locking_shift(3),
-            "Z": self._report_device_attributes, "c": self._reset, "#8": self._alignment_display,
+            "Z": lambda: self.sequence("", "c"), "c": self._reset, "#8": self._alignment_display,
             "#3": self._double_width, "#4": self._double_width, "#6": self._double_width,
             "#5": lambda: screen.double_rows.discard(screen.row),
         }  # fmt: skip
@@ -100,24 +76,24 @@ class EcmaInterpreter:
             "X": lambda n: screen.erase_columns(screen.column, screen.column + n),
             "S": screen.scroll, "T": lambda n: screen.scroll(-n), "b": screen.repeat,
         }  # fmt: skip
-        # These take the first two parameters as they are.
-        self._selective: dict[str, Callable[[int, int], object]] = {
-            "H": cursor.cursor_position, "f": cursor.cursor_position, "r": cursor.set_margins,
-            "J": self._erase_in_display, "?J": self._erase_in_display,
-            "K": self._erase_in_line, "?K": self._erase_in_line, "g": self._clear_tab_stop,
-            "s": self._set_side_margins_or_save, "u": lambda *_: self._restore_cursor(),
-            "!p": lambda *_: self._soft_reset(), "n": self._report_device_status,
-            "c": self._report_device_attributes, "x": self._report_terminal_parameters,
+        # These take the first parameter as it is.
+        self._selective: dict[str, Callable[[int], object]] = {
+            "J": screen.erase_in_display, "?J": screen.erase_in_display,
+            "K": screen.erase_in_line, "?K": screen.erase_in_line, "g": self._clear_tab_stop,
+            "u": lambda _: cursor.restore(), "!p": lambda _: self._soft_reset(),
         }  # fmt: skip
-        self._listed: dict[str, Callable[..., object]] = {}  # These take all their parameters.
-        self._queries: QueryResponder | None = None
+        # These take all their parameters.
+        self._listed: dict[str, Callable[..., object]] = {
+            "H": cursor.address, "f": cursor.address,
+            "r": cursor.set_margins, "s": cursor.set_side_margins_or_save,
+        }  # fmt: skip
         if state.traits.modern and not state.traits.bbs:
-            self._queries = QueryResponder(state, modes.private_mode, lambda: self._concealed)
-            self._selective["?n"] = self._report_private_status
             self._listed |= {"?s": modes.save, "?r": modes.restore}
         if state.traits.modern:
             self._selective[" q"] = self._set_cursor_shape
-            self._escapes |= {"l": cursor.lock_memory, "m": cursor.unlock_memory}
+            # HP's memory lock keeps the rows above the cursor from scrolling.
+            self._escapes["l"] = lambda: screen.set_margins(screen.row, screen.bottom)
+            self._escapes["m"] = lambda: screen.set_margins(0, screen.bottom)
             self._counted["j"] = lambda n: cursor.move_to(screen.row, screen.column - n)
             self._counted["k"] = lambda n: cursor.move_to(screen.row - n, screen.column)
         if state.traits.vt420_editing:
@@ -136,9 +112,9 @@ class EcmaInterpreter:
             " @": lambda n: areas.shift_columns(screen, screen.left, -n),
         }
         self._selective |= {
-            '"q': lambda choice, _: areas.protect(screen, choice),
-            "?J": self._selective_erase_in_display,
-            "?K": lambda part, _: areas.selective_erase_in_line(screen, part),
+            '"q': lambda choice: areas.protect(screen, choice),
+            "?J": lambda part: areas.selective_erase_in_display(screen, part),
+            "?K": lambda part: areas.selective_erase_in_line(screen, part),
         }
         self._listed |= {
             "$v": lambda *at: areas.copy(screen, self._area(*at), self._area(*at[5:7])),
@@ -146,14 +122,6 @@ class EcmaInterpreter:
             "$z": lambda *at: areas.fill(screen, self._area(*at), " ", screen.blank_style),
             "${": lambda *at: areas.erase_unprotected(screen, self._area(*at)),
         }
-
-    def _set_defaults(self) -> None:
-        self._cursor.reset()
-        self._concealed = False
-        second = GRAPHICS if self._traits.shifts_to_graphics else ASCII
-        self._sets = CharacterSets(self._traits.glyphs, (ASCII, second, ASCII, ASCII))
-        self._nothing_saved = _SavedCursor(self._sets.copy())
-        self._saved.pop(self._screen.on_alternate, None)
 
     @property
     def vt52(self) -> bool:
@@ -163,13 +131,13 @@ class EcmaInterpreter:
     @property
     def prints_text_unchanged(self) -> bool:
         """Whether text shows as the characters that it has, and escape sequences are ECMA-48's."""
-        sets = self._sets
+        sets = self._cursor.sets
         is_translated = sets.single_shift or sets.names[sets.shift] != ASCII
-        return not (is_translated or self._screen.graphics or self._concealed or self.vt52)
+        return not (is_translated or self._screen.graphics or self._cursor.concealed or self.vt52)
 
     def print(self, text: str) -> None:
-        text = self._sets.translate(text, self._screen.graphics)
-        self._screen.print(" " * len(text) if self._concealed else text)
+        text = self._cursor.sets.translate(text, self._screen.graphics)
+        self._screen.print(" " * len(text) if self._cursor.concealed else text)
 
     def control(self, char: str) -> None:
         if char == self._state.newline:
@@ -192,7 +160,7 @@ class EcmaInterpreter:
         elif name in self._counted:
             self._counted[name](values[0] or 1)
         elif name in self._selective:
-            self._selective[name](values[0], values[1] if values[1:] else 0)
+            self._selective[name](values[0])
         elif name in self._listed:
             self._listed[name](*values)
         elif name in ("h", "l", "?h", "?l"):
@@ -201,15 +169,12 @@ class EcmaInterpreter:
             known = [change(mode, final == "h") for mode in values]
             if not all(known):
                 self._unknown(f"[{body}{final}")
-        elif not (self._answer(name, values[0]) or name in _IGNORED_SEQUENCES):
+        elif not (self._queries.sequence(name, values[0]) or name in _IGNORED_SEQUENCES):
             self._unknown(f"[{body}{final}")
-
-    def _answer(self, name: str, number: int) -> bool:
-        return self._queries is not None and self._queries.sequence(name, number)
 
     def string(self, text: str, end: str) -> None:
         """Take a control string, such as OSC or DCS. `end` is empty if it was cut or cancelled."""
-        if not (_TITLE.match(text) or (end and self._queries and self._queries.string(text, end))):
+        if not (_TITLE.match(text) or (end and self._queries.string(text, end))):
             self._unknown(text[:_LONGEST_LOGGED])
 
     def vt52_escape(self, code: str) -> None:
@@ -247,8 +212,8 @@ class EcmaInterpreter:
 
     def _select_graphic_rendition(self, parameters: str) -> None:
         screen = self._screen
-        pen, self._concealed, other_font = apply_sgr(
-            screen.pen, self._concealed, parameters, self._traits.italic_highlights
+        pen, self._cursor.concealed, other_font = apply_sgr(
+            screen.pen, self._cursor.concealed, parameters, self._traits.italic_highlights
         )
         if not self._traits.modern:
             pen &= ~MODERN_STYLES
@@ -257,40 +222,17 @@ class EcmaInterpreter:
         if self._traits.fonts and other_font is not None:
             screen.graphics = other_font
 
-    def _erase_in_display(self, part: int, _: int) -> None:
-        screen = self._screen
-        if part == 0:
-            screen.erase_below()
-        elif part == 1:
-            screen.erase_above()
-        elif part == 2:
-            screen.erase_rows(0, screen.rows)
-        elif part == 3:
-            screen.scrollback.clear()
-
-    def _erase_in_line(self, part: int, _: int) -> None:
-        screen = self._screen
-        if part <= 2:
-            start = 0 if part else screen.column
-            screen.erase_columns(start, screen.column + 1 if part == 1 else screen.columns)
-
-    def _selective_erase_in_display(self, part: int, _: int) -> None:
-        if part <= 2 and self._screen.has_flags:
-            areas.selective_erase_in_display(self._screen, part)
-        else:
-            self._erase_in_display(part, 0)
-
     def _area(self, *edges: int) -> areas.Rectangle:
         return areas.area_at(self._screen, self._cursor.origin, *edges[:4])
 
     def _fill_rectangle(self, code: int, *edges: int) -> None:
         """DECFRA. It takes only the graphic characters of Latin-1."""
         if code < 256 and chr(code).isprintable():
-            char = self._sets.translate(chr(code), self._screen.graphics)
-            char = " " if self._concealed else char
+            char = self._cursor.sets.translate(chr(code), self._screen.graphics)
+            char = " " if self._cursor.concealed else char
             areas.fill(self._screen, self._area(*edges), char, self._screen.pen)
 
-    def _clear_tab_stop(self, which: int, _: int) -> None:
+    def _clear_tab_stop(self, which: int) -> None:
         if which == 0:
             self._screen.tabs.discard(self._screen.column)
         elif which == 3:
@@ -312,87 +254,38 @@ class EcmaInterpreter:
             screen.frame.set_row(row, styled(("E",) * screen.columns, Style.PLAIN))
         screen.move_to(0, 0)
 
-    def _report_device_attributes(self, question: int = 0, _: int = 0) -> None:
-        if not question:
-            self._reports.reply(self._traits.identity or _VT100_IDENTITY)
-
-    def _report_device_status(self, question: int, _: int, prefix: bytes = b"") -> None:
-        row, column = self._screen.cursor
-        if question == 5:
-            self._reports.reply(b"\x1b[0n")
-        elif question == 6:
-            row -= self._screen.top if self._cursor.origin else 0
-            column -= self._screen.left if self._cursor.origin else 0
-            self._reports.reply(b"\x1b[%s%d;%dR" % (prefix, row + 1, column + 1))
-
-    def _report_private_status(self, question: int, _: int) -> None:
-        if question == 6:
-            self._report_device_status(question, 0, prefix=b"?")
-        elif not self._answer("?n", question):
-            self._unknown(f"[?{question}n")
-
-    def _report_terminal_parameters(self, question: int, _: int) -> None:
-        if question <= 1:  # No parity, eight bits and 9600 baud.
-            self._reports.reply(b"\x1b[%d;1;1;112;112;1;0x" % (question + 2))
-
     def _designate(self, number: int, name: str) -> None:
         if number == 0 and name == self._traits.text_set:
             name = ASCII
         elif name == self._traits.graphics_set:
             name = GRAPHICS
-        self._sets.names = (*self._sets.names[:number], name, *self._sets.names[number + 1 :])
+        sets = self._cursor.sets
+        sets.names = (*sets.names[:number], name, *sets.names[number + 1 :])
 
     def _locking_shift(self, number: int) -> None:
-        self._sets.shift = number
+        self._cursor.sets.shift = number
 
     def _single_shift(self, number: int) -> None:
-        self._sets.single_shift = number
+        self._cursor.sets.single_shift = number
 
-    def _set_side_margins_or_save(self, left: int, right: int) -> None:
-        """CSI s is DECSLRM while DECLRMM is set, and otherwise saves the cursor."""
-        if self._cursor.allows_side_margins:
-            self._cursor.set_side_margins(left, right)
-        else:
-            self._save_cursor()
-
-    def _set_cursor_shape(self, shape: int, _: int = 0) -> None:
+    def _set_cursor_shape(self, shape: int) -> None:
         self._modes.cursor_shape = shape if shape <= _LAST_CURSOR_SHAPE else 0
         self._modes.cursor_blinks = False
 
-    def _set_columns_per_page(self, columns: int, _: int) -> None:
+    def _set_columns_per_page(self, columns: int) -> None:
         """DECSCPP. It keeps the text, the margins and the cursor (VT510 programmer's manual)."""
         if columns in (0, NARROW, WIDE):
             self._screen.set_columns(columns or NARROW)
-
-    def _use_alternate(self, alternate: bool) -> None:
-        if not alternate and (saved := self._saved.get(False)):
-            self._saved[False] = saved._replace(row=saved.row + self._screen.main_moved)
-        self._screen.use_alternate(alternate)
-
-    def _save_cursor(self) -> None:
-        screen, sets, origin = self._screen, self._sets.copy(), self._cursor.origin
-        self._saved[screen.on_alternate] = _SavedCursor(
-            sets, *screen.cursor, screen.pending_wrap, screen.pen, self._concealed, origin
-        )
-
-    def _restore_cursor(self) -> None:
-        screen = self._screen
-        saved = self._saved.get(screen.on_alternate, self._nothing_saved)
-        screen.pen, self._concealed = saved.pen, saved.concealed
-        self._cursor.origin = saved.origin
-        self._cursor.move_to(saved.row, saved.column)
-        screen.pending_wrap = saved.pending_wrap and screen.column == screen.line_end - 1
-        self._sets = saved.sets.copy()
 
     def _soft_reset(self) -> None:
         self._screen.reset_modes(self._traits.auto_wrap)
         self._modes.application_cursor = self._modes.application_keypad = False
         self._set_cursor_shape(0)
-        self._set_defaults()
+        self._cursor.reset()
 
     def _reset(self) -> None:
         self._soft_reset()
-        self._saved.clear()
+        self._cursor.saved.clear()
         self._mode_setter.saved.clear()
         self._modes.reset()
         self._state.colours.changed.clear()

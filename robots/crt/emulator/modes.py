@@ -1,9 +1,7 @@
 """Setting, resetting and saving the modes of ECMA-48, DEC and xterm."""
 
-from collections.abc import Callable
-
 from ..draw.window_modes import MouseTracking
-from .addressing import CursorAddressing
+from .cursor import Cursor
 from .screen import NARROW, WIDE
 from .state import TerminalState
 
@@ -27,18 +25,9 @@ _SWITCH_SCREEN = (47, 1047, _SAVE_AND_SWITCH)
 class ModeSetter:
     """Changes and reads a terminal's modes by their numbers."""
 
-    def __init__(
-        self,
-        state: TerminalState,
-        cursor: CursorAddressing,
-        *,
-        save_cursor: Callable[[], None],
-        restore_cursor: Callable[[], None],
-        use_alternate: Callable[[bool], None],
-    ) -> None:
+    def __init__(self, state: TerminalState, cursor: Cursor) -> None:
         self._screen, self._modes, self._traits = state.main, state.modes, state.traits
-        self._cursor, self._use_alternate = cursor, use_alternate
-        self._save_cursor, self._restore_cursor = save_cursor, restore_cursor
+        self._cursor = cursor
         self.saved: dict[int, bool] = {}  # by XTSAVE
 
     def set_ansi_mode(self, mode: int, on: bool) -> bool:
@@ -78,7 +67,7 @@ class ModeSetter:
             self._set_column_mode(WIDE if on else NARROW)
         elif mode == _ORIGIN:
             self._cursor.origin = on
-            self._cursor.address(0, 0)
+            self._cursor.address()
         elif mode == _WRAP:
             screen.auto_wrap = on
         elif mode == _CURSOR:
@@ -103,18 +92,18 @@ class ModeSetter:
         if self._modes.allows_column_mode or not self._traits.modern:
             self._screen.erase_rows(0, self._screen.rows)
             self._screen.reset_margins()
-            self._cursor.address(0, 0)
+            self._cursor.address()
             if self._traits.has_132_columns:
                 self._screen.set_columns(columns)
 
     def _switch_screen(self, mode: int, on: bool) -> None:
         saves = mode in (_SAVE_CURSOR, _SAVE_AND_SWITCH)
         if saves and on:
-            self._save_cursor()
+            self._cursor.save()
         if mode in _SWITCH_SCREEN:
-            self._use_alternate(on)
+            self._cursor.use_alternate(on)
         if saves and not on:
-            self._restore_cursor()
+            self._cursor.restore()
 
     def save(self, *modes: int) -> None:
         """Remember these private modes (XTSAVE)."""

@@ -1,21 +1,27 @@
-"""The queries that only an emulator answers: colours, modes, settings, size and capabilities.
+"""Answering queries. Only an emulator reports colours, modes, settings, size and capabilities.
 
 An answer is made of fixed text and of numbers that are formatted here. It holds no text from the
 program and no control but its own delimiters, since a shell may read it as typing. The forms are
 checked against xterm's own answers.
 """
 
-from collections.abc import Callable
-
 from ..draw.palette import brightness, nearest_of_256
 from ..draw.style import Colour, Rgb, Style, rendition
 from .colours import BACKGROUND, FOREGROUND, PALETTE, parse_colour
+from .cursor import Cursor
+from .modes import ModeSetter
 from .pen import PROTECTED, parameter_value
 from .state import TerminalState
 
 _CSI, _DCS, _OSC, _ST = "\x1b[", "\x1bP", "\x1b]", "\x1b\\"
 # By a sequence's name and first parameter.
-_FIXED_ANSWERS = {
+_VT100_ANSWERS = {
+    ("c", 0): f"{_CSI}?1;2c",
+    ("n", 5): f"{_CSI}0n",  # Nothing is wrong.
+    ("x", 0): f"{_CSI}2;1;1;112;112;1;0x",  # No parity, eight bits and 9600 baud.
+    ("x", 1): f"{_CSI}3;1;1;112;112;1;0x",
+}
+_XTERM_ANSWERS = _VT100_ANSWERS | {
     (">c", 0): f"{_CSI}>1;10;0c",  # a VT220
     (">q", 0): f"{_DCS}>|cpm-robots{_ST}",  # XTVERSION
     ("=c", 0): f"{_DCS}!|00000000{_ST}",  # the unit's serial number
@@ -30,7 +36,7 @@ _FIXED_ANSWERS = {
     ("?n", 85): f"{_CSI}?83n",  # There is one session.
 }
 _TEXT_AREA, _WHOLE_SCREEN = 18, 19
-_THEME = 996
+_PLACE, _THEME = 6, 996
 # DECRPM's values.
 _UNKNOWN, _SET, _RESET, _ALWAYS_SET, _ALWAYS_RESET = range(5)
 _FIXED_ANSI_MODES = {
@@ -54,44 +60,47 @@ _RESET_OFFSET = 100  # OSC 110 resets what OSC 10 sets, and so on.
 
 
 class QueryResponder:
-    """Answers an xterm's queries from a terminal's state, and obeys its changes of colour."""
+    """Answers queries from a terminal's state, and obeys an xterm's changes of colour."""
 
-    def __init__(
-        self,
-        state: TerminalState,
-        private_mode: Callable[[int], bool | None],
-        concealed: Callable[[], bool],
-    ) -> None:
-        """`private_mode` says whether a mode is set, or gives None if it cannot be changed."""
+    def __init__(self, state: TerminalState, cursor: Cursor, modes: ModeSetter) -> None:
         self._state, self._screen, self._colours = state, state.main, state.colours
-        self._private_mode, self._concealed = private_mode, concealed
+        self._cursor, self._modes = cursor, modes
+        self._is_xterm = state.traits.modern and not state.traits.bbs
 
     def _reply(self, text: str) -> None:
-        self._state.reports.reply(text.encode())
+        self._state.reports.reply(text.encode("latin-1"))
 
     def sequence(self, name: str, number: int) -> bool:
         """Answer a control sequence, given its first parameter. Returns whether it was a query."""
-        answer = _FIXED_ANSWERS.get((name, number)) or self._answer(name, number)
+        answer = self._answer(name, number)
         self._reply(answer)
         return bool(answer)
 
     def _answer(self, name: str, number: int) -> str:
-        screen = self._screen
+        screen, (top, left) = self._screen, self._cursor.corner
+        if (name, number) == ("c", 0) and self._state.traits.identity:
+            return self._state.traits.identity.decode("latin-1")
+        if number == _PLACE and (name == "n" or (name == "?n" and self._is_xterm)):
+            return f"{_CSI}{name[:-1]}{screen.row - top + 1};{screen.column - left + 1}R"
+        if not self._is_xterm:
+            return _VT100_ANSWERS.get((name, number), "")
         if name == "$p":
             is_set = {4: screen.inserting, 20: self._state.modes.new_line}.get(number)
             return f"{_CSI}{number};{_mode_value(is_set, _FIXED_ANSI_MODES.get(number))}$y"
         if name == "?$p":
-            value = _mode_value(self._private_mode(number), _FIXED_PRIVATE_MODES.get(number))
+            value = _mode_value(self._modes.private_mode(number), _FIXED_PRIVATE_MODES.get(number))
             return f"{_CSI}?{number};{value}$y"
         if name == "t" and number in (_TEXT_AREA, _WHOLE_SCREEN):
             return f"{_CSI}{number - 10};{screen.rows};{screen.columns}t"
         if (name, number) == ("?n", _THEME):
             is_light = brightness(self._visible(BACKGROUND)) > 0.5
             return f"{_CSI}?997;{2 if is_light else 1}n"
-        return ""
+        return _XTERM_ANSWERS.get((name, number), "")
 
     def string(self, text: str, end: str) -> bool:
         """Act on a control string that `end` ended. Returns whether it was understood."""
+        if not self._is_xterm:
+            return False
         if text.startswith("P$q"):
             setting = self._setting(text[3:])
             self._reply(f"{_DCS}1$r{setting}{_ST}" if setting else f"{_DCS}0$r{_ST}")
@@ -124,7 +133,7 @@ class QueryResponder:
     def _rendition(self) -> str:
         attributes, front, back = rendition(self._screen.pen)
         codes = [0, *(code for style, code in _SGR_CODES.items() if attributes & style)]
-        if self._concealed():
+        if self._cursor.concealed:
             codes.append(8)
         colours = self._colour_code(front, 30), self._colour_code(back, 40)
         return ";".join([*map(str, codes), *filter(None, colours)])

@@ -13,6 +13,7 @@ from .pen import ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN
 SCROLLBACK_ROWS = 1000
 NARROW, WIDE = 80, 132  # the widths of a DEC terminal
 TAB_WIDTH = 8
+FROM_CURSOR, TO_CURSOR, WHOLE, _SCROLLBACK = range(4)  # what to erase, as ED and EL number it
 
 cells_of = lru_cache(4096)(to_cells)
 
@@ -408,13 +409,22 @@ class Screen:
         self.double_rows.difference_update(range(start, end))
         self.pending_wrap = False
 
-    def erase_below(self) -> None:
-        self.erase_columns(self.column, self.columns)
-        self.erase_rows(self.row + 1 if self.column else self.row, self.rows)
+    def erase_in_line(self, part: int) -> None:
+        if part <= WHOLE:
+            end = self.column + 1 if part == TO_CURSOR else self.columns
+            self.erase_columns(self.column if part == FROM_CURSOR else 0, end)
 
-    def erase_above(self) -> None:
-        self.erase_columns(0, self.column + 1)
-        self.erase_rows(0, self.row)
+    def erase_in_display(self, part: int) -> None:
+        if part == FROM_CURSOR:
+            self.erase_in_line(part)
+            self.erase_rows(self.row + 1 if self.column else self.row, self.rows)
+        elif part == TO_CURSOR:
+            self.erase_in_line(part)
+            self.erase_rows(0, self.row)
+        elif part == WHOLE:
+            self.erase_rows(0, self.rows)
+        elif part == _SCROLLBACK:
+            self.scrollback.clear()
 
     def use_alternate(self, wanted: bool) -> None:
         """Switch to a blank alternate screen, or back to the main one."""

@@ -10,7 +10,7 @@ from ..draw.style import Rgb, Style, rendition
 from ..draw.window_modes import MouseTracking
 from .colours import ColourTable
 from .pen import ALL_STYLES, ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN, PROTECTED
-from .screen import Screen
+from .screen import FROM_CURSOR, TO_CURSOR, WHOLE, Screen
 from .traits import Traits
 
 _Handler = Callable[..., object]  # takes the TerminalState, then the code's values
@@ -344,12 +344,12 @@ _EDITING: dict[str, _Handler] = {
     "clear": TerminalState.clear,
     "clear_unprotected": TerminalState.clear_unprotected,
     "clear_bold": lambda t: t.clear_where(Style.BOLD, Style.BOLD),
-    "erase_screen": lambda t: t.screen.erase_rows(0, t.screen.rows),
-    "erase_below": lambda t: t.screen.erase_below(),
-    "erase_above": lambda t: t.screen.erase_above(),
-    "erase_line": lambda t: t.screen.erase_columns(t.screen.column, t.screen.columns),
-    "erase_line_start": lambda t: t.screen.erase_columns(0, t.screen.column + 1),
-    "erase_whole_line": lambda t: t.screen.erase_columns(0, t.screen.columns),
+    "erase_screen": lambda t: t.screen.erase_in_display(WHOLE),
+    "erase_below": lambda t: t.screen.erase_in_display(FROM_CURSOR),
+    "erase_above": lambda t: t.screen.erase_in_display(TO_CURSOR),
+    "erase_line": lambda t: t.screen.erase_in_line(FROM_CURSOR),
+    "erase_line_start": lambda t: t.screen.erase_in_line(TO_CURSOR),
+    "erase_whole_line": lambda t: t.screen.erase_in_line(WHOLE),
     "erase_characters": lambda t, n: t.screen.erase_columns(t.screen.column, t.screen.column + n),
     "scroll_up": TerminalState.linefeed,
     "scroll_down": lambda t: t.screen.reverse_index(),
