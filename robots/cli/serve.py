@@ -10,7 +10,7 @@ from functools import partial
 from ..crt import CrtError
 from ..crt.links.host import system
 from ..crt.links.unix_socket import listening_at
-from ..crt.opening.command import UnfinishedError, note
+from ..crt.opening.command import note
 from ..crt.stored import settings
 from ..crt.stored.folders import server_pid_file, settings_file
 from ..crt.textfile import cause
@@ -18,7 +18,7 @@ from ..serve.callers import listen
 from ..serve.console import PlainLog, RecentLog, StatusScreen
 from ..serve.host_options import HostOptions, read_banner, read_initials
 from ..serve.limits import Limits
-from ..serve.pid_file import AlreadyServingError, server_lock
+from ..serve.pid_file import server_lock
 from ..serve.server import Server
 from ..serve.watched_file import WatchedFile
 
@@ -72,8 +72,6 @@ def serve(args: argparse.Namespace) -> None:
     with contextlib.ExitStack() as cleanup:
         try:
             cleanup.enter_context(server_lock())
-        except AlreadyServingError as error:
-            raise UnfinishedError(error) from None
         except OSError as error:  # Games can be played even where nothing can be stored.
             path = server_pid_file()
             note(f"Cannot lock {path}: {cause(error)}. A second server would not be refused.")

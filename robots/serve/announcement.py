@@ -13,11 +13,15 @@ _SHOWN_SECONDS = 15
 class Announcement:
     """The host's message at one station. It takes no key, and a narrow screen shows it in parts."""
 
-    def __init__(self, text: str, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self.parts = wrap_cells(f"Host: {text}", endpoint.columns - 1, endpoint.abilities)
-        self._seconds_each = _SHOWN_SECONDS / len(self.parts)
+        self.parts: list[str] = []  # those still to be shown
         self.due = NEVER  # when the first of the parts has been shown for long enough
+
+    def begin(self, text: str) -> None:
+        endpoint = self._endpoint
+        self.parts = wrap_cells(f"Host: {text}", endpoint.columns - 1, endpoint.abilities)
+        self._seconds_each, self.due = _SHOWN_SECONDS / len(self.parts), NEVER
 
     def draw(self, frame: Frame, row: int | None) -> None:
         """`row` is the one that the scene can best spare, if it matters."""
@@ -34,6 +38,6 @@ class Announcement:
         if now >= self.due:
             self.parts, self.due = self.parts[1:], NEVER
             return True
-        if self.due == NEVER and self._endpoint.is_idle():
+        if self.parts and self.due == NEVER and self._endpoint.is_idle():
             self.due = now + self._seconds_each
         return False

@@ -4,7 +4,6 @@ import contextlib
 import errno
 import ipaddress
 import socket
-from dataclasses import dataclass
 from functools import partial
 
 from telnetlib3 import telopt
@@ -38,7 +37,7 @@ class CallerStation(Station):
 
     remote = True
     closing_message = "Goodbye."
-    _attract_since: float | None = None
+    _attract_since = NEVER
 
     @property
     def _link(self) -> CallerLink:
@@ -55,11 +54,7 @@ class CallerStation(Station):
             raise LineError("cut off for sending too much")
         if self.endpoint.stalled_for() >= limits.stall_seconds:
             raise LineError("cut off for taking no output")
-        if self.visit:
-            self._attract_since = None
-            return NEVER
-        if self._attract_since is None:
-            self._attract_since = now
+        self._attract_since = NEVER if self.visit else min(self._attract_since, now)
         if now >= self._attract_since + limits.attract_seconds:
             raise LineError("cut off for being idle")
         return self._attract_since + limits.attract_seconds
@@ -117,26 +112,12 @@ def listen(host: str, port: int) -> socket.socket:
         raise LineError(f"cannot listen on {host} port {port}: {cause}") from None
 
 
-@dataclass
-class _Call:
-    """One connection, and where it comes from."""
-
-    number: int
-    link: CallerLink
-    host: str = ""  # its IP address, if that is known
-
-    @property
-    def name(self) -> str:
-        return f"{self.host or _SOCKET} #{self.number}"
-
-
 class Callers:
     """The calls of every listener, each of which gets a station once its terminal is known."""
 
     def __init__(self, context: ServerContext, lobby: Lobby) -> None:
         self._context, self._lobby = context, lobby
-        self.calls: dict[int, TerminalNegotiation | CallerStation] = {}  # by number
-        self._origins: dict[int, str] = {}  # by number
+        self.calls: dict[CallerLink, TerminalNegotiation | CallerStation] = {}
         folder = terminals_folder()
         self._known = WatchedFile(folder, partial(KnownTerminals, [folder]))
         context.follow(
@@ -159,59 +140,53 @@ class Callers:
                 connection.send(_SORRY.format(refusal).encode() + ending)
             return
         self._count += 1
+        self._refusal_logged = ""
         link = (CallerLink if host else SocketCallerLink)(connection, limits)
-        call = _Call(self._count, link, host)
-
-        def lost(why: str) -> None:
-            link.close()
-            self._end(call, why)
-
-        self._origins[call.number], self._refusal_logged = origin, ""
-        on_address = partial(self._set_address, call)
-        on_terminal = partial(self._start_station, call)
-        known = self._known.content
-        task = TerminalNegotiation(call.name, link, limits, known, on_address, on_terminal, lost)
-        self._set_task(call, task)
+        self.calls[link] = TerminalNegotiation(
+            f"{host or _SOCKET} #{self._count}",
+            origin,
+            link,
+            self._known.content,
+            on_address=partial(self._set_address, link),
+            on_terminal=partial(self._start_station, link),
+            lost=partial(self._end, link),
+        )
+        self._context.loop.add(self.calls[link])
 
     def _has_too_many(self, origin: str) -> bool:
-        most = self._context.limits.callers_per_address
-        return bool(origin) and list(self._origins.values()).count(origin) >= most
+        others = sum(call.origin == origin for call in self.calls.values())
+        return bool(origin) and others >= self._context.limits.callers_per_address
 
-    def _set_address(self, call: _Call, host: str) -> None:
-        call.host, origin = host, origin_of(host)
-        self.calls[call.number].name = call.name
+    def _set_address(self, link: CallerLink, host: str) -> None:
+        call, origin = self.calls[link], origin_of(host)
+        call.name = call.name.replace(_SOCKET, host)
         if self._has_too_many(origin):
-            call.link.refuse(_SORRY.format(_TOO_MANY))
+            link.refuse(_SORRY.format(_TOO_MANY))
             raise LineError(f"refused: {_TOO_MANY}")
-        self._origins[call.number] = origin
+        call.origin = origin
 
     def log_refusal(self, listener: str, message: str) -> None:
         if message != self._refusal_logged:
             self._context.log(listener, message)
         self._refusal_logged = message
 
-    def _set_task(self, call: _Call, task: TerminalNegotiation | CallerStation) -> None:
-        if call.number in self.calls:
-            self._context.loop.remove(self.calls[call.number])
-        self.calls[call.number] = task
-        self._context.loop.add(task)
-
-    def _start_station(self, call: _Call, description: Description) -> None:
-        context, link = self._context, call.link
+    def _start_station(self, link: CallerLink, description: Description) -> None:
+        context, call = self._context, self.calls[link]
         # Telnet does not report the encoding. An emulator with 256 colours is assumed to use UTF-8.
         utf8 = description.emulator and description.colours == 256
         controls = context.controls_cache.controls(description, link.line, utf8=utf8, remote=True)
         link.alerts.clear()  # The first screen has the reported size, so no redraw is needed.
-        endpoint = Endpoint(link, controls, _POLICY)
-        origin, lost = self._origins[call.number], partial(self._end, call)
-        self._set_task(call, CallerStation(context, self._lobby, endpoint, call.name, origin, lost))
+        endpoint, lost = Endpoint(link, controls, _POLICY), partial(self._end, link)
+        self.calls[link] = CallerStation(self._lobby, endpoint, call.name, call.origin, lost)
+        context.loop.remove(call)
+        context.loop.add(self.calls[link])
         rate = f" at {link.line.baud} baud" if link.line else ""
         size = f"{endpoint.rows}x{endpoint.columns}"
         context.log(call.name, f"called, as {description.name}, {size}{rate}")
 
-    def _end(self, call: _Call, why: str) -> None:
-        self._context.loop.remove(self.calls.pop(call.number))
-        del self._origins[call.number]
+    def _end(self, link: CallerLink, why: str) -> None:
+        call = self.calls.pop(link)
+        self._context.loop.remove(call)
         self._context.log(call.name, why)
 
 

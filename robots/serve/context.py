@@ -1,30 +1,32 @@
 """The state and the services that all stations of one server share."""
 
 import threading
-from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
 from ..crt.endpoint import Endpoint
-from ..crt.widgets.scene import Scene, Size
+from ..crt.widgets.dialogs import DialogText, Notice
+from ..crt.widgets.scene import Scene, Size, fits, too_small
 from ..engine.jobs import Callback, JobRunner, Result
-from ..engine.scores import Ranked
-from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue
-from ..menu.score_tables import ScoreScene, best_of
-from ..menu.session import DailyTries, Session
+from ..engine.match import AnyMatch, Match
+from ..engine.savefile import StoredFileError
+from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue, reraise
+from ..menu.daily import puzzle_of
+from ..menu.score_tables import ScoreScene
+from ..menu.session import Preferences, Session
 from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
 from .host_options import HostOptions
 from .limits import SEARCH_LIMITS, Limits
 from .loop import Loop
-from .scoreboard import DailyAttempts, Scoreboard
+from .scoreboard import Scoreboard
 from .storage import Storage, hide_codes_in_paths
 from .terminals import ControlsCache
 from .watched_file import Content, FilePoller, WatchedFile
 
 _DISK_CLOSE_SECONDS = 20
+_DEFAULT_NAME = "Guest"
 _USUAL_SCREEN = (24, 80)
 
 
@@ -57,15 +59,23 @@ class StationInterface(Protocol):
     def end_visit(self, why: str) -> None: ...
 
 
-class BaseVisit(Session, ABC):
-    """The part of a `Visit` that the context and the lobby use, declared here to avoid a cycle."""
+class BaseVisit(Session):
+    """A session at a station, which shows notices and leaves slow reading to the disk's thread.
 
-    context: "ServerContext"
+    The lobby needs no more of a visit than this. `Visit` adds the menu, the codes and the scores.
+    """
+
     code: str
-    station: StationInterface
-    daily_attempts: DailyAttempts
 
-    _initials = ""
+    def __init__(self, context: "ServerContext", station: StationInterface) -> None:
+        self.context, self.station = context, station
+        self.allows_hints = context.host_options.allows_hints
+        self._initials = ""
+        # The puzzle of each daily game that was played or watched, under any code, by score id.
+        self._puzzles_seen: dict[str, str] = {}
+        self._undelivered: object = None  # a job's result that awaits the station's turn
+        preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
+        super().__init__(station.endpoint, preferences, None, context.new_job_runner(self._fail))
 
     @property
     def initials(self) -> str:
@@ -76,37 +86,89 @@ class BaseVisit(Session, ABC):
     def initials(self, initials: str) -> None:
         self._initials = initials
 
-    @abstractmethod
+    @property
+    def _room_for_field(self) -> Size:
+        return room_for_field(self.station.endpoint.size)
+
+    def _call_soon(self, action: Callable[[], None]) -> None:
+        if self.context.visits.get(self.code) is self:  # The station may have another visitor.
+            self.station.call_soon(action)
+
+    def _fail(self, error: WorkerError) -> None:
+        """Raise a worker's error in the station's turn, which logs it and ends the visit."""
+        self._call_soon(partial(reraise, error))
+
+    def note_seen(self, match: AnyMatch) -> None:
+        if match.path and (puzzle := puzzle_of(match)):
+            self._puzzles_seen[match.path.stem] = puzzle
+
     def go_home(self) -> None:
         """Close any game, which can be resumed, and show only the main menu."""
+        self.close()
+        self.scenes.clear()
+        self.show_menu()
 
-    @abstractmethod
+    def push_if_fits(self, scene: Scene) -> str | None:
+        screen = self.station.endpoint.size
+        if not fits(needed := scene.needs(screen), screen):
+            return too_small("that game", needed, screen)
+        self.scenes.append(scene)
+        return None
+
     def show_notice(self, title: str, text: str) -> None:
-        """Show a message until a key is pressed."""
+        content = DialogText(title, text, "Press any key")
+        self.scenes.append(Notice(self.display, content, self.close_top))
 
-    @abstractmethod
-    def show_wait_notice(
-        self, text: str, then: Callback[Result], discard: Callback[Result] | None = None
-    ) -> Callback[Result]:
+    def _show_wait_notice(self, text: str, then: Callback[Result]) -> Callback[Result]:
         """Show "One moment" while a background job runs, and return the callback for that job.
 
         The callback removes the notice and passes the job's result to `then`, in the station's
-        turn. If the visit has ended meanwhile, it passes the result to `discard` instead.
+        turn. If the visit has ended meanwhile, it discards the result instead.
+        """
+        notice = Notice(self.display, DialogText("One moment", text, ""), lambda: None)
+        self.scenes.append(notice)
+
+        def deliver(result: Result) -> None:
+            self._undelivered = None
+            self.scenes.remove(notice)
+            then(result)
+
+        def receive(result: Result) -> None:
+            if notice in self.scenes:
+                self._undelivered = result
+                self.station.call_soon(partial(deliver, result))
+            else:
+                self._discard(result)
+
+        return receive
+
+    def _discard(self, result: object) -> None:
+        if isinstance(result, Match):  # Its save is locked.
+            result.close()
+
+    def fetch(
+        self, what: str, load: Callable[[], Result], use: Callable[[Result], str | None], title: str
+    ) -> None:
+        """Call `load` in the disk's thread, since reading saves can be slow, and `use` the result.
+
+        If either fails, the reason is shown under `title`.
         """
 
-    def begin_daily(self) -> None:
-        """Looking for earlier tries reads the saves, so it is done in the disk's thread."""
+        def try_to_load() -> Result | None:
+            try:
+                return load()
+            except StoredFileError as error:
+                self.context.log(self.station.name, str(error))
+                return None
 
-        def enter(tries: DailyTries) -> None:
-            if refusal := self.attempt(partial(self._enter_daily, tries)):
-                self.show_notice("The puzzle cannot be played here", refusal)
+        def loaded(result: Result | None) -> None:
+            if result is None:
+                self.show_notice(title, "It cannot be opened")
+            elif refusal := self.attempt(partial(use, result)):
+                self.show_notice(title, refusal)
 
-        then = self.show_wait_notice("Today's puzzle is being fetched.", enter)
-        self.context.disk.submit(self._find_daily_tries, then)
-
-    def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[Ranked]]:
-        """The copy in memory will do, since a visitor's score is kept only if among the best."""
-        return partial(best_of, self.context.scoreboard.tables, game, field)
+        then = self._show_wait_notice(f"{what} is being fetched.", loaded)
+        self.context.disk.submit(try_to_load, then)
 
 
 class ServerContext:
@@ -115,9 +177,8 @@ class ServerContext:
     def __init__(
         self, limits: Limits, log: Callable[[str, str], None], host_options: HostOptions
     ) -> None:
-        """`log` takes the name of a station or task, and a message about it."""
+        """`log` takes the name of a station or task, and a message. Any thread may call it."""
         self.limits, self._log, self.host_options = limits, log, host_options
-        self._unlogged: deque[tuple[str, str]] = deque()  # from other threads
         self.loop = Loop(self.log)
         self.visits: dict[str, BaseVisit] = {}  # by code
         self.attracting: set[StationInterface] = set()
@@ -125,7 +186,7 @@ class ServerContext:
         self._quick, self._slow = WorkerQueue(self.loop.post), WorkerQueue(self.loop.post)
         self.controls_cache = ControlsCache()
         self.storage = Storage(limits, self.disk, self.visits)
-        report = partial(self.post_log, Scoreboard.name)
+        report = partial(self.log, Scoreboard.name)
         self.scoreboard = Scoreboard(
             limits.scores, self.disk, report, self._redraw_scores, host_options.offers
         )
@@ -146,7 +207,7 @@ class ServerContext:
         self, name: str, file: WatchedFile[Content], on_change: Callable[[Content], None]
     ) -> None:
         """Read the file again after each edit. A bad edit is logged under `name`, and ignored."""
-        self.loop.add(FilePoller(name, file, self.disk, self.log, on_change))
+        self.loop.add(FilePoller(file, self.disk, partial(self.log, name), on_change))
 
     def _stations(self) -> list[StationInterface]:
         return [*self.attracting, *(visit.station for visit in self.visits.values())]
@@ -164,15 +225,6 @@ class ServerContext:
             if isinstance(station.scene, ScoreScene):
                 station.refresh()
 
-    def post_log(self, subject: str, message: str) -> None:
-        """Log a message from any thread."""
-        self._unlogged.append((subject, message))
-        self.loop.post(self._flush_log)
-
-    def _flush_log(self) -> None:
-        while self._unlogged:
-            self.log(*self._unlogged.popleft())
-
     def wait_for_disk(self) -> None:
         """Block until the disk's thread has done its queued work. It is only for shutting down."""
         done = threading.Event()
@@ -187,4 +239,3 @@ class ServerContext:
         self._quick.close()
         self._slow.close()
         self.disk.close(_DISK_CLOSE_SECONDS)
-        self._flush_log()  # The loop runs nothing more.

@@ -12,7 +12,6 @@ from ..crt.links.reconnector import Reconnector
 from ..crt.links.serial_line import open_line
 from ..crt.opening.lines import LineRequest, resolve
 from ..crt.stored.settings import ASSUMED_TERMINAL, SavedLine
-from .context import ServerContext
 from .lobby.lobby import Lobby
 from .loop import LoopTask
 from .station import Station
@@ -54,13 +53,7 @@ class LineStation(Station):
 class LineSupervisor(LoopTask):
     """A task that runs a station on one saved line, and reopens the line whenever it is lost."""
 
-    def __init__(
-        self,
-        context: ServerContext,
-        lobby: Lobby,
-        saved: SavedLine,
-        closing: Sequence["LineSupervisor"] = (),
-    ) -> None:
+    def __init__(self, lobby: Lobby, saved: SavedLine, closing: Sequence["LineSupervisor"]) -> None:
         """`closing` are lines that are no longer served. One of them may still hold this port."""
         self._closing = closing
         # The last visitor's goodbye is shown again, because setting the terminal up erases it.
@@ -71,7 +64,7 @@ class LineSupervisor(LoopTask):
         self.saved: SavedLine = saved
         self.station: LineStation | None = None
         self.error = ""
-        self._context, self._lobby = context, lobby
+        self._context, self._lobby = lobby.context, lobby
         self._description: Description | None = None
         self._reconnector = Reconnector(self._open)
         self._restoring: threading.Thread | None = None
@@ -99,9 +92,7 @@ class LineSupervisor(LoopTask):
         assert description is not None
         controls = context.controls_cache.controls(description, link.line, utf8=False, remote=False)
         endpoint, origin = Endpoint(link, controls, _POLICY), f"line {self.name}"
-        self.station = LineStation(
-            context, self._lobby, endpoint, self.name, origin, self._reconnect
-        )
+        self.station = LineStation(self._lobby, endpoint, self.name, origin, self._reconnect)
         self.error, self.readers = "", ()
         if self.farewell:
             self.station.show_interruption(self.farewell)

@@ -106,7 +106,6 @@ class Loop:
         self.tasks.clear()
 
     def close(self) -> None:
-        self._wakeup.end()
         self._wakeup.close()
 
 

@@ -50,7 +50,7 @@ class CallerLink(TelnetLink):
         super().__init__(connection, server=True, ours=_OURS, theirs=_THEIRS)
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.backlog_bytes // 2)
         self.terminal: str | None = None  # the terminal type that the client reports
-        self._limits = limits
+        self.limits = limits
         self._size: Size | None = None
         telnet = self._telnet
         telnet.slc_simulated = False
@@ -67,7 +67,7 @@ class CallerLink(TelnetLink):
         self.terminal = name
 
     def _set_size(self, rows: int, columns: int) -> None:
-        limited = min(rows, self._limits.rows), min(columns, self._limits.columns)
+        limited = min(rows, self.limits.rows), min(columns, self.limits.columns)
         size = limited if rows and columns else None  # 0 says that there is no value (RFC 1073).
         if size != self._size and not self.alerts:
             self.alerts.append("redraw")
@@ -129,8 +129,8 @@ class TerminalNegotiation(LoopTask):
     def __init__(
         self,
         name: str,
+        origin: str,
         link: CallerLink,
-        limits: Limits,
         known: KnownTerminals,
         on_address: Callable[[str], None],
         on_terminal: Callable[[Description], None],
@@ -140,11 +140,10 @@ class TerminalNegotiation(LoopTask):
 
         Before that, `on_address` is given any address that is stated, and may raise LineError.
         """
-        self._on_address = on_address
-        self.name, self._link, self._limits, self._known = name, link, limits, known
-        self._on_terminal, self._on_disconnect = on_terminal, lost
+        self.name, self.origin, self._link, self._known = name, origin, link, known
+        self._on_address, self._on_terminal, self._lost = on_address, on_terminal, lost
         self._began = system.clock()
-        self._input_limiter = InputLimiter(limits.bytes_per_second)
+        self._input_limiter = InputLimiter(link.limits.bytes_per_second)
         self._decoder = Decoder(None, modem=False)
         self._asked = False
         self._editor = LineEditor(_LONGEST_ANSWER)
@@ -157,13 +156,14 @@ class TerminalNegotiation(LoopTask):
             else:
                 self._schedule(now)
         except LineError as error:
-            self._on_disconnect(str(error))
+            self._link.close()
+            self._lost(str(error))
 
     def _handle_input(self, now: float) -> Description | None:
         link = self._link
         received = link.receive_raw() if now >= self._input_limiter.ready_at else b""
         data = link.interpret(self._input_limiter.admit(received, now))
-        if self._input_limiter.dropped > self._limits.flood_bytes:
+        if self._input_limiter.dropped > link.limits.flood_bytes:
             raise LineError("cut off for sending too much")
         if address := link.take_address():
             self._on_address(address)
@@ -182,7 +182,7 @@ class TerminalNegotiation(LoopTask):
 
     def _schedule(self, now: float) -> None:
         """Set `due` and `readers`. Raises LineError if the caller has run out of time."""
-        last = self._began + self._limits.negotiation_seconds
+        last = self._began + self._link.limits.negotiation_seconds
         if now >= last:
             self._write("\nNo answer. Goodbye.\n")
             raise LineError("named no terminal")
@@ -234,7 +234,8 @@ class TerminalNegotiation(LoopTask):
         return None
 
     def recover(self) -> None:
-        self._on_disconnect("cut off by that fault")
+        self._link.close()
+        self._lost("cut off by that fault")
 
     def close(self) -> None:
         with contextlib.suppress(LineError):

@@ -5,19 +5,16 @@ import os
 from collections.abc import Iterator
 
 from ..crt.links.host import system
+from ..crt.opening.command import UnfinishedError
 from ..crt.stored.files import edit_lock
 from ..crt.stored.folders import server_pid_file
-
-
-class AlreadyServingError(Exception):
-    """Another server is using the data folder."""
 
 
 @contextlib.contextmanager
 def server_lock() -> Iterator[None]:
     """Lock the PID file until the block ends or the process dies.
 
-    Raises AlreadyServingError, or OSError if the file cannot be made.
+    Raises UnfinishedError if another server has it, or OSError if the file cannot be made.
     """
     path = server_pid_file()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -28,7 +25,7 @@ def server_lock() -> Iterator[None]:
             if not system.try_lock(descriptor, exclusive=True):
                 pid = os.read(descriptor, 20).strip()
                 process = f"process {int(pid)}" if pid.isdigit() else "an unknown process"
-                raise AlreadyServingError(
+                raise UnfinishedError(
                     f"a server is already running on {path.parent}, as {process}; stop it first"
                 )
             with contextlib.suppress(OSError):  # On a full disk the lock still holds.

@@ -1,22 +1,15 @@
-"""The server's scores: a copy in memory, and the marking of practised daily puzzles."""
+"""The server's copy of the best scores."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 from ..engine import scores
 from ..engine.jobs import Callback, JobRunner
-from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError
-from ..engine.scores import BEST, PRACTISED, ScoreEntry
-from ..menu.daily import puzzle_of
+from ..engine.scores import BEST, ScoreEntry
 from .watched_file import WatchedFile
 
-
-class _Snapshot(NamedTuple):
-    """What the server needs of the score file."""
-
-    tables: dict[tuple[str, str], list[ScoreEntry]]
-    total: int
+_Tables = dict[tuple[str, str], list[ScoreEntry]]  # the best ten, by game and field
+_Snapshot = tuple[_Tables, int]  # with the number of entries in the whole file
 
 
 class Scoreboard:
@@ -37,8 +30,7 @@ class Scoreboard:
     ) -> None:
         self._max_entries, self._disk, self._report = max_entries, disk, report
         self._on_change, self._offers = on_change, offers
-        # The best ten, by game and field. Open pages hold this, so the loop changes it in place.
-        self.tables: dict[tuple[str, str], list[ScoreEntry]] = {}
+        self.tables: _Tables = {}  # Open pages hold this, so the loop changes it in place.
         self._count = 0
         self.file = WatchedFile(scores.score_file(), self._read)
         self.adopt(self.file.content)
@@ -75,10 +67,10 @@ class Scoreboard:
             self._disk.submit(write, written)
 
     def adopt(self, snapshot: _Snapshot) -> None:
-        self._count = snapshot.total
-        if snapshot.tables != self.tables:
+        tables, self._count = snapshot
+        if tables != self.tables:
             self.tables.clear()
-            self.tables.update(snapshot.tables)
+            self.tables.update(tables)
             self._on_change()
 
     def _read(self) -> _Snapshot:
@@ -89,27 +81,4 @@ class Scoreboard:
             self._report(str(error))
         offered = [entry for entry in entries if self._offers(entry.game)]
         best = {name: table[:BEST] for name, table in scores.tables(offered).items()}
-        return _Snapshot(best, len(entries))
-
-
-class DailyAttempts:
-    """The games of daily puzzles that one visit has played or watched, under any code."""
-
-    def __init__(self) -> None:
-        self._puzzles: dict[str, str] = {}  # by the name of the save, which is also a score's id
-
-    def add(self, match: AnyMatch) -> None:
-        if match.path and (puzzle := puzzle_of(match)):
-            self._puzzles[match.path.stem] = puzzle
-
-    def marked(self, entry: ScoreEntry, same_initials: Sequence[ScoreEntry]) -> ScoreEntry:
-        """The entry, marked as practised if the visitor has seen another game of its puzzle.
-
-        `same_initials` are the entries of its score table that have the visitor's initials. Earlier
-        tries under the same code are not looked for: they marked the game when it began.
-        """
-        games = {game for game, puzzle in self._puzzles.items() if puzzle == entry.field}
-        games.update(other.id for other in same_initials)
-        if games <= {entry.id} or PRACTISED in entry.marks:
-            return entry
-        return entry._replace(marks=(*entry.marks, PRACTISED))
+        return best, len(entries)

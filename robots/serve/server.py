@@ -75,30 +75,29 @@ class Server:
         self.lobby = lobby = Lobby(context)
         self.loop.add(lobby)
         self.loop.add(Sweeper(context, lobby))
-        self.lines = [LineSupervisor(context, lobby, saved) for saved in saved_lines]
+        self.lines: list[LineSupervisor] = []
         self._closing: list[LineSupervisor] = []  # no longer served; kept until restored
         self.callers = Callers(context, lobby)
         self.listeners = [Listener(self.callers, each, limits) for each in listeners]
-        for line in self.lines:
-            self.loop.add(line)
+        self._serve_lines(saved_lines)
         for listener in self.listeners:
             self.loop.add(listener)
             log(listener.name, f"listening on {listener.place('{} port {}')}")
 
     def follow_settings(self, file: WatchedFile[Settings]) -> None:
         """Take lines up and let them go, as they are saved, changed and forgotten."""
-        self.context.follow("settings", file, self._update_lines)
+        self.context.follow("settings", file, lambda new: self._serve_lines(new.lines))
 
-    def _update_lines(self, settings: Settings) -> None:
+    def _serve_lines(self, saved_lines: Sequence[SavedLine]) -> None:
         self.context.controls_cache.forget_terminals()
-        unwanted = [line for line in self.lines if line.saved not in settings.lines]
+        unwanted = [line for line in self.lines if line.saved not in saved_lines]
         self._closing = [*unwanted, *(line for line in self._closing if line.is_restoring)]
         for line in unwanted:
             self.lines.remove(line)
             line.let_go()
-        for saved in settings.lines:
+        for saved in saved_lines:
             if all(line.saved != saved for line in self.lines):
-                self.lines.append(LineSupervisor(self.context, self.lobby, saved, self._closing))
+                self.lines.append(LineSupervisor(self.lobby, saved, self._closing))
                 self.loop.add(self.lines[-1])
 
     def announce(self, text: str) -> None:

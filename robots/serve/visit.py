@@ -46,6 +46,7 @@ class Visit(BaseVisit):
         self._pending_score: ScoreEntry | None = None  # a finished game's score, not yet entered
         self._scored_game = ""  # the game whose score has been dealt with
         self.show_menu()
+        self.context.visits[self.code] = self
 
     def _is_known(self, code: str) -> bool:
         return self.context.storage.knows(code) or self._lobby.seat_of(code) is not None
@@ -57,7 +58,6 @@ class Visit(BaseVisit):
 
     def _set_code(self, code: str) -> None:
         self.code = code
-        self.context.visits[code] = self
         self._lost_moves = False  # whether any game that is closed could not be saved
         self.saves = self._saves = CodedSaves(
             self.context.storage, code, self.context.host_options.offers
@@ -182,6 +182,7 @@ class Visit(BaseVisit):
         self.close()
         self._release_code()
         self._set_code(code)
+        self.context.visits[code] = self
         self.go_home()
         if self._lobby_menus.restore_seat() is None:
             return

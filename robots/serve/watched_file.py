@@ -1,6 +1,7 @@
 """Files that the server reads again when they change."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -37,42 +38,37 @@ class WatchedFile(Generic[Content]):
         return self._read()
 
 
+@dataclass(eq=False)
 class FilePoller(LoopTask, Generic[Content]):
     """A task that keeps a watched file's content up to date, and reads in the disk's thread."""
 
-    def __init__(
-        self,
-        name: str,
-        file: WatchedFile[Content],
-        disk: JobRunner,
-        log: Callable[[str, str], None],
-        on_change: Callable[[Content], None],
-    ) -> None:
-        self.name, self._file, self._disk = name, file, disk
-        self._log, self._on_change = log, on_change
-        self._polling = self._change_seen = False
+    file: WatchedFile[Content]
+    disk: JobRunner
+    report: Callable[[str], None]
+    on_change: Callable[[Content], None]
+    _polling = _change_seen = False
 
     def turn(self, now: float, readable: bool) -> None:
         self.due = now + _POLL_SECONDS
         if not self._polling:  # Polls must not pile up behind a slow disk.
             self._polling = True
-            self._disk.submit(self._poll, self._adopt)
+            self.disk.submit(self._poll, self._adopt)
 
     def _poll(self) -> Content | CrtError | None:
         self._polling = False
         # While an editor saves, the file may be empty or missing, so it is read one poll later.
         if not self._change_seen:
-            self._change_seen = self._file.has_changed()
+            self._change_seen = self.file.has_changed()
             return None
         self._change_seen = False
         try:
-            return self._file.read() if self._file.has_changed() else None
+            return self.file.read() if self.file.has_changed() else None
         except CrtError as error:
             return error
 
     def _adopt(self, outcome: Content | CrtError | None) -> None:
         if isinstance(outcome, CrtError):
-            self._log(self.name, f"the edit is ignored: {outcome}".replace("\n", " "))
+            self.report(f"the edit is ignored: {outcome}".replace("\n", " "))
         elif outcome is not None:
-            self._file.content = outcome
-            self._on_change(outcome)
+            self.file.content = outcome
+            self.on_change(outcome)

@@ -155,7 +155,7 @@ class Lobby(LoopTask):
             # This is no callback, because the loop runs none while the server is stopping.
             error = table_files.write_table(file.path, data)
             if error and file.is_written is not False:
-                self.context.post_log(self.name, error)
+                self.context.log(self.name, error)
             file.is_written = not error
 
         self.context.disk.submit(write)

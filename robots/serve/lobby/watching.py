@@ -5,7 +5,7 @@ from abc import abstractmethod
 from ...crt import Frame
 from ...crt.input.keys import Key
 from ...crt.widgets.pages import text_width
-from ...crt.widgets.scene import Size, first_fitting, fits, normalise_key
+from ...crt.widgets.scene import Size, first_fitting, normalise_key
 from ...engine.match import AnyMatch
 from ...games import catalog
 from ...games.tabletop.dialog import Dialog, button
@@ -42,7 +42,7 @@ class WatchMatchScene(WatchScene):
     def __init__(self, visit: BaseVisit, match: AnyMatch, name: str, owner: BaseVisit | None):
         """`owner` is the visit that plays the match, unless it belongs to a race."""
         super().__init__(visit)
-        visit.daily_attempts.add(match)
+        visit.note_seen(match)
         self._match, self._name, self._owner = match, name, owner
         game = catalog.find(match.setup.game)
         self._view: View[object] = game.view(match.rules, visit.display.abilities)
@@ -121,8 +121,5 @@ class WatchRaceScene(WatchScene):
             self._refusal = "Not in your own race"
             return
         scene = WatchMatchScene(self._visit, race.match_of(player), player.name, None)
-        screen = self._visit.station.endpoint.size
-        if fits(scene.needs(screen), screen):
-            self._visit.scenes.append(scene)
-        else:
+        if self._visit.push_if_fits(scene):
             self._refusal = "This screen is too small"
