@@ -5,7 +5,7 @@ Shape decides this, and area does not, so a selection can grow without reversing
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -29,13 +29,6 @@ class Run(NamedTuple):
 
 
 Region = list[Run]  # runs of one colour that touch, in reading order
-
-
-class PopUpList(NamedTuple):
-    """A stack of runs as wide as each other, of which one has a colour of its own."""
-
-    chosen: Run
-    others: list[Run]
 
 
 @lru_cache(4096)
@@ -66,9 +59,10 @@ def is_tagged(style: int) -> bool:
 
 
 @lru_cache(1024)
-def _runs(
+def runs_of(
     row: int, styles: tuple[int, ...], colour_of: Callable[[int], Colour] = background
 ) -> tuple[Run, ...]:
+    """A row, divided wherever `colour_of` its styles changes."""
     runs, start = [], 0
     for colour, cells in groupby(map(colour_of, styles)):
         runs.append(Run(row, start, start + len(list(cells)), colour))
@@ -84,20 +78,17 @@ class Contrast:
 
     def standing_out(self, frame: Frame) -> list[Run]:
         """The runs, in reading order."""
-        rows = [_runs(number, frame.row(number).styles) for number in range(frame.rows)]
+        rows = [runs_of(number, frame.row(number).styles) for number in range(frame.rows)]
         self._follow_page(frame, rows)
         if all(run.colour == self.page for runs in rows for run in runs):
             return []
         tall = [region for region in _regions(rows) if region[0].row != region[-1].row]
         in_tall = {run for region in tall for run in region}
-        lists = list(_pop_up_lists(frame))
-        unchosen = {run for each in lists for run in each.others}
+        chosen, unchosen = _pop_up_items(frame)
         surfaces = {None, self.page, *(run.colour for run in unchosen)}
         surfaces |= {region[0].colour for region in tall if _is_window(frame, region)}
         # Black is otherwise a surface, but vim uses it for the chosen item.
-        found = {
-            each.chosen._replace(colour=None) for each in lists if _is_black(each.chosen.colour)
-        }
+        found = {run._replace(colour=None) for run in chosen if _is_black(run.colour)}
         for number, runs in enumerate(rows):
             if _is_menu_bar(rows, number) and runs[0].colour not in surfaces:
                 found.add(runs[1])
@@ -123,13 +114,13 @@ class Contrast:
             self.page = next(colours, self.page if margin[self.page] else None)
 
 
-def _text(frame: Frame, run: Run) -> str:
+def text_of(frame: Frame, run: Run) -> str:
     return "".join(frame.row(run.row).cells[run.start : run.end])
 
 
 def _is_gutter(frame: Frame, run: Run) -> bool:
     """Whether it is one blank beside text, as in fzf. Alone, it is a selected empty line."""
-    return _text(frame, run) == " " and set(frame.row(run.row).cells) != {" "}
+    return text_of(frame, run) == " " and set(frame.row(run.row).cells) != {" "}
 
 
 def _regions(rows: list[tuple[Run, ...]]) -> list[Region]:
@@ -152,7 +143,7 @@ def _is_window(frame: Frame, region: Region) -> bool:
     rows = [list(runs) for _, runs in groupby(region, lambda run: run.row)]
     if len(rows) < _WINDOW_ROWS:
         return False
-    texts = ["".join(_text(frame, run) for run in runs) for runs in rows]
+    texts = ["".join(text_of(frame, run) for run in runs) for runs in rows]
     # Another window may cover a part of the border. A selected line ends with a blank instead.
     if sum(text[-1:] in BORDERS for text in texts) >= _WINDOW_ROWS:
         return True
@@ -164,10 +155,16 @@ def _is_window(frame: Frame, region: Region) -> bool:
     return any(end - start < frame.columns or text.strip() for text in edges)
 
 
-def _pop_up_lists(frame: Frame) -> Iterator[PopUpList]:
+def _pop_up_items(frame: Frame) -> tuple[set[Run], set[Run]]:
+    """The chosen and the other items of all pop-up lists.
+
+    Such a list is a stack of runs as wide as each other, of which one has a colour of its own.
+    """
+    chosen: set[Run] = set()
+    others: set[Run] = set()
     stacks: dict[Run, list[Run]] = {}  # by the last run, without its colour
     for number in range(frame.rows):
-        for run in _runs(number, frame.row(number).styles, _painted_background):
+        for run in runs_of(number, frame.row(number).styles, _painted_background):
             if run.colour is not None:
                 above = stacks.pop(Run(number - 1, run.start, run.end, None), [])
                 stacks[run._replace(colour=None)] = [*above, run]
@@ -180,7 +177,9 @@ def _pop_up_lists(frame: Frame) -> Iterator[PopUpList]:
         else:
             continue
         if len(differing) == 1:
-            yield PopUpList(differing[0], [run for run in stack if run not in differing])
+            chosen.update(differing)
+            others.update(stack)
+    return chosen, others - chosen
 
 
 def _is_beside_cursor(frame: Frame, stack: list[Run]) -> bool:

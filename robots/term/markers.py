@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..crt.draw.frame import Frame, Position
 from ..crt.draw.row import Row
 from ..crt.draw.style import Style
-from .contrast import BORDERS, Run, is_tagged
+from .contrast import BORDERS, Run, is_tagged, runs_of, text_of
 
 _WIDEST_GAP = 2  # blanks between the parts of one item, such as dialog's tag and its text
 _KEY_BAR_ROWS, _KEY_BAR_LABELS = 2, 4  # at the foot of the screen, and the fewest in such a row
@@ -72,7 +71,7 @@ def _items(frame: Frame, runs: list[Run]) -> list[MarkedText]:
     items: list[MarkedText] = []
     for row, group in groupby(runs, lambda run: run.row):
         cells, in_row = frame.row(row).cells, list(group)
-        if _is_key_bar(frame, in_row) or _is_picture(cells, in_row):
+        if _is_key_bar(frame, in_row) or _is_picture(frame, in_row):
             continue
         joined = _joined(cells, in_row)
         marked = (
@@ -99,17 +98,10 @@ def _tag_places(frame: Frame) -> Iterator[Position]:
     """A blank at one end of each tagged name that follows a border."""
     for number in range(frame.rows):
         cells, styles = frame.row(number)
-        for start, end in _tagged_spans(styles):
+        for _, start, end, tagged in runs_of(number, styles, is_tagged):
             is_name = end - start >= _NAME_COLUMNS and _NAME.fullmatch("".join(cells[start:end]))
-            if is_name and start and cells[start - 1] in BORDERS:
+            if tagged and is_name and start and cells[start - 1] in BORDERS:
                 yield number, end - 1 if cells[end - 1] == " " else start
-
-
-@lru_cache(1024)
-def _tagged_spans(styles: tuple[int, ...]) -> list[tuple[int, int]]:
-    groups = groupby(range(len(styles)), lambda column: is_tagged(styles[column]))
-    spans = (list(columns) for tagged, columns in groups if tagged)
-    return [(span[0], span[-1] + 1) for span in spans]
 
 
 def _is_key_bar(frame: Frame, runs: list[Run]) -> bool:
@@ -118,10 +110,9 @@ def _is_key_bar(frame: Frame, runs: list[Run]) -> bool:
     return runs[0].row >= frame.rows - _KEY_BAR_ROWS and len(runs) >= fewest
 
 
-def _is_picture(cells: tuple[str, ...], runs: list[Run]) -> bool:
+def _is_picture(frame: Frame, runs: list[Run]) -> bool:
     """Whether the runs are several patches of blanks or block elements, as in ANSI art."""
-    texts = ("".join(cells[run.start : run.end]) for run in runs)
-    return len(runs) > 1 and all(_PATCH.fullmatch(text) for text in texts)
+    return len(runs) > 1 and all(_PATCH.fullmatch(text_of(frame, run)) for run in runs)
 
 
 def _joined(cells: tuple[str, ...], runs: list[Run]) -> Iterator[Run]:
