@@ -59,7 +59,6 @@ class Command(Peer):
                 f"cannot run {words[0][:200]} ({error.strerror}); check its name and its path"
             ) from None
         super().__init__(ChannelLink(words[0], self._process, None), line)
-        self._byte_seconds = line.byte_seconds if line else 0.0
         self._delayed = bytearray()  # output that pacing has not released yet
         self._delayed_since = 0.0  # when the first of those bytes began to be sent
         self._read_after_exit = 0
@@ -71,7 +70,7 @@ class Command(Peer):
         if self._is_paused:
             self._delayed_since = system.clock()
         self._last_written = data or self._last_written
-        if self._byte_seconds and self._process.interrupts(data):
+        if self.line and self._process.interrupts(data):
             self._interrupt(data)
         else:
             super().write(data)
@@ -99,7 +98,7 @@ class Command(Peer):
 
     def _limit_lag(self, seconds: float) -> None:
         """Make all of the delayed output due at once, but for its last `seconds`."""
-        if (excess := len(self._delayed) * self._byte_seconds - seconds) > 0:
+        if (excess := len(self._delayed) * self.byte_seconds - seconds) > 0:
             self._delayed_since = min(self._delayed_since, system.clock() - excess)
 
     def links_to_read(self) -> list[Link]:
@@ -114,14 +113,14 @@ class Command(Peer):
 
     def deadline(self) -> float | None:
         if self._delayed and not self._is_paused:
-            wait = min(len(self._delayed) * self._byte_seconds, _TICK_SECONDS)
-            return earliest(super().deadline(), self._delayed_since + max(wait, self._byte_seconds))
+            wait = min(len(self._delayed) * self.byte_seconds, _TICK_SECONDS)
+            return earliest(super().deadline(), self._delayed_since + max(wait, self.byte_seconds))
         if self._process.has_exited and not (self._delayed or self.ended):
             return 0.0
         return super().deadline()
 
     def read(self, ready: bool) -> bytes:
-        data = self._read_paced(ready) if self._byte_seconds else self._fetch(ready)
+        data = self._read_paced(ready) if self.line else self._fetch(ready)
         self.on_received(data)
         return data
 
@@ -134,11 +133,11 @@ class Command(Peer):
         elif ready:
             self._delayed += self._receive()
         # A non-blocking command cannot be made to wait, so the line goes faster instead.
-        self._limit_lag(2 * _MOST_DELAYED * self._byte_seconds)
-        due = max(0, int((now - self._delayed_since) / self._byte_seconds))
+        self._limit_lag(2 * _MOST_DELAYED * self.byte_seconds)
+        due = max(0, int((now - self._delayed_since) / self.byte_seconds))
         data = bytes(self._delayed[: min(due, _MOST_READ_AT_ONCE)])
         del self._delayed[: len(data)]
-        self._delayed_since += len(data) * self._byte_seconds
+        self._delayed_since += len(data) * self.byte_seconds
         return data
 
     def _receive(self) -> bytes:
@@ -161,7 +160,6 @@ class Command(Peer):
         if not self.line:
             raise CrtError("this command is not paced; start it with --emulate and --baud")
         self.line = changed(self.line, name, value)
-        self._byte_seconds = self.line.byte_seconds
         self._process.set_rate(self.line.baud)
 
     def resize(self, size: Size) -> None:

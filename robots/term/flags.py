@@ -3,15 +3,11 @@
 import argparse
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..crt import CrtError
 from ..crt.opening import arguments
 from ..crt.opening.option import Option
 from .transfer import PROTOCOLS
-
-if TYPE_CHECKING:
-    from .keyboard import KeyMapping
 
 NEWLINES = {"lf": "\n", "cr": "\r", "crlf": ""}
 RETURNS = {"cr": "\r", "lf": "\n", "crlf": "\r\n"}
@@ -29,7 +25,7 @@ def _control_key(text: str) -> bytes:
     return bytes([ord(named[1]) & 31])
 
 
-def _key_mapping(text: str) -> "KeyMapping":
+def _key_mapping(text: str) -> object:
     from .keyboard import parse_key_mapping
 
     try:

@@ -2,8 +2,6 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
 
 from ..crt import CrtError, Description
 from ..crt.describe.capabilities import KEYS
@@ -27,6 +25,8 @@ _KEY_CHOICES = (
 )
 _ANSI_KEY = re.compile(rb"\x1b(?:\[.+|O[0-9;]*[@-~])", re.DOTALL)
 
+KeyMapping = tuple[str | bytes, bytes]  # a key's name or its bytes, and what to send instead
+
 
 def key_name(code: bytes) -> str:
     return f"Ctrl-{chr(code[0] + 64)}"
@@ -35,13 +35,6 @@ def key_name(code: bytes) -> str:
 def letter_of(press: Press) -> str:
     """A key as a menu reads it: in lower case, as some terminals have only capitals."""
     return press.key.lower() if isinstance(press.key, str) else ""
-
-
-class KeyMapping(NamedTuple):
-    """One --key option: a key's name or the bytes that it sends, and what to send instead."""
-
-    key: str | bytes
-    text: bytes
 
 
 def parse_key_mapping(option: str) -> KeyMapping:
@@ -54,13 +47,13 @@ def parse_key_mapping(option: str) -> KeyMapping:
     key, text = parts[1], parse(parts[2])
     name = re.sub("[- ]", "_", key.lower())
     if name in _KEY_NAMES:
-        return KeyMapping(name, text)
+        return name, text
     if len(key) == 1:
-        return KeyMapping(key.encode(errors="surrogateescape"), text)
+        return key.encode(errors="surrogateescape"), text
     with contextlib.suppress(CrtError):
         code = parse(key)
         if len(code) == 1 or _ANSI_KEY.fullmatch(code):
-            return KeyMapping(code, text)
+            return code, text
     raise CrtError(f"{key[:40]} is no key; choose {_KEY_CHOICES}")
 
 
@@ -88,15 +81,13 @@ def separated(press: Press, real: Description) -> list[Press]:
 class Keyboard:
     """The emulator's key encoder, with --key, --backspace and --arrows applied first."""
 
-    def __init__(self, emulator: Emulator, backspace: str | None, arrows: str | None) -> None:
+    def __init__(
+        self, emulator: Emulator, backspace: str | None, arrows: str | None, keys: list[KeyMapping]
+    ) -> None:
         self._encoder = emulator.keyboard
-        self._mapped: dict[str | bytes, bytes] = {}
+        self._mapped = dict(keys)  # The last mapping of a key counts.
         self._arrows = arrows
         self._backspace = _BACKSPACES.get(backspace or "")
-
-    def map_keys(self, mappings: Iterable[KeyMapping]) -> None:
-        """Have keys send other bytes. The last mapping of a key counts."""
-        self._mapped.update(mappings)
 
     def erase(self, real: Description) -> bytes:
         """What Backspace will most likely send, for the command's line editing."""

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import os
 import re
+from functools import partial
 
 from ..crt import CrtError, Description, Frame, Line
 from ..crt.emulator.bezel import Bezel, caption_for, phosphor_for
@@ -78,10 +79,9 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
         display = cleanup.enter_context(contextlib.closing(_open_display(request, args.connect)))
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
         emulator = Emulator(emulated, size=size, log=log.unknown)
-        keyboard = Keyboard(emulator, args.backspace, args.arrows)
+        keyboard = Keyboard(emulator, args.backspace, args.arrows, args.key)
         emulator.newline = NEWLINES.get(args.newline, "")
         emulator.keyboard.return_text = RETURNS.get(getattr(args, "return"), "")
-        keyboard.map_keys(args.key)
         peer: Peer
         if args.connect:
             modem = {n: state == "on" for n in ("dtr", "rts") if (state := getattr(args, n))}
@@ -100,12 +100,11 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
                 peer = Command(args.command, variables, size, erase, pace, raw=args.raw)
         cleanup.callback(peer.close)
         phosphor = phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
-        bezel = Bezel(_caption(args, emulated, peer.line), phosphor)
+        caption = partial(_caption, args, emulated, peer)
+        bezel, follows_size = Bezel(caption(), phosphor), not args.emulate
         session = TerminalSession(
-            display, peer, emulator, bezel, log, capture, follows_size=not args.emulate
+            display, peer, emulator, bezel, log, capture, caption, follows_size, args.echo
         )
-        session.echo = args.echo
-        session.caption = lambda: _caption(args, emulated, peer.line)
         delays = _typing_delays(args, emulated, peer)
         with contextlib.suppress(PeerEndedError):
             EscapeMenu(session, keyboard, args.escape, delays, args.protocol).run()
@@ -193,11 +192,11 @@ def _escape_seconds(line: Line | None, *, modem: bool) -> float:
     return slack + 3 * line.byte_seconds
 
 
-def _caption(args: argparse.Namespace, emulated: Description, line: Line | None) -> str:
+def _caption(args: argparse.Namespace, emulated: Description, peer: Peer) -> str:
     if args.emulate:
-        caption = caption_for(emulated, line)
+        caption = caption_for(emulated, peer.line)
     elif args.connect:
-        caption = f"Connected, {line.baud} baud" if line else "Connected"
+        caption = f"Connected, {peer.line.baud} baud" if peer.line else "Connected"
     else:
         return ""
     return caption + (f"; {key_name(args.escape)} for the menu" if args.escape else "")

@@ -2,7 +2,6 @@
 
 from ..crt import CrtError
 from .flags import BY_FLAG, NEWLINES, RETURNS
-from .keyboard import letter_of
 from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
 
@@ -21,8 +20,8 @@ def show_line_page(session: TerminalSession, prompts: Prompts) -> None:
     while True:
         values = dict.fromkeys(_LETTERS.values(), "-") | _values(session)
         lines = _LAYOUT.format_map(values).splitlines()
-        session.show_panel([*failure, *lines, "Return goes back. Change which? "])
-        if not (name := _LETTERS.get(letter_of(session.next_key()))):
+        letter = session.ask_key([*failure, *lines, "Return goes back. Change which? "])
+        if not (name := _LETTERS.get(letter)):
             return
         failure = []
         try:

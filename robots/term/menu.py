@@ -1,6 +1,7 @@
 """Passing keys to the peer, and the menu that the escape key opens."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ..crt import CrtError, Frame, LineError
 from ..crt.errors import printable
@@ -19,23 +20,20 @@ _CLOSING_KEYS = ("q", "enter", "escape", "ctrl-c")
 _TRANSFER_KEYS = ("t", "u", "d")  # The user may be away when these end.
 
 
+@dataclass
 class EscapeMenu:
     """Reads every key, and sends it to the peer unless it is the escape key or answers the menu."""
 
-    def __init__(
-        self,
-        session: TerminalSession,
-        keyboard: Keyboard,
-        escape: bytes,
-        delays: TypingDelays,
-        protocol: str,
-    ) -> None:
-        self._session = session
-        self._keyboard = keyboard
-        self._escape = escape
-        self._prompts = Prompts(session, escape)
-        self._delays = delays
-        self._transfers = FileTransfers(session, self._prompts, protocol)
+    _session: TerminalSession
+    _keyboard: Keyboard
+    _escape: bytes
+    _delays: TypingDelays
+    _protocol: str  # at the start
+
+    def __post_init__(self) -> None:
+        session = self._session
+        self._prompts = Prompts(session, self._escape)
+        self._transfers = FileTransfers(session, self._prompts, self._protocol)
         # Each action may return a notice to show.
         self._actions: dict[str, Callable[[], str | None]] = {
             "r": session.redraw,
@@ -46,7 +44,7 @@ class EscapeMenu:
             "e": self._toggle_echo,
             "p": lambda: show_line_page(session, self._prompts),
             "k": self._send_break,
-            "t": lambda: type_file(session, self._prompts, delays),
+            "t": lambda: type_file(session, self._prompts, self._delays),
             "u": self._transfers.send,
             "d": self._transfers.receive,
             "f": self._transfers.choose_protocol,
@@ -121,10 +119,9 @@ class EscapeMenu:
         if path := log.path:
             unknown = self._session.emulator.unknown_count
             return log.close() or f"The log is in {path}. Unknown codes: {unknown}."
-        log.start(
-            self._prompts.ask_path("Add to the file", _DEFAULT_LOG), beside=self._session.capture
-        )
-        return f"Logging to {log.path}."
+        path = self._prompts.ask_path("Add to the file", _DEFAULT_LOG)
+        log.start(path, beside=self._session.capture)
+        return f"Logging to {path}."
 
     def _toggle_capture(self) -> str:
         capture = self._session.capture
@@ -167,8 +164,7 @@ def _browse_scrollback(session: TerminalSession) -> str | None:
         for number, row in enumerate(rows[top : top + height]):
             view.put_cells(number, -left, row)
         rows_back = max(0, len(past) - top)
-        session.show_panel([f"{rows_back:4} back. {keys}T top, Q leave"], view)
-        key = letter_of(session.next_key())
+        key = session.ask_key([f"{rows_back:4} back. {keys}T top, Q leave"], view)
         if key in _CLOSING_KEYS:
             return None
         top = max(0, min(top + moves.get(key, 0), last))

@@ -41,6 +41,11 @@ class Peer(ABC):
         self.on_received: Callable[[bytes], None] = lambda _: None
         self._backoff = Backoff()
 
+    @property
+    def byte_seconds(self) -> float:
+        """The time that a byte takes on its line, or 0 if that is unknown."""
+        return self.line.byte_seconds if self.line else 0.0
+
     def write(self, data: bytes) -> None:
         """Queue bytes and start to send them. They are dropped while reconnecting."""
         if not self.reconnect_notice:
@@ -151,13 +156,13 @@ class Connection(Peer):
         """Start to use a link, and check each setting: it may be refused, or changed since."""
         self.link, self.reconnect_notice = link, ""
         wanted, refusals = self._settings, []
-        asked = {name: "on" if on else "off" for name, on in self._modem.items()}
         if self.line:
             self.line = self._settings = link.actual_line() or wanted
         elif wanted.flow == "rtscts":
             self._settings = replace(wanted, flow="none")
         names = ("baud", "framing", "flow") if self.line else ("flow",)
-        asked = {name: str(getattr(wanted, name)) for name in names} | asked
+        asked = {name: str(getattr(wanted, name)) for name in names}
+        asked |= {name: "on" if on else "off" for name, on in self._modem.items()}
         for name, value in asked.items():
             try:
                 if self.settings().get(name) != value:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from ..crt import Frame
 from ..crt.emulator.bezel import Bezel
@@ -12,7 +13,7 @@ from ..crt.input.keys import Event, Press
 from ..crt.links.host import system
 from ..crt.links.link import wait_for_any
 from ..crt.pacer import earliest
-from .keyboard import separated
+from .keyboard import letter_of, separated
 from .log import Capture, ScreenLog
 from .panel import draw_panel
 from .peer import Peer
@@ -28,6 +29,7 @@ class PeerEndedError(Exception):
     """The command has exited, or the connection is lost."""
 
 
+@dataclass
 class TerminalSession:
     """Feeds the peer's output to the emulator, and draws the emulated screen on the real terminal.
 
@@ -35,45 +37,34 @@ class TerminalSession:
     output is read even while the menu is open.
     """
 
-    def __init__(
-        self,
-        display: Endpoint,
-        peer: Peer,
-        emulator: Emulator,
-        bezel: Bezel,
-        log: ScreenLog,
-        capture: Capture,
-        *,
-        follows_size: bool,
-    ) -> None:
-        """`follows_size` says that the emulated screen follows the real one's size."""
-        self.display = display
-        self.peer = peer
-        self.emulator = emulator
-        self.bezel = bezel
-        self.log = log
-        self.capture = capture
-        peer.on_received = self._capture
-        self._real_colours = RealColours(display, bezel)
-        emulator.colours.real = self._real_colours.colour
-        emulator.colours.shows_direct = "direct_colour" in display.description.output
-        self.echo = False
-        self.caption: Callable[[], str] = lambda: bezel.caption  # asked for at each frame
+    display: Endpoint
+    peer: Peer
+    emulator: Emulator
+    bezel: Bezel
+    log: ScreenLog
+    capture: Capture
+    caption: Callable[[], str]  # asked for at each frame
+    follows_size: bool  # whether the emulated screen follows the real one's size
+    echo: bool
+
+    def __post_init__(self) -> None:
+        self.peer.on_received = self._capture
+        self._real_colours = RealColours(self.display, self.bezel)
+        self.emulator.colours.real = self._real_colours.colour
+        self.emulator.colours.shows_direct = "direct_colour" in self.display.description.output
         self.keys: deque[Press] = deque()
         self.last_received = b""  # the peer's last byte, if nothing was typed after it
         self.received_at = 0.0  # when the peer last sent anything
         self.has_unentered_text = False  # typed, with no Return or line feed since
         self.on_output: Callable[[bytes], None] = self.feed  # A transfer replaces this.
-        self._follows_size = follows_size
-        self._peer_size = emulator.size
-        self._scheduler = FrameScheduler(display.byte_seconds)
+        self._peer_size = self.emulator.size
+        self._scheduler = FrameScheduler(self.display.byte_seconds)
         self._takes_passive = False
-        self._selection = SelectionDisplay(display.abilities)
+        self._selection = SelectionDisplay(self.display.abilities)
         self._panel: list[str] = []
         self._substitute: Frame | None = None  # drawn instead of the emulated screen
         self._notice = ""
         self._notice_ends: float | None = None
-        self._caption_ends: float | None = None
 
     def feed(self, data: bytes) -> None:
         """Put bytes on the emulated screen."""
@@ -140,12 +131,16 @@ class TerminalSession:
             self._takes_passive = False
             return press
 
+    def ask_key(self, panel: list[str], substitute: Frame | None = None) -> str:
+        """Show a panel, and return the next key as a menu reads it."""
+        self.show_panel(panel, substitute)
+        return letter_of(self.next_key())
+
     def _dismiss_notice(self) -> None:
         if self._notice:
             self.show_notice("")
-        if self._caption_ends is not None:
+        if self.bezel.caption_ends is not None:
             self.bezel.end_caption()
-            self._caption_ends = None
             self._scheduler.request_frame()
 
     def run_once(self, until: float | None = None) -> None:
@@ -158,15 +153,7 @@ class TerminalSession:
         display, peer = self.display, self.peer
         peer.send()
         self._draw()
-        deadline = earliest(
-            until,
-            display.deadline(),
-            peer.deadline(),
-            self._scheduler.due(display.is_drawing),
-            self._notice_ends,
-            self._caption_ends,
-            self.bezel.moves_at,
-        )
+        deadline = earliest(until, display.deadline(), peer.deadline(), self._next_frame_at())
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
         ready = wait_for_any([display.link, *peer.links_to_read()], timeout)
         self._take_keys(display.poll(display.link in ready))
@@ -188,7 +175,7 @@ class TerminalSession:
             self._follow_size()
 
     def _follow_size(self) -> None:
-        if self._follows_size:
+        if self.follows_size:
             self.emulator.resize(*self.display.size)
             self._report_size()
         self._scheduler.request_frame()
@@ -201,6 +188,10 @@ class TerminalSession:
             if size[1] > self.display.size[1]:
                 self.bezel.start_caption()  # It says that only a part is shown.
 
+    def _next_frame_at(self) -> float | None:
+        due = self._scheduler.due(self.display.is_drawing)
+        return earliest(due, self._notice_ends, self.bezel.caption_ends, self.bezel.moves_at)
+
     def _draw(self) -> None:
         now = system.clock()
         if self.peer.refusal:
@@ -208,10 +199,7 @@ class TerminalSession:
             self.peer.refusal = ""
         if self._notice_ends is not None and now >= self._notice_ends:
             self.show_notice("")
-        due = earliest(
-            self._scheduler.due(self.display.is_drawing), self._caption_ends, self.bezel.moves_at
-        )
-        if due is not None and now >= due:
+        if (due := self._next_frame_at()) is not None and now >= due:
             self._scheduler.taken(now)
             self._show(now)
         self.display.send()
@@ -220,7 +208,6 @@ class TerminalSession:
         screen = self._substitute or self.emulator.snapshot(room=self.display.size[0])
         self.bezel.caption = self.caption()
         frame = self.bezel.picture(self._selection.shown(screen), self.display.size, now)
-        self._caption_ends = self.bezel.caption_ends
         notice = self._notice or self.peer.reconnect_notice
         if self._panel or notice:
             lines = self._panel or [notice]

@@ -149,7 +149,8 @@ def sent_for(typed, real, emulated=None, arrows=None, greeting=b""):
     real = find(real)
     emulator = Emulator(find(emulated) if emulated else modern_description(), size=(24, 80))
     emulator.feed(greeting)
-    keyboard, decoder = Keyboard(emulator, None, arrows), Decoder(real, modem=False, verbatim=True)
+    keyboard = Keyboard(emulator, None, arrows, [])
+    decoder = Decoder(real, modem=False, verbatim=True)
     events = decoder.feed(typed, 0) + decoder.feed(b"", math.inf)
     presses = [press for event in events for press in separated(event, real)]
     return b"".join(keyboard.translate(press, (0, 0)) for press in presses)

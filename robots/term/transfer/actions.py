@@ -3,46 +3,44 @@
 import contextlib
 import os
 import re
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ...crt import CrtError
 from ...crt.links.host import system
-from ...crt.stored.files import write_atomically
-from ...crt.textfile import cause, read_bytes
-from ..keyboard import letter_of
+from ...crt.stored.files import store
+from ...crt.textfile import read_bytes
 from ..prompts import PromptCancelledError, Prompts, file_exists
 from ..session import PeerEndedError, TerminalSession
 from . import PROTOCOLS, external, xmodem
-from .programs import find_program
+from .programs import TransferProgram, find_program
 from .progress import MAX_FILE_BYTES, TransferAbortedError
 
 # How long a typed command gets to start. Bytes sent sooner could be read by the shell instead.
 _STARTING_SECONDS = 0.2
 
 
+@dataclass
 class FileTransfers:
     """Asks what to transfer, and runs the chosen protocol. Each action returns a notice."""
 
-    def __init__(self, session: TerminalSession, prompts: Prompts, protocol: str) -> None:
-        self.protocol = protocol  # a key of PROTOCOLS
-        self._session = session
-        self._prompts = prompts
-        self._folder = "."
+    _session: TerminalSession
+    _prompts: Prompts
+    protocol: str  # a key of PROTOCOLS
+    _folder: str = "."
 
     def choose_protocol(self) -> str:
         choices = "  ".join(f"{name[0]} {name}" for name in PROTOCOLS.values())
-        self._session.show_panel([choices, f"Now {PROTOCOLS[self.protocol]}. Which? "])
-        letter = letter_of(self._session.next_key())
+        letter = self._session.ask_key([choices, f"Now {PROTOCOLS[self.protocol]}. Which? "])
         chosen = next((key for key in PROTOCOLS if key[0] == letter), self.protocol)
-        if chosen != "xmodem":  # A missing program is reported at once.
-            find_program(chosen, self._session.peer.line, sending=True)
+        find_program(chosen, self._session.peer.line, sending=True)  # to report a missing one now
         self.protocol = chosen
         return f"Files go by {PROTOCOLS[chosen]}."
 
     def send(self) -> str:
-        program = None
-        if self.protocol != "xmodem":  # A missing program is reported before any question.
-            program = find_program(self.protocol, self._session.peer.line, sending=True)
+        # A missing program is reported before any question.
+        program = find_program(self.protocol, self._session.peer.line, sending=True)
         path = self._prompts.ask_path("Send the file")
         data = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False)
         self._offer_return()
@@ -64,7 +62,8 @@ class FileTransfers:
                 session.run_once(until)
 
     def receive(self) -> str:
-        return self._receive_one() if self.protocol == "xmodem" else self._receive_batch()
+        program = find_program(self.protocol, self._session.peer.line, sending=False)
+        return self._receive_batch(program) if program else self._receive_one()
 
     def _receive_one(self) -> str:
         path = self._prompts.ask_path("Receive as")
@@ -83,8 +82,7 @@ class FileTransfers:
         path = self._save(_unused_name(path, ".partial"), data)
         return f"The end was not confirmed. Kept {len(data)} bytes in {path}."
 
-    def _receive_batch(self) -> str:
-        program = find_program(self.protocol, self._session.peer.line, sending=False)
+    def _receive_batch(self, program: TransferProgram) -> str:
         folder = self._prompts.ask_path("Receive into the folder", self._folder)
         if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
             raise CrtError(f"cannot write in {folder}; name another folder")
@@ -92,9 +90,9 @@ class FileTransfers:
         self._offer_return()
         received: list[str] = []
         notes: list[str] = []
-        with external.receive(self._session, program, lambda file: _rescue(folder, file)) as batch:
-            while batch.files:
-                file = batch.files.popleft()
+        with external.receive(self._session, program, partial(_rescue, folder)) as (files, failure):
+            while files:
+                file = files.popleft()
                 path, data = folder / _safe_name(file.name), file.path.read_bytes()
                 try:
                     if file.confirmed:
@@ -109,7 +107,7 @@ class FileTransfers:
             what = received[0] if len(received) == 1 else f"{len(received)} files in {place}"
             notes.insert(0, f"Received {what}.")
         notice = " ".join(notes) or "Nothing was written."
-        return f"{batch.failure}. {notice}" if batch.failure else notice
+        return f"{failure}. {notice}" if failure else notice
 
     def _save(self, path: Path, data: bytes, *, replacing: bool = False) -> Path:
         """Write the data, and return where. It is kept until then, or until the user cancels."""
@@ -129,13 +127,11 @@ class FileTransfers:
     def _try_to_write(self, path: Path, data: bytes, *, replacing: bool) -> str:
         """Returns why the data was not written, or nothing if it was."""
         try:
-            if not replacing and path.is_symlink():  # It may lead out of the folder.
+            if not replacing and os.path.islink(path):  # It may lead out of the folder.
                 return f"{path} is a symbolic link"
             if not replacing and file_exists(path) and not self._prompts.may_replace(path):
                 return f"{path} is as it was"
-            write_atomically(path, data)
-        except OSError as error:
-            return f"cannot write {path}: {cause(error)}"
+            store(path, data)
         except CrtError as error:
             return str(error)
         return ""
@@ -144,10 +140,7 @@ class FileTransfers:
 def _save_unasked(path: Path, data: bytes) -> Path:
     """Write the data where it replaces nothing, and return where."""
     path = _unused_name(path, ".new") if os.path.lexists(path) else path
-    try:
-        write_atomically(path, data)
-    except OSError as error:
-        raise CrtError(f"cannot write {path}: {cause(error)}") from None
+    store(path, data)
     return path
 
 

@@ -15,13 +15,7 @@ from ...crt.links.host import system
 from ...crt.textfile import cause
 from ..session import TerminalSession
 from .programs import TransferProgram
-from .progress import (
-    MAX_FILE_BYTES,
-    TransferAbortedError,
-    TransferProgress,
-    diverted,
-    trailing_text,
-)
+from .progress import MAX_FILE_BYTES, PEER_GONE, Transfer, TransferAbortedError, trailing_text
 from .protocol import ERASE_LINE, NoReceiverError, is_text
 from .xmodem import earlier_invitation
 
@@ -34,23 +28,12 @@ _MOST_UNREAD = 2 * MAX_FILE_BYTES
 _MOST_IN_FLIGHT = 8192  # bytes: one long packet, behind what a port's driver holds
 
 
-class _FileRefusedError(Exception):
-    """The protocol came to its proper end, but the file was not taken."""
-
-
 class BatchFile(NamedTuple):
     """A received file: the sender's name for it, where it is for now, and whether it is whole."""
 
     name: str
     path: Path
     confirmed: bool
-
-
-class Batch(NamedTuple):
-    """The files that came, and why the transfer failed, if it did."""
-
-    files: deque[BatchFile]
-    failure: str
 
 
 class _PrivateFolder:
@@ -80,8 +63,14 @@ class _PrivateFolder:
             self._finished.append(BatchFile(path.name, link, kept and not interrupted))
             self._newest = None
 
-    def is_over_limit(self) -> bool:
-        return self._newest is not None and self._newest[1].stat().st_size > MAX_FILE_BYTES
+    def watch(self) -> None:
+        """Link any new files. Raises TransferAbortedError if no more can be taken."""
+        try:
+            self.link_new_files()
+        except OSError as error:  # The files so far can still be saved.
+            raise TransferAbortedError(f"The temporary folder failed: {cause(error)}") from None
+        if self._newest and self._newest[1].stat().st_size > MAX_FILE_BYTES:
+            raise TransferAbortedError(f"A file is over the limit of {MAX_FILE_BYTES >> 20} MB")
 
     def files(self, *, failed: bool) -> list[BatchFile]:
         if not failed:
@@ -90,18 +79,16 @@ class _PrivateFolder:
         return self._finished
 
 
-class _Relay:
+class _Relay(Transfer):
     """Passes bytes between the peer and a transfer program, and keeps the session running."""
 
     def __init__(
         self, session: TerminalSession, program: TransferProgram, folder: _PrivateFolder
     ) -> None:
-        self._session = session
+        super().__init__(session)
         self._program = program
         self._folder = folder
-        self._progress = TransferProgress(session)
-        self._unread = bytearray()
-        self._checked = 0  # how many of those bytes the program may be given
+        self._checked = 0  # how many of the unread bytes the program may be given
         self._text_since: float | None = None
 
     def run(self, *arguments: str) -> str:
@@ -110,13 +97,11 @@ class _Relay:
         invitation = earlier_invitation(session)
         if program.sending and invitation[-1:] in program.invitations and not is_text(invitation):
             self._unread += invitation[-1:]
-        failure = ""
-        with diverted(session, self._take, quotes_xon_xoff=program.quotes_xon_xoff):
+        with self.diverted(quotes_xon_xoff=program.quotes_xon_xoff):
             session.peer.write(program.greeting(session.last_received))
             try:
-                self._relay([*program.words, *arguments])
-            except _FileRefusedError:  # The peer has ended, and its prompt would get our codes.
-                failure = _REFUSED
+                # After a refusal the peer has ended, and its prompt would get our codes.
+                failure = "" if self._relay([*program.words, *arguments]) else _REFUSED
             except TransferAbortedError as error:
                 failure = str(error)
                 self._stop_peer()
@@ -130,20 +115,20 @@ class _Relay:
         return failure
 
     def _take(self, data: bytes) -> None:
-        peer = self._session.peer
         if len(self._unread) < _MOST_UNREAD:
             self._unread += data
         self._program.incoming.add(data)
-        if peer.line and peer.line.flow == "xonxoff" and self._program.quotes_xon_xoff:
-            peer.obey_flow_codes(data)
+        if self._peer.line and self._peer.line.flow == "xonxoff" and self._program.quotes_xon_xoff:
+            self._peer.obey_flow_codes(data)
 
-    def _relay(self, words: list[str]) -> None:
+    def _relay(self, words: list[str]) -> bool:
+        """Returns False if the protocol came to its proper end, but the file was not taken."""
         # On Windows mypy sees an empty module, and this line is never reached.
         from ...crt.links.filter_process import (  # type: ignore[attr-defined, unused-ignore]
             FilterProcess,
         )
 
-        peer, program = self._session.peer, self._program
+        peer, program = self._peer, self._program
         process = FilterProcess(words, self._folder.path, on_pty=program.needs_terminal)
         closes_at: float | None = None
         with contextlib.closing(process):
@@ -156,7 +141,7 @@ class _Relay:
                         self._send(output)
                     elif status is not None:
                         break
-                self._watch_folder()
+                self._folder.watch()
                 program.check_input(bytes(self._unread[self._checked :]))
                 del self._unread[: process.write(bytes(self._unread[:65536]))]
                 self._checked = len(self._unread)
@@ -168,10 +153,10 @@ class _Relay:
                     if program.sending:
                         self._finish_packet(process.read)
                     raise
-        if not program.succeeded(status):
-            if peer.ended:
-                raise TransferAbortedError("The other end has gone")
-            raise TransferAbortedError("The transfer failed") if status else _FileRefusedError
+        succeeded = program.succeeded(status)
+        if not succeeded and (peer.ended or status):
+            raise TransferAbortedError(PEER_GONE if peer.ended else "The transfer failed")
+        return succeeded
 
     def _waits_for_receiver(self) -> bool:
         """Whether to send nothing until the receiver is heard again. A shell would run it."""
@@ -186,51 +171,41 @@ class _Relay:
     def _send(self, output: bytes) -> None:
         if not self._program.has_finished():
             self._program.outgoing.add(output)
-            self._session.peer.write(output)
-
-    def _watch_folder(self) -> None:
-        try:
-            self._folder.link_new_files()
-        except OSError as error:  # The files so far can still be saved.
-            raise TransferAbortedError(f"The temporary folder failed: {cause(error)}") from None
-        if self._folder.is_over_limit():
-            raise TransferAbortedError(f"A file is over the limit of {MAX_FILE_BYTES >> 20} MB")
+            self._peer.write(output)
 
     def _wait(self) -> None:
         program = self._program
-        if self._session.peer.ended:  # The program may yet find the end in what has come.
+        if self._peer.ended:  # The program may yet find the end in what has come.
             time.sleep(_POLL_SECONDS)
             return
         waiting = f"Waiting for the {'receiver' if program.sending else 'sender'}."
-        self._progress.report(program.progress() if program.incoming.count else waiting)
-        self._progress.run_once(system.clock() + _POLL_SECONDS)
+        self.report(program.progress() if program.incoming.count else waiting)
+        self.run_once(system.clock() + _POLL_SECONDS)
 
     def _finish_packet(self, read_output: Callable[[], bytes]) -> None:
         """Send the rest of our last packet, and wait for its answer. A second Esc ends the wait."""
-        line, program = self._session.peer.line, self._program
-        line_seconds = _MOST_IN_FLIGHT * line.byte_seconds if line else 0.0
-        limit = system.clock() + _CLOSING_SECONDS + line_seconds
-        self._progress.report("Stopping the other end.")
+        program = self._program
+        limit = system.clock() + _CLOSING_SECONDS + _MOST_IN_FLIGHT * self._peer.byte_seconds
+        self.report("Stopping the other end.")
         with contextlib.suppress(TransferAbortedError):
             while program.awaits_answer() and system.clock() < limit:
                 if program.is_inside_packet():
                     self._send(read_output())
-                self._progress.run_once(system.clock() + _POLL_SECONDS)
+                self.run_once(system.clock() + _POLL_SECONDS)
             # lrzsz discards its input just after it answers.
-            self._progress.wait_for_quiet(program.quiet_seconds, limit)
+            self.wait_for_quiet(program.quiet_seconds, limit)
 
     def _stop_peer(self) -> None:
         """Tell the peer to give up, and keep from the screen the data that is still on its way."""
-        peer = self._session.peer
-        peer.unsent.clear()
-        peer.stopped = False
-        self._progress.report("Stopping the other end.")
+        self._peer.unsent.clear()
+        self._peer.stopped = False
+        self.report("Stopping the other end.")
         limit = system.clock() + _MOST_DISCARDING_SECONDS
         with contextlib.suppress(TransferAbortedError):
             for _ in range(self._program.cancel_tries):
-                peer.write(self._program.cancellation())
+                self._peer.write(self._program.cancellation())
                 count = self._program.incoming.count
-                self._progress.wait_for_quiet(self._program.quiet_seconds, limit)
+                self.wait_for_quiet(self._program.quiet_seconds, limit)
                 if self._program.incoming.count == count:
                     return
 
@@ -261,8 +236,8 @@ def send(session: TerminalSession, program: TransferProgram, path: Path, data: b
 @contextlib.contextmanager
 def receive(
     session: TerminalSession, program: TransferProgram, rescue: Callable[[BatchFile], None]
-) -> Iterator[Batch]:
-    """Receive files. If the session ends, `rescue` gets those that are still in the batch."""
+) -> Iterator[tuple[deque[BatchFile], str]]:
+    """Yield the files that came, and why the transfer failed. `rescue` gets any not removed."""
     with _private_folder(program) as folder:
         files: deque[BatchFile] = deque()
         failure = "Interrupted"
@@ -275,7 +250,7 @@ def receive(
                     files.append(BatchFile(name, path, whole))
             if not (failure or all(file.confirmed for file in files)):
                 failure = "A file was cut short; the temporary folder may be full"
-            yield Batch(files, failure)
+            yield files, failure
         finally:
             for file in files:
                 rescue(file)

@@ -262,15 +262,17 @@ def _kermit_packet(content: bytes, check_type: bytes, number: int = 0) -> bytes:
     return b"\x01" + body + bytes(32 + part % 64 for part in check) + b"\r"
 
 
-def find_program(protocol: str, line: Line | None, *, sending: bool) -> TransferProgram:
-    """The program for a protocol. Raises CrtError if it is not installed, or cannot be used."""
+def find_program(protocol: str, line: Line | None, *, sending: bool) -> TransferProgram | None:
+    """The program for a protocol, or None for XMODEM. Raises CrtError if it cannot be used."""
     name = PROTOCOLS[protocol]
-    if not system.HAS_PTYS:
+    if protocol != "xmodem" and not system.HAS_PTYS:
         raise CrtError(f"{name} needs a POSIX system; here, use XMODEM, or WSL")
     if protocol == "kermit":
         return Kermit(_kermit_command(line, sending=sending), sending)
     if line and line.data_bits < 8:
         raise CrtError(f"{name} needs eight data bits; use --framing 8N1, or Kermit")
+    if protocol == "xmodem":
+        return None
     command = "sz" if sending else "rz"
     path = shutil.which(command) or shutil.which(f"l{command}")
     if not path:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...crt import CrtError
 from ...crt.input.keys import Press
@@ -11,6 +11,7 @@ from ...crt.pacer import earliest
 from ..session import TerminalSession
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
+PEER_GONE = "The other end has gone"
 _REPORT_SECONDS = 0.5
 _CANCEL_KEYS = (b"\x1b", b"\x03", b"\x18")
 
@@ -19,11 +20,12 @@ class TransferAbortedError(Exception):
     """A transfer has been given up. The message says why."""
 
 
-class TransferProgress:
+class Transfer:
     """Runs the session during a transfer, shows its progress, and watches for a cancelling key."""
 
     def __init__(self, session: TerminalSession) -> None:
-        self._session = session
+        self._session, self._peer = session, session.peer
+        self._unread = bytearray()  # the peer's bytes, while they are diverted
         self.typed_ahead: list[Press] = []  # the keys that were pressed meanwhile
         self._next_report = 0.0
         self._unshown = ""
@@ -36,7 +38,7 @@ class TransferProgress:
         """Run the session's loop once. Raises TransferAbortedError if the transfer cannot go on."""
         session = self._session
         if session.peer.ended:
-            raise TransferAbortedError("The other end has gone")
+            raise TransferAbortedError(PEER_GONE)
         if self._unshown and (now := system.clock()) >= self._next_report:
             session.show_panel([f"Esc cancels. {self._unshown}"])
             self._unshown, self._next_report = "", now + _REPORT_SECONDS
@@ -55,30 +57,30 @@ class TransferProgress:
         while system.clock() < (until := min(limit, max(began, session.received_at) + seconds)):
             self.run_once(until)
 
+    @contextlib.contextmanager
+    def diverted(self, *, quotes_xon_xoff: bool = False) -> Iterator[None]:
+        """Give the peer's exact bytes to `_take`, and not to the screen."""
+        session, peer, line = self._session, self._peer, self._peer.line
+        # An RFC 2217 server obeys XON and XOFF itself, and would take them out of the data.
+        suspends_flow = line and line.is_url and line.flow == "xonxoff" and not quotes_xon_xoff
+        if suspends_flow:
+            peer.change("flow", "none")
+        session.on_output, peer.transferring, peer.stopped = self._take, True, False
+        try:
+            yield
+        finally:
+            session.on_output, peer.transferring = session.feed, False
+            if suspends_flow:
+                try:
+                    peer.change("flow", "xonxoff")
+                except CrtError as error:  # What was received must still be saved.
+                    peer.refusal = str(error)
+
+    def _take(self, data: bytes) -> None:
+        self._unread += data
+
 
 def trailing_text(data: bytes) -> bytes:
     """What follows the last binary byte: the peer's message and prompt, with their colours."""
     # A shell answers the last bytes of our cancellation with bells and backspaces.
     return re.split(rb"[^ -~\r\n\x08\x1b]|\x1b(?!\[)", data.rstrip(b"\a"))[-1]
-
-
-@contextlib.contextmanager
-def diverted(
-    session: TerminalSession, take: Callable[[bytes], None], *, quotes_xon_xoff: bool = False
-) -> Iterator[None]:
-    """Give the peer's exact bytes to `take`, and not to the screen."""
-    peer, line = session.peer, session.peer.line
-    # An RFC 2217 server obeys XON and XOFF itself, and would take them out of the data.
-    suspends_flow = line and line.is_url and line.flow == "xonxoff" and not quotes_xon_xoff
-    if suspends_flow:
-        peer.change("flow", "none")
-    session.on_output, peer.transferring, peer.stopped = take, True, False
-    try:
-        yield
-    finally:
-        session.on_output, peer.transferring = session.feed, False
-        if suspends_flow:
-            try:
-                peer.change("flow", "xonxoff")
-            except CrtError as error:  # What was received must still be saved.
-                peer.refusal = str(error)

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from ...crt.links.host import system
 from ...crt.textfile import read_text
 from ..prompts import Prompts
 from ..session import TerminalSession
-from .progress import MAX_FILE_BYTES, TransferAbortedError, TransferProgress
+from .progress import MAX_FILE_BYTES, Transfer, TransferAbortedError
 
 _RETRY_SECONDS = 0.05  # how often to look whether a full link has taken the last byte
 _SHORTEST_UNMARKED_PASTE = 32  # keys that come together; nobody types so many at once
@@ -39,7 +40,7 @@ def type_file(session: TerminalSession, prompts: Prompts, delays: TypingDelays) 
     text = read_text(path, MAX_FILE_BYTES, allow_pipe=False, decode=partial(_decode, prompts))
     text, left_out = _CONTROLS.subn("", _OTHER_LINE_ENDS.sub("\n", text))
     try:
-        replaced = _type_text(session, text, delays, TransferProgress(session))
+        replaced = _type_text(session, text, delays, Transfer(session))
     except TransferAbortedError as error:
         return str(error)
     notice = f"Typed {path}{replaced}"
@@ -91,11 +92,14 @@ def type_paste(session: TerminalSession, first: Press, delays: TypingDelays) -> 
     Keys that are pressed meanwhile are sent after it, unless it is cancelled.
     """
     marked = isinstance(first.key, Paste)
-    text = _whole_paste(session, first)
+    text = ""
+    for piece in _pieces(session, first):
+        if len(text) <= MAX_FILE_BYTES:  # Past the limit, the rest is read and dropped.
+            text += piece
     if len(text) > MAX_FILE_BYTES:
         return f"The paste is over {MAX_FILE_BYTES // 2**20} MB. Nothing was sent."
     text = re.sub("\r\n?", "\n", text)
-    progress, keyboard = TransferProgress(session), session.emulator.keyboard
+    progress, keyboard = Transfer(session), session.emulator.keyboard
     session.send_keys(keyboard.encode_paste(Paste("", is_first=marked, is_last=False)))
     try:
         replaced = _type_text(session, text, delays, progress)
@@ -110,34 +114,27 @@ def type_paste(session: TerminalSession, first: Press, delays: TypingDelays) -> 
     return ""
 
 
-def _whole_paste(session: TerminalSession, first: Press) -> str:
-    """A paste's text, from all its pieces. Past the size limit, the rest is read and dropped."""
-    piece = first.key
-    if not isinstance(piece, Paste):
-        text = first.data.decode(errors="surrogateescape")
+def _pieces(session: TerminalSession, press: Press) -> Iterator[str]:
+    """The text of the paste that begins with `press`, as it comes."""
+    if isinstance(piece := press.key, Paste):
+        yield piece.text
+        while not piece.is_last:
+            if isinstance(key := session.next_key().key, Paste):
+                piece = key
+                yield piece.text
+        return
+    while True:
+        yield press.data.decode(errors="surrogateescape")
         until = system.clock() + _UNMARKED_PAUSE_SECONDS
-        while session.keys or system.clock() < until:
-            if not session.keys:
-                session.run_once(until)
-            elif is_text(session.keys[0]):
-                data = session.keys.popleft().data
-                if len(text) <= MAX_FILE_BYTES:
-                    text += data.decode(errors="surrogateescape")
-                until = system.clock() + _UNMARKED_PAUSE_SECONDS
-            else:
-                break
-        return text
-    text, is_last = piece.text, piece.is_last
-    while not is_last:
-        if isinstance(piece := session.next_key().key, Paste):
-            is_last = piece.is_last
-            if len(text) <= MAX_FILE_BYTES:
-                text += piece.text
-    return text
+        while not session.keys and system.clock() < until:
+            session.run_once(until)
+        if not (session.keys and is_text(session.keys[0])):
+            return
+        press = session.keys.popleft()
 
 
 def _type_text(
-    session: TerminalSession, text: str, delays: TypingDelays, progress: TransferProgress
+    session: TerminalSession, text: str, delays: TypingDelays, progress: Transfer
 ) -> str:
     """Type text with pauses. Return a clause about the characters that became ?, if any did.
 
@@ -145,7 +142,6 @@ def _type_text(
     """
     peer, keyboard = session.peer, session.emulator.keyboard
     replaced: list[int] = []  # the line number of each character that became a ?
-    byte_seconds = peer.line.byte_seconds if peer.line else 0.0
     line, lines = 1, len(text.removesuffix("\n").split("\n"))
     try:
         for char in text:
@@ -159,7 +155,7 @@ def _type_text(
                     replaced.append(line)
             for byte in data:
                 session.send_keys(bytes([byte]))
-                until = system.clock() + delay + byte_seconds
+                until = system.clock() + delay + peer.byte_seconds
                 progress.run_once(until)
                 while (early := system.clock() < until) or peer.unsent:
                     progress.run_once(until if early else system.clock() + _RETRY_SECONDS)

@@ -3,12 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Self
 
-from ...crt import CrtError
 from ...crt.links.host import system
 from ..session import TerminalSession
-from .progress import TransferAbortedError, TransferProgress, diverted, trailing_text
+from .progress import Transfer, TransferAbortedError, trailing_text
 from .protocol import (
     CANCEL,
     CRC,
@@ -24,46 +23,34 @@ from .protocol import (
 _MOST_DISCARDING_SECONDS = 5.0
 
 
-class ReceivedFile(NamedTuple):
-    """The bytes that came, and whether the sender confirmed that they are all."""
-
-    data: bytes
-    confirmed: bool
-
-
-class _SessionChannel(TransferChannel):
+class _SessionChannel(Transfer, TransferChannel):
     """The line to a session's peer. It keeps the session running while it waits."""
 
     def __init__(self, session: TerminalSession) -> None:
-        self._session = session
-        self._progress = TransferProgress(session)
-        self._unread = bytearray()
-        line = session.peer.line
-        if line and line.data_bits < 8:
-            raise CrtError("XMODEM needs eight data bits; use --framing 8N1")
-        self.byte_seconds = line.byte_seconds if line else 0.0
+        super().__init__(session)
+        self.byte_seconds = session.peer.byte_seconds
 
     @contextlib.contextmanager
-    def attached(self) -> Iterator[None]:
+    def attached(self) -> Iterator[Self]:
         """Take the peer's bytes away from the screen until the transfer is over."""
         try:
-            with diverted(self._session, self._unread.extend):
-                yield
+            with self.diverted():
+                yield self
         finally:
-            self._session.feed(bytes(self._unread))
+            self.show(bytes(self._unread))
 
     def cancel(self, reason: TransferAbortedError) -> None:
         # If the peer has cancelled, its unread bytes may say why, and so are left to be shown.
         if not isinstance(reason, PeerCancelledError):
             self._unread.clear()
-        self._session.peer.unsent.clear()
+        self._peer.unsent.clear()
         self.write(CANCEL + ERASE_LINE if isinstance(reason, NoReceiverError) else CANCEL)
 
     def discard_blocks(self) -> None:
         """Keep from the screen the blocks that still come after we have cancelled."""
         limit = system.clock() + _MOST_DISCARDING_SECONDS
         with contextlib.suppress(TransferAbortedError):
-            self._progress.wait_for_quiet(3 * self.quiet_seconds, limit)
+            self.wait_for_quiet(3 * self.quiet_seconds, limit)
         self._unread[:] = trailing_text(bytes(self._unread))
 
     def clock(self) -> float:
@@ -72,7 +59,7 @@ class _SessionChannel(TransferChannel):
     def read(self, seconds: float) -> bytes:
         until = system.clock() + seconds
         while not self._unread:
-            self._progress.run_once(until)
+            self.run_once(until)
             if system.clock() >= until:
                 break
         code = bytes(self._unread[:1])
@@ -80,16 +67,13 @@ class _SessionChannel(TransferChannel):
         return code
 
     def write(self, data: bytes) -> None:
-        self._session.peer.write(data)
+        self._peer.write(data)
 
     def peer_edits_lines(self) -> bool:
-        return self._session.peer.edits_lines()
+        return self._peer.edits_lines()
 
     def show(self, data: bytes) -> None:
         self._session.feed(data)
-
-    def report(self, text: str) -> None:
-        self._progress.report(text)
 
 
 def earlier_invitation(session: TerminalSession) -> bytes:
@@ -106,12 +90,10 @@ def earlier_invitation(session: TerminalSession) -> bytes:
 
 def send(session: TerminalSession, path: Path, data: bytes) -> str:
     """Send a file's data, and return a line that says how it went."""
-    channel = _SessionChannel(session)
-    sender = Sender(channel)
-    invitation = earlier_invitation(session)
-    with channel.attached():
+    with _SessionChannel(session).attached() as channel:
+        sender = Sender(channel)
         try:
-            sender.send(data, invitation)
+            sender.send(data, earlier_invitation(session))
         except TransferAbortedError as error:
             if not isinstance(error, PeerCancelledError):
                 if sender.all_accepted:
@@ -122,11 +104,13 @@ def send(session: TerminalSession, path: Path, data: bytes) -> str:
     return f"Sent {path}, {len(data)} bytes."
 
 
-def receive(session: TerminalSession) -> ReceivedFile:
-    """Receive a file. Raises TransferAbortedError unless the sender has signalled its end."""
-    channel = _SessionChannel(session)
-    receiver = Receiver(channel)
-    with channel.attached():
+def receive(session: TerminalSession) -> tuple[bytes, bool]:
+    """Receive a file. Returns its data, and whether the sender confirmed that they are all.
+
+    Raises TransferAbortedError unless the sender has signalled its end.
+    """
+    with _SessionChannel(session).attached() as channel:
+        receiver = Receiver(channel)
         try:
             receiver.receive()
         except TransferAbortedError as error:
@@ -135,5 +119,5 @@ def receive(session: TerminalSession) -> ReceivedFile:
                 channel.discard_blocks()
             if not (receiver.saw_end and receiver.data):
                 raise
-            return ReceivedFile(bytes(receiver.data), confirmed=False)
-    return ReceivedFile(bytes(receiver.data), confirmed=True)
+            return bytes(receiver.data), False
+    return bytes(receiver.data), True
