@@ -6,9 +6,12 @@ The line also carries the peer's messages and prompts, which are passed to the s
 import binascii
 import contextlib
 import re
-from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Self
 
-from .progress import MAX_FILE_BYTES, TransferAbortedError
+from ...crt.links.host import system
+from ..session import TerminalSession
+from .progress import MAX_FILE_BYTES, Transfer, TransferAbortedError, trailing_text
 
 SOH, STX, EOT, ACK, NAK, CAN, CRC = b"\x01", b"\x02", b"\x04", b"\x06", b"\x15", b"\x18", b"C"
 # Eight CANs are enough to end a block that was cut short. If the peer is back at a prompt, the
@@ -22,6 +25,7 @@ _ANSWER_SECONDS = 10.0
 _SHORT_SECONDS = 3.0  # between invitations, within a block, and for the answer to EOT
 _LATE_NAK_SECONDS = 1.5  # A receiver waits for a second of silence before it refuses a block.
 _QUIET_SECONDS = 0.1
+_MOST_DISCARDING_SECONDS = 5.0
 _TURNAROUND_SECONDS = 0.005
 _TRIES = 12
 _END_TRIES = 4
@@ -54,32 +58,60 @@ def is_text(data: bytes | bytearray) -> bool:
     return len(data) > 1 and bool(re.search(rb"[!-~]", data.translate(None, _BESIDE_INVITATIONS)))
 
 
-class TransferChannel(ABC):
-    """What the protocol needs: a line to the peer, a clock and a screen."""
+class TransferChannel(Transfer):
+    """What the protocol needs: a line to the session's peer, a clock and a screen."""
 
-    byte_seconds = 0.0  # 0 if the line's rate is unknown
+    def __init__(self, session: TerminalSession) -> None:
+        super().__init__(session)
+        self.byte_seconds = session.peer.byte_seconds  # 0 if the line's rate is unknown
 
-    @abstractmethod
-    def clock(self) -> float: ...
+    @contextlib.contextmanager
+    def attached(self) -> Iterator[Self]:
+        """Take the peer's bytes away from the screen until the transfer is over."""
+        try:
+            with self.diverted():
+                yield self
+        finally:
+            self.show(bytes(self._unread))
 
-    @abstractmethod
+    def cancel(self, reason: TransferAbortedError) -> None:
+        # If the peer has cancelled, its unread bytes may say why, and so are left to be shown.
+        if not isinstance(reason, PeerCancelledError):
+            self._unread.clear()
+        self._peer.unsent.clear()
+        self.write(CANCEL + ERASE_LINE if isinstance(reason, NoReceiverError) else CANCEL)
+
+    def discard_blocks(self) -> None:
+        """Keep from the screen the blocks that still come after we have cancelled."""
+        limit = system.clock() + _MOST_DISCARDING_SECONDS
+        with contextlib.suppress(TransferAbortedError):
+            self.wait_for_quiet(3 * self.quiet_seconds, limit)
+        self._unread[:] = trailing_text(bytes(self._unread))
+
+    def clock(self) -> float:
+        return system.clock()
+
     def read(self, seconds: float) -> bytes:
         """The peer's next byte, or nothing after `seconds`. May raise TransferAbortedError."""
+        until = system.clock() + seconds
+        while not self._unread:
+            self.run_once(until)
+            if system.clock() >= until:
+                break
+        code = bytes(self._unread[:1])
+        del self._unread[:1]
+        return code
 
-    @abstractmethod
-    def write(self, data: bytes) -> None: ...
-
-    @abstractmethod
-    def show(self, data: bytes) -> None:
-        """Put on the screen bytes that are no part of the protocol."""
-
-    @abstractmethod
-    def report(self, text: str) -> None:
-        """Set the progress line."""
+    def write(self, data: bytes) -> None:
+        self._peer.write(data)
 
     def peer_edits_lines(self) -> bool:
         """Whether the peer is known to be reading lines of text, as no receiver does."""
-        return False
+        return self._peer.edits_lines()
+
+    def show(self, data: bytes) -> None:
+        """Put on the screen bytes that are no part of the protocol."""
+        self._session.feed(data)
 
     @property
     def quiet_seconds(self) -> float:

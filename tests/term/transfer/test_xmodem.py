@@ -75,6 +75,9 @@ class SimulatedChannel(TransferChannel):
     def report(self, text):
         pass
 
+    def peer_edits_lines(self):
+        return False
+
 
 def scripted(*replies):
     replies = iter(replies)
