@@ -5,13 +5,13 @@ import sys
 assert sys.platform != "win32"
 
 import contextlib
+import fcntl
 import os
 import socket
 import subprocess
+import termios
 import tty
 from pathlib import Path
-
-from .pty_process import set_controlling_terminal
 
 _PIECE = 4096
 _EXIT_SECONDS = 0.5
@@ -49,8 +49,8 @@ class FilterProcess:
                 cwd=folder,
                 # No variable of the user's may change its options or translate its messages.
                 env={"PATH": os.defpath, "HOME": str(folder), "TERM": "dumb", "LC_ALL": "C"},
-                start_new_session=True,
-                preexec_fn=set_controlling_terminal if on_pty else None,
+                start_new_session=True,  # with any pty as its controlling terminal
+                preexec_fn=(lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)) if on_pty else None,
             )
             self._cleanup = cleanup.pop_all()
 

@@ -5,11 +5,9 @@ import sys
 assert sys.platform != "win32"
 
 import contextlib
-import fcntl
 import os
 import select
 import signal
-import struct
 import subprocess
 import termios
 import threading
@@ -20,13 +18,9 @@ _IUTF8 = getattr(termios, "IUTF8", 0x4000 if sys.platform in ("linux", "darwin")
 _HANG_UP_SECONDS = 0.5
 
 
-def set_controlling_terminal() -> None:
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-
-
-def _prepare_child() -> None:
+def _prepare_child(terminal: int) -> None:
     """Start as a login does. Ignored and blocked signals would survive the exec."""
-    set_controlling_terminal()
+    os.login_tty(terminal)
     for number in signal.valid_signals():
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
@@ -63,13 +57,7 @@ class PtyProcess(Channel):
             self.resize(size)
             try:
                 self._process = subprocess.Popen(
-                    argv,
-                    stdin=self._slave,
-                    stdout=self._slave,
-                    stderr=self._slave,
-                    env=environment,
-                    start_new_session=True,
-                    preexec_fn=_prepare_child,
+                    argv, env=environment, preexec_fn=lambda: _prepare_child(self._slave)
                 )
             except OSError:
                 os.close(exit_pipe)
@@ -109,7 +97,7 @@ class PtyProcess(Channel):
         return 128 - status if status < 0 else status
 
     def resize(self, size: tuple[int, int]) -> None:
-        fcntl.ioctl(self.writer, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
+        termios.tcsetwinsize(self.writer, size)
 
     @property
     def is_blocking(self) -> bool:
