@@ -24,7 +24,8 @@ class SearchLimits(NamedTuple):
 class Job(Generic[Result]):
     """A handle on work that has been submitted. Its owner polls `result`, or gives a callback."""
 
-    def __init__(self, then: Callback[Result] | None = None) -> None:
+    def __init__(self, work: "Work[Result]", seconds: float, then: Callback[Result] | None) -> None:
+        self.work, self.seconds = work, seconds
         self.result: Result | None = None  # None until the work is done
         self.progress: Any = None  # the work's latest report, if it runs in this process
         self.interrupt: Callable[[], object] | None = None  # stops work in another process
@@ -80,26 +81,25 @@ class JobRunner:
         self, work: Work[Result], seconds: float, then: Callback[Result] | None = None
     ) -> Job[Result]:
         """Run work that may take about `seconds`, and pass its result to `then`."""
-        job = Job(then)
-        self._start(job, work, seconds)
+        job = Job(work, seconds, then)
+        self._start(job)
         return job
 
-    def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
-        job.finish(work(job))
+    def _start(self, job: Job[Result]) -> None:
+        job.finish(job.work(job))
 
 
 class LocalJobRunner(JobRunner):
     """The runner for one player: a short job runs at once, and a long one in its own thread."""
 
-    def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
-        run = partial(super()._start, job, work, seconds)
-        if seconds:
-            thread = threading.Thread(target=run, daemon=True)
+    def _start(self, job: Job[Result]) -> None:
+        if job.seconds:
+            thread = threading.Thread(target=super()._start, args=[job], daemon=True)
             thread.start()
             # Most searches end within this time, so the screen need not say that one is running.
             thread.join(_USUAL_SEARCH_SECONDS)
         else:
-            run()
+            super()._start(job)
 
 
 LOCAL_RUNNER = LocalJobRunner(SearchLimits(seconds=15, megabytes=400))

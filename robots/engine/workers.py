@@ -10,12 +10,12 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, wait
 from functools import partial
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
 from ..crt.links.host import system
-from .jobs import Job, JobRunner, Result, SearchLimits, Work
+from .jobs import Job, JobRunner, Result, SearchLimits
 
 Item = TypeVar("Item")
 
@@ -31,6 +31,9 @@ class WorkerError(Exception):
     """A job failed in a worker process, its worker died, or too many jobs were queued."""
 
 
+_OnError = Callable[[WorkerError], None]
+
+
 class ThreadJobRunner(JobRunner):
     """The runner for an event loop's blocking calls: one thread runs the jobs in order.
 
@@ -42,17 +45,17 @@ class ThreadJobRunner(JobRunner):
         """`post` has the loop call a function. Callbacks run, and exceptions are raised, there."""
         super().__init__()
         self._post = post
-        self._queue: queue.SimpleQueue[tuple[Job[Any], Work[Any]] | None] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Job[Any] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run_jobs, daemon=True)
         self._thread.start()
 
-    def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
-        self._queue.put((job, work))
+    def _start(self, job: Job[Result]) -> None:
+        self._queue.put(job)
 
     def _run_jobs(self) -> None:
-        for job, work in iter(self._queue.get, None):
+        for job in iter(self._queue.get, None):
             try:
-                outcome = partial(job.finish, work(job))
+                outcome = partial(job.finish, job.work(job))
             except Exception as error:
                 outcome = partial(reraise, error)
             try:
@@ -103,15 +106,6 @@ def _worker_error(error: BaseException) -> WorkerError:
     return WorkerError(f"{type(error).__name__}: {error}")
 
 
-class _QueuedJob(NamedTuple):
-    """A job that waits for a worker, with its work and the function to call if that fails."""
-
-    job: Job[Any]
-    work: Work[Any]
-    on_error: Callable[[WorkerError], None]
-    is_slow: bool
-
-
 class WorkerQueue:
     """A round-robin queue for one worker process, which is started when first needed."""
 
@@ -119,14 +113,14 @@ class WorkerQueue:
         """`post` has the event loop call a function."""
         self._post = post
         self._pool: ProcessPool | None = None
-        self._queues: dict[JobRunner, deque[_QueuedJob]] = {}  # in the order of their turns
+        self._queues: dict[ProcessJobRunner, deque[Job[Any]]] = {}  # in the order of their turns
         self._busy = False
 
-    def add(self, runner: JobRunner, queued: _QueuedJob) -> None:
-        own = deque(each for each in self._queues.get(runner, ()) if not each.job.is_cancelled())
+    def add(self, runner: "ProcessJobRunner", job: Job[Any]) -> None:
+        own = deque(each for each in self._queues.get(runner, ()) if not each.is_cancelled())
         if len(own) >= MAX_QUEUED_JOBS:
             raise WorkerError("too many jobs at once")
-        own.append(queued)
+        own.append(job)
         self._queues[runner] = own
         self._start_next()
 
@@ -134,40 +128,43 @@ class WorkerQueue:
         while self._queues and not self._busy:
             runner = next(iter(self._queues))
             own = self._queues.pop(runner)
-            queued = own.popleft()
+            job = own.popleft()
             if own:
                 self._queues[runner] = own
-            if not queued.job.is_cancelled():
+            if not job.is_cancelled():
                 self._busy = True
-                self._run(queued, may_retry=True)
+                self._run(job, runner.on_error, may_retry=True)
 
-    def _run(self, queued: _QueuedJob, may_retry: bool) -> None:
+    def _run(self, job: Job[Any], on_error: _OnError, may_retry: bool) -> None:
         future: Future[object] = Future()
         try:
             if self._pool and not self._pool.active:  # Its worker died between two jobs.
                 self.close()
             self._pool = self._pool or _start_pool(1, low_priority=True)
-            future = self._pool.schedule(queued.work, [Job()], timeout=_JOB_TIMEOUT_SECONDS)
+            copy = Job(job.work, job.seconds, None)  # The callback cannot be pickled.
+            future = self._pool.schedule(job.work, [copy], timeout=_JOB_TIMEOUT_SECONDS)
         except (OSError, RuntimeError) as error:
             future.set_exception(error)
         # Cancelling kills the worker, and a new one takes longer to start than a quick job to end.
-        if queued.is_slow:
-            queued.job.interrupt = future.cancel
-        finish = partial(self._finish, queued, future, may_retry)
+        if job.seconds > QUICK_SECONDS:
+            job.interrupt = future.cancel
+        finish = partial(self._finish, job, on_error, future, may_retry)
         future.add_done_callback(lambda _: self._post(finish))
 
-    def _finish(self, queued: _QueuedJob, future: Future[object], may_retry: bool) -> None:
-        is_wanted = not queued.job.is_cancelled()
+    def _finish(
+        self, job: Job[Any], on_error: _OnError, future: Future[object], may_retry: bool
+    ) -> None:
+        is_wanted = not job.is_cancelled()
         error = future.exception() if is_wanted else None
         if may_retry and isinstance(error, _WORKER_LOST):
-            self._run(queued, may_retry=False)
+            self._run(job, on_error, may_retry=False)
             return
         self._busy = False
         self._start_next()
         if error:
-            queued.on_error(_worker_error(error))
+            on_error(_worker_error(error))
         elif is_wanted:
-            queued.job.finish(future.result())
+            job.finish(future.result())
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
@@ -179,20 +176,15 @@ class ProcessJobRunner(JobRunner):
     """One client's access to two shared workers, so that no quick job waits behind a slow one."""
 
     def __init__(
-        self,
-        quick: WorkerQueue,
-        slow: WorkerQueue,
-        limits: SearchLimits,
-        on_error: Callable[[WorkerError], None],
+        self, quick: WorkerQueue, slow: WorkerQueue, limits: SearchLimits, on_error: _OnError
     ) -> None:
         """A search is first tried briefly on the quick worker, and then with the full `limits`."""
         super().__init__(limits._replace(seconds=QUICK_SECONDS), limits)
-        self._quick, self._slow, self._on_error = quick, slow, on_error
+        self._quick, self._slow, self.on_error = quick, slow, on_error
 
-    def _start(self, job: Job[Result], work: Work[Result], seconds: float) -> None:
-        is_slow = seconds > QUICK_SECONDS
-        worker_queue = self._slow if is_slow else self._quick
-        worker_queue.add(self, _QueuedJob(job, work, self._on_error, is_slow))
+    def _start(self, job: Job[Result]) -> None:
+        worker_queue = self._slow if job.seconds > QUICK_SECONDS else self._quick
+        worker_queue.add(self, job)
 
 
 def parallel_map(

@@ -59,11 +59,8 @@ class CallerStation(Station):
             raise LineError("cut off for being idle")
         return self._attract_since + limits.attract_seconds
 
-    def _say_goodbye(self, code: str, failure: str, now: float) -> None:
-        if failure:
-            self.closing_message = f"{failure} Goodbye."
-        elif code:
-            self.closing_message = f"Your game is kept under the code {code}. Goodbye."
+    def _dismiss_visitor(self) -> None:
+        self.closing_message = f"{self.interrupt('', 'left')} Goodbye.".lstrip()
         raise LineError("left")
 
     def show_interruption(self, text: str) -> None:

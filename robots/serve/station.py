@@ -27,6 +27,8 @@ _INTERRUPTION_SECONDS = 60
 _MAX_TYPE_AHEAD = 64
 STOPPING = "The server is stopping."
 _ENDED_BY_HOST = "The host has ended your visit."
+_KEPT = "Your game is kept under the code {}."
+_KEPT_FOR_ANY_TERMINAL = "Your game is kept. To go on with it, enter the code {} at any terminal."
 _KEYS_PER_TURN = 4
 # A station that uses more than its share of the loop's CPU time has to wait. Its share is
 # averaged over a few seconds, so that a burst of work is not delayed.
@@ -142,13 +144,18 @@ class Station(LoopTask):
 
     def interrupt(self, message: str, why: str, *, stopping: bool = False) -> str:
         """End any visit, and log `why`. Returns `message` with what became of the game added."""
-        # A game's screen does not show the code, and without the code it cannot be resumed.
-        if self.visit and (failure := self.visit.save_failure(stopping=stopping)):
-            message += f" {failure}"
-        elif self.visit and self.visit.has_unfinished_game():
-            message += f" Your game is kept under the code {self.visit.code}."
+        fate = self._fate_of_game(_KEPT, stopping=stopping)
         self.end_visit(why)
-        return message
+        return f"{message} {fate}".strip()
+
+    def _fate_of_game(self, kept: str, *, stopping: bool = False) -> str:
+        """That a game could not be saved, or else `kept` with the code of an unfinished one."""
+        if self.visit is None:
+            return ""
+        if failure := self.visit.save_failure(stopping=stopping):
+            return failure
+        # A game's screen does not show the code, and without the code it cannot be resumed.
+        return kept.format(self.visit.code) if self.visit.has_unfinished_game() else ""
 
     def show_interruption(self, text: str) -> None:
         content = DialogText("Goodbye", text, "Press Return")
@@ -279,18 +286,12 @@ class Station(LoopTask):
                 self._dismiss_visitor()
 
     def _dismiss_visitor(self) -> None:
-        visit = self.visit
-        failure = visit.save_failure() if visit else ""
-        code = visit.code if visit and not failure and visit.has_unfinished_game() else ""
+        """End a visit that the visitor has left, and say what became of any game."""
+        text = self._fate_of_game(_KEPT_FOR_ANY_TERMINAL)
         self.end_visit("left")
-        self._say_goodbye(code, failure, system.clock())
-
-    def _say_goodbye(self, code: str, failure: str, now: float) -> None:
-        """`code` is that of a saved, unfinished game. `failure` says that one was not saved."""
-        if code or failure:
-            kept = f"Your game is kept. To go on with it, enter the code {code} at any terminal."
-            content = DialogText("Goodbye", failure or kept, "Press any key")
-            self._show_notice(content, now + _GOODBYE_SECONDS)
+        if text:
+            content = DialogText("Goodbye", text, "Press any key")
+            self._show_notice(content, system.clock() + _GOODBYE_SECONDS)
 
     def _show_notice(self, content: DialogText, until: float, kind: type[Notice] = Notice) -> None:
         self._notice = kind(self.endpoint, content, self._dismiss_notice)

@@ -1,6 +1,7 @@
 """Visitors' saved games: a folder for each visit, named by its code, within a limit on the disk."""
 
 import contextlib
+import math
 import os
 import re
 import secrets
@@ -58,19 +59,14 @@ class _Usage(NamedTuple):
     path: Path
 
 
-def _measure_file(path: Path) -> _Usage:
+def _measure(path: Path) -> _Usage:
     with contextlib.suppress(OSError):
-        status = path.stat()
-        return _Usage(status.st_mtime, -(-status.st_size // _BLOCK_BYTES) * _BLOCK_BYTES, path)
+        is_folder = path.is_dir()
+        files = [file.lstat() for file in (path.iterdir() if is_folder else [path])]
+        blocks = is_folder + sum(math.ceil(file.st_size / _BLOCK_BYTES) for file in files)
+        used_at = max((file.st_mtime for file in files), default=0)
+        return _Usage(used_at, blocks * _BLOCK_BYTES, path)
     return _Usage(0, 0, path)
-
-
-def _measure_folder(folder: Path) -> _Usage:
-    with contextlib.suppress(OSError):
-        files = [_measure_file(path) for path in folder.iterdir()]
-        used_at = max((each.used_at for each in files), default=0)
-        return _Usage(used_at, _BLOCK_BYTES + sum(each.size for each in files), folder)
-    return _Usage(0, 0, folder)
 
 
 class Storage:
@@ -93,8 +89,8 @@ class Storage:
 
         This runs in the disk's thread. Returns whether there were too many.
         """
-        usages = [_measure_folder(p) for p in visitors_folder().glob("*") if is_code(p.name)]
-        usages += map(_measure_file, tables_folder().glob("*"))
+        usages = [_measure(p) for p in visitors_folder().glob("*") if is_code(p.name)]
+        usages += map(_measure, tables_folder().glob("*"))
         excess = sum(usage.size for usage in usages) - self.limits.disk_bytes
         was_over = excess > 0
         for usage in sorted(usages):

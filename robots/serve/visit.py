@@ -65,7 +65,7 @@ class Visit(BaseVisit):
 
     def _release_code(self) -> None:
         try:
-            self._lobby.leave_table(self)
+            self._lobby.leave_game(self)
         finally:
             del self.context.visits[self.code]
 
@@ -88,7 +88,7 @@ class Visit(BaseVisit):
         failed, code = "Your game could not be saved.", self.code
         if seat := self._lobby.seat_of(code):
             seat.shared_game.save_matches(thorough=True)
-            if seat.shared_game.file.is_written and not seat.shared_game.has_save_failed:
+            if seat.shared_game.is_written and not seat.shared_game.has_save_failed:
                 return ""
             if stopping:
                 return f"{failed} The code {code} may not work again."

@@ -90,7 +90,7 @@ def test_a_table_catches_up_without_a_move(harness, disk):
     disk.room = None
     harness.run(6, tick=0.5)
     ann.until(lambda: "ot saved" not in ann.text())
-    assert table.file.path.exists()
+    assert table.path.exists()
 
 
 def test_a_score_that_cannot_be_entered_is_told_to_the_visitor_and_the_host(harness, disk):

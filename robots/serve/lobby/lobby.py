@@ -16,20 +16,10 @@ from ..context import BaseVisit, ServerContext
 from ..loop import LoopTask, describe_fault
 from ..storage import tables_folder
 from . import table_files
-from .shared_games import (
-    LiveScene,
-    Player,
-    Race,
-    SharedGame,
-    SharedMatch,
-    TableFile,
-    end_match,
-    names,
-)
+from .shared_games import AnySharedGame, LiveScene, Player, Race, SharedMatch, end_match, names
 
 _POLL_SECONDS, _IDLE_POLL_SECONDS = 0.05, 60
-_RETRY_SECONDS = 5  # between tries at saving a game, after one has failed
-_STORE_SECONDS = 15  # of play, after which a race's clock is written to its file again
+_STORE_SECONDS = 5  # between writes of a race's clock, and between tries after a failed save
 
 
 @dataclass(eq=False)
@@ -44,7 +34,7 @@ class PendingGame:
 class PlayerSeat(NamedTuple):
     """A player, together with the shared game in which they have a seat."""
 
-    shared_game: SharedGame
+    shared_game: AnySharedGame
     player: Player
 
 
@@ -56,43 +46,41 @@ class Lobby(LoopTask):
     def __init__(self, context: ServerContext) -> None:
         self.context = context
         self.pending_games: list[PendingGame] = []
-        self.shared_games: list[SharedGame] = []
-        self._origins: dict[SharedGame, str] = {}  # the line or address that opened each
+        self.shared_games: list[AnySharedGame] = []
         self.finished: Sequence[table_files.FinishedGame] = ()
         for path in sorted(tables_folder().glob("*.table")):
             self._restore(path)
         self.list_finished()
 
     def _log(self, message: str) -> None:
-        if message:
-            self.context.log(self.name, message)
+        self.context.log(self.name, message)
 
     def _restore(self, path: Path) -> None:
         try:
-            stored = table_files.read_table(path)
+            players, matches, clock = table_files.read_table(path)
         except StoredFileError as error:
             self._log(str(error))
             return
-        if not self.context.host_options.offers(name := stored.matches[0].setup.game):
-            for match in stored.matches:
+        if not self.context.host_options.offers(name := matches[0].setup.game):
+            for match in matches:
                 match.close()
-            self._log(f"{name} for {names(stored.players)} is kept until that game is offered")
+            self._log(f"{name} for {names(players)} is kept until that game is offered")
             return
-        shared_game = self._add_game(stored.players, stored.matches, TableFile(path))
+        shared_game = self._add_game(players, matches, path)
         if isinstance(shared_game, Race):
-            shared_game.clock = stored.clock
+            shared_game.clock = clock
         self._store(shared_game)
         self._log(f"{shared_game.game.name} waits for {names(shared_game.away)}")
 
     def _add_game(
-        self, players: list[Player], matches: list[AnyMatch], file: TableFile
-    ) -> SharedGame:
-        shared_game: SharedGame
+        self, players: list[Player], matches: list[AnyMatch], path: Path
+    ) -> AnySharedGame:
+        shared_game: AnySharedGame
         if matches[0].rules.seat_count == 1:
-            shared_game = Race(players, matches, file, system.clock())
+            shared_game = Race(players, matches, path)
         else:
             jobs = self.context.new_job_runner(lambda error: self._log(str(error)))
-            shared_game = SharedMatch(players, matches[0], file, jobs, system.clock())
+            shared_game = SharedMatch(players, matches[0], path, jobs)
         self.shared_games.append(shared_game)
         return shared_game
 
@@ -103,8 +91,7 @@ class Lobby(LoopTask):
     def refusal_to_open(self, visit: BaseVisit) -> str | None:
         """Why the visitor may not open a game, if so. A deserted one may be ended to make room."""
         limits, station = self.context.limits, visit.station
-        origins = [each.origin for each in self.pending_games]
-        origins += [self._origins.get(each, "") for each in self.shared_games]
+        origins = [each.origin for each in self.pending_games + self.shared_games]
         has_address = station.remote and station.origin
         if has_address and origins.count(station.origin) >= limits.tables_per_address:
             return "Your address has opened as many tables as it may"
@@ -120,43 +107,42 @@ class Lobby(LoopTask):
             self._finish(shared_game, "was deserted")
         return bool(stale)
 
-    def start(self, pending: PendingGame, setup: Setup) -> SharedGame:
+    def start(self, pending: PendingGame, setup: Setup) -> AnySharedGame:
         """Start a game, whose players must then take their seats. Raises SetupError."""
         players = [Player(each.name, each.code) for each in pending.players]
         owners = players if pending.game.seats == 1 else players[:1]
         has_room = self.context.storage.has_room
         matches = [table_files.new_match(setup, owner.name, has_room) for owner in owners]
         path = tables_folder() / f"{os.urandom(6).hex()}.table"
-        shared_game = self._add_game(players, matches, TableFile(path))
-        self._origins[shared_game] = pending.origin
+        shared_game = self._add_game(players, matches, path)
+        shared_game.origin = pending.origin
         self.pending_games.remove(pending)
         self._store(shared_game)
         self._log(f"{setup.game} began, for {names(players)}")
         return shared_game
 
-    def leave_table(self, visit: BaseVisit, *, for_good: bool = False) -> None:
+    def leave_game(self, visit: BaseVisit, *, for_good: bool = False) -> None:
         """Take a visitor out of any pending or running game. The seat is kept unless `for_good`."""
         for pending in self.pending_games:
             pending.players[:] = [each for each in pending.players if each.visit is not visit]
         self.pending_games[:] = [pending for pending in self.pending_games if pending.players]
         if (seat := self.seat_of(visit.code)) and (for_good or seat.player.visit is visit):
-            seat.shared_game.unseat(seat.player, system.clock(), for_good=for_good)
+            seat.shared_game.unseat(seat.player, for_good=for_good)
             self._store(seat.shared_game)
         self.wake()
 
-    def _store(self, shared_game: SharedGame) -> None:
+    def _store(self, shared_game: AnySharedGame) -> None:
         """Write any unsaved moves, and have the disk's thread write the `.table` file."""
         shared_game.save_matches()
-        file = shared_game.file
-        file.clock, file.tried_at = shared_game.clock, system.clock()
+        shared_game.stored_at = system.clock()
         data = table_files.encode_table(shared_game)
 
         def write() -> None:
             # This is no callback, because the loop runs none while the server is stopping.
-            error = table_files.write_table(file.path, data)
-            if error and file.is_written is not False:
+            error = table_files.write_table(shared_game.path, data)
+            if error and shared_game.is_written is not False:
                 self.context.log(self.name, error)
-            file.is_written = not error
+            shared_game.is_written = not error
 
         self.context.disk.submit(write)
 
@@ -180,7 +166,7 @@ class Lobby(LoopTask):
                 visit.station.refresh()
         self.due = now + (_POLL_SECONDS if any_live else _IDLE_POLL_SECONDS)
 
-    def _run(self, shared_game: SharedGame, now: float) -> None:
+    def _run(self, shared_game: AnySharedGame, now: float) -> None:
         shared_game.advance(now)
         for match in shared_game.matches:
             if match.length >= self.context.limits.moves_per_game:
@@ -189,21 +175,17 @@ class Lobby(LoopTask):
             self._finish(shared_game, "is over")
         elif not any(player.code for player in shared_game.players):
             self._finish(shared_game, "was given up")
-        elif shared_game.has_save_failed:
-            if now >= shared_game.file.tried_at + _RETRY_SECONDS:
-                self._store(shared_game)
-        elif isinstance(shared_game, Race):
-            if shared_game.clock >= shared_game.file.clock + _STORE_SECONDS:
+        elif shared_game.has_save_failed or (isinstance(shared_game, Race) and shared_game.present):
+            if now >= shared_game.stored_at + _STORE_SECONDS:
                 self._store(shared_game)
 
-    def _finish(self, shared_game: SharedGame, why: str) -> None:
+    def _finish(self, shared_game: AnySharedGame, why: str) -> None:
         """End a game and remove it. The scenes that show it keep its last position."""
         self.shared_games.remove(shared_game)
-        self._origins.pop(shared_game, None)
         for match in shared_game.matches:
             end_match(match)
         self._close(shared_game)
-        self.context.disk.submit(partial(table_files.remove, shared_game.file.path))
+        self.context.disk.submit(partial(table_files.remove, shared_game.path))
         for match in shared_game.matches:
             if match.path and match.save_error:  # With no end, it would never be listed or deleted.
                 self.context.disk.submit(partial(table_files.remove, match.path))
@@ -211,7 +193,7 @@ class Lobby(LoopTask):
         self.list_finished()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")
 
-    def _close(self, shared_game: SharedGame) -> None:
+    def _close(self, shared_game: AnySharedGame) -> None:
         shared_game.close()
         for warning in {warning for match in shared_game.matches for warning in match.warnings}:
             self._log(warning)
@@ -226,6 +208,5 @@ class Lobby(LoopTask):
         self.context.disk.submit(listing, partial(setattr, self, "finished"))
 
     def close(self) -> None:
-        self.store_all()
         for shared_game in self.shared_games:
             self._close(shared_game)

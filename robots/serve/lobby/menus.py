@@ -25,11 +25,11 @@ from ..dialogs import MOST_INITIALS, CodeField
 from ..host_options import OTHER_INITIALS
 from .lobby import Lobby, PendingGame, PlayerSeat
 from .playing import RaceScene, SeatScene, show_instructions
-from .shared_games import LiveScene, Player, Race, SharedGame, SharedMatch, names
-from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchTableScene
+from .shared_games import AnySharedGame, LiveScene, Player, Race, names
+from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchSharedMatchScene
 
 _POLL_SECONDS = 0.5  # Polling is costly: a hundred visitors may each have a hundred rows.
-_TABLE_OPTIONS = (
+_MATCH_OPTIONS = (
     COMPUTERS._replace(cycle=range(4)),
     SKILL,
     CHIPS._replace(label="Chips to win", cycle=(3, 5, 8, 1, 2)),
@@ -78,12 +78,11 @@ def take_seat(lobby: Lobby, seat: PlayerSeat, visit: BaseVisit) -> str | None:
     if refusal := _too_small_for(visit, shared_game.matches[0]):
         return refusal
     visit.go_home()
-    shared_game.seat(player, visit, system.clock())
+    shared_game.seat(player, visit)
     visit.initials = visit.initials or player.name[:MOST_INITIALS]
     if isinstance(shared_game, Race):
         visit.scenes.append(RaceScene(lobby, shared_game, player, visit))
     else:
-        assert isinstance(shared_game, SharedMatch)
         visit.scenes.append(SeatScene(lobby, shared_game, player, visit))
     visit.station.refresh()
     lobby.wake()
@@ -98,7 +97,7 @@ class WaitingRoom(PendingGame):
         self._lobby = lobby
         self._opened = False
         switches = (each for each in game.menu_options.values() if each.kind is bool)
-        self._options = (*_TABLE_OPTIONS, *switches)
+        self._options = (*_MATCH_OPTIONS, *switches)
         self._values: dict[str, Any] = {each.name: each.values[0] for each in self._options}
 
     def _setup(self, names: list[str], screens: list[Size], computers: int) -> Setup:
@@ -158,7 +157,7 @@ class WaitingRoom(PendingGame):
             lobby.pending_games.append(self)
 
         def leave() -> None:
-            lobby.leave_table(visit)
+            lobby.leave_game(visit)
             visit.close_top()
 
         title = f"{self.game.title}  Your code: {visit.code}"
@@ -171,9 +170,9 @@ class WaitingRoom(PendingGame):
         if self.game.seats > 1:
             rows += option_rows(self._options, self._values)
         if first.visit is not visit:
-            refuse: Callable[[], str] = partial("{} chooses, and starts".format, first.name)
-            rows = [row._replace(action=refuse) for row in rows]
-            rows[0] = Item(f"Waiting for {first.name}", refuse, refuse(), "s")
+            refusal = f"{first.name} chooses, and starts"
+            rows[0] = Item(f"Waiting for {first.name}", about=refusal, key="s")
+            rows = [row._replace(action=lambda: refusal) for row in rows]
         instructions = Item("Instructions", partial(show_instructions, visit, self.game), key="?")
         here = " ".join(f"{p.name} (you)" if p.visit is visit else p.name for p in self.players)
         advice = Item("Keep your code: it brings you back to your seat.")
@@ -259,14 +258,14 @@ class LobbyMenus:
             *watching,
         ]
 
-    def _row_for_shared_game(self, shared_game: SharedGame) -> Item:
-        def scene() -> Scene:
-            if isinstance(shared_game, Race):
-                return WatchRaceScene(self._visit, shared_game)
-            assert isinstance(shared_game, SharedMatch)
-            return WatchTableScene(self._visit, shared_game)
-
-        about = f"{names(shared_game.players)}; {shared_game.progress}"
+    def _row_for_shared_game(self, shared_game: AnySharedGame) -> Item:
+        scene: Callable[[], Scene]
+        if isinstance(shared_game, Race):
+            scene, progress = partial(WatchRaceScene, self._visit, shared_game), "a race"
+        else:
+            scene = partial(WatchSharedMatchScene, self._visit, shared_game)
+            progress = f"round {shared_game.referee.state.round}"
+        about = f"{names(shared_game.players)}; {progress}"
         label = f"Watch {shared_game.players[0].name}: {shared_game.game.name}"
         return Item(label, partial(self._watch, scene), about)
 

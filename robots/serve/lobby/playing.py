@@ -67,11 +67,11 @@ class _PlayerScene(LiveScene):
     def __init__(
         self, lobby: Lobby, shared_game: SharedGame, player: Player, visit: BaseVisit
     ) -> None:
-        self._lobby, self._shared_game, self._player = lobby, shared_game, player
+        self._lobby, self._shared, self._player = lobby, shared_game, player
         self._visit, self.display = visit, visit.display
 
     def snapshot(self) -> object:
-        return self._shared_game.snapshot()
+        return self._shared.snapshot()
 
     def needs(self, screen: Size) -> Size:
         return self._inner.needs(screen)
@@ -79,11 +79,27 @@ class _PlayerScene(LiveScene):
     def spare_row(self, frame: Frame) -> int | None:
         return self._inner.spare_row(frame)
 
+    def question(self) -> object:
+        return self._inner.question(), self._shared.stage, self._shared.is_over
+
+    def press(self, key: Key) -> None:
+        command, shared = normalise_key(key), self._shared
+        if self._inner.is_asking_to_quit or command in _KEYS_AT_ANY_TIME or shared.is_over:
+            self._inner.press(key)
+        elif not shared.wait_message:
+            self._press_in_play(key)
+        elif command == "enter" and shared.stage is PlayStage.REJOINING:
+            shared.ready.add(self._player)
+        self._lobby.wake()
+
+    def _press_in_play(self, key: Key) -> None:
+        self._inner.press(key)
+
     def show_instructions(self) -> None:
-        show_instructions(self._visit, self._shared_game.game)
+        show_instructions(self._visit, self._shared.game)
 
     def show_menu(self) -> None:
-        self._lobby.leave_table(self._visit)
+        self._lobby.leave_game(self._visit)
         self._visit.go_home()
 
     def save_score(self) -> None:
@@ -96,36 +112,37 @@ class _PlayerScene(LiveScene):
         self.quit()
 
     def quit(self) -> None:
-        self._lobby.leave_table(self._visit, for_good=True)
+        self._lobby.leave_game(self._visit, for_good=True)
         self._visit.go_home()
 
 
-def table_status(table: SharedMatch) -> str:
+def match_status(shared: SharedMatch) -> str:
     """Who is away or has left, and any countdown."""
-    parts = [f"Away: {names(table.away)}"] if table.away and not table.is_over else []
-    if gone := [player for player in table.players if not player.code]:
+    parts = [f"Away: {names(shared.away)}"] if shared.away and not shared.is_over else []
+    if gone := [player for player in shared.players if not player.code]:
         parts.append(f"Left the table: {names(gone)}")
-    if (seconds := table.seconds_left()) is not None:
-        at_result = table.referee.state.phase == "result"
+    if (seconds := shared.seconds_left()) is not None:
+        at_result = shared.referee.state.phase == "result"
         parts.append(f"Going on in {seconds}s" if at_result else f"{seconds}s left")
     return ". ".join(parts)
 
 
 class SeatScene(_PlayerScene, SeatInput):
-    """A player's scene at a table. It is also the `SeatInput` through which they move.
+    """A player's scene in a shared match. It is also the `SeatInput` through which they move.
 
     It allows only that seat's moves, and adds the private try.
     """
 
     shared = True
     _inner: BoardScene[Any, Any, Any]
+    _shared: SharedMatch
 
-    def __init__(self, lobby: Lobby, table: SharedMatch, player: Player, visit: BaseVisit) -> None:
-        super().__init__(lobby, table, player, visit)
-        self._table, self._seat, self._referee = table, table.players.index(player), table.referee
-        self._view = table.game.view(self._referee.rules, self.display.abilities)
+    def __init__(self, lobby: Lobby, shared: SharedMatch, player: Player, visit: BaseVisit) -> None:
+        super().__init__(lobby, shared, player, visit)
+        self._seat, self._referee = shared.players.index(player), shared.referee
+        self._view = shared.game.view(self._referee.rules, self.display.abilities)
         self._view.keyboard = KeyboardSeats(self._referee.rules.seats, only=[self._seat])
-        inner = table.game.scene(self, self._referee, self._view)
+        inner = shared.game.scene(self, self._referee, self._view)
         assert isinstance(inner, BoardScene)
         self._inner = inner
         inner.seat_input = self
@@ -139,20 +156,20 @@ class SeatScene(_PlayerScene, SeatInput):
 
     def draw(self, frame: Frame) -> None:
         self._inner.catch_up()
-        self._view.task_hidden = self._table.is_task_hidden
+        self._view.task_hidden = self._shared.is_task_hidden
         self._inner.draw(frame)
         self.drawn_snapshot = self.snapshot()
 
     def play(self, seat: Mover, move: str) -> None:
         if seat != self._seat:
             raise Refused("That is not your move")
-        self._table.play(self._player, move)
+        self._shared.play(self._player, move)
 
     def has_save_failed(self) -> bool:
-        return self._table.has_save_failed
+        return self._shared.has_save_failed
 
     def go_on(self) -> None:
-        self._table.ready.add(self._player)
+        self._shared.ready.add(self._player)
 
     stop_thinking = go_on
 
@@ -163,36 +180,23 @@ class SeatScene(_PlayerScene, SeatInput):
     def _is_thinking(self) -> bool:
         return bool(self._referee.state.phase == self._referee.rules.thinking)
 
-    def question(self) -> object:
-        return self._inner.question(), self._table.stage, self._table.is_over
-
     def press(self, key: Key) -> None:
-        inner = self._inner
-        inner.catch_up()
-        command = normalise_key(key)
-        if inner.is_asking_to_quit or command in _KEYS_AT_ANY_TIME or self._table.is_over:
-            inner.press(key)
-        elif self._table.wait_message:
-            if command == "enter" and self._table.stage is PlayStage.REJOINING:
-                self.go_on()
-        elif self._is_thinking and inner.retry:
-            self._try_key(key)
-        elif self._is_thinking and command == "t":
-            self._begin_try()
-        else:
-            inner.press(key)
-        self._lobby.wake()
+        self._inner.catch_up()
+        super().press(key)
 
-    def _begin_try(self) -> None:
-        inner = self._inner
-        inner.retry, inner.editor.text, inner.message = inner.fresh_attempt(), "", ""
+    def _press_in_play(self, key: Key) -> None:
+        if self._is_thinking and normalise_key(key) == "t":
+            inner = self._inner
+            inner.retry, inner.editor.text, inner.message = inner.fresh_attempt(), "", ""
+        elif self._is_thinking and self._inner.retry:
+            self._try_key(key)
+        else:
+            self._inner.press(key)
 
     def _try_key(self, key: Key) -> None:
         inner, command = self._inner, normalise_key(key)
         moves, arrived = inner.moves_made(), inner.state.phase == "result"
-        if command == "t":
-            self._begin_try()
-        elif command == "escape" or inner.keyboard.seat_buzzing(command) is not None:
+        if command == "escape" or inner.keyboard.seat_buzzing(command) is not None:
             inner.retry = None
             inner.press(key)
         elif not arrived:
@@ -204,25 +208,25 @@ class SeatScene(_PlayerScene, SeatInput):
             inner.call_out(self._seat, moves)
 
     def adjust_dialog(self, dialog: Dialog) -> Dialog:
-        table = self._table
-        if table.is_over:
+        shared = self._shared
+        if shared.is_over:
             if self._referee.state.phase == "over":
                 return dialog
             prompt = "The match was ended. Press Return"
             return Dialog(prompt, "", dialog.route_lines, [button("enter", "go on")])
         code = Button("", f"Code {self._visit.code} ", ())
-        if table.wait_message:
-            may_go_on = table.stage is PlayStage.REJOINING and self._player not in table.ready
+        if shared.wait_message:
+            may_go_on = shared.stage is PlayStage.REJOINING and self._player not in shared.ready
             go_on = [button("enter", "play on now")] if may_go_on else []
-            return Dialog(table.wait_message, buttons=[*go_on, code, HELP_BUTTON])
+            return Dialog(shared.wait_message, buttons=[*go_on, code, HELP_BUTTON])
         if self._is_thinking and self._inner.retry:
             dialog = self._try_dialog(dialog)
         elif self._is_thinking and not any(each.keys == ("escape",) for each in dialog.buttons):
             buttons = [*dialog.buttons[:2], button("t", "try"), *dialog.buttons[2:]]
             dialog = dialog._replace(buttons=buttons)
-        news = [dialog.news.rstrip("."), table_status(table)]
-        if self._player in table.ready and table.not_ready:
-            news[0] = f"Waiting for {names(table.not_ready)}"
+        news = [dialog.news.rstrip("."), match_status(shared)]
+        if self._player in shared.ready and shared.not_ready:
+            news[0] = f"Waiting for {names(shared.not_ready)}"
         # The code goes before the menu, quit and help buttons, which are dropped first for room.
         own = [each for each in dialog.buttons[:-1] if each.keys not in (("o",), ("q",))]
         rest = [each for each in dialog.buttons if each not in own]
@@ -274,11 +278,12 @@ class RaceScene(_PlayerScene):
     """A racer's scene: their own game with a line of standings, and then the full standings."""
 
     redraw_key = "r"
+    _shared: Race
 
     def __init__(self, lobby: Lobby, race: Race, player: Player, visit: BaseVisit) -> None:
         super().__init__(lobby, race, player, visit)
         game, match = race.game, race.match_of(player)
-        self._race, self._finished = race, match.over
+        self._finished = match.over
         self._theme = Theme(self.display.abilities)
         # A race has no hints and no fair dealing, so its referees run no background jobs.
         referee = game.referee(match, False, LOCAL_RUNNER)
@@ -296,7 +301,7 @@ class RaceScene(_PlayerScene):
         self._finished = True
 
     def deadline(self) -> float | None:
-        return None if self._is_done or self._race.wait_message else self._inner.deadline()
+        return None if self._is_done or self._shared.wait_message else self._inner.deadline()
 
     def advance(self, now: float) -> None:
         self._inner.clock = now
@@ -306,8 +311,8 @@ class RaceScene(_PlayerScene):
     def draw(self, frame: Frame) -> None:
         self.drawn_snapshot = self.snapshot()
         if self._is_done:
-            prompt = "Press Return" if self._race.is_over else "The others race on; q leaves"
-            draw_standings(frame, self.display, self._race, prompt, self._player)
+            prompt = "Press Return" if self._shared.is_over else "The others race on; q leaves"
+            draw_standings(frame, self.display, self._shared, prompt, self._player)
             return
         room = frame.rows - 1, frame.columns
         has_room = fits(self._inner.needs(room), room)
@@ -318,11 +323,11 @@ class RaceScene(_PlayerScene):
         style = Style.PLAIN if self._theme.abilities.slow else self._theme.solid(CYAN)
         # With no row to spare, the line lies on the field's top wall.
         row, width = frame.rows - 1 if has_room else 0, frame.columns - 1
-        mark = f"{NOT_SAVED}  " if self._race.has_save_failed else ""
+        mark = f"{NOT_SAVED}  " if self._shared.has_save_failed else ""
         put_prompt(frame, row, 0, (mark + self._status_line(width - len(mark))).ljust(width), style)
 
     def _status_line(self, width: int) -> str:
-        race, code = self._race, f"  Code {self._visit.code}"
+        race, code = self._shared, f"  Code {self._visit.code}"
         if race.wait_message:
             now = "; Return goes on" if race.stage is PlayStage.REJOINING else ""
             return first_fitting(width, race.wait_message + now + code, race.wait_message + now)
@@ -339,15 +344,11 @@ class RaceScene(_PlayerScene):
         return f"{mark}{each.rank}.{each.player.name} {each.score} {_status_of(each)}".rstrip()
 
     def question(self) -> object:
-        return self._inner.question(), self._race.stage, self._is_done, self._race.is_over
+        return super().question(), self._is_done
 
     def press(self, key: Key) -> None:
-        command, race = normalise_key(key), self._race
-        if self._is_done:
-            if command == "q" or (command == "enter" and race.is_over):
-                self.quit()
-        elif not race.wait_message or command in _KEYS_AT_ANY_TIME or self._inner.is_asking_to_quit:
-            self._inner.press(key)
-        elif command == "enter" and race.stage is PlayStage.REJOINING:
-            race.ready.add(self._player)
-        self._lobby.wake()
+        command = normalise_key(key)
+        if not self._is_done:
+            super().press(key)
+        elif command == "q" or (command == "enter" and self._shared.is_over):
+            self.quit()

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...crt.links.host import system
 from ...crt.widgets.scene import Scene
 from ...engine.jobs import JobRunner
 from ...engine.match import HINT, UNDO, AnyMatch
@@ -75,29 +76,20 @@ class PlayStage(Enum):
     PLAYING = auto()
 
 
-@dataclass
-class TableFile:
-    """A shared game's `.table` file, and the outcome of the last try at writing it."""
-
-    path: Path
-    clock: float = 0  # the game's clock, as it is in the file
-    tried_at: float = 0  # by the server's clock
-    is_written: bool | None = None  # None until a try has ended
-
-
 class SharedGame(ABC):
     """A game that several stations play against one clock, which stops while nobody is present."""
 
-    def __init__(
-        self, players: Sequence[Player], matches: Sequence[AnyMatch], file: TableFile, now: float
-    ) -> None:
-        self.players, self.matches, self.file = players, matches, file
+    def __init__(self, players: Sequence[Player], matches: Sequence[AnyMatch], path: Path) -> None:
+        """`path` is that of its `.table` file."""
+        self.players, self.matches, self.path = players, matches, path
+        self.origin = ""  # the line or address that opened it
+        self.is_written: bool | None = None  # by the last try at that file, once one has ended
         self.game = catalog.find(matches[0].setup.game)
         self.stage = PlayStage.SENDING_BOARD
         self.clock = 0.0  # seconds of play
         self.ready: set[Player] = set()  # those who have asked to go on
-        self.deserted_at = now  # infinite while anyone is present
-        self._now = self._stage_began = now
+        self._now = self._stage_began = self.stored_at = system.clock()
+        self.deserted_at = self._now  # infinite while anyone is present
 
     @property
     def is_over(self) -> bool:
@@ -106,12 +98,7 @@ class SharedGame(ABC):
     @property
     def has_save_failed(self) -> bool:
         """Whether a restart would lose the game or some of its moves."""
-        return self.file.is_written is False or any(match.save_error for match in self.matches)
-
-    @property
-    @abstractmethod
-    def progress(self) -> str:
-        """How far it has got, in a few words."""
+        return self.is_written is False or any(match.save_error for match in self.matches)
 
     @abstractmethod
     def _advance_play(self) -> None:
@@ -138,19 +125,19 @@ class SharedGame(ABC):
         lengths = [match.length for match in self.matches]
         return self.stage, seats, lengths, self.seconds_left(), self.has_save_failed
 
-    def seat(self, player: Player, visit: BaseVisit, now: float) -> None:
+    def seat(self, player: Player, visit: BaseVisit) -> None:
         if not self.present:
-            self._now, self.deserted_at = now, math.inf
+            self._now, self.deserted_at = system.clock(), math.inf
             self._enter(PlayStage.REJOINING)
         player.visit = visit
 
-    def unseat(self, player: Player, now: float, *, for_good: bool = False) -> None:
+    def unseat(self, player: Player, *, for_good: bool) -> None:
         player.visit = None
         self.ready.discard(player)
         if for_good:
             player.code = ""
         if not self.present:
-            self.deserted_at = now
+            self.deserted_at = system.clock()
 
     def advance(self, now: float) -> None:
         passed, self._now = now - self._now, now
@@ -206,23 +193,12 @@ class SharedMatch(SharedGame):
     No player can move for another, and every wait has a timeout.
     """
 
-    def __init__(
-        self,
-        players: Sequence[Player],
-        match: AnyMatch,
-        file: TableFile,
-        jobs: JobRunner,
-        now: float,
-    ) -> None:
-        super().__init__(players, [match], file, now)
+    def __init__(self, players: Sequence[Player], match: AnyMatch, path: Path, jobs: JobRunner):
+        super().__init__(players, [match], path)
         self.referee: TabletopReferee[Any, Any] = self.game.referee(match, False, jobs)
         self.referee.set_up()
         self._turn, self._turn_began = self.referee.turn, 0.0
         self._bids = self.referee.bids
-
-    @property
-    def progress(self) -> str:
-        return f"round {self.referee.state.round}"
 
     def snapshot(self) -> object:
         return super().snapshot(), self.referee.is_solving
@@ -303,10 +279,6 @@ class Race(SharedGame):
     def match_of(self, player: Player) -> AnyMatch:
         return self.matches[self.players.index(player)]
 
-    @property
-    def progress(self) -> str:
-        return "a race"
-
     def standings(self) -> list[Standing]:
         scores = [match.rules.score(match.state) for match in self.matches]
         standings = []
@@ -332,10 +304,13 @@ class Race(SharedGame):
             for match in self.matches:
                 end_match(match)
 
-    def unseat(self, player: Player, now: float, *, for_good: bool = False) -> None:
-        super().unseat(player, now, for_good=for_good)
+    def unseat(self, player: Player, *, for_good: bool) -> None:
+        super().unseat(player, for_good=for_good)
         if for_good:
             end_match(self.match_of(player))
+
+
+AnySharedGame = SharedMatch | Race
 
 
 def end_match(match: AnyMatch) -> None:

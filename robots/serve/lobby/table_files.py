@@ -35,14 +35,6 @@ def new_match(
     return match.autosave(tables_folder(), sync=False, has_room=has_room)
 
 
-class StoredTable(NamedTuple):
-    """The players, open matches and clock of a shared game, as read from its `.table` file."""
-
-    players: list[Player]
-    matches: list[AnyMatch]
-    clock: float
-
-
 def encode_table(shared_game: SharedGame) -> bytes:
     fields = {
         "format": FORMAT,
@@ -71,8 +63,8 @@ def remove(path: Path) -> None:
         path.unlink()
 
 
-def read_table(path: Path) -> StoredTable:
-    """Read a `.table` file and open its matches. Raises StoredFileError, and changes no file."""
+def read_table(path: Path) -> tuple[list[Player], list[AnyMatch], float]:
+    """The players, open matches and clock. Raises StoredFileError, and changes no file."""
     with contextlib.ExitStack() as on_failure:
         try:
             fields = json.loads(read_bytes(path, _LARGEST_BYTES))
@@ -89,7 +81,7 @@ def read_table(path: Path) -> StoredTable:
                     _open(tables_folder() / Path(name).name, setup, version, player.name)
                 )
                 on_failure.callback(matches[-1].close)
-            stored = StoredTable(players, matches, float(fields["clock"]))
+            clock = float(fields["clock"])
             if (not racing and len(players) > matches[0].rules.seat_count) or not players:
                 raise ValueError
         except CrtError as error:
@@ -97,7 +89,7 @@ def read_table(path: Path) -> StoredTable:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SetupError):
             raise StoredFileError(f"{path} is damaged; it was left as it is") from None
         on_failure.pop_all()
-    return stored
+    return players, matches, clock
 
 
 def _open(path: Path, setup: Setup, version: int, player: str) -> AnyMatch:

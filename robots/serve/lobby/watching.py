@@ -1,7 +1,5 @@
 """Watching a game that others play. No key reaches it, and nothing private is shown."""
 
-from abc import abstractmethod
-
 from ...crt import Frame
 from ...crt.input.keys import Key
 from ...crt.widgets.pages import text_width
@@ -12,7 +10,7 @@ from ...games.tabletop.dialog import Dialog, button
 from ...games.tabletop.seat_input import KeyboardSeats
 from ...ui.game_scene import View
 from ..context import BaseVisit
-from .playing import draw_standings, table_status
+from .playing import draw_standings, match_status
 from .shared_games import LiveScene, Race, SharedMatch
 
 
@@ -23,13 +21,6 @@ class WatchScene(LiveScene):
 
     def __init__(self, visit: BaseVisit) -> None:
         self._visit = visit
-
-    @abstractmethod
-    def _show(self, frame: Frame) -> None: ...
-
-    def draw(self, frame: Frame) -> None:
-        self.drawn_snapshot = self.snapshot()
-        self._show(frame)
 
     def press(self, key: Key) -> None:
         if normalise_key(key) in ("q", "escape", "o"):
@@ -56,36 +47,38 @@ class WatchMatchScene(WatchScene):
     def needs(self, screen: Size) -> Size:
         return self._view.needs(screen)
 
-    def _show(self, frame: Frame) -> None:
+    def draw(self, frame: Frame) -> None:
+        self.drawn_snapshot = self.snapshot()
         news = f"Watching {self._name}" if self._is_active() else f"{self._name} has stopped"
         news = "Game over" if self._match.over else news
         self._view.draw(frame, self._match.state, f"{news}; q leaves")
 
 
-class WatchTableScene(WatchScene):
-    """A spectator's view of a table, without any player's private try."""
+class WatchSharedMatchScene(WatchScene):
+    """A spectator's view of a shared match, without any player's private try."""
 
-    def __init__(self, visit: BaseVisit, table: SharedMatch) -> None:
+    def __init__(self, visit: BaseVisit, shared: SharedMatch) -> None:
         super().__init__(visit)
-        self._table, rules = table, table.referee.rules
-        self._view = table.game.view(rules, visit.display.abilities)
+        self._shared, rules = shared, shared.referee.rules
+        self._view = shared.game.view(rules, visit.display.abilities)
         self._view.keyboard = KeyboardSeats(rules.seats, only=())
 
     def snapshot(self) -> object:
-        return self._table.snapshot()
+        return self._shared.snapshot()
 
     def needs(self, screen: Size) -> Size:
         needed: Size = self._view.needs(screen)
         return needed
 
-    def _show(self, frame: Frame) -> None:
-        table, view, state = self._table, self._view, self._table.referee.state
-        view.task_hidden = table.is_task_hidden
-        dialog = Dialog(table.wait_message, buttons=[button("q", "stop watching")])
-        if not table.wait_message:
-            ended = table.is_over and state.phase != "over"
+    def draw(self, frame: Frame) -> None:
+        self.drawn_snapshot = self.snapshot()
+        shared, view, state = self._shared, self._view, self._shared.referee.state
+        view.task_hidden = shared.is_task_hidden
+        dialog = Dialog(shared.wait_message, buttons=[button("q", "stop watching")])
+        if not shared.wait_message:
+            ended = shared.is_over and state.phase != "over"
             prompt = "The match was ended" if ended else view.prompt(state)
-            news = ". ".join(filter(None, (view.news(state).rstrip("."), table_status(table))))
+            news = ". ".join(filter(None, (view.news(state).rstrip("."), match_status(shared))))
             prompt = prompt.removesuffix(". Press Return")
             dialog = Dialog(prompt, news, view.route_lines(state), dialog.buttons)
         view.present(frame, state, state, dialog)
@@ -102,7 +95,8 @@ class WatchRaceScene(WatchScene):
     def snapshot(self) -> object:
         return self._race.snapshot()
 
-    def _show(self, frame: Frame) -> None:
+    def draw(self, frame: Frame) -> None:
+        self.drawn_snapshot = self.snapshot()
         keys = " ".join(f"{n}={each.name}" for n, each in enumerate(self._race.players, 1))
         prompt = self._refusal or first_fitting(
             text_width(frame), f"Watch {keys}; q leaves", "A number watches; q leaves"
