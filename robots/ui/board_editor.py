@@ -1,15 +1,25 @@
 """The interface between a game and the board editor's scene."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Generic, Protocol, TypeVar
 
 from ..crt import Frame
 from ..crt.draw.abilities import Abilities
 from ..crt.input.keys import Key
-from ..crt.widgets.scene import Size
+from ..crt.widgets.scene import Size, fits
 from ..crt.widgets.theme import Theme
 
 Draft = TypeVar("Draft")  # a board, finished or not; immutable, so that changes can be undone
+
+
+class Renderer(Protocol):
+    """One of a game's ways to draw its board, in a frame of this size."""
+
+    size: Size
+
+
+RenderersFor = Callable[[Theme], Sequence[Renderer]]  # gives those that suit it, the best first
 
 
 class BoardEditor(ABC, Generic[Draft]):
@@ -21,11 +31,21 @@ class BoardEditor(ABC, Generic[Draft]):
 
     help: str  # each line is a paragraph
     pastable = ""  # as in Scene
-    theme = Theme(Abilities())
+
+    def __init__(self, renderers_for: RenderersFor) -> None:
+        self.at = 0  # the cursor's cell
+        self._renderers_for = renderers_for
+        self.set_abilities(Abilities())
 
     def set_abilities(self, abilities: Abilities) -> None:
         """Set the theme. This comes late because the file is read before a terminal is opened."""
         self.theme = Theme(abilities)
+        self.renderers = self._renderers_for(self.theme)
+        self.renderer = self.renderers[-1]  # The scene sets it to the one that fits the screen.
+
+    def largest(self, room: Size) -> Renderer:
+        """The largest renderer that fits in `room`, or the smallest if none fits."""
+        return next((each for each in self.renderers if fits(each.size, room)), self.renderers[-1])
 
     @abstractmethod
     def blank(self) -> Draft: ...
@@ -43,12 +63,8 @@ class BoardEditor(ABC, Generic[Draft]):
         """The reason why the draft cannot be played yet, or "" if it can."""
 
     @abstractmethod
-    def size(self, room: Size) -> Size:
-        """The largest size of the board that fits in `room`, or its smallest if none fits."""
-
-    @abstractmethod
     def draw(self, frame: Frame, draft: Draft) -> None:
-        """Draw the board and place the cursor. The frame's size is one that `size` returned."""
+        """Draw the board and place the cursor. The frame's size is that of `renderer`."""
 
     @abstractmethod
     def tools(self, draft: Draft) -> list[str]:

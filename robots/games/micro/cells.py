@@ -1,17 +1,12 @@
 """Where the cells of a Micro Robots board lie on a screen, and how one cell is drawn."""
 
-from itertools import product
 from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
-from ...crt.widgets.scene import Size, fits
+from ...crt.widgets.scene import Size
 from ...crt.widgets.theme import BLUE, CYAN, GREEN, GREY, PINK, RED, WHITE, YELLOW, Theme
 from ..tabletop.layout import Area
 from .board import SIDE
-
-# A cell's rows and columns, largest first.
-_FACES = (11, 23), (9, 19), (7, 15), (5, 11), (3, 7)
-_NAMES = (1, 6), (1, 4)  # One row has room only for a cell's name.
 
 
 class BoardGeometry(NamedTuple):
@@ -45,21 +40,6 @@ class BoardGeometry(NamedTuple):
     def index_at(self, click: Click) -> int | None:
         """The cell under a click. A click in a gutter is ignored: a wrong step can cost a chip."""
         return next((index for index in range(SIDE * SIDE) if self.box(index).holds(click)), None)
-
-
-def geometries(theme: Theme) -> list[BoardGeometry]:
-    """The geometries that suit a terminal, largest first.
-
-    Coloured cells look best with wide gutters. Without colour, a gutter holds one line of a grid.
-    """
-    gutters = (2, 1) if theme.coloured else (1,)
-    faces = _NAMES if theme.abilities.very_slow else (*_FACES, *_NAMES)
-    return [BoardGeometry(*sizes) for sizes in product(faces, gutters, (2, 1, 0))]
-
-
-def largest(room: Size, theme: Theme) -> BoardGeometry:
-    every = geometries(theme)
-    return next((each for each in every if fits(each.size, room)), every[-1])
 
 
 HUES = {

@@ -5,19 +5,11 @@ from collections import Counter
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...crt.widgets.scene import Size
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor
 from .board import CELLS, COLOURS, SIDE, Board, links
-from .cells import largest
-from .renderers import CHOSEN, MicroRenderer
-from .text import (
-    NUMBERS,
-    add_cell_key,
-    format_board,
-    is_cell_key,
-    parse_draft,
-)
+from .renderers import CHOSEN, MicroRenderer, renderers_for
+from .text import NUMBERS, add_cell_key, format_board, is_cell_key, parse_draft
 
 
 def _repeated(draft: Board) -> list[str]:
@@ -30,6 +22,7 @@ _STEPS = {"left": -1, "right": 1, "up": -SIDE, "down": SIDE, "tab": 1, " ": 1}
 class MicroEditor(BoardEditor[Board]):
     """Lets a user enter a Micro Robots board by typing its cells."""
 
+    renderer: MicroRenderer
     pastable = "".join(filter(is_cell_key, string.printable))
     help = """\
 Copy your board row by row. Each of the six colours has each number from 1 to 6, once.
@@ -40,9 +33,9 @@ x         empty the cell; Backspace empties the one before
 """
 
     def __init__(self) -> None:
-        self._at, self._typed = 0, ""
+        super().__init__(renderers_for)
+        self._typed = ""
         self._ended_cell = False
-        self._drawn: Size = 0, 0
 
     def blank(self) -> Board:
         return ("",) * len(CELLS)
@@ -65,13 +58,9 @@ x         empty the cell; Backspace empties the one before
             faults.append(f"Missing: {' '.join(missing)}.")
         return " ".join(faults)
 
-    def size(self, room: Size) -> Size:
-        return largest(room, self.theme).size
-
     def draw(self, frame: Frame, draft: Board) -> None:
-        self._drawn = frame.size
-        geometry = largest(frame.size, self.theme)
-        renderer, box = MicroRenderer(self.theme, geometry), geometry.box(self._at)
+        renderer, geometry = self.renderer, self.renderer.geometry
+        box = geometry.box(self.at)
         renderer.draw_cells(frame, draft)
         twice = _repeated(draft)
         for index in (index for index, cell in enumerate(draft) if cell in twice):
@@ -89,16 +78,16 @@ x         empty the cell; Backspace empties the one before
         typed, self._typed = self._typed, ""
         ended_cell, self._ended_cell = self._ended_cell, False
         if isinstance(key, Click):
-            index = largest(self._drawn, self.theme).index_at(key)
-            self._at = self._at if index is None else index
+            index = self.renderer.geometry.index_at(key)
+            self.at = self.at if index is None else index
         elif is_cell_key(key):
             return self._type(draft, add_cell_key(typed, key))
         elif key in (" ", "enter") and ended_cell:
             pass  # People type a space between cells by habit, and a pasted board has them too.
         elif key in _STEPS:
-            self._at = (self._at + _STEPS[key]) % len(CELLS)
+            self.at = (self.at + _STEPS[key]) % len(CELLS)
         elif key in ("x", "delete", "backspace") and not typed:
-            self._at = (self._at - (key == "backspace")) % len(CELLS)
+            self.at = (self.at - (key == "backspace")) % len(CELLS)
             return self._with(draft, "")
         elif not typed:
             raise Refused("Type a colour and a number, as in W6.")
@@ -109,8 +98,8 @@ x         empty the cell; Backspace empties the one before
             self._typed = typed
             return draft
         draft = self._with(draft, typed)
-        self._at, self._ended_cell = (self._at + 1) % len(CELLS), True
+        self.at, self._ended_cell = (self.at + 1) % len(CELLS), True
         return draft
 
     def _with(self, draft: Board, cell: str) -> Board:
-        return (*draft[: self._at], cell, *draft[self._at + 1 :])
+        return (*draft[: self.at], cell, *draft[self.at + 1 :])

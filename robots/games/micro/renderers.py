@@ -1,7 +1,7 @@
 """Drawing a Micro Robots board, and the dice, chips and spare tiles beside it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from ...crt import Frame, Style
@@ -9,17 +9,11 @@ from ...crt.widgets.theme import WHITE, YELLOW, Theme
 from ..tabletop.layout import Area
 from .board import COLOURS, SIDE, Board
 from .cells import BoardGeometry, FaceRenderer, centre, fill
-from .rules import STOCK
+from .rules import STOCK, MicroState
 
-
-class Pieces(NamedTuple):
-    """The cells on which the robot, the chips and the other markers of a round lie."""
-
-    route: Sequence[str] = ()  # from the starting chip to the robot
-    target: str = ""
-    via: str = ""
-    forbidden: str = ""  # where the robot tried to go
-    hinted: str = ""
+# A cell's rows and columns, largest first.
+_FACES = (11, 23), (9, 19), (7, 15), (5, 11), (3, 7)
+_NAMES = (1, 6), (1, 4)  # One row has room only for a cell's name.
 
 
 class _Ring(NamedTuple):
@@ -49,50 +43,51 @@ class MicroRenderer:
     """Draws a whole Micro Robots board, in a frame of its geometry's size."""
 
     def __init__(self, theme: Theme, geometry: BoardGeometry) -> None:
-        self._theme, self._abilities, self._geometry = theme, theme.abilities, geometry
-        self.faces = FaceRenderer(theme)
+        self._theme, self._abilities, self.geometry = theme, theme.abilities, geometry
+        self.size, self.faces = geometry.size, FaceRenderer(theme)
         self._trail_style = theme.solid(self.faces.robot_hue)
 
     def draw_cells(self, frame: Frame, board: Board) -> None:
         if self._theme.coloured:
-            fill(frame, Area(0, 0, *self._geometry.size), self._theme.background)
-        elif self._geometry.face[0] > 1:
+            fill(frame, Area(0, 0, *self.size), self._theme.background)
+        elif self.geometry.face[0] > 1:
             self._draw_grid(frame)
         for index, cell in enumerate(board):
             if cell:
-                self.faces.draw(frame, self._geometry.box(index), cell)
+                self.faces.draw(frame, self.geometry.box(index), cell)
             else:
-                self.faces.empty(frame, self._geometry.box(index))
+                self.faces.empty(frame, self.geometry.box(index))
 
     def _draw_grid(self, frame: Frame) -> None:
-        (rows, columns), rim = self._geometry.face, bool(self._geometry.rims)
-        for row in range(self._geometry.size[0]):
+        (rows, columns), rim = self.geometry.face, bool(self.geometry.rims)
+        for row in range(self.size[0]):
             line, within = divmod(row + 1 - rim, rows + 1)
             joints = "│ ││" if within else {0: "┌─┬┐", SIDE: "└─┴┘"}.get(line, "├─┼┤")
             left, along, between, right = tuple(joints)
             frame.write(row, 0, left + between.join([along * columns] * SIDE) + right)
 
-    def draw(self, frame: Frame, board: Board, pieces: Pieces) -> None:
+    def draw(self, frame: Frame, state: MicroState, hinted: str = "") -> None:
+        board = state.board
         self.draw_cells(frame, board)
-        boxes = {cell: self._geometry.box(index) for index, cell in enumerate(board)}
-        *trail, robot = pieces.route
-        badges = {cell: str(step) for step, cell in enumerate(trail)} | {pieces.route[0]: _START}
+        boxes = {cell: self.geometry.box(index) for index, cell in enumerate(board)}
+        *trail, robot = state.route
+        badges = {cell: str(step) for step, cell in enumerate(trail)} | {state.route[0]: _START}
         for cell, ring, hue, marks, badge in (
-            (pieces.via, _VIA, WHITE, "<>", _VISIT),
-            (pieces.target, _TARGET, YELLOW, "**", _CHIP),
+            (state.via, _VIA, WHITE, "<>", _VISIT),
+            (state.target, _TARGET, YELLOW, "**", _CHIP),
         ):
             if cell:
                 self.faces.draw(frame, boxes[cell], cell, marks)
                 self.ring(frame, boxes[cell], ring, self._theme.text(hue))
                 badges.setdefault(cell, badge)
-        badges |= {pieces.hinted: _HINTED, pieces.forbidden: _FORBIDDEN}
+        badges |= {hinted: _HINTED, state.forbidden: _FORBIDDEN}
         for cell, badge in badges.items():
             if cell and cell != robot:
                 self.draw_badge(frame, boxes[cell], badge)
         self.faces.robot(frame, boxes[robot], robot)
-        if robot != pieces.target:
+        if robot != state.target:
             self.ring(frame, boxes[robot], _ROBOT, self.faces.robot_style)
-        for start, end in pairwise(map(board.index, pieces.route)):
+        for start, end in pairwise(map(board.index, state.route)):
             self._draw_step(frame, start, end)
 
     def ring(self, frame: Frame, around: Area, ring: _Ring, style: int) -> None:
@@ -136,12 +131,23 @@ class MicroRenderer:
         arrow = (_ARROWS if self._abilities.unicode else _PLAIN_ARROWS)[step]
         style = self._trail_style
         for index in range(start, end, step):
-            box = self._geometry.box(min(index, index + step))
+            box = self.geometry.box(min(index, index + step))
             if abs(step) == 1:
-                frame.write(box.middle[0], box.right + 1, arrow * self._geometry.gutter, style)
+                frame.write(box.middle[0], box.right + 1, arrow * self.geometry.gutter, style)
             else:
                 text = f" {arrow} " if self._theme.coloured else arrow * 3
                 centre(frame, box.bottom + 1, box, text, style)
+
+
+def renderers_for(theme: Theme) -> list[MicroRenderer]:
+    """The renderers that suit a terminal, largest first.
+
+    Coloured cells look best with wide gutters. Without colour, a gutter holds one line of a grid.
+    """
+    gutters = (2, 1) if theme.coloured else (1,)
+    faces = _NAMES if theme.abilities.very_slow else (*_FACES, *_NAMES)
+    every = product(faces, gutters, (2, 1, 0))
+    return [MicroRenderer(theme, BoardGeometry(*sizes)) for sizes in every]
 
 
 _SMALL_DIE, _LARGE_DIE = (3, 7), (5, 11)
@@ -171,7 +177,9 @@ class TrayRenderer:
         if stock is None:
             return used
         if large:
-            self._draw_stock(frame, area.top + used + 1, area.left, stock)
+            row, chip = area.top + used + 1, "★" if self._theme.abilities.unicode else "*"
+            left = frame.write(row, area.left, f"Stock {stock:2} ")
+            frame.write(row, left, f"{chip * stock:{STOCK}}", self._chip_style)
             return used + 2
         if used:
             left = area.left + 2 * columns + 4
@@ -180,11 +188,6 @@ class TrayRenderer:
         elif area.rows:
             frame.put(area.top, area.left, f"Stock {stock}")
         return used or min(1, area.rows)
-
-    def _draw_stock(self, frame: Frame, row: int, column: int, stock: int) -> None:
-        column = frame.write(row, column, f"Stock {stock:2} ")
-        chip = "★" if self._theme.abilities.unicode else "*"
-        frame.write(row, column, f"{chip * stock:{STOCK}}", self._chip_style)
 
     def _draw_dice(self, frame: Frame, box: Area, cell: str, framed: bool) -> None:
         theme = self._theme

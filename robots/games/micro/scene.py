@@ -158,7 +158,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
     def _route_key(self, key: Key) -> None:
         typed, self.editor.text = self.editor.text, ""
         if isinstance(key, Click):
-            if (index := self.view.index_at(key)) is not None:
+            if (index := self.view.renderer.geometry.index_at(key)) is not None:
                 self.play(f"go {self.state.board[index]}")
         elif key == "enter" and typed == "P":
             self.play("pass")

@@ -2,15 +2,13 @@
 
 from typing import NamedTuple
 
-from ...crt import Click, Frame
+from ...crt import Frame
 from ...crt.draw.abilities import Abilities
-from ...crt.widgets.theme import Theme
 from ..tabletop.layout import Area
 from ..tabletop.rules import counted
 from ..tabletop.view import BoardView
 from .board import lay_tiles, tile_cells, why_not_linked
-from .cells import BoardGeometry, geometries
-from .renderers import CHOSEN, MicroRenderer, Pieces, TrayRenderer
+from .renderers import CHOSEN, MicroRenderer, TrayRenderer, renderers_for
 from .rules import MicroRulesV1, MicroState, spare_tiles
 
 _ROWS_TO_KEEP_DICE = 16
@@ -24,36 +22,32 @@ class HeldTile(NamedTuple):
 
 
 class MicroView(BoardView[MicroRulesV1, MicroState]):
-    """Draws a state of Micro Robots, and finds the cell under a click."""
+    """Draws a state of Micro Robots."""
 
     title = "Micro Robots"
+    how_to_call = "Buzz with {} when you have a route"
+    renderer: MicroRenderer
 
     def __init__(self, rules: MicroRulesV1, abilities: Abilities) -> None:
-        self._geometries = geometries(Theme(abilities))
-        super().__init__(rules, abilities, [each.size for each in self._geometries])
+        super().__init__(rules, abilities, renderers_for)
         self._tray = TrayRenderer(self.theme)
         # The scene sets these two. They are no part of a game's state.
         self.held_tile: HeldTile | None = None
         self.hinted = ""
 
-    @property
-    def _geometry(self) -> BoardGeometry:
-        return self._geometries[self.layout.size_index]
-
     def draw_board(self, frame: Frame, state: MicroState) -> None:
-        renderer, board = MicroRenderer(self.theme, self._geometry), Frame(*self._geometry.size)
+        renderer = self.renderer
         if self.task_hidden:
-            renderer.draw(board, state.board, Pieces((state.start,)))
+            bare = MicroState(state.phase, state.chips, board=state.board, route=(state.start,))
+            renderer.draw(frame, bare)
         elif state.phase != "lay":
-            pieces = Pieces(state.route, state.target, state.via, state.forbidden, self.hinted)
-            renderer.draw(board, state.board, pieces)
+            renderer.draw(frame, state, self.hinted)
         elif self.held_tile is None:
-            renderer.draw_cells(board, lay_tiles(state.side, state.tiles))
+            renderer.draw_cells(frame, lay_tiles(state.side, state.tiles))
         else:
-            renderer.draw_cells(board, lay_tiles(state.side, (*state.tiles, self.held_tile)))
-            quarter = self._geometry.quarter(len(state.tiles))
-            renderer.ring(board, quarter, CHOSEN, renderer.faces.robot_style)
-        frame.paste(self.layout.board.top, self.layout.board.left, board)
+            renderer.draw_cells(frame, lay_tiles(state.side, (*state.tiles, self.held_tile)))
+            quarter = renderer.geometry.quarter(len(state.tiles))
+            renderer.ring(frame, quarter, CHOSEN, renderer.faces.robot_style)
 
     def draw_extras(self, frame: Frame, area: Area, state: MicroState) -> int:
         if state.phase != "lay":
@@ -86,30 +80,19 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
             return self._reason(state)
         return self._notice(state)
 
-    def prompt(self, state: MicroState) -> str:
-        rules = self.rules
-        name, ours = rules.seats[state.seat].name, state.seat in self.keyboard.seats
+    def phase_prompt(self, state: MicroState) -> str:
+        name, ours = self.rules.seats[state.seat].name, state.seat in self.keyboard.seats
         move = len(state.route)
         if state.phase == "lay":
             return "Lay the tiles"
-        if state.phase == "think":
-            return self.thinking_prompt("Buzz with {} when you have a route")
         if state.phase == "announce":
             return f"{name}, how many moves? " if ours else f"{name} has buzzed"
-        if state.phase == "show" and rules.solo:
+        if self.rules.solo:
             return f"Move {move}, to cell: "
-        if state.phase == "show":
-            theirs = f"{name} shows {counted(state.claim)}"
-            return f"{name}, move {move} of {state.claim}: " if ours else theirs
-        if state.phase == "over":
-            return self.final_prompt(state)
-        return f"{self.verdict(state)}. Press Return"
-
-    def index_at(self, click: Click) -> int | None:
-        return self._geometry.index_at(click)
+        theirs = f"{name} shows {counted(state.claim)}"
+        return f"{name}, move {move} of {state.claim}: " if ours else theirs
 
     def verdict(self, state: MicroState) -> str:
-        """How a round ended, and who gained or lost a chip."""
         name = self.rules.seats[state.seat].name
         if state.verdict == "right":
             solved = f"Solved in {counted(len(state.route) - 1)}"
@@ -123,11 +106,8 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
 
     def _reason(self, state: MicroState) -> str:
         """A sentence that explains the verdict; empty if it needs none."""
-        name, moves, here = (
-            self.rules.seats[state.seat].name,
-            len(state.route) - 1,
-            state.route[-1],
-        )
+        name = self.rules.seats[state.seat].name
+        moves, here = len(state.route) - 1, state.route[-1]
         if state.verdict == "right" and self.rules.solo:
             hints = f", after {counted(state.hints, 'hint')}" if state.hints else ""
             return f"That earns {counted(self.rules.points_for(state), 'point')}{hints}."
@@ -144,14 +124,9 @@ class MicroView(BoardView[MicroRulesV1, MicroState]):
 
     def _notice(self, state: MicroState) -> str:
         """A sentence about whatever may surprise a player during a round; usually empty."""
-        moves = len(state.route) - 1
-        if (
-            not moves
-            and self.rules.least > 1
-            and len(self.rules.shortest(state)) <= self.rules.least
-        ):
-            wanted = counted(self.rules.least)
-            return f"This board has no new puzzle of {wanted}, so this one is shorter."
+        moves, least = len(state.route) - 1, self.rules.least
+        if not moves and least > 1 and len(self.rules.shortest(state)) <= least:
+            return f"This board has no new puzzle of {counted(least)}, so this one is shorter."
         if not moves and state.rerolled:
             return f"{state.rerolled} cannot be reached, so the dice were rolled again."
         if state.route[-1] != state.target:

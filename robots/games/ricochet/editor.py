@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from ...crt import Click, Frame
 from ...crt.input.keys import Key
-from ...crt.widgets.scene import Size, fits
 from ...engine.rules import Refused
 from ...ui.board_editor import BoardEditor
 from .board import (
@@ -22,7 +21,7 @@ from .board import (
     wall_beside,
 )
 from .picture import Picture
-from .renderers import ORIGIN, RicochetRenderer, renderers_for
+from .renderers import RicochetRenderer, renderers_for
 from .text import TARGET_COLOURS, Diagram, format_diagram, parse_diagram
 
 _CLEAR = COLOURS.index("clear")
@@ -99,6 +98,7 @@ _ROBOTS = {colour[0]: robot for robot, colour in enumerate(COLOURS)}
 class RicochetEditor(BoardEditor[RicochetDraft]):
     """Lets a user enter a Ricochet board by placing walls, targets and robots at a cursor."""
 
+    renderer: RicochetRenderer
     help = """\
 Copy your board's walls and targets, and put the robots where they start.
 
@@ -111,8 +111,7 @@ x         remove the target, or the clear robot
 """
 
     def __init__(self) -> None:
-        self._at = 0
-        self._drawn: Size = 0, 0
+        super().__init__(renderers_for)
 
     def blank(self) -> RicochetDraft:
         return RicochetDraft()
@@ -131,25 +130,12 @@ x         remove the target, or the clear robot
             return "Every target is walled off from its robot."
         return ""
 
-    def _renderer(self, room: Size) -> RicochetRenderer:
-        renderers = renderers_for(self.theme)
-        return next(
-            (renderer for renderer in renderers if fits(renderer.size, room)), renderers[-1]
-        )
-
-    def size(self, room: Size) -> Size:
-        return self._renderer(room).size
-
     def draw(self, frame: Frame, draft: RicochetDraft) -> None:
-        self._drawn = frame.size
-        renderer = self._renderer(frame.size)
-        renderer.draw(
-            frame, ORIGIN, Picture(draft.board, draft.robots, draft.first, cursor=self._at)
-        )
-        frame.cursor = renderer.spot(ORIGIN, self._at)
+        self.renderer.draw(frame, Picture(draft.board, draft.robots, draft.first, cursor=self.at))
+        frame.cursor = self.renderer.spot(self.at)
 
     def tools(self, draft: RicochetDraft) -> list[str]:
-        target = draft.target_at(self._at)
+        target = draft.target_at(self.at)
         walls = (f"{key} wall {where}" for key, (_, where) in _WALLS.items())
         robots = (f"{key} {COLOURS[robot]}" for key, robot in _ROBOTS.items())
         colour = target.colour if target else "none"
@@ -160,25 +146,24 @@ x         remove the target, or the clear robot
             return self._click(draft, key)
         if key in _ARROWS:
             way = _ARROWS[key]
-            self._at += STEPS[way] * (1 - SIDE if is_edge(self._at, way) else 1)
+            self.at += STEPS[way] * (1 - SIDE if is_edge(self.at, way) else 1)
             return draft
         if key in _WALLS:
-            return draft.with_wall_toggled(self._at, _WALLS[key][0])
+            return draft.with_wall_toggled(self.at, _WALLS[key][0])
         if key in _ROBOTS:
-            return draft.with_robot(_ROBOTS[key], self._at)
+            return draft.with_robot(_ROBOTS[key], self.at)
         if key == "t":
-            return draft.with_next_target(self._at)
+            return draft.with_next_target(self.at)
         if key == "*":
-            return draft.with_first_toggled(self._at)
+            return draft.with_first_toggled(self.at)
         if key in ("x", "delete", "backspace"):
-            return draft.emptied(self._at)
+            return draft.emptied(self.at)
         raise Refused("The arrows choose a cell, and the keys below change it.")
 
     def _click(self, draft: RicochetDraft, click: Click) -> RicochetDraft:
-        renderer = self._renderer(self._drawn)
-        cell = renderer.cell_at(click)
+        cell = self.renderer.cell_at(click)
         if cell is None:
             return draft
-        self._at = cell
-        side = renderer.side_at(click, cell)
+        self.at = cell
+        side = self.renderer.side_at(click, cell)
         return draft.with_wall_toggled(cell, side) if side else draft

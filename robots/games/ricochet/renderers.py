@@ -3,19 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, product
+from itertools import product
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.frame import Cell, Position
+from ...crt.draw.row import Row
 from ...crt.draw.style import rendition
 from ...crt.widgets.scene import Size
 from ...crt.widgets.theme import CYAN, GREY, Theme
-from ..tabletop.layout import Area
 from .board import CENTRE, COLOURS, SIDE, STEPS, Board, is_edge
 from .picture import HUES, Picture, Priority, Symbol, SymbolSet, TrailStep
 
 Canvas = list[list[Cell]]
-ORIGIN = Area(0, 0, 0, 0)  # the place of a board that has a frame to itself
 _LABEL_WIDTH = 2
 _CELLS = range(SIDE**2)
 
@@ -46,10 +45,10 @@ class RicochetRenderer(ABC):
         """The top left of a cell's inside, counted from the top left of the board."""
         return self.top + cell // SIDE * self.down, self.left + cell % SIDE * self.across
 
-    def spot(self, area: Area, cell: int) -> Position:
-        """Where on the screen a cell's letter is."""
+    def spot(self, cell: int) -> Position:
+        """Where a cell's letter is, counted in the same way."""
         row, column = self.corner(cell)
-        return area.top + row + (self.height - 1) // 2, area.left + column + self.width // 2
+        return row + (self.height - 1) // 2, column + self.width // 2
 
     def cell_at(self, click: Click) -> int | None:
         row = (click.row - self.top) // self.down
@@ -60,7 +59,7 @@ class RicochetRenderer(ABC):
         """The side of `cell` that a click is on, where walls have lines of their own."""
         return None
 
-    def draw(self, frame: Frame, area: Area, picture: Picture) -> None:
+    def draw(self, frame: Frame, picture: Picture) -> None:
         rows, columns = self.size
         canvas = [[Cell(" ", self.theme.background)] * columns for _ in range(rows)]
         symbols = self.symbols.of(picture, self.width)
@@ -68,8 +67,8 @@ class RicochetRenderer(ABC):
             self._draw_symbol(canvas, cell, symbol)
         self._draw_labels(canvas, picture)
         self._draw_walls(canvas, picture, symbols)
-        for row, line in enumerate(canvas, area.top):
-            frame.paste(row, area.left, _strip(tuple(line)))
+        for row, line in enumerate(canvas):
+            frame.put_cells(row, 0, Row(*zip(*line, strict=True)))
 
     def _draw_symbol(self, canvas: Canvas, cell: int, symbol: Symbol) -> None:
         top, left = self.corner(cell)
@@ -85,7 +84,7 @@ class RicochetRenderer(ABC):
             strong = self.theme.solid(HUES[picture.target.colour])
         current = divmod(picture.target.cell, SIDE) if picture.target else (None, None)
         for n in range(SIDE):
-            row, column = self.spot(ORIGIN, n * SIDE + n)
+            row, column = self.spot(n * SIDE + n)
             _put(canvas, row, 0, f"{n + 1:2}", strong if n == current[0] else usual)
             _put(canvas, 0, column, chr(65 + n), strong if n == current[1] else usual)
 
@@ -108,15 +107,6 @@ def _put(canvas: Canvas, row: int, column: int, text: str, style: int) -> None:
 
 def _with_text_colour(style: int, colour: int) -> int:
     return rendition(style)._replace(attributes=Style.PLAIN, foreground=colour).style
-
-
-@lru_cache(256)
-def _strip(line: tuple[Cell, ...]) -> Frame:
-    """A row of cells as a frame. It is cached, since most rows stay the same between frames."""
-    strip, column = Frame(1, len(line)), 0
-    for style, run in groupby(line, lambda cell: cell.style):
-        column = strip.write(0, column, "".join(cell.text for cell in run), style)
-    return strip
 
 
 _ARROWHEADS = dict(zip("NESW", "▲▶▼◀", strict=True))
@@ -155,7 +145,7 @@ class GridRenderer(RicochetRenderer):
     def _draw_step(
         self, canvas: Canvas, step: TrailStep, symbols: Sequence[Symbol], style: int
     ) -> None:
-        ends = [self.spot(ORIGIN, step.cell - STEPS[step.direction]), self.spot(ORIGIN, step.cell)]
+        ends = [self.spot(step.cell - STEPS[step.direction]), self.spot(step.cell)]
         (top, left), (bottom, right) = sorted(ends)
         line = Cell("─" if top == bottom else "│", style)
         for row, column in product(range(top, bottom + 1), range(left, right + 1)):

@@ -75,7 +75,8 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         # Without reverse video, the cursor is the strongest mark that there is.
         if self._is_moving() and not (view.renderer.symbols.solid or self.is_asking_to_quit):
             cell = self.referee.puzzle.after(self.state.route)[self._robot]
-            frame.cursor = view.renderer.spot(view.layout.board, cell)
+            row, column = view.renderer.spot(cell)
+            frame.cursor = view.layout.board.top + row, view.layout.board.left + column
 
     def dialog(self) -> Dialog:
         dialog = super().dialog()

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from ...crt import Frame
 from ...crt.draw.abilities import Abilities
-from ...crt.widgets.theme import Theme
 from ..tabletop.layout import Area
 from ..tabletop.rules import counted, puzzle_points
 from ..tabletop.view import BoardView
@@ -20,18 +19,15 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
     """Draws a state of Ricochet Robots."""
 
     title = "Ricochet Robots"
+    how_to_call = "Bid: {}, a number, Return"
+    renderer: RicochetRenderer
 
     def __init__(self, rules: RicochetRulesV1, abilities: Abilities) -> None:
-        self._renderers = renderers_for(Theme(abilities))
-        super().__init__(rules, abilities, [renderer.size for renderer in self._renderers])
+        super().__init__(rules, abilities, renderers_for)
         self._slide = SlideAnimation()
         # A scene sets these. They are no part of a game's state.
         self.chosen: int | None = None
         self.advice: Move | None = None
-
-    @property
-    def renderer(self) -> RicochetRenderer:
-        return self._renderers[self.layout.size_index]
 
     def animate(self, state: RicochetState, now: float) -> float | None:
         if not self.theme.abilities.slow:
@@ -45,7 +41,7 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
         elif state.phase != "deal":
             puzzle = self.rules.puzzle(state)
             picture = picture_of(puzzle, state.route, self.chosen, self._slide.lag, self.advice)
-        self.renderer.draw(frame, self.layout.board, picture)
+        self.renderer.draw(frame, picture)
 
     def draw_extras(self, frame: Frame, area: Area, state: RicochetState) -> int:
         """Draw the robots that may take the target, and the target, as they look on the board."""
@@ -94,23 +90,16 @@ class RicochetView(BoardView[RicochetRulesV1, RicochetState]):
                 news[-1] += ": z goes back, t starts again, p gives up"
         return ". ".join(news)
 
-    def prompt(self, state: RicochetState) -> str:
+    def phase_prompt(self, state: RicochetState) -> str:
         rules = self.rules
         if state.phase == "deal":
             wanted = f" of {rules.least} moves or more" if rules.least > 1 else ""
             return f"Dealing a puzzle{wanted}"
-        if state.phase == "bid":
-            return self.thinking_prompt("Bid: {}, a number, Return")
-        if state.phase == "show":
-            moves, seat = state.bids[0]
-            verb = "to show" if seat in self.keyboard.seats else "is showing"
-            showing = f"{rules.seats[seat].name} {verb} {counted(moves)}"
-            return "Your move" if rules.solo else showing
-        if state.phase == "over":
-            return self.final_prompt(state)
-        return f"{self._verdict(state)}. Press Return"
+        moves, seat = state.bids[0]
+        verb = "to show" if seat in self.keyboard.seats else "is showing"
+        return "Your move" if rules.solo else f"{rules.seats[seat].name} {verb} {counted(moves)}"
 
-    def _verdict(self, state: RicochetState) -> str:
+    def verdict(self, state: RicochetState) -> str:
         if state.winner is None:
             return "Not solved"
         if not self.rules.solo:

@@ -13,7 +13,7 @@ from ...engine.rules import Refused
 from ...ui.board_editor import Draft
 from .dialog import Button, Dialog, draw_dialog
 from .document import Document
-from .layout import DIALOG_ROWS, Area, ScreenLayout, arrange
+from .layout import DIALOG_ROWS, Area, arrange
 
 _PANEL_COLUMNS = 26  # the narrowest panel, with its margins
 _COMMON = "s save", "z undo", "q quit", "? for help"
@@ -44,25 +44,21 @@ class EditorScene(Scene, Generic[Draft]):
         self._leaving = False
 
     def needs(self, screen: Size) -> Size:
-        rows, columns = self._editor.size((0, 0))
+        rows, columns = self._editor.renderers[-1].size
         return rows + DIALOG_ROWS, columns
 
-    def _lay_out(self, screen: Size) -> ScreenLayout:
-        rooms = (
-            (screen[0], screen[1] - _PANEL_COLUMNS),
-            (screen[0] - DIALOG_ROWS, screen[1]),
-            (0, 0),
-        )
-        return arrange(screen, sorted(map(self._editor.size, rooms), reverse=True))
-
     def draw(self, frame: Frame) -> None:
-        layout = self._lay_out(frame.size)
+        beside = frame.rows, frame.columns - _PANEL_COLUMNS
+        above = frame.rows - DIALOG_ROWS, frame.columns
+        sizes = (self._editor.largest(room).size for room in (beside, above, (0, 0)))
+        layout = arrange(frame.size, sorted(sizes, reverse=True))
         top, left, rows, columns = layout.board
         # The tools need more rows than a game's dialog, so the panel runs to the last row.
         area = layout.panel._replace(rows=frame.rows - top) if layout.panel else layout.below
         assert area is not None
         self._draw_panel(frame, area, titled=layout.panel is not None)
         board = Frame(rows, columns)
+        self._editor.renderer = self._editor.largest(board.size)
         self._editor.draw(board, self._document.draft)
         frame.paste(top, left, board)
         frame.add_canvas(*layout.board)

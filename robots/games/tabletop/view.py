@@ -2,13 +2,14 @@
 
 import textwrap
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Generic
 
 from ...crt import Frame, Style
 from ...crt.draw.abilities import Abilities
 from ...crt.widgets.scene import Size
 from ...crt.widgets.theme import GREY, RED, YELLOW, Theme
+from ...ui.board_editor import RenderersFor
 from ...ui.game_scene import View
 from .dialog import Dialog, draw_dialog
 from .layout import DIALOG_ROWS, Area, arrange
@@ -24,20 +25,24 @@ class BoardView(View[State], Generic[RulesType, State]):
     """The base of a board game's view. It lays out the screen, and draws all but the board."""
 
     title: str
+    how_to_call: str  # the prompt while everyone thinks, with a place for this keyboard's buzzers
 
-    def __init__(self, rules: RulesType, abilities: Abilities, sizes: Sequence[Size]):
-        """`sizes` are those that the board can be drawn in, the best first."""
+    def __init__(self, rules: RulesType, abilities: Abilities, renderers_for: RenderersFor) -> None:
         self.rules = rules
         self.theme = Theme(abilities)
         self.keyboard = KeyboardSeats(rules.seats)
         self.task_hidden = False  # set by the server until every player's screen has the board
         self.heading = ""  # replaces the count of solo puzzles
-        self._sizes = sizes
-        self.layout = arrange(self.needs((0, 0)), sizes)  # as last drawn
+        self._renderers = renderers_for(self.theme)
+        self._lay_out(self.needs((0, 0)))
+
+    def _lay_out(self, screen: Size) -> None:
+        self.layout = arrange(screen, [each.size for each in self._renderers])
+        self.renderer = self._renderers[self.layout.size_index]
 
     @abstractmethod
     def draw_board(self, frame: Frame, state: State) -> None:
-        """Draw the board in `self.layout.board`, at size number `self.layout.size_index`."""
+        """Draw the board with `self.renderer`, in a frame of its size."""
 
     @abstractmethod
     def task(self, state: State) -> str:
@@ -48,7 +53,12 @@ class BoardView(View[State], Generic[RulesType, State]):
         """The route so far, in words."""
 
     @abstractmethod
-    def prompt(self, state: State) -> str: ...
+    def phase_prompt(self, state: State) -> str:
+        """The prompt in a phase that `prompt` does not word itself."""
+
+    @abstractmethod
+    def verdict(self, state: State) -> str:
+        """How a round ended, and who gained or lost by it."""
 
     def news(self, state: State) -> str:
         """A remark on the state, such as why a route has failed; empty if there is none."""
@@ -63,7 +73,7 @@ class BoardView(View[State], Generic[RulesType, State]):
         return 0
 
     def needs(self, screen: Size) -> Size:
-        rows, columns = self._sizes[-1]
+        rows, columns = self._renderers[-1].size
         return rows + DIALOG_ROWS, max(columns, _NARROWEST_SCREEN)
 
     def draw(self, frame: Frame, state: State, message: str = "") -> None:
@@ -75,8 +85,10 @@ class BoardView(View[State], Generic[RulesType, State]):
 
         `on_board` differs from `state` while a finished round is stepped through or tried again.
         """
-        self.layout = layout = arrange((frame.rows, frame.columns), self._sizes)
-        self.draw_board(frame, on_board)
+        self._lay_out(frame.size)
+        layout, board = self.layout, Frame(*self.renderer.size)
+        self.draw_board(board, on_board)
+        frame.paste(layout.board.top, layout.board.left, board)
         frame.add_canvas(*layout.board)
         area = layout.below
         if layout.panel:
@@ -91,20 +103,24 @@ class BoardView(View[State], Generic[RulesType, State]):
             dialog = dialog._replace(prompt=f"{seconds}s  {dialog.prompt}")
         draw_dialog(frame, area, dialog, self.theme)
 
-    def final_prompt(self, state: State) -> str:
-        if self.rules.solo:
-            most = state.round * PERFECT_POINTS
-            return f"You scored {state.points} of {most}. Press Return"
-        seats = zip(self.rules.seats, state.chips, strict=True)
-        names = [seat.name for seat, chips in seats if chips == max(state.chips)]
-        return f"{'Winner' if len(names) == 1 else 'Winners'}: {', '.join(names)}. Press Return"
-
-    def thinking_prompt(self, wording: str) -> str:
-        """The prompt while everyone thinks. `wording` has a place for this keyboard's buzzers."""
+    def prompt(self, state: State) -> str:
+        if state.phase == "over":
+            return f"{self._outcome(state)}. Press Return"
+        if state.phase == "result":
+            return f"{self.verdict(state)}. Press Return"
+        if state.phase != self.rules.thinking:
+            return self.phase_prompt(state)
         if self.keyboard.seats:
-            return wording.format(self.keyboard.buzzers_in_words())
+            return self.how_to_call.format(self.keyboard.buzzers_in_words())
         computers = all(seat.level for seat in self.rules.seats)
         return f"The {'computers' if computers else 'players'} are thinking"
+
+    def _outcome(self, state: State) -> str:
+        if self.rules.solo:
+            return f"You scored {state.points} of {state.round * PERFECT_POINTS}"
+        seats = zip(self.rules.seats, state.chips, strict=True)
+        names = [seat.name for seat, chips in seats if chips == max(state.chips)]
+        return f"{'Winner' if len(names) == 1 else 'Winners'}: {', '.join(names)}"
 
     def _task_shown(self, state: State) -> str:
         return "Get ready" if self.task_hidden else self.task(state)

@@ -74,7 +74,8 @@ def test_a_click_finds_the_cell_whose_letter_is_there(abilities, size):
     top, left, rows, columns = view.layout.board
     for row in range(top, top + rows):
         for column in range(left, left + columns):
-            if (index := view.index_at(Click(row - top, column - left))) is not None:
+            index = view.renderer.geometry.index_at(Click(row - top, column - left))
+            if index is not None:
                 texts[index] += frame.cell(row, column).text
     assert [cell for index, cell in enumerate(state.board) if cell[0] not in texts[index]] == []
 

@@ -14,7 +14,7 @@ from robots.engine.rules import Refused, Setup
 from robots.games.ricochet.board import Board, random_puzzle
 from robots.games.ricochet.editor import RicochetEditor
 from robots.games.ricochet.picture import picture_of
-from robots.games.ricochet.renderers import ORIGIN, renderers_for
+from robots.games.ricochet.renderers import renderers_for
 from robots.games.ricochet.rules import RicochetRulesV2
 from robots.games.ricochet.slide import SlideAnimation
 from robots.games.ricochet.solver import solve
@@ -38,7 +38,7 @@ RENDERERS = [
 
 def drawn(renderer, picture):
     frame = Frame(*renderer.size)
-    renderer.draw(frame, ORIGIN, picture)
+    renderer.draw(frame, picture)
     return frame
 
 
@@ -91,7 +91,7 @@ def test_no_wall_is_hidden_and_letters_tell_the_pieces(renderer):
         assert not drawn(renderer, without).same_as(whole), wall
 
     def letter(cell):
-        return whole.cell(*renderer.spot(ORIGIN, cell)).text
+        return whole.cell(*renderer.spot(cell)).text
 
     assert "".join(map(letter, picture.robots)) == "RGBYC"
     assert "".join(map(letter, picture.starts)) == "RGBYC"
@@ -100,7 +100,7 @@ def test_no_wall_is_hidden_and_letters_tell_the_pieces(renderer):
     for target in (each for each in board.targets if each.cell not in stops):
         assert letter(target.cell) in ("★*" if target == puzzle.target else target.colour[0])
     assert drawn(renderer, replace(picture, chosen=0)).lines() != whole.lines()
-    assert all(renderer.cell_at(Click(*renderer.spot(ORIGIN, n))) == n for n in range(256))
+    assert all(renderer.cell_at(Click(*renderer.spot(n))) == n for n in range(256))
 
 
 def test_a_slide_is_seen_on_its_way_and_never_holds_up_the_next_move():
@@ -127,7 +127,7 @@ CLICKS = st.builds(Click, st.integers(0, 33), st.integers(0, 66))
 def test_the_editor_reads_back_whatever_it_writes(keys):
     editor = RicochetEditor()
     draft = editor.blank()
-    editor.draw(Frame(34, 67), draft)
+    editor.renderer = editor.largest((34, 67))
     for key in keys:
         try:
             draft = editor.press(draft, key)
@@ -139,7 +139,7 @@ def test_the_editor_reads_back_whatever_it_writes(keys):
 def test_a_click_on_a_line_of_the_grid_builds_a_wall():
     editor = RicochetEditor()
     blank = editor.blank()
-    editor.draw(Frame(34, 67), blank)
+    editor.renderer = editor.largest((34, 67))
     assert editor.press(blank, Click(4, 10)).walls - blank.walls == {(17, "E")}
     assert editor.press(blank, Click(5, 8)).walls - blank.walls == {(17, "S")}
     assert editor.press(blank, Click(4, 8)) == blank
@@ -152,7 +152,7 @@ def test_the_target_has_the_colour_of_its_robot(terminal):
         target = puzzle.target._replace(colour=colour)
         frame = drawn(renderer, picture_of(puzzle._replace(target=target), []))
         star, piece = (
-            frame.cell(*renderer.spot(ORIGIN, cell)) for cell in (target.cell, puzzle.robots[robot])
+            frame.cell(*renderer.spot(cell)) for cell in (target.cell, puzzle.robots[robot])
         )
         assert star.text == "★"
         assert rendition(star.style).background == rendition(piece.style).background
