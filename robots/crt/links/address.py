@@ -1,5 +1,6 @@
 """Reading a port's name: a device, or one of pyserial's URLs, whose own errors are tracebacks."""
 
+import contextlib
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -110,15 +111,12 @@ def _server(place: str) -> tuple[str, int]:
         raise _UrlError("that is no host name") from None
     if re.search(r"[\s\\]", host):
         raise _UrlError("that is no host name")
-    try:
-        number = parts.port
-    except ValueError:
-        number = 0
-    if number is None:
-        raise _UrlError("it has no port number")
-    if not number:
-        raise _UrlError("the port number must be from 1 to 65535")
-    return host, number
+    with contextlib.suppress(ValueError):
+        if parts.port is None:
+            raise _UrlError("it has no port number")
+        if parts.port:
+            return host, parts.port
+    raise _UrlError("the port number must be from 1 to 65535")
 
 
 def _check_pattern(pattern: str) -> None:

@@ -93,7 +93,6 @@ class Reconnector(Link):
     def close(self) -> None:
         with self._lock:
             self._closed.set()
-            self._wakeup.end()
             self._wakeup.close()
             unwanted, self._opened = self._opened, None
         if unwanted:

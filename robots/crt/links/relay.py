@@ -1,6 +1,7 @@
 """Threads that let `select` wait on a device that offers only blocking calls."""
 
 import contextlib
+import queue
 import socket
 import threading
 from collections.abc import Callable
@@ -29,13 +30,11 @@ class Mailbox:
         if data:
             self._in.sendall(data)
 
-    def end(self) -> None:
-        self._in.close()
-
     def take(self) -> bytes:
         return self._out.recv(4096)
 
     def close(self) -> None:
+        self._in.close()
         self._out.close()
 
 
@@ -50,14 +49,13 @@ class Relay(Mailbox):
 
     def _run(self, read: Callable[[], bytes]) -> None:
         # A port that is going away makes pyserial raise almost anything.
-        with contextlib.suppress(Exception):
+        with self._in, contextlib.suppress(Exception):
             while self._open:
                 self.put(read())
-        self.end()
 
     def close(self) -> None:
         self._open = False
-        super().close()
+        self._out.close()  # The thread closes its own end.
         self._thread.join(5 * READ_SECONDS)
 
 
@@ -74,60 +72,47 @@ class RelayedPort(Channel):
         self._cancel_write = cancel_write
         self._input = Relay(lambda: port.read(getattr(port, "in_waiting", 0) or 1))
         self.reader = self._input.descriptor
-        self._changed = threading.Condition()
-        self._unsent = bytearray()
-        self._in_flight = 0
-        self._open = True
+        # Each piece of output, with the number of bytes up to its end. None ends the thread.
+        self._pieces: queue.SimpleQueue[tuple[bytes, int] | None] = queue.SimpleQueue()
+        self._accepted = self._written = self._discarded = 0  # counted in the same way
         self._writer = threading.Thread(target=self._write_for_ever, daemon=True)
         self._writer.start()
 
     def _write_for_ever(self) -> None:
         with contextlib.suppress(Exception):
-            while piece := self._next_piece():
-                self.port.write(piece)
-        with self._changed:
-            self._open, self._in_flight = False, 0
-            self._unsent.clear()
-
-    def _next_piece(self) -> bytes:
-        with self._changed:
-            self._in_flight = 0
-            self._changed.wait_for(lambda: self._unsent or not self._open)
-            piece = bytes(self._unsent[:_PIECE])
-            del self._unsent[:_PIECE]
-            self._in_flight = len(piece)
-            return piece
+            for piece, end in iter(self._pieces.get, None):
+                if end > self._discarded:
+                    self.port.write(piece)
+                self._written = end
 
     def read(self) -> bytes:
         return self._input.take()
 
     def write(self, data: bytes) -> int:
-        with self._changed:
-            if not self._open:
-                raise OSError("it takes no more output")
-            self._unsent += data
-            self._changed.notify()
+        if not self._writer.is_alive():
+            raise OSError("it takes no more output")
+        for start in range(0, len(data), _PIECE):
+            piece = data[start : start + _PIECE]
+            self._accepted += len(piece)
+            self._pieces.put((piece, self._accepted))
         return len(data)
 
     def queued(self) -> int:
-        with self._changed:
-            return len(self._unsent) + self._in_flight
+        done = max(self._written, self._discarded)
+        return self._accepted - done if self._writer.is_alive() else 0
 
     def discard(self) -> None:
-        with self._changed:
-            self._unsent.clear()
-            if self._in_flight and self._cancel_write:
-                self._cancel_write()
+        self._discarded = self._accepted
+        if self._written < self._accepted and self._cancel_write:
+            self._cancel_write()
 
     def send_break(self) -> bool:
         self.port.send_break()
         return True
 
     def close(self) -> None:
-        with self._changed:
-            self._open = False
-            self._changed.notify()
         self.discard()
+        self._pieces.put(None)
         self._writer.join(_LAST_WRITE_SECONDS)
         self._input.close()
         self.port.close()

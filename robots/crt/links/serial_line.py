@@ -120,7 +120,7 @@ def _settings(line: Line) -> dict[str, Any]:
 
 def _open(address: Address, line: Line, modem: dict[str, bool]) -> Channel:
     if address.scheme == "socket":
-        return SocketChannel(connect(address.host, address.number))
+        return SocketChannel(connect(line.port, address.host, address.number))
     # Every option is set before opening: pyserial's setters reconfigure an open port.
     settings: dict[str, Any] = _settings(line) | {"exclusive": True, "timeout": READ_SECONDS}
     if address.scheme == "hwgrep":
@@ -178,8 +178,7 @@ def _explain_server(url: str, error: Exception) -> str:
         return f"cannot open {url} (the server does not speak RFC 2217); try socket://"
     if "waiting for option 'control'" in str(error):
         return f"cannot open {url} (the server ignores modem control); add ?ign_set_control"
-    inner = error.__context__ if isinstance(error, serial.SerialException) else error
-    return explain_no_connection(url, inner)
+    return explain_no_connection(url, error.__context__)
 
 
 def available_ports() -> list[tuple[str, str]]:

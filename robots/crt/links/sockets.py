@@ -4,13 +4,17 @@ import contextlib
 import ipaddress
 import socket
 
+from ..errors import LineError
 from .channel import Channel
 
 _CONNECT_SECONDS = 5
 
 
-def connect(host: str, port: int) -> socket.socket:
-    return socket.create_connection((host, port), _CONNECT_SECONDS)
+def connect(url: str, host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_connection((host, port), _CONNECT_SECONDS)
+    except OSError as error:
+        raise LineError(explain_no_connection(url, error)) from None
 
 
 def explain_no_connection(url: str, error: BaseException | None) -> str:

@@ -12,10 +12,9 @@ from typing import Any
 from telnetlib3 import telopt
 from telnetlib3.stream_writer import TelnetWriter
 
-from ..errors import LineError
 from .address import TELNET_FORM, Address, AddressError, parse
 from .channel_link import ChannelLink
-from .sockets import SocketChannel, connect, explain_no_connection
+from .sockets import SocketChannel, connect
 
 _USUAL_PORT = 23
 _MOST_UNSENT = 64 * 1024
@@ -153,7 +152,10 @@ class TelnetClient(TelnetLink):
         # We refuse line editing, our environment, compression and the MUDs' extensions.
         ours = telopt.BINARY, telopt.SGA, telopt.TTYPE, telopt.NAWS
         theirs = telopt.BINARY, telopt.SGA, telopt.ECHO
-        super().__init__(connection or _dial(url), server=False, ours=ours, theirs=theirs)
+        if connection is None:
+            address = telnet_address(url)
+            connection = connect(url, address.host, address.number)
+        super().__init__(connection, server=False, ours=ours, theirs=theirs)
         self.name, self._size = url, size
         self._telnet.set_ext_send_callback(telopt.TTYPE, lambda: terminal)
         self._telnet.set_ext_send_callback(telopt.NAWS, lambda: self._size)
@@ -184,11 +186,3 @@ def telnet_address(url: str) -> Address:
         raise AddressError(
             f"cannot open {url[:200]}; check the address against {TELNET_FORM}"
         ) from None
-
-
-def _dial(url: str) -> socket.socket:
-    address = telnet_address(url)
-    try:
-        return connect(address.host, address.number)
-    except OSError as error:
-        raise LineError(explain_no_connection(url, error)) from None

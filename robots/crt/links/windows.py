@@ -16,6 +16,7 @@ import re
 import select
 import signal
 import struct
+import threading
 import time
 import winreg
 from collections.abc import Iterator
@@ -273,11 +274,10 @@ class Console(Channel):
                     "this console has no virtual-terminal mode; use Windows Terminal, "
                     "or clear 'Use legacy console' in its properties"
                 ) from None
-            self._size, self._reading = self.size(), True
+            self._size, self._closing = self.size(), threading.Event()
             self._resizes = cleanup.enter_context(contextlib.closing(Mailbox()))
-            cleanup.callback(self._resizes.end)
             self._keys = cleanup.enter_context(contextlib.closing(Relay(self._read_events)))
-            cleanup.callback(self._stop_reading)
+            cleanup.callback(self._closing.set)  # Later keys stay in the buffer, for a prompt.
             self.reader, self.waker = self._keys.descriptor, self._resizes.descriptor
             self._cleanup = cleanup.pop_all()
 
@@ -287,7 +287,7 @@ class Console(Channel):
         if (size := self.size()) != self._size:
             self._size = size
             self._resizes.put(b"!")
-        if waited == _winapi.WAIT_TIMEOUT or not self._reading:
+        if waited == _winapi.WAIT_TIMEOUT or self._closing.is_set():
             return b""
         records, count = ctypes.create_string_buffer(256 * _INPUT_RECORD.size), wintypes.DWORD()
         _call("ReadConsoleInputW", self._input, records, 256, ctypes.byref(count))
@@ -298,10 +298,6 @@ class Console(Channel):
                 typed = self._typed.decode(text).encode() if any(text) else _ARROWS.get(key, b"")
                 data += typed * max(repeats, 1)
         return data
-
-    def _stop_reading(self) -> None:
-        """Leave any later keys in the console's buffer, for the next prompt to read."""
-        self._reading = False
 
     def read(self) -> bytes:
         return self._keys.take()
