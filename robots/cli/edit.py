@@ -7,7 +7,6 @@ import shlex
 from ..crt import CrtError
 from ..crt.opening.command import note, say
 from ..crt.opening.terminals import open_terminal
-from ..crt.widgets.runner import run
 from ..crt.widgets.scene import Scene
 from ..engine.rules import SetupError
 from ..engine.saves import stored_at
@@ -30,7 +29,7 @@ def edit(args: argparse.Namespace) -> None:
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
             scenes: list[Scene] = []
             scenes.append(editor_scene(game, document, scenes, terminal))
-            run(terminal, scenes)
+            terminal.run(scenes)
     finally:
         for line in document.close():
             note(line)

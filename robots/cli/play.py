@@ -9,7 +9,6 @@ from pathlib import Path
 from ..crt.errors import printable
 from ..crt.opening.command import note, say
 from ..crt.opening.terminals import open_terminal
-from ..crt.widgets.runner import run
 from ..engine.rules import GivenOptions, SetupError
 from ..engine.scores import MAX_NAME
 from ..games import catalog
@@ -55,7 +54,7 @@ def run_session(
         with contextlib.suppress(KeyboardInterrupt), open_terminal(args) as terminal:
             session = Session(terminal, preferences)
             begin(session)
-            run(terminal, session.scenes)
+            terminal.run(session.scenes)
     finally:
         # Saving the score can be slow, so it is done after the terminal has been restored.
         if session:

@@ -11,7 +11,6 @@ from pathlib import Path
 from ..crt.opening.command import note
 from ..crt.opening.terminals import open_terminal
 from ..crt.stored.files import descriptor_of, store
-from ..crt.widgets.runner import run
 from ..crt.widgets.scene import Scene
 from ..engine.savefile import StoredFileError
 from ..engine.saves import all_games, stored_at
@@ -34,7 +33,7 @@ def replay(args: argparse.Namespace) -> None:
     with open_terminal(args) as terminal:
         scenes: list[Scene] = []
         start_replay(terminal, scenes, recording, args.speed, may_wait=True)
-        run(terminal, scenes)
+        terminal.run(scenes)
 
 
 def _export(lines: Iterable[str], path: Path) -> None:

@@ -300,6 +300,8 @@ class Endpoint(RawEndpoint):
         self.redraws = 0
         self._controls = controls
         self._painter = Painter(controls, description.usable_size(link.size()))
+        # Whether it draws on the alternate screen, so that restoring removes the last frame.
+        self.on_alternate_screen = self._painter.on_alternate_screen
         super().__init__(link, policy, self._painter)
         self.set_pace(controls.byte_seconds, controls.pause_seconds)
 
@@ -316,11 +318,6 @@ class Endpoint(RawEndpoint):
     @property
     def is_drawing(self) -> bool:
         return self._painter.has_work
-
-    @property
-    def on_alternate_screen(self) -> bool:
-        """Whether it draws on the alternate screen, so that restoring removes the last frame."""
-        return self._painter.on_alternate_screen
 
     def frame(self) -> Frame:
         """A blank frame of the screen's present size."""

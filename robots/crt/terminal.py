@@ -5,14 +5,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from .describe.description import Description
 from .draw.frame import Frame
 from .endpoint import Endpoint, Policy, controls_on
 from .errors import CrtError, LineError
-from .input.keys import Key, Paste, Press
+from .input.keys import Key, Paste, Press, is_extra_key
 from .input.sequences import extra_key
+from .links.host import system
 from .links.link import Link
 from .links.signals import orderly_exit
 
@@ -29,15 +30,8 @@ _FLOOD_EVENTS = 256  # so many at once suggest that more are waiting, perhaps a 
 _MOST_READS = 16
 
 
-class _PendingError(NamedTuple):
-    """An error that is raised once the keys typed before it are read, or else at `deadline`."""
-
-    error: BaseException
-    deadline: float
-
-
-class Terminal:
-    """A terminal that shows frames and gives keys. Use it in a `with` block, which restores it.
+class Terminal(Endpoint):
+    """An endpoint that waits for keys. Use it in a `with` block, which restores the terminal.
 
     Ctrl-R redraws, Ctrl-Z suspends on a console, and Ctrl-C raises KeyboardInterrupt.
     """
@@ -52,40 +46,25 @@ class Terminal:
         reconnect: Callable[[str], None] | None = None,
     ) -> None:
         controls = controls_on(link, description, absolute=absolute, last_cell=last_cell)
-        self._endpoint = Endpoint(link, controls, Policy(report_reconnecting=reconnect))
-        self.description = description
-        self.rows, self.columns = self._endpoint.size
+        super().__init__(link, controls, Policy(report_reconnecting=reconnect))
         # Seconds spent waiting with nothing left to send: time that the user could use.
         self.clock = 0.0
-        self.abilities = self._endpoint.abilities
         self.has_colour = bool(self.abilities.colours)
         self._keys: deque[Key | Paste] = deque()
         self._shown, self._wants_mouse, self._wants_pastes = self.frame(), False, False
-        self._pending: _PendingError | None = None
+        # An error that is raised once the keys typed before it are read, or else when it is due.
+        self._pending: BaseException | None = None
+        self._pending_due = 0.0
         self._drawn_at = time.monotonic()
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
         self._cleanup.enter_context(orderly_exit())
-        self._cleanup.callback(self._endpoint.close)
+        self._cleanup.callback(self.close)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
-
-    @property
-    def redraws(self) -> int:
-        """How often it has been redrawn."""
-        return self._endpoint.redraws
-
-    @property
-    def largest_size(self) -> tuple[int, int]:
-        """The rows and columns that the user could give it. Only a window can be enlarged."""
-        return self._endpoint.largest_size
-
-    def frame(self) -> Frame:
-        """A blank frame of the screen's present size."""
-        return Frame(self.rows, self.columns)
 
     def show(self, frame: Frame, *, mouse: bool = False, bracketed_paste: bool = False) -> None:
         """Have `frame` drawn while `read` waits. It replaces any frame not yet finished.
@@ -93,12 +72,14 @@ class Terminal:
         With `bracketed_paste`, a window's paste is read as a Paste, and not as its characters.
         """
         self._shown, self._wants_mouse, self._wants_pastes = frame, mouse, bracketed_paste
-        self._endpoint.show(frame, mouse=mouse, bracketed_paste=bracketed_paste)
+        super().show(frame, mouse=mouse, bracketed_paste=bracketed_paste)
 
     def redraw(self) -> None:
-        """Assume nothing of the terminal: set it up again and repaint."""
-        self._endpoint.redraw()
-        self._notice_resizing()
+        """As in `Endpoint`. If the size has changed, `read` then gives "resize"."""
+        size = self.size
+        super().redraw()
+        if self.size != size:
+            self._keys.append("resize")
 
     def read(
         self, timeout: float | None = None, *, wall_clock: bool = False, until_redraw: bool = False
@@ -122,9 +103,9 @@ class Terminal:
                 return self._keys.popleft()
             if until_redraw and self.redraws != redraws:
                 return None
-            self._endpoint.send()
+            self.send()
             left = None if deadline is None else deadline - now()
-            is_idle = self._endpoint.is_idle()
+            is_idle = self.is_idle()
             if left is not None and left <= 0 and (is_idle or wall_clock):
                 return None
             if is_idle:
@@ -133,13 +114,34 @@ class Terminal:
                 self._listen(left if wall_clock else None, until_idle=True)
             self._drawn_at = time.monotonic()
 
+    def run(self, scenes: "list[Scene]") -> None:
+        """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
+        from .widgets.return_guard import REPEAT_SECONDS
+        from .widgets.runner import SceneRunner
+
+        interrupt = partial(self._handle_key, "ctrl-c")
+        runner = SceneRunner(self, lambda: scenes[-1] if scenes else None, interrupt)
+        guard = runner.guard
+        while scenes:
+            takes_text = scenes[-1].takes_text
+            self.show(runner.draw(scenes[-1]), mouse=True, bracketed_paste=True)
+            timeout, before = runner.start_timer(scenes[-1]), self.clock
+            key = self.read(timeout if guard.due is None else REPEAT_SECONDS)
+            now, waited = system.clock(), self.clock - before
+            if waited:
+                guard.screen_complete(now - waited)
+            runner.stop_timer(waited, is_due=key is None and guard.due is None)
+            if key != "resize" and (takes_text or not is_extra_key(key)):
+                for each in guard.release() if key is None else guard.admit(key, system.clock()):
+                    runner.press(each)
+
     # Each widget is imported when it is first used, and returns None for Esc.
 
     def ask(self, question: str) -> bool | None:
         """Ask a question that y or n answers."""
         from .widgets.dialogs import DialogText, Question
 
-        return self._run(partial(Question, self, DialogText("", question, "[Yes] [No] ")))
+        return self._answer(partial(Question, self, DialogText("", question, "[Yes] [No] ")))
 
     def prompt(
         self, question: str, value: str = "", check: Callable[[str], str | None] | None = None
@@ -156,7 +158,7 @@ class Terminal:
             done(text and field.parse(text))
             return None
 
-        return self._run(
+        return self._answer(
             lambda done: TextField(self, content, field.editor(), partial(answered, done))
         )
 
@@ -164,13 +166,13 @@ class Terminal:
         """Wait for a key or a click, with a prompt on the last row of the frame last shown."""
         from .widgets.dialogs import Pause
 
-        self._run(partial(Pause, self._shown, prompt))
+        self._answer(partial(Pause, self._shown, prompt))
 
     def page(self, text: str, title: str = "") -> None:
         """Show a text, wrapped to the screen, a page at a time."""
         from .widgets.pages import Pager
 
-        self._run(lambda done: Pager(f"{title}\n{text}", done, self))
+        self._answer(lambda done: Pager(f"{title}\n{text}", done, self))
 
     def menu(self, title: str, choices: Iterable[_Answer]) -> _Answer | None:
         """The choice that the user picks. Each is shown as `str` gives it."""
@@ -182,18 +184,16 @@ class Terminal:
                 raise CrtError("a menu needs at least one choice")
             return Menu(self, title, lambda: items, done)
 
-        return self._run(make_menu)
+        return self._answer(make_menu)
 
     def form(self, title: str, fields: Iterable["Field"]) -> dict[str, Any] | None:
         """Let the user edit the fields, and return their values by label."""
         from .widgets.form import Form
 
-        return self._run(partial(Form, self, title, list(fields)))
+        return self._answer(partial(Form, self, title, list(fields)))
 
-    def _run(self, make_scene: Callable[[Callable[..., None]], "Scene"]) -> _Answer | None:
+    def _answer(self, make_scene: Callable[[Callable[..., None]], "Scene"]) -> _Answer | None:
         """Run a scene until it passes its answer to the function that it was made with."""
-        from .widgets.runner import run
-
         answers: list[_Answer | None] = []
 
         def done(answer: _Answer | None = None) -> None:
@@ -204,7 +204,7 @@ class Terminal:
         frame, mouse, pastes = self._shown.copy(), self._wants_mouse, self._wants_pastes
         frame.bell = False
         try:
-            run(self, scenes)
+            self.run(scenes)
         finally:
             self.show(frame, mouse=mouse, bracketed_paste=pastes)
         return answers[0]
@@ -212,28 +212,28 @@ class Terminal:
     def _wait(self, timeout: float | None) -> None:
         before, redraws = time.monotonic(), self.redraws
         self._listen(timeout)
-        if self.redraws == redraws and not self._endpoint.link.held():
+        if self.redraws == redraws and not self.link.held():
             self.clock += time.monotonic() - before
 
     def _draw_a_while(self) -> None:
-        endpoint, until = self._endpoint, time.monotonic() + _FLOOD_TURN_SECONDS
-        while not (self._pending or endpoint.muted or endpoint.under_xoff):
-            endpoint.send()
+        until = time.monotonic() + _FLOOD_TURN_SECONDS
+        while not (self._pending or self.muted or self.under_xoff):
+            self.send()
             left = until - time.monotonic()
-            if left <= 0 or endpoint.is_idle():
+            if left <= 0 or self.is_idle():
                 break
             self._listen(left, until_idle=True)
         self._drawn_at = time.monotonic()
 
     def _raise_if_due(self) -> None:
-        pending = self._pending
-        if pending and (not self._keys or time.monotonic() > pending.deadline):
-            self._pending = None
+        if self._pending and (not self._keys or time.monotonic() > self._pending_due):
+            error, self._pending = self._pending, None
             self._keys.clear()
-            raise pending.error
+            raise error
 
     def _raise_later(self, error: BaseException) -> None:
-        self._pending = self._pending or _PendingError(error, time.monotonic() + _LAST_KEYS_SECONDS)
+        if not self._pending:
+            self._pending, self._pending_due = error, time.monotonic() + _LAST_KEYS_SECONDS
 
     def _listen(self, timeout: float | None, *, until_idle: bool = False) -> int:
         """Wait for input and deal with it. Returns how many events there were."""
@@ -241,13 +241,12 @@ class Terminal:
             return 0
         count = 0
         try:
-            for event in self._endpoint.wait(timeout, until_idle=until_idle):
+            for event in self.wait(timeout, until_idle=until_idle):
                 count += 1
                 if isinstance(event, Press) and not self._pending:
                     self._handle_key(event.key or extra_key(event.data, self.description))
         except LineError as error:
             self._raise_later(error)
-        self._notice_resizing()
         return count
 
     def _handle_key(self, key: Key | Paste | None) -> None:
@@ -260,11 +259,6 @@ class Terminal:
         elif key == "ctrl-r":
             self.redraw()
         elif key == "ctrl-z":
-            self._endpoint.suspend()
+            self.suspend()
         elif key and key not in ("ctrl-s", "ctrl-q") and len(self._keys) < MOST_TYPED_AHEAD:
             self._keys.append(key)
-
-    def _notice_resizing(self) -> None:
-        if self._endpoint.size != (self.rows, self.columns):
-            self.rows, self.columns = self._endpoint.size
-            self._keys.append("resize")

@@ -11,7 +11,7 @@ def require_room(
 ) -> None:
     """Raise SetupError if the display is smaller than a scene's or a view's `needs` returns.
 
-    With `may_wait`, a window that could be enlarged will do. `run` then asks the user to do that.
+    With `may_wait`, a window that could be enlarged will do. The runner then asks for that.
     """
     screen = display.rows, display.columns
     if not fits(needed := needs(screen), display.largest_size if may_wait else screen):

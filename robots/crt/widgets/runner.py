@@ -1,13 +1,12 @@
 """Running scenes: key -> scene -> frame."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from ..draw.frame import Frame, Size
-from ..input.keys import Click, Key, Paste, is_extra_key
+from ..input.keys import Click, Key, Paste
 from ..links.host import system
 from .prompt import put_prompt
-from .return_guard import REPEAT_SECONDS, ReturnGuard
+from .return_guard import ReturnGuard
 from .scene import Display, Scene, fits, normalise_key
 
 REDRAW_KEYS = ("ctrl-r", "ctrl-l")
@@ -98,34 +97,3 @@ def _draw_too_small(frame: Frame, needed: Size) -> None:
     lines = "Too small.", "Enlarge to", wanted, f"(now {present})", "Ctrl-C leaves"
     for row, line in enumerate(lines):
         put_prompt(frame, row, 0, line)
-
-
-def _raise_interrupt() -> None:
-    raise KeyboardInterrupt
-
-
-class BlockingDisplay(Display, Protocol):
-    """The part of `Terminal` that `run` uses. `Terminal` imports this module, for its widgets."""
-
-    clock: float
-
-    def show(self, frame: Frame, *, mouse: bool, bracketed_paste: bool) -> None: ...
-    def read(self, timeout: float | None) -> Key | Paste | None: ...
-
-
-def run(terminal: BlockingDisplay, scenes: list[Scene]) -> None:
-    """Run the top scene until the stack is empty. Scenes push and pop the stack themselves."""
-    runner = SceneRunner(terminal, lambda: scenes[-1] if scenes else None, _raise_interrupt)
-    guard = runner.guard
-    while scenes:
-        takes_text = scenes[-1].takes_text
-        terminal.show(runner.draw(scenes[-1]), mouse=True, bracketed_paste=True)
-        timeout, before = runner.start_timer(scenes[-1]), terminal.clock
-        key = terminal.read(timeout if guard.due is None else REPEAT_SECONDS)
-        now, waited = system.clock(), terminal.clock - before
-        if waited:
-            guard.screen_complete(now - waited)
-        runner.stop_timer(waited, is_due=key is None and guard.due is None)
-        if key != "resize" and (takes_text or not is_extra_key(key)):
-            for each in guard.release() if key is None else guard.admit(key, system.clock()):
-                runner.press(each)

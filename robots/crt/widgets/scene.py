@@ -1,29 +1,14 @@
 """The base class of screens, and helpers for their keys and sizes."""
 
 from abc import ABC, abstractmethod
-from typing import Protocol
 
-from ..describe.description import Description
-from ..draw.abilities import Abilities
 from ..draw.frame import Frame
 from ..draw.frame import Size as Size
+from ..endpoint import Endpoint
 from ..input.keys import Key
 
 SMALLEST_SCREEN = (12, 32)
-
-
-class Display(Protocol):
-    """The part of a terminal that a scene may use. Both `Terminal` and `Endpoint` provide it."""
-
-    description: Description
-    abilities: Abilities
-    rows: int
-    columns: int
-
-    @property
-    def largest_size(self) -> Size: ...
-    def frame(self) -> Frame: ...
-    def redraw(self) -> None: ...
+Display = Endpoint  # A scene asks it for its size and abilities, and leaves the I/O to the runner.
 
 
 class Scene(ABC):

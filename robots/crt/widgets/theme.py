@@ -48,16 +48,8 @@ class Theme:
         self.abilities = abilities
         self.coloured = abilities.backgrounds and not abilities.slow
         self.rich = self.coloured and abilities.colours == 256
-
-    @property
-    def background(self) -> int:
-        """The style of a board's empty cells, and of plain text among them."""
-        return self.text(WHITE)
-
-    @property
-    def border(self) -> int:
-        """The style of a board's border."""
-        return _on(_BORDER, GREY.dark) if self.rich else self.background
+        self.background = self.text(WHITE)  # of a board's empty cells, and plain text among them
+        self.border = _on(_BORDER, GREY.dark) if self.rich else self.background  # of a board
 
     def text(self, hue: Hue) -> int:
         """Coloured text on the dark background."""
