@@ -51,16 +51,12 @@ class Appearance:
         self._is_showable = lru_cache(4096)(self._style_is_showable)
         self._glyph = lru_cache(4096)(self._fit_glyph)
         self._row = lru_cache(512)(self._fit_row)
-        self._last_fitted: dict[int, tuple[Row, Row]] = {}  # by row number: as given, and as fitted
 
     def showable(self, frame: Frame) -> Frame:
         """The frame as this terminal can show it."""
         shown = frame.copy()
         for number in range(frame.rows):
-            given, last = frame.row(number), self._last_fitted.get(number)
-            if last is None or last[0] is not given:  # This spares hashing the rows that are kept.
-                last = self._last_fitted[number] = given, self._row(given)
-            shown.set_row(number, last[1])
+            shown.set_row(number, self._row(frame.row(number)))
         self.spare_last_cell(shown)
         row, column = frame.cursor
         shown.cursor = max(0, min(row, frame.rows - 1)), max(0, min(column, frame.columns - 1))

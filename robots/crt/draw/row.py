@@ -9,7 +9,6 @@ from .style import Style
 
 RIGHT_HALF = ""  # the cell after a wide character
 _NONZERO = bytes([0] + [1] * 255)
-_BLOCK = 32  # cells that are compared at once, before they are compared one by one
 
 
 class Row(NamedTuple):
@@ -84,12 +83,7 @@ def _unequal_styles(ours: tuple[int, ...], theirs: tuple[int, ...]) -> int:
     try:
         return int.from_bytes(bytearray(ours)) ^ int.from_bytes(bytearray(theirs))
     except ValueError:  # Only the usual colours fit in a byte.
-        differ = bytearray(len(ours))
-    for start in range(0, len(ours), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        if ours[block] != theirs[block]:
-            differ[block] = map(ne, ours[block], theirs[block])
-    return int.from_bytes(differ)
+        return int.from_bytes(map(ne, ours, theirs))
 
 
 @lru_cache(512)

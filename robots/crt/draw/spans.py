@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .controls import Controls
 from .frame import Frame, Position
-from .row import RIGHT_HALF, Row, blanks
+from .row import RIGHT_HALF, Row
 from .style import SHOWS_ON_BLANK, Style
 
 # The gap between two words is typed over, which leaves far fewer spans in a page of text.
@@ -44,25 +44,14 @@ def _row_spans(
             if cell == RIGHT_HALF:
                 changed[column] = changed[column - 1]
     must_erase = has_corner and bool(changed[-1])
-    # If the last cell is not blank, erase-line is of no use, and only a long gap is worth erasing.
-    has_tail = new.cells[-1] == " "
-    if must_erase or changed.count(1) > (1 if has_tail else _USUAL_MOTION + 1):
-        for start, end, erase in _erasures(controls, bytes(changed), new, must_erase):
-            yield Span((number, start), (number, start), Style.PLAIN, end - start, erase)
-            changed[start:end] = bytes(end - start)
+    for start, end, erase in _erasures(controls, bytes(changed), new, must_erase):
+        yield Span((number, start), (number, start), Style.PLAIN, end - start, erase)
+        changed[start:end] = bytes(end - start)
     for run in _RUN.finditer(changed):
-        start, end = run.span()
-        if end - start == 1:  # the commonest case in a game, and worth its short cut
-            cell, pen = new.cells[start], new.styles[start]
-            leaving = (number, end) if end < len(changed) and len(cell) == 1 else None
-            yield Span((number, start), leaving, pen, 1, b"", not pen and cell == " ")
-            continue
         for start, end, pen in _by_pen(new, *run.span()):
             start, end = changed.find(1, start, end), changed.rfind(1, start, end) + 1
             if start >= 0:
-                blank = not pen and new.cells[start:end] == blanks(end - start).cells
-                leaving = after_writing(new, number, start, end)
-                yield Span((number, start), leaving, pen, end - start, blank=blank)
+                yield written(new, number, start, end, pen)
 
 
 def _erasures(
@@ -106,12 +95,13 @@ def _by_pen(row: Row, start: int, end: int) -> Iterator[tuple[int, int, int]]:
     yield start, end, pen
 
 
-def after_writing(row: Row, number: int, start: int, end: int) -> Position | None:
-    """Where the cursor is once these columns are written, if that is sure."""
+def written(row: Row, number: int, start: int, end: int, pen: int) -> Span:
+    """The span that writes these columns. It has an exit only where that is sure."""
     # Wrapping is often a switch, and terminals disagree about the width of some characters.
     cells = row.cells[start:end]
     sure = end < len(row.cells) and RIGHT_HALF not in cells and len("".join(cells)) == len(cells)
-    return (number, end) if sure else None
+    blank = not pen and cells.count(" ") == len(cells)
+    return Span((number, start), (number, end) if sure else None, pen, end - start, blank=blank)
 
 
 def estimate(controls: Controls, old: Row, new: Row) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 from .frame import Frame
 from .motion import MotionPlanner
 from .row import RIGHT_HALF
-from .spans import Span, after_writing, spans_between
+from .spans import Span, spans_between, written
 from .steps import Plan, Step
 from .style import SHOWS_ON_BLANK, Style
 from .tour import in_order
@@ -43,8 +43,7 @@ def _character_before(span: Span, wanted: Frame) -> Span:
     number, end = span.entry
     row = wanted.row(number)
     start = row.start_of_character(end - 1)
-    leaving = after_writing(row, number, start, end)
-    return Span((number, start), leaving, row.styles[start], end - start)
+    return written(row, number, start, end, row.styles[start])
 
 
 def _write_span(plan: Plan, wanted: Frame, motions: MotionPlanner, span: Span) -> None:
@@ -59,7 +58,7 @@ def _write_span(plan: Plan, wanted: Frame, motions: MotionPlanner, span: Span) -
         end, cursor = last, span.exit
         if end - start > _PIECE:
             end = start + _PIECE + (row.cells[start + _PIECE] == RIGHT_HALF)
-            cursor = after_writing(row, number, span.entry[1], end)
+            cursor = written(row, number, span.entry[1], end, span.pen).exit
         data = lead + plan.controls.encode(row.cells[start:end])
         change = partial(_copy, wanted, number, start, end)
         plan.add(Step(data, cursor, span.pen, change, pending_wrap=end == wanted.columns))
