@@ -140,23 +140,17 @@ class Advice(NamedTuple):
     wins: bool
 
 
-class Verdict(NamedTuple):
-    """The result of a background job: the bot's advice, and the bot itself.
-
-    The job may have run on a copy of the bot in another process, so the bot comes back with the
-    plan that it has made.
-    """
-
-    bot: "ChaseBot"
-    advice: Advice
+# The result of a background job. The job may have run on a copy of the bot in another process, so
+# the bot comes back with the plan that it has made.
+Verdict = tuple["ChaseBot", Advice]
 
 
 def hint(bot: "ChaseBot", state: ChaseState) -> Verdict:
-    return Verdict(bot, bot.advise(state, HINT_SECONDS))
+    return bot, bot.advise(state, HINT_SECONDS)
 
 
 def judge_deal(bot: "ChaseBot", state: ChaseState) -> Verdict:
-    return Verdict(bot, Advice("", wins=bot.holds_a_win(state)))
+    return bot, Advice("", wins=bot.holds_a_win(state))
 
 
 class ChaseBot:

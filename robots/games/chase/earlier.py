@@ -20,13 +20,9 @@ _CPM = Variant(
 )
 
 
-class ChaseRulesV1(ChaseRules):
+def first_version(variant: Variant) -> Callable[[Setup], ChaseRules]:
     """Version 1 of the rules, in which a large field has no more pieces than the usual one."""
+    return partial(ChaseRules, variant=variant._replace(usual_area=None))
 
-    is_scaled = False
 
-
-EARLIER_CPM_RULES: dict[int, Callable[[Setup], ChaseRules]] = {
-    1: partial(ChaseRulesV1, variant=_CPM),
-    2: partial(ChaseRules, variant=_CPM),
-}
+EARLIER_CPM_RULES = {1: first_version(_CPM), 2: partial(ChaseRules, variant=_CPM)}

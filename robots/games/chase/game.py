@@ -5,7 +5,7 @@ from functools import partial
 from ...engine.match import HINT, UNDO
 from ...engine.savefile import END
 from ...ui.game import EarlierRules, Game, Pace
-from .earlier import EARLIER_CPM_RULES, ChaseRulesV1
+from .earlier import EARLIER_CPM_RULES, first_version
 from .help import ADVICE, BSD, CPM, CYLETH, EARLIER_CPM, MINEFIELD, UNIX, gnome_help
 from .presentation import SONIC_KEYS, VI_KEYS, Presentation, field_size, window_field_size
 from .referee import ChaseReferee
@@ -26,7 +26,7 @@ def _game(
     return Game(
         name,
         title,
-        rules={1: ChaseRulesV1, 2: ChaseRules},
+        rules={1: first_version(VARIANTS[name]), 2: ChaseRules},
         options=options_of(VARIANTS[name]),
         field_size=partial(field_size, VARIANTS[name], presentation),
         window_field_size=partial(window_field_size, VARIANTS[name], presentation),

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ...engine.jobs import LOCAL_RUNNER, Job, JobRunner
 from ...engine.match import UNDO, Match
@@ -24,14 +24,6 @@ _DEMO_THINKING_SECONDS = 0.2
 _DEALING_SECONDS = 0.2
 
 
-class _Request(NamedTuple):
-    """A question that the bot is answering in the background, and the state that it is about."""
-
-    question: object
-    state: ChaseState
-    job: "Job[Verdict]"
-
-
 class ChaseReferee(Referee[ChaseRules, ChaseState]):
     """The referee of a chase game, which makes the moves that follow without a key press."""
 
@@ -44,7 +36,8 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
         self.deals_tried = 0
         self._accepted_deal: ChaseState | None = None  # taken by the player, fair or not
         self._run: list[str] = []
-        self._request: _Request | None = None
+        self._job: Job[Verdict] | None = None  # the bot's work in the background
+        self._asked: object = None  # the question of that job, and the state that it is about
         self._apply_options()
 
     @cached_property
@@ -67,20 +60,20 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
         return self._ask(hint)
 
     def _ask(self, question: "Callable[[ChaseBot, ChaseState], Verdict]") -> "Advice | None":
-        request = self._request
-        if request is None or request.question is not question or request.state is not self.state:
+        if self._job is None or self._asked != (question, self.state):
             self.close()
-            job = self._jobs.submit(partial(question, self.bot, self.state))
-            request = self._request = _Request(question, self.state, job)
-        if (verdict := request.job.result) is None:
+            self._asked = question, self.state
+            self._job = self._jobs.submit(partial(question, self.bot, self.state))
+        if (verdict := self._job.result) is None:
             return None
-        self.bot, self._request = verdict.bot, None
-        return verdict.advice
+        self._job = None
+        self.bot, advice = verdict
+        return advice
 
     def close(self) -> None:
-        if self._request:
-            self._request.job.cancel()
-        self._request = None
+        if self._job:
+            self._job.cancel()
+        self._job = None
 
     def play(self, seat: Mover, move: str) -> None:
         if self.dealing:

@@ -131,6 +131,8 @@ class ChaseRules:
         field_type = StraightStepPlayfield if variant.straight_steps else Playfield
         self.field = field_type(setup.rows, setup.columns)
         self.physics = Physics(variant, self.field)
+        # Whether the number of pieces grows with the field's area.
+        self.is_scaled = self.field.area > (variant.usual_area or self.field.area)
         self._seed = setup.seed
         offered = (
             ("relocate", self._jump, variant.relocation),
@@ -205,11 +207,6 @@ class ChaseRules:
 
     def _can_survive(self, state: ChaseState) -> bool:
         return self.variant.real_time or not self.is_trapped(state)
-
-    @property
-    def is_scaled(self) -> bool:
-        """Whether the number of pieces grows with the field's area."""
-        return self.field.area > (self.variant.usual_area or self.field.area)
 
     def population(self, level: int) -> tuple[int, int, int]:
         """How many slow robots, fast robots and mines a level has."""

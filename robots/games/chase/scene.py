@@ -9,7 +9,7 @@ from ...engine.match import HINT, UNDO
 from ...ui.game_scene import NO_HINTS, GameHost, GameScene
 from .board import DIRECTIONS
 from .referee import ChaseReferee
-from .rules import PLAYER, ChaseState
+from .rules import PLAYER
 from .view import ChaseView
 
 _LONGEST_RUN = 999
@@ -30,10 +30,6 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         self._advice = ""  # the move that the message names
         self._hint_awaited = False
 
-    @property
-    def _state(self) -> ChaseState:
-        return self.referee.state
-
     def draw(self, frame: Frame) -> None:
         if self.referee.dealing:
             self._draw_dealing(frame)
@@ -42,7 +38,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         if self.match.save_error:
             self.view.draw_not_saved(frame)
         if self._advice and self.prompt() == self.message:
-            self.view.draw_hint(frame, self._state, self._advice)
+            self.view.draw_hint(frame, self.referee.state, self._advice)
 
     def _draw_dealing(self, frame: Frame) -> None:
         text = "The computer deals until it finds a round that it can win.\n"
@@ -52,7 +48,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         draw_message(frame, self.view.theme, "Looking for a fair deal", text, prompt)
 
     def question(self) -> object:
-        return super().question(), self._state.phase, self.referee.dealing
+        return super().question(), self.referee.state.phase, self.referee.dealing
 
     def press(self, key: Key) -> None:
         self._advice, self._hint_awaited = "", False
@@ -63,13 +59,13 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         return earliest(super().deadline(), poll_at)
 
     def advance(self, now: float) -> None:
-        before = self._state
+        before = self.referee.state
         super().advance(now)
-        if self._advice and self._state is not before:
+        if self._advice and self.referee.state is not before:
             self._advice = self.message = ""
         if self._hint_awaited:
             self._hint_awaited, self.message = False, ""
-            if self._state.phase == "playing":
+            if self.referee.state.phase == "playing":
                 self._hint()
 
     def prompt(self) -> str:
@@ -90,14 +86,14 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
                 self.referee.stop_dealing()
         elif isinstance(key, Click):
             count, self._count = self._count, ""
-            move = self.view.move_at(key, self._state)
+            move = self.view.move_at(key, self.referee.state)
             self._move(move, _LONGEST_RUN if count == "x" else int(count or 1))
         else:
             self._command(key)
 
     def _command(self, key: str) -> None:
         count, self._count = self._count, ""
-        command, state, as_in_vi = key.lower(), self._state, self._keys.as_in_vi
+        command, state, as_in_vi = key.lower(), self.referee.state, self._keys.as_in_vi
         if command == "z" and self._rules.allows_undo:
             self.play(UNDO)
         elif command == "z":
@@ -127,12 +123,14 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             self._move(self._keys.moves[command], times)
 
     def _move(self, move: str, times: int = 1) -> None:
-        if self._state.phase != "playing" or not (move in DIRECTIONS or self._rules.offers(move)):
+        if self.referee.state.phase != "playing" or not (
+            move in DIRECTIONS or self._rules.offers(move)
+        ):
             return
         if times > 1 and move in DIRECTIONS:
             self.referee.run(move, times)
         elif not self.play(move) and self._rules.variant.always_safe:
-            if self._rules.is_trapped(self._state):
+            if self._rules.is_trapped(self.referee.state):
                 self.message = "Trapped: t or w"
 
     def _hint(self) -> None:

@@ -60,17 +60,9 @@ def _cpm_robots(level: int, rows: int, columns: int) -> int:
     return robots
 
 
-def _gnome(slow: int, fast: int, safe: Supply | None, kills: int, pushing: bool) -> Variant:
-    return Variant(
-        size=(30, 45),
-        shrinks=True,
-        per_level=slow,
-        fast_per_level=fast,
-        safe_teleports=safe,
-        wait_kills_for_one=kills,
-        pushing=pushing,
-    )
-
+_GNOME_CLASSIC = Variant(size=(30, 45), shrinks=True, per_level=10)
+_GNOME_SAFE = _GNOME_CLASSIC._replace(safe_teleports=Supply(0, 0), wait_kills_for_one=1)
+_GNOME = _GNOME_SAFE._replace(per_level=8, fast_per_level=2, pushing=True)
 
 VARIANTS = {
     "cpm": Variant(
@@ -106,9 +98,11 @@ VARIANTS = {
         always_safe=True,
         wait_bonus=True,
     ),
-    "gnome": _gnome(8, 2, Supply(1, 0), 1, pushing=True),
-    "gnome-classic": _gnome(10, 0, None, 0, pushing=False),
-    "gnome-safe": _gnome(10, 0, Supply(0, 0), 1, pushing=False),
-    "gnome-easy": _gnome(8, 2, Supply(3, 1), 1, pushing=True),
-    "gnome-nightmare": _gnome(2, 8, Supply(2, 1), 2, pushing=True),
+    "gnome": _GNOME._replace(safe_teleports=Supply(1, 0)),
+    "gnome-classic": _GNOME_CLASSIC,
+    "gnome-safe": _GNOME_SAFE,
+    "gnome-easy": _GNOME._replace(safe_teleports=Supply(3, 1)),
+    "gnome-nightmare": _GNOME._replace(
+        per_level=2, fast_per_level=8, safe_teleports=Supply(2, 1), wait_kills_for_one=2
+    ),
 }

@@ -1,12 +1,11 @@
 """Drawing a chase game's field, and the marks that the last move left on it."""
 
 from functools import cache
-from typing import NamedTuple
 
 from ...crt import Click, Frame, Style
 from ...crt.draw.abilities import Abilities
 from ...crt.widgets.scene import SMALLEST_SCREEN, Size
-from ...crt.widgets.theme import CYAN, GREEN, PINK, RED, SLATE, WHITE, YELLOW, Theme
+from ...crt.widgets.theme import CYAN, GREEN, PINK, RED, SLATE, WHITE, YELLOW, Hue, Theme
 from ...ui.game_scene import NOT_SAVED, View
 from .board import DIRECTIONS, nearest_step
 from .presentation import SIDE_STATUS_WIDTH, FieldLayout, Presentation, arrange, box
@@ -24,43 +23,24 @@ _BUTTONS = (
 )  # fmt: skip
 
 
-class _Palette(NamedTuple):
+class _Palette:
     """The style of each thing on a chase game's field."""
 
-    ground: int = Style.PLAIN
-    wall: int = Style.PLAIN
-    mine: int = Style.PLAIN
-    heap: int = Style.PLAIN
-    robot: int = Style.PLAIN
-    fast_robot: int = Style.PLAIN
-    player: int = Style.PLAIN
-    dead: int = Style.PLAIN
-    wreck: int = Style.PLAIN
-    glow: int = Style.PLAIN  # around a teleport or the screwdriver
-    hint: int = Style.PLAIN
-    button: int = Style.PLAIN
-
-
-def _palette(theme: Theme) -> _Palette:
-    abilities, solid = theme.abilities, theme.solid
-    if not theme.coloured:
+    def __init__(self, theme: Theme) -> None:
+        abilities = theme.abilities
         uses_bold = abilities.cheap_bold or abilities.colours or not abilities.slow
-        bold = Style.BOLD if uses_bold else Style.PLAIN
-        return _Palette(robot=bold, fast_robot=bold, player=bold, dead=bold)
-    return _Palette(
-        ground=theme.background,
-        wall=theme.border,
-        mine=theme.tint(SLATE),
-        heap=theme.tint(WHITE),
-        robot=solid(RED),
-        fast_robot=solid(PINK),
-        player=solid(GREEN),
-        dead=solid(WHITE),
-        wreck=theme.tint(YELLOW),
-        glow=theme.tint(CYAN),
-        hint=solid(YELLOW),
-        button=theme.tint(WHITE),
-    )
+
+        def piece(hue: Hue) -> int:
+            if theme.coloured:
+                return theme.solid(hue)
+            return Style.BOLD if uses_bold else Style.PLAIN
+
+        self.robot, self.fast_robot = piece(RED), piece(PINK)
+        self.player, self.dead = piece(GREEN), piece(WHITE)
+        self.mine, self.wreck = theme.tint(SLATE), theme.tint(YELLOW)
+        self.heap = self.button = theme.tint(WHITE)
+        self.glow = theme.tint(CYAN)  # around a teleport or the screwdriver
+        self.hint = theme.solid(YELLOW) if theme.coloured else Style.PLAIN
 
 
 @cache
@@ -87,7 +67,7 @@ class ChaseView(View[ChaseState]):
         self.theme = Theme(abilities)
         self._rules, self._field = rules, rules.field
         self._slow = abilities.slow
-        self._palette = _palette(self.theme)
+        self._palette = _Palette(self.theme)
         self.status = StatusDisplay(rules, presentation, self.theme)
         self._smallest = box(rules, (1, rules.variant.pitch))
         self._layout = self._smallest  # as last drawn
@@ -115,12 +95,10 @@ class ChaseView(View[ChaseState]):
             self._draw_marks(frame, state, events)
         self._plot(frame, slow, self.presentation.robot, palette.robot)
         self._plot(frame, fast, "&", palette.fast_robot)
-        you = (
-            ("X", palette.dead)
-            if state.phase == "dead"
-            else (self.presentation.player, palette.player)
-        )
-        self._plot(frame, 1 << player, *you)
+        if state.phase == "dead":
+            self._plot(frame, 1 << player, "X", palette.dead)
+        else:
+            self._plot(frame, 1 << player, self.presentation.player, palette.player)
         frame.cursor = self._spot(player)
         frame.cursor_hidden = self.theme.coloured  # It would invert the player's colours.
         if self.presentation.panel_width:
@@ -132,9 +110,8 @@ class ChaseView(View[ChaseState]):
             self._layout = arrange(self._rules, self.presentation, frame.size, slow=self._slow)
             self._scenery, self._obstacles = Frame(*frame.size), 0
             self._draw_walls(self._scenery, self._layout)
-        palette = self._palette
-        style = palette.heap if self._rules.variant.heaps else palette.mine
-        self._plot(self._scenery, self._obstacles & ~obstacles, " ", palette.ground)
+        style = self._palette.heap if self._rules.variant.heaps else self._palette.mine
+        self._plot(self._scenery, self._obstacles & ~obstacles, " ", self.theme.background)
         self._plot(self._scenery, obstacles & ~self._obstacles, "*", style)
         self._obstacles = obstacles
         for row in range(frame.rows):
@@ -142,12 +119,12 @@ class ChaseView(View[ChaseState]):
 
     def _draw_walls(self, frame: Frame, layout: FieldLayout) -> None:
         top, left, height, width, *_ = layout
-        frame.put(top + 1, left, "#" * width, self._palette.wall)
-        frame.put(top + 1, left + 1, " " * (width - 2), self._palette.ground)
+        frame.put(top + 1, left, "#" * width, self.theme.border)
+        frame.put(top + 1, left + 1, " " * (width - 2), self.theme.background)
         for row in range(top + 2, top + height - 1):
             frame.set_row(row, frame.row(top + 1))
         for row in (top, top + height - 1):
-            frame.put(row, left, "#" * width, self._palette.wall)
+            frame.put(row, left, "#" * width, self.theme.border)
 
     def _plot(self, frame: Frame, cells: int, char: str, style: int) -> None:
         """Draw the same piece in each of these cells."""
