@@ -206,20 +206,16 @@ class Match(Generic[GameRules, State]):
                 raise StoredFileError(
                     f"that game is finished; watch it with: cpm-robots replay {path}"
                 )
-            if isinstance(writer, SaveWriter):
-                match._continue_saving(saved, writer)
-            else:
+            if isinstance(writer, OSError):
                 match._set_save_error(writer)
+            else:
+                match._writer, match._saving, match.saved = writer, True, True
+                try:
+                    writer.continue_from(saved)
+                except OSError as error:
+                    match._set_save_error(error)
             on_failure.pop_all()
         return match
-
-    def _continue_saving(self, saved: savefile.SavedGame, writer: SaveWriter) -> None:
-        self._writer = writer
-        self._saving = self.saved = True
-        try:
-            writer.continue_from(saved)
-        except OSError as error:
-            self._set_save_error(error)
 
 
 AnyMatch = Match[Any, Any]  # for code that serves every game, and treats states as opaque

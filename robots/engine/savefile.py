@@ -76,11 +76,6 @@ class SavedGame(NamedTuple):
     torn: bool  # whether the last move's line was cut short, as by a crash
     comments: str = ""  # those that follow the torn line
 
-    @property
-    def moves(self) -> list[tuple[str, int | None]]:
-        """Each move with its check value."""
-        return [(line.move, line.check) for line in self.scan()]
-
     def scan(self) -> Iterator[MoveLine]:
         """Parse the moves lazily, so that early damage in a huge file is found quickly."""
         lines = _lines(self.text)

@@ -71,21 +71,18 @@ def stored_at(path: Path) -> str | None:
     """Which of our stored files writing to `path` would overwrite, in words. Raises OSError."""
     if savefile.is_saved_game(path):
         return "a saved game"
-    score_file, settings = scores.score_file(), settings_file()
-    places = (
-        ("a saved game", savefile.games_folder(), "*.game"),
-        ("the score table", score_file.parent, score_file.name),
-        ("the score table's lock", score_file.parent, scores.lock_file().name),
-        ("scores that were set aside", score_file.parent, f"{scores.ASIDE_PREFIX}*"),
-        ("your settings", settings.parent, settings.name),
-        ("your remembered options", settings.parent, options_file().name),
-        ("your settings' lock", settings.parent, edit_lock_file().name),
-        ("the server's lock", score_file.parent, server_pid_file().name),
-        ("one of your terminals", terminals_folder(), "*.toml"),
+    patterns = (
+        ("a saved game", savefile.games_folder() / "*.game"),
+        ("the score table", scores.score_file()),
+        ("the score table's lock", scores.lock_file()),
+        ("scores that were set aside", scores.score_file().with_name(f"{scores.ASIDE_PREFIX}*")),
+        ("your settings", settings_file()),
+        ("your remembered options", options_file()),
+        ("your settings' lock", edit_lock_file()),
+        ("the server's lock", server_pid_file()),
+        ("one of your terminals", terminals_folder() / "*.toml"),
     )
-    return next(
-        (what for what, folder, pattern in places if _is_among(path, folder, pattern)), None
-    )
+    return next((what for what, each in patterns if _is_among(path, each.parent, each.name)), None)
 
 
 def _is_among(path: Path, folder: Path, pattern: str) -> bool:

@@ -101,7 +101,7 @@ class Station(LoopTask):
         if self.visit is None:
             return "attract mode"
         match = self.visit.match
-        seated = self._lobby.seat_of(self.visit.code)
+        seated = self._lobby.game_of(self.visit.code)
         elsewhere = "in a shared game" if seated else "in the menu"
         activity = f"playing {match.setup.game}" if match else elsewhere
         idle = ", idle" if self._notice else ""

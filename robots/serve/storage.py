@@ -34,6 +34,19 @@ def tables_folder() -> Path:
     return data_folder() / "tables"
 
 
+def saves_in(folder: Path) -> list[Path]:
+    """The latest played first. A folder that cannot be read has none."""
+    try:
+        return all_games(folder)
+    except StoredFileError:
+        return []
+
+
+def remove(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
 def is_code(text: str) -> bool:
     return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
 
@@ -103,10 +116,8 @@ class Storage:
         """Delete a past visit's folder or a finished shared game. Returns whether it is gone."""
         if is_code(path.name) and path.name not in self._in_use:
             shutil.rmtree(path, ignore_errors=True)
-        elif path.suffix == ".game":
-            with contextlib.suppress(OSError):
-                if not is_resumable(path):
-                    path.unlink()
+        elif path.suffix == ".game" and not is_resumable(path):
+            remove(path)
         return not os.path.lexists(path)
 
 
@@ -124,10 +135,7 @@ class CodedSaves(Saves):
         return match.autosave(self._folder, sync=False, has_room=self._storage.has_room)
 
     def games(self) -> list[Path]:
-        try:
-            return all_games(self._folder)
-        except StoredFileError:
-            return []
+        return saves_in(self._folder)
 
     def boards_folder(self) -> None:
         return None
@@ -144,5 +152,4 @@ class CodedSaves(Saves):
         with contextlib.suppress(OSError), path.open("r+b") as file:
             os.fsync(file.fileno())
         for old in self.offered(self.games())[self._storage.limits.games_per_visit :]:
-            with contextlib.suppress(OSError):
-                old.unlink()
+            remove(old)

@@ -49,7 +49,7 @@ class Visit(BaseVisit):
         self.context.visits[self.code] = self
 
     def _is_known(self, code: str) -> bool:
-        return self.context.storage.knows(code) or self._lobby.seat_of(code) is not None
+        return self.context.storage.knows(code) or self._lobby.game_of(code) is not None
 
     def _unused_code(self) -> str:
         while self._is_known(code := random_code()):
@@ -71,7 +71,7 @@ class Visit(BaseVisit):
 
     def has_unfinished_game(self) -> bool:
         match = self.match
-        if self._lobby.seat_of(self.code):
+        if self._lobby.game_of(self.code):
             return True
         path = match.path if match and match.saved and not match.ended else None
         return bool(path and (catalog.was_played(path) or _todays_tries([path]))) or bool(
@@ -86,9 +86,9 @@ class Visit(BaseVisit):
     def save_failure(self, *, stopping: bool = False) -> str:
         """Try once more to save the game. If that fails, return what to tell the visitor."""
         failed, code = "Your game could not be saved.", self.code
-        if seat := self._lobby.seat_of(code):
-            seat.shared_game.save_matches(thorough=True)
-            if seat.shared_game.is_written and not seat.shared_game.has_save_failed:
+        if shared_game := self._lobby.game_of(code):
+            shared_game.save_matches(thorough=True)
+            if shared_game.is_written and not shared_game.has_save_failed:
                 return ""
             if stopping:
                 return f"{failed} The code {code} may not work again."

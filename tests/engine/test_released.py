@@ -79,4 +79,4 @@ def test_a_game_from_an_osborne_of_52_columns_goes_on_there(console, tmp_path, g
     screen = console("resume", path, "--emulate", "osborne52", "--baud", 115200).wait("Score")
     screen.type("k\x03")
     assert screen.exit_status() == 0
-    assert [move for move, _ in savefile.read(Path(path)).moves] == ["stay", "e"]
+    assert [line.move for line in savefile.read(Path(path)).scan()] == ["stay", "e"]

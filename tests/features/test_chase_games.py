@@ -16,7 +16,7 @@ from tests.support.screens import QUICK, need, run
 
 
 def logged():
-    return [move for path in saves.all_games()[:1] for move, _ in savefile.read(path).moves]
+    return [each.move for path in saves.all_games()[:1] for each in savefile.read(path).scan()]
 
 
 @pytest.mark.slow

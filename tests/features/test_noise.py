@@ -22,7 +22,7 @@ CONFIG = "cpm-robots-config"
 
 
 def logged():
-    return [move for path in saves.all_games()[:1] for move, _ in savefile.read(path).moves]
+    return [each.move for path in saves.all_games()[:1] for each in savefile.read(path).scan()]
 
 
 def trickle(screen, data):

@@ -79,7 +79,7 @@ def test_a_stopping_server_says_kept_only_if_the_table_comes_back(harness, disk,
     harness.start()
     words, kept = last_words(ann), room is None
     assert ("is kept" in words, FAILED in words) == (kept, not kept)
-    assert bool(harness.server.lobby.seat_of(ann.own_code)) == kept
+    assert bool(harness.server.lobby.game_of(ann.own_code)) == kept
     assert sum("cannot write" in text for _, text in harness.log) == 1
 
 

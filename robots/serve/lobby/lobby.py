@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from ...crt.links.host import system
 from ...engine.match import AnyMatch
@@ -14,7 +13,7 @@ from ...engine.savefile import StoredFileError
 from ...ui.game import AnyGame
 from ..context import BaseVisit, ServerContext
 from ..loop import LoopTask, describe_fault
-from ..storage import tables_folder
+from ..storage import remove, tables_folder
 from . import table_files
 from .shared_games import AnySharedGame, LiveScene, Player, Race, SharedMatch, end_match, names
 
@@ -29,13 +28,6 @@ class PendingGame:
     game: AnyGame
     origin: str
     players: list[Player] = field(default_factory=list)
-
-
-class PlayerSeat(NamedTuple):
-    """A player, together with the shared game in which they have a seat."""
-
-    shared_game: AnySharedGame
-    player: Player
 
 
 class Lobby(LoopTask):
@@ -84,9 +76,10 @@ class Lobby(LoopTask):
         self.shared_games.append(shared_game)
         return shared_game
 
-    def seat_of(self, code: str) -> PlayerSeat | None:
-        seats = (PlayerSeat(each, player) for each in self.shared_games for player in each.players)
-        return next((seat for seat in seats if code and seat.player.code == code), None)
+    def game_of(self, code: str) -> AnySharedGame | None:
+        """The game in which this code has a seat."""
+        games = (game for game in self.shared_games for each in game.players if each.code == code)
+        return next(games, None) if code else None
 
     def refusal_to_open(self, visit: BaseVisit) -> str | None:
         """Why the visitor may not open a game, if so. A deserted one may be ended to make room."""
@@ -126,9 +119,11 @@ class Lobby(LoopTask):
         for pending in self.pending_games:
             pending.players[:] = [each for each in pending.players if each.visit is not visit]
         self.pending_games[:] = [pending for pending in self.pending_games if pending.players]
-        if (seat := self.seat_of(visit.code)) and (for_good or seat.player.visit is visit):
-            seat.shared_game.unseat(seat.player, for_good=for_good)
-            self._store(seat.shared_game)
+        if shared_game := self.game_of(visit.code):
+            player = shared_game.player_of(visit)
+            if for_good or player.visit is visit:
+                shared_game.unseat(player, for_good=for_good)
+                self._store(shared_game)
         self.wake()
 
     def _store(self, shared_game: AnySharedGame) -> None:
@@ -185,10 +180,10 @@ class Lobby(LoopTask):
         for match in shared_game.matches:
             end_match(match)
         self._close(shared_game)
-        self.context.disk.submit(partial(table_files.remove, shared_game.path))
+        self.context.disk.submit(partial(remove, shared_game.path))
         for match in shared_game.matches:
             if match.path and match.save_error:  # With no end, it would never be listed or deleted.
-                self.context.disk.submit(partial(table_files.remove, match.path))
+                self.context.disk.submit(partial(remove, match.path))
         self.context.storage.games_since_sweep += 1
         self.list_finished()
         self._log(f"{shared_game.game.name} for {names(shared_game.players)} {why}")

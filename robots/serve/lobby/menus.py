@@ -23,7 +23,7 @@ from ...ui.game import AnyGame
 from ..context import BaseVisit, room_for_field
 from ..dialogs import MOST_INITIALS, CodeField
 from ..host_options import OTHER_INITIALS
-from .lobby import Lobby, PendingGame, PlayerSeat
+from .lobby import Lobby, PendingGame
 from .playing import RaceScene, SeatScene, show_instructions
 from .shared_games import AnySharedGame, LiveScene, Player, Race, names
 from .watching import WatchMatchScene, WatchRaceScene, WatchScene, WatchSharedMatchScene
@@ -72,18 +72,17 @@ def _too_small_for(visit: BaseVisit, match: AnyMatch) -> str | None:
     return None if fits(needed, screen) else too_small(game.name, needed, screen)
 
 
-def take_seat(lobby: Lobby, seat: PlayerSeat, visit: BaseVisit) -> str | None:
+def take_seat(lobby: Lobby, shared_game: AnySharedGame, visit: BaseVisit) -> str | None:
     """Close whatever the visitor was doing and show their seat, or return why not."""
-    shared_game, player = seat
     if refusal := _too_small_for(visit, shared_game.matches[0]):
         return refusal
     visit.go_home()
-    shared_game.seat(player, visit)
-    visit.initials = visit.initials or player.name[:MOST_INITIALS]
+    shared_game.seat(visit)
+    visit.initials = visit.initials or shared_game.player_of(visit).name[:MOST_INITIALS]
     if isinstance(shared_game, Race):
-        visit.scenes.append(RaceScene(lobby, shared_game, player, visit))
+        visit.scenes.append(RaceScene(lobby, shared_game, visit))
     else:
-        visit.scenes.append(SeatScene(lobby, shared_game, player, visit))
+        visit.scenes.append(SeatScene(lobby, shared_game, visit))
     visit.station.refresh()
     lobby.wake()
     return None
@@ -137,7 +136,7 @@ class WaitingRoom(PendingGame):
 
     def _refusal(self, visit: BaseVisit) -> str | None:
         lobby = self._lobby
-        if lobby.seat_of(visit.code):
+        if lobby.game_of(visit.code):
             return "You have a seat already. Go back to it, and leave it with q"
         if self._opened and self not in lobby.pending_games:
             return "That table has started, or closed"
@@ -194,8 +193,8 @@ class WaitingRoom(PendingGame):
             shared_game = self._lobby.start(self, setup)
         except SetupError as error:
             return str(error)
-        for player, visit in zip(shared_game.players, visits, strict=True):
-            take_seat(self._lobby, PlayerSeat(shared_game, player), visit)
+        for visit in visits:
+            take_seat(self._lobby, shared_game, visit)
         return None
 
 
@@ -211,15 +210,15 @@ class LobbyMenus:
     def home_rows(self) -> list[Item]:
         """The lobby's rows in the visitor's main menu."""
         rows = [Item("Play together", self._enter, "Across the terminals here; or watch", "p")]
-        if seat := self._lobby.seat_of(self._visit.code):
-            about = f"{seat.shared_game.game.title}: {names(seat.shared_game.players)}"
+        if shared_game := self._lobby.game_of(self._visit.code):
+            about = f"{shared_game.game.title}: {names(shared_game.players)}"
             rows.append(Item("Back to your seat", self.restore_seat, about, "r"))
         return rows
 
     def restore_seat(self) -> str | None:
         """Put the visitor back in their seat, or return why not."""
-        seat = self._lobby.seat_of(self._visit.code)
-        return take_seat(self._lobby, seat, self._visit) if seat else "That game is over"
+        game = self._lobby.game_of(self._visit.code)
+        return take_seat(self._lobby, game, self._visit) if game else "That game is over"
 
     def _enter(self) -> None:
         visit = self._visit

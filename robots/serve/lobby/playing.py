@@ -64,10 +64,8 @@ class _PlayerScene(LiveScene):
     allows_hints = False
     _inner: GameScene[Any, Any]
 
-    def __init__(
-        self, lobby: Lobby, shared_game: SharedGame, player: Player, visit: BaseVisit
-    ) -> None:
-        self._lobby, self._shared, self._player = lobby, shared_game, player
+    def __init__(self, lobby: Lobby, shared: SharedGame, visit: BaseVisit) -> None:
+        self._lobby, self._shared, self._player = lobby, shared, shared.player_of(visit)
         self._visit, self.display = visit, visit.display
 
     def snapshot(self) -> object:
@@ -137,9 +135,9 @@ class SeatScene(_PlayerScene, SeatInput):
     _inner: BoardScene[Any, Any, Any]
     _shared: SharedMatch
 
-    def __init__(self, lobby: Lobby, shared: SharedMatch, player: Player, visit: BaseVisit) -> None:
-        super().__init__(lobby, shared, player, visit)
-        self._seat, self._referee = shared.players.index(player), shared.referee
+    def __init__(self, lobby: Lobby, shared: SharedMatch, visit: BaseVisit) -> None:
+        super().__init__(lobby, shared, visit)
+        self._seat, self._referee = shared.players.index(self._player), shared.referee
         self._view = shared.game.view(self._referee.rules, self.display.abilities)
         self._view.keyboard = KeyboardSeats(self._referee.rules.seats, only=[self._seat])
         inner = shared.game.scene(self, self._referee, self._view)
@@ -280,9 +278,9 @@ class RaceScene(_PlayerScene):
     redraw_key = "r"
     _shared: Race
 
-    def __init__(self, lobby: Lobby, race: Race, player: Player, visit: BaseVisit) -> None:
-        super().__init__(lobby, race, player, visit)
-        game, match = race.game, race.match_of(player)
+    def __init__(self, lobby: Lobby, race: Race, visit: BaseVisit) -> None:
+        super().__init__(lobby, race, visit)
+        game, match = race.game, race.match_of(self._player)
         self._finished = match.over
         self._theme = Theme(self.display.abilities)
         # A race has no hints and no fair dealing, so its referees run no background jobs.

@@ -125,11 +125,14 @@ class SharedGame(ABC):
         lengths = [match.length for match in self.matches]
         return self.stage, seats, lengths, self.seconds_left(), self.has_save_failed
 
-    def seat(self, player: Player, visit: BaseVisit) -> None:
+    def player_of(self, visit: BaseVisit) -> Player:
+        return next(player for player in self.players if player.code == visit.code)
+
+    def seat(self, visit: BaseVisit) -> None:
         if not self.present:
             self._now, self.deserted_at = system.clock(), math.inf
             self._enter(PlayStage.REJOINING)
-        player.visit = visit
+        self.player_of(visit).visit = visit
 
     def unseat(self, player: Player, *, for_good: bool) -> None:
         player.visit = None

@@ -17,7 +17,7 @@ from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
 from ...engine.savefile import StoredFileError
 from ...games import catalog
-from ..storage import tables_folder
+from ..storage import remove, saves_in, tables_folder
 from .shared_games import Player, SharedGame
 
 FORMAT = 2
@@ -56,11 +56,6 @@ def write_table(path: Path, text: bytes) -> str:
     except OSError as error:
         return f"cannot write {path}: {error.strerror}"
     return ""
-
-
-def remove(path: Path) -> None:
-    with contextlib.suppress(OSError):
-        path.unlink()
 
 
 def read_table(path: Path) -> tuple[list[Player], list[AnyMatch], float]:
@@ -115,22 +110,16 @@ def list_finished(
     most: int, in_use: Collection[Path | None], offers: Callable[[str], bool]
 ) -> list[FinishedGame]:
     """List the `most` newest of the offered games that are over, and delete the older ones."""
-    dated = []
-    for path in tables_folder().glob("*.game"):
-        if not offers(savefile.game_named_by(path)):
-            continue
-        with contextlib.suppress(OSError):
-            if path not in in_use and not savefile.is_resumable(path):
-                dated.append((path.stat().st_mtime, path))
-    dated.sort(reverse=True)
-    for _, path in dated[most:]:
+    offered = (path for path in saves_in(tables_folder()) if offers(savefile.game_named_by(path)))
+    over = [path for path in offered if path not in in_use and not savefile.is_resumable(path)]
+    for path in over[most:]:
         remove(path)
     finished = []
-    for played_at, path in dated[:most]:
-        with contextlib.suppress(StoredFileError):
+    for path in over[:most]:
+        with contextlib.suppress(StoredFileError, OSError):
             header = savefile.read(path).header
             players = header.setup.options.get("players")
             who = ", ".join(map(str, players)) if isinstance(players, list) else header.player
-            date = time.strftime("%Y-%m-%d %H:%M", time.localtime(played_at))
+            date = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
             finished.append(FinishedGame(path, header.setup.game, f"{date}  {who}"))
     return finished
