@@ -36,13 +36,6 @@ class Lookup(NamedTuple):
     is_prefix: bool  # whether a longer code begins with them
 
 
-class _PatternMatch(NamedTuple):
-    """The result of matching bytes against a Pattern."""
-
-    values: Values | None  # None unless the bytes are a whole code
-    is_prefix: bool  # whether a longer code begins with them
-
-
 def _is_prefix(start: bytes, ordered: Sequence[bytes]) -> bool:
     """Whether `start` is a proper prefix of one of these sorted strings."""
     after = bisect_right(ordered, start)
@@ -65,8 +58,6 @@ class Pattern:
         """With `swapped`, the second parameter's field comes before the first's."""
         self._fields = [_PatternField(field) for field in fields if set(field) != {b""}]
         self._swapped = swapped
-        is_fixed = all(len(field.lengths) == 1 for field in self._fields)
-        self._length = sum(field.lengths[0] for field in self._fields) if is_fixed else None
         # What every code of this pattern begins with.
         self.start = _common_start(self._fields[0].ordered) if self._fields else b""
 
@@ -79,34 +70,23 @@ class Pattern:
                 break
         return found
 
-    def read(self, data: bytes) -> _PatternMatch:
-        values, is_prefix = self._read_whole(data) or self._read(data, 0)
-        return _PatternMatch(values[::-1] if values and self._swapped else values, is_prefix)
+    def read(self, data: bytes) -> tuple[Values | None, bool]:
+        """The values, if the bytes are a whole code, and whether a longer code begins with them."""
+        values, is_prefix = self._read(data, 0)
+        return values[::-1] if values and self._swapped else values, is_prefix
 
-    def _read_whole(self, data: bytes) -> _PatternMatch | None:
-        """The fast path, for a whole code whose fields each have a fixed length."""
-        if len(data) != self._length:
-            return None
-        values: Values = ()
-        for field in self._fields:
-            more = field.meanings.get(data[: field.lengths[0]])
-            if more is None:
-                return _PatternMatch(None, False)
-            values, data = values + more, data[field.lengths[0] :]
-        return _PatternMatch(values, False)
-
-    def _read(self, data: bytes, index: int) -> _PatternMatch:
+    def _read(self, data: bytes, index: int) -> tuple[Values | None, bool]:
         if index == len(self._fields):
-            return _PatternMatch(None if data else (), False)
+            return None if data else (), False
         field = self._fields[index]
         values, is_prefix = None, _is_prefix(data, field.ordered)
         for length in field.lengths:
             if length <= len(data) and data[:length] in field.meanings:
-                rest = self._read(data[length:], index + 1)
-                is_prefix |= rest.is_prefix
-                if rest.values is not None:
-                    values = field.meanings[data[:length]] + rest.values
-        return _PatternMatch(values, is_prefix)
+                rest, goes_on = self._read(data[length:], index + 1)
+                is_prefix |= goes_on
+                if rest is not None:
+                    values = field.meanings[data[:length]] + rest
+        return values, is_prefix
 
 
 def with_wildcards(source: bytes) -> Pattern:
@@ -120,37 +100,23 @@ def with_wildcards(source: bytes) -> Pattern:
 def invert_template(expand: Callable[..., bytes], parameters: int, count: int) -> Pattern:
     """The pattern of all that `expand` gives for values below `count`. The lowest value wins.
 
-    One parameter is varied at a time, and the bytes that change are that parameter's field. So the
-    cost is rows plus columns, and not rows times columns.
+    One parameter is varied at a time, and a code is split where the later one begins to show. So
+    the cost is rows plus columns, and not rows times columns.
     """
     if parameters == 1:
-        return Pattern([{expand(value): (value,) for value in reversed(range(count))}])
-    first = _vary([expand(value, 0) for value in range(count)])
-    second = _vary([expand(0, value) for value in range(count)])
-    swapped = len(second.before) < len(first.before)
+        return Pattern([_field([expand(value) for value in range(count)])])
+    first = [expand(value, 0) for value in range(count)]
+    second = [expand(0, value) for value in range(count)]
+    swapped = len(_common_start(second)) < len(_common_start(first))
     early, late = (second, first) if swapped else (first, second)
-    between = late.before[len(early.before) + len(early.texts[0]) :]
-    pattern = Pattern(
-        [{early.before: ()}, early.field, {between: ()}, late.field, {late.after: ()}],
-        swapped=swapped,
-    )
-    if all(pattern.read(expand(*pair)).values == pair for pair in ((1, 2), (3, 11), (12, 13))):
+    split = len(_common_start(late))
+    heads = [code.removesuffix(late[0][split:]) for code in early]
+    pattern = Pattern([_field(heads), _field([code[split:] for code in late])], swapped=swapped)
+    if all(pattern.read(expand(*pair))[0] == pair for pair in ((1, 2), (3, 11), (12, 13))):
         return pattern
     # Here one field depends on both parameters, as a region's height does.
     pairs = product(reversed(range(min(count, _MOST_PAIRS_A_SIDE))), repeat=2)
     return Pattern([{expand(*pair): pair for pair in pairs}])
-
-
-class _Variation(NamedTuple):
-    """Codes that differ in one parameter, split into their common ends and what varies."""
-
-    before: bytes
-    texts: list[bytes]  # by value
-    after: bytes
-
-    @property
-    def field(self) -> dict[bytes, Values]:
-        return {self.texts[value]: (value,) for value in reversed(range(len(self.texts)))}
 
 
 def _common_start(codes: list[bytes]) -> bytes:
@@ -158,11 +124,8 @@ def _common_start(codes: list[bytes]) -> bytes:
     return first[: next((n for n, byte in enumerate(first) if byte != last[n]), len(first))]
 
 
-def _vary(codes: list[bytes]) -> _Variation:
-    before = _common_start(codes)
-    tails = [code[len(before) :] for code in codes]
-    after = _common_start([tail[::-1] for tail in tails])[::-1]
-    return _Variation(before, [tail[: len(tail) - len(after)] for tail in tails], after)
+def _field(texts: list[bytes]) -> dict[bytes, Values]:
+    return {texts[value]: (value,) for value in reversed(range(len(texts)))}
 
 
 class CodeTable:
@@ -207,10 +170,10 @@ class CodeTable:
         found = [self._fixed[data]] if data in self._fixed else []
         is_prefix = _is_prefix(data, self._ordered)
         for pattern, action in self._patterns_for(data[:2]):
-            matched = pattern.read(data)
-            is_prefix |= matched.is_prefix
-            if matched.values is not None:
-                found.append(Action(action.name, matched.values + action.values))
+            values, goes_on = pattern.read(data)
+            is_prefix |= goes_on
+            if values is not None:
+                found.append(Action(action.name, values + action.values))
         if len(found) > 1:
             found.sort(key=self._off_screen)
         return Lookup(found[0] if found else None, is_prefix)
