@@ -114,19 +114,14 @@ def _row(action: argparse.Action) -> str:
 
 
 def _columns(usage: str, meaning: str) -> str:
-    usage, indent = f"  {usage}", " " * _MEANING_COLUMN
-    lines = _lines(meaning, indent)
+    usage, text = f"  {usage}", _filled(meaning, " " * _MEANING_COLUMN)
     if len(usage) + 2 > _MEANING_COLUMN:
-        return "\n".join([usage, *lines])
-    return usage + "\n".join(lines)[len(usage) :]
+        return f"{usage}\n{text}"
+    return usage + text[len(usage) :]
 
 
-def _filled(text: str) -> str:
-    return "\n".join(_lines(text, "  "))
-
-
-def _lines(text: str, indent: str) -> list[str]:
-    return textwrap.wrap(
+def _filled(text: str, indent: str = "  ") -> str:
+    return textwrap.fill(
         text, _width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
     )
 

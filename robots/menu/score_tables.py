@@ -4,23 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from ..crt.widgets.menu import Item, Menu
-from ..crt.widgets.scene import Scene
 from ..engine import scores
 from ..engine.scores import BEST, PRACTISED, Ranked, ScoreEntry
 from ..games import catalog
-from ..ui.score_page import GO_BACK, ScorePage, ScoreReport
+from ..ui.score_page import GO_BACK, ScorePage, ScoreReport, ScoreScene
 from .host import MenuHost
 
 Tables = Mapping[tuple[str, str], Sequence[ScoreEntry]]  # by game and field, best first
 _NO_SCORES = "No scores yet"
-
-
-class ScoreScene(Scene):
-    """A scene that shows scores, and so must be drawn again when they change."""
-
-
-class LiveScorePage(ScorePage, ScoreScene):
-    """A score page that is drawn again when the scores change."""
 
 
 class _TablesMenu(Menu, ScoreScene):
@@ -65,4 +56,4 @@ def _show_table(host: MenuHost, tables: Tables, game: str, field: str) -> None:
     title = f"{game}, {catalog.table_in_words(game, field)}"
     report = partial(table_report, title, tables, game, field)
     actions = dict.fromkeys(("enter", " ", "q", "escape"), host.close_top)
-    host.scenes.append(LiveScorePage(host.display, report, GO_BACK, actions))
+    host.scenes.append(ScorePage(host.display, report, GO_BACK, actions))

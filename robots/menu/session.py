@@ -123,12 +123,8 @@ class Session:
         self._saved_score: scores.ScoreEntry | None = None
 
     @property
-    def _screen(self) -> Size:
-        return self.display.rows, self.display.columns
-
-    @property
     def _room_for_field(self) -> Size:
-        return self._screen
+        return self.display.size
 
     @property
     def _player(self) -> str:
@@ -168,17 +164,18 @@ class Session:
         def start() -> None:
             # A fresh match, since the window may have been resized during the instructions.
             self._enter(self._new_match(game, options))
-            if not from_menu and self._last_game_is_unfinished():
+            latest = [] if from_menu else self._saved_games()[:1]
+            if any(is_resumable(path) and catalog.was_played(path) for path in latest):
                 self._tell("Last game kept: press o")
 
         self._introduce(self._new_match(game, options), start)
 
-    def _last_game_is_unfinished(self) -> bool:
+    def _saved_games(self) -> list[Path]:
+        """The latest first. If they cannot be listed, a game warns that it cannot be saved."""
         try:
-            latest = self.saves.games()[:1] if self.saves else []
+            return self.saves.games() if self.saves else []
         except StoredFileError:
-            return False
-        return any(is_resumable(path) and catalog.was_played(path) for path in latest)
+            return []
 
     def _tell(self, message: str) -> None:
         """Put a message on the game's screen, unless it already has one."""
@@ -202,10 +199,7 @@ class Session:
         self._introduce(match, partial(self._enter, match))
 
     def _own_tries(self, puzzle: str) -> list[Path]:
-        try:
-            return saved_tries(puzzle, self.saves.games() if self.saves else (), self._player)
-        except StoredFileError:
-            return []  # The game warns that it cannot be saved, and goes on.
+        return saved_tries(puzzle, self._saved_games(), self._player)
 
     def _introduce(self, match: AnyMatch, then: Callable[[], None]) -> None:
         """Show the instructions and call `then`. If they are skipped, start `match` at once."""
@@ -387,8 +381,7 @@ class Session:
 
     def finish(self) -> None:
         """Leave a game that is over: show the scores, and offer another game."""
-        from ..ui.score_page import PLAY_AGAIN, ScoreReport
-        from .score_tables import LiveScorePage
+        from ..ui.score_page import PLAY_AGAIN, ScorePage, ScoreReport
 
         match = self.match
         assert match is not None
@@ -428,7 +421,7 @@ class Session:
             title = f"{game.title}: game over"
             return ScoreReport(title, paragraphs, table(), game.level_name, own_id)
 
-        self.scenes[:] = [LiveScorePage(self.display, report, PLAY_AGAIN, actions)]
+        self.scenes[:] = [ScorePage(self.display, report, PLAY_AGAIN, actions)]
 
     def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[scores.Ranked]]:
         """A quick function that gives the table to show after a game. Raises StoredFileError."""

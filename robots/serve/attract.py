@@ -16,9 +16,9 @@ from ..crt.widgets.theme import YELLOW, Theme
 from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
-from ..menu.score_tables import ScoreScene, table_report
+from ..menu.score_tables import table_report
 from ..ui.game_scene import View
-from ..ui.score_page import ScorePage, ScoreReport
+from ..ui.score_page import ScorePage, ScoreReport, ScoreScene
 from .context import ServerContext, room_for_field
 from .demos import Demo
 

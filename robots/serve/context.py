@@ -13,8 +13,8 @@ from ..engine.match import AnyMatch, Match
 from ..engine.savefile import StoredFileError
 from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue, reraise
 from ..menu.daily import puzzle_of
-from ..menu.score_tables import ScoreScene
 from ..menu.session import Preferences, Session
+from ..ui.score_page import ScoreScene
 from .code_attempts import CodeAttemptLimiter
 from .demos import DemoCache
 from .host_options import HostOptions

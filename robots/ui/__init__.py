@@ -1,1 +1,1 @@
-"""The scene runner, the widgets and the theme. It knows no game."""
+"""What the games' screens share. It knows no particular game."""

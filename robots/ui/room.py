@@ -13,6 +13,6 @@ def require_room(
 
     With `may_wait`, a window that could be enlarged will do. The runner then asks for that.
     """
-    screen = display.rows, display.columns
+    screen = display.size
     if not fits(needed := needs(screen), display.largest_size if may_wait else screen):
         raise SetupError(too_small(what, needed, screen))

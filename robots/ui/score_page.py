@@ -30,7 +30,11 @@ class ScoreReport(NamedTuple):
     banner: Sequence[str] = ()
 
 
-class ScorePage(Scene):
+class ScoreScene(Scene):
+    """A scene that shows scores, and so must be drawn again when they change."""
+
+
+class ScorePage(ScoreScene):
     """A scene that shows a few paragraphs, as much of a score table as fits, and a prompt."""
 
     redraw_key = "r"

@@ -34,10 +34,6 @@ def _result() -> re.Pattern[str]:
     return re.compile(rf"\r\n((?:{heads})(?:(?:[ :/]|(?<==))[ -~]{{0,60}})?)(?:\r\n?)?")
 
 
-def _could_be_known(line: str) -> bool:
-    return line in _STARTS or bool(_result().fullmatch(line))
-
-
 def _could_have_the_shape(line: str) -> bool:
     return bool(re.fullmatch(r"\r\n[A-Z+](?:[A-Z][ -~]*(?:\r\n?)?)?", line))
 
@@ -77,7 +73,7 @@ class ModemStage(Stage):
         return self.pending if self.pending.startswith("\r") else _NEW_LINE + self.pending
 
     def _could_be_known(self, line: str) -> bool:
-        return self._follows_line_end and _could_be_known(line)
+        return self._follows_line_end and (line in _STARTS or bool(_result().fullmatch(line)))
 
     def _continues_with(self, text: str) -> bool:
         line = self._line() + text

@@ -29,8 +29,7 @@ class SceneRunner:
         self._timer: tuple[Scene, float] | None = None  # a scene and its deadline
 
     def has_room(self, scene: Scene) -> bool:
-        screen = self._display.rows, self._display.columns
-        return fits(scene.needs(screen), screen)
+        return fits(scene.needs(self._display.size), self._display.size)
 
     def draw(self, scene: Scene) -> Frame:
         """The frame to show. Clicks refer to it until the next one is drawn."""
