@@ -82,7 +82,7 @@ class BbsInterpreter(EcmaInterpreter):
         elif code == "u":
             screen.move_to(*self._saved_place or screen.cursor)
         elif code == "255n":
-            self._reports.reply(b"\x1b[%d;%dR" % screen.frame.size)
+            self._state.reply(b"\x1b[%d;%dR" % screen.frame.size)
         elif colour := _DIRECT_COLOUR.fullmatch(code):
             super().sequence(f"{38 if colour[1] == '1' else 48};2{colour[2]}", "m")
         else:

@@ -289,7 +289,7 @@ class _TableChecker:
         """Whether ECMA-48's reading of the entry's SGR strings is roughly what they mean."""
 
         def pen_after(code: bytes) -> int:
-            return self._read(DELAY.sub(b"", code), "").state.main.pen
+            return self._read(DELAY.sub(b"", code), "").state.main.pen & ~HIDDEN
 
         sgr_starts_graphics = _SGR_SEQUENCE.search(strings.get("smacs", b""))
         if self._traits.attribute_cells or (sgr_starts_graphics and not self._traits.fonts):
@@ -305,7 +305,7 @@ class _TableChecker:
     def is_understood(self, code: bytes) -> bool:
         """Whether a string is only whole codes. Any well-formed ECMA-48 sequence counts as one."""
         parser = self._read(code, "")
-        unknown = parser.state.reports.unknown_count and not self._traits.ecma
+        unknown = parser.state.unknown_count and not self._traits.ecma
         return not (unknown or parser.is_in_a_code or self._prints(code))
 
     def is_unfinished(self, code: bytes) -> bool:
@@ -354,7 +354,7 @@ class _TableChecker:
         if name == "repeat_last":
             wanted.print("x")
         ACTIONS[name](wanted, *values, *definition.action.values)
-        if parser.is_in_a_code or (parser.state.reports.unknown_count and not self._traits.ecma):
+        if parser.is_in_a_code or (parser.state.unknown_count and not self._traits.ecma):
             return False
         return _observe(parser.state, name) == _observe(wanted, name)
 

@@ -17,7 +17,6 @@ class _SavedCursor(NamedTuple):
     column: int = 0
     pending_wrap: bool = False
     pen: int = Style.PLAIN
-    concealed: bool = False
     origin: bool = False
 
 
@@ -35,7 +34,6 @@ class Cursor:
         self.origin = False  # whether addresses count from the corner of the scrolling region
         self.allows_side_margins = False
         self.reverse_wrap: set[int] = set()  # which of its modes are set
-        self.concealed = False
         self.sets = self._first.sets.copy()
         self.saved.pop(self._screen.on_alternate, None)
 
@@ -79,9 +77,11 @@ class Cursor:
 
     def set_side_margins_or_save(self, left: int, right: int = 0, *_: int) -> None:
         """CSI s is DECSLRM while DECLRMM is set, and otherwise saves the cursor."""
+        left, right = max(1, left), min(right or self._screen.columns, self._screen.columns)
         if not self.allows_side_margins:
             self.save()
-        elif self._screen.set_side_margins(max(0, left - 1), (right or self._screen.columns) - 1):
+        elif left < right:
+            self._screen.set_side_margins(left - 1, right - 1)
             self.address()
 
     def allow_side_margins(self, on: bool) -> None:
@@ -90,18 +90,18 @@ class Cursor:
         if on:
             self._screen.double_rows.clear()
         else:
-            self._screen.reset_side_margins()
+            self._screen.set_side_margins(0, self._screen.columns - 1)
 
     def save(self) -> None:
         screen, sets = self._screen, self.sets.copy()
         self.saved[screen.on_alternate] = _SavedCursor(
-            sets, *screen.cursor, screen.pending_wrap, screen.pen, self.concealed, self.origin
+            sets, *screen.cursor, screen.pending_wrap, screen.pen, self.origin
         )
 
     def restore(self) -> None:
         screen = self._screen
         saved = self.saved.get(screen.on_alternate, self._first)
-        screen.pen, self.concealed, self.origin = saved.pen, saved.concealed, saved.origin
+        screen.pen, self.origin = saved.pen, saved.origin
         self.move_to(saved.row, saved.column)
         screen.pending_wrap = saved.pending_wrap and screen.column == screen.line_end - 1
         self.sets = saved.sets.copy()

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ..draw.row import styled
-from ..draw.style import Style, rendition
+from ..draw.style import Style
 from . import areas
 from .cursor import Cursor
 from .encoding import ASCII, GRAPHICS
 from .modes import ModeSetter
-from .pen import MODERN_STYLES, PROTECTED, apply_sgr, parameter_value
+from .pen import HIDDEN, apply_sgr, parameter_value
 from .queries import QueryResponder
 from .screen import NARROW, WIDE
 from .state import TerminalState
@@ -40,7 +40,7 @@ class EcmaInterpreter:
     def __init__(self, state: TerminalState) -> None:
         self._state = state
         self._screen = screen = state.main
-        self._modes, self._reports, self._traits = state.modes, state.reports, state.traits
+        self._modes, self._traits = state.modes, state.traits
         self._cursor = cursor = Cursor(screen, state.traits)
         self._mode_setter = modes = ModeSetter(state, cursor)
         self._queries = QueryResponder(state, cursor, modes)
@@ -130,14 +130,14 @@ class EcmaInterpreter:
 
     @property
     def prints_text_unchanged(self) -> bool:
-        """Whether text shows as the characters that it has, and escape sequences are ECMA-48's."""
+        """Whether text shows as the characters that it has, and codes are ECMA-48's."""
         sets = self._cursor.sets
         is_translated = sets.single_shift or sets.names[sets.shift] != ASCII
-        return not (is_translated or self._screen.graphics or self._cursor.concealed or self.vt52)
+        has_other_codes = self.vt52 or self._state.newline == "\r"
+        return not (is_translated or self._screen.graphics or has_other_codes)
 
     def print(self, text: str) -> None:
-        text = self._cursor.sets.translate(text, self._screen.graphics)
-        self._screen.print(" " * len(text) if self._cursor.concealed else text)
+        self._screen.print(self._cursor.sets.translate(text, self._screen.graphics))
 
     def control(self, char: str) -> None:
         if char == self._state.newline:
@@ -156,7 +156,9 @@ class EcmaInterpreter:
     def sequence(self, body: str, final: str) -> None:
         name, values = _parsed(body, final)
         if name == "m":
-            self._select_graphic_rendition(body)
+            screen = self._screen
+            screen.pen, screen.graphics = apply_sgr(screen.pen, screen.graphics, body, self._traits)
+            screen.has_flags |= screen.pen >= HIDDEN
         elif name in self._counted:
             self._counted[name](values[0] or 1)
         elif name in self._selective:
@@ -190,7 +192,7 @@ class EcmaInterpreter:
             self._designate(0, GRAPHICS if code == "F" else ASCII)
             self._locking_shift(0)
         elif code == "Z":
-            self._reports.reply(b"\x1b/Z")
+            self._state.reply(b"\x1b/Z")
         elif code in "=>":
             self.escape(code)
         elif code == "<":
@@ -200,7 +202,7 @@ class EcmaInterpreter:
             self._unknown(code)
 
     def _unknown(self, code: str) -> None:
-        self._reports.unknown((ESC + code).encode())
+        self._state.unknown((ESC + code).encode())
 
     def _bell(self) -> None:
         self._screen.frame.bell = True
@@ -210,18 +212,6 @@ class EcmaInterpreter:
         if self._modes.new_line:
             self._screen.carriage_return()
 
-    def _select_graphic_rendition(self, parameters: str) -> None:
-        screen = self._screen
-        pen, self._cursor.concealed, other_font = apply_sgr(
-            screen.pen, self._cursor.concealed, parameters, self._traits.italic_highlights
-        )
-        if not self._traits.modern:
-            pen &= ~MODERN_STYLES
-        protection = screen.pen & PROTECTED
-        screen.pen = (pen if self._traits.colour else rendition(pen).attributes) | protection
-        if self._traits.fonts and other_font is not None:
-            screen.graphics = other_font
-
     def _area(self, *edges: int) -> areas.Rectangle:
         return areas.area_at(self._screen, self._cursor.origin, *edges[:4])
 
@@ -229,7 +219,6 @@ class EcmaInterpreter:
         """DECFRA. It takes only the graphic characters of Latin-1."""
         if code < 256 and chr(code).isprintable():
             char = self._cursor.sets.translate(chr(code), self._screen.graphics)
-            char = " " if self._cursor.concealed else char
             areas.fill(self._screen, self._area(*edges), char, self._screen.pen)
 
     def _clear_tab_stop(self, which: int) -> None:

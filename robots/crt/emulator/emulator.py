@@ -15,7 +15,7 @@ from .pen import with_ice_colours
 from .printer import PrinterFilter
 from .screen import Screen, as_row
 from .state import TerminalState
-from .traits import matching_entry, traits_of
+from .traits import Traits, matching_entry
 
 
 def modern_description() -> Description:
@@ -40,15 +40,14 @@ class Emulator:
         self.description = description
         size = size or (description.rows, description.columns)
         entry = matching_entry(description)
-        traits = traits_of(description, entry, size)
+        traits = Traits(description, entry, size)
         self._tables = TableCompiler(traits, size, entry).compile(description)
         self._screen = Screen(*size)
-        self._power_on_columns = size[1]
         self._state = TerminalState(self._screen, traits, log)
         self._parser = CodeParser(self._state, self._tables)
         self.modes = self._state.modes
         self.colours = self._state.colours
-        self.keyboard = KeyEncoder(description, entry, traits, self.modes, lambda: self.size)
+        self.keyboard = KeyEncoder(description, entry, self._state)
         self._printer = PrinterFilter()
 
     def feed(self, data: bytes) -> None:
@@ -66,7 +65,6 @@ class Emulator:
     def reset(self) -> None:
         """Go back to the state at power-on, but keep the screen's text in the scrollback."""
         self._screen.clear_into_scrollback()
-        self._screen.set_columns(self._power_on_columns)
         self._state.full_reset()
         self._printer = PrinterFilter()
         self._parser = CodeParser(self._state, self._tables)  # It forgets any unfinished code.
@@ -122,7 +120,7 @@ class Emulator:
 
     def take_replies(self) -> bytes:
         """The terminal's answers to the program since the last call."""
-        return self._state.reports.take_replies()
+        return self._state.take_replies()
 
     @property
     def size(self) -> Size:
@@ -132,7 +130,6 @@ class Emulator:
     def resize(self, rows: int, columns: int) -> None:
         self._parser.commit()
         self._screen.resize(rows, columns)
-        self._power_on_columns = columns
 
     @property
     def scrollback(self) -> Sequence[Row]:
@@ -141,7 +138,7 @@ class Emulator:
 
     @property
     def unknown_count(self) -> int:
-        return self._state.reports.unknown_count
+        return self._state.unknown_count
 
 
 def _restyle(frame: Frame, change: Callable[[int], int]) -> None:

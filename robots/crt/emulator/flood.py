@@ -10,9 +10,9 @@ from functools import lru_cache
 from itertools import chain
 
 from ..draw.row import RIGHT_HALF, Row
-from ..draw.style import Style, rendition
+from ..draw.style import Style
 from .ecma import EcmaInterpreter
-from .pen import MODERN_STYLES, apply_sgr
+from .pen import HIDDEN, apply_sgr
 from .screen import TAB_WIDTH, WIDE, cells_of
 from .state import TerminalState
 
@@ -38,7 +38,7 @@ class LineScroller:
     def take(self, text: str, at: int) -> int:
         """Print the lines that begin at `at`, just after a line feed. Returns where they end."""
         screen = self._screen
-        if not (screen.can_scroll_in and self._is_usual):
+        if not (screen.can_scroll_in and self._interpreter.prints_text_unchanged):
             return at
         rows: list[Row | str] = []
         self._blank = screen.blank_style
@@ -54,10 +54,6 @@ class LineScroller:
         if rows:
             screen.scroll_in(rows)
         return at
-
-    @property
-    def _is_usual(self) -> bool:
-        return self._interpreter.prints_text_unchanged and self._state.newline != "\r"
 
     def _plain_rows(self, text: str) -> list[str]:
         """The rows of narrow text that has no style, and no code but tabs to the usual stops."""
@@ -117,12 +113,8 @@ class LineScroller:
 
     def _apply_sgr(self, pen: int, code: str) -> int | None:
         """The pen after an SGR sequence, or None if that conceals text or selects another font."""
-        traits = self._state.traits
-        result = apply_sgr(pen, False, code[2:-1], traits.italic_highlights)
-        if result.concealed or (traits.fonts and result.other_font):
-            return None
-        pen = result.pen if traits.modern else result.pen & ~MODERN_STYLES
-        return pen if traits.colour else rendition(pen).attributes
+        pen, graphics = apply_sgr(pen, False, code[2:-1], self._state.traits)
+        return None if graphics or pen & HIDDEN else pen
 
 
 def _cells(text: str) -> list[str] | None:

@@ -2,19 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 from ..describe.capabilities import KEYS
 from ..describe.description import Description
 from ..describe.params import DELAY
 from ..describe.terminfo import Listing
-from ..draw.frame import Position, Size
+from ..draw.frame import Position
 from ..glyphs import transliterate
 from ..input.keys import PASTE_END, PASTE_START, Click, Key, Paste, Press
 from ..input.sequences import function_key
 from .mouse import MouseEncoder, MouseReport, read_report
-from .state import Modes
-from .traits import Traits
+from .state import TerminalState
 
 _ESC = b"\x1b"
 _CONTROL_KEYS = {"enter": "\r", "tab": "\t", "escape": "\x1b"}
@@ -35,16 +33,9 @@ _PASTE_END = re.compile(rb"(\x1b\[|\x9b)201~")
 class KeyEncoder:
     """Gives the bytes that an emulated terminal sends for a key, in its present modes."""
 
-    def __init__(
-        self,
-        description: Description,
-        entry: Listing,
-        traits: Traits,
-        modes: Modes,
-        size: Callable[[], Size],
-    ) -> None:
-        self._traits, self._modes = traits, modes
-        self._mouse = MouseEncoder(modes, size)
+    def __init__(self, description: Description, entry: Listing, state: TerminalState) -> None:
+        self._traits, self._modes = state.traits, state.modes
+        self._mouse = MouseEncoder(state)
         self.return_text = ""  # what Return sends, if the user has chosen
         self._pasted_last = ""  # the last character of a paste's previous piece
         self._text_tail = b""  # the last bytes of text, which may begin a paste's end marker
@@ -54,7 +45,7 @@ class KeyEncoder:
             if entry.strings.get(cap)
         }
         self._keys |= {name: sent[0] for name, sent in description.keys.items() if sent}
-        self._switches_keypad = traits.ecma or "keypad_on" in description.emulation
+        self._switches_keypad = state.traits.ecma or "keypad_on" in description.emulation
         # A few terminals always send the cursor keys' application forms.
         self._switches_cursor = not entry.strings or b"?1h" in entry.strings.get("smkx", b"")
         # Where BS is the left arrow, as on an ADM-3A, the key that erases is RUB, which sends DEL.

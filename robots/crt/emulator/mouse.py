@@ -4,12 +4,11 @@ Both forms of report are from xterm's ctlseqs.
 """
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
-from ..draw.frame import Position, Size
+from ..draw.frame import Position
 from ..draw.window_modes import MouseTracking
-from .state import Modes
+from .state import TerminalState
 
 _DECIMAL = re.compile(rb"\x1b\[<(\d{1,3});(\d{1,4});(\d{1,4})([Mm])")
 _ONE_BYTE_EACH = re.compile(r"\x1b\[M(.)(.)(.)", re.DOTALL)
@@ -53,14 +52,14 @@ def read_report(data: bytes) -> MouseReport | None:
 class MouseEncoder:
     """Gives the reports that a program has asked for, and tracks the buttons that are down."""
 
-    def __init__(self, modes: Modes, size: Callable[[], Size]) -> None:
-        self._modes, self._size = modes, size
+    def __init__(self, state: TerminalState) -> None:
+        self._modes, self._screen = state.modes, state.main
         self._held: list[int] = []
 
     def encode(self, report: MouseReport, corner: Position) -> bytes:
         """A drag that leaves the emulated screen, which begins at `corner`, stays at its edge."""
         row, column = report.row - corner[0], report.column - corner[1]
-        rows, columns = self._size()
+        rows, columns = self._screen.frame.size
         nearest = max(0, min(row, rows - 1)), max(0, min(column, columns - 1))
         if report.released and report.button == _NO_BUTTON and self._held:
             report = report._replace(button=self._held[-1])  # The older form does not name it.

@@ -229,7 +229,7 @@ class CodeParser:
             ends_in_control = len(code) > 2 and code[-1] < 32
             used = next(starts, len(code) - 1 if ends_in_control else len(code))
         used = used or 1
-        self.state.reports.unknown(code[:used])
+        self.state.unknown(code[:used])
         return code[used:]
 
     def _stands_alone(self, table: CodeTable, byte: bytes) -> bool:
@@ -242,7 +242,7 @@ class CodeParser:
         if table is self._tables.ecma:
             self._pass_on(table, byte)
         elif byte not in _NOT_LOGGED:
-            self.state.reports.unknown(byte)
+            self.state.unknown(byte)
 
     def _pass_on(self, table: CodeTable, data: bytes) -> None:
         if table is self._tables.ecma:
@@ -272,6 +272,6 @@ class CodeParser:
         if belongs:
             self._foreign += byte
         if not belongs or byte >= b"@" or len(self._foreign) >= _LONGEST:
-            self.state.reports.unknown(self._foreign)
+            self.state.unknown(self._foreign)
             self._foreign = b""
         return belongs

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Final, NamedTuple
+from typing import Final
 
 from ..draw.style import Colour, Rendition, Rgb, Style, rendition
+from .traits import Traits
 
 # The emulator keeps three flags of its own in a style. No frame that it gives out has them.
 # An attribute cell is a magic cookie: its attributes last as far as the next such cell.
@@ -14,31 +15,21 @@ PROTECTED: Final = 1 << 62
 HIDDEN: Final = 1 << 63
 CELL_FLAGS: Final = ATTRIBUTE_CELL | PROTECTED | HIDDEN
 ALL_STYLES: Final = -1
-MODERN_STYLES: Final = Style.ITALIC | Style.STRIKE  # Only an emulator has these.
-
+_MODERN_STYLES = Style.ITALIC | Style.STRIKE  # Only an emulator has these.
 
 _ON = {
     1: Style.BOLD, 2: Style.DIM, 4: Style.UNDERLINE, 5: Style.BLINK, 6: Style.BLINK,
-    7: Style.REVERSE, 21: Style.UNDERLINE, 3: Style.ITALIC, 9: Style.STRIKE,
+    7: Style.REVERSE, 21: Style.UNDERLINE, 3: Style.ITALIC, 8: HIDDEN, 9: Style.STRIKE,
 }  # fmt: skip
 _OFF = {
     22: Style.BOLD | Style.DIM, 23: Style.ITALIC, 24: Style.UNDERLINE, 25: Style.BLINK,
-    27: Style.REVERSE, 29: Style.STRIKE,
+    27: Style.REVERSE, 28: HIDDEN, 29: Style.STRIKE,
 }  # fmt: skip
 _ITALIC_AS_REVERSE = {3: 7, 23: 27}
-_CONCEAL, _REVEAL = 8, 28
 _FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR = 38, 48, 58
 _INDEXED, _DIRECT = 5, 2
 _LARGEST_PARAMETER = 65535
 _FONTS = {0: False, 10: False, 11: True, 12: True}
-
-
-class SgrResult(NamedTuple):
-    """The state that an SGR sequence leaves."""
-
-    pen: int
-    concealed: bool
-    other_font: bool | None  # None where it stays as it was
 
 
 def parameter_value(text: str) -> int:
@@ -47,24 +38,23 @@ def parameter_value(text: str) -> int:
 
 
 @lru_cache(1024)
-def apply_sgr(style: int, concealed: bool, parameters: str, italic_highlights: bool) -> SgrResult:
-    """Apply SGR's parameters to a pen. With `italic_highlights`, italics mean reverse video."""
-    attributes, front, back = rendition(style)
+def apply_sgr(pen: int, graphics: bool, parameters: str, traits: Traits) -> tuple[int, bool]:
+    """The pen after SGR on this terminal, and whether the font is then the line-drawing set."""
+    attributes, front, back = rendition(pen)
+    attributes |= pen & HIDDEN
     fields = iter(parameters.split(";"))
-    other_font = None
     for field in fields:
         code, *parts = map(parameter_value, field.split(":"))
-        if italic_highlights:
+        if traits.italic_highlights:
             code = _ITALIC_AS_REVERSE.get(code, code)
-        other_font = _FONTS.get(code, other_font)
+        if traits.fonts:
+            graphics = _FONTS.get(code, graphics)
         if code == 0:
-            attributes, front, back, concealed = Style.PLAIN, None, None, False
+            attributes, front, back = Style.PLAIN, None, None
         elif code in _OFF or (code, parts) == (4, [0]):
             attributes &= ~_OFF.get(code, Style.UNDERLINE)
         elif code in _ON:
             attributes |= _ON[code]
-        elif code in (_CONCEAL, _REVEAL):
-            concealed = code == _CONCEAL
         elif code in (_FOREGROUND, _BACKGROUND, _UNDERLINE_COLOUR):
             # With colons, a direct colour may begin with the number of its colour space.
             parts = [parts[0], *parts[2:]] if len(parts) > 4 else parts
@@ -75,7 +65,10 @@ def apply_sgr(style: int, concealed: bool, parameters: str, italic_highlights: b
             front = _basic_colour(code)
         elif code // 10 in (4, 10):
             back = _basic_colour(code)
-    return SgrResult(Rendition(attributes, front, back).style, concealed, other_font)
+    if not traits.modern:
+        attributes &= ~_MODERN_STYLES
+    style = Rendition(attributes, front, back).style if traits.colour else attributes
+    return style | pen & PROTECTED, graphics
 
 
 def with_ice_colours(style: int) -> int:

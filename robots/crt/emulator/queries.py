@@ -10,7 +10,7 @@ from ..draw.style import Colour, Rgb, Style, rendition
 from .colours import BACKGROUND, FOREGROUND, PALETTE, parse_colour
 from .cursor import Cursor
 from .modes import ModeSetter
-from .pen import PROTECTED, parameter_value
+from .pen import HIDDEN, PROTECTED, parameter_value
 from .state import TerminalState
 
 _CSI, _DCS, _OSC, _ST = "\x1b[", "\x1bP", "\x1b]", "\x1b\\"
@@ -68,7 +68,7 @@ class QueryResponder:
         self._is_xterm = state.traits.modern and not state.traits.bbs
 
     def _reply(self, text: str) -> None:
-        self._state.reports.reply(text.encode("latin-1"))
+        self._state.reply(text.encode("latin-1"))
 
     def sequence(self, name: str, number: int) -> bool:
         """Answer a control sequence, given its first parameter. Returns whether it was a query."""
@@ -133,7 +133,7 @@ class QueryResponder:
     def _rendition(self) -> str:
         attributes, front, back = rendition(self._screen.pen)
         codes = [0, *(code for style, code in _SGR_CODES.items() if attributes & style)]
-        if self._cursor.concealed:
+        if self._screen.pen & HIDDEN:
             codes.append(8)
         colours = self._colour_code(front, 30), self._colour_code(back, 40)
         return ";".join([*map(str, codes), *filter(None, colours)])

@@ -31,9 +31,7 @@ class Screen:
         self._usual_columns = columns  # the width after a reset
         self.row = self.column = 0
         self.pen: int = Style.PLAIN
-        self.top, self.bottom = 0, rows - 1  # the scrolling region
-        self.left, self.right = 0, columns - 1
-        self.has_side_margins = False  # whether the region is narrower than the screen
+        self.reset_margins()
         self.reset_tabs()
         self.auto_wrap = True
         self.delayed_wrap = True
@@ -292,21 +290,13 @@ class Screen:
         self.top, self.bottom = top, bottom
         return True
 
-    def set_side_margins(self, left: int, right: int) -> bool:
-        """Set the region's columns. Returns False, and does nothing, if it has under two."""
-        right = min(right, self.columns - 1)
-        if not 0 <= left < right:
-            return False
+    def set_side_margins(self, left: int, right: int) -> None:
         self.left, self.right = left, right
-        self.has_side_margins = right - left + 1 < self.columns
-        return True
-
-    def reset_side_margins(self) -> None:
-        self.left, self.right, self.has_side_margins = 0, self.columns - 1, False
+        self.has_side_margins = right - left + 1 < self.columns  # whether the region is narrower
 
     def reset_margins(self) -> None:
-        self.top, self.bottom = 0, self.rows - 1
-        self.reset_side_margins()
+        self.top, self.bottom = 0, self.rows - 1  # the scrolling region
+        self.set_side_margins(0, self.columns - 1)
 
     def scroll(self, count: int) -> None:
         """Scroll the region up, or down if `count` is negative."""

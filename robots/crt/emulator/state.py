@@ -58,40 +58,19 @@ class Modes:
         return CursorLook(shape, self.cursor_colour)
 
 
-class Reports:
-    """The replies that wait for the program, and the count and log of unknown codes."""
-
-    def __init__(self, log: Callable[[bytes], None] | None = None) -> None:
-        self.unknown_count = 0
-        self.log = log
-        self._replies = b""
-
-    def reply(self, data: bytes) -> None:
-        if len(self._replies) + len(data) <= MOST_REPLY_BYTES:
-            self._replies += data
-
-    def take_replies(self) -> bytes:
-        replies, self._replies = self._replies, b""
-        return replies
-
-    def unknown(self, data: bytes) -> None:
-        self.unknown_count += 1
-        if self.log:
-            self.log(data)
-
-
 class TerminalState:
-    """A screen with the modes and attributes that a description's codes change.
+    """A screen with the modes, attributes and replies that a description's codes change.
 
-    Its methods are the effects in ACTIONS that take more than one call on the screen.
+    Most methods are the effects in ACTIONS that take more than one call on the screen.
     """
 
     def __init__(
         self, screen: Screen, traits: Traits, log: Callable[[bytes], None] | None = None
     ) -> None:
         self.main, self.traits = screen, traits
-        self.modes, self.reports = Modes(), Reports(log)
-        self.colours = ColourTable()
+        self.modes, self.colours = Modes(), ColourTable()
+        self._replies = b""  # that wait for the program
+        self._log, self.unknown_count = log, 0
         self.newline = ""  # CR or LF, if the user says that it alone ends a line; resets keep it
         screen.auto_wrap, screen.delayed_wrap = traits.auto_wrap, traits.delayed_wrap
         screen.erases_in_colour = traits.erases_in_colour
@@ -116,6 +95,19 @@ class TerminalState:
         self.colours.changed.clear()
         self.main.reset_modes(self.traits.auto_wrap)
         self.main.reset_contents()
+
+    def reply(self, data: bytes) -> None:
+        if len(self._replies) + len(data) <= MOST_REPLY_BYTES:
+            self._replies += data
+
+    def take_replies(self) -> bytes:
+        replies, self._replies = self._replies, b""
+        return replies
+
+    def unknown(self, code: bytes) -> None:
+        self.unknown_count += 1
+        if self._log:
+            self._log(code)
 
     def print(self, text: str) -> None:
         self._just_ended = False
@@ -174,7 +166,7 @@ class TerminalState:
     def report_cursor(self) -> None:
         if self.traits.cursor_report:
             report = self.traits.cursor_report.expand(*self.cursor)
-            self.reports.reply(report.translate(self.traits.mask))
+            self.reply(report.translate(self.traits.mask))
 
     def carriage_return(self) -> None:
         self.screen.carriage_return()
@@ -409,7 +401,7 @@ _OTHERS: dict[str, _Handler] = {
     "toggle_insert": lambda t: setattr(t.main, "inserting", not t.main.inserting),
     "toggle_cursor": _toggle_cursor,
     "bell": lambda t: setattr(t.main.frame, "bell", True),
-    "ask_identity": lambda t: t.reports.reply(t.traits.identity),
+    "ask_identity": lambda t: t.reply(t.traits.identity),
     "ask_cursor": TerminalState.report_cursor,
     "full_reset": TerminalState.full_reset,
     "ignore": lambda t, *_: None,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from ..describe.capabilities import OUTPUT, SEVEN_BITS
 from ..describe.description import Description
@@ -19,37 +18,60 @@ _ITALIC = b"\x1b[3m"
 SGR_TRAITS = {("highlight", _ITALIC), ("graphics_on", b"\x1b[11m"), ("graphics_on", b"\x1b[12m")}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Traits:
     """The facts about an emulated terminal that no code changes."""
 
-    ecma: bool  # whether ECMA-48 is its language
-    modern: bool  # it has an alternate screen, and answers as an emulator does
-    bbs: bool  # it is a BBS terminal program; see bbs.py
-    character_set: str
-    glyphs: Mapping[int, str]  # the line-drawing set, by byte
-    graphics_set: str  # the name by which ECMA-48 designates that set
-    text_set: str  # the set that its set-up strings choose for text; "0" on a Data General
-    shifts_to_graphics: bool  # SO selects the line-drawing set without a designation
-    fonts: bool  # SGR 11 or 12 selects it
-    italic_highlights: bool  # SGR 3 is standout, as in GNU Screen
-    colour: bool
-    erases_in_colour: bool
-    has_132_columns: bool
-    vt420_editing: bool  # side margins, protected text, and the editing of columns and rectangles
-    auto_wrap: bool
-    delayed_wrap: bool
-    lower_case: bool
-    attribute_cells: int
-    toggles: bool  # one code both starts and ends standout, or inserting
-    lead_ins: bytes  # printable characters that only begin codes
-    identity: bytes
-    cursor_report: Template | None
+    def __init__(self, description: Description, entry: Listing, size: Size) -> None:
+        output, strings, emulation = description.output, entry.strings, description.emulation
+        self.ecma = ecma = description.ansi  # whether ECMA-48 is its language
+        self.modern = ecma and description.emulator  # It has an alternate screen and more answers.
+        self.bbs = ecma and description.bbs  # It is a BBS terminal program; see bbs.py.
 
-    @property
-    def mask(self) -> bytes | None:
-        """For `bytes.translate`: it clears the top bit, where the terminal ignores that."""
-        return SEVEN_BITS if self.character_set == "ascii" else None
+        glyphs = glyphs_by_byte(strings.get("acsc", b"")) | glyphs_by_byte(description.glyphs)
+        glyphs |= glyphs_by_byte(description.graphics)
+        if description.bbs and description.character_set == "cp437":
+            glyphs = PC_GLYPHS
+        self.glyphs = glyphs  # the line-drawing set, by byte
+        self.character_set = _character_set(description, entry, glyphs, size)
+        # For `bytes.translate`: it clears the top bit, where the terminal ignores that.
+        self.mask = SEVEN_BITS if self.character_set == "ascii" else None
+
+        start = strings.get("smacs") or output.get("graphics_on")
+        start = start or b"".join(emulation.get("graphics_on", ()))
+        set_up = strings.get("enacs", b"") if strings else output.get("init", b"")
+        designation = re.search(rb"\x1b[()]([0-@C-~])", start + set_up + strings.get("is2", b""))
+        # The name by which ECMA-48 designates the line-drawing set.
+        self.graphics_set = designation[1].decode() if designation else "0"
+        # Whether SO selects that set without a designation, and whether SGR 11 or 12 selects it.
+        self.shifts_to_graphics = b"\x0e" in start and b"\x1b)" not in start + set_up
+        self.fonts = bool(re.search(rb"[\[;\x9b]1[12]m", start))
+        # The set that its set-up strings choose for text; "0" on a Data General.
+        text_sets = re.findall(rb"\x1b\(([0-~])", strings.get("is2", b""))
+        self.text_set = text_sets[-1].decode() if text_sets else "B"
+
+        self.italic_highlights = _ITALIC in emulation.get("highlight", ())  # as in GNU Screen
+        self.colour = "colour" in output or "colors" in entry.numbers
+        has_bce = "bce" in entry.numbers if strings else description.emulator
+        self.erases_in_colour = (has_bce or description.bbs) and description.erases_in_colour
+        self.attribute_cells = description.attribute_cells
+        # Whether one code both starts and ends standout, or inserting.
+        toggles = any(strings.get(f"sm{m}", 0) == strings.get(f"rm{m}") for m in ("so", "ir"))
+        self.toggles = toggles or "toggle_highlight" in emulation
+
+        is_dec = re.match(r"vt[1-5]\d\d", description.name)  # terminfo has no flag for 132 columns
+        self.has_132_columns = description.has_132_columns or bool(strings and is_dec)
+        # Side margins, protected text, and the editing of columns and rectangles.
+        is_vt420_or_later = bool(re.match(r"vt[45]\d\d", description.name))
+        self.vt420_editing = ecma and not self.bbs and (self.modern or is_vt420_or_later)
+        self.auto_wrap, self.lower_case = description.auto_wrap, description.lower_case
+        # Programs do not expect the last column to scroll a terminal that is said not to wrap.
+        self.delayed_wrap = description.delayed_wrap or (ecma and not description.auto_wrap)
+        self.lead_ins = description.unprintable  # printable characters that only begin codes
+
+        identity = strings.get("u8", b"") if b"%" not in strings.get("u8", b"") and ecma else b""
+        self.identity = emulation["identity"][0] if emulation.get("identity") else identity
+        reports = emulation.get("cursor_report")
+        self.cursor_report = Template(reports[0], 2) if reports else None
 
 
 def matching_entry(description: Description) -> Listing:
@@ -71,55 +93,12 @@ def matching_entry(description: Description) -> Listing:
     return entry if 2 * sum(equal) > len(equal) else _NO_ENTRY
 
 
-def traits_of(description: Description, entry: Listing, size: Size) -> Traits:
-    output, strings, emulation = description.output, entry.strings, description.emulation
-    ecma = description.ansi
-    glyphs = glyphs_by_byte(strings.get("acsc", b"")) | glyphs_by_byte(description.glyphs)
-    glyphs |= glyphs_by_byte(description.graphics)
-    if description.bbs and description.character_set == "cp437":
-        glyphs = PC_GLYPHS
-    start = strings.get("smacs") or output.get("graphics_on")
-    start = start or b"".join(emulation.get("graphics_on", ()))
-    set_up = strings.get("enacs", b"") if strings else output.get("init", b"")
-    designation = re.search(rb"\x1b[()]([0-@C-~])", start + set_up + strings.get("is2", b""))
-    text_sets = re.findall(rb"\x1b\(([0-~])", strings.get("is2", b""))
-    identity = strings.get("u8", b"") if b"%" not in strings.get("u8", b"") and ecma else b""
-    reports = emulation.get("cursor_report")
-    has_bce = "bce" in entry.numbers if strings else description.emulator
-    is_dec = re.match(r"vt[1-5]\d\d", description.name)  # terminfo has no flag for 132 columns
-    is_vt420_or_later = bool(re.match(r"vt[45]\d\d", description.name))
-    entry_toggles = any(strings.get(f"sm{m}", 0) == strings.get(f"rm{m}") for m in ("so", "ir"))
-    return Traits(
-        ecma=ecma,
-        modern=ecma and description.emulator,
-        bbs=ecma and description.bbs,
-        character_set=description.character_set or _character_set(description, entry, glyphs, size),
-        glyphs=glyphs,
-        graphics_set=designation[1].decode() if designation else "0",
-        text_set=text_sets[-1].decode() if text_sets else "B",
-        shifts_to_graphics=b"\x0e" in start and b"\x1b)" not in start + set_up,
-        fonts=bool(re.search(rb"[\[;\x9b]1[12]m", start)),
-        italic_highlights=_ITALIC in emulation.get("highlight", ()),
-        colour="colour" in output or "colors" in entry.numbers,
-        has_132_columns=description.has_132_columns or bool(strings and is_dec),
-        vt420_editing=ecma and not description.bbs and (description.emulator or is_vt420_or_later),
-        erases_in_colour=(has_bce or description.bbs) and description.erases_in_colour,
-        auto_wrap=description.auto_wrap,
-        # Programs do not expect the last column to scroll a terminal that is said not to wrap.
-        delayed_wrap=description.delayed_wrap or (ecma and not description.auto_wrap),
-        lower_case=description.lower_case,
-        attribute_cells=description.attribute_cells,
-        toggles=entry_toggles or "toggle_highlight" in emulation,
-        lead_ins=description.unprintable,
-        identity=emulation["identity"][0] if emulation.get("identity") else identity,
-        cursor_report=Template(reports[0], 2) if reports else None,
-    )
-
-
 def _character_set(
     description: Description, entry: Listing, glyphs: Mapping[int, str], size: Size
 ) -> str:
-    """Infer the character set: ASCII, unless it is an emulator or its codes need bit 7."""
+    """The set that is named, or else ASCII, unless it is an emulator or its codes need bit 7."""
+    if description.character_set:
+        return description.character_set
     if glyphs.get(_CP437_LINE) == "─":
         return "cp437"
     if max(glyphs, default=0) > 127 or description.output["address"].startswith(b"\x9b"):
