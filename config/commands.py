@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from robots.crt import CrtError, Description, Line, LineError
@@ -14,8 +15,8 @@ from robots.crt.opening.lines import LineRequest, find, resolve, saved_line, sav
 from robots.crt.stored import profiles, settings, user_library
 from robots.crt.stored.files import edit_lock
 
-from .dialogue.prompter import BackRequested, StreamPrompter
 from .stored import choices
+from .stored.choices import find_terminal
 
 _NAME = "cpm-robots-config"
 
@@ -23,10 +24,6 @@ _NAME = "cpm-robots-config"
 def _list(args: argparse.Namespace) -> None:
     nothing = f"None matches. '{_NAME} import NAME' takes one from terminfo."
     say("\n".join(user_library.listing(" ".join(args.word))) or nothing)
-
-
-def _show(args: argparse.Namespace) -> None:
-    say(dumps(choices.find_terminal(args.name)).rstrip())
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -75,6 +72,8 @@ def _line_to_save(args: argparse.Namespace, description: Description) -> Line | 
 
 def _confirm_for_console(description: Description, given_name: str, *, force: bool) -> bool:
     """Warn of a choice that does not suit this window. At a keyboard, ask before garbling it."""
+    from .dialogue.prompter import BackRequested, StreamPrompter
+
     warning = choices.console_warning(description, given_name)
     if force or not warning:
         return True
@@ -88,24 +87,10 @@ def _confirm_for_console(description: Description, given_name: str, *, force: bo
         return False
 
 
-def _lines(args: argparse.Namespace) -> None:
-    say("\n".join(choices.listing()))
-
-
-def _profiles(args: argparse.Namespace) -> None:
-    say(profiles.listing())
-
-
-def _forget(args: argparse.Namespace) -> None:
-    say(choices.forget(" ".join(args.which)))
-
-
 def _export(args: argparse.Namespace) -> None:
     from .stored.exporting import write_export
 
-    write_export(
-        choices.find_terminal(args.name), args.format, args.output, saved_line_named(args.name)
-    )
+    write_export(find_terminal(args.name), args.format, args.output, saved_line_named(args.name))
 
 
 def _import(args: argparse.Namespace) -> None:
@@ -124,6 +109,25 @@ def _interactive(args: argparse.Namespace) -> None:
     COMMANDS[args.command](args)
 
 
+# Each command's purpose, and the function that runs it.
+_COMMANDS: dict[str, tuple[str, Callable[[argparse.Namespace], None]]] = {
+    "list": ("list the known terminals", _list),
+    "show": ("print a description", lambda args: say(dumps(find_terminal(args.name)).rstrip())),
+    "check": ("check a description file", _check),
+    "use": ("choose the terminal for this console, or for a port", _use),
+    "lines": ("list the saved lines and consoles", lambda _: say(choices.listing())),
+    "profiles": ("list the profiles of cpm-robots-term", lambda _: say(profiles.listing())),
+    "forget": (
+        "forget a saved line, a profile, or this console's choice",
+        lambda args: say(choices.forget(" ".join(args.which))),
+    ),
+    "import": ("make a description from terminfo or termcap", _import),
+    "export": ("write a description as terminfo or termcap source", _export),
+    "test": ("show test patterns, and correct the codes that fail", _interactive),
+    "detect": ("ask the terminal what it is", _interactive),
+}
+
+
 def _parser() -> CommandParser:
     parser = CommandParser(
         prog=_NAME,
@@ -136,19 +140,7 @@ def _parser() -> CommandParser:
     add_line_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
     parsers = {}
-    for name, run, purpose in (
-        ("list", _list, "list the known terminals"),
-        ("show", _show, "print a description"),
-        ("check", _check, "check a description file"),
-        ("use", _use, "choose the terminal for this console, or for a port"),
-        ("lines", _lines, "list the saved lines and consoles"),
-        ("profiles", _profiles, "list the profiles of cpm-robots-term"),
-        ("forget", _forget, "forget a saved line, a profile, or this console's choice"),
-        ("import", _import, "make a description from terminfo or termcap"),
-        ("export", _export, "write a description as terminfo or termcap source"),
-        ("test", _interactive, "show test patterns, and correct the codes that fail"),
-        ("detect", _interactive, "ask the terminal what it is"),
-    ):
+    for name, (purpose, run) in _COMMANDS.items():
         parsers[name] = commands.add_parser(name, help=purpose, description=purpose)
         parsers[name].set_defaults(run=run)
     parsers["list"].add_argument("word", nargs="*", metavar="WORD", help="part of a name or maker")
@@ -177,7 +169,6 @@ def _parser() -> CommandParser:
     add("name", nargs="?", metavar="NAME|FILE", help="by default, the one in use")
     add("--terminal", metavar="NAME|FILE", help="another way to give NAME or FILE")
     add("--quick", action="store_true", help="show one combined pattern first")
-    parser.set_defaults(commands=list(parsers))
     for name in ("test", "detect"):
         add_line_options(parsers[name])
     return parser
@@ -185,9 +176,8 @@ def _parser() -> CommandParser:
 
 def _dispatch(words: list[str]) -> None:
     parser = _parser()
-    commands = parser.get_default("commands")
-    is_mistyped = words and not words[0].startswith("-") and words[0] not in commands
-    if is_mistyped and (near := suggest(words[0], commands)):
+    is_mistyped = words and not words[0].startswith("-") and words[0] not in _COMMANDS
+    if is_mistyped and (near := suggest(words[0], list(_COMMANDS))):
         parser.error(f"there is no command {words[0]}.{near}")
     args = parser.parse_args(words)
     if args.command and words[0].startswith("-"):

@@ -14,7 +14,6 @@ from robots.crt.opening.lines import (
     saved_line_named,
     stated_line,
 )
-from robots.crt.opening.terminals import open_link
 from robots.crt.stored import settings, user_library
 
 from .dialogue import detection
@@ -22,15 +21,8 @@ from .dialogue.checking import run_checks, verdict
 from .dialogue.command_loop import CommandLoop
 from .dialogue.draft import Draft
 from .dialogue.location import Location, ask_location, prompter_at
-from .dialogue.prompter import (
-    BackRequested,
-    LinePrompter,
-    Prompter,
-    StreamPrompter,
-    has_screen,
-    on_two_screens,
-)
-from .dialogue.raw_terminal import RawTerminal, open_raw
+from .dialogue.prompter import BackRequested, Prompter, StreamPrompter, at_port, in_emulator
+from .dialogue.raw_terminal import open_raw
 from .stored import choices
 
 _NAME = "cpm-robots-config"
@@ -44,18 +36,14 @@ def _open_prompter(request: LineRequest, line: Line | None = None) -> Iterator[P
     """
     try:
         if request.emulate:
-            link, _ = open_link(request._replace(terminal=None))  # That is the one under test.
-            with contextlib.closing(link):
-                yield LinePrompter(RawTerminal(link))
+            # The request's `terminal` is the one under test.
+            with in_emulator(request._replace(terminal=None)) as prompter:
+                yield prompter
         elif line:
             with open_raw(line) as terminal:
                 say(f"CONFIG is on {line}.\nCtrl-C, here or there, stops it.")
-                if has_screen():
-                    with on_two_screens(terminal) as both:
-                        both.user_is_at_port = True
-                        yield both
-                else:
-                    yield LinePrompter(terminal)
+                with at_port(terminal, user_is_there=True) as prompter:
+                    yield prompter
         else:
             yield StreamPrompter()
     except (EOFError, BackRequested):

@@ -1,7 +1,5 @@
 """Running the checks: each pattern is shown, and if it is wrong the user amends the draft."""
 
-import contextlib
-
 from robots.crt import Description
 from robots.crt.describe.capabilities import ATTRIBUTES
 
@@ -51,9 +49,10 @@ class _CheckRunner:
         self._prompter, self._draft = prompter, draft
         self._combined: Description | None = None  # as it was in the last combined pattern
 
-    def show(self, draw: Drawing) -> None:
+    def show(self, draw: Drawing, trial: Draft | None = None) -> None:
+        description = (trial or self._draft).build()
         with open_raw(self._prompter.terminal) as terminal:
-            terminal.write(draw(PatternBuilder(terminal.controls(self._draft.build()))).data)
+            terminal.write(draw(PatternBuilder(terminal.controls(description))).data)
 
     def all_at_once(self) -> bool:
         """Show the combined pattern, if it fits the screen. Returns whether it is right."""
@@ -152,18 +151,17 @@ class _CheckRunner:
 
     def _try_addressing(self) -> bool:
         """Show each usual order and offset until one is right."""
-        draft, original = self._draft, self._draft.addressing
-        assert original is not None
-        with contextlib.ExitStack() as undo:
-            undo.callback(draft.set_addressing, **original._asdict())
-            for other in alternatives(original):
+        draft = self._draft
+        assert draft.addressing is not None
+        for other in alternatives(draft.addressing):
+            trial = Draft(draft.build())
+            trial.set_addressing(**other._asdict())
+            self.show(OFFSETS.draw, trial)
+            self._prompter.defer_next_text()
+            first = "row" if other.row_first else "column"
+            label = f"[{first} first, from {other.row_offset}] {OFFSETS.question}"
+            if self._prompter.confirm(label, "Say no to see the next.", "no"):
                 draft.set_addressing(**other._asdict())
-                self.show(OFFSETS.draw)
-                self._prompter.defer_next_text()
-                first = "row" if other.row_first else "column"
-                label = f"[{first} first, from {other.row_offset}] {OFFSETS.question}"
-                if self._prompter.confirm(label, "Say no to see the next.", "no"):
-                    undo.pop_all()
-                    return True
+                return True
         self._prompter.say("None fits, so check these against the manual.")
         return False

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from robots.crt import CrtError, Description, LineError
-from robots.crt.describe.library import find
 from robots.crt.describe.description_file import dumps
+from robots.crt.describe.library import find
 from robots.crt.describe.notation import format_sequence
 from robots.crt.errors import suggest
 from robots.crt.opening.lines import saved_line_named
@@ -64,7 +64,7 @@ class CommandLoop:
             "list": self._list,
             "search": self._search,
             "detect": lambda _: configurator.detect(),
-            "new": self._new,
+            "new": lambda name: configurator.new(self._parent(name)),
             "create": lambda _: configurator.create(),
             "copy": lambda name: configurator.copy(self._find(name)),
             "edit": self._edit,
@@ -75,11 +75,11 @@ class CommandLoop:
             "test": lambda name: configurator.test(locate_current(name)),
             "where": lambda _: configurator.set_location(),
             "line": lambda _: configurator.set_line(),
-            "lines": lambda _: prompter.say("\n".join(choices.listing())),
+            "lines": lambda _: prompter.say(choices.listing()),
             "profiles": lambda _: prompter.say(profiles.listing()),
             "name": configurator.name_line,
             "forget": self._forget,
-            "show": self._show,
+            "show": lambda name: prompter.say(dumps(self._current(name)).rstrip()),
             "delete": self._delete,
             "save": lambda name: configurator.save(self._current(name)),
             "help": lambda _: prompter.say(_HELP),
@@ -134,7 +134,6 @@ class CommandLoop:
 
         A saved line's name stands for its terminal, and with `locate` also sets the location.
         """
-
         default = self._default_terminal()
 
         def look_up(text: str) -> Description:
@@ -190,10 +189,10 @@ class CommandLoop:
                 self._configurator.pick(found)
                 return
 
-    def _new(self, name: str) -> None:
-        self._configurator.new(choices.find_terminal(name) if name else self._ask_family())
-
-    def _ask_family(self) -> Description:
+    def _parent(self, name: str) -> Description:
+        """The terminal that a new one is like: the one of this name, or else a chosen family."""
+        if name:
+            return choices.find_terminal(name)
         self._prompter.say("The families, and how they address the cursor:")
         for family in map(find, FAMILIES):
             address = family.output["address"]
@@ -241,9 +240,6 @@ class CommandLoop:
         explanation = "It is written as terminfo, or as termcap if its name ends in .termcap."
         self._prompter.say(self._prompter.ask("To which file", explanation, write, default))
 
-    def _show(self, name: str) -> None:
-        self._prompter.say(dumps(self._current(name)).rstrip())
-
     def _delete(self, name: str) -> None:
         name = name or self._prompter.ask("Delete which", "One that LIST marks as yours.", str)
         path = user_library.stored_file(name)
@@ -259,7 +255,7 @@ class CommandLoop:
 
     def _forget(self, which: str) -> None:
         if not which:
-            self._prompter.say("\n".join(choices.listing()))
+            self._prompter.say(choices.listing())
             if profiles.load():
                 self._prompter.say(f"Profiles:\n{profiles.listing()}")
             explanation = "A line's name or port, CONSOLE, or PROFILE and its name."

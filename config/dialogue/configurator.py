@@ -14,6 +14,7 @@ from .interview import change, interview, review
 from .key_learning import learn_keys
 from .location import Location, ask_line, ask_location, prompter_at
 from .prompter import BackRequested, Prompter, has_screen
+from .questions import USUAL
 
 
 class Configurator:
@@ -28,9 +29,11 @@ class Configurator:
         self._proved_output: dict[str, bytes] | None = None  # as it last passed on a terminal
         self._line_is_new = False  # The user has set a line, and not yet saved it.
 
-    def adopt(self, description: Description) -> None:
-        """Make this the current description."""
-        self.description, self.unsaved, self._inherited = description, True, {}
+    def adopt(self, description: Description, parent: Description | None = None) -> None:
+        """Make this the current description, with whatever it has from `parent` unproved."""
+        self.description, self.unsaved = description, True
+        self._inherited = dict(parent.output) if parent else {}
+        self._inherited.pop("cancel", None)
 
     def _revise(self, original: Description, draft: Draft) -> None:
         """Make an edited draft of `original` current, keeping track of what is still unproved."""
@@ -38,10 +41,6 @@ class Configurator:
         if draft.build() != self.description:
             self.adopt(draft.build())
         self._inherited = {n: code for n, code in inherited.items() if n not in draft.proved}
-
-    def _inherit(self, draft: Draft, parent: Description) -> None:
-        self.adopt(draft.build())
-        self._inherited = {n: code for n, code in parent.output.items() if n != "cancel"}
 
     def _locate(self, description: Description | None) -> Location:
         """The location, which is asked for if need be. Raises CrtError if it has no screen."""
@@ -69,15 +68,13 @@ class Configurator:
     def new(self, parent: Description) -> None:
         """Describe a terminal from a similar one: edit it, test it, learn its arrows and save."""
         prompter, draft = self._prompter, draft_from(parent)
-        first = ("name", "title", "size", "xon_xoff")
-        interview(prompter, draft, first)
-        while True:
+
+        def review_inherited() -> None:
             prompter.say(f"It inherits these from {parent.name}. Hold them against the manual.")
-            with contextlib.suppress(BackRequested):
-                review(prompter, draft)
-                break
-            interview(prompter, draft, first, from_last=True)
-        self._inherit(draft, parent)
+            review(prompter, draft)
+
+        interview(prompter, draft, ("name", "title", "size", "xon_xoff"), review_inherited)
+        self.adopt(draft.build(), parent)
         if not self.test(draft.build(), quick=True):
             return
         self.keys(self.description or parent, keypad=False)
@@ -86,20 +83,19 @@ class Configurator:
     def create(self) -> None:
         self._prompter.say("If it is like a known terminal, go BACK and take NEW, which asks less.")
         draft = Draft()
-        interview(self._prompter, draft)
-        while True:
-            with contextlib.suppress(BackRequested):
-                self._decide_xon_xoff(draft)
-                self.adopt(draft.build())
-                self.keys(draft.build())
-                break
-            interview(self._prompter, draft, from_last=True)
+
+        def finish() -> None:
+            self._decide_xon_xoff(draft)
+            self.adopt(draft.build())
+            self.keys(draft.build())
+
+        interview(self._prompter, draft, USUAL, finish)
         self._prompter.say("Next, TEST it on the screen, and SAVE it.")
 
     def copy(self, original: Description) -> None:
         draft = Draft(replace(original, name=f"my-{original.name}"[:64], aliases=()))
         interview(self._prompter, draft, ("name", "title"))
-        self._inherit(draft, original)
+        self.adopt(draft.build(), original)
         self._prompter.say("Next, EDIT it, TEST it, and SAVE it.")
 
     def edit(self, original: Description, request: str = "") -> None:
@@ -215,4 +211,4 @@ class Configurator:
             raise CrtError("SAVE the line first.")
         name = name or self._prompter.ask(f"Name for {line.port}", "Such as den, or NONE.", str)
         choices.name_line(line.port, "" if name.lower() == "none" else name)
-        self._prompter.say("\n".join(choices.listing()))
+        self._prompter.say(choices.listing())

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from robots.crt import Description, Line
-from robots.crt.describe.library import find
 from robots.crt.describe import notation
+from robots.crt.describe.library import find
 from robots.crt.draw.frame import Size
 from robots.crt.limits import MAX_SIDE
 

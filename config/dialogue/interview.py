@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from robots.crt import CrtError
@@ -13,7 +13,7 @@ from robots.crt.tomlfile import normalise_key
 
 from ..patterns.checks import companions
 from .draft import Draft
-from .prompter import BackRequested, Prompter
+from .prompter import BackRequested, Prompter, in_turn
 from .questions import QUESTIONS, USUAL, Question
 
 _WHICH = (
@@ -21,7 +21,6 @@ _WHICH = (
     "NONE as the value removes it. LIST shows the answers again, MORE names all else that a "
     "terminal can have, and ALL asks every usual question."
 )
-_ALL_USUAL = tuple(USUAL)
 _SHORT_FORMS = {"xon": "xon_xoff", "wrap": "auto_wrap", "leadin": "lead_in"}
 
 
@@ -52,28 +51,20 @@ def _resolve_mistake(prompter: Prompter, typed: str, mistake: LikelyMistake) -> 
     raise CrtError("Then type it again")
 
 
-def interview(
-    prompter: Prompter, draft: Draft, names: Sequence[str] = _ALL_USUAL, *, from_last: bool = False
-) -> None:
-    """Ask those of these questions that apply. Going back from the first raises BackRequested.
+def _ask(prompter: Prompter, question: Question, draft: Draft) -> bool:
+    """Ask a question, if it applies. Returns whether it does."""
+    if not question.applies(draft):
+        return False
+    convert = partial(_take_answer, prompter, question, draft)
+    prompter.ask(question.text, question.explanation, convert, question.current(draft))
+    return True
 
-    With `from_last`, begin at the last one, as when the user goes back from what follows them.
-    """
-    asked = [n for n, name in enumerate(names) if from_last and QUESTIONS[name].applies(draft)]
-    index = asked.pop() if asked else 0
-    while index < len(names):
-        question = QUESTIONS[names[index]]
-        if question.applies(draft):
-            convert = partial(_take_answer, prompter, question, draft)
-            try:
-                prompter.ask(question.text, question.explanation, convert, question.current(draft))
-            except BackRequested:
-                if not asked:
-                    raise
-                index = asked.pop()
-                continue
-            asked.append(index)
-        index += 1
+
+def interview(
+    prompter: Prompter, draft: Draft, names: Iterable[str] = USUAL, *then: Callable[[], None]
+) -> None:
+    """Ask those of these questions that apply, and `then` take any further steps."""
+    in_turn(*(partial(_ask, prompter, QUESTIONS[name], draft) for name in names), *then)
 
 
 def _question_name(request: str) -> str:

@@ -5,18 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from robots.crt import CrtError, Description, Line
 from robots.crt.links.serial_line import available_ports, check_port
 from robots.crt.opening.lines import LineRequest, stated_line
-from robots.crt.opening.terminals import open_link
 from robots.crt.pacer import flow_for
 from robots.crt.stored import settings
 
 from ..stored import choices
-from .prompter import BackRequested, LinePrompter, Prompter, extended_to
-from .raw_terminal import RawTerminal
+from .prompter import BackRequested, Prompter, extended_to, in_emulator, in_turn
 
 _A_PORT = "A number from the list, a device, a saved line's name, a URL such as socket://HOST:PORT"
 _PORT = f"{_A_PORT}, or CONSOLE for the terminal that starts the game."
@@ -82,9 +80,7 @@ def _checked(prompter: Prompter, location: Location) -> Location:
     return location
 
 
-def _default_port(
-    prompter: Prompter, current: Location | None, description: Description | None
-) -> str:
+def _default_port(current: Location | None, description: Description | None) -> str:
     if current and current.line:
         return current.line.port
     lines = settings.load().lines
@@ -102,30 +98,28 @@ def ask_line(
 ) -> Location:
     """Ask for a port, and then for each of its settings."""
     offered = _offer_ports(prompter)
-    default = _default_port(prompter, current, description)
+    default = _default_port(current, description)
+    location = current or Location()
 
-    def convert_port(text: str) -> Location:
+    def set_port(text: str) -> None:
+        nonlocal location, default
         port = offered.get(text.lower(), text) or default
         if port.lower() in (choices.CONSOLE, "here"):
-            return Location()
-        return _checked(prompter, on_port(port, description, current))
-
-    index = -1  # into _SETTINGS; -1 is the question of the port
-    while index < len(_SETTINGS):
-        if index < 0:
-            current = location = prompter.ask("Port", _PORT, convert_port, default)
-            if location.line is None:
-                break
-            default = location.line.port
+            location = Location()
         else:
-            name, question, explanation = _SETTINGS[index]
-            value = str(getattr(location.line_for(description), name))
-            try:
-                convert = partial(_with_setting, location, name)
-                current = location = prompter.ask(question, explanation, convert, value)
-            except BackRequested:
-                index -= 2
-        index += 1
+            location = _checked(prompter, on_port(port, description, location))
+            default = _default_port(location, description)
+
+    def ask_setting(name: str, question: str, explanation: str) -> None:
+        nonlocal location
+        if line := location.line_for(description):
+            convert = partial(_with_setting, location, name)
+            location = prompter.ask(question, explanation, convert, str(getattr(line, name)))
+
+    in_turn(
+        lambda: prompter.ask("Port", _PORT, set_port, default),
+        *(partial(ask_setting, *setting) for setting in _SETTINGS),
+    )
     return location
 
 
@@ -133,13 +127,10 @@ def _with_setting(location: Location, name: str, text: str) -> Location:
     """The location with one setting of its line changed to the answer `text`."""
     if not text or location.line is None:
         return location
-    if name == "framing":
-        return location._replace(line=replace(location.line, framing=text))
-    if name == "flow":
-        return location._replace(line=replace(location.line, flow=text))
-    if not text.isdecimal():
+    if name == "baud" and not text.isdecimal():
         raise CrtError("Give a number, such as 9600")
-    return location._replace(line=replace(location.line, baud=int(text[:9])))
+    value: Any = int(text[:9]) if name == "baud" else text
+    return location._replace(line=replace(location.line, **{name: value}))
 
 
 def _with_settings(location: Location, text: str) -> Location:
@@ -206,9 +197,7 @@ def prompter_at(
 ) -> Iterator[Prompter]:
     """A prompter whose `terminal` is the one at this location; that is None for the console."""
     if location.emulator and not prompter.terminal:
-        link, _ = open_link(LineRequest(emulate=location.emulated or description))
-        with contextlib.closing(link):
-            inside = LinePrompter(RawTerminal(link))
+        with in_emulator(LineRequest(emulate=location.emulated or description)) as inside:
             inside.capitals = prompter.capitals
             yield inside
     else:

@@ -12,6 +12,9 @@ from typing import TypeVar
 from robots.crt import CrtError, Description, Line
 from robots.crt.errors import printable
 from robots.crt.input.keys import Press
+from robots.crt.links import console
+from robots.crt.opening.lines import LineRequest
+from robots.crt.opening.terminals import open_link
 from robots.crt.widgets.line_editor import LineEditor
 
 from .raw_terminal import RawTerminal, open_raw
@@ -93,6 +96,24 @@ class Prompter(ABC):
         return self.choose(question, explanation, ("yes", "no"), default) == "yes"
 
 
+def in_turn(*steps: Callable[[], object]) -> None:
+    """Run steps that ask questions. One that returns False had nothing to ask.
+
+    Going back returns to the last step that asked, and from the first raises BackRequested.
+    """
+    asked: list[int] = []
+    index = 0
+    while index < len(steps):
+        try:
+            if steps[index]() is not False:
+                asked.append(index)
+            index += 1
+        except BackRequested:
+            if not asked:
+                raise
+            index = asked.pop()
+
+
 def one_of(text: str, choices: Sequence[str]) -> str:
     """The choice that `text` names, in full or by a unique prefix."""
     matches = [choice for choice in choices if choice.startswith(text.lower())]
@@ -116,9 +137,7 @@ class StreamPrompter(Prompter):
         print(text, end="", flush=True)
 
     def _read_line(self) -> str:
-        from robots.crt.links.console import usual_keys
-
-        with usual_keys():
+        with console.usual_keys():
             data = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
         if not data:
             self._write("\n")
@@ -165,10 +184,10 @@ def _in_caret_notation(data: bytes) -> str:
 class TwoScreenPrompter(LinePrompter):
     """A prompter on both a terminal and the computer's console. Either keyboard can answer."""
 
-    def __init__(self, terminal: RawTerminal, console: RawTerminal) -> None:
+    def __init__(self, terminal: RawTerminal, console: RawTerminal, user_is_at_port: bool) -> None:
         super().__init__(terminal)
-        self._console = console
-        self.user_is_at_port = False
+        self._console = terminal.console = console
+        self.user_is_at_port = user_is_at_port
         # Text that is kept off the terminal while a pattern stands alone there, and until when.
         self._deferred, self._deferred_until = "", 0.0
 
@@ -211,12 +230,19 @@ def has_screen() -> bool:
 
 
 @contextlib.contextmanager
-def on_two_screens(terminal: RawTerminal) -> Iterator[TwoScreenPrompter]:
-    from robots.crt.links.console import ConsoleLink
+def in_emulator(request: LineRequest) -> Iterator[Prompter]:
+    with contextlib.closing(open_link(request)[0]) as link:
+        yield LinePrompter(RawTerminal(link))
 
-    with contextlib.closing(ConsoleLink(emulator=True)) as link:
-        terminal.console = RawTerminal(link)
-        yield TwoScreenPrompter(terminal, terminal.console)
+
+@contextlib.contextmanager
+def at_port(terminal: RawTerminal, *, user_is_there: bool) -> Iterator[Prompter]:
+    """A prompter on this terminal, and also on the console if that has a screen."""
+    if not has_screen():
+        yield LinePrompter(terminal) if user_is_there else StreamPrompter(terminal)
+        return
+    with contextlib.closing(console.ConsoleLink(emulator=True)) as link:
+        yield TwoScreenPrompter(terminal, RawTerminal(link), user_is_there)
 
 
 @contextlib.contextmanager
@@ -227,11 +253,8 @@ def extended_to(
     if prompter.terminal or line is None:
         yield prompter
         return
-    with open_raw(line) as terminal, contextlib.ExitStack() as cleanup:
+    with open_raw(line) as terminal, at_port(terminal, user_is_there=False) as both:
         terminal.capitals = not (description and description.lower_case)
-        both: Prompter = StreamPrompter(terminal)
-        if has_screen():
-            both = cleanup.enter_context(on_two_screens(terminal))
         both.capitals = prompter.capitals
         both.width = min(prompter.width, max(description.columns - 1, 20) if description else 79)
         yield both

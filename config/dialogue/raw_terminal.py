@@ -10,6 +10,7 @@ from robots.crt.describe import vt100
 from robots.crt.draw.controls import Controls
 from robots.crt.endpoint import XOFF_SECONDS, Policy, RawEndpoint
 from robots.crt.input.keys import Paste, Press
+from robots.crt.links import console, serial_line
 from robots.crt.links.host import system
 from robots.crt.links.link import Link, wait_for_any
 from robots.crt.pacer import earliest
@@ -163,8 +164,6 @@ def open_raw(where: RawTerminal | Line | None) -> Iterator[RawTerminal]:
     if isinstance(where, RawTerminal):
         yield where
         return
-    from robots.crt.links.console import ConsoleLink
-    from robots.crt.links.serial_line import open_line
-
-    with contextlib.closing(open_line(where) if where else ConsoleLink()) as link:
+    link = serial_line.open_line(where) if where else console.ConsoleLink()
+    with contextlib.closing(link):
         yield RawTerminal(link)

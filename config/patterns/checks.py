@@ -14,6 +14,8 @@ from .builder import Drawing, PatternBuilder
 _X_CELL = (4, 12)  # where the X must land
 _IN_BRACKETS = "Is the X between the brackets"
 _MARK_ALONE = "Is [X] alone and whole, with no junk"
+_AT_ARROW = "Does the arrow point at an X"
+_STANDS_OUT = "Does only TWO stand out, with no gap beside it"
 _RED = {1: (1,), 3: (255, 0, 0)}  # the arguments for red, by the number of parameters
 
 
@@ -88,7 +90,7 @@ def _corners(pattern: PatternBuilder) -> PatternBuilder:
 
 
 def _mark(name: str, pattern: PatternBuilder) -> PatternBuilder:
-    return marks.MARKS[name](pattern, *_X_CELL)
+    return marks.MARKS[name](name, pattern, *_X_CELL)
 
 
 def _to_margin(name: str, pattern: PatternBuilder) -> PatternBuilder:
@@ -180,23 +182,15 @@ _LAST_COLUMN = Check(
     "VT100 does. Change delayed_wrap to yes: it wraps only when another character comes. "
     "If the marks are whole but not at the edge, change the columns.",
 )
+_EDITS = [name for name in OUTPUT if name in marks.MARKS.keys() - {*marks.MOTIONS, "erase_line"}]
 _OPTIONAL = (
-    *(
-        _optional(name, "Does the arrow point at an X", _to_margin)
-        for name in ("home", "carriage_return")
-    ),
+    _optional("home", _AT_ARROW, _to_margin),
+    _optional("carriage_return", _AT_ARROW, _to_margin),
     *(_optional(name, _IN_BRACKETS, _mark) for name in marks.MOTIONS),
     _optional("erase_line", "Do you see KEEP twice, and no junk", _erase_line),
     *(_optional(name, "Is READY the only word above", _ready_after) for name in ("init", "reset")),
-    *(
-        _optional(name, "Does only TWO stand out, with no gap beside it", _attribute)
-        for name in ATTRIBUTES
-    ),
-    *(
-        _optional(name, _MARK_ALONE, _mark)
-        for name in OUTPUT
-        if name in marks.MARKS and name not in (*marks.MOTIONS, "erase_line")
-    ),
+    *(_optional(name, _STANDS_OUT, _attribute) for name in ATTRIBUTES),
+    *(_optional(name, _MARK_ALONE, _mark) for name in _EDITS),
     _optional("graphics_on", "Does a straight line join ONE to TWO", _line),
     _optional("hide_cursor", "Has the cursor gone", _ready_after),
     _optional("show_cursor", "Can you see the cursor", _ready_after),

@@ -24,7 +24,7 @@ def fits(description: Description) -> bool:
 
 def draw(pattern: PatternBuilder) -> PatternBuilder:
     shifts = [name for name in marks.SHIFTS if pattern.controls.has(name)]
-    in_place = [mark for name, mark in marks.IN_PLACE.items() if pattern.controls.has(name)]
+    in_place = [name for name in marks.IN_PLACE if pattern.controls.has(name)]
     columns = range(_FIRST_COLUMN, pattern.description.columns - _PITCH, _PITCH)
     cells = ((row, column) for row in range(_FIRST_ROW, _LEAST_ROWS) for column in columns)
 
@@ -44,9 +44,9 @@ def draw(pattern: PatternBuilder) -> PatternBuilder:
         marks.brackets(afterwards, row, column)
         to_come -= marks.SHIFTS[name]
     pattern.write(afterwards.data)
-    for mark in in_place:
+    for name in in_place:
         row, column = next(cells)
-        mark(pattern, row, column)
+        marks.MARKS[name](name, pattern, row, column)
     for drawing in (marks.wrap, _words, marks.last_column, _corners):
         drawing(pattern)
     return pattern.at(row + 2, 0).send("bell").send("hide_cursor")

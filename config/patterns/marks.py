@@ -1,12 +1,6 @@
 """Ways to draw [X], each of which comes out right only if one capability works."""
 
-from collections.abc import Callable
-from functools import partial
-
 from .builder import PatternBuilder
-
-# A mark takes the row and column of its X. It may overwrite the four cells left of its bracket.
-Mark = Callable[[PatternBuilder, int, int], PatternBuilder]
 
 # For each motion, where the cursor starts, as a distance from the X.
 MOTIONS = {
@@ -55,34 +49,29 @@ def _motion(name: str, pattern: PatternBuilder, row: int, column: int) -> Patter
     return pattern.at(row + down, column + across).send(name, count).write(b"X")
 
 
-def _erase_line(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
-    return pattern.at(row, column - 1, b"[X]JUNK").at(row, column + 2).send("erase_line")
+def _erase_rest(name: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    if name == "erase_below":
+        pattern.at(pattern.description.rows - 3, column, b"JUNK")
+    return pattern.at(row, column - 1, b"[X]JUNK").at(row, column + 2).send(name)
 
 
-def _erase_below(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
-    pattern.at(pattern.description.rows - 3, column, b"JUNK")
-    return pattern.at(row, column - 1, b"[X]JUNK").at(row, column + 2).send("erase_below")
+def _erase_characters(name: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    return pattern.at(row, column - 5, b"JUNK[X]").at(row, column - 5).send(name, 4)
 
 
-def _erase_characters(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
-    return pattern.at(row, column - 5, b"JUNK[X]").at(row, column - 5).send("erase_characters", 4)
-
-
-def _delete(
-    name: str, count: int, pattern: PatternBuilder, row: int, column: int
-) -> PatternBuilder:
+def _delete(name: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    count = 2 if name == "delete_characters" else 1
     pattern.at(row, column - 1, b"[" + b"#" * count + b"X]")
     return pattern.at(row, column).send(name, count)
 
 
-def _insert(
-    name: str, count: int, pattern: PatternBuilder, row: int, column: int
-) -> PatternBuilder:
+def _insert(name: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+    count = 2 if name == "insert_characters" else 1
     start = column + 1 - count
     return pattern.at(row, start, b"]").at(row, start).send(name, count).at(row, column - 1, b"[X")
 
 
-def _insert_mode(pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
+def _insert_mode(_: str, pattern: PatternBuilder, row: int, column: int) -> PatternBuilder:
     pattern.at(row, column, b"]").at(row, column, pattern.controls.inserted(("X",)))
     # This bracket would push the rest to the right if insert mode had not ended.
     return pattern.at(row, column - 1, b"[")
@@ -114,15 +103,17 @@ def last_column(pattern: PatternBuilder) -> PatternBuilder:
 
 
 # The marks that change nothing above them, or to their left, so that they can share a screen.
-IN_PLACE: dict[str, Mark] = {
-    "erase_below": _erase_below,
-    **{name: partial(_motion, name) for name in MOTIONS},
-    "erase_line": _erase_line,
+IN_PLACE = {
+    "erase_below": _erase_rest,
+    **dict.fromkeys(MOTIONS, _motion),
+    "erase_line": _erase_rest,
     "erase_characters": _erase_characters,
-    "insert_character": partial(_insert, "insert_character", 1),
-    "insert_characters": partial(_insert, "insert_characters", 2),
+    "insert_character": _insert,
+    "insert_characters": _insert,
     "insert_on": _insert_mode,
-    "delete_character": partial(_delete, "delete_character", 1),
-    "delete_characters": partial(_delete, "delete_characters", 2),
+    "delete_character": _delete,
+    "delete_characters": _delete,
 }
-MARKS: dict[str, Mark] = IN_PLACE | {name: partial(_shifted, name) for name in SHIFTS}
+# A mark takes its capability's name, and the row and column of its X. It may overwrite the four
+# cells left of its bracket.
+MARKS = IN_PLACE | dict.fromkeys(SHIFTS, _shifted)

@@ -1,7 +1,6 @@
 """Which terminal is on which line or console: saving, listing and forgetting that."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from robots.crt.stored.folders import terminals_folder
 from robots.crt.stored.settings import SavedLine
 
 CONSOLE = "console"
-_UNDO = f"cpm-robots-config forget {CONSOLE}"
 
 
 def _term() -> str:
@@ -143,7 +141,7 @@ def use(description: Description, line: Line | None, name: str = "") -> str:
         outcome = [
             f"Using {description.name} wherever TERM is {_term() or 'not set'}.",
             "Play with: cpm-robots",
-            f"Undo with: {_UNDO}",
+            f"Undo with: cpm-robots-config forget {CONSOLE}",
         ]
     stored = "" if user_library.is_stored(description) else user_library.save(description)
     _save_after(stored, saved)
@@ -161,17 +159,16 @@ def _save_after(done: str, saved: settings.Settings) -> None:
         raise CrtError(f"{failure}\n{done}") from None
 
 
-def listing() -> Iterator[str]:
-    saved = settings.load()
+def listing() -> str:
+    saved, rows = settings.load(), []
     for each in saved.lines:
         name = f"{each.name}: " if each.name else ""
         last = " (--serial)" if each is saved.lines[-1] else ""
-        yield f"{name}{each.terminal or 'no terminal'} on {each.line}{last}"
+        rows.append(f"{name}{each.terminal or 'no terminal'} on {each.line}{last}")
     for term, terminal in saved.consoles.items():
         here = " (this console)" if term == _term() else ""
-        yield f"{terminal} wherever TERM is {term or 'not set'}{here}"
-    if not saved.lines and not saved.consoles:
-        yield "No line is saved, and no terminal is chosen for a console."
+        rows.append(f"{terminal} wherever TERM is {term or 'not set'}{here}")
+    return "\n".join(rows) or "No line is saved, and no terminal is chosen for a console."
 
 
 @edit_lock()
