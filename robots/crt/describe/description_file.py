@@ -101,12 +101,11 @@ def _from_data(data: dict[str, Any]) -> Description:
         table: entries(table, top.get(table, {}), list(known), _advise)
         for table, known in _TABLES.items()
     }
-    for key, value in tables["screen"].items():
-        fields[key] = _convert(f"screen.{key}", value, type(getattr(Description, key)))
-    for key in EMULATION_FACTS.keys() & tables["emulation"].keys():
-        kind = type(getattr(Description, key))
-        value = _convert(f"emulation.{key}", tables["emulation"].pop(key), kind)
-        fields[key] = value.lower() if key in ("phosphor", "character_set") else value
+    for table, facts in (("screen", SCREEN), ("emulation", EMULATION_FACTS)):
+        for key in [key for key in tables[table] if key in facts]:
+            kind = type(getattr(Description, key))
+            value = _convert(f"{table}.{key}", tables[table].pop(key), kind)
+            fields[key] = value.lower() if key in ("phosphor", "character_set") else value
     delays = tables["delays"]
     mandatory = {key for key, value in delays.items() if str(value).rstrip().endswith("/")}
     for key in mandatory:

@@ -12,7 +12,6 @@ from .escapes import escape
 from .params import DELAY, Template, split_delay
 from .termcap import ASSUMED, CODES, percent_codes, total_delay
 
-FORMS = ("terminfo", "termcap")
 _WIDTH = 70
 _MAX_TITLE = 60
 _OLD_TERMCAP_BYTES = 1023
@@ -32,9 +31,7 @@ class Export(NamedTuple):
 
 
 def export(description: Description, form: str = "terminfo") -> Export:
-    """An entry in one of FORMS. Raises CrtError if it cannot hold the cursor addressing."""
-    if form not in FORMS:
-        raise CrtError(f"the form must be {' or '.join(FORMS)}")
+    """A terminfo or termcap entry. Raises CrtError if it cannot hold the cursor addressing."""
     entry, title = standard_entry(description), _title(description)
     added = extensions(description, title, entry)
     names, limits = f"{description.name}|{title}", _limits(description, added)

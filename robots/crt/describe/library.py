@@ -70,15 +70,14 @@ def find(name: str, folders: Sequence[Path] = ()) -> Description:
     if is_file_name(name, folders):
         return load(name)
     try:
-        found = lookup(name, folders)
+        if found := lookup(name, folders):
+            return found
     except MissingToolError as error:
         raise CrtError(f"{unknown(name, folders)}\n{error}") from None
-    if found is None:
-        raise CrtError(
-            f"{unknown(name, folders)}\nSee 'cpm-robots-config list', install ncurses-term "
-            "for more, or describe it with 'cpm-robots-config'."
-        )
-    return found
+    raise CrtError(
+        f"{unknown(name, folders)}\nSee 'cpm-robots-config list', install ncurses-term "
+        "for more, or describe it with 'cpm-robots-config'."
+    )
 
 
 def unknown(name: str, folders: Sequence[Path] = ()) -> str:
@@ -93,14 +92,12 @@ def describe_console(folders: Sequence[Path] = ()) -> Description:
     cure = "Name the terminal with --terminal; most emulators are xterm-256color."
     if not term:
         raise CrtError(f"TERM is not set. {cure}")
-    try:
-        found = lookup(term, folders)
-    except MissingToolError:
-        found = None
-    found = found or _from_blessed(term)
-    if found is None:
-        raise CrtError(f"{unknown(term, folders)}\n{cure}")
-    return found
+    with contextlib.suppress(MissingToolError):
+        if found := lookup(term, folders):
+            return found
+    if found := _from_blessed(term):
+        return found
+    raise CrtError(f"{unknown(term, folders)}\n{cure}")
 
 
 def _from_blessed(term: str) -> Description | None:

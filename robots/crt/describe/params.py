@@ -15,6 +15,7 @@ MAX_FIELD_WIDTH = 99
 DELAY = re.compile(rb"\$<(\d+(?:\.\d*)?|\.\d+)([*/]{0,2})>")
 # ANSI's cursor address. It is expanded so often that Template has a fast path for it.
 _DECIMAL_PAIR = re.compile(rb"([^%$]*)%i%p1%d([^%$]*)%p2%d([^%$]*)")
+_TEXT = re.compile(rb".[^%$]*", re.DOTALL)  # up to what may start an operation or a delay
 _TOKEN = re.compile(
     rb"""%(?: p(?P<param>[1-9]) | P(?P<store>[a-zA-Z]) | g(?P<load>[a-zA-Z])
           | '(?P<char>.)' | \{(?P<number>\d{1,9})\}
@@ -80,9 +81,9 @@ class Template:
                 at = delay.end()
             elif parameters and source[at] == ord("%"):
                 at = self._compile_token(source, at)
-            else:
-                self._add_text(source[at : at + 1])
-                at += 1
+            elif text := _TEXT.match(source, at):
+                self._code.append(("text", text[0]))
+                at = text.end()
         self.delay_ms: float = sum(arg.milliseconds for op, arg in self._code if op == "delay")
         if self.delay_ms > MAX_TOTAL_DELAY_MS:
             raise CrtError(f"its delays add up to over the limit of {MAX_TOTAL_DELAY_MS} ms")
@@ -91,11 +92,6 @@ class Template:
         self._link_jumps()
         self._decimal_pair = _DECIMAL_PAIR.fullmatch(source) if parameters == 2 else None
 
-    def _add_text(self, text: bytes) -> None:
-        if self._code and self._code[-1][0] == "text":
-            text = self._code.pop()[1] + text
-        self._code.append(("text", text))
-
     def _compile_token(self, source: bytes, at: int) -> int:
         token = _TOKEN.match(source, at)
         if not token or not token.lastgroup:
@@ -103,7 +99,7 @@ class Template:
             raise CrtError(f"{found!r} is no % operation on numbers; a percent sign is %%")
         kind, text = token.lastgroup, token[token.lastgroup].decode("latin-1")
         if text == "%" and kind == "simple":
-            self._add_text(b"%")
+            self._code.append(("text", b"%"))
         elif kind == "simple":
             self._code.append((text, None))
         elif kind == "param":

@@ -174,11 +174,9 @@ def _needed_part(entry: SourceEntry, fields: re.Pattern[str]) -> str:
         if not unneeded:
             return field[0]
         lines = field[0].count("\n")
-        return (
-            _COMMENTED_OUT + _EMPTY_LINE * lines
-            if entry.termcap
-            else "\n\t" * lines + _COMMENTED_OUT
-        )
+        if entry.termcap:
+            return _COMMENTED_OUT + _EMPTY_LINE * lines
+        return "\n\t" * lines + _COMMENTED_OUT
 
     return fields.sub(rewrite, entry.body)
 

@@ -12,7 +12,7 @@ from bench import terminfo
 from robots.crt import CrtError, Description, find
 from robots.crt.describe.capabilities import ATTRIBUTES, OUTPUT
 from robots.crt.describe.description_file import load
-from robots.crt.describe.export import FORMS, export
+from robots.crt.describe.export import export
 from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import source_entry, system_entry
 from robots.crt.emulator.emulator import Emulator
@@ -128,7 +128,7 @@ def test_a_sample_of_terminfo_comes_back(tmp_path, ncurses_term):
     assert in_termcap > 100
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", ["terminfo", "termcap"])
 @pytest.mark.parametrize("name", BUNDLED)
 @pytest.mark.slow
 def test_tput_gives_our_bytes(tmp_path, name, form):
@@ -220,7 +220,7 @@ def test_an_address_that_termcap_cannot_express_is_refused():
         export(by_hand("hex", output={"address": b"\x1b%p1%02x%p2%02x"}), "termcap")
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", ["terminfo", "termcap"])
 @pytest.mark.slow
 def test_the_command_writes_source_that_says_how_to_install_it(tmp_path, form):
     words, path = ("cpm-robots-config", "export", "ADM 3A", "--format", form), tmp_path / "a b"
