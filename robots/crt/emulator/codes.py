@@ -61,15 +61,6 @@ class Pattern:
         # What every code of this pattern begins with.
         self.start = _common_start(self._fields[0].ordered) if self._fields else b""
 
-    @property
-    def first_bytes(self) -> set[int]:
-        found: set[int] = set()
-        for field in self._fields:
-            found.update(text[0] for text in field.meanings if text)
-            if b"" not in field.meanings:
-                break
-        return found
-
     def read(self, data: bytes) -> tuple[Values | None, bool]:
         """The values, if the bytes are a whole code, and whether a longer code begins with them."""
         values, is_prefix = self._read(data, 0)
@@ -154,7 +145,8 @@ class CodeTable:
             insort(self._ordered, code)
         self.lookup.cache_clear()
         self._patterns_for.cache_clear()
-        first_bytes = code.first_bytes if isinstance(code, Pattern) else {code[0]}
+        start = code.start if isinstance(code, Pattern) else code
+        first_bytes = set(start[:1] or (n for n in range(256) if any(self.lookup(bytes([n])))))
         if first_bytes & self._text_bytes:
             self._text_bytes -= first_bytes
             self.text = self._text_pattern()

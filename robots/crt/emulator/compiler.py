@@ -234,13 +234,9 @@ class TableCompiler:
 
     def _add_definitions(self, found: list[_Definition]) -> None:
         # The [emulation] table comes from a manual, so its reading of an attribute code is kept.
-        found = [
-            definition
-            for definition in found
-            if definition.action.name not in PEN
-            or self._traits.ecma
-            or not self._checker.is_understood(definition.sample)
-        ]
+        if not self._traits.ecma:
+            known = self._checker.is_understood
+            found = [each for each in found if not (each.action.name in PEN and known(each.sample))]
         settled = set()
         for definition in found:
             key = definition.sample, definition.parameters

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..draw.frame import Position
 from ..draw.style import Style
-from .encoding import ASCII, GRAPHICS, CharacterSets
+from .encoding import ASCII, GRAPHICS, graphic_sets
 from .screen import Screen
 from .traits import Traits
 
@@ -12,7 +12,8 @@ from .traits import Traits
 class _SavedCursor(NamedTuple):
     """What DECSC saves and DECRC restores."""
 
-    sets: CharacterSets
+    sets: tuple[str, ...]
+    shift: int = 0
     row: int = 0
     column: int = 0
     pending_wrap: bool = False
@@ -21,12 +22,13 @@ class _SavedCursor(NamedTuple):
 
 
 class Cursor:
-    """Moves, saves and restores a screen's cursor, under origin mode, DECLRMM and reverse wrap."""
+    """Moves, saves and restores a screen's cursor, and holds the modes and sets that go with it."""
 
     def __init__(self, screen: Screen, traits: Traits) -> None:
-        self._screen = screen
+        self._screen, self._traits = screen, traits
+        self._tables = graphic_sets(traits.glyphs)
         second = GRAPHICS if traits.shifts_to_graphics else ASCII
-        self._first = _SavedCursor(CharacterSets(traits.glyphs, (ASCII, second, ASCII, ASCII)))
+        self._first = _SavedCursor((ASCII, second, ASCII, ASCII))
         self.saved: dict[bool, _SavedCursor] = {}  # by whether it is the alternate screen's
         self.reset()
 
@@ -34,7 +36,9 @@ class Cursor:
         self.origin = False  # whether addresses count from the corner of the scrolling region
         self.allows_side_margins = False
         self.reverse_wrap: set[int] = set()  # which of its modes are set
-        self.sets = self._first.sets.copy()
+        self._sets = list(self._first.sets)  # the names of ISO 2022's G0 to G3
+        self.shift = 0  # which of them is in use
+        self.single_shift = 0  # the set of the next character only
         self.saved.pop(self._screen.on_alternate, None)
 
     @property
@@ -92,10 +96,31 @@ class Cursor:
         else:
             self._screen.set_side_margins(0, self._screen.columns - 1)
 
+    def designate(self, number: int, name: str) -> None:
+        if number == 0 and name == self._traits.text_set:
+            name = ASCII
+        elif name == self._traits.graphics_set:
+            name = GRAPHICS
+        self._sets[number] = name
+
+    @property
+    def translates(self) -> bool:
+        return bool(self.single_shift) or self._sets[self.shift] != ASCII or self._screen.graphics
+
+    def translate(self, text: str) -> str:
+        """The characters that this text shows as. The font of SGR 11 has only its own glyphs."""
+        if self.single_shift:
+            table, self.single_shift = self._tables.get(self._sets[self.single_shift], {}), 0
+            return text[0].translate(table) + self.translate(text[1:])
+        if self._screen.graphics:
+            return text.translate(self._traits.glyphs)
+        in_use = self._tables.get(self._sets[self.shift])
+        return text.translate(in_use) if in_use else text
+
     def save(self) -> None:
-        screen, sets = self._screen, self.sets.copy()
+        screen, sets = self._screen, tuple(self._sets)
         self.saved[screen.on_alternate] = _SavedCursor(
-            sets, *screen.cursor, screen.pending_wrap, screen.pen, self.origin
+            sets, self.shift, *screen.cursor, screen.pending_wrap, screen.pen, self.origin
         )
 
     def restore(self) -> None:
@@ -104,7 +129,7 @@ class Cursor:
         screen.pen, self.origin = saved.pen, saved.origin
         self.move_to(saved.row, saved.column)
         screen.pending_wrap = saved.pending_wrap and screen.column == screen.line_end - 1
-        self.sets = saved.sets.copy()
+        self._sets, self.shift, self.single_shift = list(saved.sets), saved.shift, 0
 
     def use_alternate(self, alternate: bool) -> None:
         """Switch screens. The main one's saved cursor follows text that resizing has moved."""

@@ -124,20 +124,12 @@ class EcmaInterpreter:
         }
 
     @property
-    def vt52(self) -> bool:
-        """Whether escape sequences are the VT52's."""
-        return self._modes.vt52
-
-    @property
     def prints_text_unchanged(self) -> bool:
         """Whether text shows as the characters that it has, and codes are ECMA-48's."""
-        sets = self._cursor.sets
-        is_translated = sets.single_shift or sets.names[sets.shift] != ASCII
-        has_other_codes = self.vt52 or self._state.newline == "\r"
-        return not (is_translated or self._screen.graphics or has_other_codes)
+        return not (self._cursor.translates or self._modes.vt52 or self._state.newline == "\r")
 
     def print(self, text: str) -> None:
-        self._screen.print(self._cursor.sets.translate(text, self._screen.graphics))
+        self._screen.print(self._cursor.translate(text))
 
     def control(self, char: str) -> None:
         if char == self._state.newline:
@@ -149,7 +141,7 @@ class EcmaInterpreter:
         if action := self._escapes.get(code):
             action()
         elif len(code) > 1 and code[0] in "()*+":
-            self._designate("()*+".index(code[0]), code[1:])
+            self._cursor.designate("()*+".index(code[0]), code[1:])
         elif code not in _IGNORED_ESCAPES:
             self._unknown(code)
 
@@ -189,7 +181,7 @@ class EcmaInterpreter:
         elif code == "I":
             screen.reverse_index()
         elif code in "FG":
-            self._designate(0, GRAPHICS if code == "F" else ASCII)
+            self._cursor.designate(0, GRAPHICS if code == "F" else ASCII)
             self._locking_shift(0)
         elif code == "Z":
             self._state.reply(b"\x1b/Z")
@@ -197,7 +189,7 @@ class EcmaInterpreter:
             self.escape(code)
         elif code == "<":
             self._modes.vt52 = False
-            self._designate(0, ASCII)
+            self._cursor.designate(0, ASCII)
         else:
             self._unknown(code)
 
@@ -218,7 +210,7 @@ class EcmaInterpreter:
     def _fill_rectangle(self, code: int, *edges: int) -> None:
         """DECFRA. It takes only the graphic characters of Latin-1."""
         if code < 256 and chr(code).isprintable():
-            char = self._cursor.sets.translate(chr(code), self._screen.graphics)
+            char = self._cursor.translate(chr(code))
             areas.fill(self._screen, self._area(*edges), char, self._screen.pen)
 
     def _clear_tab_stop(self, which: int) -> None:
@@ -243,19 +235,11 @@ class EcmaInterpreter:
             screen.frame.set_row(row, styled(("E",) * screen.columns, Style.PLAIN))
         screen.move_to(0, 0)
 
-    def _designate(self, number: int, name: str) -> None:
-        if number == 0 and name == self._traits.text_set:
-            name = ASCII
-        elif name == self._traits.graphics_set:
-            name = GRAPHICS
-        sets = self._cursor.sets
-        sets.names = (*sets.names[:number], name, *sets.names[number + 1 :])
-
     def _locking_shift(self, number: int) -> None:
-        self._cursor.sets.shift = number
+        self._cursor.shift = number
 
     def _single_shift(self, number: int) -> None:
-        self._cursor.sets.single_shift = number
+        self._cursor.single_shift = number
 
     def _set_cursor_shape(self, shape: int) -> None:
         self._modes.cursor_shape = shape if shape <= _LAST_CURSOR_SHAPE else 0
@@ -276,6 +260,4 @@ class EcmaInterpreter:
         self._soft_reset()
         self._cursor.saved.clear()
         self._mode_setter.saved.clear()
-        self._modes.reset()
-        self._state.colours.changed.clear()
-        self._screen.reset_contents()
+        self._state.full_reset()

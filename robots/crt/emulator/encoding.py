@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 
 from ..glyphs import LINE_DRAWING, UPPER_CP437
 
@@ -18,29 +17,10 @@ PC_GLYPHS = {
 }
 
 
-@dataclass
-class CharacterSets:
-    """ISO 2022's four character sets, G0 to G3, and which of them is in use."""
-
-    own_glyphs: Mapping[int, str]  # where the terminal's line drawing is not DEC's
-    names: tuple[str, ...] = (ASCII,) * 4
-    shift: int = 0  # the set in use
-    single_shift: int = 0  # the set of the next character only
-
-    def __post_init__(self) -> None:
-        graphics = {**_SPECIAL_GRAPHICS, **self.own_glyphs}
-        self._tables = {"A": _BRITISH, GRAPHICS: graphics, "2": graphics}
-
-    def copy(self) -> "CharacterSets":
-        return replace(self, single_shift=0)
-
-    def translate(self, text: str, other_font: bool) -> str:
-        """The characters that this text shows as. The font of SGR 11 has only `own_glyphs`."""
-        if self.single_shift:
-            table, self.single_shift = self._tables.get(self.names[self.single_shift], {}), 0
-            return text[0].translate(table) + self.translate(text[1:], other_font)
-        in_use = self.own_glyphs if other_font else self._tables.get(self.names[self.shift])
-        return text.translate(in_use) if in_use else text
+def graphic_sets(own_glyphs: Mapping[int, str]) -> dict[str, Mapping[int, str]]:
+    """What each set shows in place of ASCII, by the name that designates it."""
+    graphics = {**_SPECIAL_GRAPHICS, **own_glyphs}
+    return {"A": _BRITISH, GRAPHICS: graphics, "2": graphics}
 
 
 def glyphs_by_byte(pairs: bytes) -> dict[int, str]:

@@ -33,8 +33,9 @@ class EcmaParser:
     being collected is cut off at a fixed length, so no input can make it grow.
     """
 
-    def __init__(self, handler: EcmaInterpreter, lines: LineScroller) -> None:
-        self._handler, self._lines = handler, lines
+    def __init__(self, state: TerminalState) -> None:
+        self._handler = (BbsInterpreter if state.traits.bbs else EcmaInterpreter)(state)
+        self._lines, self._modes = LineScroller(state, self._handler), state.modes
         self._state: Callable[[str], None] | None = None  # None is the ground state
         self._collected = ""
 
@@ -54,7 +55,7 @@ class EcmaParser:
                     handler.print(run[0])
                     at = run.end()
                     continue
-                if char == ESC and not handler.vt52 and (whole := _SEQUENCE.match(text, at)):
+                if char == ESC and not self._modes.vt52 and (whole := _SEQUENCE.match(text, at)):
                     handler.sequence(whole[1], whole[2])
                     at = whole.end()
                     continue
@@ -69,12 +70,12 @@ class EcmaParser:
 
     def _take(self, char: str) -> None:
         if char == ESC:
-            self._enter(self._in_vt52_escape if self._handler.vt52 else self._in_escape, char)
+            self._enter(self._in_vt52_escape if self._modes.vt52 else self._in_escape, char)
         elif char in _CANCELS:
             self._enter(None)
         elif "\x80" <= char <= "\x9f":
             self._enter(None, char)
-            if not self._handler.vt52:
+            if not self._modes.vt52:
                 self._in_escape(chr(ord(char) - 64))
         elif self._state == self._in_string:
             self._in_string(char)
@@ -137,8 +138,7 @@ class CodeParser:
         self.state, self._tables = state, tables
         self._mask = state.traits.mask
         self._decode = text_decoder(state.traits.character_set, state.traits.glyphs)
-        interpreter = (BbsInterpreter if state.traits.bbs else EcmaInterpreter)(state)
-        self._ecma = EcmaParser(interpreter, LineScroller(state, interpreter))
+        self._ecma = EcmaParser(state)
         self._fill = b"\0" if state.traits.bbs else _FILL
         self._held = b""  # the start of a code that may go on
         self._performed = 0  # how many of those bytes were performed as a shorter code
@@ -199,9 +199,13 @@ class CodeParser:
         if is_first and not self._ecma.is_between_sequences and byte not in _INTRODUCERS:
             action, is_prefix = None, False
         if not (action or is_prefix):
-            if is_first:
-                self._pass_on_one(table, byte)
-            return b"" if is_first or byte in self._fill else self._reject(table, code)
+            if not is_first:
+                return b"" if byte in self._fill else self._reject(table, code)
+            if table is self._tables.ecma:
+                self._pass_on(table, byte)
+            elif byte not in _NOT_LOGGED:
+                self.state.unknown(byte)
+            return b""
         if action or (is_first and self._stands_alone(table, byte)):
             if self._undo:
                 self._undo()
@@ -237,12 +241,6 @@ class CodeParser:
         if byte in _INTRODUCERS + self.state.traits.lead_ins:
             return False
         return table is self._tables.ecma or b" " <= byte <= b"~" or byte >= b"\xa0"
-
-    def _pass_on_one(self, table: CodeTable, byte: bytes) -> None:
-        if table is self._tables.ecma:
-            self._pass_on(table, byte)
-        elif byte not in _NOT_LOGGED:
-            self.state.unknown(byte)
 
     def _pass_on(self, table: CodeTable, data: bytes) -> None:
         if table is self._tables.ecma:

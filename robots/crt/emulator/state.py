@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from ..draw.frame import CursorLook, Position
-from ..draw.row import Row, blanks, styled
+from ..draw.row import Row, styled
 from ..draw.style import Rgb, Style, rendition
 from ..draw.window_modes import MouseTracking
 from .colours import ColourTable
@@ -204,13 +204,9 @@ class TerminalState:
         self.screen.report_row()
         frame = self.screen.frame
         for number in range(frame.rows):
-            row = frame.row(number)
-            if any(style & bit != value for style in set(row.styles)):
-                pairs = zip(row.cells, row.styles, strict=True)
-                kept = [(" ", 0) if style & bit == value else (c, style) for c, style in pairs]
-                frame.set_row(number, Row(*zip(*kept, strict=True)))
-            else:
-                frame.set_row(number, blanks(frame.columns))
+            pairs = zip(*frame.row(number), strict=True)
+            kept = [(" ", 0) if style & bit == value else (cell, style) for cell, style in pairs]
+            frame.set_row(number, Row(*zip(*kept, strict=True)))
         self.screen.move_to(0, 0)
 
     def change_attributes(self, off: int, on: int, cells: int | None = None) -> None:

@@ -35,3 +35,12 @@ def test_a_repeat_takes_the_character_with_its_marks(text, cell, size):
     for at in range(0, len(data), size):
         emulator.feed(data[at : at + size])
     assert emulator.frame.row(0).cells[:5] == (cell, cell, cell, cell, " ")
+
+
+def test_concealed_text_keeps_its_width_and_never_shows():
+    emulator, logged = Emulator(modern_description(), size=(2, 10)), []
+    emulator.start_reporting(logged.append)
+    emulator.feed("a\x1b[8m漢\x1b[1mq\u0323\x1b[28mb".encode())
+    assert emulator.frame.lines()[0] == "a   b     "
+    emulator.feed(b"\r\n\r\n")
+    assert "".join(emulator.scrollback[0].cells).rstrip() == logged[0] == "a   b"
