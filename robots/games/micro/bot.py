@@ -1,10 +1,10 @@
 """The computer opponent in Micro Robots."""
 
-from ..tabletop.bot import SeatedMove, plan_call
+from ..tabletop.bot import plan_call
 from .rules import MicroRulesV1, MicroState
 
 
-def micro_move(rules: MicroRulesV1, state: MicroState) -> SeatedMove | None:
+def micro_move(rules: MicroRulesV1, state: MicroState) -> str | None:
     """What a computer does this second, if anything."""
     if state.phase not in ("think", "announce", "show"):
         return None
@@ -16,12 +16,9 @@ def micro_move(rules: MicroRulesV1, state: MicroState) -> SeatedMove | None:
     }
     if state.phase == "think":
         ready = [(when, seat) for seat, (when, _) in calls.items() if when <= state.seconds]
-        if not ready:
-            return None
-        _, first = min(ready)
-        return SeatedMove(first, f"buzz {first}")
+        return f"buzz {min(ready)[1]}" if ready else None
     if state.seat not in calls:
         return None
     if state.phase == "announce":
-        return SeatedMove(state.seat, f"claim {calls[state.seat][1]}")
-    return SeatedMove(state.seat, f"go {route[len(state.route)]}")
+        return f"claim {calls[state.seat][1]}"
+    return f"go {route[len(state.route)]}"

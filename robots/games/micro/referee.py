@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from ..tabletop.bot import SeatedMove
 from ..tabletop.referee import TabletopReferee
 from .bot import micro_move
 from .rules import MicroRulesV1, MicroState
@@ -18,5 +17,5 @@ class MicroReferee(TabletopReferee[MicroRulesV1, MicroState]):
         if self.state.phase == "lay" and not self.match.ended:
             self.play(None, "shuffle")
 
-    def _computer_move(self, later: int = 0) -> SeatedMove | None:
+    def _computer_move(self, later: int = 0) -> str | None:
         return micro_move(self.rules, self.state._replace(seconds=self.state.seconds + later))

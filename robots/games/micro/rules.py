@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Literal, NamedTuple
 
-from ...engine.options import Option, read_options
+from ...engine.options import Option
 from ...engine.rules import Dice, Refused, Setup, SetupError
 from ..tabletop.rules import (
     ADVICE,
@@ -103,13 +103,11 @@ class MicroRulesV1(TabletopRules[MicroState]):
     )  # fmt: skip
 
     def __init__(self, setup: Setup) -> None:
-        options = read_options(OPTIONS, setup.options)
-        super().__init__(options)
+        super().__init__(setup, OPTIONS)
+        options = self.options
         self.goal = options.chips or (PUZZLES if self.solo else WINNING_CHIPS)
         self._timer = options.timer or DEMONSTRATION_SECONDS
         self._expert = options.expert
-        self._practice = options.practice
-        self._seed = setup.seed
         self._tasks = cache(self._find_tasks)
         self._own_board = () if options.board is None else parse_board(options.board)
         if self._own_board and not self._tasks(self._own_board):
@@ -288,7 +286,7 @@ class MicroRulesV2(MicroRulesV1):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._forgives_steps = self.solo or self._practice
+        self._forgives_steps = self.solo or self.options.practice
         if self.solo:
             self.moves["show", ADVICE] = lambda state, _: state._replace(hints=state.hints + 1)
 

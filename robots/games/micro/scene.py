@@ -26,7 +26,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
         super().__init__(host, referee, view)
         self._rules = referee.rules
         # A second try follows the solo rules, which have no claim, no timer and no penalty.
-        self._retry_rules = MicroRulesV1(self.match.setup._replace(options={"solo": True}))
+        self.retry_rules = MicroRulesV1(self.match.setup._replace(options={"solo": True}))
         self._skipped = self._turns = 0  # these choose the held tile, and how it is turned
 
     def draw(self, frame: Frame) -> None:
@@ -41,10 +41,9 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
         layout = self.view.layout
         # Wrapped beforehand, the routes are kept whole, at the cost of the last buttons.
         if layout.panel and not layout.below:
-            lines = (
-                part for line in dialog.route_lines for part in wrap(line, layout.panel.columns)
-            )
-            dialog = dialog._replace(route_lines=list(lines))
+            width = layout.panel.columns
+            lines = [part for line in dialog.route_lines for part in wrap(line, width)]
+            dialog = dialog._replace(route_lines=lines)
         if state.phase != "result" or self.prompt():
             return dialog
         if self.retry:
@@ -81,9 +80,6 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
         done = self.referee.state
         task = MicroState("show", (0,), board=done.board, start=done.start, route=(done.start,))
         return task._replace(round=done.round, target=done.target, via=done.via)
-
-    def apply_to_retry(self, state: MicroState, move: str) -> MicroState:
-        return self._retry_rules.apply(state, move)
 
     def was_solved(self) -> bool:
         return self.state.verdict == "right"

@@ -13,15 +13,21 @@ _NAMES = {name: letter for letter, name in COLOURS.items()} | {c.lower(): c for 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
-def parse_cell(text: str) -> str:
-    """The cell that `text` names, such as W6 for `w6`, `6W` or `white 6`. Raises SetupError."""
+def _cell_named(text: str) -> str:
+    """The cell that `text` names, such as W6 for `w6`, `6W` or `white 6`; empty if none."""
     words: list[str] = sorted(_WORD.findall(text.lower()))
-    if len(words) != 2 or _NAMES.get(words[1], "") + words[0] not in CELLS:
-        raise SetupError(
-            f"{text[:20]!r} is no cell; give a colour ({', '.join(COLOURS.values())}) "
-            "and a number from 1 to 6, as in W6"
-        )
-    return _NAMES[words[1]] + words[0]
+    cell = _NAMES.get(words[1], "") + words[0] if len(words) == 2 else ""
+    return cell if cell in CELLS else ""
+
+
+def parse_cell(text: str, place: str = "") -> str:
+    """The cell that `text` names. Raises SetupError, with a message that begins with `place`."""
+    if cell := _cell_named(text):
+        return cell
+    raise SetupError(
+        f"{place}{text[:20]!r} is no cell; give a colour ({', '.join(COLOURS.values())}) "
+        "and a number from 1 to 6, as in W6"
+    )
 
 
 def parse_board(text: str) -> Board:
@@ -29,16 +35,12 @@ def parse_board(text: str) -> Board:
     places: dict[str, str] = {}
     rows = 0
     repeated = ""
-    for number, cells in written_rows(text):
-        rows += 1
+    for rows, (number, cells) in enumerate(written_rows(text), 1):
         if rows > SIDE:
             raise SetupError(f"line {number} is a seventh row; a board has six")
         for column, written in enumerate(cells, 1):
             place = f"row {rows}, column {column} (line {number})"
-            try:
-                cell = parse_cell(written)
-            except SetupError as error:
-                raise SetupError(f"{place}: {error}") from None
+            cell = parse_cell(written, f"{place}: ")
             if cell in places:
                 repeated = repeated or f"{cell} is at {places[cell]} and again at {place}"
             places.setdefault(cell, place)
@@ -57,7 +59,7 @@ def written_rows(text: str, *, gaps: bool = False) -> Iterator[tuple[int, list[s
     """Each row's line number and cells. Other lines, such as a title, are skipped."""
     for number, line in enumerate(text.split("\n"), 1):
         cells = _cells_in(line.partition("#")[0], gaps=gaps)
-        if sum(map(_is_cell, cells)) + cells.count(EMPTY) >= 3:
+        if sum(cell == EMPTY or bool(_cell_named(cell)) for cell in cells) >= 3:
             yield number, cells
 
 
@@ -75,17 +77,9 @@ def _cells_in(line: str, *, gaps: bool = False) -> list[str]:
     return cells
 
 
-def _is_cell(text: str) -> bool:
-    try:
-        return bool(parse_cell(text))
-    except SetupError:
-        return False
-
-
 def _missing(text: str) -> str:
     """The end of an error message, which lists the cells that are nowhere in `text`."""
-    written = (cell for line in text.split("\n") for cell in _cells_in(line))
-    found = {parse_cell(cell) for cell in written if _is_cell(cell)}
+    found = {_cell_named(cell) for line in text.split("\n") for cell in _cells_in(line)}
     missing = [cell for cell in CELLS if cell not in found]
     return f"; missing: {' '.join(missing)}" if missing else ""
 
@@ -104,10 +98,7 @@ def parse_draft(text: str) -> Board:
     for line, row in rows:
         if len(row) != SIDE:
             raise SetupError(f"line {line} has {len(row)} cells, not six; write {EMPTY} for a gap")
-        try:
-            cells += ["" if cell == EMPTY else parse_cell(cell) for cell in row]
-        except SetupError as error:
-            raise SetupError(f"line {line}: {error}") from None
+        cells += ["" if cell == EMPTY else parse_cell(cell, f"line {line}: ") for cell in row]
     return tuple(cells)
 
 

@@ -87,18 +87,6 @@ class Board:
             stop = cell
         return (*robots[:robot], stop, *robots[robot + 1 :])
 
-    def distances(self, target: int) -> dict[int, int]:
-        """Moves to `target` for a robot that could stop anywhere, from each cell that has a way."""
-        found = {target: 0}
-        queue = [target]
-        for cell in queue:
-            for path in self.paths[cell].values():
-                for other in path:
-                    if other not in found:
-                        found[other] = found[cell] + 1
-                        queue.append(other)
-        return found
-
 
 class Puzzle(NamedTuple):
     """One position to be solved: a board, the robots' cells and a target."""
@@ -138,7 +126,12 @@ class Puzzle(NamedTuple):
 
     def is_walled_off(self) -> bool:
         """Whether walls alone keep every eligible robot from the target."""
-        reaching = self.board.distances(self.target.cell)
+        reaching: set[int] = set()
+        edge = {self.target.cell}
+        while edge:
+            reaching |= edge
+            paths = (path for cell in edge for path in self.board.paths[cell].values())
+            edge = {cell for path in paths for cell in path} - reaching
         return not any(self.robots[n] in reaching for n in self.target.eligible_robots(self.robots))
 
 

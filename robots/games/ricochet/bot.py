@@ -1,6 +1,6 @@
 """The computer opponent in Ricochet Robots."""
 
-from ..tabletop.bot import SKILLS, SeatedMove, plan_call
+from ..tabletop.bot import SKILLS, plan_call
 from .board import Move
 from .rules import RicochetRulesV1, RicochetState
 
@@ -9,11 +9,11 @@ _SLOWDOWN = 1.5  # A route is harder to find here than in Micro Robots.
 
 def ricochet_move(
     rules: RicochetRulesV1, state: RicochetState, route: list[Move] | None
-) -> SeatedMove | None:
+) -> str | None:
     """What a computer that has found `route` does this second, if anything."""
     showing = rules.seat_showing(state)
     if showing is not None and rules.seats[showing].level:
-        return SeatedMove(showing, _next_slide(state, route))
+        return _next_slide(state, route)
     if state.phase != "bid" or not route:
         return None
     bidders = {seat for _, seat in state.bids}
@@ -21,7 +21,7 @@ def ricochet_move(
         if player.level and seat not in bidders and len(route) <= SKILLS[player.level].deepest:
             when, bid = plan_call(player.level, seat, (state.round, state.robots), len(route))
             if when * _SLOWDOWN <= state.seconds:
-                return SeatedMove(seat, f"bid {seat} {bid}")
+                return f"bid {seat} {bid}"
     return None
 
 

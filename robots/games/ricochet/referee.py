@@ -6,7 +6,6 @@ from ...engine.jobs import LOCAL_RUNNER, Job, JobRunner, SearchLimits
 from ...engine.match import Match
 from ...engine.rules import Mover
 from ...engine.scores import DAILY
-from ..tabletop.bot import SeatedMove
 from ..tabletop.referee import TabletopReferee
 from .board import Move, Puzzle
 from .bot import ricochet_move
@@ -65,7 +64,7 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
         self._least = self.rules.least
         self._hint_solver: BackgroundSolver | None = None
         self._handled: BackgroundSolver | None = None  # the solver whose solution has been acted on
-        self._solver = BackgroundSolver(self.puzzle, self._jobs)
+        self.solver = BackgroundSolver(self.puzzle, self._jobs)
         self._act_on_solution()
 
     @property
@@ -75,11 +74,7 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
     @property
     def solution(self) -> Solution | None:
         """None while the solver is at work."""
-        return self._solver.solution
-
-    @property
-    def progress(self) -> Progress:
-        return self._solver.progress
+        return self.solver.solution
 
     @property
     def is_solving(self) -> bool:
@@ -117,7 +112,7 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
             self._act_on_solution()
 
     def close(self) -> None:
-        self._solver.cancel()
+        self.solver.cancel()
         self._cancel_hint()
 
     def _cancel_hint(self) -> None:
@@ -127,9 +122,9 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
 
     def play(self, seat: Mover, move: str) -> None:
         super().play(seat, move)
-        if self.puzzle != self._solver.puzzle:
+        if self.puzzle != self.solver.puzzle:
             self.close()
-            self._solver = BackgroundSolver(self.puzzle, self._jobs)
+            self.solver = BackgroundSolver(self.puzzle, self._jobs)
         if move == "next":
             self.deals_rejected, self._least = 0, self.rules.least
             self._act_on_solution()
@@ -139,7 +134,7 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
         state, solution = self.state, self.solution
         if solution is None or self.match.ended:
             return
-        self._handled = self._solver
+        self._handled = self.solver
         if state.phase == "deal":
             length = len(solution.moves or [])
             self.deals_rejected += length < self._least
@@ -150,7 +145,7 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
 
     def _period(self) -> float | None:
         # The solver may end at any moment, so it is polled until its solution has been handled.
-        awaited = self.state.phase == "deal" or self._handled is not self._solver
+        awaited = self.state.phase == "deal" or self._handled is not self.solver
         return super()._period() or (_POLL_SECONDS if awaited and not self.match.ended else None)
 
     def _step(self) -> None:
@@ -158,7 +153,7 @@ class RicochetReferee(TabletopReferee[RicochetRulesV1, RicochetState]):
             super()._step()
         self._act_on_solution()
 
-    def _computer_move(self, later: int = 0) -> SeatedMove | None:
+    def _computer_move(self, later: int = 0) -> str | None:
         if self.solution is None:
             return None
         state = self.state._replace(seconds=self.state.seconds + later)

@@ -135,16 +135,10 @@ class GridRenderer(RicochetRenderer):
             canvas, cell, symbol._replace(style=self.theme.background) if plain else symbol
         )
 
-    def _draw_trail(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
-        """Draw the trail and the advised move as lines."""
-        for step in picture.trail:
-            self._draw_step(canvas, step, symbols, self.theme.text(HUES[COLOURS[step.robot]]))
-        for step in picture.advice:
-            self._draw_step(canvas, step, symbols, self.theme.text(CYAN))
-
     def _draw_step(
         self, canvas: Canvas, step: TrailStep, symbols: Sequence[Symbol], style: int
     ) -> None:
+        """Draw a step of the trail, or of the advised move, as a line."""
         ends = [self.spot(step.cell - STEPS[step.direction]), self.spot(step.cell)]
         (top, left), (bottom, right) = sorted(ends)
         line = Cell("─" if top == bottom else "│", style)
@@ -180,7 +174,10 @@ class GridRenderer(RicochetRenderer):
         self._draw_chip(canvas, picture)
         # Without both colour and heavy lines for the walls, a line would be mistaken for a wall.
         if self.theme.rich and self.theme.abilities.unicode:
-            self._draw_trail(canvas, picture, symbols)
+            for step in picture.trail:
+                self._draw_step(canvas, step, symbols, self.theme.text(HUES[COLOURS[step.robot]]))
+            for step in picture.advice:
+                self._draw_step(canvas, step, symbols, self.theme.text(CYAN))
 
 
 @lru_cache(4)

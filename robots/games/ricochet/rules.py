@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ...engine.options import Option, read_options
+from ...engine.options import Option
 from ...engine.rules import Dice, Refused, Setup, SetupError
 from ..tabletop.rules import (
     ADVICE,
@@ -82,13 +82,12 @@ class RicochetRulesV1(TabletopRules[RicochetState]):
     )  # fmt: skip
 
     def __init__(self, setup: Setup) -> None:
-        options = read_options(OPTIONS, setup.options)
-        super().__init__(options)
+        super().__init__(setup, OPTIONS)
+        options = self.options
         if self.least > 1 and not self.solo:
             raise SetupError("in ricochet, a least length is for solo puzzles")
         self.must_turn = not options.no_turn
         self._timer = options.timer or BIDDING_SECONDS
-        self._seed = setup.seed
         dice = Dice(setup.seed, "board")
         if options.board is not None:
             self.board, placed, self._first_target = parse_diagram(options.board)

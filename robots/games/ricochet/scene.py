@@ -83,7 +83,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         if self.state.phase != "deal" or dialog.news:
             return dialog
         news = f"{counted(self.referee.deals_rejected, 'deal')} tried"
-        if self.host.allows_hints and (proved := self.referee.progress.lower_bound):
+        if self.host.allows_hints and (proved := self.referee.solver.progress.lower_bound):
             news += f"; this one needs {proved} or more"
         return dialog._replace(news=news)
 
@@ -132,7 +132,9 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
             f"{'Next comes' if route else 'It begins'} {format_moves(solution.moves[:1])}",
         ]
 
-    def hint_given(self) -> None:
+    def give_hint(self) -> None:
+        """Also choose the robot that the hint moves."""
+        super().give_hint()
         if self.next_move_is_hinted:
             self._robot = self._remaining_route()[0][0]
 
@@ -202,7 +204,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
             if seat is not None or key in ("enter", "escape"):
                 self.message = ""  # The key did something, though it typed no digit.
             if moves is not None:
-                self.play_as(bidder, f"bid {bidder} {moves}")
+                self.call_out(bidder, moves)
         elif key == "p" or (key == "enter" and self.state.bids):
             self.seat_input.stop_thinking()
         elif self.state.bids:

@@ -124,16 +124,11 @@ def _read_row(row: str, index: int, walls: list[Wall], pieces: dict[str, int]) -
             walls.append((cell, "S"))
         if side == "|":
             walls.append((cell, "E"))
-        for piece in inside:
-            if piece in LETTERS + "*":
-                if piece in pieces or (
-                    piece != "*" and "*" not in inside and cell in pieces.values()
-                ):
-                    other = cell_name(pieces.get(piece, cell))
-                    raise SetupError(
-                        f"{piece} at {cell_name(cell)} clashes with the one at {other}"
-                    )
-                pieces[piece] = cell
+        for piece in (char for char in inside if char in LETTERS + "*"):
+            if piece in pieces or ("*" not in inside and cell in pieces.values()):
+                other = cell_name(pieces.get(piece, cell))
+                raise SetupError(f"{piece} at {cell_name(cell)} clashes with the one at {other}")
+            pieces[piece] = cell
 
 
 def _colour(word: str) -> str:

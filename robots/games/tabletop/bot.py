@@ -9,13 +9,6 @@ from ...engine.rules import Dice
 from ...engine.spelling import Plain, spell
 
 
-class SeatedMove(NamedTuple):
-    """A move, and the seat that makes it."""
-
-    seat: int
-    move: str
-
-
 class Skill(NamedTuple):
     """How quickly and how accurately a computer opponent of one level plays."""
 

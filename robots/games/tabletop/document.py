@@ -1,7 +1,7 @@
 """The file behind the board editor: reading, undoing, saving, and rescuing unsaved changes."""
 
 import os
-from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Generic
@@ -74,26 +74,18 @@ class Document(Generic[Draft]):
 
     def close(self) -> list[str]:
         """Write any unsaved changes to another file, and return the notes for the user."""
-        if self.changed:
-            self._rescue(savefile.games_folder().parent)
-        return self.notes
+        return [*self.notes, self._rescue()] if self.changed else self.notes
 
     @edit_lock(required=False)
-    def _rescue(self, elsewhere: Path) -> None:
-        """Keep unsaved changes beside the file, or failing that in the folder `elsewhere`."""
+    def _rescue(self) -> str:
+        """Keep unsaved changes beside the file, or failing that in the data folder. Says where."""
         text = self.editor.write(self.draft)
-        for path in self._rescue_paths(elsewhere):
-            try:
+        beside = _unused(self.path, "unsaved") if os.path.lexists(self.path) else self.path
+        for path in (beside, _unused(savefile.games_folder().parent / "board", "unsaved")):
+            with suppress(CrtError):
                 store(path, text)
-            except CrtError:
-                continue
-            self.notes.append(f"Your unsaved changes are in {path}.")
-            return
-        self.notes.append(f"Your changes could not be saved anywhere. They are:\n{text}")
-
-    def _rescue_paths(self, elsewhere: Path) -> Iterator[Path]:
-        yield _unused(self.path, "unsaved") if os.path.lexists(self.path) else self.path
-        yield _unused(elsewhere / "board", "unsaved")
+                return f"Your unsaved changes are in {path}."
+        return f"Your changes could not be saved anywhere. They are:\n{text}"
 
     def _on_disk(self) -> str:
         return read_text(self.path, MAX_BOARD_BYTES) if os.path.lexists(self.path) else ""

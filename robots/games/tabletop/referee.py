@@ -6,7 +6,6 @@ from typing import ClassVar, NamedTuple
 
 from ...engine.referee import Referee
 from ...engine.rules import Mover
-from .bot import SeatedMove
 from .rules import RulesType, State
 
 _DEMO_PAUSE_SECONDS = 3.0
@@ -28,7 +27,7 @@ class TabletopReferee(Referee[RulesType, State]):
     _demo_moves: ClassVar[Mapping[str, str]] = {"result": "next"}
 
     @abstractmethod
-    def _computer_move(self, later: int = 0) -> SeatedMove | None:
+    def _computer_move(self, later: int = 0) -> str | None:
         """What a computer would do now, or `later` seconds from now."""
 
     @property
@@ -92,7 +91,8 @@ class TabletopReferee(Referee[RulesType, State]):
             self.wants_next_game = True
         elif phase in self._demo_moves:
             self.play(None, self._demo_moves[phase])
-        elif turn := self._computer_move():
-            self.play(turn.seat, turn.move)
+        elif move := self._computer_move():
+            (seat,) = self.rules.movers(self.state, move)
+            self.play(seat, move)
         elif not self.computer_is_showing():
             self.play(None, "tick")

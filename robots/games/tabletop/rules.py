@@ -1,12 +1,12 @@
 """What the two board games share: seats, chips, and the scoring of solo puzzles."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from types import SimpleNamespace
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from ...engine.options import Option
-from ...engine.rules import Mover, Refused, SetupError
+from ...engine.options import Option, read_options
+from ...engine.rules import Mover, Refused, Setup, SetupError
 from ...engine.spelling import spell
 
 MOST_SEATS = 8
@@ -114,7 +114,9 @@ class TabletopRules(ABC, Generic[State]):
     # The fields that a save's check value covers. Saved games depend on this list.
     checked: tuple[str, ...]
 
-    def __init__(self, options: SimpleNamespace) -> None:
+    def __init__(self, setup: Setup, declared: Iterable[Option]) -> None:
+        self.options = options = read_options(declared, setup.options)
+        self._seed = setup.seed
         self.seats = _seats_from(options)
         self.seat_count = len(self.seats)
         self.solo: bool = options.solo

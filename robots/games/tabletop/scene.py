@@ -44,6 +44,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         self.seat_input = SeatInput(referee)
         self.editor = LineEditor(_LONGEST_NUMBER, str.isdecimal)
         self.retry: State | None = None  # the round, being tried on this screen alone
+        self.retry_rules = referee.rules
         self.step: int | None = None  # how much of the shortest route is on the board
         self._turn_seen = self.referee.turn
         self._hints_given: list[tuple[object, str]] = []  # this round's, by position
@@ -97,13 +98,6 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         """Whether the board shows why `state` failed, which the shortest route would cover."""
         return False
 
-    def hint_given(self) -> None:
-        """Called after a hint. A game may then select the piece that the hint moves."""
-
-    def apply_to_retry(self, state: State, move: str) -> State:
-        after: State = self.referee.rules.apply(state, move)
-        return after
-
     @property
     def state(self) -> State:
         """What the keys act on: the match's state, or the second try."""
@@ -134,7 +128,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if self.retry is None:
             return self.play_as(self.referee.rules.seat_showing(self.state), move)
         try:
-            self.retry = self.apply_to_retry(self.retry, move)
+            self.retry = self.retry_rules.apply(self.retry, move)
         except Refused as refusal:
             self.message = str(refusal)
             return False
@@ -155,7 +149,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         if self._hint_awaited is not None:
             awaited, self._hint_awaited = self._hint_awaited, None
             if awaited == self.position():
-                self._hint()
+                self.give_hint()
 
     def deadline(self) -> float | None:
         deadline = None if self.seat_input.shared else super().deadline()
@@ -238,7 +232,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         elif key == "a" and not self.host.allows_hints:
             self.message = NO_HINTS
         elif key == "a" and self._may_hint():
-            self._hint()
+            self.give_hint()
         elif key == "escape" and self.retry:
             self.retry = None
         elif phase != "over":
@@ -283,7 +277,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         phases = self.referee.rules.thinking, "show"
         return self.host.allows_hints and self.state.phase in phases
 
-    def _hint(self) -> None:
+    def give_hint(self) -> None:
         self.message, position = "", self.position()
         hints = self.hints()
         if hints is None:
@@ -297,4 +291,3 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             if not self.retry and self.play(HINT) and charged and self.play(ADVICE):
                 hint += f" (costs {counted(POINTS_PER_HINT, 'point')})"
         self.message = hint
-        self.hint_given()
