@@ -35,7 +35,7 @@ class Effort(NamedTuple):
     """Limits on the search for a cheap update, where its time would outweigh its saving."""
 
     direct: bool = False  # Search for nothing, since bytes take no time on this link.
-    short_motions: bool = True  # Otherwise all but the nearest cells are simply addressed.
+    short_motions: bool = True  # Otherwise each run is simply addressed, unless rows have moved.
     longest_tour: float = math.inf  # More spans than this are visited in plain order.
     work_per_span: int = 600  # moves examined in improving a tour
 

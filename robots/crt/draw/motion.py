@@ -5,8 +5,6 @@ from .frame import Frame, Position
 from .row import RIGHT_HALF
 from .style import SHOWS_ON_BLANK, Style
 
-_NEAR = 2  # columns
-
 
 class MotionPlanner:
     """Finds the cheapest cursor motion. It may retype cells that are already right."""
@@ -34,7 +32,7 @@ class MotionPlanner:
         if start == end:
             return b""
         controls = self._controls
-        if controls.absolute or not (controls.effort.short_motions or _is_near(start, end)):
+        if controls.absolute:
             return controls.address(*end)
         best = self._from_anywhere.get((end, pen))
         if best is None:
@@ -87,9 +85,3 @@ class MotionPlanner:
                 if style != pen and (char != " " or (style | pen) & SHOWS_ON_BLANK):
                     return b""
         return text.encode()
-
-
-def _is_near(start: Position | None, end: Position) -> bool:
-    if not end[1]:  # a carriage return away
-        return True
-    return start is not None and start[0] == end[0] and abs(end[1] - start[1]) <= _NEAR
