@@ -13,7 +13,6 @@ from ..crt.endpoint import Endpoint, Policy
 from ..crt.links.sockets import parse_ip
 from ..crt.links.unix_socket import REFUSED
 from ..crt.stored.folders import terminals_folder
-from .context import ServerContext
 from .limits import Limits, TokenBucket
 from .lobby.lobby import Lobby
 from .loop import NEVER, LoopTask
@@ -112,14 +111,13 @@ def listen(host: str, port: int) -> socket.socket:
 class Callers:
     """The calls of every listener, each of which gets a station once its terminal is known."""
 
-    def __init__(self, context: ServerContext, lobby: Lobby) -> None:
-        self._context, self._lobby = context, lobby
+    def __init__(self, lobby: Lobby) -> None:
+        self._context, self._lobby = lobby.context, lobby
         self.calls: dict[CallerLink, TerminalNegotiation | CallerStation] = {}
         folder = terminals_folder()
         self._known = WatchedFile(folder, partial(KnownTerminals, [folder]))
-        context.follow(
-            "terminals", self._known, lambda _: context.controls_cache.forget_terminals()
-        )
+        controls_cache = self._context.controls_cache
+        self._context.follow("terminals", self._known, lambda _: controls_cache.forget_terminals())
         self._count = 0
         self._refusal_logged = ""
 

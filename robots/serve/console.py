@@ -66,14 +66,14 @@ class PlainLog:
         self._thread.join(_LAST_LINES_SECONDS)
 
 
-class RecentLog(deque[str]):
+class RecentLog:
     """A log that keeps its last lines in memory, for the status screen."""
 
     def __init__(self) -> None:
-        super().__init__(maxlen=_LINES_KEPT)
+        self.lines: deque[str] = deque(maxlen=_LINES_KEPT)
 
     def __call__(self, who: str, message: str) -> None:
-        self.append(_log_line(who, message, "%H:%M:%S"))
+        self.lines.append(_log_line(who, message, "%H:%M:%S"))
 
 
 class _StationRow(NamedTuple):
@@ -238,15 +238,13 @@ class StatusScreen(LoopTask, Scene):
         headings, *shown = _laid_out([_HEADINGS, *rows[self._first : self._first + room]])
         frame.put(1, 1, headings, Style.BOLD)
         for number, row in enumerate(shown, 2):
-            is_selected = self._first + number - 2 == self._selected
-            frame.put(
-                number,
-                0,
-                f">{row}" if is_selected else f" {row}",
-                Style.BOLD if is_selected else Style.PLAIN,
-            )
+            if self._first + number - 2 == self._selected:
+                frame.put(number, 0, f">{row}", Style.BOLD)
+            else:
+                frame.put(number, 1, row)
         top = len(shown) + 3
-        log_rows = [part for line in self._log for part in _wrapped(line, frame.columns - 1)]
+        log = self._log.lines.copy()  # The disk's thread may add a line meanwhile.
+        log_rows = [part for line in log for part in _wrapped(line, frame.columns - 1)]
         for number, line in enumerate(log_rows[-max(1, frame.rows - 1 - top) :], top):
             frame.put(number, 0, line)
         prompt = self._prompt(frame.columns - 1, len(rows) - len(shown))

@@ -27,8 +27,8 @@ _SWEEP_SECONDS, _GAMES_BETWEEN_SWEEPS = 60, 50
 class Sweeper(LoopTask):
     """A task that enforces the disk limit once a minute, or sooner after many games."""
 
-    def __init__(self, context: ServerContext, lobby: Lobby) -> None:
-        self._context, self._lobby = context, lobby
+    def __init__(self, lobby: Lobby) -> None:
+        self._context, self._lobby = lobby.context, lobby
         self._sweep()
 
     def turn(self, now: float, readable: bool) -> None:
@@ -74,10 +74,10 @@ class Server:
         self.loop = context.loop
         self.lobby = lobby = Lobby(context)
         self.loop.add(lobby)
-        self.loop.add(Sweeper(context, lobby))
+        self.loop.add(Sweeper(lobby))
         self.lines: list[LineSupervisor] = []
         self._closing: list[LineSupervisor] = []  # no longer served; kept until restored
-        self.callers = Callers(context, lobby)
+        self.callers = Callers(lobby)
         self.listeners = [Listener(self.callers, each, limits) for each in listeners]
         self._serve_lines(saved_lines)
         for listener in self.listeners:
