@@ -1,14 +1,17 @@
 """The base class of screens, and helpers for their keys and sizes."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, TypeAlias
 
 from ..draw.frame import Frame
 from ..draw.frame import Size as Size
-from ..endpoint import Endpoint
 from ..input.keys import Key
 
+if TYPE_CHECKING:  # Commands without a screen import this module too.
+    from ..endpoint import Endpoint
+
 SMALLEST_SCREEN = (12, 32)
-Display = Endpoint  # A scene asks it for its size and abilities, and leaves the I/O to the runner.
+Display: TypeAlias = "Endpoint"  # A scene asks it for its size and abilities, and does no I/O.
 
 
 class Scene(ABC):

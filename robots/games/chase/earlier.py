@@ -25,4 +25,7 @@ def first_version(variant: Variant) -> Callable[[Setup], ChaseRules]:
     return partial(ChaseRules, variant=variant._replace(usual_area=None))
 
 
-EARLIER_CPM_RULES = {1: first_version(_CPM), 2: partial(ChaseRules, variant=_CPM)}
+EARLIER_CPM_RULES: dict[int, Callable[[Setup], ChaseRules]] = {
+    1: first_version(_CPM),
+    2: partial(ChaseRules, variant=_CPM),
+}

@@ -116,11 +116,6 @@ class FieldLayout(NamedTuple):
     beside: bool = False  # the figures are beside the box
     above: bool = False  # or above it; otherwise they share the last row with the news
 
-    def spot(self, row: int, column: int) -> tuple[int, int]:
-        """Where a cell's piece is drawn."""
-        high, wide = self.cell
-        return self.top + 1 + row * high + high // 2, self.left + 1 + column * wide + wide // 2
-
     def corner(self, row: int, column: int) -> tuple[int, int]:
         """The top left position of a cell."""
         return self.top + 1 + row * self.cell[0], self.left + 1 + column * self.cell[1]

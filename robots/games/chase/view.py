@@ -84,7 +84,9 @@ class ChaseView(View[ChaseState]):
         return height + 1, max(width, SMALLEST_SCREEN[1])
 
     def _spot(self, cell: int) -> tuple[int, int]:
-        return self._layout.spot(*self._field.place(cell))
+        """Where a cell's piece is drawn."""
+        top, left = self._layout.corner(*self._field.place(cell))
+        return top + self._layout.cell[0] // 2, left + self._layout.cell[1] // 2
 
     def draw(self, frame: Frame, state: ChaseState, message: str = "") -> None:
         player, slow, fast, obstacles = state.position
