@@ -135,29 +135,32 @@ class Screen:
         per_line = max(1, (self.right + 1 - self.left) // len(cells))
         if self.has_side_margins:
             count -= max(0, (count - self.columns) // per_line - self.rows - 1) * per_line
-        self._print_cells(cells * count)
+        self._print_cells(cells * count, is_repeat=True)
 
-    def _print_cells(self, cells: tuple[str, ...]) -> None:
+    def _print_cells(self, cells: tuple[str, ...], *, is_repeat: bool = False) -> None:
         at = 0
         while at < len(cells):
             if self.pending_wrap and self.auto_wrap:
-                self._wrap(len(cells) - at)
+                self._wrap(len(cells) - at, is_repeat)
             end = min(at + self.line_end - self.column, len(cells))
             if end < len(cells) and cells[end] == RIGHT_HALF:
                 end -= 1
             if end == at:  # A wide character does not fit in the last column.
                 if self.auto_wrap and self.column != self.left:
-                    self._wrap(len(cells) - at)
+                    self._wrap(len(cells) - at, is_repeat)
                 else:
                     at += 2
                 continue
             self._place(styled(cells[at:end], self.pen))
             at = end
 
-    def _wrap(self, cells_to_come: int) -> None:
-        """Go to the next line. Scrolling between side margins is slow, so it is done in advance."""
+    def _wrap(self, cells_to_come: int, is_repeat: bool) -> None:
+        """Go to the next line. Scrolling between side margins is slow, so a repeat does it at once.
+
+        Other text does not, or the rows that are reported would depend on where reads cut it.
+        """
         self.next_line()
-        if self.has_side_margins and self.row == self.bottom:
+        if is_repeat and self.has_side_margins and self.row == self.bottom:
             lines = min((cells_to_come - 1) // (self.right + 1 - self.left), self.bottom - self.top)
             if lines:
                 self.scroll(lines)

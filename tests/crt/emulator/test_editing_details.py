@@ -40,7 +40,18 @@ def test_a_repeat_takes_the_character_with_its_marks(text, cell, size):
 def test_concealed_text_keeps_its_width_and_never_shows():
     emulator, logged = Emulator(modern_description(), size=(2, 10)), []
     emulator.start_reporting(logged.append)
-    emulator.feed("a\x1b[8m漢\x1b[1mq\u0323\x1b[28mb".encode())
-    assert emulator.frame.lines()[0] == "a   b     "
+    emulator.feed("a\x1b[8m漢字\x1b[1mq\u0323\x1b[28mb".encode())
+    assert emulator.frame.lines()[0] == "a     b   "
     emulator.feed(b"\r\n\r\n")
-    assert "".join(emulator.scrollback[0].cells).rstrip() == logged[0] == "a   b"
+    assert "".join(emulator.scrollback[0].cells).rstrip() == logged[0] == "a     b"
+
+
+@pytest.mark.parametrize("size", [1, 99])
+def test_rows_between_side_margins_are_logged_with_the_text_beside_them(size):
+    emulator, logged = Emulator(modern_description(), size=(3, 6)), []
+    emulator.feed(b"1\r\n2\r\n3\x1b[?69h\x1b[2;3s\x1b[3;2H")
+    emulator.start_reporting(logged.append)
+    data = b"aabbccdd"
+    for at in range(0, len(data), size):
+        emulator.feed(data[at : at + size])
+    assert logged == ["3aa", "3bb", "3cc"]
