@@ -155,10 +155,8 @@ class Command(Peer):
         return data
 
     def change(self, name: str, value: str) -> None:
-        if name not in ("baud", "framing"):
+        if name not in ("baud", "framing") or not self.line:
             raise CrtError(f"{name} {value} needs --connect")
-        if not self.line:
-            raise CrtError("this command is not paced; start it with --emulate and --baud")
         self.line = changed(self.line, name, value)
         self._process.set_rate(self.line.baud)
 

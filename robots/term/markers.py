@@ -99,8 +99,8 @@ def _tag_places(frame: Frame) -> Iterator[Position]:
     for number in range(frame.rows):
         cells, styles = frame.row(number)
         for _, start, end, tagged in runs_of(number, styles, is_tagged):
-            is_name = end - start >= _NAME_COLUMNS and _NAME.fullmatch("".join(cells[start:end]))
-            if tagged and is_name and start and cells[start - 1] in BORDERS:
+            is_column = end - start >= _NAME_COLUMNS and start and cells[start - 1] in BORDERS
+            if tagged and is_column and _NAME.fullmatch("".join(cells[start:end])):
                 yield number, end - 1 if cells[end - 1] == " " else start
 
 
