@@ -345,7 +345,7 @@ class SaveWriter:
         try:
             named = os.stat(self.path)
             return (
-                os.path.samestat(named, os.fstat(self._descriptor))
+                named.st_ino == os.fstat(self._descriptor).st_ino  # Wine's fstat gives no device.
                 and named.st_size == self._size
                 and (not thorough or self.path.read_bytes() == self.content[: self._size])
             )

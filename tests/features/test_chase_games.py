@@ -1,8 +1,6 @@
 """Every chase game, and the bot's help."""
 
 import json
-import re
-import signal
 from pathlib import Path
 
 import pytest
@@ -215,15 +213,10 @@ def test_a_key_in_the_demo_starts_a_game_that_is_kept(console):
 
 def test_ctrl_c_ends_autoplay_with_the_games_so_far(console):
     screen = console("autoplay", "bsd", "--games", 9999).wait("/9999 games")
-    for worker in run(need("pgrep"), "-P", screen.process.pid).stdout.split():
-
-        def dies_at_once(worker=worker):
-            caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{worker}/status").read_text())
-            return not int(caught[1], 16) >> (signal.SIGTERM - 1) & 1
-
-        screen.until(dies_at_once)
+    workers = run(need("pgrep"), "-P", screen.process.pid, "-f", "spawn_main").stdout.split()
     screen.type("\x03")
     assert screen.wait("games from seed").exit_status() == 0
+    assert workers and not any(Path(f"/proc/{worker}").exists() for worker in workers)
 
 
 @pytest.mark.slow

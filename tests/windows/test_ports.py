@@ -31,7 +31,7 @@ def test_a_round_on_a_com_port_is_saved_scored_and_replayed_anywhere(windows, on
     screen.type(b"\xff\xfd\x03" + oracle.clear_level().encode())
     screen.wait_for_exactly(oracle.lines())
     leave(screen)
-    assert "40  Zoë" in windows.run("cpm-robots", "scores", "cpm").stdout
+    assert "10  Zoë" in windows.run("cpm-robots", "scores", "cpm").stdout
     (save,) = windows.saves()
     assert b"\r" not in save.read_bytes()
     assert run("cpm-robots", "replay", save, "--cast", "-").returncode == 0

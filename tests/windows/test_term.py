@@ -18,7 +18,8 @@ def test_a_machine_is_shown_on_the_console_and_gets_its_keys(windows, screens):
             # Wine counts escape sequences as text, and so may wrap the line anywhere.
             screen.until(lambda: "A>dir" in "".join(screen.text().split()))
             screen.type("x")
-            assert call.recv(9) == b"x"
+            asking_for_binary = b"\xff\xfb\x00\xff\xfd\x00"
+            assert call.makefile("rb").read(7) == asking_for_binary + b"x"
             screen.type("\x1dq")
             assert screen.exit_status() == 0
 
