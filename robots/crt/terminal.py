@@ -141,7 +141,7 @@ class Terminal(Endpoint):
         """Ask a question that y or n answers."""
         from .widgets.dialogs import DialogText, Question
 
-        return self._answer(partial(Question, self, DialogText("", question, "[Yes] [No] ")))
+        return self._answer(partial(Question, self, DialogText("", str(question), "[Yes] [No] ")))
 
     def prompt(
         self, question: str, value: str = "", check: Callable[[str], str | None] | None = None
@@ -180,8 +180,8 @@ class Terminal(Endpoint):
 
         def make_menu(done: Callable[..., None]) -> Menu:
             items = [Item(str(choice), partial(done, choice)) for choice in choices]
-            if not items:
-                raise CrtError("a menu needs at least one choice")
+            if not items or isinstance(choices, str):
+                raise CrtError("a menu takes a title, and then a list of at least one choice")
             return Menu(self, title, lambda: items, done)
 
         return self._answer(make_menu)

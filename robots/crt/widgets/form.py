@@ -24,9 +24,11 @@ class Field(NamedTuple):
     number: bool = False
     longest: int = 200
 
-    def editor(self) -> LineEditor:
-        """Typing replaces a number, but adds to a text."""
-        text = str(self.value)
+    def editor(self, text: str | None = None) -> LineEditor:
+        """An editor of this text, or else of the value. Typing replaces a number, but no text."""
+        if not isinstance(self.value, str | int):
+            raise CrtError(f"the value of {self.label} must be a str or an int, not {self.value!r}")
+        text = str(self.value) if text is None else text
         editor = LineEditor(max(self.longest, len(text)), offer=text)
         if not self._is_number():
             editor.replace(text)
@@ -61,6 +63,8 @@ class Form(Scene):
         done: Callable[[dict[str, Any] | None], None],
     ) -> None:
         """`done` is given the values by label once all have passed their checks. Esc gives None."""
+        if not all(isinstance(field, Field) for field in fields):
+            raise CrtError('a form takes a list of Fields, such as [Field("Name")]')
         if not fields or len({field.label for field in fields}) < len(fields):
             raise CrtError("a form needs at least one field, and a different label for each")
         self._theme, self._title, self._done = Theme(display.abilities), title, done
@@ -106,6 +110,7 @@ class Form(Scene):
             field, editor = self._rows[index]
             if fault := field.fault(editor.text):
                 self._selected, self._error = index, fault
+                self._rows[index] = field, field.editor(editor.text)
                 return
         if is_last:
             self._done({field.label: field.parse(editor.text) for field, editor in self._rows})

@@ -74,7 +74,7 @@ class Menu(Scene):
         title = f"{self._title} ({page_index + 1}/{pages})" if pages > 1 else self._title
         footer = [*[*notes, "", ""][:note_rows], _prompt(width, rows, paged=pages > 1)]
         page = Page(frame, self._theme, title, height, footer, banner)
-        letters, first = _letters(rows), page_index * height
+        letters, first = self._letters(rows), page_index * height
         items = [_item(row) for row in rows[first : first + height]]
         label_width = max([_LABEL_WIDTH, *(len(item.label) for item in items if item.about)])
         for line, item in enumerate(items):
@@ -117,8 +117,16 @@ class Menu(Scene):
         elif key in ("+", "=", "right", "6"):
             if options := _item(rows[self._selected]).options:
                 options()
-        elif key in (indexes := {letter: index for index, letter in _letters(rows).items()}):
+        elif key in (indexes := {letter: index for index, letter in self._letters(rows).items()}):
             self._activate(rows, indexes[key])
+
+    def _letters(self, rows: Sequence[MenuRow]) -> dict[int, str]:
+        """The rows' keys. A page that the alphabet would not cover starts it afresh."""
+        first = self._selected // self._height * self._height
+        page, letters = rows[first : first + self._height], _letters(rows)
+        if all(first + line in letters or _is_heading(row) for line, row in enumerate(page)):
+            return letters
+        return {first + line: letter for line, letter in _letters(page).items()}
 
     def _select(self, rows: Sequence[MenuRow], start: int, step: int) -> None:
         """Select the first row that is not a heading, searching from `start` by `step`."""
