@@ -7,7 +7,7 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import BrokenExecutor, Future, wait
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -73,20 +73,19 @@ def reraise(error: Exception) -> None:
     raise error
 
 
-def _start_pool(size: int, *, low_priority: bool = False) -> ProcessPool:
-    """The workers are new interpreters, not forks, so they hold none of our sockets and locks."""
+def _spawning_context() -> Any:
+    """Workers are new interpreters, not forks, so they hold none of our sockets and locks."""
     # They must import nothing from the current folder, and print nothing if we are killed.
     os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore:resource_tracker")
-    context: Any = multiprocessing.get_context("spawn")  # Pebble's type for it is POSIX-only.
-    pool = ProcessPool(size, initializer=_set_up_worker, initargs=[low_priority], context=context)
+    return multiprocessing.get_context("spawn")
+
+
+def _start_worker() -> ProcessPool:
+    """A pool of one process. It is Pebble's, which can stop a job that has begun."""
+    pool = ProcessPool(1, initializer=_set_up_worker, initargs=[True], context=_spawning_context())
     with system.ctrl_c_ignored():
-        pool.schedule(os.getpid)  # The first job starts the processes.
+        pool.schedule(os.getpid)  # The first job starts the process.
     return pool
-
-
-def _stop_pool(pool: ProcessPool) -> None:
-    pool.stop()  # type: ignore[no-untyped-call]
-    pool.join()
 
 
 def _set_up_worker(low_priority: bool) -> None:
@@ -140,7 +139,7 @@ class WorkerQueue:
         try:
             if self._pool and not self._pool.active:  # Its worker died between two jobs.
                 self.close()
-            self._pool = self._pool or _start_pool(1, low_priority=True)
+            self._pool = self._pool or _start_worker()
             copy = Job(job.work, job.seconds, None)  # The callback cannot be pickled.
             future = self._pool.schedule(job.work, [copy], timeout=_JOB_TIMEOUT_SECONDS)
         except (OSError, RuntimeError) as error:
@@ -169,7 +168,8 @@ class WorkerQueue:
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            _stop_pool(pool)
+            pool.stop()  # type: ignore[no-untyped-call]
+            pool.join()
 
 
 class ProcessJobRunner(JobRunner):
@@ -187,6 +187,11 @@ class ProcessJobRunner(JobRunner):
         worker_queue.add(self, job)
 
 
+def _kill_workers() -> None:
+    for worker in multiprocessing.active_children():
+        worker.kill()
+
+
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Generator[Result, None, None]:
@@ -201,11 +206,13 @@ def parallel_map(
         yield from map(function, items)
         return
     try:
-        with contextlib.ExitStack() as cleanup:
-            pool = _start_pool(cores)
-            cleanup.callback(_stop_pool, pool)
-            futures = (pool.schedule(function, [item]) for item in items)
-            pending = deque(islice(futures, cores * _ITEMS_AHEAD))
+        # Pebble's pool can hang if one of several workers is killed. This one then fails at once.
+        pool = ProcessPoolExecutor(cores, _spawning_context(), _set_up_worker, (False,))
+        with pool, contextlib.ExitStack() as cleanup:
+            cleanup.callback(_kill_workers)  # or leaving the pool would wait for every item
+            futures = (pool.submit(function, item) for item in items)
+            with system.ctrl_c_ignored():
+                pending = deque(islice(futures, cores * _ITEMS_AHEAD))
             while pending:
                 # On Windows, Ctrl-C does not interrupt a wait that has no timeout.
                 if wait([pending[0]], _POLL_SECONDS).done:

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from robots.crt import Click, Terminal, find
+from robots.crt.widgets.runner import SceneRunner
 from robots.crt.widgets.scene import fits
 from robots.engine import saves
 from robots.engine.rules import SetupError
@@ -38,7 +39,11 @@ def test_random_keys(game, variant):
     dice = random.Random(f"{game}{variant}")
     terminal = Terminal(NullLink(), find(dice.choice(["vt100", "xterm", "osborne52"])))
     session = Session(terminal, Preferences(OPTIONS[variant], "ann", seed=variant))
-    for _ in range(600):
+    runner = SceneRunner(terminal, lambda: session.scenes[-1] if session.scenes else None, list)
+    for step in range(6000):
+        # Random keys can stay in the lessons for long, and those are not saved.
+        if step >= 600 and catalog.played(saves.all_games()):
+            break
         if not session.scenes:
             try:
                 session.begin(catalog.find(game))
@@ -47,14 +52,14 @@ def test_random_keys(game, variant):
                 continue
         scene = session.scenes[-1]
         assert fits(scene.needs((24, terminal.columns)), (24, terminal.columns))
-        scene.draw(terminal.frame())
+        runner.draw(scene)
         chance = dice.random()
         if chance < 0.2 and (deadline := scene.deadline()) is not None:
             scene.advance(deadline)
         elif chance < 0.25:
-            scene.press(Click(dice.randrange(26), dice.randrange(84)))
+            runner.press(Click(dice.randrange(26), dice.randrange(84)))
         else:
-            scene.press(dice.choice("qoa" if chance > 0.99 else KEYS))
+            runner.press(dice.choice("qoa" if chance > 0.99 else KEYS))
     session.close()
     assert saves.all_games()
     for path in saves.all_games():

@@ -63,7 +63,10 @@ class SimulatedPort:
             real = getattr(owner, name)
 
             def either(*args):
-                return (real if threading.current_thread() is self._test else simulated)(*args)
+                # Pebble's threads, such as its pool_manager_loop, poll real processes.
+                thread = threading.current_thread()
+                is_real = thread is self._test or thread.name.endswith("_loop)")
+                return (real if is_real else simulated)(*args)
 
             monkeypatch.setattr(owner, name, either)
 

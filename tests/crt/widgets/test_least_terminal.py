@@ -1,5 +1,6 @@
 """Every widget of `Terminal` works at 16x32, in capitals only, at 300 baud."""
 
+import sys
 from dataclasses import replace
 
 import pytest
@@ -25,10 +26,11 @@ def main(argv):
 
 
 @pytest.mark.in_process
-def test_all_six_widgets_on_the_least_terminal(screens, monkeypatch):
+def test_all_six_widgets_on_the_least_terminal(screens, monkeypatch, run_mode):
     monkeypatch.setitem(COMMANDS, "widgets", __name__)
+    program = ["widgets"] if run_mode == "in_process" else [sys.executable, "-m", __name__]
     screen = screens(16, 32).as_vt100()
-    screen.start_beside("widgets", screen.port)
+    screen.start_beside(*program, screen.port)
     steps = [
         (["DRINKS", "B  COFFEE", "[Q BACK]"], "B"),
         (["ORDER", "CUPS: 1", "RETURN: NEXT"], "ANN\r12\r"),
@@ -47,3 +49,7 @@ def test_all_six_widgets_on_the_least_terminal(screens, monkeypatch):
     assert screen.exit_status() == 0
     answers = ["Coffee", {"Name": "ANN", "Cups": 1}, "T4", True, None, None]
     assert screen.process.stdout.read() == f"{answers}\n"
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

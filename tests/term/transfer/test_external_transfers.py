@@ -233,8 +233,8 @@ def test_a_zmodem_download_leaves_nothing_at_the_prompt(term):
 )
 def test_zmodem_keeps_little_in_flight_on_a_slow_line_and_says_if_that_was_all(term, size, message):
     Path("one").write_bytes(random.Random(1).randbytes(size))
-    # The receiver gets the file's name, and the data then waits in the line.
-    receive = "stty raw -echo; (dd bs=1 count=170; cat > ../waiting) 2> ../errors | rz"
+    # The receiver gets the file's name only once, and the data then waits in the line.
+    receive = "stty raw -echo; (dd bs=1 count=155; cat > ../waiting) 2> ../errors | rz"
     screen = start(term, "zmodem", receive, "--emulate", "vt100", "--baud", 2400).wait("B0")
     screen.type(MENU + "uone\r")
     waiting = Path("waiting")
