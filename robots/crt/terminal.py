@@ -139,9 +139,11 @@ class Terminal(Endpoint):
 
     def ask(self, question: str) -> bool | None:
         """Ask a question that y or n answers."""
-        from .widgets.dialogs import DialogText, Question
+        from .widgets.dialogs import DialogText, YesNoQuestion
 
-        return self._answer(partial(Question, self, DialogText("", str(question), "[Yes] [No] ")))
+        return self._answer(
+            partial(YesNoQuestion, self, DialogText("", str(question), "[Yes] [No] "))
+        )
 
     def prompt(
         self, question: str, value: str = "", check: Callable[[str], str | None] | None = None

@@ -55,7 +55,7 @@ class Pause(Notice):
         frame.cursor = row, min(frame.write(row, 0, self._prompt), frame.columns - 1)
 
 
-class Question(_Dialog):
+class YesNoQuestion(_Dialog):
     """A dialog that gives `done` True for y, False for n, or None for Esc."""
 
     def press(self, key: Key) -> None:
