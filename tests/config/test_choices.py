@@ -237,3 +237,12 @@ def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
     assert warning.endswith(f"cpm-robots --emulate {name}")
     assert warning in shown
     assert warning in config(f"use {name}")
+
+
+def test_a_terminal_gets_its_own_flow_control_and_keeps_a_stated_one():
+    assert main(["use", "adm3a", "--port", "loop://", "--name", "bay"]) == 0
+    dialogue("pick vt100", "bay", "", "", "", "", "quit")
+    assert settings.load().find_line("bay").line.flow == "xonxoff"
+    assert main(["use", "adm3a", "--port", "bay", "--flow", "xonxoff"]) == 0
+    dialogue("line", "bay", "", "", "", "save adm3a", "", "quit")
+    assert settings.load().find_line("bay").line.flow == "xonxoff"

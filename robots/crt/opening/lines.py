@@ -1,6 +1,7 @@
 """What a user asks for, and resolving it to a line and a description."""
 
 import argparse
+import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -76,9 +77,17 @@ def stated_line(request: LineRequest, description: Description | None = None) ->
     line = saved.line
     if port and not saved.is_named(port):
         line = replace(line, port=port)  # It is the same device, perhaps by another name.
-    if line.flow == "xonxoff" and (description is None or description.name != saved.terminal):
-        line = Line(line.port, line.baud, line.framing)  # Another terminal may lack XON/XOFF.
+    if description and description.name != saved.terminal and _has_terminals_flow(saved):
+        line = Line(line.port, line.baud, line.framing)
     return request.applied_to(line)
+
+
+def _has_terminals_flow(saved: SavedLine) -> bool:
+    """Whether its flow control follows from its terminal, and so may not suit another."""
+    with contextlib.suppress(CrtError):  # That terminal may be gone.
+        if saved.line.flow == "none" and saved.terminal:
+            return settings.find_terminal(saved.terminal).default_flow == "none"
+    return saved.line.flow == "xonxoff"
 
 
 def saved_line(request: LineRequest) -> SavedLine | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..describe.description import Description
-from ..errors import CrtError
+from ..errors import CrtError, LineError
 from ..links.line import Line
 from ..links.link import Link
 from ..terminal import Terminal
@@ -65,6 +65,8 @@ def open_serial(
     terminal = find(description)
     if not isinstance(line, Line | str | os.PathLike):
         raise wrong_type("line", line, "a Line or a port's name")
+    if line == "" or (isinstance(line, Line) and not line.port):
+        raise LineError("no port is named")
     request = _request_for(line) if isinstance(line, Line) else LineRequest(os.fspath(line))
     return _open(request._replace(terminal=terminal, absolute=absolute), reconnect)
 

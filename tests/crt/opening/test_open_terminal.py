@@ -65,6 +65,7 @@ def test_a_saved_line_is_found(screens, capsys, opener, rate):
         ("adm3a xonxoff", "adm3a", None, "xonxoff"),
         ("vt100 rtscts", "adm3a", None, "rtscts"),
         ("vt52 none", "vt100", None, "none"),
+        ("adm3a none", "vt100", None, "xonxoff"),
     ],
 )
 def test_the_flow_control_of_a_saved_line(saved, terminal, given, flow):
