@@ -264,6 +264,8 @@ class Station(LoopTask):
         silence, self.last_key_at, self._needs_drawing = now - self.last_key_at, now, True
         if silence >= SILENCE_SECONDS or (self._notice and key in REDRAW_KEYS):
             self.endpoint.redraw()
+        if self._notice and key in REDRAW_KEYS and not self.visit:
+            return  # The goodbye shows the visitor's code, which they may be trying to read.
         if self._notice and isinstance(key, str) and not (self.visit and key == "ctrl-c"):
             self._notice.press(key)  # Any key shows that someone is there.
         elif key == "ctrl-z":

@@ -12,7 +12,7 @@ _NAMED_KEY = re.compile(
     | \( (\D | space) \)            # a key in parentheses
     | (?<![^\s(/]) (?:Press\ )?
       ( Return | Esc | Space | Ctrl-C | any\ key | \d(?==)
-      | (?![aAI]) [A-Za-z?+] )      # a letter alone, unless it is an English word
+      | [b-z?+] )                   # a letter alone; a capital may be a player's name
       (?![^\s:=,;./)])
       (?: =\w+ | \ to\ [a-z ]+ | :?\ (?:for\ )?[a-z]{3,} )?  # what it does
     """,

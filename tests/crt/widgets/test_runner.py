@@ -74,7 +74,7 @@ def test_a_screen_that_is_too_small_can_only_be_left():
         ("Play again? (y/n, or o for other games)  [Yes] [No] [Other games]", "ynoyno"),
         ("To resume later, use Ctrl-C. (y/n)", ["ctrl-c", "y", "n"]),
         ("Letter or arrows; + options  [<] [>] [q back]", "+<>q"),
-        ("Bid: S or L, a number, Return", ["s", "l", "enter"]),
+        ("Away: P, Q. Waiting for Q to come back; Return", ["enter"]),
         ("Watch 1=ANN 2=B; q leaves", "12q"),
         ("Replay x2 3/9 ?=help", "?"),
         ("Try relocate (space)", " "),

@@ -322,6 +322,7 @@ def test_the_limits_on_tables(harness):
     _, _, table = two_at(harness, tables=2, tables_per_address=1)
     enter_lobby(harness.call()).press("m", "Your address has opened")
     join_table(enter_lobby(line), "m", "lin").press("as", "Bot1").press("\x03", "Goodbye")
+    assert "Goodbye" in line.type("\x0c").settled().text()
     line.press(" ", INVITATION)
     enter_lobby(line).press("m", "Every table is taken")
     wait(harness, harness.context.limits.reclaim_seconds)
