@@ -114,7 +114,7 @@ def test_a_wall_clock_timeout_ends_before_a_slow_frame_does(program):
 
 
 def test_esc_gives_none(program):
-    calls = "t.ask('One'), t.prompt('Two'), t.menu('Three', 'a'), t.form('Four', [Field('a')])"
+    calls = "t.ask('One'), t.prompt('Two'), t.menu('Three', ['a']), t.form('Four', [Field('a')])"
     screen = program(f"answer = {calls}")
     for text in "One", "Two", "Three", "Four":
         screen.wait(text).type("\x1b[27u")

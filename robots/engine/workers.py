@@ -4,15 +4,15 @@ import contextlib
 import multiprocessing
 import os
 import queue
+import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from functools import partial
 from itertools import chain, islice
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
-
-from pebble import ProcessExpired, ProcessPool
 
 from ..crt.links.host import system
 from .jobs import Job, JobRunner, Result, SearchLimits
@@ -24,7 +24,6 @@ QUICK_SECONDS = 0.25  # A job that may take longer goes to the slow queue.
 _JOB_TIMEOUT_SECONDS = 60
 _POLL_SECONDS = 0.1
 _ITEMS_AHEAD = 100  # for each core, so that the others have work while one has a slow item
-_WORKER_LOST = (ProcessExpired, BrokenExecutor, TimeoutError)
 
 
 class WorkerError(Exception):
@@ -73,19 +72,34 @@ def reraise(error: Exception) -> None:
     raise error
 
 
-def _spawning_context() -> Any:
-    """Workers are new interpreters, not forks, so they hold none of our sockets and locks."""
-    # They must import nothing from the current folder, and print nothing if we are killed.
-    os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore:resource_tracker")
-    return multiprocessing.get_context("spawn")
+class _Pool(ProcessPoolExecutor):
+    """A pool of worker processes that can be killed, which fails the jobs that they have begun.
 
+    The workers are new interpreters, not forks, so they hold none of our sockets and locks.
+    """
 
-def _start_worker() -> ProcessPool:
-    """A pool of one process. It is Pebble's, which can stop a job that has begun."""
-    pool = ProcessPool(1, initializer=_set_up_worker, initargs=[True], context=_spawning_context())
-    with system.ctrl_c_ignored():
-        pool.schedule(os.getpid)  # The first job starts the process.
-    return pool
+    def __init__(self, size: int, *, low_priority: bool = False) -> None:
+        # They must import nothing from the current folder, and print nothing if we are killed.
+        os.environ.update(PYTHONSAFEPATH="1", PYTHONWARNINGS="ignore:resource_tracker")
+        context = multiprocessing.get_context("spawn")
+        super().__init__(size, context, _set_up_worker, (low_priority,))
+        self._workers: set[BaseProcess] = set()
+
+    def start(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
+        """Submit a job, and note any worker that is started for it."""
+        others = set(multiprocessing.active_children())
+        with system.ctrl_c_ignored() if not self._workers else contextlib.nullcontext():
+            future = self.submit(function, item)
+        self._workers |= set(multiprocessing.active_children()) - others
+        return future
+
+    def kill(self) -> None:
+        for worker in list(self._workers):
+            worker.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self.shutdown()
 
 
 def _set_up_worker(low_priority: bool) -> None:
@@ -94,13 +108,14 @@ def _set_up_worker(low_priority: bool) -> None:
             parent.join()
             os._exit(0)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
     if low_priority:
         system.lower_priority()
 
 
 def _worker_error(error: BaseException) -> WorkerError:
-    if isinstance(error, _WORKER_LOST):
+    if isinstance(error, BrokenExecutor):
         return WorkerError("a worker process died, perhaps for lack of memory")
     return WorkerError(f"{type(error).__name__}: {error}")
 
@@ -111,7 +126,7 @@ class WorkerQueue:
     def __init__(self, post: Callable[[Callable[[], None]], None]) -> None:
         """`post` has the event loop call a function."""
         self._post = post
-        self._pool: ProcessPool | None = None
+        self._pool: _Pool | None = None
         self._queues: dict[ProcessJobRunner, deque[Job[Any]]] = {}  # in the order of their turns
         self._busy = False
 
@@ -137,30 +152,42 @@ class WorkerQueue:
     def _run(self, job: Job[Any], on_error: _OnError, may_retry: bool) -> None:
         future: Future[object] = Future()
         try:
-            if self._pool and not self._pool.active:  # Its worker died between two jobs.
-                self.close()
-            self._pool = self._pool or _start_worker()
+            self._pool = self._pool or _Pool(1, low_priority=True)
             copy = Job(job.work, job.seconds, None)  # The callback cannot be pickled.
-            future = self._pool.schedule(job.work, [copy], timeout=_JOB_TIMEOUT_SECONDS)
+            future = self._pool.start(job.work, copy)
         except (OSError, RuntimeError) as error:
             future.set_exception(error)
+        pool = self._pool
+
+        def stop() -> None:
+            if pool and not future.done():
+                pool.kill()
+
+        def done(_: Future[object]) -> None:
+            timeout.cancel()
+            with contextlib.suppress(OSError):  # The loop has closed.
+                self._post(partial(self._finish, job, on_error, future, may_retry))
+
         # Cancelling kills the worker, and a new one takes longer to start than a quick job to end.
         if job.seconds > QUICK_SECONDS:
-            job.interrupt = future.cancel
-        finish = partial(self._finish, job, on_error, future, may_retry)
-        future.add_done_callback(lambda _: self._post(finish))
+            job.interrupt = stop
+        timeout = threading.Timer(_JOB_TIMEOUT_SECONDS, stop)
+        timeout.daemon = True
+        timeout.start()
+        future.add_done_callback(done)
 
     def _finish(
         self, job: Job[Any], on_error: _OnError, future: Future[object], may_retry: bool
     ) -> None:
-        is_wanted = not job.is_cancelled()
-        error = future.exception() if is_wanted else None
-        if may_retry and isinstance(error, _WORKER_LOST):
-            self._run(job, on_error, may_retry=False)
-            return
+        is_wanted, error = not job.is_cancelled(), future.exception()
+        if isinstance(error, BrokenExecutor):
+            self.close()
+            if is_wanted and may_retry:
+                self._run(job, on_error, may_retry=False)
+                return
         self._busy = False
         self._start_next()
-        if error:
+        if is_wanted and error:
             on_error(_worker_error(error))
         elif is_wanted:
             job.finish(future.result())
@@ -168,8 +195,7 @@ class WorkerQueue:
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            pool.stop()  # type: ignore[no-untyped-call]
-            pool.join()
+            pool.close()
 
 
 class ProcessJobRunner(JobRunner):
@@ -187,11 +213,6 @@ class ProcessJobRunner(JobRunner):
         worker_queue.add(self, job)
 
 
-def _kill_workers() -> None:
-    for worker in multiprocessing.active_children():
-        worker.kill()
-
-
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item]
 ) -> Generator[Result, None, None]:
@@ -206,11 +227,8 @@ def parallel_map(
         yield from map(function, items)
         return
     try:
-        # Pebble's pool can hang if one of several workers is killed. This one then fails at once.
-        pool = ProcessPoolExecutor(cores, _spawning_context(), _set_up_worker, (False,))
-        with pool, contextlib.ExitStack() as cleanup:
-            cleanup.callback(_kill_workers)  # or leaving the pool would wait for every item
-            futures = (pool.submit(function, item) for item in items)
+        with contextlib.closing(_Pool(cores)) as pool:
+            futures = (pool.start(function, item) for item in items)
             with system.ctrl_c_ignored():
                 pending = deque(islice(futures, cores * _ITEMS_AHEAD))
             while pending:

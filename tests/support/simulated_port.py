@@ -63,10 +63,10 @@ class SimulatedPort:
             real = getattr(owner, name)
 
             def either(*args):
-                # Pebble's threads, such as its pool_manager_loop, poll real processes.
+                # The worker pool's thread waits for real processes.
                 thread = threading.current_thread()
-                is_real = thread is self._test or thread.name.endswith("_loop)")
-                return (real if is_real else simulated)(*args)
+                is_pools = type(thread).__module__ == "concurrent.futures.process"
+                return (real if thread is self._test or is_pools else simulated)(*args)
 
             monkeypatch.setattr(owner, name, either)
 

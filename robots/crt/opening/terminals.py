@@ -7,6 +7,7 @@ from typing import Any
 
 from ..describe.description import Description
 from ..errors import CrtError, LineError
+from ..links.host import system
 from ..links.line import Line
 from ..links.link import Link
 from ..terminal import Terminal
@@ -66,7 +67,7 @@ def open_serial(
     if not isinstance(line, Line | str | os.PathLike):
         raise wrong_type("line", line, "a Line or a port's name")
     if line == "" or (isinstance(line, Line) and not line.port):
-        raise LineError("no port is named")
+        raise LineError(f"the port is empty; name a device such as {system.EXAMPLE_PORT}")
     request = _request_for(line) if isinstance(line, Line) else LineRequest(os.fspath(line))
     return _open(request._replace(terminal=terminal, absolute=absolute), reconnect)
 
