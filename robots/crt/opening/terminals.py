@@ -1,6 +1,7 @@
 """Opening a terminal. Each back end, and its library, is imported only when it is used."""
 
 import argparse
+import contextlib
 import os
 from collections.abc import Callable
 from typing import Any
@@ -88,9 +89,14 @@ def _open(
             "an emulated terminal is shown on the console; leave out either it or the port"
         )
     link, description = open_link(request, reconnect)
-    if announce and request.has_port:
-        say(f"Showing on {link.line}, as {description.name}.\nCtrl-C, here or there, stops it.")
-    return Terminal(link, description, absolute=request.absolute, reconnect=reconnect)
+    # Until the caller's `with` block begins, nothing else would restore the port.
+    with contextlib.ExitStack() as on_failure:
+        on_failure.callback(link.close)
+        terminal = Terminal(link, description, absolute=request.absolute, reconnect=reconnect)
+        if announce and request.has_port:
+            say(f"Showing on {link.line}, as {description.name}.\nCtrl-C, here or there, stops it.")
+        on_failure.pop_all()
+    return terminal
 
 
 def open_link(request: LineRequest, reconnect: _Report | None = None) -> tuple[Link, Description]:

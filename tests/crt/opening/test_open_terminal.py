@@ -132,3 +132,15 @@ def test_importing_the_library_leaves_its_larger_parts_until_they_are_used():
     parts = {f"robots.crt.{part}" for part in ("emulator", "stored", "widgets", "opening")}
     assert "robots.crt.terminal" in loaded
     assert not {*parts, "argparse", "blessed", "serial"}.intersection(loaded)
+
+
+def test_ctrl_c_at_the_announcement_restores_the_port(screens, monkeypatch):
+    def interrupt(text):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("robots.crt.opening.terminals.say", interrupt)
+    screen = screens()
+    modes = termios.tcgetattr(screen.slave)
+    with pytest.raises(KeyboardInterrupt):
+        crt.open_terminal(argparse.Namespace(port=screen.port, terminal="vt100", baud=1200))
+    assert termios.tcgetattr(screen.slave) == modes
