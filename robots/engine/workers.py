@@ -73,7 +73,7 @@ def reraise(error: Exception) -> None:
 
 
 class _Pool(ProcessPoolExecutor):
-    """A pool of worker processes that can be killed, which fails the jobs that they have begun.
+    """A pool of worker processes. Killing them makes every unfinished job fail.
 
     The workers are new interpreters, not forks, so they hold none of our sockets and locks.
     """

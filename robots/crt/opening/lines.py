@@ -77,13 +77,13 @@ def stated_line(request: LineRequest, description: Description | None = None) ->
     line = saved.line
     if port and not saved.is_named(port):
         line = replace(line, port=port)  # It is the same device, perhaps by another name.
-    if description and description.name != saved.terminal and _has_terminals_flow(saved):
-        line = Line(line.port, line.baud, line.framing)
+    if description and description.name != saved.terminal and _has_default_flow(saved):
+        line = Line(line.port, line.baud, line.framing)  # This leaves the flow control unstated.
     return request.applied_to(line)
 
 
-def _has_terminals_flow(saved: SavedLine) -> bool:
-    """Whether its flow control follows from its terminal, and so may not suit another."""
+def _has_default_flow(saved: SavedLine) -> bool:
+    """Whether its flow control may be only its terminal's default, and not the user's choice."""
     with contextlib.suppress(CrtError):  # That terminal may be gone.
         if saved.line.flow == "none" and saved.terminal:
             return settings.find_terminal(saved.terminal).default_flow == "none"
