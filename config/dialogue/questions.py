@@ -13,6 +13,7 @@ from robots.crt.describe.notation import HOW_TO_TYPE, LikelyMistake, sequence_mi
 from robots.crt.describe.params import MAX_DELAY_MS, Template
 from robots.crt.limits import MAX_SIDE
 
+from . import address_notation
 from .addressing import ENCODINGS
 from .draft import Draft
 from .prompter import one_of
@@ -221,6 +222,12 @@ def _capability(name: str) -> Question:
     )
 
 
+def _set_address(draft: Draft, answer: str) -> str:
+    draft.addressing = address_notation.read_address(answer)
+    draft.set_addressing()
+    return address_notation.write_address(draft.addressing)
+
+
 def _set_size(draft: Draft, answer: str) -> None:
     sides = re.fullmatch(r"([0-9]{1,4}) *(?:x|by|,| ) *([0-9]{1,4})", answer.lower())
     if not sides or not all(1 <= int(side) <= MAX_SIDE for side in sides.groups()):
@@ -297,6 +304,14 @@ _USUAL = (
     _delay("erase_line", "erase to end of line"),
 )
 _FURTHER = (
+    Question(
+        "address",
+        "Cursor address",
+        address_notation.HOW_TO_TYPE,
+        lambda draft: address_notation.write_address(draft.addressing) if draft.addressing else "",
+        _set_address,
+        find_mistake=address_notation.address_mistake,
+    ),
     Question(
         "size",
         "Rows and columns",
