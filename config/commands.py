@@ -53,6 +53,10 @@ def _use(args: argparse.Namespace) -> None:
         line = _line_to_save(args, found)  # Another process may have changed its saved settings.
         report = choices.use(found, line, args.line_name or "")
     say(report)
+    if found.untested:
+        from robots.crt.opening.untested import offer_test
+
+        offer_test(LineRequest(line.port if line else None), found)
 
 
 def _line_to_save(args: argparse.Namespace, description: Description) -> Line | None:
@@ -123,7 +127,7 @@ _COMMANDS: dict[str, tuple[str, Callable[[argparse.Namespace], None]]] = {
     ),
     "import": ("make a description from terminfo or termcap", _import),
     "export": ("write a description as terminfo or termcap source", _export),
-    "test": ("show test patterns, and correct the codes that fail", _interactive),
+    "test": ("show the test pattern, and correct the codes that fail", _interactive),
     "detect": ("ask the terminal what it is", _interactive),
 }
 
@@ -168,7 +172,7 @@ def _parser() -> CommandParser:
     add = parsers["test"].add_argument
     add("name", nargs="?", metavar="NAME|FILE", help="by default, the one in use")
     add("--terminal", metavar="NAME|FILE", help="another way to give NAME or FILE")
-    add("--quick", action="store_true", help="show one combined pattern first")
+    add("--quick", action="store_true", help=argparse.SUPPRESS)  # It is the only test now.
     for name in ("test", "detect"):
         add_line_options(parsers[name])
     return parser

@@ -2,9 +2,11 @@
 
 import argparse
 import contextlib
+import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 
-from robots.crt import Line, LineError
+from robots.crt import Description, Line, LineError
 from robots.crt.links.host import system
 from robots.crt.opening.command import note, say
 from robots.crt.opening.lines import (
@@ -28,6 +30,14 @@ from .stored import choices
 _NAME = "cpm-robots-config"
 
 
+def _known_window() -> Description | None:
+    """The terminal of this window. A serial login reports no size, and its $TERM is a guess."""
+    found = choices.present_terminal()
+    if found is None or found.untested:
+        return None
+    return found if found.emulator or shutil.get_terminal_size((0, 0)).lines else None
+
+
 @contextlib.contextmanager
 def _open_prompter(request: LineRequest, line: Line | None = None) -> Iterator[Prompter]:
     """A prompter in the emulated terminal, or else on `line`, or else on the console.
@@ -45,7 +55,9 @@ def _open_prompter(request: LineRequest, line: Line | None = None) -> Iterator[P
                 with at_port(terminal, user_is_there=True) as prompter:
                     yield prompter
         else:
-            yield StreamPrompter()
+            prompter = StreamPrompter()
+            prompter.screen = _known_window()
+            yield prompter
     except (EOFError, BackRequested):
         note("Stopped; nothing more was saved.")
 
@@ -73,11 +85,14 @@ def _test(args: argparse.Namespace) -> None:
         if on_console and choices.would_garble(tested):
             location = ask_location(prompter, tested)
         with prompter_at(prompter, location, tested) as there:
-            report = verdict(run_checks(there, draft, quick=args.quick))
-            if draft.build() != tested and there.confirm(
-                f"Save the changes to {tested.name}", "They become your own copy."
-            ):
-                report += "\n" + user_library.save(draft.build())
+            passed = run_checks(there, draft)
+            report = verdict(passed)
+            # An emulation of the description itself proves nothing.
+            is_proof = not location.emulates_itself and bool(args.terminal or not request.emulate)
+            found = replace(draft.build(), untested=tested.untested and not is_proof)
+            question = f"Save the changes to {tested.name}", "They become your own copy."
+            if passed and found != tested and (draft.build() == tested or there.confirm(*question)):
+                report += "\n" + user_library.save(found)
     if report:
         say(report)
 

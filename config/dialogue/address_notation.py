@@ -1,6 +1,5 @@
 """Reading a cursor address as a manual prints it, or from an example, and writing it back."""
 
-import contextlib
 import re
 
 from robots.crt import CrtError
@@ -16,13 +15,14 @@ HOW_TO_TYPE = (
     "Or give what moves to row 5, column 10, where the top left is row 1, column 1."
 )
 _USUAL_OFFSETS = (32, 64, 96)  # for the top left, in binary
+_HP_LEAD_IN = b"\x1b&a"  # Its digits are counted from 0 (terminfo's hp2621), and most from 1.
 _OFFSET = r"0x[0-9a-f]{1,2}|\$[0-9a-f]{2}|[0-9][0-9a-f]h|[0-9][a-f]\b|[0-9]{1,3}|'.'|space|sp"
 # The ways to write the row or the column, the least ambiguous first: Y and R may also be codes.
 _PLACEHOLDERS = (
     r"{words}|(?<![a-z^\\-])p[{letters}](?!ow|ol|ine)",
     r"(?-i:(?P<run>[{letters}])(?P=run)(?P=run)?)|\b(?P<capital>[{letters}])(?P=capital){{1,2}}\b",
     r"(?<=[<({{+])[{letters}]\b|\b[{letters}](?= ?\+)",
-    r"(?<![a-z^\\-])(?-i:[{letters}])(?![a-z])|(?-i:[{letters}](?=[rlycx]?$))",
+    r"(?<![a-z^\\-])(?-i:[{letters}](?![a-z]))|(?-i:[{letters}](?=[rlycx]?$))",
     r"(?<![a-z^\\-])[{letters}](?![a-z])",
 )
 _REMARK = re.compile(
@@ -59,15 +59,17 @@ def _take_apart(text: str) -> tuple[list[str], list[re.Match[str]], dict[str, st
     first, second = sorted((row, column), key=re.Match.start)
     fixed = [text[: first.start()], text[first.end() : second.start()], text[second.end() :]]
     if not fixed[2].strip():  # With no terminator, a comma is only the manual's punctuation.
-        fixed[1] = fixed[1].strip(" ,")
+        fixed[:2] = (re.sub(r"(^|(?<=\S)),\s*$", "", part) for part in fixed[:2])
     return [part.strip() for part in fixed], [row, column], remarks
 
 
 def read_address(text: str) -> Addressing:
     """The addressing that `text` stands for. What it leaves unsaid is taken to be the usual."""
+    if example := _decimal_example(text):
+        return example
     fixed, numbers, remarks = _take_apart(text)
     if not numbers:
-        return _from_example(fixed[0])
+        return _binary_example(notation.parse(fixed[0]))
     lead_in, separator, terminator = map(notation.parse, fixed)
     if not lead_in:
         raise CrtError("Begin with the code that comes before the numbers, such as ESC Y")
@@ -86,7 +88,7 @@ def read_address(text: str) -> Addressing:
             return (offset or 0) + int(remarks["origin"])
         if offset is not None:  # A manual that adds 31 counts from 1.
             return offset + (offset + 1 in _USUAL_OFFSETS)
-        return 32 if encoding == "binary" else 1
+        return 32 if encoding == "binary" else 0 if lead_in == _HP_LEAD_IN else 1
 
     row_first = numbers[0].start() < numbers[1].start()
     return Addressing(
@@ -94,16 +96,8 @@ def read_address(text: str) -> Addressing:
     )
 
 
-def _from_example(text: str) -> Addressing:
+def _binary_example(data: bytes) -> Addressing:
     row, column = EXAMPLE
-    readings = [text]
-    if not text[:1].isdecimal():  # After a name such as ESC, 10 means two digits and not a code.
-        readings.insert(0, re.sub(r"(?<![\d\"])((?:0*(?:4|5|9|10)){1,2})(?![\dh])", r'"\1"', text))
-    for reading in readings:
-        with contextlib.suppress(CrtError):
-            if found := _in_digits(notation.parse(reading)):
-                return found
-    data = notation.parse(text)
     for end in range(len(data), 2, -1):
         first, second = data[end - 2 : end]
         if abs(first - second) == column - row and (offset := min(first, second) - row + 1) >= 0:
@@ -113,7 +107,13 @@ def _from_example(text: str) -> Addressing:
     raise CrtError(f"That has no row and column in it. {HOW_TO_TYPE}")
 
 
-def _in_digits(data: bytes) -> Addressing | None:
+def _decimal_example(text: str) -> Addressing | None:
+    if not text[:1].isdecimal():  # After a name such as ESC, 10 means two digits and not a code.
+        text = re.sub(r'(?<![\d"])((?:0*(?:4|5|9|10)){1,2})(?![\dh])', r'"\1"', text)
+    try:
+        data = notation.parse(text)
+    except CrtError:
+        return None
     for encoding in ("3-digit", "2-digit", "decimal"):
         for origin, step in ((1, 1), (1, -1), (0, 1), (0, -1)):
             first, second = (ENCODINGS[encoding] % (n - 1 + origin) for n in EXAMPLE[::step])
@@ -138,6 +138,8 @@ def write_address(address: Addressing) -> str:
 
 def address_mistake(text: str) -> LikelyMistake | None:
     """Recognise a slip in the lead-in, or in the offsets."""
+    if "%p" in text or _decimal_example(text):
+        return None
     fixed, numbers, remarks = _take_apart(text)
     if mistake := notation.sequence_mistake(fixed[0]):
         meant = mistake.meant and text.replace(fixed[0], mistake.meant, 1)

@@ -8,43 +8,42 @@ from pathlib import Path
 
 from robots.crt import CrtError, Description, LineError
 from robots.crt.describe.description_file import dumps
-from robots.crt.describe.library import find
-from robots.crt.describe.notation import format_sequence
 from robots.crt.errors import suggest
-from robots.crt.opening.lines import saved_line_named
+from robots.crt.opening.lines import LineRequest, saved_line_named, stated_line
 from robots.crt.stored import profiles, user_library
 
 from ..stored import choices
 from ..stored.exporting import STANDARD_OUTPUT, export_file
 from . import interview
-from .addressing import FAMILIES, parse_address
 from .configurator import Configurator
-from .location import Location, on_port
+from .location import Location
 from .prompter import BackRequested, Prompter, one_of
 
+_START = """\
+Return takes the answer in brackets. ? explains, BACK goes back.
+pick    choose a known terminal and its line
+new     describe a terminal from its manual
+help    list the other commands"""
 _HELP = """\
-pick    choose a terminal and its line, and save
+pick    choose a known terminal and its line
 list    the known terminals; search WORD finds one
 detect  find out what the terminal is
-new     describe one by what it is like, and save
-create  describe one from nothing; copy copies one
+new     describe one; new NAME starts from another
+copy    copy one under another name
+add     add optional codes, delays or keys
 edit    change an answer, as in: edit clear
 import  read terminfo or termcap; export writes it
 keys    learn its arrow and keypad keys
-quick   try it in one pattern; test, one by one
-where   say where it is; line sets a port alone
+test    show the test pattern
+where   say where it is; line does so for saving
 lines   what is saved; name gives a line a name
 forget  a line or a profile; profiles lists those
 show    print its file; delete removes one of yours
-save    store the terminal and the line
+save    test and store the terminal and the line
 quit    leave"""
 _WHICH = (
     "A name such as vt100 or ADM 3A, a saved line's name, or a file. LIST shows the names. "
     "To just try an old terminal in a modern window, leave and run: cpm-robots --emulate NAME"
-)
-_WHICH_FAMILY = (
-    "Find cursor addressing in the manual, and take the family whose lead-in is the same. "
-    "Any terminal that LIST shows will do too, such as one that the manual says it emulates."
 )
 
 
@@ -64,22 +63,23 @@ class CommandLoop:
             "list": self._list,
             "search": self._search,
             "detect": lambda _: configurator.detect(),
-            "new": lambda name: configurator.new(self._parent(name)),
-            "create": lambda _: configurator.create(),
+            "new": self._new,
+            "create": self._new,
+            "add": lambda name: configurator.add(locate_current(name)),
             "copy": lambda name: configurator.copy(self._find(name)),
             "edit": self._edit,
             "import": self._import,
             "export": self._export,
             "keys": lambda name: configurator.keys(locate_current(name)),
-            "quick": lambda name: configurator.test(locate_current(name), quick=True),
+            "quick": lambda name: configurator.test(locate_current(name)),
             "test": lambda name: configurator.test(locate_current(name)),
-            "where": lambda _: configurator.set_location(),
+            "where": lambda _: configurator.locate(configurator.description),
             "line": lambda _: configurator.set_line(),
             "lines": lambda _: prompter.say(choices.listing()),
             "profiles": lambda _: prompter.say(profiles.listing()),
             "name": configurator.name_line,
             "forget": self._forget,
-            "show": lambda name: prompter.say(dumps(self._current(name)).rstrip()),
+            "show": lambda name: prompter.page("Description", dumps(self._current(name)).rstrip()),
             "delete": self._delete,
             "save": lambda name: configurator.save(self._current(name)),
             "help": lambda _: prompter.say(_HELP),
@@ -87,13 +87,13 @@ class CommandLoop:
 
     def run(self) -> None:
         prompter = self._prompter
-        prompter.capitals = True
+        prompter.capitals = not (prompter.screen and prompter.screen.lower_case)
         prompter.say("CONFIG for ROBOTS")
-        with contextlib.suppress(BackRequested):
-            prompter.capitals = not prompter.confirm(
-                "Does this screen have lower case", "If unsure, say no."
-            )
-        prompter.say("Return takes the answer in brackets. ? explains, BACK goes back.\n" + _HELP)
+        if not prompter.screen:
+            with contextlib.suppress(BackRequested):
+                question = "Does this screen have lower case"
+                prompter.capitals = not prompter.confirm(question, "If unsure, say no.")
+        prompter.say(_START)
         while True:
             default = "quit" if self._configurator.description else "pick"
             if self._configurator.unsaved:
@@ -139,7 +139,7 @@ class CommandLoop:
         def look_up(text: str) -> Description:
             found = choices.find_terminal(text)
             if locate and not self._prompter.terminal and (saved := saved_line_named(text)):
-                self._configurator.location = on_port(saved.name, found)
+                self._configurator.location = Location(stated_line(LineRequest(saved.name), found))
             return found
 
         def convert(text: str) -> Description | None:
@@ -175,7 +175,7 @@ class CommandLoop:
 
     def _list(self, word: str) -> None:
         listing = "\n".join(user_library.listing(word))
-        self._prompter.say(listing or "None matches; IMPORT reaches terminfo.")
+        self._prompter.page("Terminals", listing or "None matches; IMPORT reaches terminfo.")
 
     def _search(self, word: str) -> None:
         self._list(word or self._prompter.ask("Search for", "Part of a name or a maker.", str))
@@ -189,18 +189,8 @@ class CommandLoop:
                 self._configurator.pick(found)
                 return
 
-    def _parent(self, name: str) -> Description:
-        """The terminal that a new one is like: the one of this name, or else a chosen family."""
-        if name:
-            return choices.find_terminal(name)
-        self._prompter.say("The families, and how they address the cursor:")
-        for family in map(find, FAMILIES):
-            address = family.output["address"]
-            parts = parse_address(address)
-            lead_in = format_sequence(parts.lead_in if parts else address.partition(b"%")[0])
-            self._prompter.say(f"  {family.name:10} {lead_in:11} {family.title}")
-        question = "Which family or terminal is it like"
-        return self._prompter.ask(question, _WHICH_FAMILY, choices.find_terminal)
+    def _new(self, similar: str) -> None:
+        self._configurator.new(choices.find_terminal(similar) if similar else None)
 
     def _edit(self, request: str) -> None:
         """The request names an answer to change, or else the terminal to edit."""
@@ -224,8 +214,10 @@ class CommandLoop:
         if os.path.isfile(source):
             explanation = "Its name, if the file holds several."
             entry = prompter.ask("Entry", explanation, str, "the only one")
-        self._configurator.adopt(found := user_library.imported(source, entry or None))
-        prompter.say(f"Imported {found.name}. Next, TEST it, and SAVE it.")
+        found = self._configurator.adopt(
+            user_library.imported(source, entry or None), untested=True
+        )
+        prompter.say(f"Imported {found.name}. SAVE tests it and stores it.")
 
     def _export(self, name: str) -> None:
         found = self._current(name)

@@ -10,93 +10,108 @@ from ..stored import choices
 from .checking import run_checks, verdict
 from .detection import detect
 from .draft import Draft, draft_from
-from .interview import change, interview, review
+from .interview import change, fill_in, interview, review
 from .key_learning import learn_keys
-from .location import Location, ask_line, ask_location, prompter_at
+from .location import Location, ask_location, prompter_at
 from .prompter import BackRequested, Prompter, has_screen
-from .questions import USUAL
+
+_EXTRAS = {
+    "codes": ("erase_line", "home", "up", "down", "left", "right", "highlight", "plain"),
+    "delays": ("clear_delay", "address_delay", "erase_line_delay"),
+}
+_TEST_OFFER = "It has never been tested. Test it now", "One pattern shows if its codes are right."
+_WHAT_EXTRAS_BUY = """\
+These are optional, and ADD offers them again:
+codes   Fewer bytes a turn: one code for a step that now takes {address} bytes, and for \
+erasing up to {columns} cells. Highlighting makes text stand out.
+delays  No lost characters, if it is slow to clear or move.
+keys    Play with its arrows and keypad."""
 
 
 class Configurator:
-    """Holds the current description and its location, and carries out the commands on them."""
+    """Holds the current description and its location, and carries out the commands on them.
+
+    Every change to what is sent marks the description as `untested`, until it passes the test.
+    """
 
     def __init__(self, prompter: Prompter, location: Location | None) -> None:
         self._prompter = prompter
         self.location = location  # No test pattern is sent while this is None.
         self.description: Description | None = None
         self.unsaved = False
-        self._inherited: dict[str, bytes] = {}  # copied capabilities that no test has proved
-        self._proved_output: dict[str, bytes] | None = None  # as it last passed on a terminal
         self._line_is_new = False  # The user has set a line, and not yet saved it.
 
-    def adopt(self, description: Description, parent: Description | None = None) -> None:
-        """Make this the current description, with whatever it has from `parent` unproved."""
-        self.description, self.unsaved = description, True
-        self._inherited = dict(parent.output) if parent else {}
-        self._inherited.pop("cancel", None)
+    def adopt(self, description: Description, *, untested: bool) -> Description:
+        self.description = replace(description, untested=untested)
+        self.unsaved = self._line_is_new or not user_library.is_stored(self.description)
+        return self.description
 
-    def _revise(self, original: Description, draft: Draft) -> None:
-        """Make an edited draft of `original` current, keeping track of what is still unproved."""
-        inherited = self._inherited if original == self.description else {}
-        if draft.build() != self.description:
-            self.adopt(draft.build())
-        self._inherited = {n: code for n, code in inherited.items() if n not in draft.proved}
-
-    def _locate(self, description: Description | None) -> Location:
-        """The location, which is asked for if need be. Raises CrtError if it has no screen."""
-        self.location = self.location or ask_location(self._prompter, description)
-        if self.location == Location() and not (self._prompter.terminal or has_screen()):
-            raise CrtError("There is no screen here to draw on. Choose a port with WHERE.")
-        return self.location
+    def locate(self, description: Description | None) -> None:
+        self.location = ask_location(self._prompter, description, self.location)
 
     def set_line(self) -> None:
-        self.location = ask_line(self._prompter, self.location, self.description)
+        self.locate(self.description)
         self.unsaved = self._line_is_new = True
 
-    def set_location(self) -> None:
-        self.location = ask_location(self._prompter, self.description)
+    def _location_of(self, description: Description | None) -> Location:
+        self.location = self.location or ask_location(self._prompter, description)
+        return self.location
+
+    def _has_screen(self, location: Location) -> bool:
+        return (
+            bool(location.line or self._prompter.terminal or has_screen()) and not location.nowhere
+        )
+
+    def _reach(self, description: Description | None) -> Location:
+        """The location, which is asked for if need be. Raises CrtError if it has no screen."""
+        if not self._has_screen(location := self._location_of(description)):
+            raise CrtError("There is no screen there to draw on. Choose a port with WHERE.")
+        return location
 
     def pick(self, found: Description) -> None:
-        self.location = ask_line(self._prompter, self.location, found)
-        self.adopt(found)
-        default = self._warn(found, self.location)
-        explanation = "Stores the terminal and the line for the game."
-        if self._prompter.confirm("Save", explanation, default):
-            self._prompter.say(choices.use(found, self.location.line_for(found)))
-            self.unsaved = False
+        self.locate(found)
+        self._line_is_new = True
+        self.save(self.adopt(found, untested=found.untested))
 
-    def new(self, parent: Description) -> None:
-        """Describe a terminal from a similar one: edit it, test it, learn its arrows and save."""
-        prompter, draft = self._prompter, draft_from(parent)
+    def new(self, parent: Description | None) -> None:
+        """Ask what the games need, test it, save it, and then offer the rest."""
+        prompter, draft = self._prompter, draft_from(parent) if parent else Draft()
+        prompter.say(
+            "Type codes as the manual prints them: ESC *, ^Z, 1Bh. An address is such as "
+            "ESC Y row+32 col+32, or else what moves to row 5, column 10. "
+            "The terminal is saved once it passes a test."
+        )
+        questions = "name", "size", "clear", "address"
+        interview(prompter, draft, questions, lambda: self.locate(draft.build()))
+        if parent is None and draft.build().ansi:
+            draft.fields["delayed_wrap"] = True  # as on a VT100; the test shows if it is not so
+        if (line := self._location_of(None).line) and line.states_flow and line.flow != "rtscts":
+            draft.fields["xon_xoff"] = line.flow == "xonxoff"
+        saved = self.save(self.adopt(draft.build(), untested=True), unasked=True)
+        if saved and not saved.untested:
+            self.add(saved)
 
-        def review_inherited() -> None:
-            prompter.say(f"It inherits these from {parent.name}. Hold them against the manual.")
-            review(prompter, draft)
-
-        interview(prompter, draft, ("name", "title", "size", "xon_xoff"), review_inherited)
-        self.adopt(draft.build(), parent)
-        if not self.test(draft.build(), quick=True):
-            return
-        self.keys(self.description or parent, keypad=False)
-        self.save(self.description or parent)
-
-    def create(self) -> None:
-        self._prompter.say("If it is like a known terminal, go BACK and take NEW, which asks less.")
-        draft = Draft()
-
-        def finish() -> None:
-            self._decide_xon_xoff(draft)
-            self.adopt(draft.build())
-            self.keys(draft.build())
-
-        interview(self._prompter, draft, USUAL, finish)
-        self._prompter.say("Next, TEST it on the screen, and SAVE it.")
+    def add(self, found: Description) -> None:
+        """Offer what the games can do without. Each addition is tested and saved."""
+        prompter = self._prompter
+        address = len(found.template("address").expand(found.rows // 2, found.columns // 2))
+        prompter.say(_WHAT_EXTRAS_BUY.format(address=address, columns=found.columns))
+        question, explanation = "Add codes, delays, keys, or none", "The games play without them."
+        groups = [*_EXTRAS, "keys", "none"]
+        while (group := prompter.choose(question, explanation, groups, "none")) != "none":
+            if group == "keys":
+                self.keys(found)
+            else:
+                fill_in(prompter, draft := Draft(found), _EXTRAS[group])
+                self._revise(found, draft)
+            if self.description and self.description != found:
+                found = self.save(self.description, unasked=True) or self.description
 
     def copy(self, original: Description) -> None:
         draft = Draft(replace(original, name=f"my-{original.name}"[:64], aliases=()))
         interview(self._prompter, draft, ("name", "title"))
-        self.adopt(draft.build(), original)
-        self._prompter.say("Next, EDIT it, TEST it, and SAVE it.")
+        self.adopt(draft.build(), untested=True)
+        self._prompter.say("Next, EDIT it. SAVE tests it and stores it.")
 
     def edit(self, original: Description, request: str = "") -> None:
         draft = Draft(original)
@@ -107,89 +122,83 @@ class Configurator:
                 review(self._prompter, draft)
         self._revise(original, draft)
 
-    def _decide_xon_xoff(self, draft: Draft) -> None:
-        """Ask about XON/XOFF, unless the line's flow control tells."""
-        flow = self.location.line.flow if self.location and self.location.line else ""
-        if flow not in ("xonxoff", "none"):
-            interview(self._prompter, draft, ["xon_xoff"])
-            return
-        draft.fields["xon_xoff"] = flow != "none"
-        has = "no XON/XOFF" if flow == "none" else "XON/XOFF"
-        self._prompter.say(f"It is taken to have {has}; EDIT XON changes that.")
+    def _revise(self, original: Description, draft: Draft) -> None:
+        self.adopt(draft.build(), untested=original.untested or draft.build() != original)
 
-    def keys(self, original: Description, *, keypad: bool = True) -> None:
-        draft, location = Draft(original), self._locate(original)
+    def keys(self, original: Description) -> None:
+        draft, location = Draft(original), self._reach(original)
         if location.emulates_itself:
-            learn_keys(self._prompter, draft, by_code=True, keypad=keypad)
-        else:
-            with prompter_at(self._prompter, location, original) as prompter:
-                learn_keys(prompter, draft, by_code=False, keypad=keypad)
-        self._revise(original, draft)
-
-    def test(self, original: Description, *, quick: bool = False) -> bool:
-        draft, location = Draft(original), self._locate(original)
+            raise CrtError("The emulator knows only the keys described. Choose a port with WHERE.")
         with prompter_at(self._prompter, location, original) as prompter:
-            passed = run_checks(prompter, draft, quick=quick)
+            learn_keys(prompter, draft)
+        self.adopt(draft.build(), untested=original.untested)  # Pressing a key is its test.
+
+    def test(self, original: Description) -> Description | None:
+        """Run the test. Returns the description, with any corrections, if it has passed."""
+        draft, location = Draft(original), self._reach(original)
+        with prompter_at(self._prompter, location, original) as prompter:
+            passed = run_checks(prompter, draft)
         self._prompter.say(verdict(passed))
         if location.emulates_itself:
             self._prompter.say("The emulator believes the description, so that is no proof of it.")
-            draft.proved.clear()
-        else:
-            self._proved_output = dict(draft.build().output) if passed else None
-        self._revise(original, draft)
-        return passed
+        if not passed or location.emulates_itself:
+            self._revise(original, draft)
+            return None
+        tested = self.adopt(draft.build(), untested=False)
+        if self._prompter.terminal or location == Location():
+            self._prompter.screen = tested
+        return tested
 
     def detect(self) -> None:
-        location = self._locate(None)
+        location = self._reach(None)
         if location.emulator:
             raise CrtError("The emulator is what you say it is. Choose another place with WHERE.")
         if detected := detect(self._prompter, location.line):
             self.location = location._replace(line=detected.line)
-            self.adopt(detected.description)
-            self.unsaved = not detected.by_term
+            self.description, self.unsaved = detected.description, not detected.by_term
 
-    def _warn(self, description: Description, location: Location) -> str:
-        """Say what the choice would replace or spoil, and return the default for making it."""
-        if old := choices.replaced(description, location.line_for(description), "is now"):
-            self._prompter.say(f"{old} This would replace that.")
-        warning = "" if location.line else choices.console_warning(description)
-        if warning:
-            self._prompter.say(warning)
-        return "no" if warning else "yes"
+    def save(self, found: Description, *, unasked: bool = False) -> Description | None:
+        """Test the description if it needs that, and store it. Returns what was stored.
 
-    def save(self, found: Description) -> None:
+        With `unasked`, it is put to use without a question, unless that replaces something.
+        """
         prompter = self._prompter
-        inherited = self._inherited if found == self.description else {}
-        if unproved := [name for name, code in inherited.items() if found.output.get(name) == code]:
-            prompter.say(
-                f"Inherited, and never proved on the terminal: {', '.join(unproved)}. "
-                "QUICK tries them, and EDIT NAME = NONE removes one."
-            )
-        if self.location is None and not choices.users(found.name):
-            location = ask_location(prompter, found, to_save=True)
-            self.location = None if location.nowhere else location
+        if found.untested or not choices.users(found.name):
+            self._location_of(found)
         location = self.location or Location(nowhere=True)
-        if location.emulator or location.nowhere or not self._offer_use(found, location):
+        can_test = self._has_screen(location) and not location.emulates_itself
+        is_changed = not user_library.is_stored(found)
+        if found.untested and can_test and (is_changed or prompter.confirm(*_TEST_OFFER)):
+            if (tested := self.test(found)) is None:
+                prompter.say("Nothing was saved. EDIT it, and SAVE tests it again.")
+                return None
+            found = tested
+        if location.emulator or location.nowhere or not self._use(found, location, unasked):
             self._store(found)
         if location.emulator:
             prompter.say(f"Play with: cpm-robots --emulate {found.name}")
-        if found.output == self._proved_output:
-            prompter.say("EXPORT writes it as terminfo or termcap, for vi and getty.")
-        self.description, self.unsaved, self._inherited = found, False, inherited
+        if found.untested:
+            prompter.say(f"{found.name} is UNTESTED. The test will be offered when it is used.")
+        self.description, self.unsaved, self._line_is_new = found, False, False
+        return found
 
-    def _offer_use(self, found: Description, location: Location) -> bool:
-        """Offer to use the description at this location. Returns whether that choice was saved."""
-        line = location.line_for(found)
-        wanted = self._prompter.confirm(
-            f"Use {found.name} on {line.port if line else 'this console'}",
-            "If not, it is only stored, for --terminal.",
-            self._warn(found, location),
-        )
+    def _use(self, found: Description, location: Location, unasked: bool) -> bool:
+        """Use the description at this location, if that is wanted. Returns whether it was."""
+        prompter, line = self._prompter, location.line_for(found)
         # Saving a line anew would make it the one that --serial means.
-        if not wanted or (line and not self._line_is_new and choices.is_in_use(found, line)):
+        if line and not self._line_is_new and choices.is_in_use(found, line):
             return False
-        self._prompter.say(choices.use(found, line))
-        self._line_is_new = False
+        if old := choices.replaced(found, line, "is now"):
+            prompter.say(f"{old} This would replace that.")
+        if warning := "" if line else choices.console_warning(found):
+            prompter.say(warning)
+        question = f"Use {found.name} on {line.port if line else 'this console'}"
+        explanation = "If not, it is only stored, for --terminal."
+        if (old or warning or not unasked) and not prompter.confirm(
+            question, explanation, "no" if warning else "yes"
+        ):
+            return False
+        prompter.say(choices.use(found, line))
         return True
 
     def _store(self, found: Description) -> None:

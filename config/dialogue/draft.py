@@ -14,19 +14,22 @@ class Draft:
     def __init__(self, start: Description | None = None) -> None:
         self.fields: dict[str, Any] = dict(vars(start)) if start else {"name": ""}
         self.output = dict(start.output) if start else {"carriage_return": b"\r"}
+        self.inherited = dict(start.output) if start else {}
         self.delays = dict(start.delays) if start else {}
         self.keys = dict(start.keys) if start else {}
         self.proved: set[str] = set()  # the checks that it has passed, and their capabilities
-        # None if the address needs a formula, which the simple questions cannot describe.
-        self.addressing = parse_address(start.output["address"]) if start else Addressing()
+
+    @property
+    def addressing(self) -> Addressing | None:
+        """The parts of the address; None if there is none yet, or if it needs a formula."""
+        return parse_address(self.output.get("address", b""))
 
     def field(self, name: str) -> Any:
         return self.fields[name] if name in self.fields else getattr(Description, name)
 
     def set_addressing(self, **changes: Any) -> None:
         assert self.addressing is not None
-        self.addressing = self.addressing._replace(**changes)
-        self.output["address"] = self.addressing.template()
+        self.output["address"] = self.addressing._replace(**changes).template()
 
     def drop(self, capability: str) -> None:
         self.output.pop(capability, None)

@@ -1,11 +1,9 @@
 """Learning a terminal's arrow and keypad keys by having them pressed."""
 
 from dataclasses import replace
-from functools import partial
 
 from robots.crt import CrtError
 from robots.crt.describe import notation
-from robots.crt.describe.notation import HOW_TO_TYPE
 
 from .draft import Draft
 from .prompter import Prompter
@@ -19,19 +17,13 @@ _GROUPS = {
 }
 
 
-def learn_keys(prompter: Prompter, draft: Draft, *, by_code: bool, keypad: bool) -> None:
-    """Offer to learn each group of keys. With `by_code`, the user types each key's sequence."""
+def learn_keys(prompter: Prompter, draft: Draft) -> None:
+    """Offer to learn each group of keys."""
     for group, keys in _GROUPS.items():
-        if group == "keypad" and not keypad:
-            continue
         default = "yes" if group == "arrow" and not draft.keys else "no"
         if not prompter.confirm(f"Learn the {group} keys", _EXPLANATION, default):
             continue
         for name, label in keys.items():
-            if by_code:
-                store = partial(_store_code, prompter, draft, name)
-                prompter.ask(f"Code of {label}", HOW_TO_TYPE, store, "skip")
-                continue
             sequence = _read_key(prompter, draft, label)
             try:
                 _store_key(prompter, draft, name, b"" if sequence in (b"\r", b" ") else sequence)
@@ -53,11 +45,6 @@ def _read_key(prompter: Prompter, draft: Draft, label: str) -> bytes:
         finally:
             terminal.expect(None)
             terminal.write(b"\r" + controls.get("reset"))
-
-
-def _store_code(prompter: Prompter, draft: Draft, name: str, text: str) -> None:
-    if text.lower() not in ("", "skip", "none"):
-        _store_key(prompter, draft, name, notation.parse(text))
 
 
 def _store_key(prompter: Prompter, draft: Draft, name: str, sequence: bytes) -> None:

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from robots.crt import CrtError, Description, Line
+from robots.crt import CrtError, Description, Line, Terminal, open_console
 from robots.crt.errors import printable
 from robots.crt.input.keys import Press
 from robots.crt.links import console
@@ -39,6 +39,8 @@ class Prompter(ABC):
     capitals = False
     # The terminal being described, if it shows the dialogue on a port or in the emulator.
     terminal: RawTerminal | None = None
+    # The description of the screen that the user is reading, if it is known to work.
+    screen: Description | None = None
 
     @abstractmethod
     def _write(self, text: str) -> None: ...
@@ -64,6 +66,45 @@ class Prompter(ABC):
 
     def say(self, text: str) -> None:
         self._emit(self._wrapped(text) + "\n")
+
+    def say_in_columns(self, items: Sequence[str]) -> None:
+        """Print two items to a row where they fit, so that a list stays on the screen."""
+        half, rows = self.width // 2, [""]
+        for item in items:
+            if len(rows[-1]) < half and len(item) <= half:
+                rows[-1] = rows[-1].ljust(half) + item if rows[-1] else item
+            else:
+                rows.append(item)
+        self.say("\n".join(rows))
+
+    def page(self, title: str, text: str) -> None:
+        """Print a text. If it would scroll off a screen that is known to work, page it."""
+        if self.screen and text.count("\n") >= self._rows(self.screen):
+            with self.widgets() as terminal:
+                if terminal:
+                    return terminal.page(text, title)
+        return self.say(text)
+
+    def _rows(self, screen: Description) -> int:
+        return screen.rows if self.terminal else shutil.get_terminal_size().lines
+
+    @contextlib.contextmanager
+    def widgets(self) -> Iterator[Terminal | None]:
+        """The user's screen, for the library's widgets; None if it is not known to work."""
+        if self.screen and self.terminal and self._user_is_at_terminal():
+            terminal = Terminal(self.terminal.link, self.screen)
+            try:
+                yield terminal
+            finally:
+                terminal.restore()  # The link stays open for the next question.
+        elif self.screen and not self.terminal and has_screen():
+            with open_console(self.screen) as terminal:
+                yield terminal
+        else:
+            yield None
+
+    def _user_is_at_terminal(self) -> bool:
+        return True
 
     def ask(
         self, question: str, explanation: str, convert: Callable[[str], Answer], default: str = ""
@@ -188,8 +229,12 @@ class TwoScreenPrompter(LinePrompter):
         super().__init__(terminal)
         self._console = terminal.console = console
         self.user_is_at_port = user_is_at_port
+        self._last_typed_on: RawTerminal | None = None
         # Text that is kept off the terminal while a pattern stands alone there, and until when.
         self._deferred, self._deferred_until = "", 0.0
+
+    def _user_is_at_terminal(self) -> bool:
+        return self._last_typed_on is self.terminal
 
     def defer_next_text(self) -> None:
         if not self.user_is_at_port:
@@ -213,6 +258,7 @@ class TwoScreenPrompter(LinePrompter):
             if source is not self._console:
                 self._print_deferred()
             if source:
+                self._last_typed_on = source
                 return source.read()
 
     def read_key(self, terminal: RawTerminal, timeout: float) -> bytes:
@@ -231,8 +277,11 @@ def has_screen() -> bool:
 
 @contextlib.contextmanager
 def in_emulator(request: LineRequest) -> Iterator[Prompter]:
-    with contextlib.closing(open_link(request)[0]) as link:
-        yield LinePrompter(RawTerminal(link))
+    link, emulated = open_link(request)
+    with contextlib.closing(link):
+        prompter = LinePrompter(RawTerminal(link))
+        prompter.screen, prompter.capitals = emulated, not emulated.lower_case
+        yield prompter
 
 
 @contextlib.contextmanager

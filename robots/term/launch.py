@@ -171,7 +171,7 @@ def _open_display(request: LineRequest, connect: str | None) -> Endpoint:
         # These settings then describe the peer's line, or the emulated terminal's.
         request = request._replace(baud=None, framing=None, flow=None)
     report = note if request.has_port and request.reconnect else None
-    link, description = open_link(request._replace(emulate=None), report)
+    link, description = open_link(request._replace(emulate=None), report, offers_test=True)
     if request.has_port:
         say(f"Showing on {link.line}, as {description.name}.\nCtrl-C here stops it.")
     policy = Policy(

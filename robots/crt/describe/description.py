@@ -66,6 +66,7 @@ class Description:
     maker: str = ""
     aliases: tuple[str, ...] = ()
     notes: str = ""
+    untested: bool = False  # CONFIG stored it without reaching a terminal to test it on.
     rows: int = 24
     columns: int = 80
     fixed_width: bool = False

@@ -16,7 +16,7 @@ from .emulation import EMULATION
 from .escapes import escape, unescape
 from .params import MAX_STRING
 
-FORMAT = 3  # Each format only adds keys to the one before.
+FORMAT = 4  # Each format only adds keys to the one before. This one adds `untested`.
 
 _HEADING = r"""# A terminal description for cpm-robots. Strings are in terminfo's notation: \E is
 # escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE"""
@@ -90,13 +90,14 @@ def _with_bundled_flow(old: Description) -> Description:
 
 
 def _from_data(data: dict[str, Any]) -> Description:
-    top = entries("", data, ["format", *_TOP_KEYS, *_TABLES], _advise)
+    top = entries("", data, ["format", "untested", *_TOP_KEYS, *_TABLES], _advise)
     if "name" not in top:
         raise CrtError("name is missing: add one, such as name = 'myterm'")
     fields: dict[str, Any] = {
         key: _convert(key, top[key], str) for key in _TOP_KEYS if key in top and key != "aliases"
     }
     fields["aliases"] = tuple(_convert("aliases", a, str) for a in _as_list(top.get("aliases", [])))
+    fields["untested"] = _convert("untested", top.get("untested", False), bool)
     tables = {
         table: entries(table, top.get(table, {}), list(known), _advise)
         for table, known in _TABLES.items()
@@ -194,8 +195,9 @@ def dumps_over(path: Path, description: Description) -> str:
 
 
 def _text(description: Description) -> str:
-    lines = [_HEADING, f"format = {FORMAT}"]
-    top = {key: getattr(description, key) for key in _TOP_KEYS}
+    # The older format is written where it will do, so that the previous release can read it.
+    lines = [_HEADING, f"format = {FORMAT if description.untested else 3}"]
+    top = {key: getattr(description, key) for key in (*_TOP_KEYS, "untested")}
     lines += [f"{key} = {_toml(value)}" for key, value in top.items() if value]
     screen = {key: getattr(description, key) for key in SCREEN}
     lines += _table("[screen]", screen, SCREEN)

@@ -55,6 +55,7 @@ _PLACEHOLDERS = re.compile(
 _MISSPELT_CONTROL = re.compile(
     r"\b(?:(?:ctrl|control|ctl|cntl|cntrl)[/_.:]?|c-|cntr?l[-+ ])([@-_a-z])\b", re.I
 )
+_WORD = re.compile(r"[a-z]{3,}(?:-[a-z]{2,})?", re.IGNORECASE)
 # Usual offsets in hex, which are unheard of in decimal.
 _HEX_OFFSET = re.compile(r"20|21|30|40|60|80|[0-9][a-f]", re.IGNORECASE)
 
@@ -145,7 +146,7 @@ def offset_mistake(text: str) -> LikelyMistake | None:
 
 
 def sequence_mistake(text: str) -> LikelyMistake | None:
-    """Recognise bare hex, a misspelt control key, placeholders, or text with no control code."""
+    """Recognise bare hex, a misspelt control key, placeholders, a word, or no control code."""
     if not text or text.lower() == "none" or re.search(r"""(["']).+\1""", text):
         return None
     words = re.split(r"[\s,]+", text)
@@ -165,6 +166,13 @@ def sequence_mistake(text: str) -> LikelyMistake | None:
         return LikelyMistake(
             f"{placeholder[0].strip(' ,')} seems to stand for numbers, but would be sent as "
             "letters. Give only the fixed part."
+        )
+    as_letters = "".join(piece["literal"] or " " for piece in _PIECE.finditer(text))
+    if word := _WORD.search(as_letters):
+        return LikelyMistake(
+            f"{word[0]} looks like a word from the manual, but would be sent as letters. "
+            "Give the code that it stands for.",
+            text.replace(word[0], "ESC [") if word[0].upper() == "CSI" else "",
         )
     data = parse(text)
     if len(data) > 1 and data.isascii() and data[:1].isalnum() and data.decode().isprintable():

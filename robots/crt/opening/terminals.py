@@ -88,7 +88,7 @@ def _open(
         raise CrtError(
             "an emulated terminal is shown on the console; leave out either it or the port"
         )
-    link, description = open_link(request, reconnect)
+    link, description = open_link(request, reconnect, offers_test=announce)
     # Until the caller's `with` block begins, nothing else would restore the port.
     with contextlib.ExitStack() as on_failure:
         on_failure.callback(link.close)
@@ -99,18 +99,30 @@ def _open(
     return terminal
 
 
-def open_link(request: LineRequest, reconnect: _Report | None = None) -> tuple[Link, Description]:
+def _chosen(request: LineRequest, offers_test: bool) -> Description:
+    description = chosen_terminal(request)
+    if not (offers_test and description.untested):
+        return description
+    from .untested import offer_test
+
+    offer_test(request, description)
+    return chosen_terminal(request)  # The test may have corrected it.
+
+
+def open_link(
+    request: LineRequest, reconnect: _Report | None = None, *, offers_test: bool = False
+) -> tuple[Link, Description]:
     """Open a port, the emulator or the console. Returns it with the terminal that is on it."""
     if request.has_port:
         from ..links.reconnector import open_port
 
-        description = chosen_terminal(request)
+        description = _chosen(request, offers_test)
         return open_port(resolve(request, description), reconnect), description
     from ..links.console import ConsoleLink, require_terminal
 
     require_terminal()
     # With --emulate, this is the window in which the emulated terminal is shown.
-    console = chosen_terminal(request._replace(emulate=None))
+    console = _chosen(request._replace(emulate=None), offers_test)
     if request.emulate:
         from ..emulator.link import EmulatedLink
 
