@@ -1,167 +1,168 @@
-"""Running the checks: each pattern is shown, and if it is wrong the user amends the draft."""
+"""The test: the pattern is shown, and the draft is mended where the user names a wrong mark."""
 
-from robots.crt import Description
+import contextlib
+import re
+import textwrap
+from collections.abc import Iterator
+from functools import partial
+
+from robots.crt import CrtError
 from robots.crt.describe.capabilities import ATTRIBUTES
+from robots.crt.describe.params import Template
 
-from ..patterns import checks as patterns
-from ..patterns import combined
-from ..patterns.builder import Drawing, PatternBuilder
-from ..patterns.checks import OFFSETS, ORDER, Check
+from ..patterns import layout
+from ..patterns.builder import PatternBuilder
+from ..patterns.checks import WORDS, companions, provable
 from .addressing import alternatives
 from .draft import Draft
 from .interview import interview
 from .prompter import BackRequested, Prompter
 from .raw_terminal import open_raw
 
-_EXPLANATION = "Look at the terminal's screen. BACK shows the test before this one."
-_REMEDIES = {
-    "change": "CHANGE asks again for the answers that may be at fault.",
-    "try": "TRY shows the usual orders and offsets until one fits.",
-    "drop": "DROP does without this capability, which the games can.",
-    "stop": "STOP ends the test.",
+_RULE = "A right mark is [X], with no #, and is as its word says."
+_QUESTION = "Which are wrong: their numbers, or ALL"
+_HOW = "Give numbers, such as 2 7. ALL is for a jumble, NONE passes the test, and STOP ends it."
+# Every mark depends on these, so no other is believed while one of them is wrong.
+_BASICS = ("address", "clear", "size", "init")
+_OTHER_NAMES = {"right_edge": "size", "bottom_row": "size"} | {
+    word.lower().replace("-", "_"): name for name, word in WORDS.items()
 }
 
 
-def run_checks(prompter: Prompter, draft: Draft, *, quick: bool = False) -> bool:
-    """Go through every check, amending `draft`. Returns whether all of them passed in the end.
-
-    A `quick` test shows one combined pattern, and the single ones only if that is wrong.
-    """
-    runner = _CheckRunner(prompter, draft)
-    runner.show(lambda pattern: pattern.send("init"))
+def run_checks(prompter: Prompter, draft: Draft) -> bool:
+    """Show the pattern and mend `draft`, until the user finds it right (True) or stops (False)."""
+    usual_width = prompter.width
     try:
-        return (quick and runner.all_at_once()) or runner.one_by_one(quick=quick)
+        while (wrong := _ask_wrong_marks(prompter, draft, usual_width)) and "stop" not in wrong:
+            with contextlib.suppress(BackRequested):
+                _mend(prompter, draft, wrong)
     finally:
+        prompter.width = usual_width
         with open_raw(prompter.terminal) as terminal:
             pattern = PatternBuilder(terminal.controls(draft.build()))
             pattern.write(pattern.controls.plain()).send("show_cursor").clear().send("reset")
             terminal.write_last(pattern.data)
+    if not wrong:
+        draft.proved.update(provable(draft.build()))
+    return not wrong
 
 
 def verdict(passed: bool) -> str:
-    return "Every test passed." if passed else "The test was stopped."
+    return "The test passed." if passed else "The test was stopped."
 
 
-class _CheckRunner:
-    """Shows test patterns on the prompter's terminal, asks about each, and amends the draft."""
+@contextlib.contextmanager
+def _showing(prompter: Prompter, draft: Draft) -> Iterator[PatternBuilder]:
+    """An empty pattern, which is sent at the end of the block."""
+    with open_raw(prompter.terminal) as terminal:
+        pattern = PatternBuilder(terminal.controls(draft.build()))
+        rows = pattern.description.rows
+        terminal.write(pattern.controls.set_up(rows))
+        terminal.print("\n" * 2 * rows)  # This empties the screen even if `clear` is wrong.
+        yield pattern
+        terminal.write(pattern.data)
+    prompter.defer_next_text()
 
-    def __init__(self, prompter: Prompter, draft: Draft) -> None:
-        self._prompter, self._draft = prompter, draft
-        self._combined: Description | None = None  # as it was in the last combined pattern
 
-    def show(self, draw: Drawing, trial: Draft | None = None) -> None:
-        description = (trial or self._draft).build()
-        with open_raw(self._prompter.terminal) as terminal:
-            terminal.write(draw(PatternBuilder(terminal.controls(description))).data)
+def _ask_wrong_marks(prompter: Prompter, draft: Draft, usual_width: int) -> list[str]:
+    """Show each page in turn, until the user names marks on one."""
+    with open_raw(prompter.terminal) as terminal:
+        description = terminal.controls(draft.build()).description  # A window has its own size.
+    prompter.width = width = max(min(usual_width, description.columns - 1), 20)
+    text_rows = sum(len(textwrap.wrap(text, width)) for text in (_RULE, f"{_QUESTION} (none)? 1 2"))
+    for page in layout.pages(description, text_rows):
+        with _showing(prompter, draft) as pattern:
+            layout.draw(pattern, page)
+        prompter.say(_RULE)
+        try:
+            if wrong := prompter.ask(_QUESTION, _HOW, partial(_named_marks, page.numbers), "none"):
+                return wrong
+        except BackRequested:
+            return ["stop"]
+    return []
 
-    def all_at_once(self) -> bool:
-        """Show the combined pattern, if it fits the screen. Returns whether it is right."""
-        description = self._draft.build()
-        if not combined.fits(description):
-            return False
-        self._combined = description
-        self.show(combined.draw)
-        right = self._prompter.confirm(f"[all] {combined.QUESTION}", combined.EXPLANATION)
-        self.show(lambda pattern: pattern.send("show_cursor"))
-        if right:
-            for check in patterns.checks(description):
-                self._draft.proved.update(check.proves)
-        return right
 
-    def one_by_one(self, *, quick: bool) -> bool:
-        """Show the single patterns. Returns False if the user stops the test."""
-        passed: list[str] = []
-        while True:
-            # An amendment can add or remove checks, so they are listed again after each one.
-            checks = patterns.single_checks(self._draft.build(), quick=quick)
-            check = next((each for each in checks if each.name not in passed), None)
-            if check is None:
-                return True
-            try:
-                if self._passes(check):
-                    passed.append(check.name)
-                    self._draft.proved.update(check.proves)
-                    if check is OFFSETS and self._should_retry_combined() and self.all_at_once():
-                        return True
-                elif not self._amend(check):
-                    return False
-            except BackRequested:
-                del passed[-1:]
+def _named_marks(numbers: dict[str, int], answer: str) -> list[str]:
+    """The marks that an answer names, by number or by word."""
+    known = {word: [name] for word, name in _OTHER_NAMES.items() if name in numbers}
+    known |= {word: [name] for name, number in numbers.items() for word in (name, str(number))}
+    known |= {"all": list(_BASICS), "stop": ["stop"], "none": [], "and": []}
+    phrases = "|".join(sorted((word for word in known if "_" in word), key=len, reverse=True))
+    words = re.findall(rf"(?:{phrases})(?![^_])|[^_]+", re.sub(r"[-\s,.;]+", "_", answer.lower()))
+    if (answer and not words) or not known.keys() >= set(words):
+        raise CrtError(_HOW)
+    return list(dict.fromkeys(name for word in words for name in known[word]))
 
-    def _should_retry_combined(self) -> bool:
-        """Whether the draft has been amended since the combined pattern failed.
 
-        Every mark depends on clearing and addressing, so mending those may have mended them all.
-        """
-        return self._combined is not None and self._combined != self._draft.build()
+def _mend(prompter: Prompter, draft: Draft, wrong: list[str]) -> None:
+    with open_raw(prompter.terminal) as terminal:
+        controls = terminal.controls(draft.build())
+        terminal.write(controls.plain() + controls.get("show_cursor"))
+    before = draft.build()
+    for name in [name for name in _BASICS if name in wrong] or wrong:
+        if name == "lower_case":
+            draft.fields[name] = False
+        elif name == "wrap":
+            draft.fields.update(auto_wrap=before.waits_to_wrap, delayed_wrap=False)
+        elif name == "last_column" and not before.may_keep_pending_wrap:
+            draft.fields["delayed_wrap"] = True
+        elif name == "last_column":
+            # If it does not wrap as described, that is the likelier cause.
+            interview(prompter, draft, [] if "wrap" in wrong else ["size"])
+        elif name in ATTRIBUTES and "plain" in wrong:
+            continue  # Each of them looks wrong if it is not ended.
+        elif name not in _BASICS:
+            _mend_optional(prompter, draft, name)
+        elif _mend_basic(prompter, draft, name, is_named="init" not in wrong):
+            return
 
-    def _passes(self, check: Check) -> bool:
-        prompter, draft = self._prompter, self._draft
-        label = f"[{check.name.replace('_', ' ')}] {check.question}"
-        while True:
-            self.show(check.draw)
-            prompter.defer_next_text()
-            if check is not ORDER:
-                return prompter.confirm(label, _EXPLANATION)
-            answer = prompter.choose(label, _EXPLANATION, ("across", "down", "neither"), "across")
-            if answer != "down" or draft.addressing is None:
-                return answer == "across"
-            prompter.say("Then row and column are the wrong way round.")
-            draft.set_addressing(row_first=not draft.addressing.row_first)
-            interview(prompter, draft, ["order"])
 
-    def _amend(self, check: Check) -> bool:
-        """Change or drop what failed. Returns False if the user stops the test."""
-        if check.advice:
-            self._prompter.say(check.advice)
-        remedies = {"change": "change it"}
-        if self._draft.addressing and self._may_be_addressing(check):
-            remedies["try"] = "try the usual addressing"
-        if check.optional:
-            remedies["drop"] = "drop it"
-        default = "drop" if check.optional else "change"
-        if check is ORDER and "try" in remedies:
-            default = "try"
-        question = f"Something is wrong: {', '.join(remedies.values())}, or stop"
-        choices = [*remedies, "stop"]
-        explanation = " ".join(_REMEDIES[name] for name in choices)
-        choice = self._prompter.choose(question, explanation, choices, default)
-        if choice == "drop":
-            self._drop(check.name)
-        elif choice == "change" or (choice == "try" and not self._try_addressing()):
-            interview(self._prompter, self._draft, check.suspects)
-        if check.optional:
-            # A wrong code may have set a mode.
-            self.show(lambda pattern: pattern.send("init").write(pattern.controls.plain()))
-        return choice != "stop"
+def _changes(prompter: Prompter, draft: Draft, *questions: str) -> bool:
+    """Ask these questions, and return whether that changed the description."""
+    before = draft.build()
+    interview(prompter, draft, questions)
+    return draft.build() != before
 
-    def _drop(self, capability: str) -> None:
-        draft = self._draft
-        draft.drop(capability)
-        if capability in ATTRIBUTES and draft.output.keys().isdisjoint(ATTRIBUTES):
-            draft.drop("plain")  # Nothing is left that could prove it.
 
-    def _may_be_addressing(self, check: Check) -> bool:
-        """Whether this check could fail because of a wrong cursor address."""
-        if check.name != "clear":
-            return check in (ORDER, OFFSETS)
-        description = self._draft.build()
-        homes = description.clear_homes or "home" in description.output
-        return not (homes and "clear" in description.output)
-
-    def _try_addressing(self) -> bool:
-        """Show each usual order and offset until one is right."""
-        draft = self._draft
-        assert draft.addressing is not None
-        for other in alternatives(draft.addressing):
-            trial = Draft(draft.build())
-            trial.set_addressing(**other._asdict())
-            self.show(OFFSETS.draw, trial)
-            self._prompter.defer_next_text()
-            first = "row" if other.row_first else "column"
-            label = f"[{first} first, from {other.row_offset}] {OFFSETS.question}"
-            if self._prompter.confirm(label, "Say no to see the next.", "no"):
-                draft.set_addressing(**other._asdict())
-                return True
-        self._prompter.say("None fits, so check these against the manual.")
+def _mend_basic(prompter: Prompter, draft: Draft, name: str, *, is_named: bool) -> bool:
+    """Returns whether anything changed. A mark `is_named` if it is not just one of ALL."""
+    if _changes(prompter, draft, name):
+        return True
+    if name == "address":
+        return _try_addresses(prompter, draft) or _changes(prompter, draft, "address_delay")
+    if name != "clear" or not is_named:
         return False
+    if not draft.build().clear_homes:
+        return _changes(prompter, draft, "clear_delay")
+    draft.fields["clear_homes"] = False
+    return True
+
+
+def _mend_optional(prompter: Prompter, draft: Draft, name: str) -> None:
+    if name not in draft.build().output:
+        return  # It went with another that was dropped.
+    prompter.say(f"Correct {name}, or press Return to do without it.")
+    others = [] if name in ATTRIBUTES else companions(name)
+    if not _changes(prompter, draft, name, *others, *["graphics"] * (name == "graphics_on")):
+        draft.drop(name)
+
+
+def _try_addresses(prompter: Prompter, draft: Draft) -> bool:
+    """Send a letter to one cell by each usual order and offset, and take the one that arrives."""
+    if not draft.addressing:
+        return False
+    trials = dict(zip("abcdef", alternatives(draft.addressing), strict=False))
+    with _showing(prompter, draft) as pattern:
+        # The question fits above this row, and the screen may scroll without losing it.
+        row, column = 10, 20
+        pattern.clear().write(b"\r\n" * row + b" " * (column - 1) + b"[ ]\r")
+        for letter, other in trials.items():
+            pattern.write(Template(other.template(), 2).expand(row, column))
+            pattern.write(letter.upper().encode() + b"\r")
+        pattern.write(b"\n\r\n")
+    explanation = "Each letter was sent there with another order or offset."
+    question = "Which letter is between the brackets"
+    letter = prompter.choose(question, explanation, [*trials, "none"], "none")
+    if letter in trials:
+        draft.set_addressing(**trials[letter]._asdict())
+    return letter in trials

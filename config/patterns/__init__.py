@@ -1,1 +1,1 @@
-"""The test patterns that show whether a description is right."""
+"""The test pattern, which shows whether a description is right."""

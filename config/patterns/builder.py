@@ -1,6 +1,5 @@
 """Building the bytes of a test pattern."""
 
-from collections.abc import Callable
 from typing import Self
 
 from robots.crt.describe.capabilities import OUTPUT
@@ -39,7 +38,3 @@ class PatternBuilder:
         if self.description.clear_homes:
             return self
         return self.send("home") if self.controls.has("home") else self.at(0, 0)
-
-
-# A function that adds to a pattern, and returns it.
-Drawing = Callable[[PatternBuilder], PatternBuilder]
