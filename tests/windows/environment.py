@@ -13,9 +13,12 @@ import platformdirs
 
 ROOT = Path(__file__).parents[2]
 PYTHON_VERSION = "3.11"  # the oldest that we support
+# Without wine64-preloader, Linux sometimes puts the heap at an address that Wine needs. About one
+# process in 5,000 then exits with status 1 before it starts.
+_WINE = "Debian's wine, wine64 and wine64-preloader"
 TOOLS = {
-    "wine": "Debian's wine and wine64",
-    "wineserver": "Debian's wine and wine64",
+    "wine": _WINE,
+    "wineserver": _WINE,
     "micromamba": "micromamba, which fetches conda-forge's Windows Python",
 }
 
@@ -51,7 +54,7 @@ class Wine:
             "HOME": str(scratch),
             "LC_ALL": "C.UTF-8",
             "WINEPREFIX": str(self.prefix),
-            "WINEDEBUG": "-all",
+            "WINEDEBUG": "-all,err+virtual",  # so that a failure to start gives its cause
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
             "PYTHONPATH": windows_path(self.site),
         }
