@@ -139,7 +139,7 @@ def test_detect_hears_8_bit_answers(xterm_screens):
 
 def test_config_fills_delays_while_learning_keys(screens):
     line = screens()
-    answers = "y", "line", line.port, "9600", "", "none", "keys wy50", "y"
+    answers = "line", line.port, "9600 none", "keys wy50", "y"
     line.start_beside(CONFIG).process.stdin.write("\n".join(answers) + "\n")
     line.process.stdin.flush()
     line.until(lambda: line.lines() and b"\x1b`9" + bytes(29) in line.received)

@@ -182,7 +182,7 @@ def test_config_lists_and_removes_profiles():
     run("cpm-robots-config", "forget", "profile", "den", check=True)
     assert "den: vt52" in run("cpm-robots-config", "lines").stdout
     run("cpm-robots-config", "forget", "a", check=True)
-    dialogue = run("cpm-robots-config", stdin="yes\nprofiles\nforget b\nprofiles\nquit\n").stdout
+    dialogue = run("cpm-robots-config", stdin="profiles\nforget b\nprofiles\nquit\n").stdout
     assert "b: --echo" in dialogue
     assert "Forgot the profile b" in dialogue
     assert "No profile is saved" in dialogue

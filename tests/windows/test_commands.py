@@ -67,7 +67,7 @@ def test_a_description_is_saved_again_with_a_backup_but_never_to_a_device(window
 
 
 def test_configs_dialogue_runs_from_a_pipe(windows):
-    result = windows.run(CONFIG, stdin="y\r\npick adm3a\r\nconsole\r\ny\r\nquit\r\n")
+    result = windows.run(CONFIG, stdin="pick adm3a\r\nconsole\r\ny\r\ny\r\nquit\r\n")
     assert (result.returncode, result.stderr) == (0, "")
     assert "adm3a" in (windows.folder / "settings.toml").read_text()
 

@@ -89,7 +89,6 @@ def test_utf8_goes_both_ways_however_it_is_cut(windows, screens):
 
 def test_config_takes_turns_between_its_prompts_and_the_raw_console(windows, screens):
     screen = windows.start_console(screens(60, 80), "cpm-robots-config")
-    screen.wait("LOWER CASE").type("y\r")
     screen.wait("Command (").type("copy vt52\r")
     screen.wait("name").type("mine\r")
     screen.wait("Maker").type("\r")

@@ -74,7 +74,7 @@ def test_files_as_people_save_them(tmp_path, content):
         ("rows =", "rowz =", "screen.rowz. Did you mean rows"),
         ("address = '", "cup = '", "here it is address"),
         ("format = 3", "format = 3\nrows = 3", r"belongs under \[screen\]"),
-        ("format = 3", "format = 4", "newer"),
+        ("format = 3", "format = 5", "newer"),
         ("format = 3", "", "format is missing"),
         ("'^H'", "\u2018^H\u2019", r"line \d+: curly quotes"),
         (r"'\E[K'", r'"\E[K"', r"line \d+: a backslash in double quotes"),
