@@ -15,6 +15,10 @@ from .key_learning import learn_keys
 from .location import Location, ask_location, prompter_at
 from .prompter import BackRequested, Prompter, has_screen
 
+_INTRODUCTION = """\
+Type codes as the manual prints them, such as ESC * or ^Z or 1Bh.
+The address is such as ESC Y row+32 col+32, or what moves to row 5, column 10.
+It is saved as soon as it passes the test."""
 _EXTRAS = {
     "codes": ("erase_line", "home", "up", "down", "left", "right", "highlight", "plain"),
     "delays": ("clear_delay", "address_delay", "erase_line_delay"),
@@ -22,8 +26,8 @@ _EXTRAS = {
 _TEST_OFFER = "It has never been tested. Test it now", "One pattern shows if its codes are right."
 _WHAT_EXTRAS_BUY = """\
 These are optional, and ADD offers them again:
-codes   Fewer bytes a turn: one code for a step that now takes {address} bytes, and for \
-erasing up to {columns} cells. Highlighting makes text stand out.
+codes   Fewer bytes a turn. One code replaces an address of {address} bytes for a step, \
+or up to {columns} spaces to erase. Highlighting shows choices.
 delays  No lost characters, if it is slow to clear or move.
 keys    Play with its arrows and keypad."""
 
@@ -76,11 +80,7 @@ class Configurator:
     def new(self, parent: Description | None) -> None:
         """Ask what the games need, test it, save it, and then offer the rest."""
         prompter, draft = self._prompter, draft_from(parent) if parent else Draft()
-        prompter.say(
-            "Type codes as the manual prints them: ESC *, ^Z, 1Bh. An address is such as "
-            "ESC Y row+32 col+32, or else what moves to row 5, column 10. "
-            "The terminal is saved once it passes a test."
-        )
+        prompter.say(_INTRODUCTION)
         questions = "name", "size", "clear", "address"
         interview(prompter, draft, questions, lambda: self.locate(draft.build()))
         if parent is None and draft.build().ansi:

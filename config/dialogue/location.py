@@ -77,7 +77,7 @@ def ask_location(
     garbles = description is not None and choices.would_garble(description)
     its_lines = settings.load().lines_of(description.name) if description else []
     default = "" if garbles else "here"
-    if known or len(its_lines) == 1:
+    if known or (len(its_lines) == 1 and description != choices.present_terminal()):
         default = known.port if known else its_lines[0].label
 
     def convert(text: str) -> Location:

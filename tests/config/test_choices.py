@@ -10,6 +10,7 @@ from robots.crt.describe.library import find
 from robots.crt.stored import settings, user_library
 from robots_config.cli import main
 from robots_config.dialogue.command_loop import CommandLoop
+from robots_config.dialogue.configurator import Configurator
 from robots_config.dialogue.prompter import Prompter
 from robots_config.stored import choices
 from tests.support.screens import need
@@ -23,7 +24,8 @@ class ScriptedPrompter(Prompter):
     width = 500
 
     def __init__(self, answers):
-        self.answers, self.written = ["y", *answers], ""
+        self.answers, self.written = list(answers), ""
+        self.screen = find("xterm-256color")
 
     def _write(self, text):
         self.written += text
@@ -69,23 +71,23 @@ def test_use_says_what_it_replaces(config):
 
 @pytest.mark.parametrize(
     "answers",
-    [("pick wy50", "", "", "", "", "n"), ("where", "den", "", "save wy50", "n")],
+    [("pick wy50", "den", "", "n"), ("where", "den", "", "save wy50", "n")],
 )
 def test_the_dialogue_says_it_before_asking(answers):
     before = settings.load()
-    said = dialogue(*answers, "quit", *["y"] * answers[0].startswith("pick"))
+    said = dialogue(*answers, "quit")
     assert said.index("den is now adm3a at 2400 baud") < said.rindex("(yes)?")
     assert settings.load() == before
 
 
 @pytest.mark.slow
 def test_delete_names_the_lines_that_use_it():
-    dialogue("copy vt52", "mine", "", "save", "lab", "", "", "quit")
+    choices.use(replace(find("vt52"), name="mine", aliases=()), Line(LAB))
     said = dialogue("delete lab", "delete mine", "quit")
     assert "FORGET removes a line" in said
     assert "in use on the line lab. First PICK" in said and "Delete mine" not in said
     assert settings.load().find_line("lab").terminal == settings.find_terminal("mine").name
-    dialogue("edit rows = 12", "den", "save", "quit")
+    dialogue("edit rows = 12", "den", "save", "none", "quit")
     assert "The bundled adm3a would take" in dialogue("delete adm3a", "n", "quit")
 
 
@@ -104,8 +106,9 @@ def test_other_ports_are_saved_as_typed(config, port):
     assert settings.load().line.port == port
 
 
-@pytest.mark.parametrize("saving", [("save",), ("where", "", "", "save", "")])
-def test_saving_an_edit_leaves_the_lines_alone(saving):
+@pytest.mark.parametrize("saving", [("save", "none"), ("save", "", "")])
+def test_saving_an_edit_leaves_the_lines_alone(saving, monkeypatch):
+    monkeypatch.setattr(Configurator, "test", lambda _, found: replace(found, untested=False))
     before = settings.load()
     said = dialogue("edit clear = ESC *", "vt52", *saving, "quit")
     assert "stays in use on the line lab" in said
@@ -113,7 +116,7 @@ def test_saving_an_edit_leaves_the_lines_alone(saving):
 
 
 def test_a_line_that_is_set_anew_becomes_the_last():
-    dialogue("line", "lab", "", "", "", "save vt52", "", "quit")
+    dialogue("line", "lab", "", "save vt52", "", "quit")
     assert settings.load().line.port == LAB
 
 
@@ -146,14 +149,14 @@ def test_a_line_name_is_taken_or_explained(config):
     assert config("export LAB") == config("export vt52")
     assert f"no port {LAB}" in config("test lab")
     assert "give --port lab, or vt52" in config("use lab")
-    assert f"Port ({LAB})" in dialogue("pick", "lab", "", "", "", "", "", "quit")
+    assert f"none ({LAB})" in dialogue("pick", "lab", "", "", "", "quit")
     assert "Did you mean den?" in config("use vt100 --port dne")
     assert "Did you mean den?" in dialogue("where", "dne", "here", "quit")
     assert "--port hall" in config("use vt100 --port den --name hall --force")
 
 
 def test_an_abbreviation_must_fit_one_command():
-    said = dialogue("e", "q", "ed rows", "vt52", "", "quit", "y")
+    said = dialogue("e", "q", "ed rows", "vt52", "12", "quit", "y")
     assert "Answer edit or export" in said and "Answer quick or quit" in said
     assert "Rows (24)?" in said
 
@@ -170,10 +173,10 @@ def test_a_wrong_line_setting_gets_an_example():
 @pytest.mark.parametrize(
     ("answers", "echo"),
     [
-        (["edit lead-in = 1B 3D", "vt52", ""], "= ESC =  (hex 1B 3D)"),
-        (["edit row offset = 20", "vt52", ""], "= 32  (hex 20)"),
-        (["edit row offset = 20", "vt52", "keep"], "= 20  (hex 14)"),
-        (["edit column offset = 20h", "vt52"], "= 32  (hex 20)"),
+        (["edit lead-in = 1B 3D", "vt52", ""], "= ESC = row+32"),
+        (["edit row offset = 20", "vt52", ""], "= ESC Y row+32"),
+        (["edit row offset = 20", "vt52", "keep"], "= ESC Y row+20"),
+        (["edit column offset = 21h", "vt52"], "col+33"),
     ],
 )
 def test_a_likely_mistake_is_mended_in_one_answer(answers, echo):
@@ -210,14 +213,14 @@ def test_return_alone_keeps_the_present_terminal(term, monkeypatch):
 @pytest.mark.parametrize(("chosen", "kept"), [("vt100", "xterm-256color"), ("wy50", "wy50")])
 def test_return_alone_restores_colour_but_trusts_a_choice_of_other_codes(chosen, kept):
     choices.use(find(chosen), None)
-    dialogue("", "", "", "", *([""] if chosen != kept else ["", "", ""]))
+    dialogue("", "", *(["", "", ""] if chosen != kept else ["here", "y", "", ""]))
     assert settings.console_terminal().name == kept
 
 
 def test_return_alone_leaves_a_saved_line_alone():
     before = settings.load().lines
     assert before
-    assert "Port (console)?" in dialogue("", "", "", "", "")
+    assert "or none (here)?" in dialogue("", "", "", "", "")
     assert settings.load().lines == before
 
 
@@ -230,7 +233,7 @@ def test_return_alone_leaves_a_saved_line_alone():
     ],
 )
 def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
-    shown = dialogue("", name, "console", "", "", "", "")
+    shown = dialogue("", name, "console", *["y"] * ("garble" in harm), "", "")
     assert settings.load().consoles == {}
     warning = choices.console_warning(find(name))
     assert harm in warning
@@ -241,8 +244,8 @@ def test_the_dialogue_warns_as_use_does_and_return_declines(name, harm, config):
 
 def test_a_terminal_gets_its_own_flow_control_and_keeps_a_stated_one():
     assert main(["use", "adm3a", "--port", "loop://", "--name", "bay"]) == 0
-    dialogue("pick vt100", "bay", "", "", "", "", "quit")
+    dialogue("pick vt100", "bay", "", "", "quit")
     assert settings.load().find_line("bay").line.flow == "xonxoff"
     assert main(["use", "adm3a", "--port", "bay", "--flow", "xonxoff"]) == 0
-    dialogue("line", "bay", "", "", "", "save adm3a", "", "quit")
+    dialogue("line", "bay", "", "save adm3a", "", "quit")
     assert settings.load().find_line("bay").line.flow == "xonxoff"

@@ -13,7 +13,8 @@ from robots.crt.describe.notation import offset_mistake, sequence_mistake
         ("ctrl/p", "CTRL-P"), ("CTRL/Z", "^Z"), ("ESC ctrlq", "CTRL-Q"), ("C-z", "CTRL-Z"),
         ("ESC = r c", "r c seems"), ("ESC=rc", "rc seems"), ("ESC Y row col", "row col seems"),
         ("ESC Y l c", "l c seems"), ("^P x y", "x y seems"), ("ESC [ Pl ; Pc H", "Pl ; Pc H"),
-        ("ESC = <r><c>", "<r><c> seems"), ("clear", "no control code"),
+        ("ESC = <r><c>", "<r><c> seems"), ("clear", "a word"), ("Y =", "no control code"),
+        ("LEAD-IN ^\\", "LEAD-IN looks like a word"), ("ESC home", "home looks"),
     ],
 )  # fmt: skip
 def test_a_likely_mistake_is_named(typed, advice):

@@ -54,6 +54,7 @@ ANSWERS = [
     ),
     *("new", "new adm3a", "edit bold", "insert_on = ESC q", "region", "1B 3D", "all", "more"),
     *("lines", "forget", "name", "where", "here", "emulator", "quick", "80x24", "graphics_on"),
+    *("add", "codes", "delays", "ESC Y r c", "ESC [ 5 ; 10 H"),
     *[""] * 25,
 ]
 

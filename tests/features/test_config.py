@@ -10,19 +10,9 @@ import pytest
 from robots.crt import find
 from robots.crt.describe.description_file import load
 from robots.crt.stored import settings
-from tests.support.oracle import GameOracle
 from tests.support.screens import run
 
 CONFIG = "cpm-robots-config"
-# A VT52 from its manual: each question and its answer.
-VT52 = {
-    "Short name": "myvt52", "Maker": "My VT52", "Rows": "24", "Columns": "80", "Has it lower": "y",
-    "wrap": "n", "lead-in": "ESC Y", "comes first": "row", "binary": "binary", "Separator": "",
-    "Terminator": "", "first row": "20h", "first column": "32", "Clear screen": "<ESC>H <ESC>J",
-    "also home": "y", "Home cursor": r"\EH", "Cursor up": "1Bh A", "Cursor down": "^J",
-    "Cursor left": "CTRL-H", "Cursor right": "0x1B 67", "Erase to end": "27 K", "Highlight on": "",
-    "Init": "", "Reset": "", "a cursor address": "", "after clear": "", "after erase": "",
-}  # fmt: skip
 
 
 def pipe(*answers):
@@ -33,7 +23,7 @@ class User:
     """Waits for CONFIG's questions on a screen, and types the answers."""
 
     def __init__(self, screen):
-        self.screen, self._seen = screen, 0
+        self.screen, self._seen, self.answers = screen, 0, 0
 
     def expect(self, text):
         def find_it():
@@ -46,101 +36,7 @@ class User:
         self.expect(question)
         self.expect("? ")
         self.screen.type(text + "\r")
-
-    def describe_vt52(self, port, **changes):
-        self.answer("LOWER CASE", "y")
-        for question, text in (
-            ("Command (", "line"),
-            ("Port", port),
-            ("Baud", "38400"),
-            ("Framing", ""),
-        ):
-            self.answer(question, text)
-        self.answer("Flow")
-        self.answer("Command (", "create")
-        for question, text in (VT52 | changes).items():
-            self.answer(question, text)
-
-
-def box_holds_x(xterm):
-    xterm.wait_for_exactly([""] * 4 + [" " * 11 + "[X]"])
-
-
-def test_a_vt52_is_described_from_its_manual_proved_and_played(screens, xterm_screens):
-    xterm = xterm_screens("vt52")
-    user = User(screens().start_console(CONFIG))
-    user.describe_vt52(xterm.port)
-    user.answer("arrow keys", "y")
-    for way in ("Up", "Down", "Left", "Right"):
-        user.expect(f"Press {way.lower()}")
-        xterm.press(way)
-    user.expect("= ESC C")
-    user.answer("keypad keys", "n")
-    user.answer("Command (", "test")
-    corners = ["ONE" + " " * 74 + "TWO", *[""] * 21, "THREE", "FOUR" + " " * 71 + "FIVE"]
-    box = [""] * 4 + [" " * 11 + "[X]"]
-    for name, picture in (
-        ("clear", ["ABCDEFGHIJ"]), ("order", ["", "", "  A B C D E"]), ("offsets", box),
-        ("size", corners), ("lower case", ["BIG small"]), ("home", ["X<-"]),
-        ("carriage return", ["", "", "X<-"]), ("up", box), ("down", box), ("left", box),
-        ("right", box), ("erase line", ["", "KEEP", "KEEP"]),
-        ("last column", ["", " " * 77 + "[X]", " " * 77 + "[X]"]),
-    ):  # fmt: skip
-        user.expect(f"[{name}]")
-        xterm.wait_for_exactly(picture)
-        user.answer("")
-    user.expect("Every test passed")
-    user.answer("Command (", "save")
-    user.answer("Use myvt52")
-    user.answer("Command (", "quit")
-    assert user.screen.exit_status() == 0
-    oracle = GameOracle()
-    xterm.start_beside("cpm-robots", "--serial", "--no-intro", "--seed", 1).wait_for_exactly(
-        oracle.lines()
-    )
-    xterm.press("Up")
-    oracle.play("n")
-    xterm.wait_for_exactly(oracle.lines())
-
-
-def test_swapped_row_and_column_lead_to_the_fix(screens, xterm_screens):
-    xterm = xterm_screens("vt52")
-    user = User(screens().start_console(CONFIG))
-    user.describe_vt52(
-        xterm.port, **{"comes first": "column", "first row": "31", "Cursor up": "ESC B"}
-    )
-    user.answer("arrow keys", "n")
-    user.answer("keypad keys", "n")
-    user.answer("Command (", "test")
-    user.answer("[clear]")
-    xterm.until(lambda: [line.strip() for line in xterm.lines() if line.strip()] == list("ABCDE"))
-    user.answer("[order]", "down")
-    user.expect("wrong way round")
-    user.answer("row or column (row)")
-    xterm.wait("A B C D E")
-    user.answer("[order]")
-    xterm.wait("[ ]")
-    for question, text in (
-        ("[offsets]", "n"),
-        ("change it", ""),
-        ("first row (31)", "32"),
-        ("first column", ""),
-    ):
-        user.answer(question, text)
-    box_holds_x(xterm)
-    for name in ("offsets", "size", "lower case", "home", "carriage return"):
-        user.answer(f"[{name}]")
-    xterm.wait("[ ]")
-    user.answer("[up]", "n")
-    user.answer("drop it")
-    for name in ("down", "left", "right", "erase line", "last column"):
-        user.answer(f"[{name}]")
-    user.answer("Command (", "save")
-    user.answer("Use myvt52")
-    user.expect("Play with")
-    saved = settings.find_terminal("myvt52")
-    assert saved.template("address").expand(3, 9) == b"\x1bY#)"
-    assert "up" not in saved.output
+        self.answers += 1
 
 
 @pytest.mark.parametrize(
@@ -197,25 +93,12 @@ def test_detect_tries_families_on_a_silent_console(screens):
 def test_bare_config_picks_a_terminal_a_port_and_settings(screens):
     port = screens().port
     result = pipe(
-        "y",
-        "",
-        "?",
-        "nonesuch",
-        "ADM 3A",
-        port,
-        "fast",
-        "300",
-        "back",
-        "1200",
-        "7e1",
-        "none",
-        "",
-        "",
+        "", "?", "nonesuch", "ADM 3A", port, "fast", "back", port, "1200 7e1 none", "", ""
     )
     saved = settings.load()
     assert (result.returncode, saved.lines[-1].terminal) == (0, "adm3a")
     assert str(saved.line) == f"{port} at 1200 baud, 7E1, flow none"
-    for said in ("A name such as", "unknown terminal nonesuch", "Give a number", "Baud rate (300)"):
+    for said in ("A name such as", "unknown terminal nonesuch", "as in: 1200 7E1 none"):
         assert said in result.stdout
 
 
@@ -225,7 +108,7 @@ def test_the_dialogue_over_the_port_in_capitals(screens):
     user = User(screen.start_beside(CONFIG, "--port", screen.port, "--baud", 115200))
     user.answer("LOWER CASE", "N")
     user.answer("COMMAND (", "PICX\x7fK VT-100")
-    for question in ("PORT", "BAUD", "FRAMING", "FLOW", "SAVE", "COMMAND ("):
+    for question in ("WHERE IS", "RATE", "USE VT100", "COMMAND ("):
         user.answer(question)
     assert screen.exit_status() == 0
     assert screen.received == screen.received.upper()
@@ -233,10 +116,9 @@ def test_the_dialogue_over_the_port_in_capitals(screens):
 
 
 def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
-    result = pipe("y", "create", *VT52.values(), "y", "emulator", "n", "n")
-    assert (result.returncode, "Command (save)" in result.stdout) == (0, True)
+    result = pipe("create", "mine", "", "^Z", "ESC = r c")
+    assert (result.returncode, "Where is" in result.stdout) == (0, True)
     user = User(screens().start_console(CONFIG))
-    user.answer("LOWER CASE")
     user.answer("Command (", "copy vt100")
     user.expect("Short name")
     user.screen.type("\x03")
@@ -248,12 +130,13 @@ def test_ctrl_c_and_end_of_input_store_nothing(screens, home):
 @pytest.mark.in_process
 def test_copy_edit_search_and_delete():
     pipe(
-        "y", "copy adm3a", "mine", "", "edit", "all", "", "", "25", "back", "12", *[""] * 24,
-        "save", "here", "y", "y",
+        "copy adm3a", "mine", "", "edit", "rows", "back", "size = 12x80", "", "save", "here", "y",
+        "y",
     )  # fmt: skip
     assert settings.console_terminal().name == "mine"
     mine = settings.find_terminal("mine")
     assert (mine.rows, mine.output) == (12, find("adm3a").output)
+    # The console's terminal is untested, so it does not count as known.
     result = pipe("y", "search mine", "delete vt100", "delete mine", "y")
     assert "(yours)" in result.stdout
     assert "not one of yours" in result.stdout
@@ -261,24 +144,17 @@ def test_copy_edit_search_and_delete():
     assert settings.load().consoles == {}
 
 
-@pytest.mark.parametrize(
-    ("options", "answers", "last_check"),
-    [((), "", "[last column]"), (("--quick",), "n\n", "[wrap]")],
-    ids=["test", "quick"],
-)
-def test_piped_answers_get_every_check(screens, options, answers, last_check):
+@pytest.mark.parametrize("options", [(), ("--quick",)], ids=["test", "quick"])
+@pytest.mark.in_process
+def test_a_right_description_passes_in_one_piped_answer(screens, options):
     line = "--port", screens().port, "--baud", 115200
-    result = run(CONFIG, "test", "adm3a", *options, *line, stdin=answers + "\n" * 20)
-    *_, last_question, verdict = result.stdout.partition("passed")[0].splitlines()
-    assert (last_question.startswith(last_check), verdict) == (True, "Every test ")
-    assert "[last column]" in result.stdout
+    assert "The test passed" in run(CONFIG, "test", "adm3a", *options, *line, stdin="\n").stdout
 
 
 @pytest.mark.in_process
 def test_the_test_pattern_in_the_emulator(screens):
     screen = screens().start_console(CONFIG, "test", "--emulate", "adm3a", "--baud", 115200)
-    screen.wait("[clear]").type("\r\r")
-    screen.wait("[offsets]").wait("[X]").type("n\rstop\r")
+    screen.wait("[X]").wait("(none)?").type("stop\r")
     assert screen.exit_status() == 0
 
 
