@@ -25,7 +25,7 @@ _HOW = "Give numbers, such as 2 7. ALL is for a jumble, NONE passes the test, an
 # Every mark depends on these, so no other is believed while one of them is wrong.
 _BASICS = ("address", "clear", "size", "init")
 _OTHER_NAMES = {"right_edge": "size", "bottom_row": "size"} | {
-    word.lower().replace("-", "_"): name for name, word in WORDS.items()
+    word.lower().replace(" ", "_"): name for name, word in WORDS.items()
 }
 
 
@@ -40,8 +40,8 @@ def run_checks(prompter: Prompter, draft: Draft) -> bool:
         prompter.width = usual_width
         with open_raw(prompter.terminal) as terminal:
             pattern = PatternBuilder(terminal.controls(draft.build()))
-            pattern.write(pattern.controls.plain()).send("show_cursor").clear().send("reset")
-            terminal.write_last(pattern.data)
+            pattern.write(pattern.controls.cancel() + pattern.controls.plain())
+            terminal.write_last(pattern.send("show_cursor").clear().send("reset").data)
     if not wrong:
         draft.proved.update(provable(draft.build()))
     return not wrong
@@ -84,12 +84,14 @@ def _ask_wrong_marks(prompter: Prompter, draft: Draft, usual_width: int) -> list
 
 def _named_marks(numbers: dict[str, int], answer: str) -> list[str]:
     """The marks that an answer names, by number or by word."""
+    if answer.lower() in ("", "none"):
+        return []
     known = {word: [name] for word, name in _OTHER_NAMES.items() if name in numbers}
     known |= {word: [name] for name, number in numbers.items() for word in (name, str(number))}
-    known |= {"all": list(_BASICS), "stop": ["stop"], "none": [], "and": []}
-    phrases = "|".join(sorted((word for word in known if "_" in word), key=len, reverse=True))
-    words = re.findall(rf"(?:{phrases})(?![^_])|[^_]+", re.sub(r"[-\s,.;]+", "_", answer.lower()))
-    if (answer and not words) or not known.keys() >= set(words):
+    known |= {"all": list(_BASICS), "stop": ["stop"]}
+    phrases = "|".join(sorted(known, key=len, reverse=True))
+    words = re.findall(rf"(?:{phrases})(?![^_])|[^_]+", re.sub(r"\band\b|\W+", "_", answer.lower()))
+    if not words or not known.keys() >= set(words):
         raise CrtError(_HOW)
     return list(dict.fromkeys(name for word in words for name in known[word]))
 

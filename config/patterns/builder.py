@@ -31,7 +31,6 @@ class PatternBuilder:
 
     def clear(self) -> Self:
         """Clear the screen and home the cursor. Without `clear`, line feeds scroll it empty."""
-        self.write(self.controls.cancel())
         if not self.controls.has("clear"):
             return self.write(b"\r\n" * self.description.rows * 2).at(0, 0)
         self.send("clear")

@@ -17,17 +17,19 @@ SHIFTS = {
     "region": -1, "scroll_down": 1, "scroll_up": -1, "scroll_down_by": 2, "scroll_up_by": -2,
     "insert_line": 1, "delete_line": -1, "insert_lines": 2, "delete_lines": -2,
 }  # fmt: skip
-_EDITS = (
-    "erase_line", "erase_below", "erase_characters", "insert_character", "insert_characters",
-    "delete_character", "delete_characters", "insert_on",
+EDITS = (
+    "erase_line", "erase_characters", "insert_character", "insert_characters",
+    "delete_character", "delete_characters",
 )  # fmt: skip
 # The marks whose label says what to look or listen for, with that label.
 WORDS = {
-    "lower_case": "small", "bell": "BEEP", "hide_cursor": "NO-CURSOR",
+    "lower_case": "small", "bell": "BEEP", "hide_cursor": "NO CURSOR",
     **{name: name.upper() for name in ATTRIBUTES},
-    "colour": "RED", "background": "ON-RED", "direct_colour": "RGB-RED",
-    "direct_background": "ON-RGB-RED", "plain": "PLAIN", "graphics_on": "LINE",
+    "colour": "RED", "background": "ON RED", "direct_colour": "RGB RED",
+    "direct_background": "ON RGB RED", "plain": "PLAIN", "graphics_on": "LINE",
 }  # fmt: skip
+# Insert mode is last, since it would spoil each later mark if it did not end.
+_ORDER = ("home", *SHIFTS, "carriage_return", *MOTIONS, "erase_below", *EDITS, *WORDS, "insert_on")
 
 
 def companions(capability: str) -> list[str]:
@@ -43,8 +45,7 @@ def optional_marks(description: Description) -> list[str]:
         claims -= {*ATTRIBUTES, "plain"}  # Attributes that take up cells are never used.
     if b"q" not in description.graphics[::2]:
         claims.discard("graphics_on")  # There is no line to draw.
-    order = ("home", *SHIFTS, "carriage_return", *MOTIONS, *_EDITS, *WORDS)
-    return [name for name in order if name in claims]
+    return [name for name in _ORDER if name in claims]
 
 
 def provable(description: Description) -> set[str]:
@@ -55,7 +56,7 @@ def provable(description: Description) -> set[str]:
 
 def letters(pattern: PatternBuilder) -> PatternBuilder:
     """Detection's sample: letters that stand in a line on a clear screen if the codes fit."""
-    pattern.clear()
+    pattern.write(pattern.controls.cancel()).clear()
     for number, letter in enumerate(b"ABCDE"):
         pattern.at(2, 2 + 2 * number, bytes([letter]))
     return pattern.write(b"\r\n")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from robots.crt import Description
 
 from .builder import PatternBuilder
-from .checks import MOTIONS, SHIFTS, WORDS, optional_marks
+from .checks import EDITS, MOTIONS, SHIFTS, WORDS, optional_marks
 from .marks import draw_mark, shift
 
 _FIRST, _LAST = ("address", "clear"), ("size", "wrap", "last_column")  # on every page
@@ -51,7 +51,7 @@ def _place(description: Description, marks: list[str], *, named: bool) -> Page:
     row = ("home" in marks) + max([0, *steps]) + max(accumulate(reversed(steps), initial=0))
     column, is_shifted, cells = 0, True, {}
     for name in (*_FIRST, *marks):
-        word = name.upper().replace("_", "-") if named or name in (*_FIRST, "home") else ""
+        word = name.upper().replace("_", " ") if named or name in (*_FIRST, "home") else ""
         label = f"{numbers[name]} {WORDS.get(name, word)}".strip().encode()
         if name == "home":
             cells[name] = 0, 0, label
@@ -68,7 +68,7 @@ def _place(description: Description, marks: list[str], *, named: bool) -> Page:
 
 def draw(pattern: PatternBuilder, page: Page) -> PatternBuilder:
     """Draw a page on an empty screen, and leave the cursor below the marks."""
-    cells = dict(page.cells)
+    cells = page.cells
     # Each shift moves all that is drawn so far, so that is drawn off its row by the sum to come.
     to_come = sum(SHIFTS.get(name, 0) for name in cells)
     row, column, _ = cells["clear"]
@@ -83,7 +83,7 @@ def draw(pattern: PatternBuilder, page: Page) -> PatternBuilder:
         pattern.at(row, column + 3, b"#").at(row - 1, pattern.description.columns - 1)
         pattern.send("erase_below")
     # These may stray outside their own cells, so the marks there are drawn after them.
-    early = [name for name in ("erase_line", *MOTIONS) if name in cells]
+    early = [name for name in (*EDITS, *MOTIONS) if name in cells]
     for name in early:
         draw_mark(pattern, name, *cells[name])
     _edges(pattern, page)
@@ -95,14 +95,15 @@ def draw(pattern: PatternBuilder, page: Page) -> PatternBuilder:
 
 def _address_and_clear(pattern: PatternBuilder, row: int, column: int) -> None:
     """The first two marks are placed by line feeds and spaces, so a wrong address leaves them."""
-    pattern.at(row + 1, column, b"### 2 IS WRONG").at(0, 2).clear().write(b"\n" * row)
-    start = b"[ ] 1 ADDRESS".ljust(column) + b"[X"
+    pattern.at(row + 1, column, b"### 2 IS WRONG").at(0, 0, b"  ").clear().write(b"\n" * row)
+    start = b"[## 1 ADDRESS".ljust(column) + b"[X"
     if pattern.controls.has("carriage_return"):
         # If the cursor was not homed, this stands two columns too far to be written over.
         pattern.write(b" " * column + b"##] 2 CLEAR\r" + start)
     else:
         pattern.write(start + b"] 2 CLEAR")
-    pattern.at(row, 1, b"X")
+    # One cell might have the same row as column. An address that is ignored must miss the row.
+    pattern.write(b"\r\n").at(row, 2, b"]\r\n").at(row, 1, b"X")
 
 
 def _edges(pattern: PatternBuilder, page: Page) -> None:
@@ -117,9 +118,9 @@ def _edges(pattern: PatternBuilder, page: Page) -> None:
     pattern.at(row + 1, 4, wrap + b" WRAP")
     # The games draw a right wall by printing two last cells in turn. A pending wrap that the
     # description does not allow for sends the second to the left edge.
-    for down, text in ((1, last_column + b" LAST-COLUMN [X"), (0, size + b" RIGHT-EDGE [X")):
+    for down, text in ((1, last_column + b" LAST COLUMN [X"), (0, size + b" RIGHT EDGE [X")):
         pattern.at(row + down, last - len(text), text)
     end = b"X]" if description.may_keep_pending_wrap else b"]"
     pattern.write(b"]").at(row + 1, last + 1 - len(end), end)
     # On a screen with fewer rows, the space lands on the X.
-    pattern.at(bottom, 0, b"[X] " + size + b" BOTTOM-ROW").at(bottom - 1, 1, b" ")
+    pattern.at(bottom, 0, b"[X] " + size + b" BOTTOM ROW").at(bottom - 1, 1, b" ")

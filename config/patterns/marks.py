@@ -13,7 +13,8 @@ def shift(pattern: PatternBuilder, name: str) -> None:
     rows = pattern.description.rows
     if name == "region":
         bottom = max(rows - 3, 2)
-        pattern.send("region", 0, bottom).at(bottom, 0, pattern.controls.get("scroll_up") or b"\n")
+        fill = bytes(pattern.controls.get("scroll_up").count(0))  # Its code has its own mark.
+        pattern.send("region", 0, bottom).at(bottom, 0, b"\n" + fill)
         pattern.write(pattern.controls.whole_region(rows))
     else:
         pattern.at(rows - 1 if name.startswith("scroll_up") else 0, 0).send(name, abs(SHIFTS[name]))
@@ -28,7 +29,8 @@ def draw_mark(pattern: PatternBuilder, name: str, row: int, column: int, label: 
         pattern.at(row, column, b"[X#").at(row + down, column + 2 + across)
         pattern.send(name, distance).write(b"]")
     elif name in ("home", "carriage_return"):
-        pattern.at(row, 0, b"#X]").at(row + (name == "home"), 3).send(name).write(b"[")
+        start = (2, 0) if name == "home" else (row, 1)
+        pattern.at(row, 0, b"#X]").at(*start).send(name).write(b"[")
     elif name == "erase_line":
         pattern.at(row, column, b"[X]####").at(row, column + 3).send(name)
         # A code that also erases the rows below would take the mark with it.
@@ -36,7 +38,7 @@ def draw_mark(pattern: PatternBuilder, name: str, row: int, column: int, label: 
     elif name == "erase_characters":
         pattern.at(row, column, b"[X##").at(row, column + 2).send(name, 2).write(b"]")
     elif name == "insert_on":
-        pattern.at(row, column + 1, b"]").at(row, column + 1, controls.inserted(("X",)))
+        pattern.at(row, column + 1, b"] ").at(row, column + 1, controls.inserted(("X",)))
         pattern.at(row, column, b"[")  # This would push the rest right if inserting had not ended.
     elif name.startswith("insert"):
         start = column + 2 - count
@@ -47,7 +49,7 @@ def draw_mark(pattern: PatternBuilder, name: str, row: int, column: int, label: 
         # If the codes take up cells, they push the bracket under the label.
         on, off = controls.get(name, *_RED.get(count - 1, ())), controls.get("plain")
         pattern.at(row, column, b"[" + on + b"X" + off + b"]")
-        number, word = label.split()
+        number, word = label.split(b" ", 1)
         label = number + b" " + on + word + off
     elif name == "graphics_on":
         pairs = pattern.description.graphics

@@ -94,11 +94,8 @@ def test_a_right_description_shows_whole_marks_and_nothing_else(name):
 @pytest.mark.exhaustive_except("adm3a", "vt102", "wy50")
 def test_a_wrong_code_spoils_only_its_own_mark(name):
     true = find(name)
-    found, wanted = {}, {}
-    for capability, code in faults(true):
-        found[capability, code] = spoilt(changed(true, **{capability: code}), true)
-        wanted[capability, code] = {capability}
-    assert found == wanted
+    found = [(each, spoilt(changed(true, **{each: code}), true)) for each, code in faults(true)]
+    assert [(each, marks) for each, marks in found if marks != {each}] == []
 
 
 def test_the_least_description_has_a_small_pattern_in_capitals():
@@ -109,10 +106,10 @@ def test_the_least_description_has_a_small_pattern_in_capitals():
     assert [line.rstrip() for line in lines] == [
         "[X] 1 ADDRESS   [X] 2 CLEAR",
         "",
-        "                3 RIGHT-EDGE [X]",
-        "[X] 4 WRAP     5 LAST-COLUMN [X]",
+        "                3 RIGHT EDGE [X]",
+        "[X] 4 WRAP     5 LAST COLUMN [X]",
         *[""] * 11,
-        "[X] 3 BOTTOM-ROW",
+        "[X] 3 BOTTOM ROW",
     ]
 
 
@@ -125,8 +122,18 @@ def test_a_wrong_size_shows_in_its_mark(name, size):
 
 
 @pytest.mark.parametrize("code", [b"\x1b[2J", b"\x1b[H", b"\x1b[J", b"\x1b[H\x1b[K"])
-def test_half_a_clear_spoils_only_its_own_mark(code):
-    assert spoilt(changed(find("vt100"), clear=code), find("vt100")) == {"clear"}
+@pytest.mark.parametrize("name", ["vt100", "vt52"])
+def test_half_a_clear_spoils_only_its_own_mark(name, code):
+    code = code if name == "vt100" else code.translate(None, b"[2")
+    assert spoilt(changed(find(name), clear=code), find(name)) == {"clear"}
+
+
+@pytest.mark.parametrize("kept", [(), ("home",), ("scroll_up",), ("home", "scroll_up")])
+def test_a_swapped_address_spoils_its_mark_on_any_row(kept):
+    true = find("adm3a")
+    output = {name: true.output[name] for name in ("clear", *kept)}
+    output["address"] = b"\x1b=%p2%{32}%+%c%p1%{32}%+%c"
+    assert "address" in spoilt(replace(true, output=output, delays={}), true)
 
 
 def test_a_highlight_that_takes_a_cell_spoils_its_mark():
@@ -164,3 +171,20 @@ def test_wrapping_on_the_vt100_model(auto_wrap, delayed_wrap, wraparound, wrong)
     terminal = VT100(wraparound=wraparound, ansi=False)
     terminal.feed(layout.draw(PatternBuilder(Controls(described)), page).data)
     assert wrong_marks(terminal.lines(), page.numbers) == wrong
+
+
+@pytest.mark.parametrize(("model", "name"), [("vt420", "xterm"), ("vt52", "vt52")])
+@pytest.mark.exhaustive_except("vt420*")
+def test_the_pattern_on_a_real_xterm(screens, xterm_screens, model, name):
+    xterm, (page,) = xterm_screens(model), layout.pages(find(name), 2)
+    screens().start_console("cpm-robots-config", "test", name, "--quick", "--port", xterm.port)
+    lines = [line.ljust(80) for line in xterm.wait("BOTTOM ROW").wait("Which are").lines()[:24]]
+    assert not wrong_marks(lines, page.numbers), "\n".join(lines)
+
+
+@pytest.mark.in_process
+def test_the_pattern_in_the_emulator(screens):
+    words = "test", "--emulate", "adm3a", "--baud", 115200
+    screen = screens().start_console("cpm-robots-config", *words)
+    screen.wait("[X] 1 ADDRESS").wait("Which are wrong").type("stop\r")
+    assert screen.exit_status() == 0

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import itertools
-import re
 import shutil
 import sys
 from dataclasses import replace
@@ -26,6 +25,7 @@ from robots.serve.server import Server
 from robots_config import cli as config
 from tests.support.judge import check_vt100
 from tests.support.oracle import GameOracle
+from tests.support.pattern import whole_marks
 from tests.support.screens import QUICK, need
 from tests.support.server import INVITATION, MENU
 from tests.support.simulated_port import PORT, SimulatedPort
@@ -125,72 +125,44 @@ def test_less_under_the_terminal_program(port, tmp_path):
     page_through(port, tmp_path)
 
 
-def run_configs_test(port, monkeypatch, capsys, *words):
-    """Give each question its usual answer, and return each screen without its question."""
-    shown = {}
+def run_configs_test(port, monkeypatch, terminal, *answers):
+    """Give these answers, and return the screen as it was at each question."""
+    shown = []
 
     def answer(_):
         port.sleep(0.5)
-        question = capsys.readouterr().out
-        asked = re.search(r"^\[([a-z ]+)\] .*", question, re.M | re.S)
-        name, text = asked[1], port.text()
-        on_screen = re.search(r"\s+".join(map(re.escape, asked[0].split())), text)
-        assert on_screen, text
-        shown[name] = text.replace(on_screen[0], "\n" * on_screen[0].count("\n")).rstrip()
-        return b"y\n" if name == "all" else b"\n"
+        shown.append(port.text())
+        return answers[len(shown) - 1].encode() + b"\n"
 
     keyboard = SimpleNamespace(isatty=lambda: True, buffer=SimpleNamespace(readline=answer))
     monkeypatch.setattr(sys, "stdin", keyboard)
-    port.start(config.main, "test", *words, *port.options)
+    port.start(config.main, "test", terminal, *port.options)
     assert port.exit_status() == 0
-    assert "Every test passed" in capsys.readouterr().out
-    assert port.text() == ""
     return shown
 
 
 @every_set_up
 @pytest.mark.exhaustive_except(HARDEST)
-def test_configs_combined_pattern(port, monkeypatch, capsys):
-    (text,) = run_configs_test(port, monkeypatch, capsys, "vt100", "--quick").values()
-    lines = text.split("\n")
-    assert lines[0] == "ONE".ljust(77) + "TWO"
-    assert lines[-2:] == ["THREE", "FOUR".ljust(75) + "FIVE"]
-    assert text.count("[X]") == 17
-    words = "small HIGHLIGHT BOLD UNDERLINE BLINK LINE:──── BEEP"
-    assert " ".join("\n".join(lines[1:-2]).replace("[X]", "").split()) == words
-
-
-@every_set_up
-@pytest.mark.exhaustive_except(HARDEST)
-def test_configs_single_patterns(port, monkeypatch, capsys):
-    shown = run_configs_test(port, monkeypatch, capsys, "vt100")
-    box, ready = "\n" * 4 + " " * 11 + "[X]", "\n\nREADY"
-    marks = "offsets,up,down,left,right,up by,down by,left by,right by,erase below,region"
-    assert shown == {
-        **dict.fromkeys([*marks.split(","), "scroll up", "scroll down"], box),
-        **dict.fromkeys(["highlight", "bold", "underline", "blink"], "ONE-TWO-THREE"),
-        **dict.fromkeys(["init", "reset", "bell"], ready),
-        "clear": "ABCDEFGHIJ",
-        "order": "\n\n  A B C D E",
-        "size": "ONE".ljust(77) + "TWO" + "\n" * 22 + "THREE\n" + "FOUR".ljust(75) + "FIVE",
-        "lower case": "BIG small",
-        "home": "X<-",
-        "carriage return": "\n\nX<-",
-        "erase line": "\nKEEP\nKEEP",
-        "graphics on": "ONE────two",
-        "last column": "\n" + "[X]".rjust(80) + "\n" + "[X]".rjust(80),
-    }
+def test_configs_pattern(port, monkeypatch, capsys):
+    (text,) = run_configs_test(port, monkeypatch, "vt100", "")
+    assert sorted(whole_marks(text.split("\n"))) == sorted([*range(1, 29), 26]), text
+    assert "#" not in text.partition("A right mark")[0]
+    assert "LINE───" in text
+    assert "The test passed" in capsys.readouterr().out
+    assert port.text() == ""
 
 
 @set_ups([(9600, "xonxoff", True)])
-def test_config_shows_the_last_column_fault_of_a_wrong_description(port, monkeypatch, capsys):
+def test_config_mends_the_last_column_fault_of_a_wrong_description(port, monkeypatch):
     # No ANSI description can cause the fault, so this is a VT100 in VT52 mode.
     port.vt100.feed(b"\x1b[?2l")
     wrong = replace(find("vt52"), name="wrong", aliases=(), auto_wrap=True, delayed_wrap=False)
     terminals_folder().mkdir(parents=True)
     (terminals_folder() / "wrong.toml").write_text(dumps(wrong))
-    shown = run_configs_test(port, monkeypatch, capsys, "wrong")
-    assert shown["last column"].split("\n")[1:] == ["[X]".rjust(80), "[X".rjust(79), "]"]
+    before, after, _ = run_configs_test(port, monkeypatch, "wrong", "last column", "", "y")
+    assert "LAST COLUMN [X\n" in before
+    assert "LAST COLUMN [X]\n" in after
+    assert settings.find_terminal("wrong").delayed_wrap
 
 
 def start_station(port):
