@@ -95,7 +95,9 @@ def test_a_right_description_shows_whole_marks_and_nothing_else(name):
 def test_a_wrong_code_spoils_only_its_own_mark(name):
     true = find(name)
     found = [(each, spoilt(changed(true, **{each: code}), true)) for each, code in faults(true)]
-    assert [(each, marks) for each, marks in found if marks != {each}] == []
+    # With no carriage return, the first mark is typed from wherever the clear left the cursor.
+    also = {} if "carriage_return" in true.output else {"clear": ["address"]}
+    assert [(each, marks) for each, marks in found if marks != {each, *also.get(each, [])}] == []
 
 
 def test_the_least_description_has_a_small_pattern_in_capitals():
