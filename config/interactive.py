@@ -89,9 +89,12 @@ def _test(args: argparse.Namespace) -> None:
             report = verdict(passed)
             # An emulation of the description itself proves nothing.
             is_proof = not location.emulates_itself and bool(args.terminal or not request.emulate)
-            found = replace(draft.build(), untested=tested.untested and not is_proof)
+            is_changed = draft.build() != tested
+            found = replace(
+                draft.build(), untested=(tested.untested or is_changed) and not is_proof
+            )
             question = f"Save the changes to {tested.name}", "They become your own copy."
-            if passed and found != tested and (draft.build() == tested or there.confirm(*question)):
+            if passed and found != tested and (not is_changed or there.confirm(*question)):
                 report += "\n" + user_library.save(found)
     if report:
         say(report)

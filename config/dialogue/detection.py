@@ -14,7 +14,7 @@ from robots.crt.draw.frame import Size
 from robots.crt.limits import MAX_SIDE
 
 from ..patterns.builder import PatternBuilder
-from ..patterns.checks import ORDER
+from ..patterns.checks import letters
 from ..stored.choices import console_description
 from .addressing import FAMILIES
 from .prompter import Prompter, extended_to
@@ -77,7 +77,7 @@ def detect(prompter: Prompter, line: Line | None) -> DetectedTerminal | None:
     with extended_to(prompter, line) as both:
         for name in FAMILIES:
             with open_raw(both.terminal) as terminal:
-                terminal.write(ORDER.draw(PatternBuilder(terminal.controls(find(name)))).data)
+                terminal.write(letters(PatternBuilder(terminal.controls(find(name)))).data)
             both.defer_next_text()
             explanation = "Say yes if the screen was cleared and the letters stand in one line."
             if both.confirm(f"[{name}] Is A B C D E alone on a clear screen", explanation, "no"):

@@ -74,7 +74,7 @@ def test_every_bundled_address_reads_back():
         assert read_address(write_address(parts)) == parts
 
 
-@given(st.lists(st.sampled_from([*"ESC row col r c + 32 5 10 ( ) ; from".split(), " ", '"'])))
+@given(st.lists(st.sampled_from(["ESC", "row", "col", "32", "10", "from", *'rc+5(); "'])))
 def test_any_text_is_read_or_refused(words):
     try:
         address_mistake(text := "".join(words))
