@@ -174,7 +174,7 @@ class CommandLoop:
         return self._find(name, locate=locate)
 
     def _list(self, word: str) -> None:
-        listing = "\n".join(user_library.listing(word))
+        listing = "\n".join(user_library.listing(word)) if word else user_library.overview()
         self._prompter.page("Terminals", listing or "None matches; IMPORT reaches terminfo.")
 
     def _search(self, word: str) -> None:

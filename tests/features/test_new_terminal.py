@@ -169,7 +169,7 @@ def test_the_widgets_appear_on_a_port_once_its_terminal_has_passed(screens):
     user.answer("Add codes")
     user.answer("Command (", "test")
     user.answer(TEST)
-    user.answer("Command (", "list")
+    user.answer("Command (", "show")
     terminal.wait("Return: more").type("q")
     user.answer("Command (", "add")
     user.answer("Add codes", "delays")
