@@ -1,7 +1,5 @@
 """What the test checks: which of a description's claims have a mark."""
 
-from types import SimpleNamespace
-
 from robots.crt import Description
 from robots.crt.describe.capabilities import ATTRIBUTES, PAIRS
 
@@ -60,6 +58,3 @@ def letters(pattern: PatternBuilder) -> PatternBuilder:
     for number, letter in enumerate(b"ABCDE"):
         pattern.at(2, 2 + 2 * number, bytes([letter]))
     return pattern.write(b"\r\n")
-
-
-ORDER = SimpleNamespace(draw=letters)

@@ -29,8 +29,8 @@ def draw_mark(pattern: PatternBuilder, name: str, row: int, column: int, label: 
         pattern.at(row, column, b"[X#").at(row + down, column + 2 + across)
         pattern.send(name, distance).write(b"]")
     elif name in ("home", "carriage_return"):
-        start = (2, 0) if name == "home" else (row, 1)
-        pattern.at(row, 0, b"#X]").at(*start).send(name).write(b"[")
+        origin = (2, 0) if name == "home" else (row, 1)
+        pattern.at(row, 0, b"#X]").at(*origin).send(name).write(b"[")
     elif name == "erase_line":
         pattern.at(row, column, b"[X]####").at(row, column + 3).send(name)
         # A code that also erases the rows below would take the mark with it.
