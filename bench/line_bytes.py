@@ -26,6 +26,9 @@ STAND_INS = {
     "minicom": "vt102",
     "syncterm": "ansi",
 }
+WITHOUT_ENTRY = ("compucolor2", "cromemco3102", "isc8001", "netx", "sol", "vucom4", "xitex", "xt52")
+# The bundled terminals that have an entry or a stand-in.
+COMPARABLE = [path.stem for path in files() if path.stem not in WITHOUT_ENTRY]
 TARGETS = {"vt100": 0.65, "adm3a": 0.708, "vt52": 0.77}  # The last two are ce707e8's ratios.
 LINE = Line(baud=9600)  # It states no flow control, so each terminal has its default.
 
@@ -140,9 +143,9 @@ def main():
                 )
     print("\nterminal   baud  flow     ratio  planning ms  with planning", *timings, sep="\n")
     ratios = {}
-    for path in files():
-        games = games_for(path.stem, 2)
-        ratios[path.stem] = ours(path.stem, games).turns / theirs(path.stem, games).turns
+    for name in COMPARABLE:
+        games = games_for(name, 2)
+        ratios[name] = ours(name, games).turns / theirs(name, games).turns
     print("\nevery bundled terminal, turns at 9600 baud (target: below 1)")
     print(
         ", ".join(

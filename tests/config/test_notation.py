@@ -105,4 +105,4 @@ def test_bundled_addresses_keep_their_meaning_when_taken_apart():
             ).expand(3, 44)
         else:
             formulas.append(description.name)
-    assert formulas == ["hz1500"]
+    assert formulas == ["act4", "c108", "hz1500"]

@@ -154,8 +154,8 @@ def _encode(value: object) -> bytes:
     if isinstance(value, tuple):
         return b" ".join(_encode(item).replace(b" ", rb"\040") for item in value)
     data = value if isinstance(value, bytes) else str(value).encode()
-    # infocmp does not escape a backslash that follows a caret.
-    return escape(data, {"^": r"\136"}).encode()
+    # infocmp does not escape a backslash that follows a caret or a percent sign.
+    return escape(data, {"^": r"\136", "%": r"\045"}).encode()
 
 
 def _decode(text: bytes, kind: type) -> Any:

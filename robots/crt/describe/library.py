@@ -1,10 +1,13 @@
 """Finding a description by name or by $TERM: in given folders, bundled, or in terminfo."""
 
 import contextlib
+import fnmatch
 import io
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from ..errors import CrtError, MissingToolError, suggest
@@ -21,29 +24,90 @@ _FROM_BLESSED = (
 
 def files(folders: Sequence[Path] = ()) -> Iterator[Path]:
     """Every description file, those in `folders` before the bundled ones."""
+    return (folder / name for folder, name in _file_names(folders))
+
+
+def _file_names(folders: Sequence[Path]) -> Iterator[tuple[Path, str]]:
+    """Each file's folder and name. Making a Path for each would slow start-up."""
     for folder in (*folders, bundled_folder()):
         if is_loop(folder):
             raise CrtError(f"cannot read {folder}: its symbolic links form a loop; remove it")
-        yield from sorted(folder.glob("*.toml"))
+        with contextlib.suppress(OSError):  # The user's folder need not exist.
+            for name in sorted(fnmatch.filter(os.listdir(folder), "*.toml")):
+                yield folder, name
 
 
 def find_file(name: str, folders: Sequence[Path] = ()) -> Path | None:
     """The file of the terminal with this name, alias or title."""
     wanted = normalise_name(name)
-    paths = list(files(folders)) if wanted else []
-    for path in paths:
-        if normalise_name(path.stem) == wanted:
-            return path
-    for path in paths:
-        # Parsing every file would slow start-up, so parse only those that mention the name.
+    names = list(_file_names(folders)) if wanted else []
+    for folder, file in names:
+        if normalise_name(file.rpartition(".")[0]) == wanted:
+            return folder / file
+    for folder, file in names:
         try:
-            if wanted in normalise_name(path.read_text("latin-1")):
-                found = load(path)
+            if _may_name(f"{folder}/{file}", wanted, is_bundled=folder not in folders):
+                found = load(path := folder / file)
                 if wanted in map(normalise_name, (found.name, found.title, *found.aliases)):
                     return find_file(path.stem, folders)
         except (OSError, CrtError):
             continue  # A broken file is reported when it is asked for by its own name.
     return None
+
+
+def _may_name(path: str, wanted: str, *, is_bundled: bool) -> bool:
+    """Whether a file mentions this name. Parsing every file to find out would slow start-up."""
+    with open(path, "rb", buffering=0) as file:
+        # TOML puts the top-level keys, which hold the names, before the first table.
+        heading = file.read().partition(b"\n[screen]")[0].decode("latin-1")
+    if wanted not in normalise_name(heading):
+        return False
+    # Bundled files have their names in single quotes, so part of a word need not count.
+    return not is_bundled or wanted in map(normalise_name, heading.split("'"))
+
+
+def descriptions(folders: Sequence[Path] = ()) -> Iterator[tuple[Path, Description | None]]:
+    """Each file that no earlier one hides, with its description, or None if it is broken."""
+    seen = set()
+    for path in files(folders):
+        if path.stem not in seen:
+            seen.add(path.stem)
+            try:
+                yield path, load(path)
+            except CrtError:
+                yield path, None
+
+
+def _words(text: str) -> list[str]:
+    """The words and model numbers of a name: `LSI ADM-3A` has lsi, adm and 3a."""
+    return re.findall(r"[a-z]+|[0-9]+[a-z]*", text.lower())
+
+
+def _has_words(text: str, names: Sequence[str]) -> bool:
+    """Whether each word of `text` is a word of some name, or two of its words run together."""
+    known = set()
+    for words in map(_words, names):
+        known.update(words, map("".join, pairwise(words)))
+    return bool(_words(text)) and known.issuperset(_words(text))
+
+
+def answers_to(description: Description, text: str) -> bool:
+    """Whether `text` is made of words from this terminal's maker and names, in any order."""
+    # An alias such as TVI-912/920 also names other models.
+    aliases = [alias for alias in description.aliases if "/" not in alias]
+    return _has_words(text, (description.name, description.title, description.maker, *aliases))
+
+
+def _by_maker_and_model(name: str, folders: Sequence[Path]) -> Description | None:
+    """The one terminal that has these words. Raises CrtError if they leave the choice open."""
+    matches = [each for _, each in descriptions(folders) if each and answers_to(each, name)]
+    if not matches:
+        return None
+    # A maker or a lone word is not enough, since the owner's model may not be among ours.
+    if len(matches) == 1 and len(_words(name)) > 1 and not _has_words(name, [matches[0].maker]):
+        return matches[0]
+    rows = "".join(f"\n  {each.name:15} {each.title}" for each in matches)
+    raise CrtError(f"{_shown(name)} does not say which terminal. Give one of these names:{rows}")
 
 
 def lookup(name: str, folders: Sequence[Path] = ()) -> Description | None:
@@ -69,21 +133,28 @@ def find(name: str, folders: Sequence[Path] = ()) -> Description:
     """The description that a name or a path stands for. Raises CrtError if there is none."""
     if is_file_name(name, folders):
         return load(name)
+    advice = (
+        "See 'cpm-robots-config list', install ncurses-term for more, "
+        "or describe it with 'cpm-robots-config'."
+    )
     try:
         if found := lookup(name, folders):
             return found
     except MissingToolError as error:
-        raise CrtError(f"{unknown(name, folders)}\n{error}") from None
-    raise CrtError(
-        f"{unknown(name, folders)}\nSee 'cpm-robots-config list', install ncurses-term "
-        "for more, or describe it with 'cpm-robots-config'."
-    )
+        advice = str(error)
+    if found := _by_maker_and_model(name, folders):
+        return found
+    raise CrtError(f"{unknown(name, folders)}\n{advice}")
+
+
+def _shown(name: str) -> str:
+    return name if NAME.fullmatch(name) else repr(name[:64])
 
 
 def unknown(name: str, folders: Sequence[Path] = ()) -> str:
     """The message for a name that no terminal has, with the nearest names."""
-    shown = name if NAME.fullmatch(name) else repr(name[:64])
-    return f"unknown terminal {shown}.{suggest(name, [path.stem for path in files(folders)])}"
+    stems = [path.stem for path in files(folders)]
+    return f"unknown terminal {_shown(name)}.{suggest(name, stems)}"
 
 
 def describe_console(folders: Sequence[Path] = ()) -> Description:

@@ -2,13 +2,14 @@
 
 import contextlib
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..describe.description import Description, normalise_name
 from ..describe.description_file import dumps_over, load
-from ..describe.library import files, find_file, unknown
+from ..describe.library import answers_to, descriptions, files, find_file, unknown
 from ..describe.terminfo import source_entry, system_entry
 from ..errors import CrtError
 from ..links.host import system
@@ -18,23 +19,40 @@ from .folders import terminals_folder
 
 
 def listing(word: str = "") -> Iterator[str]:
-    """A line for each terminal whose name, alias or title holds `word`."""
-    seen = set()
-    for path in files([terminals_folder()]):
-        if path.stem in seen:
-            continue
-        seen.add(path.stem)
-        own = " (yours)" if is_own(path) else ""
-        try:
-            found = load(path)
-        except CrtError:
-            yield f"{path.stem:16}broken; run check on it{own}"
-            continue
-        if any(
-            normalise_name(word) in normalise_name(name)
-            for name in (path.stem, found.title, found.maker, *found.aliases)
-        ):
-            yield f"{path.stem:15} {f'{found.rows}x{found.columns}':6} {found.title}{own}"
+    """A line for each terminal that has these words, or else part of a name; in order of title."""
+    sound = {}
+    for path, found in descriptions([terminals_folder()]):
+        if found:
+            sound[path] = found
+        else:
+            yield f"{path.stem:16}broken; run check on it{_own_mark(path)}"
+    paths = [path for path, found in sound.items() if answers_to(found, word)]
+    paths = paths or [path for path, found in sound.items() if _mentions(path, found, word)]
+    for path in sorted(paths, key=lambda path: (not is_own(path), _title_order(sound[path]))):
+        found = sound[path]
+        yield f"{path.stem:15} {f'{found.rows}x{found.columns}':6} {found.title}{_own_mark(path)}"
+
+
+def overview() -> str:
+    """The bundled terminals' makers and the user's own terminals, for a screen of 24 rows."""
+    makers = sorted({load(path).maker for path in files()}, key=str.lower)
+    own = [path.stem for path in files([terminals_folder()]) if is_own(path)]
+    lines = [f"Makers: {', '.join(makers)}.", "LIST MAKER shows a maker's terminals."]
+    return "\n".join([*lines, f"Yours: {', '.join(own)}."] if own else lines)
+
+
+def _mentions(path: Path, found: Description, word: str) -> bool:
+    names = path.stem, found.title, found.maker, *found.aliases
+    return any(normalise_name(word) in normalise_name(name) for name in names)
+
+
+def _title_order(found: Description) -> str:
+    """A key by which VT52 comes before VT100."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(6), found.title.lower())
+
+
+def _own_mark(path: Path) -> str:
+    return " (yours)" if is_own(path) else ""
 
 
 def is_own(path: Path) -> bool:

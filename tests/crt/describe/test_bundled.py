@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import pytest
 
-from bench.line_bytes import STAND_INS
+from bench.line_bytes import COMPARABLE, STAND_INS
 from robots.crt import Terminal, find
 from robots.crt.describe.capabilities import OUTPUT
 from robots.crt.describe.description_file import SCREEN
 from robots.crt.describe.escapes import unescape
-from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import system_entry, system_listing
 from tests.crt.test_pauses import Recorder
 from tests.support.screens import run
 
-NAMES = [path.stem for path in files()]
+SAMPLE = "vt100", "adm3a", "hz1500", "tvi950", "wy60", "xterm-256color", "act4"
 VT100S = "vt100 vt102 vt131"
 LATER_DEC = "vt220 vt320 vt340 vt420 vt510 vt520"
 XTERMS = "xterm xterm-256color"
@@ -39,6 +38,7 @@ TELEVIDEO_MODES = re.compile(rb"""(\x1b([aXCl"'(9Owr%]|DF|!2|e |\[=[35]l|F1)|\x0
 WYSE_MODES = re.compile(
     rb"(\x1b([Xl'(Or]|H\x03|c(B0|C1|D)|`[@:91]|e[14]|d[$*]|w[J01]|\^3)|[\x14\x0e]|\$<\d+>)+"
 )
+VI550_INIT = b"\x1b[7s\x1b[2;3;4;20;?5;?6l\x1b[12h\x1b[1Q\x1b[0;1(D\x1b[8s\x1b[4l"
 
 
 class Reason(NamedTuple):
@@ -106,9 +106,9 @@ REASONS = [
     ),
     Reason(
         "It has XON/XOFF, though the entry does not say so.",
-        "The H19's firmware listing (IB.XOFF); Z-29 User Manual, appendix F; the comment on wy60 "
-        "in terminfo.src.",
-        [("xon_xoff", True, "h19 z29 wy60")],
+        "The H19's firmware listing (IB.XOFF); Z-29 User Manual, appendix F; the comments on wy60 "
+        "and tab132 in terminfo.src.",
+        [("xon_xoff", True, "h19 h19-a z29 wy60 tab132")],
     ),
     Reason(
         "The entry omits what a near relation's has.",
@@ -175,6 +175,60 @@ REASONS = [
         ],
     ),
     Reason(
+        "Left out: the entry's code is doubtful, may take a cell, or is XOFF. See each file.",
+        "None is needed.",
+        [
+            ("output.highlight", ABSENT, "adm42 aj510 i100 microb owl zen30"),
+            ("output.plain", ABSENT, "adm42 aj510 i100 microb owl zen30"),
+            ("output.underline", ABSENT, "microb"),
+            ("output.right", ABSENT, "swtp"),
+            ("output.erase_below", ABSENT, "cyb110"),
+            ("delays.erase_below", ABSENT, "cyb110"),
+            ("graphics", b"", "d800"),
+            ("output.graphics_on", ABSENT, "d800"),
+            ("output.graphics_off", ABSENT, "d800"),
+            ("output.init", ABSENT, "d800 t1061"),
+            ("output.insert_on", ABSENT, "vt132"),
+            ("output.insert_off", ABSENT, "vt132"),
+            ("delays.insert_on", ABSENT, "vt132"),
+        ],
+    ),
+    Reason(
+        "The entry's set-up, less what would change the owner's settings; a VT131's for the VT132.",
+        "The entries' own is2, and terminfo.src's list of the H19's switches.",
+        [
+            ("output.init", b"\x1b<\x1b[>3;8;9l\x1b[4l\x1b[11m", "h19-a"),
+            ("output.init", MODES, "tab132 vt132"),
+            ("output.reset", MODES, "vt132"),
+            ("output.plain", b"\x1b[m", "vt132"),
+            ("output.init", VI550_INIT, "vi550"),
+        ],
+    ),
+    Reason(
+        "Slips in the entries: a delay without its $, and spaces where termcap's %3 gives zeros.",
+        "4.4BSD's termcap; for the zeros, also the original's record.",
+        [
+            ("output.insert_line", b"\x01", "act4"),
+            ("delays.insert_line", 55.2, "act4"),
+            ("mandatory.insert_line", True, "act4"),
+            ("output.address", b"\x1b[%i%p1%03d;%p2%03dH", "i400"),
+        ],
+    ),
+    Reason(
+        "What the importer misses, as h19-a has no sgr0 and dm80's address begins with %i.",
+        "The entries' own strings.",
+        [
+            ("output.highlight", b"\x1b[7m", "h19-a"),
+            ("output.plain", b"\x1b[m", "h19-a"),
+            ("output.address", b"\x1b[%i%p1%d;%p2%dH", "dm80"),
+            ("output.cancel", b"\x1b\\", "dm80"),
+            ("output.bold", b"\x1b[1m", "dm80"),
+            ("output.blink", b"\x1b[5m", "dm80"),
+            ("output.plain", b"\x1b[m\x0f", "dm80"),
+            *((f"delays.{key}", 2, "dm80") for key in ("highlight", "bold", "blink", "plain")),
+        ],
+    ),
+    Reason(
         "Kept, as docs/terminals.md says.",
         "Unchecked.",
         [
@@ -221,8 +275,8 @@ def unexplained(description):
     }
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.slow
+@pytest.mark.parametrize("name", COMPARABLE)
+@pytest.mark.exhaustive_except(*SAMPLE)
 def test_each_difference_from_terminfo_has_a_reason(name, ncurses_term):
     assert unexplained(find(name)) == {}
 
@@ -233,8 +287,8 @@ def test_a_vt100s_code_in_a_televideo_would_be_noticed(ncurses_term):
     assert unexplained(wrong) == {"output.up": (b"\x1bM", b"\x0b")}
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.slow
+@pytest.mark.parametrize("name", COMPARABLE)
+@pytest.mark.exhaustive_except(*SAMPLE)
 def test_the_importer_has_made_no_string_up(name, ncurses_term):
     listing = run("infocmp", "-1", "-x", STAND_INS.get(name, name), check=True).stdout
     strings = [unescape(text) for text in re.findall(r"(?m)^\t\w+=(.*),$", listing)]
@@ -244,8 +298,8 @@ def test_the_importer_has_made_no_string_up(name, ncurses_term):
             assert string in entry or is_listed(name, f"output.{key}", string), key
 
 
-@pytest.mark.parametrize("name", NAMES)
-@pytest.mark.slow
+@pytest.mark.parametrize("name", COMPARABLE)
+@pytest.mark.exhaustive_except(*SAMPLE)
 def test_setting_up_leaves_the_owners_wrapping_alone(name, ncurses_term):
     found = find(name)
     strings = system_listing(STAND_INS.get(name, name)).strings

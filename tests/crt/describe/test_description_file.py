@@ -21,7 +21,7 @@ def saved(tmp_path, content):
 
 
 @pytest.mark.parametrize("path", list(files()), ids=lambda path: path.stem)
-@pytest.mark.slow
+@pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "sol")
 def test_bundled_files_are_complete_and_round_trip(tmp_path, path):
     description = load(path)
     assert description.name == path.stem

@@ -19,6 +19,7 @@ from robots.crt.emulator.emulator import Emulator
 from tests.support.screens import need, run
 
 BUNDLED = [path.stem for path in files()]
+BEYOND_TERMCAP = ("c108",)  # Its % codes cannot express the address.
 PLUS_32 = b"\x1b=%p1%{32}%+%c%p2%{32}%+%c"
 VALUES = [(0, 0), (5, 41), (9, 30), (10, 31), (23, 79)]
 COLOURS = [(n, 1) for n in range(256)]
@@ -103,10 +104,12 @@ def check_round_trips(tmp_path, description):
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-@pytest.mark.slow
+@pytest.mark.exhaustive_except(
+    "vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200", "xterm-256color", "regent60"
+)
 def test_bundled_terminals_come_back(tmp_path, name):
     need("tic")
-    assert check_round_trips(tmp_path, find(name))
+    assert check_round_trips(tmp_path, find(name)) == (name not in BEYOND_TERMCAP)
 
 
 @pytest.mark.parametrize("description", BY_HAND, ids=lambda each: each.name)
@@ -128,16 +131,19 @@ def test_a_sample_of_terminfo_comes_back(tmp_path, ncurses_term):
     assert in_termcap > 100
 
 
-@pytest.mark.parametrize("form", ["terminfo", "termcap"])
-@pytest.mark.parametrize("name", BUNDLED)
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [(name, "terminfo") for name in BUNDLED]
+    + [(name, "termcap") for name in BUNDLED if name not in BEYOND_TERMCAP],
+)
+@pytest.mark.exhaustive_except("vt100-*", "adm3a-*", "hz1500-*", "tvi950-*", "wy60-*", "xterm-*")
 def test_tput_gives_our_bytes(tmp_path, name, form):
     description = find(name)
     environment = {**os.environ, **install(tmp_path, description, form)}
     script, wanted = "", b""
     left_out = {*ATTRIBUTES, "plain"} if description.attribute_cells else set()
     left_out |= {"insert_character"} if "insert_on" in description.output else set()
-    if (name, form) == ("hz1500", "termcap"):
+    if name in ("hz1500", "i400", "sb2") and form == "termcap":
         assert "ncurses misreads" in " ".join(export(description, form).limits)
         left_out.add("address")
     for ours in description.output:

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from bench import terminfo
-from bench.line_bytes import STAND_INS
+from bench.line_bytes import COMPARABLE, STAND_INS
 from robots.crt import CrtError, Frame, find, update
 from robots.crt.describe.description_file import dumps, load
-from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import source_entry, system_entry
 from tests.support.screens import run
 
@@ -29,14 +28,14 @@ def test_a_sample_of_terminfo_imports_with_ncurses_own_addresses(ncurses_term):
     assert verdicts.count("right") > 35
 
 
-@pytest.mark.slow
-def test_bundled_addresses_are_those_of_tput(ncurses_term):
-    for path in files():
-        result = run(
-            "tput", "-T", STAND_INS.get(path.stem, path.stem), "cup", 5, 41, encoding="latin-1"
-        )
-        ours = find(path.stem).template("address").expand(5, 41)
-        assert result.stdout.encode("latin-1").rstrip(b"\0\x7f") == ours, path.stem
+@pytest.mark.parametrize("name", COMPARABLE)
+@pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "d200", "hp2621", "act4")
+def test_bundled_addresses_are_those_of_tput(ncurses_term, name):
+    result = run("tput", "-T", STAND_INS.get(name, name), "cup", 5, 41, encoding="latin-1")
+    theirs = result.stdout.encode("latin-1").rstrip(b"\0\x7f")
+    if name == "i400":  # Its file says why it has zeros.
+        theirs = theirs.replace(b" ", b"0")
+    assert find(name).template("address").expand(5, 41) == theirs
 
 
 def test_an_overstriking_terminal_is_refused(ncurses_term):

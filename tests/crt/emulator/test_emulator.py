@@ -4,7 +4,7 @@ import pytest
 
 from bench import ncurses_peer
 from bench.frames import round_frames
-from bench.line_bytes import STAND_INS, unstyled
+from bench.line_bytes import COMPARABLE, STAND_INS, unstyled
 from robots.crt import find, update
 from robots.crt.describe.library import files
 from robots.crt.describe.terminfo import system_entry
@@ -30,7 +30,7 @@ def test_our_bytes_draw_any_frame(name):
         shown = frame
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in STAND_INS])
+@pytest.mark.parametrize("name", [name for name in COMPARABLE if name not in STAND_INS])
 @pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200")
 def test_it_shows_what_ncurses_draws(ncurses_term, tmp_path, name):
     source = tmp_path / "source"

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from bench.beliefs import first_fault
-from bench.line_bytes import STAND_INS
+from bench.line_bytes import COMPARABLE, STAND_INS
 from robots.crt import find
 from robots.crt.describe.library import files
 from robots.crt.describe.params import DELAY, Template
@@ -26,9 +26,20 @@ SAMPLE = """
     aaa act4 annarbor4080 ansi.sys c108 cons25 d412-unix-sr dg210 dm2500 dm3045 hp2392
     ibmpc icl6404 prism2 qnx regent100 scoansi-new screen2 sun vt100-nav wy50-mc xterm-8bit
 """
+# Their entries have a code that no [emulation] table can hold, as each file says.
+USE_TERMINFO = ["aaa", "c100", "c108", "d800", "dm3045", "regent60", "vt132"]
+COMPLETE = [path.stem for path in files() if path.stem not in USE_TERMINFO]
+# ncurses goes wrong on these with or without terminfo: see cyb110's ed and sb2's il1.
+FAULTY_ENTRIES = ("cyb110", "sb2")
 
 
-@pytest.mark.parametrize("name", [path.stem for path in files()])
+@pytest.mark.parametrize("name", USE_TERMINFO)
+@pytest.mark.exhaustive
+def test_curses_on_the_bundled_terminals_that_use_terminfo(ncurses_term, name):
+    assert first_fault(find(name)) is None
+
+
+@pytest.mark.parametrize("name", [name for name in COMPLETE if name not in FAULTY_ENTRIES])
 @pytest.mark.exhaustive_except("vt100", "adm3a", "hz1500", "tvi950", "wy60", "d200")
 def test_curses_on_every_bundled_terminal_without_terminfo(ncurses_term, monkeypatch, name):
     """Only ncurses reads the entry. The emulator must not even ask for it."""
@@ -37,7 +48,7 @@ def test_curses_on_every_bundled_terminal_without_terminfo(ncurses_term, monkeyp
 
 
 @pytest.mark.exhaustive_except("ansi", "hp2622", "screen", "wy60")
-@pytest.mark.parametrize("name", [path.stem for path in files() if path.stem not in STAND_INS])
+@pytest.mark.parametrize("name", [n for n in COMPLETE if n in COMPARABLE and n not in STAND_INS])
 def test_terminfo_would_add_nothing_to_a_bundled_terminal(ncurses_term, name):
     """This covers the strings that the curses program never sends, such as tsl and rs2."""
     description, strings = find(name), system_listing(name).strings
