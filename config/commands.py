@@ -40,9 +40,10 @@ def _check(args: argparse.Namespace) -> None:
 def _use(args: argparse.Namespace) -> None:
     from robots.crt.links.serial_line import check_port
 
-    found = find(args.name)
+    name = " ".join(args.name)
+    found = find(name)
     line = _line_to_save(args, found)
-    if line is None and not _confirm_for_console(found, args.name, force=args.force):
+    if line is None and not _confirm_for_console(found, name, force=args.force):
         raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
     if line and not args.force:
         try:
@@ -149,9 +150,10 @@ def _parser() -> CommandParser:
         parsers[name].set_defaults(run=run)
     parsers["list"].add_argument("word", nargs="*", metavar="WORD", help="part of a name or maker")
     parsers["check"].add_argument("file", metavar="FILE", help="a file, or a terminal's name")
-    for name in ("show", "use", "export"):
+    for name in ("show", "export"):
         parsers[name].add_argument("name", metavar="NAME|FILE", help="a terminal or its file")
     add = parsers["use"].add_argument
+    add("name", nargs="+", metavar="NAME|FILE", help="a terminal, its maker and model, or its file")
     add("--force", action="store_true", help="save even if the port will not open or TERM differs")
     add("--name", dest="line_name", metavar="NAME", help="a name for the line, which --port takes")
     parsers["forget"].add_argument(

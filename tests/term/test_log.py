@@ -84,7 +84,7 @@ def test_what_is_logged(name, output, lines):
 def test_every_terminal_logs_rows_that_scroll_and_rows_that_are_cleared(name):
     description = find(name)
     rows = [f"{number}" if number % 7 else "" for number in range(1, 61)]
-    clear = description.output.get("clear", b"\r\n")
+    clear = description.template("clear").expand() if "clear" in description.output else b"\r\n"
     data = "\r\n".join(rows).encode() + clear + b"123" + clear + b"456"
     assert logged(name, single_bytes(data)) == [*rows, "123", "456"]
 

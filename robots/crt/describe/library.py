@@ -85,7 +85,7 @@ def _words(text: str) -> list[str]:
 
 def _has_words(text: str, names: Sequence[str]) -> bool:
     """Whether each word of `text` is a word of some name, or two of its words run together."""
-    known = set()
+    known: set[str] = set()
     for words in map(_words, names):
         known.update(words, map("".join, pairwise(words)))
     return bool(_words(text)) and known.issuperset(_words(text))

@@ -178,6 +178,12 @@ def test_list_in_the_dialogue_fits_a_screen():
     assert shown.partition("Makers:")[2].partition("vc404")[0].count("\n") < 16
 
 
+@pytest.mark.parametrize("run_mode", ["in_process"], indirect=True)
+def test_use_takes_a_maker_and_model_without_quotes():
+    used = run("cpm-robots-config", "use", "Volker", "Craig", "404", "--force", check=True)
+    assert "Using vc404" in used.stdout
+
+
 def play(screens, judge, name):
     """Play a round to its end on a line, with the screen judged after every key."""
     described, screen = find(name), screens()
