@@ -12,7 +12,7 @@ from robots.crt.describe.params import Template
 
 from ..patterns import layout
 from ..patterns.builder import PatternBuilder
-from ..patterns.checks import WORDS, companions, provable
+from ..patterns.checks import WORDS, companions
 from .addressing import alternatives
 from .draft import Draft
 from .interview import interview
@@ -42,8 +42,6 @@ def run_checks(prompter: Prompter, draft: Draft) -> bool:
             pattern = PatternBuilder(terminal.controls(draft.build()))
             pattern.write(pattern.controls.cancel() + pattern.controls.plain())
             terminal.write_last(pattern.send("show_cursor").clear().send("reset").data)
-    if not wrong:
-        draft.proved.update(provable(draft.build()))
     return not wrong
 
 
@@ -103,6 +101,7 @@ def _mend(prompter: Prompter, draft: Draft, wrong: list[str]) -> None:
     before = draft.build()
     for name in [name for name in _BASICS if name in wrong] or wrong:
         if name == "lower_case":
+            prompter.say("It is taken to have only capitals.")
             draft.fields[name] = False
         elif name == "wrap":
             draft.fields.update(auto_wrap=before.waits_to_wrap, delayed_wrap=False)

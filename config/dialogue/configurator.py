@@ -17,7 +17,7 @@ from .prompter import BackRequested, Prompter, has_screen
 
 _INTRODUCTION = """\
 Type codes as the manual prints them, such as ESC * or ^Z or 1Bh.
-The address is such as ESC Y row+32 col+32, or what moves to row 5, column 10.
+Give the address as in ESC Y row+32 col+32, or the code for row 5, column 10.
 It is saved as soon as it passes the test."""
 _EXTRAS = {
     "codes": ("erase_line", "home", "up", "down", "left", "right", "highlight", "plain"),

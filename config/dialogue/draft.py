@@ -17,7 +17,6 @@ class Draft:
         self.inherited = dict(start.output) if start else {}
         self.delays = dict(start.delays) if start else {}
         self.keys = dict(start.keys) if start else {}
-        self.proved: set[str] = set()  # the checks that it has passed, and their capabilities
 
     @property
     def addressing(self) -> Addressing | None:

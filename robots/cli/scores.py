@@ -1,15 +1,13 @@
 """The scores subcommand, which lists and removes scores."""
 
 import argparse
-import contextlib
 import hashlib
 import json
-import sys
 from functools import partial
 
 from ..crt import CrtError
 from ..crt.links.host import system
-from ..crt.opening.command import UnfinishedError, note, say
+from ..crt.opening.command import UnfinishedError, agrees, say
 from ..engine import scores as score_table
 from ..engine.scores import BEST, MAX_NAME, ScoreEntry
 from ..games import catalog
@@ -111,6 +109,13 @@ def _remove(typed: str, game: str | None) -> None:
         say(f"Removed {_describe(removal.entries[0])}.\nKept in {removal.kept_in}")
 
 
+def _agrees(question: str) -> bool:
+    try:
+        return agrees(question, default=False)
+    except KeyboardInterrupt:
+        return False
+
+
 def _reset(game: str | None, *, ask: bool) -> None:
     if ask and not (system.is_terminal(0) and system.is_terminal(2)):
         raise CrtError("--reset has no terminal to ask on; add --yes to remove the scores")
@@ -123,13 +128,3 @@ def _reset(game: str | None, *, ask: bool) -> None:
     else:
         say(f"No scores to remove{f' for {game}' if game else ''}.")
         _name_the_file()
-
-
-def _agrees(question: str) -> bool:
-    answer = b""
-    with contextlib.suppress(KeyboardInterrupt):
-        print(f"{question} (y/N) ", end="", file=sys.stderr, flush=True)
-        answer = sys.stdin.buffer.readline()  # As bytes, so that no answer fails to decode.
-    if not answer.endswith(b"\n"):
-        note("")
-    return answer.strip().lower() in (b"y", b"yes")

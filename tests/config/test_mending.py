@@ -64,7 +64,6 @@ def run(monkeypatch):
             patch.setattr(layout, "draw", noting_numbers)
             passed = checking.run_checks(owner, draft)
         assert not owner.answers, owner.said
-        assert bool(draft.proved) == passed
         return draft.build() if passed else None, owner.said
 
     return run

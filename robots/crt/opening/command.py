@@ -58,6 +58,18 @@ def note(text: object) -> None:
             print(printable(line), file=sys.stderr, flush=True)
 
 
+def agrees(question: str, *, default: bool) -> bool:
+    """Ask for yes or no on stderr. Return alone gives the default, and the end of input is no."""
+    print(f"{question} ({'Y/n' if default else 'y/N'}) ", end="", file=sys.stderr, flush=True)
+    answer = b""
+    try:
+        answer = sys.stdin.buffer.readline()  # As bytes, so that no answer fails to decode.
+    finally:
+        if not answer.endswith(b"\n"):
+            note("")
+    return answer.strip().lower() in (b"y", b"yes") or (default and answer.isspace())
+
+
 def report(program: str, error: Exception) -> int:
     """Print an error, and return its exit status."""
     note(f"{program}: {error}")

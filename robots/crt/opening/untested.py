@@ -1,12 +1,11 @@
 """Offering CONFIG's test for a description that was stored without it."""
 
-import contextlib
 import subprocess
 import sys
 
 from ..describe.description import Description
 from ..links.host import system
-from .command import note
+from .command import agrees, note
 from .lines import LineRequest
 
 
@@ -23,6 +22,5 @@ def offer_test(request: LineRequest, description: Description) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         note(f"To test it: cpm-robots-config {' '.join(map(system.quote, words))}")
         return
-    with contextlib.suppress(EOFError):
-        if not input("Test it now (yes)? ").strip().lower().startswith("n"):
-            subprocess.run([sys.executable, "-P", "-m", "robots_config", *words], check=False)
+    if agrees("Test it now?", default=True):
+        subprocess.run([sys.executable, "-P", "-m", "robots_config", *words], check=False)
