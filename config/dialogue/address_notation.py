@@ -39,7 +39,8 @@ def _placeholder(text: str, words: str, letters: str) -> re.Match[str] | None:
         name = form.format(words=words, letters=letters)
         pattern = (
             rf"(?P<open>[<({{] ?)?(?:(?<![\w+])(?P<before>{_OFFSET}) ?\+ ?)?(?P<name>{name})"
-            rf"(?:[>)}}]? ?\+ ?(?P<after>{_OFFSET}))?(?(open)(?: ?[>)}}])?)"
+            rf"(?:(?P<closed>[>)}}])? ?\+ ?(?P<after>{_OFFSET}))?"
+            r"(?(open)(?(closed)| ?[>)}]))"  # A bracket that is not closed is part of the code.
         )
         if found := list(re.finditer(pattern, text, re.IGNORECASE)):
             return found[-1]

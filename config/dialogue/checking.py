@@ -13,6 +13,7 @@ from robots.crt.describe.params import Template
 from ..patterns import layout
 from ..patterns.builder import PatternBuilder
 from ..patterns.checks import WORDS, companions
+from .address_notation import write_address
 from .addressing import alternatives
 from .draft import Draft
 from .interview import interview
@@ -166,4 +167,5 @@ def _try_addresses(prompter: Prompter, draft: Draft) -> bool:
     letter = prompter.choose(question, explanation, [*trials, "none"], "none")
     if letter in trials:
         draft.set_addressing(**trials[letter]._asdict())
+        prompter.say(f"The address is now {write_address(trials[letter])}.")
     return letter in trials

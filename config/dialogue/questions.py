@@ -213,7 +213,7 @@ _QUESTIONS = (
         "address",
         "Cursor address",
         address_notation.HOW_TO_TYPE,
-        _show_address,
+        lambda draft: "its formula" if "%p" in (shown := _show_address(draft)) else shown,
         _set_address,
         find_mistake=address_notation.address_mistake,
     ),

@@ -141,9 +141,8 @@ class Terminal(Endpoint):
         """Ask a question that y or n answers."""
         from .widgets.dialogs import DialogText, YesNoQuestion
 
-        return self._answer(
-            partial(YesNoQuestion, self, DialogText("", str(question), "[Yes] [No] "))
-        )
+        content = DialogText("", str(question), "(y/n) [Yes] [No] ")
+        return self._answer(partial(YesNoQuestion, self, content))
 
     def prompt(
         self, question: str, value: str = "", check: Callable[[str], str | None] | None = None

@@ -26,6 +26,9 @@ SPELLINGS = {
     b"\x1bF043002": ["ESC F ccc rrr from 0", "ESC F 009 004", "ESC F 009004"],
     b"\x1bX044003": ["ESC X col row, three digits", "ESCXcccrrr"],
     b"\x1ba3R44C": ["ESC a rr R ccc C", "ESC a 5 R 10 C"],
+    b"\x1b<44,3p": ["ESC < Pc , Pr p", "ESC < <col> , <row> p"],
+    b'\x1b("K': ["ESC ( r c", "ESC ( (row+32) (col+32)"],
+    b'\x1b{"K': ["ESC { r c"],
     b"\x1b&a43c2Y": ["ESC & a col c row Y", "ESC & a 9 c 4 Y"],
 }  # fmt: skip
 
@@ -67,6 +70,12 @@ def test_a_word_from_the_manual_is_queried():
 )
 def test_what_is_written_reads_back(address):
     assert read_address(write_address(address)) == address
+
+
+def test_every_lead_in_reads_back():
+    for code in range(128):
+        address = Addressing(bytes([27, code]))
+        assert read_address(write_address(address)) == address
 
 
 def test_every_bundled_address_reads_back():
