@@ -44,7 +44,7 @@ SCREEN = {
 EMULATION_FACTS = {
     "sources": "",
     "phosphor": "green, amber or white",
-    "character_set": "ascii, which ignores bit 7, or latin-1, cp437 or utf-8",
+    "character_set": "ascii, which ignores bit 7, or latin-1, dec-mcs, cp437 or utf-8",
     "bbs": "a PC's colours and control pictures, ANSI music, and \\E[2J homes",
     "use_terminfo": "the system's terminfo entry of this name may add codes",
     "erases_in_colour": "an emulator fills erased cells with the background colour",

@@ -5,7 +5,7 @@ from functools import partial
 from .capabilities import OUTPUT, Capability
 
 PHOSPHORS = ("green", "amber", "white")
-CHARACTER_SETS = ("ascii", "latin-1", "cp437", "utf-8")
+CHARACTER_SETS = ("ascii", "latin-1", "dec-mcs", "cp437", "utf-8")
 
 # Every capability of [output] is also an effect, which may have further codes, except these.
 _NOT_OBEYED = (

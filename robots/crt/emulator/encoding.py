@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Mapping
 
-from ..glyphs import LINE_DRAWING, UPPER_CP437
+from ..glyphs import LINE_DRAWING, UPPER_CP437, upper_half
 
 ASCII, GRAPHICS = "B", "0"
 _BRITISH = {ord("#"): "£"}
@@ -33,8 +33,8 @@ def text_decoder(character_set: str, glyphs: Mapping[int, str]) -> Callable[[byt
     """A function from bytes to text. For UTF-8 it keeps an unfinished character between calls."""
     if character_set == "utf-8":
         return codecs.getincrementaldecoder("utf-8")("replace").decode
-    upper = bytes(range(128, 256)).decode(character_set, "replace")
-    table = dict(enumerate(upper, 128)) | {128: "\0"}  # ncurses sends NUL with the top bit set.
+    table = dict(enumerate(upper_half(character_set), 128))
+    table[128] = "\0"  # ncurses sends NUL with the top bit set.
     first = 127 if character_set == "cp437" else 128
     table |= {byte: glyph for byte, glyph in glyphs.items() if byte >= first}
     return lambda data: data.decode("latin-1").translate(table)

@@ -8,7 +8,7 @@ from ..describe.description import Description
 from ..describe.params import DELAY
 from ..describe.terminfo import Listing
 from ..draw.frame import Position
-from ..glyphs import transliterate
+from ..glyphs import encoded, transliterate
 from ..input.keys import PASTE_END, PASTE_START, Click, Key, Paste, Press
 from ..input.sequences import function_key
 from .mouse import MouseEncoder, MouseReport, read_report
@@ -111,12 +111,7 @@ class KeyEncoder:
         return text[len(tail) :]
 
     def _encode_character(self, char: str) -> bytes:
-        try:
-            # Bytes that are not UTF-8 pass unchanged, unless the program may drop their top bit.
-            errors = "strict" if self._encoding == "ascii" else "surrogateescape"
-            return char.encode(self._encoding, errors)
-        except UnicodeEncodeError:
-            return transliterate(char).encode()
+        return encoded(char, self._encoding) or transliterate(char).encode()
 
     def encode_paste(self, paste: Paste) -> bytes:
         """The text, between markers if the program has asked for them."""

@@ -8,7 +8,7 @@ matter where reads cut the input; only pauses do.
 from ..describe.capabilities import FUNCTION_KEYS
 from ..describe.description import Description
 from ..links.line import Line
-from .keys import PASTE_START, Event, Press
+from .keys import PASTE_START, Event, ModemResult, Press
 from .modem import ModemStage
 from .paste import PasteStage
 from .sequences import ANSWER, SequenceStage, as_received, uses_xon_xoff
@@ -55,6 +55,22 @@ def _top_bit_meaning(
     return TopBitMeaning.DATA if line and line.has_parity else TopBitMeaning.EITHER
 
 
+def _eight_bit_set(description: Description | None, line: Line | None, verbatim: bool) -> str:
+    """The set in which the terminal may send a letter as one byte; empty if there is none."""
+    if description is None:
+        return ""
+    if description.character_set in ("cp437", "dec-mcs", "latin-1"):
+        return description.character_set
+    # An imported description names no set. The editing keypad came with the VT220.
+    has_editing_keypad = not {b"\x1b[6~", b"\x9b6~"}.isdisjoint(
+        description.keys.get("page_down", ())
+    )
+    if has_editing_keypad and not (description.emulator or description.character_set):
+        return "dec-mcs"
+    # What a window sends is text, even if it is not UTF-8. A verbatim one's bytes are kept.
+    return "latin-1" if description.emulator and line is None and not verbatim else ""
+
+
 class Decoder:
     """Turns the bytes from a terminal into key presses and modem results."""
 
@@ -87,15 +103,16 @@ class Decoder:
         )
         self._modem = ModemStage(
             self._sequences.take,
-            self._events.append,
+            self._report_modem,
             timeout=jitter if line else _CONSOLE_RETURN_SECONDS,
             burst=burst,
             out_of_band=out_of_band,
             may_begin=lambda: line is not None and not self._sequences.pending,
         )
-        top_bit = TopBitStage(
+        self._top_bit = top_bit = TopBitStage(
             self._modem.take if modem else self._sequences.take,
             _top_bit_meaning(description, line, verbatim),
+            _eight_bit_set(description, line, verbatim),
             ESCAPE_SECONDS if emulator or (line and line.is_url) else jitter,
             lambda text: self._modem.expects(text) or self._sequences.expects(text),
         )
@@ -112,6 +129,10 @@ class Decoder:
             self._paste.begin()
         else:
             self._events.append(press)
+
+    def _report_modem(self, result: ModemResult) -> None:
+        self._top_bit.parity.reset()  # The next call may be from another terminal.
+        self._events.append(result)
 
     @property
     def in_paste_or_answer(self) -> bool:

@@ -50,4 +50,4 @@ class TelnetStage(Stage):
     def flush(self) -> None:
         pending, self.pending = self.pending, ""
         if pending == _IAC:
-            self._sink("\x7f", self._last_time)  # It was DEL with a parity bit.
+            self._sink(_IAC, self._last_time)  # It was a letter, or DEL with a parity bit.

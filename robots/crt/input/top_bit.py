@@ -1,12 +1,20 @@
-"""Bytes above 127, which may be keys with a parity bit, UTF-8, CP437, or 8-bit controls."""
+"""Bytes above 127, which may be keys with a parity bit, UTF-8, 8-bit text or 8-bit controls."""
 
 from collections.abc import Callable
 from enum import Enum, auto
 
+from ..glyphs import upper_half
 from .stage import ESC, ESCAPE_SECONDS, XON_XOFF, Sink, Stage
 
 _CSI, _ST = "\x9b", "\x9c"
 _INTRODUCERS = "\x8f\x90\x9b\x9d\x9e\x9f"  # SS3, DCS, CSI, OSC, PM and APC
+_FIRST_PRINTABLE = "\xa0"
+# DEC's set lacks these, and none is a usual letter in Latin-1. With parity they are space, DEL, 4,
+# 8 and some punctuation.
+_UNTYPABLE = "\xa0\xa4\xa6\xac\xad\xae\xaf\xb4\xb8\xbe\xff"
+_PARITIES = frozenset(("even", "odd", "mark"))  # Space parity never sets the top bit.
+# So many different keys, with and without the top bit, seldom all have one parity by chance.
+_ENOUGH_HIGH, _ENOUGH_LOW = 3, 2
 
 
 class TopBitMeaning(Enum):
@@ -29,14 +37,53 @@ def _utf8_length(lead: str) -> int:
     return 2 if lead < "\xe0" else 3 if lead < "\xf0" else 4
 
 
+def _parities_of(char: str) -> frozenset[str]:
+    counted = "odd" if ord(char).bit_count() % 2 else "even"
+    return frozenset((counted,) if char.isascii() else (counted, "mark"))
+
+
+class ParityDetector:
+    """Works out from its bytes whether a terminal that may send 8-bit text is sending parity.
+
+    One byte cannot tell: E9 is `é`, and also `i` with odd parity. It counts as text until parity is
+    found, since a lost key does less harm than a move that nobody made.
+    """
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self.found = False
+        self._possible = _PARITIES  # those that every byte so far has had
+        self._seen: set[str] = set()
+
+    def observe(self, char: str, *, is_proof: bool = False) -> None:
+        """`is_proof` says that the byte makes sense only as a key with a parity bit."""
+        fitting = _parities_of(char)
+        if not self._possible & fitting and (self.found or is_proof):
+            self.reset()  # That was noise, or the terminal's set-up has changed.
+        self._possible &= fitting
+        if self._possible:
+            self._seen.add(char)
+            low = sum(map(str.isascii, self._seen))
+            is_enough = low >= _ENOUGH_LOW and len(self._seen) - low >= _ENOUGH_HIGH
+            self.found |= is_proof or is_enough or char in _UNTYPABLE
+
+
 class TopBitStage(Stage):
-    """The stage that strips parity, decodes UTF-8, and turns 8-bit controls into 7-bit ones."""
+    """The stage that strips parity, decodes text, and turns 8-bit controls into 7-bit ones."""
 
     def __init__(
-        self, sink: Sink, meaning: TopBitMeaning, timeout: float, expected: Callable[[str], bool]
+        self,
+        sink: Sink,
+        meaning: TopBitMeaning,
+        character_set: str,
+        timeout: float,
+        expected: Callable[[str], bool],
     ) -> None:
         """`timeout` is the wait for the rest of a UTF-8 character, and so a parity key's delay.
 
+        `character_set` is that of the terminal's 8-bit text, if it has any.
         `expected` says whether some text would go on with a sequence that has begun.
         """
         self._sink = sink
@@ -44,6 +91,9 @@ class TopBitStage(Stage):
         self._timeout = timeout
         self._expected = expected
         self._at = 0.0
+        self._upper_half = upper_half(character_set) if character_set else ""
+        self.parity = ParityDetector()
+        self._detects_parity = meaning is TopBitMeaning.EITHER and bool(character_set)
 
     def take(self, char: str, at: float) -> None:
         if char in XON_XOFF:  # These can come in the middle of anything.
@@ -51,9 +101,11 @@ class TopBitStage(Stage):
         elif self.pending:
             self._continue(char, at)
         elif char.isascii():
+            if self._detects_parity:
+                self.parity.observe(char)
             self._sink(char, at)
         elif self._meaning is TopBitMeaning.CP437:
-            self._sink(char.encode("latin-1").decode("cp437"), at)
+            self._sink(self._upper_half[ord(char) - 128], at)
         else:
             self._begin(char, at)
 
@@ -64,6 +116,7 @@ class TopBitStage(Stage):
         elif char == _ST and self._expected(ESC + "\\"):
             self._control(char)
         elif self._meaning is TopBitMeaning.PARITY or self._is_parity_in_a_sequence(char):
+            self.parity.observe(char, is_proof=True)
             self._sink(_stripped(char), at)
         elif char in _INTRODUCERS:
             self.pending, self.deadline = char, at + ESCAPE_SECONDS
@@ -100,10 +153,17 @@ class TopBitStage(Stage):
         self._sink(chr(ord(char) - 64), self._at)
 
     def _alone(self, char: str) -> None:
-        if self._meaning is TopBitMeaning.TEXT:
-            char = char.encode("latin-1").decode(errors="surrogateescape")
-        elif self._meaning is not TopBitMeaning.DATA:  # There it is a letter, as in Latin-1.
+        is_text = self._meaning is not TopBitMeaning.EITHER
+        if self._detects_parity:
+            # No key sends an 8-bit control alone, so that is Return, Esc or the like with parity.
+            self.parity.observe(char, is_proof=char < _FIRST_PRINTABLE)
+            is_text = not self.parity.found
+        if not is_text:
             char = _stripped(char)
+        elif self._upper_half:
+            char = self._upper_half[ord(char) - 128]
+        elif self._meaning is TopBitMeaning.TEXT:
+            char = char.encode("latin-1").decode(errors="surrogateescape")
         self._sink(char, self._at)
 
     def flush(self) -> None:
