@@ -41,7 +41,7 @@ def record(description, seed, refreshes, terminfo):
 
 def first_fault(description, seed=1, refreshes=25):
     """None if every screen is right. A terminal that terminfo lacks has its entry exported."""
-    emulator, entry = Emulator(description), system_listing(description.name)
+    emulator, entry = Emulator(description.without_faults()), system_listing(description.name)
     with tempfile.TemporaryDirectory() as folder:
         if entry is None:
             source = export(description).source.encode()

@@ -78,7 +78,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
         after_display_closes = cleanup.enter_context(contextlib.ExitStack())
         display = cleanup.enter_context(contextlib.closing(_open_display(request, args.connect)))
         size = (emulated.rows, emulated.columns) if args.emulate else display.size
-        emulator = Emulator(emulated, size=size, log=log.unknown)
+        emulator = Emulator(emulated.without_faults(), size=size, log=log.unknown)
         keyboard = Keyboard(emulator, args.backspace, args.arrows, args.key)
         emulator.newline = NEWLINES.get(args.newline, "")
         emulator.keyboard.return_text = RETURNS.get(getattr(args, "return"), "")

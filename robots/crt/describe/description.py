@@ -8,7 +8,7 @@ from functools import lru_cache
 from ..errors import CrtError, prefixed_errors, printable
 from ..limits import MAX_SIDE
 from .capabilities import ATTRIBUTES, OUTPUT, PAIRS
-from .emulation import CHARACTER_SETS, EMULATION, PHOSPHORS
+from .emulation import CHARACTER_SETS, EMULATION, FAULTS, PHOSPHORS, QUIRKS
 from .params import MAX_DELAY_MS, MAX_STRING, Delay, Template
 
 COLOUR_COUNTS = (8, 16, 256)
@@ -96,6 +96,7 @@ class Description:
     use_terminfo: bool = True
     erases_in_colour: bool = True
     has_132_columns: bool = False
+    quirks: tuple[str, ...] = ()
     glyphs: bytes = b""
     emulation: Mapping[str, tuple[bytes, ...]] = field(default_factory=dict)
 
@@ -160,6 +161,8 @@ class Description:
         for key, choices in (("phosphor", PHOSPHORS), ("character_set", CHARACTER_SETS)):
             if getattr(self, key) not in ("", *choices):
                 raise CrtError(f"emulation.{key}: must be one of {', '.join(choices)}")
+        if not set(self.quirks).issubset(QUIRKS):
+            raise CrtError(f"emulation.quirks: each must be one of {', '.join(QUIRKS)}")
         if len(self.glyphs) % 2:
             raise CrtError("emulation.glyphs: must be pairs of characters, as in 'qqxx'")
         if sum(map(len, self.emulation.values())) > MAX_EMULATED_CODES:
@@ -176,8 +179,12 @@ class Description:
         """This terminal without its [emulation] table, except for its look and character set."""
         return replace(
             self, sources="", use_terminfo=True, erases_in_colour=True, has_132_columns=False,
-            glyphs=b"", emulation={},
+            quirks=(), glyphs=b"", emulation={},
         )  # fmt: skip
+
+    def without_faults(self) -> "Description":
+        """This terminal as other programs take it to be, without the faults of its firmware."""
+        return replace(self, quirks=tuple(each for each in self.quirks if each not in FAULTS))
 
     def template(self, capability: str) -> Template:
         return _compiled(self.output[capability], OUTPUT[capability].parameters)

@@ -16,7 +16,7 @@ from .emulation import EMULATION
 from .escapes import escape, unescape
 from .params import MAX_STRING
 
-FORMAT = 4  # Each format only adds keys to the one before. This one adds `untested`.
+FORMAT = 4  # Each format only adds keys to the one before. This one adds `untested` and `quirks`.
 
 _HEADING = r"""# A terminal description for cpm-robots. Strings are in terminfo's notation: \E is
 # escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE"""
@@ -49,6 +49,7 @@ EMULATION_FACTS = {
     "use_terminfo": "the system's terminfo entry of this name may add codes",
     "erases_in_colour": "an emulator fills erased cells with the background colour",
     "has_132_columns": "DECCOLM and DECSCPP choose 80 or 132 columns",
+    "quirks": "what its firmware does at the edges, and its faults",
     "glyphs": "as screen.graphics, for glyphs that only other programs draw",
 }
 _EMULATION = EMULATION_FACTS | {name: effect.meaning for name, effect in EMULATION.items()}
@@ -94,9 +95,10 @@ def _from_data(data: dict[str, Any]) -> Description:
     if "name" not in top:
         raise CrtError("name is missing: add one, such as name = 'myterm'")
     fields: dict[str, Any] = {
-        key: _convert(key, top[key], str) for key in _TOP_KEYS if key in top and key != "aliases"
+        key: _convert(key, top[key], tuple if key == "aliases" else str)
+        for key in _TOP_KEYS
+        if key in top
     }
-    fields["aliases"] = tuple(_convert("aliases", a, str) for a in _as_list(top.get("aliases", [])))
     fields["untested"] = _convert("untested", top.get("untested", False), bool)
     tables = {
         table: entries(table, top.get(table, {}), list(known), _advise)
@@ -148,7 +150,9 @@ def _advise(key: str, known: list[str]) -> str:
 
 
 def _convert(key: str, value: Any, kind: type) -> Any:
-    """A TOML value as a bool, int, float, str or bytes. Numbers and booleans may be quoted."""
+    """A TOML value as this type; a tuple holds text. Numbers and booleans may be quoted."""
+    if kind is tuple:
+        return tuple(_convert(key, each, str) for each in _as_list(value))
     text = str(value).strip().lower() if isinstance(value, str | int | float) else ""
     if kind is bool:
         if text not in _BOOLEANS:
@@ -196,7 +200,7 @@ def dumps_over(path: Path, description: Description) -> str:
 
 def _text(description: Description) -> str:
     # The older format is written where it will do, so that the previous release can read it.
-    lines = [_HEADING, f"format = {FORMAT if description.untested else 3}"]
+    lines = [_HEADING, f"format = {FORMAT if description.untested or description.quirks else 3}"]
     top = {key: getattr(description, key) for key in (*_TOP_KEYS, "untested")}
     lines += [f"{key} = {_toml(value)}" for key, value in top.items() if value]
     screen = {key: getattr(description, key) for key in SCREEN}

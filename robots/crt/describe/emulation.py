@@ -7,6 +7,15 @@ from .capabilities import OUTPUT, Capability
 PHOSPHORS = ("green", "amber", "white")
 CHARACTER_SETS = ("ascii", "latin-1", "dec-mcs", "cp437", "utf-8")
 
+# The words of `quirks`, which docs/descriptions.md explains. Each was seen on some firmware.
+_EDGES = (
+    "right_wraps", "top_wraps", "address_wraps", "bad_address_ignored", "bad_column_ignored",
+    "tab_steps", "scroll_returns", "insert_splits_row",
+)  # fmt: skip
+# These spoil the screen of a program that does not know of them, and terminfo does not.
+FAULTS = ("prints_nul", "erases_underscore", "insert_keeps_top_row", "delete_spills")
+QUIRKS = _EDGES + FAULTS
+
 # Every capability of [output] is also an effect, which may have further codes, except these.
 _NOT_OBEYED = (
     "cancel", "init", "reset", "mouse_", "direct_", "italic", "strike", "cursor_", "own_cursor_",

@@ -192,6 +192,8 @@ class TableCompiler:
         if not self._traits.ecma:
             for code, name in _USUAL.items():
                 self._table.add(code, Action(name))
+        if "prints_nul" in self._traits.quirks:
+            self._table.add(b"\0", Action("print_nul"))
         for name, sources in description.emulation.items():
             for source in sources:
                 is_trait = name in _REPLIES or (self._traits.ecma and (name, source) in SGR_TRAITS)

@@ -250,6 +250,8 @@ class CodeParser:
 
     def _perform(self, action: Action, code: bytes) -> None:
         self.state.text_to_insert = None
+        if "erases_underscore" in self.state.traits.quirks:
+            self.state.erase_underscore()
         if self.state.newline and code == self.state.newline.encode():
             self.state.screen.next_line()
         elif action.name == SKIP:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from ..draw.frame import CursorLook, Position
-from ..draw.row import Row, styled
+from ..draw.row import Row, blanks, styled
 from ..draw.style import Rgb, Style, rendition
 from ..draw.window_modes import MouseTracking
 from .colours import ColourTable
@@ -141,9 +141,20 @@ class TerminalState:
     def address(self, row: int, column: int) -> None:
         """Move the cursor. The row after the last is the status line, if that is on.
 
-        Any other row that is off the screen leaves the cursor in its row.
+        Unless a quirk says otherwise, any other row that is off the screen leaves the cursor in its
+        row, and such a column is taken for the last.
         """
         target = self.status_line if self.status_line and row == self.main.rows else self.main
+        if quirks := self.traits.quirks:
+            rows, columns = self.main.frame.size
+            if "address_wraps" in quirks:
+                row, column = row % rows, column % columns
+            elif "bad_column_ignored" in quirks and column >= columns:
+                column = self.screen.column
+            elif "bad_address_ignored" in quirks and (
+                column >= columns or (row >= rows and target is self.main)
+            ):
+                return
         if target is not self.screen:
             target.pen, target.graphics = self.screen.pen, self.screen.graphics
             self.screen = target
@@ -174,16 +185,62 @@ class TerminalState:
             self.screen.index()
 
     def linefeed(self) -> None:
+        scrolls = self.screen.row == self.screen.bottom
         self.screen.index()
-        if self.auto_return:
+        if self.auto_return or (scrolls and "scroll_returns" in self.traits.quirks):
             self.screen.carriage_return()
+
+    def up(self, count: int = 1) -> None:
+        screen = self.screen
+        if "top_wraps" in self.traits.quirks:
+            screen.move_to((screen.row - count) % screen.rows, screen.column)
+        else:
+            screen.move_by(-count, 0)
+
+    def right(self, count: int = 1) -> None:
+        screen = self.screen
+        if "right_wraps" in self.traits.quirks and screen.column == screen.columns - 1:
+            screen.next_line()
+        else:
+            screen.move_by(0, count)
 
     def left_wrapping(self) -> None:
         screen = self.screen
-        if screen.column or not screen.row:
+        if screen.column or not (screen.row or "top_wraps" in self.traits.quirks):
             screen.move_by(0, -1)
         else:
-            screen.move_to(screen.row - 1, screen.columns - 1)
+            screen.move_to((screen.row - 1) % screen.rows, screen.columns - 1)
+
+    def tab(self) -> None:
+        screen = self.screen
+        stops_ahead = range(screen.column + 1, screen.columns)
+        if "tab_steps" in self.traits.quirks and screen.tabs.isdisjoint(stops_ahead):
+            screen.move_by(0, 1)
+        else:
+            screen.tab()
+
+    def insert_lines(self, count: int = 1) -> None:
+        screen, quirks = self.screen, self.traits.quirks
+        (row, column), old = screen.cursor, screen.frame.row(screen.row)
+        screen.insert_lines(count)
+        if "insert_keeps_top_row" in quirks and row == 0:
+            screen.put(row, 0, old)
+        elif "insert_splits_row" in quirks and column:
+            screen.put(row, 0, old.part(0, column))
+            if row + count < screen.rows:
+                screen.put(row + count, 0, old.deleted(0, column, Style.PLAIN))
+            screen.move_to(row, column)
+
+    def delete_characters(self, count: int = 1) -> None:
+        screen = self.screen
+        screen.delete_characters(count)
+        if "delete_spills" in self.traits.quirks and screen.row + 1 < screen.rows:
+            screen.put(screen.row + 1, 0, blanks(1))
+
+    def erase_underscore(self) -> None:
+        """Blank an underscore under the cursor, which the firmware takes for the cursor itself."""
+        if self.screen.frame.cell(*self.screen.cursor).text == "_":
+            self.screen.put(*self.screen.cursor, blanks(1))
 
     def clear(self) -> None:
         self.screen.erase_rows(0, self.screen.rows)
@@ -313,12 +370,12 @@ _MOTION: dict[str, _Handler] = {
     "to_column": lambda t, column: t.screen.move_to(t.screen.row, column),
     "carriage_return": TerminalState.carriage_return,
     "new_line": lambda t: t.screen.next_line(),
-    "up": lambda t, count=1: t.screen.move_by(-count, 0),
+    "up": TerminalState.up,
     "down": lambda t, count=1: t.screen.move_by(count, 0),
     "left": lambda t, count=1: t.screen.move_by(0, -count),
-    "right": lambda t, count=1: t.screen.move_by(0, count),
+    "right": TerminalState.right,
     "left_wrapping": TerminalState.left_wrapping,
-    "tab": lambda t: t.screen.tab(),
+    "tab": TerminalState.tab,
     "back_tab": lambda t: t.screen.tab(-1),
     "set_tab": lambda t: t.screen.tabs.add(t.screen.column),
     "clear_tab": lambda t: t.screen.tabs.discard(t.screen.column),
@@ -344,13 +401,14 @@ _EDITING: dict[str, _Handler] = {
     "scroll_up_by": lambda t, count: t.screen.scroll(count),
     "scroll_down_by": lambda t, count: t.screen.scroll(-count),
     "region": lambda t, top, bottom: t.main.set_margins(top, bottom),
-    "insert_line": lambda t, count=1: t.screen.insert_lines(count),
+    "insert_line": TerminalState.insert_lines,
     "delete_line": lambda t, count=1: t.screen.delete_lines(count),
     "insert_character": lambda t, count=1: t.screen.insert_characters(count),
-    "delete_character": lambda t, count=1: t.screen.delete_characters(count),
+    "delete_character": TerminalState.delete_characters,
     "insert_text": TerminalState.insert_text,
     "repeat": TerminalState.repeat,
     "repeat_last": lambda t, total: t.screen.repeat(total - 1),
+    "print_nul": lambda t: t.print("␀"),
     "graphic": lambda t, byte: t.screen.print(t.traits.glyphs.get(byte, " ")),
 }
 _EDITING |= {
@@ -403,5 +461,5 @@ _OTHERS: dict[str, _Handler] = {
     "ignore": lambda t, *_: None,
 }
 
-# The names are the effects of a description, and a few more that only terminfo's strings have.
+# The names are the effects of a description, and a few more for terminfo's strings and quirks.
 ACTIONS = _MOTION | _EDITING | PEN | _OTHERS

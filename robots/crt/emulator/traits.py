@@ -67,6 +67,7 @@ class Traits:
         # Programs do not expect the last column to scroll a terminal that is said not to wrap.
         self.delayed_wrap = description.delayed_wrap or (ecma and not description.auto_wrap)
         self.lead_ins = description.unprintable  # printable characters that only begin codes
+        self.quirks = frozenset(description.quirks)
 
         identity = strings.get("u8", b"") if b"%" not in strings.get("u8", b"") and ecma else b""
         self.identity = emulation["identity"][0] if emulation.get("identity") else identity
