@@ -54,12 +54,14 @@ class XServer:
 class Xterm(PtyScreen):
     """A Screen that is a real xterm on a pty, set to act as one of DEC's terminals."""
 
-    def __init__(self, server, folder, model, rows=24, columns=80):
+    def __init__(self, server, folder, model, rows=24, columns=80, options=()):
+        """It speaks Latin-1, unless `options` has -u8."""
         program, _ = need("xterm"), need("xdotool")
         super().__init__()
         self.open_pty(rows, columns)
         tty.setraw(self.slave)
         self._env = {**os.environ, "DISPLAY": server.display(), "LC_ALL": "C"}
+        self._encoding = "utf-8" if "-u8" in options else "latin-1"
         self._left = self.cleanup.enter_context(server.place())
         self._dump = folder / f"screen{id(self)}"
         resources = (
@@ -70,7 +72,7 @@ class Xterm(PtyScreen):
             "*VT100.translations: #override <Key>F12: print()",
         )
         words = [program, "-132", "-ti", model, "-geometry", f"{columns}x{rows}+{self._left}+0"]
-        words += [f"-S{self.port}/{self.master}", *(w for r in resources for w in ("-xrm", r))]
+        words += [*options, f"-S{self.port}/{self.master}", *(w for r in resources for w in ("-xrm", r))]
         xterm = subprocess.Popen(
             words, pass_fds=[self.master], env=self._env, stderr=subprocess.DEVNULL
         )
@@ -92,7 +94,7 @@ class Xterm(PtyScreen):
             deadline = time.monotonic() + 2
             while time.monotonic() < deadline:
                 if self._dump.exists():
-                    return self._dump.read_text("latin-1").replace("\r", "").split("\n")
+                    return self._dump.read_text(self._encoding).replace("\r", "").split("\n")
                 time.sleep(0.005)
         raise AssertionError("xterm printed no screen")
 
