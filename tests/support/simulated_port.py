@@ -1,4 +1,4 @@
-"""Our commands on a serial port with a TimedVT100 at its end, all in simulated time.
+"""Our commands on a serial port with a terminal's model at its end, all in simulated time.
 
 A command has a thread, but takes turns with the test. Its clock moves only while it waits, so the
 machine's load changes nothing. Only the port's device is replaced, and not the link above it.
@@ -9,14 +9,16 @@ import math
 import threading
 import time
 
+from robots.crt.draw.frame import Frame
 from robots.crt.draw.painter import Painter
+from robots.crt.draw.style import GRAPHIC, Style
 from robots.crt.links import serial_line
 from robots.crt.links.channel import Channel
 from robots.crt.links.host import system
 from tests.support.judge import check_vt100
 from tests.support.screens import PATIENCE
 from tests.support.stepped_thread import SteppedThread
-from tests.support.vt100 import Cable, TimedVT100
+from tests.support.vt100 import COLUMNS, ROWS, Cable, TimedVT100
 
 PORT = "/dev/simulated"
 _DESCRIPTOR = -100
@@ -43,16 +45,14 @@ class _Device(Channel):
         pass
 
 
-class SimulatedPort:
-    """A serial port with a TimedVT100 on it, and the clock of the one command that uses it."""
+class ModelPort:
+    """A serial port with a terminal's model on it, and the clock of the command that uses it."""
 
-    def __init__(self, monkeypatch, baud, flow, **set_up):
-        self.vt100 = TimedVT100(auto_xon_xoff=flow == "xonxoff", **set_up)
-        self.cable = Cable(self.vt100, baud)
-        self.baud, self.flow = baud, flow
-        self.options = "--port", PORT, "--baud", baud, "--flow", flow
+    def __init__(self, monkeypatch, model, baud):
+        self.model, self.baud = model, baud
+        self.cable = Cable(model, baud)
+        self.options = "--port", PORT, "--baud", baud
         self.wanted = None  # the last frame that the command asked for
-        self._wraparound = self.vt100.wraparound
         self._test, self._command = threading.current_thread(), None
         self._turn_ends, self._threads_take_no_time = 0.0, False
         self._real_wait = system.wait
@@ -113,18 +113,28 @@ class SimulatedPort:
             assert self.cable.now < give_up, f"the line is never idle\n{self.text()}"
 
     def text(self):
-        return "\n".join(line.rstrip() for line in self.vt100.lines()).rstrip()
+        return "\n".join(line.rstrip() for line in self.model.lines()).rstrip()
 
     def check_no_bytes_lost(self):
-        vt100 = self.vt100
-        assert (vt100.lost, vt100.checkerboards, vt100.cut_short) == (0, 0, 0), self.text()
-        assert vt100.wraparound == self._wraparound
+        assert (self.model.lost, self.model.unknown) == (0, []), self.text()
+
+    def check_shows(self, frame):
+        """The model has the frame's text, reverse video, graphics and cursor, and nothing else."""
+        whole = Frame(ROWS, COLUMNS)
+        whole.paste(0, 0, frame)
+        for number, row in enumerate(self.model.cells):
+            wanted = [
+                cell + "r" * bool(style & Style.REVERSE) + "g" * bool(style & GRAPHIC)
+                for cell, style in zip(*whole.row(number), strict=True)
+            ]
+            assert row[:COLUMNS] == wanted, "\n".join([self.text(), "is not", *whole.lines()])
+        assert (self.model.row, self.model.column) == frame.cursor
 
     def check(self):
         """Once it has settled, the screen is the last frame that the command asked for."""
         self.settle()
         if self.wanted:
-            check_vt100(self.vt100, self.wanted)
+            self.check_shows(self.wanted)
         self.check_no_bytes_lost()
         return self
 
@@ -149,7 +159,7 @@ class SimulatedPort:
         return self.until(lambda: text in self.text())
 
     def exit_status(self):
-        """Wait for the command to end, and check that the VT100 lost and misprinted nothing."""
+        """Wait for the command to end, and check that the model lost and misprinted nothing."""
         deadline = time.monotonic() + PATIENCE
         while not self._command.ended:
             assert time.monotonic() < deadline, f"timed out\n{self.text()}"
@@ -193,3 +203,22 @@ class SimulatedPort:
             while until > self._turn_ends:
                 self._command.suspend()
         self.cable.run_to(max(until, self.cable.now))
+
+
+class SimulatedPort(ModelPort):
+    """A ModelPort with a TimedVT100 on it, and a stated flow control."""
+
+    def __init__(self, monkeypatch, baud, flow, **set_up):
+        self.vt100 = TimedVT100(auto_xon_xoff=flow == "xonxoff", **set_up)
+        super().__init__(monkeypatch, self.vt100, baud)
+        self.flow = flow
+        self.options += "--flow", flow
+        self._wraparound = self.vt100.wraparound
+
+    def check_no_bytes_lost(self):
+        vt100 = self.vt100
+        assert (vt100.lost, vt100.checkerboards, vt100.cut_short) == (0, 0, 0), self.text()
+        assert vt100.wraparound == self._wraparound
+
+    def check_shows(self, frame):
+        check_vt100(self.vt100, frame)
