@@ -13,8 +13,10 @@ _FIRST_PRINTABLE = "\xa0"
 # 8 and some punctuation.
 _UNTYPABLE = "\xa0\xa4\xa6\xac\xad\xae\xaf\xb4\xb8\xbe\xff"
 _PARITIES = frozenset(("even", "odd", "mark"))  # Space parity never sets the top bit.
-# So many different keys, with and without the top bit, seldom all have one parity by chance.
-_ENOUGH_HIGH, _ENOUGH_LOW = 3, 2
+# Text seldom has this many different ASCII characters, and as many different rare ones, without a
+# byte of the other parity. The usual ones are no evidence, since a few words can hold several.
+_ENOUGH = 2
+_USUAL = "àáãäåæçèéíñóöøúüßÄÅÆÉÖØÜ¡¿£§°"
 
 
 class TopBitMeaning(Enum):
@@ -55,7 +57,8 @@ class ParityDetector:
     def reset(self) -> None:
         self.found = False
         self._possible = _PARITIES  # those that every byte so far has had
-        self._seen: set[str] = set()
+        self._ascii: set[str] = set()
+        self._rare: set[str] = set()
 
     def observe(self, char: str, *, is_proof: bool = False) -> None:
         """`is_proof` says that the byte makes sense only as a key with a parity bit."""
@@ -64,9 +67,9 @@ class ParityDetector:
             self.reset()  # That was noise, or the terminal's set-up has changed.
         self._possible &= fitting
         if self._possible:
-            self._seen.add(char)
-            low = sum(map(str.isascii, self._seen))
-            is_enough = low >= _ENOUGH_LOW and len(self._seen) - low >= _ENOUGH_HIGH
+            if char not in _USUAL:
+                (self._ascii if char.isascii() else self._rare).add(char)
+            is_enough = min(len(self._ascii), len(self._rare)) >= _ENOUGH
             self.found |= is_proof or is_enough or char in _UNTYPABLE
 
 

@@ -1,13 +1,17 @@
 import itertools
+import subprocess
+from dataclasses import replace
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from robots.crt import Click, Line, find
+from robots.crt.emulator.emulator import Emulator
 from robots.crt.input.decoder import Decoder
 from robots.crt.input.keys import PASTE_END, PASTE_START, ModemResult, Paste, Press
 from robots.crt.input.telnet import LONGEST_COMMAND
+from tests.support.screens import need
 
 TERMINALS = {
     name: find(name) for name in ("vt100", "vt220", "vt52", "adm3a", "tvi950", "xterm", "putty")
@@ -85,7 +89,8 @@ def test_what_nobody_typed_is_no_key(name, gap):
 @pytest.mark.parametrize("parity", ["even", "odd", "mark"])
 @pytest.mark.parametrize("name", ["vt100", "vt220", "adm3a", "xterm"])
 def test_keys_with_a_parity_bit(name, parity, framing):
-    sent = {bytes([code]): chr(code) for code in range(32, 127)}
+    sent = {b"\x1b[A": "up"} if name == "vt220" else {}  # This shows that it has no 8-bit text.
+    sent |= {bytes([code]): chr(code) for code in range(32, 127)}
     sent |= {b"\r": "enter", b"\x7f": "backspace", b"\x1b": "escape", b"\x0f": "ctrl-o"}
     sent |= {b"\x1b[1~": "home", b"\x1bOq": "keypad_1", b"\x1b[C": "right", b"\x13": "ctrl-s"}
     sent |= {b"\r\nNO CARRIER\r\n": None, b"\r\nRING\r\n": None}
@@ -98,8 +103,94 @@ def test_keys_with_a_parity_bit(name, parity, framing):
 def test_the_description_and_the_framing_settle_the_top_bit():
     assert decode("adm3a", b"\xc3\xb6", line=LINE) == ["C", "6"]
     assert decode("vt220", b"\xc3\xb6", line=Line("port", framing="7E1")) == ["C", "6"]
-    assert decode("vt220", b"\xe9h", line=LINE) == ["i", "h"]
+    assert decode("vt100", b"\xe9h", line=LINE) == ["i", "h"]
+    assert decode("vt220", b"\xe9h", line=LINE) == ["h"]
+    assert decode("xterm", b"\xe9h") == ["h"]
     assert decode("vt220", b"\xe9h", line=Line("port", framing="8E1")) == ["h"]
+
+
+def typed_text(data, terminal=TERMINALS["vt220"], line=LINE, **options):
+    """What the terminal program would pass on, for keys that are typed one at a time."""
+    found = events(Decoder(terminal, line, **options), [bytes([byte]) for byte in data], 0.2)
+    return b"".join(press.data for press in found).decode()
+
+
+def in_dec_set(text):
+    iconv = [need("iconv"), "-f", "UTF-8", "-t", "DEC-MCS"]
+    result = subprocess.run(iconv, input=text.encode(), capture_output=True, check=False)
+    return result.stdout if result.returncode == 0 else pytest.skip("iconv lacks DEC-MCS")
+
+
+@pytest.mark.parametrize("name", ["vt220", "vt320", "vt340", "vt420", "vt510", "vt520"])
+def test_dec_multinational_is_read_and_emulated_as_iconv_has_it(name):
+    text = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖŒØÙÚÛÜŸßàáâãäåæçèéêëìíîïñòóôõöœøùúûüÿ¡¢£¥§¤©ª«°±²³µ¶·¹º»¼½¿"
+    data, emulator = in_dec_set(text), Emulator(find(name))
+    assert typed_text(data, find(name)) == text
+    assert typed_text(data, find(name), Line("port", framing="8E1")) == text
+    assert typed_text(data, find(name), None, verbatim=True) == text
+    assert decode(name, data, 0.2, LINE) == []
+    assert emulator.keyboard.encode_text(text + "\xd7ý") == data + b"xy"
+    emulator.feed(data[:60])
+    assert emulator.snapshot().lines()[0].rstrip() == text[:60]
+
+
+def test_a_description_may_name_latin_1_or_no_set():
+    latin, imported = (replace(TERMINALS["vt220"], character_set=name) for name in ("latin-1", ""))
+    assert typed_text(b"\xe9\xf7", latin) == "é÷"
+    assert typed_text(b"\xe9\xf7", imported) == "éœ"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ééééé",
+        "h\ré k é y é b é",
+        "été déjà là",
+        "Grüße, Jörg",
+        "\r¿Qué año? ¡Sí!",
+        "¹²³£",
+        "\r æøå",
+    ],
+)
+def test_accents_are_not_taken_for_parity(text):
+    assert typed_text(text.encode("latin-1") * 3) == text * 3
+
+
+@pytest.mark.parametrize("parity", ["even", "odd", "mark"])
+@pytest.mark.parametrize(
+    ("data", "key"),
+    [
+        (b"\x03", "ctrl-c"),
+        (b"\x1b[A", "up"),
+        (b"\x1bOq", "keypad_1"),
+        (b"\r", "enter"),
+        (b" ", " "),
+    ],
+)
+def test_a_vt220_with_parity_never_loses_these_keys(parity, data, key):
+    assert decode("vt220", with_parity(data, parity), line=LINE) == [key]
+    assert decode("vt220", b"\xe9" + with_parity(data, parity), 0.2, LINE)[-1] == key
+
+
+@pytest.mark.parametrize(
+    ("parity", "typed", "taken"),
+    [
+        ("even", b"\rhjkl", "\rhjkl"),
+        ("even", b"4268", "4268"),
+        ("even", b"hjklyhjkl", "jlyhjkl"),
+        ("odd", b"hjklthjkl", "hklthjkl"),
+        ("mark", b"h hjkl", " hjkl"),
+    ],
+)
+def test_parity_is_found_from_the_keys(parity, typed, taken):
+    assert "".join(filter(str.isascii, typed_text(with_parity(typed, parity)))) == taken
+
+
+def test_a_change_of_set_up_or_of_caller_is_followed():
+    eight_bit, even = b"hj\xe8", with_parity(b"\rh", "even")
+    assert typed_text(eight_bit + even + eight_bit) == "hjè\rhhjè"
+    call = with_parity(b"\r\nCONNECT 2400\r\n", "even")
+    assert decode("vt220", [even, call, b"\xe8"], 2, LINE) == ["enter", "h"]
 
 
 def test_8_bit_controls():
@@ -168,6 +259,8 @@ fragments = st.sampled_from(
         b"\x1bO",
         b"\r\n",
         b"RING",
+        b"\xe9",
+        b"\x8d",
     ]
 )
 streams = st.lists(
