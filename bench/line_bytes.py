@@ -21,6 +21,8 @@ from .frames import ROUNDS, round_frames
 # Bundled terminals that terminfo lacks, and the entry that takes the same codes.
 STAND_INS = {
     "adm3a-upper": "adm3a",
+    "kaypro4": "kaypro",
+    "kaypro84": "kaypro",
     "osborne52": "osborne",
     "pcw": "h19",
     "minicom": "vt102",

@@ -21,6 +21,10 @@ LATER_DEC = "vt220 vt320 vt340 vt420 vt510 vt520"
 XTERMS = "xterm xterm-256color"
 WINDOWS = f"{XTERMS} putty screen screen-256color tmux tmux-256color"
 ANSI = f"{VT100S} {LATER_DEC} {WINDOWS} linux minicom ansi syncterm"
+KAYPROS = "kaypro kaypro4 kaypro84"
+OSBORNES = "osborne osborne52"
+# Their delays were measured, and tests/features/test_on_other_terminals.py judges them.
+MEASURED = f"{KAYPROS} {OSBORNES} h19 h19-a tvi912 tvi920".split()
 ABSENT = None
 # ANSI mode, the printer, the alternate screen, margins, smooth scroll, origin, newline and insert
 # modes, character sets, protection, the cursor, the keypad.
@@ -52,6 +56,25 @@ REASONS = [
         "A VT100 in VT52 mode is no faster than in ANSI mode.",
         "DEC's firmware, in a simulator.",
         [("character_rate", 960, "vt52")],
+    ),
+    Reason(
+        "What the firmware needs, or gets wrong. See each file.",
+        "Each one's firmware, in a simulator.",
+        [
+            ("character_rate", 960, "h19 h19-a tvi912 tvi920"),
+            ("fill", b"", KAYPROS),
+            ("unprintable", b"_", "kaypro kaypro4"),
+            ("output.scroll_up", b"\r\n", "kaypro kaypro4"),
+            ("output.scroll_up", b"\n", OSBORNES),
+            ("output.insert_line", b"\x1bE$<36/>\x1bT", OSBORNES),
+            ("output.delete_character", ABSENT, OSBORNES),
+            ("output.init", b"\x1b\\\x1bG\x1b=", "vt52"),
+        ],
+    ),
+    Reason(
+        "It is given the H19's limits, as a precaution.",
+        "Unchecked.",
+        [("character_rate", 960, "z29"), ("delays.delete_character", 4, "z29")],
     ),
     Reason(
         "A shorter motion, which the planner never uses at an edge.",
@@ -115,8 +138,8 @@ REASONS = [
         "terminfo.src: osborne-w, and the comment that a Kaypro acts as an ADM-3A.",
         [
             ("output.carriage_return", b"\r", "osborne osborne52"),
-            ("output.left", b"\b", "kaypro"),
-            ("keys.left", (b"\b",), "kaypro"),
+            ("output.left", b"\b", KAYPROS),
+            ("keys.left", (b"\b",), KAYPROS),
         ],
     ),
     Reason(
@@ -257,6 +280,8 @@ def facts(description):
 
 
 def is_listed(name, key, value):
+    if name in MEASURED and key.startswith(("delays.", "mandatory.")):
+        return True
     return (value is ABSENT and name in ONLY_RELATED) or any(
         listed.fullmatch(value or b"") if isinstance(listed, re.Pattern) else listed == value
         for reason in REASONS

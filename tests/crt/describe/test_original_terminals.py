@@ -36,7 +36,7 @@ BUNDLED = {
     "Hazeltine 1500/1510/1520": "hz1500 hz1510 hz1520", "Hazeltine 1552": "hz1552",
     "Hazeltine 2000": "hz2000", "Heath H19 (ANSI mode)": "h19-a", "Heath/Zenith H19": "h19",
     "IBM 3101-10": "ibm3101", "ISC 8001": "isc8001", "Infoton 100": "i100", "Infoton 400": "i400",
-    "KAYPRO 4": "kaypro", "LSI ADM-2": "adm2", "LSI ADM-31": "adm31", "LSI ADM-3A": "adm3a",
+    "KAYPRO 4": "kaypro4", "LSI ADM-2": "adm2", "LSI ADM-31": "adm31", "LSI ADM-3A": "adm3a",
     "LSI ADM-42": "adm42", "LSI ADM-5": "adm5", "Lanpar XT52": "xt52",
     "Micro Bee series": "microb", "Microterm ACT IV": "act4", "Mime1 as enhanced ADM-3A": "mime3ax",
     "Mime2a as Soroc IQ120": "mime2a-s", "Mime2a as enhanced VT52": "mime2a", "Netronics": "netx",
@@ -127,7 +127,7 @@ def test_a_records_name_finds_its_terminal(no_terminfo, record):
         ("Perkin Elmer Owl", "owl"), ("perkinelmer 1100", "fox"), ("Datamedia 3025", "dm3025"),
         ("Datamedia 1521", "dm1520"), ("Beehive Superbee", "sb2"), ("Heathkit H19", "h19"),
         ("Lear Siegler 42", "adm42"), ("Microterm ACT 4", "act4"), ("DEC 132", "vt132"),
-        ("Hewlett-Packard 2621", "hp2621"), ("Kaypro 4", "kaypro"), ("Osborne 1", "osborne"),
+        ("Hewlett-Packard 2621", "hp2621"), ("Kaypro 4", "kaypro4"), ("Osborne 1", "osborne"),
     ],
 )  # fmt: skip
 @pytest.mark.exhaustive_except("Perkin Elmer Owl-*")
