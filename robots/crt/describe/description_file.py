@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from .escapes import escape, unescape
 from .params import MAX_STRING
 
 FORMAT = 4  # Each format only adds keys to the one before. This one adds `untested` and `quirks`.
+_CORRECTED_FORMAT = 4  # A copy in this format has the values that its user means it to have.
 
 _HEADING = r"""# A terminal description for cpm-robots. Strings are in terminfo's notation: \E is
 # escape, ^Z is control-Z. After editing, run: cpm-robots-config check FILE"""
@@ -79,15 +79,16 @@ def load(path: str | Path) -> Description:
     with prefixed_errors(f"{path}: "):
         version = format_of(data, FORMAT)
         found = _from_data(data)
-    return _with_bundled_flow(found) if version == 1 else found
+    if is_bundled or version >= _CORRECTED_FORMAT:
+        return found
+    from .corrections import corrected
+
+    return corrected(found, version, _bundled)
 
 
-def _with_bundled_flow(old: Description) -> Description:
-    """Format 1 had no xon_xoff key, so a copy of a bundled terminal takes the original's value."""
-    path = bundled_folder() / f"{old.name}.toml"
-    if path.is_file() and (bundled := load(path)).output["address"] == old.output["address"]:
-        return replace(old, xon_xoff=old.xon_xoff and bundled.xon_xoff)
-    return old
+def _bundled(name: str) -> Description | None:
+    path = bundled_folder() / f"{name}.toml"
+    return load(path) if path.is_file() else None
 
 
 def _from_data(data: dict[str, Any]) -> Description:
@@ -199,8 +200,11 @@ def dumps_over(path: Path, description: Description) -> str:
 
 
 def _text(description: Description) -> str:
+    from .corrections import is_correctable
+
     # The older format is written where it will do, so that the previous release can read it.
-    lines = [_HEADING, f"format = {FORMAT if description.untested or description.quirks else 3}"]
+    needs_newest = description.untested or description.quirks or is_correctable(description, _bundled)
+    lines = [_HEADING, f"format = {FORMAT if needs_newest else 3}"]
     top = {key: getattr(description, key) for key in (*_TOP_KEYS, "untested")}
     lines += [f"{key} = {_toml(value)}" for key, value in top.items() if value]
     screen = {key: getattr(description, key) for key in SCREEN}

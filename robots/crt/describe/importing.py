@@ -134,7 +134,8 @@ def _output(
         if _is_usable(joined("rmso"), 0):
             output["plain"] = strings["rmso"]
     # With xhp an attribute sticks to the cell, whatever is written over it.
-    if "xhp" in numbers or "xt" in numbers or not DELAY.sub(b"", output.get("plain", b"")):
+    sticks = "xhp" in numbers or "xt" in numbers
+    if sticks or _may_take_a_cell(numbers, strings) or not DELAY.sub(b"", output.get("plain", b"")):
         _drop(output, *ATTRIBUTES, "plain")
     _drop(output, *_unreliable(numbers, strings))
     for name in ("insert_on", "insert_character"):
@@ -154,6 +155,16 @@ def _output(
     output["init"] = init if len(init) <= MAX_STRING else enter + modes
     output["reset"] = joined("rmkx", "rmcup")
     return output
+
+
+def _may_take_a_cell(numbers: Mapping[str, int], strings: Mapping[str, bytes]) -> bool:
+    """Whether standout is a code that takes a cell on most terminals, and the entry does not say.
+
+    These are Lear Siegler's ESC G and ADDS's ESC 0. An entry that lets the cursor move in standout
+    is believed, and so is a TeleVideo 955's, whose set-up string turns the cells off.
+    """
+    is_stated = "xmc" in numbers or "msgr" in numbers or b"\x1bF1" in strings.get("is2", b"")
+    return not is_stated and bool(re.match(rb"\x1b(G[0-9]|0[PQ])", strings.get("smso", b"")))
 
 
 def _window_output(strings: Mapping[str, bytes]) -> dict[str, bytes]:
