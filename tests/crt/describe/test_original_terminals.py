@@ -87,7 +87,7 @@ def entry_of(name):
         return terminfo_entry("osborne") | {"cols": 52}
     if name == "i400":  # The record and termcap have leading zeros.
         return terminfo_entry(name) | {"cup": b"\x1b[%i%p1%03d;%p2%03dH"}
-    return terminfo_entry("microb" if name == "cromemco3102" else name)
+    return terminfo_entry({"cromemco3102": "microb", "kaypro4": "kaypro"}.get(name, name))
 
 
 load_once = cache(library.load)  # Each search reads every bundled file.
