@@ -8,7 +8,7 @@ from pathlib import Path
 
 from robots.crt import CrtError, Description, Line, LineError
 from robots.crt.describe.description_file import dumps, load
-from robots.crt.errors import suggest
+from robots.crt.errors import RefusedSettingError, suggest
 from robots.crt.opening.arguments import LINE_SETTINGS, PORT, add_line_options
 from robots.crt.opening.command import CommandParser, VersionAction, note, run_command, say
 from robots.crt.opening.lines import LineRequest, find, resolve, saved_line, saved_line_named
@@ -47,9 +47,9 @@ def _use(args: argparse.Namespace) -> None:
         raise CrtError("nothing was saved; add --port DEVICE for a terminal on a line")
     if line and not args.force:
         try:
-            check_port(line.port)
-        except LineError as error:
-            raise LineError(f"{error}\nNothing was saved; --force saves it as it is.") from None
+            check_port(line)
+        except (LineError, RefusedSettingError) as error:
+            raise type(error)(f"{error}\nNothing was saved; --force saves it as it is.") from None
     with edit_lock():
         line = _line_to_save(args, found)  # Another process may have changed its saved settings.
         report = choices.use(found, line, args.line_name or "")

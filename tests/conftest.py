@@ -75,6 +75,8 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))
+    # Only a test of the locks makes this folder. Without it, ports are opened unlocked.
+    monkeypatch.setenv("CPM_ROBOTS_LOCK_DIR", str(tmp_path / "locks"))
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("LOGNAME", "ann")
     monkeypatch.setenv("PYTHONPATH", str(Path(sitecustomize.__file__).parent), prepend=os.pathsep)

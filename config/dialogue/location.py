@@ -90,9 +90,15 @@ def ask_location(
             return Location(emulator=True, emulated=emulated)
         line = stated_line(LineRequest(offered.get(text.lower(), text)), description)
         if not prompter.terminal:  # A dialogue on a port has it open already.
-            check_port(line.port)
+            check_port(Line(line.port))
         is_known = known and settings.same_port(known.port, line.port)
         return Location(replace(known, port=line.port) if known and is_known else line)
+
+    def amended(line: Line, text: str) -> Line:
+        line = _with_settings(line, text)
+        if not prompter.terminal:
+            check_port(line)
+        return line
 
     while True:
         question = "Where is the terminal: a port, here, or none"
@@ -103,7 +109,7 @@ def ask_location(
                     "Give any that differ, as in 1200 7E1. Flow is XONXOFF, RTSCTS or NONE."
                 )
                 usual = f"{line.baud} {line.framing} {line.flow}"
-                amend = partial(_with_settings, location.line)
+                amend = partial(amended, location.line)
                 return Location(prompter.ask("Rate, framing and flow", explanation, amend, usual))
             if location != Location() or not (description and garbles):
                 return location

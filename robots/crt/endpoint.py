@@ -25,13 +25,14 @@ from .input.decoder import Decoder
 from .input.keys import Event, ModemResult
 from .limits import MAX_SIDE
 from .links.host import system
-from .links.link import Backoff, Link
+from .links.link import LEAVING_SECONDS, Backoff, Link
 from .pacer import LEAD_SECONDS, Pacer, controls_for, earliest, flow_for
 
 # How long an XOFF is obeyed where nobody may be there to end it. It may have been noise, or the
 # terminal may have been switched off.
 XOFF_SECONDS = 10
 _UNMUTING_KEYS = ("enter", " ", "ctrl-r")  # The noise of a dropped call is seldom one of these.
+_LAST_TRY_SECONDS = 0.05  # for closing bytes that a slow line has made late
 _MOST_RESENT = 8192  # bytes
 # Shape 0 is the user's own on most emulators, but xterm makes it blink. Resetting mode 12 leaves
 # that to its resources again. On other emulators it could end blinking that the user chose.
@@ -119,6 +120,7 @@ class RawEndpoint:
         earlier = self._last_written if self._pacer.overruled else b""
         self._last_written = (earlier + data)[-_MOST_RESENT:]
         self._pacer.write(data)
+        self.link.leave_by = None
 
     def _repaint(self) -> None:
         """Send again what a terminal may have lost while its XOFF was overruled."""
@@ -147,6 +149,7 @@ class RawEndpoint:
         if self.muted:
             return
         self.link.restart()
+        self.link.leave_by = leave_by = time.perf_counter() + LEAVING_SECONDS
         last = Pacer(self._pacer.decoder, byte_seconds=self._closing_byte_seconds())
         last.pause_seconds = self._pacer.pause_seconds
         last.write(self._pacer.take_rest_of_step() + data)
@@ -156,7 +159,7 @@ class RawEndpoint:
             time.sleep(deadline - now)
             now = deadline
             due = last.output(now)
-            if not self.link.send_all(due):
+            if not self.link.send_all(due, max(leave_by - time.perf_counter(), _LAST_TRY_SECONDS)):
                 return
             last.sent(len(due), now)
 

@@ -38,14 +38,14 @@ def flow_for(description: Description | None, line: Line | None) -> str:
 
 def controls_for(description: Description, line: Line | None, **options: bool) -> Controls:
     """A description's bytes on this line, with the fill that its rate and flow control need."""
-    flow = flow_for(description, line)
     return Controls(
         description,
         line.baud if line else None,
         bits_per_character=line.bits_per_character if line else 10,
         data_bits=line.data_bits if line else 8,
-        flow_control=flow != "none",
-        paced=flow != "rtscts",
+        # RTS/CTS is never known to work: the ch341 and cdc-acm drivers accept it and ignore CTS,
+        # and the cable or the terminal may not drive that wire.
+        flow_control=flow_for(description, line) == "xonxoff",
         **options,
     )
 

@@ -147,17 +147,14 @@ class Connection(Peer):
         from ..crt.links.serial_line import open_line
 
         parse(self._settings.port, [TELNET_FORM])  # The error of `open_line` would omit telnet.
-        try:
-            return open_line(self._settings, dict(self._modem))
-        except RefusedSettingError:  # `_adopt` finds which setting it is.
-            return open_line(Line(self._settings.port, flow="none"))
+        return open_line(self._settings, dict(self._modem))
 
     def _adopt(self, link: Link) -> None:
-        """Start to use a link, and check each setting: it may be refused, or changed since."""
+        """Start to use a link, with its modem lines and any settings changed while it opened."""
         self.link, self.reconnect_notice = link, ""
         wanted, refusals = self._settings, []
         if self.line:
-            self.line = self._settings = link.actual_line() or wanted
+            self.line = self._settings = link.line or wanted
         elif wanted.flow == "rtscts":
             self._settings = replace(wanted, flow="none")
         names = ("baud", "framing", "flow") if self.line else ("flow",)
@@ -203,9 +200,13 @@ class Connection(Peer):
     def _start_reconnecting(self, error: LineError) -> None:
         from ..crt.links.reconnector import Reconnector
 
-        self.reconnect_notice, self.stopped = f"Waiting: {error}", False
+        def failed(cause: object) -> None:
+            self.reconnect_notice = f"Waiting: {cause}"
+
+        failed(error)
+        self.stopped = False
         self.unsent.clear()
-        self.link = Reconnector(self._open, error, lost=self.link)
+        self.link = Reconnector(self._open, error, lost=self.link, failed=failed)
 
     def read(self, ready: bool) -> bytes:
         if not (ready and self.link):

@@ -196,7 +196,8 @@ def test_with_flow_control_only_what_the_buffer_cannot_cover_is_filled(baud, scr
         (19200, "none", 960),
         (115200, "none", 960),
         (19200, "xonxoff", 960),
-        (19200, "rtscts", 1920),
+        (19200, "rtscts", 960),
+        (115200, "rtscts", 960),
         (38400, "xonxoff", 3840),
     ],
 )

@@ -80,8 +80,8 @@ def test_no_change_to_the_settings_is_lost(at_once):
 
 
 def test_a_change_to_a_line_while_its_port_is_checked_is_kept(monkeypatch):
-    def change(port):
-        choices.use(find("vt100"), Line(port, 1200))
+    def change(line):
+        choices.use(find("vt100"), Line(line.port, 1200))
 
     choices.use(find("vt100"), Line(PORTS[0]))
     monkeypatch.setattr("robots.crt.links.serial_line.check_port", change)

@@ -175,9 +175,10 @@ class ServerHarness:
         self._stop = contextlib.ExitStack()
         monkeypatch.setattr(system, "clock", lambda: self.now)
         # Closing would wait in real time for bytes that have arrived in simulated time.
-        monkeypatch.setattr(DrainTimer, "wait_out", lambda self: None)
+        monkeypatch.setattr(DrainTimer, "wait_out", lambda *_: None)
         # Closing bytes are paced by our clock, which would otherwise stand still meanwhile.
-        monkeypatch.setattr(endpoint, "time", SimpleNamespace(sleep=self._skip))
+        skipping = SimpleNamespace(sleep=self._skip, perf_counter=lambda: self.now)
+        monkeypatch.setattr(endpoint, "time", skipping)
 
     def _skip(self, seconds):
         self.now += max(seconds, 0.001)

@@ -108,8 +108,7 @@ def test_line_ends_and_the_page_on_a_pty(term, port):
     screen.type(f"{MENU}ttext\r")
     assert read_until(peer, b"\n") == b"c\r\n"
     screen.wait("Typed").type(f"{MENU}PB1200\rWXONXOFF\rELF\rNCR\rF7E1\r")
-    screen.wait("refuses framing 7E1")
-    for text in ("baud 1200", "framing 8N1", "flow xonxoff", "newline cr ", "Return lf", "DTR -"):
+    for text in ("baud 1200", "framing 7E1", "flow xonxoff", "newline cr ", "Return lf", "DTR -"):
         screen.wait(text)
     assert termios.tcgetattr(peer)[5] == termios.B1200
     screen.type("Bfast\r")
@@ -131,12 +130,12 @@ def test_a_transfer_is_not_translated(term, port):
     assert read_until(peer, b"\n\xc0") == b"\x01\x01\xfe" + b"\r\n" * 64 + b"\xc0"
 
 
-@pytest.mark.parametrize("baud", [1200, 38400])  # With no other change, 7E1 fails the opening.
-def test_a_framing_that_is_refused_at_opening_is_reported(port, baud):
+@pytest.mark.parametrize("baud", [1200, 38400])  # Given only 7E1 to change, tcsetattr would fail.
+def test_a_pty_takes_a_framing_that_it_does_not_keep(port, baud):
     serial.Serial(port[1], 38400).close()
     with connection(Line(port[1], baud, "7E1", "none")) as peer:
-        assert peer.refusal == f"{port[1]} refuses framing 7E1"
-        assert peer.settings() == {"baud": str(baud), "framing": "8N1", "flow": "none"}
+        assert peer.refusal == ""
+        assert peer.settings() == {"baud": str(baud), "framing": "7E1", "flow": "none"}
         assert termios.tcgetattr(port[0])[5] == getattr(termios, f"B{baud}")
 
 

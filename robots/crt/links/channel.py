@@ -18,6 +18,7 @@ class Channel(ABC):
     writer: int | None = None
     why_ended = "unplugged or hung up"  # what it means when `read` gives nothing
     port: "serial.SerialBase | None" = None  # through which a serial port's settings are changed
+    ignored_settings: tuple[str, ...] = ()  # by pyserial's names; they must not be set on `port`
 
     @abstractmethod
     def read(self) -> bytes:
@@ -43,7 +44,10 @@ class Channel(ABC):
         """Drop the bytes waiting in the driver."""
 
     def send_break(self) -> bool:
-        """Hold the line at space for a moment, and return whether this channel can."""
+        """Hold the line at space for a moment, and return whether this channel can.
+
+        Raises TimeoutError if the port does not do so promptly.
+        """
         return False
 
     def actual_line(self, asked: Line) -> Line:

@@ -1,8 +1,10 @@
 """The link that consoles, ports and sockets share."""
 
 import contextlib
+import math
 from typing import TYPE_CHECKING
 
+from ..errors import CrtError
 from .channel import Channel
 from .drain import DrainTimer
 from .host import system
@@ -90,8 +92,13 @@ class ChannelLink(Link):
         self._drain.wait_out()
         try:
             return self._channel.send_break()
+        except TimeoutError:
+            raise CrtError(f"{self.name} is stalled, and confirmed no break") from None
         except OSError as error:
             raise self.lost(error) from None
+
+    def _closing_deadline(self) -> float:
+        return math.inf
 
     def close(self) -> None:
         if self._closed:
@@ -99,7 +106,7 @@ class ChannelLink(Link):
         self._closed = True
         try:
             # Closing puts the old rate back, which would garble bytes that are still going out.
-            self._drain.wait_out()
+            self._drain.wait_out(self._closing_deadline())
         finally:
             if self.spy:
                 self.spy.close()

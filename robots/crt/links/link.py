@@ -8,6 +8,7 @@ from ..errors import LineError, RefusedSettingError
 from .host import system
 from .line import Line
 
+LEAVING_SECONDS = 1.1  # how long a port may hold up its closing bytes and the wait for them
 _POLL_SECONDS = 0.02
 _SOONEST_RETRY, _LATEST_RETRY = 0.002, 0.25  # seconds
 
@@ -17,6 +18,8 @@ class Link(ABC):
 
     name = "the terminal"  # in messages
     utf8 = False  # whether the user's system says that the other end speaks UTF-8
+    # Once closing bytes have begun: when `close` stops waiting for a port, by `time.perf_counter`.
+    leave_by: float | None = None
 
     def __init__(self, line: Line | None = None, paced: bool = True) -> None:
         """Without a `line`, output is neither filled nor paced."""
@@ -51,10 +54,6 @@ class Link(ABC):
     def send_break(self) -> bool:
         """Send a break after the output so far, and return whether this link can."""
         return False
-
-    def actual_line(self) -> Line | None:
-        """The settings in force. A port's driver may have put its own in place of `line`'s."""
-        return self.line
 
     def configure(self, line: Line) -> None:
         """Change the settings after the output so far. If refused, they stay as they were."""

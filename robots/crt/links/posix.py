@@ -12,6 +12,7 @@ import os
 import re
 import select
 import signal
+import stat
 import struct
 import termios
 import threading
@@ -36,16 +37,28 @@ HAS_PTYS = True  # whether pty_process.py can be used
 ASSUMED_TERM = ""  # what a console is when $TERM is not set
 STREAM_ENCODING = None  # of redirected output; None leaves it to the locale
 TERMINFO_ADVICE = "install ncurses-bin (or ncurses)"
-if sys.platform == "darwin":
-    EXAMPLE_PORT = "/dev/cu.usbserial"
-    PERMISSION_ADVICE = "see who owns it with ls -l"
-    BUSY_ADVICE = "close the program using it"
-else:
+PARITIES = "NEOMS" if sys.platform == "linux" else "NEO"
+KERMIT_PACKAGE = "c-kermit from Homebrew" if sys.platform == "darwin" else "ckermit"
+BUSY_ADVICE = "close the program using it"
+if sys.platform == "linux":
     EXAMPLE_PORT = "/dev/ttyUSB0"
     PERMISSION_ADVICE = "join the dialout group (sudo usermod -aG dialout $USER) and log in again"
-    BUSY_ADVICE = "close the program using it, or its getty: systemctl stop serial-getty@{name}"
+    BUSY_ADVICE += ", or its getty: systemctl stop serial-getty@{name}"
+elif sys.platform == "darwin":
+    EXAMPLE_PORT = "/dev/cu.usbserial"
+    PERMISSION_ADVICE = "see who owns it with ls -l"
+else:  # These are the call-out devices in each BSD's ucom(4).
+    EXAMPLE_PORT = "/dev/dtyU0" if sys.platform.startswith("netbsd") else "/dev/cuaU0"
+    PERMISSION_ADVICE = "join its group, usually dialer, and log in again"
 
-_NOT_A_LINE = re.compile(r"/dev/(pts/\d+|ttys?\d+|tty[p-z][0-9a-f]|console|tty)")
+# FreeBSD's ttyu0, and the other BSDs' tty00, are serial ports.
+_PTY = re.compile(r"/dev/(pts/\d+|ttys\d+|tty[p-tv-z][0-9a-f])")
+_NOT_A_LINE = re.compile(rf"{_PTY.pattern}|/dev/(tty(0|[1-9]\d*)?|console)")
+_NOT_ON_A_PTY = ("bytesize", "parity")  # A pty carries whole bytes, and keeps neither setting.
+_RATE_TOLERANCE = 0.03  # A driver may report the nearest rate that its clock can make.
+_TCGETS2, _TERMIOS2 = 0x802C542A, struct.Struct("40xI")  # Linux's call, and the output rate in it
+_BREAK_SECONDS = 0.8  # A break itself lasts 0.25 to 0.5 s.
+_CLOSE_SECONDS = 0.2
 _RATES = (50, 75, 110, 150, 300, 600, 1200, 1800, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
 _CMSPAR = 0o10000000000  # Linux's flag for mark and space parity, as in pyserial's serialposix.py
 _COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")
@@ -138,6 +151,7 @@ class _Tty(Channel):
     def __init__(self, reader: int, writer: int, cleanup: contextlib.ExitStack) -> None:
         self.reader, self.writer = reader, writer
         self._cleanup = cleanup
+        self._is_pty = _is_pty(writer)
 
     def read(self) -> bytes:
         return os.read(self.reader, 4096)
@@ -146,6 +160,8 @@ class _Tty(Channel):
         return os.write(self.writer, data)
 
     def queued(self) -> int:
+        if self._is_pty:  # macOS would count what the other end has yet to read (xnu's tty.c).
+            return 0
         try:
             return int(struct.unpack("i", fcntl.ioctl(self.writer, termios.TIOCOUTQ, bytes(4)))[0])
         except OSError:
@@ -165,21 +181,36 @@ class _Port(_Tty):
     def __init__(self, port: "serial.Serial", cleanup: contextlib.ExitStack) -> None:
         super().__init__(port.fileno(), port.fileno(), cleanup)
         self.port = port
+        self.ignored_settings = _NOT_ON_A_PTY if self._is_pty else ()
 
     def actual_line(self, asked: Line) -> Line:
         try:
             modes = termios.tcgetattr(self.writer)
         except termios.error:  # It is unplugged, which the next read reports.
             return asked
-        baud, framing, flow = asked.baud, _framing(modes[2]), asked.flow
-        if hasattr(termios, f"B{baud}"):  # Other rates are set and kept outside termios.
-            names = (name for name in dir(termios) if re.fullmatch(r"B[1-9]\d+", name))
-            baud = {getattr(termios, name): int(name[1:]) for name in names}.get(modes[5], baud)
-        if asked.parity in "MS" and modes[2] & _CMSPAR and modes[2] & termios.PARENB:
+        baud, framing, flow = self._rate(modes[5], asked.baud), _framing(modes[2]), asked.flow
+        if abs(baud - asked.baud) <= _RATE_TOLERANCE * asked.baud:
+            baud = asked.baud
+        if self._is_pty:
+            framing = asked.framing
+        elif asked.parity in "MS" and modes[2] & _CMSPAR:
             framing = framing.replace("O", "M").replace("E", "S")
         if flow == "rtscts" and not modes[2] & termios.CRTSCTS:
             flow = "none"
         return Line(asked.port, baud, framing, flow)
+
+    def _rate(self, code: int, asked: int) -> int:
+        """The rate in force, given termios's code for it; `asked` if it cannot be read."""
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):  # A few processors have another number for the call.
+                reply = fcntl.ioctl(self.writer, _TCGETS2, bytes(_TERMIOS2.size))
+                return int(_TERMIOS2.unpack(reply)[0]) or asked
+        elif sys.platform != "darwin":
+            return code or asked  # A BSD's code is the rate itself.
+        if not hasattr(termios, f"B{asked}"):  # It was set outside termios, as by IOSSIOSPEED.
+            return asked
+        names = (name for name in dir(termios) if re.fullmatch(r"B[1-9]\d+", name))
+        return {getattr(termios, name): int(name[1:]) for name in names}.get(code, asked)
 
     def modem_line(self, name: str) -> bool | None:
         try:
@@ -190,10 +221,60 @@ class _Port(_Tty):
 
     def send_break(self) -> bool:
         try:
-            termios.tcsendbreak(self.writer, 0)
-        except termios.error:
+            with _interrupted_after(_BREAK_SECONDS):  # The kernel first waits for output to drain.
+                termios.tcsendbreak(self.writer, 0)
+        except termios.error as error:
+            if error.args[0] == errno.EINTR:
+                raise TimeoutError from None
             return False
         return True
+
+
+def _is_pty(descriptor: int) -> bool:
+    try:
+        return bool(_PTY.fullmatch(os.ttyname(descriptor)))
+    except OSError:
+        return False
+
+
+@contextlib.contextmanager
+def _interrupted_after(seconds: float) -> Iterator[None]:
+    """A system call of the main thread that still blocks by then fails with EINTR."""
+    with contextlib.ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            number = signal.SIGURG  # It is ignored by default, so one that comes late is harmless.
+            undo.callback(signal.signal, number, signal.signal(number, lambda *_: None))
+            timer = threading.Timer(seconds, signal.pthread_kill, (threading.get_ident(), number))
+            timer.start()
+            undo.callback(timer.cancel)
+        yield
+
+
+def _close_last(descriptor: int) -> None:
+    """Close a port's last descriptor, without waiting for output that is stalled.
+
+    Linux's last close waits up to 30 s for that (`tty_port_close_start`). It also does so as a
+    process exits, which holds up the shell. So a child closes last, and a signal ends its wait.
+    """
+    import subprocess
+
+    try:
+        child = subprocess.Popen(
+            ["/bin/sh", "-c", "read _; exec >&-"],
+            stdin=subprocess.PIPE,
+            stdout=descriptor,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # A second Ctrl-C must not end it before we have closed.
+        )
+    except OSError:
+        return
+    finally:
+        os.close(descriptor)
+    try:
+        child.communicate(timeout=_CLOSE_SECONDS)
+    except subprocess.TimeoutExpired:
+        child.kill()
+        threading.Thread(target=child.wait, daemon=True).start()
 
 
 def ports() -> dict[str, str]:
@@ -211,10 +292,14 @@ def open_device(device: str, settings: dict[str, Any], modem: dict[str, bool]) -
     """Open a port with pyserial, but use its descriptor, since pyserial's write busy-waits."""
     import serial
 
+    from .uucp import port_lock
+
     with contextlib.ExitStack() as cleanup:
+        if stat.S_ISCHR(os.stat(device).st_mode):
+            cleanup.enter_context(port_lock(device))  # first, since opening raises DTR
         # pyserial does not restore the port's modes, so we keep a second descriptor to do that.
         descriptor = os.open(device, os.O_RDWR | os.O_NOCTTY | os.O_NONBLOCK)
-        cleanup.callback(os.close, descriptor)
+        cleanup.callback(_close_last, descriptor)
         if not os.isatty(descriptor):
             raise OSError(errno.ENOTTY, "not a terminal")
         if _has_getty(device):
@@ -228,6 +313,8 @@ def open_device(device: str, settings: dict[str, Any], modem: dict[str, bool]) -
 
         # pyserial keeps an inherited BRKINT, under which a break discards input and output.
         termios.tcsetattr(descriptor, termios.TCSANOW, [modes[0] & ~termios.BRKINT, *modes[1:]])
+        if _is_pty(descriptor):
+            settings = {name: settings[name] for name in settings if name not in _NOT_ON_A_PTY}
         port = serial.Serial(**settings)
         for name, value in {"port": device, **modem}.items():
             setattr(port, name, value)

@@ -14,6 +14,7 @@ from .link import Link
 from .relay import Mailbox
 
 _RETRY_SECONDS = 0.5
+_OPENED, _FAILED = b"!", b"?"
 
 Opener = Callable[[], Link]
 Report = Callable[[str], None]
@@ -33,11 +34,15 @@ class Reconnector(Link):
         *,
         lost: Link | None = None,
         connected: Callable[[], None] = lambda: None,
+        failed: Report = lambda _: None,
     ) -> None:
-        """It closes the `lost` link first. `connected` is called by `replacement`."""
+        """It closes the `lost` link first.
+
+        `connected` is called by `replacement`. `receive` tells `failed` of each new error.
+        """
         super().__init__()
         self.last_error = str(last_error)  # why the last try failed
-        self._connected = connected
+        self._connected, self._failed = connected, failed
         self._opened: Link | None = None
         self._wakeup = Mailbox()
         self._closed, self._lock = threading.Event(), threading.Lock()
@@ -60,7 +65,7 @@ class Reconnector(Link):
             self.last_error = last_error
             if not self._closed.is_set():
                 self._opened = opened
-                self._wakeup.put(b"!")
+                self._wakeup.put(_OPENED if opened else _FAILED)
             elif opened:
                 opened.close()
 
@@ -74,8 +79,8 @@ class Reconnector(Link):
         return opened
 
     def receive(self, timeout: float | None, until_writable: bool = False) -> bytes:
-        if system.wait(self.descriptors(), [], timeout)[0]:
-            self._wakeup.take()
+        if system.wait(self.descriptors(), [], timeout)[0] and _FAILED in self._wakeup.take():
+            self._failed(self.last_error)
         return b""
 
     def send(self, data: bytes) -> int:
@@ -101,9 +106,14 @@ class Reconnector(Link):
 
 def reopen_port(line: Line, error: LineError, report: Report, lost: Link | None = None) -> Link:
     """A Reconnector for a port, which tells `report` that it is waiting and when it has done."""
-    report(f"{error}. Waiting for it; Ctrl-C stops.")
+
+    def failed(cause: object) -> None:
+        report(f"{cause}. Waiting for it; Ctrl-C stops.")
+
+    failed(error)
     connected = partial(report, f"Connected to {line.port}.")
-    return Reconnector(partial(serial_line.open_line, line), error, lost=lost, connected=connected)
+    opener = partial(serial_line.open_line, line)
+    return Reconnector(opener, error, lost=lost, connected=connected, failed=failed)
 
 
 def open_port(line: Line, report: Report | None = None) -> Link:

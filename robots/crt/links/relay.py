@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 READ_SECONDS = 0.1  # the longest that a relayed read may block, and so delay closing
 _PIECE = 32
-_LAST_WRITE_SECONDS = 1.0
+_LAST_WRITE_SECONDS = 0.1
+_BREAK_SECONDS = 1.5  # An RFC 2217 server confirms both its start and its end.
+_CLOSE_SECONDS = 0.5
 
 
 class Mailbox:
@@ -107,7 +109,8 @@ class RelayedPort(Channel):
             self._cancel_write()
 
     def send_break(self) -> bool:
-        self.port.send_break()
+        if not _succeeds_within(_BREAK_SECONDS, self.port.send_break):
+            raise TimeoutError
         return True
 
     def close(self) -> None:
@@ -115,4 +118,19 @@ class RelayedPort(Channel):
         self._pieces.put(None)
         self._writer.join(_LAST_WRITE_SECONDS)
         self._input.close()
-        self.port.close()
+        _succeeds_within(_CLOSE_SECONDS, self.port.close)
+
+
+def _succeeds_within(seconds: float, call: Callable[[], None]) -> bool:
+    """Run a call that may block in a thread, and wait for it only so long."""
+    succeeded = threading.Event()
+
+    def run() -> None:
+        with contextlib.suppress(Exception):
+            call()
+            succeeded.set()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    return succeeded.is_set()

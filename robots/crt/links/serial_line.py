@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import time
 from typing import Any
 
 import serial
@@ -14,35 +15,36 @@ from .channel_link import ChannelLink
 from .drain import DrainTimer
 from .host import system
 from .line import Line
-from .link import Link
+from .link import LEAVING_SECONDS, Link
 from .relay import READ_SECONDS, RelayedPort
 from .sockets import SocketChannel, connect, explain_no_connection
 
 _REFUSALS = (ValueError, NotImplementedError, *system.PORT_FAULTS)
 
 
-class SerialLink(ChannelLink):
+class PortLink(ChannelLink):
+    """A link to whatever --port names, which is closed promptly even if its output is stalled."""
+
+    def _closing_deadline(self) -> float:
+        return self.leave_by or time.perf_counter() + LEAVING_SECONDS
+
+
+class SerialLink(PortLink):
     """A link to a serial port, whose settings can be changed while it is open."""
 
     line: Line
 
-    def actual_line(self) -> Line:
-        return self._channel.actual_line(self.line)
-
     def configure(self, line: Line) -> None:
+        _check_parity(line)
         self._drain.wait_out()
-        before = self.actual_line()
+        before = self.line
         if not self._apply(line):
             if not self._apply(before):
                 raise RefusedSettingError(
                     f"{self.name} confirms neither the new nor the old settings"
                 )
-            changes = [
-                f"{name} {getattr(line, name)}"
-                for name in ("baud", "framing", "flow")
-                if getattr(line, name) != getattr(before, name)
-            ]
-            raise RefusedSettingError(f"{self.name} refuses {', '.join(changes) or 'its settings'}")
+            changes = _differences(line, before) or "its settings"
+            raise RefusedSettingError(f"{self.name} refuses {changes}")
         self.line, self._drain = line, DrainTimer(self._channel, line)
         if before.flow == "rtscts" != line.flow and (port := self._channel.port):
             with contextlib.suppress(*_REFUSALS):
@@ -52,7 +54,7 @@ class SerialLink(ChannelLink):
         """Set the port, and return whether it now has these settings."""
         port, accepted = self._channel.port, True
         for name, value in _settings(line).items():
-            if getattr(port, name) != value:
+            if name not in self._channel.ignored_settings and getattr(port, name) != value:
                 # Each setter stores its value and then applies them all, so only the last counts.
                 accepted = False
                 with contextlib.suppress(*_REFUSALS):
@@ -82,9 +84,11 @@ class SerialLink(ChannelLink):
 def open_line(line: Line, modem: dict[str, bool] | None = None) -> Link:
     """Open a port. Raises LineError, with the cure, if it is missing, busy or forbidden.
 
+    Raises RefusedSettingError if it does not then have the line's settings.
     `modem` has the states of "dtr" and "rts". Each is on unless it says otherwise.
     """
     address = parse(line.port)
+    _check_parity(line)
     try:
         channel = _open(address, line, modem or {})
     except _REFUSALS as error:
@@ -93,7 +97,13 @@ def open_line(line: Line, modem: dict[str, bool] | None = None) -> Link:
         raise RefusedSettingError(
             f"cannot use {line}; the port refuses these settings, so try others, such as 9600 8N1"
         ) from None
-    link = (SerialLink if channel.port else ChannelLink)(line.port, channel, line)
+    if (actual := channel.actual_line(line)) != line:
+        channel.close()
+        raise RefusedSettingError(
+            f"{line.port} refuses {_differences(line, actual)}; its driver set "
+            f"{_differences(actual, line)} instead, so choose other settings or another adapter"
+        )
+    link = (SerialLink if channel.port else PortLink)(line.port, channel, line)
     if address.scheme == "spy":
         from .spy import SpyLog
 
@@ -103,6 +113,20 @@ def open_line(line: Line, modem: dict[str, bool] | None = None) -> Link:
             channel.close()
             raise
     return link
+
+
+def _check_parity(line: Line) -> None:
+    if line.parity not in system.PARITIES and not parse(line.port).host:
+        raise RefusedSettingError(
+            f"{line.port} refuses framing {line.framing}; this system has no mark or space parity, "
+            "so set the terminal to even, odd or none"
+        )
+
+
+def _differences(line: Line, other: Line) -> str:
+    """The settings of `line` that `other` lacks, in words."""
+    names = [n for n in ("baud", "framing", "flow") if getattr(line, n) != getattr(other, n)]
+    return ", ".join(f"{name} {getattr(line, name)}" for name in names)
 
 
 def _settings(line: Line) -> dict[str, Any]:
@@ -142,10 +166,10 @@ def _matching_device(url: str) -> str:
         raise FileNotFoundError(errno.ENOENT, "no match") from None
 
 
-def check_port(port: str) -> None:
+def check_port(line: Line) -> None:
     """Raise the error that opening a device would. A URL's server need not be up yet."""
-    if parse(port).scheme in ("", "alt", "hwgrep", "spy"):
-        open_line(Line(port)).close()
+    if parse(line.port).scheme in ("", "alt", "hwgrep", "spy"):
+        open_line(line).close()
 
 
 def _refusal(url: str, address: Address, error: Exception) -> LineError:

@@ -36,6 +36,8 @@ PORT_FAULTS = (OSError,)
 HAS_PTYS = False
 ASSUMED_TERM = "xterm-256color"
 STREAM_ENCODING = "utf-8"
+PARITIES = "NEOMS"
+KERMIT_PACKAGE = "ckermit"
 EXAMPLE_PORT = "COM3"
 PERMISSION_ADVICE = BUSY_ADVICE = "close the program using it"
 TERMINFO_ADVICE = "Windows has none, so use a bundled terminal or a file imported on another system"

@@ -313,7 +313,7 @@ def _kermit_command(line: Line | None, *, sending: bool) -> list[str]:
         # -Y skips the init file, and what follows = is not parsed.
         return [path, "-Y", "-H", "-q", "--nopush", "-C", ",".join(commands), "="]
     if not sending:  # G-Kermit would write wherever the sender's name leads, even to ../FILE.
-        raise CrtError("receiving needs C-Kermit; install the package ckermit")
+        raise CrtError(f"receiving needs C-Kermit; install the package {system.KERMIT_PACKAGE}")
     if path := shutil.which("gkermit"):
         return [path, "-X", "-S", "-q", "-i", "-p", parity[0], "-b", str(timeout), "-s"]
-    raise CrtError("Kermit is not installed; install the package ckermit")
+    raise CrtError(f"Kermit is not installed; install the package {system.KERMIT_PACKAGE}")
