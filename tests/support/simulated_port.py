@@ -23,7 +23,6 @@ from tests.support.vt100 import COLUMNS, ROWS, Cable, TimedVT100
 PORT = "/dev/simulated"
 _DESCRIPTOR = -100
 _LEAST_WAIT = 20e-6  # so that a loop which polls sees time pass
-_QUIET_SECONDS = 0.1  # longer than any pause within a drawing
 
 
 class _Device(Channel):
@@ -47,6 +46,8 @@ class _Device(Channel):
 
 class ModelPort:
     """A serial port with a terminal's model on it, and the clock of the command that uses it."""
+
+    QUIET_SECONDS = 0.25  # longer than any pause within a drawing
 
     def __init__(self, monkeypatch, model, baud):
         self.model, self.baud = model, baud
@@ -104,10 +105,10 @@ class ModelPort:
 
     def settle(self):
         """Run until the line and the terminal have been idle for a while."""
-        give_up = self.cable.now + PATIENCE
+        give_up = self.cable.now + PATIENCE * max(1, 600 / self.baud)
         while True:
             was_idle, written = self.cable.is_idle, len(self.cable.written)
-            self.run(_QUIET_SECONDS)
+            self.run(self.QUIET_SECONDS)
             if was_idle and self.cable.is_idle and written == len(self.cable.written):
                 return self
             assert self.cable.now < give_up, f"the line is never idle\n{self.text()}"
@@ -163,7 +164,7 @@ class ModelPort:
         deadline = time.monotonic() + PATIENCE
         while not self._command.ended:
             assert time.monotonic() < deadline, f"timed out\n{self.text()}"
-            self.run(_QUIET_SECONDS)
+            self.run(self.QUIET_SECONDS)
             time.sleep(0.001)
         self.settle().check_no_bytes_lost()
         return self._command.returncode
@@ -207,6 +208,8 @@ class ModelPort:
 
 class SimulatedPort(ModelPort):
     """A ModelPort with a TimedVT100 on it, and a stated flow control."""
+
+    QUIET_SECONDS = 0.1
 
     def __init__(self, monkeypatch, baud, flow, **set_up):
         self.vt100 = TimedVT100(auto_xon_xoff=flow == "xonxoff", **set_up)
