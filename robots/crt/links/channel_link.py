@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import time
 from typing import TYPE_CHECKING
 
 from ..errors import CrtError
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .spy import SpyLog
 
 _MOST_QUEUED = 64  # bytes left with the driver; more could not be recalled or skipped
+_MOST_QUEUED_WHEN_LATE = 16  # Paced closing bytes leave fewer, unless a slow line has stalled.
 _MOVING_POLL_SECONDS = 0.002
 _STUCK_POLL_SECONDS = 0.05
 
@@ -80,7 +82,8 @@ class ChannelLink(Link):
 
     def held(self) -> bool:
         writer = self._channel.writer
-        if self._channel.queued() > _MOST_QUEUED:
+        is_late = self.leave_by is not None and time.perf_counter() > self.leave_by
+        if self._channel.queued() > (_MOST_QUEUED_WHEN_LATE if is_late else _MOST_QUEUED):
             return True
         return writer is not None and not system.wait([], [writer], 0)[1]
 

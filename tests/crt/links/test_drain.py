@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.crt import Line
-from robots.crt.links import channel_link, drain
+from robots.crt import Line, endpoint, find
+from robots.crt.links import channel_link, drain, serial_line
+from robots.crt.links import link as link_module
 from robots.crt.links.channel import Channel
+from robots.crt.links.host import system
 
 
 class Uart(Channel):
@@ -20,6 +22,8 @@ class Uart(Channel):
 
     def perf_counter(self):
         return self.now
+
+    monotonic = perf_counter
 
     def sleep(self, seconds):
         self.now += seconds
@@ -132,3 +136,34 @@ def test_a_break_follows_the_output():
     link.send(bytes(40))
     assert link.send_break()
     assert uart.arrived_at_break == 40
+
+
+def simulated_port(monkeypatch, baud, flow, stop):
+    line = Line("port", baud, flow=flow)
+    uart = Uart(line, 16, stop)
+    for module in (channel_link, drain, endpoint, link_module, serial_line):
+        monkeypatch.setattr(module, "time", uart)
+    monkeypatch.setattr(system, "clock", uart.perf_counter)
+    return uart, serial_line.PortLink("port", uart, line)
+
+
+@pytest.mark.parametrize("baud", [300, 1200, 9600, 115200])
+@pytest.mark.parametrize("flow", ["none", "rtscts"])
+@pytest.mark.parametrize("stop", [(0, 0), (0, 1e9), (0.3, 1e9), (0, 0.9)])
+def test_a_port_is_left_in_time_whenever_it_stops(monkeypatch, baud, flow, stop):
+    """Of the two seconds, 0.2 is for the last close, and some for the process to end."""
+    uart, link = simulated_port(monkeypatch, baud, flow, stop)
+    terminal = endpoint.Endpoint(link, endpoint.controls_on(link, find("vt100")), endpoint.Policy())
+    terminal.show(terminal.frame())
+    terminal.send()
+    terminal.close()
+    if stop == (0, 0):  # A line that moves gets every closing byte, however slow it is.
+        assert uart.arrived_at_close == link._drain._written
+        assert uart.now < (uart.arrived + 2) * uart.byte_seconds + 0.2
+    else:
+        assert uart.now < 1.7
+
+    uart, link = simulated_port(monkeypatch, baud, flow, stop)
+    link.send(bytes(1024))  # as the terminal program may
+    link.close()
+    assert uart.now < 1.2
