@@ -12,6 +12,7 @@ import textwrap
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from .describe.capabilities import DIRECT_COLOURS
 from .describe.description import Description
@@ -27,6 +28,9 @@ from .limits import MAX_SIDE
 from .links.host import system
 from .links.link import LEAVING_SECONDS, Backoff, Link
 from .pacer import LEAD_SECONDS, Pacer, controls_for, earliest, flow_for
+
+if TYPE_CHECKING:
+    from .ambiguous_width import AmbiguousWidth
 
 # How long an XOFF is obeyed where nobody may be there to end it. It may have been noise, or the
 # terminal may have been switched off.
@@ -120,7 +124,6 @@ class RawEndpoint:
         earlier = self._last_written if self._pacer.overruled else b""
         self._last_written = (earlier + data)[-_MOST_RESENT:]
         self._pacer.write(data)
-        self.link.leave_by = None
 
     def _repaint(self) -> None:
         """Send again what a terminal may have lost while its XOFF was overruled."""
@@ -130,6 +133,7 @@ class RawEndpoint:
         """Send what is due, without waiting."""
         if self.muted:
             return
+        self.link.leave_by = None
         pacer, count = self._pacer, 0
         if self._policy.unattended and pacer.under_xoff and self.stalled_for() >= XOFF_SECONDS:
             self._overrule_xoff()
@@ -302,6 +306,8 @@ class Endpoint(RawEndpoint):
         self.rows, self.columns = description.screen_size(link.size())
         self.redraws = 0
         self._controls = controls
+        self._ambiguous: AmbiguousWidth | None = None  # made when a frame first goes beyond ASCII
+        self._wanted = self.frame(), Reporting()
         self._painter = Painter(controls, description.usable_size(link.size()))
         # Whether it draws on the alternate screen, so that restoring removes the last frame.
         self.on_alternate_screen = self._painter.on_alternate_screen
@@ -333,12 +339,39 @@ class Endpoint(RawEndpoint):
 
     def show_reporting(self, frame: Frame, reporting: Reporting) -> None:
         """As `show`, for a caller that may also want the mouse's motion or the focus."""
+        may_ask = self._ambiguous is None and self.abilities.unicode and self.description.ansi
+        if may_ask and not all(map(str.isascii, frame.lines())):
+            from .ambiguous_width import AmbiguousWidth
+
+            self._ambiguous = AmbiguousWidth()
+            self.write(self._ambiguous.query(system.clock()))
+            self._painter.redraw()
+        if self._ambiguous:
+            self._wanted = frame.copy(), reporting
+            frame = self._ambiguous.fitted(frame)
         self._painter.show(frame, reporting)
+
+    def feed(self, data: bytes) -> Iterator[Event]:
+        for event in super().feed(data):
+            if not (self._ambiguous and self._ambiguous.take_answer(event)):
+                yield event
+            elif self._ambiguous.is_wide:
+                self.show_reporting(*self._wanted)
+                self._painter.redraw(keep_frame=self._wanted[0].size == self.size)
+
+    def _await_answers(self) -> None:
+        """Read the answer to a recent query, which would otherwise be typed into the shell."""
+        asker = self._ambiguous
+        while asker and asker.unanswered and (left := asker.answer_due - system.clock()) > 0:
+            for event in self._pacer.receive(self.link.receive(left), system.clock()):
+                asker.take_answer(event)
 
     def redraw(self) -> None:
         """Assume nothing of the terminal, not even its size: set it up again and repaint."""
         size = self.description.usable_size(self.link.size()) or self.size
         self.restart()
+        if self._ambiguous and not self._ambiguous.is_known:  # The query may have been dropped.
+            self.write(self._ambiguous.query(system.clock()))
         self._painter.redraw(keep_frame=size == self.size)
         if size != self.size:
             self.rows, self.columns = self._painter.screen = size
@@ -387,6 +420,7 @@ class Endpoint(RawEndpoint):
         if closing := self._take_closing_bytes(last_words):
             with contextlib.suppress(LineError):
                 self.send_last(closing)
+                self._await_answers()
 
     def close(self, last_words: str = "") -> None:
         """Restore the terminal, and close the link."""

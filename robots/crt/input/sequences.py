@@ -39,8 +39,9 @@ _FUNCTIONS = {
 }  # fmt: skip
 # What terminals really send after ESC, and so may be a sequence even when it comes late.
 _OPENERS = {False: "[O?/", True: "[OP]/("}
-# The start of an answer about a colour, or about the terminal's identity. No key begins so.
-ANSWER = re.compile(r"\x1b+(?:\]\d|\[\?)")
+# The start of an answer about a colour, the terminal's identity or the cursor. No key begins so,
+# though one with modifiers may have got as far as the start of the last.
+ANSWER = re.compile(r"\x1b+(?:\]\d|\[\?|\[\d+;\d*$)")
 # In a window, the other starts of control strings are keys with Alt.
 _UNFINISHED_IN_A_WINDOW = re.compile(
     rf"{UNFINISHED[False].pattern}|\x1b+\](?:\d[ -~]*\x1b?)?", re.DOTALL
