@@ -33,8 +33,10 @@ _MODELS = {
     64: "vt420",
     65: "vt520",
 }
-# A VT52's answer to ESC Z, or a Device Attributes answer.
-_ANSWER = re.compile(rb"\x1b/[A-CH-MZ]|\x1b\[\?(\d{1,3})([\d;]*)c")
+# A VT52's answer to ESC Z, or a Device Attributes answer. Byte 9B is both CSI and ESC with a parity
+# bit, and may have been decoded as either, so no answer depends on its bracket.
+_ANSWER = re.compile(rb"\x1b\[?(?:/[A-CH-MZ]|\?(\d{1,3})([\d;]*)c)")
+_POSITION = re.compile(rb"\x1b\[?([1-9]\d{0,2});([1-9]\d{0,2})R")
 _HAS_COLOUR = b"22"  # a parameter of the Device Attributes answer (xterm's ctlseqs)
 _COLOUR_TERMINAL = "xterm"
 
@@ -62,9 +64,12 @@ def detect(prompter: Prompter, line: Line | None) -> DetectedTerminal | None:
         with open_raw(prompter.terminal or each) as terminal:
             answer = _identify(terminal)
             size = _measure(terminal) if answer and answer[1] else None
+            is_h19 = answer is not None and _is_h19(terminal, answer[0])
         rate = f" at {each.baud} baud" if each else ""
         if answer:
             prompter.say(f"It answers {notation.format_sequence(answer[0])}{rate}.")
+            if not answer[1]:
+                return _announce(prompter, "h19" if is_h19 else "vt52", None, each)
             return _interpret(prompter, answer, size, each)
         prompter.say(f"No answer to ESC Z or ESC [ c{rate}.")
     if len(lines) > 1:
@@ -90,9 +95,7 @@ def detect(prompter: Prompter, line: Line | None) -> DetectedTerminal | None:
 def _interpret(
     prompter: Prompter, answer: re.Match[bytes], size: Size | None, line: Line | None
 ) -> DetectedTerminal:
-    """Choose the description that suits a terminal's answer, and tell the user."""
-    if not answer[1]:
-        return _announce(prompter, "vt52", None, line)
+    """Choose the description that suits a Device Attributes answer, and tell the user."""
     # Emulators answer as some DEC terminal, which had no colour; $TERM knows them better.
     window = None if line or prompter.terminal else console_description()
     if window and window.ansi and (window.emulator or "colour" in window.output):
@@ -120,10 +123,24 @@ def _identify(terminal: RawTerminal) -> re.Match[bytes] | None:
     return _query(terminal, b"\x1bZ", _ANSWER) or _query(terminal, b"\x1b[c", _ANSWER)
 
 
+def _is_h19(terminal: RawTerminal, identity: bytes) -> bool:
+    """Whether a terminal that answers as a plain VT52 also reports its cursor, as an H19 does.
+
+    A VT52's microcode ignores the query. No other is asked; a VT100 in VT52 mode answers ESC / Z.
+    """
+    if not identity.endswith(b"/K"):
+        return False
+    terminal.expect(find("h19"))  # With parity bits, its report could pass for UTF-8.
+    try:
+        return bool(_query(terminal, b"\x1bn", re.compile(rb"\x1bY")))
+    finally:
+        terminal.expect(None)
+
+
 def _measure(terminal: RawTerminal) -> Size | None:
     """Move the cursor as far down and right as it goes, and ask for its position."""
     corner = b"\x1b7\x1b[999;999H\x1b[6n\x1b8"
-    position = _query(terminal, corner, re.compile(rb"\x1b\[([1-9]\d{0,2});([1-9]\d{0,2})R"))
+    position = _query(terminal, corner, _POSITION)
     return (min(int(position[1]), MAX_SIDE), min(int(position[2]), MAX_SIDE)) if position else None
 
 

@@ -13,8 +13,8 @@ from ..errors import CrtError
 from .description import Description
 from .params import Delay
 
-# Each corrected key, with the values that releases gave it. None stands for an absent key. A string
-# comes before its delay, and `plain` after the attributes, so that each step is valid.
+# Each corrected key, with the values that releases gave it. None stands for an absent key. The keys
+# are in an order that keeps each step valid: a delay needs its string, and an attribute `plain`.
 _OldValues = dict[str, tuple[Any, ...]]
 _Bundled = Callable[[str], Description | None]
 
@@ -51,6 +51,7 @@ _TVI912: _OldValues = {
 }
 _OSBORNE: _OldValues = _QUIRKS | {
     "output.insert_line": (b"\x1bE",),
+    "delays.delete_character": (Delay(4, True),),
     "output.delete_character": (b"\x1bW",),
     "delays.left": (Delay(4, False),),
     **_added("output", "scroll_up"),
@@ -94,6 +95,9 @@ def corrected(copy: Description, version: int, bundled: _Bundled) -> Description
     old_values = _BY_NAME.get(original.name, {})
     if version == 1:  # It had no such key, so the default was read.
         old_values = old_values | {"xon_xoff": (True,)}
+    if _value(copy, "output.highlight") not in old_values.get("output.highlight", ()):
+        # The user's own highlight needs the ending that was written with it.
+        old_values = {key: old for key, old in old_values.items() if key != "output.plain"}
     for key, old in old_values.items():
         if _value(copy, key) in old:
             with suppress(CrtError):  # It does not fit the rest of the copy.
@@ -149,8 +153,6 @@ def _with_value(description: Description, key: str, value: Any) -> Description:
     changes = {table: entries}
     if value is None:
         entries.pop(name, None)
-        if table == "output":
-            changes["delays"] = {k: ms for k, ms in description.delays.items() if k != name}
     elif table == "delays":
         entries[name] = value.milliseconds
         others = description.mandatory_delays - {name}

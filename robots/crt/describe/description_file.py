@@ -203,7 +203,9 @@ def _text(description: Description) -> str:
     from .corrections import is_correctable
 
     # The older format is written where it will do, so that the previous release can read it.
-    needs_newest = description.untested or description.quirks or is_correctable(description, _bundled)
+    needs_newest = (
+        description.untested or description.quirks or is_correctable(description, _bundled)
+    )
     lines = [_HEADING, f"format = {FORMAT if needs_newest else 3}"]
     top = {key: getattr(description, key) for key in (*_TOP_KEYS, "untested")}
     lines += [f"{key} = {_toml(value)}" for key, value in top.items() if value]

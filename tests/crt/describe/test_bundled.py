@@ -201,8 +201,8 @@ REASONS = [
         "Left out: the entry's code is doubtful, may take a cell, or is XOFF. See each file.",
         "None is needed.",
         [
-            ("output.highlight", ABSENT, "adm42 aj510 i100 microb owl zen30"),
-            ("output.plain", ABSENT, "adm42 aj510 i100 microb owl zen30"),
+            ("output.highlight", ABSENT, "aj510 i100 microb owl"),
+            ("output.plain", ABSENT, "aj510 i100 microb owl"),
             ("output.underline", ABSENT, "microb"),
             ("output.right", ABSENT, "swtp"),
             ("output.erase_below", ABSENT, "cyb110"),
@@ -215,6 +215,11 @@ REASONS = [
             ("output.insert_off", ABSENT, "vt132"),
             ("delays.insert_on", ABSENT, "vt132"),
         ],
+    ),
+    Reason(
+        "Half intensity, since the entry's ESC G may take a cell.",
+        "4.4BSD's termcap.",
+        [("output.highlight", b"\x1b)", "adm11"), ("output.plain", b"\x1b(", "adm11")],
     ),
     Reason(
         "The entry's set-up, less what would change the owner's settings; a VT131's for the VT132.",

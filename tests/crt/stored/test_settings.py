@@ -11,6 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from robots.crt import CrtError, Line, find
+from robots.crt.describe.corrections import CORRECTED
 from robots.crt.describe.description_file import dumps, load
 from robots.crt.stored import profiles, settings, user_library
 from robots.crt.stored.files import store
@@ -288,6 +289,17 @@ def test_released_descriptions_open_whole(home, release, count):
         found = settings.find_terminal(path.stem)
         written["title"] = " ".join(written["title"].split())
         rewritten = tomllib.loads(dumps(found))
+        # Corrected values must be the bundled ones. test_corrections.py checks which they are.
+        original = "vt52" if written["title"] == "DEC VT52" else path.stem
+        for key in CORRECTED.get(found.maker, {}).get(original, ()):
+            table, _, name = key.rpartition(".")
+            bundled = tomllib.loads(dumps(find(original)))
+            if name in written:
+                written[name] = bundled[name]
+            elif written.get(table or "screen", {}).pop(name, None) is not None:
+                assert rewritten[table or "screen"].get(name) == bundled[table or "screen"].get(
+                    name
+                )
         for key, value in written.items():
             if isinstance(value, dict):
                 assert value.items() <= rewritten[key].items(), (path.name, key)
