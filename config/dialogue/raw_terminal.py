@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from robots.crt import Description, Line
 from robots.crt.describe import vt100
-from robots.crt.draw.controls import Controls
+from robots.crt.draw.controls import PAUSE, Controls
 from robots.crt.endpoint import XOFF_SECONDS, Policy, RawEndpoint
 from robots.crt.input.keys import Paste, Press
 from robots.crt.links import console, serial_line
@@ -75,10 +75,15 @@ class RawTerminal:
     def _set_pace(self, *, text: bool) -> None:
         controls, line = self._controls, self.link.line
         byte_seconds = controls.byte_seconds if controls else self.byte_seconds
-        if text and line and line.baud <= vt100.FASTEST_BAUD:
+        if text:
             # Text goes to a terminal of any make, which may be as slow as a VT100.
-            byte_seconds = max(byte_seconds, 1 / vt100.CHARACTER_RATE)
-        self._endpoint.set_pace(byte_seconds, controls.pause_seconds if controls else 0.0)
+            if line and line.baud <= vt100.FASTEST_BAUD:
+                byte_seconds = max(byte_seconds, 1 / vt100.CHARACTER_RATE)
+            self._endpoint.set_pace(byte_seconds, _SCROLL_SECONDS, byte_seconds > self.byte_seconds)
+        elif controls:
+            self._endpoint.set_pace(byte_seconds, controls.pause_seconds, controls.evenly)
+        else:
+            self._endpoint.set_pace(byte_seconds)
 
     def write(self, data: bytes, *, text: bool = False) -> None:
         """Send bytes that were made with the last `controls`, or else plain `text`."""
@@ -99,9 +104,10 @@ class RawTerminal:
 
     def print(self, text: str) -> None:
         """Print text in a way that is safe on a terminal of any make."""
-        newline = b"\r\n"
-        if self.link.line and self.link.line.flow == "none":
-            newline += bytes(round(_SCROLL_SECONDS / self.byte_seconds))
+        line, newline = self.link.line, b"\r\n"
+        # Its flow control is not proved, and a Kaypro II would print fill characters.
+        if line and (line.flow == "none" or line.baud <= vt100.FASTEST_BAUD):
+            newline += PAUSE
         # A Hazeltine takes a tilde as the start of a control sequence.
         data = (text.upper() if self.capitals else text).replace("~", "\\176")
         self.write(data.encode("ascii", errors="replace").replace(b"\n", newline), text=True)

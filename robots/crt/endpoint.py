@@ -114,10 +114,12 @@ class RawEndpoint:
         """The time that each byte is given; 0 where output is not paced."""
         return self._pacer.byte_seconds
 
-    def set_pace(self, byte_seconds: float, pause_seconds: float = 0.0) -> None:
+    def set_pace(
+        self, byte_seconds: float, pause_seconds: float = 0.0, evenly: bool = False
+    ) -> None:
         """The arguments are as in `Controls`."""
         self._pacer.byte_seconds = byte_seconds if self.link.paced else 0.0
-        self._pacer.pause_seconds = pause_seconds
+        self._pacer.pause_seconds, self._pacer.evenly = pause_seconds, evenly
 
     def write(self, data: bytes) -> None:
         """Queue bytes for `send`."""
@@ -155,7 +157,7 @@ class RawEndpoint:
         self.link.restart()
         self.link.leave_by = leave_by = time.perf_counter() + LEAVING_SECONDS
         last = Pacer(self._pacer.decoder, byte_seconds=self._closing_byte_seconds())
-        last.pause_seconds = self._pacer.pause_seconds
+        last.pause_seconds, last.evenly = self._pacer.pause_seconds, self._pacer.evenly
         last.write(self._pacer.take_rest_of_step() + data)
         time.sleep(self._pacer.busy_for(system.clock()))
         now = 0.0  # It counts only the time slept, so a slow write cannot shorten a pause.
@@ -312,7 +314,7 @@ class Endpoint(RawEndpoint):
         # Whether it draws on the alternate screen, so that restoring removes the last frame.
         self.on_alternate_screen = self._painter.on_alternate_screen
         super().__init__(link, policy, self._painter)
-        self.set_pace(controls.byte_seconds, controls.pause_seconds)
+        self.set_pace(controls.byte_seconds, controls.pause_seconds, controls.evenly)
 
     @property
     def size(self) -> Size:
@@ -408,8 +410,9 @@ class Endpoint(RawEndpoint):
     def _take_closing_bytes(self, last_words: str) -> bytes:
         keep = self._policy.keeps_last_row and self._pacer.is_idle(system.clock())
         words = last_words if self.description.lower_case else last_words.upper()
-        lines = "".join(f"{line}\r\n" for line in textwrap.wrap(words, max(1, self.columns - 1)))
-        return self._painter.leave(self.rows, keep_last_row=keep) + lines.encode()
+        lines = textwrap.wrap(words, max(1, self.columns - 1))
+        text = b"".join(line.encode() + self._controls.new_line() for line in lines)
+        return self._painter.leave(self.rows, keep_last_row=keep) + text
 
     def take_closing_bytes(self, last_words: str) -> bytes:
         """What `restore` would send, without its pauses, for a caller that must not block."""

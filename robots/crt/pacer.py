@@ -74,6 +74,7 @@ class Pacer:
         self.pause_seconds = painter.controls.pause_seconds if painter else 0.0
         self._painter = painter
         self.byte_seconds = byte_seconds
+        self.evenly = False  # Each byte waits until the time of the one before is over.
         self._obey_xoff = obey_xoff
         self._queued: deque[bytes] = deque()
         self._due = b""  # the rest of the steps that have been begun
@@ -139,6 +140,8 @@ class Pacer:
     def _most_to_offer(self, now: float) -> int:
         if not self.byte_seconds:
             return len(self._due)
+        if self.evenly:
+            return int(now >= self._line_free_at)
         lead = max(self._lead_seconds, _LEAD_BYTES * self.byte_seconds)
         return max(0, int((lead - self.busy_for(now)) / self.byte_seconds))
 
@@ -189,5 +192,6 @@ class Pacer:
         if self.under_xoff or self._offered:
             return None
         if self._due or self._has_more():
-            return max(now, self._silent_until, self._line_free_at - self._lead_seconds / 2)
+            lead = 0 if self.evenly else self._lead_seconds / 2
+            return max(now, self._silent_until, self._line_free_at - lead)
         return self._line_free_at if now < self._line_free_at else None

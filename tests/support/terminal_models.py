@@ -167,7 +167,9 @@ class VT52(Model):
             case "\b" | "ESC D":
                 self._left(wrap=False)
             case "\t":
-                self.column = min((self.column | 7) + 1 if self.column < 72 else self.column + 1, 79)
+                self.column = min(
+                    (self.column | 7) + 1 if self.column < 72 else self.column + 1, 79
+                )
             case "\n":
                 self._line_feed()
             case "\r":
@@ -474,3 +476,9 @@ class Osborne1(ADM3ALike):
                 self._spend(1.5)
             case _:
                 yield from super()._obey(code)
+
+
+class Osborne80(Osborne1):
+    """An Osborne 1 whose CP/M is set up to wrap after column 80."""
+
+    WIDTH = 80

@@ -70,6 +70,10 @@ class Controls:
         self.byte_seconds = bits_per_character / baud if baud else 0.0
         if baud and paced and (not flow_control or _FASTEST_SAFE_BAUD < baud <= FASTEST_BAUD):
             self.byte_seconds = max(self.byte_seconds, self.character_seconds)
+        # Whether bytes must go one at a time. A TeleVideo 912 can lose the first of two that come
+        # together at 19200 baud, and a terminal with no XOFF has no other way to be spared a burst.
+        is_slowed = bool(baud and self.byte_seconds > bits_per_character / baud)
+        self.evenly = is_slowed and not description.xon_xoff
         self._fill = description.fill or PAUSE
         self.pause_seconds = 0.0  # how long each PAUSE lasts; 0 where there are none
         if not description.fill:
@@ -171,6 +175,11 @@ class Controls:
         """The further fill after `count` rows were scrolled inside a region."""
         milliseconds = count * self._corrected.region_scroll_delay
         return self._fill_for(Delay(milliseconds, mandatory=False), milliseconds)
+
+    def new_line(self) -> bytes:
+        """The end of a line of plain text, with time for the screen to scroll."""
+        delay = self._corrected.delay_after("scroll_up")
+        return b"\r\n" + self._fill_for(delay, delay.milliseconds)
 
     def inserted(self, cells: tuple[str, ...]) -> bytes:
         """The bytes that print these cells in insert mode, whose delay follows each of them."""
