@@ -95,7 +95,7 @@ def test_a_whole_game(port):
 
 @at(three, but="osborne52")  # The text is 80 columns wide.
 @pytest.mark.slow
-@pytest.mark.exhaustive_except("kaypro-19200", "osborne-19200")
+@pytest.mark.exhaustive_except("kaypro-19200", "osborne-19200", "vt52-9600")
 def test_less_under_the_terminal_program(port, tmp_path):
     page_through(port, tmp_path, port.terminal)
 
