@@ -126,7 +126,7 @@ def _identify(terminal: RawTerminal) -> re.Match[bytes] | None:
 def _is_h19(terminal: RawTerminal, identity: bytes) -> bool:
     """Whether a terminal that answers as a plain VT52 also reports its cursor, as an H19 does.
 
-    A VT52's microcode ignores the query. No other is asked; a VT100 in VT52 mode answers ESC / Z.
+    A VT52 ignores a code that it lacks. No other is asked; a VT100 in VT52 mode answers ESC / Z.
     """
     if not identity.endswith(b"/K"):
         return False
