@@ -55,20 +55,13 @@ def _top_bit_meaning(
     return TopBitMeaning.DATA if line and line.has_parity else TopBitMeaning.EITHER
 
 
-def _eight_bit_set(description: Description | None, line: Line | None, verbatim: bool) -> str:
+def _eight_bit_set(description: Description) -> str:
     """The set in which the terminal may send a letter as one byte; empty if there is none."""
-    if description is None:
-        return ""
-    if description.character_set in ("cp437", "dec-mcs", "latin-1"):
-        return description.character_set
+    if named := description.character_set:
+        return "" if named in ("ascii", "utf-8") else named
     # An imported description names no set. The editing keypad came with the VT220.
-    has_editing_keypad = not {b"\x1b[6~", b"\x9b6~"}.isdisjoint(
-        description.keys.get("page_down", ())
-    )
-    if has_editing_keypad and not (description.emulator or description.character_set):
-        return "dec-mcs"
-    # What a window sends is text, even if it is not UTF-8. A verbatim one's bytes are kept.
-    return "latin-1" if description.emulator and line is None and not verbatim else ""
+    has_editing_keypad = _described_keys(description).get("\x1b[6~") == "page_down"
+    return "dec-mcs" if has_editing_keypad and not description.emulator else ""
 
 
 class Decoder:
@@ -112,7 +105,7 @@ class Decoder:
         self._top_bit = top_bit = TopBitStage(
             self._modem.take if modem else self._sequences.take,
             _top_bit_meaning(description, line, verbatim),
-            _eight_bit_set(description, line, verbatim),
+            _eight_bit_set(description) if description else "",
             ESCAPE_SECONDS if emulator or (line and line.is_url) else jitter,
             lambda text: self._modem.expects(text) or self._sequences.expects(text),
         )

@@ -105,7 +105,6 @@ def test_the_description_and_the_framing_settle_the_top_bit():
     assert decode("vt220", b"\xc3\xb6", line=Line("port", framing="7E1")) == ["C", "6"]
     assert decode("vt100", b"\xe9h", line=LINE) == ["i", "h"]
     assert decode("vt220", b"\xe9h", line=LINE) == ["h"]
-    assert decode("xterm", b"\xe9h") == ["h"]
     assert decode("vt220", b"\xe9h", line=Line("port", framing="8E1")) == ["h"]
 
 
