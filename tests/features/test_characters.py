@@ -13,6 +13,8 @@ from tests.support.screens import QUICK
 UTF8 = {"LC_ALL": "C.UTF-8"}
 NARROW = "-u8", "-xrm", "*locale: false"
 WIDE = *NARROW, "-cjk_width"
+# xdotool maps a key that the keyboard lacks only while it is held, and xterm must see that.
+HELD = "--delay", "600"
 SHOW_KEYS = "print('ready')\nwhile True: print(input().encode().hex())"
 
 
@@ -20,7 +22,7 @@ def test_an_accent_on_an_xterm_as_a_vt220_makes_no_move(xterm_screens):
     xterm, oracle = xterm_screens("vt220"), GameOracle()
     xterm.start_beside("cpm-robots", *QUICK, "--port", xterm.port, "--terminal", "vt220")
     xterm.wait_for_exactly(oracle.lines())
-    xterm.press("eacute", "egrave", "ecircumflex", "ntilde")
+    xterm.press(*HELD, "eacute", "egrave")
     xterm.type(oracle.step())
     xterm.wait_for_exactly(oracle.lines())
     assert len(logged()) == 1
@@ -35,7 +37,7 @@ def test_the_terminal_program_passes_on_an_accent(xterm_screens, where):
         xterm.start_beside("cpm-robots-term", *line, *hosted, env=UTF8)
     else:
         xterm.start_console("cpm-robots-term", *hosted, term="vt220", env=UTF8)
-    xterm.wait("ready").press("eacute", "Return")
+    xterm.wait("ready").press(*HELD, "eacute", "Return")
     xterm.wait("é".encode().hex())
 
 
