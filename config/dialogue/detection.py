@@ -11,6 +11,7 @@ from robots.crt import Description, Line
 from robots.crt.describe import notation
 from robots.crt.describe.library import find
 from robots.crt.draw.frame import Size
+from robots.crt.errors import RefusedSettingError
 from robots.crt.limits import MAX_SIDE
 
 from ..patterns.builder import PatternBuilder
@@ -60,11 +61,17 @@ def detect(prompter: Prompter, line: Line | None) -> DetectedTerminal | None:
     lines = [line]
     if line and not prompter.terminal and not line.port.startswith("socket://"):
         lines = [replace(line, baud=rate) for rate in dict.fromkeys((line.baud, *RATES))]
-    for each in lines:
-        with open_raw(prompter.terminal or each) as terminal:
-            answer = _identify(terminal)
-            size = _measure(terminal) if answer and answer[1] else None
-            is_h19 = answer is not None and _is_h19(terminal, answer[0])
+    for each in lines.copy():
+        try:
+            with open_raw(prompter.terminal or each) as terminal:
+                answer = _identify(terminal)
+                size = _measure(terminal) if answer and answer[1] else None
+                is_h19 = answer is not None and _is_h19(terminal, answer[0])
+        except RefusedSettingError:
+            if each is lines[0]:  # The user's own settings are refused.
+                raise
+            lines.remove(each)
+            continue
         rate = f" at {each.baud} baud" if each else ""
         if answer:
             prompter.say(f"It answers {notation.format_sequence(answer[0])}{rate}.")
@@ -88,7 +95,7 @@ def detect(prompter: Prompter, line: Line | None) -> DetectedTerminal | None:
             if both.confirm(f"[{name}] Is A B C D E alone on a clear screen", explanation, "no"):
                 return _announce(both, name, None, line)
     tried = ", ".join(FAMILIES)
-    prompter.say(f"None fits. Tried {tried}. Describe it from its manual with CREATE.")
+    prompter.say(f"None fits. Tried {tried}. Describe it from its manual with NEW.")
     return None
 
 

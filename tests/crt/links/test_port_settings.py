@@ -7,6 +7,7 @@ import os
 import struct
 import sys
 import termios
+from unittest.mock import Mock
 
 import pytest
 
@@ -17,6 +18,7 @@ from robots.crt.links.reconnector import open_port
 from robots.crt.pacer import controls_for
 from robots.crt.stored import settings
 from robots_config.cli import main
+from robots_config.dialogue import detection
 from tests.crt.links.test_uucp import port  # noqa: F401
 from tests.support.faulty_port import Adapter
 
@@ -115,3 +117,15 @@ def test_the_serial_ports_of_the_bsds_are_not_taken_for_windows():
     names = "pts/3", "ttys003", "ttyp0", "ttyv0", "tty1", "ttyu0", "tty00", "ttyU0", "ttyS0"
     lines = [name for name in names if not posix._NOT_A_LINE.fullmatch(f"/dev/{name}")]
     assert lines == ["ttyu0", "tty00", "ttyU0", "ttyS0"]
+
+
+def test_detection_skips_a_rate_that_the_port_refuses(port, monkeypatch):
+    Adapter(port, monkeypatch.setattr).substitute(28800)
+    monkeypatch.setattr(detection, "RATES", (230400, 1200))
+    monkeypatch.setattr(detection, "_ANSWER_SECONDS", 0)
+    monkeypatch.setattr(detection, "_readable_rate", lambda _, lines: offered.extend(lines))
+    offered = []
+    assert detection.detect(Mock(terminal=None), Line(port)) is None
+    assert [line.baud for line in offered] == [9600, 1200]
+    with pytest.raises(RefusedSettingError):
+        detection.detect(Mock(terminal=None), Line(port, 230400))
