@@ -45,7 +45,8 @@ def shown(described, true):
                           if n in true.output and described.output[n] == true.output[n]}
         )  # fmt: skip
     for page in layout.pages(described, TEXT_ROWS):
-        data = layout.draw(PatternBuilder(Controls(described)), page).data
+        controls = Controls(described)
+        data = controls.without_pauses(layout.draw(PatternBuilder(controls), page).data)
         if true.ansi and true.delayed_wrap:
             judge = Judge(true.rows, true.columns, utf8=False)
             judge.feed(data)
