@@ -72,7 +72,11 @@ class Xterm(PtyScreen):
             "*VT100.translations: #override <Key>F12: print()",
         )
         words = [program, "-132", "-ti", model, "-geometry", f"{columns}x{rows}+{self._left}+0"]
-        words += [*options, f"-S{self.port}/{self.master}", *(w for r in resources for w in ("-xrm", r))]
+        words += [
+            *options,
+            f"-S{self.port}/{self.master}",
+            *(w for r in resources for w in ("-xrm", r)),
+        ]
         xterm = subprocess.Popen(
             words, pass_fds=[self.master], env=self._env, stderr=subprocess.DEVNULL
         )
