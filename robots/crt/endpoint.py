@@ -315,6 +315,12 @@ class Endpoint(RawEndpoint):
         self.on_alternate_screen = self._painter.on_alternate_screen
         super().__init__(link, policy, self._painter)
         self.set_pace(controls.byte_seconds, controls.pause_seconds, controls.evenly)
+        self._ask_for_parity()
+
+    def _ask_for_parity(self) -> None:
+        """Ask a VT220 or later for its identity. The answer is no key, but shows any parity."""
+        if self._pacer.decoder.detects_parity and self.link.line and self.description.ansi:
+            self.write(b"\x1b[c")
 
     @property
     def size(self) -> Size:
@@ -388,6 +394,7 @@ class Endpoint(RawEndpoint):
     def _unmute(self) -> None:
         super()._unmute()
         self.redraw()
+        self._ask_for_parity()
 
     def _handle_alerts(self) -> None:
         while self.link.alerts:  # A signal handler may add to the list at any moment.

@@ -48,6 +48,20 @@ def test_a_text_field_takes_a_vt220s_letters(screens):
         assert terminal.prompt("Name") == "cœur é"
 
 
+@pytest.mark.parametrize("parity", ["even", "odd", "mark"])
+def test_a_vt220_with_parity_loses_no_key(screens, parity):
+    def sent(text):
+        sets_bit = {"even": (1,), "odd": (0,), "mark": (0, 1)}[parity]
+        return bytes(code | 128 * (code.bit_count() % 2 in sets_bit) for code in text)
+
+    screen = screens()
+    with open_serial("vt220", screen.port) as terminal:
+        terminal.read(0.05)
+        screen.until(lambda: screen.lines() and b"\x1b[c" in screen.received, screen.text)
+        screen.type(sent(b"\x1b[?62;1;2;6;7;8;9c") + sent(b"hello 55\r"))
+        assert terminal.prompt("Name") == "hello 55"
+
+
 @pytest.mark.parametrize(
     ("words", "size", "text"),
     [

@@ -116,6 +116,7 @@ class Decoder:
             out_of_band if line else "",
         )
         self._stages: list[Stage] = [self._paste, telnet, top_bit, self._modem, self._sequences]
+        self.detects_parity = self._top_bit.detects_parity
 
     def _report(self, press: Press) -> None:
         if press.data.endswith(PASTE_START):

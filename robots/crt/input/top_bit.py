@@ -96,7 +96,7 @@ class TopBitStage(Stage):
         self._at = 0.0
         self._upper_half = upper_half(character_set) if character_set else ""
         self.parity = ParityDetector()
-        self._detects_parity = meaning is TopBitMeaning.EITHER and bool(character_set)
+        self.detects_parity = meaning is TopBitMeaning.EITHER and bool(character_set)
 
     def take(self, char: str, at: float) -> None:
         if char in XON_XOFF:  # These can come in the middle of anything.
@@ -104,7 +104,7 @@ class TopBitStage(Stage):
         elif self.pending:
             self._continue(char, at)
         elif char.isascii():
-            if self._detects_parity:
+            if self.detects_parity:
                 self.parity.observe(char)
             self._sink(char, at)
         elif self._meaning is TopBitMeaning.CP437:
@@ -123,7 +123,7 @@ class TopBitStage(Stage):
             self._sink(_stripped(char), at)
         elif char in _INTRODUCERS:
             self.pending, self.deadline = char, at + ESCAPE_SECONDS
-        elif _utf8_length(char):
+        elif _utf8_length(char) and not (self.detects_parity and self.parity.found):
             self.pending, self.deadline = char, at + self._timeout
         else:
             self._alone(char)
@@ -157,7 +157,7 @@ class TopBitStage(Stage):
 
     def _alone(self, char: str) -> None:
         is_text = self._meaning is not TopBitMeaning.EITHER
-        if self._detects_parity:
+        if self.detects_parity:
             # No key sends an 8-bit control alone, so that is Return, Esc or the like with parity.
             self.parity.observe(char, is_proof=char < _FIRST_PRINTABLE)
             is_text = not self.parity.found
