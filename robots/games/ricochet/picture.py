@@ -85,6 +85,7 @@ class Symbol(NamedTuple):
     text: str  # no wider than its cell
     style: int
     priority: Priority = Priority.SIGN
+    fills: bool = False  # the text is repeated on every row of a tall cell
 
 
 class SymbolSet:
@@ -122,7 +123,7 @@ class SymbolSet:
             arrived = picture.target is not None and cell == picture.target.cell
             symbols[cell] = self.robot(robot, width, robot == picture.chosen, arrived)
         if picture.cursor is not None and self._theme.rich:
-            text, _, priority = symbols[picture.cursor]
+            text, _, priority, _ = symbols[picture.cursor]
             if priority < Priority.PIECE:
                 symbols[picture.cursor] = Symbol(text, self._theme.tint(WHITE))
         for cell in CENTRE:
@@ -134,7 +135,7 @@ class SymbolSet:
         if self._theme.rich:
             return Symbol("", self._theme.tint(WHITE), Priority.EMPTY)
         shade = "▒" if self._theme.abilities.line_drawing else "#"
-        return Symbol(shade * width, self._theme.background, Priority.EMPTY)
+        return Symbol(shade * width, self._theme.background, Priority.EMPTY, fills=True)
 
     def robot(self, robot: int, width: int, chosen: bool = False, arrived: bool = False) -> Symbol:
         sides = "  " if self.solid else "##"
@@ -150,10 +151,11 @@ class SymbolSet:
         return Symbol(text, style, Priority.PIECE)
 
     def current_target(self, target: Target, width: int) -> Symbol:
-        if not self.solid:
-            return Symbol("*" * width, Style.PLAIN, Priority.PIECE)
-        text = "★" if self._unicode else "*" * min(width, 3)
-        return Symbol(text, self._theme.solid(HUES[target.colour]), Priority.PIECE)
+        """Stars all over the cell. It has no background, since only a robot is a solid block."""
+        theme = self._theme
+        text = "★".center(width, "*") if self._unicode else "*" * width
+        style = theme.text(HUES[target.colour]) if theme.rich else theme.background
+        return Symbol(text, style | Style.BOLD if self.solid else style, Priority.PIECE, fills=True)
 
     def _empty(self, cell: int) -> Symbol:
         odd = self._theme.rich and sum(divmod(cell, SIDE)) % 2

@@ -74,7 +74,7 @@ class RicochetRenderer(ABC):
         top, left = self.corner(cell)
         text = symbol.text.rjust(2) if self.width == 2 else f"{symbol.text:^{self.width}}"
         for row in range(self.height):
-            lettered = row == (self.height - 1) // 2 or cell in CENTRE
+            lettered = row == (self.height - 1) // 2 or symbol.fills
             _put(canvas, top + row, left, text if lettered else " " * self.width, symbol.style)
 
     def _draw_labels(self, canvas: Canvas, picture: Picture) -> None:
@@ -87,18 +87,6 @@ class RicochetRenderer(ABC):
             row, column = self.spot(n * SIDE + n)
             _put(canvas, row, 0, f"{n + 1:2}", strong if n == current[0] else usual)
             _put(canvas, 0, column, chr(65 + n), strong if n == current[1] else usual)
-
-    def _draw_chip(self, canvas: Canvas, picture: Picture) -> None:
-        """As in the boxed game, the chip that was drawn lies on the centre."""
-        if picture.target and self.theme.rich:
-            top, left = self.corner(min(CENTRE))
-            room = self.across + self.width
-            star = "★" if self.theme.abilities.unicode else "*"
-            lines = {0: star, 1: picture.target.colour.upper()}
-            for row in range(top, top + self.down + self.height):
-                text = lines.get(row - top - (self.down + self.height - 2) // 2, "")
-                style = self.theme.tint(HUES[picture.target.colour]) | Style.BOLD
-                _put(canvas, row, left, f"{text:^{room}}", style)
 
 
 def _put(canvas: Canvas, row: int, column: int, text: str, style: int) -> None:
@@ -171,7 +159,6 @@ class GridRenderer(RicochetRenderer):
         block = self.symbols.block(self.across + self.width)
         for row in range(top, top + self.down + self.height):
             _put(canvas, row, left, block.text.ljust(self.across + self.width), block.style)
-        self._draw_chip(canvas, picture)
         # Without both colour and heavy lines for the walls, a line would be mistaken for a wall.
         if self.theme.rich and self.theme.abilities.unicode:
             for step in picture.trail:
@@ -211,7 +198,6 @@ class BlockRenderer(RicochetRenderer):
 
     def _draw_walls(self, canvas: Canvas, picture: Picture, symbols: Sequence[Symbol]) -> None:
         board = picture.board
-        self._draw_chip(canvas, picture)
         strokes = self._horizontal_walls(board, symbols)
         for cell in _CELLS:
             row, column = self.corner(cell)
