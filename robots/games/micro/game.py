@@ -7,7 +7,7 @@ from .editor import MicroEditor
 from .help import HELP
 from .lessons import lessons
 from .referee import MicroReferee
-from .rules import OPTIONS, MicroRulesV1, MicroRulesV2, MicroState
+from .rules import OPTIONS, MicroRulesV1, MicroRulesV2, MicroRulesV3, MicroState
 from .scene import MicroScene
 from .text import format_board, parse_board
 from .view import MicroView
@@ -15,7 +15,7 @@ from .view import MicroView
 GAME: Game[MicroRulesV1, MicroState, MicroReferee, MicroView] = Game(
     "micro",
     "Micro Robots",
-    rules={1: MicroRulesV1, 2: MicroRulesV2},
+    rules={1: MicroRulesV1, 2: MicroRulesV2, 3: MicroRulesV3},
     referee=MicroReferee,
     view=MicroView,
     scene=MicroScene,

@@ -11,7 +11,7 @@ opponent. Five chips win. Alone, you score by how near you come to the shortest 
 w6        type a cell's colour and number, or click it, to move there
 p         pass; p and Return gives up a route
 Return    hurry a computer along
-z         take a move back (alone)
+z l       alone: take a move back; before the first, lay the tiles yourself
 a         a hint: the length, then move by move; alone, each costs a point
 space     after a round: the shortest route, which the arrows step through
 t         after a round: try it again, for no points

@@ -155,6 +155,10 @@ class MicroRulesV1(TabletopRules[MicroState]):
         shortest = len(self.shortest(state)) - 1
         return puzzle_points(len(state.route) - 1, shortest, state.hints)
 
+    def may_lift(self, state: MicroState) -> bool:
+        """Whether the player may take up the tiles, and lay them afresh."""
+        return False
+
     def stock(self, state: MicroState) -> int:
         """The chips that are neither won nor lying on the target."""
         return STOCK - sum(state.chips) - (state.phase in ("think", "announce", "show"))
@@ -276,7 +280,7 @@ class MicroRulesV1(TabletopRules[MicroState]):
 
 
 class MicroRulesV2(MicroRulesV1):
-    """Version 2 of the rules of Micro Robots, by which new games are played.
+    """Version 2 of the rules of Micro Robots, by which its older saves are replayed.
 
     A forbidden step fails a demonstration, the move "advice" costs a solo player points, and a long
     puzzle is not set twice.
@@ -305,3 +309,27 @@ class MicroRulesV2(MicroRulesV1):
         if self._forgives_steps or cell not in CELLS or cell in (here, *links(state.board)[here]):
             return super()._go(state, cell)
         return self._fail(state._replace(forbidden=cell), "wrong")
+
+
+class MicroRulesV3(MicroRulesV2):
+    """Version 3 of the rules of Micro Robots, by which new games are played.
+
+    A solo game starts on a dealt board. The move "lift" takes its tiles up, to be laid by hand.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.moves["show", "lift"] = self._lift
+
+    def start(self) -> MicroState:
+        state = super().start()
+        return self._shuffle(state, "") if self.solo and state.phase == "lay" else state
+
+    def may_lift(self, state: MicroState) -> bool:
+        is_untouched = state.round == len(state.route) == 1 and not state.hints
+        return self.solo and not self._own_board and state.phase == "show" and is_untouched
+
+    def _lift(self, state: MicroState, _: str) -> MicroState:
+        if not self.may_lift(state):
+            raise Refused("The tiles are laid only before the first move")
+        return MicroState("lay", state.chips)

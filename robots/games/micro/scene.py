@@ -106,7 +106,12 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
             return [*buzzers, button("p", "pass")]
         if state.phase == "announce":
             return number_buttons(_CLAIMS_TO_CLICK)
+        if self._may_lift():
+            return [button("l", "lay the tiles"), _GIVE_UP]
         return [_GIVE_UP] if state.claim else [button("z", "back"), _GIVE_UP]
+
+    def _may_lift(self) -> bool:
+        return not self.retry and self._rules.may_lift(self.state)
 
     def phase_key(self, key: Key) -> None:
         phase = self.state.phase
@@ -158,6 +163,8 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
                 self.play(f"go {self.state.board[index]}")
         elif key == "enter" and typed == "P":
             self.play("pass")
+        elif key == "l" and self._may_lift():
+            self.play("lift")
         elif key == "z":
             self.play("back")
         elif is_cell_key(key):

@@ -11,7 +11,7 @@ from ...ui.game import Pace
 from .form import SEATING_ROWS, fill_seats, seating
 from .rules import ADVICE, MOST_SEATS, PLAYERS
 
-_NOT_A_PLAYERS = ("tick", "par", "redeal", "side", "shuffle", ADVICE, HINT, END)
+_NOT_A_PLAYERS = ("tick", "par", "redeal", "lift", "side", "shuffle", ADVICE, HINT, END)
 
 
 def _is_players_move(setup: Setup, move: str) -> bool:
