@@ -1,7 +1,8 @@
 """The base classes of a game's view and scene."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ..crt import Frame
 from ..crt.input.keys import Key
@@ -36,6 +37,14 @@ NOT_SAVED = "Not saved"  # Every game shows this for as long as its save lacks a
 NO_HINTS = "No hints here"
 
 
+class Question(NamedTuple):
+    """A question that takes the place of a game's prompt, and stops its clock. Only y agrees."""
+
+    wordings: Sequence[str]  # the longest first
+    action: str  # what a yes does, in a word or two
+    on_yes: Callable[[], object]
+
+
 class GameHost(Protocol):
     """The part of a session that a game's scene may use. `Session` documents the methods."""
 
@@ -62,7 +71,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.match = referee.match
         self.view = view
         self.message = ""
-        self.is_asking_to_quit = False
+        self.asked: Question | None = None
         self._warnings_shown: set[str] = set()
         self._save_score_if_over()
 
@@ -83,27 +92,28 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
 
     def prompt(self) -> str:
         """The text that replaces the view's usual prompt, or ""."""
-        if self.is_asking_to_quit:
-            return self._quit_question()
+        if self.asked:
+            display = self.host.display
+            answers = ["(y/n)"] if display.abilities.slow else ["(y/n) [Yes] [No]", "(y/n)"]
+            texts = (f"{wording} {each}" for each in answers for wording in self.asked.wordings)
+            return first_fitting(display.columns - 1, *texts)
         new = [warning for warning in self.match.warnings if warning not in self._warnings_shown]
         return "; ".join(new) or self.message
 
-    def _quit_question(self) -> str:
-        display = self.host.display
-        answers = "(y/n)" if display.abilities.slow else "(y/n) [Yes] [No]"
-        wordings = [f"Really quit? {answers}"]
+    def _ask_to_quit(self) -> None:
+        wordings = ["Really quit?"]
         if self.match.saved and not self.match.over:
-            wordings.insert(0, f"Really quit? To resume later, use Ctrl-C. {answers}")
-        return first_fitting(display.columns - 1, *wordings)
+            wordings.insert(0, "Really quit? To resume later, use Ctrl-C.")
+        self.asked = Question(wordings, "quit", self.host.quit)
 
     def draw(self, frame: Frame) -> None:
         self.view.draw(frame, self.match.state, self.prompt())
 
     def question(self) -> object:
-        return self.match.over, self.is_asking_to_quit
+        return self.match.over, bool(self.asked)
 
     def deadline(self) -> float | None:
-        return None if self.is_asking_to_quit else self.referee.deadline()
+        return None if self.asked else self.referee.deadline()
 
     def advance(self, now: float) -> None:
         self.referee.advance(now)
@@ -126,12 +136,12 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     def press(self, key: Key) -> None:
         command = normalise_key(key)
         self.message, self._warnings_shown = "", set(self.match.warnings)
-        if self.is_asking_to_quit:
-            self.is_asking_to_quit = False
+        if asked := self.asked:
+            self.asked = None
             if command == "y":
-                self.host.quit()
+                asked.on_yes()
         elif command == "q":
-            self.is_asking_to_quit = True
+            self._ask_to_quit()
         elif command == "?":
             self.host.show_instructions()
         elif command in ("o", "tab"):

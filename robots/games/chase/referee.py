@@ -80,6 +80,8 @@ class ChaseReferee(Referee[ChaseRules, ChaseState]):
             raise Refused("Not now")
         if move == "wait" and self.rules.must_stop_waiting(self.state):
             raise Refused("No wait: robot next to you")
+        if move == "sonic" and self.state.sonic_charges and not self.rules.in_reach(self.state):
+            raise Refused("No robot in reach")  # The rules allow it, so that old saves replay.
         if seat == PLAYER and move in DIRECTIONS:
             self.paused = False
         super().play(seat, move)

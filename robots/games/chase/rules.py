@@ -43,7 +43,7 @@ _OPTIONS = (
         marks_score=True,
     ),
     Option("safe", "refuse a fatal move while a safe one exists", label="Safe"),
-    Option("practice", "let z take a move back", label="Practice"),
+    Option("practice", "allow taking a move back", label="Practice"),
     Option("fair", "deal only rounds that the computer can win", label="Fair", marks_score=True),
     Option(
         "growth",
@@ -205,6 +205,10 @@ class ChaseRules:
         """Whether one more turn of waiting would be fatal, in a game that does not allow that."""
         return not (self.variant.rewards_waiting or self.physics.turn(state.position, "stay"))
 
+    def in_reach(self, state: ChaseState) -> int:
+        """The cells of the robots that the sonic screwdriver would destroy."""
+        return state.position.slow & self.field.near(state.position.player)
+
     def _can_survive(self, state: ChaseState) -> bool:
         return self.variant.real_time or not self.is_trapped(state)
 
@@ -337,8 +341,7 @@ class ChaseRules:
     def _sonic(self, state: ChaseState) -> ChaseState:
         if not state.sonic_charges:
             raise Refused("No sonic charges left")
-        position = state.position
-        hit = position.slow & self.field.near(position.player)
+        position, hit = state.position, self.in_reach(state)
         return self._if_cleared(
             state._replace(
                 position=position._replace(slow=position.slow ^ hit),

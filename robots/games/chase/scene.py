@@ -6,7 +6,7 @@ from ...crt.pacer import earliest
 from ...crt.widgets.pages import draw_message, text_width
 from ...crt.widgets.scene import first_fitting
 from ...engine.match import HINT, UNDO
-from ...ui.game_scene import NO_HINTS, GameHost, GameScene
+from ...ui.game_scene import NO_HINTS, GameHost, GameScene, Question
 from .board import DIRECTIONS
 from .referee import ChaseReferee
 from .rules import PLAYER
@@ -29,6 +29,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         self._count = ""  # the repeat count so far, or "x" before a run
         self._advice = ""  # the move that the message names
         self._hint_awaited = False
+        self._warns_of_waiting = self._rules.variant.rewards_waiting  # until the first yes
 
     def draw(self, frame: Frame) -> None:
         if self.referee.dealing:
@@ -129,9 +130,19 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             return
         if times > 1 and move in DIRECTIONS:
             self.referee.run(move, times)
+        elif move == "wait" and self._warns_of_waiting:
+            wordings = (
+                "This wait does not stop for danger. Wait to the death?",
+                "Wait to the death?",
+            )
+            self.asked = Question(wordings, "wait", self._wait_unasked)
         elif not self.play(move) and self._rules.variant.always_safe:
             if self._rules.is_trapped(self.referee.state):
                 self.message = "Trapped: t or w"
+
+    def _wait_unasked(self) -> None:
+        self._warns_of_waiting = False
+        self.play_key("w")
 
     def _hint(self) -> None:
         advice = self.referee.advice()

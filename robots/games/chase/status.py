@@ -27,6 +27,7 @@ _ACTIONS = {
     "safe": "Safe teleport",
     "sonic": "Screwdriver",
 }
+_WAIT, _RISKY_WAIT = "w wait", "w wait to death"
 # The keys that are offered, the most needed first: each one's label, key and move.
 _OFFERS = (
     ("space relocate", " ", "relocate"),
@@ -34,7 +35,8 @@ _OFFERS = (
     ("s safe", "s", "safe"),
     ("p pause", "p", "tick"),
     ("o menu", "o", ""),
-    ("w wait", "w", "wait"),
+    (_WAIT, "w", "wait"),
+    (_RISKY_WAIT, "w", "wait"),
     ("a hint", "a", ""),
     ("q quit", "q", ""),
 )
@@ -162,10 +164,11 @@ class StatusDisplay:
         """The labels of the keys that are of use in this state."""
         rules, has_button = self._rules, self._presentation.panel_width > 0
         hidden = {"a": not self.offers_hints, " ": not state.fresh, "t": has_button}
+        other_wait = _WAIT if rules.variant.rewards_waiting else _RISKY_WAIT
         return [
             label
             for label, key, move in _OFFERS
-            if not hidden.get(key) and (not move or rules.offers(move))
+            if label != other_wait and not hidden.get(key) and (not move or rules.offers(move))
         ]
 
     def _line_choices(

@@ -17,9 +17,9 @@ _BUTTONS = (
     (4, 0, "[ \\ ]", "nw"), (4, 6, "[ Up ]", "n"), (4, 13, "[ / ]", "ne"),
     (5, 0, "[ < ]", "w"), (5, 6, "[Pass]", "stay"), (5, 13, "[ > ]", "e"),
     (6, 0, "[ / ]", "sw"), (6, 6, "[Down]", "s"), (6, 13, "[ \\ ]", "se"),
-    (8, 0, "[Teleport]", "teleport"),
-    (9, 0, "[Fast Teleport]", "fast"),
-    (10, 0, "[Sonic Screwdriver]", "sonic"),
+    (8, 0, "t Teleport", "teleport"),
+    (9, 0, "f Fast Teleport", "fast"),
+    (10, 0, "s Sonic Screwdriver", "sonic"),
 )  # fmt: skip
 
 

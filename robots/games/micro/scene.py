@@ -150,7 +150,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
         on_board = isinstance(key, Click)
         seat = self.keyboard.lone_seat if on_board else self.keyboard.seat_buzzing(key)
         if key == "p":
-            self.seat_input.stop_thinking()
+            self.pass_round()
         elif seat is not None:
             self.play_as(seat, f"buzz {seat}")
         else:
@@ -162,7 +162,7 @@ class MicroScene(BoardScene[MicroReferee, MicroView, MicroState]):
             if (index := self.view.renderer.geometry.index_at(key)) is not None:
                 self.play(f"go {self.state.board[index]}")
         elif key == "enter" and typed == "P":
-            self.play("pass")
+            self.give_up()
         elif key == "l" and self._may_lift():
             self.play("lift")
         elif key == "z":

@@ -73,7 +73,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
         view.advice = self._remaining_route()[0] if self.next_move_is_hinted else None
         super().draw(frame)
         # Without reverse video, the cursor is the strongest mark that there is.
-        if self._is_moving() and not (view.renderer.symbols.solid or self.is_asking_to_quit):
+        if self._is_moving() and not (view.renderer.symbols.solid or self.asked):
             cell = self.referee.puzzle.after(self.state.route)[self._robot]
             row, column = view.renderer.spot(cell)
             frame.cursor = view.layout.board.top + row, view.layout.board.left + column
@@ -189,7 +189,7 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
             self._robot = self.state.route[-1][0] if self.state.route else self._robot
             self.play("back")
         elif key == "p":
-            self.play("pass")
+            self.give_up()
 
     def _bid_key(self, key: Key) -> None:
         seat = self.keyboard.seat_buzzing(key)
@@ -205,8 +205,10 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
                 self.message = ""  # The key did something, though it typed no digit.
             if moves is not None:
                 self.call_out(bidder, moves)
-        elif key == "p" or (key == "enter" and self.state.bids):
+        elif key in ("p", "enter") and self.state.bids:
             self.seat_input.stop_thinking()
+        elif key == "p":
+            self.pass_round()
         elif self.state.bids:
             self.message = "The robots move once the bidding has ended"
         else:

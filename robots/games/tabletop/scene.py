@@ -1,7 +1,8 @@
 """What the board games' scenes share: buttons, hints, and reviewing a finished round."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from ...crt import Click, Frame
@@ -12,7 +13,7 @@ from ...crt.widgets.scene import normalise_key
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
 from ...engine.scores import DAILY
-from ...ui.game_scene import NO_HINTS, NOT_SAVED, GameHost, GameScene
+from ...ui.game_scene import NO_HINTS, NOT_SAVED, GameHost, GameScene, Question
 from .dialog import HELP_BUTTON, Button, Dialog, button
 from .referee import TabletopReferee
 from .rules import ADVICE, POINTS_PER_HINT, State, counted
@@ -47,6 +48,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         self.retry_rules = referee.rules
         self.step: int | None = None  # how much of the shortest route is on the board
         self._turn_seen = self.referee.turn
+        self._turn_question: Question | None = None  # withdrawn when the turn ends
         self._hints_given: list[tuple[object, str]] = []  # this round's, by position
         self._hint_awaited: object = None  # the position for which one is being looked for
 
@@ -134,6 +136,27 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             return False
         return True
 
+    def give_up(self) -> None:
+        """Ask, and then give up the route. A second try has nothing to lose, and does not ask."""
+        if self.retry:
+            self.play("pass")
+        else:
+            self._ask_for_this_turn("Give up this puzzle?", "give up", partial(self.play, "pass"))
+
+    def pass_round(self) -> None:
+        """Ask, and then stop thinking. At a shared table it is only a vote, and does not ask."""
+        if self.seat_input.shared:
+            self.seat_input.stop_thinking()
+        else:
+            self._ask_for_this_turn("Pass this round?", "pass", self.seat_input.stop_thinking)
+
+    def _ask_for_this_turn(self, wording: str, action: str, work: Callable[[], object]) -> None:
+        def on_yes() -> None:
+            work()
+            self.catch_up()
+
+        self.asked = self._turn_question = Question([wording], action, on_yes)
+
     def _submit(self, seat: Mover, move: str) -> None:
         self.seat_input.play(seat, move)
 
@@ -144,6 +167,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
                 self._hints_given = []
             self._turn_seen, self.editor.text, self.message = turn, "", ""
             self.retry = self.step = self._hint_awaited = None
+            if self.asked is self._turn_question:  # A shared table's clock runs on meanwhile.
+                self.asked = None
             if turn.phase == "result" and not (self.was_solved() or self.mistake_is_marked()):
                 self._show_shortest()
         if self._hint_awaited is not None:
@@ -153,7 +178,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def deadline(self) -> float | None:
         deadline = None if self.seat_input.shared else super().deadline()
-        if self._hint_awaited is None or self.is_asking_to_quit:
+        if self._hint_awaited is None or self.asked:
             return deadline
         return earliest(deadline, self.clock + _HINT_POLL_SECONDS)
 
@@ -177,10 +202,9 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
     def dialog(self) -> Dialog:
         state = self.state
         route_lines = [*self.view.route_lines(state), *self._about_the_shortest()]
-        if self.is_asking_to_quit:
-            return Dialog(
-                self.prompt(), "", route_lines, [button("y", "quit"), button("n", "play on")]
-            )
+        if self.asked:
+            answers = [button("y", self.asked.action), button("n", "play on")]
+            return Dialog(self.prompt(), "", route_lines, answers)
         news = self.prompt() or self.view.news(state)
         if self.step is not None and not self.retry and not news:
             news = self.view.prompt(state).removesuffix(". Press Return")
@@ -208,7 +232,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
 
     def draw(self, frame: Frame) -> None:
         dialog = self.dialog()
-        if not self.is_asking_to_quit:
+        if not self.asked:
             dialog = self.seat_input.adjust_dialog(dialog)
         if self.seat_input.has_save_failed():
             # The prompt is the one line of a dialog that is never dropped for lack of room.

@@ -82,7 +82,7 @@ class _PlayerScene(LiveScene):
 
     def press(self, key: Key) -> None:
         command, shared = normalise_key(key), self._shared
-        if self._inner.is_asking_to_quit or command in _KEYS_AT_ANY_TIME or shared.is_over:
+        if self._inner.asked or command in _KEYS_AT_ANY_TIME or shared.is_over:
             self._inner.press(key)
         elif not shared.wait_message:
             self._press_in_play(key)
