@@ -20,6 +20,7 @@ from robots.games.chase.autoplay import Autopilot, play_all
 from robots.games.chase.bot import HINT_SECONDS, ChaseBot
 from robots.games.chase.rules import ChaseRules
 from robots.games.chase.variants import VARIANTS
+from robots.menu.rankings import tables_of
 
 from .console import on_pty
 
@@ -117,7 +118,7 @@ def scoring():
         score_table.score_file().write_text(json.dumps({"format": 1, "scores": entries}))
         began = time.process_time()
         score_table.add(entry._replace(score=10))
-        score_table.ranking(entry.game, entry.field, entry.id)
+        tables_of(score_table.load())
         print(f"entering and ranking a score among {count:,}: {time.process_time() - began:.3f} s")
 
 

@@ -114,13 +114,14 @@ def _replay_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _scores_options(parser: argparse.ArgumentParser) -> None:
-    parser.description = "Show the best ten scores for each game and field size."
+    parser.description = "Show the best ten scores of each game."
     parser.add_argument("game", nargs="?", type=_game, metavar="GAME", help="only this game's")
     parser.add_argument("--all", action="store_true", help="show every score")
     change = parser.add_mutually_exclusive_group().add_argument
     change("--json", action="store_true", help="print every score as JSON")
     change("--remove", metavar="ID", help="remove the score that is listed with this ID")
     change("--reset", action="store_true", help="remove every score, or all of GAME's")
+    change("--restore", type=Path, metavar="FILE", help="bring back the removed scores in FILE")
     parser.add_argument("--yes", action="store_true", help="reset without asking")
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..crt.stored.files import locked, write_atomically
 from ..crt.stored.folders import data_folder
+from ..crt.textfile import read_text
 from .savefile import StoredFileError
 
 FORMAT = 1
@@ -17,12 +18,13 @@ BEST = 10  # how many entries a table shows
 ASIDE_PREFIX = "scores-"  # starts the name of a damaged file, or of one with removed scores
 DAILY = "daily"  # the mark on the score of a daily puzzle
 PRACTISED = "practised"  # the further mark on every try at that puzzle after the first
+_MOST_RESTORED_BYTES = 64 << 20  # over 300,000 scores
 _NOT_SAVED = "Score not saved"
 _DAILY_PREFIX = "daily "
 
 
 class ScoreEntry(NamedTuple):
-    """One game's score. There is a table for each combination of `game` and `field`."""
+    """One game's score."""
 
     game: str
     field: str  # the field's size, as in 21x78, or the result of `daily_field`
@@ -48,8 +50,16 @@ class Removal(NamedTuple):
     kept_in: Path
 
 
+class Restoration(NamedTuple):
+    """The outcome of restoring a file's scores."""
+
+    entries: list[ScoreEntry]  # those that came back
+    present: int  # how many others were in the score file already
+    warnings: list[str]
+
+
 class _DamagedError(StoredFileError):
-    """The score file is not valid. `add` renames such a file and starts a new one."""
+    """The score file is not valid. Adding a score renames such a file and starts a new one."""
 
 
 def score_file() -> Path:
@@ -60,29 +70,26 @@ def lock_file() -> Path:
     return score_file().with_suffix(".lock")
 
 
+def rank_order(entry: ScoreEntry) -> tuple[int, str, str]:
+    """The sort key of a table. Of equal scores the earlier is first: an id starts with its time.
+
+    A score's place in the file plays no part, so a restored score regains its rank.
+    """
+    return -entry.score, entry.date, entry.id
+
+
 def load() -> list[ScoreEntry]:
     """Every entry, best first."""
-    return sorted(_read(), key=lambda entry: -entry.score)
-
-
-def ranking(game: str, field: str, own_id: str) -> list[Ranked]:
-    """The best entries of one score table, and also the entry `own_id`, whatever its rank."""
-    ranked = enumerate(tables(load()).get((game, field), []), 1)
-    return [Ranked(rank, entry) for rank, entry in ranked if rank <= BEST or entry.id == own_id]
+    return sorted(_read(), key=rank_order)
 
 
 def add(entry: ScoreEntry) -> list[str]:
     """Add a score. A failure must not stop the game, so it is returned as a warning."""
-    path, warnings = score_file(), []
+    warnings: list[str] = []
     try:
         with locked(lock_file()):
-            try:
-                entries = _read()
-            except _DamagedError:
-                renamed = path.rename(_new_aside_file("damaged"))
-                warnings.append(f"Damaged scores set aside as {renamed.name}")
-                entries = []
-            _write(path, [*(other for other in entries if other.id != entry.id), entry])
+            entries = _read_or_set_aside(warnings)
+            _write(score_file(), [*(other for other in entries if other.id != entry.id), entry])
     except (OSError, StoredFileError) as error:
         warnings.append(f"{_NOT_SAVED}: {getattr(error, 'strerror', None) or error}")
     return warnings
@@ -113,6 +120,36 @@ def remove(choose: Callable[[list[ScoreEntry]], list[ScoreEntry]]) -> Removal | 
         ) from None
 
 
+def read_copy(path: Path) -> list[ScoreEntry]:
+    """The entries of a score file that the user names. Raises CrtError or StoredFileError."""
+    text = read_text(path, _MOST_RESTORED_BYTES)
+    try:
+        return _parse(text, path)
+    except _DamagedError as error:
+        raise StoredFileError(
+            f"{path} is not a score file, or is damaged: {error}\n"
+            f"Removed scores are in {score_file().with_name(f'{ASIDE_PREFIX}removed-*.json')}"
+        ) from None
+
+
+def restore(entries: list[ScoreEntry]) -> Restoration:
+    """Put entries back. A game that has an entry keeps the later one. Raises StoredFileError."""
+    warnings: list[str] = []
+    try:
+        with locked(lock_file()):
+            current = _read_or_set_aside(warnings)
+            reached = {entry.id: (entry.date, entry.score) for entry in current}
+            new = [e for e in entries if e.id not in reached or (e.date, e.score) > reached[e.id]]
+            if new:
+                replaced = {entry.id for entry in new}
+                _write(score_file(), [*(e for e in current if e.id not in replaced), *new])
+            return Restoration(new, len(entries) - len(new), warnings)
+    except OSError as error:
+        raise StoredFileError(
+            f"cannot write to {data_folder()}: {error.strerror}; nothing was restored"
+        ) from None
+
+
 def _new_aside_file(kind: str) -> Path:
     """A name beside the score file that no file has. The caller must hold the lock."""
     while True:
@@ -133,18 +170,45 @@ def _write(path: Path, entries: list[ScoreEntry]) -> None:
     write_atomically(path, f'{{"format": {FORMAT}, "scores": [\n{lines}\n]}}\n'.encode())
 
 
+def _read_or_set_aside(warnings: list[str]) -> list[ScoreEntry]:
+    """The caller must hold the lock."""
+    try:
+        return _read()
+    except _DamagedError:
+        renamed = score_file().rename(_new_aside_file("damaged"))
+        warnings.append(f"Damaged scores set aside as {renamed.name}")
+        return []
+
+
 def _read() -> list[ScoreEntry]:
     try:
-        content = json.loads(score_file().read_bytes())
-        if content["format"] > FORMAT:
-            raise StoredFileError(f"{score_file()} has a newer format; upgrade cpm-robots")
-        return [_entry(fields) for fields in content["scores"]]
+        return _parse(score_file().read_bytes(), score_file())
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
         raise StoredFileError(f"cannot read {score_file()}: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except _DamagedError:
         raise _DamagedError(f"{score_file()} is damaged; the next game will set it aside") from None
+
+
+def _parse(text: str | bytes, path: Path) -> list[ScoreEntry]:
+    try:
+        content = json.loads(text)
+        if content["format"] > FORMAT:
+            raise StoredFileError(f"{path} has a newer format; upgrade cpm-robots")
+        if not isinstance(content["scores"], list):
+            raise TypeError
+    except json.JSONDecodeError as error:
+        raise _DamagedError(f"line {error.lineno} is not valid JSON") from None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise _DamagedError("it lacks a format number or a list of scores") from None
+    entries = []
+    for number, fields in enumerate(content["scores"], 1):
+        try:
+            entries.append(_entry(fields))
+        except (LookupError, TypeError):
+            raise _DamagedError(f"score {number} has a missing or wrong value") from None
+    return entries
 
 
 def _entry(fields: dict[str, Any]) -> ScoreEntry:
@@ -152,7 +216,7 @@ def _entry(fields: dict[str, Any]) -> ScoreEntry:
     texts = (entry.game, entry.field, entry.name, entry.date, entry.id, *entry.marks)
     if not isinstance(entry.score, int) or set(map(type, texts)) != {str}:
         raise TypeError
-    if not isinstance(entry.level, int | None):
+    if not isinstance(entry.level, int | None) or not isinstance(fields["marks"], list):
         raise TypeError
     return entry
 
@@ -165,14 +229,6 @@ def _sort_key(entry: ScoreEntry) -> tuple[str, str, int]:
     return entry.game, entry.field, -entry.score
 
 
-def tables(entries: Iterable[ScoreEntry]) -> dict[tuple[str, str], list[ScoreEntry]]:
-    """The entries by game and field size."""
-    grouped: dict[tuple[str, str], list[ScoreEntry]] = {}
-    for entry in entries:
-        grouped.setdefault((entry.game, entry.field), []).append(entry)
-    return grouped
-
-
 def daily_field(date: str) -> str:
     """The `field` of a daily puzzle's scores, which gives each day a table of its own."""
     return _DAILY_PREFIX + date
@@ -182,5 +238,6 @@ def is_daily(field: str) -> bool:
     return field.startswith(_DAILY_PREFIX)
 
 
-def field_in_words(field: str) -> str:
-    return f"puzzle of {field.removeprefix(_DAILY_PREFIX)}" if is_daily(field) else f"field {field}"
+def day_of(field: str) -> str:
+    """The date of a daily puzzle's `field`, or "" for any other."""
+    return field.removeprefix(_DAILY_PREFIX) if is_daily(field) else ""

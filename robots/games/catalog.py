@@ -12,7 +12,7 @@ from ..engine.match import AnyMatch, Match
 from ..engine.options import read_options
 from ..engine.rules import Rules, Setup, SetupError
 from ..engine.savefile import Header, StoredFileError
-from ..engine.scores import DAILY, PRACTISED, field_in_words
+from ..engine.scores import DAILY, PRACTISED
 from .chase.variants import VARIANTS
 
 if TYPE_CHECKING:
@@ -71,23 +71,10 @@ def date_of(daily_seed: int) -> str:
     return f"{daily_seed // 10000}-{daily_seed // 100 % 100:02}-{daily_seed % 100:02}"
 
 
-def level_name_of(name: str) -> str:
-    """What a game calls its levels. A score table may name a game that this release lacks."""
-    return find(name).level_name if name in NAMES else "Level"
-
-
-def is_earlier_table(name: str, field: str) -> bool:
-    """Whether a score table's games had rules that no new game gets."""
-    earlier = find(name).earlier if name in NAMES else None
-    return earlier is not None and not field.endswith(earlier.suffix)
-
-
-def table_in_words(name: str, field: str) -> str:
-    """What tells a score table from the game's others."""
-    if is_earlier_table(name, field):
-        return f"{field_in_words(field)}, {EARLIER_RULES}"
-    earlier = find(name).earlier if name in NAMES else None
-    return field_in_words(field.removesuffix(earlier.suffix) if earlier else field)
+def has_earlier_rules(match: AnyMatch) -> bool:
+    """Whether a match has rules that no new game gets, and whose scores stand apart."""
+    earlier = find(match.setup.game).earlier
+    return earlier is not None and match.rules_version < earlier.before_version
 
 
 def replay(path: Path) -> Iterator[tuple[str, AnyMatch]]:

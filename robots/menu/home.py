@@ -13,6 +13,7 @@ from ..games import catalog
 from .boards import show_boards
 from .host import MenuHost, push_menu
 from .options import show_options
+from .rankings import tables_of
 from .replay import Recording, start_replay
 from .score_tables import show_tables
 from .summary import MENU_DATE, summarise
@@ -91,4 +92,4 @@ def _watch(host: MenuHost, path: Path) -> str | None:
 
 
 def _show_scores(host: MenuHost) -> str | None:
-    return host.attempt(lambda: show_tables(host, scores.tables(scores.load())))
+    return host.attempt(lambda: show_tables(host, tables_of(scores.load())))

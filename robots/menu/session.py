@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..crt.widgets.pages import Pager
 from ..crt.widgets.scene import Display, Scene, Size
@@ -22,6 +22,9 @@ from ..ui.room import require_room
 from .choices import Choices
 from .daily import puzzle_of, saved_tries
 from .instructions import instructions
+
+if TYPE_CHECKING:
+    from .rankings import Tables
 
 _ALL_SAVES = Saves()
 
@@ -49,20 +52,6 @@ class DailyTries(NamedTuple):
 
 def _game_of(match: AnyMatch) -> AnyGame:
     return catalog.find(match.setup.game)
-
-
-def _has_earlier_rules(match: AnyMatch) -> bool:
-    earlier = _game_of(match).earlier
-    return earlier is not None and match.rules_version < earlier.before_version
-
-
-def _field_of(match: AnyMatch) -> str:
-    """The `field` of the score table that a match belongs in."""
-    game = _game_of(match)
-    suffix = game.field_suffix(match.rules)
-    if game.earlier and not _has_earlier_rules(match):
-        suffix += game.earlier.suffix
-    return puzzle_of(match) or f"{match.setup.rows}x{match.setup.columns}{suffix}"
 
 
 def _end(match: AnyMatch) -> None:
@@ -212,7 +201,7 @@ class Session:
 
     def _instructions_for(self, match: AnyMatch) -> str:
         game, saving = _game_of(match), match.path is not None and not match.save_error
-        if game.earlier and _has_earlier_rules(match):
+        if game.earlier and catalog.has_earlier_rules(match):
             game = game._replace(help=game.earlier.help)
         return instructions(game, match.rules.allows_undo, saving=saving, hints=self.allows_hints)
 
@@ -260,7 +249,7 @@ class Session:
         self._referee = game.referee(match, self.demo, self.jobs)
         view = game.view(match.rules, self.display.abilities)
         self.scenes[:] = [game.scene(self, self._referee, view)]
-        if _has_earlier_rules(match):
+        if catalog.has_earlier_rules(match):
             self._tell(f"Saved with {catalog.EARLIER_RULES}")
         elif not match.length and not self.demo:
             self._tell(self.choices.reminder(game, match.setup.options))
@@ -346,24 +335,9 @@ class Session:
         show_home(self, self.match.setup.game if self.match else catalog.DEFAULT)
 
     def _score_entry(self) -> scores.ScoreEntry | None:
-        """The current match's score, or None if it has none that belongs in a table."""
-        match = self.match
-        score = match.rules.score(match.state) if match else None
-        if match is None or match.path is None or score is None or not (score or match.over):
-            return None
-        # A save from an older release may lack a mark that its options call for. A daily puzzle's
-        # options are not the player's choice, so they leave no marks.
-        earned = [] if DAILY in match.marks else _game_of(match).marks(match.setup.options)
-        return scores.ScoreEntry(
-            match.setup.game,
-            _field_of(match),
-            score,
-            match.player,
-            catalog.today(),
-            tuple(dict.fromkeys([*match.marks, *earned])),
-            match.path.stem,
-            _game_of(match).level(match.state),
-        )
+        from .game_over import score_entry
+
+        return score_entry(self.match) if self.match else None
 
     def save_score(self) -> None:
         """Add the current match's score to the table, unless it is there already."""
@@ -381,11 +355,11 @@ class Session:
 
     def finish(self) -> None:
         """Leave a game that is over: show the scores, and offer another game."""
-        from ..ui.score_page import PLAY_AGAIN, ScorePage, ScoreReport
+        from ..ui.score_page import PLAY_AGAIN, ScorePage
+        from .game_over import game_over_report
 
         match = self.match
         assert match is not None
-        game = _game_of(match)
         again = partial(self._play_again, match)
         if self._referee and self._referee.demo:
             # `take_over` may have left demo mode, if the user then backed out of the new game.
@@ -395,38 +369,19 @@ class Session:
         _end(match)
         match.save()
         self._retry_score(match)
-        field, own_id = _field_of(match), match.path.stem if match.path else ""
-        reached = f"{game.level_name.lower()} {game.level(match.state)}"
-        paragraphs = [f"It ended in {reached}."]
-        table: Callable[[], list[scores.Ranked]] = list
-        if (score := match.rules.score(match.state)) is not None:
-            best = f"The best scores, {catalog.table_in_words(game.name, field)}:"
-            try:
-                table = self._ranking(game.name, field, own_id)
-            except StoredFileError as error:
-                best = self.explain(error)
-            paragraphs = [f"Your score: {score}, in {reached}", best]
-        if DAILY in match.marks:
-            paragraphs[0] = f"Your score: {score}. Playing again deals an ordinary puzzle."
-        if _has_earlier_rules(match):
-            paragraphs[0] += ". A new game has the present rules."
-        paragraphs[1:1] = filter(None, [match.save_error, scores.failure_in(match.warnings)])
         actions: dict[str, Callable[[], str | None]] = {
             **dict.fromkeys(("y", "enter"), again),
             **dict.fromkeys(("n", "q"), self.quit),
             **dict.fromkeys(("o", "tab"), self.show_menu),
         }
-
-        def report() -> ScoreReport:
-            title = f"{game.title}: game over"
-            return ScoreReport(title, paragraphs, table(), game.level_name, own_id)
-
+        report = game_over_report(match, self._score_tables, self.explain)
         self.scenes[:] = [ScorePage(self.display, report, PLAY_AGAIN, actions)]
 
-    def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[scores.Ranked]]:
-        """A quick function that gives the table to show after a game. Raises StoredFileError."""
-        table = scores.ranking(game, field, own_id)
-        return lambda: table
+    def _score_tables(self) -> "Tables":
+        """The tables from which one is shown after a game. Raises StoredFileError."""
+        from .rankings import tables_of
+
+        return tables_of(scores.load())
 
     def _play_again(self, match: AnyMatch) -> str | None:
         game = _game_of(match)

@@ -13,9 +13,9 @@ from ..crt.widgets.banner import fit_banner, wordless_edge
 from ..crt.widgets.pages import Page, text_width
 from ..crt.widgets.scene import Scene, Size, fits
 from ..crt.widgets.theme import YELLOW, Theme
-from ..engine import scores
 from ..engine.rules import Setup
 from ..games import catalog
+from ..menu.rankings import TableKey
 from ..menu.score_tables import table_report
 from ..ui.game_scene import View
 from ..ui.score_page import ScorePage, ScoreReport, ScoreScene
@@ -129,9 +129,10 @@ class AttractMode:
                 scene, screen = _DemoScene(endpoint, self.next_scene, demo, context), endpoint.size
                 if fits(scene.needs(screen), screen) and not self._is_too_slow_for(scene):
                     yield scene
-            today, tables = scores.daily_field(catalog.today()), context.scoreboard.tables
-            if names := sorted(n for n in tables if n[1] == today or not scores.is_daily(n[1])):
-                report = partial(self._score_report, *names[number % len(names)])
+            if keys := [
+                key for key in context.scoreboard.tables if key.day in ("", catalog.today())
+            ]:
+                report = partial(self._score_report, keys[number % len(keys)])
                 page = ScorePage(endpoint, report, [INVITATION], {})
                 yield _StillScene(page.draw, self.next_scene)
 
@@ -155,12 +156,8 @@ class AttractMode:
         written = sum(len(text) - text.count(" ") for text in frame.lines())
         return written * _DEMO_BYTES_PER_CELL * line.byte_seconds > _LONGEST_FIRST_FRAME_SECONDS
 
-    def _score_report(self, game: str, field: str) -> ScoreReport:
-        name = catalog.find(game).title if game in catalog.NAMES else game
-        if catalog.is_earlier_table(game, field):
-            name += f", {catalog.EARLIER_RULES}"
-        tables = self._context.scoreboard.tables
-        report = table_report(f"The best scores: {name}", tables, game, field)
+    def _score_report(self, key: TableKey) -> ScoreReport:
+        report = table_report(self._context.scoreboard.tables, key)
         return report._replace(banner=self._banner())
 
 

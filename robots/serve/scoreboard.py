@@ -6,9 +6,10 @@ from ..engine import scores
 from ..engine.jobs import Callback, JobRunner
 from ..engine.savefile import StoredFileError
 from ..engine.scores import BEST, ScoreEntry
+from ..menu.rankings import TableKey, key_of, tables_of
 from .watched_file import WatchedFile
 
-_Tables = dict[tuple[str, str], list[ScoreEntry]]  # the best ten, by game and field
+_Tables = dict[TableKey, list[ScoreEntry]]  # the best ten of each
 _Snapshot = tuple[_Tables, int]  # with the number of entries in the whole file
 
 
@@ -36,9 +37,10 @@ class Scoreboard:
         self.adopt(self.file.content)
 
     def qualifies(self, entry: ScoreEntry) -> bool:
-        """Whether the score would be among the best ten."""
-        best = self.tables.get((entry.game, entry.field), [])
-        return entry.score > (best[-1].score if len(best) >= BEST else 0)
+        """Whether the score would be among the best ten of its table."""
+        best = self.tables.get(key_of(entry), [])
+        has_place = len(best) < BEST or scores.rank_order(entry) < scores.rank_order(best[-1])
+        return entry.score > 0 and has_place
 
     @property
     def is_full(self) -> bool:
@@ -80,5 +82,5 @@ class Scoreboard:
             entries = []
             self._report(str(error))
         offered = [entry for entry in entries if self._offers(entry.game)]
-        best = {name: table[:BEST] for name, table in scores.tables(offered).items()}
+        best = {key: table[:BEST] for key, table in tables_of(offered).items()}
         return best, len(entries)

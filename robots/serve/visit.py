@@ -9,12 +9,13 @@ from ..crt.widgets.dialogs import DialogText
 from ..crt.widgets.menu import Item
 from ..engine import savefile, scores
 from ..engine.jobs import Callback
-from ..engine.scores import PRACTISED, Ranked, ScoreEntry
+from ..engine.scores import PRACTISED, ScoreEntry
 from ..games import catalog
 from ..menu.daily import saved_tries
 from ..menu.home import continue_items, game_items, scores_item
 from ..menu.host import push_menu
-from ..menu.score_tables import best_of, show_tables
+from ..menu.rankings import Tables, key_of
+from ..menu.score_tables import show_tables
 from .code_attempts import CodeAttempt
 from .context import BaseVisit, StationInterface
 from .dialogs import MOST_INITIALS, CodeField
@@ -138,9 +139,9 @@ class Visit(BaseVisit):
         title = "The puzzle cannot be played here"
         self.fetch("Today's puzzle", self._find_daily_tries, self._enter_daily, title)
 
-    def _ranking(self, game: str, field: str, own_id: str) -> Callable[[], list[Ranked]]:
+    def _score_tables(self) -> Tables:
         """The copy in memory will do, since a visitor's score is kept only if among the best."""
-        return partial(best_of, self.context.scoreboard.tables, game, field)
+        return self.context.scoreboard.tables
 
     def _ask_for_code(self) -> None:
         text = (
@@ -199,7 +200,7 @@ class Visit(BaseVisit):
         self.save_score()
         entry = self._pending_score
         scoreboard = self.context.scoreboard
-        if entry is None or scoreboard.is_full or not scoreboard.qualifies(entry):
+        if entry is None or scoreboard.is_full or not self._qualifies(entry):
             self._enter_score()
             then()
             return
@@ -213,7 +214,7 @@ class Visit(BaseVisit):
             self._enter_score(entered, promised=True)
             return None
 
-        title = catalog.find(entry.game).title
+        title = key_of(self._with_initials(entry)).full_title
         text = f"{entry.score} is among the best at {title}."
         content = DialogText("A good score", text, "Initials")
         # The screens before this one ask for Return, so one press too many must not skip it.
@@ -227,7 +228,7 @@ class Visit(BaseVisit):
         """Enter the pending score if it is good enough, or was when the initials were asked for."""
         entry, self._pending_score = self._pending_score, None
         self._scored_game = entry.id if entry else self._scored_game
-        if entry is None or not (promised or self.context.scoreboard.qualifies(entry)):
+        if entry is None or not (promised or self._qualifies(entry)):
             then(None)
             return
         text = f"Your score of {entry.score} could not be entered. The host's log says why."
@@ -239,13 +240,17 @@ class Visit(BaseVisit):
 
         self.context.scoreboard.add(self._with_initials(entry), finished)
 
+    def _qualifies(self, entry: ScoreEntry) -> bool:
+        return self.context.scoreboard.qualifies(self._with_initials(entry))
+
     def _with_initials(self, entry: ScoreEntry) -> ScoreEntry:
         """A daily score is also marked if this visit or these initials have seen its puzzle before.
 
         Earlier tries under the same code are not looked for: they marked the game when it began.
         """
         if scores.is_daily(entry.field) and PRACTISED not in entry.marks:
-            best = self.context.scoreboard.tables.get((entry.game, entry.field), [])
+            tables, day = self.context.scoreboard.tables, key_of(entry).day
+            best = [other for key in tables if key.day == day for other in tables[key]]
             games = {other.id for other in best if other.name == self.initials}
             games |= {game for game, puzzle in self._puzzles_seen.items() if puzzle == entry.field}
             if games - {entry.id}:

@@ -1,5 +1,6 @@
 """The page that shows a score table, after a game or from the menu."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from ..crt.input.keys import Key
 from ..crt.widgets.pages import Page, text_width, wrap
 from ..crt.widgets.scene import Display, Scene, first_fitting, normalise_key
 from ..crt.widgets.theme import Theme
-from ..engine.scores import BEST, MAX_NAME, Ranked, ScoreEntry
+from ..engine.scores import BEST, Ranked, ScoreEntry
+from .score_columns import format_table, marks_in_words
 
 PLAY_AGAIN = (
     "Play again? (y/n, or o for other games)  [Yes] [No] [Other games]",
@@ -16,7 +18,7 @@ PLAY_AGAIN = (
     "Play again? [Yes] [No] [Other]",
 )
 GO_BACK = ("Press Return to go back",)
-_NARROW = 50
+_NARROW = 31  # The columns give up no room below this for the marks.
 
 
 class ScoreReport(NamedTuple):
@@ -24,7 +26,7 @@ class ScoreReport(NamedTuple):
 
     title: str
     paragraphs: Sequence[str]  # shown above the table
-    table: Sequence[Ranked] = ()
+    table: Sequence[ScoreEntry] = ()  # best first
     level_name: str = "Level"
     own_id: str = ""  # the entry to highlight, which is shown even if space is short
     banner: Sequence[str] = ()
@@ -63,22 +65,21 @@ class ScorePage(ScoreScene):
             wrap("\n".join(paragraphs), width)[: frame.rows - 1 - len(prompt)] if paragraphs else []
         )
         room = max(0, frame.rows - 2 - len(lines) - len(prompt))
-        own = [each for each in table if each.entry.id == own_id][:room]
-        others = [each for each in table if each.rank <= BEST and each not in own]
+        own = [Ranked(n, entry) for n, entry in enumerate(table, 1) if entry.id == own_id][:room]
+        others = [Ranked(n, entry) for n, entry in enumerate(table[:BEST], 1) if entry.id != own_id]
         shown = sorted([*own, *others[: room - len(own)]], key=lambda each: each.rank)
         gap = int(bool(lines and shown) and room > len(shown))
         top = len(lines) + gap + bool(shown)
         page = Page(frame, Theme(self._display.abilities), title, top + len(shown), prompt, banner)
         for row, line in enumerate(lines):
             page.put(row, 0, line, page.body if row else page.strong)
-        if shown:
-            page.put(
-                top - 1, 0, _columns(width, "", "Score", level_name, "Name", "Date"), page.quiet
-            )
-        for row, (rank, entry) in enumerate(shown, top):
-            line = _row(width, rank, entry)
+        if not shown:
+            return
+        headings, *rows = _lines(shown, level_name, width)
+        page.put(top - 1, 0, headings, page.quiet)
+        for row, ((_, entry), line) in enumerate(zip(shown, rows, strict=True), top):
             if entry.id == own_id:
-                page.highlight(row, ">" + line[1:])
+                page.highlight(row, ">" + line.removeprefix(" "))
             else:
                 page.put(row, 0, line)
 
@@ -87,11 +88,15 @@ class ScorePage(ScoreScene):
         self._refusal = (action() or "") if action else ""
 
 
-def _row(width: int, rank: int, entry: ScoreEntry) -> str:
-    marks = f"  ({', '.join(entry.marks)})" if entry.marks else ""
-    return _columns(width, rank, entry.score, entry.level or "", entry.name, entry.date + marks)
-
-
-def _columns(width: int, rank: object, score: object, level: object, name: str, rest: str) -> str:
-    name_width = MAX_NAME if width > _NARROW else MAX_NAME // 2 + 2
-    return f" {rank:>3} {score:>6} {level:>6}  {name[:name_width]:{name_width}} {rest}"
+def _lines(table: Sequence[Ranked], level_name: str, width: int) -> list[str]:
+    """The headings and the rows. Each row ends with as many of its marks as fit."""
+    marks = ["", *(marks_in_words(entry) for _, entry in table)]
+    wanted = max(len(words) + 2 if words else 0 for words in marks)
+    lines = format_table(
+        table, level_name, max(min(width, _NARROW), width - min(wanted, width // 3))
+    )
+    room = width - Frame.width_of(lines[0]) - 2
+    if room < len("seeded..."):
+        return lines
+    shortened = (textwrap.shorten(words, room, placeholder="...") for words in marks)
+    return [f"{line}  {words}".rstrip() for line, words in zip(lines, shortened, strict=True)]
