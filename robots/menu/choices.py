@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 
 from ..crt.errors import CrtError
 from ..crt.opening.option import Option
@@ -11,7 +12,9 @@ from ..crt.stored.folders import edit_lock_file, options_file
 from ..crt.textfile import cause, read_bytes
 from ..crt.widgets.scene import SMALLEST_SCREEN, Size
 from ..engine.rules import GivenOptions, SetupError
+from ..games import catalog
 from ..ui.game import AnyGame
+from ..ui.key_layout import KEYS
 
 FORMAT = 1
 WINDOW = "window"  # the value of the option `size` with which the field fills the screen
@@ -22,6 +25,8 @@ _SIZE = Option(
     label="Size",
     cycle=(WINDOW, "24x80"),
 )
+_EVERY_GAME = "*"  # in place of a game's name, for the choice of keys
+_RULE_SET = Option("rule_set", kind=str, label="Rule set")
 _LARGEST_SIDE = 1000
 _MAX_BYTES = 64 * 1024
 
@@ -43,6 +48,11 @@ def parse_size(text: str) -> Size | None:
             f"{least_columns} to {_LARGEST_SIDE} columns, as in 24x80; not {rows}x{columns}"
         )
     return rows, columns
+
+
+def family_of(name: str) -> str:
+    """The game whose menu row a game shares. A rule set is named after it, as in gnome-easy."""
+    return name.partition("-")[0]
 
 
 def _load() -> OptionsByGame:
@@ -89,11 +99,47 @@ class Choices:
         self.warning = ""  # why the remembered options could not be read
         self._given, self._remembers, self._offers_size = given, remember, offer_size
         self._chosen: OptionsByGame = {}
-        self._recalled: OptionsByGame = {}
+        self.games: Sequence[str] = catalog.NAMES  # those on offer
+        stored: OptionsByGame = {}
         try:
-            self._recalled = _load() if recall else {}
+            stored = _load() if recall or remember else {}
         except CrtError as error:
-            self.warning = f"Remembered options not used: {error}"
+            self.warning = f"Remembered options not used: {error}" if recall else ""
+        # The keys change no deal, so they are recalled even where the other options are not.
+        self._recalled = stored if recall else {_EVERY_GAME: stored.get(_EVERY_GAME, {})}
+
+    def _latest(self, game: str, option: Option, given: object) -> str:
+        """The value of an option with `choices` that is no part of a match's setup."""
+        chosen, recalled = (
+            each.get(game, {}).get(option.name) for each in (self._chosen, self._recalled)
+        )
+        return str(next(filter(option.offers, (chosen, given, recalled, *option.choices))))
+
+    @property
+    def keys(self) -> str:
+        """The name of the keyboard's layout."""
+        return self._latest(_EVERY_GAME, KEYS, self._given.get(KEYS.name))
+
+    def choose_keys(self, layout: str) -> str | None:
+        return self.choose(_EVERY_GAME, KEYS.name, layout)
+
+    def rule_sets(self, family: str) -> Option:
+        """The option whose values are the games on offer that share one row of a menu."""
+        return _RULE_SET._replace(
+            choices=[each for each in self.games if family_of(each) == family]
+        )
+
+    def rule_set(self, family: str, playing: str = "") -> AnyGame:
+        """The game that a row stands for. The one being played counts as the command line does."""
+        return catalog.find(self._latest(family, self.rule_sets(family), playing))
+
+    def rows(self) -> list[AnyGame]:
+        """The game that gives each row of a menu its title."""
+        firsts: dict[str, str] = {}
+        for name in self.games:
+            family = family_of(name)
+            firsts[family] = family if family in firsts else name
+        return [catalog.find(name) for name in firsts.values()]
 
     def offered(self, game: AnyGame) -> dict[str, Option]:
         """The options that the menu offers for a game."""
@@ -132,12 +178,12 @@ class Choices:
             if name in game.options and value != defaults.get(name)
         }
 
-    def choose(self, game: AnyGame, name: str, value: object) -> str | None:
+    def choose(self, game: str, name: str, value: object) -> str | None:
         """Set an option for the rest of this run. If later runs will not have it, return why."""
-        self._chosen.setdefault(game.name, {})[name] = value
+        self._chosen.setdefault(game, {})[name] = value
         try:
             if self._remembers:
-                _remember(game.name, name, value)
+                _remember(game, name, value)
         except CrtError as error:
             return f"Set for this run only: {error}"
         return None

@@ -7,11 +7,12 @@ from typing import Protocol
 from ..crt.widgets.menu import Item, Menu, MenuRow
 from ..crt.widgets.pages import Pager
 from ..crt.widgets.scene import Display, Scene
-from ..engine.jobs import JobRunner
+from ..engine.jobs import JobRunner, Result
 from ..engine.match import AnyMatch
 from ..engine.rules import GivenOptions
 from ..engine.saves import Saves
 from ..ui.game import AnyGame
+from ..ui.key_layout import LAYOUTS
 from .choices import Choices
 from .instructions import instructions
 
@@ -34,9 +35,16 @@ class MenuHost(Protocol):
     def in_progress(self) -> AnyMatch | None: ...
     def close_top(self) -> None: ...
     def close_menus(self) -> None: ...
+    def show_menu(self) -> None: ...
+    def resume(self, match: AnyMatch) -> None: ...
+    def daily_tries(self) -> list[Path]: ...
+    def fetch(
+        self, what: str, load: Callable[[], Result], use: Callable[[Result], str | None], title: str
+    ) -> None: ...
 
     # Each of these returns None, or the reason why it failed.
     def attempt(self, work: Callable[[], str | None]) -> str | None: ...
+    def leave_match(self, work: Callable[[], str | None]) -> str | None: ...
     def choose_game(self, game: AnyGame) -> str | None: ...
     def choose_daily(self) -> str | None: ...
     def choose_save(self, path: Path) -> str | None: ...
@@ -57,7 +65,8 @@ def push_menu(
 def show_instructions(
     host: MenuHost, game: AnyGame, *, with_undo: bool = False, saving: bool = True
 ) -> None:
-    text = instructions(game, with_undo, saving=saving, hints=host.allows_hints)
+    keys = LAYOUTS[host.choices.keys]
+    text = instructions(game, with_undo, saving=saving, hints=host.allows_hints, keys=keys)
     host.scenes.append(Pager(text, host.close_top, host.display))
 
 

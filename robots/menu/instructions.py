@@ -1,8 +1,10 @@
 """The help text that all games share. Each line is a paragraph, wrapped to the screen."""
 
 from ..ui.game import AnyGame
+from ..ui.key_layout import QWERTY, KeyLayout
 
-_UNDO = "z         take a move back\n"
+_UNDO = "{}         take a move back\n"
+_NO_SHIFT = "digits    need no Shift\n"
 _HINT_KEY = "a  "  # how the line for hints starts in every game's help
 _COMMON = """\
 o         the menu; {menu}
@@ -22,14 +24,23 @@ q         leave
 """
 
 
-def game_help(game: AnyGame, *, hints: bool) -> str:
-    lines = game.help.splitlines(keepends=True)
+def game_help(game: AnyGame, *, hints: bool, keys: KeyLayout = QWERTY) -> str:
+    lines = game.help.format_map(keys._asdict()).splitlines(keepends=True)
+    lines += [_NO_SHIFT] if keys.unshifted else []
     return "".join(line for line in lines if hints or not line.startswith(_HINT_KEY))
 
 
-def instructions(game: AnyGame, with_undo: bool, *, saving: bool = True, hints: bool = True) -> str:
+def instructions(
+    game: AnyGame,
+    with_undo: bool,
+    *,
+    saving: bool = True,
+    hints: bool = True,
+    keys: KeyLayout = QWERTY,
+) -> str:
     if saving:
         common = _COMMON.format(menu="this game is kept", leaving=" and keeps the game")
     else:
         common = _COMMON.format(menu="this game is not saved", leaving="")
-    return f"{game.title}\n\n{game_help(game, hints=hints)}{_UNDO if with_undo else ''}{common}"
+    undo = _UNDO.format(keys.undo) if with_undo else ""
+    return f"{game.title}\n\n{game_help(game, hints=hints, keys=keys)}{undo}{common}"

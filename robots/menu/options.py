@@ -1,12 +1,15 @@
 """A game's page of options, or its form. A choice made there applies to every later game."""
 
 from functools import partial
+from textwrap import wrap
 
 from ..crt.opening.option_rows import option_rows
 from ..crt.widgets.menu import Item
 from ..engine.rules import GivenOptions
 from ..games.tabletop.form import is_seated, solo_options
 from ..ui.game import AnyGame
+from ..ui.key_layout import LAYOUTS
+from .choices import family_of
 from .host import Form, MenuHost, push_menu, show_instructions
 from .learn import show_front_page
 
@@ -41,13 +44,44 @@ def show_options(host: MenuHost, game: AnyGame) -> None:
     if form:
         show_front_page(host, game, host.options_for(game), form)
     else:
-        push_menu(host, game.title, partial(_items, host, game))
+        family = family_of(game.name)
+        title = next(each.title for each in host.choices.rows() if family_of(each.name) == family)
+        push_menu(host, title, lambda: _items(host, game_of_row(host, game)))
+
+
+def game_of_row(host: MenuHost, game: AnyGame) -> AnyGame:
+    """The game itself, or the chosen one of the rule sets that share its row."""
+    return host.choices.rule_set(family_of(game.name), host.match.setup.game if host.match else "")
+
+
+def show_keyboards(host: MenuHost) -> None:
+    def choose(name: str) -> str | None:
+        failure = host.choices.choose_keys(name)
+        if not failure:
+            host.close_top()
+        return failure
+
+    def rows() -> list[Item]:
+        return [
+            Item(
+                f"{name} (in use)" if name == host.choices.keys else name,
+                partial(choose, name),
+                f"{layout.about}; move with {' '.join(wrap(layout.steps, 3))}",
+            )
+            for name, layout in LAYOUTS.items()
+        ]
+
+    push_menu(host, "Keyboard", rows, list(LAYOUTS).index(host.choices.keys))
 
 
 def _items(host: MenuHost, game: AnyGame) -> list[Item]:
     options = host.options_for(game)
     values = {**options, **host.choices.values(game)}
     items = [Item("Start", partial(host.try_to_start, game, options), game.about)]
+    family = family_of(game.name)
+    if len((sets := host.choices.rule_sets(family)).choices) > 1:
+        items += option_rows([sets], {sets.name: game.name}, partial(host.choices.choose, family))
+        items[-1] = items[-1]._replace(about="Each has its own options and scores")
     offered = host.choices.offered(game)
     rows = option_rows(offered.values(), values, partial(_choose, host, game))
     for (name, option), row in zip(offered.items(), rows, strict=True):
@@ -71,7 +105,7 @@ def _differs_from_game(host: MenuHost, game: AnyGame, name: str, value: object) 
 
 def _choose(host: MenuHost, game: AnyGame, name: str, value: object) -> str | None:
     """Set an option, and return what the user must know about that."""
-    notes = [host.choices.choose(game, name, value)]
+    notes = [host.choices.choose(game.name, name, value)]
     if _differs_from_game(host, game, name, value):
         notes.insert(0, "This cannot change the game in progress. It applies from the next one.")
     return " ".join(filter(None, notes))

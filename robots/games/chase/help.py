@@ -1,11 +1,11 @@
-"""The chase games' instructions. A line is a paragraph."""
+"""The chase games' instructions. A line is a paragraph, and braces name a `KeyLayout` field."""
 
 from .variants import Variant
 
 _KEYPAD = """
-  7 8 9   y u i   or use the
-  4 5 6   h j k   arrows; 5, j
-  1 2 3   b n m   stand still
+  7 8 9   {steps[0]} {steps[1]} {steps[2]}   or use the
+  4 5 6   {steps[3]} {steps[4]} {steps[5]}   arrows; 5, {steps[4]}
+  1 2 3   {steps[6]} {steps[7]} {steps[8]}   stand still
 """
 _RUN = "x         then a direction: run while that is safe\n"
 _RUN_AND_WAIT = _RUN + "w         wait until a robot is next to you\n"
@@ -49,16 +49,16 @@ Four robots (%) hunt you ($) across a minefield (*). They move on a clock, which
 your first move. They merge when they meet and die on mines, which stay. Kill them all to win. \
 You cannot move diagonally, but they can.
 
-    8       u     or use the
-  4 5 6   h j k   arrows; 5, j
-    2       n     stand still
+    8       {steps[1]}     or use the
+  4 5 6   {steps[3]} {steps[4]} {steps[5]}   arrows; 5, {steps[4]}
+    2       {steps[7]}     stand still
 
 p         pause
 """
 BSD = f"""\
 You are @ and the robots are +. {_HEAPS} A fatal step is refused.
 
-  y k u   or use the arrows;
+  {{vi_steps[0]}} k u   or use the arrows;
   h . l   . and space stand
   b j n   still
 

@@ -1,10 +1,12 @@
 """How each chase game is presented: its keys, its symbols, and the place of its field."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from math import prod
 from typing import NamedTuple
 
 from ...crt.widgets.scene import SMALLEST_SCREEN, Size, fits
+from ...ui.key_layout import QWERTY, KeyLayout
 from .rules import ChaseRules
 from .variants import Variant
 
@@ -19,10 +21,16 @@ _WORDS = {
 
 
 class KeyMap(NamedTuple):
-    """Which key makes which move in one chase game."""
+    """Which key makes which move in one chase game, on one keyboard."""
 
-    moves: Mapping[str, str]  # by lower-case key; a move's first key is the one that a hint names
+    s_move: str = "safe"
     as_in_vi: bool = False  # digits are a count, a capital runs, and > stands while safe
+    layout: KeyLayout = QWERTY
+
+    @property
+    def moves(self) -> Mapping[str, str]:
+        """The moves by lower-case key. A move's first key is the one that a hint names."""
+        return _moves(self)
 
     def key_for(self, move: str) -> str:
         return next((key for key, meaning in self.moves.items() if meaning == move), "space")
@@ -32,23 +40,18 @@ class KeyMap(NamedTuple):
         return f"{_WORDS.get(move, move)} ({self.key_for(move)})"
 
 
-def _moves(*own_layouts: str) -> dict[str, str]:
-    layouts = (*own_layouts, _CURSOR_KEYS, tuple(f"keypad_{digit}" for digit in _DIGITS))
-    steps = {key: way for layout in layouts for key, way in zip(layout, _WAYS, strict=True)}
-    return steps | {
-        " ": "stay",
-        ".": "stay",
-        "t": "teleport",
-        "w": "wait",
-        "f": "fast",
-        "s": "safe",
-    }
+@cache
+def _moves(keys: KeyMap) -> dict[str, str]:
+    own = (keys.layout.vi_steps,) if keys.as_in_vi else (keys.layout.steps, _DIGITS)
+    blocks = (*own, _CURSOR_KEYS, tuple(f"keypad_{digit}" for digit in _DIGITS))
+    steps = {key: way for block in blocks for key, way in zip(block, _WAYS, strict=True)}
+    others = {"t": "teleport", "w": "wait", "f": "fast", "s": keys.s_move}
+    return steps | {" ": "stay", ".": "stay"} | others
 
 
-USUAL_KEYS = KeyMap(_moves("yuihjkbnm", _DIGITS))
-SONIC_KEYS = KeyMap({**USUAL_KEYS.moves, "s": "sonic"})
-VI_KEYS = KeyMap(_moves("ykuh.lbjn"), as_in_vi=True)
-
+USUAL_KEYS = KeyMap()
+SONIC_KEYS = KeyMap("sonic")
+VI_KEYS = KeyMap(as_in_vi=True)
 
 SIDE_STATUS_WIDTH = 16
 _NARROWEST_BESIDE_PANEL = 20

@@ -9,7 +9,8 @@ To bid, press your buzzer key, a number and Return. The first bid starts the tim
 bid is then shown, and wins a chip. Alone, you score by how near you come to the shortest route.
 
 r g b y   choose a robot, or click it
-arrows    slide it up, left, right or down; so do 8 4 6 2, or a click in line
+arrows    slide it up, left, right, down; so do 8 4 6 2, \
+{steps[1]} {steps[3]} {steps[5]} {steps[7]}, or a click
 z t       take a move back; start again (after a round, for no points)
 p         pass, or give up
 Return    run the timer out, or hurry a computer
