@@ -18,6 +18,7 @@ from ..engine.scores import DAILY
 from ..games import catalog
 from ..ui.game import AnyGame
 from ..ui.game_scene import GameScene
+from ..ui.key_layout import LAYOUTS, KeyLayout
 from ..ui.room import require_room
 from .choices import Choices
 from .daily import puzzle_of, saved_tries
@@ -120,6 +121,10 @@ class Session:
         player = self._preferences.player
         return player if isinstance(player, str) else player()
 
+    @property
+    def keys(self) -> KeyLayout:
+        return LAYOUTS[self.choices.keys]
+
     def in_progress(self) -> AnyMatch | None:
         """The match that closing the menus goes back to, if there is one."""
         return self.match if self.match and not self.match.ended else None
@@ -203,7 +208,9 @@ class Session:
         game, saving = _game_of(match), match.path is not None and not match.save_error
         if game.earlier and catalog.has_earlier_rules(match):
             game = game._replace(help=game.earlier.help)
-        return instructions(game, match.rules.allows_undo, saving=saving, hints=self.allows_hints)
+        return instructions(
+            game, match.rules.allows_undo, saving=saving, hints=self.allows_hints, keys=self.keys
+        )
 
     def resume(self, match: AnyMatch, *, may_wait: bool = False) -> None:
         self._require_room(match, may_wait=may_wait)
