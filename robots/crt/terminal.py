@@ -123,7 +123,7 @@ class Terminal(Endpoint):
         runner = SceneRunner(self, lambda: scenes[-1] if scenes else None, interrupt)
         guard = runner.guard
         while scenes:
-            takes_text = scenes[-1].takes_text
+            scene = scenes[-1]
             self.show(runner.draw(scenes[-1]), mouse=True, bracketed_paste=True)
             timeout, before = runner.start_timer(scenes[-1]), self.clock
             key = self.read(timeout if guard.due is None else REPEAT_SECONDS)
@@ -131,7 +131,7 @@ class Terminal(Endpoint):
             if waited:
                 guard.screen_complete(now - waited)
             runner.stop_timer(waited, is_due=key is None and guard.due is None)
-            if key != "resize" and (takes_text or not is_extra_key(key)):
+            if key != "resize" and (not is_extra_key(key) or scene.takes_extra_key(str(key))):
                 for each in guard.release() if key is None else guard.admit(key, system.clock()):
                     runner.press(each)
 

@@ -13,6 +13,7 @@ from ..games.tabletop.form import solo_options
 from ..games.tabletop.scene import BoardScene
 from ..games.tabletop.seat_input import SeatInput
 from ..ui.game import AnyGame
+from ..ui.key_layout import LAYOUTS
 from ..ui.lesson import Lesson
 from ..ui.room import require_room
 from .host import Form, MenuHost, push_menu, show_instructions
@@ -42,6 +43,7 @@ class Course:
     def __init__(self, host: MenuHost, game: AnyGame, then: Callable[[], str | None]) -> None:
         """`then` follows the last lesson. If it fails, it returns the reason."""
         self.display, self.allows_hints = host.display, host.allows_hints
+        self.keys = LAYOUTS[host.choices.keys]
         self._host, self._game, self._then = host, game, then
         self._lessons = game.lessons()
         self._depth = len(host.scenes)  # of the stack, without a lesson

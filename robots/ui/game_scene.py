@@ -9,6 +9,7 @@ from ..crt.input.keys import Key
 from ..crt.widgets.scene import Display, Scene, Size, first_fitting, normalise_key
 from ..engine.referee import Referee
 from ..engine.rules import Mover, Refused, State
+from .key_layout import KeyLayout
 
 
 class View(ABC, Generic[State]):
@@ -51,6 +52,8 @@ class GameHost(Protocol):
     display: Display
     allows_hints: bool
 
+    @property
+    def keys(self) -> KeyLayout: ...
     def show_instructions(self) -> None: ...
     def show_menu(self) -> None: ...
     def save_score(self) -> None: ...
@@ -133,7 +136,11 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
             return False
         return True
 
+    def takes_extra_key(self, key: str) -> bool:
+        return key in self.host.keys.unshifted
+
     def press(self, key: Key) -> None:
+        key = self.host.keys.as_shifted(key) if isinstance(key, str) else key
         command = normalise_key(key)
         self.message, self._warnings_shown = "", set(self.match.warnings)
         if asked := self.asked:

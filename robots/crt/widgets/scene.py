@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # Commands without a screen import this module too.
     from ..endpoint import Endpoint
 
 SMALLEST_SCREEN = (12, 32)
+TURN_THE_PHONE = "On a phone, try turning it"
 Display: TypeAlias = "Endpoint"  # A scene asks it for its size and abilities, and does no I/O.
 
 
@@ -32,6 +33,10 @@ class Scene(ABC):
     @abstractmethod
     def press(self, key: Key) -> None:
         """Handle a key. A button comes as its keys; only a click on a canvas is a `Click`."""
+
+    def takes_extra_key(self, key: str) -> bool:
+        """Whether it wants this one of the keys that `is_extra_key` names."""
+        return self.takes_text
 
     def needs(self, screen: Size) -> Size:
         """The fewest rows and columns that it can be drawn in, on a screen of this size."""
@@ -57,10 +62,22 @@ def fits(needed: Size, screen: Size) -> bool:
     return needed[0] <= screen[0] and needed[1] <= screen[1]
 
 
+def size_text(size: Size) -> str:
+    return f"{size[0]}x{size[1]}"
+
+
+def turning_may_help(needed: Size, screen: Size) -> bool:
+    """Whether the screen could be a phone's, held the wrong way round for what is needed."""
+    # A cell is about twice as high as it is wide.
+    is_upright, needs_upright = (2 * rows >= columns for rows, columns in (screen, needed))
+    return needed[1] > screen[1] if is_upright else needs_upright and needed[0] > screen[0]
+
+
 def too_small(what: str, needed: Size, screen: Size) -> str:
+    advice = f". {TURN_THE_PHONE}" if turning_may_help(needed, screen) else ""
     return (
         f"{what} needs {needed[0]} rows and {needed[1]} columns; "
-        f"this screen is too small at {screen[0]}x{screen[1]}"
+        f"this screen is too small at {size_text(screen)}{advice}"
     )
 
 

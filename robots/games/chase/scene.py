@@ -8,6 +8,7 @@ from ...crt.widgets.scene import first_fitting
 from ...engine.match import HINT, UNDO
 from ...ui.game_scene import NO_HINTS, GameHost, GameScene, Question
 from .board import DIRECTIONS
+from .presentation import KeyMap
 from .referee import ChaseReferee
 from .rules import PLAYER
 from .view import ChaseView
@@ -25,13 +26,18 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         super().__init__(host, referee, view)
         self._rules = referee.rules
         view.status.offers_hints &= host.allows_hints
-        self._keys = view.presentation.keys
         self._count = ""  # the repeat count so far, or "x" before a run
         self._advice = ""  # the move that the message names
         self._hint_awaited = False
         self._warns_of_waiting = self._rules.variant.rewards_waiting  # until the first yes
 
+    @property
+    def _keys(self) -> KeyMap:
+        """The menu can change the layout during a game."""
+        return self.view.presentation.keys._replace(layout=self.host.keys)
+
     def draw(self, frame: Frame) -> None:
+        self.view.keys = self._keys
         if self.referee.dealing:
             self._draw_dealing(frame)
             return
@@ -95,9 +101,9 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
     def _command(self, key: str) -> None:
         count, self._count = self._count, ""
         command, state, as_in_vi = key.lower(), self.referee.state, self._keys.as_in_vi
-        if command == "z" and self._rules.allows_undo:
+        if command == self.host.keys.undo and self._rules.allows_undo:
             self.play(UNDO)
-        elif command == "z":
+        elif command == self.host.keys.undo:
             self.message = "Undo needs Practice on"
         elif state.phase != "playing":
             if command == "enter":

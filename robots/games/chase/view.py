@@ -64,6 +64,7 @@ class ChaseView(View[ChaseState]):
         # A turn changes cells all over the screen, so here even a fast line counts as slow.
         abilities = abilities._replace(slow=abilities.slow or abilities.on_line)
         self.presentation = presentation
+        self.keys = presentation.keys  # The scene sets those of the player's keyboard.
         self.theme = Theme(abilities)
         self._rules, self._field = rules, rules.field
         self._slow = abilities.slow
@@ -167,7 +168,7 @@ class ChaseView(View[ChaseState]):
         frame.put(top + 2, left, f"Sonic charges  {state.sonic_charges}")
         for row, column, label, move in _BUTTONS:
             frame.put(top + row, left + column, label, self._palette.button)
-            key = self.presentation.keys.key_for(move)
+            key = self.keys.key_for(move)
             frame.add_button(top + row, left + column, len(label), key)
 
     def move_at(self, click: Click, state: ChaseState) -> str:

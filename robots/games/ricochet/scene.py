@@ -6,6 +6,7 @@ from ...crt import Click, Frame
 from ...crt.input.keys import Key
 from ...crt.pacer import earliest
 from ...ui.game_scene import GameHost
+from ...ui.key_layout import KeyLayout
 from ..tabletop.dialog import Button, Dialog, button, number_buttons
 from ..tabletop.rules import counted
 from ..tabletop.scene import BoardScene
@@ -15,9 +16,13 @@ from .rules import HIGHEST_BID, RicochetState
 from .text import LETTERS, format_moves
 from .view import RicochetView
 
-_SLIDE_KEYS = {"N": "up 8 u", "S": "down 2 n", "W": "left 4 h", "E": "right 6 k"}
-DIRECTIONS = {key: direction for direction, keys in _SLIDE_KEYS.items() for key in keys.split()}
 _BIDS_BY_MOUSE = range(1, 21)
+
+
+def _directions(keys: KeyLayout) -> dict[str, str]:
+    """The way that each key slides a robot."""
+    blocks = ("up", "left", "right", "down"), "8462", keys.steps[1::2]
+    return {key: way for block in blocks for key, way in zip(block, "NWES", strict=True)}
 
 
 class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
@@ -176,8 +181,8 @@ class RicochetScene(BoardScene[RicochetReferee, RicochetView, RicochetState]):
                 self.referee.settle_for_any_deal()
         elif isinstance(key, Click):
             self._click(key)
-        elif key in DIRECTIONS:
-            self.play(f"go {self._robot} {DIRECTIONS[key]}")
+        elif direction := _directions(self.host.keys).get(key):
+            self.play(f"go {self._robot} {direction}")
         elif key.upper() in tuple(LETTERS[: len(self.state.robots)]):
             self._robot = LETTERS.index(key.upper())
         elif key == " ":

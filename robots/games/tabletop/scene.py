@@ -231,6 +231,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         return [*stop, *self.phase_buttons(), *hint, *leave]
 
     def draw(self, frame: Frame) -> None:
+        self.keyboard.buzzers = self.host.keys.buzzers  # The menu can change them during a game.
         dialog = self.dialog()
         if not self.asked:
             dialog = self.seat_input.adjust_dialog(dialog)

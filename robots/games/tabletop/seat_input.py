@@ -5,11 +5,10 @@ from typing import Any
 
 from ...crt.input.keys import Key
 from ...engine.rules import Mover
+from ...ui.key_layout import QWERTY
 from .dialog import Dialog
 from .referee import TabletopReferee
 from .rules import Seat
-
-BUZZERS = "slxmeidk"
 
 
 class KeyboardSeats:
@@ -17,6 +16,7 @@ class KeyboardSeats:
 
     def __init__(self, seats: Sequence[Seat], only: Collection[int] | None = None) -> None:
         """By default the keyboard has every person's seat. `only` limits it to those seats."""
+        self.buzzers = QWERTY.buzzers  # The scene sets those of the player's keyboard.
         people = [number for number, seat in enumerate(seats) if not seat.level]
         self.seats = tuple(people if only is None else (n for n in people if n in only))
 
@@ -27,7 +27,7 @@ class KeyboardSeats:
 
     def buzzer_of(self, seat: int) -> str:
         """A seat's buzzer key; empty for a seat that is not played from this keyboard."""
-        return BUZZERS[self.seats.index(seat)] if seat in self.seats else ""
+        return self.buzzers[self.seats.index(seat)] if seat in self.seats else ""
 
     def seat_buzzing(self, key: Key) -> int | None:
         return next((seat for seat in self.seats if self.buzzer_of(seat) == key), None)

@@ -17,6 +17,7 @@ from ...games.tabletop.seat_input import KeyboardSeats, SeatInput
 from ...menu.instructions import game_help
 from ...ui.game import AnyGame
 from ...ui.game_scene import NOT_SAVED, GameScene
+from ...ui.key_layout import KeyLayout
 from ..context import BaseVisit
 from .lobby import Lobby
 from .shared_games import (
@@ -54,7 +55,7 @@ If you are cut off, come back and enter the code {}.
 
 def show_instructions(visit: BaseVisit, game: AnyGame) -> None:
     ours = (_IN_A_RACE if game.seats == 1 else _AT_A_TABLE) + _COMMON.format(visit.code)
-    text = f"{game.title}\n\n{ours}\n{game_help(game, hints=False)}"
+    text = f"{game.title}\n\n{ours}\n{game_help(game, hints=False, keys=visit.keys)}"
     visit.scenes.append(Pager(text, visit.close_top, visit.display))
 
 
@@ -67,6 +68,13 @@ class _PlayerScene(LiveScene):
     def __init__(self, lobby: Lobby, shared: SharedGame, visit: BaseVisit) -> None:
         self._lobby, self._shared, self._player = lobby, shared, shared.player_of(visit)
         self._visit, self.display = visit, visit.display
+
+    @property
+    def keys(self) -> KeyLayout:
+        return self._visit.keys
+
+    def takes_extra_key(self, key: str) -> bool:
+        return self._inner.takes_extra_key(key)
 
     def snapshot(self) -> object:
         return self._shared.snapshot()
@@ -115,10 +123,12 @@ class _PlayerScene(LiveScene):
 
 
 def match_status(shared: SharedMatch) -> str:
-    """Who is away or has left, and any countdown."""
+    """Who is away, has left or cannot see the game, and any countdown."""
     parts = [f"Away: {names(shared.away)}"] if shared.away and not shared.is_over else []
     if gone := [player for player in shared.players if not player.code]:
         parts.append(f"Left the table: {names(gone)}")
+    if news := shared.size_news:
+        parts.append(news)
     if (seconds := shared.seconds_left()) is not None:
         at_result = shared.referee.state.phase == "result"
         parts.append(f"Going on in {seconds}s" if at_result else f"{seconds}s left")
@@ -249,12 +259,17 @@ def _time_left_text(race: Race) -> str:
 
 
 def _status_of(standing: Standing) -> str:
-    return "out" if standing.out else "" if standing.player.visit else "away"
+    if standing.out:
+        return "out"
+    if standing.player.is_screen_too_small:
+        return "too small"
+    return "" if standing.player.visit else "away"
 
 
 def draw_standings(
     frame: Frame, display: Display, race: Race, prompt: str, own: Player | None = None
 ) -> None:
+    """For a watcher, who has no `own` row, a click on a racer presses that racer's number."""
     standings = race.standings()
     status = "the race is over" if race.is_over else f"{_time_left_text(race)} left"
     title = f"{race.game.title}: {status}"
@@ -270,6 +285,9 @@ def draw_standings(
             page.highlight(row, f">{line}")
         else:
             page.put(row, 1, line)
+        if own is None:
+            number = race.players.index(each.player) + 1
+            frame.add_button(page.top + row, 0, frame.columns, str(number))
 
 
 class RaceScene(_PlayerScene):
@@ -309,6 +327,7 @@ class RaceScene(_PlayerScene):
     def draw(self, frame: Frame) -> None:
         self.drawn_snapshot = self.snapshot()
         if self._is_done:
+            self.click_key = "enter"
             prompt = "Press Return" if self._shared.is_over else "The others race on; q leaves"
             draw_standings(frame, self.display, self._shared, prompt, self._player)
             return
@@ -329,6 +348,8 @@ class RaceScene(_PlayerScene):
         if race.wait_message:
             now = "; Return goes on" if race.stage is PlayStage.REJOINING else ""
             return first_fitting(width, race.wait_message + now + code, race.wait_message + now)
+        if race.size_news:
+            return first_fitting(width, f"{_time_left_text(race)}  {race.size_news}")
         everyone = race.standings()
         near = [each for n, each in enumerate(everyone) if n < 2 or each.player is self._player]
         whole, brief = (
