@@ -8,6 +8,7 @@ from time import thread_time
 from ..crt import LineError
 from ..crt.endpoint import Endpoint
 from ..crt.input.keys import Key, ModemResult, Paste
+from ..crt.input.sequences import extra_key
 from ..crt.links.host import system
 from ..crt.widgets.dialogs import DialogText, Notice
 from ..crt.widgets.runner import REDRAW_KEYS, SceneRunner
@@ -21,6 +22,7 @@ from .loop import NEVER, LoopTask
 from .visit import Visit
 
 REPAINT_SECONDS = 50  # the longest that attract mode shows one scene
+_FLOW_KEYS = ("ctrl-s", "ctrl-q")
 SILENCE_SECONDS = 60  # after which a key also repaints
 _GOODBYE_SECONDS = 20
 _INTERRUPTION_SECONDS = 60
@@ -229,10 +231,14 @@ class Station(LoopTask):
         for event in self.endpoint.feed(self._read(now) if readable else b""):
             if isinstance(event, ModemResult):
                 self._handle_modem(event)
-            elif event.key and event.key not in ("ctrl-s", "ctrl-q"):
+            elif (key := event.key or self._extra_key(event.data)) and key not in _FLOW_KEYS:
                 if len(self._keys) < _MAX_TYPE_AHEAD:
-                    self._keys.append(event.key)
+                    self._keys.append(key)
         self._needs_drawing |= self.endpoint.size != size
+
+    def _extra_key(self, data: bytes) -> str | None:
+        key, scene = extra_key(data, self.endpoint.description), self._top_scene()
+        return key if key and scene and scene.takes_extra_key(key) else None
 
     def _run_clock(self, now: float) -> None:
         waited, is_due = max(0, now - self._complete_since), now >= self._scene_due
