@@ -1,7 +1,7 @@
 """The main menu: the games, today's puzzle, scores, replays and the unfinished games."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,26 +10,26 @@ from ..engine import scores
 from ..engine.savefile import StoredFileError
 from ..engine.saves import Saves
 from ..games import catalog
+from ..ui.game import AnyGame
 from .boards import show_boards
+from .choices import family_of
 from .host import MenuHost, push_menu
-from .options import show_options
+from .options import game_of_row, show_keyboards, show_options
 from .rankings import tables_of
 from .replay import Recording, start_replay
 from .score_tables import show_tables
 from .summary import MENU_DATE, summarise
 
 
-def game_items(host: MenuHost, names: Sequence[str] = catalog.NAMES) -> list[Item]:
-    games = [
-        Item(
-            game.title,
-            partial(host.choose_game, game),
-            game.about,
-            options=partial(show_options, host, game),
-        )
-        for game in map(catalog.find, names)
-    ]
-    if catalog.DAILY_GAME not in names:
+def _game_item(host: MenuHost, row: AnyGame) -> Item:
+    game = game_of_row(host, row)
+    options = partial(show_options, host, game)
+    return Item(game.title, partial(host.choose_game, game), game.about, options=options)
+
+
+def game_items(host: MenuHost) -> list[Item]:
+    games = [_game_item(host, row) for row in host.choices.rows()]
+    if catalog.DAILY_GAME not in host.choices.games:
         return [*games, Item("")]
     today = f"The same for everyone on {catalog.today()}"
     return [*games, Item(""), Item("Today's puzzle", host.choose_daily, today, "t")]
@@ -49,9 +49,15 @@ def scores_item(show: Callable[[], str | None]) -> Item:
     return Item("Scores", show, "The best ten of each game", "s")
 
 
+def keyboard_item(host: MenuHost) -> Item:
+    return Item(
+        "Keyboard", partial(show_keyboards, host), "QWERTY, QWERTZ, AZERTY or vi's keys", "k"
+    )
+
+
 def show_home(host: MenuHost, selected_game: str) -> None:
     first = continue_items(host)
-    rows: list[MenuRow] = [*first, *game_items(host), scores_item(partial(_show_scores, host))]
+    rows: list[MenuRow] = [scores_item(partial(_show_scores, host)), keyboard_item(host)]
     if host.saves:
         show_replays = partial(_show_replays, host, host.saves)
         rows.append(Item("Replays", partial(host.attempt, show_replays), "Watch a saved game", "r"))
@@ -62,8 +68,11 @@ def show_home(host: MenuHost, selected_game: str) -> None:
             if paths := catalog.played(host.saves.unfinished()):
                 rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
                 rows += [_save_row("Resume", path, host.choose_save) for path in paths]
-    selected = 0 if first else catalog.NAMES.index(selected_game)
-    push_menu(host, "ROBOTS and its relatives", lambda: rows, selected)
+    families = [family_of(row.name) for row in host.choices.rows()]
+    selected = 0 if first else families.index(family_of(selected_game))
+    push_menu(
+        host, "ROBOTS and its relatives", lambda: [*first, *game_items(host), *rows], selected
+    )
 
 
 def _save_row(verb: str, path: Path, action: Callable[[Path], str | None]) -> MenuRow:

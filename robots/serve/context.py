@@ -76,6 +76,7 @@ class BaseVisit(Session):
         self._undelivered: object = None  # a job's result that awaits the station's turn
         preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
         super().__init__(station.endpoint, preferences, None, context.new_job_runner(self._fail))
+        self.choices.games = context.host_options.games
 
     @property
     def initials(self) -> str:

@@ -12,7 +12,7 @@ from ..engine.jobs import Callback
 from ..engine.scores import PRACTISED, ScoreEntry
 from ..games import catalog
 from ..menu.daily import saved_tries
-from ..menu.home import continue_items, game_items, scores_item
+from ..menu.home import continue_items, game_items, keyboard_item, scores_item
 from ..menu.host import push_menu
 from ..menu.rankings import Tables, key_of
 from ..menu.score_tables import show_tables
@@ -106,14 +106,14 @@ class Visit(BaseVisit):
 
     def show_menu(self) -> None:
         host_options = self.context.host_options
-        first, games = continue_items(self), game_items(self, host_options.games)
+        first = continue_items(self)
         best = scores_item(lambda: show_tables(self, self.context.scoreboard.tables))
         code = Item("Enter a code", self._ask_for_code, "Go on with a game from another time", "x")
         own = [self._resume_item(path) for path in self._saves.offered(self._unfinished())]
 
         def rows() -> Sequence[Item]:
             lobby = map(self._asking_first, self._lobby_menus.home_rows())
-            return [*first, *games, *lobby, best, code, *own]
+            return [*first, *game_items(self), *lobby, best, keyboard_item(self), code, *own]
 
         push_menu(self, f"ROBOTS  Your code: {self.code}", rows, banner=host_options.banner)
 
