@@ -133,6 +133,11 @@ class Choices:
         """The game that a row stands for. The one being played counts as the command line does."""
         return catalog.find(self._latest(family, self.rule_sets(family), playing))
 
+    def row_of(self, game: AnyGame) -> AnyGame:
+        return next(
+            (row for row in self.rows() if family_of(row.name) == family_of(game.name)), game
+        )
+
     def rows(self) -> list[AnyGame]:
         """The game that gives each row of a menu its title."""
         firsts: dict[str, str] = {}

@@ -44,8 +44,7 @@ def show_options(host: MenuHost, game: AnyGame) -> None:
     if form:
         show_front_page(host, game, host.options_for(game), form)
     else:
-        family = family_of(game.name)
-        title = next(each.title for each in host.choices.rows() if family_of(each.name) == family)
+        title = host.choices.row_of(game).title
         push_menu(host, title, lambda: _items(host, game_of_row(host, game)))
 
 

@@ -17,7 +17,9 @@ from ...engine.rules import Setup, SetupError
 from ...games import catalog
 from ...games.tabletop.form import COMPUTERS, SKILL
 from ...games.tabletop.rules import CHIPS, MOST_SEATS, TIMER
+from ...menu.choices import family_of
 from ...menu.daily import puzzle_of
+from ...menu.options import game_of_row
 from ...menu.replay import Recording, ReplayScene
 from ...ui.game import AnyGame
 from ..context import BaseVisit, room_for_field
@@ -159,7 +161,7 @@ class WaitingRoom(PendingGame):
             lobby.leave_game(visit)
             visit.close_top()
 
-        title = f"{self.game.title}  Your code: {visit.code}"
+        title = f"{visit.choices.row_of(self.game).title}  Your code: {visit.code}"
         visit.scenes.append(LiveMenu(visit.display, title, partial(self._rows, visit), leave))
         lobby.wake()
 
@@ -168,6 +170,8 @@ class WaitingRoom(PendingGame):
         rows = [Item("Start", self._start, "When everyone has sat down", "s")]
         if self.game.seats > 1:
             rows += option_rows(self._options, self._values)
+        elif len((sets := visit.choices.rule_sets(family_of(self.game.name))).choices) > 1:
+            rows += option_rows([sets], {sets.name: self.game.name}, self._choose_rule_set)
         if first.visit is not visit:
             refusal = f"{first.name} chooses, and starts"
             rows[0] = Item(f"Waiting for {first.name}", about=refusal, key="s")
@@ -176,6 +180,9 @@ class WaitingRoom(PendingGame):
         here = " ".join(f"{p.name} (you)" if p.visit is visit else p.name for p in self.players)
         advice = Item("Keep your code: it brings you back to your seat.")
         return [*rows, instructions, Item(""), Item(f"Here: {here}"), advice]
+
+    def _choose_rule_set(self, _: str, name: str) -> None:
+        self.game = catalog.find(name)
 
     def _start(self) -> str | None:
         visits = [player.visit for player in self.players if player.visit]
@@ -299,7 +306,8 @@ class LobbyMenus:
         visit.scenes.append(Menu(visit.display, title, lambda: rows, visit.close_top))
 
     def _choose_race(self) -> None:
-        games = (game for game in self._games() if game.seats == 1)
+        rows = (row for row in self._visit.choices.rows() if row.seats == 1)
+        games = (game_of_row(self._visit, row) for row in rows)
         self._choose("A race", [Item(g.title, partial(self._open, g), g.about) for g in games])
 
     def _choose_replay(self) -> str | None:
