@@ -8,8 +8,10 @@ from ..crt.opening.option import add_options
 from ..crt.widgets.pages import wrap
 from ..games import catalog
 from ..games.tabletop.editor import COMMON_HELP
+from ..menu.choices import Choices
 from ..menu.instructions import REPLAY, instructions
 from ..ui.game import AnyGame
+from ..ui.key_layout import LAYOUTS
 
 _MEANING_COLUMN = 24
 _WITHOUT_GAME = ("menu", "daily")  # These are refused if a game is named.
@@ -52,7 +54,7 @@ def page(parser: argparse.ArgumentParser, args: argparse.Namespace, topic: str) 
     if topic == "terminal":
         rows = (_row(action) for action in _terminal_options(parser))
         return "\n".join(["the terminal and its line, for games, resume, replay and edit:", *rows])
-    return _game_page(parser, game) if game else _general_page(parser)
+    return _game_page(parser, game, args.keys) if game else _general_page(parser)
 
 
 def _general_page(parser: argparse.ArgumentParser) -> str:
@@ -70,7 +72,8 @@ def _listed_name(name: str) -> str:
     return " or ".join([name, *aliases]) + (" (the default)" if name == catalog.DEFAULT else "")
 
 
-def _game_page(parser: argparse.ArgumentParser, game: AnyGame) -> str:
+def _game_page(parser: argparse.ArgumentParser, game: AnyGame, given_keys: str | None) -> str:
+    choices = Choices({"keys": given_keys}, recall=True, remember=False, offer_size=False)
     of_some_games = parser.get_default("game_options")
     elsewhere = {*of_some_games, *_WITHOUT_GAME, "game", "help"}
     elsewhere.update(action.dest for action in _terminal_options(parser))
@@ -80,7 +83,7 @@ def _game_page(parser: argparse.ArgumentParser, game: AnyGame) -> str:
     return "\n".join(
         [
             f"usage: cpm-robots {game.name} [options]\n",
-            _wrapped(instructions(game, with_undo=False)),
+            _wrapped(instructions(game, with_undo=False, keys=LAYOUTS[choices.keys])),
             f"\noptions of {game.name}:",
             *map(_row, own._actions),
             "\noptions of every game:",

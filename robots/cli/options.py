@@ -12,6 +12,7 @@ from ..crt.opening.option import Option, add_options
 from ..engine.rules import SetupError
 from ..engine.savefile import StoredFileError
 from ..games.catalog import ALIASES, NAMES, find
+from ..ui.key_layout import KEYS
 
 _NAME = "cpm-robots"
 _SEED = Option("seed", "deal the same game again", int, bounds=(-(2**63), 2**63))
@@ -19,6 +20,7 @@ _JSON = Option("json", "print JSON")
 _PLAY = (
     _SEED,
     Option("size", "the field of such a screen, centred; or window", str, metavar="ROWSxCOLUMNS"),
+    KEYS,
     Option("defaults", "ignore the options that the menu remembers"),
     Option("name", "your name in the scores (your login)", str),
     Option("no_intro", "skip the instructions"),
@@ -98,6 +100,7 @@ def _resume_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
     parser.add_argument("--list", action="store_true", help="list the unfinished games")
     parser.add_argument("--json", action="store_true", help="list them as JSON")
+    add_options(parser, [KEYS])
     add_arguments(parser)
 
 

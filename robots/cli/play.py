@@ -14,6 +14,7 @@ from ..engine.scores import MAX_NAME
 from ..games import catalog
 from ..menu.choices import WINDOW, parse_size
 from ..menu.session import Preferences, Session
+from ..ui.key_layout import KEYS
 from ..ui.room import require_room
 
 
@@ -93,6 +94,8 @@ def _options(args: argparse.Namespace) -> GivenOptions:
     if args.size is not None:
         size = parse_size(args.size)
         options["size"] = f"{size[0]}x{size[1]}" if size else WINDOW
+    if args.keys or args.defaults:
+        options["keys"] = args.keys or KEYS.values[0]
     if "players" in options:
         options["players"] = _players(args.players)
     if "board" in args:
