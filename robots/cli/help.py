@@ -14,7 +14,7 @@ from ..ui.game import AnyGame
 from ..ui.key_layout import LAYOUTS
 
 _MEANING_COLUMN = 24
-_WITHOUT_GAME = ("menu", "daily")  # These are refused if a game is named.
+_WITHOUT_GAME = ("menu", "daily", "history")  # These are refused if a game is named.
 _GENERAL = """\
 usage: cpm-robots [GAME] [options]
 ROBOTS, the CP/M game, and its relatives, on any terminal.
@@ -29,7 +29,7 @@ commands, each with its own --help:
 {commands}
 cpm-robots-config describes a terminal and sets up a serial line."""
 _COMMANDS = {
-    "resume [FILE]": "go on with an unfinished game",
+    "resume [FILE]": "go on with an unfinished game, or discard it",
     "replay [FILE]": "watch a game, or export it",
     "scores [GAME]": "show the best scores",
     "autoplay GAME": "let the bot play a chase game, with no screen",

@@ -91,6 +91,7 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add_start = parser.add_mutually_exclusive_group().add_argument
     add_start("--menu", action="store_true", help="start at the menu of games, scores and replays")
     add_start("--daily", action="store_true", help="today's puzzle, the same for everyone")
+    parser.add_argument("--history", action="store_true", help="with --daily: print your streak")
     add_arguments(parser)
 
 
@@ -100,6 +101,7 @@ def _resume_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a saved game")
     parser.add_argument("--list", action="store_true", help="list the unfinished games")
     parser.add_argument("--json", action="store_true", help="list them as JSON")
+    parser.add_argument("--discard", action="store_true", help="give the game up instead")
     add_options(parser, [KEYS])
     add_arguments(parser)
 

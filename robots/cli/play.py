@@ -10,12 +10,17 @@ from ..crt.errors import printable
 from ..crt.opening.command import note, say
 from ..crt.opening.terminals import open_terminal
 from ..engine.rules import GivenOptions, SetupError
+from ..engine.savefile import StoredFileError
+from ..engine.saves import all_games
 from ..engine.scores import MAX_NAME
 from ..games import catalog
 from ..menu.choices import WINDOW, parse_size
+from ..menu.daily import ANY_PUZZLE, saved_tries
 from ..menu.session import Preferences, Session
 from ..ui.key_layout import KEYS
 from ..ui.room import require_room
+
+_RECENT_SAVES = 100  # The first screen looks at no more; the menu lists the rest.
 
 
 def play(args: argparse.Namespace) -> None:
@@ -23,6 +28,9 @@ def play(args: argparse.Namespace) -> None:
         raise SetupError(f"--menu offers every game; leave out either it or {args.game}")
     if args.daily and (args.game or args.game_options or args.demo or args.seed is not None):
         raise SetupError("--daily is the same for everyone; leave out the game and its options")
+    if args.history:
+        _print_history(args)
+        return
     preferences = Preferences(
         _options(args),
         _name(args.name),
@@ -40,10 +48,34 @@ def play(args: argparse.Namespace) -> None:
             session.show_menu()
         elif args.daily:
             session.begin_daily()
+        elif not _asks_for_a_new_game(args) and (recent := _recent_saves()):
+            from ..menu.welcome import Welcome
+
+            session.scenes.append(Welcome(session, recent))
         else:
             session.begin(catalog.find(args.game or catalog.DEFAULT))
 
     run_session(args, preferences, begin)
+
+
+def _asks_for_a_new_game(args: argparse.Namespace) -> bool:
+    given = args.game, args.game_options, args.size, args.defaults, args.no_intro, args.demo
+    return any(given) or args.seed is not None
+
+
+def _recent_saves() -> list[Path]:
+    try:
+        return all_games(most=_RECENT_SAVES)
+    except StoredFileError:
+        return []  # The new game will warn that it cannot be saved.
+
+
+def _print_history(args: argparse.Namespace) -> None:
+    from ..menu.streak import DailyHistory
+
+    if not args.daily:
+        raise SetupError("--history is for the daily puzzle; add --daily")
+    say(DailyHistory(saved_tries(ANY_PUZZLE, all_games(), _name(args.name))).text())
 
 
 def run_session(
@@ -69,6 +101,12 @@ def run_session(
             "'cpm-robots replay' shows the game." if match.ended else "'cpm-robots resume' goes on."
         )
         say(ending if score is None else f"Score {score}. {ending}")
+    if session and session.daily_date:
+        from ..menu.streak import DailyHistory
+
+        history = DailyHistory(session.daily_tries())
+        if not history.result(session.daily_date).is_open:
+            say("\n".join(["", *history.to_share(session.daily_date)]))
 
 
 def _name(given: str | None) -> str:

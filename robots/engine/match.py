@@ -224,8 +224,6 @@ AnyMatch = Match[Any, Any]  # for code that serves every game, and treats states
 def _open_writer(path: Path) -> SaveWriter | OSError:
     """A writer, or the error that prevents one. A game that cannot be saved can still be played."""
     try:
-        return SaveWriter(path) if path.is_file() else OSError(errno.EINVAL, "not an ordinary file")
-    except BlockingIOError:
-        raise StoredFileError(f"{path} is being played on another terminal") from None
+        return savefile.open_save(path)
     except OSError as error:
         return error

@@ -48,6 +48,24 @@ class StoredFileError(Exception):
     """A save file or the score file cannot be used. The file is left as it is."""
 
 
+class DamagedMoveError(StoredFileError):
+    """A save has a bad line after its header. The game can go on from the moves before it."""
+
+    def __init__(self, path: Path, line_number: int, offset: int) -> None:
+        super().__init__(
+            f"{path} is damaged at line {line_number}; it was left as it is. "
+            "Resume it at a terminal to go on from its last good move."
+        )
+        self.line_number, self.offset = line_number, offset
+
+
+class DamagedHeaderError(StoredFileError):
+    """A save's first line is bad, so nothing of the game can be recovered."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged in its header; it was left as it is")
+
+
 class Header(NamedTuple):
     """The first line of a save, which holds all that is needed to start the match again."""
 
@@ -82,14 +100,11 @@ class SavedGame(NamedTuple):
         next(lines)  # the header
         return (MoveLine(*_split(line[0]), line.start()) for line in lines)
 
-    def damaged_at(self, line: MoveLine) -> StoredFileError:
+    def damaged_at(self, line: MoveLine) -> DamagedMoveError:
         """The error for a bad line, with the line's number as a text editor counts it."""
         before = self.text[: line.offset]
         number = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
-        return StoredFileError(
-            f"{self.path} is damaged at line {number}; it was left as it is. "
-            "Delete that line and all after it to go on from there."
-        )
+        return DamagedMoveError(self.path, number, line.offset)
 
 
 def games_folder() -> Path:
@@ -197,10 +212,6 @@ def is_saved_game(path: Path) -> bool:
     return first is not None and first[0].startswith(MAGIC)
 
 
-def _damaged_header(path: Path) -> StoredFileError:
-    return StoredFileError(f"{path} is damaged in its header; it was left as it is")
-
-
 def _split(line: str) -> tuple[str, int | None]:
     text, _, check = line.rstrip().rpartition(" ")
     try:
@@ -214,12 +225,12 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
     if magic != MAGIC:
         raise StoredFileError(f"{path} is not a saved game; they are in {games_folder()}")
     if not line.isascii():
-        raise _damaged_header(path)
+        raise DamagedHeaderError(path)
     if version != str(FORMAT):
         raise StoredFileError(f"{path} has a newer format, {version[:9]}; upgrade cpm-robots")
     text, check = _split(line)
     if check is None or len(text) > MAX_HEADER or check != next_check(0, text, b""):
-        raise _damaged_header(path)
+        raise DamagedHeaderError(path)
     try:
         fields = json.loads(text.split(" ", 2)[2])
         seed, rows, columns = (int(fields[key]) for key in ("seed", "rows", "columns"))
@@ -227,7 +238,7 @@ def _parse_header(path: Path, line: str) -> tuple[Header, int]:
         marks = tuple(map(str, fields["marks"]))
         return Header(setup, int(fields["rules"]), str(fields["player"]), marks), check
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
-        raise _damaged_header(path) from None
+        raise DamagedHeaderError(path) from None
 
 
 def is_resumable(path: Path) -> bool:
@@ -370,3 +381,13 @@ class SaveWriter:
             system.unlock(self._descriptor)
         descriptor, self._descriptor = self._descriptor, _CLOSED
         os.close(descriptor)
+
+
+def open_save(path: Path) -> SaveWriter:
+    """Lock a save for writing. Raises OSError, or StoredFileError if it is being played."""
+    if not path.is_file():
+        raise OSError(errno.EINVAL, "not an ordinary file")
+    try:
+        return SaveWriter(path)
+    except BlockingIOError:
+        raise StoredFileError(f"{path} is being played on another terminal") from None

@@ -45,7 +45,7 @@ class Saves:
         return str(error)
 
 
-def all_games(folder: Path | None = None) -> list[Path]:
+def all_games(folder: Path | None = None, most: int | None = None) -> list[Path]:
     """The saves in `folder` or else the user's, the latest played first. Raises StoredFileError."""
     folder = folder or savefile.games_folder()
     try:
@@ -59,7 +59,7 @@ def all_games(folder: Path | None = None) -> list[Path]:
         with contextlib.suppress(OSError):
             if entry.name.endswith(".game") and entry.is_file():
                 dated.append((os.stat(entry).st_mtime_ns, entry.name))
-    return [folder / name for _, name in sorted(dated, reverse=True)]
+    return [folder / name for _, name in sorted(dated, reverse=True)[:most]]
 
 
 def unfinished_games() -> Iterator[Path]:

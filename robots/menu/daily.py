@@ -9,6 +9,8 @@ from ..engine.savefile import StoredFileError
 from ..engine.scores import DAILY
 from ..games import catalog
 
+ANY_PUZZLE = ""  # in place of one day's
+
 
 def puzzle_of(game: AnyMatch | savefile.Header) -> str | None:
     """The `field` of a daily puzzle's score table, or None for any other game."""
@@ -23,6 +25,9 @@ def saved_tries(puzzle: str, saves: Iterable[Path], player: str | None = None) -
             header = savefile.read(path).header
         except StoredFileError:
             return False
-        return puzzle_of(header) == puzzle and player in (None, header.player)
+        found = puzzle_of(header)
+        return (
+            found is not None and puzzle in (found, ANY_PUZZLE) and player in (None, header.player)
+        )
 
     return [p for p in saves if savefile.game_named_by(p) == catalog.DAILY_GAME and is_try(p)]

@@ -1,6 +1,6 @@
 """A match's entry in the scores, and the content of the page that follows a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..engine import scores
 from ..engine.match import AnyMatch
@@ -40,8 +40,12 @@ def game_over_report(
     match: AnyMatch,
     read_tables: Callable[[], Tables],
     explain: Callable[[StoredFileError], str],
+    to_share: Sequence[str],
 ) -> Callable[[], ScoreReport]:
-    """A quick function that gives the page's content. The tables may change while it is shown."""
+    """A quick function that gives the page's content.
+
+    The tables, and a daily puzzle's lines to share, may change while it is shown.
+    """
     game, entry = catalog.find(match.setup.game), score_entry(match)
     title = f"{game.title}: game over"
     paragraphs = [_outcome(match)]
@@ -52,11 +56,11 @@ def game_over_report(
         tables = read_tables()
     except StoredFileError as error:
         paragraphs.append(explain(error))
-        return lambda: ScoreReport(title, paragraphs)
+        return lambda: ScoreReport(title, [*paragraphs, *to_share])
     key = _table_with(entry, tables)
     caption = f"{key.full_title}:" if key.day else key.caption
     return lambda: ScoreReport(
-        title, [*paragraphs, caption], tables.get(key, ()), key.level_name, entry.id
+        title, [*paragraphs, *to_share, caption], tables.get(key, ()), key.level_name, entry.id
     )
 
 

@@ -18,7 +18,9 @@ from .options import game_of_row, show_keyboards, show_options
 from .rankings import tables_of
 from .replay import Recording, start_replay
 from .score_tables import show_tables
+from .streak import history_item
 from .summary import MENU_DATE, summarise
+from .unfinished import ask_to_discard, resume_or_repair
 
 
 def _game_item(host: MenuHost, row: AnyGame) -> Item:
@@ -32,7 +34,12 @@ def game_items(host: MenuHost) -> list[Item]:
     if catalog.DAILY_GAME not in host.choices.games:
         return [*games, Item("")]
     today = f"The same for everyone on {catalog.today()}"
-    return [*games, Item(""), Item("Today's puzzle", host.choose_daily, today, "t")]
+    return [
+        *games,
+        Item(""),
+        Item("Today's puzzle", host.choose_daily, today, "t"),
+        history_item(host),
+    ]
 
 
 def continue_items(host: MenuHost) -> list[Item]:
@@ -57,7 +64,8 @@ def keyboard_item(host: MenuHost) -> Item:
 
 def show_home(host: MenuHost, selected_game: str) -> None:
     first = continue_items(host)
-    rows: list[MenuRow] = [scores_item(partial(_show_scores, host)), keyboard_item(host)]
+    rows: list[MenuRow] = [scores_item(partial(show_scores, host)), keyboard_item(host)]
+    unfinished: dict[Path, MenuRow] = {}
     if host.saves:
         show_replays = partial(_show_replays, host, host.saves)
         rows.append(Item("Replays", partial(host.attempt, show_replays), "Watch a saved game", "r"))
@@ -65,14 +73,38 @@ def show_home(host: MenuHost, selected_game: str) -> None:
             about = "Enter a Micro or Ricochet board, and play it"
             rows.append(Item("Your own boards", partial(show_boards, host, folder), about, "y"))
         with contextlib.suppress(StoredFileError):  # New games can still be played.
-            if paths := catalog.played(host.saves.unfinished()):
-                rows += [Item(""), Item(f"Unfinished games: {len(paths)}")]
-                rows += [_save_row("Resume", path, host.choose_save) for path in paths]
+            for path in catalog.played(host.saves.unfinished()):
+                unfinished[path] = _save_row("Resume", path, partial(resume_or_repair, host))
     families = [family_of(row.name) for row in host.choices.rows()]
     selected = 0 if first else families.index(family_of(selected_game))
-    push_menu(
-        host, "ROBOTS and its relatives", lambda: [*first, *game_items(host), *rows], selected
-    )
+
+    def all_rows() -> list[MenuRow]:
+        return [*first, *game_items(host), *rows, *_unfinished_rows(host, unfinished)]
+
+    push_menu(host, "ROBOTS and its relatives", all_rows, selected)
+
+
+def _unfinished_rows(host: MenuHost, games: dict[Path, MenuRow]) -> list[MenuRow]:
+    if not games:
+        return []
+    show = partial(_show_discards, host, games)
+    discard = Item("Discard a game", show, "Give up an unfinished game", "x")
+    return [discard, Item(""), Item(f"Unfinished games: {len(games)}"), *games.values()]
+
+
+def _show_discards(host: MenuHost, games: dict[Path, MenuRow]) -> None:
+    """Offer to discard each of the games. One that is discarded is taken out of `games`."""
+
+    def forget(path: Path) -> None:
+        del games[path], rows[path]
+        if not games:
+            host.close_top()
+
+    def ask(path: Path) -> None:
+        ask_to_discard(host, path, partial(forget, path))
+
+    rows = {path: _save_row("Discard", path, ask) for path in games}
+    push_menu(host, "Discard a game", lambda: list(rows.values()))
 
 
 def _save_row(verb: str, path: Path, action: Callable[[Path], str | None]) -> MenuRow:
@@ -100,5 +132,5 @@ def _watch(host: MenuHost, path: Path) -> str | None:
     return host.attempt(lambda: start_replay(host.display, host.scenes, Recording(path), speed=1))
 
 
-def _show_scores(host: MenuHost) -> str | None:
+def show_scores(host: MenuHost) -> str | None:
     return host.attempt(lambda: show_tables(host, tables_of(scores.load())))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..crt.widgets.pages import Pager
 from ..crt.widgets.scene import Display, Scene, Size
 from ..engine import scores
-from ..engine.jobs import LOCAL_RUNNER, JobRunner
+from ..engine.jobs import LOCAL_RUNNER, JobRunner, Result
 from ..engine.match import AnyMatch
 from ..engine.referee import Referee
 from ..engine.rules import GivenOptions, Setup, SetupError
@@ -21,7 +21,7 @@ from ..ui.game_scene import GameScene
 from ..ui.key_layout import LAYOUTS, KeyLayout
 from ..ui.room import require_room
 from .choices import Choices
-from .daily import puzzle_of, saved_tries
+from .daily import ANY_PUZZLE, puzzle_of, saved_tries
 from .instructions import instructions
 
 if TYPE_CHECKING:
@@ -94,6 +94,7 @@ class Session:
         self.saves = None if self.demo else saves
         self.scenes: list[Scene] = []
         self.match: AnyMatch | None = None
+        self.daily_date = ""  # that of the last daily puzzle that was entered
         self.warnings: list[str] = []
         self.choices = Choices(
             preferences.options,
@@ -158,9 +159,6 @@ class Session:
         def start() -> None:
             # A fresh match, since the window may have been resized during the instructions.
             self._enter(self._new_match(game, options))
-            latest = [] if from_menu else self._saved_games()[:1]
-            if any(is_resumable(path) and catalog.was_played(path) for path in latest):
-                self._tell("Last game kept: press o")
 
         self._introduce(self._new_match(game, options), start)
 
@@ -194,6 +192,16 @@ class Session:
 
     def _own_tries(self, puzzle: str) -> list[Path]:
         return saved_tries(puzzle, self._saved_games(), self._player)
+
+    def daily_tries(self) -> list[Path]:
+        """The user's saved tries at every day's puzzle. It may run in another thread."""
+        return self._own_tries(ANY_PUZZLE)
+
+    def fetch(
+        self, what: str, load: Callable[[], Result], use: Callable[[Result], str | None], title: str
+    ) -> None:
+        """Call `load`, which reads saves, and `use` the result. A server does so in a thread."""
+        use(load())
 
     def _introduce(self, match: AnyMatch, then: Callable[[], None]) -> None:
         """Show the instructions and call `then`. If they are skipped, start `match` at once."""
@@ -251,6 +259,8 @@ class Session:
             self.warnings.append(f"{left.save_error} (the earlier game of {left.setup.game})")
         self.match, self._games_begun = match, self._games_begun + 1
         self._agreed_to_leave = False
+        if DAILY in match.marks:
+            self.daily_date = catalog.date_of(match.setup.seed)
         game = _game_of(match)
         self._seating_at_start = game.seating(self.choices.values(game))
         self._referee = game.referee(match, self.demo, self.jobs)
@@ -381,8 +391,13 @@ class Session:
             **dict.fromkeys(("n", "q"), self.quit),
             **dict.fromkeys(("o", "tab"), self.show_menu),
         }
-        report = game_over_report(match, self._score_tables, self.explain)
+        to_share: list[str] = []
+        report = game_over_report(match, self._score_tables, self.explain, to_share)
         self.scenes[:] = [ScorePage(self.display, report, PLAY_AGAIN, actions)]
+        if DAILY in match.marks:
+            from .streak import fetch_lines_to_share
+
+            fetch_lines_to_share(self, self.daily_date, to_share.extend)
 
     def _score_tables(self) -> "Tables":
         """The tables from which one is shown after a game. Raises StoredFileError."""

@@ -30,16 +30,19 @@ class Summary(NamedTuple):
         return f"{self.date:15}  {self.progress}".rstrip()
 
 
-def summarise(path: Path, date_format: str = FULL_DATE) -> Summary:
+def summarise(
+    path: Path, date_format: str = FULL_DATE, longest_bytes: int = _LONGEST_BYTES
+) -> Summary:
     date = ""
     with contextlib.suppress(OSError, OverflowError, ValueError, StoredFileError, SetupError):
         status = path.stat()
         date = time.strftime(date_format, time.localtime(status.st_mtime))
         moments = catalog.replay(path)
         _, match = next(moments)
-        if status.st_size > _LONGEST_BYTES:
-            return Summary(match.setup.game, "a very long game", date)
         game = catalog.find(match.setup.game)
+        earlier = [catalog.EARLIER_RULES] if catalog.has_earlier_rules(match) else []
+        if status.st_size > longest_bytes:
+            return Summary(game.name, ", ".join(["a very long game", *earlier]), date)
         try:
             moves = sum(game.is_players_move(match.setup, move) for move, _ in moments)
         except StoredFileError:
@@ -51,6 +54,8 @@ def summarise(path: Path, date_format: str = FULL_DATE) -> Summary:
             parts.append(tally)
         if DAILY in match.marks:  # The row has room for only one mark.
             parts.append(PRACTISED if PRACTISED in match.marks else DAILY)
+        elif earlier:
+            parts += earlier
         else:
             parts.append(counted(moves) if score is not None else _opponents(match.setup))
         return Summary(game.name, ", ".join(parts), date)
