@@ -81,7 +81,7 @@ def test_an_edited_finished_game_stays_finished(edit):
 def test_damage_is_placed_by_the_editors_line_numbers():
     path = saved("relocate", "hint")
     path.write_bytes(path.read_bytes().replace(b"\nhint", b"\r\n\r\n\nhunt"))
-    with pytest.raises(StoredFileError, match=r"line 5.*Delete that line and all after it"):
+    with pytest.raises(StoredFileError, match=r"line 5.*from its last good move"):
         catalog.resume(path)
 
 

@@ -140,10 +140,7 @@ def test_a_replay_and_its_export_show_a_slide_cell_by_cell():
 
 
 @pytest.mark.in_process
-@pytest.mark.parametrize(("moves", "told"), [(["stay"], True), (["relocate"], False)])
-def test_a_new_game_says_that_the_last_one_is_kept(console, moves, told):
+@pytest.mark.parametrize(("moves", "offered"), [(["stay"], True), (["relocate"], False)])
+def test_the_first_screen_offers_only_a_game_that_was_played(console, moves, offered):
     saved("cpm", moves)
-    screen = console().wait("Return")
-    screen.type("q")
-    screen.wait("Round 1")
-    assert ("Last game kept: press o" in screen.text()) is told
+    assert ("Resume" in console().wait("New game").text()) is offered
