@@ -10,7 +10,7 @@ import pytest
 from robots.crt.stored.folders import data_folder
 from robots.engine import savefile, saves, scores
 from robots.games import catalog
-from tests.support.released import with_earlier_rules_named, without_ids
+from tests.support.released import listed_scores, released_scores
 from tests.support.screens import run
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -53,7 +53,7 @@ def test_a_save_replays_resumes_and_takes_a_move(release, name, expected):
 def test_the_scores_open_whole_and_outlast_a_new_one(release):
     listing = (install(release) / "scores.txt").read_text()
     shown = run("cpm-robots", "scores", "--all").stdout
-    assert without_ids(shown) == with_earlier_rules_named(listing)
+    assert listed_scores(shown) == released_scores(listing)
     written = json.loads(scores.score_file().read_text())["scores"]
     before, new = (
         scores.load(),
@@ -61,7 +61,7 @@ def test_the_scores_open_whole_and_outlast_a_new_one(release):
     )
     assert set(before) == {scores.ScoreEntry(**e | {"marks": tuple(e["marks"])}) for e in written}
     assert scores.add(new) == []
-    assert scores.tables(scores.load()) == scores.tables([*before, new])
+    assert scores.load() == sorted([*before, new], key=lambda entry: -entry.score)
 
 
 def test_a_resumed_game_gets_the_mark_that_it_lacked(console):
@@ -70,7 +70,7 @@ def test_a_resumed_game_gets_the_mark_that_it_lacked(console):
     screen.until(screen.text)
     screen.type("\x03")
     assert screen.exit_status() == 0
-    assert "(seed, expert)" in run("cpm-robots", "scores", "micro").stdout
+    assert "seeded, expert" in run("cpm-robots", "scores", "micro").stdout
 
 
 @pytest.mark.parametrize("game", ["cpm", "cyleth"])

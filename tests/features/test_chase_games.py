@@ -164,7 +164,7 @@ def test_a_hint_says_whether_there_is_a_win_and_marks_the_game(console):
     screen.wait("Press Return")
     screen.type("qy")
     screen.exit_status()
-    assert "(seed, level, hints)" in run("cpm-robots", "scores").stdout
+    assert "seeded, late start, hints" in run("cpm-robots", "scores").stdout
 
 
 @pytest.mark.in_process

@@ -59,8 +59,8 @@ def test_quitting_keeps_the_score(console, keys):
     screen.type(oracle.clear_level() + keys)
     screen.exit_status()
     table = run("cpm-robots", "scores", "cpm").stdout
-    assert "cpm, field 21x38\n" in table
-    assert "10  Zoë\\x1b[2J" in table
+    assert "ROBOTS for CP/M, assisted or custom\n" in table
+    assert "10  Zoë\\x1b[2J  21x38 " in table
 
 
 @pytest.mark.in_process

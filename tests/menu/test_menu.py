@@ -1,5 +1,6 @@
 """The menu, and whose saves it shows."""
 
+import re
 import shutil
 import time
 
@@ -100,7 +101,7 @@ def test_scores_show_the_level_and_a_replay_returns_to_the_menu():
     assert "in level 4" in session.text()
     table = session.click("[Other games]").click("Scores").press("a").text()
     assert "Level" in table
-    assert " 4  ann" in table
+    assert re.search(r"ann +21x78 +4 ", table)
     session.click("Press Return").click("[q back]").click("Replays").click("Watch unix")
     assert "1/" in session.click("[>]").text()
     assert "Watch unix" in session.click("[q]").text()
@@ -236,7 +237,7 @@ def test_the_lists_say_that_a_daily_try_was_practised(monkeypatch):
         scores.ScoreEntry("ricochet", field, 10, "ann", "2027-01-02", ("daily", "practised"), "id")
     )
     assert "score 0, practised" in at_menu().press("r").text()
-    assert "best 10, by ann (practised)" in at_menu().press("s").text()
+    assert "Best 10, by ann (assisted or practised)" in at_menu().press("s").text()
 
 
 @pytest.mark.parametrize("race", [False, True])

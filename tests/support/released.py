@@ -1,16 +1,21 @@
-"""How today's output differs from what the releases printed."""
+"""Comparing today's list of scores with what the releases printed."""
 
 import re
 
 
-def with_earlier_rules_named(listing):
-    """A release's list of scores, in which each of cpm's tables is now labelled."""
-    return re.sub(r"(?m)^cpm, field .*", r"\g<0>, earlier rules", listing)
+def listed_scores(listing):
+    """The score, the name and the field of each row of today's list."""
+    rows = re.findall(r"(?m)^ +\d+ +(\d+) +(\S+) +(\d+x\d+)?.*\b[0-9a-f]{8}\b", listing)
+    return sorted(rows)
 
 
-def without_ids(listing):
-    """Today's list of scores without the ID that must end each row."""
-    rows = re.findall(r"(?m)^ *\d+ +\d+  ", listing)
-    bare, count = re.subn(r"(?m)  ID [0-9a-f]{8}$", "", listing)
-    assert count == len(rows)
-    return bare
+def released_scores(listing):
+    """The same of a release's list, which had the field in each table's heading."""
+    rows, field = [], ""
+    for line in listing.splitlines():
+        if line.startswith(" "):
+            rows.append((*line.split()[1:3], field))
+        else:
+            field = "".join(re.findall(r"\d+x\d+", line))
+    assert rows
+    return sorted(rows)

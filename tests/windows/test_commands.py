@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from robots.crt.describe.description_file import load
-from tests.support.released import with_earlier_rules_named, without_ids
+from tests.support.released import listed_scores, released_scores
 from tests.support.screens import run
 from tests.windows.environment import ROOT, windows_path
 
@@ -88,8 +88,8 @@ def test_a_file_is_replaced_once_its_reader_lets_go(windows, tmp_path):
 def test_what_the_first_release_stored_opens(windows):
     released = ROOT / "tests/samples/released"
     shutil.copytree(released / "data", windows.folder)
-    listing = with_earlier_rules_named((released / "data/scores.txt").read_text())
-    assert without_ids(windows.run("cpm-robots", "scores").stdout) == listing
+    listing = released_scores((released / "data/scores.txt").read_text())
+    assert listed_scores(windows.run("cpm-robots", "scores").stdout) == listing
     assert windows.run("cpm-robots", "replay", "--cast", "-").returncode == 0
 
 

@@ -168,12 +168,12 @@ def test_an_old_save_has_its_own_instructions_and_table_and_the_next_game_is_new
     assert "Saved with earlier rules" in session.text()
     assert "diagonally if it can" in " ".join(session.press("?").text().split())
     session.press("q")
-    for heading in ("field 21x38, earlier rules:", "field 21x38:"):
+    for heading in ("scores, earlier rules:", "scores, assisted or custom:"):
         while not session.match.over:
             session.press("enter" if session.match.state.phase == "cleared" else "j")
         assert heading in session.press("enter").text()
         assert session.press("y").match.rules_version == 3
-    assert [len(table) for table in scores.tables(scores.load()).values()] == [1, 1]
-    headings = [line for line in run("cpm-robots", "scores").stdout.splitlines() if "cpm" in line]
-    assert headings == ["cpm, field 21x38, earlier rules", "cpm, field 21x38"]
+    assert len(scores.load()) == 2
+    headings = [line for line in run("cpm-robots", "scores").stdout.splitlines() if "CP/M" in line]
+    assert headings == ["ROBOTS for CP/M, assisted or custom", "ROBOTS for CP/M, earlier rules"]
     session.close()
