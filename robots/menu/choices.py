@@ -20,7 +20,7 @@ FORMAT = 1
 WINDOW = "window"  # the value of the option `size` with which the field fills the screen
 _SIZE = Option(
     "size",
-    "24x80 is the standard field, with its scores",
+    "24x80 is the standard field",
     str,
     label="Size",
     cycle=(WINDOW, "24x80"),
