@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import os
 import re
+from pathlib import Path
 
 from ..crt import CrtError, Frame, LineError
 from ..crt.draw.painter import Painter
@@ -69,18 +70,30 @@ def _leave_screen_modes(console: Link, terminal: str) -> None:
             console.send_all(painter.controls.without_pauses(painter.leave(rows)))
 
 
-def call(args: argparse.Namespace) -> None:
-    address = _callers_address(args.address)
-    terminal = os.environ.get("TERM", "")
-    if not _TERMINAL_TYPE.fullmatch(terminal):
-        terminal = _UNKNOWN_TYPE
-    require_terminal("run this in one (ssh needs -t)")
-    with connect_to(args.file) as connection, contextlib.closing(ConsoleLink()) as console:
+def _talk(path: Path, terminal: str, address: str) -> bytes | None:
+    """Make the call, and return the command with which the server ended it."""
+    with connect_to(path) as connection, contextlib.closing(ConsoleLink()) as console:
         server = SocketCall(connection, terminal, console.size() or _UNKNOWN_SIZE, address)
         try:
             _relay(console, server)
         finally:
             if not server.ending:
                 _leave_screen_modes(console, terminal)
-    if server.ending == REFUSED:
+    return server.ending
+
+
+def call(args: argparse.Namespace) -> None:
+    address = _callers_address(args.address)
+    terminal = os.environ.get("TERM", "")
+    if not _TERMINAL_TYPE.fullmatch(terminal):
+        terminal = _UNKNOWN_TYPE
+    require_terminal("run this in one (ssh needs -t)")
+    try:
+        ending = _talk(args.file, terminal, address)
+    except LineError:
+        if args.explain:
+            raise
+        # The cause names the host's files, and is nothing that a caller can cure.
+        raise LineError("the table is closed; please try again later") from None
+    if ending == REFUSED:
         raise LineError("the server refused the call")

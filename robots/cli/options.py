@@ -206,6 +206,7 @@ def _call_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="the socket of 'serve --socket'")
     add("--from", dest="address", help="the caller's IP address (the one in SSH_CONNECTION)")
+    add("--explain", action="store_true", help="for the host: say why the table is closed")
 
 
 # The function that adds each subcommand's options. The subcommand NAME runs the function NAME in

@@ -73,8 +73,8 @@ class ReplayScene(Scene):
         status = "Paused" if self._paused else f"Replay x{self._speed:g}"
         if self._index == self._last:
             status = "End; q leaves"
-        roomy = frame.columns >= _NARROWEST_WITH_BUTTONS and not self._display.abilities.slow
-        buttons = " [<] [>] [q]" if roomy else ""
+        buttons = " [<] [>] [q]" if frame.columns >= _NARROWEST_WITH_BUTTONS else " [q]"
+        buttons = "" if self._display.abilities.slow else buttons
         message = f"{status} {self._index}/{self._last}{buttons} ?=help"
         self._view.draw(frame, self._steps[self._index].state, message)
 

@@ -11,6 +11,7 @@ from ..crt.widgets.scene import Scene, Size, fits, too_small
 from ..engine.jobs import Callback, JobRunner, Result
 from ..engine.match import AnyMatch, Match
 from ..engine.savefile import StoredFileError
+from ..engine.scores import ScoreEntry
 from ..engine.workers import ProcessJobRunner, ThreadJobRunner, WorkerError, WorkerQueue, reraise
 from ..menu.daily import puzzle_of
 from ..menu.session import Preferences, Session
@@ -73,6 +74,7 @@ class BaseVisit(Session):
         self._initials = ""
         # The puzzle of each daily game that was played or watched, under any code, by score id.
         self._puzzles_seen: dict[str, str] = {}
+        self.unasked: list[ScoreEntry] = []  # scores that went in before initials were asked for
         self._undelivered: object = None  # a job's result that awaits the station's turn
         preferences = Preferences({}, lambda: self.initials or _DEFAULT_NAME, offer_size=False)
         super().__init__(station.endpoint, preferences, None, context.new_job_runner(self._fail))

@@ -12,13 +12,15 @@ from ..crt.input.sequences import extra_key
 from ..crt.links.host import system
 from ..crt.widgets.dialogs import DialogText, Notice
 from ..crt.widgets.runner import REDRAW_KEYS, SceneRunner
-from ..crt.widgets.scene import Scene
+from ..crt.widgets.scene import SMALLEST_SCREEN, Scene, fits
+from ..ui.game_scene import GameScene
 from .announcement import Announcement
 from .attract import AttractMode
 from .dialogs import ReturnNotice
 from .limits import InputLimiter, TokenBucket
 from .lobby.lobby import Lobby
 from .loop import NEVER, LoopTask
+from .overlay import draw_overlay
 from .visit import Visit
 
 REPAINT_SECONDS = 50  # the longest that attract mode shows one scene
@@ -29,8 +31,11 @@ _INTERRUPTION_SECONDS = 60
 _MAX_TYPE_AHEAD = 64
 STOPPING = "The server is stopping."
 _ENDED_BY_HOST = "The host has ended your visit."
-_KEPT = "Your game is kept under the code {}."
-_KEPT_FOR_ANY_TERMINAL = "Your game is kept. To go on with it, enter the code {} at any terminal."
+_KEPT = "Your game is kept under the code {code}."
+_KEPT_FOR_ANY_TERMINAL = (
+    "Your game is kept. To go on with it, enter the code {code} at any terminal."
+)
+_UNNAMED = "To put your initials to your score, come back and enter the code {code}."
 _KEYS_PER_TURN = 4
 # A station that uses more than its share of the loop's CPU time has to wait. Its share is
 # averaged over a few seconds, so that a burst of work is not delayed.
@@ -61,7 +66,7 @@ class Station(LoopTask):
         self._notice_until = NEVER
         self._announcement = Announcement(endpoint)
         self._keys: deque[Key | Paste] = deque()
-        self._runner = SceneRunner(endpoint, self._top_scene, self._dismiss_visitor)
+        self._runner = SceneRunner(endpoint, self._top_scene, self._dismiss_visitor, self._back_out)
         self._actions: deque[Callable[[], None]] = deque()
         # A scene's clock runs only while its screen is complete.
         self._complete_since = self._scene_due = NEVER
@@ -151,13 +156,14 @@ class Station(LoopTask):
         return f"{message} {fate}".strip()
 
     def _fate_of_game(self, kept: str, *, stopping: bool = False) -> str:
-        """That a game could not be saved, or else `kept` with the code of an unfinished one."""
+        """That a game could not be saved, or else what the code is good for, if anything."""
         if self.visit is None:
             return ""
         if failure := self.visit.save_failure(stopping=stopping):
             return failure
-        # A game's screen does not show the code, and without the code it cannot be resumed.
-        return kept.format(self.visit.code) if self.visit.has_unfinished_game() else ""
+        texts = [kept] if self.visit.has_unfinished_game() else []
+        texts += [_UNNAMED] if self.visit.has_score_to_name() else []
+        return " ".join(texts).format(code=self.visit.code)
 
     def show_interruption(self, text: str) -> None:
         content = DialogText("Goodbye", text, "Press Return")
@@ -256,6 +262,8 @@ class Station(LoopTask):
         self._needs_drawing = False
         scene = self.scene
         frame = self._runner.draw(scene)
+        if self.visit and isinstance(scene, GameScene) and self._runner.has_room(scene):
+            draw_overlay(frame, scene, self.visit.code)
         if self._announcement.parts:
             row = scene.spare_row(frame) if self._runner.has_room(scene) else None
             self._announcement.draw(frame, row)
@@ -292,6 +300,13 @@ class Station(LoopTask):
             self.visit.end_if_too_long()
             if not self.visit.scenes:
                 self._dismiss_visitor()
+
+    def _back_out(self) -> None:
+        """Leave a scene that the screen is too small for: to the menu, if that fits."""
+        if self.visit and fits(SMALLEST_SCREEN, self.endpoint.size):
+            self.visit.back_out()
+        else:
+            self._dismiss_visitor()
 
     def _dismiss_visitor(self) -> None:
         """End a visit that the visitor has left, and say what became of any game."""

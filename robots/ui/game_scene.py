@@ -68,6 +68,8 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     This base class handles the keys that all games share, such as help, the menu and quitting.
     """
 
+    draws_buttons = True  # A host that draws `buttons` itself clears this.
+
     def __init__(self, host: GameHost, referee: GameReferee, view: GameView) -> None:
         self.host = host
         self.referee = referee
@@ -81,6 +83,10 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
     @abstractmethod
     def play_key(self, key: Key) -> None:
         """Handle a key that is not one of those that all games share."""
+
+    def buttons(self) -> list[tuple[str, str]]:
+        """The label and key of each button for which its own screen may have no room."""
+        return []
 
     def catch_up(self) -> None:
         """Update the scene after moves have been made, by this player or by anyone else."""

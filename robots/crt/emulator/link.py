@@ -11,6 +11,7 @@ from ..links import console
 from ..links.line import Line
 from ..links.link import Link
 from ..terminal import Terminal
+from ..widgets.runner import draw_too_small
 from .bezel import Bezel, caption_for, phosphor_for
 from .emulator import Emulator
 
@@ -53,7 +54,7 @@ class EmulatedLink(Link):
     def _picture(self) -> Frame:
         if not self._fits():
             frame, screen = self._host.frame(), self._description
-            frame.put(0, 0, f"Enlarge to {screen.rows}x{screen.columns}")
+            draw_too_small(frame, (screen.rows, screen.columns))
             self._bezel.end_caption()
             return frame
         size = self._host.rows, self._host.columns
@@ -74,6 +75,8 @@ class EmulatedLink(Link):
             self.alerts.append("redraw")
         if key is None or (is_extra_key(key) and key not in self._description.keys):
             return b""
+        if key in ("q", "Q") and not self._fits():
+            key = "ctrl-c"  # The program leaves, and keeps its game.
         self._bezel.end_caption()
         if isinstance(key, Paste):  # Our own decoder knows the markers, whatever is emulated.
             return PASTE_START + self._emulator.keyboard.encode_text(key.text) + PASTE_END

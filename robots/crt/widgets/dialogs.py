@@ -85,10 +85,14 @@ class TextField(Scene):
         width = text_width(frame)
         room = width - min(self._editor.longest, _ROOM_TO_TYPE)
         prompt = first_fitting(room, f"{label}, then Return: ", f"{label}: ")
-        draw_message(frame, self._theme, title, text, prompt, self._refusal)
+        draw_message(frame, self._theme, title, text, prompt, self._refusal, self._buttons(frame))
         row, column = frame.cursor  # The typed text is no part of the prompt, and names no key.
         style = frame.cell(row, min(column, frame.columns - 1)).style
         frame.cursor = row, frame.write(row, column, self._editor.tail(width - len(prompt)), style)
+
+    def _buttons(self, frame: Frame) -> list[str]:
+        """Rows of keys to click, for a subclass to offer."""
+        return []
 
     def refuse(self, reason: str) -> None:
         """Show a reason that was not yet known when `done` returned."""

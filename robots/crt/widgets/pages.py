@@ -119,14 +119,24 @@ class Page:
 
 
 def draw_message(
-    frame: Frame, theme: Theme, title: str, text: str, prompt: str, error: str = ""
+    frame: Frame,
+    theme: Theme,
+    title: str,
+    text: str,
+    prompt: str,
+    error: str = "",
+    buttons: Sequence[str] = (),
 ) -> None:
-    """Draw a page with as much of the text as fits, and any error below it."""
-    errors = ["", *wrap(error, text_width(frame))][: frame.rows // 2] if error else []
-    lines = wrap(text, text_width(frame))[: frame.rows - 2 - len(errors)] + errors
-    page = Page(frame, theme, title, len(lines), [prompt])
+    """Draw a page with as much of the text as fits, any error, and rows that name keys to click."""
+    room = frame.rows - len(buttons)
+    errors = ["", *wrap(error, text_width(frame))][: room // 2] if error else []
+    lines = wrap(text, text_width(frame))[: room - 2 - len(errors)] + errors
+    page = Page(frame, theme, title, len(lines) + len(buttons), [prompt])
     for row, line in enumerate(lines):
         page.put(row, 0, line)
+    for row, line in enumerate(buttons, len(lines)):
+        page.put(row, 0, line, page.keys)
+        add_buttons(frame, page.top + row, page.left, line)
 
 
 class Pager(Scene):

@@ -11,7 +11,7 @@ _NAMED_KEY = re.compile(
     \[ (\S) [^]]* \]                # a button, by its first character: [Yes] [q back] [<]
     | \( (\D | space) \)            # a key in parentheses
     | (?<![^\s(/]) (?:Press\ )?
-      ( Return | Esc | Space | Ctrl-C | any\ key | \d(?==)
+      ( Return | Esc | Space | Backspace | Ctrl-C | any\ key | \d(?==)
       | [b-z?+] )                   # a letter alone; a capital may be a player's name
       (?![^\s:=,;./)])
       (?: =\w+ | \ to\ [a-z ]+ | :?\ (?:for\ )?[a-z]{3,} )?  # what it does

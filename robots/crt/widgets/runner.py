@@ -1,5 +1,6 @@
 """Running scenes: key -> scene -> frame."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 
 from ..draw.frame import Frame, Size
@@ -7,7 +8,7 @@ from ..input.keys import Click, Key, Paste
 from ..links.host import system
 from .prompt import put_prompt
 from .return_guard import ReturnGuard
-from .scene import Display, Scene, fits, normalise_key
+from .scene import TURN_THE_PHONE, Display, Scene, fits, normalise_key, size_text, turning_may_help
 
 REDRAW_KEYS = ("ctrl-r", "ctrl-l")
 
@@ -19,9 +20,17 @@ class SceneRunner:
     """
 
     def __init__(
-        self, display: Display, top: Callable[[], Scene | None], interrupt: Callable[[], None]
+        self,
+        display: Display,
+        top: Callable[[], Scene | None],
+        interrupt: Callable[[], None],
+        back_out: Callable[[], None] | None = None,
     ) -> None:
-        """`top` gives the current scene, if any is left. `interrupt` is called for Ctrl-C."""
+        """`top` gives the current scene, if any is left. `interrupt` is called for Ctrl-C.
+
+        `back_out` is called for q while the screen is too small. By default it is `interrupt`.
+        """
+        self._back_out = back_out or interrupt
         self._display, self._top, self._interrupt = display, top, interrupt
         self.guard = ReturnGuard()
         self._drawn: Scene | None = None
@@ -37,7 +46,7 @@ class SceneRunner:
         if self.has_room(scene):
             scene.draw(self._frame)
         else:
-            _draw_too_small(self._frame, scene.needs(self._frame.size))
+            draw_too_small(self._frame, scene.needs(self._frame.size))
         self.guard.watch(scene, scene.question(), system.clock())
         return self._frame
 
@@ -72,6 +81,8 @@ class SceneRunner:
                 self._display.redraw()
             elif self.has_room(scene):
                 scene.press(each)
+            elif normalise_key(each) == "q" and not isinstance(key, Paste):
+                self._back_out()
 
     def _keys_for(self, key: Key | Paste) -> Sequence[Key]:
         scene = self._top()
@@ -86,13 +97,17 @@ class SceneRunner:
         place = self._frame.place_at(*key)
         if place and place.keys is not None:
             return place.keys
-        if scene.click_key:
+        if scene.click_key and self.has_room(scene):
             return [scene.click_key]
         return [Click(key.row - place.top, key.column - place.left)] if place else []
 
 
-def _draw_too_small(frame: Frame, needed: Size) -> None:
-    wanted, present = (f"{rows}x{columns}" for rows, columns in (needed, frame.size))
-    lines = "Too small.", "Enlarge to", wanted, f"(now {present})", "Ctrl-C leaves"
+def draw_too_small(frame: Frame, needed: Size) -> None:
+    wanted, present = size_text(needed), size_text(frame.size)
+    lines = ["Too small.", "Enlarge to", wanted, f"(now {present})", "q leaves"]
+    if frame.rows < len(lines):
+        lines = textwrap.wrap(" ".join(lines), max(1, frame.columns - 1))
+    elif turning_may_help(needed, frame.size):
+        lines += ["", TURN_THE_PHONE]
     for row, line in enumerate(lines):
         put_prompt(frame, row, 0, line)

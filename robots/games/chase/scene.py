@@ -37,7 +37,9 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
         return self.view.presentation.keys._replace(layout=self.host.keys)
 
     def draw(self, frame: Frame) -> None:
-        self.view.keys = self._keys
+        self.view.keys, status = self._keys, self.view.status
+        status.shows_offers = self.draws_buttons
+        status.offers_beside_messages = not (self.asked or self.referee.demo)
         if self.referee.dealing:
             self._draw_dealing(frame)
             return
@@ -46,6 +48,13 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
             self.view.draw_not_saved(frame)
         if self._advice and self.prompt() == self.message:
             self.view.draw_hint(frame, self.referee.state, self._advice)
+
+    def buttons(self) -> list[tuple[str, str]]:
+        buttons, undo = self.view.status.buttons(self.referee.state), self.host.keys.undo
+        if self._rules.allows_undo:
+            buttons.append((f"{undo} undo", undo))
+        # The offer to relocate comes and goes, so it is last, where that moves no other.
+        return sorted(buttons, key=lambda button: button[1] == " ")
 
     def _draw_dealing(self, frame: Frame) -> None:
         text = "The computer deals until it finds a round that it can win.\n"

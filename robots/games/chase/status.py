@@ -67,6 +67,8 @@ class StatusDisplay:
     def __init__(self, rules: ChaseRules, presentation: Presentation, theme: Theme) -> None:
         self._rules, self._presentation, self._theme = rules, presentation, theme
         self.offers_hints = not rules.options.race
+        self.shows_offers = True
+        self.offers_beside_messages = False  # Those of a replay or a question have other keys.
         self._slow = theme.abilities.slow
         self._heading = Style.BOLD if theme.coloured else Style.PLAIN
         self._key_cap = theme.tint(WHITE)
@@ -75,17 +77,19 @@ class StatusDisplay:
         self, frame: Frame, layout: FieldLayout, state: ChaseState, events: MoveEvents, message: str
     ) -> None:
         figures = self._figures(state)
-        style, offers = Style.PLAIN, []
+        style, offers, has_offers = Style.PLAIN, [], state.phase == "playing"
         if message:
             wordings = [message]
+            has_offers &= self.offers_beside_messages
         elif state.phase != "playing":
             wordings = self._outcome(state, events)
             if not self._slow:
                 style = self._theme.solid(RED if state.phase == "dead" else GREEN)
         else:
             wordings = _news(events, slow=self._slow) or list(_HELP)
-            offers = [] if self._slow else self._offers(state)
-            if offers and wordings[0] != _HELP[0]:
+        if has_offers and self.shows_offers and not self._slow:
+            offers = self._offers(state)
+            if wordings[0] != _HELP[0]:
                 offers.insert(0, _HELP[1])
         below, right = layout.top + layout.height, layout.left + layout.width
         if layout.above:
@@ -159,6 +163,10 @@ class StatusDisplay:
         cleared = f"{self._presentation.level_name} cleared!"
         outcome = {"dead": "You died.", "won": "You win!"}.get(state.phase, cleared)
         return [f"{outcome} Press Return"]
+
+    def buttons(self, state: ChaseState) -> list[tuple[str, str]]:
+        """The label and the key of every offer."""
+        return [(label, _OFFERED_KEYS[label]) for label in self._offers(state)] + [("? help", "?")]
 
     def _offers(self, state: ChaseState) -> list[str]:
         """The labels of the keys that are of use in this state."""

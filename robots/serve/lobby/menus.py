@@ -11,7 +11,7 @@ from ...crt.links.host import system
 from ...crt.opening.option_rows import option_rows
 from ...crt.widgets.dialogs import DialogText
 from ...crt.widgets.menu import Item, Menu
-from ...crt.widgets.scene import Display, Scene, Size, fits, too_small
+from ...crt.widgets.scene import Display, Scene, Size, fits, size_text, too_small
 from ...engine.match import AnyMatch
 from ...engine.rules import Setup, SetupError
 from ...games import catalog
@@ -97,6 +97,7 @@ class WaitingRoom(PendingGame):
         super().__init__(game, origin)
         self._lobby = lobby
         self._opened = False
+        self._needed: dict[tuple[Size, ...], list[Size]] = {}  # for the latest sizes of the screens
         switches = (each for each in game.menu_options.values() if each.kind is bool)
         self._options = (*_MATCH_OPTIONS, *switches)
         self._values: dict[str, Any] = {each.name: each.values[0] for each in self._options}
@@ -179,7 +180,25 @@ class WaitingRoom(PendingGame):
         instructions = Item("Instructions", partial(show_instructions, visit, self.game), key="?")
         here = " ".join(f"{p.name} (you)" if p.visit is visit else p.name for p in self.players)
         advice = Item("Keep your code: it brings you back to your seat.")
-        return [*rows, instructions, Item(""), Item(f"Here: {here}"), advice]
+        news = [Item(line) for line in self._size_news()]
+        return [rows[0], *news, *rows[1:], instructions, Item(""), Item(f"Here: {here}"), advice]
+
+    def _size_news(self) -> list[str]:
+        """Two short lines about each player whose screen is too small for the game."""
+        displays = {p.name: p.visit.display for p in self.players if p.visit}
+        screens = tuple(display.size for display in displays.values())
+        if screens and screens not in self._needed:  # A board is too slow to make at every poll.
+            rules = catalog.new_match(self._setup(["A", "B"], list(screens), 0)).rules
+            needs = [self.game.view(rules, d.abilities).needs(d.size) for d in displays.values()]
+            self._needed = {screens: needs}
+        lines = []
+        for name, screen, needed in zip(
+            displays, screens, self._needed.get(screens, ()), strict=True
+        ):
+            if not fits(needed, screen):
+                sizes = f"it is {size_text(screen)}, and needs {size_text(needed)}"
+                lines += [f"{name}'s screen is too small:", sizes]
+        return lines
 
     def _choose_rule_set(self, _: str, name: str) -> None:
         self.game = catalog.find(name)
@@ -193,10 +212,8 @@ class WaitingRoom(PendingGame):
         names = [player.name for player in self.players]
         setup = self._setup(names, [visit.station.endpoint.size for visit in visits], computers)
         try:
-            sample = catalog.new_match(setup)
-            for name, visit in zip(names, visits, strict=True):
-                if _too_small_for(visit, sample):
-                    return f"The screen of {name} is too small"
+            if news := self._size_news():
+                return " ".join(news[:2])
             shared_game = self._lobby.start(self, setup)
         except SetupError as error:
             return str(error)

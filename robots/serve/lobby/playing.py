@@ -19,6 +19,8 @@ from ...ui.game import AnyGame
 from ...ui.game_scene import NOT_SAVED, GameScene
 from ...ui.key_layout import KeyLayout
 from ..context import BaseVisit
+from ..dialogs import has_mouse
+from ..overlay import draw_overlay
 from .lobby import Lobby
 from .shared_games import (
     TIMEOUTS,
@@ -306,6 +308,7 @@ class RaceScene(_PlayerScene):
         inner = game.scene(self, referee, game.view(match.rules, self._theme.abilities))
         assert isinstance(inner, GameScene)
         self._inner = inner
+        inner.draws_buttons = not has_mouse(self.display)
 
     @property
     def _is_done(self) -> bool:
@@ -335,6 +338,7 @@ class RaceScene(_PlayerScene):
         has_room = fits(self._inner.needs(room), room)
         field = Frame(*room) if has_room else self.display.frame()
         self._inner.draw(field)
+        draw_overlay(field, self._inner, self._visit.code)
         frame.paste(0, 0, field)
         frame.cursor, frame.cursor_hidden = field.cursor, field.cursor_hidden
         style = Style.PLAIN if self._theme.abilities.slow else self._theme.solid(CYAN)
@@ -344,10 +348,10 @@ class RaceScene(_PlayerScene):
         put_prompt(frame, row, 0, (mark + self._status_line(width - len(mark))).ljust(width), style)
 
     def _status_line(self, width: int) -> str:
-        race, code = self._shared, f"  Code {self._visit.code}"
+        race = self._shared
         if race.wait_message:
             now = "; Return goes on" if race.stage is PlayStage.REJOINING else ""
-            return first_fitting(width, race.wait_message + now + code, race.wait_message + now)
+            return first_fitting(width, race.wait_message + now, race.wait_message)
         if race.size_news:
             return first_fitting(width, f"{_time_left_text(race)}  {race.size_news}")
         everyone = race.standings()
@@ -356,7 +360,7 @@ class RaceScene(_PlayerScene):
             "  ".join([_time_left_text(race), *map(self._standing_text, shown)])
             for shown in (everyone, near)
         )
-        return first_fitting(width, whole + code, whole, brief)
+        return first_fitting(width, whole, brief)
 
     def _standing_text(self, each: Standing) -> str:
         mark = ">" if each.player is self._player else ""

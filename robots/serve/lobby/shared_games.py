@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...crt.links.host import system
-from ...crt.widgets.scene import Scene
+from ...crt.widgets.scene import Scene, fits
 from ...engine.jobs import JobRunner
 from ...engine.match import HINT, UNDO, AnyMatch
 from ...engine.rules import Refused
@@ -58,6 +58,13 @@ class Player:
     name: str
     code: str  # the resume code that reclaims the seat; empty once they have left for good
     visit: BaseVisit | None = None  # None while they are away
+
+    @property
+    def is_screen_too_small(self) -> bool:
+        if self.visit is None or not self.visit.scenes:
+            return False
+        screen = self.visit.display.size
+        return not fits(self.visit.scenes[-1].needs(screen), screen)
 
     @property
     def is_screen_behind(self) -> bool:
@@ -117,13 +124,19 @@ class SharedGame(ABC):
         return [player for player in self.players if player.code and not player.visit]
 
     @property
+    def size_news(self) -> str:
+        """Whose screens are too small to show the game, or "" if none is."""
+        players = [player for player in self.players if player.is_screen_too_small]
+        return f"Screen too small: {names(players)}" if players else ""
+
+    @property
     def not_ready(self) -> list[Player]:
         return [player for player in self.present if player not in self.ready]
 
     def snapshot(self) -> object:
         seats = [(bool(p.code), bool(p.visit), p in self.ready) for p in self.players]
         lengths = [match.length for match in self.matches]
-        return self.stage, seats, lengths, self.seconds_left(), self.has_save_failed
+        return self.stage, seats, lengths, self.seconds_left(), self.has_save_failed, self.size_news
 
     def player_of(self, visit: BaseVisit) -> Player:
         return next(player for player in self.players if player.code == visit.code)
@@ -175,7 +188,7 @@ class SharedGame(ABC):
             return ""
         if self.stage is PlayStage.REJOINING or not self.present:
             return f"Waiting for {names(self.away)} to come back" if self.away else "One moment"
-        return "Waiting for every screen"
+        return self.size_news or "Waiting for every screen"
 
     def save_matches(self, *, thorough: bool = False) -> None:
         for match in self.matches:
@@ -295,7 +308,8 @@ class Race(SharedGame):
     def snapshot(self) -> object:
         """It leaves out the number of moves, because racers see only each other's scores."""
         present = [(bool(player.visit), player in self.ready) for player in self.players]
-        return self.stage, present, self.standings(), self.seconds_left(), self.has_save_failed
+        news = self.has_save_failed, self.size_news
+        return self.stage, present, self.standings(), self.seconds_left(), news
 
     def seconds_left(self) -> int:
         left = max(0, math.ceil(TIMEOUTS.race - self.clock))

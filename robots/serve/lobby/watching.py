@@ -112,8 +112,8 @@ class WatchRaceScene(WatchScene):
             return
         is_racing = any(each.code == self._visit.code for each in race.players)
         if is_racing and not self._visit.allows_hints:  # A rival's deals are the same.
-            self._refusal = "Not in your own race"
+            self._refusal = "Not in your own race; q leaves"
             return
         scene = WatchMatchScene(self._visit, race.match_of(player), player.name, None)
-        if self._visit.push_if_fits(scene):
-            self._refusal = "This screen is too small"
+        if refusal := self._visit.push_if_fits(scene):
+            self._visit.show_notice("Too small", refusal)
