@@ -23,10 +23,11 @@ class TableKey(NamedTuple):
     @property
     def kind(self) -> str:
         """What sets it apart from the main table of that title, or "" for the main table."""
-        words = [catalog.EARLIER_RULES] if self.earlier_rules else []
+        if self.earlier_rules:
+            return f"{catalog.EARLIER_RULES}, assisted" if self.marked else catalog.EARLIER_RULES
         if self.marked:
-            words.append("assisted or practised" if self.day else "assisted or custom")
-        return ", ".join(words)
+            return "assisted or practised" if self.day else "assisted or custom"
+        return ""
 
     @property
     def full_title(self) -> str:

@@ -59,6 +59,8 @@ def _table_items(host: MenuHost, tables: Tables, keys: list[TableKey]) -> list[I
             items.append(Item(kind.capitalize()))
         best = tables[key][0]
         about = f"Best {best.score}, by {best.name}"
+        if kind:  # The heading may be on the page before.
+            about += f" ({kind})"
         items.append(Item(key.title, partial(_show_table, host, tables, key), about))
     return items
 

@@ -1,6 +1,5 @@
 """The page that shows a score table, after a game or from the menu."""
 
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -96,7 +95,15 @@ def _lines(table: Sequence[Ranked], level_name: str, width: int) -> list[str]:
         table, level_name, max(min(width, _NARROW), width - min(wanted, width // 3))
     )
     room = width - Frame.width_of(lines[0]) - 2
-    if room < len("seeded..."):
+    if room < len("seeded, ..."):
         return lines
-    shortened = (textwrap.shorten(words, room, placeholder="...") for words in marks)
+    shortened = (_shorten(words, room) for words in marks)
     return [f"{line}  {words}".rstrip() for line, words in zip(lines, shortened, strict=True)]
+
+
+def _shorten(marks: str, room: int) -> str:
+    """Leave out whole marks from the end."""
+    if len(marks) <= room:
+        return marks
+    kept, comma, _ = marks[: room - len("...")].rpartition(", ")
+    return f"{kept}{comma}..."

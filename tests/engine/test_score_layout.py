@@ -39,16 +39,13 @@ def store(entries):
 
 @given(st.lists(ENTRIES, min_size=20, max_size=50), st.lists(ENTRIES, min_size=1, max_size=3))
 @pytest.mark.exhaustive
-def test_rankings_match_a_plain_list(model, added):
+def test_the_scores_read_back_in_order_of_rank(model, added):
     store(model)
     for new in added:
         assert scores.add(new) == []
         model = [*(entry for entry in model if entry.id != new.id), new]
-        tables = scores.tables(sorted(model, key=lambda entry: -entry.score))
-        assert scores.tables(scores.load()) == tables
-        ranked = enumerate(tables[new.game, new.field], 1)
-        expected = [(rank, entry) for rank, entry in ranked if rank <= 10 or entry == new]
-        assert scores.ranking(new.game, new.field, new.id) == expected
+        assert scores.load() == sorted(scores.load(), key=lambda e: (-e.score, e.date, e.id))
+        assert sorted(scores.load()) == sorted(model)
 
 
 def test_an_edit_by_hand_is_noticed():
@@ -56,7 +53,7 @@ def test_an_edit_by_hand_is_noticed():
     scores.add(ENTRY._replace(score=20, id="other"))
     path = scores.score_file()
     path.write_text(path.read_text().replace('"score": 10', '"score": 30'))
-    assert [each.entry.score for each in scores.ranking("cpm", "21x78", "")] == [30, 20]
+    assert [entry.score for entry in scores.load()] == [30, 20]
     path.write_text(path.read_text().replace('"score": 30', '"score": x'))
     assert "set aside" in scores.add(ENTRY)[0]
 

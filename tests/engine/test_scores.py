@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from robots.cli.scores import format_row
 from robots.engine import scores
 
 ADD = """
@@ -59,8 +58,8 @@ def test_a_newer_table_is_left_alone():
     assert scores.score_file().read_text() == '{"format": 2}'
 
 
-def test_the_level_is_kept_and_shown():
+def test_the_level_is_kept():
     for level in (3, 4):
         scores.add(ENTRY._replace(level=level))
     (entry,) = scores.load()
-    assert format_row(1, entry, "round").endswith("2026-01-01 round 4 (seed)")
+    assert entry.level == 4

@@ -66,3 +66,24 @@ def test_the_loop_reads_no_save_to_begin_or_score_the_daily_puzzle(harness, monk
     caller.press("\r", "Initials").press("ann\r", "practised")
     assert readers
     assert threading.current_thread() not in readers
+
+
+def test_a_running_server_sees_a_restored_score(harness):
+    scores.add(ANN)
+    scores.add(BAD)
+    kept_in = scores.remove(lambda _: [BAD]).kept_in
+    page = arrive(harness.start()).press("s", "by ANN").press("a", "Field")
+    assert main(["scores", "--restore", str(kept_in)]) == 0
+    assert within_seconds(harness, lambda: "BAD" in page.text())
+
+
+def test_initials_are_earned_among_all_fields_but_only_in_the_scores_own_table(harness):
+    for number in range(11):
+        scores.add(ANN._replace(field=f"{number + 9}x38 1984", id=str(number)))
+    scoreboard = harness.start().context.scoreboard
+    assert [len(table) for table in scoreboard.tables.values()] == [10]
+    tie = ANN._replace(field="21x38 1984", date="2026-01-02")
+    assert not scoreboard.qualifies(tie)
+    assert scoreboard.qualifies(tie._replace(score=31))
+    assert scoreboard.qualifies(tie._replace(marks=("hints",)))
+    assert scoreboard.qualifies(tie._replace(game="unix"))
