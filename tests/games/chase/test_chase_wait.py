@@ -10,7 +10,7 @@ from tests.support.session import HeadlessSession
 def after_waiting(game, seed=1, size=(24, 80), **options):
     session = HeadlessSession(size=size, seed=seed, options=options)
     session.begin(catalog.find(game))
-    session.press("w")
+    session.press(*("wy" if session.match.rules.variant.rewards_waiting else "w"))
     while session.match.state.waiting:
         session.wait()
     return session

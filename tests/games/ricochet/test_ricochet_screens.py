@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from robots.crt import Click, Frame
+from robots.crt import Click, Frame, Style
 from robots.crt.draw.abilities import ALL_ABILITIES, Abilities
 from robots.crt.draw.style import rendition
 from robots.crt.widgets.theme import Theme
@@ -145,9 +145,24 @@ def test_a_click_on_a_line_of_the_grid_builds_a_wall():
     assert editor.press(blank, Click(4, 8)) == blank
 
 
-@pytest.mark.parametrize("terminal", ["256", "8"])
-def test_the_target_has_the_colour_of_its_robot(terminal):
-    renderer, puzzle = renderers_for(Theme(TERMINALS[terminal]))[-2], random_puzzle(4)
+@pytest.mark.parametrize("renderer", RENDERERS)
+def test_only_the_target_has_stars_and_only_a_robot_is_a_block(renderer):
+    puzzle = random_puzzle(4)
+    frame = drawn(renderer, picture_of(puzzle, []))
+    stars = {
+        renderer.cell_at(Click(row, column))
+        for row, line in enumerate(frame.lines())
+        for column, char in enumerate(line)
+        if char in "★*"
+    }
+    assert stars == {puzzle.target.cell}
+    style = frame.cell(*renderer.spot(puzzle.target.cell)).style
+    assert rendition(style).background == rendition(renderer.theme.background).background
+    assert not rendition(style).attributes & Style.REVERSE
+
+
+def test_the_target_has_the_colour_of_its_robot():
+    renderer, puzzle = renderers_for(Theme(ALL_ABILITIES))[-2], random_puzzle(4)
     for robot, colour in enumerate(("red", "green", "blue", "yellow")):
         target = puzzle.target._replace(colour=colour)
         frame = drawn(renderer, picture_of(puzzle._replace(target=target), []))
@@ -155,4 +170,4 @@ def test_the_target_has_the_colour_of_its_robot(terminal):
             frame.cell(*renderer.spot(cell)) for cell in (target.cell, puzzle.robots[robot])
         )
         assert star.text == "★"
-        assert rendition(star.style).background == rendition(piece.style).background
+        assert rendition(star.style).foreground == rendition(piece.style).background
