@@ -89,7 +89,7 @@ class StatusDisplay:
             wordings = _news(events, slow=self._slow) or list(_HELP)
         if has_offers and self.shows_offers and not self._slow:
             offers = self._offers(state)
-            if wordings[0] != _HELP[0]:
+            if not message and wordings[0] != _HELP[0]:
                 offers.insert(0, _HELP[1])
         below, right = layout.top + layout.height, layout.left + layout.width
         if layout.above:
