@@ -26,7 +26,10 @@ _MICRO_ROUTE = "Return", "s", "4", "Return", *"y1y4y5"
 
 SHOTS = {
     "ricochet": Shot(
-        "ricochet --no-intro --solo --seed 4 --least 7", (3, "p"), size=(36, 120), window="white"
+        "ricochet --no-intro --solo --seed 4 --least 7",
+        (3, "p", "y"),
+        size=(36, 120),
+        window="white",
     ),
     "ricochet-small": Shot(
         "ricochet --no-intro --players Ann,Bob --seed 4",

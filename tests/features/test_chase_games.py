@@ -82,10 +82,10 @@ def test_a_slow_redraw_costs_no_time_in_minefield(serial):
 def test_the_menu_switches_games_and_resumes_them(anywhere):
     screen, oracle = anywhere(*QUICK).wait("Round"), GameOracle()
     screen.type(oracle.step() + "ocx")
-    screen.wait("[Sonic Screwdriver]")
+    screen.wait("Sonic Screwdriver")
     screen.type("o")
     screen.wait("Resume cpm")
-    screen.type("m")
+    screen.type("i")
     screen.wait_for_exactly(oracle.lines())
 
 
@@ -99,10 +99,12 @@ def test_the_menu_says_what_a_game_needs(console):
 @pytest.mark.in_process
 def test_cyleth_by_mouse(console):
     screen, oracle = console("cyleth", *QUICK).wait("[Pass]"), GameOracle("cyleth")
-    for text, move in (("[Fast", "fast"), ("[Sonic", "sonic"), ("[ < ]", "w"), ("#", "nw")):
+    for text, move in (("f Fast", "fast"), ("[ < ]", "w"), ("#", "nw")):
         screen.click(text)
         oracle.play(move)
         screen.wait_for_exactly(oracle.lines())
+    screen.click("s Sonic")
+    screen.wait("No robot in reach")
 
 
 @pytest.mark.in_process

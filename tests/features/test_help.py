@@ -12,6 +12,7 @@ from robots.menu.instructions import instructions
 
 FLAG = re.compile(r"--[a-z][a-z-]*")
 VALUES = {"--size": "24x80", "--growth": "linear", "--phosphor": "green", "--computer": "easy"}
+VALUES["--keys"] = "vi"
 
 
 @pytest.fixture

@@ -65,7 +65,7 @@ def test_micro_between_two_players(anywhere):
     for number in range(1, 8):
         route = micro_route(screen, f"Round {number}")
         if number == 2:  # Ann holds a chip and announces too few.
-            screen.type("s1\rp\r")
+            screen.type("s1\rp\ry")
             screen.wait("Wrong: Ann pays Bob")
         else:
             screen.type(f"s{len(route)}\r{''.join(route)}")
@@ -84,7 +84,7 @@ def test_micro_against_the_computer(anywhere):
     screen.type("\r")
     for number in (1, 2):
         route = micro_route(screen, f"Round {number}")
-        screen.type(b"p" + b"\r" * (len(route) - 1))  # Returns that hurry need no pause.
+        screen.type(b"py" + b"\r" * (len(route) - 1))  # Returns that hurry need no pause.
         screen.wait("A chip for Bot1").type("\r")
     screen.wait("Winner: Bot1")
 
@@ -156,8 +156,7 @@ def test_a_claim_that_is_used_up_says_so(console):
 
 @pytest.mark.in_process
 def test_hints_go_move_by_move_and_a_second_try_earns_nothing(console):
-    screen = console("micro", *QUICK, "--solo", "--least", 3, "--chips", 1).wait("Lay the")
-    screen.type("\r")
+    screen = console("micro", *QUICK, "--solo", "--least", 3, "--chips", 1)
     route = micro_route(screen, "Puzzle 1")
     screen.type(("y" if route[0][0] == "R" else "r") + route[0])  # a colour, corrected
     screen.wait(f"[{route[0]}]").type("a")
@@ -192,7 +191,7 @@ def test_a_whole_round_by_mouse(console):
 
 @pytest.mark.in_process
 def test_a_very_slow_line_gets_names_in_place_of_faces(serial):
-    serial("micro", *QUICK, "--solo", baud=2400).wait("W5     R3     W6")
+    serial("micro", *QUICK, "--players", 2, baud=2400).wait("W5     R3     W6")
 
 
 @pytest.mark.in_process

@@ -28,7 +28,7 @@ def test_ricochet_between_two_players_with_a_resume(anywhere):
     screen.wait("bid 1")
     length, keys = ricochet_route()
     screen.type(f"s{length}\r\r")
-    screen.wait("Bob to show 1").type("p")
+    screen.wait("Bob to show 1").type("py")
     screen.wait(f"Ann to show {length}").type(keys[:4] + "z" + keys[:4] + "\x03")
     screen.exit_status()
     screen = anywhere("resume").wait("Route (1)")
@@ -46,7 +46,7 @@ def test_ricochet_against_the_computer(anywhere):
     words = "--computer", "hard", "--chips", 1, "--clear-robot"
     screen = anywhere("ricochet", *QUICK, *words).wait("Round 1")
     screen.until(lambda: screen.type("a") or "It begins" in screen.text())
-    screen.type("p")
+    screen.type("py")
     screen.wait("Bot1 is showing").type("\r" * (ricochet_route()[0] - 3))
     screen.wait("A chip for Bot1").type("\r")
     screen.wait("Winner: Bot1")
@@ -146,6 +146,7 @@ def test_a_round_is_played_by_the_prompts_buttons(console):
         (" l  Bob", "Bob bids"),
         (" 17 ", "bid 17"),
         ("no more bids", "Bob to show 17"),
+        ("give up", "Give up this puzzle?"),
         ("give up", "Shortest route, move"),
         ("next", "Round 2"),
         ("quit", "Really quit"),

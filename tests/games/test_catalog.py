@@ -12,7 +12,7 @@ import robots
 from robots.engine.rules import Refused, Setup
 from robots.games import catalog
 from robots.games.micro import game as micro_game
-from robots.games.micro.rules import MicroRulesV1, MicroRulesV2
+from robots.games.micro.rules import MicroRulesV1, MicroRulesV3
 
 ROOT = Path(robots.__file__).parent
 FOLDERS = {"chase", "micro", "ricochet"}
@@ -117,13 +117,13 @@ def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
             raise Refused("By hand")
 
     def saved(move):
-        match = catalog.new_match(Setup("micro", 1, 6, 6, {"solo": True})).autosave()
+        match = catalog.new_match(Setup("micro", 1, 6, 6, {})).autosave()
         match.play(move)
         match.close()
         return match.path
 
     old = saved("shuffle")
-    monkeypatch.setitem(micro_game.GAME.rules, 3, NoShuffling)
-    for path, rules in ((old, MicroRulesV2), (saved("side B"), NoShuffling)):
+    monkeypatch.setitem(micro_game.GAME.rules, 4, NoShuffling)
+    for path, rules in ((old, MicroRulesV3), (saved("side B"), NoShuffling)):
         *_, (_, match) = catalog.replay(path)
         assert type(match.rules) is rules

@@ -65,7 +65,7 @@ def test_a_game_that_was_only_dealt_again_is_left_without_asking():
 
 def test_going_back_from_a_new_games_form_undoes_the_agreement_to_leave():
     session = started("unix", seed=1, intro=True).press("q", "t")
-    assert "People" in session.press("o", "k", "x").text()
+    assert "People" in session.press("o", "g", "x").text()
     assert "Leave this game?" in session.press("q", "a").text()
 
 

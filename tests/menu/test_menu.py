@@ -15,6 +15,8 @@ from robots.menu import summary
 from tests.support.contrast import faint_text
 from tests.support.session import HeadlessSession, visitor_saves
 
+ROWS = "cpm", "unix", "cyleth", "minefield", "bsd", "gnome", "micro", "ricochet"
+
 
 def save(game="cpm", move="stay", **options):
     size = catalog.find(game).field_size((24, 80))
@@ -32,7 +34,7 @@ def at_menu(**details):
 
 def test_every_game_has_its_letter_and_its_whole_line():
     lines = at_menu().text().splitlines()
-    for letter, game in zip("abcdefghijkl", catalog.games(), strict=True):
+    for letter, game in zip("abcdefgh", map(catalog.find, ROWS), strict=True):
         assert any(f"{letter}  {game.title:21} {game.about}" in line for line in lines)
 
 
@@ -53,7 +55,7 @@ def test_thousands_of_saves_are_all_listed_and_only_those_in_view_are_replayed(m
 
 @pytest.mark.slow
 @pytest.mark.parametrize("size", [(12, 32), (24, 51), (24, 80), (50, 160)])
-def test_m_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
+def test_i_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
     for level in range(1, 31):
         save("minefield", "stay") if level > 29 else save(
             "unix", level=level, growth="linear", practice=True
@@ -62,7 +64,7 @@ def test_m_is_the_first_unfinished_game_and_paging_reaches_every_row(size):
     for _ in range(50):
         seen += session.press("down").text()
     assert all(f"level {level}," in " ".join(seen.split()) for level in range(1, 30))
-    session.press("m")
+    session.press("i")
     assert session.match or "minefield needs" in session.text()
 
 
@@ -84,9 +86,10 @@ def test_options_are_set_by_mouse_and_hold_for_that_game_alone():
 
 @pytest.mark.parametrize("game", catalog.games(), ids=catalog.NAMES)
 def test_every_value_of_every_option_starts_a_game(game):
-    session = at_menu().press(
-        *["down"] * catalog.NAMES.index(game.name), "+", "b" if game.seats > 1 else "a"
-    )
+    row = game.name.partition("-")[0]
+    session = at_menu().press(*["down"] * ROWS.index(row), "+")
+    session.press(*"b" * (catalog.NAMES.index(game.name) - catalog.NAMES.index(row)))  # Rule set
+    session.press("b" if game.seats > 1 else "a")
     assert session.match.setup.game == game.name
     if game.autoplays:
         for name in game.options:
@@ -144,7 +147,7 @@ def test_an_unfinished_daily_puzzle_goes_on():
 @pytest.mark.slow
 def test_a_players_second_try_at_the_daily_puzzle_is_marked():
     for player in ("ann", "bob", "ann"):
-        at_daily_puzzle(player=player).press("p", "enter", "enter").close()
+        at_daily_puzzle(player=player).press("p", "y", "enter", "enter").close()
     assert sorted((entry.name, entry.marks) for entry in scores.load()) == [
         ("ann", ("daily",)),
         ("ann", ("daily", "practised")),
@@ -174,14 +177,14 @@ def test_a_visitor_sees_only_the_games_of_the_visit():
     names = iter(["guest1", "guest2"])
     session = at_menu(saves=visitor_saves(), player=lambda: next(names))
     assert "Resume" not in session.text()
-    assert "No game has been saved" in session.press("m", "r").text()
+    assert "No game has been saved" in session.press("i", "r").text()
     assert session.press("a", "5").match.player == "guest1"
     own = session.match.path
     text = session.press("o", "c", "x", "o").text()
     assert "Resume cpm" in text
     assert "Resume unix" not in text
     own.write_text("spoilt")
-    assert "That cannot be opened now" in session.press("m").text()
+    assert "That cannot be opened now" in session.press("i").text()
 
 
 def test_with_no_saves_nothing_is_listed_or_kept(home):

@@ -35,7 +35,7 @@ def saved(game, moves, options=None, size=(21, 38)):
         ("cpm", {}, ["relocate", "hint", "relocate"], "stay"),
         ("micro", RACE, ["side B", "shuffle", "tick"], "buzz 0"),
         ("micro", RACE, ["shuffle", "buzz 1", "claim 3", "pass"], "next"),
-        ("micro", SOLO, ["shuffle", "advice"], "pass"),
+        ("micro", SOLO, ["lift", "shuffle", "advice"], "pass"),
         ("ricochet", RACE, ["tick", "bid 1 9", "tick"], "bid 0 8"),
         ("ricochet", SOLO, ["redeal", "par 5"], "pass"),
     ],

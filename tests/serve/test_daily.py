@@ -23,7 +23,7 @@ def open_puzzle(end):
 
 
 def give_up(end):
-    end.press("p", "Not solved").press("\r", "You scored 0").press("\r", "Play again?")
+    end.press("py", "Not solved").press("\r", "You scored 0").press("\r", "Play again?")
     return end.press("n", MENU)
 
 

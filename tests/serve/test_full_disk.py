@@ -30,8 +30,8 @@ def last_words(end):
     return " ".join(end.wait_for_hang_up().received[-400:].decode(errors="replace").split())
 
 
-@pytest.mark.parametrize("letter", "abcdefghijkl")
-@pytest.mark.exhaustive_except("a", "k")
+@pytest.mark.parametrize("letter", "abcdefgh")
+@pytest.mark.exhaustive_except("a", "g")
 def test_every_game_shows_not_saved_for_as_long_as_it_is_true(harness, disk, letter):
     caller = harness.start().call().play(letter)
     if visit_of(harness).match is None:  # A board game opens on its front page, which q has left.

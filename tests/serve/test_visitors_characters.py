@@ -15,7 +15,7 @@ def test_only_the_caller_whose_window_is_wide_gets_stand_ins(harness):
     harness.start()
     wide, usual = (harness.call("xterm-256color") for _ in range(2))
     for caller in (wide, usual):
-        caller.wait(INVITATION).press(" ", MENU).press("l", "Solo").press("b", "★")
+        caller.wait(INVITATION).press(" ", MENU).press("h", "Solo").press("b", "★")
         assert b"\x1b[6n" in caller.received
     wide.type(b"\x1b[1;3R").wait("✶")
     assert "★" not in wide.settled().text()

@@ -259,6 +259,6 @@ def test_a_visitor_is_asked_before_leaving_and_never_uses_the_hosts_options(harn
 
 def test_a_visitor_learns_ricochet_and_leaves_no_save(harness):
     caller = harness.start().call().wait(INVITATION).press(" ", MENU)
-    caller.press("abcdefghijkl"[catalog.NAMES.index("ricochet")], "Learn").press("a", "1/3")
+    caller.press("h", "Learn").press("a", "1/3")
     caller.press("62", "Solved!").press("o", "Three easy puzzles")
     assert (saves(), harness.faults()) == ([], [])

@@ -45,8 +45,8 @@ def test_a_hint_comes_from_a_worker(visitor):
 
 def test_a_fair_deal_is_judged_by_a_worker_and_hints_follow_its_win(harness, visitor):
     (visit,) = harness.context.visits.values()
-    visit.choices.choose(catalog.find("cpm"), "fair", True)
-    visit.choices.choose(catalog.find("cpm"), "level", 4)
+    visit.choices.choose("cpm", "fair", True)
+    visit.choices.choose("cpm", "level", 4)
     visitor.begin().wait("Round 4").press("a", "Win found")
 
 

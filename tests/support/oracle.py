@@ -23,17 +23,22 @@ class GameOracle:
         self.view = record.view(self.rules, Abilities())
         self._line_view = record.view(self.rules, Abilities(slow=True))
         self.state = self.rules.start()
+        self._wait_asks = self.rules.variant.rewards_waiting
         self.keys = {move: key for key, move in reversed(self.view.presentation.keys.moves.items())}
         self.keys |= {"relocate": " ", "next": "\r"}
 
     def play(self, *moves):
         """Make the moves, and return their keys."""
+        keys = ""
         for move in moves:
+            keys += self.keys.get(move, "")
+            if move == "wait" and self._wait_asks:
+                keys, self._wait_asks = keys + "y", False
             self.state = self.rules.apply(self.state, move)
             while self.state.waiting:
                 stops = self.rules.must_stop_waiting(self.state)
                 self.state = self.rules.apply(self.state, "stop" if stops else "wait")
-        return "".join(self.keys.get(move, "") for move in moves)
+        return keys
 
     def clear_level(self):
         pilot, keys = Autopilot(self.rules), ""

@@ -53,8 +53,6 @@ def _news(events: MoveEvents, *, slow: bool) -> list[str]:
         kills = f"{robots} destroyed, +{events.points}"
         short = f"{events.killed} destroyed"
         return [f"{action}: {kills}", f"{action}: {short}", short] if action else [kills, short]
-    if events.move == "sonic":
-        return [f"{action}: no robot in reach", "None in reach"]
     if action:
         return [action]
     # A relocation has no news: the field shows it, and the offer of another matters more.

@@ -56,7 +56,7 @@ def near(session, down, across):
         ("unix", {"slow": [(4, 8), (6, 8)]}, "j", "2 robots destroyed, +20"),
         ("unix", {}, "t", "Teleported"),
         ("cyleth", {"slow": [(5, 6)]}, "s", "Screwdriver: 1 robot destroyed"),
-        ("cyleth", {}, "s", "Screwdriver: no robot in reach"),
+        ("cyleth", {}, "s", "No robot in reach"),
     ],
 )
 @pytest.mark.parametrize("terminal", ["xterm-256color", "xterm"])
@@ -156,8 +156,8 @@ def test_clicks_and_the_panel_work_with_larger_cells(screen):
     (top, left), (bottom, right) = tile[0], tile[-1]
     assert view.move_at(Click(top - 1, left - 1), state) == "nw"
     assert view.move_at(Click(bottom + 1, right + 1), state) == "se"
-    row = next(number for number, line in enumerate(lines) if "[Sonic Screwdriver]" in line)
-    assert frame.place_at(row, lines[row].index("[Sonic")).keys == ("s",)
+    row = next(number for number, line in enumerate(lines) if "s Sonic Screwdriver" in line)
+    assert frame.place_at(row, lines[row].index("Sonic")).keys == ("s",)
 
 
 @pytest.mark.parametrize("game", ["cpm", "unix"])

@@ -21,7 +21,7 @@ def dealt(session):
 def begun(game, **options):
     session = HeadlessSession(options=options, seed=4)
     session.begin(catalog.find(game))
-    return session.press("enter") if game == "micro" else dealt(session)
+    return session.press("enter") if session.match.state.phase == "lay" else dealt(session)
 
 
 @pytest.mark.parametrize("width", range(14, 60))
@@ -54,7 +54,7 @@ def test_a_route_cut_to_one_row_keeps_its_label_and_its_last_moves(line, width, 
 
 
 @pytest.mark.parametrize(
-    ("game", "give_up", "length"), [("ricochet", ["p"], 3), ("micro", ["p", "enter"], 6)]
+    ("game", "give_up", "length"), [("ricochet", ["p", "y"], 3), ("micro", ["p", "enter", "y"], 6)]
 )
 def test_a_second_try_hides_the_answer_and_says_how_to_stop(game, give_up, length):
     session = begun(game, solo=True).press(*give_up)
@@ -82,7 +82,7 @@ def test_the_daily_puzzle_is_named_and_the_game_after_it_is_not(monkeypatch):
     session = HeadlessSession()
     session.begin_daily()
     assert "Daily puzzle" in dealt(session).text()
-    assert "again deals an ordinary puzzle" in session.press("p", "enter", "enter").text()
+    assert "again deals an ordinary puzzle" in session.press("p", "y", "enter", "enter").text()
     assert "Puzzle 1 of 1" in session.press("y").text()
     session.close()
 

@@ -106,7 +106,7 @@ def test_nobody_passes_hurries_or_moves_for_another(harness):
     for move in ("pass", "go 0 N", "end", "hint", "bid 1 2", "tick"):
         with pytest.raises(Refused):
             table.play(table.players[0], move)
-    bob.press("p", "Going on in").press("\r", "Waiting for ANN")
+    bob.press("p", "Give up this puzzle?").press("y", "Going on in").press("\r", "Waiting for ANN")
     with pytest.raises(Refused):
         table.play(table.players[1], "next")
     ann.press("\r", "Round 2")
