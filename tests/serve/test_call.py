@@ -69,11 +69,14 @@ def test_a_server_that_dies_leaves_the_terminal_restored_and_can_start_again(ser
     host = serve()
     caller = at_menu(call())
     host.process.kill()
-    assert caller.exit_status() == 1 and "lost the server" in caller.text()
+    assert caller.exit_status() == 1 and "the table is closed" in caller.text()
     assert caller.received.endswith(b"\r\n"), "the modes are put back before the error is told"
     assert_restored(caller)
     late = call()
-    assert late.exit_status() == 1 and "no server listens there" in late.text()
+    assert late.exit_status() == 1
+    assert late.text().strip() == "cpm-robots: the table is closed; please try again later"
+    asking = call("--explain")
+    assert asking.exit_status() == 1 and "no server listens there" in asking.text()
     host = serve()
     caller = at_menu(call())
     host.process.terminate()

@@ -62,8 +62,8 @@ def test_the_common_keys_never_reach_the_scene():
 def test_a_screen_that_is_too_small_can_only_be_left():
     scene = Pasted()
     scene.terminal.rows = 8
-    assert scene.runner.draw(scene).lines()[4].startswith("Ctrl-C leaves")
-    assert scene.gets("y", Paste("1"), Click(5, 16), Click(4, 0)) == ["^C"]
+    assert scene.runner.draw(scene).lines()[4].startswith("q leaves")
+    assert scene.gets("y", Paste("1"), Click(5, 16), Click(4, 0), "Q") == ["^C", "^C"]
 
 
 @pytest.mark.parametrize(
