@@ -74,7 +74,9 @@ def test_a_message_takes_no_key_and_leaves_no_trace(harness):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
-    ("size", "letter"), [*product([(24, 80)], "abcdef"), *product([(16, 64), (12, 32)], "abf")]
+    ("size", "letter"),
+    # A small screen lists only the games that fit, so GNOME's letter is an earlier one.
+    [*product([(24, 80)], "abcdef"), *product([(16, 64)], "abe"), *product([(12, 32)], "abc")],
 )
 def test_a_message_hides_no_piece(harness, size, letter):
     before = (caller := harness.start().call(size=size).play(letter)).lines()

@@ -111,7 +111,8 @@ def test_the_largest_banner_leaves_every_row_of_the_menu_in_reach(harness, file,
     caller.wait(INVITATION).wait("Fair").wait("and its relatives").press(" ", MENU)
     pages = [caller.type(">").settled().text() for _ in range(3)]
     assert all(text in page for page in pages for text in ("Fair", MENU, "[q back]"))
-    assert all(game.title in "".join(pages) for game in catalog.games())
+    (visit,) = harness.context.visits.values()
+    assert all(game.title in "".join(pages) for game in visit.choices.rows())
     assert "Enter a code" in "".join(pages)
 
 
@@ -160,9 +161,7 @@ def test_help_without_hints_lacks_just_their_line(game):
     assert "hint" not in without and "advice" not in without
 
 
-@pytest.mark.parametrize(
-    "keys", [*(f"{letter}q" for letter in "abcdefghij"), "kb", "lb", "ka", "la"]
-)
+@pytest.mark.parametrize("keys", [*(f"{letter}q" for letter in "abcdef"), "gb", "hb", "ga", "ha"])
 @pytest.mark.exhaustive_except("aq")
 def test_no_game_or_lesson_offers_or_gives_a_hint(harness, keys):
     caller = arrive(harness.start(NO_HINTS))
@@ -180,7 +179,7 @@ def test_no_game_or_lesson_offers_or_gives_a_hint(harness, keys):
 def test_without_hints_the_daily_route_is_neither_watched_nor_shown(harness):
     player = open_puzzle(arrive(harness.start(NO_HINTS)))
     arrive(harness).press("p", "No game is being played")
-    player.press("p", "Not solved")
+    player.press("py", "Not solved")
     for key in (" ", "\x1b[C", "t"):
         text = player.type(key).settled().text()
         assert "hortest" not in text and "Aim for" not in text

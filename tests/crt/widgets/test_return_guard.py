@@ -58,7 +58,7 @@ def test_returns_after_digits_count_however_fast_they_come(console):
 
 
 def test_a_key_does_not_overtake_the_return_before_it(console):
-    screen = send(console(*BIDDING).wait("Target"), "s9\r", 0.5, "\rp")
+    screen = send(console(*BIDDING).wait("Target"), "s9\r", 0.5, "\rpy")
     screen.wait("Ann did not do it")
 
 
@@ -66,7 +66,7 @@ def test_a_key_does_not_overtake_the_return_before_it(console):
 @pytest.mark.exhaustive_except("*300-2")
 def test_the_scores_are_not_skipped(serial, baud, gap):
     screen = serial("ricochet", *QUICK, "--solo", "--chips", 1, baud=baud)
-    screen.wait("Your move").type("p\r")
+    screen.wait("Your move").type("py\r")
     send(screen.wait("You scored"), 5, "\r", gap, "\r", 20)
     assert "Play again?" in screen.text()
     send(screen, "\r").wait("Your move")

@@ -285,7 +285,7 @@ def test_a_race_survives_a_restart_with_its_clock(harness):
     enter_code(harness.call(), ann.own_code).wait("Waiting for BOB").press("\r", "3:20  >1.ANN")
 
 
-@pytest.mark.parametrize("letter", "abcdefghij")
+@pytest.mark.parametrize("letter", "abcdef")
 @pytest.mark.exhaustive_except("a", "d", "e")
 def test_every_chase_game_can_be_raced(harness, letter):
     _, bob, _ = two_at(harness, "c" + letter)
