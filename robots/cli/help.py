@@ -58,7 +58,7 @@ def page(parser: argparse.ArgumentParser, args: argparse.Namespace, topic: str) 
 
 
 def _general_page(parser: argparse.ArgumentParser) -> str:
-    shown = (*_WITHOUT_GAME, "version")
+    shown = ("menu", "daily", "version")  # The row of --daily explains --history.
     return _GENERAL.format(
         games=_filled(", ".join(map(_listed_name, catalog.NAMES))),
         options="\n".join(_row(action) for action in parser._actions if action.dest in shown),

@@ -90,8 +90,10 @@ def _play_options(parser: argparse.ArgumentParser) -> None:
     add_options(parser, _PLAY)
     add_start = parser.add_mutually_exclusive_group().add_argument
     add_start("--menu", action="store_true", help="start at the menu of games, scores and replays")
-    add_start("--daily", action="store_true", help="today's puzzle, the same for everyone")
-    parser.add_argument("--history", action="store_true", help="with --daily: print your streak")
+    add_start(
+        "--daily", action="store_true", help="today's puzzle; with --history, print your streak"
+    )
+    parser.add_argument("--history", action="store_true", help=argparse.SUPPRESS)
     add_arguments(parser)
 
 
