@@ -135,7 +135,7 @@ def test_a_buzzer_waits_while_another_types_and_a_spent_bid_says_so(anywhere):
     screen.wait("(Next: Bob) Ann bids: 12").type("\r1\r")
     screen.wait("Bob has bid 1 move").type("\r")
     screen.wait("Bob to show 1 move;").type(ARROWS["W"])
-    screen.wait("The bid of 1 move is used up").type("p")
+    screen.wait("The bid of 1 move is used up").type("py")
     screen.wait("Bob did not do it in 1 move").wait("Ann to show 12 moves")
 
 

@@ -117,7 +117,7 @@ def test_new_rules_are_one_more_entry_and_old_saves_keep_theirs(monkeypatch):
             raise Refused("By hand")
 
     def saved(move):
-        match = catalog.new_match(Setup("micro", 1, 6, 6, {})).autosave()
+        match = catalog.new_match(Setup("micro", 1, 6, 6, {"players": ["A", "B"]})).autosave()
         match.play(move)
         match.close()
         return match.path
