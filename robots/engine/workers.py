@@ -84,6 +84,9 @@ class _Pool(ProcessPoolExecutor):
         context = multiprocessing.get_context("spawn")
         super().__init__(size, context, _set_up_worker, (low_priority,))
         self._workers: set[BaseProcess] = set()
+        # If a worker is killed while it sends a result, the pool waits for the rest for as long as
+        # its own end of that pipe is open. It has no public way to close that.
+        self._close_result_pipe = self._result_queue._writer.close  # type: ignore[attr-defined]
 
     def start(self, function: Callable[[Item], Result], item: Item) -> Future[Result]:
         """Submit a job, and note any worker that is started for it."""
@@ -96,6 +99,7 @@ class _Pool(ProcessPoolExecutor):
     def kill(self) -> None:
         for worker in list(self._workers):
             worker.kill()
+        self._close_result_pipe()
 
     def close(self) -> None:
         self.kill()

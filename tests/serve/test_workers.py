@@ -2,6 +2,7 @@ import os
 import signal
 import time
 from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,25 @@ def test_a_worker_that_is_killed_while_idle_costs_no_job(harness):
     os.kill(harness.until(lambda: first.result), signal.SIGKILL)
     second = runner.submit(os.getpid)
     assert harness.until(lambda: second.result) != first.result
+
+
+def send_half_a_result(marker):
+    def send_half(connection, data):
+        os.write(connection.fileno(), data[: len(data) // 2])
+        marker.touch()
+        time.sleep(600)
+
+    Connection._send = send_half
+    return "x" * 1000
+
+
+def test_a_worker_that_is_killed_as_it_sends_its_result_holds_up_no_job(harness, tmp_path):
+    runner, marker = new_runner(harness.start()), tmp_path / "sent"
+    unwanted = submit_slow(runner, partial(send_half_a_result, marker))
+    harness.until(marker.exists)
+    unwanted.cancel()
+    following = submit_slow(runner, os.getpid)
+    assert harness.until(lambda: following.result)
 
 
 def test_a_worker_imports_nothing_from_the_current_folder(harness, tmp_path, monkeypatch):
