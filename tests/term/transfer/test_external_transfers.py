@@ -241,7 +241,9 @@ def test_zmodem_keeps_little_in_flight_on_a_slow_line_and_says_if_that_was_all(t
     screen.until(lambda: screen.text() and waiting.exists() and waiting.stat().st_size > 450)
     screen.type("\x1b")
     screen.wait(message)
-    assert waiting.stat().st_size < 2000
+    # rz may ask for the start twice, and sz then sends a window after each ZDATA header.
+    windows = waiting.read_bytes().split(b"*\x18C")
+    assert len(windows) <= 3 and max(map(len, windows)) < 2000
 
 
 @pytest.mark.exhaustive
