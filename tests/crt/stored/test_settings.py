@@ -268,7 +268,7 @@ def test_released_options_open_whole_and_outlast_a_new_one(home):
     cpm, ricochet = catalog.find("cpm"), catalog.find("ricochet")
     expected = {"level": 2, "safe": True, "fair": True, "size": "24x80"}
     assert next_run().recalled(cpm) == expected
-    assert next_run().choose(cpm, "jump", True) is None
+    assert next_run().choose(cpm.name, "jump", True) is None
     assert next_run().recalled(cpm) == expected | {"jump": True}
     assert next_run().recalled(ricochet) == {"people": 2, "computers": 2, "skill": "medium"}
 
