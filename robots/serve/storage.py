@@ -15,6 +15,7 @@ from ..engine.jobs import JobRunner
 from ..engine.match import AnyMatch
 from ..engine.savefile import StoredFileError, game_named_by, is_resumable
 from ..engine.saves import Saves, all_games
+from ..menu.daily import ANY_PUZZLE, saved_tries
 from .limits import Limits
 
 # Codes have no vowels, so they spell no words, and no characters that are easily confused.
@@ -151,5 +152,7 @@ class CodedSaves(Saves):
     def _sync_and_prune(self, path: Path) -> None:
         with contextlib.suppress(OSError), path.open("r+b") as file:
             os.fsync(file.fileno())
-        for old in self.offered(self.games())[self._storage.limits.games_per_visit :]:
-            remove(old)
+        old = self.offered(self.games())[self._storage.limits.games_per_visit :]
+        # The streak is counted from the first try at each day's puzzle.
+        for each in set(old) - set(saved_tries(ANY_PUZZLE, old, first_only=True)):
+            remove(each)

@@ -226,6 +226,21 @@ def test_the_limits_on_a_visits_games_and_on_a_games_moves(harness):
     caller.press("   ", "ends after 3 moves").press(" ", MENU)
 
 
+def test_the_limit_on_a_visits_games_spares_the_first_try_at_each_puzzle(harness):
+    caller = harness.start(games_per_visit=1).call().play()
+    (visit,) = harness.context.visits.values()
+    tries = []
+    for practised in (False, True):
+        match = visit.saves.autosave(catalog.daily_match("2026-01-01", "A", practised=practised))
+        match.play("end")
+        match.close()
+        os.utime(match.path, (1, 1))
+        tries.append(match.path)
+    caller.type("5o").begin("ax")
+    harness.until(lambda: not tries[1].exists())
+    assert tries[0].exists()
+
+
 def test_the_loop_never_waits_for_the_disk(harness, monkeypatch):
     syncers = []
     monkeypatch.setattr(os, "fsync", lambda _: syncers.append(threading.current_thread()))
