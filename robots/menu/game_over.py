@@ -59,9 +59,13 @@ def game_over_report(
         return lambda: ScoreReport(title, [*paragraphs, *to_share])
     key = _table_with(entry, tables)
     caption = f"{key.full_title}:" if key.day else key.caption
-    return lambda: ScoreReport(
-        title, [*paragraphs, *to_share, caption], tables.get(key, ()), key.level_name, entry.id
-    )
+
+    def report() -> ScoreReport:
+        table = tables.get(key, ())
+        text = [*paragraphs, *to_share, *([caption] if table else [])]
+        return ScoreReport(title, text, table, key.level_name, entry.id)
+
+    return report
 
 
 def _outcome(match: AnyMatch) -> str:

@@ -56,6 +56,8 @@ def test_a_game_is_played_and_its_score_is_named(harness, size):
         match.state = match.state._replace(score=70)
         tap(end, "teleport" if match.state.phase == "playing" else "Press Return")
         match.state = match.state._replace(phase="dead") if match.length > 2 else match.state
+    visit.station.refresh()
+    assert "wait" not in end.wait("go on").settled().text()
     tap(end, "quit", "[Yes]").wait("Initials")
     tap(end, "[Z]", "[X]", "Backspace", "[O]", "[9]", "Return").wait(MENU)
     assert [entry.name for entry in scores.load()] == ["ZO9"]

@@ -51,6 +51,8 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
 
     def buttons(self) -> list[tuple[str, str]]:
         buttons, undo = self.view.status.buttons(self.referee.state), self.host.keys.undo
+        if self.referee.state.phase != "playing":
+            buttons = [("Return go on", "enter"), *(each for each in buttons if each[1] in "oq?")]
         if self._rules.allows_undo:
             buttons.append((f"{undo} undo", undo))
         # The offer to relocate comes and goes, so it is last, where that moves no other.

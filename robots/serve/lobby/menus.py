@@ -179,7 +179,7 @@ class WaitingRoom(PendingGame):
             rows = [row._replace(action=lambda: refusal) for row in rows]
         instructions = Item("Instructions", partial(show_instructions, visit, self.game), key="?")
         here = " ".join(f"{p.name} (you)" if p.visit is visit else p.name for p in self.players)
-        advice = Item("Keep your code: it brings you back to your seat.")
+        advice = Item("Your code regains your seat.")
         news = [Item(line) for line in self._size_news()]
         return [rows[0], *news, *rows[1:], instructions, Item(""), Item(f"Here: {here}"), advice]
 
