@@ -46,7 +46,7 @@ def resume_or_repair(host: MenuHost, path: Path) -> str | None:
 
 def ask_to_discard(host: MenuHost, path: Path, then: Callable[[], None]) -> None:
     summary = summarise(path)
-    text = f"{summary.game}, {summary.progress}\n{summary.date}\n\nIt can never be resumed."
+    text = f"{summary.game}, {summary.progress}\n{summary.date}\n\nIt can then only be replayed."
     _ask(host, "Discard this game?", text, partial(_discard, path, then))
 
 

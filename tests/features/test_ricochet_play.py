@@ -116,6 +116,15 @@ def test_hints_go_on_from_the_present_position_and_are_paid_for_once(anywhere):
 
 
 @pytest.mark.in_process
+def test_a_resumed_puzzle_goes_on_with_the_next_hint(console):
+    screen = console("ricochet", *QUICK, "--solo", "--seed", 4).wait("Your move")
+    screen.type(ARROWS["S"] + "a")
+    screen.wait("route from here has").type("\x03")
+    screen.exit_status()
+    console("resume").wait("Route (1)").type("a").wait("The robots that move")
+
+
+@pytest.mark.in_process
 def test_the_shortest_route_is_stepped_through_and_a_second_try_scores_nothing(anywhere):
     screen = anywhere("ricochet", *QUICK, "--solo", "--seed", 4, "--chips", 1).wait("Your move")
     length, keys = ricochet_route()

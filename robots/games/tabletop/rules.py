@@ -94,6 +94,9 @@ class TabletopState(Protocol):
     @property
     def chips(self) -> tuple[int, ...]: ...
 
+    @property
+    def hints(self) -> int: ...
+
 
 State = TypeVar("State", bound=TabletopState)
 

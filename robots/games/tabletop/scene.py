@@ -309,7 +309,8 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             self._hint_awaited, self.message = position, "No route found yet; still looking"
         if not hints:
             return
-        hint = hints[min(len(self._hints_given), len(hints) - 1)]
+        # A resumed game goes on after the hints that were paid for.
+        hint = hints[min(max(len(self._hints_given), self.state.hints), len(hints) - 1)]
         if (position, hint) not in self._hints_given:  # A repeated hint is free.
             self._hints_given.append((position, hint))
             charged = self.referee.rules.charges_for_hints(self.state)
