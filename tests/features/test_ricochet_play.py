@@ -121,7 +121,9 @@ def test_a_resumed_puzzle_goes_on_with_the_next_hint(console):
     screen.type(ARROWS["S"] + "a")
     screen.wait("route from here has").type("\x03")
     screen.exit_status()
-    console("resume").wait("Route (1)").type("a").wait("The robots that move")
+    screen = console("resume").wait("Route (1)")
+    screen.type("a")
+    screen.wait("The robots that move")
 
 
 @pytest.mark.in_process
