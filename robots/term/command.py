@@ -17,7 +17,7 @@ from ..crt.links.channel_link import ChannelLink
 from ..crt.links.host import system
 from ..crt.links.link import Link
 from ..crt.pacer import earliest
-from .peer import XOFF, XON, Peer, changed
+from .peer import NO_LIMIT, XOFF, XON, Peer, changed
 
 _MORE_THAN_A_PTY_HOLDS = 128 * 1024
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
@@ -59,6 +59,7 @@ class Command(Peer):
                 f"cannot run {words[0][:200]} ({error.strerror}); check its name and its path"
             ) from None
         super().__init__(ChannelLink(words[0], self._process, None), line)
+        self._raw = raw
         self._delayed = bytearray()  # output that pacing has not released yet
         self._delayed_since = 0.0  # when the first of those bytes began to be sent
         self._read_after_exit = 0
@@ -120,7 +121,7 @@ class Command(Peer):
         return super().deadline()
 
     def read(self, ready: bool) -> bytes:
-        data = self._read_paced(ready) if self.line else self._fetch(ready)
+        data = self._read_paced(ready) if self.line or self._delayed else self._fetch(ready)
         self.on_received(data)
         return data
 
@@ -134,7 +135,8 @@ class Command(Peer):
             self._delayed += self._receive()
         # A non-blocking command cannot be made to wait, so the line goes faster instead.
         self._limit_lag(2 * _MOST_DELAYED * self.byte_seconds)
-        due = max(0, int((now - self._delayed_since) / self.byte_seconds))
+        elapsed = max(0.0, now - self._delayed_since)
+        due = int(elapsed / self.byte_seconds) if self.line else len(self._delayed)
         data = bytes(self._delayed[: min(due, _MOST_READ_AT_ONCE)])
         del self._delayed[: len(data)]
         self._delayed_since += len(data) * self.byte_seconds
@@ -154,11 +156,20 @@ class Command(Peer):
             self.ended = not data or self._read_after_exit > _MORE_THAN_A_PTY_HOLDS
         return data
 
+    def settings(self) -> dict[str, str]:
+        return {"baud": NO_LIMIT, "raw": "on" if self._raw else "off"} | super().settings()
+
     def change(self, name: str, value: str) -> None:
-        if name not in ("baud", "framing") or not self.line:
+        if name == "raw":
+            self._raw = value == "on"
+            self._process.set_raw(self._raw)
+        elif name == "baud" and value in (NO_LIMIT, "0"):
+            self.line = None
+        elif name == "baud" or (name == "framing" and self.line):
+            self.line = changed(self.line or Line(), name, value)
+            self._process.set_rate(self.line.baud)
+        else:
             raise CrtError(f"{name} {value} needs --connect")
-        self.line = changed(self.line, name, value)
-        self._process.set_rate(self.line.baud)
 
     def resize(self, size: Size) -> None:
         self._process.resize(size)

@@ -14,6 +14,7 @@ from ..crt.links.link import Backoff, Link
 
 _MOST_SENT_AT_ONCE = 1024
 _MODEM_LINES = ("dtr", "rts")
+NO_LIMIT = "none"  # the "baud" of a command that is not paced
 XON, XOFF = b"\x11", b"\x13"
 
 
@@ -91,7 +92,7 @@ class Peer(ABC):
         return self._backoff.retry_at()
 
     def settings(self) -> dict[str, str]:
-        """The values of those that it has of "baud", "framing", "flow", "dtr" and "rts"."""
+        """Those that it has of "baud", "framing", "flow", "dtr", "rts" and "raw"."""
         return {"baud": str(self.line.baud), "framing": self.line.framing} if self.line else {}
 
     @abstractmethod

@@ -41,7 +41,6 @@ class PtyProcess(Channel):
         baud: int | None,
         raw: bool,
     ) -> None:
-        """`raw` turns off the pty's output processing."""
         if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # or the exit status would be lost
         with contextlib.ExitStack() as cleanup:
@@ -52,7 +51,8 @@ class PtyProcess(Channel):
                 cleanup.callback(os.close, descriptor)
             self.reader = self.writer = master
             os.set_blocking(master, False)
-            self._set_modes(erase, raw)
+            self._set_modes(erase)
+            self.set_raw(raw)
             self.set_rate(baud)
             self.resize(size)
             try:
@@ -66,15 +66,20 @@ class PtyProcess(Channel):
         self._waiter = threading.Thread(target=self._await_exit, args=(exit_pipe,), daemon=True)
         self._waiter.start()
 
-    def _set_modes(self, erase: bytes, raw: bool) -> None:
+    def _set_modes(self, erase: bytes) -> None:
         modes = termios.tcgetattr(self._slave)
         # Flow control is handled on the real line, so the command gets ^S and ^Q as keys.
         modes[0] = modes[0] & ~termios.IXON | _IUTF8
-        if raw:
-            modes[1] &= ~termios.OPOST
         if len(erase) == 1:
             modes[6][termios.VERASE] = erase
         termios.tcsetattr(self._slave, termios.TCSANOW, modes)
+
+    def set_raw(self, raw: bool) -> None:
+        """Turn the pty's output processing off, or on again."""
+        with contextlib.suppress(termios.error):
+            modes = termios.tcgetattr(self._slave)
+            modes[1] = modes[1] & ~termios.OPOST if raw else modes[1] | termios.OPOST
+            termios.tcsetattr(self._slave, termios.TCSANOW, modes)
 
     def set_rate(self, baud: int | None) -> None:
         """Change the rate that the command finds in termios, if termios has a code for it."""
