@@ -36,22 +36,30 @@ def _key_mapping(text: str) -> object:
 
 COMMAND = (
     Option("directory", "the folder in which it runs", Path, metavar="DIR"),
-    Option("raw", "do not turn its LF into CR LF; for CP/M emulators"),
+    Option("raw", "do not turn its LF into CR LF; for CP/M emulators", letter="o"),
 )
 MACHINE = (
     Option("connect", "a port, socket://, rfc2217:// or telnet://", str, metavar="DEVICE|URL"),
     Option("reconnect", "wait for a missing or lost line"),
-    Option("dtr", "DTR, once the port is open (on)", str, choices=("on", "off")),
-    Option("rts", "RTS, once the port is open (on)", str, choices=("on", "off")),
+    Option("dtr", "DTR, once the port is open (on)", str, choices=("on", "off"), letter="d"),
+    Option("rts", "RTS, once the port is open (on)", str, choices=("on", "off"), letter="r"),
 )
 TERMINALS = (
-    Option("emulate", "what the program talks to (a modern terminal)", str, metavar="NAME|FILE"),
+    Option(
+        "emulate",
+        "what the program talks to (a modern terminal)",
+        str,
+        metavar="NAME|FILE",
+        label="Terminal, such as vt100, kaypro or modern",
+        letter="t",
+    ),
     Option(
         "newline",
         "the machine's line end (crlf)",
         str,
         choices=tuple(NEWLINES),
         label="The machine's lines end in",
+        letter="n",
     ),
     arguments.TERMINAL._replace(help="the real terminal, on which it is shown"),
     arguments.ABSOLUTE,
@@ -60,14 +68,30 @@ PLACES = (arguments.PORT, arguments.SERIAL)
 LINE = (arguments.PHOSPHOR, *arguments.LINE_SETTINGS)
 KEYBOARD = (
     Option("escape", "the menu's key (^])", bytes, b"\x1d", "KEY", parse=_control_key),
-    Option("return", "what Return sends (cr)", str, choices=tuple(RETURNS), label="Return sends"),
-    Option("backspace", "what Backspace sends", str, choices=("bs", "del")),
+    Option(
+        "return",
+        "what Return sends (cr)",
+        str,
+        choices=tuple(RETURNS),
+        label="Return sends",
+        letter="e",
+    ),
+    Option(
+        "backspace",
+        "what Backspace sends",
+        str,
+        choices=("bs", "del"),
+        letter="k",
+        cycle=("usual", "bs", "del"),
+    ),
     Option(
         "arrows",
         "wordstar: the arrows send ^E ^X ^S ^D. always: a Left arrow that sends ^H, as on "
         "an ADM-3A, moves instead of erasing",
         str,
         choices=("wordstar", "always"),
+        letter="a",
+        cycle=("usual", "wordstar", "always"),
     ),
     Option(
         "key",

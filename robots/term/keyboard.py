@@ -84,36 +84,36 @@ class Keyboard:
     def __init__(
         self, emulator: Emulator, backspace: str | None, arrows: str | None, keys: list[KeyMapping]
     ) -> None:
-        self._encoder = emulator.keyboard
+        self._emulator = emulator
         self._mapped = dict(keys)  # The last mapping of a key counts.
-        self._arrows = arrows
-        self._backspace = _BACKSPACES.get(backspace or "")
+        self.arrows, self.backspace = arrows, backspace
 
     def erase(self, real: Description) -> bytes:
         """What Backspace will most likely send, for the command's line editing."""
         typed = b"\x7f" if real.emulator or real.ansi else b"\b"
-        return self._backspace or self._encoder.encode(Press("backspace", typed))
+        chosen = _BACKSPACES.get(self.backspace or "")
+        return chosen or self._emulator.keyboard.encode(Press("backspace", typed))
 
     def translate(self, press: Press, corner: Position) -> bytes:
         """The bytes for the program. `corner` is where the emulated screen begins."""
         key, data = press
         if isinstance(key, Paste):
-            return self._encoder.encode(press)
+            return self._emulator.keyboard.encode(press)
         if data in self._mapped:
             return self._mapped[data]
         if key in self._mapped and data != b"\n":  # The decoder calls ^J "enter" too.
             return self._mapped[key]
         is_control_arrow = self._is_control_arrow(press)
-        if self._backspace and data in _BACKSPACES.values() and not is_control_arrow:
-            return self._backspace
-        if self._arrows == "wordstar" and key in _WORDSTAR and (is_control_arrow or len(data) > 1):
+        if self.backspace and data in _BACKSPACES.values() and not is_control_arrow:
+            return _BACKSPACES[self.backspace]
+        if self.arrows == "wordstar" and key in _WORDSTAR and (is_control_arrow or len(data) > 1):
             return _WORDSTAR[key]
         if is_control_arrow:
-            return self._encoder.encode(Press(key, b"")) or data
-        return self._encoder.encode(press, corner)
+            return self._emulator.keyboard.encode(Press(key, b"")) or data
+        return self._emulator.keyboard.encode(press, corner)
 
     def _is_control_arrow(self, press: Press) -> bool:
         """Whether it is an arrow that sends a control code, as an ADM-3A's ^J, ^K and ^L are."""
         if press == ("left", b"\b"):  # It is also the key that erases.
-            return self._arrows is not None
+            return self.arrows is not None
         return press.key in _CURSOR_KEYS and len(press.data) == 1 and press.data < b" "

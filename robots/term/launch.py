@@ -6,7 +6,7 @@ import os
 import re
 from functools import partial
 
-from ..crt import CrtError, Description, Frame, Line
+from ..crt import CrtError, Frame, Line
 from ..crt.emulator.bezel import Bezel, caption_for, phosphor_for
 from ..crt.emulator.emulator import Emulator, modern_description
 from ..crt.endpoint import Endpoint, Policy, controls_on
@@ -100,14 +100,14 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
                 peer = Command(args.command, variables, size, erase, pace, raw=args.raw)
         cleanup.callback(peer.close)
         phosphor = phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
-        caption = partial(_caption, args, emulated, peer)
+        caption = partial(_caption, args, emulator, peer)
         bezel, follows_size = Bezel(caption(), phosphor), not args.emulate
         session = TerminalSession(
             display, peer, emulator, bezel, log, capture, caption, follows_size, args.echo
         )
-        delays = _typing_delays(args, emulated, peer)
+        delays = partial(_typing_delays, args, emulator, peer)
         with contextlib.suppress(PeerEndedError):
-            EscapeMenu(session, keyboard, args.escape, delays, args.protocol).run()
+            EscapeMenu(session, keyboard, args.escape, delays, args).run()
             session.erase_menu()
             return 0
         session.draw_final_screen()
@@ -116,7 +116,7 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
         return peer.exit_status()
 
 
-def _typing_delays(args: argparse.Namespace, emulated: Description, peer: Peer) -> TypingDelays:
+def _typing_delays(args: argparse.Namespace, emulator: Emulator, peer: Peer) -> TypingDelays:
     """A paste is paced for all but a command on a modern terminal, unless a delay is given.
 
     Even with no rate, MBASIC under RunCPM discards what comes while it is busy.
@@ -125,7 +125,7 @@ def _typing_delays(args: argparse.Namespace, emulated: Description, peer: Peer) 
     return TypingDelays(
         character=(10 if args.char_delay is None else args.char_delay) / 1000,
         line=(100 if args.line_delay is None else args.line_delay) / 1000,
-        for_pastes=bool(is_given or args.connect or peer.line or not emulated.emulator),
+        for_pastes=bool(is_given or args.connect or peer.line or not emulator.description.emulator),
     )
 
 
@@ -192,9 +192,9 @@ def _escape_seconds(line: Line | None, *, modem: bool) -> float:
     return slack + 3 * line.byte_seconds
 
 
-def _caption(args: argparse.Namespace, emulated: Description, peer: Peer) -> str:
+def _caption(args: argparse.Namespace, emulator: Emulator, peer: Peer) -> str:
     if args.emulate:
-        caption = caption_for(emulated, peer.line)
+        caption = caption_for(emulator.description, peer.line)
     elif args.connect:
         caption = f"Connected, {peer.line.baud} baud" if peer.line else "Connected"
     else:

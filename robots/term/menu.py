@@ -1,15 +1,16 @@
 """Passing keys to the peer, and the menu that the escape key opens."""
 
+import argparse
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..crt import CrtError, Frame, LineError
+from ..crt import CrtError, Description, Frame, LineError
 from ..crt.errors import printable
 from ..crt.input.keys import Paste, Press
 from .keyboard import Keyboard, key_name, letter_of
-from .line_page import show_line_page
 from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
+from .settings import MODERN, Settings, title_of
 from .transfer import PROTOCOLS
 from .transfer.actions import FileTransfers
 from .transfer.text import TypingDelays, begins_paste, is_text, type_file, type_paste
@@ -27,13 +28,15 @@ class EscapeMenu:
     _session: TerminalSession
     _keyboard: Keyboard
     _escape: bytes
-    _delays: TypingDelays
-    _protocol: str  # at the start
+    _delays: Callable[[], TypingDelays]  # They depend on the terminal and the rate.
+    _args: argparse.Namespace
 
     def __post_init__(self) -> None:
         session = self._session
         self._prompts = Prompts(session, self._escape)
-        self._transfers = FileTransfers(session, self._prompts, self._protocol)
+        self._transfers = FileTransfers(session, self._prompts, self._args.protocol)
+        self._settings = Settings(session, self._keyboard, self._prompts, self._args)
+        session.on_wanted = self._offer
         # Each action may return a notice to show.
         self._actions: dict[str, Callable[[], str | None]] = {
             "r": session.redraw,
@@ -42,9 +45,11 @@ class EscapeMenu:
             "c": self._toggle_capture,
             "x": session.reset_emulator,
             "e": self._toggle_echo,
-            "p": lambda: show_line_page(session, self._prompts),
+            "p": self._settings.show_page,
+            "v": lambda: self._settings.save(self._transfers.protocol),
+            "w": self._switch_to_wanted,
             "k": self._send_break,
-            "t": lambda: type_file(session, self._prompts, self._delays),
+            "t": lambda: type_file(session, self._prompts, self._delays()),
             "u": self._transfers.send,
             "d": self._transfers.receive,
             "f": self._transfers.choose_protocol,
@@ -57,8 +62,8 @@ class EscapeMenu:
         session = self._session
         while True:
             press = session.next_key(passive=True)
-            if self._delays.for_pastes and begins_paste(press, session.keys):
-                session.show_notice(type_paste(session, press, self._delays))
+            if self._delays().for_pastes and begins_paste(press, session.keys):
+                session.show_notice(type_paste(session, press, self._delays()))
                 continue
             if press.data != self._escape or isinstance(press.key, Paste):
                 self._send(press)
@@ -89,11 +94,18 @@ class EscapeMenu:
         echo = "no echo" if self._session.echo else "echo"
         escape = key_name(self._escape)
         protocol = PROTOCOLS[self._transfers.protocol]
+        session, last = self._session, "V save profile"
+        if self._args.connect and not self._args.connect.lower().startswith("socket://"):
+            last += "  K break"
+        if (line := session.display.link.line) and line.flow == "xonxoff":
+            last += "  S send ^S  G send ^Q"  # Elsewhere they can be typed.
+        wanted = session.guesser.wanted
         return [
+            *([f"W switch to {title_of(wanted)}"] if wanted else []),
             f"R redraw     B scroll back  L {log:8}  E {echo}",
             f"T type file  U send file    D receive   F {protocol}",
-            f"X reset      C {capture:12} P line settings",
-            "S send ^S    G send ^Q      K break     Q quit",
+            f"X reset      C {capture:12} P settings  Q quit",
+            last,
             f"{escape} sends {escape}. Return goes back. Which? ",
         ]
 
@@ -113,6 +125,20 @@ class EscapeMenu:
                 raise
             except CrtError as error:
                 session.show_notice(str(error))
+
+    def _offer(self, wanted: Description) -> str:
+        """Only the menu accepts it, so that no key for the program can."""
+        how = (
+            f"{key_name(self._escape)} W switches"
+            if self._escape
+            else f"Use --emulate {wanted.name}"
+        )
+        return f"The program seems to want {title_of(wanted)}. {how}."
+
+    def _switch_to_wanted(self) -> str | None:
+        if not (wanted := self._session.guesser.wanted):
+            return None
+        return self._settings.emulate(MODERN if wanted.emulator and wanted.ansi else wanted.name)
 
     def _toggle_log(self) -> str:
         log = self._session.log

@@ -50,7 +50,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> tuple[argparse.N
         given.options.insert(0, "--directory=.")  # RunCPM, for one, finds its disks there.
     merged = _overruled(stored, given)
     args = parser.parse_args(merged.options, argparse.Namespace(save_profile=args.save_profile))
-    args.command = merged.command
+    args.command, args.typed = merged.command, merged.options
     return args, merged
 
 

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..crt import Frame
-from ..crt.emulator.bezel import Bezel
+from ..crt import Description, Frame
+from ..crt.emulator.bezel import Bezel, phosphor_for
 from ..crt.emulator.emulator import Emulator
 from ..crt.emulator.keyboard import is_passive
 from ..crt.endpoint import XOFF_SECONDS, Endpoint
@@ -20,8 +20,10 @@ from .peer import Peer
 from .real_colours import RealColours
 from .scheduler import FrameScheduler
 from .selection import SelectionDisplay
+from .wanted import TerminalGuesser
 
 _NOTICE_SECONDS = 4.0
+_OFFER_SECONDS = 6.0
 _CLOSING_POLL_SECONDS = 0.01
 
 
@@ -49,9 +51,8 @@ class TerminalSession:
 
     def __post_init__(self) -> None:
         self.peer.on_received = self._capture
-        self._real_colours = RealColours(self.display, self.bezel)
-        self.emulator.colours.real = self._real_colours.colour
-        self.emulator.colours.shows_direct = "direct_colour" in self.display.description.output
+        self._attach_emulator()
+        self.on_wanted: Callable[[Description], str] = lambda _: ""  # It gives the offer's words.
         self.keys: deque[Press] = deque()
         self.last_received = b""  # the peer's last byte, if nothing was typed after it
         self.received_at = 0.0  # when the peer last sent anything
@@ -66,6 +67,22 @@ class TerminalSession:
         self._notice = ""
         self._notice_ends: float | None = None
 
+    def _attach_emulator(self) -> None:
+        self._real_colours = RealColours(self.display, self.bezel)
+        self.emulator.colours.real = self._real_colours.colour
+        self.emulator.colours.shows_direct = "direct_colour" in self.display.description.output
+        self.guesser = TerminalGuesser(self.emulator)
+        self._offer, self._offer_stays_until = "", 0.0
+
+    def switch(self, emulated: Description, phosphor: str | None, *, follows_size: bool) -> None:
+        """Emulate another terminal from now on."""
+        size = self.display.size if follows_size else (emulated.rows, emulated.columns)
+        self.emulator.switch(emulated.without_faults(), size)
+        tint = phosphor_for(emulated, phosphor) if self.display.abilities.colours else None
+        self.bezel, self.follows_size = Bezel("", tint), follows_size
+        self._attach_emulator()
+        self._report_size()
+
     def feed(self, data: bytes) -> None:
         """Put bytes on the emulated screen."""
         if data:
@@ -73,7 +90,8 @@ class TerminalSession:
                 self.show_notice(failure)
             self._report_size()  # before any reply, which the peer may be waiting for
             self.peer.reply(self.emulator.take_replies())
-            self._scheduler.changed(data, system.clock())
+            self._scheduler.changed(data, now := system.clock())
+            self.guesser.add(data, now)
             if typed := self._real_colours.take_typed():
                 self._take_keys(self.display.feed(typed))
 
@@ -137,6 +155,9 @@ class TerminalSession:
         return letter_of(self.next_key())
 
     def _dismiss_notice(self) -> None:
+        if self._offer and system.clock() >= self._offer_stays_until:
+            self._offer = ""
+            self._scheduler.request_frame()
         if self._notice:
             self.show_notice("")
         if self.bezel.caption_ends is not None:
@@ -154,6 +175,7 @@ class TerminalSession:
         peer.send()
         self._draw()
         deadline = earliest(until, display.deadline(), peer.deadline(), self._next_frame_at())
+        deadline = earliest(deadline, self.guesser.due)
         timeout = None if deadline is None else max(0.0, deadline - system.clock())
         ready = wait_for_any([display.link, *peer.links_to_read()], timeout)
         self._take_keys(display.poll(display.link in ready))
@@ -197,6 +219,10 @@ class TerminalSession:
         if self.peer.refusal:
             self.show_notice(self.peer.refusal)
             self.peer.refusal = ""
+        if self.guesser.due and now >= self.guesser.due and (wanted := self.guesser.check()):
+            # Keys cannot dismiss it at first, since the user may be in the middle of a game.
+            self._offer, self._offer_stays_until = self.on_wanted(wanted), now + _OFFER_SECONDS
+            self._scheduler.request_frame()
         if self._notice_ends is not None and now >= self._notice_ends:
             self.show_notice("")
         if (due := self._next_frame_at()) is not None and now >= due:
@@ -208,7 +234,7 @@ class TerminalSession:
         screen = self._substitute or self.emulator.snapshot(room=self.display.size[0])
         self.bezel.caption = self.caption()
         frame = self.bezel.picture(self._selection.shown(screen), self.display.size, now)
-        notice = self._notice or self.peer.reconnect_notice
+        notice = self._notice or self.peer.reconnect_notice or self._offer
         if self._panel or notice:
             lines = self._panel or [notice]
             end = draw_panel(frame, lines, self.bezel.panel_style, self.bezel.corner, screen.size)
@@ -220,6 +246,7 @@ class TerminalSession:
     def draw_final_screen(self) -> None:
         """Draw the final screen. If output is stopped, give up at a key or after XOFF_SECONDS."""
         self.keys.clear()
+        self._offer, self.guesser.due = "", None
         self._dismiss_notice()
         self.bezel.end_caption()
         self.show_panel([])
@@ -238,7 +265,7 @@ class TerminalSession:
             return
         # The peer's output may never pause, so one snapshot is drawn to its end.
         snapshot = self.emulator.snapshot(room=self.display.size[0])
-        snapshot.bell = False
+        snapshot.bell, self._offer = False, ""
         self.show_panel([], snapshot)
         self._draw()
         display = self.display

@@ -108,13 +108,14 @@ def test_line_ends_and_the_page_on_a_pty(term, port):
     screen.type(f"{MENU}ttext\r")
     assert read_until(peer, b"\n") == b"c\r\n"
     screen.wait("Typed").type(f"{MENU}PB1200\rWXONXOFF\rELF\rNCR\rF7E1\r")
-    for text in ("baud 1200", "framing 7E1", "flow xonxoff", "newline cr ", "Return lf", "DTR -"):
+    for text in ("baud 1200", "framing 7E1", "flow xonxoff", "newline cr", "return lf"):
         screen.wait(text)
+    assert not any(name in screen.text() for name in ("D dtr", "R rts", "O raw"))
     assert termios.tcgetattr(peer)[5] == termios.B1200
     screen.type("Bfast\r")
     screen.wait("from 50 to 4000000").type("Nx\r")
-    screen.wait("newline must be one of cr, lf, crlf").type("R")
-    screen.wait("has no RTS line").type("\rz\r")
+    screen.wait("newline must be one of lf, cr, crlf").type("R")
+    screen.wait("has no rts to set").type("\rz\r")
     assert read_until(peer, b"\n") == b"z\n"
 
 
@@ -161,8 +162,8 @@ def test_changes_reach_a_server_and_survive_reconnecting(term, remote):
     screen = term("--emulate", "vt100", "--connect", remote.url, "--reconnect", size=(26, 84))
     screen.wait("9600 baud").type(f"{MENU}pb31250\r")
     screen.wait("refuses baud 31250").wait("baud 9600").type("wxonxoff\rwrtscts\rr")
-    screen.wait("RTS cannot be set").wait("RTS -").type("wnone\rb2400\rf7e2\rdr")
-    screen.wait("RTS off").wait("DTR off").wait("2400 baud")
+    screen.wait("has no rts to set").type("wnone\rb2400\rf7e2\rdr")
+    screen.wait("rts off").wait("dtr off").wait("2400 baud")
 
     def state(port):
         return port.baudrate, port.bytesize, port.parity, port.stopbits, port.dtr, port.rts

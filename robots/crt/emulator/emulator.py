@@ -37,18 +37,34 @@ class Emulator:
         log: Callable[[bytes], None] | None = None,
     ) -> None:
         """`log` is given each sequence that is not understood."""
-        self.description = description
         size = size or (description.rows, description.columns)
+        self._screen, self._log = Screen(*size), log
+        self._build(description, size)
+
+    def _build(self, description: Description, size: Size) -> None:
+        self.description = description
         entry = matching_entry(description)
         traits = Traits(description, entry, size)
         self._tables = TableCompiler(traits, size, entry).compile(description)
-        self._screen = Screen(*size)
-        self._state = TerminalState(self._screen, traits, log)
+        self._state = TerminalState(self._screen, traits, self._log)
         self._parser = CodeParser(self._state, self._tables)
         self.modes = self._state.modes
         self.colours = self._state.colours
         self.keyboard = KeyEncoder(description, entry, self._state)
         self._printer = PrinterFilter()
+
+    def switch(self, description: Description, size: Size) -> None:
+        """Become another terminal. The text that fits, the scrollback and the line ends stay."""
+        screen, shown = self._screen, self.frame
+        kept = self.newline, self.keyboard.return_text, self.unknown_count
+        self._build(description, size)
+        self.newline, self.keyboard.return_text, self._state.unknown_count = kept
+        screen.use_alternate(False)
+        screen.double_rows.clear()
+        screen.frame.paste(0, 0, shown)
+        screen.reset_modes(self._state.traits.auto_wrap)
+        screen.resize(*size)
+        screen.reset_tabs()
 
     def feed(self, data: bytes) -> None:
         self._parser.feed(self._printer.for_screen(data) if self._state.traits.modern else data)

@@ -156,8 +156,8 @@ class TelnetClient(TelnetLink):
             address = telnet_address(url)
             connection = connect(url, address.host, address.number)
         super().__init__(connection, server=False, ours=ours, theirs=theirs)
-        self.name, self._size = url, size
-        self._telnet.set_ext_send_callback(telopt.TTYPE, lambda: terminal)
+        self.name, self.terminal, self._size = url, terminal, size
+        self._telnet.set_ext_send_callback(telopt.TTYPE, lambda: self.terminal)
         self._telnet.set_ext_send_callback(telopt.NAWS, lambda: self._size)
         # File transfers need every byte to pass unchanged.
         self._telnet.iac(telopt.WILL, telopt.BINARY)

@@ -24,13 +24,14 @@ PHOSPHOR = Option(
     choices=("green", "amber", "white", "none"),
 )
 # These three have no defaults, since a saved line supplies those that are left out.
-BAUD = Option("baud", "the rate (9600)", int, metavar="N", label="Rate, such as 9600")
+BAUD = Option("baud", "the rate (9600)", int, metavar="N", label="Rate, such as 9600", letter="b")
 FRAMING = Option(
     "framing",
     "data bits, parity and stop bits (8N1)",
     str,
     metavar="8N1",
     label="Framing, such as 8N1 or 7E1",
+    letter="f",
 )
 FLOW = Option(
     "flow",
@@ -38,6 +39,7 @@ FLOW = Option(
     str,
     metavar="|".join(FLOWS),
     label="Flow control",
+    letter="w",
     cycle=FLOWS,
 )
 LINE_SETTINGS = (BAUD, FRAMING, FLOW)

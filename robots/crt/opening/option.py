@@ -22,6 +22,7 @@ class Option(NamedTuple):
     parse: Callable[[str], Any] | None = None
     repeats: bool = False  # the flag may be repeated, and the value is a list
     label: str = ""  # its row in a menu; if empty, no menu offers it
+    letter: str = ""  # its key on the settings page of cpm-robots-term
     cycle: Sequence[object] = ()  # the values of that row, if not `choices`, or no and yes
     needs: str = ""  # the name of a yes-or-no option without which it does not apply
     marks_score: bool = False  # a score made with any value but the default is marked
