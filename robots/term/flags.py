@@ -12,6 +12,10 @@ from .transfer import PROTOCOLS
 NEWLINES = {"lf": "\n", "cr": "\r", "crlf": ""}
 RETURNS = {"cr": "\r", "lf": "\n", "crlf": "\r\n"}
 _MILLISECONDS = 0, 10_000
+# What --cpm stands for: always, and for a command. The rate is never that of a port.
+CPM = ("--emulate=kaypro", "--backspace=bs")
+CPM_COMMAND = ("--raw", "--hold")
+CPM_BAUD = 9600
 
 
 def _control_key(text: str) -> bytes:
@@ -37,14 +41,16 @@ def _key_mapping(text: str) -> object:
 COMMAND = (
     Option("directory", "the folder in which it runs", Path, metavar="DIR"),
     Option("raw", "do not turn its LF into CR LF; for CP/M emulators", letter="o"),
+    Option("hold", "make it wait for the rate; its output is then no tty"),
 )
 MACHINE = (
     Option("connect", "a port, socket://, rfc2217:// or telnet://", str, metavar="DEVICE|URL"),
-    Option("reconnect", "wait for a missing or lost line"),
+    Option("reconnect", "wait for any lost line, not only an unplugged port"),
     Option("dtr", "DTR, once the port is open (on)", str, choices=("on", "off"), letter="d"),
     Option("rts", "RTS, once the port is open (on)", str, choices=("on", "off"), letter="r"),
 )
 TERMINALS = (
+    Option("cpm", f"{' '.join(CPM)}; for a command, {' '.join(CPM_COMMAND)} at {CPM_BAUD} baud"),
     Option(
         "emulate",
         "what the program talks to (a modern terminal)",
