@@ -23,6 +23,7 @@ _MORE_THAN_A_PTY_HOLDS = 128 * 1024
 _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
 _MOST_LAG_SECONDS = 0.5  # a key makes the screen catch up to within this
 _MOST_DELAYED = 256 * 1024  # bytes; a command that is this far ahead of the line waits for it
+_HELD_SECONDS = 0.04  # with `hold`, it waits when it is this far ahead
 _MOST_READ_AT_ONCE = 4096
 _BACKSPACES = (b"\b", b"\x7f")
 _LITERAL_NEXT = b"\x16"  # ^V, termios's VLNEXT
@@ -30,11 +31,20 @@ _LITERAL_NEXT = b"\x16"  # ^V, termios's VLNEXT
 _REAL_TERMINAL_VARIABLES = ("LINES", "COLUMNS", "TERMCAP", "TERM_PROGRAM", "VTE_VERSION")
 
 
+class _ProcessLink(ChannelLink):
+    """The link to a process, whose output may come on a socket beside its pty."""
+
+    output: int
+
+    def descriptors(self) -> list[int]:
+        return list({*super().descriptors(), self.output})
+
+
 class Command(Peer):
     """A peer that is a command on a pty. With a `line`, its output is read at that line's rate.
 
     The output waits in memory and not in the pty, since a full or stopped pty makes a non-blocking
-    write fail.
+    write fail. With `hold`, the command itself waits, which slows a game that has no clock.
     """
 
     def __init__(
@@ -46,6 +56,7 @@ class Command(Peer):
         line: Line | None,
         *,
         raw: bool = False,
+        hold: bool = False,
     ) -> None:
         # On Windows mypy sees an empty module, and this line is never reached.
         from ..crt.links.pty_process import PtyProcess  # type: ignore[attr-defined, unused-ignore]
@@ -53,13 +64,15 @@ class Command(Peer):
         words = words or [variables.get("SHELL") or "/bin/sh"]
         baud = line.baud if line else None
         try:
-            self._process = PtyProcess(words, variables, size, erase, baud, raw)
+            self._process = PtyProcess(words, variables, size, erase, baud, raw, hold)
         except OSError as error:
             raise CrtError(
                 f"cannot run {words[0][:200]} ({error.strerror}); check its name and its path"
             ) from None
-        super().__init__(ChannelLink(words[0], self._process, None), line)
-        self._raw = raw
+        self._link = _ProcessLink(words[0], self._process, None)
+        self._link.output = self._process.output
+        super().__init__(self._link, line)
+        self._raw, self._holds = raw, hold
         self._delayed = bytearray()  # output that pacing has not released yet
         self._delayed_since = 0.0  # when the first of those bytes began to be sent
         self._read_after_exit = 0
@@ -105,6 +118,7 @@ class Command(Peer):
     def links_to_read(self) -> list[Link]:
         # A sender that ran far ahead would time out while it waited for the receiver's answer.
         is_ahead = len(self._delayed) > (0 if self.transferring else _MOST_DELAYED)
+        is_ahead |= self._holds and len(self._delayed) * self.byte_seconds > _HELD_SECONDS
         if (is_ahead and self._process.is_blocking) or (self._delayed and self._process.has_exited):
             return []
         return super().links_to_read()
@@ -144,7 +158,7 @@ class Command(Peer):
 
     def _receive(self) -> bytes:
         with contextlib.suppress(LineError):  # Some systems close the pty at the exit.
-            return self.link.receive(0) if self.link else b""
+            return self._link.receive_raw() if self.link else b""
         return b""
 
     def _fetch(self, ready: bool) -> bytes:

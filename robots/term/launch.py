@@ -14,7 +14,7 @@ from ..crt.links.host import system
 from ..crt.opening.command import note, say
 from ..crt.opening.lines import LineRequest, find, stated_line
 from ..crt.opening.terminals import open_link
-from .flags import NEWLINES, RETURNS
+from .flags import CPM_BAUD, NEWLINES, RETURNS
 from .keyboard import Keyboard, key_name
 from .log import Capture, ScreenLog
 from .menu import EscapeMenu
@@ -87,7 +87,8 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
             modem = {n: state == "on" for n in ("dtr", "rts") if (state := getattr(args, n))}
             # The peer's ^S and ^Q are data, unless XON/XOFF is asked for.
             line = request.applied_to(Line(args.connect, flow="none"))
-            peer = Connection(line, emulated.name, size, modem, reconnect=args.reconnect)
+            reconnect = args.reconnect or (False if args.no_reconnect else None)
+            peer = Connection(line, emulated.name, size, modem, reconnect)
         else:
             from .command import Command, environment
 
@@ -95,9 +96,10 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
             erase = keyboard.erase(display.description)
             # Settings that are not a real line's pace the command's output.
             is_paced = request.emulate and request.has_settings and not request.has_port
-            pace = request.applied_to(Line()) if is_paced else None
+            pace = Line(baud=CPM_BAUD) if args.cpm and not args.no_baud else None
+            pace = request.applied_to(pace or Line()) if is_paced else pace
             with contextlib.chdir(args.directory) if args.directory else contextlib.nullcontext():
-                peer = Command(args.command, variables, size, erase, pace, raw=args.raw)
+                peer = Command(args.command, variables, size, erase, pace, raw=args.raw, hold=args.hold)
         cleanup.callback(peer.close)
         phosphor = phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
         caption = partial(_caption, args, emulator, peer)
@@ -162,6 +164,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise CrtError(f"{args.log} is the log; name another file for --capture")
     if args.raw and args.connect:
         raise CrtError("--raw is for a command; the bytes of --connect are always raw")
+    if args.hold and args.connect:
+        raise CrtError("--hold is for a command, not for --connect")
     if args.reconnect and not (args.connect or LineRequest.from_args(args).has_port):
         raise CrtError("--reconnect is for a line; add --connect, --port or --serial")
 

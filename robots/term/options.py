@@ -20,9 +20,9 @@ no flow control unless you give --flow.
 Ctrl-] opens the menu, and Ctrl-] Q quits. Defaults are in parentheses.
 
 examples:
-  {_NAME} --emulate kaypro --raw -- ./RunCPM
-  {_NAME} --emulate syncterm --connect telnet://bbs.example.org
-  {_NAME} --save-profile rc2014 --connect /dev/ttyUSB0 --baud 115200
+  {_NAME} --cpm -- ./RunCPM
+  {_NAME} --emulate syncterm telnet://bbs.example.org
+  {_NAME} --save-profile rc2014 /dev/ttyUSB0 --baud 115200
   {_NAME} --profile rc2014
   {_NAME} --port /dev/ttyUSB0 --terminal adm3a -- mc"""
 
@@ -30,7 +30,7 @@ examples:
 def _parser() -> CommandParser:
     parser = CommandParser(
         prog=_NAME,
-        usage="%(prog)s [options] [-- COMMAND ...]",
+        usage="%(prog)s [options] [DEVICE | URL | -- COMMAND ...]",
         description="Run any program on any emulated terminal, and show it on any real one.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,

@@ -1,6 +1,7 @@
 """The peer: what the emulated terminal exchanges bytes with. The manual calls it the machine."""
 
 import contextlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
@@ -121,24 +122,35 @@ class Connection(Peer):
     """A peer on a serial port or a network. With `reconnect`, a lost link is opened again."""
 
     def __init__(
-        self, line: Line, terminal: str, size: Size, modem: dict[str, bool], *, reconnect: bool
+        self, line: Line, terminal: str, size: Size, modem: dict[str, bool], reconnect: bool | None
     ) -> None:
-        """`modem` has the states of "dtr" and "rts" that were asked for."""
+        """`modem` has the states of "dtr" and "rts" that were asked for.
+
+        If `reconnect` is None, only an unplugged port is waited for.
+        """
         super().__init__(None, line)
         self._modem = modem
         self._settings = line
         self._terminal = terminal
         self._size = size
-        self._reconnect = reconnect
-        self._loss: LineError | None = None
+        is_port = not line.port.lower().startswith(("telnet://", "socket://", "rfc2217://"))
+        self._reconnect = is_port if reconnect is None else reconnect
+        self._loss: LineError | None = None  # why it has ended, or has not been open yet
         if line.port.lower().startswith(("telnet://", "socket://")):
             self.line = None  # Its rate is not ours to set.
         try:
             self._adopt(self._open())
         except LineError as error:
-            if not reconnect or isinstance(error, AddressError):
+            is_refused = reconnect is None and os.path.exists(line.port)  # busy, or forbidden
+            if not self._reconnect or is_refused or isinstance(error, AddressError):
                 raise
+            self._loss = error
             self._start_reconnecting(error)
+
+    def write(self, data: bytes) -> None:
+        # The name may be mistyped. Once the machine has been there, ^C is one of its keys.
+        self.ended |= bool(self._loss) and data == b"\x03"
+        super().write(data)
 
     def _open(self) -> Link:
         if self._settings.port.lower().startswith("telnet://"):
@@ -152,7 +164,7 @@ class Connection(Peer):
 
     def _adopt(self, link: Link) -> None:
         """Start to use a link, with its modem lines and any settings changed while it opened."""
-        self.link, self.reconnect_notice = link, ""
+        self.link, self.reconnect_notice, self._loss = link, "", None
         wanted, refusals = self._settings, []
         if self.line:
             self.line = self._settings = link.line or wanted
@@ -202,7 +214,7 @@ class Connection(Peer):
         from ..crt.links.reconnector import Reconnector
 
         def failed(cause: object) -> None:
-            self.reconnect_notice = f"Waiting: {cause}"
+            self.reconnect_notice = f"Waiting: {cause}" + (". Ctrl-C quits." if self._loss else "")
 
         failed(error)
         self.stopped = False

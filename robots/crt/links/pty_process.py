@@ -8,19 +8,25 @@ import contextlib
 import os
 import select
 import signal
+import socket
 import subprocess
 import termios
 import threading
+from functools import partial
 
 from .channel import Channel
 
 _IUTF8 = getattr(termios, "IUTF8", 0x4000 if sys.platform in ("linux", "darwin") else 0)
 _HANG_UP_SECONDS = 0.5
+_HELD_BYTES = 32  # Linux raises this to its least, which holds six small writes.
 
 
-def _prepare_child(terminal: int) -> None:
+def _prepare_child(terminal: int, output: int) -> None:
     """Start as a login does. Ignored and blocked signals would survive the exec."""
+    output = os.dup(output)  # `login_tty` closes the terminal.
     os.login_tty(terminal)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
     for number in signal.valid_signals():
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
@@ -40,7 +46,12 @@ class PtyProcess(Channel):
         erase: bytes,
         baud: int | None,
         raw: bool,
+        hold: bool,
     ) -> None:
+        """With `hold`, stdout and stderr are a socket, which blocks after a few unread writes.
+
+        A pty takes 20 KB first, and even under `tcflow` a writer gets 3 KB in before it stops.
+        """
         if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # or the exit status would be lost
         with contextlib.ExitStack() as cleanup:
@@ -51,14 +62,19 @@ class PtyProcess(Channel):
                 cleanup.callback(os.close, descriptor)
             self.reader = self.writer = master
             os.set_blocking(master, False)
+            self.output, self._stdout = master, self._slave
+            if hold:
+                ours, theirs = map(cleanup.enter_context, socket.socketpair())
+                ours.setblocking(False)
+                theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _HELD_BYTES)
+                self.output, self._stdout = ours.fileno(), theirs.fileno()
             self._set_modes(erase)
             self.set_raw(raw)
             self.set_rate(baud)
             self.resize(size)
             try:
-                self._process = subprocess.Popen(
-                    argv, env=environment, preexec_fn=lambda: _prepare_child(self._slave)
-                )
+                prepare = partial(_prepare_child, self._slave, self._stdout)
+                self._process = subprocess.Popen(argv, env=environment, preexec_fn=prepare)
             except OSError:
                 os.close(exit_pipe)
                 raise
@@ -107,7 +123,7 @@ class PtyProcess(Channel):
     @property
     def is_blocking(self) -> bool:
         """Whether its writes block. If they do not, a full pty makes them fail."""
-        return os.get_blocking(self._slave)
+        return os.get_blocking(self._stdout)
 
     def process_input(self) -> None:
         """Have the pty act now on what was typed. Linux defers that until the slave is polled."""
@@ -142,7 +158,14 @@ class PtyProcess(Channel):
         return typed
 
     def read(self) -> bytes:
-        return os.read(self.reader, 4096)
+        if self.output == self.reader or select.select([self.reader], [], [], 0)[0]:
+            return os.read(self.reader, 4096)  # first, as an echo comes before its answer
+        data = os.read(self.output, 4096)
+        with contextlib.suppress(termios.error):
+            flags = termios.tcgetattr(self._slave)[1]
+            if flags & termios.OPOST and flags & termios.ONLCR:
+                return data.replace(b"\n", b"\r\n")
+        return data
 
     def write(self, data: bytes) -> int:
         return os.write(self.writer, data)
