@@ -1,6 +1,7 @@
-"""File names as they are typed at a prompt: the path that one means, and its completion."""
+"""File names as they are typed at a prompt: the paths that one means, and its completion."""
 
 import os
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,21 @@ def path_of(typed: str, *, capitals: bool) -> Path:
     found = Path()
     for part in path.parts:
         found /= _in_real_case(found, part)
+    return found
+
+
+def expand(pattern: Path, *, capitals: bool) -> list[Path]:
+    """The paths that a wildcard matches. A name that exists means only itself."""
+    fold = str.lower if capitals else str
+    found = [Path()]
+    for part in pattern.parts:
+        folders, found = found, []
+        for folder in folders:
+            if os.path.lexists(folder / part):
+                found.append(folder / part)
+                continue
+            names = [name for name in _names_in(folder) if part[0] == "." or name[0] != "."]
+            found += [folder / name for name in names if fnmatchcase(fold(name), fold(part))]
     return found
 
 
@@ -64,10 +80,10 @@ def complete(typed: str, *, capitals: bool) -> Completion:
         return Completion(before + shown[0])
     compared = [name.lower() for name in matches] if capitals else matches
     shared = os.path.commonprefix(compared)  # noqa: RUF071 - part of a name is what is wanted
-    return Completion(before + max(start, shared, key=len), _listed(shown))
+    return Completion(before + max(start, shared, key=len), listed(shown))
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     """As many of the names as fit, and a count of the others."""
     line = ""
     for count, name in enumerate(names):

@@ -62,6 +62,8 @@ class EscapeMenu:
         session = self._session
         while True:
             press = session.next_key(passive=True)
+            if press.data != self._escape and self._transfers.offer.declines(press):
+                continue
             if self._delays().for_pastes and begins_paste(press, session.keys):
                 session.show_notice(type_paste(session, press, self._delays()))
                 continue

@@ -25,7 +25,7 @@ class Prompts:
 
     def __init__(self, session: TerminalSession, escape: bytes) -> None:
         self._session = session
-        self._escape = escape
+        self.escape = escape
 
     def ask(self, question: str, completer: Callable[[str], Completion] | None = None) -> str:
         editor, matches = LineEditor(_LONGEST_NAME), ""
@@ -59,7 +59,7 @@ class Prompts:
 
     def _next_key(self) -> Press:
         press = self._session.next_key()
-        if press.data in (b"\x1b", b"\x03", self._escape):
+        if press.data in (b"\x1b", b"\x03", self.escape):
             raise PromptCancelledError
         return press
 

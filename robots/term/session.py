@@ -64,6 +64,7 @@ class TerminalSession:
         self._selection = SelectionDisplay(self.display.abilities)
         self._panel: list[str] = []
         self._substitute: Frame | None = None  # drawn instead of the emulated screen
+        self._transfer_offer = ""
         self._notice = ""
         self._notice_ends: float | None = None
 
@@ -128,6 +129,11 @@ class TerminalSession:
         if notice and not lasting:
             drawing = len(notice) * self.display.byte_seconds
             self._notice_ends = system.clock() + _NOTICE_SECONDS + drawing
+        self._scheduler.request_frame()
+
+    def show_transfer_offer(self, offer: str) -> None:
+        """Show a line below any notice. No key dismisses it."""
+        self._transfer_offer = offer
         self._scheduler.request_frame()
 
     def redraw(self) -> None:
@@ -235,8 +241,7 @@ class TerminalSession:
         self.bezel.caption = self.caption()
         frame = self.bezel.picture(self._selection.shown(screen), self.display.size, now)
         notice = self._notice or self.peer.reconnect_notice or self._offer
-        if self._panel or notice:
-            lines = self._panel or [notice]
+        if lines := self._panel or [line for line in (notice, self._transfer_offer) if line]:
             end = draw_panel(frame, lines, self.bezel.panel_style, self.bezel.corner, screen.size)
             if self._panel:
                 frame.cursor, frame.cursor_hidden = end, False
@@ -246,7 +251,7 @@ class TerminalSession:
     def draw_final_screen(self) -> None:
         """Draw the final screen. If output is stopped, give up at a key or after XOFF_SECONDS."""
         self.keys.clear()
-        self._offer, self.guesser.due = "", None
+        self._offer, self._transfer_offer, self.guesser.due = "", "", None
         self._dismiss_notice()
         self.bezel.end_caption()
         self.show_panel([])
@@ -265,7 +270,7 @@ class TerminalSession:
             return
         # The peer's output may never pause, so one snapshot is drawn to its end.
         snapshot = self.emulator.snapshot(room=self.display.size[0])
-        snapshot.bell, self._offer = False, ""
+        snapshot.bell, self._offer, self._transfer_offer = False, "", ""
         self.show_panel([], snapshot)
         self._draw()
         display = self.display

@@ -11,9 +11,11 @@ from ...crt import CrtError
 from ...crt.links.host import system
 from ...crt.stored.files import store
 from ...crt.textfile import read_bytes
+from ..file_names import expand, listed
 from ..prompts import PromptCancelledError, Prompts, file_exists
 from ..session import PeerEndedError, TerminalSession
 from . import PROTOCOLS, external, xmodem
+from .offer import ZmodemOffer
 from .programs import TransferProgram, find_program
 from .progress import MAX_FILE_BYTES, TransferAbortedError
 
@@ -30,6 +32,10 @@ class FileTransfers:
     protocol: str  # a key of PROTOCOLS
     _folder: str = "."
 
+    def __post_init__(self) -> None:
+        self.offer = ZmodemOffer(self._session, self._prompts.escape)
+        self._answers_offer = False  # whether the transfer was begun while the offer stood
+
     def choose_protocol(self) -> str:
         choices = "  ".join(f"{name[0]} {name}" for name in PROTOCOLS.values())
         letter = self._session.ask_key([choices, f"Now {PROTOCOLS[self.protocol]}. Which? "])
@@ -40,13 +46,35 @@ class FileTransfers:
 
     def send(self) -> str:
         # A missing program is reported before any question.
-        program = find_program(self.protocol, self._session.peer.line, sending=True)
-        path = self._prompts.ask_path("Send the file")
-        data = read_bytes(path, MAX_FILE_BYTES, allow_pipe=False)
-        self._offer_return()
+        program = self._find_program(sending=True)
+        pattern = self._prompts.ask_path("Send the file")
+        paths = expand(pattern, capitals=not self._session.display.description.lower_case)
+        if not paths and re.search(r"[*?[]", str(pattern)):
+            raise CrtError(f"no file matches {pattern}")
+        folders = [str(path) for path in paths if os.path.isdir(path)]
+        # If there is no file, reading says what is wrong.
+        paths = [path for path in paths if str(path) not in folders] or paths[:1] or [pattern]
+        if len(paths) > 1 and not program:
+            raise CrtError(f"XMODEM takes one file, and {len(paths)} match; name one")
+        files = {path: read_bytes(path, MAX_FILE_BYTES, allow_pipe=False) for path in paths}
+        self._prepare_peer(sending=True)
         if program:
-            return external.send(self._session, program, path, data)
-        return xmodem.send(self._session, path, data)
+            result = external.send(self._session, program, files)
+        else:
+            result = xmodem.send(self._session, *files.popitem())
+        return f"{result} Folders were left out: {listed(folders)}." if folders else result
+
+    def _find_program(self, *, sending: bool) -> TransferProgram | None:
+        self._answers_offer = self.offer.stands(sending=sending)
+        protocol = "zmodem" if self._answers_offer else self.protocol
+        return find_program(protocol, self._session.peer.line, sending=sending)
+
+    def _prepare_peer(self, *, sending: bool) -> None:
+        if not self._answers_offer:
+            self._offer_return()
+        elif not self.offer.stands(sending=sending):  # Its prompt would get our codes.
+            raise CrtError("the other end has stopped waiting; start it again")
+        self.offer.withdraw()
 
     def _offer_return(self) -> None:
         """Offer to enter a typed command now.
@@ -62,7 +90,7 @@ class FileTransfers:
                 session.run_once(until)
 
     def receive(self) -> str:
-        program = find_program(self.protocol, self._session.peer.line, sending=False)
+        program = self._find_program(sending=False)
         return self._receive_batch(program) if program else self._receive_one()
 
     def _receive_one(self) -> str:
@@ -70,7 +98,7 @@ class FileTransfers:
         replacing = file_exists(path)
         if replacing and not self._prompts.may_replace(path):
             return f"{path} is as it was."
-        self._offer_return()
+        self._prepare_peer(sending=False)
         try:
             data, confirmed = xmodem.receive(self._session)
         except TransferAbortedError as error:
@@ -87,7 +115,7 @@ class FileTransfers:
         if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
             raise CrtError(f"cannot write in {folder}; name another folder")
         self._folder = str(folder)
-        self._offer_return()
+        self._prepare_peer(sending=False)
         received: list[str] = []
         notes: list[str] = []
         with external.receive(self._session, program, partial(_rescue, folder)) as (files, failure):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ...crt import CrtError
 from ...crt.links.host import system
 from ...crt.textfile import cause
+from ..file_names import listed
 from ..session import TerminalSession
 from .programs import TransferProgram
 from .progress import MAX_FILE_BYTES, PEER_GONE, Transfer, TransferAbortedError, trailing_text
@@ -111,13 +112,13 @@ class _Relay(Transfer):
         text = re.sub(rb"(?s)\A.*(%b)" % program.last_packet, b"", program.incoming.tail)
         if failure or text == program.incoming.tail:
             text = trailing_text(text)
-        session.feed(text)
+        session.on_output(text)  # It may hold the next invitation.
         return failure
 
     def _take(self, data: bytes) -> None:
         if len(self._unread) < _MOST_UNREAD:
             self._unread += data
-        self._program.incoming.add(data)
+        self._program.record(data, outgoing=False)
         if self._peer.line and self._peer.line.flow == "xonxoff" and self._program.quotes_xon_xoff:
             self._peer.obey_flow_codes(data)
 
@@ -141,7 +142,8 @@ class _Relay(Transfer):
                         self._send(output)
                     elif status is not None:
                         break
-                self._folder.watch()
+                if not program.sending:
+                    self._folder.watch()
                 program.check_input(bytes(self._unread[self._checked :]))
                 del self._unread[: process.write(bytes(self._unread[:65536]))]
                 self._checked = len(self._unread)
@@ -170,7 +172,7 @@ class _Relay(Transfer):
 
     def _send(self, output: bytes) -> None:
         if not self._program.has_finished():
-            self._program.outgoing.add(output)
+            self._program.record(output, outgoing=True)
             self._peer.write(output)
 
     def _wait(self) -> None:
@@ -179,7 +181,9 @@ class _Relay(Transfer):
             time.sleep(_POLL_SECONDS)
             return
         waiting = f"Waiting for the {'receiver' if program.sending else 'sender'}."
-        self.report(program.progress() if program.incoming.count else waiting)
+        begun = len(program.confirmed()) if program.file_count > 1 else 0
+        which = f"File {begun} of {program.file_count}: " if begun else ""
+        self.report(which + program.progress() if program.incoming.count else waiting)
         self.run_once(system.clock() + _POLL_SECONDS)
 
     def _finish_packet(self, read_output: Callable[[], bytes]) -> None:
@@ -219,18 +223,41 @@ def _private_folder(program: TransferProgram) -> Iterator[_PrivateFolder]:
         raise CrtError(f"cannot transfer with {program.words[0]}: {cause(error)}") from None
 
 
-def send(session: TerminalSession, program: TransferProgram, path: Path, data: bytes) -> str:
-    """Send a file's data, and return a line that says how it went."""
+def send(session: TerminalSession, program: TransferProgram, files: dict[Path, bytes]) -> str:
+    """Send the files' data, and return a line that says how it went."""
+    program.file_count = len(files)
+    copies: dict[str, str] = {}
     with _private_folder(program) as folder:
-        copy = folder.path / program.file_name(path.name)
-        copy.write_bytes(data)
-        os.utime(copy, (path.stat().st_mtime,) * 2)
-        failure = _Relay(session, program, folder).run(f"./{copy.name}")  # never an option
-    if not failure:
-        return f"Sent {path}, {len(data)} bytes."
-    if failure != _REFUSED and program.sent_end_of_file():
-        return f"{failure}, but all of {path} was on its way and may have arrived."
-    return f"{failure}. {path} was not sent."
+        for number, (path, data) in enumerate(files.items()):
+            if (name := program.file_name(path.name)) in copies:
+                raise CrtError(f"two files would arrive as {name}; send them separately")
+            # The numbered folder keeps the files in order, and a name from being an option.
+            copies[name] = f"{number:06}/{name}"
+            copy = folder.path / copies[name]
+            copy.parent.mkdir()
+            copy.write_bytes(data)
+            os.utime(copy, (path.stat().st_mtime,) * 2)
+        failure = _Relay(session, program, folder).run(*copies.values())
+    return _result(program, files, failure or _REFUSED)
+
+
+def _result(program: TransferProgram, files: dict[Path, bytes], failure: str) -> str:
+    begun = dict(zip(files, program.confirmed(), strict=False))
+    sent = [str(path) for path in files if begun.get(path)]
+    unsent = [str(path) for path in files if not begun.get(path)]
+    if not unsent:
+        what = sent[0] if len(sent) == 1 else f"{len(sent)} files"
+        return f"Sent {what}, {sum(map(len, files.values()))} bytes."
+    last = str(list(begun)[-1]) if begun else ""
+    if failure != _REFUSED and last in unsent and program.sent_end_of_file():
+        unsent.remove(last)
+        failure += f", but all of {last} was on its way and may have arrived"
+    notes = [f"{failure}."]
+    if sent:
+        notes.append(f"Sent {listed(sent)}.")
+    if unsent:
+        notes.append(f"{listed(unsent)} {'was' if len(unsent) == 1 else 'were'} not sent.")
+    return " ".join(notes)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from functools import cached_property
 from ...crt import CrtError, Line
 from ...crt.links.host import system
 from . import PROTOCOLS
+from .kermit_packets import SenderPackets
 from .progress import TransferAbortedError
 from .protocol import CANCEL, CRC, NAK, is_text
 
@@ -57,12 +58,13 @@ class Transcript:
 class TransferProgram(ABC):
     """One run of a program that speaks a protocol on its standard input and output."""
 
-    words: list[str]  # To send, the file's name follows them.
+    words: list[str]  # To send, the files' paths follow them.
     sending: bool
     quiet_seconds: float = _QUIET_SECONDS  # the silence after which the peer has stopped answering
     incoming: Transcript = field(default_factory=Transcript)  # from the peer
     outgoing: Transcript = field(default_factory=Transcript)
     messages: bytearray = field(default_factory=bytearray)  # its standard error
+    file_count: int = 1  # how many files are to be sent
 
     needs_terminal = False
     cancel_tries = 1
@@ -74,6 +76,10 @@ class TransferProgram(ABC):
     def file_name(self, name: str) -> str:
         """The name under which a file can be given to the program."""
         return re.sub(r"[\x00-\x1f\x7f]", "_", name)
+
+    def record(self, data: bytes, *, outgoing: bool) -> None:
+        """Note bytes that have crossed the line."""
+        (self.outgoing if outgoing else self.incoming).add(data)
 
     def progress(self) -> str:
         count = (self.outgoing if self.sending else self.incoming).count
@@ -111,8 +117,12 @@ class TransferProgram(ABC):
         return False
 
     @abstractmethod
+    def confirmed(self) -> list[bool]:
+        """For each file that we have begun to send, whether the receiver has confirmed it."""
+
+    @abstractmethod
     def sent_end_of_file(self) -> bool:
-        """Whether we have told the receiver that it has all of the file."""
+        """Whether we have told the receiver that it has all of the last file begun."""
 
     @abstractmethod
     def succeeded(self, status: int | None) -> bool:
@@ -151,7 +161,13 @@ class Zmodem(TransferProgram):
         }
 
     def sent_end_of_file(self) -> bool:
-        return bool(re.search(self._end_of_file, self.outgoing.tail))
+        since_name = re.split(rb"\*\x18[AC](?:\x04|\x18D)", self.outgoing.tail)[-1]  # ZFILE
+        return bool(re.search(self._end_of_file, since_name))
+
+    def confirmed(self) -> list[bool]:
+        # sz exits with 0 even if the receiver has skipped a file, but then gives no total for it.
+        reports = (b"\n" + self.messages).split(b"\nSending: ")[1:]
+        return [bool(re.search(rb"\rBytes Sent: *\d+ +BPS", report)) for report in reports]
 
     def has_finished(self) -> bool:
         if self.sending:
@@ -169,8 +185,7 @@ class Zmodem(TransferProgram):
     def succeeded(self, status: int | None) -> bool:
         if not self.sending:  # After its ZFIN, rz waits long for an "OO" that is often lost.
             return status == 0 or b"\x18B08" in self.outgoing.tail
-        # sz exits with 0 even if the receiver has skipped the file, but then gives no total.
-        return bool(re.search(rb"\rBytes Sent: *\d+ +BPS", self.messages[-_KEPT_BYTES:]))
+        return self.confirmed()[self.file_count - 1 :] == [True]
 
     def cancellation(self) -> bytes:
         return CANCEL
@@ -192,8 +207,11 @@ class Ymodem(Zmodem):
         return self.outgoing.last_at > self.incoming.last_at > 0
 
 
+@dataclass
 class Kermit(TransferProgram):
     """G-Kermit or C-Kermit. A packet is ^A, length, number, type, data, check and Return."""
+
+    _packets: SenderPackets = field(default_factory=SenderPackets)
 
     needs_terminal = True
     cancel_tries = 4  # One may cross a packet of the peer's, and then has the wrong number.
@@ -215,17 +233,25 @@ class Kermit(TransferProgram):
     def is_inside_packet(self) -> bool:
         return self.outgoing.tail.rfind(b"\x01") > self.outgoing.tail.rfind(b"\r")
 
+    def record(self, data: bytes, *, outgoing: bool) -> None:
+        super().record(data, outgoing=outgoing)
+        if outgoing == self.sending:
+            repeat = rb"(?:~(.))?" if self._parameter(8) == [b"~", b"~"] else b"()"
+            eighth_bit = b"&?" if set(self._parameter(6)) in ({b"&"}, {b"&", b"Y"}) else b""
+            self._packets.add(data, int(self._check_type()), repeat + eighth_bit + b"#?.")
+
+    def progress(self) -> str:
+        position, size = self._packets.position, self._packets.size
+        return f"{min(position, size)} of {size} bytes." if size else f"{position} bytes."
+
+    def confirmed(self) -> list[bool]:
+        return self._packets.confirmed
+
     def sent_end_of_file(self) -> bool:
-        return self._sent_z_packet(b"")
+        return self._packets.at_end_of_file
 
     def succeeded(self, status: int | None) -> bool:
-        # A file that is refused or interrupted ends with a Z packet whose data is D, for discard.
-        return status == 0 and not self._sent_z_packet(b"D")
-
-    def _sent_z_packet(self, data: bytes) -> bool:
-        """Only the packet's length tells its data from its check."""
-        length = bytes([34 + len(data) + int(self._check_type())])
-        return bool(re.search(b"\x01%b.Z%b" % (re.escape(length), data), self.outgoing.tail))
+        return status == 0
 
     def cancellation(self) -> bytes:
         last = re.search(rb"\x01.(.)([^E])[^\x01\r]*\r?\Z", self.incoming.tail)
@@ -237,11 +263,14 @@ class Kermit(TransferProgram):
 
     def _check_type(self) -> bytes:
         """The block check that both ends named in their first packets, or else type 1."""
-        ours, theirs = (
-            re.findall(rb"\x01. [SY].{7}([123])", side.head)[:1]
-            for side in (self.outgoing, self.incoming)
-        )
-        return bytes(ours[0]) if ours and ours == theirs else b"1"
+        named = self._parameter(7)
+        return named[0] if named in ([b"2", b"2"], [b"3", b"3"]) else b"1"
+
+    def _parameter(self, index: int) -> list[bytes]:
+        """What each end has at this place in its first packet."""
+        pattern = rb"\x01. [SY].{%d}(.)" % index
+        found = (re.search(pattern, side.head) for side in (self.outgoing, self.incoming))
+        return [match[1] for match in found if match]
 
 
 def _kermit_packet(content: bytes, check_type: bytes, number: int = 0) -> bytes:
@@ -306,8 +335,8 @@ def _kermit_command(line: Line | None, *, sending: bool) -> list[str]:
             f"set receive packet-length {length}",
             f"set send timeout {timeout} fixed",
             *_C_KERMIT_SETTINGS,
-            # Not -s or -r, with which the settings are ignored. The folder has only our file.
-            "send /binary *" if sending else "receive /binary",
+            # Not -s or -r, with which the settings are ignored. The folder has only our files.
+            "send /binary */*" if sending else "receive /binary",
             "exit",
         ]
         # -Y skips the init file, and what follows = is not parsed.

@@ -13,7 +13,7 @@ from ..session import TerminalSession
 MAX_FILE_BYTES = 16 * 1024 * 1024
 PEER_GONE = "The other end has gone"
 _REPORT_SECONDS = 0.5
-_CANCEL_KEYS = (b"\x1b", b"\x03", b"\x18")
+CANCEL_KEYS = (b"\x1b", b"\x03", b"\x18")
 
 
 class TransferAbortedError(Exception):
@@ -45,7 +45,7 @@ class Transfer:
         session.run_once(earliest(until, self._next_report) if self._unshown else until)
         presses = list(session.keys)
         session.keys.clear()
-        if any(press.data in _CANCEL_KEYS for press in presses):
+        if any(press.data in CANCEL_KEYS for press in presses):
             raise TransferAbortedError("Cancelled")
         self.typed_ahead += presses
         if session.peer.reconnect_notice:
@@ -65,11 +65,12 @@ class Transfer:
         suspends_flow = line and line.is_url and line.flow == "xonxoff" and not quotes_xon_xoff
         if suspends_flow:
             peer.change("flow", "none")
+        on_output = session.on_output
         session.on_output, peer.transferring, peer.stopped = self._take, True, False
         try:
             yield
         finally:
-            session.on_output, peer.transferring = session.feed, False
+            session.on_output, peer.transferring = on_output, False
             if suspends_flow:
                 try:
                     peer.change("flow", "xonxoff")

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from robots.term.transfer.programs import _kermit_packet
+from robots.term.file_names import expand
+from robots.term.transfer.programs import Kermit, _kermit_packet
 from tests.support.programs import MENU
 from tests.support.screens import PATIENCE, end_process, need
 
@@ -62,8 +63,9 @@ def children(screen):
     return subprocess.run(listing, capture_output=True, text=True).stdout.split()
 
 
+OFFER = "Esc declines"
 THEN = "; echo status $?; sleep 600"
-WAITING = {"zmodem": "B0", "ymodem": "", "gkermit": "KERMIT READY", "ckermit": "KERMIT READY"}
+WAITING = {"zmodem": OFFER, "ymodem": "", "gkermit": "KERMIT READY", "ckermit": "KERMIT READY"}
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -170,7 +172,7 @@ def test_a_refusal_stays_on_the_screen_and_leaves_nothing_at_the_prompt(term):
     Path("one").write_text("new")
     Path("far/one").write_text("old")
     screen = start(term, "zmodem", "rz; sleep 5; echo later; head -n 1 | od -c; sleep 600")
-    screen.wait("B0").type(MENU + "uone\r")
+    screen.wait(OFFER).type(MENU + "uone\r")
     screen.wait("later")
     assert "one was not sent." in screen.text()
     screen.type("x\r")
@@ -204,7 +206,7 @@ def test_received_names_and_modes_are_made_harmless_and_nothing_is_replaced_unas
     for name in ("outside", "near/old", "near/older"):
         Path(name).write_text("precious")
     Path("near/link").symlink_to("../outside")
-    screen = start(term, "zmodem", "sz ./-rf .profile a* link old older" + THEN).wait("B0")
+    screen = start(term, "zmodem", "sz ./-rf .profile a* link old older" + THEN).wait(OFFER)
     screen.type(MENU + "dnear\r")
     screen.wait("near/link is a symbolic link. Save it as").type("other\r")
     screen.wait("near/old exists. Replace it?").type("y")
@@ -219,7 +221,7 @@ def test_received_names_and_modes_are_made_harmless_and_nothing_is_replaced_unas
 @pytest.mark.exhaustive
 def test_a_zmodem_download_leaves_nothing_at_the_prompt(term):
     Path("far/one").write_bytes(EVERY_BYTE)
-    screen = start(term, "zmodem", "sz one; echo ended; head -n 1 > ../line; echo read").wait("B0")
+    screen = start(term, "zmodem", "sz one; echo ended; head -n 1 > ../line; echo read").wait(OFFER)
     screen.type(MENU + "dnear\r")
     screen.wait("Received near/one").type("x\r")
     assert screen.exit_status() == 0
@@ -235,7 +237,7 @@ def test_zmodem_keeps_little_in_flight_on_a_slow_line_and_says_if_that_was_all(t
     Path("one").write_bytes(random.Random(1).randbytes(size))
     # The receiver gets the file's name only once, and the data then waits in the line.
     receive = "stty raw -echo; (dd bs=1 count=155; cat > ../waiting) 2> ../errors | rz"
-    screen = start(term, "zmodem", receive, "--emulate", "vt100", "--baud", 2400).wait("B0")
+    screen = start(term, "zmodem", receive, "--emulate", "vt100", "--baud", 2400).wait(OFFER)
     screen.type(MENU + "uone\r")
     waiting = Path("waiting")
     screen.until(lambda: screen.text() and waiting.exists() and waiting.stat().st_size > 450)
@@ -260,7 +262,7 @@ def test_a_coloured_prompt_is_whole_after_a_cancellation(term, kind):
 
 @pytest.mark.exhaustive
 def test_a_remote_command_is_not_run(term, tmp_path):
-    screen = start(term, "zmodem", f"sz -c '> {tmp_path}/ran'" + THEN).wait("B0")
+    screen = start(term, "zmodem", f"sz -c '> {tmp_path}/ran'" + THEN).wait(OFFER)
     screen.type(MENU + "dnear\r")
     screen.wait("Nothing was written.")
     assert not Path("ran").exists()
@@ -270,7 +272,7 @@ def test_a_remote_command_is_not_run(term, tmp_path):
 def test_a_file_is_kept_if_the_sender_hangs_up_at_its_end(term):
     Path("far/one").write_text("new")
     Path("near/one").write_text("old")
-    screen = start(term, "zmodem", "exec sz one").wait("B0")
+    screen = start(term, "zmodem", "exec sz one").wait(OFFER)
     screen.type(MENU + "dnear\r")
     screen.wait("Received near/one.new")
     assert contents("near") == {"one": b"old", "one.new": b"new"}
@@ -351,3 +353,90 @@ def test_g_kermit_is_not_trusted_to_receive(term):
 def test_our_kermit_packets_are_checked_as_g_kermit_checks_its_own():
     first = b"9 S~' @-#Y3~*!J*0+++F\"U1A"
     assert _kermit_packet(first[2:], b"1") == b"\x01" + first + b"L\r"
+
+
+THREE = {"-a": EVERY_BYTE, "b b": b"", "c": b"~&#" * 50 + b"\xff" * 999}
+
+
+def write_files(folder, files):
+    for name, data in files.items():
+        Path(folder, name).write_bytes(data)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.exhaustive_except("zmodem")
+def test_sending_three_files_by_a_wildcard(term, kind):
+    write_files("near", THREE | {".hidden": b""})
+    Path("near/folder").mkdir()
+    screen = start(term, kind, "{receive}" + THEN).wait(WAITING[kind])
+    screen.type(MENU + "unear/*\r")
+    size = sum(map(len, THREE.values()))
+    screen.wait(f"Sent 3 files, {size} bytes. Folders were left out: near/folder.").wait("status 0")
+    assert {name.replace("_", " "): data for name, data in contents("far").items()} == THREE
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", RECEIVERS)
+def test_receiving_three_files(term, kind):
+    write_files("far", {"a": EVERY_BYTE, "b": b"", "c": THREE["c"]})
+    screen = start(term, kind, "{send} a b c" + THEN).wait(WAITING[kind])
+    screen.type(MENU + "dnear\r")
+    screen.wait("Received 3 files in near.").wait("status 0")
+    assert contents("near") == contents("far")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", ["zmodem", "gkermit", "ckermit"])
+def test_a_refusal_part_way_names_the_files_that_were_confirmed(term, kind):
+    write_files(".", {"1": b"new", "2": b"new", "3": b"new"})
+    Path("far/2").write_text("old")
+    receive = "rz" if kind == "zmodem" else "kermit -Y -H -C 'set file coll reject,receive,exit'"
+    screen = start(term, kind, receive + THEN).wait(WAITING[kind])
+    screen.type(MENU + "u[1-3]\r")
+    screen.wait("The other end refused. Sent 1  3. 2 was not sent.")
+    assert contents("far") == {"1": b"new", "2": b"old", "3": b"new"}
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_cancellation_part_way_names_the_files_that_were_confirmed(term, kind):
+    big = EVERY_BYTE * 800
+    write_files(".", {"1": b"new", "2": big, "3": b"new"})
+    screen = start(term, kind, "{receive}" + THEN).wait(WAITING[kind])
+    screen.type(MENU + "u?\r")
+    screen.wait("File 2 of 3: ").wait(f" of {len(big)} bytes." if kind != "ymodem" else " bytes")
+    screen.type("\x1b")
+    screen.wait("Cancelled. Sent 1. 2  3 were not sent.").wait("status ")
+    assert contents("far")["1"] == b"new" and "3" not in contents("far")
+
+
+def test_a_wildcard_that_cannot_be_sent_says_why(term):
+    write_files("near", {"a": b"", "b": b""})
+    screen = term("--", "/bin/cat", size=(24, 160))
+    screen.type("hello\r")
+    screen.wait("hello").type(MENU + "unear/*\r")
+    screen.wait("XMODEM takes one file, and 2 match").type(MENU + "u*.com\r")
+    screen.wait("no file matches *.com").type(MENU + "une?r\r")
+    screen.wait("near is a folder")
+
+
+def test_a_name_that_exists_is_no_wildcard():
+    Path("[x]").mkdir()
+    write_files("[x]", dict.fromkeys(["a*", "ab", "B.Com"], b""))
+    assert expand(Path("[x]/a*"), capitals=False) == [Path("[x]/a*")]
+    assert expand(Path("[x]/a?"), capitals=False) == [Path("[x]/a*"), Path("[x]/ab")]
+    assert expand(Path("[x]/*.com"), capitals=False) == []
+    assert expand(Path("[x]/*.com"), capitals=True) == [Path("[x]/B.Com")]
+
+
+def test_kermits_progress_counts_the_files_bytes_wherever_reads_are_cut():
+    first = _kermit_packet(b"S~' @-#&1~", b"1")
+    contents = [b"Fname", b'A#(202612311"50', b"Dab##&#M~*x#~", b"Dab##&#M~*x#~"]
+    stream = b"".join(map(_kermit_packet, contents, [b"1"] * 4, [1, 2, 3, 3]))
+    for cut in range(len(stream)):
+        program = Kermit([], sending=False)
+        program.record(first, outgoing=False)
+        program.record(_kermit_packet(b"Y~' @-#Y1~", b"1"), outgoing=True)
+        for piece in (stream[:cut], stream[cut:]):
+            program.record(piece, outgoing=False)
+        assert program.progress() == "15 of 50 bytes."

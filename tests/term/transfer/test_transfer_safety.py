@@ -28,7 +28,7 @@ def download(term, script, **options):
     """Receive by ZMODEM into `near`, from a script that runs in `far`."""
     need("sz")
     words = "--protocol", "zmodem", *shell(f"cd far; {script}; sleep 600")
-    screen = term(*words, size=(24, 200), **options).wait("B0")
+    screen = term(*words, size=(24, 200), **options).wait("ZMODEM offers files")
     screen.type(MENU + "dnear\r")
     return screen
 
@@ -184,7 +184,7 @@ def test_the_current_folder_is_named_in_full(term, folders):
     for name in "ab":
         Path("far", name).touch()
     words = "--protocol", "zmodem", *shell(f"{need('sz')} far/*; sleep 600")
-    screen = term(*words, size=(24, 200)).wait("B0")
+    screen = term(*words, size=(24, 200)).wait("ZMODEM offers files")
     screen.type(MENU + "d\r")
     screen.wait(f"Received 2 files in {Path.cwd()}.")
 
@@ -194,10 +194,16 @@ def test_kermits_end_of_file_is_known_whatever_its_check(check_type):
     for number in range(64):
         for content in (b"Z", b"ZD"):
             program = Kermit([], sending=True)
-            program.outgoing.add(_kermit_packet(b"S~' @-#Y" + check_type, b"1"))
-            program.incoming.add(_kermit_packet(b"Y~' @-#Y" + check_type, b"1"))
-            program.outgoing.add(_kermit_packet(content, check_type, number))
-            assert program.sent_end_of_file() == program.succeeded(0) == (content == b"Z")
+            program.record(_kermit_packet(b"S~' @-#Y" + check_type, b"1"), outgoing=True)
+            program.record(_kermit_packet(b"Y~' @-#Y" + check_type, b"1"), outgoing=False)
+            program.record(_kermit_packet(b"Fname", check_type, 1), outgoing=True)
+            for later in range(2, 64 + number):
+                program.record(_kermit_packet(b"Dx", check_type, later % 64), outgoing=True)
+            program.record(_kermit_packet(content, check_type, number), outgoing=True)
+            assert program.sent_end_of_file() == (content == b"Z")
+            assert program.confirmed() == [False]
+            program.record(_kermit_packet(b"B", check_type, (number + 1) % 64), outgoing=True)
+            assert program.confirmed() == [content == b"Z"]
 
 
 def spare_port():
