@@ -24,10 +24,10 @@ _BOXES = {
 _WAYS = {"u": "UP|VERTICAL", "d": "DOWN|VERTICAL", "l": "LEFT|HORIZONTAL", "r": "RIGHT|HORIZONTAL"}
 _SIMPLER = {"░": "▒", "▓": "▒", "■": "█", "♦": "◆", "∙": "·", "⋅": "·"}
 _LOOK_ALIKES = {
-    "+": "┌┐└┘├┤┬┴┼±", "-": "─⎺⎻⎼\u2010\u2011\u2012\u2013—―\u2212", "|": "│¦▏▎▕", "_": "⎽▁",
-    "*": "◆•●★☆π✱", "#": "▒█≠", ".": "·…", "o": "°○◯◦", "x": "\xd7\u2573✗✘",
+    "+": "┌┐└┘├┤┬┴┼±", "-": "─⎺⎻⎼\u2010\u2011\u2012\u2013—―\u2212", "|": "│¦▏▎▕", "_": "⎽▁▂",
+    "*": "◆•●★☆π✱", "#": "▒█≠", ".": "·…▖▗", "o": "°○◯◦", "x": "\xd7\u2573✗✘",
     "<": "←≤«\u2039◀◄◂◁", ">": "→≥»\u203a▶►▸▷\u276f", "^": "↑▲△▴", "v": "↓▼▽▾✓✔",
-    "'": "\u2018\u2019\u201a\u2032\u02bb\u02bc", '"': "“”„″", "/": "\u2571÷", "\\": "\u2572",
+    "'": "\u2018\u2019\u201a\u2032\u02bb\u02bc▘▝", '"': "“”„″", "/": "\u2571÷", "\\": "\u2572",
     "L": "£", "E": "€", "c": "©¢", "R": "®", "$": "¤",
 }  # fmt: skip
 _ASCII = {char: plain for plain, chars in _LOOK_ALIKES.items() for char in chars}
@@ -109,7 +109,9 @@ def in_ascii(char: str) -> str:
     if "▀" <= char <= "▟":  # blocks
         return "#"
     if "\u2800" <= char <= "\u28ff":  # Braille, which programs use for graphs
-        return " " if char == "\u2800" else ":"
+        dots = ord(char) - 0x2800
+        upper, lower = bool(dots & 0x1B), bool(dots & 0xE4)
+        return "#" if dots.bit_count() > 5 else " '.:"[upper + 2 * lower]
     return to_ascii(char)[:1] or "?"
 
 

@@ -14,7 +14,7 @@ _EDGES = (
 )  # fmt: skip
 # These spoil the screen of a program that does not know of them, and terminfo does not.
 FAULTS = ("prints_nul", "erases_underscore", "insert_keeps_top_row", "delete_spills")
-QUIRKS = _EDGES + FAULTS
+QUIRKS = (*_EDGES, "block_graphics", *FAULTS)
 
 # Every capability of [output] is also an effect, which may have further codes, except these.
 _NOT_OBEYED = (

@@ -80,9 +80,9 @@ class Pattern:
         return values, is_prefix
 
 
-def with_wildcards(source: bytes) -> Pattern:
-    """The pattern of a string in which %c is any byte."""
-    any_byte: dict[bytes, Values] = {bytes([byte]): () for byte in range(256)}
+def with_wildcards(source: bytes, *, as_values: bool = False) -> Pattern:
+    """The pattern of a string in which %c is any byte. It may give those bytes as its values."""
+    any_byte = {bytes([byte]): (byte,) if as_values else () for byte in range(256)}
     return Pattern(
         [any_byte if part == b"%c" else {part: ()} for part in re.split(b"(%c)", source)]
     )

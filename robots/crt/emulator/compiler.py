@@ -38,6 +38,12 @@ _PIECE = re.compile(rb"\x1b?[^\x1b]*")
 _LINUX_PALETTE = b"\x1b]P"
 # Readline sends these around every line that it reads, whatever the terminal.
 _PASTE_MODES = (CSI + b"?2004h", CSI + b"?2004l")
+# The codes of the quirk `block_graphics`. An action's own value says whether to set or to clear.
+_PIXEL_CODES = {
+    b"\x1b*%c%c": Action("draw", (True,)), b"\x1bL%c%c%c%c": Action("draw", (True,)),
+    b"\x1b %c%c": Action("draw", (False,)), b"\x1bD%c%c%c%c": Action("draw", (False,)),
+    b"\x1bB5": Action("video_mode", (True,)), b"\x1bC5": Action("video_mode", (False,)),
+}  # fmt: skip
 
 _TERMINFO = {each.terminfo: name for name, each in OUTPUT.items() if name in EMULATION} | {
     "nel": "new_line", "ll": "last_row", "ht": "tab", "cbt": "back_tab", "hts": "set_tab",
@@ -194,6 +200,11 @@ class TableCompiler:
                 self._table.add(code, Action(name))
         if "prints_nul" in self._traits.quirks:
             self._table.add(b"\0", Action("print_nul"))
+        if self._traits.has_pixels:
+            blocks = codes.Pattern([{bytes([byte]): (byte,) for byte in range(128, 256)}])
+            self._table.add(blocks, Action("block"))
+            for code, action in _PIXEL_CODES.items():
+                self._table.add(codes.with_wildcards(code, as_values=True), action)
         for name, sources in description.emulation.items():
             for source in sources:
                 is_trait = name in _REPLIES or (self._traits.ecma and (name, source) in SGR_TRAITS)

@@ -42,6 +42,7 @@ class Screen:
         self.has_flags = False  # whether a style may hold one of pen.CELL_FLAGS
         self.double_rows: set[int] = set()  # rows whose characters are twice as wide
         self.last_printed = ""
+        self.below: Screen | None = None  # a status line that is cleared and scrolled with this
         self._main: Frame | None = None  # the main screen, while the alternate one is shown
         self._main_row = 0  # the cursor's row on it
         self.main_moved = 0  # how far down resizing has moved its text in that time
@@ -255,6 +256,9 @@ class Screen:
         if self.row == self.bottom:
             if not self.has_side_margins or self.between_side_margins:
                 self.scroll(1)
+            if self.below:
+                self.frame.put_cells(self.row, 0, self.below.frame.row(0))
+                self.below.erase_rows(0, 1)
             self.pending_wrap = False
         else:
             self.move_to(self.row + 1, self.column)
@@ -399,6 +403,8 @@ class Screen:
             self.report_row()
         for row in range(start, end):
             self.frame.set_row(row, blanks(self.columns, self.blank_style))
+        if self.below and end == self.rows:
+            self.below.erase_rows(0, 1)
         self.double_rows.difference_update(range(start, end))
         self.pending_wrap = False
 

@@ -8,6 +8,7 @@ from ..draw.frame import CursorLook, Position
 from ..draw.row import Row, blanks, styled
 from ..draw.style import Rgb, Style, rendition
 from ..draw.window_modes import MouseTracking
+from . import pixels
 from .colours import ColourTable
 from .pen import ALL_STYLES, ATTRIBUTE_CELL, CELL_FLAGS, HIDDEN, PROTECTED
 from .screen import FROM_CURSOR, TO_CURSOR, WHOLE, Screen
@@ -88,6 +89,10 @@ class TerminalState:
         self._just_ended = False  # the last thing printed was a cell that ends all attributes
         self._cookies_take_no_room = False  # see _write_attribute_cells
         self._saved: Position = (0, 0)
+        self.video_mode = False  # whether a block takes two bytes
+        self._first_byte = 0  # of such a block, until the second comes
+        if self.traits.has_pixels:
+            self.use_status_line(False)
 
     def full_reset(self) -> None:
         self._set_defaults()
@@ -161,12 +166,37 @@ class TerminalState:
         target.move_to(row if row < target.frame.rows else target.row, column)
 
     def use_status_line(self, wanted: bool) -> None:
-        if not wanted:
+        """A terminal with pixels always has one, and this keeps it from clearing and scrolling."""
+        if not (wanted or self.traits.has_pixels):
             self.address(*self.main.cursor)
             self.status_line = None
         elif self.status_line is None:
             self.status_line = Screen(1, self.main.columns)
             self.status_line.auto_wrap, self.status_line.has_flags = False, True
+        self.main.below = None if wanted else self.status_line
+
+    def use_video_mode(self, wanted: bool) -> None:
+        self.video_mode, self._first_byte = wanted, 0
+
+    def print_block(self, byte: int) -> None:
+        """Print seven pixels. In video mode, the lowest bit of the byte before gives the eighth."""
+        if self.video_mode and not self._first_byte:
+            self._first_byte = byte
+            return
+        pen = self.screen.pen
+        block = byte if self._first_byte & 1 else pixels.as_seen(byte & 0x7F, pen)
+        self.screen.pen = pen & ~Style.REVERSE
+        self.screen.print(pixels.CHARACTERS[block])
+        self.screen.pen, self._first_byte = pen, 0
+
+    def draw(self, *values: int) -> None:
+        """Draw a pixel (y, x, lit) or a line (y1, x1, y2, x2, lit). Coordinates start at 32."""
+        ends, lit = [(value - 32) % 256 for value in values[:-1]], bool(values[-1])
+        for y, x in pixels.line(*ends[:2], *ends[-2:]):
+            if y < 4 * self.main.rows:
+                pixels.plot(self.main, y, x, lit)
+            elif self.status_line:
+                pixels.plot(self.status_line, y - 4 * self.main.rows, x, lit)
 
     def save_cursor(self) -> None:
         self._saved = self.cursor
@@ -243,6 +273,8 @@ class TerminalState:
             self.screen.put(*self.screen.cursor, blanks(1))
 
     def clear(self) -> None:
+        if self.traits.has_pixels:  # It also leaves the status line, and ends the attributes.
+            self.screen, self.main.pen = self.main, Style.PLAIN
         self.screen.erase_rows(0, self.screen.rows)
         self.screen.move_to(0, 0)
         self._cookies_take_no_room |= self._just_ended
@@ -409,6 +441,9 @@ _EDITING: dict[str, _Handler] = {
     "repeat": TerminalState.repeat,
     "repeat_last": lambda t, total: t.screen.repeat(total - 1),
     "print_nul": lambda t: t.print("␀"),
+    "block": TerminalState.print_block,
+    "draw": TerminalState.draw,
+    "video_mode": TerminalState.use_video_mode,
     "graphic": lambda t, byte: t.screen.print(t.traits.glyphs.get(byte, " ")),
 }
 _EDITING |= {

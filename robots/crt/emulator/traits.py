@@ -33,8 +33,9 @@ class Traits:
             glyphs = PC_GLYPHS
         self.glyphs = glyphs  # the line-drawing set, by byte
         self.character_set = _character_set(description, entry, glyphs, size)
+        self.has_pixels = "block_graphics" in description.quirks  # as a Kaypro '84 has
         # For `bytes.translate`: it clears the top bit, where the terminal ignores that.
-        self.mask = SEVEN_BITS if self.character_set == "ascii" else None
+        self.mask = SEVEN_BITS if self.character_set == "ascii" and not self.has_pixels else None
 
         start = strings.get("smacs") or output.get("graphics_on")
         start = start or b"".join(emulation.get("graphics_on", ()))

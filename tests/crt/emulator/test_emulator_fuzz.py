@@ -16,7 +16,7 @@ from robots.crt.emulator.screen import SCROLLBACK_ROWS
 from robots.crt.emulator.state import MOST_REPLY_BYTES
 
 NAMES = "xterm-256color vt100 vt220 ansi linux wy75 "
-NAMES += "vt52 h19 kaypro osborne tvi950 wy50 hz1500 hp2621 d200"
+NAMES += "vt52 h19 kaypro kaypro84 osborne tvi950 wy50 hz1500 hp2621 d200"
 ECMA_PIECES = [
     *(b"\x1b[", b"\x1b]", b"\x1bP", b"\x1b\\", b"\x1b#6", b"\x1b#8", b"\x1b(0", b"\x1bN", b"\x1b<"),
     *(b"\x1b[?2l", b"\x1b[?6h", b"\x1b[?7l", b"\x1b[?7h", b"\x1b[4h", b"\x1b[?1049h", b"\x1b7"),
