@@ -120,6 +120,7 @@ class Settings:
         values |= {"echo": session.echo, "log": session.log.path, "capture": session.capture.path}
         values["protocol"] = None if protocol == BY_FLAG["--protocol"].default else protocol
         if args.command:
+            values["hold"] = args.hold
             values["directory"] = args.directory or "."  # RunCPM, for one, finds its disks there.
         line, warning = session.peer.line, ""
         if not args.connect:
@@ -131,8 +132,8 @@ class Settings:
                 values |= {"baud": pace and pace.baud, "framing": pace and args.framing, "flow": ""}
             if line and not pace:
                 warning = " It lacks the rate, which needs --emulate and no --port."
-        # The rows hold all that --cpm stood for.
-        replaced = {"--cpm", *(f"--{key}" for key in values)}
+        # The values hold all that --cpm stood for.
+        replaced = {"--cpm", *(f"--{no}{key}" for key in values for no in ("", "no-"))}
         options = [each for each in args.typed if each.partition("=")[0] not in replaced]
         options += [f"--{k}" if v is True else f"--{k}={v}" for k, v in values.items() if v]
         profiles.save(name, for_any_folder(profiles.Profile(options, args.command)))

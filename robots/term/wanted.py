@@ -73,8 +73,9 @@ class TerminalGuesser:
         trial.reset()
         before = trial.unknown_count
         trial.feed(sample)
-        # ECMA-48 may have another meaning for the start of an address, as it has for ESC =.
-        known = _best_known() if description.ansi else []
+        # The start of another's address may mean something here, as ESC = does on DEC's terminals.
+        own = description.template("address").expand(0, 0)
+        known = [each for each in _best_known() if each.template("address").expand(0, 0) != own]
         addresses = {code for other in known for code in _addresses(other, sample)}
         return trial.unknown_count - before + len(addresses)
 
