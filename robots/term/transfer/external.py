@@ -123,7 +123,7 @@ class _Relay(Transfer):
             self._peer.obey_flow_codes(data)
 
     def _relay(self, words: list[str]) -> bool:
-        """Returns False if the protocol came to its proper end, but the file was not taken."""
+        """Returns False if the protocol came to its proper end, but a last file was not taken."""
         # On Windows mypy sees an empty module, and this line is never reached.
         from ...crt.links.filter_process import (  # type: ignore[attr-defined, unused-ignore]
             FilterProcess,

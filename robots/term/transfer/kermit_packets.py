@@ -17,6 +17,7 @@ class SenderPackets:
     def __init__(self) -> None:
         self.confirmed: list[bool] = []  # for each file that was begun
         self.at_end_of_file = False
+        self.ended = False  # by a B packet
         self.position = 0
         self.size: int | None = None
         self._unfinished = b""
@@ -35,6 +36,7 @@ class SenderPackets:
     def _read(self, kind: bytes, data: bytes, character: bytes) -> None:
         if kind in b"FB" and self.at_end_of_file and self.confirmed:
             self.confirmed[-1] = True  # A sender goes on only when its Z has been acknowledged.
+        self.ended = kind == b"B"
         if kind == b"F":
             self.confirmed.append(False)
             self.position, self.size, self.at_end_of_file = 0, None, False

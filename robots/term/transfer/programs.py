@@ -251,7 +251,8 @@ class Kermit(TransferProgram):
         return self._packets.at_end_of_file
 
     def succeeded(self, status: int | None) -> bool:
-        return status == 0
+        # C-Kermit's status is not 0 if one file of several was refused.
+        return status == 0 or (status is not None and self.sending and self._packets.ended)
 
     def cancellation(self) -> bytes:
         last = re.search(rb"\x01.(.)([^E])[^\x01\r]*\r?\Z", self.incoming.tail)

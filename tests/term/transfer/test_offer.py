@@ -88,7 +88,24 @@ def test_nothing_is_sent_to_a_program_that_gave_up_during_the_question(term):
     wait_for_keys(screen, b"x")
 
 
+@pytest.mark.exhaustive
+def test_one_offer_follows_another_in_a_shell(term):
+    need("sz")
+    for folder in ("near", "far"):
+        Path(folder).mkdir()
+    Path("far/one").write_text("data")
+    Path("two").write_text("data")
+    screen = term("--", "env", "PS1=ready> ", need("bash"), "--norc").wait("ready>")
+    screen.type("cd far; sz one; rz\r")
+    screen.wait("offers files").type(MENU + "dnear\r")
+    screen.wait("Received near/one").wait("asks for files").type(MENU + "utwo\r")
+    screen.wait("Sent two").type("sz one; echo status $?\r")
+    screen.wait("offers files").type("\x1b")
+    screen.wait("status 128").type("echo $((6 * 7))0\r")
+    assert "B0" not in screen.wait("420").text() and "not found" not in screen.text()
+
+
 def test_a_missing_lrzsz_is_named(term):
     Path("one").touch()
-    screen = term(*shell(f"{need('sz')} one"), env={"PATH": str(Path.cwd())})
+    screen = term("--", need("sz"), "one", env={"PATH": str(Path.cwd())})
     screen.wait("install the package lrzsz")
