@@ -15,7 +15,7 @@ _MILLISECONDS = 0, 10_000
 # What --cpm stands for: always, and for a command. The rate is never that of a port.
 CPM = ("--emulate=kaypro", "--backspace=bs")
 CPM_COMMAND = ("--raw", "--hold")
-CPM_BAUD = 9600
+CPM_BAUD = 4800  # term-reference.md has the measurements
 
 
 def _control_key(text: str) -> bytes:
