@@ -99,7 +99,9 @@ def _run_session(args: argparse.Namespace, log: ScreenLog, capture: Capture) -> 
             pace = Line(baud=CPM_BAUD) if args.cpm and not args.no_baud else None
             pace = request.applied_to(pace or Line()) if is_paced else pace
             with contextlib.chdir(args.directory) if args.directory else contextlib.nullcontext():
-                peer = Command(args.command, variables, size, erase, pace, raw=args.raw, hold=args.hold)
+                peer = Command(
+                    args.command, variables, size, erase, pace, raw=args.raw, hold=args.hold
+                )
         cleanup.callback(peer.close)
         phosphor = phosphor_for(emulated, args.phosphor) if display.abilities.colours else None
         caption = partial(_caption, args, emulator, peer)
