@@ -141,8 +141,9 @@ class Connection(Peer):
         try:
             self._adopt(self._open())
         except LineError as error:
-            is_refused = reconnect is None and os.path.exists(line.port)  # busy, or forbidden
-            if not self._reconnect or is_refused or isinstance(error, AddressError):
+            # A port that is there is busy or forbidden, and waiting would not cure that.
+            waits = reconnect or (self._reconnect and not os.path.exists(line.port))
+            if not waits or isinstance(error, AddressError):
                 raise
             self._loss = error
             self._start_reconnecting(error)

@@ -57,7 +57,7 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> tuple[argparse.N
     merged = _overruled(stored, given)
     options = [*_implied(merged), *merged.options]
     args = parser.parse_args(options, argparse.Namespace(save_profile=args.save_profile))
-    args.command, args.typed = merged.command, merged.options
+    args.command, args.typed = merged.command, options
     return args, merged
 
 

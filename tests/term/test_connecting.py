@@ -83,13 +83,22 @@ def test_a_lost_peer_leaves_its_last_screen(term, server):
 
 def test_reconnecting_keeps_the_screen_and_the_menu(term, tmp_path, port):
     peer, name = port
-    screen = term("--connect", "adapter", "--reconnect").wait("Waiting: there is no port")
+    screen = term("--connect", "adapter").wait("Waiting: there is no port")
     screen.type(MENU)
     screen.wait("Which?").type("\r")
     os.symlink(name, "adapter")
     screen.until(lambda: "Waiting" not in (text := screen.text()) and "Which" not in text)
     os.write(peer, b"back")
     screen.wait("back")
+
+
+@pytest.mark.parametrize(("options", "keys"), [([], "\x03"), (["--no-reconnect"], "")])
+def test_a_mistyped_port_is_named_and_easy_to_leave(term, options, keys):
+    screen = term("/dev/ttyMistyped", *options)
+    if keys:
+        screen.wait("Ctrl-C quits").type(keys)
+    assert screen.exit_status() == 1
+    assert "cpm-robots-term: there is no port /dev/ttyMistyped" in screen.text()
 
 
 def test_a_dropped_call_is_made_again(term, server):

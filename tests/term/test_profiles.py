@@ -30,7 +30,34 @@ def save(tmp_path, monkeypatch, capsys):
 
 
 def values(*words):
-    return vars(parse(options._parser(), list(words))[0])
+    return vars(parse(options._parser(), list(words))[0]) | {"typed": None}  # Its order may differ.
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("--cpm x", ("kaypro", "bs", True, True, None)),
+        ("--emulate vt100 --cpm --no-raw --baud 300 x", ("vt100", "bs", False, True, 300)),
+        ("--no-backspace --no-hold --no-emulate --cpm x", (None, None, True, False, None)),
+        ("--cpm --no-raw --raw --backspace del x", ("kaypro", "del", True, True, None)),
+        ("--cpm /dev/ttyUSB7", ("kaypro", "bs", False, False, None)),
+    ],
+)
+def test_other_options_overrule_cpm_in_a_profile_too(save, line, wanted):
+    save("p", line)
+    for got in (values(*line.split()), values("--profile", "p")):
+        assert (
+            tuple(got[name] for name in ("emulate", "backspace", "raw", "hold", "baud")) == wanted
+        )
+    assert not values("--profile", "p", "--no-cpm")["hold"]
+
+
+@pytest.mark.parametrize("name", ["/dev/ttyUSB7", "COM3", r"\\.\COM10", "telnet://localhost"])
+def test_a_port_or_a_url_in_place_of_a_command_connects(name):
+    got = values("--echo", name, "--baud", "300")
+    assert (got["connect"], got["baud"], got["echo"], got["command"]) == (name, 300, True, [])
+    assert values("--", name)["command"] == [name]
+    assert values("vim", name, "--baud")["command"] == ["vim", name, "--baud"]
 
 
 def test_the_command_runs_in_its_folder_from_anywhere(term, save, tmp_path):

@@ -23,9 +23,9 @@ def command(tmp_path, monkeypatch):
     monkeypatch.setattr(system, "clock", lambda: shown.now)
     shown.now, started = 0.0, []
 
-    def start(*words, baud=None):
+    def start(*words, baud=None, **options):
         line = Line(baud=baud) if baud else None
-        started.append(Command(list(words), dict(os.environ), (24, 80), b"\b", line))
+        started.append(Command(list(words), dict(os.environ), (24, 80), b"\b", line, **options))
         return started[-1]
 
     yield start
@@ -100,6 +100,42 @@ def test_a_command_that_writes_without_blocking_loses_nothing(command, writes):
     peer.catch_up()
     data += shown_until(peer, b"end")
     assert data == b"".join(b"%0999d " % number for number in range(writes)) + b"end"
+
+
+# Like a CP/M emulator, it writes a byte at a time. Like G-Kermit, it makes its input non-blocking.
+COUNTING = """
+import os
+os.set_blocking(0, False)
+count = os.open("count", os.O_WRONLY | os.O_CREAT)
+for n in range(3000):
+    assert os.write(1 + n % 2, b"%d" % (n % 10)) == 1
+    os.write(count, b".")
+os.write(1, b"end")
+"""
+
+
+def test_a_held_command_keeps_to_each_rate_and_loses_nothing(command):
+    peer = command(sys.executable, "-Sc", COUNTING, hold=True, baud=1200)
+    data = shown_until(peer, b"0")
+    for baud in (300, 2400):
+        peer.change("baud", str(baud))
+        data += (part := shown(peer, 0.5))
+        assert len(part) <= baud / 10 * (0.5 + 1 / 30)  # with part of a byte at the old rate
+        assert Path("count").stat().st_size < len(data) + 50
+    peer.change("baud", "none")
+    while not peer.ended:
+        data += peer.read(bool(wait_for_any(peer.links_to_read(), 0.01)))
+    assert data == b"0123456789" * 300 + b"end"
+
+
+@pytest.mark.parametrize("hold", [False, True])
+def test_raw_changes_while_the_command_runs(command, hold):
+    peer = command("sh", "-c", "echo 1; read a; echo 2; read a", raw=True, hold=hold)
+    assert shown_until(peer, b"\n") == b"1\n"
+    peer.change("raw", "off")
+    peer.write(b"k\r")
+    assert shown_until(peer, b"2\r\n") == b"k\r\n2\r\n"
+    assert peer.settings() == {"baud": "none", "raw": "off"}
 
 
 def test_a_key_typed_while_output_waits_is_echoed_before_the_answer(command):
