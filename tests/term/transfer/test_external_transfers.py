@@ -129,8 +129,13 @@ def test_cancelling_stops_a_receiver_that_is_a_second_behind(term, kind, monkeyp
     Path("big").write_bytes(EVERY_BYTE * 800)
     no_timeouts = " --disable-timeouts" * ("modem" in kind)  # or lrzsz would end by itself
     script = f"sh -c 'echo $$ > ../pid; exec {{receive}}{no_timeouts}'" + THEN
+    if kind == "ymodem":  # On a pty, rb's first C may be lost, and here it sends no other.
+        script = "(until [ -e ../begun ]; do sleep 0.05; done; printf C) & " + script
     screen = start(term, kind, script).wait(WAITING.get(kind, ""))
     screen.type(MENU + "ubig\r")
+    screen.wait("Esc cancels.")
+    if "Waiting for the receiver" in screen.text():
+        Path("begun").touch()
     wait_for_upload_to_begin(screen)
     receiver = int(Path("pid").read_text())
     os.kill(receiver, signal.SIGSTOP)
