@@ -185,6 +185,9 @@ class Command(Peer):
         else:
             raise CrtError(f"{name} {value} needs --connect")
 
+    def set_terminal(self, name: str) -> str:
+        return "A running command's $TERM cannot change."
+
     def resize(self, size: Size) -> None:
         self._process.resize(size)
 

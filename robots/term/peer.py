@@ -101,6 +101,10 @@ class Peer(ABC):
         """Change a setting. Raises CrtError if the value is wrong or refused."""
 
     @abstractmethod
+    def set_terminal(self, name: str) -> str:
+        """Pass on that another terminal is emulated. Returns what the user should know of that."""
+
+    @abstractmethod
     def read(self, ready: bool) -> bytes:
         """A bounded piece of its output. `ready` says that the link has something."""
 
@@ -241,6 +245,13 @@ class Connection(Peer):
             self.obey_flow_codes(data)
             return data.translate(None, XON + XOFF)
         return data
+
+    def set_terminal(self, name: str) -> str:
+        self._terminal = name  # for the next connection
+        if self.link and hasattr(self.link, "terminal"):  # Only telnet has a terminal type.
+            self.link.terminal = name
+            return "The server is told when it next asks."
+        return ""
 
     def resize(self, size: Size) -> None:
         self._size = size

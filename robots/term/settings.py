@@ -11,7 +11,7 @@ from ..crt.opening.option import Option
 from ..crt.stored import profiles
 from .flags import BY_FLAG, NEWLINES, RETURNS
 from .keyboard import Keyboard
-from .peer import NO_LIMIT, Connection
+from .peer import NO_LIMIT
 from .profile_options import for_any_folder
 from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
@@ -92,6 +92,8 @@ class Settings:
         else:
             self._session.peer.change(name, text)
         setattr(self.args, name, text == "on" if option.kind is bool else value)
+        if name == "baud" and self._session.peer.line and not (self.args.connect or self.args.hold):
+            return "That slows only the screen. To slow a game, start with --cpm."
         return ""
 
     def emulate(self, name: str) -> str:
@@ -100,14 +102,8 @@ class Settings:
         description = modern_description() if is_modern else find(name)
         self._session.switch(description, self.args.phosphor, follows_size=is_modern)
         self.args.emulate = None if is_modern else name
-        notice = f"Now emulating {title_of(description)}."
-        if not isinstance(peer := self._session.peer, Connection):
-            return f"{notice} A running command's $TERM cannot change."
-        peer._terminal = description.name  # for the next connection
-        if hasattr(peer.link, "terminal"):
-            peer.link.terminal = description.name  # type: ignore[union-attr]
-            return f"{notice} The server is told when it next asks."
-        return notice
+        remark = self._session.peer.set_terminal(description.name)
+        return f"Now emulating {title_of(description)}. {remark}".rstrip()
 
     def save(self, protocol: str) -> str:
         """Ask for a name, and store the options that would start this session again."""

@@ -81,7 +81,7 @@ def test_the_offer_takes_no_key_and_the_saved_profile_gives_the_session_again(te
     screen.wait("$TERM cannot change").wait("got wy").type(f"{MENU}pakob19200\r")
     for entry in ("T emulate adm3a", "arrows wordstar", "backspace bs", "raw on", "baud 19200"):
         screen.wait(entry)
-    assert "flow" not in screen.text()
+    assert "flow" not in screen.wait("slows only the screen").text()
     screen.type(f"\r{MENU}vMine\r")
     screen.wait("--profile mine").type(f"{MENU}e{MENU}vmine\r")
     screen.wait("mine exists").type(f"n{MENU}q")
