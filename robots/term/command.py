@@ -24,6 +24,8 @@ _TICK_SECONDS = 0.01  # a paced line hands over its bytes this often
 _MOST_LAG_SECONDS = 0.5  # a key makes the screen catch up to within this
 _MOST_DELAYED = 256 * 1024  # bytes; a command that is this far ahead of the line waits for it
 _HELD_SECONDS = 0.04  # with `hold`, it waits when it is this far ahead
+# A command fills a pty in a millisecond, so one that is held there is let go only this briefly.
+_RELEASE_SECONDS = (10e-6, 20e-6, 40e-6, 80e-6, 160e-6, 320e-6)
 _MOST_READ_AT_ONCE = 4096
 _BACKSPACES = (b"\b", b"\x7f")
 _LITERAL_NEXT = b"\x16"  # ^V, termios's VLNEXT
@@ -73,6 +75,7 @@ class Command(Peer):
         self._link.output = self._process.output
         super().__init__(self._link, line)
         self._raw, self._holds = raw, hold
+        self._writes_to_pty = not hold  # That cannot change while it runs.
         self._delayed = bytearray()  # output that pacing has not released yet
         self._delayed_since = 0.0  # when the first of those bytes began to be sent
         self._read_after_exit = 0
@@ -86,6 +89,11 @@ class Command(Peer):
         self._last_written = data or self._last_written
         if self.line and self._process.interrupts(data):
             self._interrupt(data)
+        elif data and self._is_held_on_pty:
+            self._process.stop_output(False)  # or the echo would come after the answer
+            super().write(data)
+            self._process.process_input()
+            self._process.stop_output(self._process.is_blocking)
         else:
             super().write(data)
 
@@ -132,7 +140,24 @@ class Command(Peer):
             return earliest(super().deadline(), self._delayed_since + max(wait, self.byte_seconds))
         if self._process.has_exited and not (self._delayed or self.ended):
             return 0.0
+        if self._is_held_on_pty:
+            return earliest(super().deadline(), system.clock() + _TICK_SECONDS)
         return super().deadline()
+
+    @property
+    def _is_held_on_pty(self) -> bool:
+        """Whether `hold` was turned on after the start, so that the pty must be stopped instead."""
+        return self._holds and self._writes_to_pty and bool(self.line)
+
+    def _release_briefly(self) -> None:
+        if not self._process.is_blocking:  # Its writes would fail instead of waiting.
+            self._process.stop_output(False)
+            return
+        for seconds in _RELEASE_SECONDS:
+            if len(self._delayed) * self.byte_seconds > _HELD_SECONDS:
+                return
+            self._process.allow_output_for(seconds)
+            self._delayed += self._receive()
 
     def read(self, ready: bool) -> bytes:
         data = self._read_paced(ready) if self.line or self._delayed else self._fetch(ready)
@@ -147,6 +172,8 @@ class Command(Peer):
             self._delayed += self._fetch(ready)
         elif ready:
             self._delayed += self._receive()
+        if self._is_held_on_pty:
+            self._release_briefly()
         # A non-blocking command cannot be made to wait, so the line goes faster instead.
         self._limit_lag(2 * _MOST_DELAYED * self.byte_seconds)
         elapsed = max(0.0, now - self._delayed_since)
@@ -171,12 +198,16 @@ class Command(Peer):
         return data
 
     def settings(self) -> dict[str, str]:
-        return {"baud": NO_LIMIT, "raw": "on" if self._raw else "off"} | super().settings()
+        switches = {"raw": self._raw, "hold": self._holds} if self.line else {"raw": self._raw}
+        values = {name: "on" if on else "off" for name, on in switches.items()}
+        return {"baud": NO_LIMIT} | values | super().settings()
 
     def change(self, name: str, value: str) -> None:
         if name == "raw":
             self._raw = value == "on"
             self._process.set_raw(self._raw)
+        elif name == "hold":
+            self._holds = value == "on"
         elif name == "baud" and value in (NO_LIMIT, "0"):
             self.line = None
         elif name == "baud" or (name == "framing" and self.line):
@@ -184,6 +215,7 @@ class Command(Peer):
             self._process.set_rate(self.line.baud)
         else:
             raise CrtError(f"{name} {value} needs --connect")
+        self._process.stop_output(self._is_held_on_pty)
 
     def set_terminal(self, name: str) -> str:
         return "A running command's $TERM cannot change."

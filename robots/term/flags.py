@@ -41,7 +41,7 @@ def _key_mapping(text: str) -> object:
 COMMAND = (
     Option("directory", "the folder in which it runs", Path, metavar="DIR"),
     Option("raw", "do not turn its LF into CR LF; for CP/M emulators", letter="o"),
-    Option("hold", "make it wait for the rate; its output is then no tty"),
+    Option("hold", "make it wait for the rate; its output is then no tty", letter="h"),
 )
 MACHINE = (
     Option("connect", "a port, socket://, rfc2217:// or telnet://", str, metavar="DEVICE|URL"),

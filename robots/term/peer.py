@@ -93,7 +93,7 @@ class Peer(ABC):
         return self._backoff.retry_at()
 
     def settings(self) -> dict[str, str]:
-        """Those that it has of "baud", "framing", "flow", "dtr", "rts" and "raw"."""
+        """Those that it has of "baud", "framing", "flow", "dtr", "rts", "raw" and "hold"."""
         return {"baud": str(self.line.baud), "framing": self.line.framing} if self.line else {}
 
     @abstractmethod

@@ -240,8 +240,8 @@ class TerminalSession:
         screen = self._substitute or self.emulator.snapshot(room=self.display.size[0])
         self.bezel.caption = self.caption()
         frame = self.bezel.picture(self._selection.shown(screen), self.display.size, now)
-        notice = self._notice or self.peer.reconnect_notice or self._offer
-        if lines := self._panel or [line for line in (notice, self._transfer_offer) if line]:
+        notices = self._notice or self._offer, self.peer.reconnect_notice, self._transfer_offer
+        if lines := self._panel or list(filter(None, notices)):
             end = draw_panel(frame, lines, self.bezel.panel_style, self.bezel.corner, screen.size)
             if self._panel:
                 frame.cursor, frame.cursor_hidden = end, False

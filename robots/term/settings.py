@@ -93,7 +93,7 @@ class Settings:
             self._session.peer.change(name, text)
         setattr(self.args, name, text == "on" if option.kind is bool else value)
         if name == "baud" and self._session.peer.line and not (self.args.connect or self.args.hold):
-            return "That slows only the screen. To slow a game, start with --cpm."
+            return "That slows only the screen. H slows a game too."
         return ""
 
     def emulate(self, name: str) -> str:
@@ -116,7 +116,6 @@ class Settings:
         values |= {"echo": session.echo, "log": session.log.path, "capture": session.capture.path}
         values["protocol"] = None if protocol == BY_FLAG["--protocol"].default else protocol
         if args.command:
-            values["hold"] = args.hold
             values["directory"] = args.directory or "."  # RunCPM, for one, finds its disks there.
         line, warning = session.peer.line, ""
         if not args.connect:

@@ -43,7 +43,9 @@ def switches(source):
     # GNOME is also a terminal emulator, which the server lists beside Konsole.
     tuples = [node for node in nodes if isinstance(node, ast.Tuple)]
     emulators = [each for node in tuples if "'konsole'" in ast.unparse(node) for each in node.elts]
-    return [node.lineno for node in found if node not in subcommands + emulators]
+    # The terminal program's --cpm is named after the operating system.
+    options = [args[0] for name, args in calls if name == "Option" and args]
+    return [node.lineno for node in found if node not in subcommands + emulators + options]
 
 
 @pytest.mark.parametrize(

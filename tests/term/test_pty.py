@@ -128,6 +128,23 @@ def test_a_held_command_keeps_to_each_rate_and_loses_nothing(command):
     assert data == b"0123456789" * 300 + b"end"
 
 
+def test_hold_can_be_turned_on_while_the_command_runs(command):
+    script = COUNTING.replace("os.set_blocking(0, False)", "input()").replace("3000", "100_000")
+    peer = command(sys.executable, "-Sc", script, baud=300)
+    peer.change("hold", "on")
+    peer.write(b"\r")
+    data = shown_until(peer, b"0")
+    for _ in range(200):
+        wait_for_any([], 0.005)  # real time, in which it could run ahead
+        data += shown(peer, 0.02)
+    # A busy computer can let it fill the pty once. With no hold, it has written all by now.
+    assert Path("count").stat().st_size < 80_000
+    peer.change("baud", "none")
+    while not peer.ended:
+        data += peer.read(bool(wait_for_any(peer.links_to_read(), 0.01)))
+    assert data == b"\r\n" + b"0123456789" * 10_000 + b"end"
+
+
 @pytest.mark.parametrize("hold", [False, True])
 def test_raw_changes_while_the_command_runs(command, hold):
     peer = command("sh", "-c", "echo 1; read a; echo 2; read a", raw=True, hold=hold)

@@ -12,6 +12,7 @@ import socket
 import subprocess
 import termios
 import threading
+import time
 from functools import partial
 
 from .channel import Channel
@@ -124,6 +125,19 @@ class PtyProcess(Channel):
     def is_blocking(self) -> bool:
         """Whether its writes block. If they do not, a full pty makes them fail."""
         return os.get_blocking(self._stdout)
+
+    def stop_output(self, stopped: bool) -> None:
+        """Make the command's writes to the pty wait, or let them go on."""
+        with contextlib.suppress(termios.error):
+            termios.tcflow(self._slave, termios.TCOOFF if stopped else termios.TCOON)
+
+    def allow_output_for(self, seconds: float) -> None:
+        """Let the command write for some microseconds. A sleep would last far too long."""
+        self.stop_output(False)
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            pass
+        self.stop_output(True)
 
     def process_input(self) -> None:
         """Have the pty act now on what was typed. Linux defers that until the slave is polled."""

@@ -47,7 +47,7 @@ class FileTransfers:
     def send(self) -> str:
         # A missing program is reported before any question.
         program = self._find_program(sending=True)
-        pattern = self._prompts.ask_path("Send the file")
+        pattern = self._prompts.ask_path(f"Send the file{', or several by *' if program else ''}")
         paths = expand(pattern, capitals=not self._session.display.description.lower_case)
         if not paths and re.search(r"[*?[]", str(pattern)):
             raise CrtError(f"no file matches {pattern}")

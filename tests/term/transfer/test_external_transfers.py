@@ -249,7 +249,7 @@ def test_zmodem_keeps_little_in_flight_on_a_slow_line_and_says_if_that_was_all(t
     screen.type("\x1b")
     screen.wait(message)
     # rz may ask for the start twice, and sz then sends a window after each ZDATA header.
-    windows = waiting.read_bytes().split(b"*\x18C")
+    windows = waiting.read_bytes().split(b"*\x18C\x18J")
     assert len(windows) <= 3 and max(map(len, windows)) < 2000
 
 
