@@ -225,3 +225,13 @@ def test_a_capture_has_every_byte_with_flow_control_and_transfers(term, port):
     os.write(peer, b"\x18\x18\x18")
     screen.wait("Nothing was written")
     assert Path("bytes").read_bytes() == every_byte + b"\x18\x18\x18"
+
+
+def test_a_lost_line_is_shown_beside_a_transfers_result(term, server):
+    screen = term("--connect", f"socket://{address(server)}", "--reconnect")
+    Path("note").write_text("x")
+    with server.accept()[0]:
+        screen.wait("Connected").type(MENU + "tnote\r")
+        screen.wait("Typed")
+        server.close()
+    assert "Typed" in screen.wait("Waiting: ").text()
