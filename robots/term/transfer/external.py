@@ -117,7 +117,7 @@ class _Relay(Transfer):
 
     def _take(self, data: bytes) -> None:
         if len(self._unread) < _MOST_UNREAD:
-            self._unread += data
+            self._unread += self._program.filter_input(data)
         self._program.record(data, outgoing=False)
         if self._peer.line and self._peer.line.flow == "xonxoff" and self._program.quotes_xon_xoff:
             self._peer.obey_flow_codes(data)

@@ -89,6 +89,10 @@ class TransferProgram(ABC):
         """What to send first, so that a peer that is already talking repeats itself."""
         return b""
 
+    def filter_input(self, data: bytes) -> bytes:
+        """The peer's next bytes, without any that would mislead the program."""
+        return data
+
     def check_input(self, data: bytes) -> None:  # noqa: B027
         """Raises TransferAbortedError if the program must not be given the peer's next bytes."""
 
@@ -140,6 +144,23 @@ class Zmodem(TransferProgram):
     answer = rb"\x18B[0-9a-f]{14}|\rBytes received:[ \d/:BPSETA]*"  # `rz -v` shows progress.
     _end_of_file = rb"\*\x18([AC]\x18K|B0b)"  # ZEOF, whose type is escaped in a binary header
     _last_checked = b""
+    _headers, _unfinished_header = 0, b""  # of the receiver's first two
+
+    def filter_input(self, data: bytes) -> bytes:
+        """Drop the start of a second ZRINIT, which rz sends if its first crossed our ZRQINIT.
+
+        sz would be one answer behind from then on, and take a file that arrived for skipped.
+        """
+        if not self.sending or self._headers >= 2:
+            return data
+        data, self._unfinished_header = self._unfinished_header + data, b""
+        for header in re.finditer(rb"\*\*\x18B0(.)", data):
+            self._headers += 1
+            if self._headers == 2:
+                return data[: header.start()] + data[header.end() :] if header[1] == b"1" else data
+        if unfinished := re.search(rb"\*(\*(\x18(B0?)?)?)?\Z", data):
+            data, self._unfinished_header = data[: unfinished.start()], unfinished[0]
+        return data
 
     def check_input(self, data: bytes) -> None:
         text = re.sub(rb"\0+", b"\0", self._last_checked + data.translate(None, _SKIPPED_CODES))
@@ -202,6 +223,9 @@ class Ymodem(Zmodem):
 
     def check_input(self, data: bytes) -> None:
         """rz makes no connection in this protocol."""
+
+    def filter_input(self, data: bytes) -> bytes:
+        return data
 
     def awaits_answer(self) -> bool:
         return self.outgoing.last_at > self.incoming.last_at > 0

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from robots.term.file_names import expand
-from robots.term.transfer.programs import Kermit, _kermit_packet
+from robots.term.transfer.programs import Kermit, Zmodem, _kermit_packet
 from tests.support.programs import MENU
 from tests.support.screens import PATIENCE, end_process, need
 
@@ -323,6 +323,19 @@ def test_each_way_on_a_connection(term, protocol, scheme):
         screen.wait("Sent near/one")
         other.wait(PATIENCE)
     assert contents("near") == contents("far") == {"one": data}
+
+
+@pytest.mark.parametrize("piece", [1, 2, 5, 100])
+def test_sz_is_not_given_a_repeated_invitation(piece):
+    zrinit, zack = b"**\x18B0100000023be50\r\x8a\x11", b"**\x18B0300000000eed2\r\x8a"
+
+    def passed(data):
+        program = Zmodem(["sz"], True)
+        pieces = (data[at : at + piece] for at in range(0, len(data), piece))
+        return b"".join(map(program.filter_input, pieces))
+
+    assert passed(zrinit * 2 + zack + zrinit) == zrinit + zrinit[6:] + zack + zrinit
+    assert passed(zrinit + zack + zrinit) == zrinit + zack + zrinit
 
 
 def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
