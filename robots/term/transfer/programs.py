@@ -187,7 +187,8 @@ class Zmodem(TransferProgram):
 
     def confirmed(self) -> list[bool]:
         # sz exits with 0 even if the receiver has skipped a file, but then gives no total for it.
-        reports = (b"\n" + self.messages).split(b"\nSending: ")[1:]
+        # Before the first name, it repeats any stray text from the receiver.
+        reports = re.split(rb"(?s)\A.*?Sending: |\nSending: ", self.messages)[1:]
         return [bool(re.search(rb"\rBytes Sent: *\d+ +BPS", report)) for report in reports]
 
     def has_finished(self) -> bool:

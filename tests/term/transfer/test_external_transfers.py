@@ -338,6 +338,12 @@ def test_sz_is_not_given_a_repeated_invitation(piece):
     assert passed(zrinit + zack + zrinit) == zrinit + zack + zrinit
 
 
+def test_stray_text_before_szs_first_report_hides_no_file():
+    program = Zmodem(["sz"], True)
+    program.messages += b"23be50Sending: a\n\rBytes Sent:  3   BPS:9\nSending: b\nskipped"
+    assert program.confirmed() == [True, False]
+
+
 def test_the_menu_chooses_the_protocol_and_names_a_missing_package(term):
     Path("bin/sz").symlink_to(need("sz"))
     screen = term("--", "/bin/cat", env={"PATH": str(Path("bin").absolute())})
