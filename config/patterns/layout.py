@@ -17,7 +17,7 @@ _FIRST, _LAST = ("address", "clear"), ("size", "wrap", "last_column")  # on ever
 _NARROW_PITCH = 8  # columns for a mark that has only a number
 
 
-class Page(NamedTuple):
+class PatternPage(NamedTuple):
     """One screen of the pattern."""
 
     numbers: dict[str, int]  # of each mark on it
@@ -25,7 +25,7 @@ class Page(NamedTuple):
     edge_row: int  # the first of the two rows of the _LAST
 
 
-def pages(description: Description, text_rows: int) -> Iterator[Page]:
+def pages(description: Description, text_rows: int) -> Iterator[PatternPage]:
     """The pattern, with `text_rows` left for the question. It is one page if that can be done."""
     marks = optional_marks(description)
     last_edge_row = description.rows - text_rows - 3
@@ -41,7 +41,7 @@ def pages(description: Description, text_rows: int) -> Iterator[Page]:
     yield _place(description, taken, named=False)
 
 
-def _place(description: Description, marks: list[str], *, named: bool) -> Page:
+def _place(description: Description, marks: list[str], *, named: bool) -> PatternPage:
     every = (*_FIRST, *optional_marks(description), *_LAST)
     numbers = {name: every.index(name) + 1 for name in (*_FIRST, *marks, *_LAST)}
     pitch = (20 if description.columns >= 40 else 16) if named else _NARROW_PITCH
@@ -63,10 +63,10 @@ def _place(description: Description, marks: list[str], *, named: bool) -> Page:
             row, column = row + 1 + room * is_shifted, 0
         cells[name] = row, column, label
         column += width + -width % pitch
-    return Page(numbers, cells, row + 1 + max(room, 1) * is_shifted)
+    return PatternPage(numbers, cells, row + 1 + max(room, 1) * is_shifted)
 
 
-def draw(pattern: PatternBuilder, page: Page) -> PatternBuilder:
+def draw(pattern: PatternBuilder, page: PatternPage) -> PatternBuilder:
     """Draw a page on an empty screen, and leave the cursor below the marks."""
     cells = page.cells
     # Each shift moves all that is drawn so far, so that is drawn off its row by the sum to come.
@@ -106,7 +106,7 @@ def _address_and_clear(pattern: PatternBuilder, row: int, column: int) -> None:
     pattern.write(b"\r\n").at(row, 2, b"]\r\n").at(row, 1, b"X")
 
 
-def _edges(pattern: PatternBuilder, page: Page) -> None:
+def _edges(pattern: PatternBuilder, page: PatternPage) -> None:
     """The marks of the size, of wrapping and of the last column."""
     description, row = pattern.description, page.edge_row
     bottom, last = description.rows - 1, description.columns - 1

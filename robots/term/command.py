@@ -126,7 +126,7 @@ class Command(Peer):
     def links_to_read(self) -> list[Link]:
         # A sender that ran far ahead would time out while it waited for the receiver's answer.
         is_ahead = len(self._delayed) > (0 if self.transferring else _MOST_DELAYED)
-        is_ahead |= self._holds and len(self._delayed) * self.byte_seconds > _HELD_SECONDS
+        is_ahead |= self._holds and self._has_enough_output
         if (is_ahead and self._process.is_blocking) or (self._delayed and self._process.has_exited):
             return []
         return super().links_to_read()
@@ -145,6 +145,11 @@ class Command(Peer):
         return super().deadline()
 
     @property
+    def _has_enough_output(self) -> bool:
+        """Whether enough waits to keep the line busy, so that a held command must wait."""
+        return len(self._delayed) * self.byte_seconds > _HELD_SECONDS
+
+    @property
     def _is_held_on_pty(self) -> bool:
         """Whether `hold` was turned on after the start, so that the pty must be stopped instead."""
         return self._holds and self._writes_to_pty and bool(self.line)
@@ -154,7 +159,7 @@ class Command(Peer):
             self._process.stop_output(False)
             return
         for seconds in _RELEASE_SECONDS:
-            if len(self._delayed) * self.byte_seconds > _HELD_SECONDS:
+            if self._has_enough_output:
                 return
             self._process.allow_output_for(seconds)
             self._delayed += self._receive()

@@ -10,7 +10,7 @@ from ..crt.input.keys import Paste, Press
 from .keyboard import Keyboard, key_name, letter_of
 from .prompts import PromptCancelledError, Prompts
 from .session import TerminalSession
-from .settings import MODERN, Settings, title_of
+from .settings import MODERN, SessionSettings, title_of
 from .transfer import PROTOCOLS
 from .transfer.actions import FileTransfers
 from .transfer.text import TypingDelays, begins_paste, is_text, type_file, type_paste
@@ -35,7 +35,7 @@ class EscapeMenu:
         session = self._session
         self._prompts = Prompts(session, self._escape)
         self._transfers = FileTransfers(session, self._prompts, self._args.protocol)
-        self._settings = Settings(session, self._keyboard, self._prompts, self._args)
+        self._settings = SessionSettings(session, self._keyboard, self._prompts, self._args)
         session.on_wanted = self._offer
         # Each action may return a notice to show.
         self._actions: dict[str, Callable[[], str | None]] = {

@@ -22,7 +22,7 @@ _PAGE_WIDTH, _COLUMN_WIDTH = 51, 17
 
 
 @dataclass
-class Settings:
+class SessionSettings:
     """Changes the options that have a letter, both in the session and in `args`."""
 
     _session: TerminalSession

@@ -38,7 +38,7 @@ NOT_SAVED = "Not saved"  # Every game shows this for as long as its save lacks a
 NO_HINTS = "No hints here"
 
 
-class Question(NamedTuple):
+class Confirmation(NamedTuple):
     """A question that takes the place of a game's prompt, and stops its clock. Only y agrees."""
 
     wordings: Sequence[str]  # the longest first
@@ -76,7 +76,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         self.match = referee.match
         self.view = view
         self.message = ""
-        self.asked: Question | None = None
+        self.asked: Confirmation | None = None
         self._warnings_shown: set[str] = set()
         self._save_score_if_over()
 
@@ -113,7 +113,7 @@ class GameScene(Scene, Generic[GameReferee, GameView]):
         wordings = ["Really quit?"]
         if self.match.saved and not self.match.over:
             wordings.insert(0, "Really quit? To resume later, use Ctrl-C.")
-        self.asked = Question(wordings, "quit", self.host.quit)
+        self.asked = Confirmation(wordings, "quit", self.host.quit)
 
     def draw(self, frame: Frame) -> None:
         self.view.draw(frame, self.match.state, self.prompt())

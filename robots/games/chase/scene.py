@@ -6,7 +6,7 @@ from ...crt.pacer import earliest
 from ...crt.widgets.pages import draw_message, text_width
 from ...crt.widgets.scene import first_fitting
 from ...engine.match import HINT, UNDO
-from ...ui.game_scene import NO_HINTS, GameHost, GameScene, Question
+from ...ui.game_scene import NO_HINTS, Confirmation, GameHost, GameScene
 from .board import DIRECTIONS
 from .presentation import KeyMap
 from .referee import ChaseReferee
@@ -152,7 +152,7 @@ class ChaseScene(GameScene[ChaseReferee, ChaseView]):
                 "This wait does not stop for danger. Wait to the death?",
                 "Wait to the death?",
             )
-            self.asked = Question(wordings, "wait", self._wait_unasked)
+            self.asked = Confirmation(wordings, "wait", self._wait_unasked)
         elif not self.play(move) and self._rules.variant.always_safe:
             if self._rules.is_trapped(self.referee.state):
                 self.message = "Trapped: t or w"

@@ -13,7 +13,7 @@ from ...crt.widgets.scene import normalise_key
 from ...engine.match import HINT
 from ...engine.rules import Mover, Refused
 from ...engine.scores import DAILY
-from ...ui.game_scene import NO_HINTS, NOT_SAVED, GameHost, GameScene, Question
+from ...ui.game_scene import NO_HINTS, NOT_SAVED, Confirmation, GameHost, GameScene
 from .dialog import HELP_BUTTON, Button, Dialog, button
 from .referee import TabletopReferee
 from .rules import ADVICE, POINTS_PER_HINT, State, counted
@@ -48,7 +48,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
         self.retry_rules = referee.rules
         self.step: int | None = None  # how much of the shortest route is on the board
         self._turn_seen = self.referee.turn
-        self._turn_question: Question | None = None  # withdrawn when the turn ends
+        self._turn_question: Confirmation | None = None  # withdrawn when the turn ends
         self._hints_given: list[tuple[object, str]] = []  # this round's, by position
         self._hint_awaited: object = None  # the position for which one is being looked for
 
@@ -155,7 +155,7 @@ class BoardScene(GameScene[Referee, View], Generic[Referee, View, State]):
             work()
             self.catch_up()
 
-        self.asked = self._turn_question = Question([wording], action, on_yes)
+        self.asked = self._turn_question = Confirmation([wording], action, on_yes)
 
     def _submit(self, seat: Mover, move: str) -> None:
         self.seat_input.play(seat, move)

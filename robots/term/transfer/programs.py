@@ -149,7 +149,7 @@ class Zmodem(TransferProgram):
     def filter_input(self, data: bytes) -> bytes:
         """Drop the start of a second ZRINIT, which rz sends if its first crossed our ZRQINIT.
 
-        sz would be one answer behind from then on, and take a file that arrived for skipped.
+        sz would be one answer behind from then on, and report as skipped a file that arrived.
         """
         if not self.sending or self._headers >= 2:
             return data
